@@ -1,0 +1,62 @@
+import { refusal } from "../errors.ts";
+import { LIMITS } from "../limits.ts";
+import { readCall } from "../read-call/index.ts";
+import { interruptedResult } from "../result.ts";
+import type { AskResult } from "../schemas/details.ts";
+import type { Params } from "../schemas/methods.ts";
+
+const ABORT_GRACE_MS = 1500;
+
+/** The asking half of the protocol, on a host's own sidecar or on another's socket. */
+export interface Asker {
+  /** Aborting resolves it as interrupted. */
+  ask(params: Params<"ask">, signal?: AbortSignal): Promise<AskResult>;
+  /** Never rejects: an unacknowledged result is only kept for longer. */
+  acknowledge(params: Params<"ask/ack">): Promise<void>;
+}
+
+/** A call too big or deep for a frame would cost the connection, so it is read here instead. */
+function sendable(call: unknown): unknown {
+  try {
+    if ((JSON.stringify(call) ?? "").length <= LIMITS.callBytes) return call;
+  } catch {
+    // Nested too deeply to serialise.
+  }
+  const reading = readCall(call);
+  if (reading.kind === "refused") throw refusal(reading.problems);
+  return reading.call;
+}
+
+/**
+ * What every asker does around its attempts. It always sends a key, since that is how a questionnaire is found again
+ * after a crash, and it gets out on an abort even when the sidecar is frozen.
+ */
+export async function askWithKey(
+  asker: Asker,
+  params: Params<"ask">,
+  signal: AbortSignal | undefined,
+  attempts: (params: Params<"ask">) => Promise<AskResult>,
+): Promise<AskResult> {
+  const key = params.key ?? crypto.randomUUID();
+  const keyed = { ...params, key, arguments: sendable(params.arguments) };
+  let timer: NodeJS.Timeout | undefined;
+  let giveUpSoon = (): void => {};
+  const gaveUp = new Promise<undefined>((resolve) => {
+    giveUpSoon = () => {
+      timer = setTimeout(resolve, ABORT_GRACE_MS, undefined);
+    };
+  });
+  if (signal?.aborted) giveUpSoon();
+  signal?.addEventListener("abort", giveUpSoon);
+  try {
+    const result = await Promise.race([attempts(keyed), gaveUp]);
+    if (result && params.key === undefined) await asker.acknowledge({ key, origin: params.origin });
+    return result ?? interruptedResult(keyed.arguments, key);
+  } catch (error) {
+    if (signal?.aborted) return interruptedResult(keyed.arguments, key);
+    throw error;
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", giveUpSoon);
+  }
+}

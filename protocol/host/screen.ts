@@ -1,0 +1,76 @@
+import type { Connection } from "../connection.ts";
+import type { Params } from "../schemas/methods.ts";
+import type { ShownView } from "./shown-view.ts";
+import { RETRY_MS } from "./socket-asker.ts";
+import { ViewMirror } from "./view-mirror.ts";
+
+type Attention = Params<"attention">;
+
+export interface ScreenListener {
+  /** A questionnaire for the panel. Only one is open at a time. */
+  show?(view: ShownView): void;
+  /** Each `active: true` is followed by exactly one `active: false`, whatever happens to the sidecar. */
+  attention?(attention: Attention): void;
+}
+
+/** What the user sees of the sidecar. It outlasts a restart, so that the questionnaire does not flicker. */
+export class Screen {
+  readonly #listener: ScreenListener;
+  readonly #onProgress: () => void;
+  readonly #mirrors = new Map<string, ViewMirror>();
+  #attention: Attention | undefined;
+  #giveUp: NodeJS.Timeout | undefined;
+
+  constructor(listener: ScreenListener, onProgress: () => void) {
+    this.#listener = listener;
+    this.#onProgress = onProgress;
+  }
+
+  get busy(): boolean {
+    return this.#attention !== undefined;
+  }
+
+  attend(attention: Attention): void {
+    clearTimeout(this.#giveUp);
+    if (attention.active && attention.id === this.#attention?.id) return;
+    this.clear();
+    if (!attention.active) return;
+    this.#attention = attention;
+    this.#listener.attention?.(attention);
+  }
+
+  open(connection: Connection, opened: Params<"view/open">): void {
+    const known = this.#mirrors.get(opened.id);
+    const mirror = known ?? new ViewMirror(opened, this.#onProgress);
+    this.#mirrors.set(opened.id, mirror);
+    void mirror.attach(connection, opened);
+    if (!known) this.#listener.show?.(mirror);
+  }
+
+  patch(params: Params<"view/patch">): void {
+    this.#mirrors.get(params.id)?.apply(params);
+  }
+
+  close(id: string): void {
+    this.#mirrors.get(id)?.close();
+    this.#mirrors.delete(id);
+  }
+
+  /** The sidecar died. What is on the screen stays for as long as its asker may ask again. */
+  suspend(): void {
+    for (const mirror of this.#mirrors.values()) mirror.detach();
+    clearTimeout(this.#giveUp);
+  }
+
+  resume(): void {
+    if (this.busy) this.#giveUp = setTimeout(() => this.clear(), RETRY_MS).unref();
+  }
+
+  clear(): void {
+    clearTimeout(this.#giveUp);
+    for (const id of this.#mirrors.keys()) this.close(id);
+    const held = this.#attention;
+    this.#attention = undefined;
+    if (held) this.#listener.attention?.({ ...held, active: false });
+  }
+}

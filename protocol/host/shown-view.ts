@@ -1,0 +1,14 @@
+import type { Intent } from "../schemas/intent.ts";
+import type { View } from "../schemas/view.ts";
+
+/** One questionnaire as a view host holds it. The same object carries on across a restart of the sidecar. */
+export interface ShownView {
+  /** Patches replace what they change and share the rest, so drawing can be cached by identity. */
+  readonly view: View;
+  /** Resolves once `view` shows the intent's effect, or the view has closed. Never rejects. */
+  send(intent: Intent): Promise<void>;
+  /** Set by whoever draws. Called after each change of `view`. */
+  onChange?: () => void;
+  /** Aborts when the questionnaire leaves the screen. */
+  readonly closed: AbortSignal;
+}

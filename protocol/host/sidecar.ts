@@ -1,0 +1,200 @@
+import type { Connection, Handlers } from "../connection.ts";
+import { Disconnected, messageOf, nobodyAnswered } from "../errors.ts";
+import { PROTOCOL_VERSION } from "../limits.ts";
+import type { AskResult } from "../schemas/details.ts";
+import type { Params, Presenter, Result } from "../schemas/methods.ts";
+import { type Asker, askWithKey } from "./asker.ts";
+import { Screen, type ScreenListener } from "./screen.ts";
+import { type SidecarProcess, spawnSidecar } from "./sidecar-process.ts";
+
+const MAX_DEATHS = 3;
+/** A sidecar that lived this long did not die "in a row" with the one before. */
+const HEALTHY_MS = 30_000;
+const HEARTBEAT_MS = 1000;
+const FROZEN_AFTER_BEATS = { running: 3, starting: 20 };
+
+export interface SidecarOptions extends ScreenListener {
+  /** The path of `dist/sidecar.cjs`. */
+  script: string;
+  client: string;
+  presenter: Presenter;
+  /** Where to listen. By default the sidecar picks a private path. */
+  socket?: string;
+  handlers?: Pick<Handlers, Exclude<keyof Handlers, "attention" | `view/${string}`>>;
+}
+
+interface Running extends SidecarProcess {
+  ready: Promise<Result<"initialize">>;
+  state: keyof typeof FROZEN_AFTER_BEATS;
+  /** Settles once its death is handled: rejects when that was the last straw. */
+  replaced: Promise<void>;
+  silentBeats: number;
+}
+
+/** A host's own sidecar. It is started on first use, and started again when it dies or freezes. */
+export class Sidecar implements Asker {
+  readonly #options: SidecarOptions;
+  readonly #screen: Screen;
+  #running: Running | undefined;
+  #configuration: Params<"configure"> = {};
+  #socket: string | undefined;
+  #deaths = 0;
+  #requests = 0;
+  #stopped = false;
+  #heartbeat: NodeJS.Timeout | undefined;
+
+  constructor(options: SidecarOptions) {
+    this.#options = options;
+    this.#socket = options.socket;
+    this.#screen = new Screen(options, () => {
+      this.#deaths = 0;
+    });
+  }
+
+  /** Resolves when the sidecar is ready. */
+  start(): Promise<Result<"initialize">> {
+    return this.#retrying((_, initialized) => Promise.resolve(initialized));
+  }
+
+  ask(params: Params<"ask">, signal?: AbortSignal): Promise<AskResult> {
+    return askWithKey(this, params, signal, async (keyed) => {
+      let reopen = keyed.reopen;
+      const result = await this.#retrying((connection) => {
+        const reply = connection.request("ask", { ...keyed, reopen }, signal);
+        // Reopening twice would discard an ending that came just before a crash.
+        reopen = undefined;
+        return reply;
+      });
+      this.#deaths = 0;
+      return result;
+    });
+  }
+
+  async acknowledge(params: Params<"ask/ack">): Promise<void> {
+    await this.#retrying((connection) => connection.request("ask/ack", params)).catch(() => {});
+  }
+
+  /** Holds for later sidecars too, and starts none. */
+  configure(params: Params<"configure">): void {
+    this.#configuration = { ...this.#configuration, ...params };
+    this.#running?.connection.request("configure", params).catch(() => {});
+  }
+
+  reportExplanation(params: Params<"explain/progress">): void {
+    this.#running?.connection.notify("explain/progress", params);
+  }
+
+  /** Open questionnaires are saved, and their askers told. */
+  async stop(): Promise<void> {
+    this.#stopped = true;
+    const running = this.#running;
+    if (!running) return;
+    const lingering = setTimeout(running.kill, HEARTBEAT_MS, "it did not shut down");
+    running.connection.request("shutdown", {}).catch(() => {});
+    await running.exited;
+    clearTimeout(lingering);
+  }
+
+  async #retrying<T>(attempt: (connection: Connection, initialized: Result<"initialize">) => Promise<T>): Promise<T> {
+    this.#requests++;
+    this.#watch();
+    try {
+      while (!this.#stopped) {
+        const running = this.#running ?? this.#launch();
+        try {
+          return await attempt(running.connection, await running.ready);
+        } catch (error) {
+          if (!(error instanceof Disconnected)) throw error;
+          await running.replaced;
+        }
+      }
+      throw nobodyAnswered();
+    } finally {
+      this.#requests--;
+      this.#watch();
+    }
+  }
+
+  #launch(): Running {
+    const { script, client, presenter, handlers } = this.#options;
+    const child: SidecarProcess = spawnSidecar(script, {
+      ...handlers,
+      "view/open": (params) => this.#screen.open(child.connection, params),
+      "view/patch": (params) => this.#screen.patch(params),
+      "view/close": ({ id }) => this.#screen.close(id),
+      attention: (params) => {
+        this.#screen.attend(params);
+        this.#watch();
+      },
+    });
+    const ready = child.connection.request("initialize", {
+      protocolVersion: PROTOCOL_VERSION,
+      client: { name: client },
+      socket: this.#socket,
+      ...(this.#configuration.presenter ?? presenter),
+    });
+    const bornAt = Date.now();
+    const replaced = child.exited.then((cause) => this.#replace(cause, Date.now() - bornAt));
+    const running: Running = { ...child, ready, replaced, state: "starting", silentBeats: 0 };
+    this.#running = running;
+    // Sent with `initialize`, so that no asker on the socket meets the defaults.
+    this.configure({ auto: this.#configuration.auto, timeouts: this.#configuration.timeouts });
+    void child.connection.closed.then(() => this.#screen.suspend());
+    ready.then(
+      ({ socket }) => {
+        this.#socket = socket ?? this.#socket;
+        Object.assign(running, { state: "running", silentBeats: 0 });
+        this.#screen.resume();
+      },
+      () => {},
+    );
+    replaced.catch((error) => {
+      if (this.#requests === 0) handlers?.warning?.({ message: messageOf(error) });
+    });
+    return running;
+  }
+
+  #replace(cause: string, lifetime: number): void {
+    this.#running = undefined;
+    this.#deaths = lifetime > HEALTHY_MS ? 1 : this.#deaths + 1;
+    // Started at once, since subagents may be waiting at its socket.
+    if (!this.#stopped && this.#deaths < MAX_DEATHS) {
+      this.#launch();
+      return;
+    }
+    this.#deaths = 0;
+    this.#screen.clear();
+    this.#watch();
+    if (this.#stopped) return;
+    const fix = process.versions.bun ? "Install Node.js 20 or later and run pi with it" : "Run `ask-sidecar doctor`";
+    throw new Error(
+      `The question could not be asked, and the user did not decline. The sidecar died ${MAX_DEATHS} times in a row; ` +
+        `the last time ${cause}. ${fix}.`,
+    );
+  }
+
+  /** The heartbeat runs only while somebody waits. It also keeps the host's event loop alive for them. */
+  #watch(): void {
+    if (this.#requests > 0 || this.#screen.busy) {
+      this.#heartbeat ??= setInterval(() => this.#beat(), HEARTBEAT_MS);
+    } else {
+      clearInterval(this.#heartbeat);
+      this.#heartbeat = undefined;
+    }
+  }
+
+  // Counts beats rather than time, so that a host that was suspended does not blame its sidecar.
+  #beat(): void {
+    this.#watch();
+    const running = this.#running;
+    if (!running) return;
+    if (++running.silentBeats > FROZEN_AFTER_BEATS[running.state]) running.kill("it stopped responding");
+    if (running.silentBeats > 1) return;
+    running.connection.request("ping", {}).then(
+      () => {
+        running.silentBeats = 0;
+      },
+      () => {},
+    );
+  }
+}

@@ -1,0 +1,15 @@
+export const PROTOCOL_VERSION = 1;
+
+const MIB = 1024 * 1024;
+
+export const LIMITS = {
+  questions: 20,
+  options: 100,
+  reasonCharacters: 500,
+  callBytes: MIB,
+  pasteBytes: MIB,
+  frameBytes: 4 * MIB,
+  /** Output that a peer has not read. Past this it is cut off. */
+  backlogBytes: 32 * MIB,
+  waitingCalls: 256,
+} as const;

@@ -1,0 +1,48 @@
+import { createHash } from "node:crypto";
+import { lstatSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import envPaths from "env-paths";
+
+export const SOCKET_VARIABLE = "ASK_SIDECAR_SOCKET";
+export const USES_PIPES = process.platform === "win32";
+/** macOS allows 104 bytes, Linux 108, each with a closing zero. */
+const MAX_SOCKET_PATH_BYTES = 103;
+
+export const stateDirectory = (): string =>
+  resolve(process.env.ASK_SIDECAR_STATE_DIR || envPaths("ask-sidecar", { suffix: "" }).log);
+
+export const journalDirectory = (): string => join(stateDirectory(), "journal");
+
+/** A short, stable file name for any text. */
+export const digest = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 32);
+
+const fits = (path: string): boolean => Buffer.byteLength(path) <= MAX_SOCKET_PATH_BYTES;
+
+/** The path of a socket in this user's private folder, below the first of `parents` that is short enough. */
+export function socketPath(name: string, parents = [tmpdir()]): string {
+  if (USES_PIPES) return `\\\\.\\pipe\\ask-sidecar-${name}`;
+  const below = (parent: string): string => resolve(parent, `ask-sidecar-${process.getuid?.()}`, `${name}.sock`);
+  return parents.map(below).find(fits) ?? below("/tmp");
+}
+
+/** Follows from the state folder alone, because TMPDIR may differ between the inbox and an agent. */
+export function inboxPath(): string {
+  const path = join(stateDirectory(), "inbox", "inbox.sock");
+  return !USES_PIPES && fits(path) ? path : socketPath(`inbox-${digest(path).slice(0, 16)}`, []);
+}
+
+/** Why a socket's folder can't be trusted, if it can't. Both ends check. */
+export function privacyFault(socket: string): string | undefined {
+  if (USES_PIPES) return undefined;
+  if (!fits(socket)) return `${socket} is longer than a socket's path may be`;
+  const folder = dirname(socket);
+  try {
+    const stats = lstatSync(folder);
+    if (!stats.isDirectory()) return `${folder} is a link or a file, not a folder`;
+    if (stats.uid !== process.getuid?.()) return `${folder} belongs to another user`;
+    return stats.mode & 0o077 ? `${folder} is open to other users; its mode must be 0700` : undefined;
+  } catch {
+    return `${folder} can't be read`;
+  }
+}

@@ -1,0 +1,49 @@
+import { z } from "zod";
+
+const Identifier = z.union([z.string(), z.number(), z.boolean()]);
+
+export const Action = z.object({ type: z.literal("mode-switch"), mode: z.string() }).meta({ id: "Action" });
+export type Action = z.infer<typeof Action>;
+
+export const Option = z
+  .object({
+    label: z.string(),
+    description: z.string().optional(),
+    preview: z.string().optional(),
+    recommended: z.literal(true).optional(),
+    value: Identifier.optional(),
+    action: Action.optional(),
+  })
+  .meta({ id: "Option" });
+export type Option = z.infer<typeof Option>;
+
+export const Question = z
+  .object({
+    question: z.string(),
+    tab: z.string().describe("Unique within the call."),
+    id: Identifier.optional(),
+    context: z.string().optional(),
+    options: z.array(Option).describe("Empty for a text question."),
+    multiSelect: z.boolean(),
+    allowSkip: z.boolean(),
+    reason: z.string().optional(),
+  })
+  .meta({ id: "Question" });
+export type Question = z.infer<typeof Question>;
+
+/** A call after reading: one spelling for each meaning. Reading it again changes nothing. */
+export const Call = z.object({
+  questions: z.array(Question).min(1),
+  timeoutSeconds: z.number().positive().optional(),
+  requiresHuman: z.literal(true).optional(),
+});
+export type Call = z.infer<typeof Call>;
+
+/** One entry of `data.problems` in a refusal. `message` gives the cause and the fix. */
+export const Problem = z.object({ path: z.string(), message: z.string() });
+export type Problem = z.infer<typeof Problem>;
+
+export const Origin = z
+  .object({ name: z.string().optional(), cwd: z.string().optional() })
+  .meta({ id: "Origin", description: "Who asks, and from which folder." });
+export type Origin = z.infer<typeof Origin>;

@@ -1,0 +1,47 @@
+import { z } from "zod";
+import { Action, Origin, Question } from "./call.ts";
+
+export const Ending = z.enum(["submitted", "declined", "redirected", "timedOut", "auto", "interrupted"]);
+export type Ending = z.infer<typeof Ending>;
+
+export const Source = z.enum(["user", "auto", "timeout"]);
+export type Source = z.infer<typeof Source>;
+
+export const Answer = z
+  .object({
+    tab: z.string(),
+    kind: z
+      .enum(["single", "multi", "custom", "skipped", "unanswered"])
+      .describe("`multi` with no options means none of them. `unanswered` occurs only in a partial result."),
+    source: Source,
+    options: z.array(
+      z.object({
+        number: z.int().min(1),
+        label: z.string(),
+        note: z.string().optional(),
+        preview: z.string().optional(),
+      }),
+    ),
+    custom: z.string().optional(),
+    customNote: z.string().optional(),
+  })
+  .meta({ id: "Answer" });
+export type Answer = z.infer<typeof Answer>;
+
+export const Details = z
+  .object({
+    version: z.literal(1),
+    questions: z.array(Question),
+    ending: Ending,
+    source: Source,
+    answers: z.array(Answer).describe("One for each question, in order."),
+    message: z.string().optional(),
+    actions: z.array(Action).optional().describe("Of the options that a person submitted."),
+    origin: Origin.optional(),
+    key: z.string().optional(),
+  })
+  .meta({ id: "Details", description: "The stored record of one questionnaire. Never sent to the model." });
+export type Details = z.infer<typeof Details>;
+
+export const AskResult = z.object({ text: z.string().describe("What the model reads."), details: Details });
+export type AskResult = z.infer<typeof AskResult>;

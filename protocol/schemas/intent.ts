@@ -1,0 +1,32 @@
+import { z } from "zod";
+
+const intent = <Kind extends string, Shape extends z.ZodRawShape>(kind: Kind, meaning: string, shape: Shape) =>
+  z.object({ kind: z.literal(kind), ...shape }).describe(meaning);
+
+const by = z.int();
+const edited = { editor: z.int(), text: z.string() };
+
+export const Intent = z
+  .discriminatedUnion("kind", [
+    intent("move", "Move the cursor by rows.", { by, wrap: z.boolean() }),
+    intent("focus", "Put the cursor on the row with this id.", { row: z.int() }),
+    intent("turn", "Go forward or back by tabs.", { by, wrap: z.boolean() }),
+    intent("goTo", "Open the tab with this index.", { page: z.int() }),
+    intent("select", "Select, toggle or edit the focused row. Never advances.", {}),
+    intent("confirm", "Confirm and advance. In Review, submit.", {}),
+    intent("clear", "Leave this question unanswered again.", {}),
+    intent("note", "Open the editor for a note on the focused row.", {}),
+    intent("message", "Open the editor for the note to the assistant.", {}),
+    intent("explain", "Open the editor for a question about the focused option.", {}),
+    intent("filter", "Open the editor for the filter.", {}),
+    intent("draft", "The open editor's text changed.", edited),
+    intent("save", "Save the open editor's text.", edited),
+    intent("leave", "Close the editor and keep its draft.", {}),
+    intent("clearFilter", "Show every option again.", {}),
+    intent("stopExplaining", "Cancel the explanation that is streaming.", {}),
+    intent("decline", "Decline. Once anything is answered or typed, the first one only warns.", {}),
+    intent("touch", "A key that only the host acts on. It restarts the countdown.", {}),
+    intent("collapse", "The host hid or showed the panel. Hiding pauses the countdown.", { collapsed: z.boolean() }),
+  ])
+  .meta({ id: "Intent" });
+export type Intent = z.infer<typeof Intent>;

@@ -1,0 +1,101 @@
+// The schemas run only in the build, which turns them into JSON Schema and ajv validators.
+// Everything else imports their types alone.
+import { z } from "zod";
+import { Origin } from "./call.ts";
+import { AskResult, Details } from "./details.ts";
+import { InputDialog, InputReply, SelectDialog, SelectReply } from "./dialog.ts";
+import { Intent } from "./intent.ts";
+import { Patch, View } from "./view.ts";
+
+const id = z.string();
+const revision = z.int();
+const key = z.string().max(4096);
+const origin = z.union([Origin, z.string().describe("Short for `{name}`.")]).optional();
+const nothing = z.unknown();
+const Configuration = z.object({ auto: z.boolean(), timeouts: z.boolean() });
+export type Configuration = z.infer<typeof Configuration>;
+
+const Presenter = z.object({
+  presents: z.enum(["view", "dialogs", "nothing"]),
+  multiPick: z.boolean().optional().describe("The host has a dialog that picks several items."),
+  notePrompts: z.boolean().optional().describe("Offer a note after each selection in dialogs."),
+  fullPreviews: z.boolean().optional().describe("Dialogs have room for previews past 600 characters."),
+  explains: z.boolean().optional().describe("The host answers `explain`."),
+});
+export type Presenter = z.infer<typeof Presenter>;
+
+export const requests = {
+  initialize: {
+    from: "host",
+    params: Presenter.extend({
+      protocolVersion: z.number(),
+      client: z.object({ name: z.string() }),
+      socket: z.string().optional().describe("Listen here. A host that restarts its sidecar passes the old path."),
+    }),
+    result: z.object({
+      protocolVersion: z.int(),
+      server: z.object({ name: z.string(), version: z.string() }),
+      tool: z.object({ name: z.string(), description: z.string(), inputSchema: z.record(z.string(), z.unknown()) }),
+      socket: z.string().optional(),
+      auto: z.boolean(),
+    }),
+  },
+  configure: {
+    from: "host",
+    params: Configuration.partial().extend({
+      presenter: Presenter.optional().describe("Replaces what `initialize` said. An open questionnaire moves over."),
+    }),
+    result: Configuration,
+  },
+  ask: {
+    from: "host",
+    params: z.object({
+      arguments: z.unknown().optional().describe("The model's call, untouched."),
+      key: key.optional().describe("Saves the questionnaire, so that asking again resumes it."),
+      reopen: z.boolean().optional(),
+      origin,
+    }),
+    result: AskResult,
+  },
+  "ask/ack": { from: "host", params: z.object({ key, origin }), result: nothing },
+  "view/sync": { from: "host", params: z.object({ id }), result: z.object({ revision, view: View }) },
+  intent: {
+    from: "host",
+    params: z.object({
+      id,
+      intent: Intent,
+      sequence: z.int().optional().describe("Rises with each intent. One that was already applied is skipped."),
+    }),
+    result: nothing,
+  },
+  ping: { from: "host", params: nothing, result: nothing },
+  shutdown: { from: "host", params: nothing, result: nothing },
+  "dialog/select": { from: "sidecar", params: SelectDialog, result: SelectReply },
+  "dialog/input": { from: "sidecar", params: InputDialog, result: InputReply },
+  explain: {
+    from: "sidecar",
+    params: z.object({ id, prompt: z.string().describe("For the host's model, after the recent conversation.") }),
+    result: z.object({ text: z.string() }),
+  },
+} as const;
+
+export const notifications = {
+  "view/open": {
+    from: "sidecar",
+    params: z.object({ id, revision, view: View, sequence: z.int().describe("Of the last intent applied.") }),
+  },
+  "view/patch": { from: "sidecar", params: z.object({ id, revision, patch: Patch }) },
+  "view/close": { from: "sidecar", params: z.object({ id }) },
+  "explain/progress": { from: "host", params: z.object({ id, text: z.string().describe("All the text so far.") }) },
+  configured: { from: "sidecar", params: Configuration },
+  attention: { from: "sidecar", params: z.object({ id, active: z.boolean(), label: z.string() }) },
+  "ask/ended": { from: "sidecar", params: z.object({ details: Details.describe("Of an asker on the socket.") }) },
+  warning: { from: "sidecar", params: z.object({ message: z.string() }) },
+} as const;
+
+type Methods = typeof requests & typeof notifications;
+export type RequestName = keyof typeof requests;
+export type NotificationName = keyof typeof notifications;
+export type MethodName = keyof Methods;
+export type Params<Method extends MethodName> = z.infer<Methods[Method]["params"]>;
+export type Result<Method extends RequestName> = z.infer<(typeof requests)[Method]["result"]>;

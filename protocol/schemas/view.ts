@@ -1,0 +1,87 @@
+import { z } from "zod";
+
+const hint = z.string().optional();
+
+export const Actions = z
+  .object({
+    move: hint,
+    turn: hint,
+    select: hint,
+    confirm: hint,
+    clear: hint,
+    note: hint,
+    message: hint,
+    explain: hint,
+    filter: hint,
+    save: hint,
+    leave: hint,
+    clearFilter: hint,
+    stopExplaining: hint,
+    decline: hint,
+  })
+  .meta({ id: "Actions", description: "The kinds of intent that work right now, each with the word for its hint." });
+export type Actions = z.infer<typeof Actions>;
+
+export const Explanation = z.object({
+  status: z.enum(["streaming", "done", "failed"]),
+  request: z.string().describe("What the user asked. Empty for the trade-offs."),
+  text: z.string().describe("Markdown, or the cause of a failure."),
+});
+export type Explanation = z.infer<typeof Explanation>;
+
+export const Row = z
+  .object({
+    id: z.int().describe("Names the row in a `focus` intent. A filter does not change it."),
+    kind: z.enum(["option", "custom", "chat", "answer", "message"]).describe("The last two are Review's."),
+    label: z.string(),
+    number: z.int().optional().describe("Shown before the label. Always `id + 1`."),
+    selected: z.boolean().optional().describe("Absent on a row that has no mark. In Review: it is answered."),
+    recommended: z.boolean().optional(),
+    description: z.string().optional().describe("With a line break it is a fixed block; without one it wraps."),
+    effect: z.string().optional().describe("What submitting this option does."),
+    text: z.string().optional().describe("Saved text. In Review: the answer."),
+    note: z.string().optional(),
+    warning: z.string().optional(),
+    preview: z.string().optional().describe("Markdown, code or a sketch."),
+    explanation: Explanation.optional(),
+    actions: Actions.describe("Added to the view's while the cursor is here and no editor is open."),
+  })
+  .meta({ id: "Row" });
+export type Row = z.infer<typeof Row>;
+
+export const Editor = z.object({
+  id: z.int().describe("Changes each time an editor opens."),
+  field: z.enum(["custom", "note", "message", "explain", "filter"]),
+  row: z.int().optional().describe("The id of the row that it belongs to."),
+  label: z.string(),
+  text: z.string().describe("The text to start from. Drafts are not echoed."),
+});
+export type Editor = z.infer<typeof Editor>;
+
+export const View = z
+  .object({
+    asker: z.string().optional().describe("Who asks, when it is not the host itself."),
+    waiting: z.int().describe("Questionnaires queued behind this one."),
+    countdown: z.object({ seconds: z.int(), paused: z.boolean() }).optional(),
+    tabs: z.array(z.object({ kind: z.enum(["question", "review"]), label: z.string(), answered: z.boolean() })),
+    page: z.int().describe("The index of the open tab."),
+    kind: z.enum(["single", "multi", "text", "review"]),
+    title: z.string(),
+    context: z.string().optional(),
+    required: z.boolean(),
+    reason: z.string().optional().describe("Why the recommended rows fit."),
+    rows: z.array(Row).describe("Never empty."),
+    cursor: z.int().describe("An index into `rows`."),
+    filter: z.string().optional(),
+    editor: Editor.optional(),
+    message: z.string().optional().describe("The saved note to the assistant."),
+    notice: z.string().optional().describe("Why the last intent did not go through."),
+    actions: Actions,
+  })
+  .meta({ id: "View", description: "What to show. Its text holds no control character but line breaks and tabs." });
+export type View = z.infer<typeof View>;
+
+export const Patch = z
+  .array(z.object({ op: z.enum(["add", "remove", "replace"]), path: z.string(), value: z.unknown().optional() }))
+  .describe("RFC 6902.");
+export type Patch = z.infer<typeof Patch>;

@@ -1,0 +1,60 @@
+// Builds dist/. It runs as `prepare` where pi installs without devDependencies, so it needs none of them.
+import { spawnSync } from "node:child_process";
+import { chmodSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { build } from "esbuild";
+import { generate } from "./generate.mjs";
+
+const { version } = JSON.parse(readFileSync("package.json", "utf8"));
+const common = {
+  bundle: true,
+  platform: "node",
+  target: "node20",
+  mainFields: ["module", "main"],
+  define: { PACKAGE_VERSION: JSON.stringify(version) },
+  logLevel: "warning",
+};
+const esm = {
+  ...common,
+  format: "esm",
+  banner: {
+    js: 'import { createRequire as requireAt } from "node:module"; const require = requireAt(import.meta.url);',
+  },
+};
+
+const bundles = [
+  // CommonJS starts faster than a module, and the sidecar's start is on the path of the first question.
+  { ...common, entryPoints: ["server/main.ts"], outfile: "dist/sidecar.cjs", minify: true },
+  { ...esm, entryPoints: ["protocol/index.ts"], outfile: "dist/protocol.js", external: ["vscode-jsonrpc"] },
+  {
+    ...esm,
+    entryPoints: { cli: "cli/main.ts" },
+    outdir: "dist",
+    splitting: true,
+    chunkNames: "cli-[name]-[hash]",
+    alias: { "@mariozechner/pi-tui": "pi-tui-standalone" },
+    external: ["pi-tui-standalone", "commander", "zod", "@modelcontextprotocol/*"],
+  },
+  {
+    // A function of `require`, so that client-pi/index.ts can hand in the running pi's own modules.
+    ...common,
+    entryPoints: ["client-pi/extension.ts"],
+    outfile: "dist/extension.cjs",
+    minify: true,
+    external: ["@mariozechner/*"],
+    banner: { js: "exports.load = (require) => { const module = { exports: {} };" },
+    footer: { js: "return module.exports; };" },
+  },
+];
+
+function emitTypes() {
+  const compiler = "node_modules/typescript/bin/tsc";
+  if (!existsSync(compiler)) return;
+  const { status } = spawnSync(process.execPath, [compiler, "-p", "protocol/tsconfig.json"], { stdio: "inherit" });
+  if (status !== 0) process.exit(1);
+}
+
+rmSync("dist", { recursive: true, force: true });
+await generate();
+await Promise.all(bundles.filter(({ entryPoints }) => existsSync(Object.values(entryPoints)[0])).map(build));
+if (existsSync("dist/cli.js")) chmodSync("dist/cli.js", 0o755);
+emitTypes();

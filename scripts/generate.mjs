@@ -1,0 +1,90 @@
+// Turns the zod schemas into the published JSON Schema and into ajv validators, so that nothing compiles at start.
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import Ajv from "ajv/dist/2020.js";
+import standaloneCode from "ajv/dist/standalone/index.js";
+import { build } from "esbuild";
+import { z } from "zod";
+
+async function importTypeScript(entry) {
+  const outfile = resolve("dist", `${entry.replaceAll("/", "-")}.mjs`);
+  await build({ entryPoints: [entry], outfile, bundle: true, format: "esm", packages: "external" });
+  try {
+    return await import(pathToFileURL(outfile));
+  } finally {
+    rmSync(outfile);
+  }
+}
+
+/** One document whose `$defs` hold each named schema and all that they share. */
+function jsonSchemaOf(schemas, override) {
+  const { $schema, properties, $defs } = z.toJSONSchema(z.object(schemas), {
+    io: "input",
+    override(context) {
+      const { jsonSchema } = context;
+      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+      if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
+      override?.(context);
+    },
+  });
+  return { $schema, $defs: { ...properties, ...$defs } };
+}
+
+// With a discriminator, ajv reports the faults of the one variant that was meant.
+function discriminate({ zodSchema, jsonSchema }) {
+  const propertyName = zodSchema.def?.discriminator;
+  if (propertyName && jsonSchema.oneOf) Object.assign(jsonSchema, { type: "object", discriminator: { propertyName } });
+}
+
+function validatorCode(schemas) {
+  const ajv = new Ajv({
+    code: { source: true, esm: true },
+    discriminator: true,
+    strict: false,
+    inlineRefs: false,
+    unicode: false,
+    logger: false,
+  });
+  ajv.addSchema(jsonSchemaOf(schemas, discriminate), "all");
+  return standaloneCode(ajv, Object.fromEntries(Object.keys(schemas).map((name) => [name, `all#/$defs/${name}`])));
+}
+
+const nameOf = (method, part) =>
+  `${method.replace(/(?:^|\/)(.)/g, (_, letter) => letter.toUpperCase())}${part === "params" ? "Params" : "Result"}`;
+
+export async function generate() {
+  mkdirSync("dist", { recursive: true });
+  const { requests, notifications } = await importTypeScript("protocol/schemas/methods.ts");
+  const methods = Object.entries({ ...requests, ...notifications });
+  const having = (part) => methods.filter(([, method]) => method[part]);
+  const schemas = Object.fromEntries(
+    ["params", "result"].flatMap((part) => having(part).map(([name, method]) => [nameOf(name, part), method[part]])),
+  );
+
+  const table = (part) => having(part).map(([name]) => `"${name}": ${nameOf(name, part)}`);
+  writeFileSync(
+    "protocol/validators.generated.js",
+    `${validatorCode({ ...schemas, isDetails: requests.ask.result.shape.details })}
+export const paramsValidators = {${table("params")}};
+export const resultValidators = {${table("result")}};\n`,
+  );
+
+  const reference = (name, part) => ({ $ref: `#/$defs/${nameOf(name, part)}` });
+  const described = methods.map(([name, { from, result }]) => [
+    name,
+    { from, params: reference(name, "params"), result: result && reference(name, "result") },
+  ]);
+  const { $schema, $defs } = jsonSchemaOf(schemas);
+  const published = {
+    $schema,
+    title: "pi-ask-sidecar protocol, version 1",
+    "x-methods": Object.fromEntries(described),
+    $defs,
+  };
+  writeFileSync("dist/protocol.schema.json", `${JSON.stringify(published, null, 1)}\n`);
+
+  if (!existsSync("server/journal/format.ts")) return;
+  const { Entry } = await importTypeScript("server/journal/format.ts");
+  writeFileSync("server/journal/validators.generated.js", validatorCode({ isEntry: Entry }));
+}
