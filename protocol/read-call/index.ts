@@ -1,0 +1,3 @@
+export { type Reading, readCall } from "./call.ts";
+export { bareLabel } from "./labels.ts";
+export { readReply } from "./reply.ts";

@@ -1,0 +1,17 @@
+import type { Question } from "../schemas/call.ts";
+import { appearance } from "./labels.ts";
+import type { UntabbedQuestion } from "./question.ts";
+
+/** Gives each question a tab of its own. A name that the model chose is never taken by one that is made up. */
+export function withUniqueTabs(questions: UntabbedQuestion[]): Question[] {
+  const looks = questions.map(({ tab }) => tab && appearance(tab));
+  const taken = new Set(looks);
+  return questions.map(({ question, tab, ...rest }, index) => {
+    if (tab !== undefined && looks.indexOf(looks[index]) === index) return { question, tab, ...rest };
+    const base = tab ?? `Q${index + 1}`;
+    let name = base;
+    for (let number = 2; taken.has(appearance(name)); number++) name = `${base}-${number}`;
+    taken.add(appearance(name));
+    return { question, tab: name, ...rest };
+  });
+}

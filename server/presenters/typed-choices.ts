@@ -1,0 +1,85 @@
+import { cleanLine } from "../../protocol/clean-text.ts";
+import { bareLabel } from "../../protocol/read-call/index.ts";
+
+const SEPARATOR = /[,;\n，、；､]/g;
+
+/** Full-width letters, digits and punctuation become their ASCII twins. */
+const narrowed = (text: string): string =>
+  text.replace(/[！-～]/g, (wide) => String.fromCharCode(wide.charCodeAt(0) - 0xfee0));
+
+const spaced = (text: string): string => narrowed(text).replace(SEPARATOR, ",").replace(/\s+/g, " ").trim();
+
+/** `1 3`, `1-3`, `2.`: all of it must be numbers of options, so that `2 replicas` and `8080` stay text. */
+function numbered(part: string, count: number): number[] | undefined {
+  const indices = new Set<number>();
+  const words = spaced(part).replace(/ ?[-–—~〜ー−] ?/g, "-");
+  for (const word of words.split(" ")) {
+    const [, from, to = from] = /^(\d+)(?:-(\d+))?[.)。]?$/.exec(word) ?? [];
+    const [first, last] = [Number(from), Number(to)];
+    if (!(first >= 1 && first <= last && last <= count)) return undefined;
+    for (let number = first; number <= last; number++) indices.add(number - 1);
+  }
+  return [...indices];
+}
+
+/** Finds the option that a text names. Letter case decides only between labels that differ in nothing else. */
+function labelFinder(labels: string[]): (text: string) => number | undefined {
+  const keyOf = (text: string): string => spaced(text).replace(/ ?, ?/g, ",");
+  const exact = new Map<string, number>();
+  const anyCase = new Map<string, number | undefined>();
+  labels.forEach((label, index) => {
+    for (const key of [label, bareLabel(label)].map(cleanLine).map(keyOf)) {
+      const lower = key.toLowerCase();
+      if (!exact.has(key)) exact.set(key, index);
+      anyCase.set(lower, anyCase.has(lower) && anyCase.get(lower) !== index ? undefined : index);
+    }
+  });
+  return (text) => {
+    const key = keyOf(text);
+    return exact.get(key) ?? anyCase.get(key.toLowerCase());
+  };
+}
+
+/** A label with more commas than this is picked by its number. The bound keeps a long paste quick. */
+const MAX_PARTS_IN_A_LABEL = 8;
+
+/**
+ * Reads a multi-select's answer from a text box: numbers from 1, ranges and labels, between commas. What matches
+ * nothing is `custom`, as typed. `indices` start at 0 and ascend.
+ */
+export function readTypedChoices(text: string, labels: string[]): { indices: number[]; custom?: string } {
+  const findLabel = labelFinder(labels);
+  const parts = text.split(SEPARATOR);
+  const separators = text.match(SEPARATOR) ?? [];
+  const partCounts = new Set(labels.map((label) => label.split(SEPARATOR).length));
+  const spans = [...partCounts].filter((span) => span > 1 && span <= MAX_PARTS_IN_A_LABEL).sort((a, b) => b - a);
+
+  function choiceAt(at: number): { indices: number[]; span: number } | undefined {
+    for (const span of spans) {
+      const index = findLabel(parts.slice(at, at + span).join(","));
+      if (index !== undefined) return { indices: [index], span };
+    }
+    const part = parts[at] ?? "";
+    // The comma in `about 1,000 rows` separates nothing.
+    if (separators[at] === "," && /\d$/.test(part) && /^0\d\d(?!\d)/.test(parts[at + 1] ?? "")) return undefined;
+    const index = findLabel(part);
+    const indices = numbered(part, labels.length) ?? (index === undefined ? undefined : [index]);
+    return indices && { indices, span: 1 };
+  }
+
+  const picked = new Set<number>();
+  let custom = "";
+  let joint = "";
+  for (let at = 0; at < parts.length; ) {
+    const choice = choiceAt(at);
+    for (const index of choice?.indices ?? []) picked.add(index);
+    if (!choice && (custom || parts[at]?.trim())) {
+      custom += joint + parts[at];
+      joint = separators[at] ?? "";
+    }
+    at += choice?.span ?? 1;
+  }
+  const indices = [...picked].sort((a, b) => a - b);
+  const rest = (indices.length > 0 ? custom : text).trim();
+  return /[^\s,;，、；､]/.test(rest) ? { indices, custom: rest } : { indices };
+}
