@@ -1,0 +1,63 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { onCleanUp } from "./cleanup.js";
+import { killTrees, processesWithVariable } from "./processes.js";
+
+export const ROOT = resolve(fileURLToPath(import.meta.url), "../../..");
+/** The Node that runs npm. Inside npm scripts, the `node` package shadows it with the one that new pi needs. */
+export const SYSTEM_NODE = process.env.npm_node_execpath ?? process.execPath;
+
+/** Nothing else is inherited, so no test meets the user's keys, settings, terminal or sidecar. */
+const INHERITED = ["PATH", "SystemRoot"];
+
+/**
+ * Folders and an environment for real programs. Those that share one share the journal, the inbox and pi's sessions.
+ * It is removed when the test ends, with any process that was started in it.
+ */
+export function makeScratch() {
+  // A short name, because a socket's path must fit in about 100 bytes.
+  const root = realpathSync(mkdtempSync(join(tmpdir(), "ask-")));
+  const [home, agentDir, cwd, stateDir, tmp] = ["home", "agent", "project", "state", "tmp"].map((name) => {
+    mkdirSync(join(root, name));
+    return join(root, name);
+  });
+  const processes = () => processesWithVariable("ASK_TEST_SCRATCH", root);
+  const remove = () => rmSync(root, { recursive: true, force: true, maxRetries: 5 });
+  onCleanUp(async () => {
+    const gone = killTrees(...processes());
+    remove();
+    await gone;
+    remove();
+  });
+
+  return {
+    root,
+    agentDir,
+    cwd,
+    stateDir,
+    tmp,
+    /** The pids of all that still run here, orphans included. Linux only. */
+    processes,
+    env: {
+      ...Object.fromEntries(INHERITED.filter((name) => process.env[name]).map((name) => [name, process.env[name]])),
+      HOME: home,
+      TMPDIR: tmp,
+      LANG: "C.UTF-8",
+      TERM: "xterm-256color",
+      COLORTERM: "truecolor",
+      ASK_SIDECAR_STATE_DIR: stateDir,
+      ASK_TEST_SCRATCH: root,
+      PI_CODING_AGENT_DIR: agentDir,
+      PI_OFFLINE: "1",
+    },
+    /** Writes text, bytes or JSON at a path from the root, and returns the full path. */
+    write(path, content) {
+      const file = resolve(root, path);
+      mkdirSync(dirname(file), { recursive: true });
+      writeFileSync(file, typeof content === "string" || Buffer.isBuffer(content) ? content : JSON.stringify(content));
+      return file;
+    },
+  };
+}

@@ -1,0 +1,157 @@
+import { spawn } from "@lydell/node-pty";
+import xterm from "@xterm/headless";
+import { onCleanUp } from "./cleanup.js";
+import { bytesOfKey } from "./keys.js";
+import { killTrees, signal } from "./processes.js";
+import { until } from "./until.js";
+
+function matches(expected, text) {
+  if (typeof expected === "function") return expected(text);
+  return typeof expected === "string" ? text.includes(expected) : expected.test(text);
+}
+
+/** A program on a real pty, seen through a terminal emulator. Columns and rows count from 0. */
+export class Terminal {
+  title = "";
+  /** Every title so far, in order. */
+  titles = [];
+  bells = 0;
+  /** All that the program wrote, escapes included. */
+  output = "";
+  /** `{code, signal}` once the program has ended. */
+  exit;
+  #rows = [];
+  #scrollback = [];
+  #stale = false;
+
+  constructor(command, args = [], { cols = 100, rows = 30, cwd, env } = {}) {
+    this.emulator = new xterm.Terminal({ cols, rows, scrollback: 10_000, allowProposedApi: true, logLevel: "off" });
+    this.pty = spawn(command, args, { name: "xterm-256color", cols, rows, cwd, env });
+    this.pid = this.pty.pid;
+    this.pty.onData((data) => {
+      this.output += data;
+      this.emulator.write(data, () => {
+        this.#stale = true;
+      });
+    });
+    this.emulator.onData((reply) => this.type(reply));
+    this.emulator.onBell(() => this.bells++);
+    this.emulator.onTitleChange((title) => {
+      this.title = title;
+      this.titles.push(title);
+    });
+    this.exited = new Promise((resolve) => {
+      this.pty.onExit(({ exitCode, signal }) => {
+        this.emulator.write("", () => {
+          this.exit = { code: exitCode, signal };
+          resolve(this.exit);
+        });
+      });
+    });
+    onCleanUp(() => this.exit ?? killTrees(this.pid));
+  }
+
+  /** Like a real terminal, it keeps showing the last whole frame while the next is being drawn. */
+  #read() {
+    if (!this.#stale || (this.emulator.modes.synchronizedOutputMode && !this.exit)) return;
+    this.#stale = false;
+    const buffer = this.emulator.buffer.active;
+    const all = Array.from({ length: buffer.length }, (_, y) => buffer.getLine(y).translateToString(true).trimEnd());
+    this.#scrollback = all.slice(0, buffer.baseY);
+    this.#rows = all.slice(buffer.baseY);
+  }
+
+  /** The visible rows, without trailing spaces. */
+  lines() {
+    this.#read();
+    return this.#rows;
+  }
+
+  screen() {
+    return this.lines().join("\n").trimEnd();
+  }
+
+  /** What has scrolled off the top, then the screen. */
+  scrollback() {
+    this.#read();
+    return [...this.#scrollback, ...this.#rows].join("\n").trimEnd();
+  }
+
+  cursor() {
+    const { cursorX, cursorY } = this.emulator.buffer.active;
+    return { column: cursorX, row: cursorY };
+  }
+
+  /** Where the last occurrence of `text` starts. Every character before it is taken to be one cell wide. */
+  locate(text) {
+    const row = this.lines().findLastIndex((line) => line.includes(text));
+    if (row < 0) throw new Error(this.#report(`${JSON.stringify(text)} is not on the screen.`));
+    return { column: this.lines()[row].lastIndexOf(text), row };
+  }
+
+  #report(heading) {
+    const ended = this.exit ? ` The program has ended: ${JSON.stringify(this.exit)}.` : "";
+    return `${heading}${ended} The screen:\n${this.lines().join("\n").replace(/^/gm, "│")}`;
+  }
+
+  /** Waits for text, a pattern, or a predicate of the screen's text. Resolves with the screen. */
+  async waitFor(expected, timeout) {
+    return this.#waitUntil((screen) => matches(expected, screen), `${expected}`, timeout);
+  }
+
+  async waitForGone(expected, timeout) {
+    return this.#waitUntil((screen) => !matches(expected, screen), `${expected} to go`, timeout);
+  }
+
+  async #waitUntil(holds, what, timeout) {
+    const report = () => this.#report(`${what}.`);
+    await until(() => holds(this.screen()) || this.exit, report, timeout);
+    if (this.exit && !holds(this.screen())) throw new Error(`Waited for ${report()}`);
+    return this.screen();
+  }
+
+  /** Sends named keys in one burst: `press("down", "space", "ctrl+\\", "n")`. */
+  press(...keys) {
+    this.type(keys.map(bytesOfKey).join(""));
+  }
+
+  /** Sends text, or any bytes, as they are. */
+  type(text) {
+    if (!this.exit) this.pty.write(text);
+  }
+
+  paste(text) {
+    this.type(`\x1b[200~${text}\x1b[201~`);
+  }
+
+  #mouse(button, place, ending) {
+    const { column, row } = typeof place === "string" ? this.locate(place) : place;
+    return `\x1b[<${button};${column + 1};${row + 1}${ending}`;
+  }
+
+  /** `place` is text on the screen, or `{column, row}`. */
+  click(place) {
+    this.type(this.#mouse(0, place, "M") + this.#mouse(0, place, "m"));
+  }
+
+  /** Positive notches scroll down. */
+  wheel(place, notches) {
+    this.type(this.#mouse(notches < 0 ? 64 : 65, place, "M").repeat(Math.abs(notches)));
+  }
+
+  resize(cols, rows) {
+    this.emulator.resize(cols, rows);
+    this.#stale = true;
+    this.pty.resize(cols, rows);
+  }
+
+  /** Signals the program alone. Await `exited` for its end. */
+  kill(name = "SIGKILL") {
+    if (!this.exit) signal(this.pid, name);
+  }
+
+  /** Closes the terminal, as closing its window does. */
+  hangUp() {
+    this.pty.destroy();
+  }
+}
