@@ -1,0 +1,83 @@
+local dialogs = require("ask-sidecar.dialogs")
+
+local MAX_DEATHS, HEALTHY_MS, START_MS = 3, 30000, 20000
+local built = vim.fn.fnamemodify(debug.getinfo(1, "S").source:sub(2), ":p:h:h:h:h:h") .. "/dist/cli.js"
+local cmd = vim.uv.fs_stat(built) and { "node", built, "serve", "--stdio" } or { "ask-sidecar", "serve", "--stdio" }
+local inherited_socket = vim.env.ASK_SIDECAR_SOCKET
+local M, deaths, sidecar, socket, failure = {}, 0, nil, nil, nil
+
+local function warn(message) vim.notify("ask-sidecar: " .. message, vim.log.levels.WARN) end
+
+local function give_up(cause)
+  deaths, failure, vim.env.ASK_SIDECAR_SOCKET = 0, cause, inherited_socket
+end
+
+local function start()
+  if sidecar then return sidecar end
+  if vim.fn.executable(cmd[1]) == 0 then
+    return give_up(("`%s` was not found. Install it, or name the sidecar's command with setup({ cmd = … })."):format(cmd[1]))
+  end
+  local born, rpc, ok = vim.uv.now(), nil, nil
+  ok, rpc = pcall(require("ask-sidecar.rpc"), cmd, {
+    message = function(message)
+      if message.id then return dialogs.show(message, rpc.send) end
+      if message.method == "$/cancelRequest" then dialogs.withdraw(message.params.id) end
+      if message.method == "warning" then vim.schedule_wrap(warn)(message.params.message) end
+    end,
+    exit = function(cause)
+      dialogs.withdraw()
+      vim.schedule(function()
+        sidecar, deaths = nil, vim.uv.now() - born > HEALTHY_MS and 1 or deaths + 1
+        -- Started again at once, since agents in terminals may be waiting at its socket.
+        if deaths < MAX_DEATHS and rpc.server and vim.v.exiting == vim.NIL then return start() end
+        give_up("The sidecar stopped: " .. cause)
+        warn(failure)
+      end)
+    end,
+  })
+  if not ok then return give_up("The sidecar could not start: " .. rpc) end
+
+  -- Chosen here, so that a terminal opened in the same instant has it. Neovim's temporary folder is private.
+  socket = socket or vim.fn.has("win32") == 0 and vim.fn.tempname() or nil
+  sidecar, failure, vim.env.ASK_SIDECAR_SOCKET = rpc, nil, socket
+  local hello = { protocolVersion = 1, client = { name = "Neovim" }, presents = "dialogs", fullPreviews = true, socket = socket }
+  rpc.request("initialize", hello, function(err, result)
+    if err then return rpc.kill(err.message) end
+    rpc.server, socket, vim.env.ASK_SIDECAR_SOCKET = result.server, result.socket, result.socket
+  end)
+  vim.defer_fn(function()
+    if not rpc.server then rpc.kill("it did not answer. Does its command end in `serve --stdio`?") end
+  end, START_MS)
+  return rpc
+end
+
+--- Starts the sidecar, so that agents in terminals and jobs can ask.
+---@param options? { cmd?: string[] }
+function M.setup(options)
+  local given = options and options.cmd or cmd
+  assert(vim.islist(given) and #given > 0, 'ask-sidecar: cmd must be a list, like { "ask-sidecar", "serve", "--stdio" }')
+  cmd = given
+  if not start() then warn(failure) end
+end
+
+--- Asks the user. The callback runs once, with an error or a result.
+---@param call table|string the arguments of `ask_user`, as a table or as JSON
+---@param callback fun(err?: { message: string, code?: integer, data?: table }, result?: { text: string, details: table })
+---@return fun() cancel withdraws the questions; the result is then `interrupted`
+function M.ask(call, callback)
+  assert(vim.is_callable(callback), "ask-sidecar: ask(call, callback) needs a callback")
+  local rpc = start()
+  if not rpc then
+    vim.schedule_wrap(callback)({ message = failure })
+    return function() end
+  end
+  local id = rpc.request("ask", { arguments = call }, callback)
+  return function() rpc.send({ method = "$/cancelRequest", params = { id = id } }) end
+end
+
+--- What `:checkhealth` reports.
+function M.status()
+  return { cmd = cmd, pid = sidecar and sidecar.pid, server = sidecar and sidecar.server, socket = socket, failure = failure }
+end
+
+return M

@@ -1,0 +1,72 @@
+import * as vscode from "vscode";
+import { messageOf } from "../../../protocol/errors.ts";
+import { Sidecar } from "../../../protocol/host/sidecar.ts";
+import { SOCKET_VARIABLE } from "../../../protocol/paths.ts";
+import type { AskResult } from "../../../protocol/schemas/details.ts";
+import { TOOL } from "../../../protocol/tool.ts";
+import demoCall from "../../nvim/ask-sidecar-demo.json" with { type: "json" };
+import { Dialogs } from "./dialogs.ts";
+import { plain } from "./plain-text.ts";
+
+let sidecar: Sidecar | undefined;
+
+const warn = (message: string): void => void vscode.window.showWarningMessage(plain(`Ask Sidecar: ${message}`));
+
+export function activate(context: vscode.ExtensionContext): void {
+  const dialogs = new Dialogs();
+  const own = new Sidecar({
+    script: context.asAbsolutePath("sidecar.cjs"),
+    client: vscode.env.appName,
+    presenter: { presents: "dialogs", multiPick: true, fullPreviews: true },
+    // Terminals outlast a reload of the window, and they hold the old path.
+    socket: context.workspaceState.get<string>("socket"),
+    handlers: {
+      "dialog/select": (dialog, signal) => dialogs.select(dialog, signal),
+      "dialog/input": (dialog, signal) => dialogs.input(dialog, signal),
+      warning: ({ message }) => warn(message),
+    },
+  });
+  sidecar = own;
+
+  async function startAndExportSocket(): Promise<void> {
+    const { socket } = await own.start();
+    if (!socket) return context.environmentVariableCollection.clear();
+    context.environmentVariableCollection.description = "Lets agents in this terminal ask you questions";
+    context.environmentVariableCollection.replace(SOCKET_VARIABLE, socket);
+    // For agents that other extensions start.
+    process.env[SOCKET_VARIABLE] = socket;
+    await context.workspaceState.update("socket", socket);
+  }
+
+  async function ask(call: unknown, token?: vscode.CancellationToken): Promise<AskResult> {
+    const request = new AbortController();
+    if (token?.isCancellationRequested) request.abort();
+    const listening = token?.onCancellationRequested(() => request.abort());
+    try {
+      return await own.ask({ arguments: call }, request.signal);
+    } finally {
+      listening?.dispose();
+    }
+  }
+
+  async function demo(): Promise<void> {
+    const { text } = await ask(demoCall);
+    void vscode.window.showInformationMessage(plain(`The model would read: ${text}`));
+  }
+
+  context.subscriptions.push(
+    dialogs,
+    vscode.commands.registerCommand("askSidecar.ask", ask),
+    vscode.commands.registerCommand("askSidecar.demo", demo),
+    vscode.lm.registerTool(TOOL.name, {
+      prepareInvocation: () => ({ invocationMessage: "Waiting for your answers" }),
+      async invoke({ input }, token) {
+        const { text } = await ask(input, token);
+        return new vscode.LanguageModelToolResult([new vscode.LanguageModelTextPart(text)]);
+      },
+    }),
+  );
+  startAndExportSocket().catch((error) => warn(messageOf(error)));
+}
+
+export const deactivate = (): Promise<void> | undefined => sidecar?.stop();
