@@ -1,0 +1,47 @@
+import { join } from "node:path";
+import { startProgram } from "../../support/program.js";
+import { makeScratch, ROOT } from "../../support/scratch.js";
+import { Terminal } from "../../support/terminal.js";
+import { until } from "../../support/until.js";
+import { openDriver } from "./driver.js";
+
+const ARGS = ["-n", "-i", "NONE", "-u", join(ROOT, "test/editors/support/fixtures/init.lua")];
+
+async function prepare(scratch, extraEnv) {
+  const driver = await openDriver(scratch);
+  const env = { ...scratch.env, PLUGIN: join(ROOT, "editors/nvim"), DRIVER: driver.path, ...extraEnv };
+  const status = () => driver.run('return require("ask-sidecar").status()');
+  const neovim = {
+    ...driver,
+    scratch,
+    setup: (options) => driver.run('require("ask-sidecar").setup(...)', options),
+    ask: (call) => driver.run("Ask(...)", call),
+    /** Waits for a sidecar that has answered, and gives its `{pid, socket}`. */
+    sidecar: (otherThan) =>
+      until(() => status().then((now) => now.server && now.pid !== otherThan && now), "a sidecar"),
+  };
+  return { neovim, options: { env, cwd: scratch.cwd } };
+}
+
+/** Headless Neovim. Unless `picker` is false, a picker like the plugins' stands behind vim.ui. */
+export async function startHeadless(program, { picker = true, scratch = makeScratch() } = {}) {
+  const { neovim, options } = await prepare(scratch, picker && { PICKER: "1" });
+  const { kill } = startProgram(program, ["--headless", ...ARGS], options);
+  async function nextDialog() {
+    const dialog = await neovim.next("dialog");
+    const reply = (value) => neovim.run(`Replies[${dialog.number}](...)`, value);
+    function pick(text) {
+      const index = dialog.rows.findIndex((row) => row.includes(text));
+      if (index < 0) throw new Error(`No row has "${text}": ${JSON.stringify(dialog)}`);
+      return reply(index + 1);
+    }
+    return { ...dialog, pick, type: reply, dismiss: () => reply(undefined) };
+  }
+  return { ...neovim, kill, nextDialog, windows: () => neovim.run("return #vim.api.nvim_list_wins()") };
+}
+
+/** Neovim on a terminal, with its built-in prompts. */
+export async function startOnTerminal(program) {
+  const { neovim, options } = await prepare(makeScratch());
+  return { ...neovim, terminal: new Terminal(program, ARGS, options) };
+}

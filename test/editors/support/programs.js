@@ -1,0 +1,69 @@
+// Finds the editors and the browser, and installs those that are missing.
+import { execFileSync, spawnSync } from "node:child_process";
+import { existsSync, rmSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, join } from "node:path";
+
+const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "ask-sidecar-editors");
+
+const onPath = (name) =>
+  process.env.PATH.split(delimiter)
+    .map((folder) => join(folder, name))
+    .find(existsSync);
+
+/** Runs a step of the set-up. Its output is shown only if it fails. */
+export function run(command, args, options) {
+  const { status, error, stdout, stderr } = spawnSync(command, args, {
+    encoding: "utf8",
+    maxBuffer: 2 ** 26,
+    ...options,
+  });
+  if (status !== 0)
+    throw new Error(`\`${[command, ...args].join(" ")}\` failed:\n${error?.message ?? stdout + stderr}`);
+}
+
+/** The program on PATH, if `pattern` finds a minor version of at least `minor` in its `--version`. */
+function fitOnPath(name, pattern, minor) {
+  const path = onPath(name);
+  if (!path) return undefined;
+  return Number(execFileSync(path, ["--version"], { encoding: "utf8" }).match(pattern)?.[1]) >= minor
+    ? path
+    : undefined;
+}
+
+function fromCondaForge(name, version, wanted) {
+  const prefix = join(CACHE, `${name}-${version}`);
+  const installed = join(prefix, "installed");
+  if (!existsSync(installed)) {
+    if (!onPath("micromamba")) throw new Error(`Put ${wanted} on PATH, or micromamba so that it can be installed.`);
+    console.log(`Installing ${name} ${version} from conda-forge into ${prefix}`);
+    rmSync(prefix, { recursive: true, force: true });
+    run("micromamba", ["create", "-y", "-p", prefix, "--override-channels", "-c", "conda-forge", `${name}=${version}`]);
+    writeFileSync(installed, "");
+  }
+  return join(prefix, "bin", name);
+}
+
+/** `oldest` is the oldest Neovim that the plugin supports. Without micromamba, the one on PATH stands in for it. */
+export function findNeovim(age) {
+  const found = fitOnPath("nvim", /^NVIM v0\.(\d+)/, 10);
+  if (found && (age === "current" || !onPath("micromamba"))) return found;
+  return fromCondaForge("nvim", age === "oldest" ? "0.10.0" : "0.12", "Neovim 0.10 or later");
+}
+
+export const findCodeServer = () =>
+  fitOnPath("code-server", /with Code 1\.(\d+)/, 108) ??
+  fromCondaForge("code-server", "4.114", "code-server 4.108 or later");
+
+export function findChromium() {
+  const find = () => ["chromium", "chromium-browser", "google-chrome"].map(onPath).find(Boolean);
+  if (find()) return find();
+  if (process.getuid?.() !== 0 || !onPath("apt-get")) {
+    throw new Error("Put Chromium on PATH. On Debian: sudo apt-get install chromium");
+  }
+  console.log("Installing Debian's chromium");
+  const options = { env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" } };
+  run("apt-get", ["update"], options);
+  run("apt-get", ["-o", "DPkg::Lock::Timeout=300", "install", "-y", "--no-install-recommends", "chromium"], options);
+  return find();
+}

@@ -1,0 +1,100 @@
+import { copyFileSync, existsSync, statSync } from "node:fs";
+import { createRequire } from "node:module";
+import { delimiter, dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { onCleanUp } from "../../support/cleanup.js";
+import { startProgram } from "../../support/program.js";
+import { makeScratch, ROOT } from "../../support/scratch.js";
+import { until } from "../../support/until.js";
+import { openDriver } from "./driver.js";
+import { findChromium, findCodeServer, run } from "./programs.js";
+
+const FOLDER = join(ROOT, "editors/vscode");
+/** A dialog ignores Enter for 250 ms after it appears. */
+const PAST_THE_GUARD_MS = 300;
+const SLOW_START_MS = 120_000;
+
+/** Type-checks and packs the extension, and returns the path of the .vsix. */
+function pack() {
+  const installed = join(FOLDER, "node_modules/.package-lock.json");
+  const isStale =
+    !existsSync(installed) || statSync(installed).mtimeMs < statSync(join(FOLDER, "package-lock.json")).mtimeMs;
+  if (isStale) run("npm", ["ci", "--ignore-scripts"], { cwd: FOLDER });
+  for (const script of ["check", "package"]) run("npm", ["run", script], { cwd: FOLDER });
+  return join(FOLDER, "ask-sidecar.vsix");
+}
+
+function packDriver(scratch) {
+  const manifest = { name: "driver", publisher: "test", version: "1.0.0", engines: { vscode: "*" } };
+  const activation = { main: "main.cjs", activationEvents: ["onStartupFinished"] };
+  const folder = dirname(scratch.write("extensions/test.driver-1.0.0/package.json", { ...manifest, ...activation }));
+  copyFileSync(join(import.meta.dirname, "fixtures/driver-extension.cjs"), join(folder, "main.cjs"));
+}
+
+/** Real VS Code in a real browser, with the packed extension installed. */
+export async function startVsCode() {
+  const [codeServer, browserPath, vsix] = [findCodeServer(), findChromium(), pack()];
+  const scratch = makeScratch();
+  const driver = await openDriver(scratch);
+  // conda-forge's code-server runs the first `node` on PATH, and brings its own.
+  const PATH = [dirname(codeServer), scratch.env.PATH].join(delimiter);
+  const env = { ...scratch.env, PATH, SHELL: "/bin/bash", EXTENSIONS_GALLERY: "{}", DRIVER: driver.path };
+  const folders = ["--user-data-dir", join(scratch.root, "user"), "--extensions-dir", join(scratch.root, "extensions")];
+  scratch.write("user/User/settings.json", {
+    "workbench.startupEditor": "none",
+    "workbench.secondarySideBar.defaultVisibility": "hidden",
+    "terminal.integrated.gpuAcceleration": "off",
+  });
+  packDriver(scratch);
+  run(codeServer, [...folders, "--install-extension", vsix], { env });
+  const quiet = ["telemetry", "update-check", "workspace-trust", "proxy"].map((name) => `--disable-${name}`);
+  const server = startProgram(codeServer, [...folders, "--bind-addr", "127.0.0.1:0", "--auth", "none", ...quiet], {
+    env,
+  });
+  const [url] = await until(
+    () => server.stdout().match(/http:\/\/127\.0\.0\.1:\d+/),
+    () => `code-server:\n${server.stdout()}${server.stderr()}`,
+    SLOW_START_MS,
+  );
+
+  const { chromium } = createRequire(join(FOLDER, "package.json"))("playwright-core");
+  const browser = await chromium.launch({ executablePath: browserPath, args: ["--disable-gpu", "--disable-quic"] });
+  onCleanUp(() => browser.close());
+  const page = await browser.newPage({ viewport: { width: 1400, height: 800 } });
+  await page.route(
+    (address) => address.hostname !== "127.0.0.1",
+    (route) => route.abort(),
+  );
+  await page.goto(`${url}/?folder=${encodeURIComponent(scratch.cwd)}`, { timeout: SLOW_START_MS });
+
+  const inside = (code, argument) => driver.run(`${code}`, argument);
+  const widget = page.locator(".quick-input-widget");
+  const vscode = {
+    ...driver,
+    scratch,
+    page,
+    widget,
+    /** Runs a function of `({vscode, reportEnd}, argument)` in another extension. */
+    inside,
+    /** Waits for the next extension host, and keeps its pid. */
+    async started() {
+      await until(() => driver.waiting("started").length > 0, "the extension host", SLOW_START_MS);
+      vscode.hostPid = (await driver.next("started")).pid;
+    },
+    command: (name) => inside(({ vscode }, name) => void vscode.commands.executeCommand(name), name),
+    ask: (call) =>
+      inside(({ vscode, reportEnd }, call) => {
+        reportEnd(vscode.commands.executeCommand("askSidecar.ask", call).then(({ text }) => text));
+      }, call),
+    /** Waits until a dialog with this text takes keys. */
+    async dialog(text) {
+      await widget.filter({ hasText: text }).waitFor();
+      await sleep(PAST_THE_GUARD_MS);
+    },
+    row: (text) => widget.locator(".monaco-list-row", { hasText: text }),
+    press: (key) => page.keyboard.press(key),
+    type: (text) => page.keyboard.type(text),
+  };
+  await vscode.started();
+  return vscode;
+}
