@@ -1,4 +1,5 @@
 // Objects and lists, however they were garbled: as JSON strings, as flattened keys, or one item for a list.
+import { LIMITS } from "../limits.ts";
 import type { Problems } from "./problems.ts";
 import { folded } from "./spellings.ts";
 
@@ -44,7 +45,8 @@ const FIRST_SEGMENT = /^(?:\[["']?([\w-]+)["']?\]|\.?([\w -]+))(?=$|[.[])/;
 /** Members by folded name. Flattened keys are unfolded one level at a time, and only where the reader looks. */
 export function membersOf({ value, below = [] }: Found): Map<string, Omit<Found, "path">> {
   const members = new Map<string, Omit<Found, "path">>();
-  for (const [key, child] of [...(isContainer(value) ? Object.entries(value) : []), ...below]) {
+  const own = Array.isArray(value) ? value.slice(0, LIMITS.options) : value;
+  for (const [key, child] of [...(isContainer(own) ? Object.entries(own) : []), ...below]) {
     const match = FIRST_SEGMENT.exec(key);
     if (!match || child === undefined || child === null) continue;
     const name = folded(match[1] ?? match[2] ?? "");
@@ -72,7 +74,7 @@ export function itemsOf(list: Found, noun: string, limit: number, problems: Prob
   const isLong = Array.isArray(value) && value.length > limit;
   if (isLong) tooMany(`There are ${value.length} ${noun}.`);
 
-  const members = [...membersOf(isLong ? { ...list, value: value.slice(0, limit) } : list)];
+  const members = [...membersOf(list)];
   const numbered = members.filter(([name]) => /^\d+$/.test(name));
   const isOneItem = numbered.length === 0 && (members.length > 0 || !isContainer(value));
   if (isOneItem) return [{ ...list, path: `${path}[0]`, index: 0 }];

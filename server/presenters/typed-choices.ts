@@ -28,7 +28,7 @@ function labelFinder(labels: string[]): (text: string) => number | undefined {
   const exact = new Map<string, number>();
   const anyCase = new Map<string, number | undefined>();
   labels.forEach((label, index) => {
-    for (const key of [label, bareLabel(label)].map(cleanLine).map(keyOf)) {
+    for (const key of [label, bareLabel(label)].map(cleanLine).map(keyOf).filter(Boolean)) {
       const lower = key.toLowerCase();
       if (!exact.has(key)) exact.set(key, index);
       anyCase.set(lower, anyCase.has(lower) && anyCase.get(lower) !== index ? undefined : index);
@@ -40,30 +40,45 @@ function labelFinder(labels: string[]): (text: string) => number | undefined {
   };
 }
 
-/** A label with more commas than this is picked by its number. The bound keeps a long paste quick. */
-const MAX_PARTS_IN_A_LABEL = 8;
+// Anything longer is a paste, not a list of choices.
+const MAX_PARTS = 150;
+const MAX_CHARACTERS = 4000;
+
+type TypedChoices = { indices: number[]; custom?: string };
+
+const withCustom = (indices: number[], text: string): TypedChoices =>
+  text.replace(SEPARATOR, "").trim() ? { indices, custom: text.trim() } : { indices };
 
 /**
  * Reads a multi-select's answer from a text box: numbers from 1, ranges and labels, between commas. What matches
  * nothing is `custom`, as typed. `indices` start at 0 and ascend.
  */
-export function readTypedChoices(text: string, labels: string[]): { indices: number[]; custom?: string } {
+export function readTypedChoices(text: string, labels: string[]): TypedChoices {
   const findLabel = labelFinder(labels);
   const parts = text.split(SEPARATOR);
+  if (parts.length > MAX_PARTS || text.length > MAX_CHARACTERS) return withCustom([], text);
   const separators = text.match(SEPARATOR) ?? [];
   const partCounts = new Set(labels.map((label) => label.split(SEPARATOR).length));
-  const spans = [...partCounts].filter((span) => span > 1 && span <= MAX_PARTS_IN_A_LABEL).sort((a, b) => b - a);
+  const spans = [...partCounts].filter((span) => span > 1 && span <= parts.length).sort((a, b) => b - a);
+
+  function named(texts: string[]): number[] | undefined {
+    const indices = texts.map(findLabel);
+    return indices.every((index) => index !== undefined) ? indices : undefined;
+  }
 
   function choiceAt(at: number): { indices: number[]; span: number } | undefined {
-    for (const span of spans) {
-      const index = findLabel(parts.slice(at, at + span).join(","));
-      if (index !== undefined) return { indices: [index], span };
-    }
     const part = parts[at] ?? "";
-    // The comma in `about 1,000 rows` separates nothing.
-    if (separators[at] === "," && /\d$/.test(part) && /^0\d\d(?!\d)/.test(parts[at + 1] ?? "")) return undefined;
-    const index = findLabel(part);
-    const indices = numbered(part, labels.length) ?? (index === undefined ? undefined : [index]);
+    const numbers = numbered(part, labels.length);
+    for (const span of spans) {
+      const spanned = parts.slice(at, at + span);
+      if (numbers && spanned.every((each) => numbered(each, labels.length))) continue;
+      const indices = spanned.length === span && named([spanned.join(",")]);
+      if (indices) return { indices, span };
+    }
+    // The comma in `2,500 rows` separates nothing.
+    const next = separators[at] === "," && /\d$/.test(part) ? (parts[at + 1] ?? "") : "";
+    if (/^\d{3}(?!\d)/.test(next) && !numbered(next, labels.length) && !named([next])) return undefined;
+    const indices = numbers ?? named([part]) ?? named(spaced(part).split(" "));
     return indices && { indices, span: 1 };
   }
 
@@ -80,6 +95,5 @@ export function readTypedChoices(text: string, labels: string[]): { indices: num
     at += choice?.span ?? 1;
   }
   const indices = [...picked].sort((a, b) => a - b);
-  const rest = (indices.length > 0 ? custom : text).trim();
-  return /[^\s,;，、；､]/.test(rest) ? { indices, custom: rest } : { indices };
+  return withCustom(indices, indices.length > 0 ? custom : text);
 }
