@@ -1,0 +1,115 @@
+// The tour that `/ask-demo` and `ask-sidecar demo` share. It needs no model.
+import type { AskResult } from "../protocol/schemas/details.ts";
+
+export interface DemoHost {
+  ask(call: unknown): Promise<AskResult>;
+  show(text: string): void;
+}
+
+const SIDEBAR = `┌─────────┬──────────────────┐
+│ Filters │ ▤ Result         │
+│ ▣ Open  │ ▤ Result         │
+│ □ Mine  │ ▤ Result         │
+└─────────┴──────────────────┘`;
+
+const TOP_BAR = `┌────────────────────────────┐
+│ Filters   ▣ Open   □ Mine  │
+├────────────────────────────┤
+│ ▤ Result    ▤ Result       │
+└────────────────────────────┘`;
+
+const SQLITE = `| Good at | Weak at |
+|---|---|
+| **No** server to run | One writer at a time |`;
+
+const POSTGRES = `\`\`\`sql
+CREATE INDEX ON issues
+  USING gin (to_tsvector('english', title));
+\`\`\``;
+
+const EVERY_KIND = [
+  {
+    tab: "Layout",
+    question: "Where should the filters go?",
+    context: "They are used on every visit.",
+    options: [
+      { label: "Sidebar", description: "Always in view", preview: SIDEBAR, recommended: true },
+      { label: "Top bar", description: "More room for results", preview: TOP_BAR },
+    ],
+    reason: "the list of filters is long",
+  },
+  {
+    tab: "Extras",
+    question: "Which extras belong in the first release?",
+    multiSelect: true,
+    options: [
+      { label: "Dark mode", description: "Follows the system setting" },
+      { label: "Saved searches", description: "Needs user accounts" },
+      { label: "CSV export", description: "Up to 10,000 rows" },
+    ],
+  },
+  {
+    tab: "Database",
+    question: "Which database should hold the issues?",
+    allowSkip: false,
+    options: [
+      { label: "SQLite", description: "One file", preview: SQLITE },
+      { label: "Postgres", description: "Full-text search built in", preview: POSTGRES },
+    ],
+  },
+  { tab: "Name", question: "What should the project be called?" },
+];
+
+const STOPS = [
+  { title: "Every kind of question", call: { questions: EVERY_KIND } },
+  {
+    title: "A time-out",
+    call: {
+      timeoutSeconds: 6,
+      questions: [
+        {
+          tab: "Time-out",
+          question: "Run the tests before each commit?",
+          context: "Press nothing for six seconds. The model is told that the answer is not yours.",
+          options: [{ label: "Yes", recommended: true }, { label: "No" }],
+          reason: "they take two seconds",
+        },
+      ],
+    },
+  },
+  {
+    title: "A chat redirect",
+    call: {
+      questions: [
+        {
+          tab: "Redirect",
+          question: "Rewrite the search, or patch it?",
+          context: "When no option fits, move to the last row and press Enter to talk it over instead.",
+          options: [{ label: "Rewrite it" }, { label: "Patch it" }],
+        },
+      ],
+    },
+  },
+  {
+    title: "A decline",
+    call: {
+      questions: [
+        {
+          tab: "Decline",
+          question: "Delete the old branches?",
+          context: "Press Esc to decline. The model is told that this is not consent.",
+          options: [{ label: "Delete them" }, { label: "Keep them" }],
+        },
+      ],
+    },
+  },
+];
+
+export async function runDemo({ ask, show }: DemoHost): Promise<void> {
+  for (const [index, { title, call }] of STOPS.entries()) {
+    // The tour is for a person, so auto mode must not take it.
+    const { text, details } = await ask({ ...call, requiresHuman: "timeoutSeconds" in call ? undefined : true });
+    if (details.ending === "interrupted") return;
+    show(`Demo ${index + 1}/${STOPS.length}: ${title}. The model would get:\n${text}`);
+  }
+}

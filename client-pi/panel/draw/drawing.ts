@@ -1,0 +1,190 @@
+import type { View } from "../../../protocol/schemas/view.ts";
+import { type Hint, hintsFor, liveActions } from "../input/keys.ts";
+import type { Themes } from "../theme.ts";
+import { fitted, padded, shortened, spaces, wrapped } from "./columns.ts";
+import { aroundCursor, type DrawField, fieldLines } from "./field.ts";
+import { headerLines, rule } from "./header.ts";
+import { type Heights, PARTS, type Part, panelHeight, shareHeight } from "./heights.ts";
+import { hintLines, hintsHeight } from "./hints.ts";
+import { LazyLines } from "./lazy-lines.ts";
+import { List, listHeight } from "./list.ts";
+import { DIVIDER_WIDTH, Page, RowCache, type Size } from "./page.ts";
+import { Pane } from "./pane.ts";
+import { indentOf } from "./row.ts";
+import { type Line, lineOf, type Target, type Zone } from "./zones.ts";
+
+const BESIDE_FROM = 100;
+/** A narrower panel is drawn at this width, without a left margin, and cut off. */
+const MIN_WIDTH = 16;
+/** For the arrows that say there is more. */
+const RIGHT_MARGIN = 2;
+const NO_LINES = new LazyLines([]);
+
+interface Frame {
+  view: View;
+  width: number;
+  /** Of the terminal. */
+  rows: number;
+  notice: string | undefined;
+  drawField: DrawField | undefined;
+}
+
+const plain = (texts: string[]): Line[] => texts.map((text) => ({ text }));
+
+/** Draws views, and holds what the sidecar has no say in: how far each part is scrolled. */
+export class Drawing {
+  /** What the mouse finds where, in the last frame. */
+  zones: Zone[] = [];
+  readonly #themes: Themes;
+  readonly #collapseKey: string | undefined;
+  readonly #question = new Pane();
+  readonly #detail = new Pane();
+  readonly #list = new List();
+  #set: { size: string; cache: RowCache; page: Page } | undefined;
+
+  constructor(themes: Themes, collapseKey: string | undefined) {
+    this.#themes = themes;
+    this.#collapseKey = collapseKey;
+  }
+
+  get isListCut(): boolean {
+    return this.#list.isCut;
+  }
+
+  get rowsInView(): number {
+    return this.#list.rowsInView;
+  }
+
+  /** After a change of theme. */
+  forget(): void {
+    this.#set = undefined;
+  }
+
+  /** The question and the detail scroll as one text: the second moves once the first has been read. */
+  scroll(direction: number): void {
+    const panes = direction > 0 ? [this.#question, this.#detail] : [this.#detail, this.#question];
+    panes.some((pane) => pane.scrollHalf(direction));
+  }
+
+  /** False when nothing there scrolls. */
+  wheel(target: Target, lines: number): boolean {
+    const pane = target.kind === "question" ? this.#question : this.#detail;
+    pane.scrollBy(lines);
+    return pane.overflows;
+  }
+
+  draw(frame: Frame): string[] {
+    const { view } = frame;
+    const { theme } = this.#themes;
+    const margin = frame.width > MIN_WIDTH ? 1 : 0;
+    const width = Math.max(MIN_WIDTH, frame.width) - margin - RIGHT_MARGIN;
+    const size = { width, height: panelHeight(frame.rows), isWide: frame.width >= BESIDE_FROM };
+    const page = this.#page(view, size);
+    const { heights, parts } = this.#body(frame, page, size);
+
+    const lines = headerLines(view, frame.width, heights.rule > 0, theme).slice(0, heights.rule + heights.header);
+    for (const part of PARTS.slice(PARTS.indexOf("header") + 1, -1)) {
+      for (let at = 0; at < heights[part]; at++) {
+        const { text = "", spans } = parts[part]?.[at] ?? {};
+        const shifted = spans?.map((span) => ({ ...span, from: span.from + margin, to: span.to + margin }));
+        lines.push({ text: text && spaces(margin) + text, spans: shifted });
+      }
+    }
+    if (heights.bottomRule > 0) lines.push({ text: rule(frame.width, theme) });
+    this.zones = lines.flatMap(({ spans = [] }, y) => spans.map((span) => ({ ...span, y })));
+    return lines.map(({ text }) => fitted(text, frame.width));
+  }
+
+  #page(view: View, size: Size): Page {
+    const key = JSON.stringify(size);
+    const kept = this.#set?.size === key ? this.#set : undefined;
+    if (kept?.page.shows(view)) return kept.page;
+    const cache = kept?.cache ?? new RowCache();
+    this.#set = { size: key, cache, page: new Page(view, size, this.#themes, cache, kept?.page) };
+    return this.#set.page;
+  }
+
+  #hints(view: View, canScroll: boolean): Hint[] {
+    return hintsFor(liveActions(view, canScroll), view.editor !== undefined, this.#collapseKey);
+  }
+
+  #body(frame: Frame, page: Page, size: Size): { heights: Heights; parts: Partial<Record<Part, Line[]>> } {
+    const { view, drawField } = frame;
+    const { editor } = view;
+    const { theme } = this.#themes;
+    const { width, height } = size;
+    const isInList = editor?.field !== "filter" && view.rows.some((row) => row.id === editor?.row);
+    const [indent, room] = isInList ? [indentOf(page.style), page.listWidth] : [0, width];
+    const field = editor && drawField && fieldLines(editor, drawField, indent, Math.min(room, frame.width), theme);
+    const listField = isInList ? field : undefined;
+    const notice = frame.notice ? [...wrapped(`! ${frame.notice}`, width, (line) => theme.fg("warning", line))] : [];
+    const saved = savedLines(view, width).map((line) => theme.fg("muted", line));
+    const rowsHeight = listHeight(view, page, listField);
+    const isBelow = page.place === "below";
+
+    const heights = shareHeight(
+      height,
+      {
+        rule: view.tabs.length > 1 ? 1 : 0,
+        header: 1,
+        headerGap: 1,
+        question: page.question.count(height),
+        questionGap: 1,
+        list: Math.max(rowsHeight, page.place === "beside" ? page.detailHeight : 0),
+        detailGap: isBelow ? 1 : 0,
+        detail: isBelow ? page.detailHeight : 0,
+        saved: saved.length,
+        field: field && !isInList ? field.lines.length : 0,
+        hintsGap: notice.length > 0 ? 0 : 1,
+        notice: notice.length,
+        // Those of the first row, since the height must not follow the cursor.
+        hints: hintsHeight(this.#hints({ ...view, cursor: 0 }, false), width),
+        bottomRule: 1,
+      },
+      { list: Math.min(height - 3, page.isRoomy ? rowsHeight : 1 + Math.min(3, listField?.lines.length ?? 0)) },
+    );
+
+    const row = view.rows[view.cursor];
+    const detail = row && page.place !== "none" ? page.detail(row) : NO_LINES;
+    const subject = `${view.page} ${row?.id} ${row?.explanation?.request}`;
+    this.#question.show(String(view.page), page.question, heights.question);
+    this.#detail.show(subject, detail, isBelow ? heights.detail : heights.list);
+    const list = this.#list.draw(view, page, listField, heights.list);
+    const pane = this.#detail.draw(page.detailWidth, theme);
+    const bar = theme.fg("borderMuted", "│");
+    const hints = this.#hints(view, this.#question.overflows || this.#detail.overflows);
+    const parts = {
+      question: this.#question.draw(width, theme).map((text) => lineOf(text, { kind: "question" })),
+      list: page.place === "beside" ? sideBySide(list, pane, page.listWidth, heights.list, bar) : list,
+      detail: pane.map((text) => lineOf(`  ${bar} ${text}`, { kind: "detail" })),
+      saved: plain(saved),
+      field: plain(field ? aroundCursor(field, heights.field) : []),
+      notice: plain(notice),
+      hints: plain(hintLines(hints, width + 1, heights.hints, theme)),
+    };
+    return { heights, parts };
+  }
+}
+
+/** The filter and the note to the assistant, while neither is in view some other way. */
+function savedLines({ filter, message, editor, kind }: View, width: number): string[] {
+  const lines = [
+    filter && editor?.field !== "filter" && `/ ${filter}`,
+    message && editor?.field !== "message" && kind !== "review" && `✎ Note to assistant: ${message}`,
+  ];
+  return lines.flatMap((line) => (line ? shortened(line, width) : []));
+}
+
+function sideBySide(list: Line[], pane: string[], listWidth: number, height: number, bar: string): Line[] {
+  const edge = listWidth + DIVIDER_WIDTH - 2;
+  return Array.from({ length: height }, (_, at) => {
+    const { text = "", spans = [] } = list[at] ?? {};
+    return {
+      text: `${padded(fitted(text, edge), edge)}${bar} ${pane[at] ?? ""}`,
+      spans: [
+        ...spans.map((span) => ({ ...span, to: edge })),
+        { from: edge, to: Infinity, target: { kind: "detail" } },
+      ],
+    };
+  });
+}

@@ -1,0 +1,18 @@
+import type { View } from "../../../protocol/schemas/view.ts";
+import type { PanelTheme } from "../theme.ts";
+
+const URGENT_SECONDS = 10;
+
+export function clockOf({ countdown }: View, theme: PanelTheme): string | undefined {
+  if (!countdown) return undefined;
+  const { seconds, paused } = countdown;
+  const clock = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  if (paused) return theme.fg("dim", `${clock} paused`);
+  return seconds <= URGENT_SECONDS ? theme.fg("warning", theme.bold(clock)) : theme.fg("muted", clock);
+}
+
+export const waitingOf = ({ waiting }: View, theme: PanelTheme): string | undefined =>
+  waiting > 0 ? theme.fg("muted", `${waiting} more waiting`) : undefined;
+
+export const joined = (parts: (string | undefined | false)[], separator: string): string =>
+  parts.filter(Boolean).join(separator);

@@ -1,0 +1,17 @@
+export type Target = { kind: "tab"; page: number } | { kind: "row"; id: number } | { kind: "question" | "detail" };
+
+/** Columns of one line, for the mouse. */
+export interface Span {
+  from: number;
+  to: number;
+  target: Target;
+}
+
+export type Zone = Span & { y: number };
+
+export interface Line {
+  text: string;
+  spans?: Span[];
+}
+
+export const lineOf = (text: string, target: Target): Line => ({ text, spans: [{ from: 0, to: Infinity, target }] });

@@ -1,0 +1,113 @@
+import { getKeybindings, type Keybinding, type KeyId, matchesKey } from "@mariozechner/pi-tui";
+import type { Intent } from "../../../protocol/schemas/intent.ts";
+import type { Actions, View } from "../../../protocol/schemas/view.ts";
+import { typedBy } from "./keystrokes.ts";
+
+/** What a key does: an intent for the sidecar, or something that needs the panel's own state. */
+export type Command =
+  Exclude<Intent, { kind: "save" }> | { kind: "save" | "breakLine" } | { kind: "page" | "scroll"; by: 1 | -1 };
+
+/** The view's actions, and those that the sidecar knows nothing of. */
+export type Live = Actions & { scroll?: string; breakLine?: string };
+
+interface Key {
+  action: keyof Live;
+  command: Command;
+  /** One of pi's bindings, which the user may have changed. */
+  binding?: Keybinding;
+  key?: KeyId;
+  /** Characters. An open editor keeps these for itself. */
+  typed?: string;
+  listOnly?: true;
+  /** Gives the key a hint. The lowest ranks stay when the line is short. */
+  rank?: number;
+}
+
+const move = (by: number): Command => ({ kind: "move", by, wrap: true });
+const turn = (by: number, wrap: boolean): Command => ({ kind: "turn", by, wrap });
+const sends = <Kind extends Command["kind"]>(kind: Kind): { action: Kind; command: { kind: Kind } } => ({
+  action: kind,
+  command: { kind },
+});
+
+/** In the order of their hints. Of two live rows for one key, the first wins. */
+const KEYS: Key[] = [
+  { action: "move", command: move(-1), binding: "tui.select.up", typed: "k", rank: 5 },
+  { action: "move", command: move(1), binding: "tui.select.down", typed: "j", rank: 5 },
+  { action: "move", command: { kind: "page", by: -1 }, binding: "tui.select.pageUp" },
+  { action: "move", command: { kind: "page", by: 1 }, binding: "tui.select.pageDown" },
+  ...[..."123456789"].map((typed, row): Key => ({ action: "move", command: { kind: "focus", row }, typed })),
+  { ...sends("select"), typed: " ", rank: 3 },
+  { ...sends("confirm"), binding: "tui.select.confirm", listOnly: true, rank: 1 },
+  // Before `save`, because most terminals send Ctrl+J as a kind of Enter.
+  { ...sends("breakLine"), key: "ctrl+j" },
+  { ...sends("save"), binding: "tui.input.submit", rank: 1 },
+  { ...sends("breakLine"), binding: "tui.input.newLine", rank: 3 },
+  { action: "turn", command: turn(1, true), key: "tab", rank: 8 },
+  { action: "turn", command: turn(-1, true), key: "shift+tab" },
+  { action: "turn", command: turn(1, false), key: "right", listOnly: true },
+  { action: "turn", command: turn(-1, false), key: "left", listOnly: true },
+  { action: "scroll", command: { kind: "scroll", by: 1 }, typed: "J", rank: 4 },
+  { action: "scroll", command: { kind: "scroll", by: -1 }, typed: "K", rank: 4 },
+  { ...sends("note"), typed: "na", rank: 6 },
+  { ...sends("explain"), typed: "?", rank: 7 },
+  { ...sends("filter"), typed: "/", rank: 10 },
+  { ...sends("message"), typed: "m", rank: 9 },
+  { ...sends("clear"), key: "backspace", listOnly: true, rank: 12 },
+  { ...sends("leave"), binding: "tui.select.cancel", rank: 2 },
+  { ...sends("stopExplaining"), binding: "tui.select.cancel", rank: 2 },
+  { ...sends("clearFilter"), binding: "tui.select.cancel", rank: 2 },
+  { ...sends("decline"), binding: "tui.select.cancel", rank: 2 },
+];
+const COLLAPSE_RANK = 11;
+
+export function liveActions(view: View, canScroll: boolean): Live {
+  if (view.editor) return { ...view.actions, breakLine: view.editor.field === "filter" ? undefined : "new line" };
+  return { ...view.actions, ...view.rows[view.cursor]?.actions, scroll: canScroll ? "scroll" : undefined };
+}
+
+const liveKeys = (live: Live, editing: boolean): Key[] =>
+  KEYS.filter((row) => live[row.action] !== undefined && !(editing && (row.listOnly || !(row.binding ?? row.key))));
+
+export function commandFor(data: string, live: Live, editing: boolean): Command | undefined {
+  // NFKC turns what an IME types, such as full-width digits, into the key's own character.
+  const character = typedBy(data)?.normalize("NFKC");
+  if (editing && character !== undefined && !getKeybindings().matches(data, "tui.input.submit")) return undefined;
+  const isPressed = ({ binding, key, typed }: Key): boolean =>
+    (binding !== undefined && getKeybindings().matches(data, binding)) ||
+    (key !== undefined && matchesKey(data, key)) ||
+    (character?.length === 1 && typed?.includes(character) === true);
+  return liveKeys(live, editing).find(isPressed)?.command;
+}
+
+const KEY_NAMES: Record<string, string> = { up: "↑", down: "↓", escape: "Esc", pageUp: "PgUp", pageDown: "PgDn" };
+
+/** `ctrl+x` as `Ctrl+X`. */
+export const keyName = (id: string): string =>
+  id.length === 1 ? id : id.replace(/\w+/g, (part) => KEY_NAMES[part] ?? part.replace(/^./, (c) => c.toUpperCase()));
+
+function nameOf({ binding, key, typed }: Key): string | undefined {
+  const id = (binding && getKeybindings().getKeys(binding)[0]) ?? key ?? typed?.[0];
+  return id === " " ? "Space" : id && keyName(id);
+}
+
+export interface Hint {
+  keys: string;
+  word: string;
+  rank: number;
+}
+
+export function hintsFor(live: Live, editing: boolean, collapseKey: string | undefined): Hint[] {
+  const hints = new Map<keyof Live | "collapse", Hint>();
+  const named = new Set<string>();
+  for (const row of liveKeys(live, editing)) {
+    const [name, word] = [nameOf(row), live[row.action]];
+    if (row.rank === undefined || !name || !word || named.has(name)) continue;
+    named.add(name);
+    const partner = hints.get(row.action)?.keys;
+    const keys = partner ? `${partner}/${name}`.replace("↑/↓", "↑↓") : name;
+    hints.set(row.action, { keys, word, rank: row.rank });
+  }
+  if (collapseKey) hints.set("collapse", { keys: keyName(collapseKey), word: "hide", rank: COLLAPSE_RANK });
+  return [...hints.values()];
+}

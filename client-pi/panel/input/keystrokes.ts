@@ -1,0 +1,30 @@
+import { decodeKittyPrintable, isKeyRelease } from "@mariozechner/pi-tui";
+
+export type Keystroke = { kind: "key"; data: string } | { kind: "paste"; text: string };
+
+const ESC = "\\x1b";
+const PASTE = `${ESC}\\[200~(?<pasted>.*?)(?:${ESC}\\[201~|$)`;
+const SEQUENCE = `${ESC}\\[\\[?[0-?]*[ -/]*[@-~]|${ESC}O.|${ESC}[\\]P_].*?(?:\\x07|${ESC}\\\\)|${ESC}[^${ESC}]`;
+const KEYSTROKE = new RegExp(`${PASTE}|${SEQUENCE}|.`, "gsu");
+const SHIFTED_BY_XTERM = new RegExp(`^${ESC}\\[27;2;(\\d+)~$`);
+/** tmux spells the control characters of a paste, line breaks included, as Ctrl+letter. */
+const CONTROL_BY_TMUX = new RegExp(`${ESC}\\[(9[7-9]|1[01]\\d|12[0-2]);5u`, "g");
+
+const pastedText = (pasted: string): string =>
+  pasted.replace(CONTROL_BY_TMUX, (_, code) => String.fromCharCode(Number(code) - 96)).replace(/\r\n?/g, "\n");
+
+/** The presses and pastes in one chunk of terminal input. */
+export const keystrokesOf = (chunk: string): Keystroke[] =>
+  [...chunk.matchAll(KEYSTROKE)].flatMap(({ 0: data, groups }): Keystroke[] => {
+    if (groups?.pasted !== undefined) return [{ kind: "paste", text: pastedText(groups.pasted) }];
+    return isKeyRelease(data) ? [] : [{ kind: "key", data }];
+  });
+
+/** The character that a key types, however the terminal encodes it. */
+export function typedBy(data: string): string | undefined {
+  if (!data.startsWith("\x1b")) return data >= " " && data !== "\x7f" ? data : undefined;
+  const shifted = Number(SHIFTED_BY_XTERM.exec(data)?.[1]);
+  return shifted >= 32 && shifted < 0xd800 && shifted !== 127
+    ? String.fromCodePoint(shifted)
+    : decodeKittyPrintable(data);
+}

@@ -1,0 +1,27 @@
+// pi-tui's editor drops or rewrites tabs and control characters, and some must never reach a screen. So while text is
+// in the editor, each is a visible sign followed by a variation selector that says which character it stands for.
+import { cleanText } from "../../../protocol/clean-text.ts";
+
+const FIRST_SELECTOR = 0xe0100;
+const INVISIBLE = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
+const STAND_IN = /([⇥␦])([\u{e0100}-\u{e01ef}])/gu;
+/** Fewer than the 240 selectors: only what `cleanText` would change gets here. */
+const originals = [""];
+
+function standInFor(character: string): string {
+  if (!originals.includes(character)) originals.push(character);
+  return (character === "\t" ? "⇥" : "␦") + String.fromCodePoint(FIRST_SELECTOR + originals.indexOf(character));
+}
+
+/** Stands for no text at all. */
+export const NOTHING = standInFor("");
+
+export const withStandIns = (text: string): string =>
+  text.replace(INVISIBLE, (character) =>
+    character === "\t" || cleanText(character) !== character ? standInFor(character) : character,
+  );
+
+export const withOriginals = (text: string): string =>
+  text.replace(STAND_IN, (whole, _, selector) => originals[selector.codePointAt(0) - FIRST_SELECTOR] ?? whole);
+
+export const signsOnly = (line: string): string => line.replace(STAND_IN, "$1");

@@ -1,0 +1,83 @@
+import { Editor, type TUI } from "@mariozechner/pi-tui";
+import { LIMITS } from "../../../protocol/limits.ts";
+import type { Editor as EditorView } from "../../../protocol/schemas/view.ts";
+import { typedBy } from "./keystrokes.ts";
+import { NOTHING, signsOnly, withOriginals, withStandIns } from "./stand-ins.ts";
+
+/** Past either, pi-tui shows a paste as a marker. */
+const INLINE_PASTE = { lines: 10, characters: 1000 };
+/** pi-tui lays out all of its text for each key, so a longer text reopens as a marker too. */
+const INLINE_TEXT_CHARACTERS = 20_000;
+/** Below this, pi-tui's editor never finishes wrapping a wide character. */
+const MIN_WIDTH = 4;
+const CURSOR = "\x1b[7m";
+
+const same = (text: string): string => text;
+const UNSTYLED = {
+  borderColor: same,
+  selectList: { selectedPrefix: same, selectedText: same, description: same, scrollInfo: same, noMatch: same },
+};
+
+export interface FieldLines {
+  lines: string[];
+  cursorLine: number;
+}
+
+/** pi-tui's editor without its borders, and true to what was pasted. */
+export class TextField {
+  readonly id: number;
+  readonly #editor: Editor;
+  readonly #isOneLine: boolean;
+
+  constructor(tui: TUI, { id, field, text }: EditorView) {
+    this.id = id;
+    this.#isOneLine = field === "filter";
+    this.#editor = new Editor(tui, UNSTYLED);
+    this.#editor.disableSubmit = true;
+    if (text.length > INLINE_TEXT_CHARACTERS) this.#insertMarker(text);
+    else this.#editor.setText(withStandIns(text));
+  }
+
+  get text(): string {
+    return withOriginals(this.#editor.getExpandedText());
+  }
+
+  press(data: string): void {
+    const character = typedBy(data);
+    if (character !== undefined) this.#editor.handleInput(withStandIns(character));
+    else this.#editor.handleInput(data);
+    if (this.#isOneLine && this.#editor.getLines().length > 1) {
+      this.#editor.setText(this.#editor.getLines().join(""));
+    }
+  }
+
+  breakLine(): void {
+    this.#editor.insertTextAtCursor("\n");
+  }
+
+  /** False when the text would grow too large, and nothing was pasted. */
+  paste(pasted: string): boolean {
+    const text = this.#isOneLine ? pasted.replace(/\s+/g, " ") : pasted;
+    const whole = this.text + text;
+    // Control characters take six bytes each in a frame.
+    const fitsFrame = (): boolean => Buffer.byteLength(JSON.stringify(whole)) < LIMITS.frameBytes - LIMITS.pasteBytes;
+    if (Buffer.byteLength(whole) > LIMITS.pasteBytes || !fitsFrame()) return false;
+    if (text.length > INLINE_PASTE.characters || text.split("\n").length > INLINE_PASTE.lines) this.#insertMarker(text);
+    else this.#editor.insertTextAtCursor(withStandIns(text));
+    return true;
+  }
+
+  draw(width: number, focused: boolean): FieldLines & { isEmpty: boolean } {
+    this.#editor.focused = focused;
+    const bordered = this.#editor.render(Math.max(MIN_WIDTH, width));
+    const lines = bordered.slice(1, -1).map((line) => signsOnly(line).trimEnd());
+    const cursorLine = lines.findIndex((line) => line.includes(CURSOR));
+    return { lines, cursorLine: Math.max(0, cursorLine), isEmpty: this.#editor.getText() === "" };
+  }
+
+  #insertMarker(text: string): void {
+    // pi-tui puts a space before a paste that starts like a path.
+    const start = /^[/~.]/.test(text) ? NOTHING : "";
+    this.#editor.handleInput(`\x1b[200~${start}${withStandIns(text)}\x1b[201~`);
+  }
+}
