@@ -81,6 +81,11 @@ class Pi extends Terminal {
     this.#options = options;
   }
 
+  /** pi names the terminal once its extensions have started. */
+  isReady() {
+    return this.titles.length > 0 && this.screen().includes("─");
+  }
+
   /** Sends a message or a `/command` from pi's editor. */
   send(text) {
     // Pasted, so that no completion list opens and takes the Enter.
@@ -144,8 +149,7 @@ export async function launchPi(line, options = {}) {
 /** Starts pi on a terminal, and waits until it takes a message. */
 export async function startPi(line, options) {
   const pi = await launchPi(line, options);
-  // pi names the terminal once its extensions have started.
-  await pi.waitFor(() => pi.titles.length > 0 && pi.screen().includes("─"));
+  await pi.waitFor(() => pi.isReady());
   return pi;
 }
 

@@ -28,12 +28,7 @@ export class Terminal {
     this.emulator = new xterm.Terminal({ cols, rows, scrollback: 10_000, allowProposedApi: true, logLevel: "off" });
     this.pty = spawn(command, args, { name: "xterm-256color", cols, rows, cwd, env });
     this.pid = this.pty.pid;
-    this.pty.onData((data) => {
-      this.output += data;
-      this.emulator.write(data, () => {
-        this.#stale = true;
-      });
-    });
+    this.pty.onData((data) => this.receive(data));
     this.emulator.onData((reply) => this.type(reply));
     this.emulator.onBell(() => this.bells++);
     this.emulator.onTitleChange((title) => {
@@ -49,6 +44,17 @@ export class Terminal {
       });
     });
     onCleanUp(() => this.exit ?? killTrees(this.pid));
+  }
+
+  /** Takes the program's output. Resolves when it is on the screen. */
+  receive(data) {
+    this.output += data;
+    return new Promise((resolve) => {
+      this.emulator.write(data, () => {
+        this.#stale = true;
+        resolve();
+      });
+    });
   }
 
   /** Like a real terminal, it keeps showing the last whole frame while the next is being drawn. */

@@ -1,0 +1,80 @@
+import { cpus, loadavg, platform } from "node:os";
+import { Command, InvalidArgumentError, Option } from "commander";
+import { cleanUp } from "../support/cleanup.js";
+import { makeScratch } from "../support/scratch.js";
+import { AT_THE_LIMITS, LONG_PREVIEWS, TENFOLD, USUAL } from "./calls.js";
+import { CONTENDERS } from "./contenders.js";
+import { runIdle } from "./idle-run.js";
+import { runPi } from "./pi-run.js";
+import { runQueue } from "./queue-run.js";
+import { growthTable, idleTable, largeTable, peersTable } from "./report.js";
+
+const AGAINST_PEERS = ["key", "call", "memory", "characters", "start"];
+const MEASURES = [...AGAINST_PEERS, "large", "growth", "idle"];
+
+const atLeast = (least) => (text) => {
+  if (!/^\d+$/.test(text) || Number(text) < least) throw new InvalidArgumentError(`Give a whole number from ${least}.`);
+  return Number(text);
+};
+
+const { only, rounds, settle } = new Command("npm run bench --")
+  .description("Times real pi, bare and with each of three ask extensions. Only ratios within one run count.")
+  .addOption(new Option("--only <measures...>", "what to measure").choices(MEASURES).default(MEASURES, "all"))
+  .option("--rounds <count>", "timed rounds, after one that warms the caches", atLeast(1), 7)
+  // rpiv loads its panel two seconds after the start.
+  .option("--settle <ms>", "the time from pi's start to the user's message", atLeast(0), 3000)
+  .parse()
+  .opts();
+const compared = only.filter((measure) => AGAINST_PEERS.includes(measure));
+if (platform() !== "linux" && only.includes("idle")) throw new Error("`idle` reads /proc. Leave it out with --only.");
+
+/** A run keeps its folders from round to round, and with them pi's and Node's compile caches. */
+function inPi(contender, call, needs) {
+  const scratch = makeScratch();
+  return () => runPi({ contender, call, scratch, needs, settleMs: settle });
+}
+
+function planRuns() {
+  const runs = {};
+  const ours = (call) => inPi(CONTENDERS.ours, call, [...compared, "key"]);
+  for (const [name, contender] of compared.length > 0 ? Object.entries(CONTENDERS) : []) {
+    runs[name] = inPi(contender, USUAL, compared);
+  }
+  if (only.includes("large")) {
+    Object.assign(runs, { ours: ours(USUAL), limits: ours(AT_THE_LIMITS), previews: ours(LONG_PREVIEWS) });
+  }
+  if (only.includes("growth")) {
+    Object.assign(runs, {
+      ours: ours(USUAL),
+      tenfold: ours(TENFOLD),
+      "one asker": () => runQueue({ call: USUAL, askers: 1 }),
+      "one tenfold asker": () => runQueue({ call: TENFOLD, askers: 1 }),
+      "10 askers": () => runQueue({ call: USUAL, askers: 10 }),
+      "100 askers": () => runQueue({ call: USUAL, askers: 100 }),
+    });
+  }
+  return Object.entries(runs);
+}
+
+const loadBefore = loadavg()[0];
+const runs = planRuns();
+const results = [];
+for (let round = 0; round <= rounds && runs.length > 0; round++) {
+  console.error(round === 0 ? "Warming the caches" : `Round ${round} of ${rounds}`);
+  // Each round starts with another run, so that none has the same place every time.
+  const first = round % runs.length;
+  for (const [name, run] of [...runs.slice(first), ...runs.slice(0, first)]) {
+    const figures = await run();
+    if (round > 0) results.push({ name, figures });
+  }
+}
+const of = (run, figure) => results.filter(({ name }) => name === run).flatMap(({ figures }) => figures[figure] ?? []);
+
+const print = (text) => console.log(`\n${text}`);
+print(`${cpus().length} × ${cpus()[0].model}, ${platform()}, Node ${process.versions.node}, load ${loadBefore}.`);
+console.log(`Medians of ${rounds} rounds, with the 10th and 90th percentiles.`);
+if (compared.length > 0) print(peersTable(of, compared));
+if (only.includes("large")) print(largeTable(of));
+if (only.includes("growth")) print(growthTable(of));
+if (only.includes("idle")) print(idleTable(await runIdle()));
+await cleanUp();

@@ -1,0 +1,83 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { startModel } from "../support/model.js";
+import { launchPi, NEW } from "../support/pi.js";
+import { descendants, killTrees, privateMemory } from "../support/processes.js";
+import { paintedAt } from "./stopwatch.js";
+
+/** A fast key repeat, and past pi's 16 ms between frames. */
+const KEY_GAP_MS = 33;
+const THINKING_MS = 300;
+const PANEL_SETTLES_MS = 1000;
+const KEYS = 60;
+/** Down and up among the first four options. One extension wraps at the ends and another does not. */
+const WALK = [2, 3, 4, 3, 2, 1];
+
+const cursorIsOn = (option) => (screen) => new RegExp(`[>❯▸].{1,5}${option}\\. Approach ${option}\\b`).test(screen);
+const previewLines = (screen) => screen.match(/const line\d+/g)?.join();
+
+async function timeKey(pi, key, isPainted) {
+  const painted = paintedAt(pi, isPainted, KEY_GAP_MS);
+  const start = performance.now();
+  pi.press(key);
+  return (await painted) - start;
+}
+
+async function timeMoves(pi) {
+  const times = [];
+  for (let press = 0; press < KEYS; press++) {
+    const [from, to] = [WALK.at((press % WALK.length) - 1), WALK[press % WALK.length]];
+    times.push(await timeKey(pi, to > from ? "down" : "up", cursorIsOn(to)));
+  }
+  return times;
+}
+
+async function timeScrolling(pi) {
+  const times = [];
+  for (let press = 0; press < KEYS; press++) {
+    const before = previewLines(pi.screen());
+    times.push(await timeKey(pi, "J", (screen) => previewLines(screen) !== before));
+  }
+  return times;
+}
+
+/** From the model's sending the call to the panel with its cursor. */
+async function timeCall(pi, step) {
+  let sentAt;
+  pi.model.script(async () => {
+    await sleep(THINKING_MS);
+    sentAt = performance.now();
+    return step;
+  });
+  const painted = paintedAt(pi, cursorIsOn(1), 3 * THINKING_MS);
+  pi.send("Ask me.");
+  return (await painted) - sentAt;
+}
+
+/** One life of pi. `needs` names the figures to take; it ends as soon as it has them. */
+export async function runPi({ contender: { extensions, step }, call, scratch, needs, settleMs }) {
+  const wants = (...figures) => figures.some((figure) => needs.includes(figure));
+  const model = await startModel();
+  const figures = {};
+  const launchedAt = performance.now();
+  const pi = await launchPi(NEW, { scratch, model, extensions, ours: false, cols: 120, rows: 40 });
+  // pi asks the terminal questions while it starts, so its output can't be held back.
+  figures.start = (await paintedAt(pi, () => pi.isReady(), 1)) - launchedAt;
+
+  if (wants("call", "characters", "memory", "key")) {
+    await sleep(settleMs);
+    if (step) figures.call = await timeCall(pi, step(call));
+    else pi.send("Ask me.");
+    const { body, system } = await model.nextRequest();
+    figures.characters = JSON.stringify([body.tools, system]).length;
+  }
+  if (wants("memory", "key")) {
+    await sleep(PANEL_SETTLES_MS);
+    figures.memory = [pi.pid, ...descendants(pi.pid)].reduce((sum, pid) => sum + privateMemory(pid), 0);
+  }
+  if (wants("key") && step) {
+    figures.key = await timeMoves(pi);
+    if (previewLines(pi.screen())) figures.scroll = await timeScrolling(pi);
+  }
+  await killTrees(pi.pid);
+  return figures;
+}
