@@ -1,5 +1,8 @@
 export const PROTOCOL_VERSION = 1;
 
+/** How long an asker, and its place on the screen, wait for a sidecar that vanished to be started again. */
+export const RETRY_MS = 3000;
+
 const MIB = 1024 * 1024;
 
 export const LIMITS = {

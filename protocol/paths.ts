@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
-import { lstatSync } from "node:fs";
+import { lstatSync, rmdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import envPaths from "env-paths";
 
 export const SOCKET_VARIABLE = "ASK_SIDECAR_SOCKET";
@@ -44,5 +44,16 @@ export function privacyFault(socket: string): string | undefined {
     return stats.mode & 0o077 ? `${folder} is open to other users; its mode must be 0700` : undefined;
   } catch {
     return `${folder} can't be read`;
+  }
+}
+
+/** Removes a socket, and the folder that `socketPath` chose for it once that is empty. */
+export function removeSocket(socket: string): void {
+  if (USES_PIPES) return;
+  try {
+    rmSync(socket, { force: true });
+    if (/^ask-sidecar-\d+$/.test(basename(dirname(socket)))) rmdirSync(dirname(socket));
+  } catch {
+    // Another sidecar's socket is still there.
   }
 }

@@ -1,5 +1,5 @@
 // Turns the zod schemas into the published JSON Schema and into ajv validators, so that nothing compiles at start.
-import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import Ajv from "ajv/dist/2020.js";
@@ -84,7 +84,6 @@ export const resultValidators = {${table("result")}};\n`,
   };
   writeFileSync("dist/protocol.schema.json", `${JSON.stringify(published, null, 1)}\n`);
 
-  if (!existsSync("server/journal/format.ts")) return;
   const { Entry } = await importTypeScript("server/journal/format.ts");
   writeFileSync("server/journal/validators.generated.js", validatorCode({ isEntry: Entry }));
 }

@@ -1,7 +1,6 @@
 import type { Connection } from "../connection.ts";
 import type { Params } from "../schemas/methods.ts";
 import type { ShownView } from "./shown-view.ts";
-import { RETRY_MS } from "./socket-asker.ts";
 import { ViewMirror } from "./view-mirror.ts";
 
 type Attention = Params<"attention">;
@@ -19,19 +18,18 @@ export class Screen {
   readonly #onProgress: () => void;
   readonly #mirrors = new Map<string, ViewMirror>();
   #attention: Attention | undefined;
-  #giveUp: NodeJS.Timeout | undefined;
 
   constructor(listener: ScreenListener, onProgress: () => void) {
     this.#listener = listener;
     this.#onProgress = onProgress;
   }
 
-  get busy(): boolean {
-    return this.#attention !== undefined;
+  /** The id of the questionnaire that waits for the user. */
+  get showing(): string | undefined {
+    return this.#attention?.id;
   }
 
   attend(attention: Attention): void {
-    clearTimeout(this.#giveUp);
     if (attention.active && attention.id === this.#attention?.id) return;
     this.clear();
     if (!attention.active) return;
@@ -56,18 +54,12 @@ export class Screen {
     this.#mirrors.delete(id);
   }
 
-  /** The sidecar died. What is on the screen stays for as long as its asker may ask again. */
+  /** The sidecar died. What is on the screen stays, until the next sidecar opens it again or releases it. */
   suspend(): void {
     for (const mirror of this.#mirrors.values()) mirror.detach();
-    clearTimeout(this.#giveUp);
-  }
-
-  resume(): void {
-    if (this.busy) this.#giveUp = setTimeout(() => this.clear(), RETRY_MS).unref();
   }
 
   clear(): void {
-    clearTimeout(this.#giveUp);
     for (const id of this.#mirrors.keys()) this.close(id);
     const held = this.#attention;
     this.#attention = undefined;

@@ -1,6 +1,7 @@
 import type { Connection, Handlers } from "../connection.ts";
 import { Disconnected, messageOf, nobodyAnswered } from "../errors.ts";
 import { PROTOCOL_VERSION } from "../limits.ts";
+import { removeSocket } from "../paths.ts";
 import type { AskResult } from "../schemas/details.ts";
 import type { Params, Presenter, Result } from "../schemas/methods.ts";
 import { type Asker, askWithKey } from "./asker.ts";
@@ -38,6 +39,7 @@ export class Sidecar implements Asker {
   #running: Running | undefined;
   #configuration: Params<"configure"> = {};
   #socket: string | undefined;
+  #listened = false;
   #deaths = 0;
   #requests = 0;
   #stopped = false;
@@ -61,8 +63,11 @@ export class Sidecar implements Asker {
       let reopen = keyed.reopen;
       const result = await this.#retrying((connection) => {
         const reply = connection.request("ask", { ...keyed, reopen }, signal);
-        // Reopening twice would discard an ending that came just before a crash.
-        reopen = undefined;
+        // Once the sidecar has reopened it, doing so again would discard an ending that came just before a crash.
+        const reopened = (): void => {
+          reopen = undefined;
+        };
+        if (reopen) connection.request("ping", {}).then(reopened, () => {});
         return reply;
       });
       this.#deaths = 0;
@@ -131,6 +136,7 @@ export class Sidecar implements Asker {
       protocolVersion: PROTOCOL_VERSION,
       client: { name: client },
       socket: this.#socket,
+      showing: this.#screen.showing,
       ...(this.#configuration.presenter ?? presenter),
     });
     const bornAt = Date.now();
@@ -143,8 +149,8 @@ export class Sidecar implements Asker {
     ready.then(
       ({ socket }) => {
         this.#socket = socket ?? this.#socket;
+        this.#listened = socket !== undefined;
         Object.assign(running, { state: "running", silentBeats: 0 });
-        this.#screen.resume();
       },
       () => {},
     );
@@ -165,6 +171,7 @@ export class Sidecar implements Asker {
     this.#deaths = 0;
     this.#screen.clear();
     this.#watch();
+    if (this.#listened && this.#socket) removeSocket(this.#socket);
     if (this.#stopped) return;
     const fix = process.versions.bun ? "Install Node.js 20 or later and run pi with it" : "Run `ask-sidecar doctor`";
     throw new Error(
@@ -175,7 +182,7 @@ export class Sidecar implements Asker {
 
   /** The heartbeat runs only while somebody waits. It also keeps the host's event loop alive for them. */
   #watch(): void {
-    if (this.#requests > 0 || this.#screen.busy) {
+    if (this.#requests > 0 || this.#screen.showing) {
       this.#heartbeat ??= setInterval(() => this.#beat(), HEARTBEAT_MS);
     } else {
       clearInterval(this.#heartbeat);

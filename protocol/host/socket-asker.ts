@@ -2,14 +2,12 @@ import { createConnection } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Connection, connect } from "../connection.ts";
 import { Disconnected, nobodyAnswered } from "../errors.ts";
-import { PROTOCOL_VERSION } from "../limits.ts";
+import { PROTOCOL_VERSION, RETRY_MS } from "../limits.ts";
 import { privacyFault } from "../paths.ts";
 import type { AskResult } from "../schemas/details.ts";
 import type { Params } from "../schemas/methods.ts";
 import { type Asker, askWithKey } from "./asker.ts";
 
-/** How long an asker waits for a sidecar that vanished to be started again. */
-export const RETRY_MS = 3000;
 const RETRY_PAUSE_MS = 50;
 const HANDSHAKE_MS = 5000;
 

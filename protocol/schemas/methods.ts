@@ -31,6 +31,7 @@ export const requests = {
       protocolVersion: z.number(),
       client: z.object({ name: z.string() }),
       socket: z.string().optional().describe("Listen here. A host that restarts its sidecar passes the old path."),
+      showing: id.optional().describe("After a restart: the questionnaire still on screen, which keeps its place."),
     }),
     result: z.object({
       protocolVersion: z.int(),

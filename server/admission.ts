@@ -1,0 +1,55 @@
+// What becomes of an `ask`. Pure.
+import { nobodyToAsk, refusal } from "../protocol/errors.ts";
+import { readCall } from "../protocol/read-call/index.ts";
+import type { Call } from "../protocol/schemas/call.ts";
+import type { Ending } from "../protocol/schemas/details.ts";
+import { autoProblems } from "./questionnaire/details.ts";
+import { begin } from "./questionnaire/navigation.ts";
+import { reopen } from "./questionnaire/reduce.ts";
+import type { Questionnaire } from "./questionnaire/state.ts";
+
+interface Circumstances {
+  /** The call, unread. */
+  raw: unknown;
+  reopening: boolean;
+  saved: (Questionnaire & { acknowledged: boolean }) | undefined;
+  auto: boolean;
+  canPresent: boolean;
+}
+
+type Admission =
+  | { kind: "ask" | "resume"; questionnaire: Questionnaire }
+  /** `undelivered` ended earlier, and its asker never acknowledged the result. */
+  | { kind: "auto" | "undelivered"; questionnaire: Questionnaire; ending: Ending };
+
+function read(raw: unknown): Call {
+  const reading = readCall(raw);
+  if (reading.kind === "refused") throw refusal(reading.problems);
+  return reading.call;
+}
+
+const sameQuestions = (a: Call, b: Call): boolean => JSON.stringify(a.questions) === JSON.stringify(b.questions);
+
+/** Throws the error that the asker gets instead. */
+export function admit({ raw, reopening, saved, auto, canPresent }: Circumstances): Admission {
+  if (reopening) {
+    // The person asked for it, so neither auto mode nor a time-out may answer.
+    const { call, state } = saved ? reopen(saved) : begin(read(raw));
+    if (!canPresent) throw nobodyToAsk();
+    const { timeoutSeconds: _, ...untimed } = call;
+    return { kind: "ask", questionnaire: { call: untimed, state } };
+  }
+  const call = raw === undefined && saved ? saved.call : read(raw);
+  if (saved && !saved.acknowledged && sameQuestions(saved.call, call)) {
+    const { ending } = saved.state;
+    if (ending) return { kind: "undelivered", questionnaire: saved, ending };
+    if (canPresent) return { kind: "resume", questionnaire: saved };
+  }
+  if (auto && !call.requiresHuman) {
+    const problems = autoProblems(call);
+    if (problems.length > 0) throw refusal(problems);
+    return { kind: "auto", questionnaire: begin(call), ending: "auto" };
+  }
+  if (!canPresent) throw nobodyToAsk();
+  return { kind: "ask", questionnaire: begin(call) };
+}

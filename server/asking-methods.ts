@@ -1,0 +1,63 @@
+import type { Handlers } from "../protocol/connection.ts";
+import { failure } from "../protocol/errors.ts";
+import { PROTOCOL_VERSION } from "../protocol/limits.ts";
+import type { Params, Result } from "../protocol/schemas/methods.ts";
+import { TOOL } from "../protocol/tool.ts";
+import { VERSION } from "../protocol/version.ts";
+import { type Asker, type Desk, idOf, type Side } from "./desk.ts";
+
+const KEYS_REMEMBERED = 1000;
+
+/** The asking half of the protocol, for one connection. It is all that the socket serves. */
+export class AskingMethods {
+  readonly #desk: () => Desk;
+  readonly #side: Side;
+  /** So that `ask/ack` needs only the key on the connection that asked. */
+  readonly #ids = new Map<string, string>();
+  #asker: Asker | undefined;
+
+  constructor(desk: () => Desk, side: Side) {
+    this.#desk = desk;
+    this.#side = side;
+  }
+
+  get initialized(): boolean {
+    return this.#asker !== undefined;
+  }
+
+  requireInitialized(): Asker {
+    if (!this.#asker) throw failure("notInitialized", "Send `initialize` first.");
+    return this.#asker;
+  }
+
+  initialize({ protocolVersion, client }: Params<"initialize">): Result<"initialize"> {
+    if (this.#asker) throw failure("invalidRequest", "This connection is already initialized. Use `configure`.");
+    if (protocolVersion !== PROTOCOL_VERSION) {
+      const cause = `This sidecar (${VERSION}) speaks protocol version ${PROTOCOL_VERSION}, not ${protocolVersion}.`;
+      throw failure("unsupportedVersion", `${cause} Update whichever end is older.`);
+    }
+    this.#asker = { side: this.#side, client: client.name };
+    return {
+      protocolVersion,
+      server: { name: "pi-ask-sidecar", version: VERSION },
+      tool: TOOL,
+      auto: this.#desk().auto,
+    };
+  }
+
+  readonly handlers: Handlers = {
+    initialize: (params) => this.initialize(params),
+    ask: (params, signal) => {
+      const asker = this.requireInitialized();
+      if (params.key !== undefined) this.#ids.set(params.key, idOf(this.#side, params));
+      if (this.#ids.size > KEYS_REMEMBERED) this.#ids.delete(this.#ids.keys().next().value ?? "");
+      return this.#desk().ask(asker, params, signal);
+    },
+    "ask/ack": (params) => {
+      this.requireInitialized();
+      const remembered = params.origin === undefined ? this.#ids.get(params.key) : undefined;
+      this.#desk().acknowledge(remembered ?? idOf(this.#side, params));
+      this.#ids.delete(params.key);
+    },
+  };
+}

@@ -1,0 +1,118 @@
+import { randomUUID } from "node:crypto";
+import { clip } from "../protocol/clean-text.ts";
+import type { Connection } from "../protocol/connection.ts";
+import { refusal } from "../protocol/errors.ts";
+import { digest } from "../protocol/paths.ts";
+import { resultOf } from "../protocol/result.ts";
+import type { Origin } from "../protocol/schemas/call.ts";
+import type { AskResult, Ending } from "../protocol/schemas/details.ts";
+import type { Params } from "../protocol/schemas/methods.ts";
+import { admit } from "./admission.ts";
+import type { Entry } from "./journal/format.ts";
+import { Journal } from "./journal/journal.ts";
+import { OpenQuestionnaire } from "./open-questionnaire.ts";
+import { detailsOf } from "./questionnaire/details.ts";
+import { reopen } from "./questionnaire/reduce.ts";
+import type { Questionnaire } from "./questionnaire/state.ts";
+import { Queue } from "./queue.ts";
+
+export type Side = "host" | "socket";
+
+export interface Asker {
+  side: Side;
+  /** Shown when an asker on the socket gives no name of its own. */
+  client: string;
+}
+
+function originIn({ origin }: Pick<Params<"ask">, "origin">): Origin | undefined {
+  const { name, cwd }: Origin = typeof origin === "string" ? { name: origin } : (origin ?? {});
+  return name || cwd ? { name: name && clip(name, 200), cwd: cwd && clip(cwd, 1000) } : undefined;
+}
+
+/** A key is the asker's own: the same one from another side or origin names another questionnaire. */
+export function idOf(side: Side, params: Pick<Params<"ask">, "key" | "origin">): string {
+  const origin = originIn(params);
+  return digest(JSON.stringify([side, params.key ?? randomUUID(), origin?.name, origin?.cwd]));
+}
+
+/** Takes calls from every asker, and sees each to its result. */
+export class Desk {
+  readonly #host: Connection;
+  readonly journal: Journal;
+  readonly queue: Queue;
+  auto = false;
+
+  constructor(host: Connection) {
+    this.#host = host;
+    this.journal = new Journal((message) => host.notify("warning", { message }));
+    this.queue = new Queue(host);
+  }
+
+  async ask({ side, client }: Asker, params: Params<"ask">, signal: AbortSignal): Promise<AskResult> {
+    const { key, reopen: reopening = false } = params;
+    const id = idOf(side, params);
+    if (this.queue.has(id)) {
+      throw refusal([{ path: "key", message: "A call with this key is still open. Wait for it, or use another key." }]);
+    }
+    const own = key === undefined ? undefined : this.journal.load(id);
+    // The host may reopen what its person answered for another asker.
+    const saved = own ?? (reopening && side === "host" ? this.journal.load(idOf("socket", params)) : undefined);
+    const { canPresent } = this.queue;
+    const admission = admit({ raw: params.arguments, reopening, saved, auto: this.auto, canPresent });
+    const given = originIn(params);
+    const origin = side === "socket" ? { ...given, name: given?.name || clip(client, 200) } : given;
+    const report = (questionnaire: Questionnaire, ending: Ending): AskResult => {
+      const details = { ...detailsOf(questionnaire, ending), origin, key };
+      if (side === "socket" && admission.kind !== "undelivered") this.#host.notify("ask/ended", { details });
+      return resultOf(details);
+    };
+    if ("ending" in admission) {
+      this.queue.release(id);
+      return report(admission.questionnaire, admission.ending);
+    }
+
+    this.queue.checkRoom();
+    const { call, state } = admission.questionnaire;
+    const askedAt = performance.timeOrigin + performance.now();
+    const fresh: Entry = { version: 1, origin, askedAt, sequence: 0, acknowledged: false, state, call };
+    const entry = admission.kind === "resume" && saved ? saved : fresh;
+    if (reopening && key !== undefined) this.journal.saveNow(id, entry);
+    const ended = await this.#wait({ id, entry, side, stored: key !== undefined }, signal);
+    return report(ended.entry, ended.ending);
+  }
+
+  acknowledge(id: string): void {
+    const entry = this.journal.load(id);
+    if (entry?.state.ending && !entry.acknowledged) this.journal.saveNow(id, { ...entry, acknowledged: true });
+  }
+
+  #wait(
+    { id, entry, side, stored }: { id: string; entry: Entry; side: Side; stored: boolean },
+    signal: AbortSignal,
+  ): Promise<{ entry: Entry; ending: Ending }> {
+    const journal = stored ? this.journal : undefined;
+    return new Promise((resolve, reject) => {
+      const open = new OpenQuestionnaire({
+        id,
+        entry,
+        fromHost: side === "host",
+        onChange: (changed) => journal?.saveSoon(id, changed),
+        onOutcome: (last, outcome) => {
+          // What no person ended stays open, for the next ask with this key.
+          const final = outcome.kind === "ended" && outcome.ending !== "interrupted";
+          journal?.saveNow(id, final ? last : { ...last, state: reopen(last).state });
+          setImmediate(() => journal?.tidy());
+          if (outcome.kind === "ended") resolve({ entry: last, ending: outcome.ending });
+          else reject(outcome.error);
+        },
+      });
+      if (signal.aborted) {
+        open.interrupt();
+        return;
+      }
+      signal.addEventListener("abort", () => open.interrupt());
+      journal?.saveSoon(id, entry);
+      this.queue.add(open);
+    });
+  }
+}

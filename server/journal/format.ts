@@ -1,0 +1,15 @@
+// The stored format. The build turns it into a validator; at run time only the type is used.
+import { z } from "zod";
+import { Call, Origin } from "../../protocol/schemas/call.ts";
+import { State } from "../questionnaire/state-schema.ts";
+
+export const Entry = z.object({
+  version: z.literal(1),
+  origin: Origin.optional(),
+  askedAt: z.number().describe("Milliseconds since 1970. It keeps the queue's order across a restart."),
+  sequence: z.int().describe("Of the last intent applied."),
+  acknowledged: z.boolean(),
+  state: State,
+  call: Call,
+});
+export type Entry = z.infer<typeof Entry>;

@@ -1,0 +1,19 @@
+// The sidecar process. Loading this serves stdio.
+import { constants } from "node:os";
+import { serve } from "./serve.ts";
+
+const DRAIN_MS = 500;
+
+const { finished, cleanUp } = serve({ input: process.stdin, output: process.stdout });
+
+process.on("exit", cleanUp);
+// A signal is a death, not a quit: the host starts another sidecar, and the askers find their places there.
+for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"] as const) {
+  process.on(signal, () => process.exit(128 + constants.signals[signal]));
+}
+
+void finished.then(() => {
+  process.stdin.destroy();
+  // The process ends by itself once its last frames are read. This is for a peer that reads nothing.
+  setTimeout(() => process.exit(0), DRAIN_MS).unref();
+});

@@ -1,0 +1,80 @@
+import { cleanLine, cleanText, clip } from "../../protocol/clean-text.ts";
+import type { Question } from "../../protocol/schemas/call.ts";
+import type { SelectDialog } from "../../protocol/schemas/dialog.ts";
+import type { Presenter } from "../../protocol/schemas/methods.ts";
+import { type Questionnaire, reviewPage } from "../questionnaire/state.ts";
+import type { Surroundings } from "../questionnaire/view.ts";
+import { cleanOptional, effectOf, noticeOf, shownLabel } from "../questionnaire/wording.ts";
+
+const TITLE_CHARACTERS = 160;
+const PREVIEW_CHARACTERS = 600;
+
+export type Item = SelectDialog["items"][number];
+
+export interface Situation {
+  readonly questionnaire: Questionnaire;
+  readonly surroundings: Surroundings;
+  readonly abilities: Presenter;
+}
+
+/** A title of one line. The body has whatever did not fit in it, then `paragraphs`. */
+export function heading(
+  { questionnaire, surroundings }: Situation,
+  subject: string,
+  paragraphs: (string | undefined)[],
+): Pick<SelectDialog, "title" | "body"> {
+  const { call, state } = questionnaire;
+  const { asker, waiting, countdown } = surroundings;
+  const text = cleanText(subject).trim();
+  const line = clip(cleanLine(text), TITLE_CHARACTERS);
+  const count = reviewPage(call);
+  const title = [
+    asker && `${clip(asker, 80)} asks:`,
+    count > 1 && state.page < count && `[${state.page + 1}/${count}]`,
+    line,
+    countdown && !countdown.paused && `(times out in ${countdown.seconds} s)`,
+    waiting > 0 && `(${waiting} more waiting)`,
+  ];
+  const body = [noticeOf(questionnaire), line !== text && text, ...paragraphs].filter(Boolean).join("\n\n");
+  return { title: title.filter(Boolean).join(" "), body: cleanOptional(body) };
+}
+
+export function optionItems(question: Question, selected: number[], { fullPreviews }: Presenter): Item[] {
+  return question.options.map((option, row) => {
+    const preview = cleanOptional(option.preview);
+    const effect = effectOf(option);
+    return {
+      // The effect is in the label, since that is all that some hosts show.
+      label: `${row + 1}. ${shownLabel(option)}${option.recommended ? " ★" : ""}${effect ? ` (${effect})` : ""}`,
+      description: cleanOptional(option.description),
+      preview: preview && !fullPreviews ? clip(preview, PREVIEW_CHARACTERS) : preview,
+      selected: selected.includes(row) || undefined,
+    };
+  });
+}
+
+/** For a text box, which has no items. */
+export const listed = (items: Item[]): string =>
+  items
+    .flatMap(({ label, description, preview }) => [
+      label,
+      ...[description, preview].map((text) => text?.replace(/^/gm, "   ")),
+    ])
+    .filter(Boolean)
+    .join("\n");
+
+export const aboutQuestion = ({ context, reason }: Question): (string | undefined)[] => [
+  context,
+  reason && `★ Recommended: ${reason}`,
+];
+
+/** Some hosts reply with the label, so no two may be the same. */
+export function withDistinctLabels(items: Item[]): Item[] {
+  const taken = new Set<string>();
+  return items.map((item) => {
+    let { label } = item;
+    for (let copy = 2; taken.has(label); copy++) label = `${item.label} (${copy})`;
+    taken.add(label);
+    return { ...item, label };
+  });
+}

@@ -1,0 +1,44 @@
+import { Disconnected, failure, messageOf } from "../../protocol/errors.ts";
+import { type Move, type Place, promptAt } from "./dialog-walk.ts";
+import type { Presentation, Stage } from "./presenter.ts";
+
+async function ask(stage: Stage, place: Place, signal: AbortSignal): Promise<Move> {
+  const prompt = promptAt(stage, place);
+  if (prompt.kind === "input") {
+    return prompt.read((await stage.host.request("dialog/input", prompt.dialog, signal))?.text);
+  }
+  const { items, many } = prompt.dialog;
+  const indices = (await stage.host.request("dialog/select", prompt.dialog, signal))?.indices;
+  if (indices && (indices.some((index) => index >= items.length) || (!many && indices.length !== 1))) {
+    const wanted = `${many ? "indices" : "one index"} from 0 to ${items.length - 1}`;
+    throw new Error(`The reply to dialog/select must hold ${wanted}, not [${indices.slice(0, 10)}].`);
+  }
+  return prompt.read(indices);
+}
+
+export const presenterFailed = (error: unknown): Error =>
+  failure(
+    "presenterFailed",
+    `The user's screen failed, so there is no answer. This is not a decline. Cause: ${messageOf(error)}`,
+  );
+
+/** Walks the questionnaire through the host's `select` and `input`. */
+export function presentDialogs(stage: Stage): Presentation {
+  const withdrawal = new AbortController();
+  const { signal } = withdrawal;
+
+  async function walk(): Promise<void> {
+    let place: Place = { kind: "page" };
+    while (!signal.aborted) {
+      const { steps, next }: Move = await ask(stage, place, signal);
+      if (signal.aborted) return;
+      stage.act([{ kind: "touch" }, ...steps]);
+      place = next;
+    }
+  }
+
+  walk().catch((error) => {
+    if (!signal.aborted && !(error instanceof Disconnected)) stage.fail(presenterFailed(error));
+  });
+  return { close: () => withdrawal.abort() };
+}

@@ -1,0 +1,26 @@
+import type { Connection } from "../../protocol/connection.ts";
+import type { Presenter, Result } from "../../protocol/schemas/methods.ts";
+import type { Entry } from "../journal/format.ts";
+import type { Event } from "../questionnaire/reduce.ts";
+import type { Surroundings } from "../questionnaire/view.ts";
+
+/** What a presenter is given: the questionnaire on screen, and the host to show it on. */
+export interface Stage {
+  readonly id: string;
+  readonly host: Connection;
+  readonly abilities: Presenter;
+  readonly questionnaire: Entry;
+  readonly surroundings: Surroundings;
+  /** The user acted. It restarts the countdown, and may end the questionnaire. */
+  act(events: Event[]): void;
+  /** The host could not show it. That is never an answer or a decline. */
+  fail(error: Error): void;
+}
+
+export interface Presentation {
+  /** The state or the surroundings changed. */
+  refresh?(): void;
+  sync?(): Result<"view/sync">;
+  /** Takes it off the screen. Nothing that the host sends afterwards counts. */
+  close(): void;
+}

@@ -1,0 +1,34 @@
+import jsonPatch from "fast-json-patch";
+import type { Patch, View } from "../../protocol/schemas/view.ts";
+import { refreshEditor } from "../questionnaire/reduce.ts";
+import { viewOf } from "../questionnaire/view.ts";
+import type { Presentation, Stage } from "./presenter.ts";
+
+export const diff = (before: View, after: View): Patch => jsonPatch.compare(before, after) as Patch;
+
+/** Pushes the view to the host, then a patch for each change. */
+export function presentView(stage: Stage): Presentation {
+  const { id, host } = stage;
+  // An editor that is already open starts from its draft. Later drafts are not echoed.
+  const first = stage.questionnaire;
+  const resumedEditor = refreshEditor(first).state.editor;
+  function project(): View {
+    const { call, state } = stage.questionnaire;
+    const editor = state.editor === first.state.editor ? resumedEditor : state.editor;
+    return viewOf({ call, state: { ...state, editor } }, stage.surroundings, stage.abilities.explains ?? false);
+  }
+
+  let view = project();
+  let revision = 0;
+  host.notify("view/open", { id, revision, view, sequence: first.sequence });
+  return {
+    refresh() {
+      const next = project();
+      const patch = diff(view, next);
+      view = next;
+      if (patch.length > 0) host.notify("view/patch", { id, revision: ++revision, patch });
+    },
+    sync: () => ({ revision, view }),
+    close: () => host.notify("view/close", { id }),
+  };
+}

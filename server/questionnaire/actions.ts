@@ -1,0 +1,47 @@
+// Which intents work right now. The view turns this into hints, and the reducer ignores the rest.
+import type { Call } from "../../protocol/schemas/call.ts";
+import type { Actions } from "../../protocol/schemas/view.ts";
+import { streaming } from "./explanations.ts";
+import { chatRow, customRow, isAnswered, type Page, pageAt, pageCount, type Questionnaire } from "./state.ts";
+import type { Slot } from "./state-schema.ts";
+
+const advanceWord = (call: Call): string => (pageCount(call) === 1 ? "submit" : "next");
+
+function editorActions({ call }: Questionnaire, { field, page }: Slot): Actions {
+  if (field === "filter") return { move: "move", save: "done", leave: "clear" };
+  if (field === "explain") return { save: "ask", leave: "back" };
+  const advances = field === "custom" && !call.questions[page]?.multiSelect;
+  return { save: advances ? advanceWord(call) : "save", leave: "back" };
+}
+
+function escapeAction({ state }: Questionnaire): Actions {
+  if (streaming(state)) return { stopExplaining: "stop explaining" };
+  return state.filter ? { clearFilter: "clear filter" } : {};
+}
+
+export function pageActions(questionnaire: Questionnaire): Actions {
+  const { call, state } = questionnaire;
+  if (state.editor) return editorActions(questionnaire, state.editor);
+  const page = pageAt(questionnaire);
+  return {
+    move: "move",
+    ...(pageCount(call) > 1 && { turn: "switch" }),
+    ...(page && isAnswered(page.reply) && { clear: "clear" }),
+    ...(page && page.question.options.length > 1 && { filter: "filter" }),
+    message: "message",
+    ...escapeAction(questionnaire),
+    decline: "decline",
+  };
+}
+
+/** `page` is undefined in Review. */
+export function rowActions(call: Call, page: Page | undefined, row: number): Actions {
+  if (!page) return { select: "edit", confirm: "submit" };
+  const { question, reply } = page;
+  const confirm = advanceWord(call);
+  if (row === chatRow(question)) return { confirm: "chat" };
+  if (row === customRow(question)) {
+    return reply.custom ? { select: "edit", confirm, note: "note" } : { select: "type", confirm: "type" };
+  }
+  return { select: question.multiSelect ? "toggle" : "select", confirm, note: "note", explain: "explain" };
+}

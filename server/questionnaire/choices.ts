@@ -1,0 +1,76 @@
+import { customRow, pageAt, type Questionnaire, update, updateReply } from "./state.ts";
+import type { Slot } from "./state-schema.ts";
+
+/** Makes these rows the answer. The custom row counts only when it has text. */
+export function choose(questionnaire: Questionnaire, page: number, rows: number[]): Questionnaire {
+  const { question, reply } = pageAt(questionnaire, page) ?? {};
+  if (!question || !reply) return questionnaire;
+  const usable = rows.filter((row) => row < customRow(question) || (row === customRow(question) && reply.custom));
+  const selected = question.multiSelect ? [...new Set(usable)].sort((a, b) => a - b) : usable.slice(-1);
+  return updateReply(questionnaire, page, { selected, none: false });
+}
+
+const selectedOn = ({ state }: Questionnaire, page: number): number[] => state.replies[page]?.selected ?? [];
+
+export const select = (questionnaire: Questionnaire, page: number, row: number): Questionnaire =>
+  choose(questionnaire, page, [...selectedOn(questionnaire, page), row]);
+
+export function toggle(questionnaire: Questionnaire, page: number, row: number): Questionnaire {
+  const selected = selectedOn(questionnaire, page);
+  if (!selected.includes(row)) return select(questionnaire, page, row);
+  const others = selected.filter((other) => other !== row);
+  return choose(questionnaire, page, others);
+}
+
+export function chooseNone(questionnaire: Questionnaire, page: number): Questionnaire {
+  const question = questionnaire.call.questions[page];
+  const none = question?.multiSelect === true && question.allowSkip;
+  return updateReply(questionnaire, page, { selected: [], none });
+}
+
+export const slotKey = ({ field, page, row }: Slot): string => `${field}:${page}:${row}`;
+
+export function savedText({ state }: Questionnaire, { field, page, row }: Slot): string {
+  switch (field) {
+    case "custom":
+      return state.replies[page]?.custom ?? "";
+    case "note":
+      return state.replies[page]?.notes[row] ?? "";
+    case "message":
+      return state.message;
+    case "filter":
+      return state.filter;
+    case "explain":
+      return "";
+  }
+}
+
+/** What an editor for the slot holds: its draft, else its saved text. */
+export const textIn = (questionnaire: Questionnaire, slot: Slot): string =>
+  questionnaire.state.drafts[slotKey(slot)] ?? savedText(questionnaire, slot);
+
+export function dropDraft(questionnaire: Questionnaire, slot: Slot): Questionnaire {
+  const { [slotKey(slot)]: _, ...drafts } = questionnaire.state.drafts;
+  return update(questionnaire, { drafts });
+}
+
+export function keepDraft(questionnaire: Questionnaire, slot: Slot, text: string): Questionnaire {
+  return update(questionnaire, { drafts: { ...questionnaire.state.drafts, [slotKey(slot)]: text } });
+}
+
+/** The first line of a pasted block keeps its indent. */
+export const tidy = (text: string): string => (text.trim().includes("\n") ? text.trimEnd() : text.trim());
+
+/** Saves text. Typed text and a note select their row; saving nothing clears only that text. */
+export function write(before: Questionnaire, slot: Slot, typed: string): Questionnaire {
+  const { field, page, row } = slot;
+  const text = tidy(typed);
+  const questionnaire = dropDraft(before, slot);
+  const reply = questionnaire.state.replies[page];
+  if (field === "message") return update(questionnaire, { message: text });
+  if (!reply || (field !== "custom" && field !== "note")) return questionnaire;
+  const changes = field === "custom" ? { custom: text } : { notes: { ...reply.notes, [row]: text } };
+  const written = updateReply(questionnaire, page, changes);
+  if (text) return select(written, page, row);
+  return field === "custom" && reply.selected.includes(row) ? toggle(written, page, row) : written;
+}

@@ -1,0 +1,86 @@
+import type { Call, Problem, Question } from "../../protocol/schemas/call.ts";
+import type { Answer, Details, Ending, Source } from "../../protocol/schemas/details.ts";
+import { defined } from "./defined.ts";
+import {
+  customRow,
+  isAnswered,
+  isTextQuestion,
+  type Page,
+  pagesOf,
+  type Questionnaire,
+  recommendedRows,
+} from "./state.ts";
+
+function optionsAt(question: Question, rows: number[], notes: Record<string, string> = {}): Answer["options"] {
+  return rows.flatMap((row) => {
+    const option = question.options[row];
+    if (!option) return [];
+    return defined({ number: row + 1, label: option.label, note: notes[row] || undefined, preview: option.preview });
+  });
+}
+
+const kindOf = (question: Question): Answer["kind"] => (question.multiSelect ? "multi" : "single");
+
+/** The user's own answer, or `unanswered`. */
+export function answerOf({ question, reply }: Page): Answer {
+  const options = optionsAt(question, reply.selected, reply.notes);
+  const typed = reply.selected.includes(customRow(question));
+  const kind = typed && options.length === 0 ? "custom" : kindOf(question);
+  return defined({
+    tab: question.tab,
+    kind: isAnswered(reply) ? kind : "unanswered",
+    source: "user",
+    options,
+    custom: typed ? reply.custom : undefined,
+    customNote: (typed && reply.notes[customRow(question)]) || undefined,
+  });
+}
+
+/** What stands for a question that the user left open. */
+function fallback(call: Call, question: Question, ending: Ending, source: Source): Answer {
+  const empty = { tab: question.tab, source, options: [] };
+  if (source === "user") return { ...empty, kind: ending === "submitted" ? "skipped" : "unanswered" };
+  if (call.requiresHuman || isTextQuestion(question)) return { ...empty, kind: "skipped" };
+  const recommended = recommendedRows(question);
+  return { ...empty, kind: kindOf(question), options: optionsAt(question, recommended.length > 0 ? recommended : [0]) };
+}
+
+const SOURCES: Partial<Record<Ending, Source>> = { timedOut: "timeout", auto: "auto" };
+
+export function detailsOf(questionnaire: Questionnaire, ending: Ending): Details {
+  const { call, state } = questionnaire;
+  const source = SOURCES[ending] ?? "user";
+  const pages = pagesOf(questionnaire);
+  const actions = pages.flatMap(({ question, reply }) =>
+    reply.selected.flatMap((row) => question.options[row]?.action ?? []),
+  );
+  return defined({
+    version: 1,
+    questions: call.questions,
+    ending,
+    source,
+    answers: pages.map((page) =>
+      isAnswered(page.reply) ? answerOf(page) : fallback(call, page.question, ending, source),
+    ),
+    message: state.message || undefined,
+    actions: ending === "submitted" && actions.length > 0 ? actions : undefined,
+  });
+}
+
+/** What the model must repair before auto mode can answer. Nothing is guessed. */
+export function autoProblems(call: Call): Problem[] {
+  return call.questions.flatMap((question, index) => {
+    const problem = (field: string, fix: string): Problem => ({
+      path: `questions[${index}].${field}`,
+      message: `Auto mode is on, and ${fix}, or set requiresHuman to reach the user.`,
+    });
+    if (isTextQuestion(question))
+      return problem("options", "can't answer a text question. Add options and recommend one");
+    return [
+      ...(recommendedRows(question).length > 0
+        ? []
+        : [problem("options", "no option is recommended. Set recommended: true on one")]),
+      ...(question.reason ? [] : [problem("reason", "the reason is missing. Say why the recommendation fits")]),
+    ];
+  });
+}

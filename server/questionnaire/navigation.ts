@@ -1,0 +1,116 @@
+import type { Call, Question } from "../../protocol/schemas/call.ts";
+import { textIn } from "./choices.ts";
+import {
+  chatRow,
+  customRow,
+  isAnswered,
+  isMissing,
+  isTextQuestion,
+  pageAt,
+  pageCount,
+  pagesOf,
+  type Questionnaire,
+  recommendedRows,
+  reviewPage,
+  update,
+  updateReply,
+} from "./state.ts";
+import type { Slot } from "./state-schema.ts";
+
+export function openEditor(questionnaire: Questionnaire, slot: Slot): Questionnaire {
+  const editor = { ...slot, text: textIn(questionnaire, slot) };
+  return update(questionnaire, { editor, editorsOpened: questionnaire.state.editorsOpened + 1 });
+}
+
+/** Opens a page, whatever is required. A text question that wants an answer opens in its editor. */
+export function visit(before: Questionnaire, page: number, revising = false): Questionnaire {
+  const questionnaire = update(before, { page, revising, editor: undefined, filter: "" });
+  const { question, reply } = pageAt(questionnaire) ?? {};
+  if (!question || !reply || !isTextQuestion(question) || (isAnswered(reply) && !revising)) return questionnaire;
+  const row = customRow(question);
+  return openEditor(updateReply(questionnaire, page, { cursor: row }), { field: "custom", page, row });
+}
+
+export function begin(call: Call): Questionnaire {
+  const replies = call.questions.map((question) => ({
+    cursor: recommendedRows(question)[0] ?? 0,
+    selected: [],
+    custom: "",
+    none: false,
+    notes: {},
+  }));
+  const blank = { message: "", drafts: {}, filter: "", explanations: [], editorsOpened: 0 };
+  const state = { page: 0, replies, reviewCursor: 0, revising: false, collapsed: false, ...blank };
+  return visit({ call, state }, 0);
+}
+
+/** Going forward stops at the first required question on the way that has no answer. */
+export function goTo(questionnaire: Questionnaire, page: number): Questionnaire {
+  const from = questionnaire.state.page;
+  if (page === from || page < 0 || page >= pageCount(questionnaire.call)) return questionnaire;
+  const blocker = pagesOf(questionnaire).findIndex((each, index) => index >= from && index < page && isMissing(each));
+  if (blocker < 0) return visit(questionnaire, page);
+  return update(blocker === from ? questionnaire : visit(questionnaire, blocker), { notice: "required" });
+}
+
+const stepped = (from: number, by: number, count: number, wrap: boolean): number =>
+  wrap ? (((from + by) % count) + count) % count : Math.min(Math.max(from + by, 0), count - 1);
+
+export function turn(questionnaire: Questionnaire, by: number, wrap: boolean): Questionnaire {
+  const { call, state } = questionnaire;
+  const page = stepped(state.page, by, pageCount(call), wrap);
+  return by < 0 && page !== state.page ? visit(questionnaire, page) : goTo(questionnaire, page);
+}
+
+function submit(questionnaire: Questionnaire): Questionnaire {
+  const missing = pagesOf(questionnaire).findIndex(isMissing);
+  if (missing < 0) return update(questionnaire, { ending: "submitted" });
+  return update(questionnaire, { notice: "required", reviewCursor: missing });
+}
+
+/** To the next unanswered question, then to Review. From Review, or a lone question, it submits. */
+export function advance(questionnaire: Questionnaire): Questionnaire {
+  const { call, state } = questionnaire;
+  if (pageCount(call) === 1 || state.page === reviewPage(call)) return submit(questionnaire);
+  const page = pageAt(questionnaire);
+  if (page && isMissing(page)) return update(questionnaire, { notice: "required" });
+  const next = state.replies.findIndex((reply, index) => index > state.page && !isAnswered(reply));
+  return visit(questionnaire, next < 0 || state.revising ? reviewPage(call) : next);
+}
+
+/** The options that hold every word of the filter, then the built-in rows. */
+export function rowsMatching(question: Question, filter: string): number[] {
+  const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
+  const options = question.options.flatMap(({ label, description = "" }, row) =>
+    words.every((word) => `${label}\n${description}`.toLowerCase().includes(word)) ? [row] : [],
+  );
+  return [...options, customRow(question), chatRow(question)];
+}
+
+function visibleRows(questionnaire: Questionnaire): number[] {
+  const { call, state } = questionnaire;
+  const page = pageAt(questionnaire);
+  return page ? rowsMatching(page.question, state.filter) : [...call.questions.keys(), reviewPage(call)];
+}
+
+export const cursorOf = (questionnaire: Questionnaire): number =>
+  pageAt(questionnaire)?.reply.cursor ?? questionnaire.state.reviewCursor;
+
+export function focus(questionnaire: Questionnaire, row: number | undefined): Questionnaire {
+  if (row === undefined || !visibleRows(questionnaire).includes(row)) return questionnaire;
+  return pageAt(questionnaire)
+    ? updateReply(questionnaire, questionnaire.state.page, { cursor: row })
+    : update(questionnaire, { reviewCursor: row });
+}
+
+export function move(questionnaire: Questionnaire, by: number, wrap: boolean): Questionnaire {
+  const rows = visibleRows(questionnaire);
+  return focus(questionnaire, rows[stepped(rows.indexOf(cursorOf(questionnaire)), by, rows.length, wrap)]);
+}
+
+/** The cursor goes to the first match, so that Enter picks what was searched for. */
+export function setFilter(questionnaire: Questionnaire, filter: string): Questionnaire {
+  if (filter === questionnaire.state.filter) return questionnaire;
+  const filtered = update(questionnaire, { filter });
+  return filter ? focus(filtered, visibleRows(filtered)[0]) : filtered;
+}

@@ -1,0 +1,181 @@
+import type { Ending } from "../../protocol/schemas/details.ts";
+import type { Intent } from "../../protocol/schemas/intent.ts";
+import type { Actions, Explanation } from "../../protocol/schemas/view.ts";
+import { pageActions, rowActions } from "./actions.ts";
+import { choose, chooseNone, dropDraft, keepDraft, savedText, select, textIn, toggle, write } from "./choices.ts";
+import { explained, requestExplanation, stopExplaining } from "./explanations.ts";
+import { advance, cursorOf, focus, goTo, move, openEditor, setFilter, turn, visit } from "./navigation.ts";
+import {
+  chatRow,
+  customRow,
+  holdsInput,
+  isAnswered,
+  isTextQuestion,
+  MESSAGE_SLOT,
+  pageAt,
+  pageCount,
+  type Questionnaire,
+  reviewPage,
+  update,
+} from "./state.ts";
+import type { Slot, State } from "./state-schema.ts";
+
+/** The steps that intents are made of. A presenter without a cursor or an editor takes them directly. */
+export type Step =
+  | { kind: "choose"; page: number; rows: number[] }
+  | { kind: "chooseNone"; page: number }
+  | { kind: "write"; slot: Slot; text: string }
+  | { kind: "visit"; page: number; revising?: boolean }
+  | { kind: "advance" }
+  | { kind: "end"; ending: Exclude<Ending, "submitted"> };
+
+export type Event = Intent | Step | { kind: "explained"; status: Explanation["status"]; text: string };
+
+type Notice = State["notice"];
+
+const slotAtCursor = (questionnaire: Questionnaire, field: Slot["field"]): Slot => ({
+  field,
+  page: questionnaire.state.page,
+  row: field === "filter" ? 0 : cursorOf(questionnaire),
+});
+
+const edit = (questionnaire: Questionnaire, field: Slot["field"]): Questionnaire =>
+  openEditor(questionnaire, field === "message" ? MESSAGE_SLOT : slotAtCursor(questionnaire, field));
+
+function selectRow(questionnaire: Questionnaire): Questionnaire {
+  const { call, state } = questionnaire;
+  const row = cursorOf(questionnaire);
+  const question = call.questions[state.page];
+  if (!question) return row === reviewPage(call) ? edit(questionnaire, "message") : visit(questionnaire, row, true);
+  if (row === customRow(question)) return edit(questionnaire, "custom");
+  return (question.multiSelect ? toggle : select)(questionnaire, state.page, row);
+}
+
+function confirm(questionnaire: Questionnaire, notice: Notice): Questionnaire {
+  const { page } = questionnaire.state;
+  const { question, reply } = pageAt(questionnaire) ?? {};
+  if (!question || !reply) return advance(questionnaire);
+  if (reply.cursor === chatRow(question)) return update(questionnaire, { ending: "redirected" });
+  const onCustom = reply.cursor === customRow(question);
+  if (onCustom && !reply.custom) return edit(questionnaire, "custom");
+  if (onCustom || !question.multiSelect) return advance(select(questionnaire, page, reply.cursor));
+  if (isAnswered(reply) || !question.allowSkip) return advance(questionnaire);
+  return notice === "none" ? advance(chooseNone(questionnaire, page)) : update(questionnaire, { notice: "none" });
+}
+
+function save(open: Questionnaire, slot: Slot, text: string): Questionnaire {
+  const questionnaire = update(open, { editor: undefined });
+  if (slot.field === "filter") return setFilter(questionnaire, text.trim());
+  if (slot.field === "explain") return requestExplanation(questionnaire, slot, text);
+  const written = write(questionnaire, slot, text);
+  const question = written.call.questions[slot.page];
+  if (slot.field !== "custom" || !question || question.multiSelect) return written;
+  if (savedText(written, slot)) return advance(written);
+  if (!isTextQuestion(question)) return written;
+  // An empty text skips its question, but a stray Enter must not submit a lone one.
+  if (!question.allowSkip) return update(open, { ...written.state, editor: open.state.editor, notice: "required" });
+  return pageCount(written.call) > 1 ? advance(written) : written;
+}
+
+function leave(open: Questionnaire, slot: Slot): Questionnaire {
+  const questionnaire = update(open, { editor: undefined });
+  if (slot.field === "filter") return setFilter(questionnaire, "");
+  const text = textIn(questionnaire, slot);
+  return text === "" || text === savedText(questionnaire, slot) ? dropDraft(questionnaire, slot) : questionnaire;
+}
+
+function offers(questionnaire: Questionnaire, action: keyof Actions): boolean {
+  const { call, state } = questionnaire;
+  if (action in pageActions(questionnaire)) return true;
+  return !state.editor && action in rowActions(call, pageAt(questionnaire), cursorOf(questionnaire));
+}
+
+function act(
+  questionnaire: Questionnaire,
+  intent: Extract<Intent, { kind: keyof Actions }>,
+  notice: Notice,
+): Questionnaire {
+  const { state } = questionnaire;
+  switch (intent.kind) {
+    case "move":
+      return move(questionnaire, intent.by, intent.wrap);
+    case "turn":
+      return turn(questionnaire, intent.by, intent.wrap);
+    case "select":
+      return selectRow(questionnaire);
+    case "confirm":
+      return confirm(questionnaire, notice);
+    case "clear":
+      return choose(questionnaire, state.page, []);
+    case "note":
+    case "message":
+    case "explain":
+    case "filter":
+      return edit(questionnaire, intent.kind);
+    case "save":
+      if (!state.editor || intent.editor !== state.editorsOpened) return questionnaire;
+      return save(questionnaire, state.editor, intent.text);
+    case "leave":
+      return state.editor ? leave(questionnaire, state.editor) : questionnaire;
+    case "clearFilter":
+      return setFilter(questionnaire, "");
+    case "stopExplaining":
+      return stopExplaining(questionnaire);
+    case "decline":
+      return update(
+        questionnaire,
+        holdsInput(state) && notice !== "decline" ? { notice: "decline" } : { ending: "declined" },
+      );
+  }
+}
+
+export function reduce(before: Questionnaire, event: Event): Questionnaire {
+  if (before.state.ending) return before;
+  if (event.kind === "explained") return explained(before, event.status, event.text);
+  const questionnaire = update(before, { notice: undefined, collapsed: false });
+  const { editor, editorsOpened } = questionnaire.state;
+  switch (event.kind) {
+    case "touch":
+      return questionnaire;
+    case "collapse":
+      return update(questionnaire, { collapsed: event.collapsed });
+    case "focus":
+      return offers(questionnaire, "move") ? focus(questionnaire, event.row) : questionnaire;
+    case "goTo":
+      return goTo(editor ? leave(questionnaire, editor) : questionnaire, event.page);
+    case "draft":
+      if (!editor || event.editor !== editorsOpened) return questionnaire;
+      if (editor.field === "filter") return setFilter(questionnaire, event.text);
+      return keepDraft(questionnaire, editor, event.text);
+    case "choose":
+      return choose(questionnaire, event.page, event.rows);
+    case "chooseNone":
+      return chooseNone(questionnaire, event.page);
+    case "write":
+      return write(questionnaire, event.slot, event.text);
+    case "visit":
+      return visit(questionnaire, event.page, event.revising);
+    case "advance":
+      return advance(questionnaire);
+    case "end":
+      return update(questionnaire, { ending: event.ending });
+    default:
+      return offers(questionnaire, event.kind) ? act(questionnaire, event, before.state.notice) : questionnaire;
+  }
+}
+
+/** For a new screen: an open editor starts from its draft. */
+export function refreshEditor(questionnaire: Questionnaire): Questionnaire {
+  const { editor } = questionnaire.state;
+  return editor ? update(questionnaire, { editor: { ...editor, text: textIn(questionnaire, editor) } }) : questionnaire;
+}
+
+/** Opens an ended questionnaire again, with no warning left armed and no model call to repeat. */
+export function reopen(questionnaire: Questionnaire): Questionnaire {
+  return stopExplaining(update(questionnaire, { ending: undefined, notice: undefined, collapsed: false }));
+}
+
+export function pausesCountdown(questionnaire: Questionnaire): boolean {
+  const { collapsed, editor } = questionnaire.state;
+  return collapsed || (editor !== undefined && textIn(questionnaire, editor) !== "");
+}

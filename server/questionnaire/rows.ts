@@ -1,0 +1,91 @@
+import { cleanLine, cleanText } from "../../protocol/clean-text.ts";
+import { CHAT_LABEL, CUSTOM_LABEL } from "../../protocol/rows.ts";
+import type { Option } from "../../protocol/schemas/call.ts";
+import type { Row } from "../../protocol/schemas/view.ts";
+import { choicesIn, notesIn } from "../../protocol/summary.ts";
+import { rowActions } from "./actions.ts";
+import { defined } from "./defined.ts";
+import { answerOf } from "./details.ts";
+import { rowsMatching } from "./navigation.ts";
+import { remember } from "./remember.ts";
+import { chatRow, isAnswered, type Page, pagesOf, type Questionnaire, reviewPage } from "./state.ts";
+import { cleanOptional, effectOf, MESSAGE_LABEL, shownLabel } from "./wording.ts";
+
+const optionText = (option: Option): Pick<Row, "label" | "recommended" | "description" | "effect" | "preview"> =>
+  remember(option, [], () => ({
+    label: shownLabel(option),
+    recommended: option.recommended,
+    description: cleanOptional(option.description),
+    effect: effectOf(option),
+    preview: cleanOptional(option.preview),
+  }));
+
+function questionRow({ call, state }: Questionnaire, page: Page, id: number, explains: boolean): Row {
+  const { question, reply } = page;
+  const offered = rowActions(call, page, id);
+  const actions = defined({ ...offered, explain: explains ? offered.explain : undefined });
+  if (id === chatRow(question)) return { id, kind: "chat", label: CHAT_LABEL, actions };
+  const common = {
+    id,
+    number: id + 1,
+    selected: reply.selected.includes(id),
+    note: cleanOptional(reply.notes[id]),
+    actions,
+  };
+  const option = question.options[id];
+  if (!option) return defined({ ...common, kind: "custom", label: CUSTOM_LABEL, text: cleanOptional(reply.custom) });
+  const latest = state.explanations.findLast(({ page, row }) => page === state.page && row === id);
+  const explanation = latest && {
+    status: latest.status,
+    request: cleanText(latest.request),
+    text: cleanText(latest.text),
+  };
+  return defined({ ...common, kind: "option", ...optionText(option), explanation });
+}
+
+export function questionRows(questionnaire: Questionnaire, page: Page, explains: boolean): Row[] {
+  const { filter, explanations } = questionnaire.state;
+  const { selected, custom, notes } = page.reply;
+  return remember(page.question.options, [selected, custom, notes, filter, explanations, explains], () =>
+    rowsMatching(page.question, filter).map((id) => questionRow(questionnaire, page, id, explains)),
+  );
+}
+
+function answerRow({ call }: Questionnaire, page: Page, id: number): Row {
+  const { question, reply } = page;
+  const answer = answerOf(page);
+  const answered = isAnswered(reply);
+  const effects = reply.selected.flatMap((row) => {
+    const option = question.options[row];
+    return (option && effectOf(option)) ?? [];
+  });
+  const unanswered = question.allowSkip ? "Not answered: it will be skipped" : "Not answered, and required";
+  return defined({
+    id,
+    kind: "answer",
+    label: cleanLine(question.tab),
+    number: id + 1,
+    selected: answered,
+    description: cleanText(question.question),
+    text: answered ? choicesIn(answer) : undefined,
+    note: notesIn(answer).join("\n") || undefined,
+    effect: effects.join("; ") || undefined,
+    warning: answered ? undefined : unanswered,
+    actions: rowActions(call, undefined, id),
+  });
+}
+
+export function reviewRows(questionnaire: Questionnaire): Row[] {
+  const { call, state } = questionnaire;
+  const id = reviewPage(call);
+  return remember(call.questions, [state.replies, state.message], () => [
+    ...pagesOf(questionnaire).map((page, index) => answerRow(questionnaire, page, index)),
+    defined({
+      id,
+      kind: "message",
+      label: MESSAGE_LABEL,
+      text: cleanOptional(state.message),
+      actions: rowActions(call, undefined, id),
+    }),
+  ]);
+}

@@ -1,0 +1,40 @@
+// The journal stores this, so a change here is a change of its format. At run time only the types are used.
+import { z } from "zod";
+import { Ending } from "../../protocol/schemas/details.ts";
+import { Editor, Explanation } from "../../protocol/schemas/view.ts";
+
+const index = z.int().min(0);
+
+/** The user's work on one question. Its rows are the options, then the custom row, then the chat row. */
+const Reply = z.object({
+  cursor: index,
+  selected: z.array(index).describe("Ascending rows."),
+  custom: z.string().describe("Kept when an option replaces it as the answer."),
+  none: z.boolean().describe("A deliberate 'none of them'."),
+  notes: z.record(z.string(), z.string()).describe("By row."),
+});
+export type Reply = z.infer<typeof Reply>;
+
+/** A place that holds text. */
+const Slot = z.object({ field: Editor.shape.field, page: index, row: index });
+export type Slot = z.infer<typeof Slot>;
+
+const RowExplanation = Explanation.extend({ page: index, row: index });
+export type RowExplanation = z.infer<typeof RowExplanation>;
+
+export const State = z.object({
+  page: index.describe("A question, or Review just past the last one."),
+  replies: z.array(Reply),
+  reviewCursor: index,
+  revising: z.boolean().describe("This page was opened from Review, and leads back there."),
+  message: z.string(),
+  drafts: z.record(z.string(), z.string()).describe("Unsaved text, by slot."),
+  editor: Slot.extend({ text: z.string().describe("As it opened.") }).optional(),
+  editorsOpened: index,
+  filter: z.string(),
+  explanations: z.array(RowExplanation).describe("A row shows its last one."),
+  notice: z.enum(["decline", "none", "required"]).optional().describe("Lasts until the next intent."),
+  collapsed: z.boolean(),
+  ending: Ending.optional(),
+});
+export type State = z.infer<typeof State>;

@@ -1,0 +1,71 @@
+import type { Call, Question } from "../../protocol/schemas/call.ts";
+import type { Reply, Slot, State } from "./state-schema.ts";
+
+export interface Questionnaire {
+  readonly call: Call;
+  readonly state: State;
+}
+
+export const customRow = (question: Question): number => question.options.length;
+export const chatRow = (question: Question): number => question.options.length + 1;
+export const isTextQuestion = (question: Question): boolean => question.options.length === 0;
+export const isAnswered = (reply: Reply): boolean => reply.selected.length > 0 || reply.none;
+
+export const reviewPage = (call: Call): number => call.questions.length;
+/** A call with one question has no Review. */
+export const pageCount = (call: Call): number => (call.questions.length > 1 ? call.questions.length + 1 : 1);
+
+export const recommendedRows = (question: Question): number[] =>
+  question.options.flatMap((option, row) => (option.recommended ? [row] : []));
+
+export interface Page {
+  question: Question;
+  reply: Reply;
+}
+
+/** Undefined for Review. */
+export function pageAt({ call, state }: Questionnaire, page: number = state.page): Page | undefined {
+  const question = call.questions[page];
+  const reply = state.replies[page];
+  return question && reply && { question, reply };
+}
+
+export const pagesOf = (questionnaire: Questionnaire): Page[] =>
+  questionnaire.call.questions.flatMap((_, page) => pageAt(questionnaire, page) ?? []);
+
+export const isMissing = ({ question, reply }: Page): boolean => !question.allowSkip && !isAnswered(reply);
+
+export const update = ({ call, state }: Questionnaire, changes: Partial<State>): Questionnaire => ({
+  call,
+  state: { ...state, ...changes },
+});
+
+export const updateReply = (questionnaire: Questionnaire, page: number, changes: Partial<Reply>): Questionnaire =>
+  update(questionnaire, {
+    replies: questionnaire.state.replies.map((reply, index) => (index === page ? { ...reply, ...changes } : reply)),
+  });
+
+export const MESSAGE_SLOT: Slot = { field: "message", page: 0, row: 0 };
+
+export const holdsInput = ({ replies, message, drafts }: State): boolean =>
+  message !== "" ||
+  Object.values(drafts).some(Boolean) ||
+  replies.some((reply) => isAnswered(reply) || reply.custom !== "" || Object.values(reply.notes).some(Boolean));
+
+/** What the reducer keeps true. A saved state is checked with it before use. */
+export function isConsistent(questionnaire: Questionnaire): boolean {
+  const { call, state } = questionnaire;
+  const fits = ({ question, reply }: Page): boolean =>
+    reply.cursor <= chatRow(question) &&
+    reply.selected.every((row, index) => row <= customRow(question) && row > (reply.selected[index - 1] ?? -1)) &&
+    (reply.custom !== "" || !reply.selected.includes(customRow(question))) &&
+    (question.multiSelect ? !reply.none || reply.selected.length === 0 : !reply.none && reply.selected.length <= 1);
+  const edited = state.editor && pageAt(questionnaire, state.editor.page);
+  return (
+    state.page < pageCount(call) &&
+    state.reviewCursor <= call.questions.length &&
+    state.replies.length === call.questions.length &&
+    pagesOf(questionnaire).every(fits) &&
+    (!state.editor || (edited !== undefined && state.editor.row <= customRow(edited.question)))
+  );
+}

@@ -1,0 +1,80 @@
+import { cleanLine, cleanText } from "../../protocol/clean-text.ts";
+import type { Question } from "../../protocol/schemas/call.ts";
+import type { Editor, View } from "../../protocol/schemas/view.ts";
+import { pageActions } from "./actions.ts";
+import { defined } from "./defined.ts";
+import { cursorOf } from "./navigation.ts";
+import { remember } from "./remember.ts";
+import { questionRows, reviewRows } from "./rows.ts";
+import { isAnswered, isTextQuestion, pageAt, pageCount, pagesOf, type Questionnaire, reviewPage } from "./state.ts";
+import { cleanOptional, noticeOf, slotLabel } from "./wording.ts";
+
+/** What a view shows besides the questionnaire's own state. */
+export type Surroundings = Pick<View, "asker" | "waiting" | "countdown">;
+
+type Heading = Pick<View, "kind" | "title" | "context" | "required" | "reason">;
+
+const REVIEW: Heading = { kind: "review", title: "Review your answers", required: false };
+
+function textOf(question: Question): { tab: string; heading: Heading } {
+  return remember(question, [], () => ({
+    tab: cleanLine(question.tab),
+    heading: {
+      kind: isTextQuestion(question) ? "text" : question.multiSelect ? "multi" : "single",
+      title: cleanText(question.question),
+      context: cleanOptional(question.context),
+      required: !question.allowSkip,
+      reason: cleanOptional(question.reason),
+    },
+  }));
+}
+
+function tabsOf(questionnaire: Questionnaire): View["tabs"] {
+  const tabs = pagesOf(questionnaire).map(({ question, reply }): View["tabs"][number] => ({
+    kind: "question",
+    label: textOf(question).tab,
+    answered: isAnswered(reply),
+  }));
+  if (pageCount(questionnaire.call) === 1) return tabs;
+  return [...tabs, { kind: "review", label: "Review", answered: tabs.every(({ answered }) => answered) }];
+}
+
+function editorOf(questionnaire: Questionnaire): Editor | undefined {
+  const { call, state } = questionnaire;
+  const { editor } = state;
+  if (!editor) return undefined;
+  const messageRow = state.page === reviewPage(call) ? reviewPage(call) : undefined;
+  return remember(editor, [], () =>
+    defined({
+      id: state.editorsOpened,
+      field: editor.field,
+      row: editor.field === "message" ? messageRow : editor.field === "filter" ? undefined : editor.row,
+      label: slotLabel(questionnaire, editor),
+      text: cleanText(editor.text),
+    }),
+  );
+}
+
+export function viewOf(questionnaire: Questionnaire, surroundings: Surroundings, explains: boolean): View {
+  const { call, state } = questionnaire;
+  const page = pageAt(questionnaire);
+  const rows = page ? questionRows(questionnaire, page, explains) : reviewRows(questionnaire);
+  const cursor = cursorOf(questionnaire);
+  const unmatched = state.filter !== "" && rows[0]?.kind !== "option";
+  return defined({
+    ...surroundings,
+    tabs: tabsOf(questionnaire),
+    page: state.page,
+    ...(page ? textOf(page.question).heading : REVIEW),
+    rows,
+    cursor: Math.max(
+      0,
+      rows.findIndex(({ id }) => id === cursor),
+    ),
+    filter: cleanLine(state.filter) || undefined,
+    editor: editorOf(questionnaire),
+    message: remember(call, [state.message], () => cleanOptional(state.message)),
+    notice: noticeOf(questionnaire) ?? (unmatched ? "No option matches." : undefined),
+    actions: pageActions(questionnaire),
+  });
+}
