@@ -1,16 +1,16 @@
 import { z } from "zod";
 
+const Item = z.object({
+  label: z.string().describe("One line, unique in the dialog."),
+  description: z.string().optional(),
+  preview: z.string().optional(),
+  selected: z.boolean().optional(),
+});
+
 export const SelectDialog = z.object({
   title: z.string().describe("One line."),
   body: z.string().optional().describe("May have line breaks."),
-  items: z.array(
-    z.object({
-      label: z.string().describe("One line, unique in the dialog."),
-      description: z.string().optional(),
-      preview: z.string().optional(),
-      selected: z.boolean().optional(),
-    }),
-  ),
+  items: z.array(Item),
   active: z.int().optional().describe("The item to highlight first."),
   many: z.boolean().optional().describe("Let the user pick any number. Sent only to a `multiPick` host."),
 });
@@ -29,3 +29,33 @@ export type InputDialog = z.infer<typeof InputDialog>;
 
 export const InputReply = z.object({ text: z.string() }).nullable();
 export type InputReply = z.infer<typeof InputReply>;
+
+const field = { name: z.string(), title: z.string().describe("One line."), body: z.string().optional() };
+
+export const FormField = z.discriminatedUnion("kind", [
+  z.object({
+    kind: z.literal("select"),
+    ...field,
+    items: z.array(Item),
+    many: z.boolean().optional().describe("Sent only to a `multiPick` host."),
+  }),
+  z.object({ kind: z.literal("text"), ...field }),
+  z.object({ kind: z.literal("check"), ...field }),
+]);
+export type FormField = z.infer<typeof FormField>;
+
+export const FormDialog = z.object({
+  title: z.string().describe("One line."),
+  body: z.string().optional().describe("May have line breaks."),
+  fields: z.array(FormField).describe("Each starts empty, and may be left so."),
+});
+export type FormDialog = z.infer<typeof FormDialog>;
+
+export const FormReply = z.object({
+  action: z.enum(["submit", "decline", "dismiss"]).describe("`dismiss` ends the questionnaire as interrupted."),
+  values: z
+    .record(z.string(), z.union([z.array(z.int().min(0)), z.string(), z.boolean()]))
+    .optional()
+    .describe("By field name: indices for `select`, a string for `text`, a boolean for `check`."),
+});
+export type FormReply = z.infer<typeof FormReply>;

@@ -3,7 +3,7 @@
 import { z } from "zod";
 import { Origin } from "./call.ts";
 import { AskResult, Details } from "./details.ts";
-import { InputDialog, InputReply, SelectDialog, SelectReply } from "./dialog.ts";
+import { FormDialog, FormReply, InputDialog, InputReply, SelectDialog, SelectReply } from "./dialog.ts";
 import { Intent } from "./intent.ts";
 import { Patch, View } from "./view.ts";
 
@@ -16,7 +16,7 @@ const Configuration = z.object({ auto: z.boolean(), timeouts: z.boolean() });
 export type Configuration = z.infer<typeof Configuration>;
 
 const Presenter = z.object({
-  presents: z.enum(["view", "dialogs", "nothing"]),
+  presents: z.enum(["view", "dialogs", "form", "nothing"]),
   multiPick: z.boolean().optional().describe("The host has a dialog that picks several items."),
   notePrompts: z.boolean().optional().describe("Offer a note after each selection in dialogs."),
   fullPreviews: z.boolean().optional().describe("Dialogs have room for previews past 600 characters."),
@@ -73,6 +73,7 @@ export const requests = {
   shutdown: { from: "host", params: nothing, result: nothing },
   "dialog/select": { from: "sidecar", params: SelectDialog, result: SelectReply },
   "dialog/input": { from: "sidecar", params: InputDialog, result: InputReply },
+  "dialog/form": { from: "sidecar", params: FormDialog, result: FormReply },
   explain: {
     from: "sidecar",
     params: z.object({ id, prompt: z.string().describe("For the host's model, after the recent conversation.") }),

@@ -1,10 +1,12 @@
 import type { Presenter } from "../../protocol/schemas/methods.ts";
 import { presentDialogs } from "./dialogs.ts";
+import { presentForm } from "./form.ts";
 import type { Presentation, Stage } from "./presenter.ts";
 import { presentView } from "./view.ts";
 
 export const PRESENTERS: Record<Presenter["presents"], ((stage: Stage) => Presentation) | undefined> = {
   view: presentView,
   dialogs: presentDialogs,
+  form: presentForm,
   nothing: undefined,
 };

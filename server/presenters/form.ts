@@ -1,0 +1,45 @@
+import { Disconnected } from "../../protocol/errors.ts";
+import type { FormField } from "../../protocol/schemas/dialog.ts";
+import type { Step } from "../questionnaire/reduce.ts";
+import { presenterFailed } from "./dialogs.ts";
+import { sheetOf, type Values } from "./form-sheet.ts";
+import type { Presentation, Stage } from "./presenter.ts";
+
+/** A host that submits every form by itself would otherwise be asked for a required answer for ever. */
+const MAX_FORMS = 3;
+
+const LAST_STEP = {
+  submit: { kind: "advance" },
+  decline: { kind: "end", ending: "declined" },
+  dismiss: { kind: "end", ending: "interrupted" },
+} satisfies Record<string, Step>;
+
+function fits(field: FormField, value: Values[string] | undefined): boolean {
+  if (value === undefined) return true;
+  if (field.kind !== "select") return typeof value === (field.kind === "text" ? "string" : "boolean");
+  return Array.isArray(value) && (field.many || value.length <= 1) && value.every((row) => row < field.items.length);
+}
+
+/** Shows the whole questionnaire as one form, for a host that has nothing else. */
+export function presentForm(stage: Stage): Presentation {
+  const withdrawal = new AbortController();
+  const { signal } = withdrawal;
+
+  async function fillIn(): Promise<void> {
+    for (let shown = 0; shown < MAX_FORMS; shown++) {
+      const { dialog, read } = sheetOf(stage);
+      const { action, values = {} } = await stage.host.request("dialog/form", dialog, signal);
+      if (signal.aborted) return;
+      const unfit = dialog.fields.find((field) => !fits(field, values[field.name]));
+      if (unfit) throw new Error(`The reply to dialog/form holds a value that the field ${unfit.name} can't have.`);
+      stage.act([...read(values), LAST_STEP[action]]);
+      if (signal.aborted) return;
+    }
+    stage.act([LAST_STEP.dismiss]);
+  }
+
+  fillIn().catch((error) => {
+    if (!signal.aborted && !(error instanceof Disconnected)) stage.fail(presenterFailed(error));
+  });
+  return { close: () => withdrawal.abort() };
+}

@@ -1,0 +1,95 @@
+import { expect, test } from "vitest";
+import { startSidecar } from "../support/sidecar.js";
+import { Arrivals } from "../support/until.js";
+
+const LAYOUT = { question: "Where?", tab: "layout", options: ["Sidebar", "Top bar"] };
+const EXTRAS = { question: "Which extras?", tab: "extras", multiSelect: true, options: ["Dark mode", "Search"] };
+const NAME = { question: "What name?", tab: "name" };
+
+async function formHost(params = { multiPick: true }) {
+  const forms = new Arrivals("a form");
+  const showForm = (form, signal) =>
+    new Promise((reply) =>
+      forms.add({ ...form, signal, reply, submit: (values) => reply({ action: "submit", values }) }),
+    );
+  const host = await startSidecar({ presents: "form", handlers: { "dialog/form": showForm }, ...params });
+  return { host, forms };
+}
+
+async function answerTo(question, values, params) {
+  const { host, forms } = await formHost(params);
+  const asked = host.ask({ questions: [question] });
+  (await forms.next()).submit(values);
+  const { tab: _, ...answer } = (await asked).result.answers[0];
+  return answer;
+}
+
+test.each([
+  ["text alone replaces an option", LAYOUT, { q1_text: "Both" }, { custom: "Both" }],
+  ["the custom row takes a choice back", LAYOUT, { q1: [2], q1_text: "Both" }, { custom: "Both" }],
+  ["the custom row without text is no answer", LAYOUT, { q1: [2], q1_text: " " }, { skipped: true }],
+  [
+    "text beside an option is its note",
+    LAYOUT,
+    { q1: [0], q1_text: "x" },
+    { answer: "Sidebar", notes: { Sidebar: "x" } },
+  ],
+  ["an untouched multi-select is skipped", EXTRAS, { q1: [] }, { skipped: true }],
+  ["none of them is deliberate", EXTRAS, { q1: [2] }, { answers: [] }],
+  ["checks come in option order", EXTRAS, { q1: [1, 2, 0, 1] }, { answers: ["Dark mode", "Search"] }],
+])("%s", async (_, question, values, answer) => {
+  expect(await answerTo(question, values)).toEqual(answer);
+});
+
+test("a host that can't pick several gets a text field for numbers and labels", async () => {
+  expect(await answerTo(EXTRAS, { q1: "2, PDF export" }, {})).toEqual({ answers: ["Search"], custom: "PDF export" });
+});
+
+test("a missing required answer is asked for alone, and the other answers stand", async () => {
+  const { host, forms } = await formHost();
+  const asked = host.ask({ questions: [LAYOUT, { ...NAME, allowSkip: false }, EXTRAS] });
+  (await forms.next()).submit({ q1: [1], message: "small" });
+  const again = await forms.next();
+  expect(again.body).toBe("Required before submitting: name");
+  expect(again.fields.map(({ title }) => title)).toEqual(["name (required)", "Chat about this"]);
+  again.submit({ q2: "atlas" });
+  expect((await asked).result).toEqual({
+    cancelled: false,
+    answers: [
+      { tab: "layout", answer: "Top bar" },
+      { tab: "name", custom: "atlas" },
+      { tab: "extras", skipped: true },
+    ],
+    message: "small",
+  });
+});
+
+test("a host that never gives a required answer ends as interrupted", async () => {
+  const host = await startSidecar({ presents: "form", handlers: { "dialog/form": () => ({ action: "submit" }) } });
+  const { details } = await host.ask({ questions: [{ ...NAME, allowSkip: false }] });
+  expect(details.ending).toBe("interrupted");
+});
+
+test("asking to chat sends the answers so far, whatever is required", async () => {
+  const { host, forms } = await formHost();
+  const asked = host.ask({ questions: [LAYOUT, { ...NAME, allowSkip: false }] });
+  (await forms.next()).submit({ q1: [0], chat: true });
+  expect((await asked).result).toMatchObject({ chatRedirect: true, answers: [{ tab: "layout", answer: "Sidebar" }] });
+});
+
+test.each([[{ q1: [3] }], [{ q1: [0, 1] }], [{ q1: "Sidebar" }], [{ chat: "yes" }], [{ q1: [-1] }]])(
+  "the values %j are an error, not an answer",
+  async (values) => {
+    await expect(answerTo(LAYOUT, values)).rejects.toMatchObject({ code: -32005 });
+  },
+);
+
+test("no escape sequence reaches a form", async () => {
+  const { host, forms } = await formHost();
+  const text = "a\x1b[2J\u202eb";
+  const option = { label: text, description: text, preview: text, recommended: true, action: { mode: text } };
+  host.ask({ questions: [{ question: text, tab: text, context: text, reason: text, options: [option] }] });
+  const { title, fields } = await forms.next();
+  expect(fields[0].items[0]).toEqual({ label: "1. ab ★ (Switches to ab mode)", description: "ab", preview: "ab" });
+  expect(JSON.stringify([title, fields])).not.toMatch(/\\u001b|\u202e/);
+});
