@@ -7,15 +7,11 @@ export interface DemoHost {
 }
 
 const SIDEBAR = `┌─────────┬──────────────────┐
-│ Filters │ ▤ Result         │
-│ ▣ Open  │ ▤ Result         │
-│ □ Mine  │ ▤ Result         │
+│ Filters │ Results          │
 └─────────┴──────────────────┘`;
 
-const TOP_BAR = `┌────────────────────────────┐
-│ Filters   ▣ Open   □ Mine  │
-├────────────────────────────┤
-│ ▤ Result    ▤ Result       │
+const TOP_BAR = `┌─ Filters ──────────────────┐
+│ Results                    │
 └────────────────────────────┘`;
 
 const SQLITE = `| Good at | Weak at |

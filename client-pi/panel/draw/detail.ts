@@ -20,12 +20,17 @@ function* cutLines(row: Row, cut: DenseRow["cut"], width: number, { theme }: The
   for (const aside of cut.asides) yield* asideLines(aside, width, theme);
 }
 
+interface Subject {
+  row: Row;
+  reason: string | undefined;
+  cut: DenseRow["cut"] | undefined;
+}
+
 /** All there is to say about a row that its place in the list does not. */
 export function* detailLines(
-  row: Row,
-  reason: string | undefined,
-  cut: DenseRow["cut"] | undefined,
+  { row, reason, cut }: Subject,
   width: number,
+  isSpaced: boolean,
   themes: Themes,
 ): Generator<string> {
   const { theme } = themes;
@@ -38,7 +43,7 @@ export function* detailLines(
   ];
   let isFirst = true;
   for (const section of sections) {
-    let needsGap = !isFirst;
+    let needsGap = isSpaced && !isFirst;
     for (const line of section || []) {
       if (needsGap) yield "";
       needsGap = isFirst = false;

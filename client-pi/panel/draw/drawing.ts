@@ -8,9 +8,10 @@ import { type Heights, PARTS, type Part, panelHeight, shareHeight } from "./heig
 import { hintLines, hintsHeight } from "./hints.ts";
 import { LazyLines } from "./lazy-lines.ts";
 import { List, listHeight } from "./list.ts";
-import { DIVIDER_WIDTH, Page, RowCache, type Size } from "./page.ts";
+import { DIVIDER_WIDTH, type Page, type Size, setPage, stillShows } from "./page.ts";
 import { Pane } from "./pane.ts";
 import { indentOf } from "./row.ts";
+import { RowCache } from "./row-cache.ts";
 import { type Line, lineOf, type Target, type Zone } from "./zones.ts";
 
 const BESIDE_FROM = 100;
@@ -98,9 +99,9 @@ export class Drawing {
   #page(view: View, size: Size): Page {
     const key = JSON.stringify(size);
     const kept = this.#set?.size === key ? this.#set : undefined;
-    if (kept?.page.shows(view)) return kept.page;
+    if (kept && stillShows(kept.page, view)) return kept.page;
     const cache = kept?.cache ?? new RowCache();
-    this.#set = { size: key, cache, page: new Page(view, size, this.#themes, cache, kept?.page) };
+    this.#set = { size: key, cache, page: setPage(view, size, this.#themes, cache, kept?.page) };
     return this.#set.page;
   }
 
@@ -113,14 +114,15 @@ export class Drawing {
     const { editor } = view;
     const { theme } = this.#themes;
     const { width, height } = size;
+    const { rows, pane: place, listWidth, detailWidth } = page.arrangement.measures;
     const isInList = editor?.field !== "filter" && view.rows.some((row) => row.id === editor?.row);
-    const [indent, room] = isInList ? [indentOf(page.style), page.listWidth] : [0, width];
+    const [indent, room] = isInList ? [indentOf(page.style), listWidth] : [0, width];
     const field = editor && drawField && fieldLines(editor, drawField, indent, Math.min(room, frame.width), theme);
     const listField = isInList ? field : undefined;
     const notice = frame.notice ? [...wrapped(`! ${frame.notice}`, width, (line) => theme.fg("warning", line))] : [];
     const saved = savedLines(view, width).map((line) => theme.fg("muted", line));
     const rowsHeight = listHeight(view, page, listField);
-    const isBelow = page.place === "below";
+    const isBelow = place === "below";
 
     const heights = shareHeight(
       height,
@@ -130,7 +132,7 @@ export class Drawing {
         headerGap: 1,
         question: page.question.count(height),
         questionGap: 1,
-        list: Math.max(rowsHeight, page.place === "beside" ? page.detailHeight : 0),
+        list: Math.max(rowsHeight, place === "beside" ? page.detailHeight : 0),
         detailGap: isBelow ? 1 : 0,
         detail: isBelow ? page.detailHeight : 0,
         saved: saved.length,
@@ -138,29 +140,29 @@ export class Drawing {
         hintsGap: notice.length > 0 ? 0 : 1,
         notice: notice.length,
         // Those of the first row, since the height must not follow the cursor.
-        hints: hintsHeight(this.#hints({ ...view, cursor: 0 }, false), width),
+        hints: size.isWide ? 1 : hintsHeight(this.#hints({ ...view, cursor: 0 }, false), width + RIGHT_MARGIN),
         bottomRule: 1,
       },
-      { list: Math.min(height - 3, page.isRoomy ? rowsHeight : 1 + Math.min(3, listField?.lines.length ?? 0)) },
+      { list: Math.min(height - 3, rows === "roomy" ? rowsHeight : 1 + Math.min(3, listField?.lines.length ?? 0)) },
     );
 
     const row = view.rows[view.cursor];
-    const detail = row && page.place !== "none" ? page.detail(row) : NO_LINES;
+    const detail = row && place !== "none" ? page.arrangement.detail(row) : NO_LINES;
     const subject = `${view.page} ${row?.id} ${row?.explanation?.request}`;
     this.#question.show(String(view.page), page.question, heights.question);
     this.#detail.show(subject, detail, isBelow ? heights.detail : heights.list);
     const list = this.#list.draw(view, page, listField, heights.list);
-    const pane = this.#detail.draw(page.detailWidth, theme);
+    const pane = this.#detail.draw(detailWidth, theme);
     const bar = theme.fg("borderMuted", "│");
     const hints = this.#hints(view, this.#question.overflows || this.#detail.overflows);
     const parts = {
       question: this.#question.draw(width, theme).map((text) => lineOf(text, { kind: "question" })),
-      list: page.place === "beside" ? sideBySide(list, pane, page.listWidth, heights.list, bar) : list,
+      list: place === "beside" ? sideBySide(list, pane, listWidth, heights.list, bar) : list,
       detail: pane.map((text) => lineOf(`  ${bar} ${text}`, { kind: "detail" })),
       saved: plain(saved),
       field: plain(field ? aroundCursor(field, heights.field) : []),
       notice: plain(notice),
-      hints: plain(hintLines(hints, width + 1, heights.hints, theme)),
+      hints: plain(hintLines(hints, width + RIGHT_MARGIN, heights.hints, theme)),
     };
     return { heights, parts };
   }

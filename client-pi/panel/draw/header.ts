@@ -40,6 +40,7 @@ function tabCells(view: View, width: number, theme: PanelTheme): string[] {
   return view.tabs.map((_, page) => (page === view.page ? tabCell(view, page, width - 4, theme) : ""));
 }
 
+/** With a `start` it is set into a rule. */
 function tabBar(view: View, start: string, status: string, width: number, theme: PanelTheme): Line {
   const cells = tabCells(view, width - visibleWidth(start + status) - 2, theme);
   let column = visibleWidth(start);
@@ -48,7 +49,9 @@ function tabBar(view: View, start: string, status: string, width: number, theme:
     column += visibleWidth(cell);
     return { from, to: column, target: { kind: "tab", page } };
   });
-  return { text: start + cells.join("") + spaces(width - 1 - column - visibleWidth(status)) + status, spans };
+  const gap = width - 1 - column - visibleWidth(status);
+  const filler = start.trim() && gap > 2 ? ` ${rule(gap - 2, theme)} ` : spaces(gap);
+  return { text: start + cells.join("") + filler + status, spans };
 }
 
 /** Who asks, the tabs, the queue and the clock: under a rule if there is a line for it, else all in one line. */

@@ -26,10 +26,10 @@ export const panelHeight = (terminalRows: number): number => Math.max(5, Math.ro
 const STEPS: Partial<Heights>[] = [
   { list: 1, field: 1, question: 1, notice: 1, hints: 1, header: 1, detail: 1 },
   { notice: 3, list: 2, question: 2, field: 3 },
-  { list: 4, detail: 2, saved: 1 },
+  { list: 4, detail: 2, saved: 1, rule: 1 },
   { list: 6, question: 3, detail: 3, saved: 2 },
-  { questionGap: 1, detail: 4, rule: 1, question: 4 },
-  { list: 8, hintsGap: 1, detail: 6, bottomRule: 1, field: Infinity },
+  { questionGap: 1, detail: 4, question: 4 },
+  { list: 8, detail: 6, hintsGap: 1, bottomRule: 1, field: Infinity },
   { question: 6, detailGap: 1, headerGap: 1, list: 12, detail: 10, hints: 2 },
 ];
 const GROWING: Part[] = ["list", "detail", "question"];

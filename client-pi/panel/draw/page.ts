@@ -2,19 +2,25 @@
 import { visibleWidth } from "@mariozechner/pi-tui";
 import type { Row, View } from "../../../protocol/schemas/view.ts";
 import type { Themes } from "../theme.ts";
+import { Arrangement, type Measures, type Setting } from "./arrangement.ts";
 import { shortened, wrapped } from "./columns.ts";
-import { detailLines, hasDetail } from "./detail.ts";
+import { hasDetail } from "./detail.ts";
 import { LazyLines } from "./lazy-lines.ts";
 import { richText } from "./rich-text.ts";
-import { asidesOf, type DenseRow, denseRow, indentOf, labelWidth, type RowStyle, roomyRow } from "./row.ts";
+import { asidesOf, indentOf, labelWidth, type RowStyle, rowStyleOf } from "./row.ts";
+import type { RowCache } from "./row-cache.ts";
 
-/** The space between the list and a pane beside it: two columns for arrows, a bar, a margin. */
+/** The space between the list and a pane beside it: a margin for arrows, a bar, a margin. */
 export const DIVIDER_WIDTH = 5;
 /** The bar before a pane that is below the list. */
-export const BAR_WIDTH = 4;
+const BAR_WIDTH = 4;
 const MIN_LIST_WIDTH = 40;
+/** The most of the panel's width that a list takes beside a pane, and that a label takes and stays aligned. */
+const SHARE = { roomy: 0.45, dense: 0.55, label: 0.4 };
+const SPACED_FROM_HEIGHT = 20;
 /** Drawing every preview of a long list just to measure it would delay the first paint. */
 const ROWS_MEASURED = 12;
+const UNMEASURED_DETAIL_HEIGHT = 3;
 /** A roomy list leaves this much for the question, a pane below it, and the header, hints and gaps. */
 const KEPT = { question: 4, detail: 4, frame: 4 };
 /** So that adding a note does not turn a roomy list dense. */
@@ -27,15 +33,14 @@ export interface Size {
   isWide: boolean;
 }
 
-/** Remembers what was drawn for a row for as long as patches leave that row alone. */
-export class RowCache {
-  readonly #rows = new WeakMap<Row, Map<string, unknown>>();
-
-  get<T>(row: Row, key: string, draw: () => T): T {
-    const drawn = this.#rows.get(row) ?? new Map<string, unknown>();
-    if (!drawn.has(key)) this.#rows.set(row, drawn.set(key, draw()));
-    return drawn.get(key) as T;
-  }
+export interface Page {
+  /** The view that it was set from. */
+  view: View;
+  question: LazyLines;
+  style: RowStyle;
+  arrangement: Arrangement;
+  /** Of the tallest row's detail. */
+  detailHeight: number;
 }
 
 function* questionLines({ title, context, required }: View, width: number, themes: Themes): Generator<string> {
@@ -52,127 +57,66 @@ function* questionLines({ title, context, required }: View, width: number, theme
   if (context) yield* richText(context, width, themes, (text) => theme.fg("muted", text));
 }
 
-export class Page {
-  readonly question: LazyLines;
-  readonly style: RowStyle;
-  readonly isRoomy: boolean;
-  readonly place: "none" | "beside" | "below";
-  readonly listWidth: number;
-  readonly detailWidth: number;
-  /** Of the tallest row's detail. */
-  readonly detailHeight: number;
-  readonly #view: View;
-  readonly #size: Size;
-  readonly #themes: Themes;
-  readonly #cache: RowCache;
-  readonly #column: number;
+const asksTheSame = (a: View, b: View): boolean =>
+  a.title === b.title && a.context === b.context && a.required === b.required;
 
-  constructor(view: View, size: Size, themes: Themes, cache: RowCache, before: Page | undefined) {
-    this.#view = view;
-    this.#size = size;
-    this.#themes = themes;
-    this.#cache = cache;
-    const { rows, reason } = view;
-    const { width, height, isWide } = size;
-    const highest = Math.max(0, ...rows.map((row) => row.number ?? 0));
-    this.style = { theme: themes.theme, kind: view.kind, digits: highest > 0 ? String(highest).length : 0 };
-    this.question = before && before.#asks(view) ? before.question : new LazyLines(questionLines(view, width, themes));
-    const labels = rows.filter((row) => asidesOf(row).length > 0).map((row) => this.#labelWidth(row));
-    this.#column = Math.max(0, ...labels.filter((label) => label <= width * 0.4));
+export const stillShows = ({ view }: Page, next: View): boolean =>
+  view.rows === next.rows && view.reason === next.reason && view.kind === next.kind && asksTheSame(view, next);
 
-    const paned = isWide ? "beside" : "below";
-    const withDetail = rows.filter((row) => hasDetail(row, reason));
-    this.place = withDetail.length > 0 ? paned : "none";
-    this.listWidth = this.place === "beside" ? this.#widthBeside(0.45, 0) : width;
-    this.detailWidth = this.#restOfWidth();
-    const paneBelow = this.place === "below" ? this.#tallest(withDetail, KEPT.detail, true) : 0;
-    const tabs = view.tabs.length > 1 ? 1 : 0;
-    this.isRoomy = this.#fitsRoomy(height - KEPT.frame - tabs - this.question.count(KEPT.question) - paneBelow);
-
-    const isCut = (row: Row): boolean => {
-      const { cut } = this.#dense(row, false);
-      return cut.label || cut.asides.length > 0;
-    };
-    if (!this.isRoomy && (this.place !== "none" || rows.some(isCut))) {
-      this.place = paned;
-      if (isWide) this.listWidth = this.#widthBeside(0.55, this.#column + 2);
-      this.detailWidth = this.#restOfWidth();
-    }
-    const measured = this.isRoomy ? withDetail : [...withDetail.slice(0, ROWS_MEASURED), ...rows];
-    this.detailHeight =
-      this.place === "none"
-        ? 0
-        : Math.max(1, this.#tallest(measured, height, this.isRoomy), rows.length > ROWS_MEASURED ? 3 : 0);
+function arranged(view: View, size: Size, setting: Setting, rows: Measures["rows"], hasPane: boolean): Arrangement {
+  const { width, height, isWide } = size;
+  const { cache, style } = setting;
+  const label = (row: Row): number => cache.get(row, "label", () => labelWidth(row, width));
+  const widest = (row: Row): number =>
+    Math.max(0, ...asidesOf(row).map(({ text }) => visibleWidth(shortened(text, width))));
+  const aligned = view.rows.filter((row) => asidesOf(row).length > 0).map(label);
+  const column = rows === "dense" ? Math.max(0, ...aligned.filter((each) => each <= width * SHARE.label)) : 0;
+  const common = { rows, column, isSpaced: isWide || height >= SPACED_FROM_HEIGHT };
+  if (!hasPane || !isWide) {
+    const pane = hasPane ? "below" : "none";
+    return new Arrangement({ ...common, pane, listWidth: width, detailWidth: width - BAR_WIDTH }, setting);
   }
+  const wish = (row: Row): number =>
+    indentOf(style) + Math.max(label(row), column + 2 + cache.get(row, "asides", () => widest(row)));
+  const listWidth = Math.min(Math.floor(width * SHARE[rows]), Math.max(MIN_LIST_WIDTH, ...view.rows.map(wish)));
+  const detailWidth = width - listWidth - DIVIDER_WIDTH;
+  return new Arrangement({ ...common, pane: "beside", listWidth, detailWidth }, setting);
+}
 
-  shows(view: View): boolean {
-    return view.rows === this.#view.rows && view.reason === this.#view.reason && this.#asks(view);
+function tallestDetail(rows: Row[], arrangement: Arrangement, limit: number): number {
+  if (arrangement.measures.pane === "none") return 0;
+  let tallest = rows.length > ROWS_MEASURED ? UNMEASURED_DETAIL_HEIGHT : 1;
+  for (const row of rows.slice(0, ROWS_MEASURED)) {
+    if (tallest < limit) tallest = Math.max(tallest, arrangement.detail(row).count(limit));
   }
+  return tallest;
+}
 
-  rowLines(row: Row, focused: boolean): string[] {
-    return this.isRoomy ? this.#roomy(row, focused).slice(0, this.#size.height) : [this.#dense(row, focused).line];
-  }
+function fits(view: View, question: LazyLines, roomy: Arrangement, height: number): boolean {
+  const { rows, kind, tabs } = view;
+  if (rows.length > height) return false;
+  const typed = kind === "review" ? [] : rows.flatMap(({ note, text }) => [note, text].filter(Boolean));
+  let left = height - KEPT.frame - (tabs.length > 1 ? 1 : 0) - question.count(KEPT.question);
+  left += Math.min(NOTE_SLACK, typed.length);
+  for (const row of rows) left -= roomy.lines(row, false).count(Math.max(0, left) + 1);
+  return left >= 0 && (roomy.measures.pane !== "below" || left >= tallestDetail(rows, roomy, KEPT.detail));
+}
 
-  detail(row: Row, isRoomy = this.isRoomy): LazyLines {
-    const { reason } = this.#view;
-    const key = `detail ${this.detailWidth} ${isRoomy || this.#denseKey} ${row.recommended && reason}`;
-    return this.#cache.get(row, key, () => {
-      const cut = isRoomy ? undefined : this.#dense(row, false).cut;
-      return new LazyLines(detailLines(row, reason, cut, this.detailWidth, this.#themes));
-    });
-  }
+/** Roomy if that fits, else dense. What `before` drew of the question is kept. */
+export function setPage(view: View, size: Size, themes: Themes, cache: RowCache, before: Page | undefined): Page {
+  const { rows, reason } = view;
+  const style = rowStyleOf(view, themes.theme);
+  const arrange = (kind: Measures["rows"], hasPane: boolean): Arrangement =>
+    arranged(view, size, { style, reason, themes, cache }, kind, hasPane);
+  const isKept = before && asksTheSame(before.view, view);
+  const question = isKept ? before.question : new LazyLines(questionLines(view, size.width, themes));
+  const detailed = rows.filter((row) => hasDetail(row, reason));
 
-  #asks({ title, context, required, kind }: View): boolean {
-    const own = this.#view;
-    return title === own.title && context === own.context && required === own.required && kind === own.kind;
+  let arrangement = arrange("roomy", detailed.length > 0);
+  if (!fits(view, question, arrangement, size.height)) {
+    const full = arrange("dense", false);
+    arrangement = detailed.length > 0 || rows.some((row) => full.isCut(row)) ? arrange("dense", true) : full;
   }
-
-  get #denseKey(): string {
-    return `${this.style.kind} ${this.style.digits} ${this.listWidth} ${this.#column}`;
-  }
-
-  #dense(row: Row, focused: boolean): DenseRow {
-    const draw = (): DenseRow => denseRow(row, this.style, this.listWidth, this.#column, focused);
-    return this.#cache.get(row, `dense ${this.#denseKey} ${focused}`, draw);
-  }
-
-  #roomy(row: Row, focused: boolean): LazyLines {
-    const draw = (): LazyLines => new LazyLines(roomyRow(row, this.style, this.listWidth, focused));
-    return this.#cache.get(row, `roomy ${this.#denseKey} ${focused}`, draw);
-  }
-
-  #labelWidth(row: Row): number {
-    return this.#cache.get(row, "label", () => labelWidth(row, this.#size.width));
-  }
-
-  /** As wide as the rows would like, with descriptions starting at `column`, up to a share of the panel. */
-  #widthBeside(share: number, column: number): number {
-    const { width } = this.#size;
-    const wish = (row: Row): number => {
-      const described = this.#cache.get(row, "described", () => visibleWidth(shortened(row.description ?? "", width)));
-      return indentOf(this.style) + Math.max(this.#labelWidth(row), column + described);
-    };
-    return Math.min(Math.floor(width * share), Math.max(MIN_LIST_WIDTH, ...this.#view.rows.map(wish)));
-  }
-
-  #restOfWidth(): number {
-    return this.#size.width - (this.place === "beside" ? this.listWidth + DIVIDER_WIDTH : BAR_WIDTH);
-  }
-
-  #tallest(rows: Row[], limit: number, isRoomy: boolean): number {
-    let tallest = 0;
-    for (const row of rows.slice(0, ROWS_MEASURED)) {
-      if (tallest < limit) tallest = Math.max(tallest, this.detail(row, isRoomy).count(limit));
-    }
-    return tallest;
-  }
-
-  #fitsRoomy(room: number): boolean {
-    const { rows, kind } = this.#view;
-    const typed = kind === "review" ? 0 : rows.filter((row) => row.note).length + rows.filter((row) => row.text).length;
-    let left = room + Math.min(NOTE_SLACK, typed);
-    if (rows.length > left) return false;
-    for (const row of rows) left -= this.#roomy(row, false).count(Math.max(0, left) + 1);
-    return left >= 0;
-  }
+  const detailHeight = tallestDetail([...new Set([...detailed, ...rows])], arrangement, size.height);
+  return { view, question, style, arrangement, detailHeight };
 }

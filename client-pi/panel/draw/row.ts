@@ -17,6 +17,12 @@ export interface RowStyle {
   digits: number;
 }
 
+export function rowStyleOf({ kind, rows }: View, theme: PanelTheme): RowStyle {
+  // In Review, a row's number would be read as part of its answer, which has one too.
+  const highest = kind === "review" ? 0 : Math.max(0, ...rows.map((row) => row.number ?? 0));
+  return { theme, kind, digits: highest > 0 ? String(highest).length : 0 };
+}
+
 /** Text that goes with a label. */
 export interface Aside {
   field: "effect" | "warning" | "text" | "note" | "description";
@@ -109,7 +115,10 @@ export function denseRow(row: Row, style: RowStyle, width: number, column: numbe
   for (const aside of asides) {
     const start = Math.max(used, column) + GAP;
     const whole = ASIDES[aside.field].sign + aside.text;
-    const text = room - start < Math.min(MIN_ASIDE, whole.length) ? "" : shortened(whole, room - start);
+    // In Review the description is the question, which would read as part of the answer before it.
+    const isLeftOut =
+      (row.kind === "answer" && aside.field === "description") || room - start < Math.min(MIN_ASIDE, whole.length);
+    const text = isLeftOut ? "" : shortened(whole, room - start);
     if (text !== whole) cut.asides.push(aside);
     if (text === "") continue;
     line += spaces(start - used) + styleOf(aside, style.theme)(text);
