@@ -1,0 +1,48 @@
+import { createReadStream } from "node:fs";
+import { messageOf, refusal } from "../protocol/errors.ts";
+import { LIMITS } from "../protocol/limits.ts";
+import { readCall } from "../protocol/read-call/index.ts";
+import type { Call } from "../protocol/schemas/call.ts";
+
+/** UTF-16 takes twice the bytes, so this is the most that a call within the limit can take. */
+const MAX_BYTES = 2 * LIMITS.callBytes + 2;
+const ENCODING_BY_MARK: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be" };
+
+const refused = (message: string): Error => refusal([{ path: "", message }]);
+
+async function bytesOf(file: string | undefined): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let length = 0;
+  try {
+    for await (const chunk of file === undefined ? process.stdin : createReadStream(file)) {
+      chunks.push(chunk);
+      length += chunk.length;
+      if (length > MAX_BYTES) break;
+    }
+  } catch (error) {
+    throw new Error(`Can't read ${file ?? "stdin"}: ${messageOf(error)}`);
+  }
+  if (length > MAX_BYTES) throw refused("The call is over 1 MiB. Shorten it, or split it into several calls.");
+  return Buffer.concat(chunks);
+}
+
+function textOf(bytes: Buffer, source: string): string {
+  try {
+    return new TextDecoder(ENCODING_BY_MARK[bytes.toString("hex", 0, 2)], { fatal: true }).decode(bytes);
+  } catch {
+    throw refused(`${source} is neither UTF-8 nor UTF-16 with a byte order mark. Save it as UTF-8.`);
+  }
+}
+
+/** The call in a file, or on stdin. It is read here so that a bad one is refused even with nobody to ask. */
+export async function readCallFile(file: string | undefined): Promise<Call> {
+  if (file === undefined && process.stdin.isTTY) {
+    throw new Error("No call was given. Name a JSON file, or pipe one in. See `ask-sidecar ask --help`.");
+  }
+  const source = file ?? "stdin";
+  const text = textOf(await bytesOf(file), source);
+  if (text.trim() === "") throw refused(`${source} is empty. Give a call such as {"question":"Deploy now?"}.`);
+  const reading = readCall(text);
+  if (reading.kind === "refused") throw refusal(reading.problems);
+  return reading.call;
+}

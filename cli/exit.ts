@@ -1,0 +1,34 @@
+import { constants } from "node:os";
+import { cleanText } from "../protocol/clean-text.ts";
+import { isFailure, messageOf } from "../protocol/errors.ts";
+import type { Ending } from "../protocol/schemas/details.ts";
+
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+type Signal = (typeof SIGNALS)[number];
+
+const ENDING_CODES = { submitted: 0, declined: 4, redirected: 4, timedOut: 5, auto: 5 };
+
+export function reportFailure(error: unknown): void {
+  process.stderr.write(`ask-sidecar: ${cleanText(messageOf(error))}\n`);
+  process.exitCode = isFailure(error, "refused") ? 2 : isFailure(error, "nobodyToAsk") ? 3 : 1;
+}
+
+/** Turns Ctrl+C and the signals that end a command into an abort, so that it can save and clean up. */
+export class Interruption {
+  readonly #controller = new AbortController();
+  readonly signal = this.#controller.signal;
+  #cause: Signal | undefined;
+
+  constructor() {
+    for (const name of SIGNALS) process.on(name, () => this.interrupt(name));
+  }
+
+  interrupt(cause: Signal): void {
+    this.#cause ??= cause;
+    this.#controller.abort();
+  }
+
+  exitCodeOf(ending: Ending): number {
+    return ending === "interrupted" ? 128 + constants.signals[this.#cause ?? "SIGINT"] : ENDING_CODES[ending];
+  }
+}

@@ -1,0 +1,51 @@
+import { once } from "node:events";
+import { SocketAsker } from "../protocol/host/socket-asker.ts";
+import { inboxPath } from "../protocol/paths.ts";
+import type { Details } from "../protocol/schemas/details.ts";
+import { askerIn, summarise } from "../protocol/summary.ts";
+import { Interruption } from "./exit.ts";
+import { CLIENT } from "./person.ts";
+import { hasTerminal } from "./terminal/keyboard.ts";
+import { TerminalHost } from "./terminal/terminal-host.ts";
+import { theme } from "./terminal/themes.ts";
+
+const TONES = { answer: "success", unchosen: "warning", detail: "dim" } as const;
+
+function record(details: Details): string {
+  const time = new Date().toTimeString().slice(0, 5);
+  const heading = `${theme.fg("dim", time)} ${theme.bold(askerIn(details.origin) ?? "An agent")} asked`;
+  const lines = summarise(details).map(({ tone, text }) => `  ${theme.fg(TONES[tone], text)}`);
+  return [heading, ...lines, ""].join("\n");
+}
+
+async function refuseSecondInbox(socket: string): Promise<void> {
+  if (await new SocketAsker(socket, CLIENT).probe()) {
+    throw new Error("An inbox is already running. Answer in its terminal, or quit it there with Ctrl+C.");
+  }
+}
+
+export async function runInbox(): Promise<void> {
+  const socket = inboxPath();
+  await refuseSecondInbox(socket);
+  if (!hasTerminal()) throw new Error("The inbox needs a terminal. Run it in one, without redirecting stderr.");
+  const interruption = new Interruption();
+  const quit = once(interruption.signal, "abort");
+  const host: TerminalHost = new TerminalHost(interruption, {
+    socket,
+    handlers: { "ask/ended": ({ details }) => host.print(record(details)) },
+    attention: ({ active }) => active && process.stderr.write("\x07"),
+  });
+  try {
+    if (!(await host.asker.start()).socket) {
+      // The other may have started at the same moment.
+      await refuseSecondInbox(socket);
+      throw new Error(
+        `The inbox can't listen at ${socket}. Fix that, or name another folder in ASK_SIDECAR_STATE_DIR.`,
+      );
+    }
+    host.print(`${theme.bold("The inbox is open.")} Questions from your headless agents appear here. Ctrl+C quits.\n`);
+    await quit;
+  } finally {
+    await host.close();
+  }
+}

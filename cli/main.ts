@@ -1,0 +1,52 @@
+#!/usr/bin/env node
+// Each command loads only its own code, so that none pays for another's start-up.
+import { Command } from "commander";
+import { VERSION } from "../protocol/version.ts";
+import { SIDECAR_SCRIPT } from "./sidecar-script.ts";
+
+const EXIT_CODES = `
+Exit codes:
+  0  a person submitted    3  nobody to ask
+  1  fault                 4  declined, or would rather chat
+  2  call refused          5  timed out, or auto mode
+  130  interrupted
+
+Example:
+  echo '{"question":"Deploy now?","options":["Yes","No"]}' | ask-sidecar ask`;
+
+const program = new Command("ask-sidecar")
+  .description("Lets coding agents and scripts ask a person.")
+  .version(VERSION)
+  .showHelpAfterError("Run `ask-sidecar --help` for the commands.");
+
+program
+  .command("ask")
+  .description("ask the call in a file or on stdin, and print the result as JSON")
+  .argument("[file]", "the call, as JSON; stdin when absent or -")
+  .option("--key <key>", "asking again with the same key resumes an interrupted questionnaire")
+  .option("--name <name>", "who asks, as shown to the person")
+  .addHelpText("after", EXIT_CODES)
+  .action(async (file, options) => (await import("./ask.ts")).runAsk(file, options));
+
+program
+  .command("demo")
+  .description("try every kind of question, with no model")
+  .action(async () => (await import("./demo.ts")).runTerminalDemo());
+
+program
+  .command("inbox")
+  .description("answer for all of your headless agents in this terminal")
+  .action(async () => (await import("./inbox.ts")).runInbox());
+
+program
+  .command("serve")
+  .description("run the sidecar for a host")
+  .requiredOption("--stdio", "speak JSON-RPC on stdin and stdout")
+  .action(() => void require(SIDECAR_SCRIPT));
+
+program
+  .command("doctor")
+  .description("show versions, paths, who would be asked, and saved questionnaires")
+  .action(async () => (await import("./doctor.ts")).runDoctor());
+
+program.parseAsync().catch(async (error: unknown) => (await import("./exit.ts")).reportFailure(error));

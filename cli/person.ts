@@ -1,0 +1,32 @@
+import { nobodyToAsk } from "../protocol/errors.ts";
+import type { Asker } from "../protocol/host/asker.ts";
+import { findRung } from "../protocol/host/ladder.ts";
+import type { Interruption } from "./exit.ts";
+import { hasTerminal } from "./terminal/keyboard.ts";
+
+export const CLIENT = "ask-sidecar";
+
+/** The way to whoever answers for this command. */
+export interface Person {
+  asker: Asker;
+  isHere: boolean;
+  /** Writes to stderr, clear of any panel. */
+  print(text: string): void;
+  /** Gives the terminal back. */
+  release(): void;
+  close(): Promise<void>;
+}
+
+export const commandRung = (): ReturnType<typeof findRung> =>
+  findRung({ client: CLIENT, screen: hasTerminal(), driver: false });
+
+export async function reachPerson(interruption: Interruption): Promise<Person> {
+  const rung = await commandRung();
+  if ("asker" in rung) {
+    const print = (text: string): void => void process.stderr.write(`${text}\n`);
+    return { asker: rung.asker, isHere: false, print, release: () => {}, close: async () => {} };
+  }
+  if (rung.kind !== "screen") throw nobodyToAsk();
+  const { TerminalHost } = await import("./terminal/terminal-host.ts");
+  return new TerminalHost(interruption);
+}

@@ -1,0 +1,68 @@
+import type { ReadStream } from "node:tty";
+import { StdinBuffer, type Terminal } from "@mariozechner/pi-tui";
+import { openKeyboard } from "./keyboard.ts";
+
+/** Bracketed paste, and kitty's and xterm's ways to tell Shift+Enter from Enter. */
+const MODES_ON = "\x1b[?2004h\x1b[>1u\x1b[>4;2m";
+const MODES_OFF = "\x1b[>4;0m\x1b[<u\x1b[?2004l\x1b[?25h";
+/** What pi-tui sends after a resize. It owns its terminal, and wipes the scrollback too. */
+const WIPE = "\x1b[2J\x1b[H\x1b[3J";
+
+/** pi-tui's terminal on stderr and the keyboard, which leaves stdin for the call and stdout for the result. */
+export class StderrTerminal implements Terminal {
+  readonly kittyProtocolActive = false;
+  readonly #onHangUp: () => void;
+  readonly #keys = new StdinBuffer();
+  #keyboard: ReadStream | undefined;
+  #onResize = (): void => {};
+
+  constructor(onHangUp: () => void) {
+    this.#onHangUp = onHangUp;
+  }
+
+  get columns(): number {
+    return process.stderr.columns || 80;
+  }
+
+  get rows(): number {
+    return process.stderr.rows || 24;
+  }
+
+  start(onInput: (data: string) => void, onResize: () => void): void {
+    this.#keys.on("data", onInput).on("paste", (text) => onInput(`\x1b[200~${text}\x1b[201~`));
+    this.#keyboard = openKeyboard().on("error", this.#onHangUp).on("end", this.#onHangUp);
+    this.#keyboard.setRawMode(true).setEncoding("utf8");
+    this.#keyboard.on("data", (chunk: string) => this.#keys.process(chunk));
+    this.#onResize = onResize;
+    process.stderr.on("resize", onResize).on("error", this.#onHangUp);
+    process.on("exit", () => this.stop());
+    this.write(MODES_ON);
+  }
+
+  /** Restores the terminal. Later writes are dropped. */
+  stop(): void {
+    this.write(MODES_OFF);
+    this.#keyboard?.setRawMode(false).destroy();
+    this.#keyboard = undefined;
+    this.#keys.destroy();
+    process.stderr.off("resize", this.#onResize);
+  }
+
+  write(data: string): void {
+    if (!this.#keyboard) return;
+    const scrollAway = (): string => `\x1b[${this.rows}H${"\n".repeat(this.rows)}\x1b[H`;
+    process.stderr.write(data.replace(WIPE, scrollAway));
+  }
+
+  hideCursor = (): void => this.write("\x1b[?25l");
+  showCursor = (): void => this.write("\x1b[?25h");
+  clearLine = (): void => this.write("\x1b[K");
+  clearFromCursor = (): void => this.write("\x1b[J");
+  clearScreen = (): void => this.write(WIPE);
+  moveBy = (lines: number): void => this.write(lines === 0 ? "" : `\x1b[${Math.abs(lines)}${lines > 0 ? "B" : "A"}`);
+
+  // The title and the progress bar are the shell's, and no key release is asked for that would need draining.
+  setTitle(): void {}
+  setProgress(): void {}
+  async drainInput(): Promise<void> {}
+}
