@@ -25,10 +25,19 @@ export const OLD = describeLine("old", SYSTEM_NODE, "@mariozechner/pi-coding-age
 /** For `describe.each(LINES)("on $name pi", (line) => …)`. */
 export const LINES = [NEW, OLD];
 
-/** The panel ignores keys for 250 ms after it appears. */
-const PAST_THE_GUARD_MS = 300;
+/** A panel ignores keys for 250 ms after it appears, and for 700 ms the key that ended the one before. */
+const PAST_THE_GUARD_MS = { first: 300, later: 750 };
+const hadAPanel = new WeakSet();
 /** The focused row, or the hints of a text question. */
 const PANEL = /▸|Enter save/;
+
+/** Waits for the panel on any terminal, or for `expected` in it, and then until it takes keys. */
+export async function waitForPanel(terminal, expected = PANEL) {
+  await terminal.waitFor(expected);
+  await sleep(PAST_THE_GUARD_MS[hadAPanel.has(terminal) ? "later" : "first"]);
+  hadAPanel.add(terminal);
+  return terminal.screen();
+}
 
 /**
  * Writes pi's configuration, and returns how to launch it. The options of every way to start pi:
@@ -100,11 +109,8 @@ class Pi extends Terminal {
     return this.waitForPanel();
   }
 
-  /** Waits for the panel, or for `expected` in it, and then until it takes keys. */
-  async waitForPanel(expected = PANEL) {
-    await this.waitFor(expected);
-    await sleep(PAST_THE_GUARD_MS);
-    return this.screen();
+  waitForPanel(expected) {
+    return waitForPanel(this, expected);
   }
 
   /** The next tool result that the model receives, parsed. Waits for the turn to end too. */
