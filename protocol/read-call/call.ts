@@ -37,7 +37,9 @@ function questionFields(call: Fields, problems: Problems): Fields[] {
   const list = found && decoded(found, problems);
   if (found && !list) return [];
   const items = list ? itemsOf(list, "questions", LIMITS.questions, problems) : [];
-  if (items.length === 0 && SIGNS_OF_A_QUESTION.some((sign) => call.has(sign))) return [call];
+  // Beside an empty list, a `title` or `text` is a heading or a remark.
+  const signs: Meaning[] = found ? ["question"] : SIGNS_OF_A_QUESTION;
+  if (items.length === 0 && signs.some((sign) => call.has(sign))) return [call];
   if (items.length === 0) problems.add("questions", `There is nothing to ask. Send at least one question: ${EXAMPLE}`);
   return items.flatMap((item) => {
     const question = decoded(item, problems);

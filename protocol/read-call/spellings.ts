@@ -1,7 +1,7 @@
 /** Every name that a field goes by, the preferred one first. Case, `_` and `-` in a name do not matter. */
 export const SPELLINGS = {
   // The call
-  wrapper: ["arguments", "parameters", "input", "args"],
+  wrapper: ["arguments", "parameters", "input", "args", "properties"],
   questions: ["questions"],
   timeoutSeconds: ["timeoutSeconds"],
   requiresHuman: ["requiresHuman"],

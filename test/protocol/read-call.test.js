@@ -176,9 +176,12 @@ describe("the whole call", () => {
     expect(read(one({ requiresHuman: "true" })).requiresHuman).toBe(true);
   });
 
-  test.each([[undefined], [null], [7], ["hello"], [{}], [[]]])("%j is nothing to ask", (call) => {
-    expectProblems(call, /nothing to ask/);
-  });
+  test.each([[undefined], [null], [7], ["hello"], [{}], [[]], [{ title: "Setup", questions: [] }]])(
+    "%j is nothing to ask",
+    (call) => {
+      expectProblems(call, /nothing to ask/);
+    },
+  );
 });
 
 describe("limits", () => {
