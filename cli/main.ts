@@ -39,6 +39,11 @@ program
   .action(async () => (await import("./inbox.ts")).runInbox());
 
 program
+  .command("mcp")
+  .description("serve ask_user to an MCP client on stdio")
+  .action(async () => (await import("./mcp.ts")).runMcp());
+
+program
   .command("serve")
   .description("run the sidecar for a host")
   .requiredOption("--stdio", "speak JSON-RPC on stdin and stdout")

@@ -1,0 +1,82 @@
+import { once } from "node:events";
+import {
+  CLIENT_CAPABILITIES_META_KEY,
+  CLIENT_INFO_META_KEY,
+  type ClientCapabilities,
+  inputRequired,
+  inputResponse,
+} from "@modelcontextprotocol/server";
+import type { FormDialog } from "../../protocol/schemas/dialog.ts";
+import { type Elicited, elicitationOf, replyOf } from "./elicitation.ts";
+import { formSidecar } from "./form-sidecar.ts";
+import type { Front, ToolCall } from "./front.ts";
+
+const INPUT_NAME = "answers";
+
+/** The SDK validates these, but does not type them. */
+interface Envelope {
+  [CLIENT_CAPABILITIES_META_KEY]?: ClientCapabilities;
+  [CLIENT_INFO_META_KEY]?: { name: string };
+}
+
+interface Round {
+  /** The user's answer to the form of the round before. */
+  elicited?: Elicited;
+  /** The form that the next round must answer. */
+  unanswered?: FormDialog;
+  readonly pause: AbortController;
+}
+
+/**
+ * MCP from 2026-07-28: the form is the result of the tool call, and the client calls again with the answers. A client
+ * may never do so, so between rounds the questionnaire rests in the journal and holds up no other.
+ */
+export function retryFront(): Front {
+  let current: Round;
+  let lastRound: Promise<unknown> = Promise.resolve();
+  const sidecar = formSidecar(async (form, withdrawn) => {
+    const { elicited } = current;
+    current.elicited = undefined;
+    if (elicited) return replyOf(form, elicited);
+    current.unanswered = form;
+    current.pause.abort();
+    if (!withdrawn.aborted) await once(withdrawn, "abort");
+    return { action: "dismiss" };
+  });
+  // The server has no way to take such a form back, so a countdown would be a false promise.
+  sidecar.configure({ timeouts: false });
+
+  async function play({ arguments: call, request }: ToolCall): ReturnType<Front["ask"]> {
+    const resumed = request.requestState<string>();
+    const state = resumed ?? crypto.randomUUID();
+    const key = `mcp/${state}`;
+    const response = inputResponse(request.inputResponses, INPUT_NAME);
+    const round: Round = { pause: new AbortController() };
+    if (resumed !== undefined && response.kind === "elicit") round.elicited = response;
+    current = round;
+    const result = await sidecar.ask({ arguments: call, key, reopen: resumed !== undefined }, round.pause.signal);
+    if (round.unanswered) {
+      const inputRequests = { [INPUT_NAME]: inputRequired.elicit(elicitationOf(round.unanswered)) };
+      return inputRequired({ inputRequests, requestState: state });
+    }
+    await sidecar.acknowledge({ key });
+    return result;
+  }
+
+  return {
+    clientOf({ request }) {
+      const envelope: Envelope | undefined = request.envelope;
+      const elicitation = envelope?.[CLIENT_CAPABILITIES_META_KEY]?.elicitation;
+      // An empty capability means forms, as it did before there were other modes.
+      const hasForms = elicitation !== undefined && (elicitation.form !== undefined || elicitation.url === undefined);
+      return { name: envelope?.[CLIENT_INFO_META_KEY]?.name, hasForms };
+    },
+    /** No round waits for a person, and taking them in turn tells whose form the sidecar sends. */
+    ask(call) {
+      const round = lastRound.then(() => play(call));
+      lastRound = round.catch(() => {});
+      return round;
+    },
+    stop: () => sidecar.stop(),
+  };
+}
