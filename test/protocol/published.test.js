@@ -1,0 +1,119 @@
+// What a host's author is given: the JSON Schema, the package's export and docs/protocol.md.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { PassThrough } from "node:stream";
+import Ajv from "ajv/dist/2020.js";
+import * as exported from "pi-ask-sidecar/protocol";
+import { expect, test } from "vitest";
+import { readFrames } from "../../protocol/frames.ts";
+import { startProgram } from "../support/program.js";
+import { makeScratch, ROOT, SYSTEM_NODE } from "../support/scratch.js";
+import { connectToSocket, SIDECAR, startRawSidecar } from "../support/sidecar.js";
+import { until } from "../support/until.js";
+
+const schema = JSON.parse(readFileSync(join(ROOT, "dist/protocol.schema.json"), "utf8"));
+const manual = readFileSync(join(ROOT, "docs/protocol.md"), "utf8");
+const ajv = new Ajv({ strict: false }).addSchema(schema, "protocol");
+
+function faultsIn(method, part, value) {
+  const validate = ajv.getSchema(`protocol${schema["x-methods"][method][part].$ref}`);
+  return validate(value) ? [] : [`${method} ${part}: ${ajv.errorsText(validate.errors)}`];
+}
+
+/** A real sidecar on the package's own export, with every frame of both directions kept. */
+function startRecorded(handlers) {
+  const { cwd, env } = makeScratch();
+  const { child } = startProgram(SYSTEM_NODE, [SIDECAR], { cwd, env, keepStdout: false });
+  const traffic = { host: [], sidecar: [] };
+  const [output, copy] = [new PassThrough(), new PassThrough()];
+  const tap = (stream, from) => {
+    const branch = new PassThrough();
+    stream.on("data", (chunk) => branch.write(chunk));
+    readFrames(branch, Infinity, { frame: (body) => traffic[from].push(JSON.parse(body)), end() {} });
+  };
+  tap(output, "host");
+  tap(child.stdout, "sidecar");
+  output.pipe(child.stdin);
+  child.stdout.pipe(copy);
+  return { traffic, sidecar: exported.connect({ input: copy, output }, handlers) };
+}
+
+const option = { label: "Redis", description: "Fast", preview: "# x", recommended: true, action: { mode: "plan" } };
+const CALL = { questions: [{ question: "Which?", id: 1, reason: "Why", options: [option] }], timeoutSeconds: 600 };
+
+test("the export drives a real sidecar, and all of their traffic fits the published schema", async () => {
+  let id;
+  const { sidecar, traffic } = startRecorded({
+    "view/open": (opened) => {
+      id = opened.id;
+    },
+    explain({ id }) {
+      sidecar.notify("explain/progress", { id, text: "It" });
+      return { text: "It is fast." };
+    },
+    "dialog/select": () => ({ indices: [1] }),
+    "dialog/input": () => ({ text: "Kafka" }),
+    "dialog/form": () => ({ action: "submit", values: { q1: [0], chat: false } }),
+  });
+  const hello = { protocolVersion: exported.PROTOCOL_VERSION, client: { name: "test" } };
+  const { socket } = await sidecar.request("initialize", { ...hello, presents: "view", explains: true });
+  const answerOf = async (asked) => JSON.parse((await asked).text).answers[0];
+
+  const asked = sidecar.request("ask", { arguments: CALL, key: "first" });
+  await until(() => id);
+  const send = (intent) => sidecar.request("intent", { id, intent });
+  await send({ kind: "explain" });
+  await send({ kind: "save", editor: (await sidecar.request("view/sync", { id })).view.editor.id, text: "" });
+  await until(async () => (await sidecar.request("view/sync", { id })).view.rows[0].explanation?.status === "done");
+  await send({ kind: "confirm" });
+  expect(await answerOf(asked)).toMatchObject({ answer: "Redis" });
+  await sidecar.request("ask/ack", { key: "first" });
+
+  await sidecar.request("configure", { presenter: { presents: "dialogs" } });
+  expect(await answerOf((await connectToSocket(socket)).ask(CALL))).toMatchObject({ custom: "Kafka" });
+  await sidecar.request("configure", { presenter: { presents: "form" } });
+  expect(await answerOf(sidecar.request("ask", { arguments: CALL }))).toMatchObject({ answer: "Redis" });
+  await sidecar.request("ping", {});
+  await sidecar.request("shutdown", {});
+  await until(() => traffic.sidecar.at(-1).id === traffic.host.at(-1).id && traffic.host.at(-1).method === "shutdown");
+
+  const seen = new Set();
+  for (const [from, to] of [Object.keys(traffic), Object.keys(traffic).reverse()]) {
+    for (const { id, method, params } of traffic[from].filter((message) => message.method)) {
+      seen.add(method);
+      expect(schema["x-methods"][method].from).toBe(from);
+      expect(faultsIn(method, "params", params)).toEqual([]);
+      const reply = traffic[to].find((message) => message.id === id && !message.method);
+      if (id !== undefined) expect(faultsIn(method, "result", reply.result)).toEqual([]);
+    }
+  }
+  expect(Object.keys(schema["x-methods"]).filter((method) => !seen.has(method))).toEqual(["configured", "warning"]);
+});
+
+test("the published schema rejects what the sidecar would", () => {
+  expect(faultsIn("intent", "params", { id: "a", intent: { kind: "move" } })).toHaveLength(1);
+  expect(faultsIn("dialog/select", "result", { indices: ["1"] })).toHaveLength(1);
+});
+
+test("the session in the manual is what a real sidecar does", async () => {
+  const wire = startRawSidecar();
+  const lines = manual.match(/^[→←] .*/gm);
+  expect(lines.length).toBeGreaterThan(4);
+  for (const line of lines) {
+    const message = JSON.parse(line.slice(2));
+    if (line.startsWith("→")) wire.send(message);
+    else expect(await wire.next(() => true)).toMatchObject(message);
+  }
+});
+
+test("the manual names every method, intent, field of the view, export and error code", () => {
+  const { Intent, View, Row } = schema.$defs;
+  const names = [
+    ...Object.keys(schema["x-methods"]),
+    ...Intent.oneOf.map(({ properties }) => properties.kind.const),
+    ...[View, Row].flatMap(({ properties }) => Object.keys(properties)),
+    ...Object.keys(exported),
+    ...Object.values(exported.ErrorCode),
+  ];
+  expect(names.filter((name) => !new RegExp(`\`${name}\\??\``).test(manual))).toEqual([]);
+});
