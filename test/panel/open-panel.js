@@ -1,0 +1,96 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { stripVTControlCharacters } from "node:util";
+import { CURSOR_MARKER } from "@mariozechner/pi-tui";
+import { vi } from "vitest";
+import { markdownTheme, theme } from "../../cli/terminal/themes.ts";
+import { Panel } from "../../client-pi/panel/index.ts";
+import { patched } from "../../protocol/host/view-mirror.ts";
+import { readCall } from "../../protocol/read-call/index.ts";
+import { resultOf } from "../../protocol/result.ts";
+import { diff } from "../../server/presenters/view.ts";
+import { detailsOf } from "../../server/questionnaire/details.ts";
+import { begin } from "../../server/questionnaire/navigation.ts";
+import { reduce } from "../../server/questionnaire/reduce.ts";
+import { viewOf } from "../../server/questionnaire/view.ts";
+import { bytesOfKey } from "../support/keys.js";
+
+let now = 0;
+
+/** The panel's clock moves only when a test says so. */
+export function wait(milliseconds) {
+  now += milliseconds;
+}
+
+export const plain = (line) => stripVTControlCharacters(line.replace(CURSOR_MARKER, "")).trimEnd();
+
+/** The real reducer behind a `ShownView`. As on the wire, a patch comes some time after its intent. */
+function show(call, surroundings) {
+  const reading = readCall(call);
+  if (reading.kind !== "call") throw new Error(JSON.stringify(reading.problems));
+  const closing = new AbortController();
+  const project = () => viewOf(shown.questionnaire, { waiting: 0, ...surroundings }, true);
+  const shown = {
+    questionnaire: begin(reading.call),
+    closed: closing.signal,
+    sent: [],
+    dispatch(event) {
+      shown.questionnaire = reduce(shown.questionnaire, event);
+      if (shown.questionnaire.state.ending) closing.abort();
+      else shown.view = patched(shown.view, diff(shown.view, project()));
+    },
+    async send(intent) {
+      shown.sent.push(intent);
+      await Promise.resolve();
+      shown.dispatch(intent);
+    },
+  };
+  shown.view = project();
+  return shown;
+}
+
+/** A panel on a terminal of the given size, past its guard unless `guarded`. */
+export function openPanel(call, { cols = 80, rows = 24, guarded = false, surroundings, ...options } = {}) {
+  if (!vi.isMockFunction(performance.now)) vi.spyOn(performance, "now").mockImplementation(() => now);
+  const shown = show(call, surroundings);
+  const tui = { terminal: { columns: cols, rows }, requestRender() {} };
+  const panel = new Panel({ tui, theme, markdownTheme, shown, collapseKey: "ctrl+\\", ...options });
+  panel.focused = true;
+  if (!guarded) wait(1000);
+
+  const raw = () => panel.render(tui.terminal.columns);
+  const lines = () => raw().map(plain);
+  const screen = () => `\n${lines().join("\n")}\n`;
+  async function settle(act) {
+    raw();
+    act();
+    await nextTurn();
+    return screen();
+  }
+  function locate(text) {
+    const y = lines().findIndex((line) => line.includes(text));
+    if (y < 0) throw new Error(`${text} is not in${screen()}`);
+    return { x: lines()[y].indexOf(text), y };
+  }
+  const type = (chunk) => settle(() => panel.handleInput(chunk));
+
+  return {
+    panel,
+    shown,
+    raw,
+    lines,
+    screen,
+    type,
+    press: (...keys) => type(keys.map(bytesOfKey).join("")),
+    paste: (text) => type(`\x1b[200~${text}\x1b[201~`),
+    click: (text) => settle(() => panel.handleMouse({ type: "click", button: "left", ...locate(text) })),
+    wheel: (text, wheelDelta) =>
+      settle(() => panel.handleMouse({ type: "wheel", button: "none", wheelDelta, ...locate(text) })),
+    resize: (columns, rows) => Object.assign(tui.terminal, { columns, rows }),
+    cursorLine: () => lines().find((line) => line.includes("▸")),
+    /** What the model gets, once the questionnaire has ended. */
+    result() {
+      const { ending } = shown.questionnaire.state;
+      return ending && JSON.parse(resultOf(detailsOf(shown.questionnaire, ending)).text);
+    },
+  };
+}
