@@ -1,4 +1,5 @@
 import { createReadStream } from "node:fs";
+import { decodeText, UNKNOWN_ENCODING } from "../protocol/decode-text.ts";
 import { messageOf, refusal } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
 import { readCall } from "../protocol/read-call/index.ts";
@@ -6,7 +7,6 @@ import type { Call } from "../protocol/schemas/call.ts";
 
 /** UTF-16 takes twice the bytes, so this is the most that a call within the limit can take. */
 const MAX_BYTES = 2 * LIMITS.callBytes + 2;
-const ENCODING_BY_MARK: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be" };
 
 const refused = (message: string): Error => refusal([{ path: "", message }]);
 
@@ -26,21 +26,14 @@ async function bytesOf(file: string | undefined): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-function textOf(bytes: Buffer, source: string): string {
-  try {
-    return new TextDecoder(ENCODING_BY_MARK[bytes.toString("hex", 0, 2)], { fatal: true }).decode(bytes);
-  } catch {
-    throw refused(`${source} is neither UTF-8 nor UTF-16 with a byte order mark. Save it as UTF-8.`);
-  }
-}
-
 /** The call in a file, or on stdin. It is read here so that a bad one is refused even with nobody to ask. */
 export async function readCallFile(file: string | undefined): Promise<Call> {
   if (file === undefined && process.stdin.isTTY) {
     throw new Error("No call was given. Name a JSON file, or pipe one in. See `ask-sidecar ask --help`.");
   }
   const source = file ?? "stdin";
-  const text = textOf(await bytesOf(file), source);
+  const text = decodeText(await bytesOf(file));
+  if (text === undefined) throw refused(`${source} ${UNKNOWN_ENCODING}`);
   if (text.trim() === "") throw refused(`${source} is empty. Give a call such as {"question":"Deploy now?"}.`);
   const reading = readCall(text);
   if (reading.kind === "refused") throw refusal(reading.problems);

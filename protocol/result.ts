@@ -1,3 +1,4 @@
+import { clip } from "./clean-text.ts";
 import { refusal } from "./errors.ts";
 import { readCall } from "./read-call/index.ts";
 import type { Question } from "./schemas/call.ts";
@@ -61,4 +62,13 @@ export function interruptedResult(call: unknown, key: string): AskResult {
   const { questions } = reading.call;
   const answers = questions.map(({ tab }): Answer => ({ tab, kind: "unanswered", source: "user", options: [] }));
   return resultOf({ version: 1, questions, ending: "interrupted", source: "user", answers, key });
+}
+
+/** A result as a message of its own. It repeats the questions, since the model may not know their tabs. */
+export function messageFor({ text, details }: AskResult, toolName: string): string {
+  const asker = details.origin?.name ? `, which the agent ${JSON.stringify(details.origin.name)} asked` : "";
+  const questions = details.questions.map(({ tab, question }) => `- ${tab}: ${clip(question, 300)}`);
+  return [`The ${toolName} result for these questions${asker}. It replaces any earlier one.`, ...questions, text].join(
+    "\n",
+  );
 }

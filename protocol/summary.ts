@@ -72,13 +72,15 @@ function everythingOn(answer: Answer, question: Question | undefined): SummaryLi
   return [answerLine(answer, question, []), ...about, ...options, ...after.map((text) => detail(text, "  "))];
 }
 
-/** One line for each answer, or with `expanded` everything, when a line's text may have line breaks. */
-export function summarise(details: Details, expanded = false): SummaryLine[] {
+/** One line for each answer, with `questions` under its question. Only with `everything` may a line hold breaks. */
+export function summarise(details: Details, extent: "answers" | "questions" | "everything" = "answers"): SummaryLine[] {
+  const expanded = extent === "everything";
   const { answers, questions, message, ending } = details;
   const lines = answers.flatMap((answer, index) => {
     if (expanded) return everythingOn(answer, questions[index]);
     const notes = notesIn(answer).map((note) => `✎ ${note}`);
-    return isGiven(answer) ? [answerLine(answer, questions[index], notes)] : [];
+    const asked = extent === "questions" ? [detail(`? ${questions[index]?.question ?? ""}`, "")] : [];
+    return isGiven(answer) ? [...asked, answerLine(answer, questions[index], notes)] : asked;
   });
   if (message) lines.push({ tone: "answer", text: `✎ To the assistant: ${cleanText(message)}` });
   const { status } = ENDINGS[ending];

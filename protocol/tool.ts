@@ -59,3 +59,13 @@ export const guidance = (toolName: string): string => `To offer choices, call ${
 export const autoGuidance = (toolName: string): string =>
   `Auto mode is on: ${toolName} returns your own recommendations, unseen by the user. Give every question options, ` +
   "a recommended one and a reason. Set requiresHuman when only a person may decide.";
+
+/** Asks a model to turn a reply in prose into a call. */
+export const extractionPrompt = (reply: string): string =>
+  [
+    "Turn the questions that this message puts to the user into a questionnaire, in the message's language.",
+    'Give options only where it names or clearly implies them, and never an "Other". Invent no question.',
+    `Reply with JSON alone, by this schema: ${JSON.stringify(TOOL.inputSchema)}`,
+    'If it asks the user nothing, reply {"questions":[]}.',
+    `<message>\n${reply}\n</message>`,
+  ].join("\n");

@@ -55,6 +55,6 @@ function emitTypes() {
 
 rmSync("dist", { recursive: true, force: true });
 await generate();
-await Promise.all(bundles.filter(({ entryPoints }) => existsSync(Object.values(entryPoints)[0])).map(build));
-if (existsSync("dist/cli.js")) chmodSync("dist/cli.js", 0o755);
+await Promise.all(bundles.map(build));
+chmodSync("dist/cli.js", 0o755);
 emitTypes();

@@ -1,6 +1,7 @@
+import { defined } from "../defined.ts";
 import { LIMITS } from "../limits.ts";
 import type { Call, Problem } from "../schemas/call.ts";
-import { defined, Fields } from "./fields.ts";
+import { Fields } from "./fields.ts";
 import { appearance } from "./labels.ts";
 import { Problems } from "./problems.ts";
 import { readQuestion, type UntabbedQuestion } from "./question.ts";

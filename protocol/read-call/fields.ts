@@ -74,7 +74,3 @@ export class Fields {
     return undefined;
   }
 }
-
-/** Drops the keys whose value is undefined, so that a call equals its own JSON. */
-export const defined = <T extends object>(object: T): T =>
-  Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined)) as T;

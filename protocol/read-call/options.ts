@@ -1,6 +1,7 @@
+import { defined } from "../defined.ts";
 import { LIMITS } from "../limits.ts";
 import type { Action, Option } from "../schemas/call.ts";
-import { defined, Fields } from "./fields.ts";
+import { Fields } from "./fields.ts";
 import { appearance, bareLabel, isBuiltInRow, onOneLine, saysRecommended } from "./labels.ts";
 import { type Problems, quoted } from "./problems.ts";
 import { decoded, type Found, isContainer, itemsOf, parsed } from "./shapes.ts";

@@ -1,5 +1,6 @@
+import { defined } from "../defined.ts";
 import type { Question } from "../schemas/call.ts";
-import { defined, type Fields } from "./fields.ts";
+import type { Fields } from "./fields.ts";
 import { appearance, onOneLine } from "./labels.ts";
 import { type IndexedOptions, readOptions } from "./options.ts";
 import type { Problems } from "./problems.ts";

@@ -1,6 +1,6 @@
+import { defined } from "../../protocol/defined.ts";
 import type { Call, Problem, Question } from "../../protocol/schemas/call.ts";
 import type { Answer, Details, Ending, Source } from "../../protocol/schemas/details.ts";
-import { defined } from "./defined.ts";
 import {
   customRow,
   isAnswered,

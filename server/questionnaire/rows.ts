@@ -1,10 +1,10 @@
 import { cleanLine, cleanText } from "../../protocol/clean-text.ts";
+import { defined } from "../../protocol/defined.ts";
 import { CHAT_LABEL, CUSTOM_LABEL } from "../../protocol/rows.ts";
 import type { Option } from "../../protocol/schemas/call.ts";
 import type { Row } from "../../protocol/schemas/view.ts";
 import { choicesIn, notesIn } from "../../protocol/summary.ts";
 import { rowActions } from "./actions.ts";
-import { defined } from "./defined.ts";
 import { answerOf } from "./details.ts";
 import { rowsMatching } from "./navigation.ts";
 import { remember } from "./remember.ts";

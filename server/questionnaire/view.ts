@@ -1,8 +1,8 @@
 import { cleanLine, cleanText } from "../../protocol/clean-text.ts";
+import { defined } from "../../protocol/defined.ts";
 import type { Question } from "../../protocol/schemas/call.ts";
 import type { Editor, View } from "../../protocol/schemas/view.ts";
 import { pageActions } from "./actions.ts";
-import { defined } from "./defined.ts";
 import { cursorOf } from "./navigation.ts";
 import { remember } from "./remember.ts";
 import { questionRows, reviewRows } from "./rows.ts";

@@ -1,0 +1,69 @@
+import { BorderedLoader } from "@mariozechner/pi-coding-agent";
+import { readReply } from "../../protocol/read-call/index.ts";
+import { extractionPrompt } from "../../protocol/tool.ts";
+import { append } from "../entries.ts";
+import { deliver } from "../late-answers.ts";
+import type { Session } from "../session.ts";
+import { askModel } from "../side-call.ts";
+
+const WAITING = "Looking for questions in the last reply…";
+
+function lastReply({ ctx }: Session): string | undefined {
+  const texts = ctx.sessionManager.getBranch().map((entry) => {
+    if (entry.type !== "message" || entry.message.role !== "assistant") return "";
+    return entry.message.content
+      .map((part) => (part.type === "text" ? part.text : ""))
+      .join("\n")
+      .trim();
+  });
+  return texts.findLast(Boolean);
+}
+
+/** Undefined when the user cancels. */
+async function extract(session: Session, reply: string): Promise<string | undefined> {
+  const { ctx, branchLeft } = session;
+  const cancel = new AbortController();
+  const signal = AbortSignal.any([branchLeft, cancel.signal]);
+  let closeLoader = (): void => {};
+  if (session.hasTerminal) {
+    void ctx.ui.custom<void>((tui, theme, _keys, done) => {
+      closeLoader = done;
+      const loader = new BorderedLoader(tui, theme, WAITING);
+      loader.onAbort = () => cancel.abort();
+      return loader;
+    });
+  } else {
+    session.tell(WAITING);
+  }
+  try {
+    const text = await askModel(ctx, extractionPrompt(reply), signal);
+    return signal.aborted ? undefined : text;
+  } catch (error) {
+    if (signal.aborted) return undefined;
+    throw error;
+  } finally {
+    closeLoader();
+  }
+}
+
+export async function answer(session: Session): Promise<void> {
+  const reply = lastReply(session);
+  if (!reply) return session.tell("There is no assistant message to answer yet.");
+  const { branchLeft } = session;
+  const extracted = await extract(session, reply);
+  if (extracted === undefined) return session.tell("/answer was cancelled.");
+  if (extracted.trim() === "") return session.warn("The model sent an empty reply. Try /answer again.");
+  const reading = readReply(extracted);
+  if (reading.kind === "none") return session.tell("No question was found in the last assistant message.");
+  if (reading.kind === "refused") {
+    return session.warn(
+      `The model's reply could not be read as questions (${reading.problems[0]?.message}) Try /answer again.`,
+    );
+  }
+  // The user asked for this questionnaire, so neither auto mode nor a time-out may answer it.
+  const call = { questions: reading.call.questions, requiresHuman: true };
+  const key = crypto.randomUUID();
+  append(session.pi, "ask-user-opened", { key, call });
+  const result = await session.ask({ arguments: call, key }, branchLeft);
+  if (!branchLeft.aborted) deliver(session, [{ kind: "command", result }]);
+}

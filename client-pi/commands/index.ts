@@ -1,0 +1,62 @@
+import type { ExtensionAPI } from "@mariozechner/pi-coding-agent";
+import { messageOf } from "../../protocol/errors.ts";
+import { runDemo } from "../demo.ts";
+import type { Session } from "../session.ts";
+import { answer } from "./answer.ts";
+import { showHistory } from "./history.ts";
+import { pickMode, setMode, showMode } from "./mode.ts";
+import { reopen } from "./reopen.ts";
+
+interface Command {
+  description: string;
+  run(session: Session): void | Promise<void>;
+  /** It opens a questionnaire, and pi reads no input until a command's handler returns. */
+  lingers?: true;
+}
+
+const SUBCOMMANDS = new Map<string, Command>([
+  ["auto on", { description: "Take the model's recommendations", run: (session) => setMode(session, true) }],
+  ["auto off", { description: "Answer every question yourself", run: (session) => setMode(session, false) }],
+  ["status", { description: "Show the mode", run: showMode }],
+  ["history", { description: "List this branch's questions and answers", run: showHistory }],
+  ["reopen", { description: "Bring back the last questionnaire", run: reopen, lingers: true }],
+]);
+
+const COMMANDS: Record<string, Command> = {
+  answer: { description: "Answer the questions in the last reply as a questionnaire", run: answer, lingers: true },
+  "ask-demo": {
+    description: "Try every kind of question, with no model",
+    run: (session) =>
+      runDemo({
+        ask: (call) => session.ask({ arguments: call }, session.branchLeft),
+        show: (text) => session.tell(text),
+      }),
+    lingers: true,
+  },
+};
+
+async function run({ run: start, lingers }: Omit<Command, "description">, session: Session): Promise<void> {
+  const running = (async () => start(session))().catch((error) => session.warn(messageOf(error)));
+  if (!lingers || !session.ctx.hasUI) await running;
+}
+
+const wordsOf = (text: string): string => text.trimStart().toLowerCase().replace(/\s+/g, " ");
+
+export function registerCommands(pi: ExtensionAPI, session: () => Session): void {
+  pi.registerCommand("ask-user", {
+    description: "Auto mode, history and reopening of the model's questions",
+    getArgumentCompletions: (prefix) =>
+      [...SUBCOMMANDS]
+        .filter(([value]) => value.startsWith(wordsOf(prefix)) && value !== wordsOf(prefix))
+        .map(([value, { description }]) => ({ value, label: value, description })),
+    async handler(text) {
+      const words = wordsOf(text).trimEnd();
+      const command = words === "" ? { run: pickMode } : SUBCOMMANDS.get(words);
+      if (command) await run(command, session());
+      else session().warn(`/ask-user has no "${words}". It takes ${[...SUBCOMMANDS.keys()].join(", ")}.`);
+    },
+  });
+  for (const [name, command] of Object.entries(COMMANDS)) {
+    pi.registerCommand(name, { description: command.description, handler: () => run(command, session()) });
+  }
+}

@@ -1,0 +1,23 @@
+import type { Session } from "../session.ts";
+
+const MANUAL = "Manual: you answer every question";
+const AUTO = "Auto: the model's recommendations are taken, unless it requires a person";
+
+export function showMode(session: Session): void {
+  session.tell(
+    `Ask mode: ${session.auto ? "auto. The model's recommendations are taken." : "manual. You answer every question."}`,
+  );
+}
+
+export function setMode(session: Session, auto: boolean): void {
+  session.setAuto(auto);
+  showMode(session);
+}
+
+export async function pickMode(session: Session): Promise<void> {
+  if (!session.ctx.hasUI) return showMode(session);
+  // The present mode comes first, so that a stray Enter changes nothing.
+  const options = session.auto ? [AUTO, MANUAL] : [MANUAL, AUTO];
+  const picked = await session.ctx.ui.select("Who answers the model's questions?", options);
+  if (picked && options.includes(picked) && !session.ended.aborted) setMode(session, picked === AUTO);
+}

@@ -1,0 +1,81 @@
+import { join } from "node:path";
+import { type ExtensionAPI, getAgentDir } from "@mariozechner/pi-coding-agent";
+import { messageOf } from "../protocol/errors.ts";
+import { registerCommands } from "./commands/index.ts";
+import { ANSWERS_MESSAGE } from "./entries.ts";
+import { Guidance } from "./guidance.ts";
+import { newApi } from "./pi-lines.ts";
+import { Records } from "./records.ts";
+import { recover, withStandIns } from "./recovery.ts";
+import { Session } from "./session.ts";
+import { loadSettings } from "./settings.ts";
+import { askUserTool } from "./tool.ts";
+import { drawDetails, toolRenderers } from "./transcript.ts";
+
+/** Long enough for pi to have painted its first screen. */
+const START_DELAY_MS = 50;
+
+export function activate(pi: ExtensionAPI, sidecarScript: string): void {
+  const settingsPath = join(getAgentDir(), "ask-user.json");
+  const { settings, warning } = loadSettings(settingsPath);
+  const { toolName } = settings;
+  const records = new Records(pi);
+  const guidance = new Guidance();
+  let current: Session | undefined;
+  let ownsTool = false;
+
+  function session(): Session {
+    if (!current) throw new Error("pi has not started its session yet.");
+    return current;
+  }
+
+  // Registering at load would make pi exit when another extension has the name.
+  function claimToolName(): void {
+    const owner = pi.getAllTools().find(({ name }) => name === toolName);
+    if (owner) {
+      session().warn(
+        `${owner.sourceInfo.path} already provides ${toolName}, so pi-ask-sidecar's tool is off. ` +
+          `Remove one of them, or set "toolName" in ${settingsPath}.`,
+      );
+    } else {
+      pi.registerTool(askUserTool(toolName, session));
+    }
+    ownsTool = !owner;
+  }
+
+  async function warmUp(started: Session): Promise<void> {
+    if (started.ended.aborted) return;
+    await started.prepare();
+    if (ownsTool && !started.ended.aborted) await recover(started);
+  }
+
+  pi.on("session_start", (_, ctx) => {
+    const previous = current;
+    // Old pi in RPC mode starts a session twice.
+    if (previous && !previous.ended.aborted) return;
+    const started = new Session({ pi, settings, sidecarScript, records }, ctx);
+    current = started;
+    if (warning) started.warn(warning);
+    if (!ownsTool) claimToolName();
+    if (ctx.hasUI) setTimeout(() => warmUp(started).catch((error) => started.warn(messageOf(error))), START_DELAY_MS);
+  });
+  pi.on("session_tree", () => current?.followBranch());
+  pi.on("session_shutdown", ({ reason }) => current?.end(reason === "quit"));
+  pi.on("before_agent_start", async ({ systemPrompt }) => {
+    if (!ownsTool) return void (await current?.prepare());
+    return { systemPrompt: await guidance.systemPromptFor(session(), systemPrompt) };
+  });
+  pi.on("context", ({ messages }) => (ownsTool ? { messages: withStandIns(messages, toolName) } : undefined));
+  // With a handler here, old pi stores the model's message before it runs the tool, whose key names that entry.
+  pi.on("tool_call", () => {});
+  pi.on("turn_end", () => void current?.acknowledgeStored());
+
+  pi.registerMessageRenderer(ANSWERS_MESSAGE, ({ details }, { expanded }, theme) =>
+    drawDetails(details, expanded, theme),
+  );
+  // New pi redraws the transcript on /reload before the tool is registered again.
+  newApi(pi).registerToolRenderer?.(
+    (name, next) => next() ?? (name === toolName ? toolRenderers(toolName) : undefined),
+  );
+  registerCommands(pi, session);
+}

@@ -1,0 +1,25 @@
+import { autoGuidance, guidance } from "../protocol/tool.ts";
+import type { Session } from "./session.ts";
+
+/** Before each run: offers the tool only when somebody or auto mode can answer, and says how to use it. */
+export class Guidance {
+  /** So that a tool which the user turned off is not turned on again. */
+  #withdrawn = false;
+
+  async systemPromptFor(session: Session, systemPrompt: string): Promise<string | undefined> {
+    const { pi, settings } = session;
+    const { toolName } = settings;
+    const rung = await session.prepare();
+    const auto = session.auto || ("auto" in rung && rung.auto);
+    const answerable = auto || rung.kind !== "nobody";
+    const others = pi.getActiveTools().filter((name) => name !== toolName);
+    const isActive = others.length < pi.getActiveTools().length;
+    if (answerable ? this.#withdrawn : isActive) {
+      pi.setActiveTools(answerable ? [...others, toolName] : others);
+      this.#withdrawn = !answerable;
+    }
+    if (!pi.getActiveTools().includes(toolName)) return undefined;
+    const lines = [settings.guidance && guidance(toolName), auto && autoGuidance(toolName)].filter(Boolean);
+    return lines.length > 0 ? `${systemPrompt}\n\n${lines.join("\n")}` : undefined;
+  }
+}

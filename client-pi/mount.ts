@@ -1,0 +1,100 @@
+import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
+import type { Component, Focusable, TUI } from "@mariozechner/pi-tui";
+import { LOOK_MS } from "./doorstep.ts";
+import type { Panel } from "./panel/index.ts";
+import { blockedOn, editorHasFocus, stacksDialogs } from "./pi-lines.ts";
+
+interface Listener {
+  /** Another dialog took the keys, or gave them back. */
+  covered(isCovered: boolean): void;
+  /** pi put its editor back over the panel. */
+  dropped(): void;
+  failed(error: unknown): void;
+}
+
+/** One stay of the panel in the place of pi's editor. */
+export class Mount implements Component, Focusable {
+  readonly #ctx: ExtensionContext;
+  readonly #tui: TUI;
+  readonly #panel: Panel;
+  readonly #listener: Listener;
+  #done: (() => void) | undefined;
+  #looking: NodeJS.Timeout | undefined;
+  #removed = false;
+
+  constructor(ctx: ExtensionContext, tui: TUI, panel: Panel, label: string, listener: Listener) {
+    this.#ctx = ctx;
+    this.#tui = tui;
+    this.#panel = panel;
+    this.#listener = listener;
+    const fail = (error: unknown): void => this.#fail(error);
+    const factory = (_tui: unknown, _theme: unknown, _keys: unknown, done: (result: undefined) => void): Mount => {
+      this.#done = () => done(undefined);
+      return this;
+    };
+    const show = async (): Promise<unknown> => ctx.ui.custom(factory, blockedOn(label));
+    show().then(() => fail("pi did not show it"), fail);
+  }
+
+  get focused(): boolean {
+    return this.#panel.focused && !this.#removed;
+  }
+
+  set focused(focused: boolean) {
+    if (this.#removed) {
+      if (focused) queueMicrotask(() => this.#giveEditorBack());
+      return;
+    }
+    this.#panel.focused = focused;
+    clearInterval(this.#looking);
+    if (focused) this.#panel.guard();
+    else this.#looking = setInterval(() => editorHasFocus(this.#tui) && this.#listener.dropped(), LOOK_MS);
+    this.#listener.covered(!focused);
+  }
+
+  get capturesViewportInput(): boolean {
+    return this.#panel.capturesViewportInput;
+  }
+
+  // An error in drawing would crash pi, and take the user's session with it.
+  render(width: number): string[] {
+    try {
+      return this.#removed ? [] : this.#panel.render(width);
+    } catch (error) {
+      queueMicrotask(() => this.#fail(error));
+      return [];
+    }
+  }
+
+  handleInput(data: string): void {
+    if (!this.#removed) this.#panel.handleInput(data);
+  }
+
+  handleMouse(event: Parameters<Panel["handleMouse"]>[0]): ReturnType<Panel["handleMouse"]> {
+    return this.#panel.handleMouse(event);
+  }
+
+  invalidate(): void {
+    this.#panel.invalidate();
+  }
+
+  remove(): void {
+    const closesAnother = !this.focused && !stacksDialogs(this.#ctx) && !editorHasFocus(this.#tui);
+    this.#removed = true;
+    this.#panel.focused = false;
+    clearInterval(this.#looking);
+    if (!closesAnother) this.#giveEditorBack();
+  }
+
+  /** pi restores the text that its editor had when the panel opened, which may be older than what it holds now. */
+  #giveEditorBack(): void {
+    const { ui } = this.#ctx;
+    const text = ui.getEditorText();
+    this.#done?.();
+    if (ui.getEditorText() !== text) ui.setEditorText(text);
+  }
+
+  #fail(error: unknown): void {
+    if (!this.#removed) this.#listener.failed(error);
+  }
+}

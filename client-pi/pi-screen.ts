@@ -1,0 +1,94 @@
+import type { TUI } from "@mariozechner/pi-tui";
+import { messageOf } from "../protocol/errors.ts";
+import type { ShownView } from "../protocol/host/shown-view.ts";
+import type { Details } from "../protocol/schemas/details.ts";
+import type { Params, Presenter, Result } from "../protocol/schemas/methods.ts";
+import { holdAttention } from "./attention.ts";
+import { input, select } from "./dialogs.ts";
+import { guardDialog } from "./guard-dialog.ts";
+import { terminalOf } from "./pi-lines.ts";
+import type { Session } from "./session.ts";
+import { showPanel } from "./show-panel.ts";
+import { askModel, recentConversation } from "./side-call.ts";
+import { type Audience, currentStation } from "./station.ts";
+
+/** What one session of pi shows for the sidecar: the panel or dialogs, and the signs that a question waits. */
+export class PiScreen implements Audience {
+  readonly #session: Session;
+  presenter: Presenter;
+  #removePanel: (() => void) | undefined;
+  #releaseAttention: (() => void) | undefined;
+  #dialogsShown = 0;
+
+  constructor(session: Session) {
+    this.#session = session;
+    const { panel, notePrompts } = session.settings;
+    this.presenter = { presents: panel && session.hasTerminal ? "view" : "dialogs", notePrompts, explains: true };
+  }
+
+  show(shown: ShownView): void {
+    const { ctx, settings } = this.#session;
+    const failed = (error: unknown): void => {
+      this.#hidePanel();
+      this.#session.warn(`The question panel can't open (${messageOf(error)}), so pi's dialogs are used.`);
+      this.presenter = { ...this.presenter, presents: "dialogs" };
+      currentStation()?.sidecar.configure({ presenter: this.presenter });
+    };
+    try {
+      const tui = terminalOf(ctx);
+      if (!tui) throw new Error("pi has no terminal");
+      this.#removePanel = showPanel({ ctx, tui, shown, collapseKey: settings.collapseKey, failed });
+      shown.closed.addEventListener("abort", () => this.#hidePanel());
+    } catch (error) {
+      failed(error);
+    }
+  }
+
+  attention({ active, label }: Params<"attention">): void {
+    const { pi, ctx, settings } = this.#session;
+    this.#releaseAttention?.();
+    this.#releaseAttention = active ? holdAttention(pi, ctx, label, settings.bell) : undefined;
+    this.#dialogsShown = 0;
+  }
+
+  "dialog/select"(dialog: Params<"dialog/select">, signal: AbortSignal): Promise<Result<"dialog/select">> {
+    return this.#dialog((withdrawal) => select(this.#session.ctx, dialog, withdrawal), signal);
+  }
+
+  "dialog/input"(dialog: Params<"dialog/input">, signal: AbortSignal): Promise<Result<"dialog/input">> {
+    return this.#dialog((withdrawal) => input(this.#session.ctx, dialog, withdrawal), signal);
+  }
+
+  async explain({ id, prompt }: Params<"explain">, signal: AbortSignal): Promise<Result<"explain">> {
+    const { ctx } = this.#session;
+    const onText = (text: string): void => currentStation()?.sidecar.reportExplanation({ id, text });
+    return { text: await askModel(ctx, `${recentConversation(ctx)}\n\n${prompt}`, signal, onText) };
+  }
+
+  warning({ message }: Params<"warning">): void {
+    this.#session.warn(message);
+  }
+
+  record(details: Details): void {
+    this.#session.records.add(this.#session.ctx, details);
+  }
+
+  clear(): void {
+    this.#hidePanel();
+    this.attention({ id: "", active: false, label: "" });
+  }
+
+  #hidePanel(): void {
+    const remove = this.#removePanel;
+    this.#removePanel = undefined;
+    remove?.();
+  }
+
+  #dialog<Reply>(show: (signal: AbortSignal) => Promise<Reply>, withdrawal: AbortSignal): Promise<Reply> {
+    const { ctx, settings, ended } = this.#session;
+    const signal = AbortSignal.any([withdrawal, ended]);
+    const tui: TUI | undefined = terminalOf(ctx);
+    const isFirst = this.#dialogsShown++ === 0;
+    return tui ? guardDialog({ ctx, tui, key: settings.collapseKey, isFirst, signal, show }) : show(signal);
+  }
+}

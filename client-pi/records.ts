@@ -1,0 +1,33 @@
+import type { ExtensionAPI, ExtensionContext } from "@mariozechner/pi-coding-agent";
+import type { Details } from "../protocol/schemas/details.ts";
+import { summarise } from "../protocol/summary.ts";
+import { append } from "./entries.ts";
+import { newApi } from "./pi-lines.ts";
+import { drawDetails, headingOf } from "./transcript.ts";
+
+const NOTICES_KEPT = 20;
+
+/** Results that belong in the transcript and the history, and not in the model's context. */
+export class Records {
+  readonly #pi: ExtensionAPI;
+  /** Old pi draws no entries, and replaces a notice that is the last thing in its transcript. */
+  #notices: string[] = [];
+
+  constructor(pi: ExtensionAPI) {
+    this.#pi = pi;
+    newApi(pi).registerEntryRenderer?.("ask-user-record", ({ data }, { expanded }, theme) =>
+      drawDetails((data as { details?: unknown } | undefined)?.details, expanded, theme),
+    );
+    pi.on("message_start", () => {
+      this.#notices = [];
+    });
+  }
+
+  add(ctx: ExtensionContext, details: Details): void {
+    append(this.#pi, "ask-user-record", { details });
+    if (newApi(this.#pi).registerEntryRenderer) return;
+    const notice = [headingOf(details), ...summarise(details, "questions").map(({ text }) => text)].join("\n");
+    this.#notices = [...this.#notices, notice].slice(-NOTICES_KEPT);
+    ctx.ui.notify(this.#notices.join("\n\n"));
+  }
+}

@@ -1,0 +1,50 @@
+// Calls to the session's model that stay out of the conversation.
+import { convertToLlm, type ExtensionContext, serializeConversation } from "@mariozechner/pi-coding-agent";
+import { streamFromModel } from "./pi-lines.ts";
+
+const RECENT_MESSAGES = 12;
+const RECENT_CHARACTERS = 12_000;
+const SILENCE_MS = 90_000;
+const PROGRESS_MS = 40;
+
+export function recentConversation({ sessionManager }: ExtensionContext): string {
+  const messages = sessionManager.getBranch().flatMap((entry) => (entry.type === "message" ? [entry.message] : []));
+  const text = serializeConversation(convertToLlm(messages.slice(-RECENT_MESSAGES)));
+  return `<conversation>\n${text.slice(-RECENT_CHARACTERS)}\n</conversation>`;
+}
+
+/** Resolves with the whole reply. `onText` gets all the text so far. */
+export async function askModel(
+  ctx: ExtensionContext,
+  prompt: string,
+  cancel: AbortSignal,
+  onText?: (text: string) => void,
+): Promise<string> {
+  const silence = new AbortController();
+  const watch = setTimeout(() => silence.abort(), SILENCE_MS);
+  let progress: NodeJS.Timeout | undefined;
+  let text = "";
+  try {
+    const context = {
+      systemPrompt: "You help a coding agent's user with one small task. Reply with text only.",
+      messages: [{ role: "user" as const, content: prompt, timestamp: Date.now() }],
+    };
+    for await (const event of await streamFromModel(ctx, context, AbortSignal.any([cancel, silence.signal]))) {
+      watch.refresh();
+      if (event.type === "error") {
+        if (silence.signal.aborted) throw new Error(`The model sent nothing for ${SILENCE_MS / 1000} seconds.`);
+        throw new Error(`The model failed: ${event.error.errorMessage ?? event.reason}`);
+      }
+      if (event.type !== "text_delta") continue;
+      text += event.delta;
+      progress ??= setTimeout(() => {
+        progress = undefined;
+        onText?.(text);
+      }, PROGRESS_MS);
+    }
+    return text;
+  } finally {
+    clearTimeout(watch);
+    clearTimeout(progress);
+  }
+}

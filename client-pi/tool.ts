@@ -1,0 +1,44 @@
+import type { ExtensionAPI, ToolDefinition } from "@mariozechner/pi-coding-agent";
+import { refusal } from "../protocol/errors.ts";
+import { readCall } from "../protocol/read-call/index.ts";
+import type { Details } from "../protocol/schemas/details.ts";
+import { TOOL } from "../protocol/tool.ts";
+import { keyOf, toolCallsIn } from "./entries.ts";
+import type { Session } from "./session.ts";
+import { currentStation } from "./station.ts";
+import { toolRenderers } from "./transcript.ts";
+
+export function emitActions(pi: ExtensionAPI, { actions = [] }: Details): void {
+  for (const { mode } of actions) pi.events.emit("pi-ask:mode-switch", { mode });
+}
+
+export function askUserTool(toolName: string, session: () => Session): ToolDefinition {
+  const definition: ToolDefinition = {
+    name: toolName,
+    label: "Ask user",
+    description: TOOL.description,
+    parameters: TOOL.inputSchema,
+    executionMode: "sequential",
+    ...toolRenderers(toolName),
+    // pi validates next, and would refuse spellings that have one clear meaning.
+    prepareArguments(raw) {
+      const reading = readCall(raw);
+      if (reading.kind === "refused") throw refusal(reading.problems);
+      return reading.call;
+    },
+    async execute(callId, call, signal, _onUpdate, ctx) {
+      const current = session();
+      const entry = ctx.sessionManager
+        .getBranch()
+        .findLast((each) => each.type === "message" && toolCallsIn(each.message).some(({ id }) => id === callId));
+      const key = keyOf(ctx, entry?.id ?? crypto.randomUUID(), callId);
+      const stop = AbortSignal.any([current.ended, ...(signal ? [signal] : [])]);
+      const { text, details } = await current.ask({ arguments: call, key }, stop);
+      if (details.ending === "interrupted") currentStation()?.abortedKeys.add(key);
+      if (!current.ended.aborted) emitActions(current.pi, details);
+      return { content: [{ type: "text", text }], details };
+    },
+  };
+  // On new pi this keeps scripts from calling it: their calls leave no entry to recover from.
+  return Object.assign(definition, { exposure: "model-only" });
+}
