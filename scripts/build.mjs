@@ -35,7 +35,7 @@ const bundles = [
     external: ["pi-tui-standalone", "commander", "zod", "@modelcontextprotocol/*"],
   },
   {
-    // A function of `require`, so that client-pi/index.ts can hand in the running pi's own modules.
+    // A function of `require`, so that client-pi/ask-sidecar.ts can hand in the running pi's own modules.
     ...common,
     entryPoints: ["client-pi/extension.ts"],
     outfile: "dist/extension.cjs",
