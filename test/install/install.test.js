@@ -115,7 +115,7 @@ describe.each([
 test("the tarball holds only what runs, and is under 1 MB", () => {
   const { files, size } = sources.packed;
   const shipped =
-    /^(package\.json|README\.md|LICENSE|client-pi\/index\.ts|dist\/[\w.-]+\.(c?js|json)|dist\/types\/.*\.d\.ts)$/;
+    /^(package\.json|README\.md|LICENSE|client-pi\/ask-sidecar\.ts|dist\/[\w.-]+\.(c?js|json)|dist\/types\/.*\.d\.ts)$/;
   expect(files.map(({ path }) => path).filter((path) => !shipped.test(path))).toEqual([]);
   expect(size).toBeLessThan(1_000_000);
 });

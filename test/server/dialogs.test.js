@@ -1,0 +1,131 @@
+import { expect, test } from "vitest";
+import { startSidecar } from "../support/sidecar.js";
+import { EXTRAS, LAYOUT, NAME, THREE } from "./person.js";
+
+const labels = ({ items }) => items.map(({ label }) => label);
+
+async function walk(call, abilities) {
+  const host = await startSidecar({ presents: "dialogs", ...abilities });
+  const next = () => host.nextDialog();
+  async function choose(label) {
+    const dialog = await next();
+    expect(labels(dialog)).toContain(label);
+    dialog.pick(labels(dialog).indexOf(label));
+    return dialog;
+  }
+  return { host, asked: host.ask(call), next, choose, type: async (text) => (await next()).type(text) };
+}
+
+test("three questions end in a review, where an answer, a note and the message can be changed", async () => {
+  const { asked, choose, type } = await walk(THREE);
+  const first = await choose("1. Sidebar");
+  expect(first.title).toBe("[1/3] Where do the filters go?");
+  expect(labels(first)).toEqual(["1. Sidebar", "2. Top bar", "Type something.", "Chat about this", "Skip"]);
+  await type("1, sync, a CSV export");
+  await type("Atlas");
+  const review = await choose("Change Layout");
+  expect(labels(review)[0]).toBe("Submit");
+  expect(review.body).toBe("Layout: 1. Sidebar\nExtras: 1. Dark, 3. Sync, “a CSV export”\nName: “Atlas”");
+  await choose("2. Top bar");
+  await choose("Note on Sync (Extras)");
+  await type("later");
+  await choose("Note to assistant");
+  await type("keep it small");
+  await choose("Submit");
+  expect((await asked).result).toEqual({
+    cancelled: false,
+    answers: [
+      { tab: "Layout", answer: "Top bar" },
+      { tab: "Extras", answers: ["Dark", "Sync"], custom: "a CSV export", notes: { Sync: "later" } },
+      { tab: "Name", custom: "Atlas" },
+    ],
+    message: "keep it small",
+  });
+});
+
+test("a multi-pick holds the options and the custom row, and picking nothing leads to the list", async () => {
+  const { asked, next, choose } = await walk(EXTRAS, { multiPick: true });
+  const pick = await next();
+  expect([pick.many, labels(pick)]).toEqual([true, ["1. Dark", "2. PDF", "3. Sync", "Type something."]]);
+  pick.pick();
+  await choose("Done");
+  expect((await asked).result.answers).toEqual([{ tab: "Extras", answers: [] }]);
+});
+
+test("dismissing a text box leads to the list, and only dismissing that declines", async () => {
+  const { asked, next, choose } = await walk(THREE, { notePrompts: true });
+  await choose("1. Sidebar");
+  (await next()).dismiss();
+  (await next()).dismiss();
+  await choose("[ ] 2. PDF");
+  const list = await next();
+  expect(labels(list).slice(1)).toEqual([
+    "[x] 2. PDF",
+    "[ ] 3. Sync",
+    "Type something.",
+    "Done",
+    "Chat about this",
+    "Back",
+    "Skip",
+  ]);
+  list.dismiss();
+  expect((await asked).result).toMatchObject({
+    cancelled: true,
+    answers: [{ answer: "Sidebar" }, { answers: ["PDF"] }],
+  });
+});
+
+test("a required question has no Skip, and says why it stays", async () => {
+  const { next, type } = await walk({ questions: [{ ...NAME, allowSkip: false }, LAYOUT] });
+  await type("");
+  const again = await next();
+  expect([again.kind, again.body]).toEqual(["input", expect.stringContaining("required")]);
+  again.dismiss();
+  expect(labels(await next())).toEqual(["Type something.", "Chat about this"]);
+});
+
+test("a preview is cut at 600 characters unless the host has room, and a long question moves to the body", async () => {
+  const call = { question: `Long\n${"q".repeat(3000)}`, options: [{ label: "A", preview: "p".repeat(900) }] };
+  const plain = await (await walk(call)).next();
+  expect([plain.items[0].preview.length, plain.title.length, plain.body]).toEqual([600, 160, call.question]);
+  expect((await (await walk(call, { fullPreviews: true })).next()).items[0].preview).toHaveLength(900);
+});
+
+test.each([
+  ["an index out of range", (dialog) => dialog.pick(99)],
+  ["two indices", (dialog) => dialog.pick(0, 1)],
+  ["no index", (dialog) => dialog.pick()],
+  ["the wrong shape", (dialog) => dialog.reply({ text: "Sidebar" })],
+  ["an error", (dialog) => dialog.fail(new Error("no display"))],
+])("%s is an error, not an answer or a decline, and the sidecar lives on", async (_, reply) => {
+  const { host, asked, next, choose } = await walk(LAYOUT);
+  reply(await next());
+  await expect(asked).rejects.toMatchObject({ code: -32005, message: expect.stringContaining("not a decline") });
+  const again = host.ask(LAYOUT);
+  await choose("2. Top bar");
+  expect((await again).result.answers[0].answer).toBe("Top bar");
+});
+
+test("a time-out withdraws the open dialog, and a late reply changes nothing", async () => {
+  const { host, asked, next } = await walk({ questions: [LAYOUT], timeoutSeconds: 0.3 });
+  const dialog = await next();
+  expect(dialog.title).toContain("times out");
+  expect((await asked).result.answers).toEqual([{ tab: "Layout", answer: "Sidebar", timedOut: true }]);
+  expect(dialog.signal.aborted).toBe(true);
+  const later = host.ask(LAYOUT);
+  dialog.pick(1);
+  (await next()).pick(0);
+  expect((await later).result.answers).toEqual([{ tab: "Layout", answer: "Sidebar" }]);
+});
+
+test("a questionnaire moves from the view to dialogs with its draft", async () => {
+  const host = await startSidecar();
+  const asked = host.ask(NAME);
+  const { editor } = await host.waitForView();
+  await host.send({ kind: "draft", editor: editor.id, text: "Atl" });
+  await host.request("configure", { presenter: { presents: "dialogs" } });
+  const box = await host.nextDialog();
+  expect([host.view, box.value]).toEqual([undefined, "Atl"]);
+  box.type("Atlas");
+  expect((await asked).result.answers[0].custom).toBe("Atlas");
+});

@@ -1,0 +1,107 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { patched } from "../../protocol/host/view-mirror.ts";
+import { resultOf } from "../../protocol/result.ts";
+import { isDetails, paramsValidators } from "../../protocol/validators.generated.js";
+import { diff } from "../../server/presenters/view.ts";
+import { detailsOf } from "../../server/questionnaire/details.ts";
+import { begin } from "../../server/questionnaire/navigation.ts";
+import { reduce } from "../../server/questionnaire/reduce.ts";
+import { isConsistent } from "../../server/questionnaire/state.ts";
+import { viewOf } from "../../server/questionnaire/view.ts";
+import { arbitraryCall, arbitraryText } from "../support/arbitrary-call.js";
+import { fuzz } from "../support/fuzz.js";
+import { startSidecar } from "../support/sidecar.js";
+
+const small = fc.integer({ min: -3, max: 7 });
+const kinds = (...names) => fc.constantFrom(...names);
+const arbitraryIntent = fc.oneof(
+  fc.record({ kind: kinds("move", "move", "turn"), by: small, wrap: fc.boolean() }),
+  fc.record({ kind: kinds("focus", "goTo"), row: small, page: small }),
+  fc.record({ kind: kinds("select", "select", "confirm", "note", "message", "explain", "filter") }),
+  fc.record({ kind: kinds("select", "leave", "leave", "clear", "clearFilter", "stopExplaining", "decline", "touch") }),
+  fc.record({ kind: kinds("draft", "save", "save"), text: fc.oneof(arbitraryText, kinds("", " ", "e")) }),
+);
+const arbitraryIntents = fc.array(arbitraryIntent, { maxLength: 60, size: "max" });
+const inEditor = (intent, view) => ("text" in intent ? { ...intent, editor: view.editor?.id ?? 0 } : intent);
+const overTheWire = (value) => JSON.parse(JSON.stringify(value));
+const view = (questionnaire) => viewOf(questionnaire, { waiting: 0 }, true);
+
+function* play(call, intents) {
+  let questionnaire = begin(call);
+  yield questionnaire;
+  for (const intent of intents) {
+    questionnaire = reduce(questionnaire, inEditor(intent, view(questionnaire)));
+    yield questionnaire;
+  }
+}
+
+function expectValidResult(questionnaire, ending) {
+  const details = overTheWire(detailsOf(questionnaire, ending));
+  expect(isDetails(details)).toBe(true);
+  for (const answer of JSON.parse(resultOf(details).text).answers) {
+    const question = details.questions.find(({ tab }) => tab === answer.tab);
+    const picked = answer.answers ?? [answer.answer ?? []].flat();
+    expect(picked).toEqual(question.options.map(({ label }) => label).filter((label) => picked.includes(label)));
+    expect(picked).toEqual(expect.arrayContaining(Object.keys(answer.notes ?? {})));
+    expect(answer).not.toHaveProperty(question.multiSelect ? "answer" : "answers");
+    expect(["answer", "answers", "custom", "skipped"].some((field) => field in answer)).toBe(true);
+    if ("answer" in answer) expect(answer).not.toHaveProperty("custom");
+    if (ending === "submitted" && !question.allowSkip) expect(picked.length > 0 || "custom" in answer).toBe(true);
+  }
+}
+
+test("any sequence of intents keeps the state valid and yields a valid result", () => {
+  const property = fc.property(arbitraryCall, arbitraryIntents, (call, intents) => {
+    const steps = [...play(call, intents)];
+    expect(steps.filter((step) => !isConsistent(step))).toEqual([]);
+    const last = steps.at(-1);
+    for (const ending of last.state.ending ? [last.state.ending] : ["timedOut", "interrupted"])
+      expectValidResult(last, ending);
+  });
+  fc.assert(property, fuzz(400));
+});
+
+test("without select, confirm or save, nothing is ever answered", () => {
+  const property = fc.property(arbitraryCall, arbitraryIntents, (call, intents) => {
+    const last = [
+      ...play(
+        call,
+        intents.filter(({ kind }) => !["select", "confirm", "save"].includes(kind)),
+      ),
+    ].at(-1);
+    expect([undefined, "declined"]).toContain(last.state.ending);
+    expect(JSON.parse(resultOf(detailsOf(last, "declined")).text).answers).toEqual([]);
+  });
+  fc.assert(property, fuzz(200));
+});
+
+test("a host that applies the patches always holds the sidecar's view, and the view is valid", () => {
+  const property = fc.property(arbitraryCall, arbitraryIntents, (call, intents) => {
+    const views = [...play(call, intents)].map(view);
+    let held = overTheWire(views[0]);
+    for (const [index, next] of views.slice(1).entries()) {
+      held = patched(held, overTheWire(diff(views[index], next)));
+      expect(held).toStrictEqual(next);
+      expect(paramsValidators["view/open"]({ id: "", revision: 0, sequence: 0, view: held })).toBe(true);
+      expect(held.rows[held.cursor]).toBeDefined();
+    }
+  });
+  fc.assert(property, fuzz(150));
+});
+
+test("so does a strict RFC 6902 host of the real sidecar", async () => {
+  const host = await startSidecar({ explains: true, handlers: { explain: () => new Promise(() => {}) } });
+  const property = fc.asyncProperty(arbitraryCall, arbitraryIntents, async ({ questions }, intents) => {
+    const abort = new AbortController();
+    const asked = host.ask({ questions }, { signal: abort.signal });
+    await host.waitForView();
+    for (const intent of intents) {
+      if (!host.view || !(await host.send(inEditor(intent, host.view)))) break;
+      expect(host.view).toEqual((await host.request("view/sync", { id: host.id })).view);
+    }
+    abort.abort();
+    await asked;
+  });
+  await fc.assert(property, fuzz(20));
+});

@@ -1,0 +1,100 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { promptAt } from "../../server/presenters/dialog-walk.ts";
+import { detailsOf } from "../../server/questionnaire/details.ts";
+import { begin } from "../../server/questionnaire/navigation.ts";
+import { reduce } from "../../server/questionnaire/reduce.ts";
+import { arbitraryCall } from "../support/arbitrary-call.js";
+import { fuzz } from "../support/fuzz.js";
+import { sitDown } from "./person.js";
+
+const words = fc.constantFrom("my own words", "15:00 jk n?", "自分の答え です", "two\nlines of it");
+const maybe = (arbitrary) => fc.option(arbitrary, { nil: undefined, freq: 2 });
+
+/** What a person wants for one question. With no rows and no text they skip it, or say none. */
+function wishFor({ options, multiSelect, allowSkip }, isAlone) {
+  const rows = fc.subarray([...options.keys()], multiSelect ? {} : { maxLength: Math.min(1, options.length) });
+  return fc
+    .record({ rows, text: maybe(words), note: maybe(words), none: fc.boolean() })
+    .map((wish) => ({ ...wish, text: multiSelect || wish.rows.length === 0 ? wish.text : undefined }))
+    .map((wish) => ({ ...wish, empty: wish.rows.length === 0 && !wish.text, none: wish.none && multiSelect }))
+    .filter(({ empty, none }) => !empty || (allowSkip && (none || !isAlone)));
+}
+
+const arbitraryVisit = arbitraryCall.chain((call) =>
+  fc.record({
+    call: fc.constant(call),
+    wishes: fc.tuple(...call.questions.map((question) => wishFor(question, call.questions.length === 1))),
+    message: call.questions.length > 1 ? maybe(words) : fc.constant(undefined),
+    quit: maybe(fc.record({ page: fc.nat(call.questions.length - 1), by: fc.constantFrom("decline", "chat") })),
+    host: fc.record({ multiPick: fc.boolean(), notePrompts: fc.boolean(), cancelsFirstBox: fc.boolean() }),
+  }),
+);
+
+function byPanel({ call, wishes, message, quit, host }) {
+  const person = sitDown(call);
+  for (const [page, { rows, text, note, none, empty }] of wishes.entries()) {
+    const { options, multiSelect } = call.questions[page];
+    person.do("leave");
+    if (quit?.page === page) {
+      return (quit.by === "chat" ? person.do(options.length + 2, "confirm") : person.do("decline", "decline")).details;
+    }
+    for (const row of rows) {
+      person.do(row + 1, "select");
+      if (note && host.notePrompts) person.do("note").save(note);
+    }
+    if (text) person.do(options.length + 1, "select").save(text);
+    if (empty) person.do(...(none ? [1, "confirm", "confirm"] : ["tab"]));
+    else if (multiSelect || !text) person.do("confirm");
+  }
+  if (message) person.do("message").save(message);
+  return person.do("confirm").details;
+}
+
+/** Replies as a person would, from what the dialog shows. */
+function replyTo({ kind, dialog }, { state, call }, { wishes, message, quit, host }) {
+  const pick = (label) => [dialog.items.findLastIndex((item) => item.label === label)];
+  const wish = wishes[state.page];
+  if (!wish) return kind === "input" ? message : pick(message && !state.message ? "Note to assistant" : "Submit");
+  const { options, multiSelect } = call.questions[state.page];
+  const { rows, text, note, none, empty } = wish;
+  if (quit?.page === state.page) {
+    if (kind === "input" || quit.by === "decline") return undefined;
+    return dialog.many ? [] : pick("Chat about this");
+  }
+  if (kind === "input") {
+    if (/Note on .*\(optional\)/s.test(dialog.title)) return note;
+    if (!dialog.placeholder) return text;
+    const typable = !host.cancelsFirstBox && !text && !options.some(({ label }) => /[\d１２]/.test(label));
+    return typable ? rows.map((row) => row + 1).join(", ") : undefined;
+  }
+  if (dialog.many) return [...rows, ...(text ? [options.length] : [])];
+  if (empty) return pick(none ? "Done" : "Skip");
+  if (!multiSelect) return text ? pick("Type something.") : rows;
+  const unchecked = [...rows, ...(text ? [options.length] : [])].find((row) => !dialog.items[row].selected);
+  return unchecked === undefined ? pick("Done") : [unchecked];
+}
+
+function byDialogs(visit) {
+  let questionnaire = begin(visit.call);
+  let place = { kind: "page" };
+  for (let dialogs = 0; !questionnaire.state.ending; dialogs++) {
+    if (dialogs > 100) throw new Error("The dialogs go round in circles.");
+    const prompt = promptAt({ questionnaire, surroundings: { waiting: 0 }, abilities: visit.host }, place);
+    const { steps, next } = prompt.read(replyTo(prompt, questionnaire, visit));
+    questionnaire = steps.reduce(reduce, questionnaire);
+    place = next;
+  }
+  return detailsOf(questionnaire, questionnaire.state.ending);
+}
+
+test("the same choices give the same result by panel and by dialogs", () => {
+  fc.assert(
+    fc.property(arbitraryVisit, (visit) => {
+      const details = byPanel(visit);
+      expect(details.ending).toBe({ decline: "declined", chat: "redirected" }[visit.quit?.by] ?? "submitted");
+      expect(byDialogs(visit)).toEqual(details);
+    }),
+    fuzz(500),
+  );
+});
