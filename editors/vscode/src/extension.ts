@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { messageOf } from "../../../protocol/errors.ts";
 import { Sidecar } from "../../../protocol/host/sidecar.ts";
+import { SocketAsker } from "../../../protocol/host/socket-asker.ts";
 import { SOCKET_VARIABLE } from "../../../protocol/paths.ts";
 import type { AskResult } from "../../../protocol/schemas/details.ts";
 import { TOOL } from "../../../protocol/tool.ts";
@@ -12,14 +13,19 @@ let sidecar: Sidecar | undefined;
 
 const warn = (message: string): void => void vscode.window.showWarningMessage(plain(`Ask Sidecar: ${message}`));
 
-export function activate(context: vscode.ExtensionContext): void {
+/** Terminals outlast a reload, and they hold the old path. A second window on the same folder must take a new one. */
+async function reusableSocket(context: vscode.ExtensionContext): Promise<string | undefined> {
+  const old = context.workspaceState.get<string>("socket");
+  return old && !(await new SocketAsker(old, vscode.env.appName).probe()) ? old : undefined;
+}
+
+export async function activate(context: vscode.ExtensionContext): Promise<void> {
   const dialogs = new Dialogs();
   const own = new Sidecar({
     script: context.asAbsolutePath("sidecar.cjs"),
     client: vscode.env.appName,
     presenter: { presents: "dialogs", multiPick: true, fullPreviews: true },
-    // Terminals outlast a reload of the window, and they hold the old path.
-    socket: context.workspaceState.get<string>("socket"),
+    socket: await reusableSocket(context),
     handlers: {
       "dialog/select": (dialog, signal) => dialogs.select(dialog, signal),
       "dialog/input": (dialog, signal) => dialogs.input(dialog, signal),

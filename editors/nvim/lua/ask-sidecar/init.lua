@@ -12,6 +12,12 @@ local function give_up(cause)
   deaths, failure, vim.env.ASK_SIDECAR_SOCKET = 0, cause, inherited_socket
 end
 
+-- Chosen here where possible, so that a terminal that opens before the sidecar has answered gets it too.
+local function first_socket()
+  local path = vim.fn.tempname() .. "/ask.sock"
+  return vim.fn.has("win32") == 0 and #path < 100 and path or nil
+end
+
 local function start()
   if sidecar then return sidecar end
   if vim.fn.executable(cmd[1]) == 0 then
@@ -37,8 +43,7 @@ local function start()
   })
   if not ok then return give_up("The sidecar could not start: " .. rpc) end
 
-  -- Chosen here, so that a terminal opened in the same instant has it. Neovim's temporary folder is private.
-  socket = socket or vim.fn.has("win32") == 0 and vim.fn.tempname() or nil
+  socket = socket or first_socket()
   sidecar, failure, vim.env.ASK_SIDECAR_SOCKET = rpc, nil, socket
   local hello = { protocolVersion = 1, client = { name = "Neovim" }, presents = "dialogs", fullPreviews = true, socket = socket }
   rpc.request("initialize", hello, function(err, result)

@@ -1,0 +1,117 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { beforeAll, describe, expect, test } from "vitest";
+import { signal } from "../support/processes.js";
+import { CACHE, LONG, NAME } from "./support/calls.js";
+import { startOnTerminal } from "./support/neovim.js";
+import { findNeovim } from "./support/programs.js";
+
+const LIST_PROMPT = "Type number and <Enter>";
+
+describe.each(["current", "oldest"])("the %s Neovim on a terminal, with its built-in prompts", (age) => {
+  let program;
+  beforeAll(() => {
+    program = findNeovim(age);
+  });
+
+  test(":AskDemo asks three questions, and shows what the model would read", async () => {
+    const { terminal } = await startOnTerminal(program);
+    await terminal.waitFor("~");
+    terminal.type(":AskDemo\r");
+    expect(await terminal.waitFor(LIST_PROMPT)).toMatch(
+      /They are used on every visit\.\n(.*\n)*1: Sidebar ★ — Always in view.*\n(.*\n)* {3}┌────┬─────────┐\n/,
+    );
+    terminal.type("2\r");
+    await terminal.waitFor(/Saved searches.*\n(.*\n)*>/);
+    terminal.type("1 3\r");
+    await terminal.waitFor(/What should the page be called\?(.*\n)*>/);
+    terminal.type("Finder\r");
+    await terminal.waitFor(/1: Submit(.*\n)*Type number/);
+    terminal.type("1\r");
+    const screen = await terminal.waitFor('Finder"}]}');
+    expect(screen.replaceAll("\n", "")).toContain(
+      '"answer":"Top bar"},{"tab":"Extras","answers":["Dark mode","CSV export"]',
+    );
+  });
+
+  test.each(["esc", "ctrl+c"])("%s in a list declines", async (key) => {
+    const nvim = await startOnTerminal(program);
+    await nvim.ask(CACHE);
+    await nvim.terminal.waitFor(LIST_PROMPT);
+    nvim.terminal.press(key);
+    expect(await nvim.result()).toMatchObject({ cancelled: true, answers: [] });
+  });
+
+  test.each([
+    ["list", CACHE, "Which cache?"],
+    ["text box", NAME, "What is it called?"],
+  ])("a time-out takes a blocking %s off the screen", async (_, call, question) => {
+    const nvim = await startOnTerminal(program);
+    await nvim.ask({ ...call, timeoutSeconds: 2 });
+    await nvim.terminal.waitFor(question);
+    expect((await nvim.result()).answers[0].timedOut).toBe(true);
+    expect(await nvim.terminal.waitFor("withdrawn")).not.toContain(question);
+    expect(await nvim.run("return vim.fn.mode(1)")).toBe("n");
+  });
+
+  test("a withdrawal does not dismiss the next call's list", async () => {
+    const nvim = await startOnTerminal(program);
+    const next = { question: "Second?", options: ["Yes", "No"] };
+    await nvim.run("for _, call in ipairs(...) do Ask(call) end", [{ ...CACHE, timeoutSeconds: 1 }, next]);
+    await nvim.terminal.waitFor(/Second\?(.*\n)*Type number/);
+    nvim.terminal.type("2\r");
+    expect((await nvim.result()).answers[0].timedOut).toBe(true);
+    expect((await nvim.result()).answers[0].answer).toBe("No");
+  });
+
+  test("a sidecar that dies takes its blocking list with it", async () => {
+    const nvim = await startOnTerminal(program);
+    await nvim.setup();
+    const { pid } = await nvim.sidecar();
+    await nvim.ask(CACHE);
+    await nvim.terminal.waitFor(LIST_PROMPT);
+    signal(pid, "SIGKILL");
+    expect((await nvim.failure()).message).toContain("did not decline");
+    await nvim.terminal.waitForGone(LIST_PROMPT);
+  });
+
+  test("a question that arrives during typing takes none of the keys, and gives Insert mode back", async () => {
+    const nvim = await startOnTerminal(program);
+    await nvim.setup();
+    await nvim.sidecar();
+    await nvim.run(
+      "vim.api.nvim_create_autocmd('InsertCharPre', { once = true, callback = function() Ask(vim.g.call) end })",
+    );
+    await nvim.run("vim.g.call = ...", CACHE);
+    nvim.terminal.type("i");
+    for (const key of "1\r1\r1\r1\r") {
+      nvim.terminal.type(key);
+      await sleep(50);
+    }
+    await nvim.terminal.waitFor(LIST_PROMPT);
+    nvim.terminal.type("2\r");
+    expect((await nvim.result()).answers[0].answer).toBe("Memcached");
+    expect(await nvim.run("return { vim.fn.mode(), unpack(vim.fn.getline(1, '$')) }")).toEqual(["i", ..."1111", ""]);
+  });
+
+  test("a click picks nothing", async () => {
+    const nvim = await startOnTerminal(program);
+    await nvim.ask(CACHE);
+    await nvim.terminal.waitFor(LIST_PROMPT);
+    expect(nvim.terminal.emulator.modes.mouseTrackingMode).toBe("none");
+    nvim.terminal.type("2\r");
+    await nvim.result();
+    expect(await nvim.run("return vim.o.mouse")).toBe("nvi");
+  });
+
+  test("a long question and its preview are paged, and then answered", async () => {
+    const nvim = await startOnTerminal(program);
+    await nvim.ask(LONG);
+    await nvim.terminal.waitFor("-- More --");
+    nvim.terminal.type(" ");
+    await nvim.terminal.waitFor("THE-END");
+    nvim.terminal.type("G");
+    expect(await nvim.terminal.waitFor(LIST_PROMPT)).toContain("line 300");
+    nvim.terminal.type("2\r");
+    expect((await nvim.result()).answers[0].answer).toBe("No");
+  });
+});

@@ -1,0 +1,265 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import { TOOL } from "../../protocol/tool.ts";
+import { cleanUp } from "../support/cleanup.js";
+import { sidecarOf, signal, waitUntilGone } from "../support/processes.js";
+import { CLI } from "../support/sidecar.js";
+import { until } from "../support/until.js";
+import { CACHE, LONG, NAME, THREE_QUESTIONS } from "./support/calls.js";
+import { startVsCode } from "./support/vscode.js";
+
+let code;
+beforeAll(async () => {
+  code = await startVsCode();
+});
+afterEach(() => code.widget.waitFor({ state: "hidden" }));
+afterAll(cleanUp);
+
+/** The text of the reading pane, if it is open. */
+const paneText = () =>
+  code.inside(({ vscode }) =>
+    vscode.window.visibleTextEditors.find(({ document }) => document.uri.scheme === "ask-sidecar")?.document.getText(),
+  );
+
+async function typeAndAccept(text) {
+  await code.type(text);
+  await code.press("Enter");
+}
+
+test("another extension asks three questions, and gets the answers", async () => {
+  await code.ask(THREE_QUESTIONS);
+  await code.dialog("Where should the filters go?");
+  expect(await code.widget.innerText()).toMatch(/They are used on every visit\..*1\. Sidebar ★\s+Always in view/s);
+  expect(await until(paneText)).toContain("┌────┬─────────┐\n│    │ results │");
+  await code.press("ArrowDown");
+  await code.press("Enter");
+  await code.dialog("Which extras do you want?");
+  await code.row("Dark mode").click();
+  await code.row("CSV export").click();
+  await code.widget.getByRole("button", { name: "OK" }).click();
+  await code.dialog("What should the page be called?");
+  await typeAndAccept("Größe 検索");
+  await code.dialog("Submit");
+  await code.press("Enter");
+  expect(await code.result()).toEqual({
+    cancelled: false,
+    answers: [
+      { tab: "Layout", answer: "Top bar" },
+      { tab: "Extras", answers: ["Dark mode", "CSV export"] },
+      { tab: "Name", custom: "Größe 検索" },
+    ],
+  });
+  await until(async () => !(await paneText()));
+});
+
+test("the demo is in the command palette, and Escape in a list declines with the answers so far", async () => {
+  await code.press("F1");
+  await code.widget.waitFor();
+  await code.type("Ask Sidecar: Demo");
+  await code.row("Ask Sidecar: Demo").click();
+  await code.dialog("Where should the filters go?");
+  await code.press("Enter");
+  await code.dialog("Which extras do you want?");
+  await code.press("Escape");
+  await code.page.getByText('{"cancelled":true,"answers":[{"tab":"Layout","answer":"Sidebar"}]').first().waitFor();
+  await code.command("notifications.clearAll");
+});
+
+test("Escape in a text box leads to a list, and the box comes back with its draft", async () => {
+  await code.ask(NAME);
+  await code.dialog("What is it called?");
+  await code.type("half a thou");
+  await code.press("Escape");
+  await code.row("Type something.").click();
+  await code.dialog("Press 'Enter' to confirm");
+  await typeAndAccept("ght");
+  expect((await code.result()).answers).toEqual([{ tab: "Name", custom: "half a thought" }]);
+});
+
+test("the close button dismisses", async () => {
+  await code.ask(CACHE);
+  await code.dialog("Which cache?");
+  await code.widget.getByRole("button", { name: "Dismiss" }).click();
+  expect(await code.result()).toMatchObject({ cancelled: true, answers: [] });
+});
+
+test("a click elsewhere leaves the picker open, on the recommended option", async () => {
+  await code.ask(CACHE);
+  await code.dialog("Which cache?");
+  await code.page.mouse.click(700, 650);
+  await code.widget.locator("input[type=text]").click();
+  await code.press("Enter");
+  expect((await code.result()).answers).toEqual([{ tab: "Cache", answer: "Memcached" }]);
+});
+
+test("a question that the command palette pushed aside waits in the status bar, with its checks", async () => {
+  await code.ask({ questions: [THREE_QUESTIONS.questions[1]] });
+  await code.dialog("Which extras do you want?");
+  await code.row("Saved searches").click();
+  await code.press("F1");
+  const waiting = code.page.locator(".statusbar").getByText("A question waits");
+  await waiting.waitFor();
+  await code.press("Escape");
+  await code.widget.waitFor({ state: "hidden" });
+  await waiting.click();
+  await code.dialog("Which extras do you want?");
+  await code.row("CSV export").click();
+  await code.widget.getByRole("button", { name: "OK" }).click();
+  expect((await code.result()).answers).toEqual([{ tab: "Extras", answers: ["Saved searches", "CSV export"] }]);
+  await waiting.waitFor({ state: "hidden" });
+});
+
+test("a question that arrives during typing takes none of the keys", async () => {
+  await code.command("workbench.action.files.newUntitledFile");
+  await code.page.locator(".monaco-editor.focused").waitFor();
+  await code.inside(({ vscode, reportEnd }, call) => {
+    const typing = vscode.window.onDidChangeTextEditorSelection(() => {
+      typing.dispose();
+      reportEnd(vscode.commands.executeCommand("askSidecar.ask", call).then(({ text }) => text));
+    });
+  }, NAME);
+  await code.page.keyboard.type("1 2 3 4 5 6 \n", { delay: 50 });
+  await code.dialog("What is it called?");
+  await typeAndAccept("meant");
+  expect((await code.result()).answers[0].custom).toBe("meant");
+  expect(await code.inside(({ vscode }) => vscode.window.activeTextEditor.document.getText())).toBe("1 2 3 4 5 6 \n");
+  await code.command("workbench.action.revertAndCloseActiveEditor");
+});
+
+test("a time-out withdraws the picker", async () => {
+  await code.ask({ ...CACHE, timeoutSeconds: 3 });
+  await code.dialog("Which cache?");
+  expect((await code.result()).answers).toEqual([{ tab: "Cache", answer: "Memcached", timedOut: true }]);
+  await code.page.locator(".statusbar").getByText("withdrawn").waitFor();
+});
+
+test("icons, links and markup in a call stay text", async () => {
+  const hostile = "$(bug) [run](command:workbench.action.quit) <b>x</b>";
+  const options = [{ label: hostile, description: hostile }];
+  await code.ask({ questions: [{ tab: "T", question: hostile, context: hostile, options }] });
+  await code.dialog("run");
+  const shown = (await code.widget.innerText()).replaceAll("\u200b", "");
+  expect(shown.split(hostile).length - 1).toBeGreaterThanOrEqual(4);
+  expect(await code.widget.locator(".codicon-bug, .quick-input-message a, b").count()).toBe(0);
+  await code.press("Enter");
+  expect((await code.result()).answers[0].answer).toBe(hostile);
+});
+
+test("a long question and its preview are whole in an editor, and the options stay in view", async () => {
+  await code.ask(LONG);
+  await code.dialog("A very long question.");
+  expect(await until(paneText)).toMatch(/THE-END.*line 300/s);
+  await code.row("No").first().click();
+  expect((await code.result()).answers[0].answer).toBe("No");
+});
+
+test("a refused call is an error that lists its problems", async () => {
+  await code.ask({ questions: [{ tab: "Empty" }] });
+  expect((await code.failure()).message).toMatch(/refused.*questions\[0\]/s);
+});
+
+test("ask_user is a language-model tool, which can be answered or cancelled", async () => {
+  const tool = await code.inside(({ vscode }) => vscode.lm.tools.find(({ name }) => name === "ask_user"));
+  expect(tool).toMatchObject(TOOL);
+  const invoke = () =>
+    code.inside(({ vscode, reportEnd }, input) => {
+      globalThis.invocation = new vscode.CancellationTokenSource();
+      const result = vscode.lm.invokeTool("ask_user", { input }, globalThis.invocation.token);
+      reportEnd(result.then(({ content }) => content[0].value));
+    }, CACHE);
+  await invoke();
+  await code.dialog("Which cache?");
+  await code.row("Redis").click();
+  expect((await code.result()).answers).toEqual([{ tab: "Cache", answer: "Redis" }]);
+
+  await invoke();
+  await code.dialog("Which cache?");
+  await code.inside(() => globalThis.invocation.cancel());
+  await code.widget.waitFor({ state: "hidden" });
+  const { text, error } = await code.next("ended");
+  expect(text ?? error.message).toMatch(/"interrupted":true|Canceled/);
+});
+
+test("when the sidecar dies, the question comes back with its answers and its draft", async () => {
+  await code.ask({ questions: [...CACHE.questions, ...NAME.questions] });
+  await code.dialog("Which cache?");
+  await code.row("Redis").click();
+  await code.dialog("What is it called?");
+  await code.type("half a thou");
+  const first = await sidecarOf(code.hostPid);
+  signal(first, "SIGKILL");
+  await sidecarOf(code.hostPid, first);
+  await code.page.locator(".statusbar").getByText("withdrawn").waitFor();
+  await code.dialog("What is it called?");
+  await typeAndAccept("ght");
+  await code.dialog("Submit");
+  await code.press("Enter");
+  expect((await code.result()).answers).toEqual([
+    { tab: "Cache", answer: "Redis" },
+    { tab: "Name", custom: "half a thought" },
+  ]);
+});
+
+/** A command line for `ask-sidecar ask` with no terminal of its own, and a wait for its result. */
+function headlessAsk(name) {
+  const [call, out] = [code.scratch.write("call.json", CACHE), join(code.scratch.root, name)];
+  return {
+    line: `node ${CLI} ask ${call} >${out} 2>&1`,
+    async answerRedis() {
+      await code.dialog("Which cache?");
+      await code.row("Redis").click();
+      const text = await until(() => existsSync(out) && readFileSync(out, "utf8").match(/\{.*\}/)?.[0]);
+      expect(JSON.parse(text).answers).toEqual([{ tab: "Cache", answer: "Redis" }]);
+    },
+  };
+}
+
+test("a task asks in a picker", async () => {
+  const { line, answerRedis } = headlessAsk("task.json");
+  await code.inside(async ({ vscode }, line) => {
+    const execution = new vscode.ShellExecution(line);
+    await vscode.tasks.executeTask(
+      new vscode.Task({ type: "shell" }, vscode.TaskScope.Workspace, "ask", "test", execution),
+    );
+  }, line);
+  await answerRedis();
+});
+
+test("a script in a terminal asks in a picker, also after the window reloads", async () => {
+  const before = headlessAsk("before.json");
+  await code.inside(({ vscode }, line) => {
+    const terminal = vscode.window.createTerminal("agent");
+    terminal.show();
+    terminal.sendText(line);
+  }, before.line);
+  await before.answerRedis();
+
+  const oldSidecar = await sidecarOf(code.hostPid);
+  await code.page.reload();
+  await code.started();
+  await waitUntilGone(oldSidecar);
+  await sidecarOf(code.hostPid);
+  const after = headlessAsk("after.json");
+  const agent = ({ vscode }, line) => {
+    const terminal = vscode.window.terminals.find(({ name }) => name === "agent");
+    terminal?.sendText(line);
+    return terminal !== undefined;
+  };
+  await until(() => code.inside(agent, after.line), "the old terminal");
+  await after.answerRedis();
+});
+
+test("a sidecar that is missing gives a clear error", async () => {
+  await code.inside(({ vscode }) => {
+    const script = vscode.Uri.joinPath(
+      vscode.extensions.getExtension("pi-ask-sidecar.ask-sidecar").extensionUri,
+      "sidecar.cjs",
+    );
+    return vscode.workspace.fs.delete(script);
+  });
+  await code.ask(CACHE);
+  await code.dialog("Which cache?");
+  signal(await sidecarOf(code.hostPid), "SIGKILL");
+  expect((await code.failure()).message).toMatch(/did not decline.*MODULE_NOT_FOUND/s);
+});
