@@ -41,6 +41,18 @@ describe.each(["current", "oldest"])("the %s Neovim on a terminal, with its buil
     expect(await nvim.result()).toMatchObject({ cancelled: true, answers: [] });
   });
 
+  test("a number that is not in the list asks again", async () => {
+    const nvim = await startOnTerminal(program);
+    await nvim.ask(CACHE);
+    await nvim.terminal.waitFor(LIST_PROMPT);
+    nvim.terminal.type("9");
+    await nvim.terminal.waitFor(/: 9$/);
+    nvim.terminal.type("\r");
+    await nvim.terminal.waitFor(/cancels\):$/);
+    nvim.terminal.type("1\r");
+    expect((await nvim.result()).answers[0].answer).toBe("Redis");
+  });
+
   test.each([
     ["list", CACHE, "Which cache?"],
     ["text box", NAME, "What is it called?"],

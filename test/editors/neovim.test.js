@@ -6,6 +6,7 @@ import { NEW, preparePi } from "../support/pi.js";
 import { signal, waitUntilGone } from "../support/processes.js";
 import { CLI } from "../support/sidecar.js";
 import { CACHE, LONG, NAME, THREE_QUESTIONS } from "./support/calls.js";
+import { waitUntilSaved } from "./support/journal.js";
 import { startHeadless } from "./support/neovim.js";
 import { findNeovim } from "./support/programs.js";
 
@@ -151,18 +152,19 @@ describe.each(["current", "oldest"])("the %s Neovim, with a picker plugin", (age
 
   test("a script in a terminal keeps its answers when the sidecar dies", async () => {
     const nvim = await startHeadless(program);
-    const call = nvim.scratch.write("call.json", { questions: [...CACHE.questions, ...NAME.questions] });
+    const call = nvim.scratch.write("call.json", { questions: [...NAME.questions, ...CACHE.questions] });
     const out = join(nvim.scratch.root, "out.json");
     // In the same instant as setup(), before the sidecar has answered.
     await nvim.run('require("ask-sidecar").setup(); vim.cmd.terminal(...)', `node ${CLI} ask ${call} >${out} 2>&1`);
-    await (await nvim.nextDialog()).pick("Redis");
-    await nvim.nextDialog();
-    signal((await nvim.sidecar()).pid, "SIGKILL");
     await (await nvim.nextDialog()).type("kept");
+    await nvim.nextDialog();
+    await waitUntilSaved(nvim.scratch, "kept");
+    signal((await nvim.sidecar()).pid, "SIGKILL");
+    await (await nvim.nextDialog()).pick("Redis");
     await (await nvim.nextDialog()).pick("Submit");
     await expect
       .poll(() => readFileSync(out, "utf8"), { timeout: 30_000 })
-      .toContain('[{"tab":"Cache","answer":"Redis"},{"tab":"Name","custom":"kept"}]');
+      .toContain('[{"tab":"Name","custom":"kept"},{"tab":"Cache","answer":"Redis"}]');
   });
 
   test("`pi -p`, started as a job, asks through Neovim's dialogs", async () => {

@@ -7,6 +7,7 @@ import { sidecarOf, signal, waitUntilGone } from "../support/processes.js";
 import { CLI } from "../support/sidecar.js";
 import { until } from "../support/until.js";
 import { CACHE, LONG, NAME, THREE_QUESTIONS } from "./support/calls.js";
+import { waitUntilSaved } from "./support/journal.js";
 import { startVsCode } from "./support/vscode.js";
 
 let code;
@@ -182,11 +183,12 @@ test("ask_user is a language-model tool, which can be answered or cancelled", as
 });
 
 test("when the sidecar dies, the question comes back with its answers and its draft", async () => {
-  await code.ask({ questions: [...CACHE.questions, ...NAME.questions] });
-  await code.dialog("Which cache?");
-  await code.row("Redis").click();
+  await code.ask({ questions: [{ tab: "Owner", question: "Who owns it?" }, ...NAME.questions] });
+  await code.dialog("Who owns it?");
+  await typeAndAccept("the platform team");
   await code.dialog("What is it called?");
   await code.type("half a thou");
+  await waitUntilSaved(code.scratch, "the platform team");
   const first = await sidecarOf(code.hostPid);
   signal(first, "SIGKILL");
   await sidecarOf(code.hostPid, first);
@@ -196,7 +198,7 @@ test("when the sidecar dies, the question comes back with its answers and its dr
   await code.dialog("Submit");
   await code.press("Enter");
   expect((await code.result()).answers).toEqual([
-    { tab: "Cache", answer: "Redis" },
+    { tab: "Owner", custom: "the platform team" },
     { tab: "Name", custom: "half a thought" },
   ]);
 });

@@ -31,14 +31,24 @@ function fitOnPath(name, pattern, minor) {
     : undefined;
 }
 
-function fromCondaForge(name, version, wanted) {
+function fromCondaForge(name, version, wanted, pins = []) {
   const prefix = join(CACHE, `${name}-${version}`);
   const installed = join(prefix, "installed");
   if (!existsSync(installed)) {
     if (!onPath("micromamba")) throw new Error(`Put ${wanted} on PATH, or micromamba so that it can be installed.`);
     console.log(`Installing ${name} ${version} from conda-forge into ${prefix}`);
     rmSync(prefix, { recursive: true, force: true });
-    run("micromamba", ["create", "-y", "-p", prefix, "--override-channels", "-c", "conda-forge", `${name}=${version}`]);
+    run("micromamba", [
+      "create",
+      "-y",
+      "-p",
+      prefix,
+      "--override-channels",
+      "-c",
+      "conda-forge",
+      `${name}=${version}`,
+      ...pins,
+    ]);
     writeFileSync(installed, "");
   }
   return join(prefix, "bin", name);
@@ -48,7 +58,9 @@ function fromCondaForge(name, version, wanted) {
 export function findNeovim(age) {
   const found = fitOnPath("nvim", /^NVIM v0\.(\d+)/, 10);
   if (found && (age === "current" || !onPath("micromamba"))) return found;
-  return fromCondaForge("nvim", age === "oldest" ? "0.10.0" : "0.12", "Neovim 0.10 or later");
+  // That build accepts a later unibilium, whose library it then can't find.
+  if (age === "oldest") return fromCondaForge("nvim", "0.10.0", "Neovim 0.10 or later", ["unibilium=2.1.1"]);
+  return fromCondaForge("nvim", "0.12", "Neovim 0.10 or later");
 }
 
 export const findCodeServer = () =>

@@ -15,13 +15,17 @@ local function open(dialog)
   if vim.uv.now() - last_key < QUIET_MS or vim.fn.mode():match("^[cr]") then
     return vim.defer_fn(function() open(dialog) end, 100)
   end
+  local function again()
+    last_key = 0
+    vim.schedule_wrap(open)(dialog)
+  end
   local function reply(outcome)
     if dialog ~= current then return end
     current, last_key, outcome.id = nil, 0, dialog.id
     dialog.send(outcome)
     dialog.prompt.close(outcome.error)
   end
-  dialog.prompt = { close = function() end, again = function() open(dialog) end }
+  dialog.prompt = { close = function() end, again = again }
   local ok, err = pcall(prompts[dialog.method], dialog.params, dialog.prompt, function(result) reply({ result = result }) end)
   if not ok then reply({ error = { code = -32603, message = "Neovim could not show the dialog: " .. tostring(err) } }) end
 end

@@ -10,17 +10,20 @@ local function summary(item) return item.label .. after(" — ", item.descriptio
 local function in_full(item) return ((summary(item) .. after("\n", item.preview)):gsub("\n", "\n   ")) end
 local function heading(dialog) return dialog.title .. after("\n", dialog.body) end
 
+--- Returns the keys that were typed. `prompt` does not finish when Ctrl+C interrupts it.
 local function run_builtin(state, prompt)
   assert(#api.nvim_list_uis() > 0, "it has no UI attached")
-  local mouse = vim.o.mouse
+  local keys, mouse = "", vim.o.mouse
+  local listener = vim.on_key(function(key) keys = keys .. key end)
   vim.o.mouse = "" -- A click picks by screen row, which is the wrong item once text takes several rows.
-  vim.cmd("echo '' | redraw")
+  vim.cmd.redraw()
   state.blocking = true
   local ok, err = pcall(prompt)
   state.blocking, vim.o.mouse = false, mouse
-  vim.cmd("echo '' | redraw")
+  vim.on_key(nil, listener)
+  vim.cmd.redraw()
   if not ok and not tostring(err):match("Keyboard interrupt") then error(err, 0) end
-  return ok
+  return keys
 end
 
 --- Returns the text's window, and whether the text outgrows it.
@@ -49,12 +52,16 @@ end
 local function select(dialog, state, reply)
   local function chosen(_, index) reply(index and { indices = { index - 1 } } or vim.NIL) end
   if is_builtin(vim.ui.select) then
-    local rows = {}
+    local rows, picked = {}, nil
     for index, item in ipairs(dialog.items) do
       rows[index] = in_full(item):gsub("^" .. index .. "%. ", "") -- It numbers the rows itself.
     end
-    local ended = run_builtin(state, function() vim.ui.select(rows, { prompt = heading(dialog) }, chosen) end)
-    return ended or chosen()
+    local keys = run_builtin(state, function()
+      vim.ui.select(rows, { prompt = heading(dialog) }, function(_, index) picked = index end)
+    end)
+    -- It reports a number that is not in the list as a dismissal.
+    if not picked and keys:match("%d[\r\n]$") then return state.again() end
+    return chosen(nil, picked)
   end
   local detailed = vim.tbl_filter(function(item) return item.description or item.preview end, dialog.items)
   local window, overflows = show_above(state, table.concat({ heading(dialog), unpack(vim.tbl_map(in_full, detailed)) }, "\n"))
@@ -64,15 +71,19 @@ local function select(dialog, state, reply)
     if not index or index <= #dialog.items or not api.nvim_win_is_valid(window) then return chosen(item, index) end
     api.nvim_set_current_win(window)
     vim.cmd("resize")
-    api.nvim_create_autocmd("WinClosed", { pattern = tostring(window), once = true, callback = vim.schedule_wrap(state.again) })
+    api.nvim_create_autocmd("WinClosed", { pattern = tostring(window), once = true, callback = state.again })
   end))
 end
 
 local function input(dialog, state, reply)
   local function typed(text) reply(text and { text = text } or vim.NIL) end
-  local text = heading(dialog) .. after("\n", dialog.placeholder)
+  local text = heading(dialog) .. after("\nFor example: ", dialog.placeholder)
   if is_builtin(vim.ui.input) then
-    return run_builtin(state, function() vim.ui.input({ prompt = text .. "\n> ", default = dialog.value }, typed) end) or typed()
+    local entered
+    run_builtin(state, function()
+      vim.ui.input({ prompt = text .. "\n> ", default = dialog.value }, function(value) entered = value end)
+    end)
+    return typed(entered)
   end
   show_above(state, text)
   vim.ui.input({ prompt = dialog.title .. " ", default = dialog.value and one_line(dialog.value) }, vim.schedule_wrap(typed))
