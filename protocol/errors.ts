@@ -42,3 +42,9 @@ export const nobodyAnswered = (): Error =>
 export class Disconnected extends Error {}
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+export const presenterFailed = (error: unknown): Error =>
+  failure(
+    "presenterFailed",
+    `The user's screen failed, so there is no answer. This is not a decline. Cause: ${messageOf(error)}`,
+  );

@@ -2,7 +2,7 @@ import { cleanLine, cleanText, clip } from "../../protocol/clean-text.ts";
 import type { Question } from "../../protocol/schemas/call.ts";
 import type { SelectDialog } from "../../protocol/schemas/dialog.ts";
 import type { Presenter } from "../../protocol/schemas/methods.ts";
-import { type Questionnaire, reviewPage } from "../questionnaire/state.ts";
+import { type Page, type Questionnaire, reviewPage } from "../questionnaire/state.ts";
 import type { Surroundings } from "../questionnaire/view.ts";
 import { cleanOptional, effectOf, noticeOf, shownLabel } from "../questionnaire/wording.ts";
 
@@ -16,6 +16,8 @@ export interface Situation {
   readonly surroundings: Surroundings;
   readonly abilities: Presenter;
 }
+
+export type AtQuestion = Situation & Page & { page: number };
 
 /** A title of one line. The body has whatever did not fit in it, then `paragraphs`. */
 export function heading(

@@ -3,17 +3,9 @@ import { cleanLine } from "../../protocol/clean-text.ts";
 import { CHAT_LABEL, CUSTOM_LABEL } from "../../protocol/rows.ts";
 import type { FormDialog, FormField, FormReply } from "../../protocol/schemas/dialog.ts";
 import type { Step } from "../questionnaire/reduce.ts";
-import {
-  customRow,
-  isMissing,
-  isTextQuestion,
-  MESSAGE_SLOT,
-  type Page,
-  pageCount,
-  pagesOf,
-} from "../questionnaire/state.ts";
+import { customRow, isMissing, isTextQuestion, MESSAGE_SLOT, pageCount, pagesOf } from "../questionnaire/state.ts";
 import { cleanOptional, MESSAGE_LABEL, shortTab } from "../questionnaire/wording.ts";
-import { aboutQuestion, heading, listed, optionItems, type Situation } from "./dialog-text.ts";
+import { type AtQuestion, aboutQuestion, heading, listed, optionItems, type Situation } from "./dialog-text.ts";
 import { readTypedChoices } from "./typed-choices.ts";
 
 export type Values = NonNullable<FormReply["values"]>;
@@ -23,8 +15,6 @@ interface Part {
   fields: FormField[];
   read(values: Values): Step[];
 }
-
-type AtQuestion = Situation & Page & { page: number };
 
 const textOf = (value: Values[string] | undefined): string => (typeof value === "string" && value.trim() ? value : "");
 

@@ -1,7 +1,6 @@
-import { Disconnected } from "../../protocol/errors.ts";
+import { Disconnected, presenterFailed } from "../../protocol/errors.ts";
 import type { FormField } from "../../protocol/schemas/dialog.ts";
 import type { Step } from "../questionnaire/reduce.ts";
-import { presenterFailed } from "./dialogs.ts";
 import { sheetOf, type Values } from "./form-sheet.ts";
 import type { Presentation, Stage } from "./presenter.ts";
 

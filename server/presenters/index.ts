@@ -1,5 +1,5 @@
 import type { Presenter } from "../../protocol/schemas/methods.ts";
-import { presentDialogs } from "./dialogs.ts";
+import { presentDialogs } from "./dialogs/index.ts";
 import { presentForm } from "./form.ts";
 import type { Presentation, Stage } from "./presenter.ts";
 import { presentView } from "./view.ts";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { promptAt } from "../../server/presenters/dialog-walk.ts";
+import { promptAt } from "../../server/presenters/dialogs/walk.ts";
 import { detailsOf } from "../../server/questionnaire/details.ts";
 import { begin } from "../../server/questionnaire/navigation.ts";
 import { reduce } from "../../server/questionnaire/reduce.ts";

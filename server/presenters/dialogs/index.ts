@@ -1,6 +1,7 @@
-import { Disconnected, failure, messageOf } from "../../protocol/errors.ts";
-import { type Move, type Place, promptAt } from "./dialog-walk.ts";
-import type { Presentation, Stage } from "./presenter.ts";
+import { Disconnected, presenterFailed } from "../../../protocol/errors.ts";
+import type { Presentation, Stage } from "../presenter.ts";
+import type { Move, Place } from "./prompt.ts";
+import { promptAt } from "./walk.ts";
 
 async function ask(stage: Stage, place: Place, signal: AbortSignal): Promise<Move> {
   const prompt = promptAt(stage, place);
@@ -15,12 +16,6 @@ async function ask(stage: Stage, place: Place, signal: AbortSignal): Promise<Mov
   }
   return prompt.read(indices);
 }
-
-export const presenterFailed = (error: unknown): Error =>
-  failure(
-    "presenterFailed",
-    `The user's screen failed, so there is no answer. This is not a decline. Cause: ${messageOf(error)}`,
-  );
 
 /** Walks the questionnaire through the host's `select` and `input`. */
 export function presentDialogs(stage: Stage): Presentation {

@@ -1,0 +1,57 @@
+// One dialog together with what its reply means.
+import type { InputDialog, SelectDialog } from "../../../protocol/schemas/dialog.ts";
+import { textIn } from "../../questionnaire/choices.ts";
+import type { Step } from "../../questionnaire/reduce.ts";
+import type { Slot } from "../../questionnaire/state-schema.ts";
+import { cleanOptional } from "../../questionnaire/wording.ts";
+import { type Item, type Situation, withDistinctLabels } from "../dialog-text.ts";
+
+export type Place =
+  /** The first dialog of whichever page is open. */
+  | { kind: "page" }
+  | { kind: "list"; active?: number }
+  /** `from` says where a multi-select goes on: back to its list, or to the next question. */
+  | { kind: "custom"; from: "list" | "pick" }
+  /** Offers a note on each of these rows, then advances. */
+  | { kind: "notes"; rows: number[] }
+  /** One text box from Review. */
+  | { kind: "text"; slot: Slot };
+
+export interface Move {
+  steps: Step[];
+  next: Place;
+}
+
+/** `read` gets undefined for a dismissal. */
+export type Prompt =
+  | { kind: "select"; dialog: SelectDialog; read(indices: number[] | undefined): Move }
+  | { kind: "input"; dialog: InputDialog; read(text: string | undefined): Move };
+
+export type Choice = Item & { move: Move };
+
+export const LIST: Place = { kind: "list" };
+export const go = (next: Place, ...steps: Step[]): Move => ({ steps, next });
+export const take = (...steps: Step[]): Move => go({ kind: "page" }, ...steps);
+export const DECLINE = take({ kind: "end", ending: "declined" });
+
+export function menu(top: Pick<SelectDialog, "title" | "body">, choices: Choice[], active: number): Prompt {
+  const items = withDistinctLabels(choices.map(({ move: _, ...item }) => item));
+  return {
+    kind: "select",
+    dialog: { ...top, items, active },
+    read: (indices) => choices[indices?.[0] ?? -1]?.move ?? DECLINE,
+  };
+}
+
+export function textBox(
+  situation: Situation,
+  slot: Slot,
+  top: Pick<InputDialog, "title" | "body">,
+  then: (text: string | undefined, steps: Step[]) => Move,
+): Prompt {
+  return {
+    kind: "input",
+    dialog: { ...top, value: cleanOptional(textIn(situation.questionnaire, slot)) },
+    read: (text) => then(text, text === undefined ? [] : [{ kind: "write", slot, text }]),
+  };
+}

@@ -1,0 +1,42 @@
+import { cleanLine, clip } from "../../../protocol/clean-text.ts";
+import { savedText } from "../../questionnaire/choices.ts";
+import { reviewRows } from "../../questionnaire/rows.ts";
+import { MESSAGE_SLOT, pagesOf } from "../../questionnaire/state.ts";
+import type { Slot } from "../../questionnaire/state-schema.ts";
+import { shortTab, slotLabel } from "../../questionnaire/wording.ts";
+import { heading, type Situation } from "../dialog-text.ts";
+import { type Choice, go, menu, type Prompt, take } from "./prompt.ts";
+
+export function review(situation: Situation): Prompt {
+  const { questionnaire } = situation;
+  const rows = reviewRows(questionnaire);
+  const brief = (text: string | undefined): string | undefined => (text ? clip(cleanLine(text), 200) : undefined);
+  const textChoice = (slot: Slot, suffix = ""): Choice => ({
+    label: `${slotLabel(questionnaire, slot)}${suffix}`,
+    description: brief(savedText(questionnaire, slot)),
+    move: go({ kind: "text", slot }),
+  });
+  const pages = pagesOf(questionnaire);
+  const changes = pages.map(
+    ({ question }, page): Choice => ({
+      label: `Change ${shortTab(question)}`,
+      description: brief(rows[page]?.text ?? rows[page]?.warning),
+      move: take({ kind: "visit", page, revising: true }),
+    }),
+  );
+  const notes = pages.flatMap(({ question, reply }, page) =>
+    reply.selected.map((row) => textChoice({ field: "note", page, row }, ` (${shortTab(question)})`)),
+  );
+  const answers = rows.flatMap(({ label, text, warning, note, effect }) =>
+    text || warning
+      ? [`${label}: ${text ?? warning}${effect ? ` (${effect})` : ""}${note ? `\n  ✎ ${note}` : ""}`]
+      : [],
+  );
+  const choices = [
+    { label: "Submit", move: take({ kind: "advance" }) },
+    ...changes,
+    ...notes,
+    textChoice(MESSAGE_SLOT),
+  ];
+  return menu(heading(situation, "Review your answers", [answers.join("\n")]), choices, 0);
+}
