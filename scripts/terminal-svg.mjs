@@ -57,7 +57,7 @@ function runsOf(cells, keyOf) {
 function drawPaper(run, row) {
   const [{ column, paper }] = run;
   const size = `width="${round(run.length * CELL.width)}" height="${CELL.height}"`;
-  return `<rect x="${left(column)}" y="${top(row)}" ${size} fill="${paper}"/>`;
+  return `<rect x="${left(column)}" y="${top(row)}" ${size} fill="${paper}" shape-rendering="crispEdges"/>`;
 }
 
 function drawLines(run, row) {
