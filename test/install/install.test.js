@@ -112,6 +112,14 @@ describe.each([
   });
 });
 
+test("`npm install --global` of the tarball gives a command that finds its sidecar", async () => {
+  const { root, cwd, env } = makeScratch();
+  await install(cwd, ["npm", "install", "--global", "--prefix", root, sources.tarball]);
+  const options = { cwd, env: { ...env, PATH: pathWith() } };
+  const terminal = new Terminal(join(root, "bin/ask-sidecar"), ["demo"], options);
+  expect(await waitForPanel(terminal)).toContain("Where should the filters go?");
+});
+
 test("the tarball holds only what runs, and is under 1 MB", () => {
   const { files, size } = sources.packed;
   const shipped =
