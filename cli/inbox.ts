@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { cleanLine, clip } from "../protocol/clean-text.ts";
 import { SocketAsker } from "../protocol/host/socket-asker.ts";
 import { inboxPath } from "../protocol/paths.ts";
 import type { Details } from "../protocol/schemas/details.ts";
@@ -9,13 +10,15 @@ import { hasTerminal } from "./terminal/keyboard.ts";
 import { TerminalHost } from "./terminal/terminal-host.ts";
 import { theme } from "./terminal/themes.ts";
 
+const QUESTION_CHARACTERS = 200;
 const TONES = { answer: "success", unchosen: "warning", detail: "dim" } as const;
 
 function record(details: Details): string {
   const time = new Date().toTimeString().slice(0, 5);
-  const heading = `${theme.fg("dim", time)} ${theme.bold(askerIn(details.origin) ?? "An agent")} asked`;
+  const heading = `${theme.fg("dim", time)} ${theme.bold(askerIn(details.origin) ?? "An agent")} asked:`;
+  const questions = details.questions.map(({ question }) => `  ${clip(cleanLine(question), QUESTION_CHARACTERS)}`);
   const lines = summarise(details).map(({ tone, text }) => `  ${theme.fg(TONES[tone], text)}`);
-  return [heading, ...lines, ""].join("\n");
+  return [heading, ...questions, ...lines, ""].join("\n");
 }
 
 async function refuseSecondInbox(socket: string): Promise<void> {

@@ -35,6 +35,7 @@ export class Panel implements Component, Focusable {
   #field: TextField | undefined;
   #draft = "";
   #notice: string | undefined;
+  #drawingAhead: NodeJS.Immediate | undefined;
   #drawn: { view: View; conditions: string; lines: string[] } | undefined;
 
   constructor(options: PanelOptions) {
@@ -72,6 +73,8 @@ export class Panel implements Component, Focusable {
         drawField: field && ((fieldWidth) => field.draw(fieldWidth, this.focused)),
       });
       this.#drawn = { view, conditions, lines };
+      clearImmediate(this.#drawingAhead);
+      this.#drawingAhead = setImmediate(() => this.#drawing.drawAhead(view, rows));
     }
     return this.#drawn.lines;
   }

@@ -82,10 +82,12 @@ describe("inbox", () => {
     ).toMatchInlineSnapshot(`
       "The inbox is open. Questions from your headless agents appear here. Ctrl+C quits.
 
-      12:00 builder (/project) asked
+      12:00 builder (/project) asked:
+        Deploy now?
         ✓ Deploy: 1. Yes
 
-      12:00 tester (/project) asked
+      12:00 tester (/project) asked:
+        Deploy now?
         Declined"
     `);
     expect([inbox.bells, inbox.titles]).toEqual([2, []]);

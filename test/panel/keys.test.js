@@ -129,6 +129,13 @@ describe("in an editor", () => {
     expect(panel.shown.send.mock.calls.map(([intent]) => intent.text)).toEqual(["a", "ab"]);
   });
 
+  it("a text taller than its place scrolls with the cursor", async () => {
+    const panel = openPanel(NAME, { cols: 40, rows: 12 });
+    expect(await panel.type(numbered(9, (n) => `line ${n}`).join("\n"))).toContain("line 9");
+    const screen = await panel.press(...Array(8).fill("up"));
+    expect([screen.includes("line 1"), screen.includes("line 9")]).toEqual([true, false]);
+  });
+
   it("the IME's cursor is where the text ends, while the panel has the focus", async () => {
     const panel = openPanel(NAME);
     await panel.type("日本");

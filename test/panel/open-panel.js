@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
-import { CURSOR_MARKER } from "@mariozechner/pi-tui";
+
 import { vi } from "vitest";
 import { markdownTheme, theme } from "../../cli/terminal/themes.ts";
 import { Panel } from "../../client-pi/panel/index.ts";
@@ -21,7 +21,10 @@ export function wait(milliseconds) {
   now += milliseconds;
 }
 
-export const plain = (line) => stripVTControlCharacters(line.replace(CURSOR_MARKER, "")).trimEnd();
+const CURSOR_MARKERS = ["c", "fc", "/fc"].map((name) => `\x1b_pi:${name}\x07`);
+
+export const plain = (line) =>
+  stripVTControlCharacters(CURSOR_MARKERS.reduce((text, marker) => text.replace(marker, ""), line)).trimEnd();
 
 /** The real reducer behind a `ShownView`. As on the wire, a patch comes some time after its intent. */
 function show(call, surroundings) {

@@ -50,6 +50,13 @@ describe("a preview", () => {
     expect(paneOf("**bold**\n```js\ncode\n```", options)).toBe("**bold**\ncode");
   });
 
+  it.each([
+    ["too many unpaired marks", "*a _b [c ".repeat(45)],
+    ["quotes nested far too deep", `${">".repeat(40)} **a**`],
+  ])("shows %s as written, since parsing them could hang pi", (_, line) => {
+    expect(paneOf(line).replace(/\s/g, "")).toBe(line.replace(/\s/g, ""));
+  });
+
   it("never turns a character reference into a control character", () => {
     const { raw } = openPanel(withPreview("*a* &#27;]0;title&#7; &#x202e; [b](<x&#27;[2J>)"));
     for (const unsafe of ["\x1b]0;", "\x1b[2J", "\u202e"]) expect(raw().join()).not.toContain(unsafe);

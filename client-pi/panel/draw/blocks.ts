@@ -5,7 +5,9 @@ export type Block =
   { kind: "markdown" | "plain" | "sketch"; lines: string[] } | { kind: "code"; lines: string[]; language: string };
 
 /** A longer block is drawn in parts, so that its first screen does not wait for the rest. */
-const PART_LINES = 50;
+const PART = { lines: 50, characters: PIECE_CHARACTERS };
+/** Markdown's parser can take minutes over unpaired or nested marks, so no more than this many reach it at once. */
+const MAX_MARKS = 120;
 
 const FENCE = /^(\s*)(`{3,}|~{3,})\s*([^\s`]*)[^`]*$/;
 const HEADING = /^#{1,6} /;
@@ -16,6 +18,10 @@ const SPACED = /\S {2}\S/;
 const LIST_ITEM = /^\s*([-*+]|\d+[.)]) /;
 const MARKUP = /[*_`~[<>#|\\$]|^\s*([-+]|\d+[.)]) |^[-=]{3}/;
 
+const MARK = /[*_[<~`]/g;
+const DEEPLY_NESTED = /^(?: *(?:>|[-*+] |\d+[.)] )){8}/;
+
+const marksIn = (line: string): number => line.match(MARK)?.length ?? 0;
 const isOverlong = (line: string): boolean => line.length > PIECE_CHARACTERS;
 const isDrawing = (lines: string[]): boolean => lines.some((line) => DRAWING.test(line));
 const cellCount = (line = ""): number =>
@@ -33,17 +39,33 @@ function isAligned(lines: string[]): boolean {
   return lines.some((line) => /^\s/.test(line)) && !lines.some((line) => LIST_ITEM.test(line));
 }
 
-function* parts(lines: string[]): Generator<string[]> {
-  for (let at = 0; at < lines.length; at += PART_LINES) yield lines.slice(at, at + PART_LINES);
+/** A line that is past a limit by itself is a part of its own. */
+function* parts(lines: string[], marksOf: (line: string) => number): Generator<string[]> {
+  let part: string[] = [];
+  let [characters, marks] = [0, 0];
+  for (const line of lines) {
+    characters += line.length;
+    marks += marksOf(line);
+    if (part.length > 0 && (part.length === PART.lines || characters > PART.characters || marks > MAX_MARKS)) {
+      yield part;
+      [part, characters, marks] = [[], line.length, marksOf(line)];
+    }
+    part.push(line);
+  }
+  if (part.length > 0) yield part;
 }
+
+const isTooIntricate = (line: string): boolean => marksIn(line) > MAX_MARKS || DEEPLY_NESTED.test(line);
 
 function* unfenced(run: string[]): Generator<Block> {
   let header: string[] = [];
-  for (const lines of parts(run)) {
+  for (const lines of parts(run, (line) => (isDrawing([line]) ? 0 : marksIn(line)))) {
     if (lines.some(isOverlong)) {
       yield { kind: "plain", lines };
     } else if (isDrawing(lines)) {
       yield { kind: "sketch", lines };
+    } else if (lines.some(isTooIntricate)) {
+      yield { kind: "code", lines, language: "" };
     } else if (header.length > 0 || tableRule(lines) > 0) {
       yield { kind: "markdown", lines: [...header, ...lines] };
       if (header.length === 0) header = lines.slice(tableRule(lines) - 1, tableRule(lines) + 1);
@@ -56,7 +78,7 @@ function* unfenced(run: string[]): Generator<Block> {
 }
 
 function* fenced(run: string[], indent: string, language: string): Generator<Block> {
-  for (const part of parts(run)) {
+  for (const part of parts(run, () => 0)) {
     const lines = part.map((line) => (line.startsWith(indent) ? line.slice(indent.length) : line));
     if (lines.some(isOverlong)) yield { kind: "plain", lines };
     else yield isDrawing(lines) ? { kind: "sketch", lines } : { kind: "code", lines, language };

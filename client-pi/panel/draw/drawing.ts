@@ -19,6 +19,7 @@ const BESIDE_FROM = 100;
 const MIN_WIDTH = 16;
 /** For the arrows that say there is more. */
 const RIGHT_MARGIN = 2;
+const RULE_TABS_AND_HINTS = 3;
 const NO_LINES = new LazyLines([]);
 
 interface Frame {
@@ -74,6 +75,16 @@ export class Drawing {
     return pane.overflows;
   }
 
+  /** Draws what the next key is likely to show, so that it is not drawn while the user waits. */
+  drawAhead({ rows, cursor }: View, terminalRows: number): void {
+    this.#question.drawAhead();
+    this.#detail.drawAhead();
+    const arrangement = this.#set?.page.arrangement;
+    if (!arrangement || arrangement.measures.pane === "none") return;
+    for (const row of [rows[cursor + 1], rows.at(cursor - 1)])
+      if (row) arrangement.detail(row).count(panelHeight(terminalRows));
+  }
+
   draw(frame: Frame): string[] {
     const { view } = frame;
     const { theme } = this.#themes;
@@ -127,7 +138,7 @@ export class Drawing {
     const heights = shareHeight(
       height,
       {
-        rule: view.tabs.length > 1 ? 1 : 0,
+        rule: wantsRule(view, page, height) ? 1 : 0,
         header: 1,
         headerGap: 1,
         question: page.question.count(height),
@@ -166,6 +177,13 @@ export class Drawing {
     };
     return { heights, parts };
   }
+}
+
+/** A rule above the tabs, unless a preview needs the line more. It never depends on an editor, so it stays put. */
+function wantsRule({ tabs, rows, asker }: View, page: Page, height: number): boolean {
+  if (tabs.length === 1) return false;
+  if (asker || page.arrangement.measures.pane !== "below") return true;
+  return page.question.count(height) + rows.length + page.detailHeight <= height - RULE_TABS_AND_HINTS;
 }
 
 /** The filter and the note to the assistant, while neither is in view some other way. */

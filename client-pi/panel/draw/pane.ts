@@ -52,6 +52,10 @@ export class Pane {
     return this.#top !== before;
   }
 
+  drawAhead(): void {
+    this.#lines.count(this.#top + 2 * this.#height);
+  }
+
   scrollHalf(direction: number): boolean {
     return this.scrollBy(direction * Math.ceil(this.#textHeight / 2));
   }

@@ -1,4 +1,4 @@
-import { Editor, type TUI } from "@mariozechner/pi-tui";
+import { CURSOR_MARKER, Editor, type TUI } from "@mariozechner/pi-tui";
 import { LIMITS } from "../../../protocol/limits.ts";
 import type { Editor as EditorView } from "../../../protocol/schemas/view.ts";
 import { typedBy } from "./keystrokes.ts";
@@ -10,7 +10,6 @@ const INLINE_PASTE = { lines: 10, characters: 1000 };
 const INLINE_TEXT_CHARACTERS = 20_000;
 /** Below this, pi-tui's editor never finishes wrapping a wide character. */
 const MIN_WIDTH = 4;
-const CURSOR = "\x1b[7m";
 
 const same = (text: string): string => text;
 const UNSTYLED = {
@@ -34,6 +33,8 @@ export class TextField {
     this.#isOneLine = field === "filter";
     this.#editor = new Editor(tui, UNSTYLED);
     this.#editor.disableSubmit = true;
+    // So that it always marks the line with the cursor.
+    this.#editor.focused = true;
     if (text.length > INLINE_TEXT_CHARACTERS) this.#insertMarker(text);
     else this.#editor.setText(withStandIns(text));
   }
@@ -68,11 +69,11 @@ export class TextField {
   }
 
   draw(width: number, focused: boolean): FieldLines & { isEmpty: boolean } {
-    this.#editor.focused = focused;
     const bordered = this.#editor.render(Math.max(MIN_WIDTH, width));
     const lines = bordered.slice(1, -1).map((line) => signsOnly(line).trimEnd());
-    const cursorLine = lines.findIndex((line) => line.includes(CURSOR));
-    return { lines, cursorLine: Math.max(0, cursorLine), isEmpty: this.#editor.getText() === "" };
+    const cursorLine = lines.findIndex((line) => line.includes(CURSOR_MARKER));
+    const shown = focused ? lines : lines.map((line) => line.replace(CURSOR_MARKER, ""));
+    return { lines: shown, cursorLine: Math.max(0, cursorLine), isEmpty: this.#editor.getText() === "" };
   }
 
   #insertMarker(text: string): void {
