@@ -138,7 +138,8 @@ export class Panel implements Component, Focusable {
 
   #press(data: string): void {
     const field = this.#openField();
-    const command = commandFor(data, liveActions(this.#options.shown.view, true), field !== undefined);
+    const live = liveActions(this.#options.shown.view, this.#drawing.canScroll);
+    const command = commandFor(data, live, field !== undefined);
     if (command) {
       this.#run(command, field);
       return;

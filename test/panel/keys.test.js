@@ -136,6 +136,13 @@ describe("in an editor", () => {
     expect([screen.includes("line 1"), screen.includes("line 9")]).toEqual([true, false]);
   });
 
+  it("PgDn scrolls a long question, since J is a letter here", async () => {
+    const panel = openPanel({ question: numbered(12, (n) => `line ${n}.`).join("\n") });
+    expect(panel.screen()).toContain("PgDn scroll");
+    expect(panel.screen()).not.toContain("line 12.");
+    expect(await panel.press("pagedown", "pagedown", "pagedown", "J")).toMatch(/line 12\..*› J/s);
+  });
+
   it("the IME's cursor is where the text ends, while the panel has the focus", async () => {
     const panel = openPanel(NAME);
     await panel.type("日本");

@@ -1,16 +1,16 @@
 import type { View } from "../../../protocol/schemas/view.ts";
 import { type Hint, hintsFor, liveActions } from "../input/keys.ts";
 import type { Themes } from "../theme.ts";
-import { fitted, padded, shortened, spaces, wrapped } from "./columns.ts";
-import { aroundCursor, type DrawField, fieldLines } from "./field.ts";
+import { fitted, padded, spaces } from "./columns.ts";
+import { aroundCursor } from "./field.ts";
 import { headerLines, rule } from "./header.ts";
-import { type Heights, PARTS, type Part, panelHeight, shareHeight } from "./heights.ts";
+import { type Heights, PARTS, type Part, panelHeight } from "./heights.ts";
 import { hintLines, hintsHeight } from "./hints.ts";
 import { LazyLines } from "./lazy-lines.ts";
-import { List, listHeight } from "./list.ts";
+import { List } from "./list.ts";
+import { extrasOf, type Frame, heightsOf } from "./needs.ts";
 import { DIVIDER_WIDTH, type Page, type Size, setPage, stillShows } from "./page.ts";
 import { Pane } from "./pane.ts";
-import { indentOf } from "./row.ts";
 import { RowCache } from "./row-cache.ts";
 import { type Line, lineOf, type Target, type Zone } from "./zones.ts";
 
@@ -19,17 +19,8 @@ const BESIDE_FROM = 100;
 const MIN_WIDTH = 16;
 /** For the arrows that say there is more. */
 const RIGHT_MARGIN = 2;
-const RULE_TABS_AND_HINTS = 3;
-const NO_LINES = new LazyLines([]);
 
-interface Frame {
-  view: View;
-  width: number;
-  /** Of the terminal. */
-  rows: number;
-  notice: string | undefined;
-  drawField: DrawField | undefined;
-}
+const NO_LINES = new LazyLines([]);
 
 const plain = (texts: string[]): Line[] => texts.map((text) => ({ text }));
 
@@ -51,6 +42,10 @@ export class Drawing {
 
   get isListCut(): boolean {
     return this.#list.isCut;
+  }
+
+  get canScroll(): boolean {
+    return this.#question.overflows || this.#detail.overflows;
   }
 
   get rowsInView(): number {
@@ -121,78 +116,35 @@ export class Drawing {
   }
 
   #body(frame: Frame, page: Page, size: Size): { heights: Heights; parts: Partial<Record<Part, Line[]>> } {
-    const { view, drawField } = frame;
-    const { editor } = view;
+    const { view } = frame;
     const { theme } = this.#themes;
-    const { width, height } = size;
-    const { rows, pane: place, listWidth, detailWidth } = page.arrangement.measures;
-    const isInList = editor?.field !== "filter" && view.rows.some((row) => row.id === editor?.row);
-    const [indent, room] = isInList ? [indentOf(page.style), listWidth] : [0, width];
-    const field = editor && drawField && fieldLines(editor, drawField, indent, Math.min(room, frame.width), theme);
-    const listField = isInList ? field : undefined;
-    const notice = frame.notice ? [...wrapped(`! ${frame.notice}`, width, (line) => theme.fg("warning", line))] : [];
-    const saved = savedLines(view, width).map((line) => theme.fg("muted", line));
-    const rowsHeight = listHeight(view, page, listField);
-    const isBelow = place === "below";
-
-    const heights = shareHeight(
-      height,
-      {
-        rule: wantsRule(view, page, height) ? 1 : 0,
-        header: 1,
-        headerGap: 1,
-        question: page.question.count(height),
-        questionGap: 1,
-        list: Math.max(rowsHeight, place === "beside" ? page.detailHeight : 0),
-        detailGap: isBelow ? 1 : 0,
-        detail: isBelow ? page.detailHeight : 0,
-        saved: saved.length,
-        field: field && !isInList ? field.lines.length : 0,
-        hintsGap: notice.length > 0 ? 0 : 1,
-        notice: notice.length,
-        // Those of the first row, since the height must not follow the cursor.
-        hints: size.isWide ? 1 : hintsHeight(this.#hints({ ...view, cursor: 0 }, false), width + RIGHT_MARGIN),
-        bottomRule: 1,
-      },
-      { list: Math.min(height - 3, rows === "roomy" ? rowsHeight : 1 + Math.min(3, listField?.lines.length ?? 0)) },
-    );
+    const { width } = size;
+    const { pane: place, listWidth, detailWidth } = page.arrangement.measures;
+    const extras = extrasOf(frame, page, size, theme);
+    // Those of the first row, since the height must not follow the cursor.
+    const hintsWanted = size.isWide ? 1 : hintsHeight(this.#hints({ ...view, cursor: 0 }, false), width + RIGHT_MARGIN);
+    const heights = heightsOf(view, page, extras, hintsWanted, size.height);
 
     const row = view.rows[view.cursor];
     const detail = row && place !== "none" ? page.arrangement.detail(row) : NO_LINES;
     const subject = `${view.page} ${row?.id} ${row?.explanation?.request}`;
     this.#question.show(String(view.page), page.question, heights.question);
-    this.#detail.show(subject, detail, isBelow ? heights.detail : heights.list);
-    const list = this.#list.draw(view, page, listField, heights.list);
+    this.#detail.show(subject, detail, place === "below" ? heights.detail : heights.list);
+    const list = this.#list.draw(view, page, extras.fieldInList, heights.list);
     const pane = this.#detail.draw(detailWidth, theme);
     const bar = theme.fg("borderMuted", "│");
-    const hints = this.#hints(view, this.#question.overflows || this.#detail.overflows);
+    const hints = this.#hints(view, this.canScroll);
     const parts = {
       question: this.#question.draw(width, theme).map((text) => lineOf(text, { kind: "question" })),
       list: place === "beside" ? sideBySide(list, pane, listWidth, heights.list, bar) : list,
       detail: pane.map((text) => lineOf(`  ${bar} ${text}`, { kind: "detail" })),
-      saved: plain(saved),
-      field: plain(field ? aroundCursor(field, heights.field) : []),
-      notice: plain(notice),
+      saved: plain(extras.saved),
+      field: plain(extras.fieldBelow ? aroundCursor(extras.fieldBelow, heights.field) : []),
+      notice: plain(extras.notice),
       hints: plain(hintLines(hints, width + RIGHT_MARGIN, heights.hints, theme)),
     };
     return { heights, parts };
   }
-}
-
-/** A rule above the tabs, unless a preview needs the line more. It never depends on an editor, so it stays put. */
-function wantsRule({ tabs, rows, asker }: View, page: Page, height: number): boolean {
-  if (tabs.length === 1) return false;
-  if (asker || page.arrangement.measures.pane !== "below") return true;
-  return page.question.count(height) + rows.length + page.detailHeight <= height - RULE_TABS_AND_HINTS;
-}
-
-/** The filter and the note to the assistant, while neither is in view some other way. */
-function savedLines({ filter, message, editor, kind }: View, width: number): string[] {
-  const lines = [
-    filter && editor?.field !== "filter" && `/ ${filter}`,
-    message && editor?.field !== "message" && kind !== "review" && `✎ Note to assistant: ${message}`,
-  ];
-  return lines.flatMap((line) => (line ? shortened(line, width) : []));
 }
 
 function sideBySide(list: Line[], pane: string[], listWidth: number, height: number, bar: string): Line[] {

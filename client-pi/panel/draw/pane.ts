@@ -66,6 +66,6 @@ export class Pane {
     if (!this.overflows) return lines;
     const [above, below] = [this.#top > 0, this.#lines.count(end + 1) > end];
     if (this.#height < FOOTER_FROM) return withArrows(lines, width, above, below, theme);
-    return [...lines, theme.fg("dim", [below && "↓ J more", above && "↑ K back"].filter(Boolean).join(" · "))];
+    return [...lines, theme.fg("dim", [below && "↓ more below", above && "↑ more above"].filter(Boolean).join(" · "))];
   }
 }

@@ -18,7 +18,7 @@ interface Key {
   key?: KeyId;
   /** Characters. An open editor keeps these for itself. */
   typed?: string;
-  listOnly?: true;
+  only?: "list" | "editor";
   /** Gives the key a hint. The lowest ranks stay when the line is short. */
   rank?: number;
 }
@@ -38,22 +38,24 @@ const KEYS: Key[] = [
   { action: "move", command: { kind: "page", by: 1 }, binding: "tui.select.pageDown" },
   ...[..."123456789"].map((typed, row): Key => ({ action: "move", command: { kind: "focus", row }, typed })),
   { ...sends("select"), typed: " ", rank: 4 },
-  { ...sends("confirm"), binding: "tui.select.confirm", listOnly: true, rank: 1 },
+  { ...sends("confirm"), binding: "tui.select.confirm", only: "list", rank: 1 },
   // Before `save`, because most terminals send Ctrl+J as a kind of Enter.
   { ...sends("breakLine"), key: "ctrl+j" },
   { ...sends("save"), binding: "tui.input.submit", rank: 1 },
-  { ...sends("breakLine"), binding: "tui.input.newLine", rank: 3 },
+  { ...sends("breakLine"), binding: "tui.input.newLine", rank: 4 },
   { action: "turn", command: turn(1, true), key: "tab", rank: 8 },
   { action: "turn", command: turn(-1, true), key: "shift+tab" },
-  { action: "turn", command: turn(1, false), key: "right", listOnly: true },
-  { action: "turn", command: turn(-1, false), key: "left", listOnly: true },
+  { action: "turn", command: turn(1, false), key: "right", only: "list" },
+  { action: "turn", command: turn(-1, false), key: "left", only: "list" },
   { action: "scroll", command: { kind: "scroll", by: 1 }, typed: "J", rank: 3 },
   { action: "scroll", command: { kind: "scroll", by: -1 }, typed: "K", rank: 3 },
+  { action: "scroll", command: { kind: "scroll", by: 1 }, binding: "tui.editor.pageDown", only: "editor", rank: 3 },
+  { action: "scroll", command: { kind: "scroll", by: -1 }, binding: "tui.editor.pageUp", only: "editor" },
   { ...sends("note"), typed: "na", rank: 6 },
   { ...sends("explain"), typed: "?", rank: 7 },
   { ...sends("filter"), typed: "/", rank: 10 },
   { ...sends("message"), typed: "m", rank: 9 },
-  { ...sends("clear"), key: "backspace", listOnly: true, rank: 12 },
+  { ...sends("clear"), key: "backspace", only: "list", rank: 12 },
   { ...sends("leave"), binding: "tui.select.cancel", rank: 2 },
   { ...sends("stopExplaining"), binding: "tui.select.cancel", rank: 2 },
   { ...sends("clearFilter"), binding: "tui.select.cancel", rank: 2 },
@@ -62,12 +64,16 @@ const KEYS: Key[] = [
 const COLLAPSE_RANK = 11;
 
 export function liveActions(view: View, canScroll: boolean): Live {
-  if (view.editor) return { ...view.actions, breakLine: view.editor.field === "filter" ? undefined : "new line" };
-  return { ...view.actions, ...view.rows[view.cursor]?.actions, scroll: canScroll ? "scroll" : undefined };
+  const scroll = canScroll ? "scroll" : undefined;
+  if (!view.editor) return { ...view.actions, ...view.rows[view.cursor]?.actions, scroll };
+  return view.editor.field === "filter" ? view.actions : { ...view.actions, scroll, breakLine: "new line" };
 }
 
+const worksIn = (editing: boolean, { only, binding, key }: Key): boolean =>
+  editing ? only !== "list" && (binding ?? key) !== undefined : only !== "editor";
+
 const liveKeys = (live: Live, editing: boolean): Key[] =>
-  KEYS.filter((row) => live[row.action] !== undefined && !(editing && (row.listOnly || !(row.binding ?? row.key))));
+  KEYS.filter((row) => live[row.action] !== undefined && worksIn(editing, row));
 
 export function commandFor(data: string, live: Live, editing: boolean): Command | undefined {
   // NFKC turns what an IME types, such as full-width digits, into the key's own character.
