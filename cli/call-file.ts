@@ -26,6 +26,14 @@ async function bytesOf(file: string | undefined): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
+function parsed(text: string, source: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw refused(`${source} is not valid JSON (${messageOf(error)}). JSON has no comments or trailing commas.`);
+  }
+}
+
 /** The call in a file, or on stdin. It is read here so that a bad one is refused even with nobody to ask. */
 export async function readCallFile(file: string | undefined): Promise<Call> {
   if (file === undefined && process.stdin.isTTY) {
@@ -35,7 +43,7 @@ export async function readCallFile(file: string | undefined): Promise<Call> {
   const text = decodeText(await bytesOf(file));
   if (text === undefined) throw refused(`${source} ${UNKNOWN_ENCODING}`);
   if (text.trim() === "") throw refused(`${source} is empty. Give a call such as {"question":"Deploy now?"}.`);
-  const reading = readCall(text);
+  const reading = readCall(parsed(text, source));
   if (reading.kind === "refused") throw refusal(reading.problems);
   return reading.call;
 }

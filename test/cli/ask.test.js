@@ -127,7 +127,7 @@ describe("ask without a terminal", () => {
 
   it.each([
     ["a bad call", '{"questions":[{"options":["Other"]}]}', /questions\[0\]: .*questions\[0\]\.options\[0\]/s],
-    ["broken JSON", '{"question": "Deploy', /JSON/],
+    ["a trailing comma", '{"question": "Deploy?",}', /call\.json is not valid JSON .*position 23/],
     ["an empty file", " \r\n", /call\.json is empty/],
     ["another encoding", Buffer.from('{"question":"Café?"}', "latin1"), /Save it as UTF-8/],
     ["a call past the limit", JSON.stringify({ question: "x".repeat(3_000_000) }), /over 1 MiB/],
