@@ -34,7 +34,7 @@ const sameQuestions = (a: Call, b: Call): boolean => JSON.stringify(a.questions)
 export function admit({ raw, reopening, saved, auto, canPresent }: Circumstances): Admission {
   if (reopening) {
     // The person asked for it, so neither auto mode nor a time-out may answer.
-    const { call, state } = saved ? reopen(saved) : begin(read(raw));
+    const { call, state } = saved?.state.ending ? reopen(saved) : (saved ?? begin(read(raw)));
     if (!canPresent) throw nobodyToAsk();
     const { timeoutSeconds: _, ...untimed } = call;
     return { kind: "ask", questionnaire: { call: untimed, state } };

@@ -49,14 +49,14 @@ export class AskingMethods {
     initialize: (params) => this.initialize(params),
     ask: (params, signal) => {
       const asker = this.requireInitialized();
-      if (params.key !== undefined) this.#ids.set(params.key, idOf(this.#side, params));
+      if (params.key !== undefined) this.#ids.set(params.key, idOf(asker, params));
       if (this.#ids.size > KEYS_REMEMBERED) this.#ids.delete(this.#ids.keys().next().value ?? "");
       return this.#desk().ask(asker, params, signal);
     },
     "ask/ack": (params) => {
-      this.requireInitialized();
+      const asker = this.requireInitialized();
       const remembered = params.origin === undefined ? this.#ids.get(params.key) : undefined;
-      this.#desk().acknowledge(remembered ?? idOf(this.#side, params));
+      this.#desk().acknowledge(remembered ?? idOf(asker, params));
       this.#ids.delete(params.key);
     },
   };

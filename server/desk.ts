@@ -24,15 +24,17 @@ export interface Asker {
   client: string;
 }
 
-function originIn({ origin }: Pick<Params<"ask">, "origin">): Origin | undefined {
-  const { name, cwd }: Origin = typeof origin === "string" ? { name: origin } : (origin ?? {});
-  return name || cwd ? { name: name && clip(name, 200), cwd: cwd && clip(cwd, 1000) } : undefined;
+function originOf({ side, client }: Asker, { origin }: Pick<Params<"ask">, "origin">): Origin | undefined {
+  const given: Origin = typeof origin === "string" ? { name: origin } : (origin ?? {});
+  const name = given.name || (side === "socket" ? client : undefined);
+  const { cwd } = given;
+  return side === "socket" || name || cwd ? { name: name && clip(name, 200), cwd: cwd && clip(cwd, 1000) } : undefined;
 }
 
 /** A key is the asker's own: the same one from another side or origin names another questionnaire. */
-export function idOf(side: Side, params: Pick<Params<"ask">, "key" | "origin">): string {
-  const origin = originIn(params);
-  return digest(JSON.stringify([side, params.key ?? randomUUID(), origin?.name, origin?.cwd]));
+export function idOf(asker: Asker, params: Pick<Params<"ask">, "key" | "origin">): string {
+  const origin = originOf(asker, params);
+  return digest(JSON.stringify([asker.side, params.key ?? randomUUID(), origin?.name, origin?.cwd]));
 }
 
 /** Takes calls from every asker, and sees each to its result. */
@@ -48,19 +50,20 @@ export class Desk {
     this.queue = new Queue(host);
   }
 
-  async ask({ side, client }: Asker, params: Params<"ask">, signal: AbortSignal): Promise<AskResult> {
+  async ask(asker: Asker, params: Params<"ask">, signal: AbortSignal): Promise<AskResult> {
     const { key, reopen: reopening = false } = params;
-    const id = idOf(side, params);
+    const { side } = asker;
+    const id = idOf(asker, params);
     if (this.queue.has(id)) {
       throw refusal([{ path: "key", message: "A call with this key is still open. Wait for it, or use another key." }]);
     }
     const own = key === undefined ? undefined : this.journal.load(id);
     // The host may reopen what its person answered for another asker.
-    const saved = own ?? (reopening && side === "host" ? this.journal.load(idOf("socket", params)) : undefined);
+    const others = reopening && side === "host" && idOf({ side: "socket", client: "" }, params);
+    const saved = own ?? (others ? this.journal.load(others) : undefined);
     const { canPresent } = this.queue;
     const admission = admit({ raw: params.arguments, reopening, saved, auto: this.auto, canPresent });
-    const given = originIn(params);
-    const origin = side === "socket" ? { ...given, name: given?.name || clip(client, 200) } : given;
+    const origin = originOf(asker, params);
     const report = (questionnaire: Questionnaire, ending: Ending): AskResult => {
       const details = { ...detailsOf(questionnaire, ending), origin, key };
       if (side === "socket" && admission.kind !== "undelivered") this.#host.notify("ask/ended", { details });
@@ -74,7 +77,9 @@ export class Desk {
     this.queue.checkRoom();
     const { call, state } = admission.questionnaire;
     const askedAt = performance.timeOrigin + performance.now();
-    const fresh: Entry = { version: 1, origin, askedAt, sequence: 0, acknowledged: false, state, call };
+    // The sequence goes on, so that a host can tell this state from a blank one after a restart.
+    const sequence = (reopening && saved?.sequence) || 0;
+    const fresh: Entry = { version: 1, origin, askedAt, sequence, acknowledged: false, state, call };
     const entry = admission.kind === "resume" && saved ? saved : fresh;
     if (reopening && key !== undefined) this.journal.saveNow(id, entry);
     const ended = await this.#wait({ id, entry, side, stored: key !== undefined }, signal);
@@ -96,7 +101,11 @@ export class Desk {
         id,
         entry,
         fromHost: side === "host",
-        onChange: (changed) => journal?.saveSoon(id, changed),
+        onChange: (changed) => {
+          journal?.saveSoon(id, changed);
+          // Only a view's intents are sent again after a crash. A dialog's reply comes once.
+          if (this.queue.abilities.presents !== "view") journal?.flush();
+        },
         onOutcome: (last, outcome) => {
           // What no person ended stays open, for the next ask with this key.
           const final = outcome.kind === "ended" && outcome.ending !== "interrupted";
@@ -108,6 +117,7 @@ export class Desk {
       });
       if (signal.aborted) {
         open.interrupt();
+        this.queue.release(id);
         return;
       }
       signal.addEventListener("abort", () => open.interrupt());

@@ -5,7 +5,7 @@ import { interruptedResult } from "../result.ts";
 import type { AskResult } from "../schemas/details.ts";
 import type { Params } from "../schemas/methods.ts";
 
-const ABORT_GRACE_MS = 1500;
+const GRACE_MS = 1500;
 
 /** The asking half of the protocol, on a host's own sidecar or on another's socket. */
 export interface Asker {
@@ -43,14 +43,18 @@ export async function askWithKey(
   let giveUpSoon = (): void => {};
   const gaveUp = new Promise<undefined>((resolve) => {
     giveUpSoon = () => {
-      timer = setTimeout(resolve, ABORT_GRACE_MS, undefined);
+      timer ??= setTimeout(resolve, GRACE_MS, undefined);
     };
   });
   if (signal?.aborted) giveUpSoon();
   signal?.addEventListener("abort", giveUpSoon);
   try {
     const result = await Promise.race([attempts(keyed), gaveUp]);
-    if (result && params.key === undefined) await asker.acknowledge({ key, origin: params.origin });
+    if (result && params.key === undefined) {
+      // A sidecar that froze just now must not hold back the result.
+      giveUpSoon();
+      await Promise.race([asker.acknowledge({ key, origin: params.origin }), gaveUp]);
+    }
     return result ?? interruptedResult(keyed.arguments, key);
   } catch (error) {
     if (signal?.aborted) return interruptedResult(keyed.arguments, key);

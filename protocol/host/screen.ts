@@ -38,6 +38,7 @@ export class Screen {
   }
 
   open(connection: Connection, opened: Params<"view/open">): void {
+    if (this.#mirrors.get(opened.id)?.canCatchUp(opened) === false) this.close(opened.id);
     const known = this.#mirrors.get(opened.id);
     const mirror = known ?? new ViewMirror(opened, this.#onProgress);
     this.#mirrors.set(opened.id, mirror);

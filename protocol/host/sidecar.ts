@@ -60,16 +60,7 @@ export class Sidecar implements Asker {
 
   ask(params: Params<"ask">, signal?: AbortSignal): Promise<AskResult> {
     return askWithKey(this, params, signal, async (keyed) => {
-      let reopen = keyed.reopen;
-      const result = await this.#retrying((connection) => {
-        const reply = connection.request("ask", { ...keyed, reopen }, signal);
-        // Once the sidecar has reopened it, doing so again would discard an ending that came just before a crash.
-        const reopened = (): void => {
-          reopen = undefined;
-        };
-        if (reopen) connection.request("ping", {}).then(reopened, () => {});
-        return reply;
-      });
+      const result = await this.#retrying((connection) => connection.request("ask", keyed, signal));
       this.#deaths = 0;
       return result;
     });
@@ -140,12 +131,13 @@ export class Sidecar implements Asker {
       ...(this.#configuration.presenter ?? presenter),
     });
     const bornAt = Date.now();
-    const replaced = child.exited.then((cause) => this.#replace(cause, Date.now() - bornAt));
+    // Its last frames may still be unread when it exits, and they say what is on the screen.
+    const drained = child.connection.closed.then(() => this.#screen.suspend());
+    const replaced = Promise.all([child.exited, drained]).then(([cause]) => this.#replace(cause, Date.now() - bornAt));
     const running: Running = { ...child, ready, replaced, state: "starting", silentBeats: 0 };
     this.#running = running;
     // Sent with `initialize`, so that no asker on the socket meets the defaults.
     this.configure({ auto: this.#configuration.auto, timeouts: this.#configuration.timeouts });
-    void child.connection.closed.then(() => this.#screen.suspend());
     ready.then(
       ({ socket }) => {
         this.#socket = socket ?? this.#socket;

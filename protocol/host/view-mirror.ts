@@ -42,6 +42,8 @@ export class ViewMirror implements ShownView {
   readonly #id: string;
   readonly #onProgress: () => void;
   readonly #log: Sent[] = [];
+  /** The log starts after the intent with this number. */
+  readonly #firstSequence: number;
   #connection: Connection | undefined;
   #latest: View;
   #revision = 0;
@@ -51,8 +53,14 @@ export class ViewMirror implements ShownView {
   constructor(opened: Params<"view/open">, onProgress: () => void) {
     this.#id = opened.id;
     this.#onProgress = onProgress;
+    this.#firstSequence = opened.sequence;
     this.view = opened.view;
     this.#latest = opened.view;
+  }
+
+  /** False when the journal lost what came before the log. Replayed on another state, keys would choose wrongly. */
+  canCatchUp({ sequence }: Params<"view/open">): boolean {
+    return sequence >= this.#firstSequence;
   }
 
   async attach(connection: Connection, { revision, view, sequence }: Params<"view/open">): Promise<void> {
@@ -89,7 +97,9 @@ export class ViewMirror implements ShownView {
 
   send(intent: Intent): Promise<void> {
     if (this.closed.aborted) return Promise.resolve();
-    if (intent.kind === "draft" && this.#log.at(-1)?.intent.kind === "draft") this.#log.pop()?.settle();
+    // A draft replaces the one before, except in the filter, where each also moves the cursor.
+    const replaces = intent.kind === "draft" && this.view.editor?.field !== "filter";
+    if (replaces && this.#log.at(-1)?.intent.kind === "draft") this.#log.pop()?.settle();
     return new Promise((settle) => {
       const sent = { sequence: ++this.#sequence, intent, settle };
       this.#log.push(sent);
