@@ -1,11 +1,20 @@
 // What the extension stores in pi's session, and reading it back. Each format has a version.
 import type { ToolCall } from "@mariozechner/pi-ai";
 import type { ExtensionAPI, ExtensionContext, SessionEntry } from "@mariozechner/pi-coding-agent";
+import type { Origin } from "../protocol/schemas/call.ts";
 import type { Details } from "../protocol/schemas/details.ts";
+import type { Params } from "../protocol/schemas/methods.ts";
 import { isDetails } from "../protocol/validators.generated.js";
 
 /** A message to the model with answers that no tool call is waiting for. Its `details` are the result's. */
 export const ANSWERS_MESSAGE = "ask-user-answers";
+
+export interface Opened {
+  key: string;
+  call: unknown;
+  reopen?: boolean;
+  origin?: Origin;
+}
 
 interface Entries {
   /** `session` keeps a fork, which copies entries, from inheriting the mode. */
@@ -13,7 +22,9 @@ interface Entries {
   /** A result that the model is not given. */
   "ask-user-record": { details: Details };
   /** A questionnaire that no tool call holds, so that it can be found after a crash. */
-  "ask-user-opened": { key: string; call: unknown };
+  "ask-user-opened": Opened;
+  /** The user aborted the turn that asked this, so it is not brought back. */
+  "ask-user-aborted": { key: string };
 }
 
 export function append<Type extends keyof Entries>(pi: ExtensionAPI, type: Type, data: Entries[Type]): void {
@@ -55,17 +66,20 @@ export function toolCallsIn(message: { role: string; stopReason?: string; conten
 export const keyOf = (ctx: ExtensionContext, entryId: string, callId: string): string =>
   `${ctx.sessionManager.getSessionId()}:${entryId}:${callId}`;
 
-export interface Asked {
-  kind: "tool" | "command";
-  key: string;
-  call: unknown;
-}
+export type Asked = Opened & ({ kind: "tool"; callId: string } | { kind: "command" });
+
+export const paramsOf = ({ call, key, reopen, origin }: Opened): Params<"ask"> => ({
+  arguments: call,
+  key,
+  reopen,
+  origin,
+});
 
 /** The questionnaires that an entry opened. */
 export function askedIn(ctx: ExtensionContext, entry: SessionEntry, toolName: string): Asked[] {
   const opened = dataOf(entry, "ask-user-opened");
-  if (typeof opened?.key === "string") return [{ kind: "command", key: opened.key, call: opened.call }];
+  if (typeof opened?.key === "string") return [{ ...opened, kind: "command", key: opened.key, call: opened.call }];
   return (entry.type === "message" ? toolCallsIn(entry.message) : [])
     .filter(({ name }) => name === toolName)
-    .map(({ id, arguments: call }) => ({ kind: "tool", key: keyOf(ctx, entry.id, id), call }));
+    .map(({ id, arguments: call }) => ({ kind: "tool", callId: id, key: keyOf(ctx, entry.id, id), call }));
 }

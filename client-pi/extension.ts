@@ -6,7 +6,7 @@ import { ANSWERS_MESSAGE } from "./entries.ts";
 import { Guidance } from "./guidance.ts";
 import { newApi } from "./pi-lines.ts";
 import { Records } from "./records.ts";
-import { recover, withStandIns } from "./recovery.ts";
+import { markAborts, recover, withStandIns } from "./recovery.ts";
 import { Session } from "./session.ts";
 import { loadSettings } from "./settings.ts";
 import { askUserTool } from "./tool.ts";
@@ -59,6 +59,7 @@ export function activate(pi: ExtensionAPI, sidecarScript: string): void {
     if (!ownsTool) claimToolName();
     if (ctx.hasUI) setTimeout(() => warmUp(started).catch((error) => started.warn(messageOf(error))), START_DELAY_MS);
   });
+  markAborts(pi, () => current);
   pi.on("session_tree", () => current?.followBranch());
   pi.on("session_shutdown", ({ reason }) => current?.end(reason === "quit"));
   pi.on("before_agent_start", async ({ systemPrompt }) => {

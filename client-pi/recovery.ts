@@ -1,59 +1,50 @@
 // Brings back what was open when pi died.
 import type { ToolResultMessage } from "@mariozechner/pi-ai";
-import type { ContextEvent, ExtensionContext, SessionEntry } from "@mariozechner/pi-coding-agent";
+import type { ContextEvent, ExtensionAPI } from "@mariozechner/pi-coding-agent";
 import { readCall } from "../protocol/read-call/index.ts";
 import { interruptedResult } from "../protocol/result.ts";
-import { type Asked, askedIn, detailsIn, toolCallsIn } from "./entries.ts";
+import { append, paramsOf, toolCallsIn } from "./entries.ts";
 import { deliver, type LateAnswer } from "./late-answers.ts";
+import { leftOpen } from "./left-open.ts";
 import type { Session } from "./session.ts";
-import { currentStation } from "./station.ts";
 
-/** Anything said after a question, by either side, means that the conversation moved on. */
-function isRemark(entry: SessionEntry): boolean {
-  if (entry.type !== "message") return false;
-  const { message } = entry;
-  return (
-    message.role === "user" || (message.role === "assistant" && !["aborted", "error"].includes(message.stopReason))
-  );
-}
-
-/** A call that failed has been answered with its error. One that pi never ran, after an abort, has not. */
-function failedCallIds(entries: SessionEntry[]): string[] {
-  return entries.flatMap((entry) => {
-    if (entry.type !== "message" || entry.message.role !== "toolResult" || !entry.message.isError) return [];
-    const [first] = entry.message.content;
-    return first?.type === "text" && /^Operation aborted/.test(first.text) ? [] : [entry.message.toolCallId];
-  });
-}
-
-function leftOpen(ctx: ExtensionContext, toolName: string): Asked[] {
-  const { sessionManager } = ctx;
-  const branch = sessionManager.getBranch();
-  // A fork starts with copies of older entries, whose questions belong to the session that it came from.
-  const begun = sessionManager.getHeader()?.timestamp ?? "";
-  const tail = branch.slice(Math.max(0, branch.findLastIndex(isRemark))).filter(({ timestamp }) => timestamp >= begun);
-  const asked = tail.flatMap((entry) => askedIn(ctx, entry, toolName));
-  if (asked.length === 0) return [];
-  const results = sessionManager.getEntries().flatMap((entry) => detailsIn(entry) ?? []);
-  const failed = failedCallIds(tail);
-  const aborted = asked.some(({ key }) => currentStation()?.abortedKeys.has(key));
-  return asked.filter(
-    ({ kind, key, call }) =>
-      !(aborted && kind === "tool") &&
-      !failed.some((id) => key.endsWith(`:${id}`)) &&
-      !results.some((result) => result.key === key && result.ending !== "interrupted") &&
-      readCall(call).kind === "call",
-  );
-}
+/** A pi that aborts its turn because it is closing has closed long before this. */
+const STILL_ALIVE_MS = 1000;
 
 export async function recover(session: Session): Promise<void> {
-  const { branchLeft } = session;
+  const { ctx, settings, branchLeft } = session;
+  // The calls of a turn that has already begun look left open too.
+  if (!ctx.isIdle()) return;
   const answers: LateAnswer[] = [];
-  for (const { kind, key, call } of leftOpen(session.ctx, session.settings.toolName)) {
-    answers.push({ kind, result: await session.ask({ arguments: call, key }, branchLeft) });
+  for (const asked of leftOpen(ctx, settings.toolName)) {
+    if (session.isAsking(asked.key)) continue;
+    answers.push({ kind: asked.kind, result: await session.ask(paramsOf(asked), branchLeft) });
     if (branchLeft.aborted) return;
   }
-  deliver(session, answers);
+  await deliver(session, answers);
+}
+
+/** Keeps the questions of a turn that the user aborted from coming back. pi aborts the same way when it closes. */
+export function markAborts(pi: ExtensionAPI, current: () => Session | undefined): void {
+  let keys: string[] = [];
+  let timer: NodeJS.Timeout | undefined;
+  function mark(): void {
+    for (const key of keys.splice(0)) append(pi, "ask-user-aborted", { key });
+  }
+
+  pi.on("agent_end", () => {
+    const session = current();
+    if (!session?.ctx.hasUI || session.ended.aborted) return;
+    const open = leftOpen(session.ctx, session.settings.toolName);
+    keys.push(...open.filter(({ kind, key }) => kind === "tool" && !session.isAsking(key)).map(({ key }) => key));
+    clearTimeout(timer);
+    if (keys.length > 0) timer = setTimeout(mark, STILL_ALIVE_MS).unref();
+  });
+  pi.on("session_shutdown", ({ reason }) => {
+    // pi reloads only between turns, so that abort was the user's.
+    if (reason === "reload") mark();
+    keys = [];
+  });
 }
 
 type Messages = ContextEvent["messages"];

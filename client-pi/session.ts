@@ -120,7 +120,8 @@ export class Session {
   /** Tells the sidecar of each result that pi has now stored. */
   async acknowledgeStored(): Promise<void> {
     if (this.#unacknowledged.size === 0) return;
-    const stored = this.ctx.sessionManager.getBranch().map((entry) => detailsIn(entry)?.key);
+    const results = this.ctx.sessionManager.getBranch().flatMap((entry) => detailsIn(entry) ?? []);
+    const stored = results.filter(({ ending }) => ending !== "interrupted").map(({ key }) => key);
     const due = [...this.#unacknowledged].filter(([key]) => stored.includes(key));
     for (const [key] of due) this.#unacknowledged.delete(key);
     await Promise.all(due.map(([key, { asker, origin }]) => asker.acknowledge({ key, origin })));

@@ -22,8 +22,6 @@ const withdrawn = (signal: AbortSignal): Promise<never> =>
 /** The sidecar of this pi process. It outlasts /reload, /new and resume, since running subagents hold its socket. */
 export class Station {
   readonly sidecar: Sidecar;
-  /** Questionnaires that the user aborted in this process, which a reload must not bring back. */
-  readonly abortedKeys = new Set<string>();
   readonly #unrecorded: Details[] = [];
   #audience: Audience | undefined;
   #attention: Params<"attention"> | undefined;

@@ -5,7 +5,6 @@ import type { Details } from "../protocol/schemas/details.ts";
 import { TOOL } from "../protocol/tool.ts";
 import { keyOf, toolCallsIn } from "./entries.ts";
 import type { Session } from "./session.ts";
-import { currentStation } from "./station.ts";
 import { toolRenderers } from "./transcript.ts";
 
 export function emitActions(pi: ExtensionAPI, { actions = [] }: Details): void {
@@ -34,7 +33,6 @@ export function askUserTool(toolName: string, session: () => Session): ToolDefin
       const key = keyOf(ctx, entry?.id ?? crypto.randomUUID(), callId);
       const stop = AbortSignal.any([current.ended, ...(signal ? [signal] : [])]);
       const { text, details } = await current.ask({ arguments: call, key }, stop);
-      if (details.ending === "interrupted") currentStation()?.abortedKeys.add(key);
       if (!current.ended.aborted) emitActions(current.pi, details);
       return { content: [{ type: "text", text }], details };
     },

@@ -65,5 +65,5 @@ export async function answer(session: Session): Promise<void> {
   const key = crypto.randomUUID();
   append(session.pi, "ask-user-opened", { key, call });
   const result = await session.ask({ arguments: call, key }, branchLeft);
-  if (!branchLeft.aborted) deliver(session, [{ kind: "command", result }]);
+  if (!branchLeft.aborted) await deliver(session, [{ kind: "command", result }]);
 }

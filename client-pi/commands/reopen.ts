@@ -1,26 +1,48 @@
+import type { SessionEntry } from "@mariozechner/pi-coding-agent";
 import { readCall } from "../../protocol/read-call/index.ts";
-import type { Params } from "../../protocol/schemas/methods.ts";
-import { askedIn, detailsIn } from "../entries.ts";
+import type { Question } from "../../protocol/schemas/call.ts";
+import type { Details } from "../../protocol/schemas/details.ts";
+import { type Asked, append, askedIn, detailsIn, paramsOf } from "../entries.ts";
 import { deliver } from "../late-answers.ts";
 import type { Session } from "../session.ts";
 
-/** The last questionnaire on the branch, with or without a result. */
-function lastAsked({ ctx, settings }: Session): Params<"ask"> | undefined {
-  for (const entry of ctx.sessionManager.getBranch().toReversed()) {
+type Past = Pick<Details, "key" | "origin"> & { questions: Question[]; ending?: Details["ending"] };
+
+const callIdOf = (entry: SessionEntry): string | undefined =>
+  entry.type === "message" && entry.message.role === "toolResult" ? entry.message.toolCallId : undefined;
+
+/** A result's own key comes first: in a fork it names the session that asked. */
+function pastOf(asked: Asked, later: SessionEntry[]): Past | undefined {
+  const result = asked.kind === "tool" && later.find((entry) => callIdOf(entry) === asked.callId);
+  const reading = readCall(asked.call);
+  if (reading.kind === "refused") return undefined;
+  return (result && detailsIn(result)) || { questions: reading.call.questions, key: asked.key, origin: asked.origin };
+}
+
+/** The questionnaire that the user saw last on this branch, with or without a result. */
+function lastSeen({ ctx, settings }: Session): Past | undefined {
+  const branch = ctx.sessionManager.getBranch();
+  let inMessage = false;
+  for (const [index, entry] of [...branch.entries()].reverse()) {
     const details = detailsIn(entry);
-    if (details) return { arguments: { questions: details.questions }, key: details.key, origin: details.origin };
-    const asked = askedIn(ctx, entry, settings.toolName).find(({ call }) => readCall(call).kind === "call");
-    if (asked) return { arguments: asked.call, key: asked.key };
+    if (details && callIdOf(entry) !== undefined) inMessage = true;
+    else if (details && !inMessage) return details;
+    if (inMessage && entry.type !== "message") continue;
+    const calls = askedIn(ctx, entry, settings.toolName).flatMap((asked) => pastOf(asked, branch.slice(index)) ?? []);
+    // The calls that follow an unfinished one in its message were never shown.
+    if (calls.length > 0) return calls.find(({ ending }) => !ending || ending === "interrupted") ?? calls.at(-1);
   }
   return undefined;
 }
 
 export async function reopen(session: Session): Promise<void> {
-  const params = lastAsked(session);
-  if (!params) return session.tell("There is no questionnaire on this branch to reopen.");
-  if (session.isAsking(params.key))
-    return session.tell(`It is still open. Press ${session.settings.collapseKey} to see it.`);
+  const past = lastSeen(session);
+  if (!past) return session.tell("There is no questionnaire on this branch to reopen.");
+  const { questions, origin, key = crypto.randomUUID() } = past;
+  if (session.isAsking(key)) return session.tell(`It is still open. Press ${session.settings.collapseKey} to see it.`);
   const { branchLeft } = session;
-  const result = await session.ask({ ...params, reopen: true }, branchLeft);
-  if (!branchLeft.aborted) deliver(session, [{ kind: "command", result }]);
+  const opened = { key, call: { questions }, reopen: true, origin };
+  append(session.pi, "ask-user-opened", opened);
+  const result = await session.ask(paramsOf(opened), branchLeft);
+  if (!branchLeft.aborted) await deliver(session, [{ kind: "command", result }]);
 }
