@@ -111,6 +111,19 @@ test("a question that the command palette pushed aside waits in the status bar, 
   await waiting.waitFor({ state: "hidden" });
 });
 
+test("a text box that was pushed aside comes back with its text", async () => {
+  await code.ask(NAME);
+  await code.dialog("What is it called?");
+  await code.type("half a thou");
+  await code.press("F1");
+  await code.page.locator(".statusbar").getByText("A question waits").waitFor();
+  await code.type("Show Waiting Question");
+  await code.row("Show Waiting Question").click();
+  await code.dialog("What is it called?");
+  await typeAndAccept("ght");
+  expect((await code.result()).answers[0].custom).toBe("half a thought");
+});
+
 test("a question that arrives during typing takes none of the keys", async () => {
   await code.command("workbench.action.files.newUntitledFile");
   await code.page.locator(".monaco-editor.focused").waitFor();

@@ -45,8 +45,7 @@ export class Dialogs implements vscode.Disposable {
 
   async input(dialog: InputDialog, signal: AbortSignal): Promise<InputReply> {
     const identity = JSON.stringify(dialog);
-    const control = inputBoxFor(dialog);
-    if (this.#draft?.dialog === identity) control.input.value = this.#draft.text;
+    const control = inputBoxFor(dialog, this.#draft?.dialog === identity ? this.#draft.text : undefined);
     control.input.onDidChangeValue((text) => {
       this.#draft = { dialog: identity, text };
     });

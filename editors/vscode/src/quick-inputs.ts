@@ -2,10 +2,10 @@ import * as vscode from "vscode";
 import { clip } from "../../../protocol/clean-text.ts";
 import type { InputDialog, InputReply, SelectDialog, SelectReply } from "../../../protocol/schemas/dialog.ts";
 import { plainLine } from "./plain-text.ts";
+import { BODY_CHARACTERS } from "./reading-pane.ts";
 
 /** Longer text is in the reading pane. */
-const SHOWN_CHARACTERS = 225;
-const shown = (text = ""): string => plainLine(clip(text, SHOWN_CHARACTERS));
+const shown = (text = ""): string => plainLine(clip(text, BODY_CHARACTERS));
 
 /** A dialog as one of VS Code's quick inputs. `read` gives nothing while there is nothing to accept. */
 export interface Control<Reply> {
@@ -19,7 +19,7 @@ export function quickPickFor(dialog: SelectDialog): Control<SelectReply> {
     label: plainLine(label),
     detail: description && plainLine(description),
   }));
-  input.title = clip(dialog.title, SHOWN_CHARACTERS);
+  input.title = dialog.title;
   input.prompt = shown(dialog.body);
   input.placeholder = dialog.many ? "Check any number, then press Enter" : "Pick one, or type to filter";
   input.canSelectMany = dialog.many ?? false;
@@ -31,16 +31,23 @@ export function quickPickFor(dialog: SelectDialog): Control<SelectReply> {
     input,
     read() {
       const indices = items.flatMap((item, index) => (input.selectedItems.includes(item) ? [index] : []));
-      return dialog.many || indices.length > 0 ? { indices } : undefined;
+      // A filter that matches nothing leaves an earlier selection in place.
+      return dialog.many || (indices.length > 0 && input.activeItems.length > 0) ? { indices } : undefined;
     },
   };
 }
 
-export function inputBoxFor(dialog: InputDialog): Control<InputReply> {
+export function inputBoxFor(dialog: InputDialog, draft = dialog.value): Control<InputReply> {
   const input = vscode.window.createInputBox();
-  input.title = clip(dialog.title, SHOWN_CHARACTERS);
+  input.title = dialog.title;
   input.prompt = shown(dialog.body);
   input.placeholder = dialog.placeholder;
-  input.value = dialog.value?.replaceAll("\n", " ") ?? "";
+  input.value = draft?.replaceAll("\n", " ") ?? "";
+  // By default all of it is selected, and the next key would replace it.
+  const moveToEnd = (): void => {
+    input.valueSelection = [input.value.length, input.value.length];
+  };
+  moveToEnd();
+  input.onDidHide(moveToEnd);
   return { input, read: () => ({ text: input.value }) };
 }

@@ -3,23 +3,33 @@ import type { InputDialog, SelectDialog } from "../../../protocol/schemas/dialog
 
 const SCHEME = "ask-sidecar";
 /** About what one row of a picker holds. */
-const ROW = 75;
+const ROW_CHARACTERS = 75;
+export const BODY_CHARACTERS = 3 * ROW_CHARACTERS;
+/** Code, tables and sketches lose their meaning on one line. */
+const LAID_OUT = /\n\s*[|`\u2500-\u257f]|\n[ \t]| {3}/;
+const MAX_COVERED_LINES = 18;
 
 type Dialog = InputDialog & Partial<Pick<SelectDialog, "items">>;
 
-const outgrows = (text: string | undefined, rows: number): boolean =>
-  text !== undefined && (text.length > rows * ROW || text.includes("\n"));
+const outgrows = (text = "", characters = ROW_CHARACTERS): boolean => text.length > characters || LAID_OUT.test(text);
 
 /** A picker cuts long rows and joins lines. */
-export const needsReadingPane = ({ title, body, items = [] }: Dialog): boolean =>
-  outgrows(title, 3) ||
-  outgrows(body, 3) ||
-  items.some(({ label, description, preview }) => preview || outgrows(label, 1) || outgrows(description, 1));
+export const needsReadingPane = ({ body, items = [] }: Dialog): boolean =>
+  outgrows(body, BODY_CHARACTERS) ||
+  items.some(({ label, description, preview }) => preview || outgrows(label) || outgrows(description));
 
-function textOf({ title, body, items = [] }: Dialog): string {
-  const detailed = items.filter(({ label, description, preview }) => description || preview || outgrows(label, 1));
-  const blocks = detailed.map(({ label, description, preview }) => [label, description, preview]);
-  return [[title, body], ...blocks].map((parts) => parts.filter(Boolean).join("\n")).join("\n\n");
+/** The picker floats over the top of the editors. This is about how many of their lines it hides. */
+function coveredLines({ title, body = "", items = [] }: Dialog): number {
+  const heading = Math.ceil((title.length + Math.min(body.length, BODY_CHARACTERS)) / ROW_CHARACTERS);
+  const rows = items.length + items.filter(({ description }) => description).length;
+  return Math.min(Math.ceil(2 + heading + 1.2 * rows), MAX_COVERED_LINES);
+}
+
+function textOf(dialog: Dialog): string {
+  const { title, body, items = [] } = dialog;
+  const detailed = items.filter(({ label, description, preview }) => description || preview || outgrows(label));
+  const blocks = [[title, body], ...detailed.map(({ label, description, preview }) => [label, description, preview])];
+  return "\n".repeat(coveredLines(dialog)) + blocks.map((parts) => parts.filter(Boolean).join("\n")).join("\n\n");
 }
 
 /** A read-only editor with all of a dialog's text, as plain text. */

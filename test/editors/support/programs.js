@@ -58,8 +58,9 @@ function fromCondaForge(name, version, wanted, pins = []) {
 export function findNeovim(age) {
   const found = fitOnPath("nvim", /^NVIM v0\.(\d+)/, 10);
   if (found && (age === "current" || !onPath("micromamba"))) return found;
-  // That build accepts a later unibilium, whose library it then can't find.
-  if (age === "oldest") return fromCondaForge("nvim", "0.10.0", "Neovim 0.10 or later", ["unibilium=2.1.1"]);
+  // That build accepts later versions of these libraries, and then does not start.
+  if (age === "oldest")
+    return fromCondaForge("nvim", "0.10.0", "Neovim 0.10 or later", ["unibilium=2.1.1", "libtree-sitter<0.26"]);
   return fromCondaForge("nvim", "0.12", "Neovim 0.10 or later");
 }
 

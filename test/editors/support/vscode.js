@@ -25,7 +25,7 @@ function pack() {
 }
 
 function packDriver(scratch) {
-  const manifest = { name: "driver", publisher: "test", version: "1.0.0", engines: { vscode: "*" } };
+  const manifest = { name: "driver", publisher: "test", version: "1.0.0", engines: { vscode: "^1.108.0" } };
   const activation = { main: "main.cjs", activationEvents: ["onStartupFinished"] };
   const folder = dirname(scratch.write("extensions/test.driver-1.0.0/package.json", { ...manifest, ...activation }));
   copyFileSync(join(import.meta.dirname, "fixtures/driver-extension.cjs"), join(folder, "main.cjs"));
@@ -42,6 +42,9 @@ export async function startVsCode() {
   const folders = ["--user-data-dir", join(scratch.root, "user"), "--extensions-dir", join(scratch.root, "extensions")];
   scratch.write("user/User/settings.json", {
     "workbench.startupEditor": "none",
+    "remote.autoForwardPorts": false,
+    "json.schemaDownload.enable": false,
+    "npm.fetchOnlinePackageInfo": false,
     "workbench.secondarySideBar.defaultVisibility": "hidden",
     "terminal.integrated.gpuAcceleration": "off",
   });
