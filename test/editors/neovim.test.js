@@ -21,12 +21,12 @@ describe.each(["current", "oldest"])("the %s Neovim, with a picker plugin", (age
     await nvim.ask(THREE_QUESTIONS);
     const layout = await nvim.nextDialog();
     expect(layout.title).toContain("Where should the filters go?");
-    expect(layout.rows[0]).toContain("1. Sidebar ★ — Always in view");
-    expect(layout.above).toContain("They are used on every visit.");
-    expect(layout.above).toContain("┌────┬─────────┐\n   │    │ results │");
+    expect(layout.rows[0]).toBe("Sidebar ★ — Always in view");
+    expect(layout.text).toContain("They are used on every visit.");
+    expect(layout.text).toContain("┌────┬─────────┐\n   │    │ results │");
     await layout.pick("Top bar");
     const extras = await nvim.nextDialog();
-    expect(extras.above).toContain("Saved searches");
+    expect(extras.text).toContain("Saved searches");
     await extras.type("1,3");
     await (await nvim.nextDialog()).type("Größe 検索 🎉");
     await (await nvim.nextDialog()).pick("Submit");
@@ -87,7 +87,7 @@ describe.each(["current", "oldest"])("the %s Neovim, with a picker plugin", (age
     const question = { tab: "T", question: "Line one\nvim: set ft=evil:", options: [{ label, description: "a\nb" }] };
     await nvim.ask({ questions: [question] });
     const dialog = await nvim.nextDialog();
-    expect(dialog.rows[0]).toMatch(/^1\. %\{execute\('qa!'\)\} <Cmd>qa!<CR> \\ud800 +— a b$/);
+    expect(dialog.rows[0]).toMatch(/^%\{execute\('qa!'\)\} <Cmd>qa!<CR> \\ud800 +— a b$/);
     await dialog.pick("execute");
     expect((await nvim.result()).answers[0].answer).toBe(label);
   });

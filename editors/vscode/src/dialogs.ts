@@ -73,7 +73,7 @@ export class Dialogs implements vscode.Disposable {
     }
   }
 
-  #awaitReply<Reply>({ input, read }: Control<Reply>, signal: AbortSignal): Promise<Reply | null> {
+  #awaitReply<Reply>({ input, show, read }: Control<Reply>, signal: AbortSignal): Promise<Reply | null> {
     const deafUntil = Date.now() - this.#lastReply > QUIET_MS ? Date.now() + DEAF_MS : 0;
     let visible = false;
     return new Promise((resolve, reject) => {
@@ -113,7 +113,7 @@ export class Dialogs implements vscode.Disposable {
         show: () => {
           this.#waiting.hide();
           setVisible(true);
-          input.show();
+          show();
         },
         escape: () => (visible ? reply(null) : closeOtherInput()),
       };

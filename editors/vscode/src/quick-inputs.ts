@@ -10,6 +10,8 @@ const shown = (text = ""): string => plainLine(clip(text, BODY_CHARACTERS));
 /** A dialog as one of VS Code's quick inputs. `read` gives nothing while there is nothing to accept. */
 export interface Control<Reply> {
   input: vscode.QuickPick<vscode.QuickPickItem> | vscode.InputBox;
+  /** Also after it was hidden, as the user left it. */
+  show(): void;
   read(): Reply | undefined;
 }
 
@@ -29,6 +31,12 @@ export function quickPickFor(dialog: SelectDialog): Control<SelectReply> {
   if (dialog.many) input.selectedItems = items.filter((_, index) => dialog.items[index]?.selected);
   return {
     input,
+    show() {
+      // A picker that another one replaced comes back empty unless it is given its items again.
+      const { activeItems, selectedItems } = input;
+      Object.assign(input, { items, activeItems }, dialog.many && { selectedItems });
+      input.show();
+    },
     read() {
       const indices = items.flatMap((item, index) => (input.selectedItems.includes(item) ? [index] : []));
       // A filter that matches nothing leaves an earlier selection in place.
@@ -43,11 +51,13 @@ export function inputBoxFor(dialog: InputDialog, draft = dialog.value): Control<
   input.prompt = shown(dialog.body);
   input.placeholder = dialog.placeholder;
   input.value = draft?.replaceAll("\n", " ") ?? "";
-  // By default all of it is selected, and the next key would replace it.
-  const moveToEnd = (): void => {
-    input.valueSelection = [input.value.length, input.value.length];
+  return {
+    input,
+    show() {
+      // By default all of the text is selected, and the next key would replace it.
+      input.valueSelection = [input.value.length, input.value.length];
+      input.show();
+    },
+    read: () => ({ text: input.value }),
   };
-  moveToEnd();
-  input.onDidHide(moveToEnd);
-  return { input, read: () => ({ text: input.value }) };
 }

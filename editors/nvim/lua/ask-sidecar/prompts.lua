@@ -1,5 +1,5 @@
 -- Lays a dialog out for vim.ui. The built-in prompts print any text. A plugin's picker takes single lines, so the
--- rest goes into a window above it. Each prompt fills in `state`: `blocking` while it holds the keyboard, or `close`.
+-- rest goes into a window of its own. Each prompt fills in `state`: `blocking` while it holds the keyboard, or `close`.
 local api = vim.api
 local READ_ALL = { label = "Read the whole text (q comes back)" }
 
@@ -26,14 +26,14 @@ local function run_builtin(state, prompt)
   return keys
 end
 
---- Returns the text's window, and whether the text outgrows it.
-local function show_above(state, text)
+--- Returns the text's window, and whether its edge or a picker may hide some of the text.
+local function show_text(state, side, text)
   local buffer = api.nvim_create_buf(false, true)
   api.nvim_buf_set_lines(buffer, 0, -1, true, vim.split(text, "\n"))
   vim.bo[buffer].bufhidden, vim.bo[buffer].modifiable, vim.bo[buffer].modeline = "wipe", false, false
   vim.keymap.set("n", "q", "<Cmd>close<CR>", { buffer = buffer })
   local known = api.nvim_list_wins()
-  local window = api.nvim_open_win(buffer, false, { split = "above", win = -1, style = "minimal" })
+  local window = api.nvim_open_win(buffer, false, { split = side, win = -1, style = "minimal" })
   vim.wo[window].wrap, vim.wo[window].linebreak, vim.wo[window].statusline = true, true, "Question"
   local rows = api.nvim_win_text_height(window, {}).all
   api.nvim_win_set_height(window, math.min(rows, math.floor(vim.o.lines * 0.4)))
@@ -46,26 +46,27 @@ local function show_above(state, text)
     end
     pcall(api.nvim_win_close, window, true)
   end
-  return window, rows > api.nvim_win_get_height(window)
+  return window, rows > vim.o.lines / 4
 end
 
 local function select(dialog, state, reply)
   local function chosen(_, index) reply(index and { indices = { index - 1 } } or vim.NIL) end
+  local items = vim.deepcopy(dialog.items)
+  for index, item in ipairs(items) do -- The built-in list and most pickers number their rows themselves.
+    item.label = item.label:gsub("^(%[?[ x]?%]? ?)" .. index .. "%. ", "%1")
+  end
   if is_builtin(vim.ui.select) then
-    local rows, picked = {}, nil
-    for index, item in ipairs(dialog.items) do
-      rows[index] = in_full(item):gsub("^" .. index .. "%. ", "") -- It numbers the rows itself.
-    end
+    local picked
     local keys = run_builtin(state, function()
-      vim.ui.select(rows, { prompt = heading(dialog) }, function(_, index) picked = index end)
+      vim.ui.select(items, { prompt = heading(dialog), format_item = in_full }, function(_, index) picked = index end)
     end)
     -- It reports a number that is not in the list as a dismissal.
     if not picked and keys:match("%d[\r\n]$") then return state.again() end
     return chosen(nil, picked)
   end
   local detailed = vim.tbl_filter(function(item) return item.description or item.preview end, dialog.items)
-  local window, overflows = show_above(state, table.concat({ heading(dialog), unpack(vim.tbl_map(in_full, detailed)) }, "\n"))
-  local items = vim.list_extend(vim.list_slice(dialog.items), overflows and { READ_ALL } or {})
+  local window, overflows = show_text(state, "above", table.concat({ heading(dialog), unpack(vim.tbl_map(in_full, detailed)) }, "\n"))
+  if overflows then table.insert(items, READ_ALL) end
   local options = { prompt = dialog.title, kind = "ask-sidecar", format_item = function(item) return one_line(summary(item)) end }
   vim.ui.select(items, options, vim.schedule_wrap(function(item, index)
     if not index or index <= #dialog.items or not api.nvim_win_is_valid(window) then return chosen(item, index) end
@@ -85,7 +86,7 @@ local function input(dialog, state, reply)
     end)
     return typed(entered)
   end
-  show_above(state, text)
+  show_text(state, "below", text) -- Text boxes tend to float at the top.
   vim.ui.input({ prompt = dialog.title .. " ", default = dialog.value and one_line(dialog.value) }, vim.schedule_wrap(typed))
 end
 
