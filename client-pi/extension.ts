@@ -1,9 +1,10 @@
 import { join } from "node:path";
-import { type ExtensionAPI, getAgentDir } from "@mariozechner/pi-coding-agent";
+import { type ExtensionAPI, getAgentDir, getMarkdownTheme } from "@mariozechner/pi-coding-agent";
 import { messageOf } from "../protocol/errors.ts";
 import { registerCommands } from "./commands/index.ts";
 import { ANSWERS_MESSAGE } from "./entries.ts";
 import { Guidance } from "./guidance.ts";
+import { rehearse } from "./panel/index.ts";
 import { newApi } from "./pi-lines.ts";
 import { Records } from "./records.ts";
 import { markAborts, recover, withStandIns } from "./recovery.ts";
@@ -45,8 +46,9 @@ export function activate(pi: ExtensionAPI, sidecarScript: string): void {
 
   async function warmUp(started: Session): Promise<void> {
     if (started.ended.aborted) return;
-    await started.prepare();
+    const { kind } = await started.prepare();
     if (ownsTool && !started.ended.aborted) await recover(started);
+    if (kind === "screen" && !started.ended.aborted) rehearse(started.ctx.ui.theme, getMarkdownTheme());
   }
 
   pi.on("session_start", (_, ctx) => {

@@ -6,6 +6,7 @@ import { aroundCursor } from "./field.ts";
 import { headerLines, rule } from "./header.ts";
 import { type Heights, PARTS, type Part, panelHeight } from "./heights.ts";
 import { hintLines, hintsHeight } from "./hints.ts";
+import { Latest } from "./latest.ts";
 import { LazyLines } from "./lazy-lines.ts";
 import { List } from "./list.ts";
 import { extrasOf, type Frame, heightsOf } from "./needs.ts";
@@ -33,6 +34,12 @@ export class Drawing {
   readonly #question = new Pane();
   readonly #detail = new Pane();
   readonly #list = new List();
+  // A move of the cursor changes none of these. A new page or theme changes all, through the page's identity.
+  readonly #header = new Latest<Line[]>();
+  readonly #hintsWanted = new Latest<number>();
+  readonly #hintLines = new Latest<Line[]>();
+  /** Lines that need no measuring again. */
+  #fitted = { width: 0, lines: new Set<string>() };
   #set: { size: string; cache: RowCache; page: Page } | undefined;
 
   constructor(themes: Themes, collapseKey: string | undefined) {
@@ -89,7 +96,11 @@ export class Drawing {
     const page = this.#page(view, size);
     const { heights, parts } = this.#body(frame, page, size);
 
-    const lines = headerLines(view, frame.width, heights.rule > 0, theme).slice(0, heights.rule + heights.header);
+    const status = [view.tabs, view.page, view.asker, view.waiting, view.countdown];
+    const header = this.#header.get([page, frame.width, heights.rule, ...status], () =>
+      headerLines(view, frame.width, heights.rule > 0, theme),
+    );
+    const lines = header.slice(0, heights.rule + heights.header);
     for (const part of PARTS.slice(PARTS.indexOf("header") + 1, -1)) {
       for (let at = 0; at < heights[part]; at++) {
         const { text = "", spans } = parts[part]?.[at] ?? {};
@@ -99,7 +110,10 @@ export class Drawing {
     }
     if (heights.bottomRule > 0) lines.push({ text: rule(frame.width, theme) });
     this.zones = lines.flatMap(({ spans = [] }, y) => spans.map((span) => ({ ...span, y })));
-    return lines.map(({ text }) => fitted(text, frame.width));
+    const before = this.#fitted.width === frame.width ? this.#fitted.lines : undefined;
+    const texts = lines.map(({ text }) => (before?.has(text) ? text : fitted(text, frame.width)));
+    this.#fitted = { width: frame.width, lines: new Set(texts) };
+    return texts;
   }
 
   #page(view: View, size: Size): Page {
@@ -122,7 +136,9 @@ export class Drawing {
     const { pane: place, listWidth, detailWidth } = page.arrangement.measures;
     const extras = extrasOf(frame, page, size, theme);
     // Those of the first row, since the height must not follow the cursor.
-    const hintsWanted = size.isWide ? 1 : hintsHeight(this.#hints({ ...view, cursor: 0 }, false), width + RIGHT_MARGIN);
+    const hintsWanted = this.#hintsWanted.get([page, view.actions, view.editor], () =>
+      size.isWide ? 1 : hintsHeight(this.#hints({ ...view, cursor: 0 }, false), width + RIGHT_MARGIN),
+    );
     const heights = heightsOf(view, page, extras, hintsWanted, size.height);
 
     const row = view.rows[view.cursor];
@@ -133,7 +149,10 @@ export class Drawing {
     const list = this.#list.draw(view, page, extras.fieldInList, heights.list);
     const pane = this.#detail.draw(detailWidth, theme);
     const bar = theme.fg("borderMuted", "│");
-    const hints = this.#hints(view, this.canScroll);
+    const live = JSON.stringify(liveActions(view, this.canScroll));
+    const hints = this.#hintLines.get([page, live, view.editor, heights.hints], () =>
+      plain(hintLines(this.#hints(view, this.canScroll), width + RIGHT_MARGIN, heights.hints, theme)),
+    );
     const parts = {
       question: this.#question.draw(width, theme).map((text) => lineOf(text, { kind: "question" })),
       list: place === "beside" ? sideBySide(list, pane, listWidth, heights.list, bar) : list,
@@ -141,7 +160,7 @@ export class Drawing {
       saved: plain(extras.saved),
       field: plain(extras.fieldBelow ? aroundCursor(extras.fieldBelow, heights.field) : []),
       notice: plain(extras.notice),
-      hints: plain(hintLines(hints, width + RIGHT_MARGIN, heights.hints, theme)),
+      hints,
     };
     return { heights, parts };
   }

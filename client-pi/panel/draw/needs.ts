@@ -18,8 +18,8 @@ export interface Frame {
   width: number;
   /** Of the terminal. */
   rows: number;
-  notice: string | undefined;
-  drawField: DrawField | undefined;
+  notice?: string;
+  drawField?: DrawField;
 }
 
 interface Extras {
