@@ -32,6 +32,17 @@ interface Running extends SidecarProcess {
   silentBeats: number;
 }
 
+/** Holds back an abort until the view has reopened and replayed its keys, or what was typed meanwhile would be lost. */
+async function askAgain(connection: Connection, params: Params<"ask">, signal?: AbortSignal): Promise<AskResult> {
+  const delayed = new AbortController();
+  const reply = connection.request("ask", params, delayed.signal);
+  const replayed = connection.request("ping", {}).catch(() => {});
+  const abort = (): void => void replayed.then(() => delayed.abort());
+  if (signal?.aborted) abort();
+  signal?.addEventListener("abort", abort);
+  return reply.finally(() => signal?.removeEventListener("abort", abort));
+}
+
 /** A host's own sidecar. It is started on first use, and started again when it dies or freezes. */
 export class Sidecar implements Asker {
   readonly #options: SidecarOptions;
@@ -60,7 +71,10 @@ export class Sidecar implements Asker {
 
   ask(params: Params<"ask">, signal?: AbortSignal): Promise<AskResult> {
     return askWithKey(this, params, signal, async (keyed) => {
-      const result = await this.#retrying((connection) => connection.request("ask", keyed, signal));
+      let attempts = 0;
+      const result = await this.#retrying((connection) =>
+        attempts++ === 0 ? connection.request("ask", keyed, signal) : askAgain(connection, keyed, signal),
+      );
       this.#deaths = 0;
       return result;
     });

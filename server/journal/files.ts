@@ -80,8 +80,9 @@ function files(): File[] {
 }
 
 export function prune(): void {
-  for (const [index, { path, savedAt, writer }] of files().entries()) {
-    const stale = writer ? !isRunning(writer) : index >= KEPT_FILES;
+  let count = 0;
+  for (const { path, savedAt, writer } of files()) {
+    const stale = writer ? !isRunning(writer) : ++count > KEPT_FILES;
     if (stale || Date.now() - savedAt > KEPT_MS) rmSync(path, { force: true });
   }
 }
