@@ -2,7 +2,7 @@
 import type { AskResult } from "../protocol/schemas/details.ts";
 
 export interface DemoHost {
-  ask(call: unknown): Promise<AskResult>;
+  ask(call: object): Promise<AskResult>;
   show(text: string): void;
 }
 

@@ -1,6 +1,6 @@
 import type { ExtensionContext, Theme } from "@mariozechner/pi-coding-agent";
 import { isKeyRelease, isKeyRepeat, type KeyId, matchesKey, type TUI } from "@mariozechner/pi-tui";
-import { editorHasFocus } from "./pi-lines.ts";
+import { editorHasFocus, stacksDialogs } from "./pi-lines.ts";
 
 const WIDGET = "ask-user";
 const QUIET_MS = 1000;
@@ -26,6 +26,8 @@ export function waitOnDoorstep({ ctx, tui, key, opensItself, row, open }: Wait):
   let busyAt = performance.now();
   const enter = (): void => {
     leave();
+    // pi moves the focus a moment later. Keys that came with this one must not reach its editor meanwhile.
+    queueMicrotask(ctx.ui.onTerminalInput(() => ({ consume: true })));
     open();
   };
   ctx.ui.setWidget(WIDGET, (_, theme) => ({ render: (width) => [row(theme, width)], invalidate() {} }));
@@ -33,7 +35,8 @@ export function waitOnDoorstep({ ctx, tui, key, opensItself, row, open }: Wait):
     if (isKeyRelease(data)) return undefined;
     busyAt = performance.now();
     if (!matchesKey(data, key as KeyId)) return undefined;
-    if (!isKeyRepeat(data)) enter();
+    const losesDialog = !stacksDialogs(ctx) && !editorHasFocus(tui);
+    if (!isKeyRepeat(data) && !losesDialog) enter();
     return { consume: true };
   });
   const look = (): void => {

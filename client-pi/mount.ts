@@ -1,5 +1,5 @@
 import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
-import type { Component, Focusable, TUI } from "@mariozechner/pi-tui";
+import { type Component, type Focusable, getKeybindings, type TUI } from "@mariozechner/pi-tui";
 import { LOOK_MS } from "./doorstep.ts";
 import type { Panel } from "./panel/index.ts";
 import { blockedOn, editorHasFocus, stacksDialogs } from "./pi-lines.ts";
@@ -67,7 +67,11 @@ export class Mount implements Component, Focusable {
   }
 
   handleInput(data: string): void {
-    if (!this.#removed) this.#panel.handleInput(data);
+    if (this.#removed) return;
+    const { ui } = this.#ctx;
+    // What the question is about is often in a tool's folded output.
+    if (getKeybindings().matches(data, "app.tools.expand")) ui.setToolsExpanded(!ui.getToolsExpanded());
+    else this.#panel.handleInput(data);
   }
 
   handleMouse(event: Parameters<Panel["handleMouse"]>[0]): ReturnType<Panel["handleMouse"]> {

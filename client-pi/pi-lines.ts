@@ -6,7 +6,7 @@ import type { ExtensionAPI, ExtensionContext, Theme, ToolDefinition } from "@mar
 import { SettingsManager } from "@mariozechner/pi-coding-agent";
 import type { Component, TUI } from "@mariozechner/pi-tui";
 
-export type ToolRenderers = Pick<ToolDefinition, "renderCall" | "renderResult">;
+export type ToolRenderers = Pick<ToolDefinition, "renderShell" | "renderCall" | "renderResult">;
 type EntryRenderer = (entry: { data?: unknown }, options: { expanded: boolean }, theme: Theme) => Component | undefined;
 
 interface NewApi {

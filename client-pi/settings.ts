@@ -36,12 +36,20 @@ const matching = (pattern: RegExp, text: unknown): string | undefined =>
 const CHORD =
   /^(?:(?:shift\+)?(?:(?:ctrl|alt|super)\+(?:shift\+)?)+(?:[!-~]|space|up|down|left|right|home|end)|f(?:[1-9]|1[0-2]))$/i;
 
+/** What terminals send for Enter, Tab, Backspace and Esc, and pi's keys to quit. */
+const TAKEN = /^ctrl\+[cdhijm[]$/;
+
+function readChord(value: unknown): string | undefined {
+  const chord = matching(CHORD, value)?.toLowerCase();
+  return chord && !TAKEN.test(chord) ? chord : undefined;
+}
+
 const READERS: { [Name in keyof Settings]: Reader<Settings[Name]> } = {
   toolName: { expects: "up to 64 letters, digits, _ or -", read: (value) => matching(/^[\w-]{1,64}$/, value) },
   bell: SWITCH,
   timeouts: SWITCH,
   guidance: SWITCH,
-  collapseKey: { expects: 'a key such as "alt+q" or "f2"', read: (value) => matching(CHORD, value)?.toLowerCase() },
+  collapseKey: { expects: 'a free key such as "alt+q" or "f2"', read: readChord },
   panel: SWITCH,
   notePrompts: SWITCH,
 };

@@ -34,6 +34,8 @@ export function showPanel({ ctx, tui, shown, collapseKey, failed }: Showing): ()
   }
 
   function open(): void {
+    // The theme may have changed while the panel was away.
+    panel.invalidate();
     const mount = new Mount(ctx, tui, panel, clip(cleanLine(shown.view.title), 120), {
       covered(isCovered) {
         report(isCovered);

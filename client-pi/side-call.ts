@@ -1,16 +1,26 @@
 // Calls to the session's model that stay out of the conversation.
 import { convertToLlm, type ExtensionContext, serializeConversation } from "@mariozechner/pi-coding-agent";
+import { cleanText } from "../protocol/clean-text.ts";
 import { streamFromModel } from "./pi-lines.ts";
 
 const RECENT_MESSAGES = 12;
 const RECENT_CHARACTERS = 12_000;
+const MESSAGE_CHARACTERS = 4000;
 const SILENCE_MS = 90_000;
 const PROGRESS_MS = 40;
 
+const withoutMiddle = (text: string): string =>
+  text.length > MESSAGE_CHARACTERS
+    ? `${text.slice(0, MESSAGE_CHARACTERS / 2)} […] ${text.slice(-MESSAGE_CHARACTERS / 2)}`
+    : text;
+
 export function recentConversation({ sessionManager }: ExtensionContext): string {
   const messages = sessionManager.getBranch().flatMap((entry) => (entry.type === "message" ? [entry.message] : []));
-  const text = serializeConversation(convertToLlm(messages.slice(-RECENT_MESSAGES)));
-  return `<conversation>\n${text.slice(-RECENT_CHARACTERS)}\n</conversation>`;
+  // One large call or result, such as the question's own, must not crowd out what was said.
+  const text = convertToLlm(messages.slice(-RECENT_MESSAGES))
+    .map((message) => withoutMiddle(serializeConversation([message])))
+    .join("\n\n");
+  return `<conversation>\n${cleanText(text.slice(-RECENT_CHARACTERS))}\n</conversation>`;
 }
 
 /** Resolves with the whole reply. `onText` gets all the text so far. */

@@ -11,7 +11,7 @@ const COLOURS = { answer: "text", unchosen: "warning", detail: "muted" } as cons
 const LONGEST_LINE = 1000;
 
 /** Lines that are cut to the width, or with `wraps` wrapped. pi draws the transcript on every key, so they are kept. */
-function block(lines: { text: string; paint(text: string): string }[], wraps: boolean, indent = ""): Component {
+function block(lines: { text: string; paint(text: string): string }[], wraps: boolean): Component {
   let drawn: { width: number; lines: string[] } | undefined;
   const fit = (text: string, width: number): string[] => {
     const plain = text.replaceAll("\t", "    ");
@@ -23,7 +23,7 @@ function block(lines: { text: string; paint(text: string): string }[], wraps: bo
       drawn = undefined;
     },
     render(width) {
-      const margin = width > indent.length ? indent : "";
+      const margin = width > 1 ? " " : "";
       if (drawn?.width !== width) {
         const room = width - margin.length;
         drawn = {
@@ -51,7 +51,7 @@ export function drawDetails(details: unknown, expanded: boolean, theme: Theme): 
   if (!isDetails(details)) return undefined;
   // No pending call has shown these questions.
   const lines = summarise(details, expanded ? "everything" : details.origin ? "questions" : "answers");
-  return block([title(theme, headingOf(details)), ...painted(theme, lines)], expanded, " ");
+  return block([title(theme, headingOf(details)), ...painted(theme, lines)], expanded);
 }
 
 /** An error, or the result of another extension's tool of this name. */
@@ -61,6 +61,8 @@ function plainResult(content: { type: string; text?: unknown }[]): string {
 }
 
 export const toolRenderers = (toolName: string): ToolRenderers => ({
+  // Without pi's padded box or a title, a pending call leaves the end of the reply in view on a short terminal.
+  renderShell: "self",
   renderCall(args, theme, { isPartial, state }) {
     const reading = isPartial ? readCall(args) : undefined;
     // A call that is still streaming is often unreadable for a moment.
@@ -71,7 +73,7 @@ export const toolRenderers = (toolName: string): ToolRenderers => ({
         text: `? ${tab}: ${question}`,
       }));
     }
-    return block([title(theme, toolName), ...painted(theme, (isPartial && memory.questions) || [])], false);
+    return block(isPartial && memory.questions ? painted(theme, memory.questions) : [title(theme, toolName)], false);
   },
   renderResult({ content, details }, { expanded }, theme, { isError }) {
     if (isDetails(details))

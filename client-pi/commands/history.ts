@@ -3,6 +3,7 @@ import type { Details } from "../../protocol/schemas/details.ts";
 import { askerIn, summarise, tagsOf } from "../../protocol/summary.ts";
 import { detailsIn } from "../entries.ts";
 import type { Session } from "../session.ts";
+import { pickLine } from "./pick-line.ts";
 
 const CALLS_LISTED = 20;
 const LINE_CHARACTERS = 200;
@@ -32,7 +33,7 @@ export async function showHistory(session: Session): Promise<void> {
     return clip(`${index + 1}. ${headline} ${said.map(({ text }) => text).join(" · ")}`, LINE_CHARACTERS);
   });
   if (!ctx.hasUI) return session.tell(lines.join("\n"));
-  const picked = calls[lines.indexOf((await ctx.ui.select("Questions on this branch, newest first", lines)) ?? "")];
+  const picked = calls[lines.indexOf((await pickLine(session, "Questions on this branch, newest first", lines)) ?? "")];
   if (picked)
     session.tell([picked.headline, ...summarise(picked.details, "everything").map(({ text }) => text)].join("\n"));
 }

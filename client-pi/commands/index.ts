@@ -22,17 +22,18 @@ const SUBCOMMANDS = new Map<string, Command>([
   ["reopen", { description: "Bring back the last questionnaire", run: reopen, lingers: true }],
 ]);
 
+function demo(session: Session): Promise<void> {
+  const { branchLeft } = session;
+  return runDemo({
+    // The tour is for a person, so auto mode must not take its time-out either.
+    ask: (call) => session.ask({ arguments: session.auto ? { ...call, requiresHuman: true } : call }, branchLeft),
+    show: (text) => session.tell(text),
+  });
+}
+
 const COMMANDS: Record<string, Command> = {
   answer: { description: "Answer the questions in the last reply as a questionnaire", run: answer, lingers: true },
-  "ask-demo": {
-    description: "Try every kind of question, with no model",
-    run: (session) =>
-      runDemo({
-        ask: (call) => session.ask({ arguments: call }, session.branchLeft),
-        show: (text) => session.tell(text),
-      }),
-    lingers: true,
-  },
+  "ask-demo": { description: "Try every kind of question, with no model", run: demo, lingers: true },
 };
 
 async function run({ run: start, lingers }: Omit<Command, "description">, session: Session): Promise<void> {

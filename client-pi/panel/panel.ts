@@ -3,7 +3,7 @@ import type { ShownView } from "../../protocol/host/shown-view.ts";
 import type { Intent } from "../../protocol/schemas/intent.ts";
 import type { View } from "../../protocol/schemas/view.ts";
 import { Drawing } from "./draw/drawing.ts";
-import { type Command, commandFor, liveActions } from "./input/keys.ts";
+import { type Command, commandFor, liveActions, withBoundKeys } from "./input/keys.ts";
 import { type Keystroke, keystrokesOf } from "./input/keystrokes.ts";
 import { clickIntents, type MouseEvent, targetAt } from "./input/mouse.ts";
 import { StrayKeys } from "./input/stray-keys.ts";
@@ -69,7 +69,7 @@ export class Panel implements Component, Focusable {
         view,
         width,
         rows,
-        notice: this.#notice ?? view.notice,
+        notice: this.#notice ?? (view.notice && withBoundKeys(view.notice)),
         drawField: field && ((fieldWidth) => field.draw(fieldWidth, this.focused)),
       });
       this.#drawn = { view, conditions, lines };

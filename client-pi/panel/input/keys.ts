@@ -97,6 +97,13 @@ function nameOf({ binding, key, typed }: Key): string | undefined {
   return id === " " ? "Space" : id && keyName(id);
 }
 
+/** The sidecar's notices name the default keys. */
+export const withBoundKeys = (notice: string): string =>
+  notice.replace(/\b(Esc|Enter)(?= again )/g, (name) => {
+    const [id] = getKeybindings().getKeys(name === "Esc" ? "tui.select.cancel" : "tui.select.confirm");
+    return id ? keyName(id) : name;
+  });
+
 export interface Hint {
   keys: string;
   word: string;
