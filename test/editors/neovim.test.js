@@ -54,7 +54,7 @@ describe.each(["current", "oldest"])("the %s Neovim, with a picker plugin", (age
 
   test("a time-out closes the picker, and its late reply does not answer the next question", async () => {
     const nvim = await startHeadless(program);
-    await nvim.ask({ ...CACHE, timeoutSeconds: 1 });
+    await nvim.ask({ ...CACHE, timeoutSeconds: 2 });
     const withdrawn = await nvim.nextDialog();
     expect((await nvim.result()).answers).toEqual([{ tab: "Cache", answer: "Memcached", timedOut: true }]);
     expect((await nvim.next("notice")).message).toContain("withdrawn");

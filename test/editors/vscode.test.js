@@ -141,8 +141,26 @@ test("a question that arrives during typing takes none of the keys", async () =>
   await code.command("workbench.action.revertAndCloseActiveEditor");
 });
 
+test("a question that arrives during typing in a terminal steps aside, unanswered", async () => {
+  await code.inside(({ vscode }) => vscode.window.createTerminal("typing", "/bin/cat").show());
+  await code.page.locator(".xterm.focus").waitFor();
+  await code.ask(NAME);
+  const waiting = code.page.locator(".statusbar").getByText("A question waits");
+  await until(async () => {
+    await code.type("x");
+    return waiting.isVisible();
+  }, "the question to step aside");
+  await code.page.locator(".xterm.focus").waitFor();
+  await code.press("Enter");
+  await waiting.click();
+  await code.dialog("What is it called?");
+  await typeAndAccept("meant");
+  expect((await code.result()).answers[0].custom).toBe("meant");
+  await code.command("workbench.action.terminal.killAll");
+});
+
 test("a time-out withdraws the picker", async () => {
-  await code.ask({ ...CACHE, timeoutSeconds: 3 });
+  await code.ask({ ...CACHE, timeoutSeconds: 4 });
   await code.dialog("Which cache?");
   expect((await code.result()).answers).toEqual([{ tab: "Cache", answer: "Memcached", timedOut: true }]);
   await code.page.locator(".statusbar").getByText("withdrawn").waitFor();
@@ -203,9 +221,7 @@ test("when the sidecar dies, the question comes back with its answers and its dr
   await code.type("half a thou");
   await waitUntilSaved(code.scratch, "the platform team");
   const first = await sidecarOf(code.hostPid);
-  signal(first, "SIGKILL");
-  await sidecarOf(code.hostPid, first);
-  await code.page.locator(".statusbar").getByText("withdrawn").waitFor();
+  await code.closedBy(() => signal(first, "SIGKILL"));
   await code.dialog("What is it called?");
   await typeAndAccept("ght");
   await code.dialog("Submit");

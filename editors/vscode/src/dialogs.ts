@@ -1,13 +1,15 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import type { InputDialog, InputReply, SelectDialog, SelectReply } from "../../../protocol/schemas/dialog.ts";
+import type { ArrivalGuard } from "./arrival-guard.ts";
 import { type Control, inputBoxFor, quickPickFor } from "./quick-inputs.ts";
 import { needsReadingPane, ReadingPane } from "./reading-pane.ts";
 
-/** Keys meant for an editor must not answer: a dialog waits for a pause in typing, and is deaf to Enter at first. */
-const QUIET_MS = 1000;
-const DEAF_MS = 250;
 const DISMISS: vscode.QuickInputButton = { iconPath: new vscode.ThemeIcon("close"), tooltip: "Dismiss (Escape)" };
+
+const closeOtherInput = (): void => void vscode.commands.executeCommand("workbench.action.closeQuickOpen");
+/** Turns our binding of Escape on or off. */
+const bindEscape = (on: boolean): Thenable<void> =>
+  vscode.commands.executeCommand("setContext", "askSidecar.dialogShown", on);
 
 /**
  * Shows the sidecar's dialogs, one at a time. VS Code hides a quick input without saying why, so Escape is bound to a
@@ -15,8 +17,7 @@ const DISMISS: vscode.QuickInputButton = { iconPath: new vscode.ThemeIcon("close
  */
 export class Dialogs implements vscode.Disposable {
   #open: { show(): void; escape(): void } | undefined;
-  #lastTyped = 0;
-  #lastReply = 0;
+  readonly #guard: ArrivalGuard;
   /** The text of the last box that closed without being accepted. */
   #draft: { dialog: string; text: string } | undefined;
   readonly #pane = new ReadingPane();
@@ -34,10 +35,13 @@ export class Dialogs implements vscode.Disposable {
       if (this.#open) this.#open.show();
       else void vscode.window.showInformationMessage("No question is waiting.");
     }),
-    vscode.window.onDidChangeTextEditorSelection(({ kind }) => {
-      if (kind === vscode.TextEditorSelectionChangeKind.Keyboard) this.#lastTyped = Date.now();
-    }),
   );
+
+  constructor(guard: ArrivalGuard) {
+    this.#guard = guard;
+    // The window keeps the binding when an extension host crashes with a dialog open.
+    void bindEscape(false);
+  }
 
   select(dialog: SelectDialog, signal: AbortSignal): Promise<SelectReply> {
     return this.#present(dialog, quickPickFor(dialog), signal);
@@ -64,7 +68,7 @@ export class Dialogs implements vscode.Disposable {
     signal: AbortSignal,
   ): Promise<Reply | null> {
     try {
-      while (Date.now() - this.#lastTyped < QUIET_MS) await sleep(100, undefined, { signal });
+      await this.#guard.pauseInTyping(signal);
       signal.throwIfAborted();
       if (needsReadingPane(dialog)) this.#pane.open(dialog);
       return await this.#awaitReply(control, signal);
@@ -74,12 +78,12 @@ export class Dialogs implements vscode.Disposable {
   }
 
   #awaitReply<Reply>({ input, show, read }: Control<Reply>, signal: AbortSignal): Promise<Reply | null> {
-    const deafUntil = Date.now() - this.#lastReply > QUIET_MS ? Date.now() + DEAF_MS : 0;
+    const startingText = input.value;
     let visible = false;
     return new Promise((resolve, reject) => {
-      const setVisible = (value: boolean): void => {
+      const setVisible = (value: boolean): Thenable<void> => {
         visible = value;
-        void vscode.commands.executeCommand("setContext", "askSidecar.dialogShown", value);
+        return bindEscape(value);
       };
       const end = (): void => {
         signal.removeEventListener("abort", withdraw);
@@ -90,8 +94,7 @@ export class Dialogs implements vscode.Disposable {
         this.#pane.close();
       };
       const reply = (value: Reply | null | undefined): void => {
-        if (value === undefined || Date.now() < deafUntil) return;
-        this.#lastReply = Date.now();
+        if (value === undefined || this.#guard.deaf) return;
         end();
         resolve(value);
       };
@@ -105,6 +108,12 @@ export class Dialogs implements vscode.Disposable {
         this.#waiting.show();
       });
       signal.addEventListener("abort", withdraw);
+      input.onDidChangeValue((text) => {
+        if (!this.#guard.deaf || text === startingText) return;
+        // The user is typing somewhere else, so the focus goes back there.
+        input.hide();
+        input.value = startingText;
+      });
       input.onDidAccept(() => reply(read()));
       input.onDidTriggerButton(() => reply(null));
       input.buttons = [DISMISS];
@@ -112,8 +121,8 @@ export class Dialogs implements vscode.Disposable {
       this.#open = {
         show: () => {
           this.#waiting.hide();
-          setVisible(true);
           show();
+          void setVisible(true).then(() => this.#guard.shown());
         },
         escape: () => (visible ? reply(null) : closeOtherInput()),
       };
@@ -121,5 +130,3 @@ export class Dialogs implements vscode.Disposable {
     });
   }
 }
-
-const closeOtherInput = (): void => void vscode.commands.executeCommand("workbench.action.closeQuickOpen");

@@ -6,6 +6,7 @@ import { SOCKET_VARIABLE } from "../../../protocol/paths.ts";
 import type { AskResult } from "../../../protocol/schemas/details.ts";
 import { TOOL } from "../../../protocol/tool.ts";
 import demoCall from "../../nvim/ask-sidecar-demo.json" with { type: "json" };
+import { ArrivalGuard } from "./arrival-guard.ts";
 import { Dialogs } from "./dialogs.ts";
 import { plain } from "./plain-text.ts";
 
@@ -20,12 +21,16 @@ async function reusableSocket(context: vscode.ExtensionContext): Promise<string 
 }
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
-  const dialogs = new Dialogs();
+  const guard = new ArrivalGuard();
+  const dialogs = new Dialogs(guard);
   const own = new Sidecar({
     script: context.asAbsolutePath("sidecar.cjs"),
     client: vscode.env.appName,
     presenter: { presents: "dialogs", multiPick: true, fullPreviews: true },
     socket: await reusableSocket(context),
+    attention({ active }) {
+      if (active) guard.arm();
+    },
     handlers: {
       "dialog/select": (dialog, signal) => dialogs.select(dialog, signal),
       "dialog/input": (dialog, signal) => dialogs.input(dialog, signal),
@@ -61,6 +66,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   }
 
   context.subscriptions.push(
+    guard,
     dialogs,
     vscode.commands.registerCommand("askSidecar.ask", ask),
     vscode.commands.registerCommand("askSidecar.demo", demo),

@@ -10,8 +10,8 @@ import { openDriver } from "./driver.js";
 import { findChromium, findCodeServer, run } from "./programs.js";
 
 const FOLDER = join(ROOT, "editors/vscode");
-/** A dialog ignores Enter for 250 ms after it appears. */
-const PAST_THE_GUARD_MS = 300;
+/** A questionnaire takes no keys for 500 ms after the window has drawn it. */
+const PAST_THE_GUARD_MS = 550;
 const SLOW_START_MS = 120_000;
 
 /** Type-checks and packs the extension, and returns the path of the .vsix. */
@@ -92,7 +92,19 @@ export async function startVsCode() {
     /** Waits until a dialog with this text takes keys. */
     async dialog(text) {
       await widget.filter({ hasText: text }).waitFor();
+      // After this round trip, the extension has heard that it is drawn.
+      await inside(({ vscode }) => vscode.commands.executeCommand("setContext", "test", true));
       await sleep(PAST_THE_GUARD_MS);
+    },
+    /** Runs `cause`, and waits until the dialog has closed, however briefly. */
+    async closedBy(cause) {
+      await widget.evaluate((element) => {
+        globalThis.dialogClosed = new Promise((resolve) => {
+          new MutationObserver(() => element.checkVisibility() || resolve()).observe(element, { attributes: true });
+        });
+      });
+      await cause();
+      await page.evaluate(() => globalThis.dialogClosed);
     },
     row: (text) => widget.locator(".monaco-list-row", { hasText: text }),
     press: (key) => page.keyboard.press(key),

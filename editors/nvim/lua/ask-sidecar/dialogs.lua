@@ -2,9 +2,9 @@
 local prompts = require("ask-sidecar.prompts")
 
 local QUIET_MS = 1000
-local M, current, last_key = {}, nil, 0
+local M, current, last_key, arriving = {}, nil, 0, false
 
--- Keys meant for a buffer or a terminal must not answer, so a dialog waits for a pause in typing.
+-- Keys meant for a buffer or a terminal must not answer, so a questionnaire waits for a pause in typing.
 vim.on_key(function(key)
   local ran_command = key == "\r" and vim.fn.mode() == "c"
   last_key = ran_command and 0 or vim.uv.now()
@@ -12,26 +12,36 @@ end)
 
 local function open(dialog)
   if dialog ~= current then return end
-  if vim.uv.now() - last_key < QUIET_MS or vim.fn.mode():match("^[cr]") then
+  local typing = arriving and vim.uv.now() - last_key < QUIET_MS
+  if typing or vim.fn.mode():match("^[cr]") or vim.fn.getcmdwintype() ~= "" then
     return vim.defer_fn(function() open(dialog) end, 100)
   end
-  local function again()
-    last_key = 0
-    vim.schedule_wrap(open)(dialog)
-  end
+  arriving = false
   local function reply(outcome)
     if dialog ~= current then return end
-    current, last_key, outcome.id = nil, 0, dialog.id
+    current, outcome.id = nil, dialog.id
     dialog.send(outcome)
     dialog.prompt.close(outcome.error)
   end
-  dialog.prompt = { close = function() end, again = again }
-  local ok, err = pcall(prompts[dialog.method], dialog.params, dialog.prompt, function(result) reply({ result = result }) end)
-  if not ok then reply({ error = { code = -32603, message = "Neovim could not show the dialog: " .. tostring(err) } }) end
+  dialog.prompt = { close = function() end, again = function() vim.schedule_wrap(open)(dialog) end }
+  local ok, err = pcall(
+    prompts[dialog.method],
+    dialog.params,
+    dialog.prompt,
+    function(result) reply({ result = result }) end
+  )
+  if not ok then
+    reply({ error = { code = -32603, message = "Neovim could not show the dialog: " .. tostring(err) } })
+  end
 end
 
+--- The next dialog is the first of a questionnaire.
+function M.guard() arriving = true end
+
 function M.show(request, send)
-  if not prompts[request.method] then return send({ id = request.id, error = { code = -32601, message = "Unknown method." } }) end
+  if not prompts[request.method] then
+    return send({ id = request.id, error = { code = -32601, message = "Unknown method." } })
+  end
   M.withdraw()
   current = { id = request.id, method = request.method, params = request.params, send = send }
   vim.schedule_wrap(open)(current)

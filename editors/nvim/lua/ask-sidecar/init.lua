@@ -21,13 +21,16 @@ end
 local function start()
   if sidecar then return sidecar end
   if vim.fn.executable(cmd[1]) == 0 then
-    return give_up(("`%s` was not found. Install it, or name the sidecar's command with setup({ cmd = … })."):format(cmd[1]))
+    return give_up(
+      ("`%s` was not found. Install it, or name the sidecar's command with setup({ cmd = … })."):format(cmd[1])
+    )
   end
   local born, rpc, ok = vim.uv.now(), nil, nil
   ok, rpc = pcall(require("ask-sidecar.rpc"), cmd, {
     message = function(message)
       if message.id then return dialogs.show(message, rpc.send) end
       if message.method == "$/cancelRequest" then dialogs.withdraw(message.params.id) end
+      if message.method == "attention" and message.params.active then dialogs.guard() end
       if message.method == "warning" then vim.schedule_wrap(warn)(message.params.message) end
     end,
     exit = function(cause)
@@ -45,7 +48,8 @@ local function start()
 
   socket = socket or first_socket()
   sidecar, failure, vim.env.ASK_SIDECAR_SOCKET = rpc, nil, socket
-  local hello = { protocolVersion = 1, client = { name = "Neovim" }, presents = "dialogs", fullPreviews = true, socket = socket }
+  local hello =
+    { protocolVersion = 1, client = { name = "Neovim" }, presents = "dialogs", fullPreviews = true, socket = socket }
   rpc.request("initialize", hello, function(err, result)
     if err then return rpc.kill(err.message) end
     rpc.server, socket, vim.env.ASK_SIDECAR_SOCKET = result.server, result.socket, result.socket
@@ -60,7 +64,10 @@ end
 ---@param options? { cmd?: string[] }
 function M.setup(options)
   local given = options and options.cmd or cmd
-  assert(vim.islist(given) and #given > 0, 'ask-sidecar: cmd must be a list, like { "ask-sidecar", "serve", "--stdio" }')
+  assert(
+    vim.islist(given) and #given > 0,
+    'ask-sidecar: cmd must be a list, like { "ask-sidecar", "serve", "--stdio" }'
+  )
   cmd = given
   if not start() then warn(failure) end
 end
@@ -82,7 +89,13 @@ end
 
 --- What `:checkhealth` reports.
 function M.status()
-  return { cmd = cmd, pid = sidecar and sidecar.pid, server = sidecar and sidecar.server, socket = socket, failure = failure }
+  return {
+    cmd = cmd,
+    pid = sidecar and sidecar.pid,
+    server = sidecar and sidecar.server,
+    socket = socket,
+    failure = failure,
+  }
 end
 
 return M

@@ -65,15 +65,21 @@ local function select(dialog, state, reply)
     return chosen(nil, picked)
   end
   local detailed = vim.tbl_filter(function(item) return item.description or item.preview end, dialog.items)
-  local window, overflows = show_text(state, "above", table.concat({ heading(dialog), unpack(vim.tbl_map(in_full, detailed)) }, "\n"))
+  local window, overflows =
+    show_text(state, "above", table.concat({ heading(dialog), unpack(vim.tbl_map(in_full, detailed)) }, "\n"))
   if overflows then table.insert(items, READ_ALL) end
-  local options = { prompt = dialog.title, kind = "ask-sidecar", format_item = function(item) return one_line(summary(item)) end }
-  vim.ui.select(items, options, vim.schedule_wrap(function(item, index)
-    if not index or index <= #dialog.items or not api.nvim_win_is_valid(window) then return chosen(item, index) end
-    api.nvim_set_current_win(window)
-    vim.cmd("resize")
-    api.nvim_create_autocmd("WinClosed", { pattern = tostring(window), once = true, callback = state.again })
-  end))
+  local options =
+    { prompt = dialog.title, kind = "ask-sidecar", format_item = function(item) return one_line(summary(item)) end }
+  vim.ui.select(
+    items,
+    options,
+    vim.schedule_wrap(function(item, index)
+      if not index or index <= #dialog.items or not api.nvim_win_is_valid(window) then return chosen(item, index) end
+      api.nvim_set_current_win(window)
+      vim.cmd("resize")
+      api.nvim_create_autocmd("WinClosed", { pattern = tostring(window), once = true, callback = state.again })
+    end)
+  )
 end
 
 local function input(dialog, state, reply)
@@ -87,7 +93,10 @@ local function input(dialog, state, reply)
     return typed(entered)
   end
   show_text(state, "below", text) -- Text boxes tend to float at the top.
-  vim.ui.input({ prompt = dialog.title .. " ", default = dialog.value and one_line(dialog.value) }, vim.schedule_wrap(typed))
+  vim.ui.input(
+    { prompt = dialog.title .. " ", default = dialog.value and one_line(dialog.value) },
+    vim.schedule_wrap(typed)
+  )
 end
 
 return { ["dialog/select"] = select, ["dialog/input"] = input }

@@ -24,7 +24,8 @@ return function(cmd, on)
   end
 
   function rpc.kill(cause)
-    killed_for = killed_for or cause
+    if killed_for or child:is_closing() then return end -- By now its pid may be another process's.
+    killed_for = cause
     child:kill("sigkill")
   end
 
