@@ -66,6 +66,7 @@ export function isConsistent(questionnaire: Questionnaire): boolean {
     state.reviewCursor <= call.questions.length &&
     state.replies.length === call.questions.length &&
     pagesOf(questionnaire).every(fits) &&
+    (!state.editor || state.editor.field === "message" || state.editor.page === state.page) &&
     (!state.editor || (edited !== undefined && state.editor.row <= customRow(edited.question)))
   );
 }
