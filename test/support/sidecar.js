@@ -117,15 +117,17 @@ class Host {
   }
 }
 
-function spawnSidecar({ scratch = makeScratch(), env } = {}) {
+function spawnSidecar({ scratch = makeScratch(), env, maxFileBlocks } = {}) {
   const options = { cwd: scratch.cwd, env: { ...scratch.env, ...env }, keepStdout: false };
-  const { child, pid, exited, kill, stderr } = startProgram(SYSTEM_NODE, [SIDECAR], options);
+  const limited = maxFileBlocks ? ["sh", "-c", `ulimit -f ${maxFileBlocks} && exec "$@"`, "sh"] : [];
+  const [command, ...args] = [...limited, SYSTEM_NODE, SIDECAR];
+  const { child, pid, exited, kill, stderr } = startProgram(command, args, options);
   return { scratch, pid, exited, kill, stderr, streams: { input: child.stdout, output: child.stdin } };
 }
 
 /** The real sidecar, initialized, with `pid`, `exited`, `kill` and `scratch`. Other options go to `initialize`. */
-export function startSidecar({ scratch, env, handlers, presents = "view", ...params } = {}) {
-  const sidecar = spawnSidecar({ scratch, env });
+export function startSidecar({ scratch, env, maxFileBlocks, handlers, presents = "view", ...params } = {}) {
+  const sidecar = spawnSidecar({ scratch, env, maxFileBlocks });
   return Object.assign(new Host(sidecar.streams, handlers), sidecar).initialize({ presents, ...params });
 }
 

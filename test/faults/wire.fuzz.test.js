@@ -1,0 +1,119 @@
+import { PassThrough } from "node:stream";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { readFrames } from "../../protocol/frames.ts";
+import { fuzz } from "../support/fuzz.js";
+import { connectToSocket, startRawSidecar, startSidecar } from "../support/sidecar.js";
+import { frame, openSocketWire } from "../support/wire.js";
+import { INTERVIEW, pick } from "./calls.js";
+
+const HELLO = { protocolVersion: 1, client: { name: "fuzz" }, presents: "view" };
+
+function read(bytes, cuts) {
+  const input = new PassThrough();
+  const bodies = [];
+  const ended = new Promise((resolve) => {
+    readFrames(input, 1000, {
+      frame: (body) => bodies.push(body),
+      end: (cause) => resolve({ bodies, broken: !!cause }),
+    });
+  });
+  const places = [0, ...cuts.map((cut) => cut % (bytes.length + 1)).sort((a, b) => a - b), bytes.length];
+  for (let at = 1; at < places.length; at++) input.write(bytes.subarray(places[at - 1], places[at]));
+  input.end();
+  return ended;
+}
+
+const bodies = fc.array(fc.string({ unit: "grapheme", maxLength: 20 }), { maxLength: 6 });
+const cuts = fc.array(fc.nat(), { maxLength: 12 });
+const junk = fc.oneof(
+  fc.uint8Array({ minLength: 1 }).map((bytes) => Buffer.from(bytes)),
+  fc
+    .array(fc.constantFrom("Content-Length: ", "Content-Type: x", "\r\n", "\n", "\r", "2", "-1", "9999", "{}", " "))
+    .map((pieces) => Buffer.from(pieces.join(""))),
+);
+
+test("however the bytes are cut, every frame before any junk is read whole, and the reader ends", () =>
+  fc.assert(
+    fc.asyncProperty(bodies, fc.option(junk), cuts, async (sent, tail, places) => {
+      const bytes = Buffer.concat([...sent.map((body) => Buffer.from(frame(body))), ...(tail ? [tail] : [])]);
+      const [cut, whole] = await Promise.all([read(bytes, places), read(bytes, [])]);
+      expect(cut).toEqual(whole);
+      if (tail) expect(cut.bodies.slice(0, sent.length)).toEqual(sent);
+      else expect(cut).toEqual({ bodies: sent, broken: false });
+    }),
+    fuzz(500),
+  ));
+
+const METHODS = ["initialize", "configure", "ask", "ask/ack", "intent", "view/sync", "ping", "explain/progress"];
+const INTENTS = ["move", "focus", "turn", "goTo", "select", "confirm", "note", "draft", "save", "leave", "decline"];
+const anything = fc.jsonValue({ maxDepth: 2 });
+const often = (likely) => fc.oneof({ arbitrary: likely, weight: 5 }, anything);
+const number = often(fc.oneof(fc.integer({ min: -1, max: 3 }), fc.maxSafeInteger()));
+const intent = fc.record({
+  kind: often(fc.constantFrom(...INTENTS)),
+  ...Object.fromEntries(["by", "row", "page", "editor"].map((field) => [field, number])),
+  wrap: fc.boolean(),
+  text: fc.string(),
+});
+const params = fc.record(
+  {
+    id: often(fc.constant("SHOWN")),
+    intent: often(intent),
+    key: often(fc.constantFrom("a", "b", "__proto__")),
+    arguments: often(fc.constant(INTERVIEW)),
+    reopen: often(fc.boolean()),
+    origin: often(fc.string()),
+    auto: often(fc.boolean()),
+    sequence: number,
+  },
+  { requiredKeys: ["id", "intent"] },
+);
+const method = often(fc.constantFrom(...METHODS, "ask", "intent", "intent", "$/progress", "view/open", "toString"));
+const messages = fc.array(fc.record({ method, params: often(params) }), { maxLength: 25 });
+
+/** Every request gets one reply, and none of them an internal error. */
+async function expectEachAnswered(wire, sent, round) {
+  const ids = sent.map((_, index) => `${round}:${index}`);
+  for (const [index, message] of sent.entries()) {
+    const shown = wire.messages.findLast(({ method }) => method === "view/open")?.params.id ?? "none";
+    wire.write(frame(JSON.stringify({ id: ids[index], ...message }).replace("SHOWN", shown)));
+    if (message.method !== "ask") await wire.reply(ids[index]);
+  }
+  for (const id of ids) wire.send({ method: "$/cancelRequest", params: { id } });
+  for (const [index, id] of ids.entries()) if (sent[index].method === "ask") await wire.reply(id);
+  const replies = wire.messages.filter(({ id, method }) => !method && ids.includes(id));
+  expect(replies).toHaveLength(sent.length);
+  expect(replies.filter(({ error }) => error?.code === -32603)).toEqual([]);
+}
+
+test("on stdio, any requests get one reply each", async () => {
+  const wire = startRawSidecar();
+  wire.send({ id: 0, method: "initialize", params: HELLO });
+  let rounds = 0;
+  await fc.assert(
+    fc.asyncProperty(messages, (sent) => expectEachAnswered(wire, sent, ++rounds)),
+    fuzz(40),
+  );
+  expect(wire.stderr()).toBe("");
+});
+
+test("on the socket, no requests and no junk touch another asker's question", async () => {
+  const host = await startSidecar();
+  const bystander = (await connectToSocket(host.socket)).ask(pick(), { key: "a" });
+  await host.send({ kind: "focus", row: 1 });
+  await fc.assert(
+    fc.asyncProperty(messages, junk, async (sent, tail) => {
+      const wire = openSocketWire(host.socket);
+      wire.send({ id: 0, method: "initialize", params: HELLO });
+      const aimed = JSON.parse(JSON.stringify(sent).replaceAll("SHOWN", host.id));
+      await expectEachAnswered(wire, aimed, 1);
+      wire.output.end(tail);
+      await wire.waitForClose();
+    }),
+    fuzz(30),
+  );
+  await host.waitForView(({ waiting }) => waiting === 0);
+  await host.send("confirm");
+  expect((await bystander).result.answers).toEqual([{ tab: "pick", answer: "Beta" }]);
+});
