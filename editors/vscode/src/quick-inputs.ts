@@ -23,7 +23,7 @@ export function quickPickFor(dialog: SelectDialog): Control<SelectReply> {
   }));
   input.title = dialog.title;
   input.prompt = shown(dialog.body);
-  input.placeholder = dialog.many ? "Check any number, then press Enter" : "Pick one, or type to filter";
+  input.placeholder = dialog.many ? "Check all that apply, then press Enter" : "Pick one, or type to filter";
   input.canSelectMany = dialog.many ?? false;
   input.matchOnDetail = true;
   input.items = items;
