@@ -42,10 +42,14 @@ export function terminalOf({ ui }: ExtensionContext): TUI | undefined {
   return found;
 }
 
+export function focusedIn(tui: TUI): Component | undefined {
+  const internals = tui as unknown as { getFocusedComponent?(): Component | null; focusedComponent?: Component | null };
+  return internals.getFocusedComponent?.() ?? internals.focusedComponent ?? undefined;
+}
+
 /** False while a dialog, a selector or an overlay has the keys. */
 export function editorHasFocus(tui: TUI): boolean {
-  const internals = tui as unknown as { getFocusedComponent?(): object | null; focusedComponent?: object | null };
-  const focused = internals.getFocusedComponent?.() ?? internals.focusedComponent;
+  const focused = focusedIn(tui);
   return !focused || "getText" in focused;
 }
 

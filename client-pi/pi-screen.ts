@@ -1,11 +1,11 @@
-import type { TUI } from "@mariozechner/pi-tui";
 import { messageOf } from "../protocol/errors.ts";
 import type { ShownView } from "../protocol/host/shown-view.ts";
 import type { Details } from "../protocol/schemas/details.ts";
+import type { Intent } from "../protocol/schemas/intent.ts";
 import type { Params, Presenter, Result } from "../protocol/schemas/methods.ts";
 import { holdAttention } from "./attention.ts";
+import { DialogGuard } from "./dialog-guard.ts";
 import { input, select } from "./dialogs.ts";
-import { guardDialog } from "./guard-dialog.ts";
 import { terminalOf } from "./pi-lines.ts";
 import type { Session } from "./session.ts";
 import { showPanel } from "./show-panel.ts";
@@ -15,10 +15,11 @@ import { type Audience, currentStation } from "./station.ts";
 /** What one session of pi shows for the sidecar: the panel or dialogs, and the signs that a question waits. */
 export class PiScreen implements Audience {
   readonly #session: Session;
+  readonly #cleared = new AbortController();
   presenter: Presenter;
   #removePanel: (() => void) | undefined;
   #releaseAttention: (() => void) | undefined;
-  #dialogsShown = 0;
+  #dialogGuard: DialogGuard | undefined;
 
   constructor(session: Session) {
     this.#session = session;
@@ -48,7 +49,8 @@ export class PiScreen implements Audience {
     const { pi, ctx, settings } = this.#session;
     this.#releaseAttention?.();
     this.#releaseAttention = active ? holdAttention(pi, ctx, label, settings.bell) : undefined;
-    this.#dialogsShown = 0;
+    this.#dialogGuard?.stop();
+    this.#dialogGuard = undefined;
   }
 
   "dialog/select"(dialog: Params<"dialog/select">, signal: AbortSignal): Promise<Result<"dialog/select">> {
@@ -74,6 +76,7 @@ export class PiScreen implements Audience {
   }
 
   clear(): void {
+    this.#cleared.abort();
     this.#hidePanel();
     this.attention({ id: "", active: false, label: "" });
   }
@@ -84,11 +87,19 @@ export class PiScreen implements Audience {
     remove?.();
   }
 
-  #dialog<Reply>(show: (signal: AbortSignal) => Promise<Reply>, withdrawal: AbortSignal): Promise<Reply> {
-    const { ctx, settings, ended } = this.#session;
-    const signal = AbortSignal.any([withdrawal, ended]);
-    const tui: TUI | undefined = terminalOf(ctx);
-    const isFirst = this.#dialogsShown++ === 0;
-    return tui ? guardDialog({ ctx, tui, key: settings.collapseKey, isFirst, signal, show }) : show(signal);
+  async #dialog<Reply>(show: (signal: AbortSignal) => Promise<Reply>, withdrawal: AbortSignal): Promise<Reply> {
+    const { ctx, settings } = this.#session;
+    const signal = AbortSignal.any([withdrawal, this.#cleared.signal]);
+    signal.throwIfAborted();
+    const tui = terminalOf(ctx);
+    if (tui) {
+      const report = (intent: Intent): void => currentStation()?.sidecar.reportIntent(intent);
+      this.#dialogGuard ??= new DialogGuard({ ctx, tui, key: settings.collapseKey, report });
+      return this.#dialogGuard.show(show, signal);
+    }
+    // pi's RPC mode can't take a dialog back from its client.
+    const tellClient = (): void => this.#session.warn("That dialog was withdrawn, so a reply to it no longer counts.");
+    signal.addEventListener("abort", tellClient);
+    return show(signal).finally(() => signal.removeEventListener("abort", tellClient));
   }
 }

@@ -55,13 +55,20 @@ export function serve(streams: Streams): Serving {
     return { showing, sync };
   }
 
+  function receive({ id, intent, sequence }: Params<"intent">): void {
+    const { showing } = desk.queue;
+    // These concern only the countdown, which dialogs have too.
+    const needsNoView = showing?.id === id && (intent.kind === "touch" || intent.kind === "collapse");
+    (needsNoView ? showing : viewed(id).showing).receive(intent, sequence);
+  }
+
   const host = connect(
     { ...streams, maxFrameBytes: LIMITS.frameBytes },
     {
       ...asking.handlers,
       initialize,
       configure,
-      intent: ({ id, intent, sequence }) => viewed(id).showing.receive(intent, sequence),
+      intent: receive,
       "view/sync": ({ id }) => viewed(id).sync(),
       "explain/progress": ({ id, text }) => desk.queue.showing?.explainer.progress(id, text),
       ping: () => null,

@@ -94,6 +94,12 @@ export class Sidecar implements Asker {
     this.#running?.connection.notify("explain/progress", params);
   }
 
+  /** For a host that shows dialogs, and so has no view to send `touch` and `collapse` through. */
+  reportIntent(intent: Params<"intent">["intent"]): void {
+    const id = this.#screen.showing;
+    if (id !== undefined) this.#running?.connection.request("intent", { id, intent }).catch(() => {});
+  }
+
   /** Open questionnaires are saved, and their askers told. */
   async stop(): Promise<void> {
     this.#stopped = true;

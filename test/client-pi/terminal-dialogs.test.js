@@ -1,0 +1,107 @@
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { describe, expect, test } from "vitest";
+import { startScript } from "../subagents/family.js";
+import { askUser, makeGate } from "../support/model.js";
+import { LINES, NEW, startPi } from "../support/pi.js";
+import { ROOT } from "../support/scratch.js";
+import { EXTRAS, LAYOUT, NAME } from "./dialog-calls.js";
+
+const fixture = (name) => join(ROOT, "test/client-pi/fixtures", name);
+const PLAIN = { askUser: { panel: false, notePrompts: false } };
+const LIST = "→ 1. Sidebar";
+const TOP_BAR = [{ tab: "Layout", answer: "Top bar" }];
+
+function ask(pi, call, expected = LIST) {
+  pi.model.script(askUser(call));
+  pi.send("Ask me.");
+  return pi.waitForPanel(expected);
+}
+
+describe.each(LINES)("on $name pi's terminal", (line) => {
+  test("with `panel: false` pi's dialogs ask, and keys that are typed ahead reach the next dialog", async () => {
+    const pi = await startPi(line, { askUser: { panel: false } });
+    const screen = await ask(pi, { questions: [LAYOUT, EXTRAS, NAME] });
+    expect(screen).toContain("[1/3] Where should the filters go?");
+    expect(screen).toContain("→ 1. Sidebar — Always in view");
+    expect(pi.title).toMatch(/^\? /);
+    pi.type("\rcollapsible\r2\r\rAtlas\r");
+    expect(await pi.waitFor("→ Submit")).toContain("Name: “Atlas”");
+    pi.press("enter");
+    expect((await pi.result()).answers).toEqual([
+      { tab: "Layout", answer: "Sidebar", notes: { Sidebar: "collapsible" } },
+      { tab: "Extras", answers: ["Export"] },
+      { tab: "Name", custom: "Atlas" },
+    ]);
+    expect(pi.title).not.toMatch(/^\? /);
+    expect(pi.model.requests.map(({ prompt }) => prompt)).toEqual(["Ask me.", "Ask me."]);
+  });
+
+  test("a sentence that is being typed answers nothing, and the countdown waits for the dialog", async () => {
+    const gate = makeGate();
+    const call = { questions: [LAYOUT], timeoutSeconds: 3 };
+    const pi = await startPi(line, { ...PLAIN, script: [{ text: ["Let me see.", gate], ...askUser(call) }] });
+    pi.send("Ask me.");
+    await pi.waitFor("Let me see.");
+    pi.type("never drop");
+    await pi.waitFor("never drop");
+    gate.open();
+    await pi.waitFor("A question waits.");
+    await sleep(3200);
+    pi.type(" the table\r");
+    await pi.waitForPanel(LIST);
+    pi.press("enter");
+    expect((await pi.model.nextResult()).answers).toEqual([{ tab: "Layout", answer: "Sidebar" }]);
+    await pi.model.nextRequest(({ prompt }) => prompt === "never drop the table");
+  });
+
+  test("the question comes back from under another extension's dialog, whose Enter does not answer it", async () => {
+    const pi = await startPi(line, { ...PLAIN, extensions: [fixture("interrupting-dialog.ts")] });
+    await ask(pi, { questions: [LAYOUT] });
+    pi.scratch.write("project/interrupt", "");
+    await pi.waitFor("Another extension asks");
+    pi.press("enter", "enter");
+    await pi.waitFor("The other dialog got Fine.");
+    await pi.waitForPanel(LIST);
+    pi.press("down", "enter");
+    expect((await pi.result()).answers).toEqual(TOP_BAR);
+  });
+
+  test("a question that is withdrawn from under another extension's dialog leaves that one open", async () => {
+    const pi = await startPi(line, { ...PLAIN, extensions: [fixture("interrupting-dialog.ts")] });
+    const script = await startScript(pi, { questions: [LAYOUT] }, "scout");
+    await pi.waitFor(/scout \(.*\) asks: Where/);
+    pi.scratch.write("project/interrupt", "");
+    await pi.waitFor("Another extension asks");
+    script.kill();
+    await pi.waitFor(() => !pi.title.startsWith("?"));
+    pi.press("enter");
+    await pi.waitFor("The other dialog got Fine.");
+    await pi.waitForGone(LIST);
+  });
+
+  test("when the panel can't open, pi's dialogs are used", async () => {
+    const pi = await startPi(line, { extensions: [fixture("no-custom-ui.ts")] });
+    expect(await ask(pi, { questions: [LAYOUT] })).toMatch(/panel can't open \(no custom components here\)/);
+    pi.press("down", "enter");
+    await pi.waitFor("(optional)");
+    pi.press("esc");
+    expect((await pi.result()).answers).toEqual(TOP_BAR);
+  });
+});
+
+test("typing in a text box holds the time-out off, and stopping lets it take the dialog away", async () => {
+  const pi = await startPi(NEW, PLAIN);
+  await ask(pi, { questions: [NAME, LAYOUT], timeoutSeconds: 3 }, "times out in 3 s");
+  for (const letter of "Atlantis") {
+    pi.type(letter);
+    await sleep(400);
+  }
+  pi.press("enter");
+  await pi.waitFor(LIST);
+  expect((await pi.result()).answers).toEqual([
+    { tab: "Name", custom: "Atlantis" },
+    { ...TOP_BAR[0], timedOut: true },
+  ]);
+  expect(pi.screen()).not.toContain(LIST);
+});
