@@ -6,7 +6,8 @@ import * as ai from "@mariozechner/pi-ai";
 import * as agent from "@mariozechner/pi-coding-agent";
 import * as tui from "@mariozechner/pi-tui";
 
-type Build = { load(require: (name: string) => unknown): { activate(pi: agent.ExtensionAPI, sidecar: string): void } };
+type Activate = (pi: agent.ExtensionAPI, sidecar: string, entry: string) => void;
+type Build = { load(require: (name: string) => unknown): { activate: Activate } };
 
 export default function askSidecar(pi: agent.ExtensionAPI): void {
   const inPackage = (path: string): string => fileURLToPath(new URL(`../${path}`, import.meta.url));
@@ -19,5 +20,5 @@ export default function askSidecar(pi: agent.ExtensionAPI): void {
     "@mariozechner/pi-tui": tui,
   };
   const { activate } = (requireHere(build) as Build).load((name) => hosted[name] ?? requireHere(name));
-  activate(pi, inPackage("dist/sidecar.cjs"));
+  activate(pi, inPackage("dist/sidecar.cjs"), fileURLToPath(import.meta.url));
 }

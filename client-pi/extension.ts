@@ -6,6 +6,7 @@ import { ANSWERS_MESSAGE } from "./entries.ts";
 import { Guidance } from "./guidance.ts";
 import { rehearse } from "./panel/index.ts";
 import { newApi } from "./pi-lines.ts";
+import { loadIntoChildren } from "./pi-subagents.ts";
 import { Records } from "./records.ts";
 import { markAborts, recover, withStandIns } from "./recovery.ts";
 import { Session } from "./session.ts";
@@ -16,7 +17,7 @@ import { drawDetails, toolRenderers } from "./transcript.ts";
 /** Long enough for pi to have painted its first screen. */
 const START_DELAY_MS = 50;
 
-export function activate(pi: ExtensionAPI, sidecarScript: string): void {
+export function activate(pi: ExtensionAPI, sidecarScript: string, entry: string): void {
   const settingsPath = join(getAgentDir(), "ask-user.json");
   const { settings, warning } = loadSettings(settingsPath);
   const { toolName } = settings;
@@ -59,6 +60,7 @@ export function activate(pi: ExtensionAPI, sidecarScript: string): void {
     current = started;
     if (warning) started.warn(warning);
     if (!ownsTool) claimToolName();
+    if (ownsTool) loadIntoChildren(entry, ctx.sessionManager.getSessionId(), started.ended);
     if (ctx.hasUI) setTimeout(() => warmUp(started).catch((error) => started.warn(messageOf(error))), START_DELAY_MS);
   });
   markAborts(pi, () => current);
