@@ -5,10 +5,10 @@ import { isFailure, nobodyToAsk } from "../protocol/errors.ts";
 import type { Asker } from "../protocol/host/asker.ts";
 import { findRung, type Rung } from "../protocol/host/ladder.ts";
 import { Sidecar } from "../protocol/host/sidecar.ts";
-import type { Origin } from "../protocol/schemas/call.ts";
 import type { AskResult } from "../protocol/schemas/details.ts";
 import type { Params } from "../protocol/schemas/methods.ts";
 import { append, detailsIn, isAutoOn } from "./entries.ts";
+import { originOf } from "./origin.ts";
 import { terminalOf } from "./pi-lines.ts";
 import { PiScreen } from "./pi-screen.ts";
 import type { Records } from "./records.ts";
@@ -114,7 +114,7 @@ export class Session {
       }
     }
     if (!("asker" in rung)) throw nobodyToAsk();
-    return this.#askThrough(rung.asker, { ...params, origin: this.#origin() }, signal);
+    return this.#askThrough(rung.asker, { ...params, origin: originOf(this.pi, this.ctx) }, signal);
   }
 
   /** Tells the sidecar of each result that pi has now stored. */
@@ -171,11 +171,6 @@ export class Session {
     const result = await asker.ask(params, signal).finally(() => this.#openKeys.delete(key));
     if (key !== undefined && result.details.ending !== "interrupted") this.#unacknowledged.set(key, { asker, origin });
     return result;
-  }
-
-  #origin(): Origin {
-    const agent = /<active_agent name="([^"]+)"/.exec(this.ctx.getSystemPrompt())?.[1];
-    return { name: agent ?? this.pi.getSessionName() ?? "pi", cwd: this.ctx.cwd };
   }
 
   #showAuto(auto: boolean): void {

@@ -1,7 +1,10 @@
 // A stored result in words, for the transcript, the history, the inbox and Review. All of it is cleaned.
-import { cleanLine, cleanText } from "./clean-text.ts";
+import { cleanLine, cleanText, clip } from "./clean-text.ts";
 import type { Origin, Question } from "./schemas/call.ts";
 import type { Answer, Details, Ending } from "./schemas/details.ts";
+
+/** A longer name would push what was asked off the line. */
+const NAME_CHARACTERS = 48;
 
 export interface SummaryLine {
   /** `unchosen` is whatever no person chose: a skip, a time-out, an auto answer, an ending other than a submit. */
@@ -25,7 +28,8 @@ export function notesIn({ options, custom, customNote }: Answer): string[] {
 }
 
 export function askerIn(origin: Origin | undefined): string | undefined {
-  const [name, cwd] = [origin?.name, origin?.cwd].map((part) => cleanLine(part ?? ""));
+  const name = clip(cleanLine(origin?.name ?? ""), NAME_CHARACTERS);
+  const cwd = cleanLine(origin?.cwd ?? "");
   return name && cwd ? `${name} (${cwd})` : name || cwd || undefined;
 }
 
