@@ -1,10 +1,8 @@
-// Packs ask-sidecar.vsix from this folder and the repository's built sidecar.
+// Packs ask-sidecar.vsix from the extension and the built sidecar. `npm run package` runs it in this folder.
 import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
 import { createVSIX } from "@vscode/vsce";
 import { build, transform } from "esbuild";
 
-process.chdir(fileURLToPath(new URL(".", import.meta.url)));
 const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
 
 async function toolContribution() {
