@@ -13,6 +13,7 @@ import { Session } from "./session.ts";
 import { loadSettings } from "./settings.ts";
 import { askUserTool } from "./tool.ts";
 import { drawDetails, toolRenderers } from "./transcript.ts";
+import { withDroppedArguments, withNobodyToAsk } from "./turned-away.ts";
 
 /** Long enough for pi to have painted its first screen. */
 const START_DELAY_MS = 50;
@@ -70,7 +71,12 @@ export function activate(pi: ExtensionAPI, sidecarScript: string, entry: string)
     if (!ownsTool) return void (await current?.prepare());
     return { systemPrompt: await guidance.systemPromptFor(session(), systemPrompt) };
   });
-  pi.on("context", ({ messages }) => (ownsTool ? { messages: withStandIns(messages, toolName) } : undefined));
+  pi.on("context", ({ messages }) =>
+    ownsTool ? { messages: withStandIns(withNobodyToAsk(messages, toolName), toolName) } : undefined,
+  );
+  pi.on("message_end", ({ message }) =>
+    ownsTool && message.role === "assistant" ? { message: withDroppedArguments(message, toolName) } : undefined,
+  );
   // With a handler here, old pi stores the model's message before it runs the tool, whose key names that entry.
   pi.on("tool_call", () => {});
   pi.on("turn_end", () => void current?.acknowledgeStored());

@@ -1,6 +1,7 @@
 import type { ExtensionAPI, ToolDefinition } from "@mariozechner/pi-coding-agent";
 import { refusal } from "../protocol/errors.ts";
 import { readCall } from "../protocol/read-call/index.ts";
+import { interruptedResult } from "../protocol/result.ts";
 import type { Details } from "../protocol/schemas/details.ts";
 import { TOOL } from "../protocol/tool.ts";
 import { keyOf, toolCallsIn } from "./entries.ts";
@@ -32,7 +33,10 @@ export function askUserTool(toolName: string, session: () => Session): ToolDefin
         .findLast((each) => each.type === "message" && toolCallsIn(each.message).some(({ id }) => id === callId));
       const key = keyOf(ctx, entry?.id ?? crypto.randomUUID(), callId);
       const stop = AbortSignal.any([current.ended, ...(signal ? [signal] : [])]);
-      const { text, details } = await current.ask({ arguments: call, key }, stop);
+      // Old pi runs the rest of a message's calls after an abort. They must not ring or flash up.
+      const { text, details } = stop.aborted
+        ? interruptedResult(call, key)
+        : await current.ask({ arguments: call, key }, stop);
       if (!current.ended.aborted) emitActions(current.pi, details);
       return { content: [{ type: "text", text }], details };
     },

@@ -56,9 +56,9 @@ export async function answer(session: Session): Promise<void> {
   const reading = readReply(extracted);
   if (reading.kind === "none") return session.tell("No question was found in the last assistant message.");
   if (reading.kind === "refused") {
-    return session.warn(
-      `The model's reply could not be read as questions (${reading.problems[0]?.message}) Try /answer again.`,
-    );
+    // After its first sentence, a problem tells the model what to do.
+    const cause = reading.problems[0]?.message.replace(/\. .*/s, ".");
+    return session.warn(`The model's reply could not be read as questions. ${cause} Try /answer again.`);
   }
   // The user asked for this questionnaire, so neither auto mode nor a time-out may answer it.
   const call = { questions: reading.call.questions, requiresHuman: true };
