@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 
-const PATIENCE_MS = 30_000;
+const PATIENCE_MS = Number(process.env.ASK_TEST_PATIENCE_MS ?? 30_000);
 
 /** Resolves with the first truthy value of `probe`. `what` is a string, or a function called only on failure. */
 export async function until(probe, what = `${probe}`, timeout = PATIENCE_MS) {
