@@ -10,8 +10,6 @@ import { reopen } from "./reopen.ts";
 interface Command {
   description: string;
   run(session: Session): void | Promise<void>;
-  /** It opens a questionnaire, and pi reads no input until a command's handler returns. */
-  lingers?: true;
 }
 
 const SUBCOMMANDS = new Map<string, Command>([
@@ -19,7 +17,7 @@ const SUBCOMMANDS = new Map<string, Command>([
   ["auto off", { description: "Answer every question yourself", run: (session) => setMode(session, false) }],
   ["status", { description: "Show the mode", run: showMode }],
   ["history", { description: "List this branch's questions and answers", run: showHistory }],
-  ["reopen", { description: "Bring back the last questionnaire", run: reopen, lingers: true }],
+  ["reopen", { description: "Bring back the last questionnaire", run: reopen }],
 ]);
 
 function demo(session: Session): Promise<void> {
@@ -32,13 +30,14 @@ function demo(session: Session): Promise<void> {
 }
 
 const COMMANDS: Record<string, Command> = {
-  answer: { description: "Answer the questions in the last reply as a questionnaire", run: answer, lingers: true },
-  "ask-demo": { description: "Try every kind of question, with no model", run: demo, lingers: true },
+  answer: { description: "Answer the questions in the last reply as a questionnaire", run: answer },
+  "ask-demo": { description: "Try every kind of question, with no model", run: demo },
 };
 
-async function run({ run: start, lingers }: Omit<Command, "description">, session: Session): Promise<void> {
+async function run({ run: start }: Omit<Command, "description">, session: Session): Promise<void> {
   const running = (async () => start(session))().catch((error) => session.warn(messageOf(error)));
-  if (!lingers || !session.ctx.hasUI) await running;
+  // pi reads no input until a handler returns, and old pi never settles a dialog that another one replaces.
+  if (!session.ctx.hasUI) await running;
 }
 
 const wordsOf = (text: string): string => text.trimStart().toLowerCase().replace(/\s+/g, " ");

@@ -69,6 +69,7 @@ describe.each(LINES)("on $name pi", (line) => {
     await expectMode(first, true);
 
     first.send("/to-start");
+    await first.waitFor("Navigated");
     await expectMode(first, false);
     first.send("/ask-user auto on");
     await expectMode(first, true);

@@ -40,8 +40,15 @@ describe.each(LINES)("on $name pi", (line) => {
     expect(await pi.waitFor("They are used on every visit.")).toContain("✎ narrow");
     expect([pi.session().length, pi.model.requests.length]).toEqual([entries, requests]);
 
+    // Old pi drops the list for another extension's dialog, and must still take input afterwards.
+    pi.send("/ask-user history");
+    await pi.waitFor("newest first");
+    pi.neighbour("dialog");
+    await pi.waitFor("Which fruit?");
+    pi.press("enter", "esc");
+    await pi.waitForGone(/Which fruit|newest first/);
     pi.send("/to-start");
-    await pi.waitForGone("never");
+    await pi.waitFor("Navigated");
     pi.send("/ask-user history");
     await pi.waitFor("Nothing has been asked on this branch yet.");
   });

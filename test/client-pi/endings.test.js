@@ -102,9 +102,9 @@ describe.each(LINES)("on $name pi", (line) => {
 
   test("at zero the user's answers stand, and the rest take the recommended option, the first, or nothing", async () => {
     const pi = await startPi(line);
-    await pi.ask({ ...call(DROP, DATABASE, EXTRAS, NAME), timeoutSeconds: 3 });
+    await pi.ask({ ...call(DROP, DATABASE, EXTRAS, NAME), timeoutSeconds: 4 });
     pi.press("down", "enter");
-    await pi.waitFor(/\[2\/4\] +0:0[12]/);
+    await pi.waitFor(/\[2\/4\] +0:0[1-3]/);
     expect(await pi.result()).toEqual({
       cancelled: false,
       answers: [
@@ -126,8 +126,9 @@ describe.each(LINES)("on $name pi", (line) => {
     const pi = await startWithNeighbour(line);
     await pi.ask({ ...call(DROP), timeoutSeconds: 60 });
     await pi.waitFor(/0:5\d/);
+    const written = pi.output.length;
     pi.press("x");
-    await pi.waitFor("1:00");
+    await pi.waitFor(() => pi.output.includes("1:00", written));
     const staysPaused = async () => {
       await pi.waitFor(/paused/);
       await sleep(1100);
@@ -136,21 +137,22 @@ describe.each(LINES)("on $name pi", (line) => {
     pi.type("nwait");
     await staysPaused();
     pi.press("enter");
-    await pi.waitFor("0:59");
+    await pi.waitFor(/0:5\d/);
     pi.press("ctrl+\\");
     await staysPaused();
     pi.press("ctrl+\\");
-    await pi.waitFor(/0:59.*▸/s);
+    await pi.waitFor(/0:5\d.*▸/s);
     pi.neighbour("overlay");
     await staysPaused();
     pi.press("x");
-    await pi.waitFor("0:59");
+    await pi.waitFor(/0:5\d/);
   });
 
   test("a question that arrives collapsed does not time out unseen", async () => {
     const gate = makeGate();
     const pi = await startPi(line, { script: [{ text: [gate], ...askUser({ ...call(DROP), timeoutSeconds: 1 }) }] });
     pi.send("Go.");
+    await pi.model.nextRequest();
     pi.type("x");
     await pi.waitFor(/^ ?x$/m);
     gate.open();

@@ -22,8 +22,11 @@ const keywordsIn = (schema) => [
 
 describe.each(LINES)("on $name pi", (line) => {
   test("the tool and its guidance add at most 2,000 characters, in keywords that every provider takes", async () => {
+    // Naming the tools also shows that `--tools` finds one that is registered late.
     const [bare, ours] = await Promise.all(
-      [false, true].map(async (ours) => firstRequest(await startPi(line, { ours }))),
+      [{ ours: false, args: ["--tools", "read"] }, { args: ["--tools", "read,ask_user"] }].map(async (options) =>
+        firstRequest(await startPi(line, options)),
+      ),
     );
     const sizeOf = ({ body, system }) => JSON.stringify(body.tools).length + system.length;
     expect(sizeOf(ours) - sizeOf(bare)).toBeLessThanOrEqual(2000);
