@@ -7,6 +7,7 @@ import { editorHasFocus, focusedIn, stacksDialogs } from "./pi-lines.ts";
 
 /** How long keys wait for the next dialog. After that they are pi's again, so that Esc always gets the user out. */
 const GAP_MS = 1000;
+const DOWN = "\x1b[B";
 
 interface Setting {
   ctx: ExtensionContext;
@@ -16,7 +17,11 @@ interface Setting {
   report(intent: Intent): void;
 }
 
-type Show<Reply> = (signal: AbortSignal) => Promise<Reply>;
+export interface Dialog<Reply> {
+  show(signal: AbortSignal): Promise<Reply>;
+  /** The row that the cursor should start on. */
+  active?: number;
+}
 
 /**
  * Gives one questionnaire in pi's terminal dialogs the panel's care: no stray key answers it, no key that is typed
@@ -35,12 +40,12 @@ export class DialogGuard {
     this.#setting = setting;
   }
 
-  async show<Reply>(show: Show<Reply>, withdrawal: AbortSignal): Promise<Reply> {
+  async show<Reply>(dialog: Dialog<Reply>, withdrawal: AbortSignal): Promise<Reply> {
     const { ctx, tui } = this.#setting;
     for (;;) {
       if (!this.#latest && isUserBusy(ctx, tui)) await this.#waitUntilFree(withdrawal);
       withdrawal.throwIfAborted();
-      const outcome = await this.#stay(show, withdrawal);
+      const outcome = await this.#stay(dialog, withdrawal);
       if (outcome) return outcome.reply;
       this.#latest = undefined;
       this.#typedAhead.length = 0;
@@ -75,7 +80,10 @@ export class DialogGuard {
   }
 
   /** One stay of a dialog on the screen. It has no outcome when it was withdrawn, or pi put its editor back over it. */
-  async #stay<Reply>(show: Show<Reply>, withdrawal: AbortSignal): Promise<{ reply: Reply } | undefined> {
+  async #stay<Reply>(
+    { show, active = 0 }: Dialog<Reply>,
+    withdrawal: AbortSignal,
+  ): Promise<{ reply: Reply } | undefined> {
     const { ctx, tui } = this.#setting;
     this.#stopListening ??= ctx.ui.onTerminalInput((data) => (this.#takes(data) ? { consume: true } : undefined));
     const closing = new AbortController();
@@ -93,7 +101,9 @@ export class DialogGuard {
     withdrawal.addEventListener("abort", giveUp);
     const looking = setInterval(() => (editorHasFocus(tui) ? giveUp() : this.#look()), LOOK_MS);
     this.#look();
-    while (this.#typedAhead.length > 0 && focusedIn(tui) === latest.dialog) {
+    // pi's list always starts on its first row.
+    this.#typedAhead.unshift(...Array<string>(active).fill(DOWN));
+    while (this.#typedAhead.length > 0 && !editorHasFocus(tui) && focusedIn(tui) === latest.dialog) {
       latest.dialog?.handleInput?.(this.#typedAhead.shift() ?? "");
     }
     try {

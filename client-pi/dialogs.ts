@@ -1,21 +1,33 @@
 // The sidecar's dialogs, as pi's `select` and `input`.
 import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
+import { wrapTextWithAnsi } from "@mariozechner/pi-tui";
 import { cleanLine } from "../protocol/clean-text.ts";
 import type { InputDialog, InputReply, SelectDialog, SelectReply } from "../protocol/schemas/dialog.ts";
+import { terminalOf } from "./pi-lines.ts";
 
 const CLEAR = "-";
+/** What pi draws around a dialog's text and options, its footer included. */
+const FRAME = { rows: 12, columns: 4 };
 
 const paragraphs = (...texts: (string | undefined)[]): string => texts.filter(Boolean).join("\n\n");
 
-export async function select(
-  { ui }: ExtensionContext,
-  dialog: SelectDialog,
-  signal: AbortSignal,
-): Promise<SelectReply> {
+/** pi's terminal cuts a tall dialog off, options and all. Then the body goes to the transcript, which scrolls. */
+function heading(ctx: ExtensionContext, title: string, body: string, options: string[] = []): string {
+  const whole = paragraphs(title, body);
+  const terminal = body && terminalOf(ctx)?.terminal;
+  if (!terminal) return whole;
+  const lines = wrapTextWithAnsi([whole, ...options].join("\n"), Math.max(2, terminal.columns - FRAME.columns));
+  if (lines.length + FRAME.rows <= terminal.rows) return whole;
+  ctx.ui.notify(body);
+  return `${title} (more above)`;
+}
+
+export async function select(ctx: ExtensionContext, dialog: SelectDialog, signal: AbortSignal): Promise<SelectReply> {
   const { title, body, items } = dialog;
   const previews = items.map(({ label, preview }) => preview && `${label}:\n${preview}`);
   const options = items.map(({ label, description }) => (description ? `${label} — ${cleanLine(description)}` : label));
-  const picked: unknown = await ui.select(paragraphs(title, body, ...previews), options, { signal });
+  const text = heading(ctx, title, paragraphs(body, ...previews), options);
+  const picked: unknown = await ctx.ui.select(text, options, { signal });
   if (picked === undefined) return null;
   const index = options.indexOf(picked as string);
   if (index < 0) throw new Error(`pi's client replied ${JSON.stringify(picked)}, which is none of the options.`);
@@ -23,10 +35,10 @@ export async function select(
 }
 
 /** pi's text box can't start with text in it, so an empty reply keeps what was there. */
-export async function input({ ui }: ExtensionContext, dialog: InputDialog, signal: AbortSignal): Promise<InputReply> {
+export async function input(ctx: ExtensionContext, dialog: InputDialog, signal: AbortSignal): Promise<InputReply> {
   const { title, body, placeholder, value } = dialog;
   const current = value && `Now: ${value}\nLeave it empty to keep that, or type ${CLEAR} to clear it.`;
-  const text: unknown = await ui.input(paragraphs(title, body, current), placeholder, { signal });
+  const text: unknown = await ctx.ui.input(heading(ctx, title, paragraphs(body, current)), placeholder, { signal });
   if (text === undefined) return null;
   if (typeof text !== "string") throw new Error(`pi's client replied ${JSON.stringify(text)}, which is not text.`);
   if (!value) return { text };

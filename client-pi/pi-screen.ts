@@ -4,7 +4,7 @@ import type { Details } from "../protocol/schemas/details.ts";
 import type { Intent } from "../protocol/schemas/intent.ts";
 import type { Params, Presenter, Result } from "../protocol/schemas/methods.ts";
 import { holdAttention } from "./attention.ts";
-import { DialogGuard } from "./dialog-guard.ts";
+import { type Dialog, DialogGuard } from "./dialog-guard.ts";
 import { input, select } from "./dialogs.ts";
 import { terminalOf } from "./pi-lines.ts";
 import type { Session } from "./session.ts";
@@ -54,11 +54,12 @@ export class PiScreen implements Audience {
   }
 
   "dialog/select"(dialog: Params<"dialog/select">, signal: AbortSignal): Promise<Result<"dialog/select">> {
-    return this.#dialog((withdrawal) => select(this.#session.ctx, dialog, withdrawal), signal);
+    const { ctx } = this.#session;
+    return this.#dialog({ show: (closing) => select(ctx, dialog, closing), active: dialog.active }, signal);
   }
 
   "dialog/input"(dialog: Params<"dialog/input">, signal: AbortSignal): Promise<Result<"dialog/input">> {
-    return this.#dialog((withdrawal) => input(this.#session.ctx, dialog, withdrawal), signal);
+    return this.#dialog({ show: (closing) => input(this.#session.ctx, dialog, closing) }, signal);
   }
 
   async explain({ id, prompt }: Params<"explain">, signal: AbortSignal): Promise<Result<"explain">> {
@@ -87,7 +88,7 @@ export class PiScreen implements Audience {
     remove?.();
   }
 
-  async #dialog<Reply>(show: (signal: AbortSignal) => Promise<Reply>, withdrawal: AbortSignal): Promise<Reply> {
+  async #dialog<Reply>(dialog: Dialog<Reply>, withdrawal: AbortSignal): Promise<Reply> {
     const { ctx, settings } = this.#session;
     const signal = AbortSignal.any([withdrawal, this.#cleared.signal]);
     signal.throwIfAborted();
@@ -95,11 +96,11 @@ export class PiScreen implements Audience {
     if (tui) {
       const report = (intent: Intent): void => currentStation()?.sidecar.reportIntent(intent);
       this.#dialogGuard ??= new DialogGuard({ ctx, tui, key: settings.collapseKey, report });
-      return this.#dialogGuard.show(show, signal);
+      return this.#dialogGuard.show(dialog, signal);
     }
     // pi's RPC mode can't take a dialog back from its client.
     const tellClient = (): void => this.#session.warn("That dialog was withdrawn, so a reply to it no longer counts.");
     signal.addEventListener("abort", tellClient);
-    return show(signal).finally(() => signal.removeEventListener("abort", tellClient));
+    return dialog.show(signal).finally(() => signal.removeEventListener("abort", tellClient));
   }
 }

@@ -9,8 +9,9 @@ import { EXTRAS, LAYOUT, NAME } from "./dialog-calls.js";
 
 const fixture = (name) => join(ROOT, "test/client-pi/fixtures", name);
 const PLAIN = { askUser: { panel: false, notePrompts: false } };
-const LIST = "→ 1. Sidebar";
-const TOP_BAR = [{ tab: "Layout", answer: "Top bar" }];
+/** The cursor starts on the recommended option. */
+const LIST = "→ 2. Top bar";
+const SIDEBAR = [{ tab: "Layout", answer: "Sidebar" }];
 
 function ask(pi, call, expected = LIST) {
   pi.model.script(askUser(call));
@@ -23,9 +24,9 @@ describe.each(LINES)("on $name pi's terminal", (line) => {
     const pi = await startPi(line, { askUser: { panel: false } });
     const screen = await ask(pi, { questions: [LAYOUT, EXTRAS, NAME] });
     expect(screen).toContain("[1/3] Where should the filters go?");
-    expect(screen).toContain("→ 1. Sidebar — Always in view");
+    expect(screen).toContain("1. Sidebar — Always in view");
     expect(pi.title).toMatch(/^\? /);
-    pi.type("\rcollapsible\r2\r\rAtlas\r");
+    pi.type("k\rcollapsible\r2\r\rAtlas\r");
     expect(await pi.waitFor("→ Submit")).toContain("Name: “Atlas”");
     pi.press("enter");
     expect((await pi.result()).answers).toEqual([
@@ -35,6 +36,15 @@ describe.each(LINES)("on $name pi's terminal", (line) => {
     ]);
     expect(pi.title).not.toMatch(/^\? /);
     expect(pi.model.requests.map(({ prompt }) => prompt)).toEqual(["Ask me.", "Ask me."]);
+  });
+
+  test("a long question leaves the options in view, and the cursor stays on a row that it toggles", async () => {
+    const pi = await startPi(line, { ...PLAIN, cols: 80, rows: 24 });
+    const context = `${"A long story. ".repeat(200)}The end.`;
+    const screen = await ask(pi, { questions: [{ ...EXTRAS, context }] }, "Which extras? (more above)");
+    expect(screen).toMatch(/The end\..*3\. Sync.*enter submit/s);
+    pi.press("enter", "down", "enter");
+    expect(await pi.waitFor("→ [x] 2. Export")).toContain("Skip");
   });
 
   test("a sentence that is being typed answers nothing, and the countdown waits for the dialog", async () => {
@@ -50,8 +60,8 @@ describe.each(LINES)("on $name pi's terminal", (line) => {
     await sleep(3200);
     pi.type(" the table\r");
     await pi.waitForPanel(LIST);
-    pi.press("enter");
-    expect((await pi.model.nextResult()).answers).toEqual([{ tab: "Layout", answer: "Sidebar" }]);
+    pi.press("up", "enter");
+    expect((await pi.model.nextResult()).answers).toEqual(SIDEBAR);
     await pi.model.nextRequest(({ prompt }) => prompt === "never drop the table");
   });
 
@@ -63,8 +73,8 @@ describe.each(LINES)("on $name pi's terminal", (line) => {
     pi.press("enter", "enter");
     await pi.waitFor("The other dialog got Fine.");
     await pi.waitForPanel(LIST);
-    pi.press("down", "enter");
-    expect((await pi.result()).answers).toEqual(TOP_BAR);
+    pi.press("up", "enter");
+    expect((await pi.result()).answers).toEqual(SIDEBAR);
   });
 
   test("a question that is withdrawn from under another extension's dialog leaves that one open", async () => {
@@ -83,10 +93,10 @@ describe.each(LINES)("on $name pi's terminal", (line) => {
   test("when the panel can't open, pi's dialogs are used", async () => {
     const pi = await startPi(line, { extensions: [fixture("no-custom-ui.ts")] });
     expect(await ask(pi, { questions: [LAYOUT] })).toMatch(/panel can't open \(no custom components here\)/);
-    pi.press("down", "enter");
+    pi.press("up", "enter");
     await pi.waitFor("(optional)");
     pi.press("esc");
-    expect((await pi.result()).answers).toEqual(TOP_BAR);
+    expect((await pi.result()).answers).toEqual(SIDEBAR);
   });
 });
 
@@ -101,7 +111,7 @@ test("typing in a text box holds the time-out off, and stopping lets it take the
   await pi.waitFor(LIST);
   expect((await pi.result()).answers).toEqual([
     { tab: "Name", custom: "Atlantis" },
-    { ...TOP_BAR[0], timedOut: true },
+    { tab: "Layout", answer: "Top bar", timedOut: true },
   ]);
   expect(pi.screen()).not.toContain(LIST);
 });
