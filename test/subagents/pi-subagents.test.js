@@ -71,3 +71,12 @@ test.each(["/deny", "/require"])("another extension's policy for children (%s) c
   const isChild = delegate(pi, { agent: "helper", async: false }, "Finished.");
   expect((await pi.model.nextRequest(isChild)).tools).not.toContain("ask_user");
 });
+
+test("beside such a policy, the documented setting loads the extension", async () => {
+  const subagents = { defaultSubagentOnlyExtensions: [join(ROOT, "client-pi/ask-sidecar.ts")] };
+  const pi = await startParent({ subagents, extensions: [fixture("policy.ts")] });
+  pi.send("/require");
+  await pi.waitFor("The policy holds.");
+  const isChild = delegate(pi, { agent: "helper", async: false }, "Finished.");
+  expect((await pi.model.nextRequest(isChild)).tools).toContain("ask_user");
+});
