@@ -7,6 +7,7 @@ import type { Streams } from "../protocol/transport.ts";
 import { AskingMethods } from "./asking-methods.ts";
 import { Desk } from "./desk.ts";
 import { Listener } from "./listener.ts";
+import { rehearse } from "./rehearse.ts";
 
 export interface Serving {
   /** Resolves once the host has left and every asker has been told. */
@@ -27,6 +28,7 @@ export function serve(streams: Streams): Serving {
     const result = asking.initialize(params);
     desk.queue.present(params);
     if (!desk.queue.canPresent) return result;
+    setImmediate(rehearse);
     if (params.showing) desk.queue.hold(params.showing);
     try {
       return { ...result, socket: await listener.listen(params.socket) };
