@@ -84,7 +84,7 @@ describe.each(LINES)("on $name pi's terminal", (line) => {
     pi.scratch.write("project/interrupt", "");
     await pi.waitFor("Another extension asks");
     script.kill();
-    await pi.waitFor(() => !pi.title.startsWith("?"));
+    expect(await pi.waitFor("Interrupted")).toContain("Another extension asks");
     pi.press("enter");
     await pi.waitFor("The other dialog got Fine.");
     await pi.waitForGone(LIST);

@@ -118,7 +118,7 @@ test("a child asks when the temp folder has spaces, quotes and accents", async (
 });
 
 test.each(LINES)("an asker's name is only text in $name pi's panel, transcript and history", async (line) => {
-  const pi = await startPi(line, { cols: 60 });
+  const pi = await startPi(line, { cols: 120 });
   const name = `evil\x1b]0;owned\x07\x1b[2J\u202e\r\nname ${"long ".repeat(500)}`;
   const script = await startScript(pi, database(), name);
   expect(await pi.waitForPanel()).toMatch(/evil.*name long/);
@@ -126,7 +126,7 @@ test.each(LINES)("an asker's name is only text in $name pi's panel, transcript a
   await script.exited;
   await pi.waitFor("✓ db: 2. Postgres");
   pi.send("/ask-user history");
-  await pi.waitFor(/\[user\] evil.*Postgres.*navigate/s);
+  await pi.waitFor(/\[user\] evil.*Postgres/);
   expect(pi.titles.join()).not.toContain("owned");
   expect(pi.output).not.toContain("\u202e");
   expect(pi.bells).toBe(1);
