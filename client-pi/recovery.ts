@@ -24,6 +24,12 @@ export async function recover(session: Session): Promise<void> {
   await deliver(session, answers);
 }
 
+/** The keys of the tool calls that a resumed session would ask again. */
+function openCalls(session: Session | undefined): string[] {
+  if (!session || session.ended.aborted || !session.ctx.hasUI) return [];
+  return leftOpen(session.ctx, session.settings.toolName).flatMap(({ kind, key }) => (kind === "tool" ? key : []));
+}
+
 /** Keeps the questions of a turn that the user aborted from coming back. pi aborts the same way when it closes. */
 export function markAborts(pi: ExtensionAPI, current: () => Session | undefined): void {
   let keys: string[] = [];
@@ -34,13 +40,13 @@ export function markAborts(pi: ExtensionAPI, current: () => Session | undefined)
 
   pi.on("agent_end", () => {
     const session = current();
-    if (!session?.ctx.hasUI || session.ended.aborted) return;
-    const open = leftOpen(session.ctx, session.settings.toolName);
-    keys.push(...open.filter(({ kind, key }) => kind === "tool" && !session.isAsking(key)).map(({ key }) => key));
+    keys.push(...openCalls(session).filter((key) => !session?.isAsking(key)));
     clearTimeout(timer);
     if (keys.length > 0) timer = setTimeout(mark, STILL_ALIVE_MS).unref();
   });
-  pi.on("session_shutdown", ({ reason }) => {
+  pi.on("session_shutdown", ({ reason }, ctx) => {
+    // Old pi lets the turn run on while it closes, and a model that replies would have moved on from its question.
+    if (!ctx.isIdle() && openCalls(current()).length > 0) ctx.abort();
     // pi reloads only between turns, so that abort was the user's.
     if (reason === "reload") mark();
     keys = [];

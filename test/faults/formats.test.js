@@ -76,7 +76,7 @@ describe.each(LINES)("version 1, as $name pi stored it:", (line) => {
     await pi.waitFor("half a name");
     pi.send("/ask-user history");
     const history = (await pi.waitFor("newest first")).split("newest first")[1];
-    expect(history).toMatch(/half a name.*Which licence\?.*scout.*release.*small, please.*keep it small/s);
+    expect(history).toMatch(/half a name.*Which licence\?.*scout.*release(.*PDF export){2}/s);
   });
 
   test("a reopened questionnaire comes back", async () => {

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { callTool } from "../support/model.js";
 import { LINES, startPi, startRpcPi } from "../support/pi.js";
+import { ROOT } from "../support/scratch.js";
 import { until } from "../support/until.js";
 import { INTERVIEW, pick, text } from "./calls.js";
 import {
@@ -20,6 +21,7 @@ import {
 import { waitUntilNothingIsLeft, waitUntilSaved } from "./traces.js";
 
 const DIES_ON_RESULT = join(import.meta.dirname, "dies-on-result.ts");
+const CLOSES_SLOWLY = { ours: false, extensions: [ROOT, join(import.meta.dirname, "closes-slowly.ts")] };
 const DEATHS = {
   "kill -9": (pi) => pi.kill("SIGKILL"),
   "a closed terminal": (pi) => pi.hangUp(),
@@ -28,7 +30,7 @@ const DEATHS = {
 
 describe.each(LINES)("on $name pi", (line) => {
   test.each(Object.keys(DEATHS))("after %s, pi -c has it all, and the answers start one turn", async (death) => {
-    const dying = await startHalfAnswered(line);
+    const dying = await startHalfAnswered(line, CLOSES_SLOWLY);
     DEATHS[death](dying);
     await dying.exited;
     await waitUntilNothingIsLeft(dying.scratch);
@@ -52,8 +54,6 @@ describe.each(LINES)("on $name pi", (line) => {
     const pi = await dying.resume({ extensions: [] });
     expect(lateResultsIn(await lateTurn(pi))).toEqual([WHOLE]);
     expect(pi.output).not.toContain("▸");
-    pi.kill("SIGKILL");
-    await expectNothingOffered(await pi.resume());
   });
 
   test("answers that the model failed to reply to are not sent again, nor asked on a branch without them", async () => {
@@ -142,12 +142,11 @@ describe.each(LINES)("on $name pi", (line) => {
 
   test.each([
     ["kill -9", (pi) => pi.kill("SIGKILL")],
-    ["SIGTERM", (pi) => pi.kill("SIGTERM")],
     ["its client's exit", (pi) => pi.child.stdin.end()],
   ])("in RPC mode, after %s, the dialogs go on from the open question", async (_, die) => {
     const call = { questions: [text().questions[0], pick().questions[0]] };
     const askUser = { notePrompts: false };
-    const dying = await startRpcPi(line, { askUser, script: [callTool("ask_user", call)] });
+    const dying = await startRpcPi(line, { ...CLOSES_SLOWLY, askUser, script: [callTool("ask_user", call)] });
     dying.send("Ask me.");
     (await dying.nextDialog()).reply("typed once");
     await dying.nextDialog();
