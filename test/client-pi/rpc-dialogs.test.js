@@ -133,6 +133,8 @@ describe.each(LINES)("on $name pi in RPC mode", (line) => {
       cancelled: false,
       answers: [{ tab: "Again", answer: "Top bar" }],
     });
+    // The session that was left did not run on unseen.
+    expect(JSON.stringify(pi.model.requests.map(({ messages }) => messages.at(-1)))).not.toContain("interrupted");
     expect(pi.events.filter(({ type }) => type === "extension_error")).toEqual([]);
   });
 
