@@ -22,3 +22,16 @@ export function paintNow(tui: Pick<TUI, "requestRender">): void {
     tui.requestRender();
   }
 }
+
+/**
+ * pi paints right after a key, which is wasted when the key changes nothing until the sidecar answers. This puts that
+ * frame off by 16 ms, and the patch's `paintNow` takes its place.
+ */
+export function paintLater(tui: Pick<TUI, "requestRender">): void {
+  if (!("lastRenderAt" in tui)) return;
+  // pi asks for its frame once the key is handled, and draws it on the tick after this one.
+  process.nextTick(() => {
+    Object.assign(tui, { renderRequested: false, lastRenderAt: performance.now() });
+    process.nextTick(() => tui.requestRender());
+  });
+}

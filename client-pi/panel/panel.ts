@@ -8,6 +8,7 @@ import { type Keystroke, keystrokesOf } from "./input/keystrokes.ts";
 import { clickIntents, type MouseEvent, targetAt } from "./input/mouse.ts";
 import { StrayKeys } from "./input/stray-keys.ts";
 import { TextField } from "./input/text-field.ts";
+import { paintLater } from "./paint-now.ts";
 import type { Themes } from "./theme.ts";
 
 const PASTE_TOO_LARGE = "Nothing was pasted: a text may be 1 MiB at most. Save it to a file and give the path.";
@@ -90,6 +91,7 @@ export class Panel implements Component, Focusable {
       }
     }
     this.#readHeld();
+    if (this.#isInFlight && this.#drawn) paintLater(this.#options.tui);
   }
 
   handleMouse(event: MouseEvent): { handled: true } | undefined {
