@@ -112,5 +112,6 @@ export function move(questionnaire: Questionnaire, by: number, wrap: boolean): Q
 export function setFilter(questionnaire: Questionnaire, filter: string): Questionnaire {
   if (filter === questionnaire.state.filter) return questionnaire;
   const filtered = update(questionnaire, { filter });
-  return filter ? focus(filtered, visibleRows(filtered)[0]) : filtered;
+  const matchedNothing = visibleRows(questionnaire)[0] === pageAt(questionnaire)?.question.options.length;
+  return filter || matchedNothing ? focus(filtered, visibleRows(filtered)[0]) : filtered;
 }

@@ -192,7 +192,7 @@ describe("the filter", () => {
   test("is cleared before anything is declined", () => {
     const person = sitDown(EXTRAS).do("filter").save("zzz");
     expect(person.view).toMatchObject({ notice: "No option matches.", actions: { clearFilter: expect.any(String) } });
-    expect(person.do("clearFilter").view.rows).toHaveLength(5);
+    expect([person.do("clearFilter").view.rows.length, person.view.cursor]).toEqual([5, 0]);
   });
 });
 
