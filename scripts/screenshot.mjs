@@ -48,7 +48,7 @@ const scratch = makeScratch();
 const pi = await startPi(NEW, {
   scratch,
   cols: 104,
-  rows: 33,
+  rows: 32,
   // pi's footer then shows ~/project.
   env: { HOME: scratch.root },
   settings: { quietStartup: true, theme: "dark" },
