@@ -16,7 +16,7 @@ import { drawDetails, toolRenderers } from "./transcript.ts";
 import { withDroppedArguments, withNobodyToAsk } from "./turned-away.ts";
 
 /** Long enough for pi to have painted its first screen. */
-const START_DELAY_MS = 50;
+const START_DELAY_MS = 200;
 
 export function activate(pi: ExtensionAPI, sidecarScript: string, entry: string): void {
   const settingsPath = join(getAgentDir(), "ask-user.json");

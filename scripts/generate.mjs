@@ -2,7 +2,7 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import Ajv from "ajv/dist/2020.js";
+import Ajv from "ajv";
 import standaloneCode from "ajv/dist/standalone/index.js";
 import { build } from "esbuild";
 import { z } from "zod";
@@ -31,8 +31,9 @@ function jsonSchemaOf(schemas, override) {
   return { $schema, $defs: { ...properties, ...$defs } };
 }
 
-// With a discriminator, ajv reports the faults of the one variant that was meant.
-function discriminate({ zodSchema, jsonSchema }) {
+function forAjv({ zodSchema, jsonSchema }) {
+  delete jsonSchema.description;
+  // With a discriminator, ajv reports the faults of the one variant that was meant.
   const propertyName = zodSchema.def?.discriminator;
   if (propertyName && jsonSchema.oneOf) Object.assign(jsonSchema, { type: "object", discriminator: { propertyName } });
 }
@@ -46,7 +47,8 @@ function validatorCode(schemas) {
     unicode: false,
     logger: false,
   });
-  ajv.addSchema(jsonSchemaOf(schemas, discriminate), "all");
+  // Read as draft 7, which means the same for these schemas and makes much less code.
+  ajv.addSchema({ $defs: jsonSchemaOf(schemas, forAjv).$defs }, "all");
   return standaloneCode(ajv, Object.fromEntries(Object.keys(schemas).map((name) => [name, `all#/$defs/${name}`])));
 }
 
