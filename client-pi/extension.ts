@@ -2,18 +2,18 @@ import { join } from "node:path";
 import { type ExtensionAPI, getAgentDir, getMarkdownTheme } from "@mariozechner/pi-coding-agent";
 import { messageOf } from "../protocol/errors.ts";
 import { registerCommands } from "./commands/index.ts";
-import { ANSWERS_MESSAGE } from "./entries.ts";
-import { Guidance } from "./guidance.ts";
 import { rehearse } from "./panel/index.ts";
 import { newApi } from "./pi-lines.ts";
-import { loadIntoChildren } from "./pi-subagents.ts";
-import { Records } from "./records.ts";
-import { markAborts, recover, withStandIns } from "./recovery.ts";
+import { markAborts, recover, withStandIns } from "./recovery/recover.ts";
 import { Session } from "./session.ts";
 import { loadSettings } from "./settings.ts";
-import { askUserTool } from "./tool.ts";
-import { drawDetails, toolRenderers } from "./transcript.ts";
-import { withDroppedArguments, withNobodyToAsk } from "./turned-away.ts";
+import { loadIntoChildren } from "./subagents/pi-subagents.ts";
+import { askUserTool } from "./tool/definition.ts";
+import { Guidance } from "./tool/guidance.ts";
+import { withDroppedArguments, withNobodyToAsk } from "./tool/turned-away.ts";
+import { ANSWERS_MESSAGE } from "./transcript/entries.ts";
+import { Records } from "./transcript/records.ts";
+import { drawDetails, toolRenderers } from "./transcript/renderers.ts";
 
 /** Long enough for pi to have painted its first screen. */
 const START_DELAY_MS = 200;

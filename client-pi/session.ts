@@ -7,13 +7,13 @@ import { findRung, type Rung } from "../protocol/host/ladder.ts";
 import { Sidecar } from "../protocol/host/sidecar.ts";
 import type { AskResult } from "../protocol/schemas/details.ts";
 import type { Params } from "../protocol/schemas/methods.ts";
-import { append, detailsIn, isAutoOn } from "./entries.ts";
-import { originOf } from "./origin.ts";
 import { terminalOf } from "./pi-lines.ts";
-import { PiScreen } from "./pi-screen.ts";
-import type { Records } from "./records.ts";
+import { PiScreen } from "./screen/pi-screen.ts";
+import { closeStation, currentStation, openStation, type Station } from "./screen/station.ts";
 import type { Settings } from "./settings.ts";
-import { closeStation, currentStation, openStation, type Station } from "./station.ts";
+import { originOf } from "./subagents/origin.ts";
+import { append, detailsIn, isAutoOn } from "./transcript/entries.ts";
+import type { Records } from "./transcript/records.ts";
 
 /** A sidecar that is slow to start must not hold up a turn that may never ask. */
 const READY_WAIT_MS = 2000;

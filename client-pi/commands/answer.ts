@@ -1,10 +1,10 @@
 import { BorderedLoader } from "@mariozechner/pi-coding-agent";
 import { readReply } from "../../protocol/read-call/index.ts";
 import { extractionPrompt } from "../../protocol/tool.ts";
-import { append } from "../entries.ts";
-import { deliver } from "../late-answers.ts";
+import { deliver } from "../recovery/late-answers.ts";
 import type { Session } from "../session.ts";
 import { askModel } from "../side-call.ts";
+import { append } from "../transcript/entries.ts";
 
 const WAITING = "Looking for questions in the last reply…";
 

@@ -1,8 +1,8 @@
 import { clip } from "../../protocol/clean-text.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
 import { askerIn, summarise, tagsOf } from "../../protocol/summary.ts";
-import { detailsIn } from "../entries.ts";
 import type { Session } from "../session.ts";
+import { detailsIn } from "../transcript/entries.ts";
 import { pickLine } from "./pick-line.ts";
 
 const CALLS_LISTED = 20;

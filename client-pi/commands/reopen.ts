@@ -2,9 +2,9 @@ import type { SessionEntry } from "@mariozechner/pi-coding-agent";
 import { readCall } from "../../protocol/read-call/index.ts";
 import type { Question } from "../../protocol/schemas/call.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
-import { type Asked, append, askedIn, detailsIn, paramsOf } from "../entries.ts";
-import { deliver } from "../late-answers.ts";
+import { deliver } from "../recovery/late-answers.ts";
 import type { Session } from "../session.ts";
+import { type Asked, append, askedIn, detailsIn, paramsOf } from "../transcript/entries.ts";
 
 type Past = Pick<Details, "key" | "origin"> & { questions: Question[]; ending?: Details["ending"] };
 

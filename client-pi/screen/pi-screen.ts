@@ -1,15 +1,15 @@
-import { messageOf } from "../protocol/errors.ts";
-import type { ShownView } from "../protocol/host/shown-view.ts";
-import type { Details } from "../protocol/schemas/details.ts";
-import type { Intent } from "../protocol/schemas/intent.ts";
-import type { Params, Presenter, Result } from "../protocol/schemas/methods.ts";
+import { messageOf } from "../../protocol/errors.ts";
+import type { ShownView } from "../../protocol/host/shown-view.ts";
+import type { Details } from "../../protocol/schemas/details.ts";
+import type { Intent } from "../../protocol/schemas/intent.ts";
+import type { Params, Presenter, Result } from "../../protocol/schemas/methods.ts";
+import { terminalOf } from "../pi-lines.ts";
+import type { Session } from "../session.ts";
+import { askModel, recentConversation } from "../side-call.ts";
 import { holdAttention } from "./attention.ts";
 import { type Dialog, DialogGuard } from "./dialog-guard.ts";
 import { input, select } from "./dialogs.ts";
-import { terminalOf } from "./pi-lines.ts";
-import type { Session } from "./session.ts";
 import { showPanel } from "./show-panel.ts";
-import { askModel, recentConversation } from "./side-call.ts";
 import { type Audience, currentStation } from "./station.ts";
 
 /** What one session of pi shows for the sidecar: the panel or dialogs, and the signs that a question waits. */

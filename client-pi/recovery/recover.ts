@@ -1,12 +1,12 @@
 // Brings back what was open when pi died.
 import type { ToolResultMessage } from "@mariozechner/pi-ai";
 import type { ContextEvent, ExtensionAPI } from "@mariozechner/pi-coding-agent";
-import { readCall } from "../protocol/read-call/index.ts";
-import { interruptedResult } from "../protocol/result.ts";
-import { append, paramsOf, toolCallsIn } from "./entries.ts";
+import { readCall } from "../../protocol/read-call/index.ts";
+import { interruptedResult } from "../../protocol/result.ts";
+import type { Session } from "../session.ts";
+import { append, paramsOf, toolCallsIn } from "../transcript/entries.ts";
 import { deliver, type LateAnswer } from "./late-answers.ts";
 import { leftOpen } from "./left-open.ts";
-import type { Session } from "./session.ts";
 
 /** A pi that aborts its turn because it is closing has closed long before this. */
 const STILL_ALIVE_MS = 1000;

@@ -1,6 +1,6 @@
 import type { ExtensionContext, Theme } from "@mariozechner/pi-coding-agent";
 import { isKeyRelease, isKeyRepeat, type KeyId, matchesKey, type TUI } from "@mariozechner/pi-tui";
-import { editorHasFocus, stacksDialogs } from "./pi-lines.ts";
+import { editorHasFocus, stacksDialogs } from "../pi-lines.ts";
 
 const WIDGET = "ask-user";
 const QUIET_MS = 1000;

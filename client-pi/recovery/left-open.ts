@@ -1,7 +1,7 @@
 // Reads from the session which questionnaires still lack a result.
 import type { ExtensionContext, SessionEntry } from "@mariozechner/pi-coding-agent";
-import { readCall } from "../protocol/read-call/index.ts";
-import { type Asked, askedIn, dataOf, detailsIn } from "./entries.ts";
+import { readCall } from "../../protocol/read-call/index.ts";
+import { type Asked, askedIn, dataOf, detailsIn } from "../transcript/entries.ts";
 
 /** The model that waited for an answer has spoken again. */
 function movesOn(entry: SessionEntry, { kind }: Asked): boolean {

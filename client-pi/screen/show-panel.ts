@@ -1,10 +1,10 @@
 import { type ExtensionContext, getMarkdownTheme } from "@mariozechner/pi-coding-agent";
 import type { TUI } from "@mariozechner/pi-tui";
-import { cleanLine, clip } from "../protocol/clean-text.ts";
-import type { ShownView } from "../protocol/host/shown-view.ts";
+import { cleanLine, clip } from "../../protocol/clean-text.ts";
+import type { ShownView } from "../../protocol/host/shown-view.ts";
+import { collapsedRow, Panel, paintNow } from "../panel/index.ts";
 import { isUserBusy, waitOnDoorstep } from "./doorstep.ts";
 import { Mount } from "./mount.ts";
-import { collapsedRow, Panel, paintNow } from "./panel/index.ts";
 
 interface Showing {
   ctx: ExtensionContext;

@@ -1,9 +1,9 @@
-import type { Handlers } from "../protocol/connection.ts";
-import type { ShownView } from "../protocol/host/shown-view.ts";
-import { Sidecar } from "../protocol/host/sidecar.ts";
-import { SOCKET_VARIABLE } from "../protocol/paths.ts";
-import type { Details } from "../protocol/schemas/details.ts";
-import type { Params, Presenter } from "../protocol/schemas/methods.ts";
+import type { Handlers } from "../../protocol/connection.ts";
+import type { ShownView } from "../../protocol/host/shown-view.ts";
+import { Sidecar } from "../../protocol/host/sidecar.ts";
+import { SOCKET_VARIABLE } from "../../protocol/paths.ts";
+import type { Details } from "../../protocol/schemas/details.ts";
+import type { Params, Presenter } from "../../protocol/schemas/methods.ts";
 
 /** The session whose screen the sidecar is using. */
 export interface Audience extends Required<Pick<Handlers, "dialog/select" | "dialog/input" | "explain" | "warning">> {

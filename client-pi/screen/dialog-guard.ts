@@ -1,9 +1,9 @@
 import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
 import { type Component, isKeyRelease, type TUI, truncateToWidth } from "@mariozechner/pi-tui";
-import type { Intent } from "../protocol/schemas/intent.ts";
+import type { Intent } from "../../protocol/schemas/intent.ts";
+import { StrayKeys } from "../panel/index.ts";
+import { editorHasFocus, focusedIn, stacksDialogs } from "../pi-lines.ts";
 import { isUserBusy, LOOK_MS, waitOnDoorstep } from "./doorstep.ts";
-import { StrayKeys } from "./panel/index.ts";
-import { editorHasFocus, focusedIn, stacksDialogs } from "./pi-lines.ts";
 
 /** How long keys wait for the next dialog. After that they are pi's again, so that Esc always gets the user out. */
 const GAP_MS = 1000;

@@ -1,5 +1,5 @@
-import { autoGuidance, guidance } from "../protocol/tool.ts";
-import type { Session } from "./session.ts";
+import { autoGuidance, guidance } from "../../protocol/tool.ts";
+import type { Session } from "../session.ts";
 
 /** Before each run: offers the tool only when somebody or auto mode can answer, and says how to use it. */
 export class Guidance {

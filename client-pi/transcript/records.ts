@@ -1,9 +1,9 @@
 import type { ExtensionAPI, ExtensionContext } from "@mariozechner/pi-coding-agent";
-import type { Details } from "../protocol/schemas/details.ts";
-import { summarise } from "../protocol/summary.ts";
+import type { Details } from "../../protocol/schemas/details.ts";
+import { summarise } from "../../protocol/summary.ts";
+import { newApi } from "../pi-lines.ts";
 import { append } from "./entries.ts";
-import { newApi } from "./pi-lines.ts";
-import { drawDetails, headingOf } from "./transcript.ts";
+import { drawDetails, headingOf } from "./renderers.ts";
 
 const NOTICES_KEPT = 20;
 

@@ -1,7 +1,7 @@
 // Calls that pi turns away before the tool sees them.
 import type { AssistantMessage, ToolCall } from "@mariozechner/pi-ai";
 import type { ContextEvent } from "@mariozechner/pi-coding-agent";
-import { nobodyToAsk } from "../protocol/errors.ts";
+import { nobodyToAsk } from "../../protocol/errors.ts";
 
 type Messages = ContextEvent["messages"];
 

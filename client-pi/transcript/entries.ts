@@ -1,10 +1,10 @@
 // What the extension stores in pi's session, and reading it back. Each format has a version.
 import type { ToolCall } from "@mariozechner/pi-ai";
 import type { ExtensionAPI, ExtensionContext, SessionEntry } from "@mariozechner/pi-coding-agent";
-import type { Origin } from "../protocol/schemas/call.ts";
-import type { Details } from "../protocol/schemas/details.ts";
-import type { Params } from "../protocol/schemas/methods.ts";
-import { isDetails } from "../protocol/validators.generated.js";
+import type { Origin } from "../../protocol/schemas/call.ts";
+import type { Details } from "../../protocol/schemas/details.ts";
+import type { Params } from "../../protocol/schemas/methods.ts";
+import { isDetails } from "../../protocol/validators.generated.js";
 
 /** A message to the model with answers that no tool call is waiting for. Its `details` are the result's. */
 export const ANSWERS_MESSAGE = "ask-user-answers";

@@ -1,8 +1,8 @@
 import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
 import { type Component, type Focusable, getKeybindings, type TUI } from "@mariozechner/pi-tui";
+import type { Panel } from "../panel/index.ts";
+import { blockedOn, editorHasFocus, stacksDialogs } from "../pi-lines.ts";
 import { LOOK_MS } from "./doorstep.ts";
-import type { Panel } from "./panel/index.ts";
-import { blockedOn, editorHasFocus, stacksDialogs } from "./pi-lines.ts";
 
 interface Listener {
   /** Another dialog took the keys, or gave them back. */

@@ -1,9 +1,9 @@
 // The sidecar's dialogs, as pi's `select` and `input`.
 import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
 import { wrapTextWithAnsi } from "@mariozechner/pi-tui";
-import { cleanLine } from "../protocol/clean-text.ts";
-import type { InputDialog, InputReply, SelectDialog, SelectReply } from "../protocol/schemas/dialog.ts";
-import { terminalOf } from "./pi-lines.ts";
+import { cleanLine } from "../../protocol/clean-text.ts";
+import type { InputDialog, InputReply, SelectDialog, SelectReply } from "../../protocol/schemas/dialog.ts";
+import { terminalOf } from "../pi-lines.ts";
 
 const CLEAR = "-";
 /** What pi draws around a dialog's text and options, its footer included. */

@@ -1,12 +1,12 @@
 import type { ExtensionAPI, ToolDefinition } from "@mariozechner/pi-coding-agent";
-import { refusal } from "../protocol/errors.ts";
-import { readCall } from "../protocol/read-call/index.ts";
-import { interruptedResult } from "../protocol/result.ts";
-import type { Details } from "../protocol/schemas/details.ts";
-import { TOOL } from "../protocol/tool.ts";
-import { keyOf, toolCallsIn } from "./entries.ts";
-import type { Session } from "./session.ts";
-import { toolRenderers } from "./transcript.ts";
+import { refusal } from "../../protocol/errors.ts";
+import { readCall } from "../../protocol/read-call/index.ts";
+import { interruptedResult } from "../../protocol/result.ts";
+import type { Details } from "../../protocol/schemas/details.ts";
+import { TOOL } from "../../protocol/tool.ts";
+import type { Session } from "../session.ts";
+import { keyOf, toolCallsIn } from "../transcript/entries.ts";
+import { toolRenderers } from "../transcript/renderers.ts";
 
 export function emitActions(pi: ExtensionAPI, { actions = [] }: Details): void {
   for (const { mode } of actions) pi.events.emit("pi-ask:mode-switch", { mode });

@@ -1,6 +1,6 @@
 import type { ExtensionAPI, ExtensionContext } from "@mariozechner/pi-coding-agent";
-import { cleanLine, clip } from "../protocol/clean-text.ts";
-import type { Origin } from "../protocol/schemas/call.ts";
+import { cleanLine, clip } from "../../protocol/clean-text.ts";
+import type { Origin } from "../../protocol/schemas/call.ts";
 
 const TASK_CHARACTERS = 36;
 

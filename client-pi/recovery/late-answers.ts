@@ -1,10 +1,10 @@
 // Answers that no running tool call waits for reach the model as a message.
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageFor } from "../protocol/result.ts";
-import type { AskResult } from "../protocol/schemas/details.ts";
-import { ANSWERS_MESSAGE, type Asked } from "./entries.ts";
-import type { Session } from "./session.ts";
-import { emitActions } from "./tool.ts";
+import { messageFor } from "../../protocol/result.ts";
+import type { AskResult } from "../../protocol/schemas/details.ts";
+import type { Session } from "../session.ts";
+import { emitActions } from "../tool/definition.ts";
+import { ANSWERS_MESSAGE, type Asked } from "../transcript/entries.ts";
 
 const LOOK_MS = 50;
 
