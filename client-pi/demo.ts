@@ -107,5 +107,7 @@ export async function runDemo({ ask, show }: DemoHost): Promise<void> {
     const { text, details } = await ask({ ...call, requiresHuman: "timeoutSeconds" in call ? undefined : true });
     if (details.ending === "interrupted") return;
     show(`Demo ${index + 1}/${STOPS.length}: ${title}. The model would get:\n${text}`);
+    // Whoever presses Esc wants out, not the next question.
+    if (details.ending === "declined") return;
   }
 }

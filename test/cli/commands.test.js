@@ -45,6 +45,14 @@ describe("demo", () => {
     ]);
   });
 
+  it("ends at the first decline", async () => {
+    const terminal = inTerminal(makeScratch(), ["demo"]);
+    await panelWith(terminal, "Where should the filters go?");
+    terminal.press("esc");
+    expect((await terminal.exited).code).toBe(0);
+    expect(terminal.screen().match(/Demo \d/g)).toEqual(["Demo 1"]);
+  });
+
   it("stops on Ctrl+C", async () => {
     const terminal = inTerminal(makeScratch(), ["demo"]);
     await terminal.waitFor("Where should the filters go?");
