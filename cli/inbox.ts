@@ -46,7 +46,7 @@ export async function runInbox(): Promise<void> {
         `The inbox can't listen at ${socket}. Fix that, or name another folder in ASK_SIDECAR_STATE_DIR.`,
       );
     }
-    host.print(`${theme.bold("The inbox is open.")} Questions from your headless agents appear here. Ctrl+C quits.\n`);
+    host.print(`${theme.bold("The inbox is open.")} Your headless agents ask here. Ctrl+C quits.\n`);
     await quit;
   } finally {
     await host.close();

@@ -88,7 +88,7 @@ describe("inbox", () => {
         .replace(/\d\d:\d\d/g, "12:00")
         .replaceAll(scratch.cwd, "/project"),
     ).toMatchInlineSnapshot(`
-      "The inbox is open. Questions from your headless agents appear here. Ctrl+C quits.
+      "The inbox is open. Your headless agents ask here. Ctrl+C quits.
 
       12:00 builder (/project) asked:
         Deploy now?
