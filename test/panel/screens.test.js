@@ -149,11 +149,19 @@ describe("a question", () => {
        ▸ ○ 1. Type something.
               Chat about this
        ! This question is required. Answer it to go on.
-       ↑↓ move · Space type · Enter type · Tab switch · m message
+       ↑↓ move · Space/Enter type · Tab switch · m message
        Esc decline · Ctrl+\\ hide
       ────────────────────────────────────────────────────────────
       "
     `);
+  });
+
+  it("keeps what an empty request does in view when its hint is cut", async () => {
+    const panel = openPanel(
+      { question: "Which?", options: ["Postgres full-text search", "Meilisearch"] },
+      { cols: 46 },
+    );
+    expect(await panel.press("?")).toContain("Leave empty for the trade-offs");
   });
 
   it("shows an explanation as it streams, and a failure", async () => {

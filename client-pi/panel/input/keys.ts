@@ -110,17 +110,18 @@ export interface Hint {
   rank: number;
 }
 
+/** Keys that do the same share one hint. */
 export function hintsFor(live: Live, editing: boolean, collapseKey: string | undefined): Hint[] {
-  const hints = new Map<keyof Live | "collapse", Hint>();
+  const hints = new Map<string, Hint>();
   const named = new Set<string>();
   for (const row of liveKeys(live, editing)) {
     const [name, word] = [nameOf(row), live[row.action]];
     if (row.rank === undefined || !name || !word || named.has(name)) continue;
     named.add(name);
-    const partner = hints.get(row.action)?.keys;
+    const partner = hints.get(word)?.keys;
     const keys = partner ? `${partner}/${name}`.replace("↑/↓", "↑↓") : name;
-    hints.set(row.action, { keys, word, rank: row.rank });
+    hints.set(word, { keys, word, rank: row.rank });
   }
-  if (collapseKey) hints.set("collapse", { keys: keyName(collapseKey), word: "hide", rank: COLLAPSE_RANK });
+  if (collapseKey) hints.set("hide", { keys: keyName(collapseKey), word: "hide", rank: COLLAPSE_RANK });
   return [...hints.values()];
 }
