@@ -29,7 +29,7 @@ export function slotLabel({ call }: Questionnaire, { field, page, row }: Slot): 
     case "message":
       return MESSAGE_LABEL;
     case "explain":
-      return `Leave empty for the trade-offs, or ask about ${subject}`;
+      return `Empty for the trade-offs, or ask about ${subject}`;
     case "filter":
       return "Filter";
   }

@@ -161,7 +161,7 @@ describe("a question", () => {
       { question: "Which?", options: ["Postgres full-text search", "Meilisearch"] },
       { cols: 46 },
     );
-    expect(await panel.press("?")).toContain("Leave empty for the trade-offs");
+    expect(await panel.press("?")).toContain("Empty for the trade-offs");
   });
 
   it("shows an explanation as it streams, and a failure", async () => {
