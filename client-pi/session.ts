@@ -164,9 +164,6 @@ export class Session {
 
   async #askThrough(asker: Asker, params: Params<"ask">, signal: AbortSignal | undefined): Promise<AskResult> {
     const { key, origin } = params;
-    // Some providers give two calls in one message the same id.
-    if (key !== undefined && !params.reopen && this.#unacknowledged.delete(key))
-      await asker.acknowledge({ key, origin });
     this.#openKeys.add(key);
     const result = await asker.ask(params, signal).finally(() => this.#openKeys.delete(key));
     if (key !== undefined && result.details.ending !== "interrupted") this.#unacknowledged.set(key, { asker, origin });

@@ -2,6 +2,7 @@
 import { convertToLlm, type ExtensionContext, serializeConversation } from "@mariozechner/pi-coding-agent";
 import { cleanText } from "../protocol/clean-text.ts";
 import { streamFromModel } from "./pi-lines.ts";
+import { messagesIn } from "./transcript/tool-calls.ts";
 
 const RECENT_MESSAGES = 12;
 const RECENT_CHARACTERS = 12_000;
@@ -15,7 +16,7 @@ const withoutMiddle = (text: string): string =>
     : text;
 
 export function recentConversation({ sessionManager }: ExtensionContext): string {
-  const messages = sessionManager.getBranch().flatMap((entry) => (entry.type === "message" ? [entry.message] : []));
+  const messages = messagesIn(sessionManager.getBranch());
   // One large call or result, such as the question's own, must not crowd out what was said.
   const text = convertToLlm(messages.slice(-RECENT_MESSAGES))
     .map((message) => withoutMiddle(serializeConversation([message])))

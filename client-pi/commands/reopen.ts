@@ -2,21 +2,20 @@ import type { SessionEntry } from "@mariozechner/pi-coding-agent";
 import { readCall } from "../../protocol/read-call/index.ts";
 import type { Question } from "../../protocol/schemas/call.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
+import { isDetails } from "../../protocol/validators.generated.js";
 import { deliver } from "../recovery/late-answers.ts";
 import type { Session } from "../session.ts";
-import { type Asked, append, askedIn, detailsIn, paramsOf } from "../transcript/entries.ts";
+import { type Asked, askedIn, paramsOf, toolResultOf } from "../transcript/asked.ts";
+import { append, detailsIn } from "../transcript/entries.ts";
 
 type Past = Pick<Details, "key" | "origin"> & { questions: Question[]; ending?: Details["ending"] };
 
-const callIdOf = (entry: SessionEntry): string | undefined =>
-  entry.type === "message" && entry.message.role === "toolResult" ? entry.message.toolCallId : undefined;
-
 /** A result's own key comes first: in a fork it names the session that asked. */
 function pastOf(asked: Asked, later: SessionEntry[]): Past | undefined {
-  const result = asked.kind === "tool" && later.find((entry) => callIdOf(entry) === asked.callId);
+  const details: unknown = toolResultOf(asked, later)?.details;
   const reading = readCall(asked.call);
   if (reading.kind === "refused") return undefined;
-  return (result && detailsIn(result)) || { questions: reading.call.questions, key: asked.key, origin: asked.origin };
+  return isDetails(details) ? details : { questions: reading.call.questions, key: asked.key, origin: asked.origin };
 }
 
 /** The questionnaire that the user saw last on this branch, with or without a result. */
@@ -25,7 +24,7 @@ function lastSeen({ ctx, settings }: Session): Past | undefined {
   let inMessage = false;
   for (const [index, entry] of [...branch.entries()].reverse()) {
     const details = detailsIn(entry);
-    if (details && callIdOf(entry) !== undefined) inMessage = true;
+    if (details && entry.type === "message") inMessage = true;
     else if (details && !inMessage) return details;
     if (inMessage && entry.type !== "message") continue;
     const calls = askedIn(ctx, entry, settings.toolName).flatMap((asked) => pastOf(asked, branch.slice(index)) ?? []);

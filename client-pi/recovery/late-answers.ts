@@ -4,7 +4,8 @@ import { messageFor } from "../../protocol/result.ts";
 import type { AskResult } from "../../protocol/schemas/details.ts";
 import type { Session } from "../session.ts";
 import { emitActions } from "../tool/definition.ts";
-import { ANSWERS_MESSAGE, type Asked } from "../transcript/entries.ts";
+import type { Asked } from "../transcript/asked.ts";
+import { ANSWERS_MESSAGE } from "../transcript/entries.ts";
 
 const LOOK_MS = 50;
 

@@ -1,21 +1,20 @@
 // Reads from the session which questionnaires still lack a result.
 import type { ExtensionContext, SessionEntry } from "@mariozechner/pi-coding-agent";
 import { readCall } from "../../protocol/read-call/index.ts";
-import { type Asked, askedIn, dataOf, detailsIn } from "../transcript/entries.ts";
+import { type Asked, askedIn, toolResultOf } from "../transcript/asked.ts";
+import { dataOf, detailsIn } from "../transcript/entries.ts";
+import { isFinishedReply, messagesIn } from "../transcript/tool-calls.ts";
 
 /** The model that waited for an answer has spoken again. */
-function movesOn(entry: SessionEntry, { kind }: Asked): boolean {
-  if (kind !== "tool" || entry.type !== "message") return false;
-  const { message } = entry;
-  return message.role === "assistant" && !["aborted", "error"].includes(message.stopReason);
-}
+const movedOn = ({ kind }: Asked, later: SessionEntry[]): boolean =>
+  kind === "tool" && messagesIn(later).some(isFinishedReply);
 
 /** A call that failed has been answered with its error. One that pi never ran, after an abort, has not. */
-function fails(entry: SessionEntry, asked: Asked): boolean {
-  if (asked.kind !== "tool" || entry.type !== "message" || entry.message.role !== "toolResult") return false;
-  const { isError, toolCallId, content } = entry.message;
-  const [first] = content;
-  return isError && toolCallId === asked.callId && !(first?.type === "text" && /^Operation aborted/.test(first.text));
+function failed(asked: Asked, later: SessionEntry[]): boolean {
+  const result = toolResultOf(asked, later);
+  if (!result?.isError) return false;
+  const [first] = result.content;
+  return !(first?.type === "text" && first.text.startsWith("Operation aborted"));
 }
 
 function settles(entry: SessionEntry, { kind, key }: Asked): boolean {
@@ -40,7 +39,8 @@ export function leftOpen(ctx: ExtensionContext, toolName: string): Asked[] {
   return tail.flatMap((entry) =>
     askedIn(ctx, entry, toolName).filter(
       (asked) =>
-        !after(tail, entry).some((later) => movesOn(later, asked) || fails(later, asked)) &&
+        !movedOn(asked, after(tail, entry)) &&
+        !failed(asked, after(tail, entry)) &&
         // A result on any branch counts, or going back in the tree would ask again.
         !after(sessionManager.getEntries(), entry).some((later) => settles(later, asked)) &&
         readCall(asked.call).kind === "call",

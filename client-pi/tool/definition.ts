@@ -5,7 +5,7 @@ import { interruptedResult } from "../../protocol/result.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
 import { TOOL } from "../../protocol/tool.ts";
 import type { Session } from "../session.ts";
-import { keyOf, toolCallsIn } from "../transcript/entries.ts";
+import { runningKey } from "../transcript/asked.ts";
 import { toolRenderers } from "../transcript/renderers.ts";
 
 export function emitActions(pi: ExtensionAPI, { actions = [] }: Details): void {
@@ -28,10 +28,7 @@ export function askUserTool(toolName: string, session: () => Session): ToolDefin
     },
     async execute(callId, call, signal, _onUpdate, ctx) {
       const current = session();
-      const entry = ctx.sessionManager
-        .getBranch()
-        .findLast((each) => each.type === "message" && toolCallsIn(each.message).some(({ id }) => id === callId));
-      const key = keyOf(ctx, entry?.id ?? crypto.randomUUID(), callId);
+      const key = runningKey(ctx, toolName, callId);
       const stop = AbortSignal.any([current.ended, ...(signal ? [signal] : [])]);
       // Old pi runs the rest of a message's calls after an abort. They must not ring or flash up.
       const { text, details } = stop.aborted

@@ -1,9 +1,7 @@
 // Calls that pi turns away before the tool sees them.
 import type { AssistantMessage, ToolCall } from "@mariozechner/pi-ai";
-import type { ContextEvent } from "@mariozechner/pi-coding-agent";
 import { nobodyToAsk } from "../../protocol/errors.ts";
-
-type Messages = ContextEvent["messages"];
+import type { Message } from "../transcript/tool-calls.ts";
 
 function decoded(value: unknown): unknown {
   try {
@@ -32,7 +30,7 @@ export function withDroppedArguments(message: AssistantMessage, toolName: string
 }
 
 /** A model that has used the tool may call it after it is withdrawn. pi would only say that it was not found. */
-export const withNobodyToAsk = (messages: Messages, toolName: string): Messages =>
+export const withNobodyToAsk = (messages: Message[], toolName: string): Message[] =>
   messages.map((message) => {
     if (message.role !== "toolResult" || message.toolName !== toolName || !message.isError) return message;
     const [first] = message.content;

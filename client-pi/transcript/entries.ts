@@ -1,9 +1,7 @@
 // What the extension stores in pi's session, and reading it back. Each format has a version.
-import type { ToolCall } from "@mariozechner/pi-ai";
 import type { ExtensionAPI, ExtensionContext, SessionEntry } from "@mariozechner/pi-coding-agent";
 import type { Origin } from "../../protocol/schemas/call.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
-import type { Params } from "../../protocol/schemas/methods.ts";
 import { isDetails } from "../../protocol/validators.generated.js";
 
 /** A message to the model with answers that no tool call is waiting for. Its `details` are the result's. */
@@ -54,32 +52,4 @@ export function isAutoOn({ sessionManager }: ExtensionContext): boolean {
     .map((entry) => dataOf(entry, "ask-user-mode"))
     .findLast(Boolean);
   return mode?.auto === true && mode.session === sessionManager.getSessionId();
-}
-
-/** Of a message that the model finished. pi runs no call of one that was cut off. */
-export function toolCallsIn(message: { role: string; stopReason?: string; content?: unknown }): ToolCall[] {
-  const finished = message.role === "assistant" && message.stopReason !== "aborted" && message.stopReason !== "error";
-  return finished && Array.isArray(message.content) ? message.content.filter((part) => part?.type === "toolCall") : [];
-}
-
-/** Models reuse call ids, so the session and the entry are part of the key. */
-export const keyOf = (ctx: ExtensionContext, entryId: string, callId: string): string =>
-  `${ctx.sessionManager.getSessionId()}:${entryId}:${callId}`;
-
-export type Asked = Opened & ({ kind: "tool"; callId: string } | { kind: "command" });
-
-export const paramsOf = ({ call, key, reopen, origin }: Opened): Params<"ask"> => ({
-  arguments: call,
-  key,
-  reopen,
-  origin,
-});
-
-/** The questionnaires that an entry opened. */
-export function askedIn(ctx: ExtensionContext, entry: SessionEntry, toolName: string): Asked[] {
-  const opened = dataOf(entry, "ask-user-opened");
-  if (typeof opened?.key === "string") return [{ ...opened, kind: "command", key: opened.key, call: opened.call }];
-  return (entry.type === "message" ? toolCallsIn(entry.message) : [])
-    .filter(({ name }) => name === toolName)
-    .map(({ id, arguments: call }) => ({ kind: "tool", callId: id, key: keyOf(ctx, entry.id, id), call }));
 }

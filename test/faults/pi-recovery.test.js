@@ -123,6 +123,41 @@ describe.each(LINES)("on $name pi", (line) => {
     expect(pi.model.requests).toHaveLength(2);
   });
 
+  const withOneId = (...calls) => ({ calls: calls.map((args) => ({ name: "ask_user", args, id: "call_same" })) });
+
+  test("of two calls with one id, the second comes back, and the first keeps its own answer", async () => {
+    const dying = await startPi(line, { script: [withOneId(text("First name?"), text("Last name?"))] });
+    dying.send("Ask me.");
+    await dying.waitForPanel("First name?");
+    dying.type("Ada\r");
+    await dying.waitFor((screen) => /─\n+ Last name\?/.test(screen));
+    await dying.waitForPanel("Last name?");
+    dying.type("Lovel");
+    await crash(dying, "Lovel");
+
+    const pi = await dying.resume();
+    await pi.waitForPanel("Lovel");
+    pi.type("ace\r");
+    const request = await lateTurn(pi);
+    expect(lateResultsIn(request)).toMatchObject([{ answers: [{ custom: "Lovelace" }] }]);
+    expect(toolResultsIn(request).map((result) => JSON.parse(result))).toMatchObject([
+      { answers: [{ custom: "Ada" }] },
+      { interrupted: true },
+    ]);
+  });
+
+  test("of two calls with one id, the second comes back after the first was refused", async () => {
+    const dying = await startPi(line, { script: [withOneId({ questions: [] }, INTERVIEW)] });
+    dying.send("Ask me.");
+    await dying.waitForPanel();
+    await answerHalf(dying);
+    await crash(dying);
+    const pi = await dying.resume();
+    await pi.waitForPanel("half a na");
+    answerRest(pi);
+    expect(lateResultsIn(await lateTurn(pi))).toEqual([WHOLE]);
+  });
+
   test("an /answer questionnaire comes back too", async () => {
     const dying = await startPi(line, {
       script: ["Where do they go, and what is it called?", JSON.stringify(INTERVIEW)],

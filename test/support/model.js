@@ -124,6 +124,9 @@ class Model {
     if (cutOff) return response.write("\n", () => response.destroy());
     for (const [index, { name, args, id = `call_${++this.#callCount}` }] of calls.entries()) {
       const call = { name, arguments: typeof args === "string" ? args : JSON.stringify(args) };
+      // pi joins calls that open with the same id, so a repeated one opens without it.
+      if (calls.slice(0, index).some((earlier) => earlier.id === id))
+        response.write(event({ tool_calls: [{ index }] }));
       response.write(event({ tool_calls: [{ index, id, type: "function", function: call }] }));
     }
     response.end(`${event({}, calls.length > 0 ? "tool_calls" : "stop")}data: [DONE]\n\n`);
