@@ -30,6 +30,9 @@ export interface Connection {
   readonly closed: Promise<string>;
 }
 
+/** Requests that a host may also send without an id, since it can do without their results. */
+const REPLY_IS_OPTIONAL = new Set<string>(["configure", "ask/ack", "intent", "shutdown"] satisfies RequestName[]);
+
 function problemsIn(value: unknown, validate: ValidateFunction): Problem[] {
   if (validate(value)) return [];
   return (validate.errors ?? []).map(({ instancePath, message, params }) => ({
@@ -60,7 +63,8 @@ export function connect(streams: Streams, handlers: Handlers): Connection {
 
   function handle(method: string, params: unknown, signal?: AbortSignal): unknown {
     const handler = Object.hasOwn(handlers, method) && handlers[method as MethodName];
-    if (!handler || Object.hasOwn(resultValidators, method) !== (signal !== undefined)) {
+    const isSentAsDefined = Object.hasOwn(resultValidators, method) === (signal !== undefined);
+    if (!handler || !(isSentAsDefined || REPLY_IS_OPTIONAL.has(method))) {
       throw failure("unknownMethod", `This connection serves no request named ${JSON.stringify(method.slice(0, 80))}.`);
     }
     const problems = problemsIn(params ?? {}, paramsValidators[method as MethodName]);

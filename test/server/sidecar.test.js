@@ -41,6 +41,22 @@ test("a request before initialize, another version and a second initialize each 
   expect((await wire.reply(3)).error.code).toBe(-32600);
 });
 
+test("configure, intent, ask/ack and shutdown work as notifications too", async () => {
+  const wire = startRawSidecar();
+  const params = { arguments: { question: "Go?", options: ["Yes"], recommended: 0, reason: "safe" }, key: "k" };
+  wire.send({ id: 0, method: "initialize", params: { protocolVersion: 1, client: { name: "t" }, presents: "view" } });
+  wire.send({ id: 1, method: "ask", params });
+  const { id } = (await wire.next(({ method }) => method === "view/open")).params;
+  wire.send({ method: "intent", params: { id, intent: { kind: "decline" } } });
+  expect((await wire.reply(1)).result.details.ending).toBe("declined");
+  wire.send({ method: "ask/ack", params: { key: "k" } });
+  wire.send({ method: "configure", params: { auto: true } });
+  wire.send({ id: 2, method: "ask", params });
+  expect((await wire.reply(2)).result.details.ending).toBe("auto");
+  wire.send({ method: "shutdown" });
+  await wire.waitForClose();
+});
+
 test("with no presenter there is nobody to ask, and no socket", async () => {
   const host = await startSidecar({ presents: "nothing" });
   await expect(host.ask(LAYOUT)).rejects.toMatchObject({ code: -32001, message: expect.stringContaining("never saw") });
