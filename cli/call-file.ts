@@ -2,7 +2,7 @@ import { createReadStream } from "node:fs";
 import { decodeText, UNKNOWN_ENCODING } from "../protocol/decode-text.ts";
 import { messageOf, refusal } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
-import { readCall } from "../protocol/read-call/index.ts";
+import { readOrRefuse } from "../protocol/read-or-refuse.ts";
 import type { Call } from "../protocol/schemas/call.ts";
 
 /** UTF-16 takes twice the bytes, so this is the most that a call within the limit can take. */
@@ -43,7 +43,5 @@ export async function readCallFile(file: string | undefined): Promise<Call> {
   const text = decodeText(await bytesOf(file));
   if (text === undefined) throw refused(`${source} ${UNKNOWN_ENCODING}`);
   if (text.trim() === "") throw refused(`${source} is empty. Give a call such as {"question":"Deploy now?"}.`);
-  const reading = readCall(parsed(text, source));
-  if (reading.kind === "refused") throw refusal(reading.problems);
-  return reading.call;
+  return readOrRefuse(parsed(text, source));
 }

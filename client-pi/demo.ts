@@ -1,9 +1,10 @@
 // The tour that `/ask-demo` and `ask-sidecar demo` share. It needs no model.
 import type { AskResult } from "../protocol/schemas/details.ts";
 
-export interface DemoHost {
+interface DemoHost {
   ask(call: object): Promise<AskResult>;
   show(text: string): void;
+  isAuto?(): boolean;
 }
 
 const SIDEBAR = `┌─────────┬──────────────────┐
@@ -101,10 +102,11 @@ const STOPS = [
   },
 ];
 
-export async function runDemo({ ask, show }: DemoHost): Promise<void> {
+export async function runDemo({ ask, show, isAuto }: DemoHost): Promise<void> {
   for (const [index, { title, call }] of STOPS.entries()) {
-    // The tour is for a person, so auto mode must not take it.
-    const { text, details } = await ask({ ...call, requiresHuman: "timeoutSeconds" in call ? undefined : true });
+    // The tour is for a person, so auto mode must not take it. But with `requiresHuman` a time-out picks nothing.
+    const showsTimeOut = "timeoutSeconds" in call && !isAuto?.();
+    const { text, details } = await ask({ ...call, requiresHuman: showsTimeOut ? undefined : true });
     if (details.ending === "interrupted") return;
     show(`Demo ${index + 1}/${STOPS.length}: ${title}. The model would get:\n${text}`);
     // Whoever presses Esc wants out, not the next question.

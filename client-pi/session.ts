@@ -18,7 +18,7 @@ import type { Records } from "./transcript/records.ts";
 /** A sidecar that is slow to start must not hold up a turn that may never ask. */
 const READY_WAIT_MS = 2000;
 
-export interface Installation {
+interface Installation {
   pi: ExtensionAPI;
   settings: Settings;
   sidecarScript: string;

@@ -57,7 +57,7 @@ const READERS: { [Name in keyof Settings]: Reader<Settings[Name]> } = {
 const quoted = (value: unknown): string => clip(cleanLine(JSON.stringify(value)), 40);
 
 /** A faulty setting keeps its default. The others still apply. */
-export function parseSettings(text: string): { settings: Settings; faults: string[] } {
+function parseSettings(text: string): { settings: Settings; faults: string[] } {
   const saved: unknown = text.trim() === "" ? {} : JSON.parse(text);
   if (typeof saved !== "object" || saved === null || Array.isArray(saved)) throw new Error("it must hold one object");
   const settings = { ...DEFAULTS };

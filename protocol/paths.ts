@@ -9,7 +9,7 @@ export const USES_PIPES = process.platform === "win32";
 /** macOS allows 104 bytes, Linux 108, each with a closing zero. */
 const MAX_SOCKET_PATH_BYTES = 103;
 
-export const stateDirectory = (): string =>
+const stateDirectory = (): string =>
   resolve(process.env.ASK_SIDECAR_STATE_DIR || envPaths("ask-sidecar", { suffix: "" }).log);
 
 export const journalDirectory = (): string => join(stateDirectory(), "journal");

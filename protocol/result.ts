@@ -1,6 +1,5 @@
 import { clip } from "./clean-text.ts";
-import { refusal } from "./errors.ts";
-import { readCall } from "./read-call/index.ts";
+import { readOrRefuse } from "./read-or-refuse.ts";
 import type { Question } from "./schemas/call.ts";
 import type { Answer, AskResult, Details, Ending } from "./schemas/details.ts";
 
@@ -57,9 +56,7 @@ export function resultOf(details: Details): AskResult {
 
 /** For a host whose sidecar can't say so itself. */
 export function interruptedResult(call: unknown, key: string): AskResult {
-  const reading = readCall(call);
-  if (reading.kind === "refused") throw refusal(reading.problems);
-  const { questions } = reading.call;
+  const { questions } = readOrRefuse(call);
   const answers = questions.map(({ tab }): Answer => ({ tab, kind: "unanswered", source: "user", options: [] }));
   return resultOf({ version: 1, questions, ending: "interrupted", source: "user", answers, key });
 }

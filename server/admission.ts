@@ -1,6 +1,6 @@
 // What becomes of an `ask`. Pure.
 import { nobodyToAsk, refusal } from "../protocol/errors.ts";
-import { readCall } from "../protocol/read-call/index.ts";
+import { readOrRefuse } from "../protocol/read-or-refuse.ts";
 import type { Call } from "../protocol/schemas/call.ts";
 import type { Ending } from "../protocol/schemas/details.ts";
 import { autoProblems } from "./questionnaire/details.ts";
@@ -22,24 +22,18 @@ type Admission =
   /** `undelivered` ended earlier, and its asker never acknowledged the result. */
   | { kind: "auto" | "undelivered"; questionnaire: Questionnaire; ending: Ending };
 
-function read(raw: unknown): Call {
-  const reading = readCall(raw);
-  if (reading.kind === "refused") throw refusal(reading.problems);
-  return reading.call;
-}
-
 const sameQuestions = (a: Call, b: Call): boolean => JSON.stringify(a.questions) === JSON.stringify(b.questions);
 
 /** Throws the error that the asker gets instead. */
 export function admit({ raw, reopening, saved, auto, canPresent }: Circumstances): Admission {
   if (reopening) {
     // The person asked for it, so neither auto mode nor a time-out may answer.
-    const { call, state } = saved?.state.ending ? reopen(saved) : (saved ?? begin(read(raw)));
+    const { call, state } = saved?.state.ending ? reopen(saved) : (saved ?? begin(readOrRefuse(raw)));
     if (!canPresent) throw nobodyToAsk();
     const { timeoutSeconds: _, ...untimed } = call;
     return { kind: "ask", questionnaire: { call: untimed, state } };
   }
-  const call = raw === undefined && saved ? saved.call : read(raw);
+  const call = raw === undefined && saved ? saved.call : readOrRefuse(raw);
   if (saved && !saved.acknowledged && sameQuestions(saved.call, call)) {
     const { ending } = saved.state;
     if (ending) return { kind: "undelivered", questionnaire: saved, ending };

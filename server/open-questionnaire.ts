@@ -3,7 +3,7 @@ import type { Entry } from "./journal/format.ts";
 import { type Event, reduce } from "./questionnaire/reduce.ts";
 import type { Questionnaire } from "./questionnaire/state.ts";
 
-export type Outcome = { kind: "ended"; ending: Ending } | { kind: "failed"; error: Error };
+type Outcome = { kind: "ended"; ending: Ending } | { kind: "failed"; error: Error };
 
 interface Opening {
   id: string;

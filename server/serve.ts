@@ -9,7 +9,7 @@ import { Desk } from "./desk.ts";
 import { Listener } from "./listener.ts";
 import { rehearse } from "./rehearse.ts";
 
-export interface Serving {
+interface Serving {
   /** Resolves once the host has left and every asker has been told. */
   finished: Promise<void>;
   /** Saves drafts and removes the socket, at once. For the process's exit, whatever caused it. */

@@ -1,10 +1,9 @@
 import { BorderedLoader } from "@mariozechner/pi-coding-agent";
 import { readReply } from "../../protocol/read-call/index.ts";
 import { extractionPrompt } from "../../protocol/tool.ts";
-import { deliver } from "../recovery/late-answers.ts";
 import type { Session } from "../session.ts";
 import { askModel } from "../side-call.ts";
-import { append } from "../transcript/entries.ts";
+import { askAndSend } from "./ask-and-send.ts";
 
 const WAITING = "Looking for questions in the last reply…";
 
@@ -49,7 +48,6 @@ async function extract(session: Session, reply: string): Promise<string | undefi
 export async function answer(session: Session): Promise<void> {
   const reply = lastReply(session);
   if (!reply) return session.tell("There is no assistant message to answer yet.");
-  const { branchLeft } = session;
   const extracted = await extract(session, reply);
   if (extracted === undefined) return session.tell("/answer was cancelled.");
   if (extracted.trim() === "") return session.warn("The model sent an empty reply. Try /answer again.");
@@ -62,8 +60,5 @@ export async function answer(session: Session): Promise<void> {
   }
   // The user asked for this questionnaire, so neither auto mode nor a time-out may answer it.
   const call = { questions: reading.call.questions, requiresHuman: true };
-  const key = crypto.randomUUID();
-  append(session.pi, "ask-user-opened", { key, call });
-  const result = await session.ask({ arguments: call, key }, branchLeft);
-  if (!branchLeft.aborted) await deliver(session, [{ kind: "command", result }]);
+  await askAndSend(session, { key: crypto.randomUUID(), call });
 }

@@ -23,9 +23,9 @@ const SUBCOMMANDS = new Map<string, Command>([
 function demo(session: Session): Promise<void> {
   const { branchLeft } = session;
   return runDemo({
-    // The tour is for a person, so auto mode must not take its time-out either.
-    ask: (call) => session.ask({ arguments: session.auto ? { ...call, requiresHuman: true } : call }, branchLeft),
+    ask: (call) => session.ask({ arguments: call }, branchLeft),
     show: (text) => session.tell(text),
+    isAuto: () => session.auto,
   });
 }
 

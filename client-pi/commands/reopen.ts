@@ -3,10 +3,10 @@ import { readCall } from "../../protocol/read-call/index.ts";
 import type { Question } from "../../protocol/schemas/call.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
 import { isDetails } from "../../protocol/validators.generated.js";
-import { deliver } from "../recovery/late-answers.ts";
 import type { Session } from "../session.ts";
-import { type Asked, askedIn, paramsOf, toolResultOf } from "../transcript/asked.ts";
-import { append, detailsIn } from "../transcript/entries.ts";
+import { type Asked, askedIn, toolResultOf } from "../transcript/asked.ts";
+import { detailsIn } from "../transcript/entries.ts";
+import { askAndSend } from "./ask-and-send.ts";
 
 type Past = Pick<Details, "key" | "origin"> & { questions: Question[]; ending?: Details["ending"] };
 
@@ -39,9 +39,5 @@ export async function reopen(session: Session): Promise<void> {
   if (!past) return session.tell("There is no questionnaire on this branch to reopen.");
   const { questions, origin, key = crypto.randomUUID() } = past;
   if (session.isAsking(key)) return session.tell(`It is still open. Press ${session.settings.collapseKey} to see it.`);
-  const { branchLeft } = session;
-  const opened = { key, call: { questions }, reopen: true, origin };
-  append(session.pi, "ask-user-opened", opened);
-  const result = await session.ask(paramsOf(opened), branchLeft);
-  if (!branchLeft.aborted) await deliver(session, [{ kind: "command", result }]);
+  await askAndSend(session, { key, call: { questions }, reopen: true, origin });
 }

@@ -14,7 +14,7 @@ import type { Themes } from "./theme.ts";
 const PASTE_TOO_LARGE = "Nothing was pasted: a text may be 1 MiB at most. Save it to a file and give the path.";
 const PASTE_OUTSIDE_EDITOR = "Nothing was pasted: open an editor first.";
 
-export interface PanelOptions extends Themes {
+interface PanelOptions extends Themes {
   tui: TUI;
   shown: ShownView;
   /** Without one, the panel can't be collapsed. */

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { messageFor } from "../../protocol/result.ts";
 import type { AskResult } from "../../protocol/schemas/details.ts";
 import type { Session } from "../session.ts";
-import { emitActions } from "../tool/definition.ts";
+import { emitActions } from "../tool/actions.ts";
 import type { Asked } from "../transcript/asked.ts";
 import { ANSWERS_MESSAGE } from "../transcript/entries.ts";
 

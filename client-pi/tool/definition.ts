@@ -1,16 +1,11 @@
-import type { ExtensionAPI, ToolDefinition } from "@mariozechner/pi-coding-agent";
-import { refusal } from "../../protocol/errors.ts";
-import { readCall } from "../../protocol/read-call/index.ts";
+import type { ToolDefinition } from "@mariozechner/pi-coding-agent";
+import { readOrRefuse } from "../../protocol/read-or-refuse.ts";
 import { interruptedResult } from "../../protocol/result.ts";
-import type { Details } from "../../protocol/schemas/details.ts";
 import { TOOL } from "../../protocol/tool.ts";
 import type { Session } from "../session.ts";
 import { runningKey } from "../transcript/asked.ts";
 import { toolRenderers } from "../transcript/renderers.ts";
-
-export function emitActions(pi: ExtensionAPI, { actions = [] }: Details): void {
-  for (const { mode } of actions) pi.events.emit("pi-ask:mode-switch", { mode });
-}
+import { emitActions } from "./actions.ts";
 
 export function askUserTool(toolName: string, session: () => Session): ToolDefinition {
   const definition: ToolDefinition = {
@@ -21,11 +16,7 @@ export function askUserTool(toolName: string, session: () => Session): ToolDefin
     executionMode: "sequential",
     ...toolRenderers(toolName),
     // pi validates next, and would refuse spellings that have one clear meaning.
-    prepareArguments(raw) {
-      const reading = readCall(raw);
-      if (reading.kind === "refused") throw refusal(reading.problems);
-      return reading.call;
-    },
+    prepareArguments: readOrRefuse,
     async execute(callId, call, signal, _onUpdate, ctx) {
       const current = session();
       const key = runningKey(ctx, toolName, callId);

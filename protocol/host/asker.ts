@@ -1,6 +1,5 @@
-import { refusal } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
-import { readCall } from "../read-call/index.ts";
+import { readOrRefuse } from "../read-or-refuse.ts";
 import { interruptedResult } from "../result.ts";
 import type { AskResult } from "../schemas/details.ts";
 import type { Params } from "../schemas/methods.ts";
@@ -22,9 +21,7 @@ function sendable(call: unknown): unknown {
   } catch {
     // Nested too deeply to serialise.
   }
-  const reading = readCall(call);
-  if (reading.kind === "refused") throw refusal(reading.problems);
-  return reading.call;
+  return readOrRefuse(call);
 }
 
 /**

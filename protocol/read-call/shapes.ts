@@ -19,8 +19,7 @@ export const isContainer = (value: unknown): value is object => typeof value ===
 const JSON_START = /^(?:```[a-z]*\s*)?(?:\{\s*(?:["'\\}]|\w+\s*:|$)|\[\s*(?:[[{"'\\\]]|-?\d+\s*(?:,|\]$)|$)|"\s*[[{])/i;
 
 /** Tells `["a"` from `[db] Which one?`. */
-export const looksLikeJson = (value: unknown): value is string =>
-  typeof value === "string" && JSON_START.test(value.trim());
+const looksLikeJson = (value: unknown): value is string => typeof value === "string" && JSON_START.test(value.trim());
 
 /** Parses a string that is meant as JSON, even twice encoded or fenced. Undefined when it is broken. */
 export function parsed(value: unknown): unknown {

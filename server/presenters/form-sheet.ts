@@ -1,12 +1,19 @@
 // The questionnaire as one form, and what a filled-in form means. Pure.
-import { cleanLine } from "../../protocol/clean-text.ts";
 import { CHAT_LABEL, CUSTOM_LABEL } from "../../protocol/rows.ts";
 import type { FormDialog, FormField, FormReply } from "../../protocol/schemas/dialog.ts";
 import type { Step } from "../questionnaire/reduce.ts";
-import { customRow, isMissing, isTextQuestion, MESSAGE_SLOT, pageCount, pagesOf } from "../questionnaire/state.ts";
+import {
+  customRow,
+  customSlot,
+  isMissing,
+  isTextQuestion,
+  MESSAGE_SLOT,
+  pageCount,
+  pagesOf,
+} from "../questionnaire/state.ts";
 import { cleanOptional, MESSAGE_LABEL, shortTab } from "../questionnaire/wording.ts";
 import { type AtQuestion, aboutQuestion, heading, listed, optionItems, type Situation } from "./dialog-text.ts";
-import { readTypedChoices } from "./typed-choices.ts";
+import { HOW_TO_TYPE, typedAnswer } from "./typed-answer.ts";
 
 export type Values = NonNullable<FormReply["values"]>;
 
@@ -15,6 +22,8 @@ interface Part {
   fields: FormField[];
   read(values: Values): Step[];
 }
+
+type Sheet = { dialog: FormDialog } & Pick<Part, "read">;
 
 const textOf = (value: Values[string] | undefined): string => (typeof value === "string" && value.trim() ? value : "");
 
@@ -25,8 +34,8 @@ function top({ question, page }: AtQuestion, ...more: string[]): Pick<FormField,
   return { name: `q${page + 1}`, title, body: cleanOptional(body) };
 }
 
-const writeCustom = ({ question, page }: AtQuestion, text: string | undefined): Step[] =>
-  text ? [{ kind: "write", slot: { field: "custom", page, row: customRow(question) }, text }] : [];
+const writeCustom = ({ question, page }: AtQuestion, text: string): Step[] =>
+  text ? [{ kind: "write", slot: customSlot(question, page), text }] : [];
 
 function textPart(at: AtQuestion): Part {
   const field = top(at);
@@ -35,16 +44,11 @@ function textPart(at: AtQuestion): Part {
 
 /** For a host that can't pick several. */
 function typedPart(at: AtQuestion): Part {
-  const { question, page, abilities } = at;
-  const field = top(at, listed(optionItems(question, [], abilities)), "Type numbers or labels, or your own answer.");
-  const labels = question.options.map(({ label }) => cleanLine(label));
+  const { question, abilities } = at;
+  const field = top(at, listed(optionItems(question, [], abilities)), HOW_TO_TYPE);
   return {
     fields: [{ kind: "text", ...field }],
-    read(values) {
-      const { indices, custom } = readTypedChoices(textOf(values[field.name]), labels);
-      const chosen: Step[] = indices.length > 0 || custom ? [{ kind: "choose", page, rows: indices }] : [];
-      return [...chosen, ...writeCustom(at, custom)];
-    },
+    read: (values) => typedAnswer(at, textOf(values[field.name]))?.steps ?? [],
   };
 }
 
@@ -97,11 +101,7 @@ const CHAT_PART: Part = {
 };
 
 /** After a submit that lacked a required answer, the form asks only for those: the other answers stand. */
-export function sheetOf({
-  questionnaire,
-  surroundings,
-  abilities,
-}: Situation): { dialog: FormDialog } & Pick<Part, "read"> {
+export function sheetOf({ questionnaire, surroundings, abilities }: Situation): Sheet {
   const { call, state } = questionnaire;
   const lastPage = pageCount(call) - 1;
   // A form is filled in and reviewed at once, so its heading is that of the last page.

@@ -1,6 +1,6 @@
-import { Disconnected, presenterFailed } from "../../protocol/errors.ts";
 import type { FormField } from "../../protocol/schemas/dialog.ts";
 import type { Step } from "../questionnaire/reduce.ts";
+import { exchange } from "./exchange.ts";
 import { sheetOf, type Values } from "./form-sheet.ts";
 import type { Presentation, Stage } from "./presenter.ts";
 
@@ -21,10 +21,7 @@ function fits(field: FormField, value: Values[string] | undefined): boolean {
 
 /** Shows the whole questionnaire as one form, for a host that has nothing else. */
 export function presentForm(stage: Stage): Presentation {
-  const withdrawal = new AbortController();
-  const { signal } = withdrawal;
-
-  async function fillIn(): Promise<void> {
+  return exchange(stage, async (signal) => {
     for (let shown = 0; shown < MAX_FORMS; shown++) {
       const { dialog, read } = sheetOf(stage);
       const { action, values = {} } = await stage.host.request("dialog/form", dialog, signal);
@@ -35,10 +32,5 @@ export function presentForm(stage: Stage): Presentation {
       if (signal.aborted) return;
     }
     stage.act([LAST_STEP.dismiss]);
-  }
-
-  fillIn().catch((error) => {
-    if (!signal.aborted && !(error instanceof Disconnected)) stage.fail(presenterFailed(error));
   });
-  return { close: () => withdrawal.abort() };
 }

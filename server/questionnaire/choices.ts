@@ -28,7 +28,7 @@ export function chooseNone(questionnaire: Questionnaire, page: number): Question
   return updateReply(questionnaire, page, { selected: [], none });
 }
 
-export const slotKey = ({ field, page, row }: Slot): string => `${field}:${page}:${row}`;
+const slotKey = ({ field, page, row }: Slot): string => `${field}:${page}:${row}`;
 
 export function savedText({ state }: Questionnaire, { field, page, row }: Slot): string {
   switch (field) {

@@ -3,6 +3,7 @@ import { textIn } from "./choices.ts";
 import {
   chatRow,
   customRow,
+  customSlot,
   isAnswered,
   isMissing,
   isTextQuestion,
@@ -27,8 +28,8 @@ export function visit(before: Questionnaire, page: number, revising = false): Qu
   const questionnaire = update(before, { page, revising, editor: undefined, filter: "" });
   const { question, reply } = pageAt(questionnaire) ?? {};
   if (!question || !reply || !isTextQuestion(question) || (isAnswered(reply) && !revising)) return questionnaire;
-  const row = customRow(question);
-  return openEditor(updateReply(questionnaire, page, { cursor: row }), { field: "custom", page, row });
+  const slot = customSlot(question, page);
+  return openEditor(updateReply(questionnaire, page, { cursor: slot.row }), slot);
 }
 
 export function begin(call: Call): Questionnaire {

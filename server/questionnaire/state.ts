@@ -46,6 +46,11 @@ export const updateReply = (questionnaire: Questionnaire, page: number, changes:
   });
 
 export const MESSAGE_SLOT: Slot = { field: "message", page: 0, row: 0 };
+export const customSlot = (question: Question, page: number): Slot => ({
+  field: "custom",
+  page,
+  row: customRow(question),
+});
 
 export const holdsInput = ({ replies, message, drafts }: State): boolean =>
   message !== "" ||

@@ -7,14 +7,14 @@ import { cursorOf } from "./navigation.ts";
 import { remember } from "./remember.ts";
 import { questionRows, reviewRows } from "./rows.ts";
 import { isAnswered, isTextQuestion, pageAt, pageCount, pagesOf, type Questionnaire, reviewPage } from "./state.ts";
-import { cleanOptional, noticeOf, slotLabel } from "./wording.ts";
+import { cleanOptional, noticeOf, REVIEW_TITLE, slotLabel } from "./wording.ts";
 
 /** What a view shows besides the questionnaire's own state. */
 export type Surroundings = Pick<View, "asker" | "waiting" | "countdown">;
 
 type Heading = Pick<View, "kind" | "title" | "context" | "required" | "reason">;
 
-const REVIEW: Heading = { kind: "review", title: "Review your answers", required: false };
+const REVIEW: Heading = { kind: "review", title: REVIEW_TITLE, required: false };
 
 function textOf(question: Question): { tab: string; heading: Heading } {
   return remember(question, [], () => ({
@@ -59,7 +59,8 @@ export function viewOf(questionnaire: Questionnaire, surroundings: Surroundings,
   const { call, state } = questionnaire;
   const page = pageAt(questionnaire);
   const rows = page ? questionRows(questionnaire, page, explains) : reviewRows(questionnaire);
-  const cursor = cursorOf(questionnaire);
+  const focused = cursorOf(questionnaire);
+  const cursor = rows.findIndex(({ id }) => id === focused);
   const unmatched = state.filter !== "" && rows[0]?.kind !== "option";
   return defined({
     ...surroundings,
@@ -67,10 +68,7 @@ export function viewOf(questionnaire: Questionnaire, surroundings: Surroundings,
     page: state.page,
     ...(page ? textOf(page.question).heading : REVIEW),
     rows,
-    cursor: Math.max(
-      0,
-      rows.findIndex(({ id }) => id === cursor),
-    ),
+    cursor: Math.max(0, cursor),
     filter: cleanLine(state.filter) || undefined,
     editor: editorOf(questionnaire),
     message: remember(call, [state.message], () => cleanOptional(state.message)),

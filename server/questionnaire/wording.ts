@@ -5,6 +5,7 @@ import type { Option, Question } from "../../protocol/schemas/call.ts";
 import { customRow, isMissing, pageAt, pagesOf, type Questionnaire } from "./state.ts";
 import type { Slot } from "./state-schema.ts";
 
+export const REVIEW_TITLE = "Review your answers";
 export const MESSAGE_LABEL = "Note to assistant";
 
 /** The star says "recommended", so the label need not. */

@@ -24,7 +24,7 @@ export function rowStyleOf({ kind, rows }: View, theme: PanelTheme): RowStyle {
 }
 
 /** Text that goes with a label. */
-export interface Aside {
+interface Aside {
   field: "effect" | "warning" | "text" | "note" | "description";
   text: string;
 }

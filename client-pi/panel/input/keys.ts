@@ -8,7 +8,7 @@ export type Command =
   Exclude<Intent, { kind: "save" }> | { kind: "save" | "breakLine" } | { kind: "page" | "scroll"; by: 1 | -1 };
 
 /** The view's actions, and those that the sidecar knows nothing of. */
-export type Live = Actions & { scroll?: string; breakLine?: string };
+type Live = Actions & { scroll?: string; breakLine?: string };
 
 interface Key {
   action: keyof Live;

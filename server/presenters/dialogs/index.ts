@@ -1,4 +1,4 @@
-import { Disconnected, presenterFailed } from "../../../protocol/errors.ts";
+import { exchange } from "../exchange.ts";
 import type { Presentation, Stage } from "../presenter.ts";
 import type { Move, Place } from "./prompt.ts";
 import { promptAt } from "./walk.ts";
@@ -19,10 +19,7 @@ async function ask(stage: Stage, place: Place, signal: AbortSignal): Promise<Mov
 
 /** Walks the questionnaire through the host's `select` and `input`. */
 export function presentDialogs(stage: Stage): Presentation {
-  const withdrawal = new AbortController();
-  const { signal } = withdrawal;
-
-  async function walk(): Promise<void> {
+  return exchange(stage, async (signal) => {
     let place: Place = { kind: "page" };
     while (!signal.aborted) {
       const { steps, next }: Move = await ask(stage, place, signal);
@@ -30,10 +27,5 @@ export function presentDialogs(stage: Stage): Presentation {
       stage.act([{ kind: "touch" }, ...steps]);
       place = next;
     }
-  }
-
-  walk().catch((error) => {
-    if (!signal.aborted && !(error instanceof Disconnected)) stage.fail(presenterFailed(error));
   });
-  return { close: () => withdrawal.abort() };
 }

@@ -1,12 +1,12 @@
 // The dialogs of one question.
-import { cleanLine, clip } from "../../../protocol/clean-text.ts";
+import { clip } from "../../../protocol/clean-text.ts";
 import { CHAT_LABEL, CUSTOM_LABEL } from "../../../protocol/rows.ts";
 import type { Step } from "../../questionnaire/reduce.ts";
-import { customRow, isTextQuestion, pageCount, reviewPage } from "../../questionnaire/state.ts";
+import { customRow, customSlot, isTextQuestion, pageCount, reviewPage } from "../../questionnaire/state.ts";
 import type { Slot } from "../../questionnaire/state-schema.ts";
 import { cleanOptional, slotLabel } from "../../questionnaire/wording.ts";
 import { type AtQuestion, aboutQuestion, heading, type Item, listed, optionItems } from "../dialog-text.ts";
-import { readTypedChoices } from "../typed-choices.ts";
+import { HOW_TO_TYPE, typedAnswer } from "../typed-answer.ts";
 import { type Choice, DECLINE, go, LIST, type Move, menu, type Prompt, take, textBox } from "./prompt.ts";
 
 /** After these steps the question is answered with `rows`: on to their notes, if the host wants them, and advance. */
@@ -14,8 +14,6 @@ function finish({ question, abilities }: AtQuestion, rows: number[], ...steps: S
   const noted = abilities.notePrompts ? rows.filter((row) => row < customRow(question)) : [];
   return noted.length > 0 ? go({ kind: "notes", rows: noted }, ...steps) : take(...steps, { kind: "advance" });
 }
-
-const customSlot = ({ page, question }: AtQuestion): Slot => ({ field: "custom", page, row: customRow(question) });
 
 const customItem = ({ question, reply }: AtQuestion): Item => ({
   label: CUSTOM_LABEL,
@@ -67,41 +65,33 @@ export function multiPick(at: AtQuestion): Prompt {
       if (!rows) return DECLINE;
       const step: Step = { kind: "choose", page, rows };
       if (rows.includes(customRow(question))) return go({ kind: "custom", from: "pick" }, step);
-      return rows.length > 0
-        ? finish(
-            at,
-            [...new Set(rows)].sort((a, b) => a - b),
-            step,
-          )
-        : go(LIST, step);
+      const inOrder = [...new Set(rows)].sort((a, b) => a - b);
+      return rows.length > 0 ? finish(at, inOrder, step) : go(LIST, step);
     },
   };
 }
 
 export function typedPick(at: AtQuestion): Prompt {
-  const { page, question, abilities } = at;
+  const { question, abilities } = at;
   const options = listed(optionItems(question, [], abilities));
-  const how = "Type numbers or labels, or your own answer. Leave it empty for a list.";
-  const labels = question.options.map(({ label }) => cleanLine(label));
+  const how = `${HOW_TO_TYPE} Leave it empty for a list.`;
   return {
     kind: "input",
     dialog: {
       ...heading(at, question.question, [...aboutQuestion(question), options, how]),
-      placeholder: labels.length > 1 ? "1, 2" : "1",
+      placeholder: question.options.length > 1 ? "1, 2" : "1",
     },
-    read(text) {
-      if (!text?.trim()) return go(LIST);
-      const { indices, custom } = readTypedChoices(text, labels);
-      const steps: Step[] = [{ kind: "choose", page, rows: indices }];
-      if (custom) steps.push({ kind: "write", slot: customSlot(at), text: custom });
-      return indices.length > 0 || custom ? finish(at, indices, ...steps) : go(LIST);
+    read(text = "") {
+      const answer = typedAnswer(at, text);
+      return answer ? finish(at, answer.rows, ...answer.steps) : go(LIST);
     },
   };
 }
 
 export function customBox(at: AtQuestion, from: "list" | "pick"): Prompt {
-  const { question, reply, questionnaire } = at;
-  return textBox(at, customSlot(at), heading(at, question.question, [question.context]), (text, steps) => {
+  const { page, question, reply, questionnaire } = at;
+  const top = heading(at, question.question, [question.context]);
+  return textBox(at, customSlot(question, page), top, (text, steps) => {
     if (text?.trim()) {
       if (question.multiSelect && from === "list") return go({ kind: "list", active: customRow(question) }, ...steps);
       return finish(at, question.multiSelect ? reply.selected : [], ...steps);

@@ -3,7 +3,7 @@ import { savedText } from "../../questionnaire/choices.ts";
 import { reviewRows } from "../../questionnaire/rows.ts";
 import { MESSAGE_SLOT, pagesOf } from "../../questionnaire/state.ts";
 import type { Slot } from "../../questionnaire/state-schema.ts";
-import { shortTab, slotLabel } from "../../questionnaire/wording.ts";
+import { REVIEW_TITLE, shortTab, slotLabel } from "../../questionnaire/wording.ts";
 import { heading, type Situation } from "../dialog-text.ts";
 import { type Choice, go, menu, type Prompt, take } from "./prompt.ts";
 
@@ -38,5 +38,5 @@ export function review(situation: Situation): Prompt {
     ...notes,
     textChoice(MESSAGE_SLOT),
   ];
-  return menu(heading(situation, "Review your answers", [answers.join("\n")]), choices, 0);
+  return menu(heading(situation, REVIEW_TITLE, [answers.join("\n")]), choices, 0);
 }
