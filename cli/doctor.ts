@@ -31,8 +31,9 @@ interface Finding {
 async function sidecarFinding(): Promise<Finding> {
   const sidecar = new Sidecar({ script: SIDECAR_SCRIPT, client: CLIENT, presenter: { presents: "nothing" } });
   try {
-    if (!existsSync(SIDECAR_SCRIPT))
+    if (!existsSync(SIDECAR_SCRIPT)) {
       throw new Error("it is missing. Install the package again, or run `npm run build`");
+    }
     const { server } = await sidecar.start();
     return { text: `${SIDECAR_SCRIPT} (${server.version}, starts)` };
   } catch (error) {
@@ -64,8 +65,9 @@ async function socketFinding(path: string): Promise<Finding> {
 }
 
 function described(reading: Reading, path: string): string {
-  if (reading.kind !== "entry")
+  if (reading.kind !== "entry") {
     return `unreadable: ${path}${reading.kind === "unreadable" ? ` (${reading.cause})` : ""}`;
+  }
   const { state, acknowledged, call, origin } = reading.entry;
   const status = state.ending ?? "open";
   const undelivered = state.ending && state.ending !== "interrupted" && !acknowledged ? ", not delivered" : "";
@@ -76,12 +78,9 @@ function described(reading: Reading, path: string): string {
 function savedLines(): string[] {
   try {
     const saved = savedQuestionnaires();
-    const lines = saved
-      .slice(0, SAVED_SHOWN)
-      .map(
-        ({ path, savedAt, reading }) =>
-          `  ${new Date(savedAt).toLocaleString()}  ${cleanLine(described(reading, path))}`,
-      );
+    const lines = saved.slice(0, SAVED_SHOWN).map(({ path, savedAt, reading }) => {
+      return `  ${new Date(savedAt).toLocaleString()}  ${cleanLine(described(reading, path))}`;
+    });
     const newest = saved.length > SAVED_SHOWN ? `, the newest ${SAVED_SHOWN}:` : "";
     return [`Saved questionnaires: ${saved.length}${newest}`, ...lines];
   } catch (error) {

@@ -5,8 +5,8 @@ import { registerCommands } from "./commands/index.ts";
 import { rehearse } from "./panel/index.ts";
 import { newApi } from "./pi-lines.ts";
 import { markAborts } from "./recovery/aborts.ts";
+import { withLostResults } from "./recovery/lost-results.ts";
 import { recover } from "./recovery/recover.ts";
-import { withStandIns } from "./recovery/stand-ins.ts";
 import { Session } from "./session.ts";
 import { loadSettings } from "./settings.ts";
 import { loadIntoChildren } from "./subagents/pi-subagents.ts";
@@ -74,7 +74,7 @@ export function activate(pi: ExtensionAPI, sidecarScript: string, entry: string)
     return { systemPrompt: await guidance.systemPromptFor(session(), systemPrompt) };
   });
   pi.on("context", ({ messages }) =>
-    ownsTool ? { messages: withStandIns(withNobodyToAsk(messages, toolName), toolName) } : undefined,
+    ownsTool ? { messages: withLostResults(withNobodyToAsk(messages, toolName), toolName) } : undefined,
   );
   pi.on("message_end", ({ message }) =>
     ownsTool && message.role === "assistant" ? { message: withDroppedArguments(message, toolName) } : undefined,

@@ -64,8 +64,9 @@ export class Session {
   }
 
   setAuto(auto: boolean): void {
-    if (auto !== this.#auto)
+    if (auto !== this.#auto) {
       append(this.pi, "ask-user-mode", { auto, session: this.ctx.sessionManager.getSessionId() });
+    }
     this.#showAuto(auto);
   }
 
@@ -104,8 +105,9 @@ export class Session {
 
   async ask(params: Params<"ask">, signal: AbortSignal | undefined): Promise<AskResult> {
     const rung = await this.#rung();
-    if (rung.kind === "screen" || rung.kind === "driver")
+    if (rung.kind === "screen" || rung.kind === "driver") {
       return this.#askThrough(this.#station().sidecar, params, signal);
+    }
     if (this.#auto) {
       try {
         return await this.#screenlessSidecar().ask(params, signal);

@@ -65,7 +65,6 @@ export function interruptedResult(call: unknown, key: string): AskResult {
 export function messageFor({ text, details }: AskResult, toolName: string): string {
   const asker = details.origin?.name ? `, which the agent ${JSON.stringify(details.origin.name)} asked` : "";
   const questions = details.questions.map(({ tab, question }) => `- ${tab}: ${clip(question, 300)}`);
-  return [`The ${toolName} result for these questions${asker}. It replaces any earlier one.`, ...questions, text].join(
-    "\n",
-  );
+  const heading = `The ${toolName} result for these questions${asker}. It replaces any earlier one.`;
+  return [heading, ...questions, text].join("\n");
 }

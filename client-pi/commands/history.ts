@@ -26,14 +26,14 @@ export async function showHistory(session: Session): Promise<void> {
     .reverse();
   if (calls.length === 0) return session.tell("Nothing has been asked on this branch yet.");
   const lines = calls.map(({ details, headline }, index) => {
-    const said = summarise(
-      details,
-      details.answers.every(({ kind }) => kind === "unanswered") ? "questions" : "answers",
-    );
+    const isUnanswered = details.answers.every(({ kind }) => kind === "unanswered");
+    const said = summarise(details, isUnanswered ? "questions" : "answers");
     return clip(`${index + 1}. ${headline} ${said.map(({ text }) => text).join(" · ")}`, LINE_CHARACTERS);
   });
   if (!ctx.hasUI) return session.tell(lines.join("\n"));
-  const picked = calls[lines.indexOf((await pickLine(session, "Questions on this branch, newest first", lines)) ?? "")];
-  if (picked)
+  const line = await pickLine(session, "Questions on this branch, newest first", lines);
+  const picked = calls[lines.indexOf(line ?? "")];
+  if (picked) {
     session.tell([picked.headline, ...summarise(picked.details, "everything").map(({ text }) => text)].join("\n"));
+  }
 }

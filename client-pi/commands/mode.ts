@@ -4,9 +4,8 @@ const MANUAL = "Manual: you answer every question";
 const AUTO = "Auto: the model's recommendations are taken, unless it requires a person";
 
 export function showMode(session: Session): void {
-  session.tell(
-    `Ask mode: ${session.auto ? "auto. The model's recommendations are taken." : "manual. You answer every question."}`,
-  );
+  const mode = session.auto ? "auto. The model's recommendations are taken." : "manual. You answer every question.";
+  session.tell(`Ask mode: ${mode}`);
 }
 
 export function setMode(session: Session, auto: boolean): void {

@@ -6,7 +6,7 @@ import { collapsedRow, Panel, paintNow } from "../panel/index.ts";
 import { isUserBusy, waitOnDoorstep } from "./doorstep.ts";
 import { Mount } from "./mount.ts";
 
-interface Showing {
+interface Setting {
   ctx: ExtensionContext;
   tui: TUI;
   shown: ShownView;
@@ -15,7 +15,7 @@ interface Showing {
 }
 
 /** Keeps a questionnaire in pi's terminal, open or collapsed. Returns the function that takes it away. */
-export function showPanel({ ctx, tui, shown, collapseKey, failed }: Showing): () => void {
+export function showPanel({ ctx, tui, shown, collapseKey, failed }: Setting): () => void {
   let leave = (): void => {};
   let isHidden: boolean | undefined;
   const panel = new Panel({

@@ -76,8 +76,9 @@ export const toolRenderers = (toolName: string): ToolRenderers => ({
     return block(isPartial && memory.questions ? painted(theme, memory.questions) : [title(theme, toolName)], false);
   },
   renderResult({ content, details }, { expanded }, theme, { isError }) {
-    if (isDetails(details))
+    if (isDetails(details)) {
       return block(painted(theme, summarise(details, expanded ? "everything" : "answers")), expanded);
+    }
     const text = plainResult(Array.isArray(content) ? content : []);
     const paint = (line: string): string => theme.fg(isError ? "error" : "muted", line);
     return block([{ text: expanded ? text : clip(text, LONGEST_LINE), paint }], true);

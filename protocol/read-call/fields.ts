@@ -69,8 +69,9 @@ export class Fields {
       const lines = value.join("\n");
       return isAbsent(lines) ? undefined : lines;
     }
-    if (isContainer(value) && Object.keys(value).length > 0)
+    if (isContainer(value) && Object.keys(value).length > 0) {
       this.#problems.add(path, "This is not text. Send a string.");
+    }
     return undefined;
   }
 }

@@ -3,9 +3,11 @@ export function jsonBytes(root: unknown, limit: number): number {
   const pending: object[] = [];
   let bytes = 0;
 
+  const stringBytes = (text: string): number =>
+    text.length > limit ? text.length : Buffer.byteLength(JSON.stringify(text));
+
   function count(value: unknown): void {
-    if (typeof value === "string")
-      bytes += value.length > limit ? value.length : Buffer.byteLength(JSON.stringify(value));
+    if (typeof value === "string") bytes += stringBytes(value);
     else if (typeof value === "object" && value !== null) pending.push(value);
     else bytes += String(value ?? null).length;
   }

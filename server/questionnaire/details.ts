@@ -74,13 +74,14 @@ export function autoProblems(call: Call): Problem[] {
       path: `questions[${index}].${field}`,
       message: `Auto mode is on, and ${fix}, or set requiresHuman to reach the user.`,
     });
-    if (isTextQuestion(question))
+    if (isTextQuestion(question)) {
       return problem("options", "can't answer a text question. Add options and recommend one");
+    }
+    const unrecommended = problem("options", "no option is recommended. Set recommended: true on one");
+    const unexplained = problem("reason", "the reason is missing. Say why the recommendation fits");
     return [
-      ...(recommendedRows(question).length > 0
-        ? []
-        : [problem("options", "no option is recommended. Set recommended: true on one")]),
-      ...(question.reason ? [] : [problem("reason", "the reason is missing. Say why the recommendation fits")]),
+      ...(recommendedRows(question).length > 0 ? [] : [unrecommended]),
+      ...(question.reason ? [] : [unexplained]),
     ];
   });
 }

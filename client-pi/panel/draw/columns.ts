@@ -26,11 +26,9 @@ export function shortened(text: string, width: number): string {
   const start = text.slice(0, Math.max(0, width) * 8).replace(/[\ud800-\udbff]$/, "");
   const line = start.replace(/\s*[\t\n]\s*/g, " ");
   if (start.length === text.length && visibleWidth(line) <= width) return line;
-  return width < 1
-    ? ""
-    : `${truncateToWidth(line, width - 1, "")
-        .replaceAll(RESET, "")
-        .trimEnd()}…`;
+  if (width < 1) return "";
+  const kept = truncateToWidth(line, width - 1, "").replaceAll(RESET, "");
+  return `${kept.trimEnd()}…`;
 }
 
 export function withoutTabs(line: string): string {

@@ -83,8 +83,9 @@ export class Drawing {
     this.#detail.drawAhead();
     const arrangement = this.#set?.page.arrangement;
     if (!arrangement || arrangement.measures.pane === "none") return;
-    for (const row of [rows[cursor + 1], rows.at(cursor - 1)])
+    for (const row of [rows[cursor + 1], rows.at(cursor - 1)]) {
       if (row) arrangement.detail(row).count(panelHeight(terminalRows));
+    }
   }
 
   draw(frame: Frame): string[] {

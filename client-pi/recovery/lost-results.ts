@@ -13,7 +13,7 @@ const standIn = ({ id, name, arguments: call }: ToolCall, timestamp: number): To
 });
 
 /** Gives each call that lost its result to a crash an `interrupted` one. pi would say `No result provided`. */
-export function withStandIns(messages: Message[], toolName: string): Message[] {
+export function withLostResults(messages: Message[], toolName: string): Message[] {
   const addedAfter = new Map<number, Message[]>();
   for (const [index, message] of messages.entries()) {
     const calls = callsIn(message, toolName);
