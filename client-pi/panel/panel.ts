@@ -14,6 +14,9 @@ import type { Themes } from "./theme.ts";
 const PASTE_TOO_LARGE = "Nothing was pasted: a text may be 1 MiB at most. Save it to a file and give the path.";
 const PASTE_OUTSIDE_EDITOR = "Nothing was pasted: open an editor first.";
 
+/** Each of these needs a press of its own, where the terminal tells a held key from a pressed one. */
+const DECISIVE = new Set<Command["kind"]>(["select", "confirm", "save", "decline"]);
+
 interface PanelOptions extends Themes {
   tui: TUI;
   shown: ShownView;
@@ -143,7 +146,7 @@ export class Panel implements Component, Focusable {
     const live = liveActions(this.#options.shown.view, this.#drawing.canScroll);
     const command = commandFor(data, live, field !== undefined);
     if (command) {
-      this.#run(command, field);
+      if (!(DECISIVE.has(command.kind) && isKeyRepeat(data))) this.#run(command, field);
       return;
     }
     field?.press(data);

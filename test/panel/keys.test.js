@@ -230,6 +230,17 @@ describe("no stray answers:", () => {
     expect(panel.cursorLine()).toContain("Port 8003");
   });
 
+  it.each([
+    ["Enter", 13],
+    ["Esc", 27],
+  ])("an %s that is flagged as held acts once", async (_, code) => {
+    const panel = openPanel(LAYOUT);
+    await panel.type(code === 13 ? "nwide" : " ");
+    await panel.type(`\x1b[${code};1:1u${`\x1b[${code};1:2u`.repeat(5)}`);
+    const decisive = panel.shown.sent.filter(({ kind }) => ["save", "confirm", "decline"].includes(kind));
+    expect(decisive.map(({ kind }) => kind)).toEqual([code === 13 ? "save" : "decline"]);
+  });
+
   it("a key's release does nothing", async () => {
     const panel = openPanel(LAYOUT);
     await panel.type("\x1b[13;1:3u");
