@@ -53,6 +53,11 @@ describe("demo", () => {
     expect(terminal.screen().match(/Demo \d/g)).toEqual(["Demo 1"]);
   });
 
+  it("says that it needs a terminal when it has none", async () => {
+    const outcome = await runCommand(makeScratch(), ["demo"]);
+    expect(outcome).toMatchObject({ code: 3, stderr: expect.stringContaining("needs a terminal") });
+  });
+
   it("stops on Ctrl+C", async () => {
     const terminal = inTerminal(makeScratch(), ["demo"]);
     await terminal.waitFor("Where should the filters go?");
