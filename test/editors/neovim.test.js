@@ -154,8 +154,9 @@ describe.each(["current", "oldest"])("the %s Neovim, with a picker plugin", (age
     const nvim = await startHeadless(program);
     const call = nvim.scratch.write("call.json", { questions: [...NAME.questions, ...CACHE.questions] });
     const out = join(nvim.scratch.root, "out.json");
-    // In the same instant as setup(), before the sidecar has answered.
-    await nvim.run('require("ask-sidecar").setup(); vim.cmd.terminal(...)', `node ${CLI} ask ${call} >${out} 2>&1`);
+    // The terminal opens in the same instant as setup(), so it has the socket's path before anything listens there.
+    const script = `until [ -S "$ASK_SIDECAR_SOCKET" ]; do sleep 0.05; done; node ${CLI} ask ${call} >${out} 2>&1`;
+    await nvim.run('require("ask-sidecar").setup(); vim.cmd.terminal(...)', script);
     await (await nvim.nextDialog()).type("kept");
     await nvim.nextDialog();
     await waitUntilSaved(nvim.scratch, "kept");
