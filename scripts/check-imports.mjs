@@ -6,7 +6,8 @@ import { posix } from "node:path";
 const RULES = [
   {
     folder: "server/questionnaire/",
-    allows: /^(server\/questionnaire\/|protocol\/(schemas\/|read-call\/|(clean-text|defined|rows|summary)\.ts)|zod$)/,
+    allows:
+      /^(server\/questionnaire\/|protocol\/(schemas\/|read-call\/|(clean-text|defined|latest|rows|summary)\.ts)|zod$)/,
     forbids: /\b(Date|setTimeout|setInterval|setImmediate|performance|process|crypto|fetch|console|Math\.random)[.(]/,
   },
   { folder: "server/", allows: /^(server\/|protocol\/(?!host\/)|node:|zod$|fast-json-patch$)/ },

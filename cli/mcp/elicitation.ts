@@ -1,5 +1,7 @@
 // The sidecar's form as an MCP elicitation, and the client's result as the form's reply.
+
 import type { ElicitRequestFormParams, PrimitiveSchemaDefinition } from "@modelcontextprotocol/server";
+import { paragraphs } from "../../protocol/clean-text.ts";
 import type { FormDialog, FormField, FormReply } from "../../protocol/schemas/dialog.ts";
 
 type Select = Extract<FormField, { kind: "select" }>;
@@ -10,8 +12,6 @@ export interface Elicited {
 }
 
 const ACTIONS = { accept: "submit", decline: "decline", cancel: "dismiss" } as const;
-
-const paragraphs = (...texts: (string | undefined)[]): string => texts.filter(Boolean).join("\n\n");
 
 /** A choice in an elicitation has a label and no more, so the rest goes into its field's description. */
 const legend = ({ items }: Select): string =>

@@ -1,15 +1,13 @@
 // The sidecar's dialogs, as pi's `select` and `input`.
 import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
 import { wrapTextWithAnsi } from "@mariozechner/pi-tui";
-import { cleanLine } from "../../protocol/clean-text.ts";
+import { cleanLine, paragraphs } from "../../protocol/clean-text.ts";
 import type { InputDialog, InputReply, SelectDialog, SelectReply } from "../../protocol/schemas/dialog.ts";
 import { terminalOf } from "../pi-lines.ts";
 
 const CLEAR = "-";
 /** What pi draws around a dialog's text and options, its footer included. */
 const FRAME = { rows: 12, columns: 4 };
-
-const paragraphs = (...texts: (string | undefined)[]): string => texts.filter(Boolean).join("\n\n");
 
 /** pi's terminal cuts a tall dialog off, options and all. Then the body goes to the transcript, which scrolls. */
 function heading(ctx: ExtensionContext, title: string, body: string, options: string[] = []): string {

@@ -1,4 +1,4 @@
-import { cleanLine, cleanText, clip } from "../../protocol/clean-text.ts";
+import { cleanLine, cleanText, clip, paragraphs } from "../../protocol/clean-text.ts";
 import type { Question } from "../../protocol/schemas/call.ts";
 import type { SelectDialog } from "../../protocol/schemas/dialog.ts";
 import type { Presenter } from "../../protocol/schemas/methods.ts";
@@ -19,11 +19,11 @@ export interface Situation {
 
 export type AtQuestion = Situation & Page & { page: number };
 
-/** A title of one line. The body has whatever did not fit in it, then `paragraphs`. */
+/** A title of one line. The body has whatever did not fit in it, then `more`. */
 export function heading(
   { questionnaire, surroundings }: Situation,
   subject: string,
-  paragraphs: (string | undefined)[],
+  more: (string | undefined)[],
 ): Pick<SelectDialog, "title" | "body"> {
   const { call, state } = questionnaire;
   const { asker, waiting, countdown } = surroundings;
@@ -37,7 +37,7 @@ export function heading(
     countdown && !countdown.paused && `(times out in ${countdown.seconds} s)`,
     waiting > 0 && `(${waiting} more waiting)`,
   ];
-  const body = [noticeOf(questionnaire), line !== text && text, ...paragraphs].filter(Boolean).join("\n\n");
+  const body = paragraphs(noticeOf(questionnaire), line !== text && text, ...more);
   return { title: title.filter(Boolean).join(" "), body: cleanOptional(body) };
 }
 

@@ -1,4 +1,5 @@
 // The questionnaire as one form, and what a filled-in form means. Pure.
+import { paragraphs } from "../../protocol/clean-text.ts";
 import { CHAT_LABEL, CUSTOM_LABEL } from "../../protocol/rows.ts";
 import type { FormDialog, FormField, FormReply } from "../../protocol/schemas/dialog.ts";
 import type { Step } from "../questionnaire/reduce.ts";
@@ -30,7 +31,7 @@ const textOf = (value: Values[string] | undefined): string => (typeof value === 
 /** The question in full, since a host may show a field apart from the form's own title. */
 function top({ question, page }: AtQuestion, ...more: string[]): Pick<FormField, "name" | "title" | "body"> {
   const title = `${shortTab(question)}${question.allowSkip ? "" : " (required)"}`;
-  const body = [question.question, ...aboutQuestion(question), ...more].filter(Boolean).join("\n\n");
+  const body = paragraphs(question.question, ...aboutQuestion(question), ...more);
   return { name: `q${page + 1}`, title, body: cleanOptional(body) };
 }
 

@@ -1,3 +1,4 @@
+import { Latest } from "../../../protocol/latest.ts";
 import type { View } from "../../../protocol/schemas/view.ts";
 import { type Hint, hintsFor, liveActions } from "../input/keys.ts";
 import type { Themes } from "../theme.ts";
@@ -6,7 +7,6 @@ import { aroundCursor } from "./field.ts";
 import { headerLines, rule } from "./header.ts";
 import { type Heights, PARTS, type Part, panelHeight } from "./heights.ts";
 import { hintLines, hintsHeight } from "./hints.ts";
-import { Latest } from "./latest.ts";
 import { LazyLines } from "./lazy-lines.ts";
 import { List } from "./list.ts";
 import { extrasOf, type Frame, heightsOf } from "./needs.ts";

@@ -1,6 +1,7 @@
 import { CURSOR_MARKER, Editor, type TUI } from "@mariozechner/pi-tui";
 import { LIMITS } from "../../../protocol/limits.ts";
 import type { Editor as EditorView } from "../../../protocol/schemas/view.ts";
+import { unstyled } from "../draw/columns.ts";
 import { typedBy } from "./keystrokes.ts";
 import { NOTHING, signsOnly, withOriginals, withStandIns } from "./stand-ins.ts";
 
@@ -11,10 +12,15 @@ const INLINE_TEXT_CHARACTERS = 20_000;
 /** Below this, pi-tui's editor never finishes wrapping a wide character. */
 const MIN_WIDTH = 4;
 
-const same = (text: string): string => text;
 const UNSTYLED = {
-  borderColor: same,
-  selectList: { selectedPrefix: same, selectedText: same, description: same, scrollInfo: same, noMatch: same },
+  borderColor: unstyled,
+  selectList: {
+    selectedPrefix: unstyled,
+    selectedText: unstyled,
+    description: unstyled,
+    scrollInfo: unstyled,
+    noMatch: unstyled,
+  },
 };
 
 export interface FieldLines {
