@@ -3,7 +3,7 @@ import { type ExtensionAPI, getAgentDir, getMarkdownTheme } from "@mariozechner/
 import { messageOf } from "../protocol/errors.ts";
 import { registerCommands } from "./commands/index.ts";
 import { rehearse } from "./panel/index.ts";
-import { newApi } from "./pi-lines.ts";
+import { addToSystemPrompt, newApi } from "./pi-lines.ts";
 import { markAborts } from "./recovery/aborts.ts";
 import { withLostResults } from "./recovery/lost-results.ts";
 import { recover } from "./recovery/recover.ts";
@@ -69,9 +69,10 @@ export function activate(pi: ExtensionAPI, sidecarScript: string, entry: string)
   markAborts(pi, () => current);
   pi.on("session_tree", () => current?.followBranch());
   pi.on("session_shutdown", ({ reason }) => current?.end(reason === "quit"));
-  pi.on("before_agent_start", async ({ systemPrompt }) => {
+  pi.on("before_agent_start", async (event) => {
     if (!ownsTool) return void (await current?.prepare());
-    return { systemPrompt: await guidance.systemPromptFor(session(), systemPrompt) };
+    const text = await guidance.prepareRun(session());
+    return text ? addToSystemPrompt(event, text) : undefined;
   });
   pi.on("context", ({ messages }) =>
     ownsTool ? { messages: withLostResults(withNobodyToAsk(messages, toolName), toolName) } : undefined,

@@ -2,7 +2,13 @@
 
 import type { AssistantMessageEventStream, Context } from "@mariozechner/pi-ai";
 import { streamSimple } from "@mariozechner/pi-ai";
-import type { ExtensionAPI, ExtensionContext, Theme, ToolDefinition } from "@mariozechner/pi-coding-agent";
+import type {
+  BeforeAgentStartEvent,
+  ExtensionAPI,
+  ExtensionContext,
+  Theme,
+  ToolDefinition,
+} from "@mariozechner/pi-coding-agent";
 import { SettingsManager } from "@mariozechner/pi-coding-agent";
 import type { Component, TUI } from "@mariozechner/pi-tui";
 
@@ -18,6 +24,19 @@ interface NewApi {
 }
 
 export const newApi = (pi: ExtensionAPI): NewApi => pi as NewApi;
+
+/**
+ * Returns what `before_agent_start` must return. On the new line a returned prompt replaces the whole, and drops the
+ * sections that later handlers add, such as the user's MCP servers. So that is only for a prompt already replaced.
+ */
+export function addToSystemPrompt(event: BeforeAgentStartEvent, text: string): { systemPrompt: string } | undefined {
+  const options = event.systemPromptOptions as { sections?: Record<string, string>; forceSystemPrompt?: string };
+  if (!options.sections || options.forceSystemPrompt !== undefined) {
+    return { systemPrompt: `${event.systemPrompt}\n\n${text}` };
+  }
+  options.sections.ask_user = text;
+  return undefined;
+}
 
 /** The old line replaces an open dialog with the next one, and closing either brings the editor back. */
 export const stacksDialogs = (ctx: ExtensionContext): boolean => "mode" in ctx;

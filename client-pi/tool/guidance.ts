@@ -6,7 +6,8 @@ export class Guidance {
   /** So that a tool which the user turned off is not turned on again. */
   #withdrawn = false;
 
-  async systemPromptFor(session: Session, systemPrompt: string): Promise<string | undefined> {
+  /** What to add to the system prompt, if anything. */
+  async prepareRun(session: Session): Promise<string | undefined> {
     const { pi, settings } = session;
     const { toolName } = settings;
     const rung = await session.prepare();
@@ -20,6 +21,6 @@ export class Guidance {
     }
     if (!pi.getActiveTools().includes(toolName)) return undefined;
     const lines = [settings.guidance && guidance(toolName), auto && autoGuidance(toolName)].filter(Boolean);
-    return lines.length > 0 ? `${systemPrompt}\n\n${lines.join("\n")}` : undefined;
+    return lines.join("\n") || undefined;
   }
 }
