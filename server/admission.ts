@@ -37,7 +37,8 @@ export function admit({ raw, reopening, saved, auto, canPresent }: Circumstances
   if (saved && !saved.acknowledged && sameQuestions(saved.call, call)) {
     const { ending } = saved.state;
     if (ending) return { kind: "undelivered", questionnaire: saved, ending };
-    if (canPresent) return { kind: "resume", questionnaire: saved };
+    // The drafts are the saved ones, and the rules are those of the call that asks now.
+    if (canPresent) return { kind: "resume", questionnaire: { call, state: saved.state } };
   }
   if (auto && !call.requiresHuman) {
     const problems = autoProblems(call);

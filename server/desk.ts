@@ -12,7 +12,7 @@ import type { Entry } from "./journal/format.ts";
 import { Journal } from "./journal/journal.ts";
 import { OpenQuestionnaire } from "./open-questionnaire.ts";
 import { detailsOf } from "./questionnaire/details.ts";
-import { reopen } from "./questionnaire/reduce.ts";
+import { keepLateDraft, reopen } from "./questionnaire/reduce.ts";
 import type { Questionnaire } from "./questionnaire/state.ts";
 import { Queue } from "./queue.ts";
 
@@ -54,7 +54,7 @@ export class Desk {
     const { key, reopen: reopening = false } = params;
     const { side } = asker;
     const id = idOf(asker, params);
-    if (this.queue.has(id)) {
+    if (this.queue.find(id)) {
       throw refusal([{ path: "key", message: "A call with this key is still open. Wait for it, or use another key." }]);
     }
     const own = key === undefined ? undefined : this.journal.load(id);
@@ -80,7 +80,7 @@ export class Desk {
     // The sequence goes on, so that a host can tell this state from a blank one after a restart.
     const sequence = (reopening && saved?.sequence) || 0;
     const fresh: Entry = { version: 1, origin, askedAt, sequence, acknowledged: false, state, call };
-    const entry = admission.kind === "resume" && saved ? saved : fresh;
+    const entry = admission.kind === "resume" && saved ? { ...saved, call } : fresh;
     if (reopening && key !== undefined) this.journal.saveNow(id, entry);
     const ended = await this.#wait({ id, entry, side, stored: key !== undefined }, signal);
     return report(ended.entry, ended.ending);
@@ -89,6 +89,17 @@ export class Desk {
   acknowledge(id: string): void {
     const entry = this.journal.load(id);
     if (entry?.state.ending && !entry.acknowledged) this.journal.saveNow(id, { ...entry, acknowledged: true });
+  }
+
+  /** The rest of a sentence that was being typed when its questionnaire was withdrawn. */
+  keepLateDraft(id: string, editor: number, text: string): void {
+    // Its asker may be back already.
+    const open = this.queue.find(id);
+    open?.dispatch([{ kind: "lateDraft", editor, text }]);
+    this.queue.showing?.refresh();
+    // The id becomes a file's name.
+    const entry = open || !/^[0-9a-f]{32}$/.test(id) ? undefined : this.journal.load(id);
+    if (entry) this.journal.saveSoon(id, { ...entry, state: keepLateDraft(entry, editor, text).state });
   }
 
   #wait(

@@ -36,8 +36,8 @@ export class Queue implements Venue {
     return this.#screen.kind === "showing" ? this.#screen.showing : undefined;
   }
 
-  has(id: string): boolean {
-    return this.#open.some((open) => open.id === id);
+  find(id: string): OpenQuestionnaire | undefined {
+    return this.#open.find((open) => open.id === id);
   }
 
   checkRoom(): void {
@@ -67,7 +67,8 @@ export class Queue implements Venue {
       this.#screen = { kind: "free" };
       if (screen.kind === "held") clearTimeout(screen.timer);
       else screen.showing.close();
-      this.host.notify("attention", { id, active: false, label: screen.kind === "showing" ? screen.label : "" });
+      const { label = "", showing = undefined } = screen.kind === "showing" ? screen : {};
+      this.host.notify("attention", { id, active: false, label, ending: showing?.ending });
     }
     this.#fillScreen();
   }
@@ -82,7 +83,7 @@ export class Queue implements Venue {
     const screen = this.#screen;
     if (screen.kind !== "showing") return;
     screen.showing.close();
-    const open = this.#open.find(({ id }) => id === screen.id);
+    const open = this.find(screen.id);
     if (open) this.#screen = { ...screen, showing: new Showing(this, open) };
   }
 
@@ -103,7 +104,7 @@ export class Queue implements Venue {
     const screen = this.#screen;
     if (screen.kind === "showing") screen.showing.refresh();
     if (screen.kind === "showing" || !this.canPresent) return;
-    const open = screen.kind === "held" ? this.#open.find(({ id }) => id === screen.id) : this.#open[0];
+    const open = screen.kind === "held" ? this.find(screen.id) : this.#open[0];
     if (!open) return;
     if (screen.kind === "held") clearTimeout(screen.timer);
     const { id, entry } = open;

@@ -57,7 +57,12 @@ export function serve(streams: Streams): Serving {
     return { showing, sync };
   }
 
-  function receive({ id, intent, sequence }: Params<"intent">): void {
+  function receive({ id, intent, sequence, late }: Params<"intent">): void {
+    asking.requireInitialized();
+    if (late && intent.kind === "draft") {
+      desk.keepLateDraft(id, intent.editor, intent.text);
+      return;
+    }
     const { showing } = desk.queue;
     // These concern only the countdown, which dialogs have too.
     const needsNoView = showing?.id === id && (intent.kind === "touch" || intent.kind === "collapse");

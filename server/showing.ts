@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import { sep } from "node:path";
 import type { Connection } from "../protocol/connection.ts";
+import type { Ending } from "../protocol/schemas/details.ts";
 import type { Intent } from "../protocol/schemas/intent.ts";
 import type { Presenter } from "../protocol/schemas/methods.ts";
 import { askerIn } from "../protocol/summary.ts";
@@ -10,7 +11,7 @@ import type { Entry } from "./journal/format.ts";
 import type { OpenQuestionnaire } from "./open-questionnaire.ts";
 import { PRESENTERS } from "./presenters/index.ts";
 import type { Presentation, Stage } from "./presenters/presenter.ts";
-import { type Event, pausesCountdown } from "./questionnaire/reduce.ts";
+import { type Event, isBeingTypedIn } from "./questionnaire/reduce.ts";
 import type { Surroundings } from "./questionnaire/view.ts";
 
 export interface Venue {
@@ -37,6 +38,8 @@ export class Showing implements Stage {
   readonly abilities: Presenter;
   readonly explainer: Explainer;
   readonly presentation: Presentation | undefined;
+  /** The host's last word on whether the person can see it. */
+  #isVisible = false;
 
   constructor(venue: Venue, open: OpenQuestionnaire) {
     this.#venue = venue;
@@ -66,8 +69,13 @@ export class Showing implements Stage {
     return { asker: this.#asker, waiting: this.#venue.waiting, countdown: this.#countdown.shown };
   }
 
+  get ending(): Ending | undefined {
+    return this.abilities.reportsVisibility ? this.questionnaire.state.ending : undefined;
+  }
+
   /** A host replays its intents to a restarted sidecar, which skips those that its journal had. */
   receive(intent: Intent, sequence: number | undefined): void {
+    if (intent.kind === "collapse") this.#isVisible = !intent.collapsed;
     if (sequence === undefined || sequence > this.questionnaire.sequence) this.act([intent], sequence);
   }
 
@@ -95,6 +103,8 @@ export class Showing implements Stage {
 
   #restartCountdown(): void {
     const seconds = this.#venue.timeouts ? this.questionnaire.call.timeoutSeconds : undefined;
-    this.#countdown.restart(seconds, pausesCountdown(this.questionnaire));
+    // For any other host, a questionnaire is visible from the start, and again with each intent.
+    const isHidden = this.abilities.reportsVisibility ? !this.#isVisible : this.questionnaire.state.collapsed;
+    this.#countdown.restart(seconds, isHidden || isBeingTypedIn(this.questionnaire));
   }
 }

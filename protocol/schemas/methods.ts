@@ -2,7 +2,7 @@
 // Everything else imports their types alone.
 import { z } from "zod";
 import { Origin } from "./call.ts";
-import { AskResult, Details } from "./details.ts";
+import { AskResult, Details, Ending } from "./details.ts";
 import { FormDialog, FormReply, InputDialog, InputReply, SelectDialog, SelectReply } from "./dialog.ts";
 import { Intent } from "./intent.ts";
 import { Patch, View } from "./view.ts";
@@ -12,6 +12,7 @@ const revision = z.int();
 const key = z.string().max(4096);
 const origin = z.union([Origin, z.string().describe("Short for `{name}`.")]).optional();
 const nothing = z.unknown();
+const ending = Ending.optional().describe("For a `reportsVisibility` host. Absent when it left without an ending.");
 const Configuration = z.object({ auto: z.boolean(), timeouts: z.boolean() });
 export type Configuration = z.infer<typeof Configuration>;
 
@@ -21,6 +22,10 @@ const Presenter = z.object({
   notePrompts: z.boolean().optional().describe("Offer a note after each selection in dialogs."),
   fullPreviews: z.boolean().optional().describe("Dialogs have room for previews past 600 characters."),
   explains: z.boolean().optional().describe("The host answers `explain`."),
+  reportsVisibility: z
+    .boolean()
+    .optional()
+    .describe("A countdown runs only after `collapse: false`, and no other intent ends its pause."),
 });
 export type Presenter = z.infer<typeof Presenter>;
 
@@ -66,6 +71,7 @@ export const requests = {
       id,
       intent: Intent,
       sequence: z.int().optional().describe("Rises with each intent. One that was already applied is skipped."),
+      late: z.boolean().optional().describe("With a `draft`: it was typed after its view was withdrawn. Keep it."),
     }),
     result: nothing,
   },
@@ -87,10 +93,10 @@ export const notifications = {
     params: z.object({ id, revision, view: View, sequence: z.int().describe("Of the last intent applied.") }),
   },
   "view/patch": { from: "sidecar", params: z.object({ id, revision, patch: Patch }) },
-  "view/close": { from: "sidecar", params: z.object({ id }) },
+  "view/close": { from: "sidecar", params: z.object({ id, ending }) },
   "explain/progress": { from: "host", params: z.object({ id, text: z.string().describe("All the text so far.") }) },
   configured: { from: "sidecar", params: Configuration },
-  attention: { from: "sidecar", params: z.object({ id, active: z.boolean(), label: z.string() }) },
+  attention: { from: "sidecar", params: z.object({ id, active: z.boolean(), label: z.string(), ending }) },
   "ask/ended": { from: "sidecar", params: z.object({ details: Details.describe("Of an asker on the socket.") }) },
   warning: { from: "sidecar", params: z.object({ message: z.string() }) },
 } as const;

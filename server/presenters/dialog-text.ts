@@ -21,7 +21,7 @@ export type AtQuestion = Situation & Page & { page: number };
 
 /** A title of one line. The body has whatever did not fit in it, then `more`. */
 export function heading(
-  { questionnaire, surroundings }: Situation,
+  { questionnaire, surroundings, abilities }: Situation,
   subject: string,
   more: (string | undefined)[],
 ): Pick<SelectDialog, "title" | "body"> {
@@ -30,11 +30,13 @@ export function heading(
   const text = cleanText(subject).trim();
   const line = clip(cleanLine(text), TITLE_CHARACTERS);
   const count = reviewPage(call);
+  // Such a host holds the countdown until this dialog is in view, and the dialog can't be changed then.
+  const timesOut = countdown && (!countdown.paused || abilities.reportsVisibility);
   const title = [
     asker && `${clip(asker, 80)} asks:`,
     count > 1 && state.page < count && `[${state.page + 1}/${count}]`,
     line,
-    countdown && !countdown.paused && `(times out in ${countdown.seconds} s)`,
+    timesOut && `(times out in ${countdown.seconds} s)`,
     waiting > 0 && `(${waiting} more waiting)`,
   ];
   const body = paragraphs(noticeOf(questionnaire), line !== text && text, ...more);

@@ -1,4 +1,5 @@
 import type { Connection } from "../../protocol/connection.ts";
+import type { Ending } from "../../protocol/schemas/details.ts";
 import type { Presenter, Result } from "../../protocol/schemas/methods.ts";
 import type { Entry } from "../journal/format.ts";
 import type { Event } from "../questionnaire/reduce.ts";
@@ -11,6 +12,8 @@ export interface Stage {
   readonly abilities: Presenter;
   readonly questionnaire: Entry;
   readonly surroundings: Surroundings;
+  /** How it ended, for a host that is told. */
+  readonly ending: Ending | undefined;
   /** The user acted. It restarts the countdown, and may end the questionnaire. */
   act(events: Event[]): void;
   /** The host could not show it. That is never an answer or a decline. */

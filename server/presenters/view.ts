@@ -29,6 +29,6 @@ export function presentView(stage: Stage): Presentation {
       if (patch.length > 0) host.notify("view/patch", { id, revision: ++revision, patch });
     },
     sync: () => ({ revision, view }),
-    close: () => host.notify("view/close", { id }),
+    close: () => host.notify("view/close", { id, ending: stage.ending }),
   };
 }

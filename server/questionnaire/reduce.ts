@@ -29,7 +29,11 @@ export type Step =
   | { kind: "advance" }
   | { kind: "end"; ending: Exclude<Ending, "submitted"> };
 
-export type Event = Intent | Step | { kind: "explained"; status: Explanation["status"]; text: string };
+export type Event =
+  | Intent
+  | Step
+  | { kind: "explained"; status: Explanation["status"]; text: string }
+  | { kind: "lateDraft"; editor: number; text: string };
 
 type Notice = State["notice"];
 
@@ -147,6 +151,8 @@ export function reduce(before: Questionnaire, event: Event): Questionnaire {
       if (!editor || event.editor !== editorsOpened) return questionnaire;
       if (editor.field === "filter") return setFilter(questionnaire, event.text);
       return keepDraft(questionnaire, editor, event.text);
+    case "lateDraft":
+      return keepLateDraft(questionnaire, event.editor, event.text);
     case "choose":
       return choose(questionnaire, event.page, event.rows);
     case "chooseNone":
@@ -164,6 +170,13 @@ export function reduce(before: Questionnaire, event: Event): Questionnaire {
   }
 }
 
+/** Text from an editor whose view has closed. The editor opens anew, so that a view that shows it already has it. */
+export function keepLateDraft(questionnaire: Questionnaire, editorId: number, text: string): Questionnaire {
+  const { editor, editorsOpened } = questionnaire.state;
+  if (!editor || editor.field === "filter" || editorId !== editorsOpened) return questionnaire;
+  return openEditor(keepDraft(questionnaire, editor, text), editor);
+}
+
 /** For a new screen: an open editor starts from its draft. */
 export function refreshEditor(questionnaire: Questionnaire): Questionnaire {
   const { editor } = questionnaire.state;
@@ -175,7 +188,7 @@ export function reopen(questionnaire: Questionnaire): Questionnaire {
   return stopExplaining(update(questionnaire, { ending: undefined, notice: undefined, collapsed: false }));
 }
 
-export function pausesCountdown(questionnaire: Questionnaire): boolean {
-  const { collapsed, editor } = questionnaire.state;
-  return collapsed || (editor !== undefined && textIn(questionnaire, editor) !== "");
+export function isBeingTypedIn(questionnaire: Questionnaire): boolean {
+  const { editor } = questionnaire.state;
+  return editor !== undefined && textIn(questionnaire, editor) !== "";
 }

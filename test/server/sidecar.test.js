@@ -113,6 +113,32 @@ describe("the countdown", () => {
     expect((await host.send("leave")).countdown.paused).toBe(false);
   });
 
+  test("of a host that reports visibility runs only between its reports, whatever else it sends", async () => {
+    const host = await startSidecar({ reportsVisibility: true });
+    const asked = host.ask({ questions: [LAYOUT], timeoutSeconds: 0.5 });
+    expect((await host.send("touch")).countdown.paused).toBe(true);
+    expect((await host.send({ kind: "collapse", collapsed: false })).countdown.paused).toBe(false);
+    expect((await host.send({ kind: "collapse", collapsed: true }, DOWN)).countdown.paused).toBe(true);
+    await host.send({ kind: "collapse", collapsed: false });
+    await asked;
+    expect(host.notifications("view/close")).toMatchObject([{ ending: "timedOut" }]);
+    expect(host.notifications("attention").at(-1)).toMatchObject({ active: false, ending: "timedOut" });
+  });
+
+  test("of an interrupted call is not that of the call that resumes its drafts", async () => {
+    const host = await startSidecar();
+    const abort = new AbortController();
+    const first = host.ask({ questions: [LAYOUT], timeoutSeconds: 30 }, { key: "k", signal: abort.signal });
+    await host.send("message");
+    await host.save("kept");
+    abort.abort();
+    await first;
+    host.ask({ questions: [LAYOUT], requiresHuman: true }, { key: "k" });
+    const view = await host.waitForView();
+    expect(view.message).toBe("kept");
+    expect(view).not.toHaveProperty("countdown");
+  });
+
   test("of a waiting call starts only when that is shown", async () => {
     const host = await startSidecar();
     host.ask({ questions: [LAYOUT], timeoutSeconds: 30 });
@@ -128,6 +154,22 @@ describe("the countdown", () => {
     host.ask({ questions: [LAYOUT], timeoutSeconds: 0.001 });
     expect(await host.send("select")).not.toHaveProperty("countdown");
   });
+});
+
+test.each(["before", "after"])("a late draft that comes %s its asker is back is in the editor", async (when) => {
+  const host = await startSidecar();
+  const abort = new AbortController();
+  const first = host.ask(NAME, { key: "k", signal: abort.signal });
+  const { editor } = await host.waitForView();
+  const { id } = host;
+  abort.abort();
+  await first;
+  const intent = { kind: "draft", editor: editor.id, text: "the whole sentence" };
+  if (when === "before") await host.request("intent", { id, intent, late: true });
+  host.ask(NAME, { key: "k" });
+  await host.waitForView();
+  if (when === "after") await host.request("intent", { id, intent, late: true });
+  expect(host.view.editor.text).toBe("the whole sentence");
 });
 
 describe("auto mode", () => {
