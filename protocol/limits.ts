@@ -15,4 +15,6 @@ export const LIMITS = {
   /** Output that a peer has not read. Past this it is cut off. */
   backlogBytes: 32 * MIB,
   waitingCalls: 256,
+  /** Past this the trace is renamed to `FILE.old`, and starts again. */
+  traceBytes: 8 * MIB,
 } as const;
