@@ -66,6 +66,13 @@ export function focusedIn(tui: TUI): Component | undefined {
   return internals.getFocusedComponent?.() ?? internals.focusedComponent ?? undefined;
 }
 
+/** pi has given the terminal to the user's editor (Ctrl+G) or to the shell (Ctrl+Z). */
+export const isSuspended = (tui: TUI): boolean => (tui as unknown as { stopped?: boolean }).stopped === true;
+
+/** What pi's text box holds. Its promise gives nothing unless the user confirms. */
+export const textInDialog = (dialog: Component | undefined): string =>
+  (dialog as { input?: { getValue?(): string } } | undefined)?.input?.getValue?.() ?? "";
+
 /** False while a dialog, a selector or an overlay has the keys. */
 export function editorHasFocus(tui: TUI): boolean {
   const focused = focusedIn(tui);

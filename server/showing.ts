@@ -75,8 +75,14 @@ export class Showing implements Stage {
 
   /** A host replays its intents to a restarted sidecar, which skips those that its journal had. */
   receive(intent: Intent, sequence: number | undefined): void {
-    if (intent.kind === "collapse") this.#isVisible = !intent.collapsed;
-    if (sequence === undefined || sequence > this.questionnaire.sequence) this.act([intent], sequence);
+    if (intent.kind === "collapse" && this.abilities.reportsVisibility) {
+      // Visibility is this screen's, not the questionnaire's, so it is neither replayed nor saved.
+      this.#isVisible = !intent.collapsed;
+      this.act([]);
+    } else if (sequence === undefined || sequence > this.questionnaire.sequence) {
+      // The reducer does not know whether this host has a model.
+      this.act([intent.kind === "explain" && !this.abilities.explains ? { kind: "touch" } : intent], sequence);
+    }
   }
 
   act(events: Event[], sequence?: number): void {

@@ -1,6 +1,8 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { getKeybindings, matchesKey, TUI } from "@mariozechner/pi-tui";
-import { Panel, paintNow } from "../../client-pi/panel/index.ts";
+import { Keyboard, keystrokesOf, Panel, paintNow } from "../../client-pi/panel/index.ts";
 import { cleanLine } from "../../protocol/clean-text.ts";
+import { messageOf } from "../../protocol/errors.ts";
 import type { ShownView } from "../../protocol/host/shown-view.ts";
 import { Sidecar, type SidecarOptions } from "../../protocol/host/sidecar.ts";
 import type { Interruption } from "../exit.ts";
@@ -9,12 +11,16 @@ import { SIDECAR_SCRIPT } from "../sidecar-script.ts";
 import { StderrTerminal } from "./stderr-terminal.ts";
 import { markdownTheme, theme } from "./themes.ts";
 
+const LOOK_MS = 50;
+const PRESENTER = { presents: "view", reportsVisibility: true } as const;
+
 /** A sidecar whose questionnaires appear below the cursor, and leave no trace when they end. */
 export class TerminalHost implements Person {
   readonly isHere = true;
   readonly asker: Sidecar;
   readonly #terminal: StderrTerminal;
   readonly #tui: TUI;
+  readonly #keyboard = new Keyboard((message) => this.print(theme.fg("warning", message)));
   #panel: Panel | undefined;
 
   constructor(interruption: Interruption, options: Pick<SidecarOptions, "socket" | "handlers" | "attention"> = {}) {
@@ -22,8 +28,8 @@ export class TerminalHost implements Person {
       ...options,
       script: SIDECAR_SCRIPT,
       client: CLIENT,
-      presenter: { presents: "view" },
-      show: (shown) => this.#show(shown),
+      presenter: PRESENTER,
+      show: (shown) => void this.#show(shown),
       handlers: { ...options.handlers, warning: ({ message }) => this.print(theme.fg("warning", cleanLine(message))) },
     });
     // The first is the one in the hints, and Ctrl+J works in every terminal.
@@ -33,8 +39,9 @@ export class TerminalHost implements Person {
     // With no panel there is one empty line, on which the cursor waits.
     this.#tui.addChild({ render: (width) => this.#panel?.render(width) ?? [""], invalidate: () => {} });
     this.#tui.addInputListener((data) => {
-      if (!matchesKey(data, "ctrl+c")) return undefined;
-      interruption.interrupt("SIGINT");
+      if (matchesKey(data, "ctrl+c")) interruption.interrupt("SIGINT");
+      else if (this.#keyboard.hasTarget) return undefined;
+      else if (!this.#keyboard.feed(data)) this.#keyboard.keep(keystrokesOf(data));
       return { consume: true };
     });
     this.#tui.start();
@@ -42,13 +49,15 @@ export class TerminalHost implements Person {
 
   print(text: string): void {
     const panel = this.#panel;
-    this.#mount(undefined);
+    this.#draw(undefined);
     this.#terminal.write(`\r${text.replaceAll("\n", "\r\n")}\r\n`);
-    this.#mount(panel);
+    this.#draw(panel);
   }
 
   release(): void {
+    this.#panel?.dispose();
     this.#mount(undefined);
+    this.#keyboard.stop();
     this.#terminal.write("\r");
     // In this order, so that the blank lines which pi-tui ends with are dropped.
     this.#terminal.stop();
@@ -60,16 +69,38 @@ export class TerminalHost implements Person {
     await this.asker.stop();
   }
 
-  #show(shown: ShownView): void {
-    const panel = new Panel({ tui: this.#tui, theme, markdownTheme, shown });
+  async #show(shown: ShownView): Promise<void> {
+    while (!this.#keyboard.isQuiet && !shown.closed.aborted) await sleep(LOOK_MS);
+    if (shown.closed.aborted) return;
+    const panel: Panel = new Panel({
+      tui: this.#tui,
+      theme,
+      markdownTheme,
+      shown,
+      keyboard: this.#keyboard,
+      onDone: () => this.#mount(undefined),
+      onFault: (error) => this.#fail(panel, error),
+    });
     shown.onChange = () => paintNow(this.#tui);
-    shown.closed.addEventListener("abort", () => this.#panel === panel && this.#mount(undefined));
     this.#mount(panel);
   }
 
+  /** There are no dialogs to move to, so those who wait are told that nobody answered. Later askers get a new panel. */
+  #fail(panel: Panel, error: unknown): void {
+    panel.dispose();
+    this.#mount(undefined);
+    this.print(theme.fg("error", cleanLine(`The question can't be shown: ${messageOf(error)}`)));
+    this.asker.configure({ presenter: { presents: "nothing" } });
+    this.asker.configure({ presenter: PRESENTER });
+  }
+
   #mount(panel: Panel | undefined): void {
-    this.#panel = panel;
     this.#tui.setFocus(panel ?? null);
+    this.#draw(panel);
+  }
+
+  #draw(panel: Panel | undefined): void {
+    this.#panel = panel;
     paintNow(this.#tui);
   }
 }

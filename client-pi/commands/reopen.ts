@@ -4,6 +4,7 @@ import type { Question } from "../../protocol/schemas/call.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
 import { isDetails } from "../../protocol/validators.generated.js";
 import type { Session } from "../session.ts";
+import { wasNeverShown } from "../tool/turned-away.ts";
 import { type Asked, askedIn, toolResultOf } from "../transcript/asked.ts";
 import { detailsIn } from "../transcript/entries.ts";
 import { askAndSend } from "./ask-and-send.ts";
@@ -12,9 +13,10 @@ type Past = Pick<Details, "key" | "origin"> & { questions: Question[]; ending?: 
 
 /** A result's own key comes first: in a fork it names the session that asked. */
 function pastOf(asked: Asked, later: SessionEntry[]): Past | undefined {
-  const details: unknown = toolResultOf(asked, later)?.details;
+  const result = toolResultOf(asked, later);
+  const details: unknown = result?.details;
   const reading = readCall(asked.call);
-  if (reading.kind === "refused") return undefined;
+  if (reading.kind === "refused" || (result && wasNeverShown(result))) return undefined;
   return isDetails(details) ? details : { questions: reading.call.questions, key: asked.key, origin: asked.origin };
 }
 

@@ -3,54 +3,74 @@ import type { ShownView } from "../../protocol/host/shown-view.ts";
 import type { Intent } from "../../protocol/schemas/intent.ts";
 import type { View } from "../../protocol/schemas/view.ts";
 import { Drawing } from "./draw/drawing.ts";
-import { type Command, commandFor, liveActions, withBoundKeys } from "./input/keys.ts";
-import { type Keystroke, keystrokesOf } from "./input/keystrokes.ts";
+import { KeyReader, WORDS_IN_A_LIST } from "./input/key-reader.ts";
+import type { Keyboard, KeyTarget } from "./input/keyboard.ts";
+import { withBoundKeys } from "./input/keys.ts";
+import type { Keystroke } from "./input/keystrokes.ts";
 import { clickIntents, type MouseEvent, targetAt } from "./input/mouse.ts";
-import { StrayKeys } from "./input/stray-keys.ts";
-import { TextField } from "./input/text-field.ts";
 import { paintLater } from "./paint-now.ts";
 import type { Themes } from "./theme.ts";
+import { withdrawnView } from "./withdrawn.ts";
 
-const PASTE_TOO_LARGE = "Nothing was pasted: a text may be 1 MiB at most. Save it to a file and give the path.";
-const PASTE_OUTSIDE_EDITOR = "Nothing was pasted: open an editor first.";
-
-/** Each of these needs a press of its own, where the terminal tells a held key from a pressed one. */
-const DECISIVE = new Set<Command["kind"]>(["select", "confirm", "save", "decline"]);
+const TOO_SOON = "This question is new, so keys are ignored until you pause.";
 
 interface PanelOptions extends Themes {
   tui: TUI;
   shown: ShownView;
+  keyboard: Keyboard;
   /** Without one, the panel can't be collapsed. */
   collapseKey?: string;
   onCollapse?(): void;
+  /** Take it off the screen. After a withdrawal, that waits until the person has stopped typing in it. */
+  onDone(): void;
+  /** Something threw, and the panel is of no more use. */
+  onFault(error: unknown): void;
 }
 
-type Input = Keystroke | { kind: "intent"; intent: Intent };
-
-/** One questionnaire on a terminal: it draws the view and turns keys into intents. */
-export class Panel implements Component, Focusable {
-  focused = false;
+/** One questionnaire on a terminal, from its arrival until the last key that was meant for it. */
+export class Panel implements Component, Focusable, KeyTarget {
   readonly #options: PanelOptions;
   readonly #drawing: Drawing;
-  readonly #strayKeys = new StrayKeys();
-  /** What a key means depends on the view, so input waits here while an intent is in flight. */
-  readonly #held: Input[] = [];
-  #isInFlight = false;
-  #field: TextField | undefined;
-  #draft = "";
-  #notice: string | undefined;
+  readonly #reader: KeyReader;
+  #focused = false;
+  /** In place of the sidecar's view, once that has closed. */
+  #withdrawnView: View | undefined;
+  #isDone = false;
   #drawingAhead: NodeJS.Immediate | undefined;
   #drawn: { view: View; conditions: string; lines: string[] } | undefined;
 
   constructor(options: PanelOptions) {
     this.#options = options;
     this.#drawing = new Drawing(options, options.collapseKey);
-    this.guard();
+    const changed = (): void => {
+      this.#drawn = undefined;
+    };
+    this.#reader = new KeyReader({ ...options, drawing: this.#drawing, changed, failed: options.onFault });
+    options.shown.closed.addEventListener("abort", () => this.#safely(() => this.#close()));
   }
 
-  /** Ignores keys for a moment. Call it whenever the panel appears. */
-  guard(): void {
-    this.#strayKeys.guard();
+  get focused(): boolean {
+    return this.#focused;
+  }
+
+  set focused(focused: boolean) {
+    if (focused) this.focus(false);
+    else this.#blur();
+  }
+
+  /** `wasCovered` says that the last keys were for whatever stood in its place. */
+  focus(wasCovered: boolean): void {
+    if (this.#focused || this.#isDone) return;
+    this.#focused = true;
+    this.#options.keyboard.show(this, wasCovered);
+  }
+
+  get text(): string | undefined {
+    return this.#options.shown.view.editor?.field === "filter" ? undefined : this.#reader.field?.text;
+  }
+
+  get isEditing(): boolean {
+    return this.#options.shown.view.editor !== undefined || this.#reader.typingOpensEditor;
   }
 
   /** Fullscreen pi keeps PgUp, PgDn, Home and End for its transcript, unless the panel has a use for them. */
@@ -64,42 +84,22 @@ export class Panel implements Component, Focusable {
   }
 
   render(width: number): string[] {
-    const { view } = this.#options.shown;
-    const { rows } = this.#options.tui.terminal;
-    const conditions = `${width} ${rows} ${this.focused}`;
-    if (this.#drawn?.view !== view || this.#drawn.conditions !== conditions) {
-      const field = this.#openField();
-      const lines = this.#drawing.draw({
-        view,
-        width,
-        rows,
-        notice: this.#notice ?? (view.notice && withBoundKeys(view.notice)),
-        drawField: field && ((fieldWidth) => field.draw(fieldWidth, this.focused)),
-      });
-      this.#drawn = { view, conditions, lines };
-      clearImmediate(this.#drawingAhead);
-      this.#drawingAhead = setImmediate(() => this.#drawing.drawAhead(view, rows));
+    const lines = this.#safely(() => this.#draw(width));
+    if (lines && this.#focused) {
+      this.#options.keyboard.painted();
+      this.#options.shown.reportVisible(true);
     }
-    return this.#drawn.lines;
+    return lines ?? [];
   }
 
   handleInput(chunk: string): void {
-    const { collapseKey, onCollapse } = this.#options;
-    for (const stroke of keystrokesOf(chunk)) {
-      if (stroke.kind === "key" && !this.#strayKeys.admits(stroke.data)) continue;
-      if (stroke.kind === "key" && collapseKey && matchesKey(stroke.data, collapseKey as KeyId)) {
-        if (!isKeyRepeat(stroke.data)) onCollapse?.();
-      } else {
-        this.#held.push(stroke);
-      }
-    }
-    this.#readHeld();
-    if (this.#isInFlight && this.#drawn) paintLater(this.#options.tui);
+    this.#options.keyboard.feed(chunk);
+    if (this.#reader.isInFlight && this.#drawn) paintLater(this.#options.tui);
   }
 
   handleMouse(event: MouseEvent): { handled: true } | undefined {
     const target = targetAt(this.#drawing.zones, event);
-    if (!target) return undefined;
+    if (!target || !this.#options.keyboard.listens) return undefined;
     const { view } = this.#options.shown;
     let intents: Intent[];
     if (event.type === "click" && event.button === "left") {
@@ -110,106 +110,99 @@ export class Panel implements Component, Focusable {
       intents = [{ kind: "move", by: Math.sign(event.wheelDelta), wrap: false }];
     } else if (this.#drawing.wheel(target, event.wheelDelta)) {
       this.#drawn = undefined;
-      this.#touch();
+      this.#reader.touch();
       intents = [];
     } else {
       return undefined;
     }
-    for (const intent of intents) this.#held.push({ kind: "intent", intent });
-    this.#readHeld();
+    for (const intent of intents) this.#reader.read({ kind: "intent", intent });
     return { handled: true };
   }
 
-  #openField(): TextField | undefined {
-    const { editor } = this.#options.shown.view;
-    if (editor?.id !== this.#field?.id) {
-      this.#field = editor && new TextField(this.#options.tui, editor);
-      this.#draft = editor?.text ?? "";
-    }
-    return this.#field;
-  }
-
-  #readHeld(): void {
-    while (!this.#isInFlight && !this.#options.shown.closed.aborted) {
-      const input = this.#held.shift();
-      if (!input) break;
-      if (this.#notice !== undefined) this.#notify(undefined);
-      if (input.kind === "intent") this.#send(input.intent);
-      else if (input.kind === "paste") this.#paste(input.text);
-      else this.#press(input.data);
-    }
-    this.#sendDraft();
-  }
-
-  #press(data: string): void {
-    const field = this.#openField();
-    const live = liveActions(this.#options.shown.view, this.#drawing.canScroll);
-    const command = commandFor(data, live, field !== undefined);
-    if (command) {
-      if (!(DECISIVE.has(command.kind) && isKeyRepeat(data))) this.#run(command, field);
+  take(stroke: Keystroke): void {
+    const { collapseKey, onCollapse, tui } = this.#options;
+    if (stroke.kind === "key" && collapseKey && matchesKey(stroke.data, collapseKey as KeyId)) {
+      if (!isKeyRepeat(stroke.data) && !this.#withdrawnView) onCollapse?.();
       return;
     }
-    field?.press(data);
-    this.#drawn = undefined;
-    this.#touch();
+    this.#safely(() => this.#reader.read(stroke));
+    // The guard may have held the key past the frame that the host draws after it.
+    if (!this.#drawn) tui.requestRender();
   }
 
-  #run(command: Command, field: TextField | undefined): void {
-    switch (command.kind) {
-      case "save":
-        if (field) this.#send({ kind: "save", editor: field.id, text: field.text });
-        break;
-      case "page":
-        this.#send({ kind: "move", by: command.by * this.#drawing.rowsInView, wrap: false });
-        break;
-      case "breakLine":
-        field?.breakLine();
-        this.#drawn = undefined;
-        break;
-      case "scroll":
-        this.#drawing.scroll(command.by);
-        this.#drawn = undefined;
-        this.#touch();
-        break;
-      default:
-        this.#send(command);
+  refuse(): void {
+    if (this.#reader.notice !== WORDS_IN_A_LIST) this.#reader.notify(TOO_SOON);
+    this.#reader.touch();
+    this.#options.tui.requestRender();
+  }
+
+  release(): void {
+    if (this.#isDone || !this.#options.shown.closed.aborted) return;
+    const { shown, keyboard, onDone } = this.#options;
+    const { text } = this;
+    const editor = shown.view.editor?.id;
+    this.dispose();
+    onDone();
+    if (!this.#withdrawnView || !text?.trim() || editor === undefined) return;
+    shown.keepLateDraft(editor, text);
+    keyboard.tellWithdrawn(shown.ending, text);
+  }
+
+  /** Stops it without a word, for a host that is going away or will show the questionnaire otherwise. */
+  dispose(): void {
+    this.#isDone = true;
+    clearImmediate(this.#drawingAhead);
+    this.#blur();
+  }
+
+  #blur(): void {
+    this.#focused = false;
+    this.#options.keyboard.hide(this);
+    this.#options.shown.reportVisible(false);
+    if (this.#reader.notice === TOO_SOON) this.#reader.notify(undefined);
+    // One that was withdrawn leaves with the keys, once the host has finished moving its focus.
+    queueMicrotask(() => this.release());
+  }
+
+  #close(): void {
+    if (this.#isDone) return;
+    const { shown, keyboard, tui } = this.#options;
+    this.#withdrawnView = withdrawnView(shown);
+    const held = this.#reader.takeHeld();
+    if (this.#withdrawnView && this.text !== undefined) for (const stroke of held) this.#reader.read(stroke);
+    else keyboard.keep(held);
+    this.#reader.notify(undefined);
+    keyboard.close(this, shown.ending);
+    tui.requestRender();
+  }
+
+  #draw(width: number): string[] {
+    const view = this.#withdrawnView ?? this.#options.shown.view;
+    const { rows } = this.#options.tui.terminal;
+    const conditions = `${width} ${rows} ${this.#focused}`;
+    if (this.#drawn?.view !== view || this.#drawn.conditions !== conditions) {
+      const { field } = this.#reader;
+      const lines = this.#drawing.draw({
+        view,
+        width,
+        rows,
+        notice: this.#reader.notice ?? (view.notice && withBoundKeys(view.notice)),
+        drawField: field && ((fieldWidth) => field.draw(fieldWidth, this.#focused)),
+      });
+      this.#drawn = { view, conditions, lines };
+      clearImmediate(this.#drawingAhead);
+      this.#drawingAhead = setImmediate(() => this.#safely(() => this.#drawing.drawAhead(view, rows)));
     }
+    return this.#drawn.lines;
   }
 
-  #paste(text: string): void {
-    const field = this.#openField();
-    if (!field) this.#notify(PASTE_OUTSIDE_EDITOR);
-    else this.#notify(field.paste(text) ? undefined : PASTE_TOO_LARGE);
-    this.#touch();
-  }
-
-  #notify(notice: string | undefined): void {
-    this.#notice = notice;
-    this.#drawn = undefined;
-  }
-
-  #send(intent: Intent): void {
-    this.#sendDraft();
-    this.#isInFlight = true;
-    void this.#options.shown.send(intent).then(() => {
-      this.#isInFlight = false;
-      if (this.#held.length === 0) return;
-      this.#readHeld();
-      this.#options.tui.requestRender();
-    });
-  }
-
-  // Neither a draft nor a touch changes what a key means, so typing never waits for the sidecar.
-  #sendDraft(): void {
-    const field = this.#openField();
-    const text = field?.text;
-    if (!field || text === undefined || text === this.#draft) return;
-    this.#draft = text;
-    void this.#options.shown.send({ kind: "draft", editor: field.id, text });
-  }
-
-  #touch(): void {
-    const { shown } = this.#options;
-    if (shown.view.countdown?.paused === false) void shown.send({ kind: "touch" });
+  /** An error that got out of the panel would crash its host, and take the user's session with it. */
+  #safely<Value>(work: () => Value): Value | undefined {
+    try {
+      return work();
+    } catch (error) {
+      queueMicrotask(() => this.#isDone || this.#options.onFault(error));
+      return undefined;
+    }
   }
 }

@@ -1,6 +1,7 @@
 import type { ExtensionContext, Theme } from "@mariozechner/pi-coding-agent";
 import { isKeyRelease, isKeyRepeat, type KeyId, matchesKey, type TUI } from "@mariozechner/pi-tui";
-import { editorHasFocus, stacksDialogs } from "../pi-lines.ts";
+import type { Keyboard } from "../panel/index.ts";
+import { editorHasFocus, isSuspended, stacksDialogs } from "../pi-lines.ts";
 
 const WIDGET = "ask-user";
 const QUIET_MS = 1000;
@@ -8,12 +9,18 @@ const QUIET_MS = 1000;
 export const LOOK_MS = 50;
 
 /** Taking the keys now would take them from something else. */
-export const isUserBusy = (ctx: ExtensionContext, tui: TUI): boolean =>
-  ctx.ui.getEditorText() !== "" || !editorHasFocus(tui);
+const isInUse = ({ ctx, tui }: PiTerminal): boolean =>
+  ctx.ui.getEditorText() !== "" || !editorHasFocus(tui) || isSuspended(tui);
 
-interface Wait {
+export const isUserBusy = (terminal: PiTerminal): boolean => isInUse(terminal) || !terminal.keyboard.isQuiet;
+
+export interface PiTerminal {
   ctx: ExtensionContext;
   tui: TUI;
+  keyboard: Keyboard;
+}
+
+interface Wait extends PiTerminal {
   key: string;
   /** A question that the user put away comes back only on the key. */
   opensItself: boolean;
@@ -22,7 +29,8 @@ interface Wait {
 }
 
 /** Shows one row above pi's editor until the question may open. Returns the function that takes the row away. */
-export function waitOnDoorstep({ ctx, tui, key, opensItself, row, open }: Wait): () => void {
+export function waitOnDoorstep(wait: Wait): () => void {
+  const { ctx, tui, keyboard, key, opensItself, row, open } = wait;
   let busyAt = performance.now();
   const enter = (): void => {
     leave();
@@ -32,16 +40,14 @@ export function waitOnDoorstep({ ctx, tui, key, opensItself, row, open }: Wait):
   };
   ctx.ui.setWidget(WIDGET, (_, theme) => ({ render: (width) => [row(theme, width)], invalidate() {} }));
   const stopListening = ctx.ui.onTerminalInput((data) => {
-    if (isKeyRelease(data)) return undefined;
-    busyAt = performance.now();
-    if (!matchesKey(data, key as KeyId)) return undefined;
+    if (isKeyRelease(data) || !matchesKey(data, key as KeyId)) return undefined;
     const losesDialog = !stacksDialogs(ctx) && !editorHasFocus(tui);
     if (!isKeyRepeat(data) && !losesDialog) enter();
     return { consume: true };
   });
   const look = (): void => {
-    if (isUserBusy(ctx, tui)) busyAt = performance.now();
-    else if (performance.now() - busyAt >= QUIET_MS) enter();
+    if (isInUse(wait)) busyAt = performance.now();
+    else if (performance.now() - busyAt >= QUIET_MS && keyboard.isQuiet) enter();
   };
   const looking = opensItself ? setInterval(look, LOOK_MS) : undefined;
   function leave(): void {

@@ -1,12 +1,10 @@
 import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
 import { type Component, type Focusable, getKeybindings, type TUI } from "@mariozechner/pi-tui";
-import type { Panel } from "../panel/index.ts";
-import { blockedOn, editorHasFocus, stacksDialogs } from "../pi-lines.ts";
+import { type Panel, paintNow } from "../panel/index.ts";
+import { blockedOn, editorHasFocus, focusedIn, stacksDialogs } from "../pi-lines.ts";
 import { LOOK_MS } from "./doorstep.ts";
 
 interface Listener {
-  /** Another dialog took the keys, or gave them back. */
-  covered(isCovered: boolean): void;
   /** pi put its editor back over the panel. */
   dropped(): void;
   failed(error: unknown): void;
@@ -21,6 +19,7 @@ export class Mount implements Component, Focusable {
   #done: (() => void) | undefined;
   #looking: NodeJS.Timeout | undefined;
   #removed = false;
+  #wasCovered = false;
 
   constructor(ctx: ExtensionContext, tui: TUI, panel: Panel, label: string, listener: Listener) {
     this.#ctx = ctx;
@@ -45,25 +44,23 @@ export class Mount implements Component, Focusable {
       if (focused) queueMicrotask(() => this.#giveEditorBack());
       return;
     }
-    this.#panel.focused = focused;
     clearInterval(this.#looking);
-    if (focused) this.#panel.guard();
-    else this.#looking = setInterval(() => editorHasFocus(this.#tui) && this.#listener.dropped(), LOOK_MS);
-    this.#listener.covered(!focused);
+    if (focused) {
+      this.#panel.focus(this.#wasCovered);
+      queueMicrotask(() => paintNow(this.#tui));
+    } else {
+      this.#wasCovered = true;
+      this.#looking = setInterval(() => editorHasFocus(this.#tui) && this.#listener.dropped(), LOOK_MS);
+      this.#panel.focused = false;
+    }
   }
 
   get capturesViewportInput(): boolean {
     return this.#panel.capturesViewportInput;
   }
 
-  // An error in drawing would crash pi, and take the user's session with it.
   render(width: number): string[] {
-    try {
-      return this.#removed ? [] : this.#panel.render(width);
-    } catch (error) {
-      queueMicrotask(() => this.#fail(error));
-      return [];
-    }
+    return this.#removed ? [] : this.#panel.render(width);
   }
 
   handleInput(data: string): void {
@@ -83,7 +80,8 @@ export class Mount implements Component, Focusable {
   }
 
   remove(): void {
-    const closesAnother = !this.focused && !stacksDialogs(this.#ctx) && !editorHasFocus(this.#tui);
+    if (this.#removed) return;
+    const closesAnother = focusedIn(this.#tui) !== this && !stacksDialogs(this.#ctx) && !editorHasFocus(this.#tui);
     this.#removed = true;
     this.#panel.focused = false;
     clearInterval(this.#looking);

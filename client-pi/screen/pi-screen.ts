@@ -3,6 +3,8 @@ import type { ShownView } from "../../protocol/host/shown-view.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
 import type { Intent } from "../../protocol/schemas/intent.ts";
 import type { Params, Presenter, Result } from "../../protocol/schemas/methods.ts";
+import { trace } from "../../protocol/trace.ts";
+import { Keyboard } from "../panel/index.ts";
 import { terminalOf } from "../pi-lines.ts";
 import type { Session } from "../session.ts";
 import { askModel, recentConversation } from "../side-call.ts";
@@ -17,20 +19,30 @@ export class PiScreen implements Audience {
   readonly #session: Session;
   readonly #cleared = new AbortController();
   presenter: Presenter;
-  #removePanel: (() => void) | undefined;
+  readonly #keyboard: Keyboard;
   #releaseAttention: (() => void) | undefined;
   #dialogGuard: DialogGuard | undefined;
 
   constructor(session: Session) {
     this.#session = session;
     const { panel, notePrompts } = session.settings;
-    this.presenter = { presents: panel && session.hasTerminal ? "view" : "dialogs", notePrompts, explains: true };
+    const { ctx, hasTerminal } = session;
+    const presents = panel && hasTerminal ? "view" : "dialogs";
+    this.presenter = { presents, notePrompts, explains: true, reportsVisibility: hasTerminal };
+    const keyboard = new Keyboard((message) => session.warn(message));
+    this.#keyboard = keyboard;
+    if (!hasTerminal) return;
+    // The guard must know of the keys that come before a questionnaire and after it. One on screen feeds it itself.
+    const stopListening = ctx.ui.onTerminalInput((data) =>
+      !keyboard.hasTarget && keyboard.feed(data) ? { consume: true } : undefined,
+    );
+    this.#cleared.signal.addEventListener("abort", stopListening);
   }
 
   show(shown: ShownView): void {
     const { ctx, settings } = this.#session;
     const failed = (error: unknown): void => {
-      this.#hidePanel();
+      trace("panel failed", { error: error instanceof Error ? error.name : undefined });
       this.#session.warn(`The question panel can't open (${messageOf(error)}), so pi's dialogs are used.`);
       this.presenter = { ...this.presenter, presents: "dialogs" };
       currentStation()?.sidecar.configure({ presenter: this.presenter });
@@ -38,18 +50,19 @@ export class PiScreen implements Audience {
     try {
       const tui = terminalOf(ctx);
       if (!tui) throw new Error("pi has no terminal");
-      this.#removePanel = showPanel({ ctx, tui, shown, collapseKey: settings.collapseKey, failed });
-      shown.closed.addEventListener("abort", () => this.#hidePanel());
+      const { collapseKey } = settings;
+      showPanel({ ctx, tui, keyboard: this.#keyboard, shown, collapseKey, failed, cleared: this.#cleared.signal });
     } catch (error) {
       failed(error);
     }
   }
 
-  attention({ active, label }: Params<"attention">): void {
+  attention({ active, label, ending }: Params<"attention">): void {
     const { pi, ctx, settings } = this.#session;
     this.#releaseAttention?.();
     this.#releaseAttention = active ? holdAttention(pi, ctx, label, settings.bell) : undefined;
-    this.#dialogGuard?.stop();
+    if (this.#cleared.signal.aborted) this.#dialogGuard?.dispose();
+    else this.#dialogGuard?.close(ending);
     this.#dialogGuard = undefined;
   }
 
@@ -59,7 +72,7 @@ export class PiScreen implements Audience {
   }
 
   "dialog/input"(dialog: Params<"dialog/input">, signal: AbortSignal): Promise<Result<"dialog/input">> {
-    return this.#dialog({ show: (closing) => input(this.#session.ctx, dialog, closing) }, signal);
+    return this.#dialog({ show: (closing) => input(this.#session.ctx, dialog, closing), isTextBox: true }, signal);
   }
 
   async explain({ id, prompt }: Params<"explain">, signal: AbortSignal): Promise<Result<"explain">> {
@@ -78,14 +91,8 @@ export class PiScreen implements Audience {
 
   clear(): void {
     this.#cleared.abort();
-    this.#hidePanel();
     this.attention({ id: "", active: false, label: "" });
-  }
-
-  #hidePanel(): void {
-    const remove = this.#removePanel;
-    this.#removePanel = undefined;
-    remove?.();
+    this.#keyboard.stop();
   }
 
   async #dialog<Reply>(dialog: Dialog<Reply>, withdrawal: AbortSignal): Promise<Reply> {
@@ -95,7 +102,7 @@ export class PiScreen implements Audience {
     const tui = terminalOf(ctx);
     if (tui) {
       const report = (intent: Intent): void => currentStation()?.sidecar.reportIntent(intent);
-      this.#dialogGuard ??= new DialogGuard({ ctx, tui, key: settings.collapseKey, report });
+      this.#dialogGuard ??= new DialogGuard({ ctx, tui, keyboard: this.#keyboard, key: settings.collapseKey, report });
       return this.#dialogGuard.show(dialog, signal);
     }
     // pi's RPC mode can't take a dialog back from its client.

@@ -1,65 +1,65 @@
-import { type ExtensionContext, getMarkdownTheme } from "@mariozechner/pi-coding-agent";
-import type { TUI } from "@mariozechner/pi-tui";
+import { getMarkdownTheme } from "@mariozechner/pi-coding-agent";
 import { cleanLine, clip } from "../../protocol/clean-text.ts";
 import type { ShownView } from "../../protocol/host/shown-view.ts";
 import { collapsedRow, Panel, paintNow } from "../panel/index.ts";
-import { isUserBusy, waitOnDoorstep } from "./doorstep.ts";
+import { isSuspended } from "../pi-lines.ts";
+import { isUserBusy, type PiTerminal, waitOnDoorstep } from "./doorstep.ts";
 import { Mount } from "./mount.ts";
 
-interface Setting {
-  ctx: ExtensionContext;
-  tui: TUI;
+interface Setting extends PiTerminal {
   shown: ShownView;
   collapseKey: string;
+  /** Aborts when the session leaves pi's screen. */
+  cleared: AbortSignal;
   failed(error: unknown): void;
 }
 
-/** Keeps a questionnaire in pi's terminal, open or collapsed. Returns the function that takes it away. */
-export function showPanel({ ctx, tui, shown, collapseKey, failed }: Setting): () => void {
+/** Keeps a questionnaire in pi's terminal, open or collapsed, until it is done. */
+export function showPanel(setting: Setting): void {
+  const { ctx, tui, keyboard, shown, collapseKey, cleared } = setting;
   let leave = (): void => {};
-  let isHidden: boolean | undefined;
   const panel = new Panel({
     tui,
     theme: ctx.ui.theme,
     markdownTheme: getMarkdownTheme(),
     shown,
+    keyboard,
     collapseKey,
     onCollapse: () => collapse(false),
+    onDone: remove,
+    onFault: failed,
   });
 
-  /** The countdown runs only while the questions are in view. */
-  function report(collapsed: boolean): void {
-    if (collapsed !== isHidden && shown.view.countdown) void shown.send({ kind: "collapse", collapsed });
-    isHidden = collapsed;
+  function remove(): void {
+    cleared.removeEventListener("abort", remove);
+    shown.onChange = undefined;
+    panel.dispose();
+    leave();
+  }
+
+  function failed(error: unknown): void {
+    remove();
+    setting.failed(error);
   }
 
   function open(): void {
     // The theme may have changed while the panel was away.
     panel.invalidate();
-    const mount = new Mount(ctx, tui, panel, clip(cleanLine(shown.view.title), 120), {
-      covered(isCovered) {
-        report(isCovered);
-        if (!isCovered) queueMicrotask(() => paintNow(tui));
-      },
-      dropped: () => collapse(true),
-      failed,
-    });
+    const label = clip(cleanLine(shown.view.title), 120);
+    const mount = new Mount(ctx, tui, panel, label, { dropped: () => collapse(true), failed });
     leave = () => mount.remove();
   }
 
   function collapse(opensItself: boolean): void {
     leave();
-    report(true);
     const row: Parameters<typeof waitOnDoorstep>[0]["row"] = (theme, width) =>
       collapsedRow(shown.view, collapseKey, theme, width);
-    leave = waitOnDoorstep({ ctx, tui, key: collapseKey, opensItself, row, open });
+    leave = waitOnDoorstep({ ...setting, key: collapseKey, opensItself, row, open });
   }
 
-  shown.onChange = () => paintNow(tui);
-  if (isUserBusy(ctx, tui)) collapse(true);
+  cleared.addEventListener("abort", remove);
+  // Another extension may give the terminal away under an open panel. A countdown's next tick notices.
+  shown.onChange = () => (panel.focused && isSuspended(tui) ? collapse(true) : paintNow(tui));
+  if (isUserBusy(setting)) collapse(true);
   else open();
-  return () => {
-    shown.onChange = undefined;
-    leave();
-  };
 }

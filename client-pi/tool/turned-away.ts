@@ -1,6 +1,6 @@
 // Calls that pi turns away before the tool sees them.
-import type { AssistantMessage, ToolCall } from "@mariozechner/pi-ai";
-import { nobodyToAsk } from "../../protocol/errors.ts";
+import type { AssistantMessage, ToolCall, ToolResultMessage } from "@mariozechner/pi-ai";
+import { nobodyToAsk, refusal } from "../../protocol/errors.ts";
 import type { Message } from "../transcript/tool-calls.ts";
 
 function decoded(value: unknown): unknown {
@@ -29,11 +29,19 @@ export function withDroppedArguments(message: AssistantMessage, toolName: string
   return content.some((part, index) => part !== message.content[index]) ? { ...message, content } : undefined;
 }
 
+function failsWith({ isError, content: [first] }: ToolResultMessage, start: string): boolean {
+  return isError && first?.type === "text" && first.text.startsWith(start);
+}
+
+const isNotFound = (result: ToolResultMessage): boolean => failsWith(result, `Tool ${result.toolName} not found`);
+
+/** pi stores only the text of an error. After any other, the user may have seen the questions and left drafts. */
+export const wasNeverShown = (result: ToolResultMessage): boolean =>
+  isNotFound(result) || [refusal([]), nobodyToAsk()].some(({ message }) => failsWith(result, message));
+
 /** A model that has used the tool may call it after it is withdrawn. pi would only say that it was not found. */
 export const withNobodyToAsk = (messages: Message[], toolName: string): Message[] =>
   messages.map((message) => {
-    if (message.role !== "toolResult" || message.toolName !== toolName || !message.isError) return message;
-    const [first] = message.content;
-    const isWithdrawn = first?.type === "text" && first.text.startsWith(`Tool ${toolName} not found`);
-    return isWithdrawn ? { ...message, content: [{ type: "text", text: nobodyToAsk().message }] } : message;
+    if (message.role !== "toolResult" || message.toolName !== toolName) return message;
+    return isNotFound(message) ? { ...message, content: [{ type: "text", text: nobodyToAsk().message }] } : message;
   });

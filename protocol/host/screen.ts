@@ -1,4 +1,5 @@
 import type { Connection } from "../connection.ts";
+import type { Ending } from "../schemas/details.ts";
 import type { Params } from "../schemas/methods.ts";
 import type { ShownView } from "./shown-view.ts";
 import { ViewMirror } from "./view-mirror.ts";
@@ -31,7 +32,7 @@ export class Screen {
 
   attend(attention: Attention): void {
     if (attention.active && attention.id === this.#attention?.id) return;
-    this.clear();
+    this.clear(attention.ending);
     if (!attention.active) return;
     this.#attention = attention;
     this.#listener.attention?.(attention);
@@ -50,8 +51,8 @@ export class Screen {
     this.#mirrors.get(params.id)?.apply(params);
   }
 
-  close(id: string): void {
-    this.#mirrors.get(id)?.close();
+  close(id: string, ending?: Ending): void {
+    this.#mirrors.get(id)?.close(ending);
     this.#mirrors.delete(id);
   }
 
@@ -60,10 +61,10 @@ export class Screen {
     for (const mirror of this.#mirrors.values()) mirror.detach();
   }
 
-  clear(): void {
+  clear(ending?: Ending): void {
     for (const id of this.#mirrors.keys()) this.close(id);
     const held = this.#attention;
     this.#attention = undefined;
-    if (held) this.#listener.attention?.({ ...held, active: false });
+    if (held) this.#listener.attention?.({ ...held, active: false, ending });
   }
 }

@@ -1,3 +1,4 @@
+import type { Ending } from "../schemas/details.ts";
 import type { Intent } from "../schemas/intent.ts";
 import type { View } from "../schemas/view.ts";
 
@@ -7,8 +8,14 @@ export interface ShownView {
   readonly view: View;
   /** Resolves once `view` shows the intent's effect, or the view has closed. Never rejects. */
   send(intent: Intent): Promise<void>;
+  /** The countdown runs only while this was last told `true`. */
+  reportVisible(isVisible: boolean): void;
+  /** Saves what was typed into the last editor after the view closed. */
+  keepLateDraft(editor: number, text: string): void;
   /** Set by whoever draws. Called after each change of `view`. */
   onChange?: () => void;
   /** Aborts when the questionnaire leaves the screen. */
   readonly closed: AbortSignal;
+  /** Once closed: how it ended, if it did. */
+  readonly ending: Ending | undefined;
 }

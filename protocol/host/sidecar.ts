@@ -137,7 +137,7 @@ export class Sidecar implements Asker {
       ...handlers,
       "view/open": (params) => this.#screen.open(child.connection, params),
       "view/patch": (params) => this.#screen.patch(params),
-      "view/close": ({ id }) => this.#screen.close(id),
+      "view/close": ({ id, ending }) => this.#screen.close(id, ending),
       attention: (params) => {
         this.#screen.attend(params);
         this.#watch();

@@ -1,6 +1,7 @@
 import jsonPatch from "fast-json-patch";
 import type { Connection } from "../connection.ts";
 import { Disconnected } from "../errors.ts";
+import type { Ending } from "../schemas/details.ts";
 import type { Intent } from "../schemas/intent.ts";
 import type { Params } from "../schemas/methods.ts";
 import type { Patch, View } from "../schemas/view.ts";
@@ -37,6 +38,7 @@ interface Sent {
 export class ViewMirror implements ShownView {
   view: View;
   onChange?: () => void;
+  ending: Ending | undefined;
   readonly #closing = new AbortController();
   readonly closed = this.#closing.signal;
   readonly #id: string;
@@ -49,6 +51,9 @@ export class ViewMirror implements ShownView {
   #revision = 0;
   #sequence = 0;
   #replaying = false;
+  #isVisible = false;
+  /** A draft holds all of its text, so only one travels at a time, and only the newest waits behind it. */
+  #drafts: { travelling?: Sent; waiting?: Sent } = {};
 
   constructor(opened: Params<"view/open">, onProgress: () => void) {
     this.#id = opened.id;
@@ -70,6 +75,8 @@ export class ViewMirror implements ShownView {
     this.#sequence = Math.max(this.#sequence, sequence);
     // The older views that a replay passes through are not shown.
     this.#replaying = true;
+    this.#drafts = {};
+    if (this.#isVisible) this.#sendVisibility();
     const log = [...this.#log];
     await Promise.all(log.filter((sent) => sent.sequence > sequence).map((sent) => this.#transmit(sent)));
     if (this.#connection !== connection) return;
@@ -103,18 +110,47 @@ export class ViewMirror implements ShownView {
     return new Promise((settle) => {
       const sent = { sequence: ++this.#sequence, intent, settle };
       this.#log.push(sent);
-      void this.#transmit(sent).then((answered) => {
-        if (!answered) return;
-        this.#onProgress();
-        settle();
-      });
+      const { travelling, waiting } = this.#drafts;
+      this.#drafts.waiting = replaces && travelling ? sent : undefined;
+      if (waiting && !replaces) void this.#deliver(waiting);
+      if (!this.#drafts.waiting) void this.#deliver(sent);
     });
   }
 
-  close(): void {
-    this.detach();
+  reportVisible(isVisible: boolean): void {
+    if (isVisible === this.#isVisible || this.closed.aborted) return;
+    this.#isVisible = isVisible;
+    this.#sendVisibility();
+  }
+
+  keepLateDraft(editor: number, text: string): void {
+    this.#sendUnlogged({ intent: { kind: "draft", editor, text }, late: true });
+  }
+
+  close(ending?: Ending): void {
+    this.ending = ending;
     this.#closing.abort();
     for (const sent of this.#log) sent.settle();
+  }
+
+  #sendVisibility(): void {
+    this.#sendUnlogged({ intent: { kind: "collapse", collapsed: !this.#isVisible } });
+  }
+
+  #sendUnlogged(params: Omit<Params<"intent">, "id">): void {
+    // It fails only when the view has just closed, or its sidecar has died.
+    this.#connection?.request("intent", { id: this.#id, ...params }).catch(() => {});
+  }
+
+  async #deliver(sent: Sent): Promise<void> {
+    if (sent.intent.kind === "draft") this.#drafts.travelling = sent;
+    if (!(await this.#transmit(sent))) return;
+    this.#onProgress();
+    sent.settle();
+    const { travelling, waiting } = this.#drafts;
+    if (travelling !== sent) return;
+    this.#drafts = {};
+    if (waiting && !this.closed.aborted) await this.#deliver(waiting);
   }
 
   /** False when the sidecar went away first: `attach` then sends the intent again. */

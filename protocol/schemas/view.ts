@@ -55,6 +55,7 @@ export const Editor = z.object({
   row: z.int().optional().describe("The id of the row that it belongs to."),
   label: z.string(),
   text: z.string().describe("The text to start from. Drafts are not echoed."),
+  exactText: z.string().optional().describe("Where cleaning changed `text`: what was typed, as base64 of UTF-8."),
 });
 export type Editor = z.infer<typeof Editor>;
 
@@ -63,6 +64,7 @@ export const View = z
     asker: z.string().optional().describe("Who asks, when it is not the host itself."),
     waiting: z.int().describe("Questionnaires queued behind this one."),
     countdown: z.object({ seconds: z.int(), paused: z.boolean() }).optional(),
+    timeoutOutcome: z.string().optional().describe("With a countdown: what it will choose."),
     tabs: z.array(z.object({ kind: z.enum(["question", "review"]), label: z.string(), answered: z.boolean() })),
     page: z.int().describe("The index of the open tab."),
     kind: z.enum(["single", "multi", "text", "review"]),

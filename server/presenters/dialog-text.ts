@@ -2,9 +2,17 @@ import { cleanLine, cleanText, clip, paragraphs } from "../../protocol/clean-tex
 import type { Question } from "../../protocol/schemas/call.ts";
 import type { SelectDialog } from "../../protocol/schemas/dialog.ts";
 import type { Presenter } from "../../protocol/schemas/methods.ts";
-import { type Page, type Questionnaire, reviewPage } from "../questionnaire/state.ts";
+import { type Page, pageCount, type Questionnaire, reviewPage } from "../questionnaire/state.ts";
+import { allUnsent } from "../questionnaire/unsent.ts";
 import type { Surroundings } from "../questionnaire/view.ts";
-import { cleanOptional, effectOf, noticeOf, shownLabel } from "../questionnaire/wording.ts";
+import {
+  cleanOptional,
+  effectOf,
+  noticeOf,
+  shownLabel,
+  timeoutOutcome,
+  unsentSummary,
+} from "../questionnaire/wording.ts";
 
 const TITLE_CHARACTERS = 160;
 const PREVIEW_CHARACTERS = 600;
@@ -39,7 +47,10 @@ export function heading(
     timesOut && `(times out in ${countdown.seconds} s)`,
     waiting > 0 && `(${waiting} more waiting)`,
   ];
-  const body = paragraphs(noticeOf(questionnaire), line !== text && text, ...more);
+  // With several questions, Review says this.
+  const unsent = pageCount(call) === 1 && unsentSummary(questionnaire, allUnsent(questionnaire));
+  const outcome = timesOut && `${timeoutOutcome(questionnaire)}.`;
+  const body = paragraphs(noticeOf(questionnaire) ?? unsent, line !== text && text, ...more, outcome);
   return { title: title.filter(Boolean).join(" "), body: cleanOptional(body) };
 }
 

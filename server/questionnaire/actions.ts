@@ -38,7 +38,8 @@ export function pageActions(questionnaire: Questionnaire): Actions {
 export function rowActions(call: Call, page: Page | undefined, row: number): Actions {
   if (!page) return { select: "edit", confirm: "submit" };
   const { question, reply } = page;
-  const confirm = advanceWord(call);
+  const replaces = !question.multiSelect && isAnswered(reply) && !reply.selected.includes(row);
+  const confirm = replaces ? `choose ${row + 1} instead` : advanceWord(call);
   if (row === chatRow(question)) return { confirm: "chat" };
   if (row === customRow(question)) {
     return reply.custom ? { select: "edit", confirm, note: "note" } : { select: "type", confirm: "type" };

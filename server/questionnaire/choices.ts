@@ -45,9 +45,11 @@ export function savedText({ state }: Questionnaire, { field, page, row }: Slot):
   }
 }
 
+export const draftIn = ({ state }: Questionnaire, slot: Slot): string | undefined => state.drafts[slotKey(slot)];
+
 /** What an editor for the slot holds: its draft, else its saved text. */
 export const textIn = (questionnaire: Questionnaire, slot: Slot): string =>
-  questionnaire.state.drafts[slotKey(slot)] ?? savedText(questionnaire, slot);
+  draftIn(questionnaire, slot) ?? savedText(questionnaire, slot);
 
 export function dropDraft(questionnaire: Questionnaire, slot: Slot): Questionnaire {
   const { [slotKey(slot)]: _, ...drafts } = questionnaire.state.drafts;

@@ -47,6 +47,10 @@ function fallback(call: Call, question: Question, ending: Ending, source: Source
 
 const SOURCES: Partial<Record<Ending, Source>> = { timedOut: "timeout", auto: "auto" };
 
+/** What a question gets if time runs out before the user answers it. */
+export const answerOnTimeout = (call: Call, question: Question): Answer =>
+  fallback(call, question, "timedOut", "timeout");
+
 export function detailsOf(questionnaire: Questionnaire, ending: Ending): Details {
   const { call, state } = questionnaire;
   const source = SOURCES[ending] ?? "user";

@@ -19,6 +19,7 @@ import {
   update,
 } from "./state.ts";
 import type { Slot, State } from "./state-schema.ts";
+import { allUnsent } from "./unsent.ts";
 
 /** The steps that intents are made of. A presenter without a cursor or an editor takes them directly. */
 export type Step =
@@ -88,6 +89,13 @@ function leave(open: Questionnaire, slot: Slot): Questionnaire {
   return text === "" || text === savedText(questionnaire, slot) ? dropDraft(questionnaire, slot) : questionnaire;
 }
 
+/** Review marks the text that will not be sent. An ending that does not pass through it warns once instead. */
+function warnOfUnsent(questionnaire: Questionnaire, notice: Notice): Questionnaire {
+  const { ending } = questionnaire.state;
+  const warns = ending && pageAt(questionnaire) && notice !== "unsent" && allUnsent(questionnaire).length > 0;
+  return warns ? update(questionnaire, { ending: undefined, notice: "unsent" }) : questionnaire;
+}
+
 function offers(questionnaire: Questionnaire, action: keyof Actions): boolean {
   const { call, state } = questionnaire;
   if (action in pageActions(questionnaire)) return true;
@@ -108,7 +116,7 @@ function act(
     case "select":
       return selectRow(questionnaire);
     case "confirm":
-      return confirm(questionnaire, notice);
+      return warnOfUnsent(confirm(questionnaire, notice), notice);
     case "clear":
       return choose(questionnaire, state.page, []);
     case "note":
@@ -118,7 +126,7 @@ function act(
       return edit(questionnaire, intent.kind);
     case "save":
       if (!state.editor || intent.editor !== state.editorsOpened) return questionnaire;
-      return save(questionnaire, state.editor, intent.text);
+      return warnOfUnsent(save(questionnaire, state.editor, intent.text), notice);
     case "leave":
       return state.editor ? leave(questionnaire, state.editor) : questionnaire;
     case "clearFilter":
@@ -174,6 +182,7 @@ export function reduce(before: Questionnaire, event: Event): Questionnaire {
 export function keepLateDraft(questionnaire: Questionnaire, editorId: number, text: string): Questionnaire {
   const { editor, editorsOpened } = questionnaire.state;
   if (!editor || editor.field === "filter" || editorId !== editorsOpened) return questionnaire;
+  if (text === textIn(questionnaire, editor)) return questionnaire;
   return openEditor(keepDraft(questionnaire, editor, text), editor);
 }
 

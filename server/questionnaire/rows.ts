@@ -9,7 +9,8 @@ import { answerOf } from "./details.ts";
 import { rowsMatching } from "./navigation.ts";
 import { remember } from "./remember.ts";
 import { chatRow, isAnswered, type Page, pagesOf, type Questionnaire, reviewPage } from "./state.ts";
-import { cleanOptional, effectOf, MESSAGE_LABEL, shownLabel } from "./wording.ts";
+import { allUnsent, type Unsent, unsentMessage, unsentOn } from "./unsent.ts";
+import { cleanOptional, effectOf, MESSAGE_LABEL, shownLabel, unsentMark, unsentSummary } from "./wording.ts";
 
 const optionText = (option: Option): Pick<Row, "label" | "recommended" | "description" | "effect" | "preview"> =>
   remember(option, [], () => ({
@@ -20,7 +21,9 @@ const optionText = (option: Option): Pick<Row, "label" | "recommended" | "descri
     preview: cleanOptional(option.preview),
   }));
 
-function questionRow({ call, state }: Questionnaire, page: Page, id: number, explains: boolean): Row {
+const marksOf = (unsent: Unsent[]): string | undefined => unsent.map(unsentMark).join("; ") || undefined;
+
+function questionRow({ call, state }: Questionnaire, page: Page, id: number, unsent: Unsent[], explains: boolean): Row {
   const { question, reply } = page;
   const offered = rowActions(call, page, id);
   const actions = defined({ ...offered, explain: explains ? offered.explain : undefined });
@@ -30,6 +33,7 @@ function questionRow({ call, state }: Questionnaire, page: Page, id: number, exp
     number: id + 1,
     selected: reply.selected.includes(id),
     note: cleanOptional(reply.notes[id]),
+    warning: marksOf(unsent.filter(({ slot }) => slot.row === id)),
     actions,
   };
   const option = question.options[id];
@@ -46,12 +50,15 @@ function questionRow({ call, state }: Questionnaire, page: Page, id: number, exp
 export function questionRows(questionnaire: Questionnaire, page: Page, explains: boolean): Row[] {
   const { filter, explanations } = questionnaire.state;
   const { selected, custom, notes } = page.reply;
-  return remember(page.question.options, [selected, custom, notes, filter, explanations, explains], () =>
-    rowsMatching(page.question, filter).map((id) => questionRow(questionnaire, page, id, explains)),
+  // Compared as text, because the drafts are new with each key that is typed.
+  const unsent = unsentOn(questionnaire, questionnaire.state.page);
+  const inputs = [selected, custom, notes, filter, explanations, explains, JSON.stringify(unsent)];
+  return remember(page.question.options, inputs, () =>
+    rowsMatching(page.question, filter).map((id) => questionRow(questionnaire, page, id, unsent, explains)),
   );
 }
 
-function answerRow({ call }: Questionnaire, page: Page, id: number): Row {
+function answerRow(questionnaire: Questionnaire, page: Page, id: number): Row {
   const { question, reply } = page;
   const answer = answerOf(page);
   const answered = isAnswered(reply);
@@ -59,6 +66,7 @@ function answerRow({ call }: Questionnaire, page: Page, id: number): Row {
     const option = question.options[row];
     return (option && effectOf(option)) ?? [];
   });
+  const unsent = unsentSummary(questionnaire, unsentOn(questionnaire, id));
   const unanswered = question.allowSkip ? "Not answered: it will be skipped" : "Not answered, and required";
   return defined({
     id,
@@ -70,21 +78,22 @@ function answerRow({ call }: Questionnaire, page: Page, id: number): Row {
     text: answered ? choicesIn(answer) : undefined,
     note: notesIn(answer).join("\n") || undefined,
     effect: effects.join("; ") || undefined,
-    warning: answered ? undefined : unanswered,
-    actions: rowActions(call, undefined, id),
+    warning: [unsent, !answered && unanswered].filter(Boolean).join(". ") || undefined,
+    actions: rowActions(questionnaire.call, undefined, id),
   });
 }
 
 export function reviewRows(questionnaire: Questionnaire): Row[] {
   const { call, state } = questionnaire;
   const id = reviewPage(call);
-  return remember(call.questions, [state.replies, state.message], () => [
+  return remember(call.questions, [state.replies, state.message, JSON.stringify(allUnsent(questionnaire))], () => [
     ...pagesOf(questionnaire).map((page, index) => answerRow(questionnaire, page, index)),
     defined({
       id,
       kind: "message",
       label: MESSAGE_LABEL,
       text: cleanOptional(state.message),
+      warning: marksOf(unsentMessage(questionnaire)),
       actions: rowActions(call, undefined, id),
     }),
   ]);

@@ -33,7 +33,7 @@ export const State = z.object({
   editorsOpened: index,
   filter: z.string(),
   explanations: z.array(RowExplanation).describe("A row shows its last one."),
-  notice: z.enum(["decline", "none", "required"]).optional().describe("Lasts until the next intent."),
+  notice: z.enum(["decline", "none", "required", "unsent"]).optional().describe("Lasts until the next intent."),
   collapsed: z.boolean(),
   ending: Ending.optional(),
 });

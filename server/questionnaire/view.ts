@@ -7,7 +7,7 @@ import { cursorOf } from "./navigation.ts";
 import { remember } from "./remember.ts";
 import { questionRows, reviewRows } from "./rows.ts";
 import { isAnswered, isTextQuestion, pageAt, pageCount, pagesOf, type Questionnaire, reviewPage } from "./state.ts";
-import { cleanOptional, noticeOf, REVIEW_TITLE, slotLabel } from "./wording.ts";
+import { cleanOptional, noticeOf, REVIEW_TITLE, slotLabel, timeoutOutcome } from "./wording.ts";
 
 /** What a view shows besides the questionnaire's own state. */
 export type Surroundings = Pick<View, "asker" | "waiting" | "countdown">;
@@ -44,15 +44,17 @@ function editorOf(questionnaire: Questionnaire): Editor | undefined {
   const { editor } = state;
   if (!editor) return undefined;
   const messageRow = state.page === reviewPage(call) ? reviewPage(call) : undefined;
-  return remember(editor, [], () =>
-    defined({
+  return remember(editor, [], () => {
+    const text = cleanText(editor.text);
+    return defined({
       id: state.editorsOpened,
       field: editor.field,
       row: editor.field === "message" ? messageRow : editor.field === "filter" ? undefined : editor.row,
       label: slotLabel(questionnaire, editor),
-      text: cleanText(editor.text),
-    }),
-  );
+      text,
+      exactText: text === editor.text ? undefined : Buffer.from(editor.text).toString("base64"),
+    });
+  });
 }
 
 export function viewOf(questionnaire: Questionnaire, surroundings: Surroundings, explains: boolean): View {
@@ -64,6 +66,7 @@ export function viewOf(questionnaire: Questionnaire, surroundings: Surroundings,
   const unmatched = state.filter !== "" && rows[0]?.kind !== "option";
   return defined({
     ...surroundings,
+    timeoutOutcome: surroundings.countdown && timeoutOutcome(questionnaire),
     tabs: tabsOf(questionnaire),
     page: state.page,
     ...(page ? textOf(page.question).heading : REVIEW),

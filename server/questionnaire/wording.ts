@@ -2,8 +2,11 @@
 import { cleanLine, cleanText, clip } from "../../protocol/clean-text.ts";
 import { bareLabel } from "../../protocol/read-call/index.ts";
 import type { Option, Question } from "../../protocol/schemas/call.ts";
-import { customRow, isMissing, pageAt, pagesOf, type Questionnaire } from "./state.ts";
+import { choicesIn } from "../../protocol/summary.ts";
+import { answerOnTimeout } from "./details.ts";
+import { customRow, isAnswered, isMissing, pageAt, pagesOf, type Questionnaire } from "./state.ts";
 import type { Slot } from "./state-schema.ts";
+import { allUnsent, type Unsent } from "./unsent.ts";
 
 export const REVIEW_TITLE = "Review your answers";
 export const MESSAGE_LABEL = "Note to assistant";
@@ -36,10 +39,43 @@ export function slotLabel({ call }: Questionnaire, { field, page, row }: Slot): 
   }
 }
 
+/** For the row that holds the text. */
+export function unsentMark({ slot, cause }: Unsent): string {
+  if (cause === "draft") return slot.field === "note" ? "Draft note not sent" : "Draft not sent";
+  return `${slot.field === "note" ? "Note" : "Text"} not sent unless selected`;
+}
+
+/** For a place away from the rows that hold the text. */
+export function unsentSummary(questionnaire: Questionnaire, unsent: Unsent[]): string | undefined {
+  const names = unsent.map(({ slot, cause }) => {
+    const label = slot.field === "custom" ? "Typed text" : slotLabel(questionnaire, slot);
+    return `${cause === "draft" ? "a draft of " : ""}your ${label.replace(/^./, (first) => first.toLowerCase())}`;
+  });
+  return names.length > 0 ? `Not sent: ${clip(names.join(", "), 200)}` : undefined;
+}
+
+/** What the countdown will choose for the open question, or in Review for all. */
+export function timeoutOutcome(questionnaire: Questionnaire): string {
+  const page = pageAt(questionnaire);
+  const outcomes = (page ? [page] : pagesOf(questionnaire))
+    .filter(({ reply }) => !isAnswered(reply))
+    .map(({ question }) => {
+      const answer = answerOnTimeout(questionnaire.call, question);
+      const subject = page ? "this question" : shortTab(question);
+      if (answer.kind === "skipped") return `skips ${subject}`;
+      return `picks ${clip(choicesIn(answer), 120)}${page ? "" : ` for ${subject}`}`;
+    });
+  return `A time-out ${outcomes.join("; ") || `sends your ${page ? "answer" : "answers"}`}`;
+}
+
 export function noticeOf(questionnaire: Questionnaire): string | undefined {
   switch (questionnaire.state.notice) {
-    case "decline":
-      return "Esc again declines. Your answers so far are sent.";
+    case "decline": {
+      const unsent = unsentSummary(questionnaire, allUnsent(questionnaire));
+      return `Esc again declines. Your answers so far are sent.${unsent ? ` ${unsent}.` : ""}`;
+    }
+    case "unsent":
+      return `${unsentSummary(questionnaire, allUnsent(questionnaire))}. Enter again goes on without it.`;
     case "none":
       return "Nothing is checked. Space checks; Enter again means none.";
     case "required": {

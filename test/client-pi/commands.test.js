@@ -1,6 +1,8 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { askUser } from "../support/model.js";
 import { LINES, startPi } from "../support/pi.js";
+import { READING_MS } from "../support/typist.js";
 import { call, DATABASE, DROP, LAYOUT } from "./calls.js";
 import { startWithNeighbour } from "./neighbour.js";
 
@@ -20,7 +22,8 @@ describe.each(LINES)("on $name pi", (line) => {
     await pi.waitForGone("Ask: auto");
     pi.model.script(askUser({ ...call(DROP), timeoutSeconds: 0.1 }, call(LAYOUT, DROP), call(DROP)));
     pi.send("Again.");
-    await pi.waitForPanel("1. Sidebar");
+    await pi.waitFor("1. Sidebar");
+    await sleep(READING_MS);
     pi.type("nnarrow\r\r");
     pi.press("esc", "esc");
     await pi.waitFor("Declined");

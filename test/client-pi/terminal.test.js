@@ -66,6 +66,7 @@ describe.each(LINES)("on $name pi", (line) => {
     await pi.waitForPanel();
     pi.press("enter");
     await pi.result();
+    await sleep(PAST_THE_QUIET_MS);
     pi.press("enter");
     await pi.model.nextRequest(({ prompt }) => prompt === draft);
   });

@@ -30,6 +30,7 @@ describe.each(LINES)("on $name pi", (line) => {
     for (let death = 0; death < 3; death++) await killSidecar(pi);
     expect(await pi.model.nextResultText()).toMatch(/did not decline.*died 3 times in a row.*SIGKILL/);
     await pi.waitForIdle();
+    await pi.waitFor(/withdrawn\. This text was not sent:\s+half a na/);
     pi.send("/ask-user reopen");
     await pi.waitForPanel("half a na");
     await killSidecar(pi);

@@ -81,7 +81,8 @@ describe("in a list", () => {
 
   it("any key restarts a countdown", async () => {
     const panel = openPanel(LAYOUT, { surroundings: { countdown: { seconds: 9, paused: false } } });
-    await panel.type("xJ");
+    await panel.type("x");
+    await panel.type("%");
     expect(panel.shown.sent).toEqual([{ kind: "touch" }, { kind: "touch" }]);
   });
 
@@ -90,6 +91,67 @@ describe("in a list", () => {
     const panel = openPanel(NAME, { onCollapse });
     expect(await panel.type("half\x1c")).toContain("half");
     expect(onCollapse).toHaveBeenCalledOnce();
+  });
+});
+
+describe("on the empty row for the user's own answer", () => {
+  const editor = (panel) => panel.shown.view.editor;
+
+  it.each(["?", "/", "1", "n", "J", "just"])("%s starts the answer", async (text) => {
+    const panel = openPanel(LAYOUT);
+    expect(await panel.type(`3${text}`)).toContain(`› ${text}`);
+  });
+
+  it("a paste starts the answer", async () => {
+    const panel = openPanel(LAYOUT);
+    await panel.type("3");
+    expect(await panel.paste("pasted")).toContain("› pasted");
+  });
+
+  it("Space only opens the editor", async () => {
+    const panel = openPanel(LAYOUT);
+    expect(await panel.type("3 x")).toContain("› x");
+  });
+
+  it("j and k move straight after a j or k", async () => {
+    const panel = openPanel(LAYOUT);
+    for (const key of "jjjkk") await panel.type(key);
+    expect([panel.cursorLine(), editor(panel)]).toEqual([expect.stringContaining("2. Top bar"), undefined]);
+  });
+
+  it.each(["keep it", "just so"])("%s is the answer, even straight after a j", async (text) => {
+    const panel = openPanel(LAYOUT);
+    await panel.type(`jj${text}\r`);
+    expect(panel.result().answers).toEqual([{ tab: "Layout", custom: text }]);
+  });
+
+  it("k starts the answer after a pause", async () => {
+    const panel = openPanel(LAYOUT);
+    await panel.type("jj");
+    await wait(2000);
+    expect(await panel.type("kafka")).toContain("› kafka");
+  });
+});
+
+describe("a withdrawn questionnaire", () => {
+  const withdraw = (panel) => panel.shown.dispatch({ kind: "end", ending: "interrupted" });
+
+  it("takes the rest of the sentence until the typing stops, then saves and shows it", async () => {
+    const panel = openPanel(NAME);
+    await panel.type("half ");
+    withdraw(panel);
+    await wait(2000);
+    expect(await panel.type("and half")).toMatch(/› half and half.*withdrawn.*Enter close/s);
+    expect(panel.isDone()).toBe(false);
+    await wait(3000);
+    expect([panel.isDone(), panel.shown.lateDraft]).toEqual([true, "half and half"]);
+    expect(panel.told).toEqual(["The question was withdrawn. This text was not sent:\nhalf and half"]);
+  });
+
+  it("leaves at once when nobody is typing", async () => {
+    const panel = openPanel(LAYOUT);
+    withdraw(panel);
+    expect([panel.isDone(), panel.told]).toEqual([true, []]);
   });
 });
 
@@ -127,6 +189,43 @@ describe("in an editor", () => {
     await panel.type("a");
     expect(await panel.type("b")).toContain("› ab");
     expect(panel.shown.send.mock.calls.map(([intent]) => intent.text)).toEqual(["a", "ab"]);
+  });
+
+  it("a burst of keys sends one draft", async () => {
+    const panel = openPanel(NAME);
+    for (const character of "burst") panel.panel.handleInput(character);
+    await wait(5);
+    expect(panel.shown.sent.map(({ text }) => text)).toEqual(["burst"]);
+  });
+
+  it.each([
+    ["two lines", "one\rtwo"],
+    ["two paragraphs", "The first of the paragraphs.\r\rAnd the second."],
+    ["short lines", "1\r2\r3\r4\r5"],
+    ["CR LF and tabs", "if a:\r\n\tb\r\nelse:\r\n\tc"],
+  ])("a paste of %s without brackets is text", async (_, text) => {
+    const panel = openPanel(NAME);
+    await panel.type(text);
+    await panel.press("enter");
+    expect(custom(panel)).toBe(text.replace(/\r\n?/g, "\n"));
+  });
+
+  it("a long paste without brackets is text, in whatever pieces it is read", async () => {
+    const text = numbered(400, (n) => `line ${n}`).join("\r");
+    const panel = openPanel(NAME);
+    for (const piece of [text.slice(0, 1024), text.slice(1024, -9), text.slice(-9)]) {
+      panel.panel.handleInput(piece);
+      await wait(50);
+    }
+    await wait(300);
+    await panel.press("enter");
+    expect(custom(panel)).toBe(text.replaceAll("\r", "\n"));
+  });
+
+  it("an answer and the keys for the next questions, in one burst, are type-ahead", async () => {
+    const panel = openPanel({ questions: [NAME, LAYOUT] });
+    await panel.type("Finder\rj\r\r");
+    expect(panel.result().answers.map(({ custom, answer }) => custom ?? answer)).toEqual(["Finder", "Top bar"]);
   });
 
   it("a text taller than its place scrolls with the cursor", async () => {
@@ -195,29 +294,60 @@ describe("in an editor", () => {
 describe("no stray answers:", () => {
   it("keys in the first 250 ms do nothing", async () => {
     const panel = openPanel(LAYOUT, { guarded: true });
-    wait(249);
-    await panel.type("j \r");
+    await wait(249);
+    expect(await panel.type("j \r")).toContain("keys are ignored until you pause");
     expect(panel.shown.sent).toEqual([]);
-    wait(1);
+    await wait(1000);
     expect(await panel.type("j ")).toContain("◉ 2. Top bar");
   });
 
-  it("nor do they when the panel comes back", async () => {
+  it("keys after the first 250 ms count", async () => {
+    const panel = openPanel(LAYOUT, { guarded: true });
+    await wait(250);
+    expect(await panel.type("j ")).toContain("◉ 2. Top bar");
+  });
+
+  it("a sentence that began too soon does nothing to its end, and is shown", async () => {
+    const panel = openPanel(LAYOUT, { guarded: true });
+    for (const character of "a note, maybe\r") await panel.type(character);
+    await wait(1000);
+    expect(panel.shown.sent).toEqual([]);
+    expect(panel.told).toEqual(["No question took this text:\na note, maybe"]);
+  });
+
+  it("lines that are pasted into a list without brackets do nothing, and are shown", async () => {
     const panel = openPanel(LAYOUT);
-    panel.panel.guard();
+    expect(await panel.type("first line\rsecond line\r")).toContain("A list takes no text");
+    await wait(1000);
+    expect(panel.shown.sent).toEqual([]);
+    expect(panel.told).toEqual(["No question took this text:\nfirst line\nsecond line"]);
+  });
+
+  it("a click in the first 250 ms does nothing", async () => {
+    const panel = openPanel(LAYOUT, { guarded: true });
+    await panel.click("Sidebar");
+    expect(panel.shown.sent).toEqual([]);
+  });
+
+  it("no key counts before the panel that came back is painted", async () => {
+    const panel = openPanel(LAYOUT);
+    panel.panel.focused = false;
+    panel.panel.focused = true;
+    await wait(5000);
     await panel.press("enter");
     expect(panel.shown.sent).toEqual([]);
   });
 
   it("an Enter that is held answers one questionnaire only", async () => {
-    await openPanel(LAYOUT).press("enter");
-    const next = openPanel(DATABASE, { guarded: true });
-    for (const pause of [500, ...Array(60).fill(33)]) {
-      wait(pause);
-      await next.press("enter");
+    const first = openPanel(LAYOUT);
+    await first.press("enter");
+    const next = openPanel(DATABASE, { guarded: true, keyboard: first.keyboard });
+    for (const pause of [300, ...Array(60).fill(33)]) {
+      await wait(pause);
+      next.panel.handleInput("\r");
     }
+    await wait(400);
     expect(next.shown.sent).toEqual([]);
-    wait(200);
     await next.press("enter");
     expect(next.result().answers[0].answer).toBe("SQLite");
   });

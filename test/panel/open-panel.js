@@ -3,7 +3,7 @@ import { stripVTControlCharacters } from "node:util";
 
 import { vi } from "vitest";
 import { markdownTheme, theme } from "../../cli/terminal/themes.ts";
-import { Panel } from "../../client-pi/panel/index.ts";
+import { Keyboard, Panel } from "../../client-pi/panel/index.ts";
 import { patched } from "../../protocol/host/view-mirror.ts";
 import { readCall } from "../../protocol/read-call/index.ts";
 import { resultOf } from "../../protocol/result.ts";
@@ -14,11 +14,15 @@ import { reduce } from "../../server/questionnaire/reduce.ts";
 import { viewOf } from "../../server/questionnaire/view.ts";
 import { bytesOfKey } from "../support/keys.js";
 
-let now = 0;
+/** Longer than the guard ever holds a key to see what follows it. */
+const UNDECIDED_MS = 250;
 
 /** The panel's clock moves only when a test says so. */
-export function wait(milliseconds) {
-  now += milliseconds;
+export async function wait(milliseconds) {
+  for (let left = milliseconds; left > 0; left -= 5) {
+    vi.advanceTimersByTime(Math.min(left, 5));
+    await nextTurn();
+  }
 }
 
 const CURSOR_MARKERS = ["c", "fc", "/fc"].map((name) => `\x1b_pi:${name}\x07`);
@@ -38,10 +42,16 @@ function show(call, surroundings) {
     sent: [],
     dispatch(event) {
       shown.questionnaire = reduce(shown.questionnaire, event);
-      if (shown.questionnaire.state.ending) closing.abort();
+      shown.ending = shown.questionnaire.state.ending;
+      if (shown.ending) closing.abort();
       else shown.view = patched(shown.view, diff(shown.view, project()));
     },
+    reportVisible() {},
+    keepLateDraft(_, text) {
+      shown.lateDraft = text;
+    },
     async send(intent) {
+      if (closing.signal.aborted) return;
       shown.sent.push(intent);
       await Promise.resolve();
       shown.dispatch(intent);
@@ -53,19 +63,27 @@ function show(call, surroundings) {
 
 /** A panel on a terminal of the given size, past its guard unless `guarded`. */
 export function openPanel(call, { cols = 80, rows = 24, guarded = false, surroundings, ...options } = {}) {
-  if (!vi.isMockFunction(performance.now)) vi.spyOn(performance, "now").mockImplementation(() => now);
+  if (!vi.isFakeTimers()) vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "performance"] });
   const shown = show(call, surroundings);
   const tui = { terminal: { columns: cols, rows }, requestRender() {} };
-  const panel = new Panel({ tui, theme, markdownTheme, shown, collapseKey: "ctrl+\\", ...options });
-  panel.focused = true;
-  if (!guarded) wait(1000);
-
+  const told = [];
+  const { keyboard = new Keyboard((message) => told.push(message)) } = options;
+  const onFault = (error) => void Promise.reject(error);
+  const host = { tui, theme, markdownTheme, collapseKey: "ctrl+\\", onDone: vi.fn(), onFault };
+  const panel = new Panel({ ...host, shown, ...options, keyboard });
   const raw = () => panel.render(tui.terminal.columns);
+  panel.focused = true;
+  raw();
+  if (!guarded) vi.advanceTimersByTime(1000);
+
   const lines = () => raw().map(plain);
   const screen = () => `\n${lines().join("\n")}\n`;
   async function settle(act) {
     raw();
     act();
+    await nextTurn();
+    vi.advanceTimersByTime(UNDECIDED_MS);
+    await nextTurn();
     await nextTurn();
     return screen();
   }
@@ -79,6 +97,10 @@ export function openPanel(call, { cols = 80, rows = 24, guarded = false, surroun
   return {
     panel,
     shown,
+    keyboard,
+    /** The messages that the host was asked to show. */
+    told,
+    isDone: () => host.onDone.mock.calls.length > 0,
     raw,
     lines,
     screen,

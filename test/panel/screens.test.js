@@ -36,7 +36,6 @@ describe("a question", () => {
        [□ Layout] □ Extras  □ Database  □ Name  ✓ Review                  [1/4]  0:42
        Where should the filters go?
        They are used on every visit.
-
        ▸ ○ 1. Sidebar ★  Always in view
          ○ 2. Top bar    More room for results
          ○ 3. Type something.
@@ -45,6 +44,7 @@ describe("a question", () => {
          │ │    │ results │
          │ └────┴─────────┘
          │ ★ Recommended: the list is long
+       A time-out picks 1. Sidebar
        ↑↓ move · Space select · Enter next · n note · ? explain · Esc decline
       "
     `);
@@ -149,8 +149,8 @@ describe("a question", () => {
        ▸ ○ 1. Type something.
               Chat about this
        ! This question is required. Answer it to go on.
-       ↑↓ move · Space/Enter type · Tab switch · m message
-       Esc decline · Ctrl+\\ hide
+       Type your answer · ↑↓ move · Tab switch · Esc decline
+       Ctrl+\\ hide
       ────────────────────────────────────────────────────────────
       "
     `);

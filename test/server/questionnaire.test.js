@@ -94,10 +94,26 @@ describe("notes", () => {
     expect(person.result.answers[0]).toEqual({ tab: "Layout", answer: "Top bar", notes: { "Top bar": "slim" } });
   });
 
-  test("a note on an unselected option is not sent", () => {
-    expect(sitDown(LAYOUT).do("note").save("wide").do(2, "confirm").result.answers).toEqual([
-      { tab: "Layout", answer: "Top bar" },
+  test("a note on an unselected option is not sent, after one warning", () => {
+    const person = sitDown(LAYOUT).do("note").save("wide").do(2, "confirm");
+    expect(person.view.notice).toBe("Not sent: your note on Sidebar. Enter again goes on without it.");
+    expect(person.do("confirm").result.answers).toEqual([{ tab: "Layout", answer: "Top bar" }]);
+  });
+
+  test("every kind of text that will not be sent is marked in Review, and named before a decline or a chat", () => {
+    const person = sitDown(THREE).do(3, "select").save("mine").do("backTab", 1, "select", "note").type("half");
+    person.do("leave", "message").type("half").do("leave");
+    expect(person.view.rows.map(({ warning }) => warning)).toEqual([
+      "Draft note not sent",
+      undefined,
+      "Text not sent unless selected",
+      undefined,
     ]);
+    const named = "Not sent: your typed text, a draft of your note on Sidebar";
+    expect(person.do("decline").view.notice).toContain(`${named}, a draft of your note to assistant`);
+    expect(person.do(4, "confirm").view.notice).toContain(named);
+    const { rows } = person.do("backTab").view;
+    expect([rows[0].warning, rows.at(-1).warning]).toEqual([named, "Draft not sent"]);
   });
 
   test("an empty note clears the note and keeps the choice", () => {

@@ -148,6 +148,15 @@ describe("the countdown", () => {
     expect((await second).details).toMatchObject({ ending: "timedOut", source: "timeout" });
   });
 
+  test("says what it will choose", async () => {
+    const host = await startSidecar();
+    host.ask({ questions: [{ ...LAYOUT, recommended: 1 }, EXTRAS, NAME], timeoutSeconds: 30 });
+    expect((await host.waitForView()).timeoutOutcome).toBe("A time-out picks 2. Top bar");
+    expect((await host.send("select")).timeoutOutcome).toBe("A time-out sends your answer");
+    const review = await host.send({ kind: "goTo", page: 3 });
+    expect(review.timeoutOutcome).toBe("A time-out picks 1. Dark for Extras; skips Name");
+  });
+
   test("is ignored when time-outs are off", async () => {
     const host = await startSidecar();
     await host.request("configure", { timeouts: false });
@@ -229,6 +238,12 @@ describe("an explanation", () => {
     await host.send("explain");
     expect((await host.save("Is it slow?")).rows[0].explanation).toMatchObject({ status: "done", text: "Not at all." });
     expect(requests).toHaveLength(1);
+  });
+
+  test("is not run for a host that did not offer it", async () => {
+    const host = await startSidecar();
+    host.ask(LAYOUT);
+    expect(await host.send("explain")).not.toHaveProperty("editor");
   });
 
   test("can be stopped", async () => {

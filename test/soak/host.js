@@ -1,16 +1,17 @@
 // The process that the soak kills: the real supervisor and the real panel, driven over IPC in place of a terminal.
-import { setImmediate as nextTurn } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { markdownTheme, theme } from "../../cli/terminal/themes.ts";
-import { Panel } from "../../client-pi/panel/index.ts";
+import { Keyboard, Panel } from "../../client-pi/panel/index.ts";
 import { Sidecar } from "../../protocol/host/sidecar.ts";
 
-const PAST_THE_GUARD_MS = 1000;
+const PAST_THE_GUARD_MS = 1200;
 const realNow = performance.now.bind(performance);
 let skipped = 0;
 performance.now = () => realNow() + skipped;
 
 const tui = { terminal: { columns: 80, rows: 24 }, requestRender() {} };
 const inFlight = new Set();
+const keyboard = new Keyboard((message) => process.send({ event: "warning", message }));
 let panel;
 
 const numberOf = (shown) => Number.parseInt(shown.view.tabs[0].label, 10);
@@ -23,7 +24,10 @@ function show(shown) {
     return sent;
   };
   const number = numberOf(shown);
-  panel = Object.assign(new Panel({ tui, theme, markdownTheme, shown }), { focused: true, number });
+  const onFault = (error) => process.send({ event: "warning", message: error.stack });
+  const options = { tui, theme, markdownTheme, shown, keyboard, onDone() {}, onFault };
+  panel = Object.assign(new Panel(options), { focused: true, number });
+  panel.render(tui.terminal.columns);
   skipped += PAST_THE_GUARD_MS;
   shown.closed.addEventListener("abort", () => {
     panel = undefined;
@@ -47,8 +51,14 @@ const commands = {
   /** Resolves once the sidecar has applied the keys. */
   async press({ number, keys }) {
     if (panel?.number !== number) throw new Error(`Call ${number} left the screen with keys still to come.`);
-    panel.handleInput(keys);
-    while (inFlight.size > 0) await Promise.all([...inFlight, nextTurn()]).then(nextTurn);
+    // To the guard each key comes after a pause. To the panel they are a burst, far ahead of the sidecar.
+    for (const key of keys) {
+      panel?.handleInput(key);
+      await null;
+      skipped += PAST_THE_GUARD_MS;
+    }
+    do await Promise.all([...inFlight, sleep(3)]).then(nextTurn);
+    while (inFlight.size > 0);
     panel?.render(tui.terminal.columns);
   },
   stop: () => sidecar.stop(),

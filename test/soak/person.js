@@ -49,6 +49,11 @@ class Person {
     this.keys.push(...names.map(bytesOfKey));
   }
 
+  /** On the empty row for the user's own answer a character is text, so this goes to the last row first. */
+  #command(...names) {
+    this.#press("pagedown", "pagedown", "pagedown", ...names);
+  }
+
   #arrive(page) {
     this.#page = page;
     if (this.#question?.options.length === 0 && this.#chosen[page].size === 0) this.#press("esc");
@@ -87,13 +92,13 @@ class Person {
 
   #open(slot) {
     if (slot === "message") {
-      this.#press("m");
+      this.#command("m");
       return {};
     }
     const [page, row] = slot.split(":").map(Number);
     this.#goTo(page);
     const isAnswer = row === this.#question.options.length;
-    this.#press(`${row + 1}`, isAnswer ? "space" : "n");
+    this.#command(`${row + 1}`, isAnswer ? "space" : "n");
     return { row, advances: isAnswer && !this.#question.multiSelect };
   }
 
@@ -112,11 +117,12 @@ class Person {
     if (!this.#question || dice.chance(0.3)) this.#goTo(dice.below(this.#questions.length));
     const { options, multiSelect } = this.#question;
     const row = dice.below(options.length + 1);
-    while (dice.chance(0.5)) this.#press(dice.pick(["up", "down", "j", "k", "J", "K"]));
+    if (dice.chance(0.3)) this.#command(dice.pick(["j", "k", "J", "K"]));
+    while (dice.chance(0.5)) this.#press(dice.pick(["up", "down"]));
     if (dice.chance(0.1)) return this.#write("message", dice.chance(0.6));
     if (row === options.length || dice.chance(0.3)) return this.#write(`${this.#page}:${row}`, dice.chance(0.6));
     const confirms = !multiSelect && !this.#isLone && dice.chance(0.5);
-    this.#press(`${row + 1}`, confirms ? "enter" : "space");
+    this.#command(`${row + 1}`, confirms ? "enter" : "space");
     if (!multiSelect || !this.#chosen[this.#page].delete(row)) this.#choose(row);
     if (confirms) this.#advance();
   }
@@ -134,7 +140,7 @@ class Person {
     const ending = this.#dice.pick(["declined", "redirected", ...(this.#isLone ? [] : Array(6).fill("submitted"))]);
     if (ending === "declined") return [ending, "esc"];
     this.#goTo(ending === "submitted" ? this.#questions.length : 0);
-    if (ending === "redirected") this.#press(`${this.#question.options.length + 2}`);
+    if (ending === "redirected") this.#command(`${this.#question.options.length + 2}`);
     return [ending, "enter"];
   }
 
@@ -168,7 +174,7 @@ class Person {
   }
 }
 
-/** `lastKey` ends the questionnaire. Pressing it again is harmless, as it must be for a decline's warning. */
+/** `lastKey` ends the questionnaire. Pressing it again is harmless, as it must be after a warning. */
 export function makeScript(number, dice) {
   const call = makeCall(number, dice);
   const person = new Person(call, dice);

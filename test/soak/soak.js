@@ -133,7 +133,7 @@ export class Soak {
     const mayKill = kills && this.#calmBursts++ >= BURSTS_BETWEEN_KILLS;
     const victim = ["host", "sidecar"].find((name) => mayKill && dice.chance(ODDS[name] * (isLast ? ODDS.lastKey : 1)));
     const sidecar = victim && (await this.#host.sidecarPid());
-    const pressed = this.#host.run("press", { number: script.number, keys: keys.join("") });
+    const pressed = this.#host.run("press", { number: script.number, keys });
     if (!victim) return pressed;
 
     this.#calmBursts = 0;

@@ -127,7 +127,7 @@ export class Drawing {
   }
 
   #hints(view: View, canScroll: boolean): Hint[] {
-    return hintsFor(liveActions(view, canScroll), view.editor !== undefined, this.#collapseKey);
+    return hintsFor(view, canScroll, this.#collapseKey);
   }
 
   #body(frame: Frame, page: Page, size: Size): { heights: Heights; parts: Partial<Record<Part, Line[]>> } {

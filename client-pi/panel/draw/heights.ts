@@ -28,7 +28,7 @@ const STEPS: Partial<Heights>[] = [
   { notice: 3, list: 2, question: 2, field: 3 },
   { list: 4, detail: 2, saved: 1, rule: 1 },
   { list: 6, question: 3, detail: 3, saved: 2 },
-  { detail: 5, questionGap: 1, question: 4 },
+  { detail: 5, questionGap: 1, question: 4, saved: 3 },
   { list: 8, detail: 6, hintsGap: 1, bottomRule: 1, field: Infinity },
   { question: 6, detailGap: 1, headerGap: 1, list: 12, detail: 10, hints: 2 },
 ];

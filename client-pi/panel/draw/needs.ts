@@ -30,9 +30,10 @@ interface Extras {
   notice: string[];
 }
 
-/** The filter and the note to the assistant, while neither is in view some other way. */
-function savedLines({ filter, message, editor, kind }: View, width: number): string[] {
+/** What a time-out will do. Then the filter and the note to the assistant, unless they are in view some other way. */
+function savedLines({ timeoutOutcome, filter, message, editor, kind }: View, width: number): string[] {
   const lines = [
+    timeoutOutcome,
     filter && editor?.field !== "filter" && `/ ${filter}`,
     message && editor?.field !== "message" && kind !== "review" && `✎ Note to assistant: ${message}`,
   ];

@@ -63,6 +63,12 @@ const KEYS: Key[] = [
 ];
 const COLLAPSE_RANK = 11;
 
+/** On the empty row for the user's own answer, a character starts that answer. */
+export function typingOpensEditor({ editor, rows, cursor }: View): boolean {
+  const row = rows[cursor];
+  return !editor && row?.kind === "custom" && !row.text && row.actions.select !== undefined;
+}
+
 export function liveActions(view: View, canScroll: boolean): Live {
   const scroll = canScroll ? "scroll" : undefined;
   if (!view.editor) return { ...view.actions, ...view.rows[view.cursor]?.actions, scroll };
@@ -110,11 +116,16 @@ export interface Hint {
   rank: number;
 }
 
+const TYPING_HINT: Hint = { keys: "Type", word: "your answer", rank: 0 };
+
 /** Keys that do the same share one hint. */
-export function hintsFor(live: Live, editing: boolean, collapseKey: string | undefined): Hint[] {
-  const hints = new Map<string, Hint>();
+export function hintsFor(view: View, canScroll: boolean, collapseKey: string | undefined): Hint[] {
+  const live = liveActions(view, canScroll);
+  const typingStarts = typingOpensEditor(view);
+  const hints = new Map<string, Hint>(typingStarts ? [["typing", TYPING_HINT]] : []);
   const named = new Set<string>();
-  for (const row of liveKeys(live, editing)) {
+  for (const row of liveKeys(live, view.editor !== undefined)) {
+    if (typingStarts && (row.action === "confirm" || (row.typed && !row.binding))) continue;
     const [name, word] = [nameOf(row), live[row.action]];
     if (row.rank === undefined || !name || !word || named.has(name)) continue;
     named.add(name);

@@ -6,18 +6,20 @@ const ESC = "\\x1b";
 const PASTE = `${ESC}\\[200~(?<pasted>.*?)(?:${ESC}\\[201~|$)`;
 const SEQUENCE = `${ESC}\\[\\[?[0-?]*[ -/]*[@-~]|${ESC}O.|${ESC}[\\]P_].*?(?:\\x07|${ESC}\\\\)|${ESC}[^${ESC}]`;
 const KEYSTROKE = new RegExp(`${PASTE}|${SEQUENCE}|.`, "gsu");
+/** What a terminal says of itself or of the mouse, among the keys. */
+const REPORT = new RegExp(`^${ESC}(?:\\[[<?]|\\[[IO]$|\\[[\\d;]+t$|[\\]P_].)`);
 const SHIFTED_BY_XTERM = new RegExp(`^${ESC}\\[27;2;(\\d+)~$`);
 /** tmux spells the control characters of a paste, line breaks included, as Ctrl+letter. */
 const CONTROL_BY_TMUX = new RegExp(`${ESC}\\[(9[7-9]|1[01]\\d|12[0-2]);5u`, "g");
 
-const pastedText = (pasted: string): string =>
+export const pastedText = (pasted: string): string =>
   pasted.replace(CONTROL_BY_TMUX, (_, code) => String.fromCharCode(Number(code) - 96)).replace(/\r\n?/g, "\n");
 
 /** The presses and pastes in one chunk of terminal input. */
 export const keystrokesOf = (chunk: string): Keystroke[] =>
   [...chunk.matchAll(KEYSTROKE)].flatMap(({ 0: data, groups }): Keystroke[] => {
     if (groups?.pasted !== undefined) return [{ kind: "paste", text: pastedText(groups.pasted) }];
-    return isKeyRelease(data) ? [] : [{ kind: "key", data }];
+    return isKeyRelease(data) || REPORT.test(data) ? [] : [{ kind: "key", data }];
   });
 
 /** The character that a key types, however the terminal encodes it. */
@@ -28,3 +30,9 @@ export function typedBy(data: string): string | undefined {
     ? String.fromCodePoint(shifted)
     : decodeKittyPrintable(data);
 }
+
+/** What it would put into a text, with `\r` for Enter. */
+export const textOf = (stroke: Keystroke): string | undefined =>
+  stroke.kind === "paste" ? stroke.text : /^[\r\n\t]$/.test(stroke.data) ? stroke.data : typedBy(stroke.data);
+
+export const isLetter = (stroke: Keystroke): boolean => stroke.kind === "key" && /^\p{L}$/u.test(textOf(stroke) ?? "");

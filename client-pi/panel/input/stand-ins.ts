@@ -1,24 +1,26 @@
 // pi-tui's editor drops or rewrites tabs and control characters, and some must never reach a screen. So while text is
 // in the editor, each is a visible sign followed by a variation selector that says which character it stands for.
+// So is `[`, or the editor would take typed text for the marker of a paste, and expand it.
 import { cleanText } from "../../../protocol/clean-text.ts";
 
 const FIRST_SELECTOR = 0xe0100;
-const INVISIBLE = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
-const STAND_IN = /([⇥␦])([\u{e0100}-\u{e01ef}])/gu;
-/** Fewer than the 240 selectors: only what `cleanText` would change gets here. */
+const SPECIAL = /[[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
+const SIGNS: Record<string, string> = { "\t": "⇥", "[": "[" };
+const STAND_IN = /([[⇥␦])([\u{e0100}-\u{e01ef}])/gu;
+/** Fewer than the 240 selectors: only `SIGNS` and what `cleanText` would change get here. */
 const originals = [""];
 
 function standInFor(character: string): string {
   if (!originals.includes(character)) originals.push(character);
-  return (character === "\t" ? "⇥" : "␦") + String.fromCodePoint(FIRST_SELECTOR + originals.indexOf(character));
+  return (SIGNS[character] ?? "␦") + String.fromCodePoint(FIRST_SELECTOR + originals.indexOf(character));
 }
 
 /** Stands for no text at all. */
 export const NOTHING = standInFor("");
 
 export const withStandIns = (text: string): string =>
-  text.replace(INVISIBLE, (character) =>
-    character === "\t" || cleanText(character) !== character ? standInFor(character) : character,
+  text.replace(SPECIAL, (character) =>
+    character in SIGNS || cleanText(character) !== character ? standInFor(character) : character,
   );
 
 export const withOriginals = (text: string): string =>

@@ -11,6 +11,7 @@ const INLINE_PASTE = { lines: 10, characters: 1000 };
 const INLINE_TEXT_CHARACTERS = 20_000;
 /** Below this, pi-tui's editor never finishes wrapping a wide character. */
 const MIN_WIDTH = 4;
+const BACKSPACE = "\x7f";
 
 const UNSTYLED = {
   borderColor: unstyled,
@@ -31,11 +32,14 @@ export interface FieldLines {
 /** pi-tui's editor without its borders, and true to what was pasted. */
 export class TextField {
   readonly id: number;
+  readonly startingText: string;
   readonly #editor: Editor;
   readonly #isOneLine: boolean;
 
-  constructor(tui: TUI, { id, field, text }: EditorView) {
+  constructor(tui: TUI, { id, field, text: cleaned, exactText }: EditorView) {
+    const text = exactText === undefined ? cleaned : Buffer.from(exactText, "base64").toString();
     this.id = id;
+    this.startingText = text;
     this.#isOneLine = field === "filter";
     this.#editor = new Editor(tui, UNSTYLED);
     this.#editor.disableSubmit = true;
@@ -60,6 +64,15 @@ export class TextField {
 
   breakLine(): void {
     this.#editor.insertTextAtCursor("\n");
+  }
+
+  /** As in pi, Enter after a backslash puts a line break in its place. False when there is none before the cursor. */
+  breakLineAtBackslash(): boolean {
+    const { line, col } = this.#editor.getCursor();
+    if (this.#isOneLine || this.#editor.getLines()[line]?.[col - 1] !== "\\") return false;
+    this.#editor.handleInput(BACKSPACE);
+    this.breakLine();
+    return true;
   }
 
   /** False when the text would grow too large, and nothing was pasted. */

@@ -49,9 +49,13 @@ export function textBox(
   top: Pick<InputDialog, "title" | "body">,
   then: (text: string | undefined, steps: Step[]) => Move,
 ): Prompt {
+  const typed = textIn(situation.questionnaire, slot);
+  const value = cleanOptional(typed);
   return {
     kind: "input",
-    dialog: { ...top, value: cleanOptional(textIn(situation.questionnaire, slot)) },
-    read: (text) => then(text, text === undefined ? [] : [{ kind: "write", slot, text }]),
+    dialog: { ...top, value },
+    // The box gets the text cleaned. Confirmed unchanged, it stays as it was typed.
+    read: (text) =>
+      then(text, text === undefined ? [] : [{ kind: "write", slot, text: text === value ? typed : text }]),
   };
 }

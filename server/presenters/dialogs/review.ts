@@ -27,9 +27,10 @@ export function review(situation: Situation): Prompt {
   const notes = pages.flatMap(({ question, reply }, page) =>
     reply.selected.map((row) => textChoice({ field: "note", page, row }, ` (${shortTab(question)})`)),
   );
+  const below = (sign: string, text: string | undefined): string => (text ? `\n  ${sign} ${text}` : "");
   const answers = rows.flatMap(({ label, text, warning, note, effect }) =>
     text || warning
-      ? [`${label}: ${text ?? warning}${effect ? ` (${effect})` : ""}${note ? `\n  ✎ ${note}` : ""}`]
+      ? [`${label}: ${text ?? warning}${effect ? ` (${effect})` : ""}${below("✎", note)}${below("!", text && warning)}`]
       : [],
   );
   const choices = [

@@ -1,0 +1,35 @@
+// Text that the user typed and that the result would leave out.
+import { draftIn, savedText, tidy } from "./choices.ts";
+import { customRow, customSlot, MESSAGE_SLOT, pageAt, type Questionnaire } from "./state.ts";
+import type { Slot } from "./state-schema.ts";
+
+export interface Unsent {
+  slot: Slot;
+  /** A `draft` was left without saving. Saved text is sent only with its row. */
+  cause: "draft" | "unselected";
+}
+
+function unsentAt(questionnaire: Questionnaire, slot: Slot, isSelected: boolean): Unsent[] {
+  const { editor } = questionnaire.state;
+  if (editor?.field === slot.field && editor.page === slot.page && editor.row === slot.row) return [];
+  const saved = savedText(questionnaire, slot);
+  const draft = tidy(draftIn(questionnaire, slot) ?? "");
+  if (draft && draft !== saved) return [{ slot, cause: "draft" }];
+  return saved && !isSelected ? [{ slot, cause: "unselected" }] : [];
+}
+
+export function unsentOn(questionnaire: Questionnaire, page: number): Unsent[] {
+  const { question, reply } = pageAt(questionnaire, page) ?? {};
+  if (!question || !reply) return [];
+  const notes = [...question.options.keys(), customRow(question)].map((row): Slot => ({ field: "note", page, row }));
+  return [customSlot(question, page), ...notes].flatMap((slot) =>
+    unsentAt(questionnaire, slot, reply.selected.includes(slot.row)),
+  );
+}
+
+export const unsentMessage = (questionnaire: Questionnaire): Unsent[] => unsentAt(questionnaire, MESSAGE_SLOT, true);
+
+export const allUnsent = (questionnaire: Questionnaire): Unsent[] => [
+  ...questionnaire.call.questions.flatMap((_, page) => unsentOn(questionnaire, page)),
+  ...unsentMessage(questionnaire),
+];
