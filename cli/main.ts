@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 // Each command loads only its own code, so that none pays for another's start-up.
 import { Command } from "commander";
+import { trace, traceProcess } from "../protocol/trace.ts";
 import { VERSION } from "../protocol/version.ts";
 import { SIDECAR_SCRIPT } from "./sidecar-script.ts";
 
@@ -17,7 +18,11 @@ Example:
 const program = new Command("ask-sidecar")
   .description("Lets coding agents and scripts ask a person.")
   .version(VERSION)
-  .showHelpAfterError("Run `ask-sidecar --help` for the commands.");
+  .showHelpAfterError("Run `ask-sidecar --help` for the commands.")
+  .hook("preAction", (_, command) => {
+    // `serve` becomes the sidecar, which names itself.
+    if (command.name() !== "serve") traceProcess(`ask-sidecar ${command.name()}`);
+  });
 
 program
   .command("ask")
@@ -54,4 +59,7 @@ program
   .description("show versions, paths, who would be asked, and saved questionnaires")
   .action(async () => (await import("./doctor.ts")).runDoctor());
 
-program.parseAsync().catch(async (error: unknown) => (await import("./exit.ts")).reportFailure(error));
+program.parseAsync().catch(async (error: unknown) => {
+  (await import("./exit.ts")).reportFailure(error);
+  trace("failure", { clues: (await import("../protocol/trace-fields.ts")).cluesIn(String(error)) });
+});

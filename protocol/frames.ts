@@ -4,6 +4,7 @@ import { LIMITS } from "./limits.ts";
 const HEADER_END = Buffer.from("\r\n\r\n");
 const MAX_HEADER_BYTES = 512;
 const HEADER_START = "content-";
+const FRAME_START = "Content-Length:";
 const NOT_A_FRAME = "Each message must be a `Content-Length: N\\r\\n\\r\\n` header, then N bytes of JSON.";
 
 type Header = { kind: "incomplete" } | { kind: "broken"; cause: string } | { kind: "read"; start: number; end: number };
@@ -33,6 +34,8 @@ interface FrameListener {
   frame(body: string): void;
   /** Comes once, after every whole frame. With a cause, the stream was beyond repair. */
   end(cause?: string): void;
+  /** With this, bytes that are no frame are skipped. Without it, they end the stream. */
+  skipped?(bytes: number): void;
 }
 
 /**
@@ -54,9 +57,18 @@ export function readFrames(input: Readable, maxBytes: number, listener: FrameLis
 
   function takeFrame(): string | undefined {
     if (size < needed) return undefined;
-    const bytes = chunks.length === 1 && chunks[0] ? chunks[0] : Buffer.concat(chunks);
+    let bytes = chunks.length === 1 && chunks[0] ? chunks[0] : Buffer.concat(chunks);
+    let header = readHeader(bytes, maxBytes);
+    while (listener.skipped && header.kind === "broken" && header.cause === NOT_A_FRAME) {
+      const next = bytes.indexOf(FRAME_START, 1);
+      // The last bytes may be the first of a header.
+      const stray = next < 0 ? Math.max(0, bytes.length - FRAME_START.length) : next;
+      if (stray > 0) listener.skipped(stray);
+      bytes = bytes.subarray(stray);
+      header = next < 0 ? { kind: "incomplete" } : readHeader(bytes, maxBytes);
+    }
     chunks = [bytes];
-    const header = readHeader(bytes, maxBytes);
+    size = bytes.length;
     if (header.kind === "broken") end(header.cause);
     if (header.kind !== "read") return undefined;
     needed = header.end;
@@ -97,9 +109,8 @@ export function readFrames(input: Readable, maxBytes: number, listener: FrameLis
 }
 
 /** Returns false, and writes nothing, when the peer has stopped reading. */
-export function writeFrame(output: Writable, message: object): boolean {
+export function writeFrame(output: Writable, body: string): boolean {
   if (output.writableLength > LIMITS.backlogBytes) return false;
-  const body = JSON.stringify(message);
   output.write(`Content-Length: ${Buffer.byteLength(body)}\r\n\r\n${body}`);
   return true;
 }

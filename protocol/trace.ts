@@ -2,6 +2,7 @@
 import { closeSync, constants, fchmodSync, fstatSync, openSync, renameSync, writeSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { LIMITS } from "./limits.ts";
+import { VERSION } from "./version.ts";
 
 export type TraceFields = Record<string, string | number | boolean | undefined>;
 
@@ -18,9 +19,12 @@ let unreportedFault: string | undefined;
 /** The trace's absolute path. Undefined when none is kept, or it can't be written. */
 export const traceFile = (): string | undefined => file;
 
-/** Names this process in the trace, in place of its title. */
-export function traceAs(name: string): void {
+/** For a process that is all ours: names it in the trace in place of its title, and records its start and exit. */
+export function traceProcess(name: string): void {
+  if (file === undefined) return;
   who = name;
+  trace("start", { version: VERSION, node: process.version, platform: process.platform, parent: process.ppid });
+  process.on("exit", (code) => trace("exit", { code }));
 }
 
 /** Says where the one warning about an unwritable trace goes. Otherwise it goes to stderr when the process exits. */

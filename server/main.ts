@@ -1,8 +1,18 @@
 // The sidecar process. Loading this serves stdio.
 import { constants } from "node:os";
+import { writeFrame } from "../protocol/frames.ts";
+import { onTraceFault, trace, traceProcess } from "../protocol/trace.ts";
+import { cluesIn } from "../protocol/trace-fields.ts";
 import { serve } from "./serve.ts";
 
 const DRAIN_MS = 500;
+
+traceProcess("sidecar");
+onTraceFault((message) => {
+  const warning = { jsonrpc: "2.0", method: "warning", params: { message } };
+  if (process.stdout.writable) writeFrame(process.stdout, JSON.stringify(warning));
+});
+process.on("uncaughtExceptionMonitor", (error) => trace("crash", { clues: cluesIn(`${error?.stack}`) }));
 
 const { finished, cleanUp } = serve({ input: process.stdin, output: process.stdout });
 

@@ -1,23 +1,37 @@
 import { spawn } from "node:child_process";
 import type { Socket } from "node:net";
 import { tmpdir } from "node:os";
-import { type Connection, connect, type Handlers } from "../connection.ts";
+import { connectSupervised, type Handlers, type SupervisedConnection } from "../connection.ts";
+import { trace, traceFile } from "../trace.ts";
+import { cluesIn } from "../trace-fields.ts";
 
 const EXIT_GRACE_MS = 1000;
 const STDERR_KEPT = 600;
 
+/** NODE_OPTIONS names a module by a relative path, and the sidecar starts in another folder than its host did. */
+let preloadIsMissing = false;
+
 export interface SidecarProcess {
-  connection: Connection;
+  connection: SupervisedConnection;
   /** Resolves with the cause, in words for the user. */
   exited: Promise<string>;
-  kill(cause: string): void;
+  /** The cause goes into the trace, and the detail only to the user. */
+  kill(cause: string, detail?: string): void;
 }
 
 /** Starts one sidecar. It does not keep the host alive, and it exits when the host's end of its stdin closes. */
 export function spawnSidecar(script: string, handlers: Handlers): SidecarProcess {
+  // First, so that a trace which can't be written is not handed on for a second warning.
+  trace("sidecar start", { withoutNodeOptions: preloadIsMissing || undefined });
   const child = spawn(process.execPath, [script], {
-    // Under Bun or Electron, execPath is the host itself; these make it run a script.
-    env: { ...process.env, BUN_BE_BUN: "1", ELECTRON_RUN_AS_NODE: "1" },
+    env: {
+      ...process.env,
+      // Under Bun or Electron, execPath is the host itself; these make it run a script.
+      BUN_BE_BUN: "1",
+      ELECTRON_RUN_AS_NODE: "1",
+      ASK_SIDECAR_LOG: traceFile() ?? "",
+      ...(preloadIsMissing && { NODE_OPTIONS: "" }),
+    },
     // Bun would load the project's .env from the working directory.
     cwd: process.versions.bun ? tmpdir() : undefined,
     // In a process group of its own, it outlasts a hang-up long enough to save drafts and tell its askers.
@@ -31,22 +45,27 @@ export function spawnSidecar(script: string, handlers: Handlers): SidecarProcess
   child.stderr.on("data", (chunk: Buffer) => {
     stderr = (stderr + chunk.toString()).slice(-STDERR_KEPT);
   });
-  let killedFor: string | undefined;
-  const kill = (cause: string): void => {
-    killedFor ??= cause;
+  let killedFor: { cause: string; detail?: string } | undefined;
+  const kill = (cause: string, detail?: string): void => {
+    killedFor ??= { cause, detail };
     child.kill("SIGKILL");
   };
   const exited = new Promise<string>((resolve) => {
-    child.on("error", (error) => resolve(`it could not start (${error.message})`));
+    function report(cause: string, detail?: string): void {
+      trace("sidecar end", { sidecar: child.pid, cause, clues: cluesIn(`${detail} ${stderr}`) });
+      preloadIsMissing ||= stderr.includes("MODULE_NOT_FOUND");
+      resolve(`${cause}${detail ? ` (${detail})` : ""}${stderr.trim() ? `: ${stderr.trim()}` : ""}`);
+    }
+    child.on("error", (error) => report("it could not start", error.message));
     child.on("close", (code, signal) => {
-      const ending = killedFor ?? (signal ? `it was killed by ${signal}` : `it exited with code ${code}`);
-      resolve(stderr.trim() ? `${ending}: ${stderr.trim()}` : ending);
+      const ending = signal ? `it was killed by ${signal}` : `it exited with code ${code}`;
+      report(killedFor?.cause ?? ending, killedFor?.detail);
     });
   });
 
-  const connection = connect({ input: child.stdout, output: child.stdin }, handlers);
+  const connection = connectSupervised({ input: child.stdout, output: child.stdin }, handlers);
   void connection.closed.then(async (cause) => {
-    const lingering = setTimeout(kill, EXIT_GRACE_MS, `its connection broke (${cause})`);
+    const lingering = setTimeout(kill, EXIT_GRACE_MS, "its connection broke", cause);
     await exited;
     clearTimeout(lingering);
   });

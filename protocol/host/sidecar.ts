@@ -1,9 +1,11 @@
 import type { Connection, Handlers } from "../connection.ts";
-import { Disconnected, messageOf, nobodyAnswered } from "../errors.ts";
+import { Disconnected, isFailure, messageOf, nobodyAnswered } from "../errors.ts";
 import { PROTOCOL_VERSION } from "../limits.ts";
 import { removeSocket } from "../paths.ts";
 import type { AskResult } from "../schemas/details.ts";
 import type { Params, Presenter, Result } from "../schemas/methods.ts";
+import { onTraceFault, trace } from "../trace.ts";
+import { cluesIn } from "../trace-fields.ts";
 import { type Asker, askWithKey } from "./asker.ts";
 import { Screen, type ScreenListener } from "./screen.ts";
 import { type SidecarProcess, spawnSidecar } from "./sidecar-process.ts";
@@ -30,6 +32,38 @@ interface Running extends SidecarProcess {
   /** Settles once its death is handled: rejects when that was the last straw. */
   replaced: Promise<void>;
   silentBeats: number;
+}
+
+class KeepsDying extends Error {}
+
+/** The advice is for whoever asked: `doctor` itself prints the error of `start`. */
+function explainToAsker(error: unknown): never {
+  if (!(error instanceof KeepsDying)) throw error;
+  const advice = process.versions.bun ? "" : " Run `ask-sidecar doctor`.";
+  throw new Error(`The question could not be asked, and the user did not decline. ${error.message}${advice}`);
+}
+
+/** A view shows no errors, so an intent that is too large to send gets a warning. Of drafts in a row, the first. */
+function warningOfUnsent(connection: Connection, warn: (message: string) => void): Connection {
+  let hasWarned = false;
+  return {
+    ...connection,
+    request(method, params, signal) {
+      const reply = connection.request(method, params, signal);
+      if (method !== "intent") return reply;
+      reply.then(
+        () => {
+          hasWarned = false;
+        },
+        (error) => {
+          if (!isFailure(error, "invalidRequest")) return;
+          if (!hasWarned || (params as Params<"intent">).intent.kind !== "draft") warn(messageOf(error));
+          hasWarned = true;
+        },
+      );
+      return reply;
+    },
+  };
 }
 
 /** Holds back an abort until the view has reopened and replayed its keys, or what was typed meanwhile would be lost. */
@@ -74,7 +108,7 @@ export class Sidecar implements Asker {
       let attempts = 0;
       const result = await this.#retrying((connection) =>
         attempts++ === 0 ? connection.request("ask", keyed, signal) : askAgain(connection, keyed, signal),
-      );
+      ).catch(explainToAsker);
       this.#deaths = 0;
       return result;
     });
@@ -133,9 +167,11 @@ export class Sidecar implements Asker {
 
   #launch(): Running {
     const { script, client, presenter, handlers } = this.#options;
+    const warn = (message: string): void => this.#warn(message);
+    if (handlers?.warning) onTraceFault(warn);
     const child: SidecarProcess = spawnSidecar(script, {
       ...handlers,
-      "view/open": (params) => this.#screen.open(child.connection, params),
+      "view/open": (params) => this.#screen.open(warningOfUnsent(child.connection, warn), params),
       "view/patch": (params) => this.#screen.patch(params),
       "view/close": ({ id }) => this.#screen.close(id),
       attention: (params) => {
@@ -152,8 +188,16 @@ export class Sidecar implements Asker {
     });
     const bornAt = Date.now();
     // Its last frames may still be unread when it exits, and they say what is on the screen.
-    const drained = child.connection.closed.then(() => this.#screen.suspend());
-    const replaced = Promise.all([child.exited, drained]).then(([cause]) => this.#replace(cause, Date.now() - bornAt));
+    const drained = child.connection.closed.then(() => {
+      const { fault } = child.connection;
+      if (!fault) return this.#screen.suspend();
+      // Another sidecar would meet the same handler, so its asks have failed and nothing stays on the screen.
+      this.#clearScreen();
+      if (this.#requests === 0) this.#warn(fault.message);
+    });
+    const replaced = Promise.all([child.exited, drained]).then(([cause]) =>
+      this.#replace(cause, Date.now() - bornAt, child.connection.fault),
+    );
     const running: Running = { ...child, ready, replaced, state: "starting", silentBeats: 0 };
     this.#running = running;
     // Sent with `initialize`, so that no asker on the socket meets the defaults.
@@ -167,12 +211,12 @@ export class Sidecar implements Asker {
       () => {},
     );
     replaced.catch((error) => {
-      if (this.#requests === 0) handlers?.warning?.({ message: messageOf(error) });
+      if (this.#requests === 0 && error instanceof KeepsDying) this.#warn(error.message);
     });
     return running;
   }
 
-  #replace(cause: string, lifetime: number): void {
+  #replace(cause: string, lifetime: number, fault: Error | undefined): void {
     this.#running = undefined;
     this.#deaths = lifetime > HEALTHY_MS ? 1 : this.#deaths + 1;
     // Started at once, since subagents may be waiting at its socket.
@@ -181,15 +225,30 @@ export class Sidecar implements Asker {
       return;
     }
     this.#deaths = 0;
-    this.#screen.clear();
-    this.#watch();
+    this.#clearScreen();
     if (this.#listened && this.#socket) removeSocket(this.#socket);
     if (this.#stopped) return;
-    const fix = process.versions.bun ? "Install Node.js 20 or later and run pi with it" : "Run `ask-sidecar doctor`";
-    throw new Error(
-      `The question could not be asked, and the user did not decline. The sidecar died ${MAX_DEATHS} times in a row; ` +
-        `the last time ${cause}. ${fix}.`,
-    );
+    trace("sidecar given up");
+    const fix = process.versions.bun ? " Install Node.js 20 or later and run pi with it." : "";
+    throw fault ?? new KeepsDying(`The sidecar died ${MAX_DEATHS} times in a row; the last time ${cause}.${fix}`);
+  }
+
+  #clearScreen(): void {
+    try {
+      this.#screen.clear();
+    } catch (error) {
+      this.#warn(`The host's attention handler threw: ${messageOf(error)}`);
+    }
+    this.#watch();
+  }
+
+  #warn(message: string): void {
+    trace("warning", { clues: cluesIn(message) });
+    try {
+      this.#options.handlers?.warning?.({ message });
+    } catch {
+      console.error(`ask-sidecar: ${message}`);
+    }
   }
 
   /** The heartbeat runs only while somebody waits. It also keeps the host's event loop alive for them. */

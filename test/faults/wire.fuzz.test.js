@@ -9,13 +9,14 @@ import { INTERVIEW, pick } from "./calls.js";
 
 const HELLO = { protocolVersion: 1, client: { name: "fuzz" }, presents: "view" };
 
-function read(bytes, cuts) {
+function read(bytes, cuts, skipped) {
   const input = new PassThrough();
   const bodies = [];
   const ended = new Promise((resolve) => {
     readFrames(input, 1000, {
       frame: (body) => bodies.push(body),
       end: (cause) => resolve({ bodies, broken: !!cause }),
+      skipped,
     });
   });
   const places = [0, ...cuts.map((cut) => cut % (bytes.length + 1)).sort((a, b) => a - b), bytes.length];
@@ -41,6 +42,19 @@ test("however the bytes are cut, every frame before any junk is read whole, and 
       expect(cut).toEqual(whole);
       if (tail) expect(cut.bodies.slice(0, sent.length)).toEqual(sent);
       else expect(cut).toEqual({ bodies: sent, broken: false });
+    }),
+    fuzz(500),
+  ));
+
+const stray = fc
+  .array(fc.oneof(fc.string({ unit: "grapheme" }), fc.constantFrom("Content-", "content-x", "\r\n", "\n", "C")))
+  .map((pieces) => pieces.join(""));
+
+test("however the bytes are cut, a reader that skips stray output finds every frame in it", () =>
+  fc.assert(
+    fc.asyncProperty(fc.array(fc.tuple(stray, fc.string())), stray, cuts, async (sent, tail, places) => {
+      const bytes = Buffer.from(sent.map(([before, body]) => before + frame(body)).join("") + tail);
+      expect(await read(bytes, places, () => {})).toEqual({ bodies: sent.map(([, body]) => body), broken: false });
     }),
     fuzz(500),
   ));

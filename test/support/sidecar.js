@@ -53,7 +53,7 @@ class Host {
       if (id !== this.id || revision !== this.#revision + 1) throw new Error(`Patch ${revision} is out of turn.`);
       this.#show(id, revision, jsonPatch.applyPatch(this.view, structuredClone(patch), true, false).newDocument);
     } catch (error) {
-      // The connection drops what a notification's handler throws, and this must fail the test.
+      // Thrown here it would only close the connection, and it must fail the test.
       void Promise.reject(error);
     }
   }
