@@ -2,7 +2,9 @@
 
 import type { ElicitRequestFormParams, PrimitiveSchemaDefinition } from "@modelcontextprotocol/server";
 import { paragraphs } from "../../protocol/clean-text.ts";
+import { nobodyToAsk } from "../../protocol/errors.ts";
 import type { FormDialog, FormField, FormReply } from "../../protocol/schemas/dialog.ts";
+import { trace } from "../../protocol/trace.ts";
 
 type Select = Extract<FormField, { kind: "select" }>;
 
@@ -12,6 +14,8 @@ export interface Elicited {
 }
 
 const ACTIONS = { accept: "submit", decline: "decline", cancel: "dismiss" } as const;
+/** A client with no person at it replies by itself, in a fraction of this. */
+const TIME_TO_READ_MS = 1000;
 
 /** A choice in an elicitation has a label and no more, so the rest goes into its field's description. */
 const legend = ({ items }: Select): string =>
@@ -55,9 +59,16 @@ function readValue(field: FormField, given: unknown): NonNullable<FormReply["val
   });
 }
 
-/** Clients send an untouched field as nothing, null or an empty string. */
-export function replyOf({ fields }: FormDialog, { action, content = {} }: Elicited): FormReply {
+const isBlank = (value: ReturnType<typeof readValue>): boolean =>
+  typeof value === "boolean" ? !value : (typeof value === "string" ? value.trim() : value).length === 0;
+
+/** Throws "nobody to ask" for a reply that holds nothing and came too soon for a person to have read the form. */
+export function replyOf({ fields }: FormDialog, { action, content = {} }: Elicited, afterMs: number): FormReply {
+  // Clients send an untouched field as nothing, null or an empty string.
   const filled = action === "accept" ? fields.filter(({ name }) => (content[name] ?? "") !== "") : [];
   const values = Object.fromEntries(filled.map((field) => [field.name, readValue(field, content[field.name])]));
+  const isUnseen = afterMs < TIME_TO_READ_MS && Object.values(values).every(isBlank);
+  trace("form reply", { action: ACTIONS[action], afterMs: Math.round(afterMs), isUnseen });
+  if (isUnseen) throw nobodyToAsk();
   return { action: ACTIONS[action], values };
 }

@@ -15,7 +15,9 @@ export function requestFront(server: Server): Front {
     if (!usedIdZero) server.ping().catch(() => {});
     usedIdZero = true;
     const request = { method: "elicitation/create", params: elicitationOf(form) } as const;
-    return replyOf(form, await server.request(request, { signal, timeout: NO_TIME_LIMIT }));
+    const sentAt = performance.now();
+    const elicited = await server.request(request, { signal, timeout: NO_TIME_LIMIT });
+    return replyOf(form, elicited, performance.now() - sentAt);
   });
   server.oninitialized = () => {
     const multiPick = (server.getNegotiatedProtocolVersion() ?? "") >= FIRST_REVISION_WITH_MULTI_PICK;

@@ -13,6 +13,15 @@ import type { Front, ToolCall } from "./front.ts";
 
 const INPUT_NAME = "answers";
 
+/** Comparable between processes, since a client may start the server again between two rounds. */
+const now = (): number => Math.round(performance.timeOrigin + performance.now());
+
+/** The state that the client hands back is `ID@TIME`: the questionnaire, and when its form was sent. */
+function readState(state: string): { id: string; sentAt: number } {
+  const [id = "", sentAt] = state.split("@");
+  return { id, sentAt: Number(sentAt) || 0 };
+}
+
 /** The SDK validates these, but does not type them. */
 interface Envelope {
   [CLIENT_CAPABILITIES_META_KEY]?: ClientCapabilities;
@@ -22,6 +31,8 @@ interface Envelope {
 interface Round {
   /** The user's answer to the form of the round before. */
   elicited?: Elicited;
+  /** How long that answer took. */
+  readonly afterMs: number;
   /** The form that the next round must answer. */
   unanswered?: FormDialog;
   readonly pause: AbortController;
@@ -37,7 +48,7 @@ export function retryFront(): Front {
   const sidecar = formSidecar(async (form, withdrawn) => {
     const { elicited } = current;
     current.elicited = undefined;
-    if (elicited) return replyOf(form, elicited);
+    if (elicited) return replyOf(form, elicited, current.afterMs);
     current.unanswered = form;
     current.pause.abort();
     if (!withdrawn.aborted) await once(withdrawn, "abort");
@@ -46,18 +57,18 @@ export function retryFront(): Front {
   // The server has no way to take such a form back, so a countdown would be a false promise.
   sidecar.configure({ timeouts: false });
 
-  async function play({ arguments: call, request }: ToolCall): ReturnType<Front["ask"]> {
+  async function play({ arguments: call, request }: ToolCall, arrivedAt: number): ReturnType<Front["ask"]> {
     const resumed = request.requestState<string>();
-    const state = resumed ?? crypto.randomUUID();
-    const key = `mcp/${state}`;
+    const { id, sentAt } = readState(resumed ?? crypto.randomUUID());
+    const key = `mcp/${id}`;
     const response = inputResponse(request.inputResponses, INPUT_NAME);
-    const round: Round = { pause: new AbortController() };
+    const round: Round = { pause: new AbortController(), afterMs: arrivedAt - sentAt };
     if (resumed !== undefined && response.kind === "elicit") round.elicited = response;
     current = round;
     const result = await sidecar.ask({ arguments: call, key, reopen: resumed !== undefined }, round.pause.signal);
     if (round.unanswered) {
       const inputRequests = { [INPUT_NAME]: inputRequired.elicit(elicitationOf(round.unanswered)) };
-      return inputRequired({ inputRequests, requestState: state });
+      return inputRequired({ inputRequests, requestState: `${id}@${now()}` });
     }
     await sidecar.acknowledge({ key });
     return result;
@@ -73,7 +84,8 @@ export function retryFront(): Front {
     },
     /** No round waits for a person, and taking them in turn tells whose form the sidecar sends. */
     ask(call) {
-      const round = lastRound.then(() => play(call));
+      const arrivedAt = now();
+      const round = lastRound.then(() => play(call, arrivedAt));
       lastRound = round.catch(() => {});
       return round;
     },

@@ -1,6 +1,8 @@
 import type { CallToolResult, InputRequiredResult } from "@modelcontextprotocol/server";
-import { messageOf, nobodyToAsk } from "../../protocol/errors.ts";
+import { isFailure, messageOf, nobodyToAsk } from "../../protocol/errors.ts";
 import { findRung } from "../../protocol/host/ladder.ts";
+import { trace } from "../../protocol/trace.ts";
+import { cluesIn } from "../../protocol/trace-fields.ts";
 import type { Front, ToolCall } from "./front.ts";
 
 const KEEP_ALIVE_MS = 5000;
@@ -17,12 +19,21 @@ function keepAlive({ request }: ToolCall): () => void {
   return () => clearInterval(timer);
 }
 
-async function askWhoeverIsThere(call: ToolCall, front: Front): ReturnType<Front["ask"]> {
+/** A client may declare forms and show them to nobody. The question then goes where it would without them. */
+function askInForm(call: ToolCall, front: Front): ReturnType<Front["ask"]> {
+  return front.ask(call).catch((error) => {
+    if (!isFailure(error, "nobodyToAsk")) throw error;
+    return askWhoeverIsThere(call, front, false);
+  });
+}
+
+async function askWhoeverIsThere(call: ToolCall, front: Front, mayUseForm = true): ReturnType<Front["ask"]> {
   // A call that brings a form's answers must not go to a parent that has appeared since.
-  if (call.request.requestState() !== undefined) return front.ask(call);
+  if (mayUseForm && call.request.requestState() !== undefined) return askInForm(call, front);
   const { name = "MCP client", hasForms } = front.clientOf(call);
-  const rung = await findRung({ client: name, screen: false, driver: hasForms });
-  if (rung.kind === "driver") return front.ask(call);
+  const rung = await findRung({ client: name, screen: false, driver: mayUseForm && hasForms });
+  trace("tool call", { client: name, asks: rung.kind });
+  if (rung.kind === "driver") return askInForm(call, front);
   if (!("asker" in rung)) throw nobodyToAsk();
   return rung.asker.ask({ arguments: call.arguments, origin: { name, cwd: process.cwd() } }, call.request.signal);
 }
@@ -34,6 +45,7 @@ export async function callTool(call: ToolCall, front: Front): Promise<CallToolRe
     const result = await askWhoeverIsThere(call, front);
     return "resultType" in result ? result : { content: [{ type: "text", text: result.text }] };
   } catch (error) {
+    trace("tool error", { clues: cluesIn(messageOf(error)) });
     return { isError: true, content: [{ type: "text", text: messageOf(error) }] };
   } finally {
     stopKeepAlive();

@@ -1,3 +1,6 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { Client as OldClient } from "@modelcontextprotocol/sdk/client/index.js";
@@ -21,6 +24,20 @@ const LAYOUT = {
 const EXTRAS = { question: "Which extras?", tab: "extras", multiSelect: true, options: ["Dark mode", "Search"] };
 const NAME = { question: "What is it called?", tab: "name" };
 const info = { name: "other-agent", version: "1" };
+/** Longer than a client takes to reply by itself. */
+const readTheForm = () => sleep(1100);
+const BLANK_REPLIES = [
+  { action: "decline" },
+  { action: "cancel" },
+  { action: "accept" },
+  { action: "accept", content: { q1_text: " ", q2: [], chat: false } },
+];
+
+function journalEndings({ stateDir }) {
+  const folder = join(stateDir, "journal");
+  const files = readdirSync(folder).filter((name) => name.endsWith(".json"));
+  return files.map((name) => JSON.parse(readFileSync(join(folder, name), "utf8")).state.ending ?? "none");
+}
 
 const OLD = {
   era: "2025-11-25",
@@ -97,7 +114,9 @@ describe.each([OLD, NEW])("a client of MCP $era", (sdk) => {
     const results = [];
     for (const action of ["decline", "cancel", "accept"]) {
       const asked = ask({ questions: [LAYOUT] });
-      (await forms.next()).reply({ action });
+      const form = await forms.next();
+      await readTheForm();
+      form.reply({ action });
       results.push(await asked);
     }
     expect(results).toEqual([
@@ -113,8 +132,69 @@ describe.each([OLD, NEW])("a client of MCP $era", (sdk) => {
     (await forms.next()).accept({ q1: "1. Sidebar ★" });
     const again = await forms.next();
     expect(again.message).toContain("Required before submitting: name");
+    await readTheForm();
     again.reply({ action: "decline" });
-    expect(await asked).toMatchObject({ cancelled: true, answers: [{ tab: "layout", answer: "Sidebar" }] });
+    const answers = [{ tab: "layout", answer: "Sidebar" }];
+    expect(await asked).toEqual({ cancelled: true, answers, guidance: expect.stringContaining("not consent") });
+  });
+
+  test("that replies with nothing at once has shown the form to nobody", async () => {
+    const { forms, ask, scratch } = await startMcp(sdk);
+    for (const reply of BLANK_REPLIES) {
+      const asked = ask({ questions: [LAYOUT, EXTRAS] });
+      (await forms.next()).reply(reply);
+      expect(await asked).toEqual({ error: expect.stringMatching(/nobody to ask.*never saw the questions/) });
+    }
+    expect(forms.all).toHaveLength(BLANK_REPLIES.length);
+    expect(journalEndings(scratch)).toEqual(BLANK_REPLIES.map(() => "none"));
+  });
+
+  test("that replies with nothing at once is answered from the inbox", async () => {
+    const scratch = makeScratch();
+    const inbox = await startSidecar({ scratch, socket: `${scratch.stateDir}/inbox/inbox.sock` });
+    const { forms, ask } = await startMcp(sdk, { scratch });
+    for (const reply of BLANK_REPLIES) {
+      const asked = ask({ questions: [LAYOUT] });
+      (await forms.next()).reply(reply);
+      expect(await Promise.race([asked, inbox.waitForView()])).toHaveProperty("asker", expect.stringMatching(/^other/));
+      await inbox.send({ kind: "focus", row: 1 }, "confirm");
+      expect((await asked).answers).toEqual([{ tab: "layout", answer: "Top bar" }]);
+    }
+  });
+
+  test("that closes a second form at once keeps the first one's answers, and has not declined", async () => {
+    const { forms, ask } = await startMcp(sdk);
+    for (const action of ["decline", "cancel", "accept"]) {
+      const asked = ask({ questions: [LAYOUT, { ...NAME, allowSkip: false }] });
+      (await forms.next()).accept({ q1: "1. Sidebar ★" });
+      (await forms.next()).reply({ action });
+      expect(await asked).toMatchObject({ interrupted: true, answers: [{ tab: "layout", answer: "Sidebar" }] });
+    }
+  });
+
+  test("is told the size of a reply that is past the frame limit, after one form", async () => {
+    const { client, ask } = await startMcp(sdk);
+    let shown = 0;
+    sdk.onForm(client, () => ({ action: "accept", content: { q1: ++shown === 1 ? "x".repeat(5e6) : "atlas" } }));
+    const { error } = await ask({ questions: [NAME] });
+    expect(error).toMatch(/not a decline.*50000\d\d bytes.*limit of 4194304/);
+    expect(shown).toBe(1);
+    expect((await ask({ questions: [NAME] })).answers).toEqual([{ tab: "name", custom: "atlas" }]);
+  });
+
+  test("leaves a trace that holds nothing from the form's fields", async () => {
+    const { forms, ask, scratch } = await startMcp(sdk, { env: { ASK_SIDECAR_LOG: "trace.log" } });
+    const asked = ask({ questions: [LAYOUT, EXTRAS, NAME] });
+    const typed = Object.fromEntries(["q1_text", "q2_text", "q3", "message"].map((name) => [name, "MARKER"]));
+    (await forms.next()).accept({ q1: "2. Top bar", ...typed });
+    expect(JSON.stringify(await asked).match(/MARKER/g)).toHaveLength(4);
+    const failed = ask({ questions: [LAYOUT] });
+    (await forms.next()).accept({ q1: "MARKER" });
+    expect(await failed).toHaveProperty("error");
+    const trace = readFileSync(join(scratch.cwd, "trace.log"), "utf8");
+    expect(trace).toMatch(/"who":"ask-sidecar mcp","event":"form reply","action":"submit"/);
+    expect(trace).toMatch(/"who":"sidecar".*"ending":"submitted"/);
+    expect(trace).not.toContain("MARKER");
   });
 
   test("gets its own answer to each of two calls at once", async () => {

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { failure } from "../../protocol/errors.ts";
 import { startSidecar } from "../support/sidecar.js";
 import { Arrivals } from "../support/until.js";
 
@@ -68,6 +69,12 @@ test("a host that never gives a required answer ends as interrupted", async () =
   const host = await startSidecar({ presents: "form", handlers: { "dialog/form": () => ({ action: "submit" }) } });
   const { details } = await host.ask({ questions: [{ ...NAME, allowSkip: false }] });
   expect(details.ending).toBe("interrupted");
+});
+
+test("a host that replies that nobody saw the form fails the ask as nobody to ask", async () => {
+  const unseen = () => Promise.reject(failure("nobodyToAsk", "headless"));
+  const host = await startSidecar({ presents: "form", handlers: { "dialog/form": unseen } });
+  await expect(host.ask({ questions: [NAME] })).rejects.toMatchObject({ code: -32001 });
 });
 
 test("asking to chat sends the answers so far, whatever is required", async () => {
