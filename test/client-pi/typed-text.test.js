@@ -4,7 +4,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { cleanUp } from "../support/cleanup.js";
 import { askUser } from "../support/model.js";
 import { LINES, NEW, startPi } from "../support/pi.js";
-import { typeSlowly } from "../support/typist.js";
+import { READING_MS, typeSlowly } from "../support/typist.js";
 import { call, DATABASE, NAME } from "./calls.js";
 import { fixture } from "./neighbour.js";
 
@@ -124,17 +124,17 @@ describe("on new pi", () => {
   });
 
   test("a draw that throws while drawing ahead moves the question to pi's dialogs", async () => {
-    const pi = await startPi(NEW, { extensions: [fixture("broken-markdown")], askUser: { notePrompts: false } });
-    // The first preview fills the pane, so the second is not drawn for the first frame.
+    const pi = await startPi(NEW, { extensions: [fixture("broken-theme")], askUser: { notePrompts: false } });
+    // The first preview fills the pane, so the reason is drawn only ahead of the cursor, for the second option.
     const options = [
-      { label: "Long", preview: lines(80).join("\n\n") },
-      { label: "Broken", preview: "**THROWS**" },
+      { label: "Long", recommended: true, preview: lines(80).join("\n\n") },
+      { label: "Short", recommended: true },
     ];
-    pi.model.script(askUser(call({ tab: "Pick", question: "Which?", options })));
+    pi.model.script(askUser(call({ tab: "Pick", question: "Which?", multiSelect: true, options, reason: "THROWS" })));
     pi.send("Ask me.");
-    await pi.waitForPanel("→ 1. Long");
-    await sleep(500);
-    pi.press("down", "enter");
-    expect((await pi.result()).answers).toEqual([{ tab: "Pick", answer: "Broken" }]);
+    await pi.waitFor("enter submit");
+    await sleep(READING_MS);
+    pi.type("2\r");
+    expect((await pi.result()).answers).toEqual([{ tab: "Pick", answers: ["Short"] }]);
   });
 });
