@@ -12,7 +12,7 @@ import { paintLater } from "./paint-now.ts";
 import type { Themes } from "./theme.ts";
 import { withdrawnView } from "./withdrawn.ts";
 
-const TOO_SOON = "This question is new, so keys are ignored until you pause.";
+const TOO_SOON = "Those keys came too soon for this question. Pause, then answer.";
 
 interface PanelOptions extends Themes {
   tui: TUI;

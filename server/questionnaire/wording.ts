@@ -65,7 +65,9 @@ export function timeoutOutcome(questionnaire: Questionnaire): string {
       if (answer.kind === "skipped") return `skips ${subject}`;
       return `picks ${clip(choicesIn(answer), 120)}${page ? "" : ` for ${subject}`}`;
     });
-  return `A time-out ${outcomes.join("; ") || `sends your ${page ? "answer" : "answers"}`}`;
+  const others = page && pagesOf(questionnaire).some(({ reply }) => reply !== page.reply && !isAnswered(reply));
+  const outcome = outcomes.join("; ") || `sends your ${page ? "answer" : "answers"}`;
+  return `A time-out ${outcome}${others ? " (Review has the rest)" : ""}`;
 }
 
 export function noticeOf(questionnaire: Questionnaire): string | undefined {

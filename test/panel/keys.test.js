@@ -295,7 +295,7 @@ describe("no stray answers:", () => {
   it("keys in the first 250 ms do nothing", async () => {
     const panel = openPanel(LAYOUT, { guarded: true });
     await wait(249);
-    expect(await panel.type("j \r")).toContain("keys are ignored until you pause");
+    expect(await panel.type("j \r")).toContain("came too soon");
     expect(panel.shown.sent).toEqual([]);
     await wait(1000);
     expect(await panel.type("j ")).toContain("◉ 2. Top bar");

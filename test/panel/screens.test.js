@@ -44,7 +44,7 @@ describe("a question", () => {
          │ │    │ results │
          │ └────┴─────────┘
          │ ★ Recommended: the list is long
-       A time-out picks 1. Sidebar
+       A time-out picks 1. Sidebar (Review has the rest)
        ↑↓ move · Space select · Enter next · n note · ? explain · Esc decline
       "
     `);

@@ -151,8 +151,8 @@ describe("the countdown", () => {
   test("says what it will choose", async () => {
     const host = await startSidecar();
     host.ask({ questions: [{ ...LAYOUT, recommended: 1 }, EXTRAS, NAME], timeoutSeconds: 30 });
-    expect((await host.waitForView()).timeoutOutcome).toBe("A time-out picks 2. Top bar");
-    expect((await host.send("select")).timeoutOutcome).toBe("A time-out sends your answer");
+    expect((await host.waitForView()).timeoutOutcome).toBe("A time-out picks 2. Top bar (Review has the rest)");
+    expect((await host.send("select")).timeoutOutcome).toBe("A time-out sends your answer (Review has the rest)");
     const review = await host.send({ kind: "goTo", page: 3 });
     expect(review.timeoutOutcome).toBe("A time-out picks 1. Dark for Extras; skips Name");
   });

@@ -61,7 +61,7 @@ export const indentOf = ({ digits }: RowStyle): number => 4 + (digits > 0 ? digi
 function markOf(row: Row, { kind, theme }: RowStyle): string {
   if (row.kind === "message") return theme.fg(row.text ? "success" : "dim", "✎");
   if (row.selected === undefined) return " ";
-  if (kind === "review") return row.selected ? theme.fg("success", "✓") : theme.fg("warning", "!");
+  if (kind === "review") return row.selected && !row.warning ? theme.fg("success", "✓") : theme.fg("warning", "!");
   const [off, on] = kind === "multi" ? ["□", "▣"] : ["○", "◉"];
   return row.selected ? theme.fg("success", on) : theme.fg("dim", off);
 }
@@ -105,8 +105,10 @@ export interface DenseRow {
 export function denseRow(row: Row, style: RowStyle, width: number, column: number, focused: boolean): DenseRow {
   const room = width - indentOf(style);
   const star = row.recommended ? STAR.length : 0;
-  // What the user typed, and what a choice does, matter more than the description.
-  const asides = asidesOf(row).sort((a, b) => Number(a.field === "description") - Number(b.field === "description"));
+  // What the user typed, and what a choice does, matter more than the description. That it won't be sent matters most.
+  const rank = ({ field }: Aside): number =>
+    field === "description" ? 1 : field === "warning" && row.kind !== "answer" ? -1 : 0;
+  const asides = asidesOf(row).sort((a, b) => rank(a) - rank(b));
   const reserved = asides[0] && asides[0].field !== "description" ? Math.floor(room / 2) : 0;
   const label = shortened(row.label, room - star - reserved);
   const cut: DenseRow["cut"] = { label: label !== row.label, asides: [] };

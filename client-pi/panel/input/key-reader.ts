@@ -9,7 +9,7 @@ import { TextField } from "./text-field.ts";
 
 const PASTE_TOO_LARGE = "Nothing was pasted: a text may be 1 MiB at most. Save it to a file and give the path.";
 const PASTE_OUTSIDE_EDITOR = "Nothing was pasted: open an editor first.";
-export const WORDS_IN_A_LIST = "A list takes no text, so keys are ignored until you pause.";
+export const WORDS_IN_A_LIST = "A list takes no text, so those keys did nothing. Pause, then answer.";
 /** A key follows straight after another within this time. */
 const STRAIGHT_AFTER_MS = 2000;
 
