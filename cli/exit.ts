@@ -8,8 +8,10 @@ type Signal = (typeof SIGNALS)[number];
 
 const ENDING_CODES = { submitted: 0, declined: 4, redirected: 4, timedOut: 5, auto: 5 };
 
+export const complain = (message: string): void => void process.stderr.write(`ask-sidecar: ${cleanText(message)}\n`);
+
 export function reportFailure(error: unknown): void {
-  process.stderr.write(`ask-sidecar: ${cleanText(messageOf(error))}\n`);
+  complain(messageOf(error));
   process.exitCode = isFailure(error, "refused") ? 2 : isFailure(error, "nobodyToAsk") ? 3 : 1;
 }
 

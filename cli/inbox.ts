@@ -22,7 +22,9 @@ function record(details: Details): string {
 }
 
 async function refuseSecondInbox(socket: string): Promise<void> {
-  if (await new SocketAsker(socket, CLIENT).probe()) {
+  const presence = await new SocketAsker(socket, CLIENT).inspect();
+  if (presence.kind === "faulty") throw new Error(`The inbox can't open. ${presence.fault}`);
+  if (presence.kind === "listening") {
     throw new Error("An inbox is already running. Answer in its terminal, or quit it there with Ctrl+C.");
   }
 }

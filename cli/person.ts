@@ -1,7 +1,7 @@
 import { nobodyToAsk } from "../protocol/errors.ts";
 import type { Asker } from "../protocol/host/asker.ts";
 import { findRung } from "../protocol/host/ladder.ts";
-import type { Interruption } from "./exit.ts";
+import { complain, type Interruption } from "./exit.ts";
 import { hasTerminal } from "./terminal/keyboard.ts";
 
 export const CLIENT = "ask-sidecar";
@@ -22,6 +22,7 @@ export const commandRung = (): ReturnType<typeof findRung> =>
 
 export async function reachPerson(interruption: Interruption): Promise<Person> {
   const rung = await commandRung();
+  if (rung.warning) complain(rung.warning);
   if ("asker" in rung) {
     const print = (text: string): void => void process.stderr.write(`${text}\n`);
     return { asker: rung.asker, isHere: false, print, release: () => {}, close: async () => {} };

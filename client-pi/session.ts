@@ -42,6 +42,7 @@ export class Session {
   #screen: PiScreen | undefined;
   /** Applies auto mode for a session that has no screen of its own. */
   #screenless: Sidecar | undefined;
+  #lastRungWarning: string | undefined;
   #auto = false;
 
   constructor({ pi, settings, sidecarScript, records }: Installation, ctx: ExtensionContext) {
@@ -138,11 +139,14 @@ export class Session {
     await Promise.all([this.#screenless?.stop(), quits && this.ctx.hasUI && closeStation()]);
   }
 
-  #rung(): Promise<Rung> {
+  async #rung(): Promise<Rung> {
     const { hasUI } = this.ctx;
     // Once this process has a sidecar, the socket in the environment is its own.
     const screen = this.hasTerminal || (hasUI && currentStation() !== undefined);
-    return findRung({ client: "pi", screen, driver: hasUI });
+    const rung = await findRung({ client: "pi", screen, driver: hasUI });
+    if (rung.warning && rung.warning !== this.#lastRungWarning) this.warn(rung.warning);
+    this.#lastRungWarning = rung.warning;
+    return rung;
   }
 
   #station(): Station {

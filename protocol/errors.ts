@@ -38,10 +38,21 @@ export const nobodyAnswered = (): Error =>
     "Nobody answered: the user's screen closed first. This is not a decline. Ask in plain text instead.",
   );
 
+/** Something is listening, and can't be asked. `fault` is whole sentences, with the fix. */
+export const unreachable = (fault: string): Error =>
+  failure("nobodyToAsk", `Nobody could be asked. This is not a decline. ${fault} Ask in plain text instead.`);
+
 /** The other end is gone, as opposed to having answered with an error. */
 export class Disconnected extends Error {}
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** Of an error from the system, such as `ENOENT`. */
+export const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code;
+
+/** Whether a failed connection means that the socket is missing or dead. */
+export const isNobodyListening = (error: unknown): boolean =>
+  ["ECONNREFUSED", "ENOENT", "ENOTDIR", "ENOTSOCK"].includes(codeOf(error) ?? "");
 
 export const presenterFailed = (error: unknown): Error =>
   failure(

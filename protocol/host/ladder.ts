@@ -1,8 +1,18 @@
 import { inboxPath, SOCKET_VARIABLE } from "../paths.ts";
 import { SocketAsker } from "./socket-asker.ts";
 
-export type Rung =
-  { kind: "screen" | "driver" | "nobody" } | { kind: "parent" | "inbox"; asker: SocketAsker; auto: boolean };
+interface SocketRung {
+  kind: "parent" | "inbox";
+  asker: SocketAsker;
+  auto: boolean;
+  /** It can't be asked, and nobody else is there. Asking fails with this cause. */
+  fault?: string;
+}
+
+export type Rung = ({ kind: "screen" | "driver" | "nobody" } | SocketRung) & {
+  /** For the user: why a parent that is there is not the one asked. */
+  warning?: string;
+};
 
 interface Situation {
   client: string;
@@ -12,18 +22,27 @@ interface Situation {
   driver: boolean;
 }
 
+async function rungAt(
+  kind: SocketRung["kind"],
+  path: string | undefined,
+  client: string,
+): Promise<SocketRung | undefined> {
+  if (!path) return undefined;
+  const asker = new SocketAsker(path, client);
+  const presence = await asker.inspect();
+  if (presence.kind === "absent") return undefined;
+  return presence.kind === "faulty"
+    ? { kind, asker, auto: false, fault: presence.fault }
+    : { kind, asker, auto: presence.auto };
+}
+
 /** Who gets asked. Call it for each question: parents and inboxes come and go. */
 export async function findRung({ client, screen, driver }: Situation): Promise<Rung> {
-  async function listening(kind: "parent" | "inbox", path: string | undefined): Promise<Rung | undefined> {
-    if (!path) return undefined;
-    const asker = new SocketAsker(path, client);
-    const mode = await asker.probe();
-    return mode && { kind, asker, auto: mode.auto };
-  }
-
   if (screen) return { kind: "screen" };
-  const parent = await listening("parent", process.env[SOCKET_VARIABLE]);
-  if (parent) return parent;
-  if (driver) return { kind: "driver" };
-  return (await listening("inbox", inboxPath())) ?? { kind: "nobody" };
+  const parent = await rungAt("parent", process.env[SOCKET_VARIABLE], client);
+  if (parent && !parent.fault) return parent;
+  const next = driver ? ({ kind: "driver" } as const) : await rungAt("inbox", inboxPath(), client);
+  if (!parent) return next ?? { kind: "nobody" };
+  if (!next || (next.kind !== "driver" && next.fault)) return parent;
+  return { ...next, warning: `Questions can't go to the parent's screen. ${parent.fault}` };
 }

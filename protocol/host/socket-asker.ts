@@ -1,15 +1,32 @@
+import { existsSync } from "node:fs";
 import { createConnection } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
+import { cleanLine, clip } from "../clean-text.ts";
 import { type Connection, connect } from "../connection.ts";
-import { Disconnected, nobodyAnswered } from "../errors.ts";
+import { Disconnected, isFailure, isNobodyListening, messageOf, nobodyAnswered, unreachable } from "../errors.ts";
 import { PROTOCOL_VERSION, RETRY_MS } from "../limits.ts";
 import { privacyFault } from "../paths.ts";
 import type { AskResult } from "../schemas/details.ts";
 import type { Params } from "../schemas/methods.ts";
+import { VERSION } from "../version.ts";
 import { type Asker, askWithKey } from "./asker.ts";
 
 const RETRY_PAUSE_MS = 50;
 const HANDSHAKE_MS = 5000;
+const CAUSE_CHARACTERS = 300;
+const RESTART = "Restart the program that listens there.";
+
+/** What an asker finds at a socket. */
+export type Presence =
+  | { kind: "listening"; auto: boolean }
+  | { kind: "absent" }
+  /** `fault` gives the cause and the fix. A sidecar that is being replaced has one that `mayPass`. */
+  | { kind: "faulty"; fault: string; mayPass?: boolean };
+
+type Opened = Exclude<Presence, { kind: "listening" }> | { kind: "listening"; auto: boolean; connection: Connection };
+
+/** The other end's words, fit to stand in brackets. */
+const quoted = (text: string): string => clip(cleanLine(text), CAUSE_CHARACTERS).replace(/\.$/, "");
 
 /** Asks through another host's sidecar. It connects for each need, so it holds nothing open in between. */
 export class SocketAsker implements Asker {
@@ -21,58 +38,94 @@ export class SocketAsker implements Asker {
     this.#client = client;
   }
 
-  /** The sidecar's mode, or undefined when none is listening. */
-  async probe(): Promise<{ auto: boolean } | undefined> {
+  async inspect(): Promise<Presence> {
     const opened = await this.#open();
-    opened?.connection.close();
-    return opened && { auto: opened.auto };
+    if (opened.kind !== "listening") return opened;
+    opened.connection.close();
+    return { kind: "listening", auto: opened.auto };
+  }
+
+  /** The sidecar's mode, or undefined when none can be asked. `inspect` tells why. */
+  async probe(): Promise<{ auto: boolean } | undefined> {
+    const presence = await this.inspect();
+    return presence.kind === "listening" ? { auto: presence.auto } : undefined;
   }
 
   ask(params: Params<"ask">, signal?: AbortSignal): Promise<AskResult> {
     return askWithKey(this, params, signal, async (keyed) => {
       let { reopen } = keyed;
       let deadline = Date.now() + RETRY_MS;
+      let opened: Opened | undefined;
       while (Date.now() < deadline && !signal?.aborted) {
-        const connection = (await this.#open())?.connection;
-        try {
-          if (connection) return await connection.request("ask", { ...keyed, reopen }, signal);
-        } catch (error) {
-          if (!(error instanceof Disconnected)) throw error;
-          deadline = Date.now() + RETRY_MS;
-          reopen = undefined;
-        } finally {
-          connection?.close();
+        opened = await this.#open();
+        if (opened.kind === "faulty" && !opened.mayPass) break;
+        if (opened.kind === "listening") {
+          try {
+            return await opened.connection.request("ask", { ...keyed, reopen }, signal);
+          } catch (error) {
+            if (!(error instanceof Disconnected)) throw error;
+            deadline = Date.now() + RETRY_MS;
+            reopen = undefined;
+          } finally {
+            opened.connection.close();
+          }
         }
         await sleep(RETRY_PAUSE_MS);
       }
-      throw nobodyAnswered();
+      throw opened?.kind === "faulty" ? unreachable(opened.fault) : nobodyAnswered();
     });
   }
 
   async acknowledge(params: Params<"ask/ack">): Promise<void> {
-    const connection = (await this.#open())?.connection;
-    await connection?.request("ask/ack", params).catch(() => {});
-    connection?.close();
+    const opened = await this.#open();
+    if (opened.kind !== "listening") return;
+    await opened.connection.request("ask/ack", params).catch(() => {});
+    opened.connection.close();
   }
 
-  async #open(): Promise<{ connection: Connection; auto: boolean } | undefined> {
-    if (privacyFault(this.path)) return undefined;
-    const socket = createConnection(this.path);
+  async #open(): Promise<Opened> {
+    const { path } = this;
+    const refused = privacyFault(path);
+    if (refused) {
+      return existsSync(path) ? { kind: "faulty", fault: `${path} is refused: ${refused}.` } : { kind: "absent" };
+    }
+    const socket = createConnection(path);
+    let cause: unknown;
+    socket.once("error", (error) => {
+      cause ??= error;
+    });
     const connection = connect({ input: socket, output: socket }, {});
     void connection.closed.then(() => socket.destroy());
-    const silent = setTimeout(connection.close, HANDSHAKE_MS);
+    const silent = setTimeout(() => {
+      cause ??= `It sent no reply in ${HANDSHAKE_MS / 1000} s.`;
+      connection.close();
+    }, HANDSHAKE_MS);
     try {
-      const { auto } = await connection.request("initialize", {
+      const { auto, protocolVersion, server } = await connection.request("initialize", {
         protocolVersion: PROTOCOL_VERSION,
         client: { name: this.#client },
         presents: "nothing",
       });
-      return { connection, auto };
-    } catch {
+      if (protocolVersion === PROTOCOL_VERSION) return { kind: "listening", auto, connection };
       connection.close();
-      return undefined;
+      return this.#mismatch(`It is ${server.version}, with protocol version ${protocolVersion}.`);
+    } catch (error) {
+      connection.close();
+      if (isNobodyListening(cause)) return { kind: "absent" };
+      if (isFailure(error, "unsupportedVersion")) return this.#mismatch(`It says: ${messageOf(error)}`);
+      const fault = `The sidecar at ${path} did not accept a connection (${quoted(messageOf(cause ?? error))}). ${RESTART}`;
+      return { kind: "faulty", fault, mayPass: error instanceof Disconnected };
     } finally {
       clearTimeout(silent);
     }
+  }
+
+  #mismatch(theirs: string): Opened {
+    const ours = `version ${PROTOCOL_VERSION}, which this asker (${VERSION}) speaks`;
+    const fix = "Install the same release of pi-ask-sidecar at both ends, and restart them.";
+    return {
+      kind: "faulty",
+      fault: `The sidecar at ${this.path} does not speak protocol ${ours} (${quoted(theirs)}). ${fix}`,
+    };
   }
 }
