@@ -10,10 +10,12 @@ import { inboxPath, journalDirectory, privacyFault, SOCKET_VARIABLE } from "../p
 import { askerIn } from "../protocol/summary.ts";
 import { VERSION } from "../protocol/version.ts";
 import { type Reading, savedQuestionnaires } from "../server/journal/files.ts";
+import { statusOf } from "../server/journal/status.ts";
 import { CLIENT, commandRung } from "./person.ts";
 import { SIDECAR_SCRIPT } from "./sidecar-script.ts";
 
 const SAVED_SHOWN = 10;
+const BUG_REPORT = "For a bug report, set ASK_SIDECAR_LOG=FILE for the agent, repeat the fault, and attach that trace.";
 
 const WHO: Record<Rung["kind"], string> = {
   screen: "you, in this terminal",
@@ -22,6 +24,9 @@ const WHO: Record<Rung["kind"], string> = {
   inbox: "the inbox",
   nobody: "nobody; run `ask-sidecar inbox` in a terminal",
 };
+
+const who = (rung: Rung): string =>
+  "fault" in rung && rung.fault ? "nobody, until the fault above is mended" : WHO[rung.kind];
 
 interface Finding {
   text: string;
@@ -58,29 +63,30 @@ function journalFinding(): Finding {
 }
 
 async function socketFinding(path: string): Promise<Finding> {
-  const mode = await new SocketAsker(path, CLIENT).probe();
-  if (mode) return { text: `${path} (listening${mode.auto ? ", auto mode" : ""})` };
+  const presence = await new SocketAsker(path, CLIENT).inspect();
+  if (presence.kind === "listening") return { text: `${path} (listening${presence.auto ? ", auto mode" : ""})` };
+  if (presence.kind === "faulty") return { text: presence.fault, isFault: true };
+  // Nothing could start to listen there either.
   const fault = existsSync(dirname(path)) ? privacyFault(path) : undefined;
   return fault ? { text: `${path} is refused: ${fault}`, isFault: true } : { text: `${path} (not running)` };
 }
 
-function described(reading: Reading, path: string): string {
-  if (reading.kind !== "entry") {
-    return `unreadable: ${path}${reading.kind === "unreadable" ? ` (${reading.cause})` : ""}`;
-  }
-  const { state, acknowledged, call, origin } = reading.entry;
-  const status = state.ending ?? "open";
-  const undelivered = state.ending && state.ending !== "interrupted" && !acknowledged ? ", not delivered" : "";
+function described(reading: Reading, savedAt: number): string {
+  if (reading.kind === "missing") return "deleted just now";
+  if (reading.kind !== "found") return `unreadable: ${reading.path} (${reading.cause})`;
+  const { call, origin } = reading.stored;
   const asker = askerIn(origin);
-  return `[${status}${undelivered}] ${asker ? `${asker}: ` : ""}${clip(cleanLine(call.questions[0]?.question ?? ""), 60)}`;
+  return `[${statusOf(reading.stored, savedAt)}] ${asker ? `${asker}: ` : ""}${clip(cleanLine(call.questions[0]?.question ?? ""), 60)}`;
 }
 
-function savedLines(): string[] {
+async function savedLines(): Promise<string[]> {
   try {
-    const saved = savedQuestionnaires();
-    const lines = saved.slice(0, SAVED_SHOWN).map(({ path, savedAt, reading }) => {
-      return `  ${new Date(savedAt).toLocaleString()}  ${cleanLine(described(reading, path))}`;
-    });
+    const saved = await savedQuestionnaires();
+    const lines = await Promise.all(
+      saved.slice(0, SAVED_SHOWN).map(async ({ savedAt, read }) => {
+        return `  ${new Date(savedAt).toLocaleString()}  ${cleanLine(described(await read(), savedAt))}`;
+      }),
+    );
     const newest = saved.length > SAVED_SHOWN ? `, the newest ${SAVED_SHOWN}:` : "";
     return [`Saved questionnaires: ${saved.length}${newest}`, ...lines];
   } catch (error) {
@@ -90,21 +96,27 @@ function savedLines(): string[] {
 
 export async function runDoctor(): Promise<void> {
   const parent = process.env[SOCKET_VARIABLE];
-  const headless = await findRung({ client: CLIENT, screen: false, driver: false });
+  // Together, since each waits for a sidecar that does not reply.
+  const [atParent, atInbox, here, headless] = await Promise.all([
+    parent ? socketFinding(parent) : { text: `none (${SOCKET_VARIABLE} is not set)` },
+    socketFinding(inboxPath()),
+    commandRung(),
+    findRung({ client: CLIENT, screen: false, driver: false }),
+  ]);
   const findings: [string, Finding][] = [
     ["ask-sidecar", { text: `${VERSION}, protocol ${PROTOCOL_VERSION}` }],
     ["Node.js", { text: `${process.versions.node} on ${process.platform} ${process.arch}, ${process.execPath}` }],
     ["Sidecar", await sidecarFinding()],
     ["Journal", journalFinding()],
-    ["Parent", parent ? await socketFinding(parent) : { text: `none (${SOCKET_VARIABLE} is not set)` }],
-    ["Inbox", await socketFinding(inboxPath())],
-    ["`ask` here asks", { text: WHO[(await commandRung()).kind] }],
-    ["A headless agent asks", { text: WHO[headless.kind] }],
+    ["Parent", atParent],
+    ["Inbox", atInbox],
+    ["`ask` here asks", { text: who(here) }],
+    ["A headless agent asks", { text: who(headless) }],
   ];
   const width = Math.max(...findings.map(([name]) => name.length));
   const lines = findings.map(
     ([name, { text, isFault }]) => `${name.padEnd(width)}  ${isFault ? "✗ " : ""}${cleanLine(text)}`,
   );
-  process.stdout.write([...lines, "", ...savedLines(), ""].join("\n"));
+  process.stdout.write([...lines, "", ...(await savedLines()), "", BUG_REPORT, ""].join("\n"));
   if (findings.some(([, { isFault }]) => isFault)) process.exitCode = 1;
 }

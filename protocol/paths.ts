@@ -2,17 +2,26 @@ import { createHash } from "node:crypto";
 import { lstatSync, rmdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
-import envPaths from "env-paths";
+import envPaths, { type Paths } from "env-paths";
 
 export const SOCKET_VARIABLE = "ASK_SIDECAR_SOCKET";
 export const USES_PIPES = process.platform === "win32";
 /** macOS allows 104 bytes, Linux 108, each with a closing zero. */
 const MAX_SOCKET_PATH_BYTES = 103;
 
-const stateDirectory = (): string =>
-  resolve(process.env.ASK_SIDECAR_STATE_DIR || envPaths("ask-sidecar", { suffix: "" }).log);
+const systemFolders = (): Paths => envPaths("ask-sidecar", { suffix: "" });
 
-export const journalDirectory = (): string => join(stateDirectory(), "journal");
+export const stateDirectory = (): string => resolve(process.env.ASK_SIDECAR_STATE_DIR || systemFolders().log);
+
+/** On macOS the state folder is in ~/Library/Logs, which cleaners empty. */
+const isStateDisposable = (): boolean => process.platform === "darwin" && !process.env.ASK_SIDECAR_STATE_DIR;
+
+export const journalDirectory = (): string =>
+  join(isStateDisposable() ? systemFolders().data : stateDirectory(), "journal");
+
+/** Where release 0.1 keeps the journal, if that is elsewhere. Its files are still read and pruned. */
+export const formerJournalDirectory = (): string | undefined =>
+  isStateDisposable() ? join(stateDirectory(), "journal") : undefined;
 
 /** A short, stable file name for any text. */
 export const digest = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 32);
@@ -47,13 +56,22 @@ export function privacyFault(socket: string): string | undefined {
   }
 }
 
-/** Removes a socket, and the folder that `socketPath` chose for it once that is empty. */
-export function removeSocket(socket: string): void {
-  if (USES_PIPES) return;
+/** Removes the folder that `socketPath` chose for a socket, once that is empty. */
+export function removeEmptySocketFolder(socket: string): void {
   try {
-    rmSync(socket, { force: true });
     if (/^ask-sidecar-\d+$/.test(basename(dirname(socket)))) rmdirSync(dirname(socket));
   } catch {
     // Another sidecar's socket is still there.
   }
+}
+
+/** For the socket of a sidecar that could not remove it. */
+export function removeSocket(socket: string): void {
+  if (USES_PIPES) return;
+  try {
+    rmSync(socket, { force: true });
+  } catch {
+    // Askers pass over a dead socket.
+  }
+  removeEmptySocketFolder(socket);
 }

@@ -17,7 +17,7 @@ const RULES = [
   {
     folder: "cli/",
     allows:
-      /^(cli\/|protocol\/|client-pi\/(panel\/index|demo)\.ts|server\/journal\/files\.ts|node:|commander$|@modelcontextprotocol\/server|@mariozechner\/pi-tui$)/,
+      /^(cli\/|protocol\/|client-pi\/(panel\/index|demo)\.ts|server\/journal\/(files|printed|status)\.ts|node:|commander$|@modelcontextprotocol\/server|@mariozechner\/pi-tui$)/,
   },
   { folder: "editors/vscode/src/", allows: /^(editors\/vscode\/src\/|protocol\/|node:|vscode$)/ },
 ];

@@ -56,8 +56,8 @@ export class AskingMethods {
     "ask/ack": (params) => {
       const asker = this.requireInitialized();
       const remembered = params.origin === undefined ? this.#ids.get(params.key) : undefined;
-      this.#desk().acknowledge(remembered ?? idOf(asker, params));
       this.#ids.delete(params.key);
+      return this.#desk().acknowledge(remembered ?? idOf(asker, params));
     },
   };
 }

@@ -9,7 +9,7 @@ import type { AskResult, Ending } from "../protocol/schemas/details.ts";
 import type { Params } from "../protocol/schemas/methods.ts";
 import { admit } from "./admission.ts";
 import type { Entry } from "./journal/format.ts";
-import { Journal } from "./journal/journal.ts";
+import type { Journal, Lookup } from "./journal/journal.ts";
 import { OpenQuestionnaire } from "./open-questionnaire.ts";
 import { detailsOf } from "./questionnaire/details.ts";
 import { keepLateDraft, reopen } from "./questionnaire/reduce.ts";
@@ -37,6 +37,15 @@ export function idOf(asker: Asker, params: Pick<Params<"ask">, "key" | "origin">
   return digest(JSON.stringify([asker.side, params.key ?? randomUUID(), origin?.name, origin?.cwd]));
 }
 
+/** An `ask`, with what the journal has for it. */
+interface Arrival {
+  id: string;
+  asker: Asker;
+  params: Params<"ask">;
+  own: Lookup;
+  saved: Entry | undefined;
+}
+
 /** Takes calls from every asker, and sees each to its result. */
 export class Desk {
   readonly #host: Connection;
@@ -44,23 +53,50 @@ export class Desk {
   readonly queue: Queue;
   auto = false;
 
-  constructor(host: Connection) {
+  constructor(host: Connection, journal: Journal) {
     this.#host = host;
-    this.journal = new Journal((message) => host.notify("warning", { message }));
+    this.journal = journal;
     this.queue = new Queue(host);
   }
 
   async ask(asker: Asker, params: Params<"ask">, signal: AbortSignal): Promise<AskResult> {
+    const id = idOf(asker, params);
+    // The host may reopen what its person answered for another asker.
+    const others = params.reopen && asker.side === "host" ? [idOf({ side: "socket", client: "" }, params)] : [];
+    try {
+      return await this.journal.inOrder(params.key === undefined ? [] : [id, ...others], ([own = {}, other]) =>
+        this.#admit({ id, asker, params, own, saved: own.entry ?? other?.entry }, signal),
+      );
+    } finally {
+      await this.journal.saved();
+    }
+  }
+
+  async acknowledge(id: string): Promise<void> {
+    await this.journal.inOrder([id], ([{ entry } = {}]) => {
+      if (entry?.state.ending && !entry.acknowledged) this.journal.saveNow(id, { ...entry, acknowledged: true });
+    });
+    await this.journal.saved();
+  }
+
+  /** The rest of a sentence that was being typed when its questionnaire was withdrawn. */
+  keepLateDraft(id: string, editor: number, text: string): void | Promise<void> {
+    // The id becomes a file's name.
+    return this.journal.inOrder(/^[0-9a-f]{32}$/.test(id) ? [id] : [], ([{ entry } = {}]) => {
+      // Its asker may be back already.
+      const open = this.queue.find(id);
+      open?.dispatch([{ kind: "lateDraft", editor, text }]);
+      this.queue.showing?.refresh();
+      if (entry && !open) this.journal.saveSoon(id, { ...entry, state: keepLateDraft(entry, editor, text).state });
+    });
+  }
+
+  async #admit({ id, asker, params, own, saved }: Arrival, signal: AbortSignal): Promise<AskResult> {
     const { key, reopen: reopening = false } = params;
     const { side } = asker;
-    const id = idOf(asker, params);
     if (this.queue.find(id)) {
       throw refusal([{ path: "key", message: "A call with this key is still open. Wait for it, or use another key." }]);
     }
-    const own = key === undefined ? undefined : this.journal.load(id);
-    // The host may reopen what its person answered for another asker.
-    const others = reopening && side === "host" && idOf({ side: "socket", client: "" }, params);
-    const saved = own ?? (others ? this.journal.load(others) : undefined);
     const { canPresent } = this.queue;
     const admission = admit({ raw: params.arguments, reopening, saved, auto: this.auto, canPresent });
     const origin = originOf(asker, params);
@@ -80,26 +116,11 @@ export class Desk {
     // The sequence goes on, so that a host can tell this state from a blank one after a restart.
     const sequence = (reopening && saved?.sequence) || 0;
     const fresh: Entry = { version: 1, origin, askedAt, sequence, acknowledged: false, state, call };
-    const entry = admission.kind === "resume" && saved ? { ...saved, call } : fresh;
+    const entry = { ...(admission.kind === "resume" && saved ? { ...saved, call } : fresh), openIn: process.pid };
+    this.journal.begin(id, own);
     if (reopening && key !== undefined) this.journal.saveNow(id, entry);
     const ended = await this.#wait({ id, entry, side, stored: key !== undefined }, signal);
     return report(ended.entry, ended.ending);
-  }
-
-  acknowledge(id: string): void {
-    const entry = this.journal.load(id);
-    if (entry?.state.ending && !entry.acknowledged) this.journal.saveNow(id, { ...entry, acknowledged: true });
-  }
-
-  /** The rest of a sentence that was being typed when its questionnaire was withdrawn. */
-  keepLateDraft(id: string, editor: number, text: string): void {
-    // Its asker may be back already.
-    const open = this.queue.find(id);
-    open?.dispatch([{ kind: "lateDraft", editor, text }]);
-    this.queue.showing?.refresh();
-    // The id becomes a file's name.
-    const entry = open || !/^[0-9a-f]{32}$/.test(id) ? undefined : this.journal.load(id);
-    if (entry) this.journal.saveSoon(id, { ...entry, state: keepLateDraft(entry, editor, text).state });
   }
 
   #wait(
@@ -113,15 +134,15 @@ export class Desk {
         entry,
         fromHost: side === "host",
         onChange: (changed) => {
-          journal?.saveSoon(id, changed);
           // Only a view's intents are sent again after a crash. A dialog's reply comes once.
-          if (this.queue.abilities.presents !== "view") journal?.flush();
+          if (this.queue.abilities.presents === "view") journal?.saveSoon(id, changed);
+          else journal?.saveNow(id, changed);
         },
         onOutcome: (last, outcome) => {
           // What no person ended stays open, for the next ask with this key.
           const final = outcome.kind === "ended" && outcome.ending !== "interrupted";
-          journal?.saveNow(id, final ? last : { ...last, state: reopen(last).state });
-          setImmediate(() => journal?.tidy());
+          journal?.saveNow(id, { ...last, openIn: undefined, state: final ? last.state : reopen(last).state });
+          void journal?.saved().then(() => setImmediate(() => journal.tidy()));
           if (outcome.kind === "ended") resolve({ entry: last, ending: outcome.ending });
           else reject(outcome.error);
         },

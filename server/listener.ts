@@ -1,11 +1,12 @@
 import { createServer } from "node:net";
 import { type Connection, connect } from "../protocol/connection.ts";
 import { LIMITS } from "../protocol/limits.ts";
-import { removeSocket } from "../protocol/paths.ts";
 import type { Configuration } from "../protocol/schemas/methods.ts";
 import { AskingMethods } from "./asking-methods.ts";
 import type { Desk } from "./desk.ts";
-import { bind, newSocketPath, sweepBeside } from "./socket-file.ts";
+import { withLateEnd } from "./late-end.ts";
+import { PrivateSocket } from "./private-socket.ts";
+import { newSocketPath } from "./socket-file.ts";
 
 const LAST_WORDS_MS = 1000;
 
@@ -13,15 +14,18 @@ const LAST_WORDS_MS = 1000;
 export class Listener {
   readonly #server = createServer({ allowHalfOpen: true });
   readonly #askers = new Map<Connection, AskingMethods>();
-  #path: string | undefined;
+  readonly #warn: (message: string) => void;
+  #socket: { file: PrivateSocket; opened: Promise<string | undefined> } | undefined;
 
-  constructor(desk: Desk) {
+  constructor(desk: Desk, warn: (message: string) => void) {
+    this.#warn = warn;
     this.#server.maxConnections = 4 * LIMITS.waitingCalls;
     // A failed accept concerns that one asker, which sees its connection close.
     this.#server.on("error", () => {});
     this.#server.on("connection", (socket) => {
       const methods = new AskingMethods(() => desk, "socket");
-      const connection = connect({ input: socket, output: socket, maxFrameBytes: LIMITS.frameBytes }, methods.handlers);
+      const input = withLateEnd(socket, () => desk.journal.settled());
+      const connection = connect({ input, output: socket, maxFrameBytes: LIMITS.frameBytes }, methods.handlers);
       this.#askers.set(connection, methods);
       void connection.closed.then(() => {
         this.#askers.delete(connection);
@@ -32,11 +36,13 @@ export class Listener {
     });
   }
 
-  async listen(path: string = newSocketPath()): Promise<string> {
-    await bind(this.#server, path);
-    this.#path = path;
-    setImmediate(() => sweepBeside(path).catch(() => {}));
-    return path;
+  /** The first call opens the socket. Each resolves with its path, or with nothing if it could not be opened. */
+  listen(path: string = newSocketPath()): Promise<string | undefined> {
+    if (!this.#socket) {
+      const file = new PrivateSocket(this.#server, path, this.#warn);
+      this.#socket = { file, opened: file.open() };
+    }
+    return this.#socket.opened;
   }
 
   announce(configuration: Configuration): void {
@@ -46,9 +52,7 @@ export class Listener {
   }
 
   stopListening(): void {
-    this.#server.close();
-    if (this.#path) removeSocket(this.#path);
-    this.#path = undefined;
+    this.#socket?.file.close();
   }
 
   disconnectAll(): void {

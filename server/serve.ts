@@ -1,11 +1,13 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { connect } from "../protocol/connection.ts";
-import { failure, messageOf } from "../protocol/errors.ts";
+import { failure } from "../protocol/errors.ts";
 import { LIMITS } from "../protocol/limits.ts";
-import type { Configuration, Params, Result } from "../protocol/schemas/methods.ts";
+import type { Params, Presenter, Result } from "../protocol/schemas/methods.ts";
 import type { Streams } from "../protocol/transport.ts";
 import { AskingMethods } from "./asking-methods.ts";
 import { Desk } from "./desk.ts";
+import { Journal } from "./journal/journal.ts";
+import { withLateEnd } from "./late-end.ts";
 import { Listener } from "./listener.ts";
 import { rehearse } from "./rehearse.ts";
 
@@ -24,30 +26,41 @@ export function serve(streams: Streams): Serving {
     requestShutdown = resolve;
   });
 
-  async function initialize(params: Params<"initialize">): Promise<Result<"initialize">> {
-    const result = asking.initialize(params);
-    desk.queue.present(params);
-    if (!desk.queue.canPresent) return result;
-    setImmediate(rehearse);
-    if (params.showing) desk.queue.hold(params.showing);
-    try {
-      return { ...result, socket: await listener.listen(params.socket) };
-    } catch (error) {
-      host.notify("warning", { message: `Other agents can't ask here: ${messageOf(error)}.` });
-      return result;
-    }
+  /** Where `initialize` said to listen. */
+  let namedSocket: string | undefined;
+
+  /** Resolves with the socket's path. A sidecar listens from when it first has a presenter. */
+  async function present(presenter: Presenter): Promise<string | undefined> {
+    desk.queue.present(presenter);
+    return desk.queue.canPresent ? listener.listen(namedSocket) : undefined;
   }
 
-  function configure({ auto, timeouts, presenter }: Params<"configure">): Configuration {
-    asking.requireInitialized();
+  async function initialize(params: Params<"initialize">): Promise<Result<"initialize">> {
+    const result = asking.initialize(params);
+    namedSocket = params.socket;
+    const socket = present(params);
+    if (desk.queue.canPresent) {
+      setImmediate(rehearse);
+      if (params.showing) desk.queue.hold(params.showing);
+    }
+    return { ...result, socket: await socket };
+  }
+
+  function configure({
+    auto,
+    timeouts,
+    presenter,
+  }: Params<"configure">): Result<"configure"> | Promise<Result<"configure">> {
     const { queue } = desk;
     const next = { auto: auto ?? desk.auto, timeouts: timeouts ?? queue.timeouts };
     if (next.auto !== desk.auto || next.timeouts !== queue.timeouts) listener.announce(next);
     desk.auto = next.auto;
     queue.allowTimeouts(next.timeouts);
-    if (presenter) queue.present(presenter);
-    return next;
+    return presenter ? present(presenter).then((socket) => ({ ...next, socket })) : next;
   }
+
+  /** Behind the asks that came first, and that wait for the journal. Keys never wait for it. */
+  const afterEarlierAsks = <T>(step: () => T | Promise<T>): T | Promise<T> => journal.inOrder([], step);
 
   function viewed(id: string) {
     asking.requireInitialized();
@@ -57,12 +70,9 @@ export function serve(streams: Streams): Serving {
     return { showing, sync };
   }
 
-  function receive({ id, intent, sequence, late }: Params<"intent">): void {
+  function receive({ id, intent, sequence, late }: Params<"intent">): void | Promise<void> {
     asking.requireInitialized();
-    if (late && intent.kind === "draft") {
-      desk.keepLateDraft(id, intent.editor, intent.text);
-      return;
-    }
+    if (late && intent.kind === "draft") return desk.keepLateDraft(id, intent.editor, intent.text);
     const { showing } = desk.queue;
     // These concern only the countdown, which dialogs have too.
     const needsNoView = showing?.id === id && (intent.kind === "touch" || intent.kind === "collapse");
@@ -70,29 +80,44 @@ export function serve(streams: Streams): Serving {
   }
 
   const host = connect(
-    { ...streams, maxFrameBytes: LIMITS.frameBytes },
+    { ...streams, input: withLateEnd(streams.input, () => journal.settled()), maxFrameBytes: LIMITS.frameBytes },
     {
       ...asking.handlers,
       initialize,
-      configure,
+      configure(params) {
+        asking.requireInitialized();
+        return afterEarlierAsks(() => configure(params));
+      },
       intent: receive,
       "view/sync": ({ id }) => viewed(id).sync(),
       "explain/progress": ({ id, text }) => desk.queue.showing?.explainer.progress(id, text),
-      ping: () => null,
+      ping: () => afterEarlierAsks(() => null),
       shutdown: () => requestShutdown(),
     },
   );
-  const desk: Desk = new Desk(host);
-  const listener = new Listener(desk);
+  const warn = (message: string): void => host.notify("warning", { message });
+  const journal: Journal = new Journal({
+    warn,
+    // A host forgets its keys when their view closes, so it hears nothing until the journal has them.
+    waiting(saved) {
+      streams.output.cork();
+      void saved.then(() => streams.output.uncork());
+    },
+  });
+  const desk: Desk = new Desk(host, journal);
+  const listener = new Listener(desk, warn);
 
   function cleanUp(): void {
-    desk.journal.flush();
+    // The socket first: the disk may be slow, and the host's patience short.
     listener.stopListening();
+    journal.flushAtExit();
   }
 
   const finished = Promise.race([host.closed, shutdownRequested]).then(async () => {
-    desk.queue.close();
-    cleanUp();
+    journal.close();
+    await afterEarlierAsks(() => desk.queue.close());
+    listener.stopListening();
+    await journal.saved();
     // The replies to the asks that just ended go out first.
     await nextTurn();
     listener.disconnectAll();

@@ -1,8 +1,9 @@
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { lstatSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { lstatSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { createConnection, type Server } from "node:net";
 import { dirname, join } from "node:path";
+import { isNobodyListening } from "../protocol/errors.ts";
 import { privacyFault, socketPath, USES_PIPES } from "../protocol/paths.ts";
 import { isRunning } from "./is-running.ts";
 
@@ -16,15 +17,15 @@ async function isLive(path: string): Promise<boolean> {
     await once(probe, "connect");
     return true;
   } catch (error) {
-    return !["ECONNREFUSED", "ENOENT"].includes((error as NodeJS.ErrnoException).code ?? "");
+    return !isNobodyListening(error);
   } finally {
     probe.destroy();
   }
 }
 
-async function bindOnce(server: Server, path: string): Promise<void> {
+async function bindOnce(server: Server, path: string): Promise<string | undefined> {
+  const made = USES_PIPES ? undefined : mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   if (!USES_PIPES) {
-    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     const fault = privacyFault(path);
     if (fault) throw new Error(fault);
     const existing = lstatSync(path, { throwIfNoEntry: false });
@@ -33,12 +34,44 @@ async function bindOnce(server: Server, path: string): Promise<void> {
     if (existing) rmSync(path, { force: true });
   }
   await once(server.listen(path), "listening");
+  return made;
 }
 
-/** Listens in a private folder, in place of a dead socket if need be. Throws the reason why it can't. */
-export function bind(server: Server, path: string): Promise<void> {
+/**
+ * Listens in a private folder, in place of a dead socket if need be, and resolves with the highest folder that it had
+ * to make. Throws the reason why it can't.
+ */
+export function bind(server: Server, path: string): Promise<string | undefined> {
   // A sidecar that quits removes the folder when it is empty, which may be just after this one made it.
   return bindOnce(server, path).catch(() => bindOnce(server, path));
+}
+
+/** Tells one file at this path from the next. Undefined when there is none. */
+export function identityOf(path: string): string | undefined {
+  if (USES_PIPES) return undefined;
+  try {
+    const { dev, ino } = lstatSync(path, { bigint: true });
+    return `${dev} ${ino}`;
+  } catch {
+    return undefined;
+  }
+}
+
+function moved(from: string, to: string): boolean {
+  try {
+    renameSync(from, to);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Closes a server whose file is gone. Node deletes whatever has the path then, even another sidecar's live socket. */
+export function closeSparing(server: Server, path: string): void {
+  const aside = `${path}.${process.pid}`;
+  const wasTaken = moved(path, aside);
+  server.close();
+  if (wasTaken) moved(aside, path);
 }
 
 /** Removes the sockets of hosts that were killed together with their sidecars. */

@@ -51,7 +51,9 @@ export const requests = {
     params: Configuration.partial().extend({
       presenter: Presenter.optional().describe("Replaces what `initialize` said. An open questionnaire moves over."),
     }),
-    result: Configuration,
+    result: Configuration.extend({
+      socket: z.string().optional().describe("Where the sidecar listens, in the reply to a `presenter` that presents."),
+    }),
   },
   ask: {
     from: "host",

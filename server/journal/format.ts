@@ -9,6 +9,7 @@ export const Entry = z.object({
   askedAt: z.number().describe("Milliseconds since 1970. It keeps the queue's order across a restart."),
   sequence: z.int().describe("Of the last intent applied."),
   acknowledged: z.boolean(),
+  openIn: z.int().min(1).optional().describe("The process id of the sidecar, while an asker waits there."),
   state: State,
   call: Call,
 });

@@ -1,74 +1,158 @@
-import { messageOf } from "../../protocol/errors.ts";
 import { journalDirectory } from "../../protocol/paths.ts";
-import { pathOf, prune, readEntry, setAside, writeEntry } from "./files.ts";
+import { holdsInput } from "../questionnaire/state.ts";
+import { prune, type Reading, readEntry, setAside } from "./files.ts";
 import type { Entry } from "./format.ts";
+import { patiently } from "./patience.ts";
+import { Writer } from "./writer.ts";
 
-const WRITE_DELAY_MS = 100;
 const ENDINGS_BETWEEN_PRUNES = 50;
-/** Entries that the disk would not take stay in memory, so that resuming and reopening still work. */
-const UNWRITTEN_KEPT = 20;
+const RECENT_KEPT = 20;
+/** A host kills a sidecar that takes a second to shut down. */
+const CLOSING_MS = 200;
+const FIX = "Fix that folder, or name another in ASK_SIDECAR_STATE_DIR.";
 
-/** Keeps questionnaires on disk. It never throws: a fault costs a warning, not the question. */
+export interface Lookup {
+  entry?: Entry;
+  /** The file may hold more, and could not be read. */
+  isUnread?: boolean;
+}
+
+interface JournalEvents {
+  warn(message: string): void;
+  /** Nobody may hear of the change that is being saved until `saved` resolves, which takes a second at most. */
+  waiting(saved: Promise<void>): void;
+}
+
+/** Keeps questionnaires on disk. A fault or a slow disk costs a warning, not the question. */
 export class Journal {
   readonly #warn: (message: string) => void;
-  readonly #due = new Map<string, Entry>();
-  readonly #unwritten = new Map<string, Entry>();
-  #timer: NodeJS.Timeout | undefined;
+  readonly #closing = new AbortController();
+  readonly #writer: Writer;
+  /** What was last saved, and its number among all saves. */
+  readonly #recent = new Map<string, { entry: Entry; number: number }>();
+  #saves = 0;
+  #lastStep: Promise<unknown> | undefined;
   #endings = 0;
-  #warned = false;
+  #warnedOfSlowness = false;
 
-  constructor(warn: (message: string) => void) {
+  constructor({ warn, waiting }: JournalEvents) {
     this.#warn = warn;
+    const failed = (cause: string): void =>
+      warn(
+        `Drafts can't be saved in ${journalDirectory()} (${cause}). Questions still work, but a crash would lose ` +
+          `them. ${FIX}`,
+      );
+    this.#writer = new Writer({ failed, waiting, slow: () => this.#warnOfSlowness() }, this.#closing.signal);
   }
 
-  load(id: string): Entry | undefined {
-    const held = this.#due.get(id) ?? this.#unwritten.get(id);
-    if (held) return held;
-    const reading = readEntry(pathOf(id));
-    if (reading.kind === "unreadable") {
-      const path = setAside(pathOf(id));
-      this.#warn(`A saved questionnaire can't be read (${reading.cause}), so it starts afresh. The file is ${path}`);
-    }
-    return reading.kind === "entry" ? reading.entry : undefined;
+  /** Resolves once all that went to `saveNow` is on disk, or the disk has proved slow or unwritable. */
+  async saved(): Promise<void> {
+    await this.#writer.saved;
   }
 
-  /** Writes a moment later, off the path of the key press. */
+  /**
+   * Looks up `ids` and runs `step` with what it finds. Reads overlap, but steps run in the order of these calls, and
+   * at once when there is nothing to wait for.
+   */
+  inOrder<T>(ids: string[], step: (found: Lookup[]) => T | Promise<T>): T | Promise<T> {
+    if (ids.length === 0 && !this.#lastStep) return step([]);
+    const lookups = Promise.all(ids.map((id) => this.#lookUp(id)));
+    // In a box, so that the next step does not wait for a promise that this one returns.
+    const ran = Promise.all([lookups, this.#lastStep]).then(([found]) => ({ value: step(found.map((now) => now())) }));
+    const finish = (): void => {
+      if (this.#lastStep === last) this.#lastStep = undefined;
+    };
+    const last = ran.then(finish, finish);
+    this.#lastStep = last;
+    return ran.then(({ value }) => value);
+  }
+
+  /** Resolves once no step so far waits for the disk, to read or to write. */
+  async settled(): Promise<void> {
+    await this.#lastStep;
+    await this.saved();
+  }
+
+  /** Call it when a questionnaire opens, so that its state does not replace a file that could not be read. */
+  begin(id: string, { isUnread = false }: Lookup): void {
+    this.#writer.spare(id, isUnread);
+  }
+
   saveSoon(id: string, entry: Entry): void {
-    this.#due.set(id, entry);
-    this.#timer ??= setTimeout(() => this.flush(), WRITE_DELAY_MS);
+    this.#remember(id, entry);
+    this.#writer.saveSoon(id, entry);
   }
 
   saveNow(id: string, entry: Entry): void {
-    this.#due.delete(id);
-    this.#unwritten.delete(id);
-    try {
-      writeEntry(pathOf(id), entry);
-      this.#warned = false;
-    } catch (error) {
-      this.#unwritten.set(id, entry);
-      for (const old of [...this.#unwritten.keys()].slice(0, -UNWRITTEN_KEPT)) this.#unwritten.delete(old);
-      if (this.#warned) return;
-      this.#warned = true;
-      this.#warn(
-        `Drafts can't be saved in ${journalDirectory()} (${messageOf(error)}). Questions still work, but a crash ` +
-          "would lose them. Fix that folder, or name another in ASK_SIDECAR_STATE_DIR.",
-      );
-    }
-  }
-
-  flush(): void {
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
-    for (const [id, entry] of this.#due) this.saveNow(id, entry);
+    this.#remember(id, entry);
+    this.#writer.saveNow(id, entry);
   }
 
   /** Call it after an ending, when nobody waits on the sidecar. */
   tidy(): void {
-    if (this.#endings++ % ENDINGS_BETWEEN_PRUNES !== 0) return;
-    try {
-      prune();
-    } catch {
-      // A folder that can't be pruned can't be written either, and that has its warning.
+    if (this.#endings++ % ENDINGS_BETWEEN_PRUNES === 0) void prune();
+  }
+
+  /** In a moment, nobody waits for the disk any more. Writing goes on. */
+  close(): void {
+    setTimeout(() => this.#closing.abort(), CLOSING_MS).unref();
+  }
+
+  flushAtExit(): void {
+    this.#writer.flushAtExit();
+  }
+
+  #remember(id: string, entry: Entry): void {
+    this.#recent.delete(id);
+    this.#recent.set(id, { entry, number: ++this.#saves });
+    // A step that waits may need any of them.
+    if (this.#lastStep || this.#recent.size <= RECENT_KEPT) return;
+    for (const old of [...this.#recent.keys()].slice(0, -RECENT_KEPT)) this.#recent.delete(old);
+  }
+
+  /** Resolves with a function, since an earlier step may save the entry between the read and its use. */
+  async #lookUp(id: string): Promise<() => Lookup> {
+    const savesBefore = this.#saves;
+    const inMemory = (entry: Entry): Lookup => ({ entry, isUnread: this.#writer.isSpared(id) });
+    const held = this.#writer.unwritten(id);
+    // A file that was passed over gets another chance, unless the person has done something since.
+    const prefersFile = !held || (this.#writer.isSpared(id) && !held.state.ending && !holdsInput(held.state));
+    const reading = prefersFile ? await patiently(this.#read(id), this.#closing.signal) : undefined;
+    return () => {
+      const recent = this.#recent.get(id);
+      if (recent && recent.number > savesBefore) return inMemory(recent.entry);
+      if (reading === "slow") this.#warnOfSlowness();
+      else if (reading?.kind === "found") return { entry: reading.stored };
+      else if (reading && reading.kind !== "unavailable") return {};
+      const known = held ?? recent?.entry;
+      if (known) return inMemory(known);
+      if (typeof reading === "object") {
+        this.#warn(
+          `A saved questionnaire can't be read just now (${reading.cause}), so its drafts are not shown, and new ones ` +
+            `may not be saved. The file is left as it is: ${reading.path}`,
+        );
+      }
+      return { isUnread: true };
+    };
+  }
+
+  async #read(id: string): Promise<Reading> {
+    const savesBefore = this.#saves;
+    const reading = await readEntry(id);
+    // After a slow read, the file may no longer be the one that was read.
+    if (reading.kind === "damaged" && (this.#recent.get(id)?.number ?? 0) <= savesBefore) {
+      const path = await setAside(reading.path);
+      this.#warn(`A saved questionnaire can't be read (${reading.cause}), so it starts afresh. The file is ${path}`);
     }
+    return reading;
+  }
+
+  #warnOfSlowness(): void {
+    if (this.#warnedOfSlowness || this.#closing.signal.aborted) return;
+    this.#warnedOfSlowness = true;
+    this.#warn(
+      `The disk that holds ${journalDirectory()} is slow. Questions still work, but drafts are saved late, so a ` +
+        "crash or a quit may lose the newest. Name a folder on a faster disk in ASK_SIDECAR_STATE_DIR.",
+    );
   }
 }

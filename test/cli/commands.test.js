@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import { waitUntilSaved } from "../faults/traces.js";
 import { startProgram } from "../support/program.js";
 import { makeScratch, ROOT, SYSTEM_NODE } from "../support/scratch.js";
 import { CLI, startSidecar } from "../support/sidecar.js";
@@ -123,6 +124,22 @@ describe("inbox", () => {
     await until(() => scratch.processes().length === 0, "the sidecar to exit");
   });
 
+  it("leaves a question that it quit on as not answered, and its key resumes it", async () => {
+    const { scratch, inbox } = await openInbox();
+    const ask = (env) => startCommand(scratch, ["ask", "--key", "k"], { input: JSON.stringify(DEPLOY), env });
+    const asker = ask();
+    await panelWith(inbox, "Deploy now?");
+    inbox.press("down");
+    await waitUntilSaved(scratch, '"cursor":1');
+    expect((await runCommand(scratch, ["doctor"])).stdout).toMatch(/\[open\] A script.*Deploy now\?/);
+    inbox.press("ctrl+c");
+    await asker.exited;
+    expect((await runCommand(scratch, ["doctor"])).stdout).toMatch(/\[not answered\] A script.*Deploy now\?/);
+    const parent = await startSidecar({ scratch });
+    ask({ ASK_SIDECAR_SOCKET: parent.socket });
+    expect((await parent.waitForView()).cursor).toBe(1);
+  });
+
   it("needs a terminal", async () => {
     const ended = await runCommand(makeScratch(), ["inbox"]);
     expect(ended).toMatchObject({ code: 1, stderr: expect.stringContaining("needs a terminal") });
@@ -149,6 +166,29 @@ describe("doctor", () => {
     expect(stdout).toMatch(/A headless agent asks +the parent's screen/);
     expect(stdout).toContain("[submitted, not delivered] Deploy now?");
     expect(stdout).toContain("(it is damaged)");
+  });
+
+  it.each([
+    ["was withdrawn", (_, abort) => abort.abort()],
+    ["lost its sidecar", (host) => host.kill("SIGKILL")],
+  ])("lists a questionnaire that %s as not answered", async (_, end) => {
+    const host = await startSidecar();
+    const abort = new AbortController();
+    const asked = host.ask(DEPLOY, { key: "deploy", signal: abort.signal });
+    await waitUntilSaved(host.scratch, "Deploy now?");
+    end(host, abort);
+    await Promise.allSettled([asked]);
+    expect((await runCommand(host.scratch, ["doctor"])).stdout).toContain("[not answered] Deploy now?");
+  });
+
+  it("says why the sidecar does not start, and points to the trace rather than to itself", async () => {
+    const scratch = makeScratch();
+    const breaks = 'if (/sidecar\\.cjs$/.test(process.argv[1])) { console.error("no such module"); process.exit(7); }';
+    const env = { NODE_OPTIONS: `--require ${JSON.stringify(scratch.write("breaks.cjs", breaks))}` };
+    const { code, stdout } = await runCommand(scratch, ["doctor"], { env });
+    expect(code).toBe(1);
+    expect(stdout).toMatch(/does not start: .*code 7: no such module.*ASK_SIDECAR_LOG=FILE/s);
+    expect(stdout).not.toContain("ask-sidecar doctor");
   });
 
   it("fails, and gives the fix, when the journal can't be written", async () => {
