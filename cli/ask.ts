@@ -1,5 +1,6 @@
+import { unspentKey } from "../server/journal/printed.ts";
 import { readCallFile } from "./call-file.ts";
-import { Interruption } from "./exit.ts";
+import { complain, Interruption } from "./exit.ts";
 import { reachPerson } from "./person.ts";
 
 interface AskOptions {
@@ -12,17 +13,23 @@ const printed = (text: string): Promise<void> =>
     process.stdout.on("error", reject).write(text, (error) => (error ? reject(error) : resolve()));
   });
 
-export async function runAsk(file: string | undefined, { key, name }: AskOptions): Promise<void> {
+export async function runAsk(file: string | undefined, { key: given, name }: AskOptions): Promise<void> {
   const call = await readCallFile(file === "-" ? undefined : file);
   const interruption = new Interruption();
   const person = await reachPerson(interruption);
   try {
     const origin = person.isHere ? name : { name: name ?? "A script", cwd: process.cwd() };
+    const warnings: string[] = [];
+    const unspent = given === undefined ? undefined : await unspentKey(given, origin, (text) => warnings.push(text));
+    const key = unspent?.key;
     const { text, details } = await person.asker.ask({ arguments: call, key, origin }, interruption.signal);
     // stdout may be the terminal that the panel was on.
     person.release();
     await printed(`${text}\n`);
-    if (key !== undefined && details.ending !== "interrupted") await person.asker.acknowledge({ key, origin });
+    if (unspent && details.ending !== "interrupted") {
+      await Promise.all([unspent.spend(), person.asker.acknowledge({ key: unspent.key, origin })]);
+    }
+    for (const warning of warnings) complain(warning);
     process.exitCode = interruption.exitCodeOf(details.ending);
   } finally {
     await person.close();
