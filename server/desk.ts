@@ -52,6 +52,7 @@ export class Desk {
   readonly journal: Journal;
   readonly queue: Queue;
   auto = false;
+  shownBeforeRestart: string | undefined;
 
   constructor(host: Connection, journal: Journal) {
     this.#host = host;
@@ -113,8 +114,10 @@ export class Desk {
     this.queue.checkRoom();
     const { call, state } = admission.questionnaire;
     const askedAt = performance.timeOrigin + performance.now();
-    // The sequence goes on, so that a host can tell this state from a blank one after a restart.
-    const sequence = (reopening && saved?.sequence) || 0;
+    // After a restart, a host replays its keys only on a state whose sequence has reached that of their view. So the
+    // sequence goes on when reopening, and starts past any in a file that the next sidecar may be able to read.
+    const isBesideFile = own.isUnread && id !== this.shownBeforeRestart;
+    const sequence = isBesideFile ? Date.now() : (reopening && saved?.sequence) || 0;
     const fresh: Entry = { version: 1, origin, askedAt, sequence, acknowledged: false, state, call };
     const entry = { ...(admission.kind === "resume" && saved ? { ...saved, call } : fresh), openIn: process.pid };
     this.journal.begin(id, own);

@@ -38,6 +38,7 @@ export function serve(streams: Streams): Serving {
   async function initialize(params: Params<"initialize">): Promise<Result<"initialize">> {
     const result = asking.initialize(params);
     namedSocket = params.socket;
+    desk.shownBeforeRestart = params.showing;
     const socket = present(params);
     if (desk.queue.canPresent) {
       setImmediate(rehearse);

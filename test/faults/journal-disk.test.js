@@ -5,7 +5,7 @@ import { makeScratch } from "../support/scratch.js";
 import { connectToSocket, startRawSidecar, startSidecar } from "../support/sidecar.js";
 import { until } from "../support/until.js";
 import { spoilDisk } from "./bad-disk.js";
-import { pick, text } from "./calls.js";
+import { INTERVIEW, pick, text } from "./calls.js";
 import { edit, send, startSupervised } from "./supervised.js";
 import { journalFiles, leftovers, waitUntilSaved } from "./traces.js";
 
@@ -15,6 +15,11 @@ const saved = (scratch) => journalFiles(scratch).map((path) => JSON.parse(readFi
 function scratchWith(fault) {
   const scratch = makeScratch();
   return Object.assign(scratch, { mend: spoilDisk(scratch, fault) });
+}
+
+function superviseOn(scratch, options) {
+  for (const name of ["NODE_OPTIONS", "ASK_TEST_DISK"]) vi.stubEnv(name, scratch.env[name]);
+  return startSupervised({ scratch, ...options });
 }
 
 async function withdraw(host, typed) {
@@ -32,9 +37,8 @@ describe("a disk that takes 5 s", () => {
     "for %s costs one warning at most, and neither the sidecar nor an answer",
     async (calls) => {
       const scratch = scratchWith({ calls, delayMs: 5000 });
-      for (const name of ["NODE_OPTIONS", "ASK_TEST_DISK"]) vi.stubEnv(name, scratch.env[name]);
       const warnings = [];
-      const host = await startSupervised({ scratch, handlers: { warning: ({ message }) => warnings.push(message) } });
+      const host = await superviseOn(scratch, { handlers: { warning: ({ message }) => warnings.push(message) } });
       const sidecars = scratch.processes();
       const own = host.ask(text());
       const shown = await host.nextView();
@@ -162,6 +166,27 @@ describe("a healthy file", () => {
     host.kill("SIGTERM");
     await host.exited;
     expect(readFileSync(path, "utf8")).toBe(content);
+  });
+
+  test("that was passed over, and is read after a restart, is given no key that was meant for the blank one", async () => {
+    const first = await startSidecar();
+    const { scratch } = first;
+    first.ask(INTERVIEW, { key: "k" });
+    await first.send("confirm");
+    await first.save("precious");
+    await first.request("shutdown");
+    await first.exited;
+    const mend = spoilDisk(scratch, { calls: ["readFile"], code: "EMFILE" });
+    const host = await superviseOn(scratch);
+    const asked = host.ask(INTERVIEW, { key: "k" });
+    const blank = await host.nextView();
+    // The file is at Review, where this Enter would submit.
+    await send(blank, "confirm");
+    mend();
+    await host.signal();
+    await until(() => blank.closed.aborted);
+    await host.sidecar.stop();
+    expect(await asked).toMatchObject({ interrupted: true, answers: [{ answer: "Sidebar" }, { custom: "precious" }] });
   });
 
   test("that was passed over gives way to a submitted answer", async () => {
