@@ -24,7 +24,7 @@ export async function runAsk(file: string | undefined, { key: given, name }: Ask
     const key = unspent?.key;
     const { text, details } = await person.asker.ask({ arguments: call, key, origin }, interruption.signal);
     // stdout may be the terminal that the panel was on.
-    person.release();
+    await person.release();
     await printed(`${text}\n`);
     if (unspent && details.ending !== "interrupted") {
       await Promise.all([unspent.spend(), person.asker.acknowledge({ key: unspent.key, origin })]);

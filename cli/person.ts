@@ -12,8 +12,8 @@ export interface Person {
   isHere: boolean;
   /** Writes to stderr, clear of any panel. */
   print(text: string): void;
-  /** Gives the terminal back. */
-  release(): void;
+  /** Gives the terminal back, once no more keys are on their way to a question. */
+  release(): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -25,7 +25,7 @@ export async function reachPerson(interruption: Interruption): Promise<Person> {
   if (rung.warning) complain(rung.warning);
   if ("asker" in rung) {
     const print = (text: string): void => void process.stderr.write(`${text}\n`);
-    return { asker: rung.asker, isHere: false, print, release: () => {}, close: async () => {} };
+    return { asker: rung.asker, isHere: false, print, release: async () => {}, close: async () => {} };
   }
   if (rung.kind !== "screen") throw nobodyToAsk();
   const { TerminalHost } = await import("./terminal/terminal-host.ts");

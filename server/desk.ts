@@ -107,7 +107,8 @@ export class Desk {
       return resultOf(details);
     };
     if ("ending" in admission) {
-      this.queue.release(id);
+      // A host that still shows it from before a restart must not say that it was withdrawn.
+      this.queue.release(id, admission.ending);
       return report(admission.questionnaire, admission.ending);
     }
 

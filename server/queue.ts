@@ -2,6 +2,7 @@ import { cleanLine, clip } from "../protocol/clean-text.ts";
 import type { Connection } from "../protocol/connection.ts";
 import { failure, nobodyAnswered } from "../protocol/errors.ts";
 import { LIMITS, RETRY_MS } from "../protocol/limits.ts";
+import type { Ending } from "../protocol/schemas/details.ts";
 import type { Presenter } from "../protocol/schemas/methods.ts";
 import type { OpenQuestionnaire } from "./open-questionnaire.ts";
 import { Showing, type Venue } from "./showing.ts";
@@ -51,7 +52,7 @@ export class Queue implements Venue {
     this.#open.splice(later < 0 ? this.#open.length : later, 0, open);
     open.closed.addEventListener("abort", () => {
       this.#open = this.#open.filter((other) => other !== open);
-      this.release(open.id);
+      this.release(open.id, open.entry.state.ending);
     });
     this.#fillScreen();
   }
@@ -61,14 +62,15 @@ export class Queue implements Venue {
   }
 
   /** Frees the screen if this questionnaire has it. */
-  release(id: string): void {
+  release(id: string, ending?: Ending): void {
     const screen = this.#screen;
     if (screen.kind !== "free" && screen.id === id) {
       this.#screen = { kind: "free" };
       if (screen.kind === "held") clearTimeout(screen.timer);
       else screen.showing.close();
-      const { label = "", showing = undefined } = screen.kind === "showing" ? screen : {};
-      this.host.notify("attention", { id, active: false, label, ending: showing?.ending });
+      const label = screen.kind === "showing" ? screen.label : "";
+      const told = this.abilities.reportsVisibility ? ending : undefined;
+      this.host.notify("attention", { id, active: false, label, ending: told });
     }
     this.#fillScreen();
   }

@@ -33,6 +33,7 @@ async function askWhoeverIsThere(call: ToolCall, front: Front, mayUseForm = true
   const { name = "MCP client", hasForms } = front.clientOf(call);
   const rung = await findRung({ client: name, screen: false, driver: mayUseForm && hasForms });
   trace("tool call", { client: name, asks: rung.kind });
+  if (rung.warning) console.error(`ask-sidecar: ${rung.warning}`);
   if (rung.kind === "driver") return askInForm(call, front);
   if (!("asker" in rung)) throw nobodyToAsk();
   return rung.asker.ask({ arguments: call.arguments, origin: { name, cwd: process.cwd() } }, call.request.signal);

@@ -22,6 +22,7 @@ export class TerminalHost implements Person {
   readonly #tui: TUI;
   readonly #keyboard = new Keyboard((message) => this.print(theme.fg("warning", message)));
   #panel: Panel | undefined;
+  #isLeaving = false;
 
   constructor(interruption: Interruption, options: Pick<SidecarOptions, "socket" | "handlers" | "attention"> = {}) {
     this.asker = new Sidecar({
@@ -34,12 +35,16 @@ export class TerminalHost implements Person {
     });
     // The first is the one in the hints, and Ctrl+J works in every terminal.
     getKeybindings().setUserBindings({ "tui.input.newLine": ["ctrl+j", "shift+enter"] });
-    this.#terminal = new StderrTerminal(() => interruption.interrupt("SIGHUP"));
+    const leave = (cause: "SIGINT" | "SIGHUP"): void => {
+      this.#isLeaving = true;
+      interruption.interrupt(cause);
+    };
+    this.#terminal = new StderrTerminal(() => leave("SIGHUP"));
     this.#tui = new TUI(this.#terminal);
     // With no panel there is one empty line, on which the cursor waits.
     this.#tui.addChild({ render: (width) => this.#panel?.render(width) ?? [""], invalidate: () => {} });
     this.#tui.addInputListener((data) => {
-      if (matchesKey(data, "ctrl+c")) interruption.interrupt("SIGINT");
+      if (matchesKey(data, "ctrl+c")) leave("SIGINT");
       else if (this.#keyboard.hasTarget) return undefined;
       else if (!this.#keyboard.feed(data)) this.#keyboard.keep(keystrokesOf(data));
       return { consume: true };
@@ -54,7 +59,9 @@ export class TerminalHost implements Person {
     this.#draw(panel);
   }
 
-  release(): void {
+  async release(): Promise<void> {
+    // The shell would run the rest of a sentence. Ctrl+C and a hang-up don't wait.
+    while (this.#keyboard.awaitsLateKeys && !this.#isLeaving) await sleep(LOOK_MS);
     this.#panel?.dispose();
     this.#mount(undefined);
     this.#keyboard.stop();
@@ -65,7 +72,7 @@ export class TerminalHost implements Person {
   }
 
   async close(): Promise<void> {
-    this.release();
+    await this.release();
     await this.asker.stop();
   }
 

@@ -62,7 +62,7 @@ export class Screen {
   }
 
   clear(ending?: Ending): void {
-    for (const id of this.#mirrors.keys()) this.close(id);
+    for (const id of this.#mirrors.keys()) this.close(id, ending);
     const held = this.#attention;
     this.#attention = undefined;
     if (held) this.#listener.attention?.({ ...held, active: false, ending });

@@ -112,6 +112,10 @@ export class KeyGuard<P extends Press> {
     if (this.#phase.kind === "shown") this.#phase.deafUntil = now + PAUSE_MS.keys;
   }
 
+  awaitsLateKeys(now: number): boolean {
+    return this.#phase.kind === "withdrawn" || now < this.#withdrawnAt + AGAIN_MS;
+  }
+
   /** Whether a press now would count. */
   listens(now: number): boolean {
     const phase = this.#phase;

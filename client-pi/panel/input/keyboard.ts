@@ -64,6 +64,11 @@ export class Keyboard {
     return !this.#target && performance.now() >= this.#guard.quietAt;
   }
 
+  /** Whether keys for a questionnaire that was withdrawn may still come. */
+  get awaitsLateKeys(): boolean {
+    return this.#guard.awaitsLateKeys(performance.now());
+  }
+
   /** Whether a key or a click would count now. */
   get listens(): boolean {
     return this.#guard.listens(performance.now());
