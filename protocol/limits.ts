@@ -3,6 +3,9 @@ export const PROTOCOL_VERSION = 1;
 /** How long an asker, and its place on the screen, wait for a sidecar that vanished to be started again. */
 export const RETRY_MS = 3000;
 
+/** A client with no person at it dismisses a question by itself, in a fraction of this. */
+export const TIME_TO_READ_MS = 1000;
+
 const MIB = 1024 * 1024;
 
 export const LIMITS = {

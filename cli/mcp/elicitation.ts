@@ -3,6 +3,7 @@
 import type { ElicitRequestFormParams, PrimitiveSchemaDefinition } from "@modelcontextprotocol/server";
 import { paragraphs } from "../../protocol/clean-text.ts";
 import { nobodyToAsk } from "../../protocol/errors.ts";
+import { TIME_TO_READ_MS } from "../../protocol/limits.ts";
 import type { FormDialog, FormField, FormReply } from "../../protocol/schemas/dialog.ts";
 import { trace } from "../../protocol/trace.ts";
 
@@ -14,8 +15,6 @@ export interface Elicited {
 }
 
 const ACTIONS = { accept: "submit", decline: "decline", cancel: "dismiss" } as const;
-/** A client with no person at it replies by itself, in a fraction of this. */
-const TIME_TO_READ_MS = 1000;
 
 /** A choice in an elicitation has a label and no more, so the rest goes into its field's description. */
 const legend = ({ items }: Select): string =>

@@ -68,6 +68,8 @@ export class DialogGuard implements KeyTarget {
   /** The questionnaire has left the screen. */
   close(ending: Ending | undefined): void {
     this.#closed = { ending };
+    // Another dialog may have taken the keys since the last look.
+    if (!editorHasFocus(this.#setting.tui)) this.#look();
     this.#setting.keyboard.close(this, ending);
   }
 

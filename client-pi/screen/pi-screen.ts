@@ -1,5 +1,6 @@
-import { messageOf } from "../../protocol/errors.ts";
+import { messageOf, nobodyToAsk } from "../../protocol/errors.ts";
 import type { ShownView } from "../../protocol/host/shown-view.ts";
+import { TIME_TO_READ_MS } from "../../protocol/limits.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
 import type { Intent } from "../../protocol/schemas/intent.ts";
 import type { Params, Presenter, Result } from "../../protocol/schemas/methods.ts";
@@ -22,6 +23,8 @@ export class PiScreen implements Audience {
   readonly #keyboard: Keyboard;
   #releaseAttention: (() => void) | undefined;
   #dialogGuard: DialogGuard | undefined;
+  /** pi's RPC client has given a reply to this questionnaire that shows a person is there. */
+  #isAttended = false;
 
   constructor(session: Session) {
     this.#session = session;
@@ -64,6 +67,7 @@ export class PiScreen implements Audience {
     if (this.#cleared.signal.aborted) this.#dialogGuard?.dispose();
     else this.#dialogGuard?.close(ending);
     this.#dialogGuard = undefined;
+    this.#isAttended = false;
   }
 
   "dialog/select"(dialog: Params<"dialog/select">, signal: AbortSignal): Promise<Result<"dialog/select">> {
@@ -108,6 +112,11 @@ export class PiScreen implements Audience {
     // pi's RPC mode can't take a dialog back from its client.
     const tellClient = (): void => this.#session.warn("That dialog was withdrawn, so a reply to it no longer counts.");
     signal.addEventListener("abort", tellClient);
-    return dialog.show(signal).finally(() => signal.removeEventListener("abort", tellClient));
+    const shownAt = performance.now();
+    const reply = await dialog.show(signal).finally(() => signal.removeEventListener("abort", tellClient));
+    this.#isAttended ||= reply !== null || performance.now() - shownAt >= TIME_TO_READ_MS;
+    // A dismissed list would decline. A dismissed text box only leads to a list.
+    if (!this.#isAttended && !dialog.isTextBox) throw nobodyToAsk();
+    return reply;
   }
 }

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { askUser } from "../support/model.js";
 import { LINES, startRpcPi } from "../support/pi.js";
@@ -84,6 +85,18 @@ describe.each(LINES)("on $name pi in RPC mode", (line) => {
     pick(await ask(pi, { questions: [LAYOUT, EXTRAS] }), "Top bar");
     (await nextList()).dismiss();
     expect(await pi.model.nextResult()).toMatchObject({ cancelled: true, answers: [layout] });
+  });
+
+  test("a client that cancels every dialog at once has declined nothing, but one that takes a second has", async () => {
+    const pi = await startRpcPi(line);
+    (await ask(pi, { questions: [NAME] })).dismiss();
+    (await pi.nextDialog()).dismiss();
+    expect(await pi.model.nextResultText()).toContain("nobody to ask");
+
+    const list = await ask(pi, { questions: [LAYOUT] });
+    await sleep(1100);
+    list.dismiss();
+    expect((await pi.model.nextResult()).guidance).toContain("The user declined");
   });
 
   test("a reply that is off the list or of the wrong shape is an error, and the next call works", async () => {

@@ -1,9 +1,12 @@
 // Installing us adds a tool and a sentence to pi's request, and changes nothing else in it.
+import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { guidance } from "../../protocol/tool.ts";
 import { LINES, NEW, OLD, startPi } from "../support/pi.js";
 import { makeScratch, ROOT, SYSTEM_NODE } from "../support/scratch.js";
+import { until } from "../support/until.js";
 import { fixture } from "./neighbour.js";
 
 const SENTENCE = guidance("ask_user");
@@ -12,11 +15,14 @@ const SUBAGENTS = join(ROOT, "node_modules/pi-subagents");
 /** The bodies of two turns' requests, with the scratch folder's name taken out. */
 async function requestsOf(line, packages) {
   const scratch = makeScratch();
-  const args = [join(ROOT, "test/client-pi/fixtures/mcp-server.mjs")];
+  const listed = join(scratch.root, "listed");
+  const args = [join(ROOT, "test/client-pi/fixtures/mcp-server.mjs"), listed];
   const tides = { command: SYSTEM_NODE, args, description: "Tide tables" };
   scratch.write("agent/mcp.json", { mcpServers: { tides } });
   scratch.write("agent/agents/helper.md", "---\nname: helper\ndescription: Helps\nadvertise: true\n---\nYou help.\n");
   const pi = await startPi(line, { scratch, ours: false, settings: { packages } });
+  // Until pi has the server's tools, its prompt says that it is connecting.
+  if (line === NEW) await until(() => existsSync(listed)).then(() => sleep(1000));
   const bodies = [];
   for (const message of ["Hello.", "And again."]) {
     pi.send(message);

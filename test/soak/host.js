@@ -39,7 +39,7 @@ function show(shown) {
 const sidecar = new Sidecar({
   script: process.argv[2],
   client: "soak",
-  presenter: { presents: "view" },
+  presenter: { presents: "view", reportsVisibility: true },
   show,
   handlers: { warning: ({ message }) => process.send({ event: "warning", message }) },
 });
