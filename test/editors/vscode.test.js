@@ -1,13 +1,24 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
 import { TOOL } from "../../protocol/tool.ts";
 import { cleanUp } from "../support/cleanup.js";
 import { sidecarOf, signal, waitUntilGone } from "../support/processes.js";
 import { CLI } from "../support/sidecar.js";
 import { until } from "../support/until.js";
-import { CACHE, LONG, NAME, THREE_QUESTIONS } from "./support/calls.js";
+import {
+  BRIEFLY,
+  CACHE,
+  DROP,
+  LONG,
+  NAME,
+  PAST_THE_TIME_OUT_MS,
+  THREE_CHOICES,
+  THREE_QUESTIONS,
+} from "./support/calls.js";
 import { waitUntilSaved } from "./support/journal.js";
+import { holdKey } from "./support/typist.js";
 import { startVsCode } from "./support/vscode.js";
 
 let code;
@@ -26,6 +37,19 @@ const paneText = () =>
 async function typeAndAccept(text) {
   await code.type(text);
   await code.press("Enter");
+}
+
+/** Opens an empty editor. The call is made with the first key in it. */
+async function askOnceTyping(call) {
+  await code.command("workbench.action.files.newUntitledFile");
+  await code.page.locator(".monaco-editor.focused").waitFor();
+  await code.inside(({ vscode, reportEnd }, call) => {
+    const typing = vscode.window.onDidChangeTextEditorSelection(({ kind }) => {
+      if (kind !== vscode.TextEditorSelectionChangeKind.Keyboard) return;
+      typing.dispose();
+      reportEnd(vscode.commands.executeCommand("askSidecar.ask", call).then(({ text }) => text));
+    });
+  }, call);
 }
 
 test("another extension asks three questions, and gets the answers", async () => {
@@ -125,14 +149,7 @@ test("a text box that was pushed aside comes back with its text", async () => {
 });
 
 test("a question that arrives during typing takes none of the keys", async () => {
-  await code.command("workbench.action.files.newUntitledFile");
-  await code.page.locator(".monaco-editor.focused").waitFor();
-  await code.inside(({ vscode, reportEnd }, call) => {
-    const typing = vscode.window.onDidChangeTextEditorSelection(() => {
-      typing.dispose();
-      reportEnd(vscode.commands.executeCommand("askSidecar.ask", call).then(({ text }) => text));
-    });
-  }, NAME);
+  await askOnceTyping(NAME);
   await code.page.keyboard.type("1 2 3 4 5 6 \n", { delay: 50 });
   await code.dialog("What is it called?");
   await typeAndAccept("meant");
@@ -163,7 +180,105 @@ test("a time-out withdraws the picker", async () => {
   await code.ask({ ...CACHE, timeoutSeconds: 4 });
   await code.dialog("Which cache?");
   expect((await code.result()).answers).toEqual([{ tab: "Cache", answer: "Memcached", timedOut: true }]);
-  await code.page.locator(".statusbar").getByText("withdrawn").waitFor();
+  await code.page
+    .locator(".statusbar")
+    .getByText(/timed out|withdrawn/)
+    .waitFor();
+});
+
+test("the countdown waits while typing holds the question back, and runs once it is shown", async () => {
+  await askOnceTyping({ ...CACHE, ...BRIEFLY });
+  await code.page.keyboard.type("1".repeat(PAST_THE_TIME_OUT_MS / 100), { delay: 100 });
+  expect(code.waiting("ended")).toEqual([]);
+  await code.widget.filter({ hasText: "Which cache?" }).waitFor();
+  expect((await code.result()).answers[0].timedOut).toBe(true);
+  await code.command("workbench.action.revertAndCloseActiveEditor");
+});
+
+test("the countdown waits while the question is in the status bar", async () => {
+  await code.ask({ ...CACHE, ...BRIEFLY });
+  await code.widget.filter({ hasText: "Which cache?" }).waitFor();
+  await code.press("F1");
+  await sleep(PAST_THE_TIME_OUT_MS);
+  expect(code.waiting("ended")).toEqual([]);
+  await code.press("Escape");
+  await code.page.locator(".statusbar").getByText("A question waits").click();
+  expect((await code.result()).answers[0].timedOut).toBe(true);
+});
+
+test("the countdown waits while a box has text in it", async () => {
+  await code.ask({ ...NAME, ...BRIEFLY });
+  await code.dialog("What is it called?");
+  await code.type("half a thou");
+  await sleep(PAST_THE_TIME_OUT_MS);
+  expect(code.waiting("ended")).toEqual([]);
+  await typeAndAccept("ght");
+  expect((await code.result()).answers).toEqual([{ tab: "Name", custom: "half a thought" }]);
+});
+
+test("the countdown runs again after the sidecar dies", async () => {
+  await code.ask({ ...CACHE, timeoutSeconds: 4 });
+  await code.dialog("Which cache?");
+  const first = await sidecarOf(code.hostPid);
+  await code.closedBy(() => signal(first, "SIGKILL"));
+  expect((await code.result()).answers[0].timedOut).toBe(true);
+});
+
+test("a box that is withdrawn takes the rest of the sentence, and the next question takes none of it", async () => {
+  await code.inside(
+    ({ vscode, reportEnd }, call) => {
+      globalThis.asking = new vscode.CancellationTokenSource();
+      reportEnd(
+        vscode.commands.executeCommand("askSidecar.ask", call, globalThis.asking.token).then(({ text }) => text),
+      );
+    },
+    { question: "Why is it slow?" },
+  );
+  await code.ask(DROP);
+  await code.dialog("Why is it slow?");
+  await code.type("the index ");
+  await code.inside(() => globalThis.asking.cancel());
+  expect(await code.result()).toMatchObject({ interrupted: true });
+  await code.page.keyboard.type("is missing\n", { delay: 100 });
+  await code.page.locator(".notifications-toasts").getByText("withdrawn. Not sent: the index is missing").waitFor();
+  await code.dialog("Drop the production table?");
+  await code.row("2. No").click();
+  expect((await code.result()).answers[0].answer).toBe("No");
+  await code.command("notifications.clearAll");
+});
+
+const holdEnter = (pause) => holdKey(() => void code.press("Enter"), pause);
+
+test.each([250, 660])("a held Enter that repeats after %i ms answers one dialog", async (pause) => {
+  await code.ask(THREE_CHOICES);
+  await code.dialog("First?");
+  await holdEnter(pause);
+  await code.dialog("Second?");
+  await code.press("Escape");
+  expect(await code.result()).toMatchObject({ cancelled: true, answers: [{ tab: "One", answer: "A" }] });
+});
+
+test("a held Enter does not answer the next questionnaire", async () => {
+  await code.ask(CACHE);
+  await code.ask(DROP);
+  await code.dialog("Which cache?");
+  await holdEnter(660);
+  expect((await code.result()).answers[0].answer).toBe("Memcached");
+  expect(code.waiting("ended")).toEqual([]);
+  await code.dialog("Drop the production table?");
+  await code.row("2. No").click();
+  expect((await code.result()).answers[0].answer).toBe("No");
+});
+
+test("Enter pressed for each dialog as it appears goes through", async () => {
+  await code.ask(THREE_CHOICES);
+  await code.dialog("First?");
+  for (const text of ["First?", "Second?", "Third?", "Submit"]) {
+    await code.widget.filter({ hasText: text }).waitFor();
+    await code.press("Enter");
+    await sleep(200);
+  }
+  expect((await code.result()).answers.map(({ answer }) => answer)).toEqual(["A", "A", "A"]);
 });
 
 test("icons, links and markup in a call stay text", async () => {
@@ -220,8 +335,9 @@ test("when the sidecar dies, the question comes back with its answers and its dr
   await code.dialog("What is it called?");
   await code.type("half a thou");
   await waitUntilSaved(code.scratch, "the platform team");
-  const first = await sidecarOf(code.hostPid);
-  await code.closedBy(() => signal(first, "SIGKILL"));
+  signal(await sidecarOf(code.hostPid), "SIGKILL");
+  // The old box stays for up to two seconds, and the new one looks the same.
+  await sleep(2500);
   await code.dialog("What is it called?");
   await typeAndAccept("ght");
   await code.dialog("Submit");

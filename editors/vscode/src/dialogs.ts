@@ -1,8 +1,10 @@
 import * as vscode from "vscode";
+import type { Ending } from "../../../protocol/schemas/details.ts";
 import type { InputDialog, InputReply, SelectDialog, SelectReply } from "../../../protocol/schemas/dialog.ts";
-import type { ArrivalGuard } from "./arrival-guard.ts";
+import type { KeyGuard } from "./key-guard.ts";
 import { type Control, inputBoxFor, quickPickFor } from "./quick-inputs.ts";
 import { needsReadingPane, ReadingPane } from "./reading-pane.ts";
+import { WithdrawnInput } from "./withdrawn-input.ts";
 
 const DISMISS: vscode.QuickInputButton = { iconPath: new vscode.ThemeIcon("close"), tooltip: "Dismiss (Escape)" };
 
@@ -17,7 +19,10 @@ const bindEscape = (on: boolean): Thenable<void> =>
  */
 export class Dialogs implements vscode.Disposable {
   #open: { show(): void; escape(): void } | undefined;
-  readonly #guard: ArrivalGuard;
+  /** Kept until the next dialog opens. */
+  #withdrawn: WithdrawnInput | undefined;
+  readonly #guard: KeyGuard;
+  readonly #holdCountdown: (held: boolean) => void;
   /** The text of the last box that closed without being accepted. */
   #draft: { dialog: string; text: string } | undefined;
   readonly #pane = new ReadingPane();
@@ -37,25 +42,34 @@ export class Dialogs implements vscode.Disposable {
     }),
   );
 
-  constructor(guard: ArrivalGuard) {
+  /** The countdown runs only while a dialog is in view with no text in it. */
+  constructor(guard: KeyGuard, holdCountdown: (held: boolean) => void) {
     this.#guard = guard;
+    this.#holdCountdown = holdCountdown;
     // The window keeps the binding when an extension host crashes with a dialog open.
     void bindEscape(false);
   }
 
   select(dialog: SelectDialog, signal: AbortSignal): Promise<SelectReply> {
-    return this.#present(dialog, quickPickFor(dialog), signal);
+    return this.#present(dialog, () => quickPickFor(dialog), signal);
   }
 
   async input(dialog: InputDialog, signal: AbortSignal): Promise<InputReply> {
     const identity = JSON.stringify(dialog);
-    const control = inputBoxFor(dialog, this.#draft?.dialog === identity ? this.#draft.text : undefined);
-    control.input.onDidChangeValue((text) => {
-      this.#draft = { dialog: identity, text };
-    });
-    const reply = await this.#present(dialog, control, signal);
+    const makeBox = (): Control<InputReply> => {
+      const control = inputBoxFor(dialog, this.#draft?.dialog === identity ? this.#draft.text : undefined);
+      control.input.onDidChangeValue((text) => {
+        this.#draft = { dialog: identity, text };
+      });
+      return control;
+    };
+    const reply = await this.#present(dialog, makeBox, signal);
     if (reply) this.#draft = undefined;
     return reply;
+  }
+
+  questionnaireLeft(ending: Ending | undefined): void {
+    void this.#withdrawn?.announce(ending);
   }
 
   dispose(): void {
@@ -64,58 +78,69 @@ export class Dialogs implements vscode.Disposable {
 
   async #present<Reply>(
     dialog: SelectDialog | InputDialog,
-    control: Control<Reply>,
+    makeControl: () => Control<Reply>,
     signal: AbortSignal,
   ): Promise<Reply | null> {
-    try {
-      await this.#guard.pauseInTyping(signal);
-      signal.throwIfAborted();
-      if (needsReadingPane(dialog)) this.#pane.open(dialog);
-      return await this.#awaitReply(control, signal);
-    } finally {
-      control.input.dispose();
-    }
+    // A new questionnaire waits for the last one's sentence. After a restart, the same dialog takes over at once.
+    if (!this.#guard.deaf) this.#withdrawn?.close();
+    await this.#withdrawn?.closed;
+    await this.#guard.pauseInTyping(signal);
+    signal.throwIfAborted();
+    this.#withdrawn = undefined;
+    if (needsReadingPane(dialog)) this.#pane.open(dialog);
+    return this.#awaitReply(makeControl(), signal);
   }
 
   #awaitReply<Reply>({ input, show, read }: Control<Reply>, signal: AbortSignal): Promise<Reply | null> {
     const startingText = input.value;
     let visible = false;
+    let ended = false;
     return new Promise((resolve, reject) => {
+      const report = (): void => this.#holdCountdown(!visible || input.value !== "");
       const setVisible = (value: boolean): Thenable<void> => {
         visible = value;
+        report();
         return bindEscape(value);
       };
       const end = (): void => {
+        ended = true;
         signal.removeEventListener("abort", withdraw);
-        hiding.dispose();
+        listeners.dispose();
         setVisible(false);
         this.#open = undefined;
         this.#waiting.hide();
         this.#pane.close();
       };
-      const reply = (value: Reply | null | undefined): void => {
-        if (value === undefined || this.#guard.deaf) return;
+      const reply = async (value: Reply | null | undefined): Promise<void> => {
+        if (!(await this.#guard.admitsPress()) || value === undefined || ended) return;
         end();
+        input.dispose();
         resolve(value);
       };
       const withdraw = (): void => {
+        const wasVisible = visible;
+        // If a restarted sidecar sends it again, it is as unexpected as a new one.
+        if (!wasVisible) this.#guard.arm();
         end();
-        vscode.window.setStatusBarMessage("$(question) The question was withdrawn", 5000);
+        this.#withdrawn = new WithdrawnInput(input, wasVisible);
         reject(signal.reason);
       };
-      const hiding = input.onDidHide(() => {
-        setVisible(false);
-        this.#waiting.show();
-      });
+      const listeners = vscode.Disposable.from(
+        input.onDidHide(() => {
+          setVisible(false);
+          this.#waiting.show();
+        }),
+        input.onDidChangeValue((text) => {
+          report();
+          if (!this.#guard.deaf || text === startingText) return;
+          // The user is typing somewhere else, so the focus goes back there.
+          input.hide();
+          input.value = startingText;
+        }),
+        input.onDidAccept(() => reply(read())),
+        input.onDidTriggerButton(() => reply(null)),
+      );
       signal.addEventListener("abort", withdraw);
-      input.onDidChangeValue((text) => {
-        if (!this.#guard.deaf || text === startingText) return;
-        // The user is typing somewhere else, so the focus goes back there.
-        input.hide();
-        input.value = startingText;
-      });
-      input.onDidAccept(() => reply(read()));
-      input.onDidTriggerButton(() => reply(null));
       input.buttons = [DISMISS];
       input.ignoreFocusOut = true;
       this.#open = {
@@ -124,7 +149,7 @@ export class Dialogs implements vscode.Disposable {
           show();
           void setVisible(true).then(() => this.#guard.shown());
         },
-        escape: () => (visible ? reply(null) : closeOtherInput()),
+        escape: () => (visible ? void reply(null) : closeOtherInput()),
       };
       this.#open.show();
     });

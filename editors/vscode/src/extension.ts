@@ -6,8 +6,8 @@ import { SOCKET_VARIABLE } from "../../../protocol/paths.ts";
 import type { AskResult } from "../../../protocol/schemas/details.ts";
 import { TOOL } from "../../../protocol/tool.ts";
 import demoCall from "../../nvim/ask-sidecar-demo.json" with { type: "json" };
-import { ArrivalGuard } from "./arrival-guard.ts";
 import { Dialogs } from "./dialogs.ts";
+import { KeyGuard } from "./key-guard.ts";
 import { plain } from "./plain-text.ts";
 
 let sidecar: Sidecar | undefined;
@@ -21,15 +21,16 @@ async function reusableSocket(context: vscode.ExtensionContext): Promise<string 
 }
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
-  const guard = new ArrivalGuard();
-  const dialogs = new Dialogs(guard);
+  const guard = new KeyGuard();
+  const dialogs = new Dialogs(guard, (collapsed) => sidecar?.reportIntent({ kind: "collapse", collapsed }));
   const own = new Sidecar({
     script: context.asAbsolutePath("sidecar.cjs"),
     client: vscode.env.appName,
-    presenter: { presents: "dialogs", multiPick: true, fullPreviews: true },
+    presenter: { presents: "dialogs", multiPick: true, fullPreviews: true, reportsVisibility: true },
     socket: await reusableSocket(context),
-    attention({ active }) {
+    attention({ active, ending }) {
       if (active) guard.arm();
+      else dialogs.questionnaireLeft(ending);
     },
     handlers: {
       "dialog/select": (dialog, signal) => dialogs.select(dialog, signal),

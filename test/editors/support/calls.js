@@ -20,3 +20,17 @@ export const LONG = {
     },
   ],
 };
+
+export const DROP = { question: "Drop the production table?", options: ["Yes, drop it", "No"], requiresHuman: true };
+
+/** Enter alone can answer and submit it. */
+export const THREE_CHOICES = {
+  questions: [
+    { tab: "One", question: "First?", options: ["A", "B"] },
+    { tab: "Two", question: "Second?", options: ["A", "B"] },
+    { tab: "Three", question: "Third?", options: ["A", "B"] },
+  ],
+};
+
+export const BRIEFLY = { timeoutSeconds: 3 };
+export const PAST_THE_TIME_OUT_MS = 4000;

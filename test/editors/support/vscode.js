@@ -8,10 +8,9 @@ import { makeScratch, ROOT } from "../../support/scratch.js";
 import { until } from "../../support/until.js";
 import { openDriver } from "./driver.js";
 import { findChromium, findCodeServer, run } from "./programs.js";
+import { READING_MS } from "./typist.js";
 
 const FOLDER = join(ROOT, "editors/vscode");
-/** A questionnaire takes no keys for 500 ms after the window has drawn it. */
-const PAST_THE_GUARD_MS = 550;
 const SLOW_START_MS = 120_000;
 
 /** Type-checks and packs the extension, and returns the path of the .vsix. */
@@ -94,7 +93,7 @@ export async function startVsCode() {
       await widget.filter({ hasText: text }).waitFor();
       // After this round trip, the extension has heard that it is drawn.
       await inside(({ vscode }) => vscode.commands.executeCommand("setContext", "test", true));
-      await sleep(PAST_THE_GUARD_MS);
+      await sleep(READING_MS);
     },
     /** Runs `cause`, and waits until the dialog has closed, however briefly. */
     async closedBy(cause) {

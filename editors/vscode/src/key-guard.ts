@@ -4,10 +4,13 @@ import * as vscode from "vscode";
 const QUIET_MS = 1000;
 /** Nobody reads a question and starts to answer it this soon. */
 const DEAF_MS = 500;
+/** A held key repeats faster than this, and a finger is slower. */
+const REPEAT_MS = 120;
 
-/** Keeps keys that were meant for something else from answering a questionnaire's first dialog. */
-export class ArrivalGuard implements vscode.Disposable {
+/** Keeps keys that were meant for something else, and the repeats of a held key, from answering a dialog. */
+export class KeyGuard implements vscode.Disposable {
   #lastTyped = 0;
+  #lastPress = { at: 0 };
   #deafUntil = 0;
   readonly #typing = vscode.window.onDidChangeTextEditorSelection(({ kind }) => {
     if (kind === vscode.TextEditorSelectionChangeKind.Keyboard) this.#lastTyped = Date.now();
@@ -30,6 +33,18 @@ export class ArrivalGuard implements vscode.Disposable {
   /** The window has drawn a dialog. */
   shown(): void {
     this.#deafUntil = Math.min(this.#deafUntil, Date.now() + DEAF_MS);
+  }
+
+  /** Whether the Enter, Escape or click that just came is meant for the open dialog. */
+  async admitsPress(): Promise<boolean> {
+    const press = { at: Date.now() };
+    const gap = press.at - this.#lastPress.at;
+    this.#lastPress = press;
+    if (this.deaf || gap < REPEAT_MS) return false;
+    // The first repeat comes after a pause, like a second press. Only the repeat after it gives it away.
+    // A key that went down before the questionnaire came was never seen here.
+    if (gap < QUIET_MS || press.at < this.#deafUntil + DEAF_MS) await sleep(REPEAT_MS);
+    return this.#lastPress === press;
   }
 
   dispose(): void {
