@@ -4,6 +4,7 @@ import { signal } from "../support/processes.js";
 import { CACHE, LONG, NAME } from "./support/calls.js";
 import { startOnTerminal } from "./support/neovim.js";
 import { findNeovim } from "./support/programs.js";
+import { typeSlowly } from "./support/typist.js";
 
 const LIST_PROMPT = "Type number and <Enter>";
 
@@ -14,10 +15,10 @@ describe.each(["current", "oldest"])("the %s Neovim on a terminal, with its buil
   });
 
   test(":AskDemo asks three questions, and shows what the model would read", async () => {
-    const { terminal } = await startOnTerminal(program);
+    const { terminal, read } = await startOnTerminal(program);
     await terminal.waitFor("~");
     terminal.type(":AskDemo\r");
-    expect(await terminal.waitFor(LIST_PROMPT)).toMatch(
+    expect(await read(LIST_PROMPT)).toMatch(
       /They are used on every visit\.\n(.*\n)*1: Sidebar ★ — Always in view.*\n(.*\n)* {3}┌────┬─────────┐\n/,
     );
     terminal.type("2\r");
@@ -36,7 +37,7 @@ describe.each(["current", "oldest"])("the %s Neovim on a terminal, with its buil
   test.each(["esc", "ctrl+c"])("%s in a list declines", async (key) => {
     const nvim = await startOnTerminal(program);
     await nvim.ask(CACHE);
-    await nvim.terminal.waitFor(LIST_PROMPT);
+    await nvim.read(LIST_PROMPT);
     nvim.terminal.press(key);
     expect(await nvim.result()).toMatchObject({ cancelled: true, answers: [] });
   });
@@ -44,13 +45,23 @@ describe.each(["current", "oldest"])("the %s Neovim on a terminal, with its buil
   test("a number that is not in the list asks again", async () => {
     const nvim = await startOnTerminal(program);
     await nvim.ask(CACHE);
-    await nvim.terminal.waitFor(LIST_PROMPT);
+    await nvim.read(LIST_PROMPT);
     nvim.terminal.type("9");
     await nvim.terminal.waitFor(/: 9$/);
     nvim.terminal.type("\r");
     await nvim.terminal.waitFor(/cancels\):$/);
     nvim.terminal.type("1\r");
     expect((await nvim.result()).answers[0].answer).toBe("Redis");
+  });
+
+  test.each(["\r", "sqlite\r", "use 2 of them\r"])("%j in a list neither answers nor declines", async (keys) => {
+    const nvim = await startOnTerminal(program);
+    await nvim.ask(CACHE);
+    await nvim.read(LIST_PROMPT);
+    await typeSlowly(nvim.terminal, keys);
+    await nvim.read("Only Esc declines");
+    nvim.terminal.type("1\r");
+    expect(await nvim.result()).toEqual({ cancelled: false, answers: [{ tab: "Cache", answer: "Redis" }] });
   });
 
   test.each([
@@ -61,7 +72,7 @@ describe.each(["current", "oldest"])("the %s Neovim on a terminal, with its buil
     await nvim.ask({ ...call, timeoutSeconds: 2 });
     await nvim.terminal.waitFor(question);
     expect((await nvim.result()).answers[0].timedOut).toBe(true);
-    expect(await nvim.terminal.waitFor("withdrawn")).not.toContain(question);
+    expect(await nvim.terminal.waitFor("timed out.")).not.toContain(question);
     expect(await nvim.run("return vim.fn.mode(1)")).toBe("n");
   });
 
@@ -69,7 +80,7 @@ describe.each(["current", "oldest"])("the %s Neovim on a terminal, with its buil
     const nvim = await startOnTerminal(program);
     const next = { question: "Second?", options: ["Yes", "No"] };
     await nvim.run("for _, call in ipairs(...) do Ask(call) end", [{ ...CACHE, timeoutSeconds: 1 }, next]);
-    await nvim.terminal.waitFor(/Second\?(.*\n)*Type number/);
+    await nvim.read(/Second\?(.*\n)*Type number/);
     nvim.terminal.type("2\r");
     expect((await nvim.result()).answers[0].timedOut).toBe(true);
     expect((await nvim.result()).answers[0].answer).toBe("No");
@@ -80,7 +91,7 @@ describe.each(["current", "oldest"])("the %s Neovim on a terminal, with its buil
     await nvim.setup();
     const { pid } = await nvim.sidecar();
     await nvim.ask(CACHE);
-    await nvim.terminal.waitFor(LIST_PROMPT);
+    await nvim.read(LIST_PROMPT);
     signal(pid, "SIGKILL");
     expect((await nvim.failure()).message).toContain("did not decline");
     await nvim.terminal.waitForGone(LIST_PROMPT);
@@ -99,7 +110,7 @@ describe.each(["current", "oldest"])("the %s Neovim on a terminal, with its buil
       nvim.terminal.type(key);
       await sleep(50);
     }
-    await nvim.terminal.waitFor(LIST_PROMPT);
+    await nvim.read(LIST_PROMPT);
     nvim.terminal.type("2\r");
     expect((await nvim.result()).answers[0].answer).toBe("Memcached");
     expect(await nvim.run("return { vim.fn.mode(), unpack(vim.fn.getline(1, '$')) }")).toEqual(["i", ..."1111", ""]);
@@ -108,7 +119,7 @@ describe.each(["current", "oldest"])("the %s Neovim on a terminal, with its buil
   test("a click picks nothing", async () => {
     const nvim = await startOnTerminal(program);
     await nvim.ask(CACHE);
-    await nvim.terminal.waitFor(LIST_PROMPT);
+    await nvim.read(LIST_PROMPT);
     expect(nvim.terminal.emulator.modes.mouseTrackingMode).toBe("none");
     nvim.terminal.type("2\r");
     await nvim.result();
@@ -118,11 +129,11 @@ describe.each(["current", "oldest"])("the %s Neovim on a terminal, with its buil
   test("a long question and its preview are paged, and then answered", async () => {
     const nvim = await startOnTerminal(program);
     await nvim.ask(LONG);
-    await nvim.terminal.waitFor("-- More --");
+    await nvim.read("-- More --");
     nvim.terminal.type(" ");
     await nvim.terminal.waitFor("THE-END");
     nvim.terminal.type("G");
-    expect(await nvim.terminal.waitFor(LIST_PROMPT)).toContain("line 300");
+    expect(await nvim.read(LIST_PROMPT)).toContain("line 300");
     nvim.terminal.type("2\r");
     expect((await nvim.result()).answers[0].answer).toBe("No");
   });

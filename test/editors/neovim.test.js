@@ -41,14 +41,14 @@ describe.each(["current", "oldest"])("the %s Neovim, with a picker plugin", (age
     expect(await nvim.windows()).toBe(1);
   });
 
-  test("dismissing a text box leads to a list, and dismissing that declines with the answers so far", async () => {
+  test("dismissing a text box leads to a list, whose last row declines with the answers so far", async () => {
     const nvim = await startHeadless(program);
     await nvim.ask(THREE_QUESTIONS);
     await (await nvim.nextDialog()).pick("Sidebar");
     await (await nvim.nextDialog()).dismiss();
     const list = await nvim.nextDialog();
     expect(list.rows.join()).toContain("Done");
-    await list.dismiss();
+    await list.pick("Decline to answer");
     expect(await nvim.result()).toMatchObject({ cancelled: true, answers: [{ tab: "Layout", answer: "Sidebar" }] });
   });
 
@@ -57,7 +57,7 @@ describe.each(["current", "oldest"])("the %s Neovim, with a picker plugin", (age
     await nvim.ask({ ...CACHE, timeoutSeconds: 2 });
     const withdrawn = await nvim.nextDialog();
     expect((await nvim.result()).answers).toEqual([{ tab: "Cache", answer: "Memcached", timedOut: true }]);
-    expect((await nvim.next("notice")).message).toContain("withdrawn");
+    expect((await nvim.next("notice")).message).toContain("timed out");
     expect(await nvim.windows()).toBe(1);
 
     await nvim.ask(CACHE);

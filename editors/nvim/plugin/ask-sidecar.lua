@@ -5,3 +5,9 @@ vim.api.nvim_create_user_command("AskDemo", function()
     vim.notify("The model would read: " .. result.text)
   end)
 end, { desc = "Answer three sample questions" })
+
+vim.api.nvim_create_user_command(
+  "AskShow",
+  function() require("ask-sidecar").show() end,
+  { desc = "Show the question that waits" }
+)

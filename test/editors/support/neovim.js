@@ -1,9 +1,11 @@
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { startProgram } from "../../support/program.js";
 import { makeScratch, ROOT } from "../../support/scratch.js";
 import { Terminal } from "../../support/terminal.js";
 import { until } from "../../support/until.js";
 import { openDriver } from "./driver.js";
+import { READING_MS } from "./typist.js";
 
 const ARGS = ["-n", "-i", "NONE", "-u", join(ROOT, "test/editors/support/fixtures/init.lua")];
 
@@ -40,8 +42,22 @@ export async function startHeadless(program, { picker = true, scratch = makeScra
   return { ...neovim, kill, nextDialog, windows: () => neovim.run("return #vim.api.nvim_list_wins()") };
 }
 
-/** Neovim on a terminal, with its built-in prompts. */
-export async function startOnTerminal(program) {
-  const { neovim, options } = await prepare(makeScratch());
-  return { ...neovim, terminal: new Terminal(program, ARGS, options) };
+/**
+ * Neovim on a terminal, with its built-in prompts unless `picker` names a kind in fixtures/keyboard-picker.lua.
+ * With `inShell` it is a job of bash, so that Ctrl+Z and `fg` work.
+ */
+export async function startOnTerminal(program, { picker, inShell } = {}) {
+  const { neovim, options } = await prepare(makeScratch(), {
+    PS1: "shell> ",
+    ...(picker && { KEYBOARD_PICKER: picker }),
+  });
+  const terminal = inShell ? new Terminal("bash", ["--norc"], options) : new Terminal(program, ARGS, options);
+  if (inShell) terminal.type(`${[program, ...ARGS].map((word) => `'${word}'`).join(" ")}\r`);
+  /** Waits for text, and then for as long as the fastest reader needs. */
+  async function read(expected) {
+    const screen = await terminal.waitFor(expected);
+    await sleep(READING_MS);
+    return screen;
+  }
+  return { ...neovim, terminal, read };
 }

@@ -30,7 +30,7 @@ local function start()
     message = function(message)
       if message.id then return dialogs.show(message, rpc.send) end
       if message.method == "$/cancelRequest" then dialogs.withdraw(message.params.id) end
-      if message.method == "attention" and message.params.active then dialogs.guard() end
+      if message.method == "attention" then dialogs.attend(message.params) end
       if message.method == "warning" then vim.schedule_wrap(warn)(message.params.message) end
     end,
     exit = function(cause)
@@ -48,8 +48,14 @@ local function start()
 
   socket = socket or first_socket()
   sidecar, failure, vim.env.ASK_SIDECAR_SOCKET = rpc, nil, socket
-  local hello =
-    { protocolVersion = 1, client = { name = "Neovim" }, presents = "dialogs", fullPreviews = true, socket = socket }
+  local hello = {
+    protocolVersion = 1,
+    client = { name = "Neovim" },
+    presents = "dialogs",
+    fullPreviews = true,
+    reportsVisibility = true,
+    socket = socket,
+  }
   rpc.request("initialize", hello, function(err, result)
     if err then return rpc.kill(err.message) end
     rpc.server, socket, vim.env.ASK_SIDECAR_SOCKET = result.server, result.socket, result.socket
@@ -86,6 +92,9 @@ function M.ask(call, callback)
   local id = rpc.request("ask", { arguments = call }, callback)
   return function() rpc.send({ method = "$/cancelRequest", params = { id = id } }) end
 end
+
+--- Shows the question that waits, as `:AskShow` does.
+M.show = dialogs.show_again
 
 --- What `:checkhealth` reports.
 function M.status()

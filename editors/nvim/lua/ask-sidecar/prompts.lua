@@ -1,7 +1,12 @@
 -- Lays a dialog out for vim.ui. The built-in prompts print any text. A plugin's picker takes single lines, so the
--- rest goes into a window of its own. Each prompt fills in `state`: `blocking` while it holds the keyboard, or `close`.
+-- rest goes into a window of its own. Each prompt tells `state` of its text, and fills in `close` if it opens windows.
 local api = vim.api
 local READ_ALL = { label = "Read the whole text (q comes back)" }
+local DECLINE = { label = "Decline to answer" }
+-- A long list starts in the pager, so that one's keys may come first.
+local PLAIN_NUMBER = "^[%c Gbdfgjku]*[%d%c]+$"
+-- A picker closes its window a moment before it calls back.
+local WATCH_MS, CALLBACK_WATCHES = 100, 3
 
 local function is_builtin(ui) return type(ui) == "function" and debug.getinfo(ui, "S").source:match("vim[/\\]ui%.lua$") end
 local function one_line(text) return (text:gsub("%s*\n%s*", " ")) end
@@ -15,15 +20,50 @@ local function run_builtin(state, prompt)
   assert(#api.nvim_list_uis() > 0, "it has no UI attached")
   local keys, mouse = "", vim.o.mouse
   local listener = vim.on_key(function(key) keys = keys .. key end)
+  local changes = api.nvim_create_autocmd("CmdlineChanged", {
+    pattern = "@",
+    callback = function() state.changed(vim.fn.getcmdline()) end,
+  })
   vim.o.mouse = "" -- A click picks by screen row, which is the wrong item once text takes several rows.
   vim.cmd.redraw()
-  state.blocking = true
   local ok, err = pcall(prompt)
-  state.blocking, vim.o.mouse = false, mouse
+  vim.o.mouse = mouse
   vim.on_key(nil, listener)
+  api.nvim_del_autocmd(changes)
   vim.cmd.redraw()
   if not ok and not tostring(err):match("Keyboard interrupt") then error(err, 0) end
-  return keys
+  return ok and keys or keys .. "\3"
+end
+
+--- Follows the picker that is about to open. vim.ui says nothing of it, but a window that takes the focus is its own.
+--- Returns a function that stops following, and can close the picker.
+local function follow_picker(state)
+  local known, picker, watches_away = api.nvim_list_wins(), nil, 0
+  local function has_focus()
+    local focused = api.nvim_get_current_win()
+    if vim.list_contains(known, focused) then return false end
+    picker = focused
+    return true
+  end
+  local function watch()
+    if state.closed then return end
+    watches_away = (has_focus() or not picker) and 0 or watches_away + 1
+    if watches_away > CALLBACK_WATCHES then return state.put_away() end -- Not every picker calls back when it closes.
+    vim.defer_fn(watch, WATCH_MS)
+  end
+  vim.defer_fn(watch, 0)
+  local changes = api.nvim_create_autocmd({ "TextChangedI", "TextChangedP" }, {
+    callback = function(event)
+      if has_focus() then state.changed(api.nvim_get_current_line():sub(#vim.fn.prompt_getprompt(event.buf) + 1)) end
+    end,
+  })
+  return function(unanswered)
+    api.nvim_del_autocmd(changes)
+    if unanswered and has_focus() and api.nvim_win_get_config(picker).relative ~= "" then
+      vim.cmd.stopinsert()
+      pcall(api.nvim_win_close, picker, true)
+    end
+  end
 end
 
 --- Returns the text's window, and whether its edge or a picker may hide some of the text.
@@ -32,52 +72,63 @@ local function show_text(state, side, text)
   api.nvim_buf_set_lines(buffer, 0, -1, true, vim.split(text, "\n"))
   vim.bo[buffer].bufhidden, vim.bo[buffer].modifiable, vim.bo[buffer].modeline = "wipe", false, false
   vim.keymap.set("n", "q", "<Cmd>close<CR>", { buffer = buffer })
-  local known = api.nvim_list_wins()
+  local leave_picker = follow_picker(state)
   local window = api.nvim_open_win(buffer, false, { split = side, win = -1, style = "minimal" })
   vim.wo[window].wrap, vim.wo[window].linebreak, vim.wo[window].statusline = true, true, "Question"
   local rows = api.nvim_win_text_height(window, {}).all
   api.nvim_win_set_height(window, math.min(rows, math.floor(vim.o.lines * 0.4)))
-  function state.close(withdrawn)
-    -- vim.ui has no way to close a picker, but a floating window that has taken the focus since is the picker's.
-    local focused = api.nvim_get_current_win()
-    if withdrawn and not vim.list_contains(known, focused) and api.nvim_win_get_config(focused).relative ~= "" then
-      vim.cmd.stopinsert()
-      pcall(api.nvim_win_close, focused, true)
-    end
+  function state.close(unanswered)
+    leave_picker(unanswered)
     pcall(api.nvim_win_close, window, true)
   end
   return window, rows > vim.o.lines / 4
 end
 
+--- The built-in list reports a bare Enter, words and a number that it lacks as a dismissal, and Neovim 0.10 picks the
+--- digits out of a sentence. So it is repeated until it gets a plain number, Escape or Ctrl+C.
+local function select_builtin(dialog, items, state)
+  local prompt = heading(dialog)
+  while true do
+    local picked
+    local keys = run_builtin(state, function()
+      vim.ui.select(items, { prompt = prompt, format_item = in_full }, function(_, index) picked = index end)
+    end)
+    if state.interrupted or keys:match("[\27\3]$") then return nil end
+    if picked and keys:gsub("\128..", ""):match(PLAIN_NUMBER) then return picked end
+    prompt = heading(dialog) .. "\nType a number from the list. Only Esc declines."
+  end
+end
+
 local function select(dialog, state, reply)
-  local function chosen(_, index) reply(index and { indices = { index - 1 } } or vim.NIL) end
+  local function chosen(index) reply(index and { indices = { index - 1 } } or vim.NIL) end
   local items = vim.deepcopy(dialog.items)
   for index, item in ipairs(items) do -- The built-in list and most pickers number their rows themselves.
     item.label = item.label:gsub("^(%[?[ x]?%]? ?)" .. index .. "%. ", "%1")
   end
-  if is_builtin(vim.ui.select) then
-    local picked
-    local keys = run_builtin(state, function()
-      vim.ui.select(items, { prompt = heading(dialog), format_item = in_full }, function(_, index) picked = index end)
-    end)
-    -- It reports a number that is not in the list as a dismissal.
-    if not picked and keys:match("%d[\r\n]$") then return state.again() end
-    return chosen(nil, picked)
-  end
+  if is_builtin(vim.ui.select) then return chosen(select_builtin(dialog, items, state)) end
   local detailed = vim.tbl_filter(function(item) return item.description or item.preview end, dialog.items)
   local window, overflows =
     show_text(state, "above", table.concat({ heading(dialog), unpack(vim.tbl_map(in_full, detailed)) }, "\n"))
+  table.insert(items, DECLINE)
   if overflows then table.insert(items, READ_ALL) end
   local options =
     { prompt = dialog.title, kind = "ask-sidecar", format_item = function(item) return one_line(summary(item)) end }
   vim.ui.select(
     items,
     options,
-    vim.schedule_wrap(function(item, index)
-      if not index or index <= #dialog.items or not api.nvim_win_is_valid(window) then return chosen(item, index) end
+    vim.schedule_wrap(function(_, index)
+      -- Pickers give nil for Enter on a filter that matches nothing and for a loss of focus, just as for Escape.
+      if not index then return state.put_away() end
+      if items[index] == DECLINE then return chosen(nil) end
+      if items[index] ~= READ_ALL then return chosen(index) end
+      if not api.nvim_win_is_valid(window) then return state.again() end
       api.nvim_set_current_win(window)
       vim.cmd("resize")
-      api.nvim_create_autocmd("WinClosed", { pattern = tostring(window), once = true, callback = state.again })
+      api.nvim_create_autocmd("WinClosed", {
+        pattern = tostring(window),
+        once = true,
+        callback = function() return state.closed or state.again() end,
+      })
     end)
   )
 end
