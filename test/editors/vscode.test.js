@@ -180,10 +180,7 @@ test("a time-out withdraws the picker", async () => {
   await code.ask({ ...CACHE, timeoutSeconds: 4 });
   await code.dialog("Which cache?");
   expect((await code.result()).answers).toEqual([{ tab: "Cache", answer: "Memcached", timedOut: true }]);
-  await code.page
-    .locator(".statusbar")
-    .getByText(/timed out|withdrawn/)
-    .waitFor();
+  await code.page.locator(".statusbar").getByText("The question timed out").waitFor();
 });
 
 test("the countdown waits while typing holds the question back, and runs once it is shown", async () => {
