@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { makeScratch } from "../support/scratch.js";
-import { DROP, DROP_IS_OPEN, hold, READING_MS, typeSlowly } from "../support/typist.js";
+import { DROP, DROP_IS_OPEN, READING_MS, typeSlowly } from "../support/typist.js";
 import { DEPLOY, inShell, inTerminal, panelWith, startCommand } from "./command.js";
 
 const NAME = { question: "What is it called?" };
@@ -58,14 +58,14 @@ function askTwice(first) {
   return inShell(scratch, "ask_sidecar ask first.json; ask_sidecar ask drop.json");
 }
 
-test.each([250, 660])("an Enter that is held, with a delay of %i ms, answers one `ask` only", async (delay) => {
+test.each(["before", "after"])("a held Enter whose repeats begin %s the next `ask` is up answers one", async (when) => {
   const shell = askTwice(DEPLOY);
   await panelWith(shell, "Deploy now?");
-  let since = 0;
-  await hold(shell, "\r", {
-    delay,
-    isLongEnough: () => (shell.exit || shell.screen().includes("Drop")) && ++since > 30,
-  });
+  const isUp = () => shell.exit || shell.screen().includes(DROP.question);
+  shell.press("enter");
+  // With a delay of 660 ms, the next question may have stood for 300 ms by the first repeat.
+  await (when === "before" ? sleep(250) : shell.waitFor(isUp).then(() => sleep(300)));
+  for (let repeats = 0; repeats < 30; repeats += isUp() ? 1 : 0) await typeSlowly(shell, "\r", 33);
   await answerNo(shell);
   await shell.waitFor('"answer":"No"');
 });

@@ -128,7 +128,7 @@ describe("on new pi", () => {
   test.each(SCREENS)("in $name, Enter just after a time-out does nothing to the next question", async (screen) => {
     const pi = await startPi(NEW, { askUser: screen.askUser });
     await startScript(pi, { ...TIMED, timeoutSeconds: 4 }, "A");
-    await pi.waitFor("A time-out picks 2. Postgres");
+    await pi.waitFor("Which database?");
     const script = await startScript(pi, DROP, "B");
     await pi.waitFor(screen.dropIsOpen);
     await sleep(300);

@@ -11,11 +11,11 @@ export async function typeSlowly(terminal, text, gap = 60) {
   }
 }
 
-/** One press, the keyboard's delay, then repeats until `isLongEnough`. */
-export async function hold(terminal, bytes, { delay = 400, gap = 33, isLongEnough = (count) => count >= 30 } = {}) {
+/** One press, the keyboard's delay, then thirty repeats. */
+export async function hold(terminal, bytes, { delay = 400, gap = 33 } = {}) {
   terminal.type(bytes);
   await sleep(delay);
-  for (let count = 0; !isLongEnough(count); count++) await typeSlowly(terminal, [bytes], gap);
+  await typeSlowly(terminal, Array(30).fill(bytes), gap);
 }
 
 export const DROP = {
