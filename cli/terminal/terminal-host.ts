@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { getKeybindings, matchesKey, TUI } from "@mariozechner/pi-tui";
 import { Keyboard, keystrokesOf, Panel, paintNow } from "../../client-pi/panel/index.ts";
@@ -5,6 +6,7 @@ import { cleanLine } from "../../protocol/clean-text.ts";
 import { messageOf } from "../../protocol/errors.ts";
 import type { ShownView } from "../../protocol/host/shown-view.ts";
 import { Sidecar, type SidecarOptions } from "../../protocol/host/sidecar.ts";
+import { journalDirectory } from "../../protocol/paths.ts";
 import type { Interruption } from "../exit.ts";
 import { CLIENT, type Person } from "../person.ts";
 import { SIDECAR_SCRIPT } from "../sidecar-script.ts";
@@ -13,6 +15,18 @@ import { markdownTheme, theme } from "./themes.ts";
 
 const LOOK_MS = 50;
 const PRESENTER = { presents: "view", reportsVisibility: true } as const;
+
+/** Covers the end of one command, the wait for its last keys, and the start of the next. */
+const JUST_BEFORE_MS = 3000;
+
+/** A command can't see the keys for the one before it. Every ending is saved, though, which changes the folder. */
+function anotherHasJustEnded(): boolean {
+  try {
+    return Date.now() - statSync(journalDirectory()).mtimeMs < JUST_BEFORE_MS;
+  } catch {
+    return false;
+  }
+}
 
 /** A sidecar whose questionnaires appear below the cursor, and leave no trace when they end. */
 export class TerminalHost implements Person {
@@ -23,6 +37,7 @@ export class TerminalHost implements Person {
   readonly #keyboard = new Keyboard((message) => this.print(theme.fg("warning", message)));
   #panel: Panel | undefined;
   #isLeaving = false;
+  #followsAnother = anotherHasJustEnded();
 
   constructor(interruption: Interruption, options: Pick<SidecarOptions, "socket" | "handlers" | "attention"> = {}) {
     this.asker = new Sidecar({
@@ -88,6 +103,8 @@ export class TerminalHost implements Person {
       onDone: () => this.#mount(undefined),
       onFault: (error) => this.#fail(panel, error),
     });
+    panel.focus(this.#followsAnother);
+    this.#followsAnother = false;
     shown.onChange = () => paintNow(this.#tui);
     this.#mount(panel);
   }

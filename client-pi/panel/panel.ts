@@ -3,16 +3,14 @@ import type { ShownView } from "../../protocol/host/shown-view.ts";
 import type { Intent } from "../../protocol/schemas/intent.ts";
 import type { View } from "../../protocol/schemas/view.ts";
 import { Drawing } from "./draw/drawing.ts";
-import { KeyReader, WORDS_IN_A_LIST } from "./input/key-reader.ts";
-import type { Keyboard, KeyTarget } from "./input/keyboard.ts";
+import { KeyReader } from "./input/key-reader.ts";
+import { type Keyboard, type KeyTarget, TOO_SOON, WORDS_IN_A_LIST } from "./input/keyboard.ts";
 import { withBoundKeys } from "./input/keys.ts";
 import type { Keystroke } from "./input/keystrokes.ts";
 import { clickIntents, type MouseEvent, targetAt } from "./input/mouse.ts";
 import { paintLater } from "./paint-now.ts";
 import type { Themes } from "./theme.ts";
-import { withdrawnView } from "./withdrawn.ts";
-
-const TOO_SOON = "Those keys came too soon for this question. Pause, then answer.";
+import { whatHappened, withdrawnView } from "./withdrawn.ts";
 
 interface PanelOptions extends Themes {
   tui: TUI;
@@ -143,7 +141,9 @@ export class Panel implements Component, Focusable, KeyTarget {
     const editor = shown.view.editor?.id;
     this.dispose();
     onDone();
-    if (!this.#withdrawnView || !text?.trim() || editor === undefined) return;
+    if (!this.#withdrawnView) return;
+    if (shown.view.unsent) keyboard.tellUnsent(whatHappened(shown.ending), `${shown.view.unsent}.`);
+    if (!text?.trim() || editor === undefined) return;
     shown.keepLateDraft(editor, text);
     keyboard.tellWithdrawn(shown.ending, text);
   }

@@ -1,13 +1,25 @@
-import { type Component, truncateToWidth } from "@mariozechner/pi-tui";
+import { type Component, getKeybindings, truncateToWidth } from "@mariozechner/pi-tui";
 import type { Ending } from "../../protocol/schemas/details.ts";
+import type { SelectDialog } from "../../protocol/schemas/dialog.ts";
 import type { Intent } from "../../protocol/schemas/intent.ts";
-import { isWithdrawal, type Keystroke, type KeyTarget, paintNow, textOf } from "../panel/index.ts";
+import {
+  type Effect,
+  isWithdrawal,
+  type Keystroke,
+  type KeyTarget,
+  paintNow,
+  StrayWords,
+  TOO_SOON,
+  textOf,
+  WORDS_IN_A_LIST,
+} from "../panel/index.ts";
 import { editorHasFocus, focusedIn, isSuspended, stacksDialogs, textInDialog } from "../pi-lines.ts";
 import { isUserBusy, LOOK_MS, type PiTerminal, waitOnDoorstep } from "./doorstep.ts";
 
 /** How long keys wait for the next dialog. After that they are pi's again, so that Esc always gets the user out. */
 const GAP_MS = 1000;
-const DOWN: Keystroke = { kind: "key", data: "\x1b[B" };
+const UP = "\x1b[A";
+const DOWN = "\x1b[B";
 
 interface Setting extends PiTerminal {
   key: string;
@@ -17,14 +29,29 @@ interface Setting extends PiTerminal {
 
 export interface Dialog<Reply> {
   show(signal: AbortSignal): Promise<Reply>;
-  /** The row that the cursor should start on. */
-  active?: number;
-  isTextBox?: boolean;
+  /** Absent for a text box. `active` is the row that the cursor should start on. */
+  list?: Pick<SelectDialog, "items" | "active">;
 }
 
 /** pi's text box holds one line, and would run pasted lines together. */
 const bytesOf = (stroke: Keystroke): string =>
   stroke.kind === "key" ? stroke.data : `\x1b[200~${stroke.text.replaceAll("\n", " ")}\x1b[201~`;
+
+/** pi's list has no key that jumps, and stops at its ends. */
+const keysToRow = (row: number, count: number): string[] => [...Array(count).fill(UP), ...Array(row).fill(DOWN)];
+
+/** The keys that pi's list must get for this one. The options are numbered, and come first. */
+function inList(stroke: Keystroke, { items }: Pick<SelectDialog, "items">): { effect: Effect; keys: string[] } {
+  const text = textOf(stroke) ?? "";
+  const keys = [bytesOf(stroke)];
+  if (/^[1-9]$/.test(text) && items[Number(text) - 1]?.label.includes(`${text}. `)) {
+    return { effect: "move", keys: keysToRow(Number(text) - 1, items.length) };
+  }
+  if (stroke.kind === "key" && (text === "\n" || getKeybindings().matches(stroke.data, "tui.select.confirm"))) {
+    return { effect: "choose", keys };
+  }
+  return { effect: /^[jk]?$/.test(text) ? "move" : "nothing", keys };
+}
 
 /**
  * Gives one questionnaire in pi's terminal dialogs the panel's care: no stray key answers it, no key that is typed
@@ -33,9 +60,10 @@ const bytesOf = (stroke: Keystroke): string =>
 export class DialogGuard implements KeyTarget {
   readonly #setting: Setting;
   readonly #typedAhead: Keystroke[] = [];
+  readonly #words = new StrayWords();
   readonly #stopListening: () => void;
   /** The latest dialog. None before the user has the questionnaire in front of them. */
-  #latest: { dialog: Component | undefined; isTextBox: boolean; repliedAt: number } | undefined;
+  #latest: { dialog: Component | undefined; list: Dialog<unknown>["list"]; repliedAt: number } | undefined;
   #keys: "never had" | "has" | "lost" = "never had";
   #closed: { ending: Ending | undefined } | undefined;
 
@@ -45,7 +73,7 @@ export class DialogGuard implements KeyTarget {
   }
 
   get isEditing(): boolean {
-    return this.#latest?.isTextBox === true && this.#latest.repliedAt === Infinity;
+    return this.#latest !== undefined && !this.#latest.list && this.#latest.repliedAt === Infinity;
   }
 
   get text(): string | undefined {
@@ -79,6 +107,7 @@ export class DialogGuard implements KeyTarget {
   }
 
   refuse(): void {
+    this.#setting.ctx.ui.notify(TOO_SOON);
     this.#report();
   }
 
@@ -115,14 +144,11 @@ export class DialogGuard implements KeyTarget {
   }
 
   /** One stay of a dialog on the screen. It has no outcome when it was withdrawn, or pi put its editor back over it. */
-  async #stay<Reply>(
-    { show, active = 0, isTextBox = false }: Dialog<Reply>,
-    withdrawal: AbortSignal,
-  ): Promise<{ reply: Reply } | undefined> {
-    const { ctx, tui } = this.#setting;
+  async #stay<Reply>({ show, list }: Dialog<Reply>, withdrawal: AbortSignal): Promise<{ reply: Reply } | undefined> {
+    const { ctx, tui, keyboard } = this.#setting;
     const closing = new AbortController();
     const replied = show(closing.signal);
-    const latest = { dialog: focusedIn(tui), isTextBox, repliedAt: Infinity };
+    const latest = { dialog: focusedIn(tui), list, repliedAt: Infinity };
     this.#latest = latest;
     let giveUp = (): void => {};
     const gaveUp = new Promise<undefined>((resolve) => {
@@ -135,12 +161,14 @@ export class DialogGuard implements KeyTarget {
     withdrawal.addEventListener("abort", giveUp);
     const looking = setInterval(() => (editorHasFocus(tui) ? giveUp() : this.#look()), LOOK_MS);
     this.#look();
-    // pi's list always starts on its first row.
-    this.#typedAhead.unshift(...Array<Keystroke>(active).fill(DOWN));
+    for (const key of keysToRow(list?.active ?? 0, 0)) latest.dialog?.handleInput?.(key);
     this.#forward();
     try {
       const outcome = await Promise.race([gaveUp, replied.then((reply) => ({ reply }))]);
       if (outcome) latest.repliedAt = performance.now();
+      // pi's box can't be opened again with its text.
+      const dismissed = outcome?.reply === null && textInDialog(latest.dialog).trim();
+      if (dismissed) keyboard.tellUnsent("You left the box, so this text was not sent:", dismissed);
       return outcome;
     } finally {
       clearInterval(looking);
@@ -150,14 +178,19 @@ export class DialogGuard implements KeyTarget {
 
   /** Hands the dialog the keys that wait, until one of them closes it. */
   #forward(): void {
-    const { tui, keyboard } = this.#setting;
-    const { dialog, isTextBox } = this.#latest ?? {};
+    const { ctx, tui, keyboard } = this.#setting;
+    const { dialog, list } = this.#latest ?? {};
     while (!editorHasFocus(tui) && focusedIn(tui) === dialog) {
       const stroke = this.#typedAhead.shift();
       if (!stroke) break;
-      const doesInList = /^[jk]$/.test(textOf(stroke) ?? "") ? "move" : "nothing";
-      if (!isTextBox && keyboard.isWord(stroke, doesInList)) keyboard.keep(this.#typedAhead.splice(0));
-      else dialog?.handleInput?.(bytesOf(stroke));
+      const { effect, keys } = list ? inList(stroke, list) : { effect: "other" as const, keys: [bytesOf(stroke)] };
+      const word = this.#words.read(stroke, effect, performance.now());
+      if (word) {
+        keyboard.distrust([...word, ...this.#typedAhead.splice(0)]);
+        ctx.ui.notify(WORDS_IN_A_LIST);
+      } else {
+        for (const key of keys) dialog?.handleInput?.(key);
+      }
     }
     this.#report();
     tui.requestRender();

@@ -1,5 +1,5 @@
 import type { ExtensionContext, Theme } from "@mariozechner/pi-coding-agent";
-import { isKeyRelease, isKeyRepeat, type KeyId, matchesKey, type TUI } from "@mariozechner/pi-tui";
+import { getKeybindings, isKeyRelease, isKeyRepeat, type KeyId, matchesKey, type TUI } from "@mariozechner/pi-tui";
 import type { Keyboard } from "../panel/index.ts";
 import { editorHasFocus, isSuspended, stacksDialogs } from "../pi-lines.ts";
 
@@ -12,7 +12,12 @@ export const LOOK_MS = 50;
 const isInUse = ({ ctx, tui }: PiTerminal): boolean =>
   ctx.ui.getEditorText() !== "" || !editorHasFocus(tui) || isSuspended(tui);
 
-export const isUserBusy = (terminal: PiTerminal): boolean => isInUse(terminal) || !terminal.keyboard.isQuiet;
+/** pi runs no code while it is away, so a question that came meanwhile seems to arrive just as the user is back. */
+const mayJustBeBack = ({ keyboard: { lastKey } }: PiTerminal): boolean =>
+  getKeybindings().matches(lastKey, "app.suspend") || getKeybindings().matches(lastKey, "app.editor.external");
+
+export const isUserBusy = (terminal: PiTerminal): boolean =>
+  isInUse(terminal) || !terminal.keyboard.isQuiet || mayJustBeBack(terminal);
 
 export interface PiTerminal {
   ctx: ExtensionContext;

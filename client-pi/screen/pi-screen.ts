@@ -72,11 +72,11 @@ export class PiScreen implements Audience {
 
   "dialog/select"(dialog: Params<"dialog/select">, signal: AbortSignal): Promise<Result<"dialog/select">> {
     const { ctx } = this.#session;
-    return this.#dialog({ show: (closing) => select(ctx, dialog, closing), active: dialog.active }, signal);
+    return this.#dialog({ show: (closing) => select(ctx, dialog, closing), list: dialog }, signal);
   }
 
   "dialog/input"(dialog: Params<"dialog/input">, signal: AbortSignal): Promise<Result<"dialog/input">> {
-    return this.#dialog({ show: (closing) => input(this.#session.ctx, dialog, closing), isTextBox: true }, signal);
+    return this.#dialog({ show: (closing) => input(this.#session.ctx, dialog, closing) }, signal);
   }
 
   async explain({ id, prompt }: Params<"explain">, signal: AbortSignal): Promise<Result<"explain">> {
@@ -116,7 +116,7 @@ export class PiScreen implements Audience {
     const reply = await dialog.show(signal).finally(() => signal.removeEventListener("abort", tellClient));
     this.#isAttended ||= reply !== null || performance.now() - shownAt >= TIME_TO_READ_MS;
     // A dismissed list would decline. A dismissed text box only leads to a list.
-    if (!this.#isAttended && !dialog.isTextBox) throw nobodyToAsk();
+    if (!this.#isAttended && dialog.list) throw nobodyToAsk();
     return reply;
   }
 }

@@ -77,6 +77,7 @@ export const View = z
     filter: z.string().optional(),
     editor: Editor.optional(),
     message: z.string().optional().describe("The saved note to the assistant."),
+    unsent: z.string().optional().describe("Names the typed text, on any page, that the result would leave out."),
     notice: z.string().optional().describe("Why the last intent did not go through."),
     actions: Actions,
   })

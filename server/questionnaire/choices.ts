@@ -47,6 +47,9 @@ export function savedText({ state }: Questionnaire, { field, page, row }: Slot):
 
 export const draftIn = ({ state }: Questionnaire, slot: Slot): string | undefined => state.drafts[slotKey(slot)];
 
+export const rowsWithDraftNote = ({ state }: Questionnaire, page: number): string[] =>
+  Object.keys(state.drafts).flatMap((key) => key.split(`note:${page}:`).slice(1));
+
 /** What an editor for the slot holds: its draft, else its saved text. */
 export const textIn = (questionnaire: Questionnaire, slot: Slot): string =>
   draftIn(questionnaire, slot) ?? savedText(questionnaire, slot);

@@ -1,6 +1,6 @@
 // Text that the user typed and that the result would leave out.
-import { draftIn, savedText, tidy } from "./choices.ts";
-import { customRow, customSlot, MESSAGE_SLOT, pageAt, type Questionnaire } from "./state.ts";
+import { draftIn, rowsWithDraftNote, savedText, tidy } from "./choices.ts";
+import { customSlot, MESSAGE_SLOT, pageAt, type Questionnaire } from "./state.ts";
 import type { Slot } from "./state-schema.ts";
 
 export interface Unsent {
@@ -21,7 +21,9 @@ function unsentAt(questionnaire: Questionnaire, slot: Slot, isSelected: boolean)
 export function unsentOn(questionnaire: Questionnaire, page: number): Unsent[] {
   const { question, reply } = pageAt(questionnaire, page) ?? {};
   if (!question || !reply) return [];
-  const notes = [...question.options.keys(), customRow(question)].map((row): Slot => ({ field: "note", page, row }));
+  // Only the rows that hold text, since this runs for each key and a call may have thousands.
+  const noted = new Set([...Object.keys(reply.notes), ...rowsWithDraftNote(questionnaire, page)]);
+  const notes = [...noted].map((row): Slot => ({ field: "note", page, row: Number(row) }));
   return [customSlot(question, page), ...notes].flatMap((slot) =>
     unsentAt(questionnaire, slot, reply.selected.includes(slot.row)),
   );

@@ -7,7 +7,8 @@ import { cursorOf } from "./navigation.ts";
 import { remember } from "./remember.ts";
 import { questionRows, reviewRows } from "./rows.ts";
 import { isAnswered, isTextQuestion, pageAt, pageCount, pagesOf, type Questionnaire, reviewPage } from "./state.ts";
-import { cleanOptional, noticeOf, REVIEW_TITLE, slotLabel, timeoutOutcome } from "./wording.ts";
+import { allUnsent } from "./unsent.ts";
+import { cleanOptional, noticeOf, REVIEW_TITLE, slotLabel, timeoutOutcome, unsentSummary } from "./wording.ts";
 
 /** What a view shows besides the questionnaire's own state. */
 export type Surroundings = Pick<View, "asker" | "waiting" | "countdown">;
@@ -75,6 +76,7 @@ export function viewOf(questionnaire: Questionnaire, surroundings: Surroundings,
     filter: cleanLine(state.filter) || undefined,
     editor: editorOf(questionnaire),
     message: remember(call, [state.message], () => cleanOptional(state.message)),
+    unsent: unsentSummary(questionnaire, allUnsent(questionnaire)),
     notice: noticeOf(questionnaire) ?? (unmatched ? "No option matches." : undefined),
     actions: pageActions(questionnaire),
   });

@@ -74,7 +74,7 @@ describe.each(LINES)("on $name pi", (line) => {
     await expectNo(pi, script);
   });
 
-  test("a countdown waits under Ctrl+Z", async () => {
+  test("a question and its countdown wait under Ctrl+Z, and for a moment after", async () => {
     const { scratch, command, args, cwd, env } = await preparePi(line);
     const shell = new Terminal("sh", ["-i"], { cwd, env });
     shell.type(`${[command, ...args].join(" ")}\r`);
@@ -85,6 +85,9 @@ describe.each(LINES)("on $name pi", (line) => {
     const script = await startScript({ scratch }, { ...DROP, timeoutSeconds: 3 }, "B");
     await sleep(4500);
     shell.type("fg\r");
+    await shell.waitFor(DROP.question);
+    await sleep(400);
+    shell.press("enter");
     await expectNo(shell, script);
   });
 
@@ -159,6 +162,20 @@ describe("on new pi", () => {
     await hold(pi, "\r");
     await sleep(READING_MS);
     expect(pi.screen()).toContain("[2/2]");
+  });
+
+  test("in pi's dialogs a digit moves to its option, a word chooses nothing, and text left in a box is shown", async () => {
+    const pi = await startPi(NEW, { askUser: { panel: false } });
+    const script = await startScript(pi, DROP, "B");
+    await pi.waitForPanel("→ 1. Yes");
+    await typeSlowly(pi, "no\r");
+    await pi.waitFor(/No question took this text:\s+no/);
+    await typeSlowly(pi, "2\r");
+    await pi.waitFor("Note on No");
+    await typeSlowly(pi, "not today");
+    pi.press("esc");
+    expect((await script.result()).answers).toEqual([{ tab: "Q1", answer: "No" }]);
+    await pi.waitFor(/not sent:\s+not today/);
   });
 
   test("Enter pressed by hand five times a second goes through", async () => {

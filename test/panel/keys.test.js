@@ -119,7 +119,7 @@ describe("on the empty row for the user's own answer", () => {
     expect([panel.cursorLine(), editor(panel)]).toEqual([expect.stringContaining("2. Top bar"), undefined]);
   });
 
-  it.each(["keep it", "just so"])("%s is the answer, even straight after a j", async (text) => {
+  it.each(["keep it", "just so", "k8s"])("%s is the answer, even straight after a j", async (text) => {
     const panel = openPanel(LAYOUT);
     await panel.type(`jj${text}\r`);
     expect(panel.result().answers).toEqual([{ tab: "Layout", custom: text }]);
@@ -146,6 +146,27 @@ describe("a withdrawn questionnaire", () => {
     await wait(3000);
     expect([panel.isDone(), panel.shown.lateDraft]).toEqual([true, "half and half"]);
     expect(panel.told).toEqual(["The question was withdrawn. This text was not sent:\nhalf and half"]);
+  });
+
+  it("takes the Enter of someone who was rereading their answer", async () => {
+    const panel = openPanel(NAME);
+    await panel.type("all of it");
+    await wait(10_000);
+    withdraw(panel);
+    await wait(1500);
+    expect(panel.isDone()).toBe(false);
+    await panel.press("enter");
+    expect([panel.isDone(), panel.shown.lateDraft]).toEqual([true, "all of it"]);
+  });
+
+  it("names a draft that a time-out leaves behind, and keeps a late answer from the host", async () => {
+    const panel = openPanel(LAYOUT);
+    await panel.type("3mine");
+    await panel.press("esc");
+    await wait(2000);
+    panel.shown.dispatch({ kind: "end", ending: "timedOut" });
+    expect(panel.told).toEqual(["The question timed out.\nNot sent: a draft of your typed text."]);
+    expect(["2", "\r", "h"].map((key) => panel.keyboard.feed(key))).toEqual([true, true, false]);
   });
 
   it("leaves at once when nobody is typing", async () => {
@@ -201,6 +222,7 @@ describe("in an editor", () => {
   it.each([
     ["two lines", "one\rtwo"],
     ["two paragraphs", "The first of the paragraphs.\r\rAnd the second."],
+    ["JSON", '{\r  "a": 1\r}'],
     ["short lines", "1\r2\r3\r4\r5"],
     ["CR LF and tabs", "if a:\r\n\tb\r\nelse:\r\n\tc"],
   ])("a paste of %s without brackets is text", async (_, text) => {
@@ -321,6 +343,25 @@ describe("no stray answers:", () => {
     await wait(1000);
     expect(panel.shown.sent).toEqual([]);
     expect(panel.told).toEqual(["No question took this text:\nfirst line\nsecond line"]);
+  });
+
+  it.each(["no", "no thanks", "abort", "wait", "否", "y", "7", "I agree", "ok"])(
+    "%s and Enter, twice, choose nothing in a list",
+    async (text) => {
+      const panel = openPanel({ question: "Drop it?", options: ["Yes, drop it", "Abort"] });
+      for (const character of `${text}\r\r`) await panel.type(character);
+      expect(panel.screen()).not.toMatch(/◉|not sent/);
+      expect(panel.result()).toBeUndefined();
+      await wait(1000);
+      expect(panel.told).toEqual(text.length > 1 ? [`No question took this text:\n${text}`] : []);
+    },
+  );
+
+  it("the Enter after a paste that the list refused chooses nothing", async () => {
+    const panel = openPanel(LAYOUT);
+    await panel.paste("Do not");
+    await panel.press("enter");
+    expect(panel.shown.sent).toEqual([]);
   });
 
   it("a click in the first 250 ms does nothing", async () => {

@@ -15,6 +15,6 @@ export function isPaste(burst: string): boolean {
   const lines = text.split("\r").filter(Boolean).length;
   if (lines < 2) return !text.includes("\r") && text.length > 1;
   // Lists are answered by Enter, after a key or two at most.
-  const answersList = /\r.{0,2}\r/.test(text);
+  const answersList = /\r[jk\d ]{0,2}\r/.test(text);
   return !(answersList && text.length <= TYPE_AHEAD.characters && lines <= TYPE_AHEAD.lines);
 }

@@ -99,17 +99,19 @@ export class KeyGuard<P extends Press> {
 
   /** It closed by itself. `text` is that of its open editor. */
   withdraw(now: number, text: string | undefined): void {
-    const wasInUse = this.#phase.kind === "shown" && this.#last !== undefined && this.#last.at >= this.#phase.paintedAt;
-    const until = (this.#last?.at ?? -Infinity) + (text ? PAUSE_MS.sentence : PAUSE_MS.keys);
-    this.#phase =
-      wasInUse && now < until ? { kind: "withdrawn", isEditing: text !== undefined, until } : { kind: "host" };
+    const lastAt = this.#last?.at ?? -Infinity;
+    const wasInUse = this.#phase.kind === "shown" && lastAt >= this.#phase.paintedAt;
+    // Someone who has written an answer may be rereading it, however long ago their last key was.
+    const until = text ? now + PAUSE_MS.sentence : wasInUse ? lastAt + PAUSE_MS.keys : now;
+    this.#phase = now < until ? { kind: "withdrawn", isEditing: text !== undefined, until } : { kind: "host" };
     this.#spent = { key: ANY_KEY, until: now + AGAIN_MS };
     this.#withdrawnAt = now;
   }
 
   /** The keys turn out to be a sentence for something else, so none counts until they pause. */
   distrust(now: number): void {
-    if (this.#phase.kind === "shown") this.#phase.deafUntil = now + PAUSE_MS.keys;
+    this.quietAt = now + PAUSE_MS.keys;
+    if (this.#phase.kind === "shown") this.#phase.deafUntil = this.quietAt;
   }
 
   awaitsLateKeys(now: number): boolean {
@@ -207,6 +209,8 @@ export class KeyGuard<P extends Press> {
     }
     if (phase.kind === "host") {
       if (isTaken) return "nobody";
+      // A late answer would be a key of the list and then Enter, which the host must not send as a message.
+      if (spent?.key === ANY_KEY && at < spent.until && /^[\djk ]?$/.test(press.text ?? "")) return "nobody";
       this.#spent = undefined;
       this.#withdrawnAt = -Infinity;
       return "host";

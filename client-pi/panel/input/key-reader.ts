@@ -2,16 +2,18 @@ import type { TUI } from "@mariozechner/pi-tui";
 import type { ShownView } from "../../../protocol/host/shown-view.ts";
 import type { Intent } from "../../../protocol/schemas/intent.ts";
 import type { Drawing } from "../draw/drawing.ts";
-import type { Keyboard } from "./keyboard.ts";
+import { PAUSE_MS } from "./key-guard.ts";
+import { type Keyboard, WORDS_IN_A_LIST } from "./keyboard.ts";
 import { type Command, commandFor, liveActions, typingOpensEditor } from "./keys.ts";
-import { isLetter, type Keystroke, typedBy } from "./keystrokes.ts";
+import { isLetter, type Keystroke, textOf, typedBy } from "./keystrokes.ts";
+import { type Effect, StrayWords, spellsAnswer } from "./stray-words.ts";
 import { TextField } from "./text-field.ts";
 
 const PASTE_TOO_LARGE = "Nothing was pasted: a text may be 1 MiB at most. Save it to a file and give the path.";
 const PASTE_OUTSIDE_EDITOR = "Nothing was pasted: open an editor first.";
-export const WORDS_IN_A_LIST = "A list takes no text, so those keys did nothing. Pause, then answer.";
 /** A key follows straight after another within this time. */
 const STRAIGHT_AFTER_MS = 2000;
+const EFFECTS: Partial<Record<Command["kind"], Effect>> = { move: "move", select: "choose", confirm: "choose" };
 
 type TimedStroke = Keystroke & { at: number };
 type Input = TimedStroke | { kind: "intent"; intent: Intent };
@@ -37,6 +39,9 @@ export class KeyReader {
   #field: TextField | undefined;
   #draft = "";
   #unreported: "touch" | "nothing" | undefined;
+  readonly #words = new StrayWords();
+  /** The letter that opened a note's editor, for as long as the typing has gone on from it without a pause. */
+  #opener: { keys: string; followsIdleText: boolean; lastAt: number } | undefined;
   /** The last key, if it was a j or k that moved the cursor. */
   #lastMove: { stroke: TimedStroke; fromEmptyRow: number | undefined } | undefined;
 
@@ -69,7 +74,7 @@ export class KeyReader {
   /** The keys that were waiting for a view which will not come. */
   takeHeld(): Keystroke[] {
     this.#isInFlight = false;
-    return this.#held.splice(0).filter((input) => input.kind !== "intent");
+    return this.#takeKeys();
   }
 
   notify(notice: string | undefined): void {
@@ -82,6 +87,10 @@ export class KeyReader {
   touch(): void {
     if (!this.#unreported) queueMicrotask(() => this.#report());
     this.#unreported = "touch";
+  }
+
+  #takeKeys(): Keystroke[] {
+    return this.#held.splice(0).filter((input) => input.kind !== "intent");
   }
 
   #readHeld(): void {
@@ -100,12 +109,13 @@ export class KeyReader {
     return commandFor(data, liveActions(shown.view, drawing.canScroll), shown.view.editor !== undefined);
   }
 
-  #edit(field: TextField, stroke: Keystroke): void {
+  #edit(field: TextField, stroke: TimedStroke): void {
+    if (this.#opener && stroke.at - this.#opener.lastAt >= PAUSE_MS.keys) this.#opener = undefined;
+    if (this.#opener) this.#opener.lastAt = stroke.at;
     const command = stroke.kind === "key" ? this.#commandFor(stroke.data) : undefined;
     if (command?.kind === "breakLine") field.breakLine();
-    else if (command?.kind === "save") {
-      if (!field.breakLineAtBackslash()) this.#send({ kind: "save", editor: field.id, text: field.text });
-    } else if (command) this.#run(command);
+    else if (command?.kind === "save") this.#save(field);
+    else if (command) this.#run(command);
     else if (stroke.kind === "key") field.press(stroke.data);
     else if (!field.paste(stroke.text)) this.notify(PASTE_TOO_LARGE);
     if (this.#isInFlight) return;
@@ -113,30 +123,62 @@ export class KeyReader {
     this.touch();
   }
 
+  #save(field: TextField): void {
+    if (field.breakLineAtBackslash()) return;
+    const { text, startingText } = field;
+    const opener = this.#opener;
+    this.#opener = undefined;
+    const labels = this.#surface.shown.view.rows.map(({ label }) => label);
+    if (opener && !startingText && (opener.followsIdleText || spellsAnswer(opener.keys, text, labels))) {
+      // Saving a note would select its option.
+      this.#draft = text;
+      void this.#surface.shown.send({ kind: "draft", editor: field.id, text: "" });
+      this.#send({ kind: "leave" });
+      this.#refuseWords([{ kind: "paste", text: opener.keys + text }]);
+    } else {
+      this.#send({ kind: "save", editor: field.id, text });
+    }
+  }
+
+  #refuseWords(strokes: Keystroke[]): void {
+    this.#surface.keyboard.distrust([...strokes, ...this.#takeKeys()]);
+    this.notify(WORDS_IN_A_LIST);
+  }
+
   #readInList(stroke: TimedStroke): void {
-    const { shown, keyboard } = this.#surface;
+    const { rows, cursor } = this.#surface.shown.view;
     const moved =
       this.#lastMove && stroke.at - this.#lastMove.stroke.at < STRAIGHT_AFTER_MS ? this.#lastMove : undefined;
     this.#lastMove = undefined;
-    const command = stroke.kind === "key" ? this.#commandFor(stroke.data) : undefined;
+    this.#opener = undefined;
+    const bound = stroke.kind === "key" ? this.#commandFor(stroke.data) : undefined;
+    const command = bound?.kind === "focus" && !rows.some(({ id }) => id === bound.row) ? undefined : bound;
     const movesByLetter = isLetter(stroke) && command?.kind === "move";
-    const emptyRow = this.typingOpensEditor ? shown.view.rows[shown.view.cursor]?.id : undefined;
+    const emptyRow = this.typingOpensEditor ? rows[cursor]?.id : undefined;
     const isText = stroke.kind === "paste" || (typedBy(stroke.data) ?? " ") !== " ";
-
     if (emptyRow !== undefined && isText && !(movesByLetter && moved)) {
       this.#typeIn([stroke]);
-    } else if (moved?.fromEmptyRow !== undefined && isLetter(stroke) && !command) {
+      return;
+    }
+    if (moved?.fromEmptyRow !== undefined && isText && !command) {
       // The j or k began a word after all.
       this.#typeIn([moved.stroke, stroke], { kind: "focus", row: moved.fromEmptyRow });
-    } else if (keyboard.isWord(stroke, movesByLetter ? "move" : command ? "more" : "nothing")) {
-      keyboard.keep(this.takeHeld());
-      this.notify(WORDS_IN_A_LIST);
-    } else if (command) {
-      if (movesByLetter) this.#lastMove = { stroke, fromEmptyRow: emptyRow };
-      this.#run(command);
-    } else {
+      return;
+    }
+
+    const idleText = this.#words.idleText(stroke.at);
+    const word = this.#words.read(stroke, command ? (EFFECTS[command.kind] ?? "other") : "nothing", stroke.at);
+    if (word) {
+      this.#refuseWords(word);
+    } else if (!command) {
       if (stroke.kind === "paste") this.notify(PASTE_OUTSIDE_EDITOR);
       this.touch();
+    } else {
+      if (movesByLetter) this.#lastMove = { stroke, fromEmptyRow: emptyRow };
+      if (command.kind === "note" || command.kind === "message") {
+        this.#opener = { keys: idleText + textOf(stroke), followsIdleText: idleText !== "", lastAt: stroke.at };
+      }
+      this.#run(command);
     }
   }
 

@@ -3,12 +3,15 @@ import { cleanText, clip } from "../../../protocol/clean-text.ts";
 import type { Ending } from "../../../protocol/schemas/details.ts";
 import { trace } from "../../../protocol/trace.ts";
 import { isWithdrawal, whatHappened } from "../withdrawn.ts";
-import { KeyGuard, PASTE, PAUSE_MS, type Press } from "./key-guard.ts";
-import { isLetter, type Keystroke, keystrokesOf, pastedText, textOf } from "./keystrokes.ts";
+import { KeyGuard, PASTE, type Press } from "./key-guard.ts";
+import { type Keystroke, keystrokesOf, pastedText, textOf } from "./keystrokes.ts";
+
+export const TOO_SOON = "Those keys came too soon for this question. Pause, then answer.";
+export const WORDS_IN_A_LIST = "A list takes no text, so those keys did nothing. Pause, then answer.";
 
 const DECIDING = ["tui.select.confirm", "tui.select.cancel", "tui.input.submit"] as const;
-/** Fewer stray characters are keys, not words. */
-const WORD_CHARACTERS = 3;
+/** One character, or only those that work a list, are keys and not words. */
+const ONLY_KEYS = /^(?:.|[jk\d\s]{0,4})$/u;
 const TOLD_CHARACTERS = 20_000;
 
 /** A questionnaire on the terminal: the panel, or pi's dialogs. */
@@ -42,11 +45,12 @@ function pressOf(stroke: Keystroke, target: KeyTarget | undefined): StrokePress 
 
 /** One terminal's keys. It runs the guard on the real clock, and hands each key to its owner. */
 export class Keyboard {
+  /** As the terminal sent it. */
+  lastKey = "";
   readonly #guard = new KeyGuard<StrokePress>((text) => pressOf({ kind: "paste", text: pastedText(text) }, undefined));
   readonly #tell: (message: string) => void;
   #target: KeyTarget | undefined;
   #stray = "";
-  #idleLetter: { stroke: Keystroke; at: number } | undefined;
   #readAt: number | undefined;
   #timer: NodeJS.Timeout | undefined;
 
@@ -106,6 +110,7 @@ export class Keyboard {
     let isTaken = false;
     for (const stroke of keystrokesOf(chunk)) {
       const now = this.#timeOfRead();
+      this.lastKey = stroke.kind === "key" ? stroke.data : "";
       this.#guard.press(pressOf(stroke, this.#target), now, this.#target?.isEditing ?? false);
       isTaken = !this.#deliver(now);
     }
@@ -118,23 +123,19 @@ export class Keyboard {
     this.#wakeLater();
   }
 
-  /**
-   * Call it for each key in a list. A letter that does nothing there, then another letter, is a word meant for
-   * somewhere else. Neither it nor the keys that follow without a pause count. An editor that opens takes the word.
-   */
-  isWord(stroke: Keystroke, does: "nothing" | "move" | "more"): boolean {
-    const now = performance.now();
-    const before = this.#idleLetter;
-    const isWord = before !== undefined && isLetter(stroke) && does !== "more" && now - before.at < PAUSE_MS.keys;
-    this.#idleLetter = isLetter(stroke) && does === "nothing" && !isWord ? { stroke, at: now } : undefined;
-    if (!isWord) return false;
-    this.#guard.distrust(now);
-    this.keep([before.stroke, stroke]);
-    return true;
+  /** These keys were words for somewhere else. Those that follow without a pause don't count either. */
+  distrust(strokes: Keystroke[]): void {
+    this.#guard.distrust(performance.now());
+    this.keep(strokes);
+  }
+
+  /** Shows text that will reach nobody. */
+  tellUnsent(heading: string, text: string): void {
+    this.#tell(`${heading}\n${clip(cleanText(text), TOLD_CHARACTERS)}`);
   }
 
   tellWithdrawn(ending: Ending | undefined, text: string): void {
-    this.#tellUnsent(`${whatHappened(ending)} This text was not sent:`, text);
+    this.tellUnsent(`${whatHappened(ending)} This text was not sent:`, text);
   }
 
   stop(): void {
@@ -190,13 +191,9 @@ export class Keyboard {
     this.#deliver(now);
   }
 
-  #tellUnsent(cause: string, text: string): void {
-    this.#tell(`${cause}\n${clip(cleanText(text), TOLD_CHARACTERS)}`);
-  }
-
   #tellStray(): void {
     const text = pastedText(this.#stray).trim();
     this.#stray = "";
-    if (text.replace(/\s/g, "").length >= WORD_CHARACTERS) this.#tellUnsent("No question took this text:", text);
+    if (!ONLY_KEYS.test(text)) this.tellUnsent("No question took this text:", text);
   }
 }

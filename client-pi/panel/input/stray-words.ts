@@ -1,0 +1,33 @@
+// Words that are typed at a list. Some of their letters are the list's keys, and their Enter would choose a row.
+import { PAUSE_MS } from "./key-guard.ts";
+import { isLetter, type Keystroke, textOf } from "./keystrokes.ts";
+
+/** What a key does in a list. */
+export type Effect = "nothing" | "move" | "choose" | "other";
+
+/** Text that meant nothing shows that the person is not working the list, if the next key carries on from it. */
+export class StrayWords {
+  #idle: { stroke: Keystroke; at: number } | undefined;
+
+  /** What the last key typed, if that meant nothing and there has been no pause since. */
+  idleText(now: number): string {
+    return (this.#idle && now - this.#idle.at < PAUSE_MS.keys && textOf(this.#idle.stroke)) || "";
+  }
+
+  /** Call it for each key in a list. Returns the keys so far, once they prove to be a word. */
+  read(stroke: Keystroke, effect: Effect, now: number): Keystroke[] | undefined {
+    const before = this.idleText(now) ? this.#idle : undefined;
+    const carriesOn = effect === "choose" || (isLetter(stroke) && effect !== "other");
+    const word = before && carriesOn ? [before.stroke, stroke] : undefined;
+    this.#idle = !word && effect === "nothing" && textOf(stroke) !== undefined ? { stroke, at: now } : undefined;
+    return word;
+  }
+}
+
+const firstWord = (text: string): string | undefined => /\p{L}+/u.exec(text.toLowerCase())?.[0];
+
+/** Whether the key that opened an editor and its text spell an answer: `no` is not a note that reads "o". */
+export function spellsAnswer(opener: string, text: string, labels: string[]): boolean {
+  const word = firstWord(opener + text);
+  return word !== opener && ["no", "nope", ...labels.map(firstWord)].includes(word);
+}
