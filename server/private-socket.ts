@@ -49,7 +49,9 @@ export class PrivateSocket {
   }
 
   get #isBound(): boolean {
-    return this.#server.listening && identityOf(this.#path) === this.#identity;
+    if (!this.#server.listening || USES_PIPES) return this.#server.listening;
+    // The file may have been deleted even before its identity was read.
+    return this.#identity !== undefined && identityOf(this.#path) === this.#identity;
   }
 
   #unbind(): void {

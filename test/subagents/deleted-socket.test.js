@@ -51,6 +51,26 @@ test("a script asks in pi after the socket's folder was deleted, and quitting le
   await waitUntilNothingIsLeft(pi.scratch);
 });
 
+test("a socket that is deleted in the instant that it is made is made again", async () => {
+  const scratch = makeScratch();
+  const socket = join(scratch.tmp, "private/ask.sock");
+  const preload = scratch.write(
+    "delete-once.cjs",
+    `const { Server } = require("node:net");
+     const { listen } = Server.prototype;
+     Server.prototype.listen = function (path) {
+       Server.prototype.listen = listen;
+       listen.call(this, path);
+       require("node:fs").rmSync(path);
+       return this;
+     };`,
+  );
+  const host = await startSidecar({ scratch, socket, env: { NODE_OPTIONS: `--require ${preload}` } });
+  await listensAgain(socket);
+  (await connectToSocket(socket)).ask(DEPLOY);
+  expect((await host.waitForView()).title).toBe("Deploy now?");
+});
+
 test("the inbox is found again after the state folder is deleted or moved", async () => {
   const scratch = makeScratch();
   const socket = join(scratch.stateDir, "inbox/inbox.sock");
