@@ -136,6 +136,18 @@ describe.each(["current", "oldest"])("the %s Neovim, with a picker plugin", (age
     expect((await nvim.failure()).message).toMatch(message);
   });
 
+  test("a request to a sidecar that has already exited fails with the cause", async () => {
+    const nvim = await startHeadless(program);
+    const message = await nvim.run(`
+      local exited, failure
+      local rpc = require("ask-sidecar.rpc")({ "sh", "-c", "exit 7" }, { exit = function() exited = true end })
+      vim.wait(10000, function() return exited end)
+      rpc.request("ping", nil, function(err) failure = err end)
+      vim.wait(5000, function() return failure end)
+      return failure and failure.message or "no reply"`);
+    expect(message).toMatch(/did not decline.*code 7/);
+  });
+
   test("a sidecar that dies fails the open call, and the next one listens on the old socket", async () => {
     const nvim = await startHeadless(program);
     await nvim.ask(CACHE);

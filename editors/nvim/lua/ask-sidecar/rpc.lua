@@ -9,7 +9,7 @@ end
 
 --- `on.message` gets the child's requests and notifications, in a fast context. `on.exit` gets the cause in words.
 return function(cmd, on)
-  local rpc, pending, last_id, unread, killed_for, child = {}, {}, 0, "", nil, nil
+  local rpc, pending, last_id, unread, killed_for, child, stopped = {}, {}, 0, "", nil, nil, nil
 
   function rpc.send(message)
     local body = vim.json.encode(vim.tbl_extend("error", message, { jsonrpc = "2.0" }))
@@ -20,6 +20,7 @@ return function(cmd, on)
     last_id = last_id + 1
     rpc.send({ id = last_id, method = method, params = params })
     pending[last_id] = vim.schedule_wrap(callback)
+    if stopped then pending[last_id](stopped) end -- The plugin hears of the exit a moment later.
     return last_id
   end
 
@@ -50,8 +51,9 @@ return function(cmd, on)
     local ending = exit.signal ~= 0 and "it was killed by signal " .. exit.signal or "it exited with code " .. exit.code
     local cause = vim.trim((killed_for or ending) .. ". " .. (exit.stderr or ""):sub(-600))
     on.exit(cause)
+    stopped = { message = "The sidecar stopped, and the user did not decline: " .. cause }
     for _, callback in pairs(pending) do
-      callback({ message = "The sidecar stopped, and the user did not decline: " .. cause })
+      callback(stopped)
     end
   end)
   rpc.pid = child.pid
