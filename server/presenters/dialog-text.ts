@@ -3,7 +3,6 @@ import type { Question } from "../../protocol/schemas/call.ts";
 import type { SelectDialog } from "../../protocol/schemas/dialog.ts";
 import type { Presenter } from "../../protocol/schemas/methods.ts";
 import { type Page, pageCount, type Questionnaire, reviewPage } from "../questionnaire/state.ts";
-import { allUnsent } from "../questionnaire/unsent.ts";
 import type { Surroundings } from "../questionnaire/view.ts";
 import {
   cleanOptional,
@@ -48,7 +47,7 @@ export function heading(
     waiting > 0 && `(${waiting} more waiting)`,
   ];
   // With several questions, Review says this.
-  const unsent = pageCount(call) === 1 && unsentSummary(questionnaire, allUnsent(questionnaire));
+  const unsent = pageCount(call) === 1 && unsentSummary(questionnaire);
   const outcome = timesOut && `${timeoutOutcome(questionnaire)}.`;
   const body = paragraphs(noticeOf(questionnaire) ?? unsent, line !== text && text, ...more, outcome);
   return { title: title.filter(Boolean).join(" "), body: cleanOptional(body) };

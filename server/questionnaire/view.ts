@@ -7,7 +7,6 @@ import { cursorOf } from "./navigation.ts";
 import { remember } from "./remember.ts";
 import { questionRows, reviewRows } from "./rows.ts";
 import { isAnswered, isTextQuestion, pageAt, pageCount, pagesOf, type Questionnaire, reviewPage } from "./state.ts";
-import { allUnsent } from "./unsent.ts";
 import { cleanOptional, noticeOf, REVIEW_TITLE, slotLabel, timeoutOutcome, unsentSummary } from "./wording.ts";
 
 /** What a view shows besides the questionnaire's own state. */
@@ -76,7 +75,7 @@ export function viewOf(questionnaire: Questionnaire, surroundings: Surroundings,
     filter: cleanLine(state.filter) || undefined,
     editor: editorOf(questionnaire),
     message: remember(call, [state.message], () => cleanOptional(state.message)),
-    unsent: unsentSummary(questionnaire, allUnsent(questionnaire)),
+    unsent: unsentSummary(questionnaire),
     notice: noticeOf(questionnaire) ?? (unmatched ? "No option matches." : undefined),
     actions: pageActions(questionnaire),
   });

@@ -46,7 +46,10 @@ export function unsentMark({ slot, cause }: Unsent): string {
 }
 
 /** For a place away from the rows that hold the text. */
-export function unsentSummary(questionnaire: Questionnaire, unsent: Unsent[]): string | undefined {
+export function unsentSummary(
+  questionnaire: Questionnaire,
+  unsent: Unsent[] = allUnsent(questionnaire),
+): string | undefined {
   const names = unsent.map(({ slot, cause }) => {
     const label = slot.field === "custom" ? "Typed text" : slotLabel(questionnaire, slot);
     return `${cause === "draft" ? "a draft of " : ""}your ${label.replace(/^./, (first) => first.toLowerCase())}`;
@@ -73,11 +76,11 @@ export function timeoutOutcome(questionnaire: Questionnaire): string {
 export function noticeOf(questionnaire: Questionnaire): string | undefined {
   switch (questionnaire.state.notice) {
     case "decline": {
-      const unsent = unsentSummary(questionnaire, allUnsent(questionnaire));
+      const unsent = unsentSummary(questionnaire);
       return `Esc again declines. Your answers so far are sent.${unsent ? ` ${unsent}.` : ""}`;
     }
     case "unsent":
-      return `${unsentSummary(questionnaire, allUnsent(questionnaire))}. Enter again goes on without it.`;
+      return `${unsentSummary(questionnaire)}. Enter again goes on without it.`;
     case "none":
       return "Nothing is checked. Space checks; Enter again means none.";
     case "required": {
