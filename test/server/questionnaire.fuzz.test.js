@@ -9,21 +9,11 @@ import { begin } from "../../server/questionnaire/navigation.ts";
 import { reduce } from "../../server/questionnaire/reduce.ts";
 import { isConsistent } from "../../server/questionnaire/state.ts";
 import { viewOf } from "../../server/questionnaire/view.ts";
-import { arbitraryCall, arbitraryText } from "../support/arbitrary-call.js";
+import { arbitraryCall } from "../support/arbitrary-call.js";
+import { arbitraryIntents, inEditor } from "../support/arbitrary-intents.js";
 import { fuzz } from "../support/fuzz.js";
 import { startSidecar } from "../support/sidecar.js";
 
-const small = fc.integer({ min: -3, max: 7 });
-const kinds = (...names) => fc.constantFrom(...names);
-const arbitraryIntent = fc.oneof(
-  fc.record({ kind: kinds("move", "move", "turn"), by: small, wrap: fc.boolean() }),
-  fc.record({ kind: kinds("focus", "goTo"), row: small, page: small }),
-  fc.record({ kind: kinds("select", "select", "confirm", "note", "message", "explain", "filter") }),
-  fc.record({ kind: kinds("select", "leave", "leave", "clear", "clearFilter", "stopExplaining", "decline", "touch") }),
-  fc.record({ kind: kinds("draft", "save", "save"), text: fc.oneof(arbitraryText, kinds("", " ", "e")) }),
-);
-const arbitraryIntents = fc.array(arbitraryIntent, { maxLength: 60, size: "max" });
-const inEditor = (intent, view) => ("text" in intent ? { ...intent, editor: view.editor?.id ?? 0 } : intent);
 const overTheWire = (value) => JSON.parse(JSON.stringify(value));
 const view = (questionnaire) => viewOf(questionnaire, { waiting: 0 }, true);
 
