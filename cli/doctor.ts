@@ -1,23 +1,23 @@
 import { accessSync, constants, existsSync } from "node:fs";
 import { dirname } from "node:path";
+import { findRoute, type Route } from "../client/sidecar/route.ts";
+import { Sidecar } from "../client/sidecar/sidecar.ts";
+import { SocketAsker } from "../client/sidecar/socket-asker.ts";
 import { cleanLine, clip } from "../protocol/clean-text.ts";
-import { messageOf } from "../protocol/errors.ts";
-import { findRung, type Rung } from "../protocol/host/ladder.ts";
-import { Sidecar } from "../protocol/host/sidecar.ts";
-import { SocketAsker } from "../protocol/host/socket-asker.ts";
-import { PROTOCOL_VERSION } from "../protocol/limits.ts";
-import { inboxPath, journalDirectory, privacyFault, SOCKET_VARIABLE } from "../protocol/paths.ts";
-import { askerIn } from "../protocol/summary.ts";
-import { VERSION } from "../protocol/version.ts";
-import { type Reading, savedQuestionnaires } from "../server/journal/files.ts";
-import { statusOf } from "../server/journal/status.ts";
-import { CLIENT, commandRung } from "./person.ts";
-import { SIDECAR_SCRIPT } from "./sidecar-script.ts";
+import { PROTOCOL_VERSION, VERSION } from "../protocol/constants.ts";
+import { askerIn } from "../protocol/result/summary.ts";
+import type { JournalItem } from "../protocol/schemas/journal.ts";
+import type { Result } from "../protocol/schemas/methods.ts";
+import { journalDirectory } from "../protocol/state-folder/folders.ts";
+import { messageOf } from "../protocol/wire/errors.ts";
+import { inboxPath, privacyFault, SOCKET_VARIABLE } from "../protocol/wire/socket-paths.ts";
+import { commandRoute } from "./command-route.ts";
+import { CLIENT, SIDECAR_SCRIPT } from "./own-sidecar.ts";
 
 const SAVED_SHOWN = 10;
 const BUG_REPORT = "For a bug report, set ASK_SIDECAR_LOG=FILE for the agent, repeat the fault, and attach that trace.";
 
-const WHO: Record<Rung["kind"], string> = {
+const WHO: Record<Route["kind"], string> = {
   screen: "you, in this terminal",
   parent: "the parent's screen",
   driver: "the program that drives it",
@@ -25,24 +25,43 @@ const WHO: Record<Rung["kind"], string> = {
   nobody: "nobody; run `ask-sidecar inbox` in a terminal",
 };
 
-const who = (rung: Rung): string =>
-  "fault" in rung && rung.fault ? "nobody, until the fault above is mended" : WHO[rung.kind];
+const who = (route: Route): string =>
+  "fault" in route && route.fault ? "nobody, until the fault above is mended" : WHO[route.kind];
 
 interface Finding {
   text: string;
   isFault?: true;
 }
 
-async function sidecarFinding(): Promise<Finding> {
+function described(item: JournalItem): string {
+  if (item.kind === "unreadable") return `unreadable: ${item.path} (${item.cause})`;
+  const { status, ending, origin, question } = item;
+  const words = { open: "open", unanswered: "not answered", undelivered: `${ending}, not delivered`, ended: ending };
+  const asker = askerIn(origin);
+  return `[${words[status]}] ${asker ? `${asker}: ` : ""}${clip(question, 60)}`;
+}
+
+function savedLines({ total, items }: Result<"journal/list">): string[] {
+  const newest = total > SAVED_SHOWN ? `, the newest ${SAVED_SHOWN}:` : "";
+  const lines = items.map((item) => `  ${new Date(item.savedAt).toLocaleString()}  ${cleanLine(described(item))}`);
+  return [`Saved questionnaires: ${total}${newest}`, ...lines];
+}
+
+const unlisted = (cause: unknown): string[] => [`Saved questionnaires can't be listed: ${cleanLine(messageOf(cause))}`];
+
+/** Starts a sidecar, and has it list the journal. */
+async function examineSidecar(): Promise<{ finding: Finding; saved: string[] }> {
   const sidecar = new Sidecar({ script: SIDECAR_SCRIPT, client: CLIENT, presenter: { presents: "nothing" } });
   try {
     if (!existsSync(SIDECAR_SCRIPT)) {
       throw new Error("it is missing. Install the package again, or run `npm run build`");
     }
     const { server } = await sidecar.start();
-    return { text: `${SIDECAR_SCRIPT} (${server.version}, starts)` };
+    const saved = await sidecar.listJournal({ limit: SAVED_SHOWN }).then(savedLines, unlisted);
+    return { finding: { text: `${SIDECAR_SCRIPT} (${server.version}, starts)` }, saved };
   } catch (error) {
-    return { text: `${SIDECAR_SCRIPT} does not start: ${messageOf(error)}`, isFault: true };
+    const finding: Finding = { text: `${SIDECAR_SCRIPT} does not start: ${messageOf(error)}`, isFault: true };
+    return { finding, saved: unlisted("only a sidecar reads them. They are still in the journal's folder.") };
   } finally {
     await sidecar.stop();
   }
@@ -71,42 +90,20 @@ async function socketFinding(path: string): Promise<Finding> {
   return fault ? { text: `${path} is refused: ${fault}`, isFault: true } : { text: `${path} (not running)` };
 }
 
-function described(reading: Reading, savedAt: number): string {
-  if (reading.kind === "missing") return "deleted just now";
-  if (reading.kind !== "found") return `unreadable: ${reading.path} (${reading.cause})`;
-  const { call, origin } = reading.stored;
-  const asker = askerIn(origin);
-  return `[${statusOf(reading.stored, savedAt)}] ${asker ? `${asker}: ` : ""}${clip(cleanLine(call.questions[0]?.question ?? ""), 60)}`;
-}
-
-async function savedLines(): Promise<string[]> {
-  try {
-    const saved = await savedQuestionnaires();
-    const lines = await Promise.all(
-      saved.slice(0, SAVED_SHOWN).map(async ({ savedAt, read }) => {
-        return `  ${new Date(savedAt).toLocaleString()}  ${cleanLine(described(await read(), savedAt))}`;
-      }),
-    );
-    const newest = saved.length > SAVED_SHOWN ? `, the newest ${SAVED_SHOWN}:` : "";
-    return [`Saved questionnaires: ${saved.length}${newest}`, ...lines];
-  } catch (error) {
-    return [`Saved questionnaires can't be listed: ${cleanLine(messageOf(error))}`];
-  }
-}
-
 export async function runDoctor(): Promise<void> {
   const parent = process.env[SOCKET_VARIABLE];
   // Together, since each waits for a sidecar that does not reply.
   const [atParent, atInbox, here, headless] = await Promise.all([
     parent ? socketFinding(parent) : { text: `none (${SOCKET_VARIABLE} is not set)` },
     socketFinding(inboxPath()),
-    commandRung(),
-    findRung({ client: CLIENT, screen: false, driver: false }),
+    commandRoute(),
+    findRoute({ client: CLIENT, screen: false, driver: false }),
   ]);
+  const sidecar = await examineSidecar();
   const findings: [string, Finding][] = [
     ["ask-sidecar", { text: `${VERSION}, protocol ${PROTOCOL_VERSION}` }],
     ["Node.js", { text: `${process.versions.node} on ${process.platform} ${process.arch}, ${process.execPath}` }],
-    ["Sidecar", await sidecarFinding()],
+    ["Sidecar", sidecar.finding],
     ["Journal", journalFinding()],
     ["Parent", atParent],
     ["Inbox", atInbox],
@@ -117,6 +114,6 @@ export async function runDoctor(): Promise<void> {
   const lines = findings.map(
     ([name, { text, isFault }]) => `${name.padEnd(width)}  ${isFault ? "✗ " : ""}${cleanLine(text)}`,
   );
-  process.stdout.write([...lines, "", ...(await savedLines()), "", BUG_REPORT, ""].join("\n"));
+  process.stdout.write([...lines, "", ...sidecar.saved, "", BUG_REPORT, ""].join("\n"));
   if (findings.some(([, { isFault }]) => isFault)) process.exitCode = 1;
 }

@@ -1,7 +1,7 @@
 import { constants } from "node:os";
 import { cleanText } from "../protocol/clean-text.ts";
-import { isFailure, messageOf } from "../protocol/errors.ts";
 import type { Ending } from "../protocol/schemas/details.ts";
+import { isFailure, messageOf } from "../protocol/wire/errors.ts";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 type Signal = (typeof SIGNALS)[number];

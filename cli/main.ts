@@ -1,9 +1,9 @@
 #!/usr/bin/env node
 // Each command loads only its own code, so that none pays for another's start-up.
 import { Command } from "commander";
-import { trace, traceProcess } from "../protocol/trace.ts";
-import { VERSION } from "../protocol/version.ts";
-import { SIDECAR_SCRIPT } from "./sidecar-script.ts";
+import { VERSION } from "../protocol/constants.ts";
+import { trace, traceProcess } from "../protocol/wire/trace.ts";
+import { SIDECAR_SCRIPT } from "./own-sidecar.ts";
 
 const EXIT_CODES = `
 Exit codes:
@@ -31,7 +31,7 @@ program
   .option("--key <key>", "asking again with the same key resumes an interrupted questionnaire")
   .option("--name <name>", "who asks, as shown to the person")
   .addHelpText("after", EXIT_CODES)
-  .action(async (file, options) => (await import("./ask.ts")).runAsk(file, options));
+  .action(async (file, options) => (await import("./ask/ask.ts")).runAsk(file, options));
 
 program
   .command("demo")
@@ -41,12 +41,12 @@ program
 program
   .command("inbox")
   .description("answer for all of your headless agents in this terminal")
-  .action(async () => (await import("./inbox.ts")).runInbox());
+  .action(async () => (await import("./inbox/inbox.ts")).runInbox());
 
 program
   .command("mcp")
   .description("serve ask_user to an MCP client on stdio")
-  .action(async () => (await import("./mcp.ts")).runMcp());
+  .action(async () => (await import("./mcp/mcp.ts")).runMcp());
 
 program
   .command("serve")
@@ -61,5 +61,5 @@ program
 
 program.parseAsync().catch(async (error: unknown) => {
   (await import("./exit.ts")).reportFailure(error);
-  trace("failure", { clues: (await import("../protocol/trace-fields.ts")).cluesIn(String(error)) });
+  trace("failure", { clues: (await import("../protocol/wire/trace-fields.ts")).cluesIn(String(error)) });
 });

@@ -1,18 +1,18 @@
 import { join } from "node:path";
 import { type ExtensionAPI, getAgentDir, getMarkdownTheme } from "@mariozechner/pi-coding-agent";
-import { messageOf } from "../protocol/errors.ts";
+import { warmUpPanel } from "../client/panel/index.ts";
+import { messageOf } from "../protocol/wire/errors.ts";
 import { registerCommands } from "./commands/index.ts";
-import { rehearse } from "./panel/index.ts";
-import { addToSystemPrompt, newApi } from "./pi-lines.ts";
+import { loadIntoChildren } from "./compat/pi-subagents.ts";
+import { addToSystemPrompt, newApi } from "./compat/pi-versions.ts";
+import { withDroppedArguments, withNobodyToAsk } from "./compat/rejected-calls.ts";
 import { markAborts } from "./recovery/aborts.ts";
 import { withLostResults } from "./recovery/lost-results.ts";
 import { recover } from "./recovery/recover.ts";
 import { Session } from "./session.ts";
 import { loadSettings } from "./settings.ts";
-import { loadIntoChildren } from "./subagents/pi-subagents.ts";
 import { askUserTool } from "./tool/definition.ts";
 import { Guidance } from "./tool/guidance.ts";
-import { withDroppedArguments, withNobodyToAsk } from "./tool/turned-away.ts";
 import { ANSWERS_MESSAGE } from "./transcript/entries.ts";
 import { Records } from "./transcript/records.ts";
 import { drawDetails, toolRenderers } from "./transcript/renderers.ts";
@@ -52,7 +52,7 @@ export function activate(pi: ExtensionAPI, sidecarScript: string, entry: string)
     if (started.ended.aborted) return;
     const { kind } = await started.prepare();
     if (ownsTool && !started.ended.aborted) await recover(started);
-    if (kind === "screen" && !started.ended.aborted) rehearse(started.ctx.ui.theme, getMarkdownTheme());
+    if (kind === "screen" && !started.ended.aborted) warmUpPanel(started.ctx.ui.theme, getMarkdownTheme());
   }
 
   pi.on("session_start", (_, ctx) => {

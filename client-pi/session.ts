@@ -1,17 +1,17 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ExtensionAPI, ExtensionContext } from "@mariozechner/pi-coding-agent";
+import type { Asker } from "../client/sidecar/asker.ts";
+import { findRoute, type Route } from "../client/sidecar/route.ts";
+import { Sidecar } from "../client/sidecar/sidecar.ts";
 import { cleanText } from "../protocol/clean-text.ts";
-import { isFailure, nobodyToAsk } from "../protocol/errors.ts";
-import type { Asker } from "../protocol/host/asker.ts";
-import { findRung, type Rung } from "../protocol/host/ladder.ts";
-import { Sidecar } from "../protocol/host/sidecar.ts";
 import type { AskResult } from "../protocol/schemas/details.ts";
 import type { Params } from "../protocol/schemas/methods.ts";
-import { terminalOf } from "./pi-lines.ts";
+import { isFailure, nobodyToAsk } from "../protocol/wire/errors.ts";
+import { terminalOf } from "./compat/pi-versions.ts";
+import { originOf } from "./origin.ts";
 import { PiScreen } from "./screen/pi-screen.ts";
-import { closeStation, currentStation, openStation, type Station } from "./screen/station.ts";
 import type { Settings } from "./settings.ts";
-import { originOf } from "./subagents/origin.ts";
+import { closeSharedSidecar, currentSharedSidecar, openSharedSidecar, type SharedSidecar } from "./shared-sidecar.ts";
 import { append, detailsIn, isAutoOn } from "./transcript/entries.ts";
 import type { Records } from "./transcript/records.ts";
 
@@ -42,7 +42,7 @@ export class Session {
   #screen: PiScreen | undefined;
   /** Applies auto mode for a session that has no screen of its own. */
   #screenless: Sidecar | undefined;
-  #lastRungWarning: string | undefined;
+  #lastRouteWarning: string | undefined;
   #auto = false;
 
   constructor({ pi, settings, sidecarScript, records }: Installation, ctx: ExtensionContext) {
@@ -88,16 +88,16 @@ export class Session {
   }
 
   /** Finds who would be asked. When that is this session's own screen, its sidecar is ready afterwards. */
-  async prepare(): Promise<Rung> {
-    const rung = await this.#rung();
-    if (!this.ended.aborted && (rung.kind === "screen" || rung.kind === "driver")) {
+  async prepare(): Promise<Route> {
+    const route = await this.#route();
+    if (!this.ended.aborted && (route.kind === "screen" || route.kind === "driver")) {
       // A sidecar that can't start is reported by the call that needs it.
       const started = this.#station()
         .start()
         .catch(() => {});
       await Promise.race([started, sleep(READY_WAIT_MS, undefined, { ref: false })]);
     }
-    return rung;
+    return route;
   }
 
   isAsking(key: string | undefined): boolean {
@@ -105,8 +105,8 @@ export class Session {
   }
 
   async ask(params: Params<"ask">, signal: AbortSignal | undefined): Promise<AskResult> {
-    const rung = await this.#rung();
-    if (rung.kind === "screen" || rung.kind === "driver") {
+    const route = await this.#route();
+    if (route.kind === "screen" || route.kind === "driver") {
       return this.#askThrough(this.#station().sidecar, params, signal);
     }
     if (this.#auto) {
@@ -116,8 +116,8 @@ export class Session {
         if (!isFailure(error, "nobodyToAsk")) throw error;
       }
     }
-    if (!("asker" in rung)) throw nobodyToAsk();
-    return this.#askThrough(rung.asker, { ...params, origin: originOf(this.pi, this.ctx) }, signal);
+    if (!("asker" in route)) throw nobodyToAsk();
+    return this.#askThrough(route.asker, { ...params, origin: originOf(this.pi, this.ctx) }, signal);
   }
 
   /** Tells the sidecar of each result that pi has now stored. */
@@ -132,26 +132,26 @@ export class Session {
 
   async end(quits: boolean): Promise<void> {
     const screen = this.#screen;
-    if (screen) currentStation()?.detach(screen);
+    if (screen) currentSharedSidecar()?.detach(screen);
     screen?.clear();
     this.#branch.abort();
     this.#ending.abort();
-    await Promise.all([this.#screenless?.stop(), quits && this.ctx.hasUI && closeStation()]);
+    await Promise.all([this.#screenless?.stop(), quits && this.ctx.hasUI && closeSharedSidecar()]);
   }
 
-  async #rung(): Promise<Rung> {
+  async #route(): Promise<Route> {
     const { hasUI } = this.ctx;
     // Once this process has a sidecar, the socket in the environment is its own.
-    const screen = this.hasTerminal || (hasUI && currentStation() !== undefined);
-    const rung = await findRung({ client: "pi", screen, driver: hasUI });
-    if (rung.warning && rung.warning !== this.#lastRungWarning) this.warn(rung.warning);
-    this.#lastRungWarning = rung.warning;
-    return rung;
+    const screen = this.hasTerminal || (hasUI && currentSharedSidecar() !== undefined);
+    const route = await findRoute({ client: "pi", screen, driver: hasUI });
+    if (route.warning && route.warning !== this.#lastRouteWarning) this.warn(route.warning);
+    this.#lastRouteWarning = route.warning;
+    return route;
   }
 
-  #station(): Station {
+  #station(): SharedSidecar {
     const screen = this.#screen ?? new PiScreen(this);
-    const station = openStation(this.#script, screen.presenter);
+    const station = openSharedSidecar(this.#script, screen.presenter);
     if (!this.#screen) {
       this.#screen = screen;
       station.sidecar.configure({ auto: this.#auto, timeouts: this.settings.timeouts });
@@ -179,6 +179,6 @@ export class Session {
   #showAuto(auto: boolean): void {
     if (auto !== this.#auto) this.ctx.ui.setStatus("ask-user", auto ? "Ask: auto" : undefined);
     this.#auto = auto;
-    if (this.ctx.hasUI) currentStation()?.sidecar.configure({ auto });
+    if (this.ctx.hasUI) currentSharedSidecar()?.sidecar.configure({ auto });
   }
 }

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
+import { decodeText, UNKNOWN_ENCODING } from "../client/decode-text.ts";
+import { TOOL } from "../protocol/call/tool.ts";
 import { cleanLine, clip } from "../protocol/clean-text.ts";
-import { decodeText, UNKNOWN_ENCODING } from "../protocol/decode-text.ts";
-import { messageOf } from "../protocol/errors.ts";
-import { TOOL } from "../protocol/tool.ts";
+import { messageOf } from "../protocol/wire/errors.ts";
 
 const DEFAULTS = {
   toolName: TOOL.name,

@@ -1,8 +1,8 @@
 // The sidecar process. Loading this serves stdio.
 import { constants } from "node:os";
-import { writeFrame } from "../protocol/frames.ts";
-import { onTraceFault, trace, traceProcess } from "../protocol/trace.ts";
-import { cluesIn } from "../protocol/trace-fields.ts";
+import { writeFrame } from "../protocol/wire/frames.ts";
+import { onTraceFault, trace, traceProcess } from "../protocol/wire/trace.ts";
+import { cluesIn } from "../protocol/wire/trace-fields.ts";
 import { serve } from "./serve.ts";
 
 const DRAIN_MS = 500;

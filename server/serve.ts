@@ -1,15 +1,16 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { connect } from "../protocol/connection.ts";
-import { failure } from "../protocol/errors.ts";
-import { LIMITS } from "../protocol/limits.ts";
+import { LIMITS } from "../protocol/constants.ts";
 import type { Params, Presenter, Result } from "../protocol/schemas/methods.ts";
-import type { Streams } from "../protocol/transport.ts";
-import { AskingMethods } from "./asking-methods.ts";
-import { Desk } from "./desk.ts";
+import { connect } from "../protocol/wire/connection.ts";
+import { failure } from "../protocol/wire/errors.ts";
+import type { Streams } from "../protocol/wire/transport.ts";
+import { AskService } from "./asks/ask-service.ts";
+import { AskingMethods } from "./asks/asking-methods.ts";
 import { Journal } from "./journal/journal.ts";
-import { withLateEnd } from "./late-end.ts";
-import { Listener } from "./listener.ts";
-import { rehearse } from "./rehearse.ts";
+import { listJournal } from "./journal/listing.ts";
+import { Listener } from "./sockets/asking-socket.ts";
+import { withDelayedEnd } from "./sockets/delayed-end.ts";
+import { warmUp } from "./warm-up.ts";
 
 interface Serving {
   /** Resolves once the host has left and every asker has been told. */
@@ -20,7 +21,7 @@ interface Serving {
 
 /** Serves one host, and the askers on the socket that it opens for that host. */
 export function serve(streams: Streams): Serving {
-  const asking = new AskingMethods(() => desk, "host");
+  const asking = new AskingMethods(() => service, "host");
   let requestShutdown = (): void => {};
   const shutdownRequested = new Promise<void>((resolve) => {
     requestShutdown = resolve;
@@ -31,18 +32,18 @@ export function serve(streams: Streams): Serving {
 
   /** Resolves with the socket's path. A sidecar listens from when it first has a presenter. */
   async function present(presenter: Presenter): Promise<string | undefined> {
-    desk.queue.present(presenter);
-    return desk.queue.canPresent ? listener.listen(namedSocket) : undefined;
+    service.queue.present(presenter);
+    return service.queue.canPresent ? listener.listen(namedSocket) : undefined;
   }
 
   async function initialize(params: Params<"initialize">): Promise<Result<"initialize">> {
     const result = asking.initialize(params);
     namedSocket = params.socket;
-    desk.shownBeforeRestart = params.showing;
+    service.shownBeforeRestart = params.showing;
     const socket = present(params);
-    if (desk.queue.canPresent) {
-      setImmediate(rehearse);
-      if (params.showing) desk.queue.hold(params.showing);
+    if (service.queue.canPresent) {
+      setImmediate(warmUp);
+      if (params.showing) service.queue.hold(params.showing);
     }
     return { ...result, socket: await socket };
   }
@@ -52,10 +53,10 @@ export function serve(streams: Streams): Serving {
     timeouts,
     presenter,
   }: Params<"configure">): Result<"configure"> | Promise<Result<"configure">> {
-    const { queue } = desk;
-    const next = { auto: auto ?? desk.auto, timeouts: timeouts ?? queue.timeouts };
-    if (next.auto !== desk.auto || next.timeouts !== queue.timeouts) listener.announce(next);
-    desk.auto = next.auto;
+    const { queue } = service;
+    const next = { auto: auto ?? service.auto, timeouts: timeouts ?? queue.timeouts };
+    if (next.auto !== service.auto || next.timeouts !== queue.timeouts) listener.announce(next);
+    service.auto = next.auto;
     queue.allowTimeouts(next.timeouts);
     return presenter ? present(presenter).then((socket) => ({ ...next, socket })) : next;
   }
@@ -65,7 +66,7 @@ export function serve(streams: Streams): Serving {
 
   function viewed(id: string) {
     asking.requireInitialized();
-    const { showing } = desk.queue;
+    const { showing } = service.queue;
     const sync = showing?.presentation?.sync;
     if (showing?.id !== id || !sync) throw failure("refused", "No view with this id is open. It may have just closed.");
     return { showing, sync };
@@ -73,15 +74,15 @@ export function serve(streams: Streams): Serving {
 
   function receive({ id, intent, sequence, late }: Params<"intent">): void | Promise<void> {
     asking.requireInitialized();
-    if (late && intent.kind === "draft") return desk.keepLateDraft(id, intent.editor, intent.text);
-    const { showing } = desk.queue;
+    if (late && intent.kind === "draft") return service.keepLateDraft(id, intent.editor, intent.text);
+    const { showing } = service.queue;
     // These concern only the countdown, which dialogs have too.
     const needsNoView = showing?.id === id && (intent.kind === "touch" || intent.kind === "collapse");
     (needsNoView ? showing : viewed(id).showing).receive(intent, sequence);
   }
 
   const host = connect(
-    { ...streams, input: withLateEnd(streams.input, () => journal.settled()), maxFrameBytes: LIMITS.frameBytes },
+    { ...streams, input: withDelayedEnd(streams.input, () => journal.settled()), maxFrameBytes: LIMITS.frameBytes },
     {
       ...asking.handlers,
       initialize,
@@ -91,7 +92,11 @@ export function serve(streams: Streams): Serving {
       },
       intent: receive,
       "view/sync": ({ id }) => viewed(id).sync(),
-      "explain/progress": ({ id, text }) => desk.queue.showing?.explainer.progress(id, text),
+      "explain/progress": ({ id, text }) => service.queue.showing?.explainer.progress(id, text),
+      "journal/list"({ limit }) {
+        asking.requireInitialized();
+        return listJournal(limit);
+      },
       ping: () => afterEarlierAsks(() => null),
       shutdown: () => requestShutdown(),
     },
@@ -105,8 +110,8 @@ export function serve(streams: Streams): Serving {
       void saved.then(() => streams.output.uncork());
     },
   });
-  const desk: Desk = new Desk(host, journal);
-  const listener = new Listener(desk, warn);
+  const service: AskService = new AskService(host, journal);
+  const listener = new Listener(service, warn);
 
   function cleanUp(): void {
     // The socket first: the disk may be slow, and the host's patience short.
@@ -116,7 +121,7 @@ export function serve(streams: Streams): Serving {
 
   const finished = Promise.race([host.closed, shutdownRequested]).then(async () => {
     journal.close();
-    await afterEarlierAsks(() => desk.queue.close());
+    await afterEarlierAsks(() => service.queue.close());
     listener.stopListening();
     await journal.saved();
     // The replies to the asks that just ended go out first.

@@ -2,10 +2,10 @@
 
 import type { ElicitRequestFormParams, PrimitiveSchemaDefinition } from "@modelcontextprotocol/server";
 import { paragraphs } from "../../protocol/clean-text.ts";
-import { nobodyToAsk } from "../../protocol/errors.ts";
-import { TIME_TO_READ_MS } from "../../protocol/limits.ts";
+import { TIME_TO_READ_MS } from "../../protocol/constants.ts";
 import type { FormDialog, FormField, FormReply } from "../../protocol/schemas/dialog.ts";
-import { trace } from "../../protocol/trace.ts";
+import { nobodyToAsk } from "../../protocol/wire/errors.ts";
+import { trace } from "../../protocol/wire/trace.ts";
 
 type Select = Extract<FormField, { kind: "select" }>;
 

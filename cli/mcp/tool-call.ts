@@ -1,9 +1,9 @@
 import type { CallToolResult, InputRequiredResult } from "@modelcontextprotocol/server";
-import { isFailure, messageOf, nobodyToAsk } from "../../protocol/errors.ts";
-import { findRung } from "../../protocol/host/ladder.ts";
-import { trace } from "../../protocol/trace.ts";
-import { cluesIn } from "../../protocol/trace-fields.ts";
-import type { Front, ToolCall } from "./front.ts";
+import { findRoute } from "../../client/sidecar/route.ts";
+import { isFailure, messageOf, nobodyToAsk } from "../../protocol/wire/errors.ts";
+import { trace } from "../../protocol/wire/trace.ts";
+import { cluesIn } from "../../protocol/wire/trace-fields.ts";
+import type { ClientForms, ToolCall } from "./client-forms.ts";
 
 const KEEP_ALIVE_MS = 5000;
 
@@ -20,30 +20,34 @@ function keepAlive({ request }: ToolCall): () => void {
 }
 
 /** A client may declare forms and show them to nobody. The question then goes where it would without them. */
-function askInForm(call: ToolCall, front: Front): ReturnType<Front["ask"]> {
-  return front.ask(call).catch((error) => {
+function askInForm(call: ToolCall, forms: ClientForms): ReturnType<ClientForms["ask"]> {
+  return forms.ask(call).catch((error) => {
     if (!isFailure(error, "nobodyToAsk")) throw error;
-    return askWhoeverIsThere(call, front, false);
+    return askWhoeverIsThere(call, forms, false);
   });
 }
 
-async function askWhoeverIsThere(call: ToolCall, front: Front, mayUseForm = true): ReturnType<Front["ask"]> {
+async function askWhoeverIsThere(
+  call: ToolCall,
+  forms: ClientForms,
+  mayUseForm = true,
+): ReturnType<ClientForms["ask"]> {
   // A call that brings a form's answers must not go to a parent that has appeared since.
-  if (mayUseForm && call.request.requestState() !== undefined) return askInForm(call, front);
-  const { name = "MCP client", hasForms } = front.clientOf(call);
-  const rung = await findRung({ client: name, screen: false, driver: mayUseForm && hasForms });
-  trace("tool call", { client: name, asks: rung.kind });
-  if (rung.warning) console.error(`ask-sidecar: ${rung.warning}`);
-  if (rung.kind === "driver") return askInForm(call, front);
-  if (!("asker" in rung)) throw nobodyToAsk();
-  return rung.asker.ask({ arguments: call.arguments, origin: { name, cwd: process.cwd() } }, call.request.signal);
+  if (mayUseForm && call.request.requestState() !== undefined) return askInForm(call, forms);
+  const { name = "MCP client", hasForms } = forms.clientOf(call);
+  const route = await findRoute({ client: name, screen: false, driver: mayUseForm && hasForms });
+  trace("tool call", { client: name, asks: route.kind });
+  if (route.warning) console.error(`ask-sidecar: ${route.warning}`);
+  if (route.kind === "driver") return askInForm(call, forms);
+  if (!("asker" in route)) throw nobodyToAsk();
+  return route.asker.ask({ arguments: call.arguments, origin: { name, cwd: process.cwd() } }, call.request.signal);
 }
 
 /** A fault or a refusal is a tool error, which the model reads. A decline is an ordinary result. */
-export async function callTool(call: ToolCall, front: Front): Promise<CallToolResult | InputRequiredResult> {
+export async function callTool(call: ToolCall, forms: ClientForms): Promise<CallToolResult | InputRequiredResult> {
   const stopKeepAlive = keepAlive(call);
   try {
-    const result = await askWhoeverIsThere(call, front);
+    const result = await askWhoeverIsThere(call, forms);
     return "resultType" in result ? result : { content: [{ type: "text", text: result.text }] };
   } catch (error) {
     trace("tool error", { clues: cluesIn(messageOf(error)) });

@@ -1,6 +1,6 @@
 import type { ReadStream } from "node:tty";
 import { StdinBuffer, type Terminal } from "@mariozechner/pi-tui";
-import { openKeyboard } from "./keyboard.ts";
+import { openKeyboard } from "./tty.ts";
 
 /** Bracketed paste, and kitty's and xterm's ways to tell Shift+Enter from Enter. */
 const MODES_ON = "\x1b[?2004h\x1b[>1u\x1b[>4;2m";

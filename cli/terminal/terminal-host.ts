@@ -1,15 +1,14 @@
 import { statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { getKeybindings, matchesKey, TUI } from "@mariozechner/pi-tui";
-import { Keyboard, keystrokesOf, Panel, paintNow } from "../../client-pi/panel/index.ts";
+import { Keyboard, keystrokesOf, Panel, paintNow } from "../../client/panel/index.ts";
+import type { ShownView } from "../../client/sidecar/shown-view.ts";
+import { Sidecar, type SidecarOptions } from "../../client/sidecar/sidecar.ts";
 import { cleanLine } from "../../protocol/clean-text.ts";
-import { messageOf } from "../../protocol/errors.ts";
-import type { ShownView } from "../../protocol/host/shown-view.ts";
-import { Sidecar, type SidecarOptions } from "../../protocol/host/sidecar.ts";
-import { journalDirectory } from "../../protocol/paths.ts";
+import { journalDirectory } from "../../protocol/state-folder/folders.ts";
+import { messageOf } from "../../protocol/wire/errors.ts";
 import type { Interruption } from "../exit.ts";
-import { CLIENT, type Person } from "../person.ts";
-import { SIDECAR_SCRIPT } from "../sidecar-script.ts";
+import { CLIENT, SIDECAR_SCRIPT } from "../own-sidecar.ts";
 import { StderrTerminal } from "./stderr-terminal.ts";
 import { markdownTheme, theme } from "./themes.ts";
 
@@ -29,7 +28,7 @@ function anotherHasJustEnded(): boolean {
 }
 
 /** A sidecar whose questionnaires appear below the cursor, and leave no trace when they end. */
-export class TerminalHost implements Person {
+export class TerminalHost {
   readonly isHere = true;
   readonly asker: Sidecar;
   readonly #terminal: StderrTerminal;

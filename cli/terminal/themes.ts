@@ -1,6 +1,6 @@
 // The terminal's own sixteen colours, so that the panel suits a light or a dark background.
 import type { MarkdownTheme } from "@mariozechner/pi-tui";
-import type { PanelTheme } from "../../client-pi/panel/index.ts";
+import type { PanelTheme } from "../../client/panel/index.ts";
 
 const style =
   (on: number, off: number) =>

@@ -1,8 +1,8 @@
 import { BorderedLoader } from "@mariozechner/pi-coding-agent";
-import { readReply } from "../../protocol/read-call/index.ts";
-import { extractionPrompt } from "../../protocol/tool.ts";
+import { readReply } from "../../protocol/call/read-reply.ts";
+import { extractionPrompt } from "../../protocol/call/tool.ts";
+import { askModel } from "../model-call.ts";
 import type { Session } from "../session.ts";
-import { askModel } from "../side-call.ts";
 import { askAndSend } from "./ask-and-send.ts";
 
 const WAITING = "Looking for questions in the last reply…";

@@ -1,6 +1,6 @@
 import { clip } from "../../protocol/clean-text.ts";
+import { askerIn, summarise, tagsOf } from "../../protocol/result/summary.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
-import { askerIn, summarise, tagsOf } from "../../protocol/summary.ts";
 import type { Session } from "../session.ts";
 import { detailsIn } from "../transcript/entries.ts";
 import { pickLine } from "./pick-line.ts";

@@ -1,6 +1,6 @@
 import type { ExtensionAPI } from "@mariozechner/pi-coding-agent";
-import { messageOf } from "../../protocol/errors.ts";
-import { runDemo } from "../demo.ts";
+import { runDemo } from "../../client/demo.ts";
+import { messageOf } from "../../protocol/wire/errors.ts";
 import type { Session } from "../session.ts";
 import { answer } from "./answer.ts";
 import { showHistory } from "./history.ts";

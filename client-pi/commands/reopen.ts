@@ -1,10 +1,10 @@
 import type { SessionEntry } from "@mariozechner/pi-coding-agent";
-import { readCall } from "../../protocol/read-call/index.ts";
+import { readCall } from "../../protocol/call/read-call.ts";
 import type { Question } from "../../protocol/schemas/call.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
 import { isDetails } from "../../protocol/validators.generated.js";
+import { wasNeverShown } from "../compat/rejected-calls.ts";
 import type { Session } from "../session.ts";
-import { wasNeverShown } from "../tool/turned-away.ts";
 import { type Asked, askedIn, toolResultOf } from "../transcript/asked.ts";
 import { detailsIn } from "../transcript/entries.ts";
 import { askAndSend } from "./ask-and-send.ts";

@@ -1,6 +1,6 @@
 // Answers that no running tool call waits for reach the model as a message.
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageFor } from "../../protocol/result.ts";
+import { messageFor } from "../../protocol/result/result.ts";
 import type { AskResult } from "../../protocol/schemas/details.ts";
 import type { Session } from "../session.ts";
 import { emitActions } from "../tool/actions.ts";

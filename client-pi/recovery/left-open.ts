@@ -1,6 +1,6 @@
 // Reads from the session which questionnaires still lack a result.
 import type { ExtensionContext, SessionEntry } from "@mariozechner/pi-coding-agent";
-import { readCall } from "../../protocol/read-call/index.ts";
+import { readCall } from "../../protocol/call/read-call.ts";
 import { type Asked, askedIn, toolResultOf } from "../transcript/asked.ts";
 import { dataOf, detailsIn } from "../transcript/entries.ts";
 import { isFinishedReply, messagesIn } from "../transcript/tool-calls.ts";

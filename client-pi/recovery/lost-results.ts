@@ -1,6 +1,6 @@
 import type { ToolCall, ToolResultMessage } from "@mariozechner/pi-ai";
-import { readCall } from "../../protocol/read-call/index.ts";
-import { interruptedResult } from "../../protocol/result.ts";
+import { readCall } from "../../protocol/call/read-call.ts";
+import { interruptedResult } from "../../protocol/result/result.ts";
 import { callsIn, type Message, resultsIn } from "../transcript/tool-calls.ts";
 
 const standIn = ({ id, name, arguments: call }: ToolCall, timestamp: number): ToolResultMessage => ({

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import type { ExtensionAPI, ExtensionContext } from "@mariozechner/pi-coding-agent";
 import type { Terminal } from "@mariozechner/pi-tui";
 import { cleanLine } from "../../protocol/clean-text.ts";
-import { showsProgress, terminalOf } from "../pi-lines.ts";
+import { showsProgress, terminalOf } from "../compat/pi-versions.ts";
 
 /** pi can't be asked for its title, so this makes the same one. */
 const titleOf = (pi: ExtensionAPI, ctx: ExtensionContext): string =>

@@ -1,7 +1,4 @@
 import { type Component, getKeybindings, truncateToWidth } from "@mariozechner/pi-tui";
-import type { Ending } from "../../protocol/schemas/details.ts";
-import type { SelectDialog } from "../../protocol/schemas/dialog.ts";
-import type { Intent } from "../../protocol/schemas/intent.ts";
 import {
   type Effect,
   isWithdrawal,
@@ -12,9 +9,12 @@ import {
   TOO_SOON,
   textOf,
   WORDS_IN_A_LIST,
-} from "../panel/index.ts";
-import { editorHasFocus, focusedIn, isSuspended, stacksDialogs, textInDialog } from "../pi-lines.ts";
-import { isUserBusy, LOOK_MS, type PiTerminal, waitOnDoorstep } from "./doorstep.ts";
+} from "../../client/panel/index.ts";
+import type { Ending } from "../../protocol/schemas/details.ts";
+import type { SelectDialog } from "../../protocol/schemas/dialog.ts";
+import type { Intent } from "../../protocol/schemas/intent.ts";
+import { editorHasFocus, focusedIn, isSuspended, stacksDialogs, textInDialog } from "../compat/pi-versions.ts";
+import { isUserBusy, LOOK_MS, type PiTerminal, showPendingBanner } from "./pending-banner.ts";
 
 /** How long keys wait for the next dialog. After that they are pi's again, so that Esc always gets the user out. */
 const GAP_MS = 1000;
@@ -130,7 +130,7 @@ export class DialogGuard implements KeyTarget {
         leave();
         resolve();
       };
-      const leave = waitOnDoorstep({
+      const leave = showPendingBanner({
         ...this.#setting,
         opensItself: true,
         row: (_, width) => truncateToWidth(` ? A question waits. Press ${this.#setting.key} to answer.`, width),

@@ -3,7 +3,7 @@ import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
 import { wrapTextWithAnsi } from "@mariozechner/pi-tui";
 import { cleanLine, paragraphs } from "../../protocol/clean-text.ts";
 import type { InputDialog, InputReply, SelectDialog, SelectReply } from "../../protocol/schemas/dialog.ts";
-import { terminalOf } from "../pi-lines.ts";
+import { terminalOf } from "../compat/pi-versions.ts";
 
 const CLEAR = "-";
 /** What pi draws around a dialog's text and options, its footer included. */

@@ -1,23 +1,34 @@
-import { messageOf, nobodyToAsk } from "../../protocol/errors.ts";
-import type { ShownView } from "../../protocol/host/shown-view.ts";
-import { TIME_TO_READ_MS } from "../../protocol/limits.ts";
+import type { ExtensionAPI, ExtensionContext } from "@mariozechner/pi-coding-agent";
+import { Keyboard } from "../../client/panel/index.ts";
+import type { ShownView } from "../../client/sidecar/shown-view.ts";
+import { TIME_TO_READ_MS } from "../../protocol/constants.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
 import type { Intent } from "../../protocol/schemas/intent.ts";
 import type { Params, Presenter, Result } from "../../protocol/schemas/methods.ts";
-import { trace } from "../../protocol/trace.ts";
-import { Keyboard } from "../panel/index.ts";
-import { terminalOf } from "../pi-lines.ts";
-import type { Session } from "../session.ts";
-import { askModel, recentConversation } from "../side-call.ts";
+import { messageOf, nobodyToAsk } from "../../protocol/wire/errors.ts";
+import { trace } from "../../protocol/wire/trace.ts";
+import { terminalOf } from "../compat/pi-versions.ts";
+import { askModel, recentConversation } from "../model-call.ts";
+import type { Settings } from "../settings.ts";
+import { currentSharedSidecar, type SessionScreen } from "../shared-sidecar.ts";
+import type { Records } from "../transcript/records.ts";
 import { holdAttention } from "./attention.ts";
 import { type Dialog, DialogGuard } from "./dialog-guard.ts";
 import { input, select } from "./dialogs.ts";
 import { showPanel } from "./show-panel.ts";
-import { type Audience, currentStation } from "./station.ts";
+
+interface ScreenOwner {
+  pi: ExtensionAPI;
+  ctx: ExtensionContext;
+  settings: Settings;
+  records: Records;
+  hasTerminal: boolean;
+  warn(message: string): void;
+}
 
 /** What one session of pi shows for the sidecar: the panel or dialogs, and the signs that a question waits. */
-export class PiScreen implements Audience {
-  readonly #session: Session;
+export class PiScreen implements SessionScreen {
+  readonly #session: ScreenOwner;
   readonly #cleared = new AbortController();
   presenter: Presenter;
   readonly #keyboard: Keyboard;
@@ -26,7 +37,7 @@ export class PiScreen implements Audience {
   /** pi's RPC client has given a reply to this questionnaire that shows a person is there. */
   #isAttended = false;
 
-  constructor(session: Session) {
+  constructor(session: ScreenOwner) {
     this.#session = session;
     const { panel, notePrompts } = session.settings;
     const { ctx, hasTerminal } = session;
@@ -48,7 +59,7 @@ export class PiScreen implements Audience {
       trace("panel failed", { error: error instanceof Error ? error.name : undefined });
       this.#session.warn(`The question panel can't open (${messageOf(error)}), so pi's dialogs are used.`);
       this.presenter = { ...this.presenter, presents: "dialogs" };
-      currentStation()?.sidecar.configure({ presenter: this.presenter });
+      currentSharedSidecar()?.sidecar.configure({ presenter: this.presenter });
     };
     try {
       const tui = terminalOf(ctx);
@@ -81,7 +92,7 @@ export class PiScreen implements Audience {
 
   async explain({ id, prompt }: Params<"explain">, signal: AbortSignal): Promise<Result<"explain">> {
     const { ctx } = this.#session;
-    const onText = (text: string): void => currentStation()?.sidecar.reportExplanation({ id, text });
+    const onText = (text: string): void => currentSharedSidecar()?.sidecar.reportExplanation({ id, text });
     return { text: await askModel(ctx, `${recentConversation(ctx)}\n\n${prompt}`, signal, onText) };
   }
 
@@ -105,7 +116,7 @@ export class PiScreen implements Audience {
     signal.throwIfAborted();
     const tui = terminalOf(ctx);
     if (tui) {
-      const report = (intent: Intent): void => currentStation()?.sidecar.reportIntent(intent);
+      const report = (intent: Intent): void => currentSharedSidecar()?.sidecar.reportIntent(intent);
       this.#dialogGuard ??= new DialogGuard({ ctx, tui, keyboard: this.#keyboard, key: settings.collapseKey, report });
       return this.#dialogGuard.show(dialog, signal);
     }

@@ -1,10 +1,10 @@
 import { getMarkdownTheme } from "@mariozechner/pi-coding-agent";
+import { collapsedRow, Panel, paintNow } from "../../client/panel/index.ts";
+import type { ShownView } from "../../client/sidecar/shown-view.ts";
 import { cleanLine, clip } from "../../protocol/clean-text.ts";
-import type { ShownView } from "../../protocol/host/shown-view.ts";
-import { collapsedRow, Panel, paintNow } from "../panel/index.ts";
-import { isSuspended } from "../pi-lines.ts";
-import { isUserBusy, type PiTerminal, waitOnDoorstep } from "./doorstep.ts";
-import { Mount } from "./mount.ts";
+import { isSuspended } from "../compat/pi-versions.ts";
+import { MountedPanel } from "./mounted-panel.ts";
+import { isUserBusy, type PiTerminal, showPendingBanner } from "./pending-banner.ts";
 
 interface Setting extends PiTerminal {
   shown: ShownView;
@@ -46,15 +46,15 @@ export function showPanel(setting: Setting): void {
     // The theme may have changed while the panel was away.
     panel.invalidate();
     const label = clip(cleanLine(shown.view.title), 120);
-    const mount = new Mount(ctx, tui, panel, label, { dropped: () => collapse(true), failed });
+    const mount = new MountedPanel(ctx, tui, panel, label, { dropped: () => collapse(true), failed });
     leave = () => mount.remove();
   }
 
   function collapse(opensItself: boolean): void {
     leave();
-    const row: Parameters<typeof waitOnDoorstep>[0]["row"] = (theme, width) =>
+    const row: Parameters<typeof showPendingBanner>[0]["row"] = (theme, width) =>
       collapsedRow(shown.view, collapseKey, theme, width);
-    leave = waitOnDoorstep({ ...setting, key: collapseKey, opensItself, row, open });
+    leave = showPendingBanner({ ...setting, key: collapseKey, opensItself, row, open });
   }
 
   cleared.addEventListener("abort", remove);

@@ -1,7 +1,7 @@
 import type { ToolDefinition } from "@mariozechner/pi-coding-agent";
-import { readOrRefuse } from "../../protocol/read-or-refuse.ts";
-import { interruptedResult } from "../../protocol/result.ts";
-import { TOOL } from "../../protocol/tool.ts";
+import { readOrRefuse } from "../../protocol/call/read-call.ts";
+import { TOOL } from "../../protocol/call/tool.ts";
+import { interruptedResult } from "../../protocol/result/result.ts";
 import type { Session } from "../session.ts";
 import { runningKey } from "../transcript/asked.ts";
 import { toolRenderers } from "../transcript/renderers.ts";

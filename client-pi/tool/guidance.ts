@@ -1,4 +1,4 @@
-import { autoGuidance, guidance } from "../../protocol/tool.ts";
+import { autoGuidance, guidance } from "../../protocol/call/tool.ts";
 import type { Session } from "../session.ts";
 
 /** Before each run: offers the tool only when somebody or auto mode can answer, and says how to use it. */
@@ -10,9 +10,9 @@ export class Guidance {
   async prepareRun(session: Session): Promise<string | undefined> {
     const { pi, settings } = session;
     const { toolName } = settings;
-    const rung = await session.prepare();
-    const auto = session.auto || ("auto" in rung && rung.auto);
-    const answerable = auto || rung.kind !== "nobody";
+    const route = await session.prepare();
+    const auto = session.auto || ("auto" in route && route.auto);
+    const answerable = auto || route.kind !== "nobody";
     const others = pi.getActiveTools().filter((name) => name !== toolName);
     const isActive = others.length < pi.getActiveTools().length;
     if (answerable ? this.#withdrawn : isActive) {

@@ -1,7 +1,7 @@
 import type { ExtensionAPI, ExtensionContext } from "@mariozechner/pi-coding-agent";
+import { summarise } from "../../protocol/result/summary.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
-import { summarise } from "../../protocol/summary.ts";
-import { newApi } from "../pi-lines.ts";
+import { newApi } from "../compat/pi-versions.ts";
 import { append } from "./entries.ts";
 import { drawDetails, headingOf } from "./renderers.ts";
 

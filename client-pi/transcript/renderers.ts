@@ -1,11 +1,11 @@
 import type { Theme } from "@mariozechner/pi-coding-agent";
 import { type Component, truncateToWidth, wrapTextWithAnsi } from "@mariozechner/pi-tui";
+import { readCall } from "../../protocol/call/read-call.ts";
 import { cleanLine, cleanText, clip } from "../../protocol/clean-text.ts";
-import { readCall } from "../../protocol/read-call/index.ts";
+import { askerIn, type SummaryLine, summarise } from "../../protocol/result/summary.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
-import { askerIn, type SummaryLine, summarise } from "../../protocol/summary.ts";
 import { isDetails } from "../../protocol/validators.generated.js";
-import type { ToolRenderers } from "../pi-lines.ts";
+import type { ToolRenderers } from "../compat/pi-versions.ts";
 
 const COLOURS = { answer: "text", unchosen: "warning", detail: "muted" } as const;
 const LONGEST_LINE = 1000;

@@ -6,7 +6,7 @@ import { build, transform } from "esbuild";
 const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
 
 async function toolContribution() {
-  const { code } = await transform(readFileSync("../../protocol/tool.ts", "utf8"), { loader: "ts" });
+  const { code } = await transform(readFileSync("../../protocol/call/tool.ts", "utf8"), { loader: "ts" });
   const { TOOL } = await import(`data:text/javascript,${encodeURIComponent(code)}`);
   return {
     name: TOOL.name,

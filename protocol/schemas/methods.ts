@@ -5,6 +5,7 @@ import { Origin } from "./call.ts";
 import { AskResult, Details, Ending } from "./details.ts";
 import { FormDialog, FormReply, InputDialog, InputReply, SelectDialog, SelectReply } from "./dialog.ts";
 import { Intent } from "./intent.ts";
+import { JournalItem } from "./journal.ts";
 import { Patch, View } from "./view.ts";
 
 const id = z.string();
@@ -76,6 +77,11 @@ export const requests = {
       late: z.boolean().optional().describe("With a `draft`: it was typed after its view was withdrawn. Keep it."),
     }),
     result: nothing,
+  },
+  "journal/list": {
+    from: "host",
+    params: z.object({ limit: z.int().min(0) }),
+    result: z.object({ total: z.int(), items: z.array(JournalItem).describe("The newest `limit`, newest first.") }),
   },
   ping: { from: "host", params: nothing, result: nothing },
   shutdown: { from: "host", params: nothing, result: nothing },

@@ -1,8 +1,10 @@
-import { journalDirectory } from "../../protocol/paths.ts";
+import { journalDirectory } from "../../protocol/state-folder/folders.ts";
+import { prune } from "../../protocol/state-folder/pruning.ts";
+import type { FileReading } from "../../protocol/state-folder/stored-file.ts";
 import { holdsInput } from "../questionnaire/state.ts";
-import { prune, type Reading, readEntry, setAside } from "./files.ts";
+import { readEntry, setAside } from "./files.ts";
 import type { Entry } from "./format.ts";
-import { patiently } from "./patience.ts";
+import { unlessSlow } from "./slow-disk.ts";
 import { Writer } from "./writer.ts";
 
 const ENDINGS_BETWEEN_PRUNES = 50;
@@ -117,7 +119,7 @@ export class Journal {
     const held = this.#writer.unwritten(id);
     // A file that was passed over gets another chance, unless the person has done something since.
     const prefersFile = !held || (this.#writer.isSpared(id) && !held.state.ending && !holdsInput(held.state));
-    const reading = prefersFile ? await patiently(this.#read(id), this.#closing.signal) : undefined;
+    const reading = prefersFile ? await unlessSlow(this.#read(id), this.#closing.signal) : undefined;
     return () => {
       const recent = this.#recent.get(id);
       if (recent && recent.number > savesBefore) return inMemory(recent.entry);
@@ -136,7 +138,7 @@ export class Journal {
     };
   }
 
-  async #read(id: string): Promise<Reading> {
+  async #read(id: string): Promise<FileReading<Entry>> {
     const savesBefore = this.#saves;
     const reading = await readEntry(id);
     // After a slow read, the file may no longer be the one that was read.

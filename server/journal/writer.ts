@@ -1,7 +1,7 @@
-import { messageOf } from "../../protocol/errors.ts";
+import { messageOf } from "../../protocol/wire/errors.ts";
 import { readEntry, setAside, writeEntry, writeEntryAtExit } from "./files.ts";
 import type { Entry } from "./format.ts";
-import { patiently } from "./patience.ts";
+import { unlessSlow } from "./slow-disk.ts";
 
 const WRITE_DELAY_MS = 100;
 /** Entries that the disk would not take stay in memory, so that resuming and reopening still work. */
@@ -95,7 +95,7 @@ export class Writer {
 
   /** Resolves with whether the work was done in time. */
   async #watch(work: Promise<void>): Promise<boolean> {
-    if ((await patiently(work, this.#giveUp)) !== "slow") return true;
+    if ((await unlessSlow(work, this.#giveUp)) !== "slow") return true;
     this.#isSlow = true;
     this.#endWait();
     this.#events.slow();

@@ -3,7 +3,7 @@ import type { Question } from "../../protocol/schemas/call.ts";
 import type { SelectDialog } from "../../protocol/schemas/dialog.ts";
 import type { Presenter } from "../../protocol/schemas/methods.ts";
 import { type Page, pageCount, type Questionnaire, reviewPage } from "../questionnaire/state.ts";
-import type { Surroundings } from "../questionnaire/view.ts";
+import type { AskStatus } from "../questionnaire/view.ts";
 import {
   cleanOptional,
   effectOf,
@@ -16,29 +16,29 @@ import {
 const TITLE_CHARACTERS = 160;
 const PREVIEW_CHARACTERS = 600;
 
-export type Item = SelectDialog["items"][number];
+export type DialogItem = SelectDialog["items"][number];
 
-export interface Situation {
+export interface PromptSource {
   readonly questionnaire: Questionnaire;
-  readonly surroundings: Surroundings;
-  readonly abilities: Presenter;
+  readonly status: AskStatus;
+  readonly presenter: Presenter;
 }
 
-export type AtQuestion = Situation & Page & { page: number };
+export type AtQuestion = PromptSource & Page & { page: number };
 
 /** A title of one line. The body has whatever did not fit in it, then `more`. */
 export function heading(
-  { questionnaire, surroundings, abilities }: Situation,
+  { questionnaire, status, presenter }: PromptSource,
   subject: string,
   more: (string | undefined)[],
 ): Pick<SelectDialog, "title" | "body"> {
   const { call, state } = questionnaire;
-  const { asker, waiting, countdown } = surroundings;
+  const { asker, waiting, countdown } = status;
   const text = cleanText(subject).trim();
   const line = clip(cleanLine(text), TITLE_CHARACTERS);
   const count = reviewPage(call);
   // Such a host holds the countdown until this dialog is in view, and the dialog can't be changed then.
-  const timesOut = countdown && (!countdown.paused || abilities.reportsVisibility);
+  const timesOut = countdown && (!countdown.paused || presenter.reportsVisibility);
   const title = [
     asker && `${clip(asker, 80)} asks:`,
     count > 1 && state.page < count && `[${state.page + 1}/${count}]`,
@@ -53,7 +53,7 @@ export function heading(
   return { title: title.filter(Boolean).join(" "), body: cleanOptional(body) };
 }
 
-export function optionItems(question: Question, selected: number[], { fullPreviews }: Presenter): Item[] {
+export function optionItems(question: Question, selected: number[], { fullPreviews }: Presenter): DialogItem[] {
   return question.options.map((option, row) => {
     const preview = cleanOptional(option.preview);
     const effect = effectOf(option);
@@ -68,7 +68,7 @@ export function optionItems(question: Question, selected: number[], { fullPrevie
 }
 
 /** For a text box, which has no items. */
-export const listed = (items: Item[]): string =>
+export const listed = (items: DialogItem[]): string =>
   items
     .flatMap(({ label, description, preview }) => [
       label,
@@ -83,7 +83,7 @@ export const aboutQuestion = ({ context, reason }: Question): (string | undefine
 ];
 
 /** Some hosts reply with the label, so no two may be the same. */
-export function withDistinctLabels(items: Item[]): Item[] {
+export function withDistinctLabels(items: DialogItem[]): DialogItem[] {
   const taken = new Set<string>();
   return items.map((item) => {
     let { label } = item;

@@ -1,10 +1,10 @@
 import type { Presenter } from "../../protocol/schemas/methods.ts";
 import { presentDialogs } from "./dialogs/index.ts";
 import { presentForm } from "./form.ts";
-import type { Presentation, Stage } from "./presenter.ts";
+import type { Presentation, ShownAsk } from "./presenter.ts";
 import { presentView } from "./view.ts";
 
-export const PRESENTERS: Record<Presenter["presents"], ((stage: Stage) => Presentation) | undefined> = {
+export const PRESENTERS: Record<Presenter["presents"], ((ask: ShownAsk) => Presentation) | undefined> = {
   view: presentView,
   dialogs: presentDialogs,
   form: presentForm,

@@ -1,5 +1,5 @@
+import { bareLabel } from "../../protocol/call/labels.ts";
 import { cleanLine } from "../../protocol/clean-text.ts";
-import { bareLabel } from "../../protocol/read-call/index.ts";
 
 const SEPARATOR = /[,;\n，、；､]/g;
 

@@ -1,21 +1,19 @@
-import jsonPatch from "fast-json-patch";
-import type { Patch, View } from "../../protocol/schemas/view.ts";
+import type { View } from "../../protocol/schemas/view.ts";
+import { diff } from "../../protocol/view.ts";
 import { refreshEditor } from "../questionnaire/reduce.ts";
 import { viewOf } from "../questionnaire/view.ts";
-import type { Presentation, Stage } from "./presenter.ts";
-
-export const diff = (before: View, after: View): Patch => jsonPatch.compare(before, after) as Patch;
+import type { Presentation, ShownAsk } from "./presenter.ts";
 
 /** Pushes the view to the host, then a patch for each change. */
-export function presentView(stage: Stage): Presentation {
-  const { id, host } = stage;
+export function presentView(ask: ShownAsk): Presentation {
+  const { id, host } = ask;
   // An editor that is already open starts from its draft. Later drafts are not echoed.
-  const first = stage.questionnaire;
+  const first = ask.questionnaire;
   const resumedEditor = refreshEditor(first).state.editor;
   function project(): View {
-    const { call, state } = stage.questionnaire;
+    const { call, state } = ask.questionnaire;
     const editor = state.editor === first.state.editor ? resumedEditor : state.editor;
-    return viewOf({ call, state: { ...state, editor } }, stage.surroundings, stage.abilities.explains ?? false);
+    return viewOf({ call, state: { ...state, editor } }, ask.status, ask.presenter.explains ?? false);
   }
 
   let view = project();
@@ -29,6 +27,6 @@ export function presentView(stage: Stage): Presentation {
       if (patch.length > 0) host.notify("view/patch", { id, revision: ++revision, patch });
     },
     sync: () => ({ revision, view }),
-    close: () => host.notify("view/close", { id, ending: stage.ending }),
+    close: () => host.notify("view/close", { id, ending: ask.ending }),
   };
 }

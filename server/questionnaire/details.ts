@@ -1,4 +1,4 @@
-import { defined } from "../../protocol/defined.ts";
+import { defined } from "../../protocol/plain-data.ts";
 import type { Call, Problem, Question } from "../../protocol/schemas/call.ts";
 import type { Answer, Details, Ending, Source } from "../../protocol/schemas/details.ts";
 import {

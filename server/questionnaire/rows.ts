@@ -1,19 +1,19 @@
+import { CHAT_LABEL, CUSTOM_LABEL } from "../../protocol/call/labels.ts";
 import { cleanLine, cleanText } from "../../protocol/clean-text.ts";
-import { defined } from "../../protocol/defined.ts";
-import { CHAT_LABEL, CUSTOM_LABEL } from "../../protocol/rows.ts";
+import { defined } from "../../protocol/plain-data.ts";
+import { choicesIn, notesIn } from "../../protocol/result/summary.ts";
 import type { Option } from "../../protocol/schemas/call.ts";
 import type { Row } from "../../protocol/schemas/view.ts";
-import { choicesIn, notesIn } from "../../protocol/summary.ts";
 import { rowActions } from "./actions.ts";
 import { answerOf } from "./details.ts";
+import { memoize } from "./memoize.ts";
 import { rowsMatching } from "./navigation.ts";
-import { remember } from "./remember.ts";
 import { chatRow, isAnswered, type Page, pagesOf, type Questionnaire, reviewPage } from "./state.ts";
 import { allUnsent, type Unsent, unsentMessage, unsentOn } from "./unsent.ts";
 import { cleanOptional, effectOf, MESSAGE_LABEL, shownLabel, unsentMark, unsentSummary } from "./wording.ts";
 
 const optionText = (option: Option): Pick<Row, "label" | "recommended" | "description" | "effect" | "preview"> =>
-  remember(option, [], () => ({
+  memoize(option, [], () => ({
     label: shownLabel(option),
     recommended: option.recommended,
     description: cleanOptional(option.description),
@@ -53,7 +53,7 @@ export function questionRows(questionnaire: Questionnaire, page: Page, explains:
   // Compared as text, because the drafts are new with each key that is typed.
   const unsent = unsentOn(questionnaire, questionnaire.state.page);
   const inputs = [selected, custom, notes, filter, explanations, explains, JSON.stringify(unsent)];
-  return remember(page.question.options, inputs, () =>
+  return memoize(page.question.options, inputs, () =>
     rowsMatching(page.question, filter).map((id) => questionRow(questionnaire, page, id, unsent, explains)),
   );
 }
@@ -86,7 +86,7 @@ function answerRow(questionnaire: Questionnaire, page: Page, id: number): Row {
 export function reviewRows(questionnaire: Questionnaire): Row[] {
   const { call, state } = questionnaire;
   const id = reviewPage(call);
-  return remember(call.questions, [state.replies, state.message, JSON.stringify(allUnsent(questionnaire))], () => [
+  return memoize(call.questions, [state.replies, state.message, JSON.stringify(allUnsent(questionnaire))], () => [
     ...pagesOf(questionnaire).map((page, index) => answerRow(questionnaire, page, index)),
     defined({
       id,

@@ -1,23 +1,23 @@
 import { cleanLine, cleanText } from "../../protocol/clean-text.ts";
-import { defined } from "../../protocol/defined.ts";
+import { defined } from "../../protocol/plain-data.ts";
 import type { Question } from "../../protocol/schemas/call.ts";
 import type { Editor, View } from "../../protocol/schemas/view.ts";
 import { pageActions } from "./actions.ts";
+import { memoize } from "./memoize.ts";
 import { cursorOf } from "./navigation.ts";
-import { remember } from "./remember.ts";
 import { questionRows, reviewRows } from "./rows.ts";
 import { isAnswered, isTextQuestion, pageAt, pageCount, pagesOf, type Questionnaire, reviewPage } from "./state.ts";
 import { cleanOptional, noticeOf, REVIEW_TITLE, slotLabel, timeoutOutcome, unsentSummary } from "./wording.ts";
 
 /** What a view shows besides the questionnaire's own state. */
-export type Surroundings = Pick<View, "asker" | "waiting" | "countdown">;
+export type AskStatus = Pick<View, "asker" | "waiting" | "countdown">;
 
 type Heading = Pick<View, "kind" | "title" | "context" | "required" | "reason">;
 
 const REVIEW: Heading = { kind: "review", title: REVIEW_TITLE, required: false };
 
 function textOf(question: Question): { tab: string; heading: Heading } {
-  return remember(question, [], () => ({
+  return memoize(question, [], () => ({
     tab: cleanLine(question.tab),
     heading: {
       kind: isTextQuestion(question) ? "text" : question.multiSelect ? "multi" : "single",
@@ -44,7 +44,7 @@ function editorOf(questionnaire: Questionnaire): Editor | undefined {
   const { editor } = state;
   if (!editor) return undefined;
   const messageRow = state.page === reviewPage(call) ? reviewPage(call) : undefined;
-  return remember(editor, [], () => {
+  return memoize(editor, [], () => {
     const text = cleanText(editor.text);
     return defined({
       id: state.editorsOpened,
@@ -57,7 +57,7 @@ function editorOf(questionnaire: Questionnaire): Editor | undefined {
   });
 }
 
-export function viewOf(questionnaire: Questionnaire, surroundings: Surroundings, explains: boolean): View {
+export function viewOf(questionnaire: Questionnaire, status: AskStatus, explains: boolean): View {
   const { call, state } = questionnaire;
   const page = pageAt(questionnaire);
   const rows = page ? questionRows(questionnaire, page, explains) : reviewRows(questionnaire);
@@ -65,8 +65,8 @@ export function viewOf(questionnaire: Questionnaire, surroundings: Surroundings,
   const cursor = rows.findIndex(({ id }) => id === focused);
   const unmatched = state.filter !== "" && rows[0]?.kind !== "option";
   return defined({
-    ...surroundings,
-    timeoutOutcome: surroundings.countdown && timeoutOutcome(questionnaire),
+    ...status,
+    timeoutOutcome: status.countdown && timeoutOutcome(questionnaire),
     tabs: tabsOf(questionnaire),
     page: state.page,
     ...(page ? textOf(page.question).heading : REVIEW),
@@ -74,7 +74,7 @@ export function viewOf(questionnaire: Questionnaire, surroundings: Surroundings,
     cursor: Math.max(0, cursor),
     filter: cleanLine(state.filter) || undefined,
     editor: editorOf(questionnaire),
-    message: remember(call, [state.message], () => cleanOptional(state.message)),
+    message: memoize(call, [state.message], () => cleanOptional(state.message)),
     unsent: unsentSummary(questionnaire),
     notice: noticeOf(questionnaire) ?? (unmatched ? "No option matches." : undefined),
     actions: pageActions(questionnaire),

@@ -1,8 +1,9 @@
 // The words that the panel and the dialogs share.
+
+import { bareLabel } from "../../protocol/call/labels.ts";
 import { cleanLine, cleanText, clip } from "../../protocol/clean-text.ts";
-import { bareLabel } from "../../protocol/read-call/index.ts";
-import type { Option, Question } from "../../protocol/schemas/call.ts";
-import { choicesIn } from "../../protocol/summary.ts";
+import { choicesIn } from "../../protocol/result/summary.ts";
+import type { Call, Option, Question } from "../../protocol/schemas/call.ts";
 import { answerOnTimeout } from "./details.ts";
 import { customRow, isAnswered, isMissing, pageAt, pagesOf, type Questionnaire } from "./state.ts";
 import type { Slot } from "./state-schema.ts";
@@ -20,6 +21,9 @@ export const effectOf = ({ action }: Option): string | undefined =>
 export const cleanOptional = (text: string | undefined): string | undefined => (text ? cleanText(text) : undefined);
 
 export const shortTab = (question: Question): string => clip(cleanLine(question.tab), 40);
+
+/** Stands for a whole call where there is one line. */
+export const callLabel = ({ questions }: Call): string => clip(cleanLine(questions[0]?.question ?? ""), 120);
 
 export function slotLabel({ call }: Questionnaire, { field, page, row }: Slot): string {
   const question = call.questions[page];

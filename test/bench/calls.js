@@ -1,4 +1,4 @@
-import { LIMITS } from "../../protocol/limits.ts";
+import { LIMITS } from "../../protocol/constants.ts";
 
 const range = (length, make) => Array.from({ length }, (_, index) => make(index + 1));
 

@@ -7,7 +7,7 @@ import { Client as OldClient } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport as OldTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { describe, expect, test } from "vitest";
-import { TOOL } from "../../protocol/tool.ts";
+import { TOOL } from "../../protocol/call/tool.ts";
 import { onCleanUp } from "../support/cleanup.js";
 import { descendants, waitUntilGone } from "../support/processes.js";
 import { startProgram } from "../support/program.js";

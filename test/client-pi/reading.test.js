@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { readCall } from "../../protocol/read-call/index.ts";
+import { readCall } from "../../protocol/call/read-call.ts";
 import { askUser, callTool } from "../support/model.js";
 import { LINES, NEW, startPi } from "../support/pi.js";
 import { startWithNeighbour } from "./neighbour.js";

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { guidance } from "../../protocol/tool.ts";
+import { guidance } from "../../protocol/call/tool.ts";
 import { LINES, NEW, OLD, startPi } from "../support/pi.js";
 import { makeScratch, ROOT, SYSTEM_NODE } from "../support/scratch.js";
 import { until } from "../support/until.js";

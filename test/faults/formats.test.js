@@ -2,8 +2,8 @@
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { resultOf } from "../../protocol/result.ts";
-import { summarise } from "../../protocol/summary.ts";
+import { resultOf } from "../../protocol/result/result.ts";
+import { summarise } from "../../protocol/result/summary.ts";
 import { isDetails } from "../../protocol/validators.generated.js";
 import { LINES, startPi } from "../support/pi.js";
 import { makeScratch, ROOT } from "../support/scratch.js";

@@ -1,6 +1,6 @@
 import { vi } from "vitest";
-import { Sidecar } from "../../protocol/host/sidecar.ts";
-import { SocketAsker } from "../../protocol/host/socket-asker.ts";
+import { Sidecar } from "../../client/sidecar/sidecar.ts";
+import { SocketAsker } from "../../client/sidecar/socket-asker.ts";
 import { onCleanUp } from "../support/cleanup.js";
 import { sidecarOf, signal, waitUntilGone } from "../support/processes.js";
 import { makeScratch } from "../support/scratch.js";

@@ -1,7 +1,7 @@
 import { chmodSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { LIMITS } from "../../protocol/limits.ts";
+import { LIMITS } from "../../protocol/constants.ts";
 import { DEPLOY, inTerminal, panelWith, runCommand } from "../cli/command.js";
 import { NEW, startPi } from "../support/pi.js";
 import { signal } from "../support/processes.js";

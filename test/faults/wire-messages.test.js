@@ -1,6 +1,6 @@
 // Messages that a host can't send, and notifications that an end can't take.
 import { describe, expect, test } from "vitest";
-import { connect } from "../../protocol/connection.ts";
+import { connect } from "../../protocol/wire/connection.ts";
 import { sidecarOf } from "../support/processes.js";
 import { makeScratch } from "../support/scratch.js";
 import { connectToSocket, startRawSidecar, startSidecar } from "../support/sidecar.js";

@@ -1,7 +1,7 @@
 // NODE_OPTIONS reaches the sidecar too, so a preload's output lands among its frames.
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { connect } from "../../protocol/connection.ts";
-import { Sidecar } from "../../protocol/host/sidecar.ts";
+import { Sidecar } from "../../client/sidecar/sidecar.ts";
+import { connect } from "../../protocol/wire/connection.ts";
 import { DEPLOY, inTerminal, panelWith, runCommand } from "../cli/command.js";
 import { LINES, startPi } from "../support/pi.js";
 import { startProgram } from "../support/program.js";

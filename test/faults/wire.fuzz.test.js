@@ -1,7 +1,7 @@
 import { PassThrough } from "node:stream";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { readFrames } from "../../protocol/frames.ts";
+import { readFrames } from "../../protocol/wire/frames.ts";
 import { fuzz } from "../support/fuzz.js";
 import { connectToSocket, startRawSidecar, startSidecar } from "../support/sidecar.js";
 import { frame, openSocketWire } from "../support/wire.js";

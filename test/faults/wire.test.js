@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { LIMITS } from "../../protocol/limits.ts";
+import { LIMITS } from "../../protocol/constants.ts";
 import { privateMemory } from "../support/processes.js";
 import { connectToSocket, startRawSidecar, startSidecar } from "../support/sidecar.js";
 import { until } from "../support/until.js";

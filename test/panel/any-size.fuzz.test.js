@@ -2,7 +2,7 @@ import { CURSOR_MARKER, visibleWidth } from "@mariozechner/pi-tui";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { theme } from "../../cli/terminal/themes.ts";
-import { collapsedRow } from "../../client-pi/panel/index.ts";
+import { collapsedRow } from "../../client/panel/index.ts";
 import { cleanLine, cleanText } from "../../protocol/clean-text.ts";
 import { arbitraryCall, arbitraryText } from "../support/arbitrary-call.js";
 import { fuzz } from "../support/fuzz.js";
@@ -13,7 +13,7 @@ const input = fc.oneof(
   { weight: 4, arbitrary: fc.constantFrom(...KEYS) },
   { weight: 1, arbitrary: arbitraryText.map((text) => `\x1b[200~${text}\x1b[201~`) },
 );
-const surroundings = fc.record(
+const status = fc.record(
   {
     asker: arbitraryText.map(cleanLine),
     waiting: fc.nat(255),
@@ -21,11 +21,11 @@ const surroundings = fc.record(
   },
   { requiredKeys: [] },
 );
-const situation = fc.record({ call: arbitraryCall, inputs: fc.array(input, { maxLength: 12 }), surroundings });
+const situation = fc.record({ call: arbitraryCall, inputs: fc.array(input, { maxLength: 12 }), status });
 const height = fc.oneof(fc.integer({ min: 8, max: 14 }), fc.integer({ min: 8, max: 60 }));
 
-async function panelIn({ call, inputs, surroundings }) {
-  const panel = openPanel(call, { surroundings });
+async function panelIn({ call, inputs, status }) {
+  const panel = openPanel(call, { status });
   for (const chunk of inputs) await panel.type(chunk);
   return panel;
 }

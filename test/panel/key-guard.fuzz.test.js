@@ -1,7 +1,7 @@
 // A typist and a stream of questionnaires, on a simulated clock. Each key is labelled with what the typist meant it for.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { KeyGuard, PASTE } from "../../client-pi/panel/input/key-guard.ts";
+import { KeyGuard, PASTE } from "../../client/panel/input/key-guard.ts";
 import { fuzz } from "../support/fuzz.js";
 
 const HOST = "the host";

@@ -80,7 +80,7 @@ describe("in a list", () => {
   });
 
   it("any key restarts a countdown", async () => {
-    const panel = openPanel(LAYOUT, { surroundings: { countdown: { seconds: 9, paused: false } } });
+    const panel = openPanel(LAYOUT, { status: { countdown: { seconds: 9, paused: false } } });
     await panel.type("x");
     await panel.type("%");
     expect(panel.shown.sent).toEqual([{ kind: "touch" }, { kind: "touch" }]);

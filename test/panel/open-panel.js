@@ -3,11 +3,10 @@ import { stripVTControlCharacters } from "node:util";
 
 import { vi } from "vitest";
 import { markdownTheme, theme } from "../../cli/terminal/themes.ts";
-import { Keyboard, Panel } from "../../client-pi/panel/index.ts";
-import { patched } from "../../protocol/host/view-mirror.ts";
-import { readCall } from "../../protocol/read-call/index.ts";
-import { resultOf } from "../../protocol/result.ts";
-import { diff } from "../../server/presenters/view.ts";
+import { Keyboard, Panel } from "../../client/panel/index.ts";
+import { readCall } from "../../protocol/call/read-call.ts";
+import { resultOf } from "../../protocol/result/result.ts";
+import { diff, patched } from "../../protocol/view.ts";
 import { detailsOf } from "../../server/questionnaire/details.ts";
 import { begin } from "../../server/questionnaire/navigation.ts";
 import { reduce } from "../../server/questionnaire/reduce.ts";
@@ -31,11 +30,11 @@ export const plain = (line) =>
   stripVTControlCharacters(CURSOR_MARKERS.reduce((text, marker) => text.replace(marker, ""), line)).trimEnd();
 
 /** The real reducer behind a `ShownView`. As on the wire, a patch comes some time after its intent. */
-function show(call, surroundings) {
+function show(call, status) {
   const reading = readCall(call);
   if (reading.kind !== "call") throw new Error(JSON.stringify(reading.problems));
   const closing = new AbortController();
-  const project = () => viewOf(shown.questionnaire, { waiting: 0, ...surroundings }, true);
+  const project = () => viewOf(shown.questionnaire, { waiting: 0, ...status }, true);
   const shown = {
     questionnaire: begin(reading.call),
     closed: closing.signal,
@@ -62,9 +61,9 @@ function show(call, surroundings) {
 }
 
 /** A panel on a terminal of the given size, past its guard unless `guarded`. */
-export function openPanel(call, { cols = 80, rows = 24, guarded = false, surroundings, ...options } = {}) {
+export function openPanel(call, { cols = 80, rows = 24, guarded = false, status, ...options } = {}) {
   if (!vi.isFakeTimers()) vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "performance"] });
-  const shown = show(call, surroundings);
+  const shown = show(call, status);
   const tui = { terminal: { columns: cols, rows }, requestRender() {} };
   const told = [];
   const { keyboard = new Keyboard((message) => told.push(message)) } = options;

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { theme } from "../../cli/terminal/themes.ts";
-import { collapsedRow } from "../../client-pi/panel/index.ts";
+import { collapsedRow } from "../../client/panel/index.ts";
 import { EXTRAS, INTERVIEW, LAYOUT, LONG_LIST, NAME } from "./calls.js";
 import { openPanel, plain } from "./open-panel.js";
 
@@ -30,7 +30,7 @@ describe("a question", () => {
   });
 
   it("has one line for each row at 80×24, and its preview below", () => {
-    expect(openPanel(INTERVIEW, { surroundings: BUSY }).screen()).toMatchInlineSnapshot(`
+    expect(openPanel(INTERVIEW, { status: BUSY }).screen()).toMatchInlineSnapshot(`
       "
       ─ scout asks ────────────────────────────────────────────────── 2 more waiting ─
        [□ Layout] □ Extras  □ Database  □ Name  ✓ Review                  [1/4]  0:42
@@ -175,7 +175,7 @@ describe("a question", () => {
   });
 
   it("shows the saved note to the assistant, and a paused countdown", async () => {
-    const panel = openPanel(LAYOUT, { surroundings: { countdown: { seconds: 65, paused: true } } });
+    const panel = openPanel(LAYOUT, { status: { countdown: { seconds: 65, paused: true } } });
     const screen = await panel.type("mkeep it small\r");
     expect(screen).toContain("✎ Note to assistant: keep it small");
     expect(screen).toContain("1:05 paused");
@@ -242,7 +242,7 @@ describe("Review", () => {
 });
 
 it("leaves one row when collapsed, and the key that opens it is the last to go", () => {
-  const { view } = openPanel(INTERVIEW, { surroundings: BUSY }).shown;
+  const { view } = openPanel(INTERVIEW, { status: BUSY }).shown;
   const rows = [110, 60, 30].map((width) => plain(collapsedRow(view, "ctrl+\\", theme, width)));
   expect(`\n${rows.join("\n")}\n`).toMatchInlineSnapshot(`
     "

@@ -5,7 +5,7 @@ import { PassThrough } from "node:stream";
 import Ajv from "ajv/dist/2020.js";
 import * as exported from "pi-ask-sidecar/protocol";
 import { expect, test } from "vitest";
-import { readFrames } from "../../protocol/frames.ts";
+import { readFrames } from "../../protocol/wire/frames.ts";
 import { startProgram } from "../support/program.js";
 import { makeScratch, ROOT, SYSTEM_NODE } from "../support/scratch.js";
 import { connectToSocket, SIDECAR, startRawSidecar } from "../support/sidecar.js";
@@ -68,6 +68,12 @@ test("the export drives a real sidecar, and all of their traffic fits the publis
   await send({ kind: "confirm" });
   expect(await answerOf(asked)).toMatchObject({ answer: "Redis" });
   await sidecar.request("ask/ack", { key: "first" });
+  expect(await sidecar.request("journal/list", { limit: 1 })).toEqual({
+    total: 1,
+    items: [
+      { kind: "questionnaire", savedAt: expect.any(Number), question: "Which?", status: "ended", ending: "submitted" },
+    ],
+  });
 
   await sidecar.request("configure", { presenter: { presents: "dialogs" } });
   expect(await answerOf((await connectToSocket(socket)).ask(CALL))).toMatchObject({ custom: "Kafka" });

@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { readCall, readReply } from "../../protocol/read-call/index.ts";
-import { SPELLINGS } from "../../protocol/read-call/spellings.ts";
+import { readCall } from "../../protocol/call/read-call.ts";
+import { readReply } from "../../protocol/call/read-reply.ts";
+import { SPELLINGS } from "../../protocol/call/spellings.ts";
 import { Call } from "../../protocol/schemas/call.ts";
 import { arbitraryCall, arbitraryText } from "../support/arbitrary-call.js";
 import { fuzz } from "../support/fuzz.js";

@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { LIMITS } from "../../protocol/limits.ts";
-import { bareLabel, readCall } from "../../protocol/read-call/index.ts";
+import { bareLabel } from "../../protocol/call/labels.ts";
+import { readCall } from "../../protocol/call/read-call.ts";
+import { LIMITS } from "../../protocol/constants.ts";
 
 const cases = JSON.parse(readFileSync(new URL("../fixtures/calls.json", import.meta.url), "utf8"));
 

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { readCall, readReply } from "../../protocol/read-call/index.ts";
+import { readCall } from "../../protocol/call/read-call.ts";
+import { readReply } from "../../protocol/call/read-reply.ts";
 
 const call = { questions: [{ question: 'Use "}" or ```?', options: [{ label: "a", preview: "```js\n[{\n```" }] }] };
 const json = JSON.stringify(call, null, 2);

@@ -4,8 +4,8 @@ import { EXTRAS, LAYOUT, NAME, THREE } from "./person.js";
 
 const labels = ({ items }) => items.map(({ label }) => label);
 
-async function walk(call, abilities) {
-  const host = await startSidecar({ presents: "dialogs", ...abilities });
+async function walk(call, presenter) {
+  const host = await startSidecar({ presents: "dialogs", ...presenter });
   const next = () => host.nextDialog();
   async function choose(label) {
     const dialog = await next();

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { failure } from "../../protocol/errors.ts";
+import { failure } from "../../protocol/wire/errors.ts";
 import { startSidecar } from "../support/sidecar.js";
 import { Arrivals } from "../support/until.js";
 

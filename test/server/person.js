@@ -1,5 +1,5 @@
-import { readCall } from "../../protocol/read-call/index.ts";
-import { resultOf } from "../../protocol/result.ts";
+import { readCall } from "../../protocol/call/read-call.ts";
+import { resultOf } from "../../protocol/result/result.ts";
 import { detailsOf } from "../../server/questionnaire/details.ts";
 import { begin } from "../../server/questionnaire/navigation.ts";
 import { reduce } from "../../server/questionnaire/reduce.ts";

@@ -1,9 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { patched } from "../../protocol/host/view-mirror.ts";
-import { resultOf } from "../../protocol/result.ts";
+import { resultOf } from "../../protocol/result/result.ts";
 import { isDetails, paramsValidators } from "../../protocol/validators.generated.js";
-import { diff } from "../../server/presenters/view.ts";
+import { diff, patched } from "../../protocol/view.ts";
 import { detailsOf } from "../../server/questionnaire/details.ts";
 import { begin } from "../../server/questionnaire/navigation.ts";
 import { reduce } from "../../server/questionnaire/reduce.ts";

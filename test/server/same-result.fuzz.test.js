@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { promptAt } from "../../server/presenters/dialogs/walk.ts";
+import { promptAt } from "../../server/presenters/dialogs/next-prompt.ts";
 import { detailsOf } from "../../server/questionnaire/details.ts";
 import { begin } from "../../server/questionnaire/navigation.ts";
 import { reduce } from "../../server/questionnaire/reduce.ts";
@@ -80,7 +80,7 @@ function byDialogs(visit) {
   let place = { kind: "page" };
   for (let dialogs = 0; !questionnaire.state.ending; dialogs++) {
     if (dialogs > 100) throw new Error("The dialogs go round in circles.");
-    const prompt = promptAt({ questionnaire, surroundings: { waiting: 0 }, abilities: visit.host }, place);
+    const prompt = promptAt({ questionnaire, status: { waiting: 0 }, presenter: visit.host }, place);
     const { steps, next } = prompt.read(replyTo(prompt, questionnaire, visit));
     questionnaire = steps.reduce(reduce, questionnaire);
     place = next;

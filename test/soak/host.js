@@ -1,8 +1,8 @@
 // The process that the soak kills: the real supervisor and the real panel, driven over IPC in place of a terminal.
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { markdownTheme, theme } from "../../cli/terminal/themes.ts";
-import { Keyboard, Panel } from "../../client-pi/panel/index.ts";
-import { Sidecar } from "../../protocol/host/sidecar.ts";
+import { Keyboard, Panel } from "../../client/panel/index.ts";
+import { Sidecar } from "../../client/sidecar/sidecar.ts";
 
 const PAST_THE_GUARD_MS = 1200;
 const realNow = performance.now.bind(performance);

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import { SocketAsker } from "../../protocol/host/socket-asker.ts";
+import { SocketAsker } from "../../client/sidecar/socket-asker.ts";
 import { leftovers, waitUntilNothingIsLeft } from "../faults/traces.js";
 import { signal, waitUntilGone } from "../support/processes.js";
 import { makeScratch } from "../support/scratch.js";

@@ -2,7 +2,7 @@ import { existsSync, lstatSync, readdirSync, renameSync, rmSync } from "node:fs"
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { SocketAsker } from "../../protocol/host/socket-asker.ts";
+import { SocketAsker } from "../../client/sidecar/socket-asker.ts";
 import { DEPLOY, inTerminal, panelWith, startCommand } from "../cli/command.js";
 import { waitUntilNothingIsLeft } from "../faults/traces.js";
 import { NEW, startPi } from "../support/pi.js";

@@ -1,8 +1,8 @@
 import { chmodSync, existsSync, mkdirSync, readdirSync, statSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { SocketAsker } from "../../protocol/host/socket-asker.ts";
-import { privacyFault, socketPath } from "../../protocol/paths.ts";
+import { SocketAsker } from "../../client/sidecar/socket-asker.ts";
+import { privacyFault, socketPath } from "../../protocol/wire/socket-paths.ts";
 import { makeScratch } from "../support/scratch.js";
 import { connectToSocket, startSidecar } from "../support/sidecar.js";
 import { database, picked } from "./family.js";

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { readCall } from "../../protocol/read-call/index.ts";
+import { readCall } from "../../protocol/call/read-call.ts";
 
 const WORDS = [
   ...["Redis", "queue", "a", "Which one?", "1", "2, 3", "Skip", "Back", "Done", "**bold**", "`code`", "$(icon)"],

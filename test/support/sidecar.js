@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import jsonPatch from "fast-json-patch";
-import { connect } from "../../protocol/connection.ts";
+import { connect } from "../../protocol/wire/connection.ts";
 import { startProgram } from "./program.js";
 import { makeScratch, ROOT, SYSTEM_NODE } from "./scratch.js";
 import { Arrivals, until } from "./until.js";

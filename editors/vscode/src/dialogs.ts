@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { Ending } from "../../../protocol/schemas/details.ts";
 import type { InputDialog, InputReply, SelectDialog, SelectReply } from "../../../protocol/schemas/dialog.ts";
-import type { KeyGuard } from "./key-guard.ts";
+import type { QuickInputGuard } from "./key-guard.ts";
 import { type Control, inputBoxFor, quickPickFor } from "./quick-inputs.ts";
 import { needsReadingPane, ReadingPane } from "./reading-pane.ts";
 import { WithdrawnInput } from "./withdrawn-input.ts";
@@ -21,7 +21,7 @@ export class Dialogs implements vscode.Disposable {
   #open: { show(): void; escape(): void } | undefined;
   /** Kept until the next dialog opens. */
   #withdrawn: WithdrawnInput | undefined;
-  readonly #guard: KeyGuard;
+  readonly #guard: QuickInputGuard;
   readonly #holdCountdown: (held: boolean) => void;
   /** The text of the last box that closed without being accepted. */
   #draft: { dialog: string; text: string } | undefined;
@@ -43,7 +43,7 @@ export class Dialogs implements vscode.Disposable {
   );
 
   /** The countdown runs only while a dialog is in view with no text in it. */
-  constructor(guard: KeyGuard, holdCountdown: (held: boolean) => void) {
+  constructor(guard: QuickInputGuard, holdCountdown: (held: boolean) => void) {
     this.#guard = guard;
     this.#holdCountdown = holdCountdown;
     // The window keeps the binding when an extension host crashes with a dialog open.

@@ -1,18 +1,19 @@
 import * as vscode from "vscode";
-import { messageOf } from "../../../protocol/errors.ts";
-import { Sidecar } from "../../../protocol/host/sidecar.ts";
-import { SocketAsker } from "../../../protocol/host/socket-asker.ts";
-import { SOCKET_VARIABLE } from "../../../protocol/paths.ts";
+import { runDemo } from "../../../client/demo.ts";
+import { Sidecar } from "../../../client/sidecar/sidecar.ts";
+import { SocketAsker } from "../../../client/sidecar/socket-asker.ts";
+import { TOOL } from "../../../protocol/call/tool.ts";
 import type { AskResult } from "../../../protocol/schemas/details.ts";
-import { TOOL } from "../../../protocol/tool.ts";
-import demoCall from "../../nvim/ask-sidecar-demo.json" with { type: "json" };
+import { messageOf } from "../../../protocol/wire/errors.ts";
+import { SOCKET_VARIABLE } from "../../../protocol/wire/socket-paths.ts";
 import { Dialogs } from "./dialogs.ts";
-import { KeyGuard } from "./key-guard.ts";
+import { QuickInputGuard } from "./key-guard.ts";
 import { plain } from "./plain-text.ts";
 
 let sidecar: Sidecar | undefined;
 
 const warn = (message: string): void => void vscode.window.showWarningMessage(plain(`Ask Sidecar: ${message}`));
+const inform = (message: string): void => void vscode.window.showInformationMessage(plain(message));
 
 /** Terminals outlast a reload, and they hold the old path. A second window on the same folder must take a new one. */
 async function reusableSocket(context: vscode.ExtensionContext): Promise<string | undefined> {
@@ -21,7 +22,7 @@ async function reusableSocket(context: vscode.ExtensionContext): Promise<string 
 }
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
-  const guard = new KeyGuard();
+  const guard = new QuickInputGuard();
   const dialogs = new Dialogs(guard, (collapsed) => sidecar?.reportIntent({ kind: "collapse", collapsed }));
   const own = new Sidecar({
     script: context.asAbsolutePath("sidecar.cjs"),
@@ -61,16 +62,11 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     }
   }
 
-  async function demo(): Promise<void> {
-    const { text } = await ask(demoCall);
-    void vscode.window.showInformationMessage(plain(`The model would read: ${text}`));
-  }
-
   context.subscriptions.push(
     guard,
     dialogs,
     vscode.commands.registerCommand("askSidecar.ask", ask),
-    vscode.commands.registerCommand("askSidecar.demo", demo),
+    vscode.commands.registerCommand("askSidecar.demo", () => runDemo({ ask, show: inform })),
     vscode.lm.registerTool(TOOL.name, {
       prepareInvocation: () => ({ invocationMessage: "Waiting for your answers" }),
       async invoke({ input }, token) {

@@ -8,7 +8,7 @@ const DEAF_MS = 500;
 const REPEAT_MS = 120;
 
 /** Keeps keys that were meant for something else, and the repeats of a held key, from answering a dialog. */
-export class KeyGuard implements vscode.Disposable {
+export class QuickInputGuard implements vscode.Disposable {
   #lastTyped = 0;
   #lastPress = { at: 0 };
   #deafUntil = 0;

@@ -1,15 +1,15 @@
-import { exchange } from "../exchange.ts";
-import type { Presentation, Stage } from "../presenter.ts";
-import type { Move, Place } from "./prompt.ts";
-import { promptAt } from "./walk.ts";
+import { presentByRequests } from "../by-requests.ts";
+import type { Presentation, ShownAsk } from "../presenter.ts";
+import { promptAt } from "./next-prompt.ts";
+import type { DialogPosition, PromptOutcome } from "./prompt.ts";
 
-async function ask(stage: Stage, place: Place, signal: AbortSignal): Promise<Move> {
-  const prompt = promptAt(stage, place);
+async function showPrompt(ask: ShownAsk, position: DialogPosition, signal: AbortSignal): Promise<PromptOutcome> {
+  const prompt = promptAt(ask, position);
   if (prompt.kind === "input") {
-    return prompt.read((await stage.host.request("dialog/input", prompt.dialog, signal))?.text);
+    return prompt.read((await ask.host.request("dialog/input", prompt.dialog, signal))?.text);
   }
   const { items, many } = prompt.dialog;
-  const indices = (await stage.host.request("dialog/select", prompt.dialog, signal))?.indices;
+  const indices = (await ask.host.request("dialog/select", prompt.dialog, signal))?.indices;
   if (indices && (indices.some((index) => index >= items.length) || (!many && indices.length !== 1))) {
     const wanted = `${many ? "indices" : "one index"} from 0 to ${items.length - 1}`;
     throw new Error(`The reply to dialog/select must hold ${wanted}, not [${indices.slice(0, 10)}].`);
@@ -18,14 +18,14 @@ async function ask(stage: Stage, place: Place, signal: AbortSignal): Promise<Mov
 }
 
 /** Walks the questionnaire through the host's `select` and `input`. */
-export function presentDialogs(stage: Stage): Presentation {
-  return exchange(stage, async (signal) => {
-    let place: Place = { kind: "page" };
+export function presentDialogs(ask: ShownAsk): Presentation {
+  return presentByRequests(ask, async (signal) => {
+    let position: DialogPosition = { kind: "page" };
     while (!signal.aborted) {
-      const { steps, next }: Move = await ask(stage, place, signal);
+      const { steps, next }: PromptOutcome = await showPrompt(ask, position, signal);
       if (signal.aborted) return;
-      stage.act([{ kind: "touch" }, ...steps]);
-      place = next;
+      ask.act([{ kind: "touch" }, ...steps]);
+      position = next;
     }
   });
 }

@@ -4,9 +4,9 @@ import { textIn } from "../../questionnaire/choices.ts";
 import type { Step } from "../../questionnaire/reduce.ts";
 import type { Slot } from "../../questionnaire/state-schema.ts";
 import { cleanOptional } from "../../questionnaire/wording.ts";
-import { type Item, type Situation, withDistinctLabels } from "../dialog-text.ts";
+import { type DialogItem, type PromptSource, withDistinctLabels } from "../dialog-text.ts";
 
-export type Place =
+export type DialogPosition =
   /** The first dialog of whichever page is open. */
   | { kind: "page" }
   | { kind: "list"; active?: number }
@@ -17,21 +17,21 @@ export type Place =
   /** One text box from Review. */
   | { kind: "text"; slot: Slot };
 
-export interface Move {
+export interface PromptOutcome {
   steps: Step[];
-  next: Place;
+  next: DialogPosition;
 }
 
 /** `read` gets undefined for a dismissal. */
 export type Prompt =
-  | { kind: "select"; dialog: SelectDialog; read(indices: number[] | undefined): Move }
-  | { kind: "input"; dialog: InputDialog; read(text: string | undefined): Move };
+  | { kind: "select"; dialog: SelectDialog; read(indices: number[] | undefined): PromptOutcome }
+  | { kind: "input"; dialog: InputDialog; read(text: string | undefined): PromptOutcome };
 
-export type Choice = Item & { move: Move };
+export type Choice = DialogItem & { move: PromptOutcome };
 
-export const LIST: Place = { kind: "list" };
-export const go = (next: Place, ...steps: Step[]): Move => ({ steps, next });
-export const take = (...steps: Step[]): Move => go({ kind: "page" }, ...steps);
+export const LIST: DialogPosition = { kind: "list" };
+export const go = (next: DialogPosition, ...steps: Step[]): PromptOutcome => ({ steps, next });
+export const take = (...steps: Step[]): PromptOutcome => go({ kind: "page" }, ...steps);
 export const DECLINE = take({ kind: "end", ending: "declined" });
 
 export function menu(top: Pick<SelectDialog, "title" | "body">, choices: Choice[], active: number): Prompt {
@@ -44,12 +44,12 @@ export function menu(top: Pick<SelectDialog, "title" | "body">, choices: Choice[
 }
 
 export function textBox(
-  situation: Situation,
+  source: PromptSource,
   slot: Slot,
   top: Pick<InputDialog, "title" | "body">,
-  then: (text: string | undefined, steps: Step[]) => Move,
+  then: (text: string | undefined, steps: Step[]) => PromptOutcome,
 ): Prompt {
-  const typed = textIn(situation.questionnaire, slot);
+  const typed = textIn(source.questionnaire, slot);
   const value = cleanOptional(typed);
   return {
     kind: "input",

@@ -1,29 +1,30 @@
 // The dialogs of one question.
+
+import { CHAT_LABEL, CUSTOM_LABEL } from "../../../protocol/call/labels.ts";
 import { clip } from "../../../protocol/clean-text.ts";
-import { CHAT_LABEL, CUSTOM_LABEL } from "../../../protocol/rows.ts";
 import type { Step } from "../../questionnaire/reduce.ts";
 import { customRow, customSlot, isTextQuestion, pageCount, reviewPage } from "../../questionnaire/state.ts";
 import type { Slot } from "../../questionnaire/state-schema.ts";
 import { cleanOptional, slotLabel } from "../../questionnaire/wording.ts";
-import { type AtQuestion, aboutQuestion, heading, type Item, listed, optionItems } from "../dialog-text.ts";
+import { type AtQuestion, aboutQuestion, type DialogItem, heading, listed, optionItems } from "../dialog-text.ts";
 import { HOW_TO_TYPE, typedAnswer } from "../typed-answer.ts";
-import { type Choice, DECLINE, go, LIST, type Move, menu, type Prompt, take, textBox } from "./prompt.ts";
+import { type Choice, DECLINE, go, LIST, menu, type Prompt, type PromptOutcome, take, textBox } from "./prompt.ts";
 
 /** After these steps the question is answered with `rows`: on to their notes, if the host wants them, and advance. */
-function finish({ question, abilities }: AtQuestion, rows: number[], ...steps: Step[]): Move {
-  const noted = abilities.notePrompts ? rows.filter((row) => row < customRow(question)) : [];
+function finish({ question, presenter }: AtQuestion, rows: number[], ...steps: Step[]): PromptOutcome {
+  const noted = presenter.notePrompts ? rows.filter((row) => row < customRow(question)) : [];
   return noted.length > 0 ? go({ kind: "notes", rows: noted }, ...steps) : take(...steps, { kind: "advance" });
 }
 
-const customItem = ({ question, reply }: AtQuestion): Item => ({
+const customItem = ({ question, reply }: AtQuestion): DialogItem => ({
   label: CUSTOM_LABEL,
   description: cleanOptional(clip(reply.custom, 200)),
   selected: reply.selected.includes(customRow(question)) || undefined,
 });
 
 function optionChoices(at: AtQuestion): Choice[] {
-  const { page, question, reply, abilities } = at;
-  return optionItems(question, reply.selected, abilities).map((item, row) => {
+  const { page, question, reply, presenter } = at;
+  return optionItems(question, reply.selected, presenter).map((item, row) => {
     if (!question.multiSelect) return { ...item, move: finish(at, [row], { kind: "choose", page, rows: [row] }) };
     const rows = item.selected ? reply.selected.filter((other) => other !== row) : [...reply.selected, row];
     const move = go({ kind: "list", active: row }, { kind: "choose", page, rows });
@@ -55,8 +56,8 @@ export function questionList(at: AtQuestion, active = at.reply.selected[0] ?? at
 }
 
 export function multiPick(at: AtQuestion): Prompt {
-  const { page, question, reply, abilities } = at;
-  const items = [...optionItems(question, reply.selected, abilities), customItem(at)];
+  const { page, question, reply, presenter } = at;
+  const items = [...optionItems(question, reply.selected, presenter), customItem(at)];
   const active = Math.min(reply.cursor, customRow(question));
   return {
     kind: "select",
@@ -72,8 +73,8 @@ export function multiPick(at: AtQuestion): Prompt {
 }
 
 export function typedPick(at: AtQuestion): Prompt {
-  const { question, abilities } = at;
-  const options = listed(optionItems(question, [], abilities));
+  const { question, presenter } = at;
+  const options = listed(optionItems(question, [], presenter));
   const how = `${HOW_TO_TYPE} Leave it empty for a list.`;
   return {
     kind: "input",

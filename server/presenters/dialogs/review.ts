@@ -4,11 +4,11 @@ import { reviewRows } from "../../questionnaire/rows.ts";
 import { MESSAGE_SLOT, pagesOf } from "../../questionnaire/state.ts";
 import type { Slot } from "../../questionnaire/state-schema.ts";
 import { REVIEW_TITLE, shortTab, slotLabel } from "../../questionnaire/wording.ts";
-import { heading, type Situation } from "../dialog-text.ts";
+import { heading, type PromptSource } from "../dialog-text.ts";
 import { type Choice, go, menu, type Prompt, take } from "./prompt.ts";
 
-export function review(situation: Situation): Prompt {
-  const { questionnaire } = situation;
+export function review(source: PromptSource): Prompt {
+  const { questionnaire } = source;
   const rows = reviewRows(questionnaire);
   const brief = (text: string | undefined): string | undefined => (text ? clip(cleanLine(text), 200) : undefined);
   const textChoice = (slot: Slot, suffix = ""): Choice => ({
@@ -39,5 +39,5 @@ export function review(situation: Situation): Prompt {
     ...notes,
     textChoice(MESSAGE_SLOT),
   ];
-  return menu(heading(situation, REVIEW_TITLE, [answers.join("\n")]), choices, 0);
+  return menu(heading(source, REVIEW_TITLE, [answers.join("\n")]), choices, 0);
 }

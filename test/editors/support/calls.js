@@ -1,6 +1,6 @@
-import demo from "../../../editors/nvim/ask-sidecar-demo.json" with { type: "json" };
+import threeQuestions from "./fixtures/three-questions.json" with { type: "json" };
 
-export const THREE_QUESTIONS = demo;
+export const THREE_QUESTIONS = threeQuestions;
 
 export const CACHE = {
   questions: [

@@ -1,9 +1,6 @@
 local function check()
-  local plugin = require("ask-sidecar")
   vim.health.start("ask-sidecar")
-  if not plugin.status().pid then plugin.setup() end
-  vim.wait(25000, function() return plugin.status().server or plugin.status().failure end)
-  local status = plugin.status()
+  local status = require("ask-sidecar")._wait_for_sidecar()
   vim.health.info("Command: " .. table.concat(status.cmd, " "))
   if not status.server then
     return vim.health.error(

@@ -107,4 +107,11 @@ function M.status()
   }
 end
 
+--- For the plugin's own commands: starts the sidecar if need be, and gives the status once it has answered or failed.
+function M._wait_for_sidecar()
+  if not sidecar then M.setup() end
+  vim.wait(START_MS + 5000, function() return M.status().server or failure end)
+  return M.status()
+end
+
 return M

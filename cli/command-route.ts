@@ -1,0 +1,32 @@
+import type { Asker } from "../client/sidecar/asker.ts";
+import { findRoute } from "../client/sidecar/route.ts";
+import { nobodyToAsk } from "../protocol/wire/errors.ts";
+import { complain, type Interruption } from "./exit.ts";
+import { CLIENT } from "./own-sidecar.ts";
+import { hasTerminal } from "./terminal/tty.ts";
+
+/** The way to whoever answers for this command. */
+export interface CommandRoute {
+  asker: Asker;
+  isHere: boolean;
+  /** Writes to stderr, clear of any panel. */
+  print(text: string): void;
+  /** Gives the terminal back, once no more keys are on their way to a question. */
+  release(): Promise<void>;
+  close(): Promise<void>;
+}
+
+export const commandRoute = (): ReturnType<typeof findRoute> =>
+  findRoute({ client: CLIENT, screen: hasTerminal(), driver: false });
+
+export async function openRoute(interruption: Interruption): Promise<CommandRoute> {
+  const route = await commandRoute();
+  if (route.warning) complain(route.warning);
+  if ("asker" in route) {
+    const print = (text: string): void => void process.stderr.write(`${text}\n`);
+    return { asker: route.asker, isHere: false, print, release: async () => {}, close: async () => {} };
+  }
+  if (route.kind !== "screen") throw nobodyToAsk();
+  const { TerminalHost } = await import("./terminal/terminal-host.ts");
+  return new TerminalHost(interruption);
+}

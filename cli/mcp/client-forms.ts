@@ -1,0 +1,27 @@
+import type { InputRequiredResult, ServerContext } from "@modelcontextprotocol/server";
+import { Sidecar } from "../../client/sidecar/sidecar.ts";
+import type { Origin } from "../../protocol/schemas/call.ts";
+import type { AskResult } from "../../protocol/schemas/details.ts";
+import type { Handlers } from "../../protocol/wire/connection.ts";
+import { SIDECAR_SCRIPT } from "../own-sidecar.ts";
+
+export interface ToolCall {
+  arguments: unknown;
+  request: ServerContext["mcpReq"];
+}
+
+/** How to reach the user through the MCP client. Each era of MCP has its own way. */
+export interface ClientForms {
+  clientOf(call: ToolCall): { name: Origin["name"]; hasForms: boolean };
+  ask(call: ToolCall): Promise<AskResult | InputRequiredResult>;
+  stop(): Promise<void>;
+}
+
+/** A sidecar that presents through a form. It starts with the first question, so one that is never needed is free. */
+export const formSidecar = (showForm: Handlers["dialog/form"]): Sidecar =>
+  new Sidecar({
+    script: SIDECAR_SCRIPT,
+    client: "ask-sidecar mcp",
+    presenter: { presents: "form", multiPick: true },
+    handlers: { "dialog/form": showForm, warning: ({ message }) => console.error(`ask-sidecar: ${message}`) },
+  });

@@ -1,0 +1,94 @@
+import { once } from "node:events";
+import {
+  CLIENT_CAPABILITIES_META_KEY,
+  CLIENT_INFO_META_KEY,
+  type ClientCapabilities,
+  inputRequired,
+  inputResponse,
+} from "@modelcontextprotocol/server";
+import type { FormDialog } from "../../protocol/schemas/dialog.ts";
+import type { ClientForms, ToolCall } from "./client-forms.ts";
+import { formSidecar } from "./client-forms.ts";
+import { type Elicited, elicitationOf, replyOf } from "./elicitation.ts";
+
+const INPUT_NAME = "answers";
+
+/** Comparable between processes, since a client may start the server again between two rounds. */
+const now = (): number => Math.round(performance.timeOrigin + performance.now());
+
+/** The state that the client hands back is `ID@TIME`: the questionnaire, and when its form was sent. */
+function readState(state: string): { id: string; sentAt: number } {
+  const [id = "", sentAt] = state.split("@");
+  return { id, sentAt: Number(sentAt) || 0 };
+}
+
+/** The SDK validates these, but does not type them. */
+interface Envelope {
+  [CLIENT_CAPABILITIES_META_KEY]?: ClientCapabilities;
+  [CLIENT_INFO_META_KEY]?: { name: string };
+}
+
+interface Round {
+  /** The user's answer to the form of the round before. */
+  elicited?: Elicited;
+  /** How long that answer took. */
+  readonly afterMs: number;
+  /** The form that the next round must answer. */
+  unanswered?: FormDialog;
+  readonly pause: AbortController;
+}
+
+/**
+ * MCP from 2026-07-28: the form is the result of the tool call, and the client calls again with the answers. A client
+ * may never do so, so between rounds the questionnaire rests in the journal and holds up no other.
+ */
+export function formsByRetry(): ClientForms {
+  let current: Round;
+  let lastRound: Promise<unknown> = Promise.resolve();
+  const sidecar = formSidecar(async (form, withdrawn) => {
+    const { elicited } = current;
+    current.elicited = undefined;
+    if (elicited) return replyOf(form, elicited, current.afterMs);
+    current.unanswered = form;
+    current.pause.abort();
+    if (!withdrawn.aborted) await once(withdrawn, "abort");
+    return { action: "dismiss" };
+  });
+  // The server has no way to take such a form back, so a countdown would be a false promise.
+  sidecar.configure({ timeouts: false });
+
+  async function play({ arguments: call, request }: ToolCall, arrivedAt: number): ReturnType<ClientForms["ask"]> {
+    const resumed = request.requestState<string>();
+    const { id, sentAt } = readState(resumed ?? crypto.randomUUID());
+    const key = `mcp/${id}`;
+    const response = inputResponse(request.inputResponses, INPUT_NAME);
+    const round: Round = { pause: new AbortController(), afterMs: arrivedAt - sentAt };
+    if (resumed !== undefined && response.kind === "elicit") round.elicited = response;
+    current = round;
+    const result = await sidecar.ask({ arguments: call, key, reopen: resumed !== undefined }, round.pause.signal);
+    if (round.unanswered) {
+      const inputRequests = { [INPUT_NAME]: inputRequired.elicit(elicitationOf(round.unanswered)) };
+      return inputRequired({ inputRequests, requestState: `${id}@${now()}` });
+    }
+    await sidecar.acknowledge({ key });
+    return result;
+  }
+
+  return {
+    clientOf({ request }) {
+      const envelope: Envelope | undefined = request.envelope;
+      const elicitation = envelope?.[CLIENT_CAPABILITIES_META_KEY]?.elicitation;
+      // An empty capability means forms, as it did before there were other modes.
+      const hasForms = elicitation !== undefined && (elicitation.form !== undefined || elicitation.url === undefined);
+      return { name: envelope?.[CLIENT_INFO_META_KEY]?.name, hasForms };
+    },
+    /** No round waits for a person, and taking them in turn tells whose form the sidecar sends. */
+    ask(call) {
+      const arrivedAt = now();
+      const round = lastRound.then(() => play(call, arrivedAt));
+      lastRound = round.catch(() => {});
+      return round;
+    },
+    stop: () => sidecar.stop(),
+  };
+}

@@ -1,0 +1,47 @@
+// Calls that pi turns away before the tool sees them.
+import type { AssistantMessage, ToolCall, ToolResultMessage } from "@mariozechner/pi-ai";
+import { nobodyToAsk, refusal } from "../../protocol/wire/errors.ts";
+import type { Message } from "../transcript/tool-calls.ts";
+
+function decoded(value: unknown): unknown {
+  try {
+    return typeof value === "string" ? decoded(JSON.parse(value)) : value;
+  } catch {
+    return value;
+  }
+}
+
+/** New pi drops arguments that are not one JSON object, and keeps their text only in its error. */
+function withArguments(call: ToolCall & { argumentsError?: string }): ToolCall {
+  const { argumentsError, ...rest } = call;
+  const text = /\nReceived arguments:\n(.*)$/s.exec(argumentsError ?? "")?.[1];
+  if (text === undefined) return call;
+  const sent = decoded(text);
+  const isObject = typeof sent === "object" && sent !== null && !Array.isArray(sent);
+  return { ...rest, arguments: isObject ? sent : { questions: sent } };
+}
+
+/** The message with what the model really sent, for the reader of calls to judge. Undefined if nothing was dropped. */
+export function withDroppedArguments(message: AssistantMessage, toolName: string): AssistantMessage | undefined {
+  const content = message.content.map((part) =>
+    part.type === "toolCall" && part.name === toolName ? withArguments(part) : part,
+  );
+  return content.some((part, index) => part !== message.content[index]) ? { ...message, content } : undefined;
+}
+
+function failsWith({ isError, content: [first] }: ToolResultMessage, start: string): boolean {
+  return isError && first?.type === "text" && first.text.startsWith(start);
+}
+
+const isNotFound = (result: ToolResultMessage): boolean => failsWith(result, `Tool ${result.toolName} not found`);
+
+/** pi stores only the text of an error. After any other, the user may have seen the questions and left drafts. */
+export const wasNeverShown = (result: ToolResultMessage): boolean =>
+  isNotFound(result) || [refusal([]), nobodyToAsk()].some(({ message }) => failsWith(result, message));
+
+/** A model that has used the tool may call it after it is withdrawn. pi would only say that it was not found. */
+export const withNobodyToAsk = (messages: Message[], toolName: string): Message[] =>
+  messages.map((message) => {
+    if (message.role !== "toolResult" || message.toolName !== toolName) return message;
+    return isNotFound(message) ? { ...message, content: [{ type: "text", text: nobodyToAsk().message }] } : message;
+  });

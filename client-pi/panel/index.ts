@@ -1,9 +1,0 @@
-export { collapsedRow } from "./draw/collapsed-row.ts";
-export { Keyboard, type KeyTarget, TOO_SOON, WORDS_IN_A_LIST } from "./input/keyboard.ts";
-export { type Keystroke, keystrokesOf, textOf } from "./input/keystrokes.ts";
-export { type Effect, StrayWords } from "./input/stray-words.ts";
-export { paintNow } from "./paint-now.ts";
-export { Panel } from "./panel.ts";
-export { rehearse } from "./rehearse.ts";
-export type { PanelTheme } from "./theme.ts";
-export { isWithdrawal } from "./withdrawn.ts";

@@ -1,0 +1,107 @@
+import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
+import { type Component, type Focusable, getKeybindings, type TUI } from "@mariozechner/pi-tui";
+import { type Panel, paintNow } from "../../client/panel/index.ts";
+import { blockedOn, editorHasFocus, focusedIn, stacksDialogs } from "../compat/pi-versions.ts";
+import { LOOK_MS } from "./pending-banner.ts";
+
+interface Listener {
+  /** pi put its editor back over the panel. */
+  dropped(): void;
+  failed(error: unknown): void;
+}
+
+/** One stay of the panel in the place of pi's editor. */
+export class MountedPanel implements Component, Focusable {
+  readonly #ctx: ExtensionContext;
+  readonly #tui: TUI;
+  readonly #panel: Panel;
+  readonly #listener: Listener;
+  #done: (() => void) | undefined;
+  #looking: NodeJS.Timeout | undefined;
+  #removed = false;
+  #wasCovered = false;
+
+  constructor(ctx: ExtensionContext, tui: TUI, panel: Panel, label: string, listener: Listener) {
+    this.#ctx = ctx;
+    this.#tui = tui;
+    this.#panel = panel;
+    this.#listener = listener;
+    const fail = (error: unknown): void => this.#fail(error);
+    const factory = (
+      _tui: unknown,
+      _theme: unknown,
+      _keys: unknown,
+      done: (result: undefined) => void,
+    ): MountedPanel => {
+      this.#done = () => done(undefined);
+      return this;
+    };
+    const show = async (): Promise<unknown> => ctx.ui.custom(factory, blockedOn(label));
+    show().then(() => fail("pi did not show it"), fail);
+  }
+
+  get focused(): boolean {
+    return this.#panel.focused && !this.#removed;
+  }
+
+  set focused(focused: boolean) {
+    if (this.#removed) {
+      if (focused) queueMicrotask(() => this.#giveEditorBack());
+      return;
+    }
+    clearInterval(this.#looking);
+    if (focused) {
+      this.#panel.focus(this.#wasCovered);
+      queueMicrotask(() => paintNow(this.#tui));
+    } else {
+      this.#wasCovered = true;
+      this.#looking = setInterval(() => editorHasFocus(this.#tui) && this.#listener.dropped(), LOOK_MS);
+      this.#panel.focused = false;
+    }
+  }
+
+  get capturesViewportInput(): boolean {
+    return this.#panel.capturesViewportInput;
+  }
+
+  render(width: number): string[] {
+    return this.#removed ? [] : this.#panel.render(width);
+  }
+
+  handleInput(data: string): void {
+    if (this.#removed) return;
+    const { ui } = this.#ctx;
+    // What the question is about is often in a tool's folded output.
+    if (getKeybindings().matches(data, "app.tools.expand")) ui.setToolsExpanded(!ui.getToolsExpanded());
+    else this.#panel.handleInput(data);
+  }
+
+  handleMouse(event: Parameters<Panel["handleMouse"]>[0]): ReturnType<Panel["handleMouse"]> {
+    return this.#panel.handleMouse(event);
+  }
+
+  invalidate(): void {
+    this.#panel.invalidate();
+  }
+
+  remove(): void {
+    if (this.#removed) return;
+    const closesAnother = focusedIn(this.#tui) !== this && !stacksDialogs(this.#ctx) && !editorHasFocus(this.#tui);
+    this.#removed = true;
+    this.#panel.focused = false;
+    clearInterval(this.#looking);
+    if (!closesAnother) this.#giveEditorBack();
+  }
+
+  /** pi restores the text that its editor had when the panel opened, which may be older than what it holds now. */
+  #giveEditorBack(): void {
+    const { ui } = this.#ctx;
+    const text = ui.getEditorText();
+    this.#done?.();
+    if (ui.getEditorText() !== text) ui.setEditorText(text);
+  }
+
+  #fail(error: unknown): void {
+    if (!this.#removed) this.#listener.failed(error);
+  }
+}

@@ -1,0 +1,64 @@
+import type { ExtensionContext, Theme } from "@mariozechner/pi-coding-agent";
+import { getKeybindings, isKeyRelease, isKeyRepeat, type KeyId, matchesKey, type TUI } from "@mariozechner/pi-tui";
+import type { Keyboard } from "../../client/panel/index.ts";
+import { editorHasFocus, isSuspended, stacksDialogs } from "../compat/pi-versions.ts";
+
+const WIDGET = "ask-user";
+const QUIET_MS = 1000;
+/** pi tells no extension when its editor is emptied or gets the focus back, so we look. */
+export const LOOK_MS = 50;
+
+/** Taking the keys now would take them from something else. */
+const isInUse = ({ ctx, tui }: PiTerminal): boolean =>
+  ctx.ui.getEditorText() !== "" || !editorHasFocus(tui) || isSuspended(tui);
+
+/** pi runs no code while it is away, so a question that came meanwhile seems to arrive just as the user is back. */
+const mayJustBeBack = ({ keyboard: { lastKey } }: PiTerminal): boolean =>
+  getKeybindings().matches(lastKey, "app.suspend") || getKeybindings().matches(lastKey, "app.editor.external");
+
+export const isUserBusy = (terminal: PiTerminal): boolean =>
+  isInUse(terminal) || !terminal.keyboard.isQuiet || mayJustBeBack(terminal);
+
+export interface PiTerminal {
+  ctx: ExtensionContext;
+  tui: TUI;
+  keyboard: Keyboard;
+}
+
+interface Wait extends PiTerminal {
+  key: string;
+  /** A question that the user put away comes back only on the key. */
+  opensItself: boolean;
+  row(theme: Theme, width: number): string;
+  open(): void;
+}
+
+/** Shows one row above pi's editor until the question may open. Returns the function that takes the row away. */
+export function showPendingBanner(wait: Wait): () => void {
+  const { ctx, tui, keyboard, key, opensItself, row, open } = wait;
+  let busyAt = performance.now();
+  const enter = (): void => {
+    leave();
+    // pi moves the focus a moment later. Keys that came with this one must not reach its editor meanwhile.
+    queueMicrotask(ctx.ui.onTerminalInput(() => ({ consume: true })));
+    open();
+  };
+  ctx.ui.setWidget(WIDGET, (_, theme) => ({ render: (width) => [row(theme, width)], invalidate() {} }));
+  const stopListening = ctx.ui.onTerminalInput((data) => {
+    if (isKeyRelease(data) || !matchesKey(data, key as KeyId)) return undefined;
+    const losesDialog = !stacksDialogs(ctx) && !editorHasFocus(tui);
+    if (!isKeyRepeat(data) && !losesDialog) enter();
+    return { consume: true };
+  });
+  const look = (): void => {
+    if (isInUse(wait)) busyAt = performance.now();
+    else if (performance.now() - busyAt >= QUIET_MS && keyboard.isQuiet) enter();
+  };
+  const looking = opensItself ? setInterval(look, LOOK_MS) : undefined;
+  function leave(): void {
+    clearInterval(looking);
+    stopListening();
+    ctx.ui.setWidget(WIDGET, undefined);
+  }
+  return leave;
+}

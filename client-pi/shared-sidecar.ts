@@ -1,0 +1,99 @@
+import type { ShownView } from "../client/sidecar/shown-view.ts";
+import { Sidecar } from "../client/sidecar/sidecar.ts";
+import type { Details } from "../protocol/schemas/details.ts";
+import type { Params, Presenter } from "../protocol/schemas/methods.ts";
+import type { Handlers } from "../protocol/wire/connection.ts";
+import { SOCKET_VARIABLE } from "../protocol/wire/socket-paths.ts";
+
+/** The session whose screen the sidecar is using. */
+export interface SessionScreen
+  extends Required<Pick<Handlers, "dialog/select" | "dialog/input" | "explain" | "warning">> {
+  readonly presenter: Presenter;
+  show(shown: ShownView): void;
+  attention(attention: Params<"attention">): void;
+  record(details: Details): void;
+}
+
+const withdrawn = (signal: AbortSignal): Promise<never> =>
+  new Promise((_, reject) => {
+    if (signal.aborted) reject(signal.reason);
+    signal.addEventListener("abort", () => reject(signal.reason));
+  });
+
+/** The sidecar of this pi process. It outlasts /reload, /new and resume, since running subagents hold its socket. */
+export class SharedSidecar {
+  readonly sidecar: Sidecar;
+  readonly #unrecorded: Details[] = [];
+  #screen: SessionScreen | undefined;
+  #attention: Params<"attention"> | undefined;
+
+  constructor(script: string, presenter: Presenter) {
+    this.sidecar = new Sidecar({
+      script,
+      client: "pi",
+      presenter,
+      show: (shown) => this.#screen?.show(shown),
+      attention: (attention) => {
+        this.#attention = attention.active ? attention : undefined;
+        this.#screen?.attention(attention);
+      },
+      handlers: {
+        "dialog/select": (dialog, signal) => this.#relay((screen) => screen["dialog/select"](dialog, signal), signal),
+        "dialog/input": (dialog, signal) => this.#relay((screen) => screen["dialog/input"](dialog, signal), signal),
+        explain: (params, signal) => this.#relay((screen) => screen.explain(params, signal), signal),
+        warning: (params) => this.#screen?.warning(params),
+        "ask/ended": ({ details }) => {
+          if (this.#screen) this.#screen.record(details);
+          else this.#unrecorded.push(details);
+        },
+      },
+    });
+  }
+
+  /** Resolves once descendants can ask. */
+  async start(): Promise<void> {
+    const { socket } = await this.sidecar.start();
+    if (socket) process.env[SOCKET_VARIABLE] = socket;
+  }
+
+  /** Naming the presenter makes the sidecar show an open questionnaire afresh. */
+  attach(screen: SessionScreen): void {
+    this.#screen = screen;
+    if (this.#attention) screen.attention(this.#attention);
+    for (const details of this.#unrecorded.splice(0)) screen.record(details);
+    this.sidecar.configure({ presenter: screen.presenter });
+  }
+
+  detach(screen: SessionScreen): void {
+    if (this.#screen === screen) this.#screen = undefined;
+  }
+
+  /** What a departing session replies is not the user's doing. The request waits to be sent to the next one. */
+  async #relay<Reply>(ask: (screen: SessionScreen) => Reply | Promise<Reply>, signal: AbortSignal): Promise<Reply> {
+    const screen = this.#screen;
+    try {
+      const reply = screen && { value: await ask(screen) };
+      if (reply && screen === this.#screen) return reply.value;
+    } catch (error) {
+      if (screen === this.#screen) throw error;
+    }
+    return withdrawn(signal);
+  }
+}
+
+// pi loads the extension anew for each session, so a module's variable would not last.
+const SHARED_SIDECAR = Symbol.for("pi-ask-sidecar.station");
+const processWide = globalThis as { [SHARED_SIDECAR]?: SharedSidecar };
+
+export const currentSharedSidecar = (): SharedSidecar | undefined => processWide[SHARED_SIDECAR];
+
+export function openSharedSidecar(script: string, presenter: Presenter): SharedSidecar {
+  processWide[SHARED_SIDECAR] ??= new SharedSidecar(script, presenter);
+  return processWide[SHARED_SIDECAR];
+}
+
+export async function closeSharedSidecar(): Promise<void> {
+  const station = currentSharedSidecar();
+  delete processWide[SHARED_SIDECAR];
+  await station?.sidecar.stop();
+}

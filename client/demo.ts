@@ -1,0 +1,116 @@
+// The tour of every host: pi, the command and both editors. It needs no model, and its words fit dialogs too.
+import type { AskResult } from "../protocol/schemas/details.ts";
+
+interface DemoHost {
+  ask(call: object): Promise<AskResult>;
+  show(text: string): void;
+  isAuto?(): boolean;
+}
+
+const SIDEBAR = `┌─────────┬──────────────────┐
+│ Filters │ Results          │
+└─────────┴──────────────────┘`;
+
+const TOP_BAR = `┌─ Filters ──────────────────┐
+│ Results                    │
+└────────────────────────────┘`;
+
+const SQLITE = `| Good at | Weak at |
+|---|---|
+| **No** server to run | One writer at a time |`;
+
+const POSTGRES = `\`\`\`sql
+CREATE INDEX ON issues
+  USING gin (to_tsvector('english', title));
+\`\`\``;
+
+const EVERY_KIND = [
+  {
+    tab: "Layout",
+    question: "Where should the filters go?",
+    context: "They are used on every visit.",
+    options: [
+      { label: "Sidebar", description: "Always in view", preview: SIDEBAR, recommended: true },
+      { label: "Top bar", description: "More room for results", preview: TOP_BAR },
+    ],
+    reason: "the list of filters is long",
+  },
+  {
+    tab: "Extras",
+    question: "Which extras belong in the first release?",
+    multiSelect: true,
+    options: [
+      { label: "Dark mode", description: "Follows the system setting" },
+      { label: "Saved searches", description: "Needs user accounts" },
+      { label: "CSV export", description: "Up to 10,000 rows" },
+    ],
+  },
+  {
+    tab: "Database",
+    question: "Which database should hold the issues?",
+    allowSkip: false,
+    options: [
+      { label: "SQLite", description: "One file", preview: SQLITE },
+      { label: "Postgres", description: "Full-text search built in", preview: POSTGRES },
+    ],
+  },
+  { tab: "Name", question: "What should the project be called?" },
+];
+
+const STOPS = [
+  { title: "Every kind of question", call: { questions: EVERY_KIND } },
+  {
+    title: "A time-out",
+    call: {
+      timeoutSeconds: 6,
+      questions: [
+        {
+          tab: "Time-out",
+          question: "Run the tests before each commit?",
+          context: "Press nothing for six seconds. The model is told that the answer is not yours.",
+          options: [{ label: "Yes", recommended: true }, { label: "No" }],
+          reason: "they take two seconds",
+        },
+      ],
+    },
+  },
+  {
+    title: "A chat redirect",
+    call: {
+      questions: [
+        {
+          tab: "Redirect",
+          question: "Rewrite the search, or patch it?",
+          context: 'When no option fits, pick "Chat about this" to talk it over instead.',
+          options: [{ label: "Rewrite it" }, { label: "Patch it" }],
+        },
+      ],
+    },
+  },
+  {
+    title: "A decline",
+    call: {
+      questions: [
+        {
+          tab: "Decline",
+          question: "Delete the old branches?",
+          context:
+            "Press Esc to decline, or pick the row for that if there is one. The model is told that this is not consent.",
+          options: [{ label: "Delete them" }, { label: "Keep them" }],
+        },
+      ],
+    },
+  },
+];
+
+export async function runDemo({ ask, show, isAuto }: DemoHost): Promise<void> {
+  for (const [index, { title, call }] of STOPS.entries()) {
+    // The tour is for a person, so auto mode must not take it. But with `requiresHuman` a time-out picks nothing.
+    const showsTimeOut = "timeoutSeconds" in call && !isAuto?.();
+    const { text, details } = await ask({ ...call, requiresHuman: showsTimeOut ? undefined : true });
+    if (details.ending === "interrupted") return;
+    show(`Demo ${index + 1}/${STOPS.length}: ${title}. The model would get:\n${text}`);
+    // Whoever presses Esc wants out, not the next question.
+    if (details.ending === "declined") return;
+  }
+}

@@ -1,0 +1,199 @@
+import { getKeybindings, isKeyRepeat, parseKey } from "@mariozechner/pi-tui";
+import { cleanText, clip } from "../../../protocol/clean-text.ts";
+import type { Ending } from "../../../protocol/schemas/details.ts";
+import { trace } from "../../../protocol/wire/trace.ts";
+import { isWithdrawal, whatHappened } from "../withdrawn.ts";
+import { KeyGuard, PASTE, type Press } from "./key-guard.ts";
+import { type Keystroke, keystrokesOf, pastedText, textOf } from "./keystrokes.ts";
+
+export const TOO_SOON = "Those keys came too soon for this question. Pause, then answer.";
+export const WORDS_IN_A_LIST = "A list takes no text, so those keys did nothing. Pause, then answer.";
+
+const DECIDING = ["tui.select.confirm", "tui.select.cancel", "tui.input.submit"] as const;
+/** One character, or only those that work a list, are keys and not words. */
+const ONLY_KEYS = /^(?:.|[jk\d\s]{0,4})$/u;
+const TOLD_CHARACTERS = 20_000;
+
+/** A questionnaire on the terminal: the panel, or pi's dialogs. */
+export interface KeyTarget {
+  /** The text of its open editor. */
+  readonly text: string | undefined;
+  /** Whether typing now would be text. */
+  readonly isEditing: boolean;
+  take(stroke: Keystroke): void;
+  /** A key came too soon to count. */
+  refuse(): void;
+  /** It has closed, and no more keys are on their way to it. */
+  release(): void;
+}
+
+type StrokePress = Press & { stroke: Keystroke };
+
+function pressOf(stroke: Keystroke, target: KeyTarget | undefined): StrokePress {
+  const text = textOf(stroke);
+  if (stroke.kind === "paste") return { stroke, key: PASTE, text, decides: false };
+  const { data } = stroke;
+  // In an editor a line feed is Ctrl+J and a space is text. In a list they confirm and select.
+  const decides =
+    text === "\n" || text === " "
+      ? target
+        ? !target.isEditing
+        : text === "\n"
+      : DECIDING.some((binding) => getKeybindings().matches(data, binding));
+  return { stroke, key: parseKey(data) ?? data, text, decides, isMarkedRepeat: isKeyRepeat(data) };
+}
+
+/** One terminal's keys. It runs the guard on the real clock, and hands each key to its owner. */
+export class Keyboard {
+  /** As the terminal sent it. */
+  lastKey = "";
+  readonly #guard = new KeyGuard<StrokePress>((text) => pressOf({ kind: "paste", text: pastedText(text) }, undefined));
+  readonly #tell: (message: string) => void;
+  #target: KeyTarget | undefined;
+  #stray = "";
+  #readAt: number | undefined;
+  #timer: NodeJS.Timeout | undefined;
+
+  /** `tell` puts a message where it stays in view. */
+  constructor(tell: (message: string) => void) {
+    this.#tell = tell;
+  }
+
+  get hasTarget(): boolean {
+    return this.#target !== undefined;
+  }
+
+  /** Whether a questionnaire that opened now would cut into nobody's typing. */
+  get isQuiet(): boolean {
+    return !this.#target && performance.now() >= this.#guard.quietAt;
+  }
+
+  /** Whether keys for a questionnaire that was withdrawn may still come. */
+  get awaitsLateKeys(): boolean {
+    return this.#guard.awaitsLateKeys(performance.now());
+  }
+
+  /** Whether a key or a click would count now. */
+  get listens(): boolean {
+    return this.#guard.listens(performance.now());
+  }
+
+  show(target: KeyTarget, wasCovered: boolean): void {
+    this.#guard.show(performance.now(), wasCovered);
+    if (this.#target !== target) this.#release();
+    this.#target = target;
+  }
+
+  painted(): void {
+    this.#guard.painted(performance.now());
+  }
+
+  hide(target: KeyTarget): void {
+    if (this.#target !== target) return;
+    this.#guard.hide();
+    this.#target = undefined;
+  }
+
+  /** The target is released at once, unless it was withdrawn from under someone who goes on typing. */
+  close(target: KeyTarget, ending: Ending | undefined): void {
+    if (this.#target !== target) {
+      target.release();
+      return;
+    }
+    if (isWithdrawal(ending)) this.#guard.withdraw(performance.now(), target.text);
+    else this.#guard.end(performance.now());
+    this.#deliver(performance.now());
+  }
+
+  /** Returns false when the keys are the host's, and true when they are dealt with. */
+  feed(chunk: string): boolean {
+    let isTaken = false;
+    for (const stroke of keystrokesOf(chunk)) {
+      const now = this.#timeOfRead();
+      this.lastKey = stroke.kind === "key" ? stroke.data : "";
+      this.#guard.press(pressOf(stroke, this.#target), now, this.#target?.isEditing ?? false);
+      isTaken = !this.#deliver(now);
+    }
+    return isTaken;
+  }
+
+  /** Keeps the text of keys that nothing took, to show it once the typing stops. */
+  keep(strokes: Keystroke[]): void {
+    this.#stray += strokes.map((stroke) => textOf(stroke) ?? "").join("");
+    this.#wakeLater();
+  }
+
+  /** These keys were words for somewhere else. Those that follow without a pause don't count either. */
+  distrust(strokes: Keystroke[]): void {
+    this.#guard.distrust(performance.now());
+    this.keep(strokes);
+  }
+
+  /** Shows text that will reach nobody. */
+  tellUnsent(heading: string, text: string): void {
+    this.#tell(`${heading}\n${clip(cleanText(text), TOLD_CHARACTERS)}`);
+  }
+
+  tellWithdrawn(ending: Ending | undefined, text: string): void {
+    this.tellUnsent(`${whatHappened(ending)} This text was not sent:`, text);
+  }
+
+  stop(): void {
+    clearTimeout(this.#timer);
+    this.#tellStray();
+  }
+
+  /** The keys of one read are handed over one by one. They all came at the same time. */
+  #timeOfRead(): number {
+    if (this.#readAt === undefined) {
+      queueMicrotask(() => {
+        this.#readAt = undefined;
+      });
+    }
+    this.#readAt ??= performance.now();
+    return this.#readAt;
+  }
+
+  /** Returns whether the last key was the host's. */
+  #deliver(now: number): boolean {
+    let isForHost = false;
+    for (let next = this.#guard.next(now); next; next = this.#guard.next(now)) {
+      const { owner, press } = next;
+      isForHost = owner === "host";
+      if (owner === "questionnaire") this.#target?.take(press.stroke);
+      if (owner === "tooSoon") this.#target?.refuse();
+      if (owner === "questionnaire" || owner === "host") continue;
+      this.#stray += press.text ?? "";
+      if (press.decides) trace("key ignored", { owner });
+    }
+    if (!this.#guard.isTaken) this.#release();
+    this.#wakeLater();
+    return isForHost;
+  }
+
+  #release(): void {
+    const target = this.#target;
+    this.#target = undefined;
+    target?.release();
+  }
+
+  #wakeLater(): void {
+    clearTimeout(this.#timer);
+    const at = this.#guard.wakeAt ?? (this.#stray ? this.#guard.quietAt : undefined);
+    if (at === undefined) return;
+    // Keys that came while this process was busy are read before the wait counts as over.
+    this.#timer = setTimeout(() => setImmediate(() => this.#wake()), Math.max(1, at - performance.now()));
+  }
+
+  #wake(): void {
+    const now = performance.now();
+    if (this.#guard.wakeAt === undefined && now >= this.#guard.quietAt) this.#tellStray();
+    this.#deliver(now);
+  }
+
+  #tellStray(): void {
+    const text = pastedText(this.#stray).trim();
+    this.#stray = "";
+    if (!ONLY_KEYS.test(text)) this.tellUnsent("No question took this text:", text);
+  }
+}

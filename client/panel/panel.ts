@@ -1,0 +1,208 @@
+import { type Component, type Focusable, isKeyRepeat, type KeyId, matchesKey, type TUI } from "@mariozechner/pi-tui";
+import type { Intent } from "../../protocol/schemas/intent.ts";
+import type { View } from "../../protocol/schemas/view.ts";
+import type { ShownView } from "../sidecar/shown-view.ts";
+import { Drawing } from "./draw/drawing.ts";
+import { KeyReader } from "./input/key-reader.ts";
+import { type Keyboard, type KeyTarget, TOO_SOON, WORDS_IN_A_LIST } from "./input/keyboard.ts";
+import { withBoundKeys } from "./input/keys.ts";
+import type { Keystroke } from "./input/keystrokes.ts";
+import { clickIntents, type MouseEvent, targetAt } from "./input/mouse.ts";
+import { paintLater } from "./pi-tui-compat.ts";
+import type { Themes } from "./theme.ts";
+import { whatHappened, withdrawnView } from "./withdrawn.ts";
+
+interface PanelOptions extends Themes {
+  tui: TUI;
+  shown: ShownView;
+  keyboard: Keyboard;
+  /** Without one, the panel can't be collapsed. */
+  collapseKey?: string;
+  onCollapse?(): void;
+  /** Take it off the screen. After a withdrawal, that waits until the person has stopped typing in it. */
+  onDone(): void;
+  /** Something threw, and the panel is of no more use. */
+  onFault(error: unknown): void;
+}
+
+/** One questionnaire on a terminal, from its arrival until the last key that was meant for it. */
+export class Panel implements Component, Focusable, KeyTarget {
+  readonly #options: PanelOptions;
+  readonly #drawing: Drawing;
+  readonly #reader: KeyReader;
+  #focused = false;
+  /** In place of the sidecar's view, once that has closed. */
+  #withdrawnView: View | undefined;
+  #isDone = false;
+  #drawingAhead: NodeJS.Immediate | undefined;
+  #drawn: { view: View; conditions: string; lines: string[] } | undefined;
+
+  constructor(options: PanelOptions) {
+    this.#options = options;
+    this.#drawing = new Drawing(options, options.collapseKey);
+    const changed = (): void => {
+      this.#drawn = undefined;
+    };
+    this.#reader = new KeyReader({ ...options, drawing: this.#drawing, changed, failed: options.onFault });
+    options.shown.closed.addEventListener("abort", () => this.#safely(() => this.#close()));
+  }
+
+  get focused(): boolean {
+    return this.#focused;
+  }
+
+  set focused(focused: boolean) {
+    if (focused) this.focus(false);
+    else this.#blur();
+  }
+
+  /** `wasCovered` says that the last keys were for whatever stood in its place. */
+  focus(wasCovered: boolean): void {
+    if (this.#focused || this.#isDone) return;
+    this.#focused = true;
+    this.#options.keyboard.show(this, wasCovered);
+  }
+
+  get text(): string | undefined {
+    return this.#options.shown.view.editor?.field === "filter" ? undefined : this.#reader.field?.text;
+  }
+
+  get isEditing(): boolean {
+    return this.#options.shown.view.editor !== undefined || this.#reader.typingOpensEditor;
+  }
+
+  /** Fullscreen pi keeps PgUp, PgDn, Home and End for its transcript, unless the panel has a use for them. */
+  get capturesViewportInput(): boolean {
+    return this.#options.shown.view.editor !== undefined || this.#drawing.isListCut;
+  }
+
+  invalidate(): void {
+    this.#drawn = undefined;
+    this.#drawing.forget();
+  }
+
+  render(width: number): string[] {
+    const lines = this.#safely(() => this.#draw(width));
+    if (lines && this.#focused) {
+      this.#options.keyboard.painted();
+      this.#options.shown.reportVisible(true);
+    }
+    return lines ?? [];
+  }
+
+  handleInput(chunk: string): void {
+    this.#options.keyboard.feed(chunk);
+    if (this.#reader.isInFlight && this.#drawn) paintLater(this.#options.tui);
+  }
+
+  handleMouse(event: MouseEvent): { handled: true } | undefined {
+    const target = targetAt(this.#drawing.zones, event);
+    if (!target || !this.#options.keyboard.listens) return undefined;
+    const { view } = this.#options.shown;
+    let intents: Intent[];
+    if (event.type === "click" && event.button === "left") {
+      intents = clickIntents(target, view);
+    } else if (event.type !== "wheel" || !event.wheelDelta) {
+      return undefined;
+    } else if (target.kind === "row" && this.#drawing.isListCut && view.actions.move) {
+      intents = [{ kind: "move", by: Math.sign(event.wheelDelta), wrap: false }];
+    } else if (this.#drawing.wheel(target, event.wheelDelta)) {
+      this.#drawn = undefined;
+      this.#reader.touch();
+      intents = [];
+    } else {
+      return undefined;
+    }
+    for (const intent of intents) this.#reader.read({ kind: "intent", intent });
+    return { handled: true };
+  }
+
+  take(stroke: Keystroke): void {
+    const { collapseKey, onCollapse, tui } = this.#options;
+    if (stroke.kind === "key" && collapseKey && matchesKey(stroke.data, collapseKey as KeyId)) {
+      if (!isKeyRepeat(stroke.data) && !this.#withdrawnView) onCollapse?.();
+      return;
+    }
+    this.#safely(() => this.#reader.read(stroke));
+    // The guard may have held the key past the frame that the host draws after it.
+    if (!this.#drawn) tui.requestRender();
+  }
+
+  refuse(): void {
+    if (this.#reader.notice !== WORDS_IN_A_LIST) this.#reader.notify(TOO_SOON);
+    this.#reader.touch();
+    this.#options.tui.requestRender();
+  }
+
+  release(): void {
+    if (this.#isDone || !this.#options.shown.closed.aborted) return;
+    const { shown, keyboard, onDone } = this.#options;
+    const { text } = this;
+    const editor = shown.view.editor?.id;
+    this.dispose();
+    onDone();
+    if (!this.#withdrawnView) return;
+    if (shown.view.unsent) keyboard.tellUnsent(whatHappened(shown.ending), `${shown.view.unsent}.`);
+    if (!text?.trim() || editor === undefined) return;
+    shown.keepLateDraft(editor, text);
+    keyboard.tellWithdrawn(shown.ending, text);
+  }
+
+  /** Stops it without a word, for a host that is going away or will show the questionnaire otherwise. */
+  dispose(): void {
+    this.#isDone = true;
+    clearImmediate(this.#drawingAhead);
+    this.#blur();
+  }
+
+  #blur(): void {
+    this.#focused = false;
+    this.#options.keyboard.hide(this);
+    this.#options.shown.reportVisible(false);
+    if (this.#reader.notice === TOO_SOON) this.#reader.notify(undefined);
+    // One that was withdrawn leaves with the keys, once the host has finished moving its focus.
+    queueMicrotask(() => this.release());
+  }
+
+  #close(): void {
+    if (this.#isDone) return;
+    const { shown, keyboard, tui } = this.#options;
+    this.#withdrawnView = withdrawnView(shown);
+    const held = this.#reader.takeHeld();
+    if (this.#withdrawnView && this.text !== undefined) for (const stroke of held) this.#reader.read(stroke);
+    else keyboard.keep(held);
+    this.#reader.notify(undefined);
+    keyboard.close(this, shown.ending);
+    tui.requestRender();
+  }
+
+  #draw(width: number): string[] {
+    const view = this.#withdrawnView ?? this.#options.shown.view;
+    const { rows } = this.#options.tui.terminal;
+    const conditions = `${width} ${rows} ${this.#focused}`;
+    if (this.#drawn?.view !== view || this.#drawn.conditions !== conditions) {
+      const { field } = this.#reader;
+      const lines = this.#drawing.draw({
+        view,
+        width,
+        rows,
+        notice: this.#reader.notice ?? (view.notice && withBoundKeys(view.notice)),
+        drawField: field && ((fieldWidth) => field.draw(fieldWidth, this.#focused)),
+      });
+      this.#drawn = { view, conditions, lines };
+      clearImmediate(this.#drawingAhead);
+      this.#drawingAhead = setImmediate(() => this.#safely(() => this.#drawing.drawAhead(view, rows)));
+    }
+    return this.#drawn.lines;
+  }
+
+  /** An error that got out of the panel would crash its host, and take the user's session with it. */
+  #safely<Value>(work: () => Value): Value | undefined {
+    try {
+      return work();
+    } catch (error) {
+      queueMicrotask(() => this.#isDone || this.#options.onFault(error));
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,63 @@
+import { readOrRefuse } from "../../protocol/call/read-call.ts";
+import { LIMITS } from "../../protocol/constants.ts";
+import { interruptedResult } from "../../protocol/result/result.ts";
+import type { AskResult } from "../../protocol/schemas/details.ts";
+import type { Params } from "../../protocol/schemas/methods.ts";
+
+const GRACE_MS = 1500;
+
+/** The asking half of the protocol, on a host's own sidecar or on another's socket. */
+export interface Asker {
+  /** Aborting resolves it as interrupted. */
+  ask(params: Params<"ask">, signal?: AbortSignal): Promise<AskResult>;
+  /** Never rejects: an unacknowledged result is only kept for longer. */
+  acknowledge(params: Params<"ask/ack">): Promise<void>;
+}
+
+/** A call too big or deep for a frame would cost the connection, so it is read here instead. */
+function sendable(call: unknown): unknown {
+  try {
+    if ((JSON.stringify(call) ?? "").length <= LIMITS.callBytes) return call;
+  } catch {
+    // Nested too deeply to serialise.
+  }
+  return readOrRefuse(call);
+}
+
+/**
+ * What every asker does around its attempts. It always sends a key, since that is how a questionnaire is found again
+ * after a crash, and it gets out on an abort even when the sidecar is frozen.
+ */
+export async function askWithKey(
+  asker: Asker,
+  params: Params<"ask">,
+  signal: AbortSignal | undefined,
+  attempts: (params: Params<"ask">) => Promise<AskResult>,
+): Promise<AskResult> {
+  const key = params.key ?? crypto.randomUUID();
+  const keyed = { ...params, key, arguments: sendable(params.arguments) };
+  let timer: NodeJS.Timeout | undefined;
+  let giveUpSoon = (): void => {};
+  const gaveUp = new Promise<undefined>((resolve) => {
+    giveUpSoon = () => {
+      timer ??= setTimeout(resolve, GRACE_MS, undefined);
+    };
+  });
+  if (signal?.aborted) giveUpSoon();
+  signal?.addEventListener("abort", giveUpSoon);
+  try {
+    const result = await Promise.race([attempts(keyed), gaveUp]);
+    if (result && params.key === undefined) {
+      // A sidecar that froze just now must not hold back the result.
+      giveUpSoon();
+      await Promise.race([asker.acknowledge({ key, origin: params.origin }), gaveUp]);
+    }
+    return result ?? interruptedResult(keyed.arguments, key);
+  } catch (error) {
+    if (signal?.aborted) return interruptedResult(keyed.arguments, key);
+    throw error;
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", giveUpSoon);
+  }
+}

@@ -1,0 +1,73 @@
+import { spawn } from "node:child_process";
+import type { Socket } from "node:net";
+import { tmpdir } from "node:os";
+import { connectSupervised, type Handlers, type SupervisedConnection } from "../../protocol/wire/connection.ts";
+import { trace, traceFile } from "../../protocol/wire/trace.ts";
+import { cluesIn } from "../../protocol/wire/trace-fields.ts";
+
+const EXIT_GRACE_MS = 1000;
+const STDERR_KEPT = 600;
+
+/** NODE_OPTIONS names a module by a relative path, and the sidecar starts in another folder than its host did. */
+let preloadIsMissing = false;
+
+export interface SidecarProcess {
+  connection: SupervisedConnection;
+  /** Resolves with the cause, in words for the user. */
+  exited: Promise<string>;
+  /** The cause goes into the trace, and the detail only to the user. */
+  kill(cause: string, detail?: string): void;
+}
+
+/** Starts one sidecar. It does not keep the host alive, and it exits when the host's end of its stdin closes. */
+export function spawnSidecar(script: string, handlers: Handlers): SidecarProcess {
+  // First, so that a trace which can't be written is not handed on for a second warning.
+  trace("sidecar start", { withoutNodeOptions: preloadIsMissing || undefined });
+  const child = spawn(process.execPath, [script], {
+    env: {
+      ...process.env,
+      // Under Bun or Electron, execPath is the host itself; these make it run a script.
+      BUN_BE_BUN: "1",
+      ELECTRON_RUN_AS_NODE: "1",
+      ASK_SIDECAR_LOG: traceFile() ?? "",
+      ...(preloadIsMissing && { NODE_OPTIONS: "" }),
+    },
+    // Bun would load the project's .env from the working directory.
+    cwd: process.versions.bun ? tmpdir() : undefined,
+    // In a process group of its own, it outlasts a hang-up long enough to save drafts and tell its askers.
+    detached: process.platform !== "win32",
+    windowsHide: true,
+  });
+  child.unref();
+  for (const pipe of child.stdio) (pipe as Socket | null)?.unref?.();
+
+  let stderr = "";
+  child.stderr.on("data", (chunk: Buffer) => {
+    stderr = (stderr + chunk.toString()).slice(-STDERR_KEPT);
+  });
+  let killedFor: { cause: string; detail?: string } | undefined;
+  const kill = (cause: string, detail?: string): void => {
+    killedFor ??= { cause, detail };
+    child.kill("SIGKILL");
+  };
+  const exited = new Promise<string>((resolve) => {
+    function report(cause: string, detail?: string): void {
+      trace("sidecar end", { sidecar: child.pid, cause, clues: cluesIn(`${detail} ${stderr}`) });
+      preloadIsMissing ||= stderr.includes("MODULE_NOT_FOUND");
+      resolve(`${cause}${detail ? ` (${detail})` : ""}${stderr.trim() ? `: ${stderr.trim()}` : ""}`);
+    }
+    child.on("error", (error) => report("it could not start", error.message));
+    child.on("close", (code, signal) => {
+      const ending = signal ? `it was killed by ${signal}` : `it exited with code ${code}`;
+      report(killedFor?.cause ?? ending, killedFor?.detail);
+    });
+  });
+
+  const connection = connectSupervised({ input: child.stdout, output: child.stdin }, handlers);
+  void connection.closed.then(async (cause) => {
+    const lingering = setTimeout(kill, EXIT_GRACE_MS, "its connection broke", cause);
+    await exited;
+    clearTimeout(lingering);
+  });
+  return { connection, exited, kill };
+}

@@ -1,0 +1,282 @@
+import { PROTOCOL_VERSION } from "../../protocol/constants.ts";
+import type { AskResult } from "../../protocol/schemas/details.ts";
+import type { Params, Presenter, Result } from "../../protocol/schemas/methods.ts";
+import type { Connection, Handlers } from "../../protocol/wire/connection.ts";
+import { Disconnected, isFailure, messageOf, nobodyAnswered } from "../../protocol/wire/errors.ts";
+import { removeSocket } from "../../protocol/wire/socket-paths.ts";
+import { onTraceFault, trace } from "../../protocol/wire/trace.ts";
+import { cluesIn } from "../../protocol/wire/trace-fields.ts";
+import { type Asker, askWithKey } from "./asker.ts";
+import { type ScreenListener, ScreenState } from "./screen-state.ts";
+import { type SidecarProcess, spawnSidecar } from "./sidecar-process.ts";
+
+const MAX_DEATHS = 3;
+/** A sidecar that lived this long did not die "in a row" with the one before. */
+const HEALTHY_MS = 30_000;
+const HEARTBEAT_MS = 1000;
+const FROZEN_AFTER_BEATS = { running: 3, starting: 20 };
+
+export interface SidecarOptions extends ScreenListener {
+  /** The path of `dist/sidecar.cjs`. */
+  script: string;
+  client: string;
+  presenter: Presenter;
+  /** Where to listen. By default the sidecar picks a private path. */
+  socket?: string;
+  handlers?: Pick<Handlers, Exclude<keyof Handlers, "attention" | `view/${string}`>>;
+}
+
+interface Running extends SidecarProcess {
+  ready: Promise<Result<"initialize">>;
+  state: keyof typeof FROZEN_AFTER_BEATS;
+  /** Settles once its death is handled: rejects when that was the last straw. */
+  replaced: Promise<void>;
+  silentBeats: number;
+}
+
+class KeepsDying extends Error {}
+
+/** The advice is for whoever asked: `doctor` itself prints the error of `start`. */
+function explainToAsker(error: unknown): never {
+  if (!(error instanceof KeepsDying)) throw error;
+  const advice = process.versions.bun ? "" : " Run `ask-sidecar doctor`.";
+  throw new Error(`The question could not be asked, and the user did not decline. ${error.message}${advice}`);
+}
+
+/** A view shows no errors, so an intent that is too large to send gets a warning. Of drafts in a row, the first. */
+function warningOfUnsent(connection: Connection, warn: (message: string) => void): Connection {
+  let hasWarned = false;
+  return {
+    ...connection,
+    request(method, params, signal) {
+      const reply = connection.request(method, params, signal);
+      if (method !== "intent") return reply;
+      reply.then(
+        () => {
+          hasWarned = false;
+        },
+        (error) => {
+          if (!isFailure(error, "invalidRequest")) return;
+          if (!hasWarned || (params as Params<"intent">).intent.kind !== "draft") warn(messageOf(error));
+          hasWarned = true;
+        },
+      );
+      return reply;
+    },
+  };
+}
+
+/** Holds back an abort until the view has reopened and replayed its keys, or what was typed meanwhile would be lost. */
+async function askAgain(connection: Connection, params: Params<"ask">, signal?: AbortSignal): Promise<AskResult> {
+  const delayed = new AbortController();
+  const reply = connection.request("ask", params, delayed.signal);
+  const replayed = connection.request("ping", {}).catch(() => {});
+  const abort = (): void => void replayed.then(() => delayed.abort());
+  if (signal?.aborted) abort();
+  signal?.addEventListener("abort", abort);
+  return reply.finally(() => signal?.removeEventListener("abort", abort));
+}
+
+/** A host's own sidecar. It is started on first use, and started again when it dies or freezes. */
+export class Sidecar implements Asker {
+  readonly #options: SidecarOptions;
+  readonly #screen: ScreenState;
+  #running: Running | undefined;
+  #configuration: Params<"configure"> = {};
+  #socket: string | undefined;
+  #listened = false;
+  #deaths = 0;
+  #requests = 0;
+  #stopped = false;
+  #heartbeat: NodeJS.Timeout | undefined;
+
+  constructor(options: SidecarOptions) {
+    this.#options = options;
+    this.#socket = options.socket;
+    this.#screen = new ScreenState(options, () => {
+      this.#deaths = 0;
+    });
+  }
+
+  /** Resolves when the sidecar is ready. */
+  start(): Promise<Result<"initialize">> {
+    return this.#retrying((_, initialized) => Promise.resolve(initialized));
+  }
+
+  ask(params: Params<"ask">, signal?: AbortSignal): Promise<AskResult> {
+    return askWithKey(this, params, signal, async (keyed) => {
+      let attempts = 0;
+      const result = await this.#retrying((connection) =>
+        attempts++ === 0 ? connection.request("ask", keyed, signal) : askAgain(connection, keyed, signal),
+      ).catch(explainToAsker);
+      this.#deaths = 0;
+      return result;
+    });
+  }
+
+  async acknowledge(params: Params<"ask/ack">): Promise<void> {
+    await this.#retrying((connection) => connection.request("ask/ack", params)).catch(() => {});
+  }
+
+  listJournal(params: Params<"journal/list">): Promise<Result<"journal/list">> {
+    return this.#retrying((connection) => connection.request("journal/list", params));
+  }
+
+  /** Holds for later sidecars too, and starts none. */
+  configure(params: Params<"configure">): void {
+    this.#configuration = { ...this.#configuration, ...params };
+    this.#running?.connection.request("configure", params).catch(() => {});
+  }
+
+  reportExplanation(params: Params<"explain/progress">): void {
+    this.#running?.connection.notify("explain/progress", params);
+  }
+
+  /** For a host that shows dialogs, and so has no view to send `touch` and `collapse` through. */
+  reportIntent(intent: Params<"intent">["intent"]): void {
+    const id = this.#screen.showing;
+    if (id !== undefined) this.#running?.connection.request("intent", { id, intent }).catch(() => {});
+  }
+
+  /** Open questionnaires are saved, and their askers told. */
+  async stop(): Promise<void> {
+    this.#stopped = true;
+    const running = this.#running;
+    if (!running) return;
+    const lingering = setTimeout(running.kill, HEARTBEAT_MS, "it did not shut down");
+    running.connection.request("shutdown", {}).catch(() => {});
+    await running.exited;
+    clearTimeout(lingering);
+  }
+
+  async #retrying<T>(attempt: (connection: Connection, initialized: Result<"initialize">) => Promise<T>): Promise<T> {
+    this.#requests++;
+    this.#watch();
+    try {
+      while (!this.#stopped) {
+        const running = this.#running ?? this.#launch();
+        try {
+          return await attempt(running.connection, await running.ready);
+        } catch (error) {
+          if (!(error instanceof Disconnected)) throw error;
+          await running.replaced;
+        }
+      }
+      throw nobodyAnswered();
+    } finally {
+      this.#requests--;
+      this.#watch();
+    }
+  }
+
+  #launch(): Running {
+    const { script, client, presenter, handlers } = this.#options;
+    const warn = (message: string): void => this.#warn(message);
+    if (handlers?.warning) onTraceFault(warn);
+    const child: SidecarProcess = spawnSidecar(script, {
+      ...handlers,
+      "view/open": (params) => this.#screen.open(warningOfUnsent(child.connection, warn), params),
+      "view/patch": (params) => this.#screen.patch(params),
+      "view/close": ({ id, ending }) => this.#screen.close(id, ending),
+      attention: (params) => {
+        this.#screen.attend(params);
+        this.#watch();
+      },
+    });
+    const ready = child.connection.request("initialize", {
+      protocolVersion: PROTOCOL_VERSION,
+      client: { name: client },
+      socket: this.#socket,
+      showing: this.#screen.showing,
+      ...(this.#configuration.presenter ?? presenter),
+    });
+    const bornAt = Date.now();
+    // Its last frames may still be unread when it exits, and they say what is on the screen.
+    const drained = child.connection.closed.then(() => {
+      const { fault } = child.connection;
+      if (!fault) return this.#screen.suspend();
+      // Another sidecar would meet the same handler, so its asks have failed and nothing stays on the screen.
+      this.#clearScreen();
+      if (this.#requests === 0) this.#warn(fault.message);
+    });
+    const replaced = Promise.all([child.exited, drained]).then(([cause]) =>
+      this.#replace(cause, Date.now() - bornAt, child.connection.fault),
+    );
+    const running: Running = { ...child, ready, replaced, state: "starting", silentBeats: 0 };
+    this.#running = running;
+    // Sent with `initialize`, so that no asker on the socket meets the defaults.
+    this.configure({ auto: this.#configuration.auto, timeouts: this.#configuration.timeouts });
+    ready.then(
+      ({ socket }) => {
+        this.#socket = socket ?? this.#socket;
+        this.#listened = socket !== undefined;
+        Object.assign(running, { state: "running", silentBeats: 0 });
+      },
+      () => {},
+    );
+    replaced.catch((error) => {
+      if (this.#requests === 0 && error instanceof KeepsDying) this.#warn(error.message);
+    });
+    return running;
+  }
+
+  #replace(cause: string, lifetime: number, fault: Error | undefined): void {
+    this.#running = undefined;
+    this.#deaths = lifetime > HEALTHY_MS ? 1 : this.#deaths + 1;
+    // Started at once, since subagents may be waiting at its socket.
+    if (!this.#stopped && this.#deaths < MAX_DEATHS) {
+      this.#launch();
+      return;
+    }
+    this.#deaths = 0;
+    this.#clearScreen();
+    if (this.#listened && this.#socket) removeSocket(this.#socket);
+    if (this.#stopped) return;
+    trace("sidecar given up");
+    const fix = process.versions.bun ? " Install Node.js 20 or later and run pi with it." : "";
+    throw fault ?? new KeepsDying(`The sidecar died ${MAX_DEATHS} times in a row; the last time ${cause}.${fix}`);
+  }
+
+  #clearScreen(): void {
+    try {
+      this.#screen.clear();
+    } catch (error) {
+      this.#warn(`The host's attention handler threw: ${messageOf(error)}`);
+    }
+    this.#watch();
+  }
+
+  #warn(message: string): void {
+    trace("warning", { clues: cluesIn(message) });
+    try {
+      this.#options.handlers?.warning?.({ message });
+    } catch {
+      console.error(`ask-sidecar: ${message}`);
+    }
+  }
+
+  /** The heartbeat runs only while somebody waits. It also keeps the host's event loop alive for them. */
+  #watch(): void {
+    if (this.#requests > 0 || this.#screen.showing) {
+      this.#heartbeat ??= setInterval(() => this.#beat(), HEARTBEAT_MS);
+    } else {
+      clearInterval(this.#heartbeat);
+      this.#heartbeat = undefined;
+    }
+  }
+
+  // Counts beats rather than time, so that a host that was suspended does not blame its sidecar.
+  #beat(): void {
+    this.#watch();
+    const running = this.#running;
+    if (!running) return;
+    if (++running.silentBeats > FROZEN_AFTER_BEATS[running.state]) running.kill("it stopped responding");
+    if (running.silentBeats > 1) return;
+    running.connection.request("ping", {}).then(
+      () => {
+        running.silentBeats = 0;
+      },
+      () => {},
+    );
+  }
+}

@@ -1,0 +1,137 @@
+import { existsSync } from "node:fs";
+import { createConnection } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import { cleanLine, clip } from "../../protocol/clean-text.ts";
+import { PROTOCOL_VERSION, RETRY_MS, VERSION } from "../../protocol/constants.ts";
+import type { AskResult } from "../../protocol/schemas/details.ts";
+import type { Params } from "../../protocol/schemas/methods.ts";
+import { type Connection, connect } from "../../protocol/wire/connection.ts";
+import {
+  Disconnected,
+  isFailure,
+  isNobodyListening,
+  messageOf,
+  nobodyAnswered,
+  unreachable,
+} from "../../protocol/wire/errors.ts";
+import { privacyFault } from "../../protocol/wire/socket-paths.ts";
+import { type Asker, askWithKey } from "./asker.ts";
+
+const RETRY_PAUSE_MS = 50;
+const HANDSHAKE_MS = 5000;
+const CAUSE_CHARACTERS = 300;
+const RESTART = "Restart the program that listens there.";
+
+/** What an asker finds at a socket. */
+export type Presence =
+  | { kind: "listening"; auto: boolean }
+  | { kind: "absent" }
+  /** `fault` gives the cause and the fix. A sidecar that is being replaced has one that `mayPass`. */
+  | { kind: "faulty"; fault: string; mayPass?: boolean };
+
+type Opened = Exclude<Presence, { kind: "listening" }> | { kind: "listening"; auto: boolean; connection: Connection };
+
+/** The other end's words, fit to stand in brackets. */
+const quoted = (text: string): string => clip(cleanLine(text), CAUSE_CHARACTERS).replace(/\.$/, "");
+
+/** Asks through another host's sidecar. It connects for each need, so it holds nothing open in between. */
+export class SocketAsker implements Asker {
+  readonly path: string;
+  readonly #client: string;
+
+  constructor(path: string, client: string) {
+    this.path = path;
+    this.#client = client;
+  }
+
+  async inspect(): Promise<Presence> {
+    const opened = await this.#open();
+    if (opened.kind !== "listening") return opened;
+    opened.connection.close();
+    return { kind: "listening", auto: opened.auto };
+  }
+
+  /** The sidecar's mode, or undefined when none can be asked. `inspect` tells why. */
+  async probe(): Promise<{ auto: boolean } | undefined> {
+    const presence = await this.inspect();
+    return presence.kind === "listening" ? { auto: presence.auto } : undefined;
+  }
+
+  ask(params: Params<"ask">, signal?: AbortSignal): Promise<AskResult> {
+    return askWithKey(this, params, signal, async (keyed) => {
+      let { reopen } = keyed;
+      let deadline = Date.now() + RETRY_MS;
+      let opened: Opened | undefined;
+      while (Date.now() < deadline && !signal?.aborted) {
+        opened = await this.#open();
+        if (opened.kind === "faulty" && !opened.mayPass) break;
+        if (opened.kind === "listening") {
+          try {
+            return await opened.connection.request("ask", { ...keyed, reopen }, signal);
+          } catch (error) {
+            if (!(error instanceof Disconnected)) throw error;
+            deadline = Date.now() + RETRY_MS;
+            reopen = undefined;
+          } finally {
+            opened.connection.close();
+          }
+        }
+        await sleep(RETRY_PAUSE_MS);
+      }
+      throw opened?.kind === "faulty" ? unreachable(opened.fault) : nobodyAnswered();
+    });
+  }
+
+  async acknowledge(params: Params<"ask/ack">): Promise<void> {
+    const opened = await this.#open();
+    if (opened.kind !== "listening") return;
+    await opened.connection.request("ask/ack", params).catch(() => {});
+    opened.connection.close();
+  }
+
+  async #open(): Promise<Opened> {
+    const { path } = this;
+    const refused = privacyFault(path);
+    if (refused) {
+      return existsSync(path) ? { kind: "faulty", fault: `${path} is refused: ${refused}.` } : { kind: "absent" };
+    }
+    const socket = createConnection(path);
+    let cause: unknown;
+    socket.once("error", (error) => {
+      cause ??= error;
+    });
+    const connection = connect({ input: socket, output: socket }, {});
+    void connection.closed.then(() => socket.destroy());
+    const silent = setTimeout(() => {
+      cause ??= `It sent no reply in ${HANDSHAKE_MS / 1000} s.`;
+      connection.close();
+    }, HANDSHAKE_MS);
+    try {
+      const { auto, protocolVersion, server } = await connection.request("initialize", {
+        protocolVersion: PROTOCOL_VERSION,
+        client: { name: this.#client },
+        presents: "nothing",
+      });
+      if (protocolVersion === PROTOCOL_VERSION) return { kind: "listening", auto, connection };
+      connection.close();
+      return this.#mismatch(`It is ${server.version}, with protocol version ${protocolVersion}.`);
+    } catch (error) {
+      connection.close();
+      if (isNobodyListening(cause)) return { kind: "absent" };
+      if (isFailure(error, "unsupportedVersion")) return this.#mismatch(`It says: ${messageOf(error)}`);
+      const fault = `The sidecar at ${path} did not accept a connection (${quoted(messageOf(cause ?? error))}). ${RESTART}`;
+      return { kind: "faulty", fault, mayPass: error instanceof Disconnected };
+    } finally {
+      clearTimeout(silent);
+    }
+  }
+
+  #mismatch(theirs: string): Opened {
+    const ours = `version ${PROTOCOL_VERSION}, which this asker (${VERSION}) speaks`;
+    const fix = "Install the same release of pi-ask-sidecar at both ends, and restart them.";
+    return {
+      kind: "faulty",
+      fault: `The sidecar at ${this.path} does not speak protocol ${ours} (${quoted(theirs)}). ${fix}`,
+    };
+  }
+}

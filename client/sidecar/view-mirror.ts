@@ -1,0 +1,167 @@
+import type { Ending } from "../../protocol/schemas/details.ts";
+import type { Intent } from "../../protocol/schemas/intent.ts";
+import type { Params } from "../../protocol/schemas/methods.ts";
+import type { View } from "../../protocol/schemas/view.ts";
+import { patched } from "../../protocol/view.ts";
+import type { Connection } from "../../protocol/wire/connection.ts";
+import { Disconnected } from "../../protocol/wire/errors.ts";
+import type { ShownView } from "./shown-view.ts";
+
+interface Sent {
+  sequence: number;
+  intent: Intent;
+  settle(): void;
+}
+
+/**
+ * Follows one view. The journal lags the keys by a moment, so the mirror remembers its intents, and sends a restarted
+ * sidecar those that it lacks.
+ */
+export class ViewMirror implements ShownView {
+  view: View;
+  onChange?: () => void;
+  ending: Ending | undefined;
+  readonly #closing = new AbortController();
+  readonly closed = this.#closing.signal;
+  readonly #id: string;
+  readonly #onProgress: () => void;
+  readonly #log: Sent[] = [];
+  /** The log starts after the intent with this number. */
+  readonly #firstSequence: number;
+  #connection: Connection | undefined;
+  #latest: View;
+  #revision = 0;
+  #sequence = 0;
+  #replaying = false;
+  #isVisible = false;
+  /** A draft holds all of its text, so only one travels at a time, and only the newest waits behind it. */
+  #drafts: { travelling?: Sent; waiting?: Sent } = {};
+
+  constructor(opened: Params<"view/open">, onProgress: () => void) {
+    this.#id = opened.id;
+    this.#onProgress = onProgress;
+    this.#firstSequence = opened.sequence;
+    this.view = opened.view;
+    this.#latest = opened.view;
+  }
+
+  /** False when the journal lost what came before the log. Replayed on another state, keys would choose wrongly. */
+  canCatchUp({ sequence }: Params<"view/open">): boolean {
+    return sequence >= this.#firstSequence;
+  }
+
+  async attach(connection: Connection, { revision, view, sequence }: Params<"view/open">): Promise<void> {
+    this.#connection = connection;
+    this.#latest = view;
+    this.#revision = revision;
+    this.#sequence = Math.max(this.#sequence, sequence);
+    // The older views that a replay passes through are not shown.
+    this.#replaying = true;
+    this.#drafts = {};
+    if (this.#isVisible) this.#sendVisibility();
+    const log = [...this.#log];
+    await Promise.all(log.filter((sent) => sent.sequence > sequence).map((sent) => this.#transmit(sent)));
+    if (this.#connection !== connection) return;
+    this.#replaying = false;
+    this.#publish();
+    for (const sent of log) sent.settle();
+  }
+
+  detach(): void {
+    this.#connection = undefined;
+  }
+
+  apply({ revision, patch }: Params<"view/patch">): void {
+    if (revision <= this.#revision) return;
+    try {
+      if (revision !== this.#revision + 1) throw new Error("A patch is missing.");
+      this.#latest = patched(this.#latest, patch);
+    } catch {
+      this.#sync();
+      return;
+    }
+    this.#revision = revision;
+    this.#publish();
+  }
+
+  send(intent: Intent): Promise<void> {
+    if (this.closed.aborted) return Promise.resolve();
+    // A draft replaces the one before, except in the filter, where each also moves the cursor.
+    const replaces = intent.kind === "draft" && this.view.editor?.field !== "filter";
+    if (replaces && this.#log.at(-1)?.intent.kind === "draft") this.#log.pop()?.settle();
+    return new Promise((settle) => {
+      const sent = { sequence: ++this.#sequence, intent, settle };
+      this.#log.push(sent);
+      const { travelling, waiting } = this.#drafts;
+      this.#drafts.waiting = replaces && travelling ? sent : undefined;
+      if (waiting && !replaces) void this.#deliver(waiting);
+      if (!this.#drafts.waiting) void this.#deliver(sent);
+    });
+  }
+
+  reportVisible(isVisible: boolean): void {
+    if (isVisible === this.#isVisible || this.closed.aborted) return;
+    this.#isVisible = isVisible;
+    this.#sendVisibility();
+  }
+
+  keepLateDraft(editor: number, text: string): void {
+    this.#sendUnlogged({ intent: { kind: "draft", editor, text }, late: true });
+  }
+
+  close(ending?: Ending): void {
+    this.ending = ending;
+    this.#closing.abort();
+    for (const sent of this.#log) sent.settle();
+  }
+
+  #sendVisibility(): void {
+    this.#sendUnlogged({ intent: { kind: "collapse", collapsed: !this.#isVisible } });
+  }
+
+  #sendUnlogged(params: Omit<Params<"intent">, "id">): void {
+    // It fails only when the view has just closed, or its sidecar has died.
+    this.#connection?.request("intent", { id: this.#id, ...params }).catch(() => {});
+  }
+
+  async #deliver(sent: Sent): Promise<void> {
+    if (sent.intent.kind === "draft") this.#drafts.travelling = sent;
+    if (!(await this.#transmit(sent))) return;
+    this.#onProgress();
+    sent.settle();
+    const { travelling, waiting } = this.#drafts;
+    if (travelling !== sent) return;
+    this.#drafts = {};
+    if (waiting && !this.closed.aborted) await this.#deliver(waiting);
+  }
+
+  /** False when the sidecar went away first: `attach` then sends the intent again. */
+  async #transmit({ sequence, intent }: Sent): Promise<boolean> {
+    if (!this.#connection) return false;
+    try {
+      await this.#connection.request("intent", { id: this.#id, intent, sequence });
+      return true;
+    } catch (error) {
+      return !(error instanceof Disconnected);
+    }
+  }
+
+  #sync(): void {
+    this.#connection?.request("view/sync", { id: this.#id }).then(
+      ({ revision, view }) => {
+        if (revision < this.#revision) return;
+        this.#latest = view;
+        this.#revision = revision;
+        this.#publish();
+      },
+      // The view has closed, or its sidecar has died and will open it again.
+      () => {},
+    );
+  }
+
+  #publish(): void {
+    if (this.#replaying || this.view === this.#latest || this.closed.aborted) return;
+    this.view = this.#latest;
+    this.onChange?.();
+  }
+}

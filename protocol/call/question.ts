@@ -1,0 +1,46 @@
+import { defined } from "../plain-data.ts";
+import type { Question } from "../schemas/call.ts";
+import type { Fields } from "./fields.ts";
+import { appearance, onOneLine } from "./labels.ts";
+import { type IndexedOptions, readOptions } from "./options.ts";
+import type { Problems } from "./problems.ts";
+import { readRecommendation } from "./recommendation.ts";
+import { folded, type Meaning, TYPES } from "./spellings.ts";
+
+/** The tab is settled later, among those of the whole call. */
+export type UntabbedQuestion = Omit<Question, "tab"> & { tab?: string };
+
+const isVisible = (text: string): boolean => appearance(text) !== "";
+
+function readWording(fields: Fields): { question?: string; tab?: string; context?: string } {
+  const textOf = (meaning: Meaning): string | undefined => fields.texts(meaning).find(isVisible);
+  const [written, tab, header, prompt] = (["question", "tab", "header", "prompt"] as const).map(textOf);
+  const headerAsks = written === undefined && header !== undefined && (tab !== undefined || prompt === undefined);
+  const question = written ?? (headerAsks ? header : prompt) ?? textOf("lastResortQuestion");
+  const name = tab ?? (headerAsks ? undefined : header) ?? textOf("lastResortTab");
+  // Each may say something that the others don't, so all are shown.
+  const contexts = new Set([...(prompt && prompt !== question ? [prompt] : []), ...fields.texts("context")]);
+  return { question, tab: name && onOneLine(name), context: [...contexts].join("\n\n") || undefined };
+}
+
+const YES_OR_NO: IndexedOptions = new Map([
+  [0, { label: "Yes" }],
+  [1, { label: "No" }],
+]);
+
+/** `strays` holds the fields that a model put beside its only question rather than in it. */
+export function readQuestion(fields: Fields, strays: Fields | undefined, problems: Problems): UntabbedQuestion {
+  const holderOf = (meaning: Meaning): Fields => (strays && !fields.has(meaning) ? strays : fields);
+  const { question = "", tab, context } = readWording(fields);
+  if (!question) problems.add(fields.path, "The question has no text. Put it in `question`.");
+
+  const type = folded(String(fields.scalar("type")));
+  const isType = (kind: keyof typeof TYPES): boolean => TYPES[kind].some((name) => folded(name) === type);
+  const listed: IndexedOptions = isType("text") ? new Map() : readOptions(holderOf("options"), problems);
+  const indexed = listed.size === 0 && isType("yesno") ? structuredClone(YES_OR_NO) : listed;
+  const multiSelect = (holderOf("multiSelect").flag("multiSelect") || isType("multi")) && indexed.size > 0;
+  const { options, reason } = readRecommendation(fields, indexed, multiSelect, problems);
+  const [allowSkip = true, required = false] = [fields.flag("allowSkip"), fields.flag("required")];
+  const id = fields.has("id") ? fields.scalar("id") : undefined;
+  return defined({ question, tab, id, context, options, multiSelect, allowSkip: allowSkip && !required, reason });
+}

@@ -1,0 +1,105 @@
+import { LIMITS } from "../constants.ts";
+import { defined } from "../plain-data.ts";
+import type { Call, Problem } from "../schemas/call.ts";
+import { refusal } from "../wire/errors.ts";
+import { Fields } from "./fields.ts";
+import { appearance } from "./labels.ts";
+import { Problems } from "./problems.ts";
+import { readQuestion, type UntabbedQuestion } from "./question.ts";
+import { decoded, type Found, isContainer, itemsOf } from "./shapes.ts";
+import { jsonBytes } from "./size.ts";
+import type { Meaning } from "./spellings.ts";
+import { withUniqueTabs } from "./tabs.ts";
+
+export type CallReading = { kind: "call"; call: Call } | { kind: "refused"; problems: Problem[] };
+
+const EXAMPLE = '{"questions":[{"question":"…","tab":"…","options":[{"label":"…"}]}]}';
+const TOO_LARGE = `The call is over ${LIMITS.callBytes / 1024 / 1024} MiB. Shorten its previews and descriptions.`;
+/** What reading may add by spelling out defaults. A call that was read at the limit must still pass when read again. */
+const SPELLED_OUT_BYTES = 64 * 1024;
+const SIGNS_OF_A_QUESTION: Meaning[] = ["question", "prompt", "header", "lastResortQuestion", "options"];
+
+function callFields(raw: unknown, problems: Problems): Fields | undefined {
+  const root = decoded({ value: raw, path: "" }, problems);
+  if (!root) return undefined;
+  const fields = new Fields(
+    Array.isArray(root.value) ? { value: { questions: root.value }, path: "" } : root,
+    problems,
+  );
+  const [wrapper] = fields.all("wrapper");
+  if (!wrapper || fields.has("questions") || SIGNS_OF_A_QUESTION.some((sign) => fields.has(sign))) return fields;
+  const wrapped = decoded(wrapper, problems);
+  return wrapped && new Fields({ ...wrapped, path: "" }, problems);
+}
+
+/** The call itself is the one question when it lists none. A question whose JSON is broken is left out. */
+function questionFields(call: Fields, problems: Problems): Fields[] {
+  const misnamed = call.all("question").filter(({ value }) => isContainer(value));
+  const [found] = [...call.all("questions"), ...misnamed];
+  const list = found && decoded(found, problems);
+  if (found && !list) return [];
+  const items = list ? itemsOf(list, "questions", LIMITS.questions, problems) : [];
+  // Beside an empty list, a `title` or `text` is a heading or a remark.
+  const signs: Meaning[] = found ? ["question"] : SIGNS_OF_A_QUESTION;
+  if (items.length === 0 && signs.some((sign) => call.has(sign))) return [call];
+  if (items.length === 0) problems.add("questions", `There is nothing to ask. Send at least one question: ${EXAMPLE}`);
+  return items.flatMap((item) => {
+    const question = decoded(item, problems);
+    if (!question) return [];
+    const object: Found = typeof question.value === "string" ? { ...item, value: { question: item.value } } : question;
+    return [new Fields(object, problems)];
+  });
+}
+
+function readQuestions(call: Fields, objects: Fields[], problems: Problems): UntabbedQuestion[] {
+  const firstPathOf = new Map<string, string>();
+  return objects.map((fields) => {
+    const question = readQuestion(fields, objects.length === 1 ? call : undefined, problems);
+    const wording = `${appearance(question.question)}\n${appearance(question.context ?? "")}`;
+    const twin = firstPathOf.get(wording);
+    if (twin === undefined) firstPathOf.set(wording, fields.path);
+    else if (question.question) problems.add(fields.path, `This question repeats ${twin}. Reword or remove one.`);
+    return question;
+  });
+}
+
+/** Zero and less are the usual ways to say "no time-out". */
+function readTimeout(call: Fields, problems: Problems): number | undefined {
+  const [found] = call.all("timeoutSeconds");
+  if (!found) return undefined;
+  const text = isContainer(found.value) ? "a container" : String(found.value).trim();
+  const seconds = /^(?:null|none|false)$/i.test(text) ? 0 : Number(text.replace(/(?<=\d) ?s(?:ec(?:ond)?s?)?$/, ""));
+  if (Number.isNaN(seconds)) problems.add(found.path, "This is not a number. Send the seconds, or leave it out.");
+  return seconds > 0 && Number.isFinite(seconds) ? seconds : undefined;
+}
+
+function read(raw: unknown, problems: Problems): Call | undefined {
+  const call = callFields(raw, problems);
+  if (!call) return undefined;
+  const objects = questionFields(call, problems);
+  return defined<Call>({
+    questions: withUniqueTabs(readQuestions(call, objects, problems)),
+    timeoutSeconds: readTimeout(call, problems),
+    // Put on one question, it holds for the call: the safe reading.
+    requiresHuman:
+      [...new Set([call, ...objects])].filter((each) => each.flag("requiresHuman")).length > 0 || undefined,
+  });
+}
+
+/** Reads a model's call in any spelling that has one clear meaning, or lists all that is wrong with it. */
+export function readCall(raw: unknown): CallReading {
+  const problems = new Problems();
+  const ceiling = LIMITS.callBytes + SPELLED_OUT_BYTES;
+  const bytes = typeof raw === "string" ? Buffer.byteLength(raw) : jsonBytes(raw, ceiling);
+  const call = bytes > ceiling ? undefined : read(raw, problems);
+  const readBytes = jsonBytes(call, ceiling);
+  if (readBytes > ceiling || (bytes > LIMITS.callBytes && readBytes !== bytes)) problems.add("", TOO_LARGE);
+  return call && problems.count === 0 ? { kind: "call", call } : { kind: "refused", problems: problems.list() };
+}
+
+/** The call as read. Throws the refusal that its asker gets instead. */
+export function readOrRefuse(raw: unknown): Call {
+  const reading = readCall(raw);
+  if (reading.kind === "refused") throw refusal(reading.problems);
+  return reading.call;
+}

@@ -1,0 +1,27 @@
+// The build puts package.json's version here. It is absent where tests load the source.
+declare const PACKAGE_VERSION: string | undefined;
+
+export const VERSION = typeof PACKAGE_VERSION === "string" ? PACKAGE_VERSION : "unbuilt";
+export const PROTOCOL_VERSION = 1;
+
+/** How long an asker, and its place on the screen, wait for a sidecar that vanished to be started again. */
+export const RETRY_MS = 3000;
+
+/** A client with no person at it dismisses a question by itself, in a fraction of this. */
+export const TIME_TO_READ_MS = 1000;
+
+const MIB = 1024 * 1024;
+
+export const LIMITS = {
+  questions: 20,
+  options: 100,
+  reasonCharacters: 500,
+  callBytes: MIB,
+  pasteBytes: MIB,
+  frameBytes: 4 * MIB,
+  /** Output that a peer has not read. Past this it is cut off. */
+  backlogBytes: 32 * MIB,
+  waitingCalls: 256,
+  /** Past this the trace is renamed to `FILE.old`, and starts again. */
+  traceBytes: 8 * MIB,
+} as const;

@@ -1,0 +1,18 @@
+// Views and results are JSON values that are never changed in place. Both ends make and compare them with these.
+
+/** The object as JSON would carry it, so that neither a comparison nor a diff sees an undefined field. */
+export function defined<const Fields extends object>(fields: Fields): { -readonly [Key in keyof Fields]: Fields[Key] } {
+  const kept = { ...fields };
+  for (const key in kept) if (kept[key] === undefined) delete kept[key];
+  return kept;
+}
+
+/** Keeps one result for as long as its inputs stay the same objects. */
+export class Latest<T> {
+  #kept: { inputs: unknown[]; result: T } | undefined;
+
+  get(inputs: unknown[], compute: () => T): T {
+    if (!this.#kept?.inputs.every((input, at) => input === inputs[at])) this.#kept = { inputs, result: compute() };
+    return this.#kept.result;
+  }
+}

@@ -1,0 +1,70 @@
+import { readOrRefuse } from "../call/read-call.ts";
+import { clip } from "../clean-text.ts";
+import type { Question } from "../schemas/call.ts";
+import type { Answer, AskResult, Details, Ending } from "../schemas/details.ts";
+
+const GUIDANCE: Record<Ending, string | undefined> = {
+  submitted: undefined,
+  declined:
+    "The user declined, which is not consent: don't ask again, take only safe steps that can be undone, and say what you assumed.",
+  redirected: "The user would rather talk this over: stop, and invite them to, in plain text.",
+  timedOut:
+    "Time ran out, so answers marked timedOut are not the user's choice: take only safe steps that can be undone, and say what you assumed.",
+  auto: "Auto mode returned your own recommendations and the user has not seen them: say what you assumed.",
+  interrupted: "The questions were interrupted, not declined, and the user may still answer: assume no answer.",
+};
+
+/** Undefined fields vanish in JSON, so each appears only where it applies. */
+function answerForModel(answer: Answer, question: Question | undefined): object {
+  const { kind, options, source } = answer;
+  const labels = options.map(({ label }) => label);
+  const values = options.map(({ number }) => question?.options[number - 1]?.value);
+  const hasValues = values.some((value) => value !== undefined);
+  const notes = options.flatMap(({ label, note }) => (note === undefined ? [] : [[label, note]]));
+  return {
+    tab: answer.tab,
+    id: question?.id,
+    answer: kind === "single" ? labels[0] : undefined,
+    value: kind === "single" ? values[0] : undefined,
+    answers: kind === "multi" ? labels : undefined,
+    values: kind === "multi" && hasValues ? values.map((value, index) => value ?? labels[index]) : undefined,
+    custom: answer.custom,
+    notes: notes.length > 0 ? Object.fromEntries(notes) : undefined,
+    customNote: answer.customNote,
+    skipped: kind === "skipped" || undefined,
+    timedOut: source === "timeout" || undefined,
+    auto: source === "auto" || undefined,
+    reason: source === "auto" ? question?.reason : undefined,
+  };
+}
+
+/** What the model reads follows from the stored details alone. */
+export function resultOf(details: Details): AskResult {
+  const { ending, questions, answers, message } = details;
+  const text = JSON.stringify({
+    cancelled: ending === "declined" || ending === "interrupted",
+    interrupted: ending === "interrupted" || undefined,
+    chatRedirect: ending === "redirected" || undefined,
+    answers: answers.flatMap((answer, index) =>
+      answer.kind === "unanswered" ? [] : [answerForModel(answer, questions[index])],
+    ),
+    message,
+    guidance: GUIDANCE[ending],
+  });
+  return { text, details };
+}
+
+/** For a host whose sidecar can't say so itself. */
+export function interruptedResult(call: unknown, key: string): AskResult {
+  const { questions } = readOrRefuse(call);
+  const answers = questions.map(({ tab }): Answer => ({ tab, kind: "unanswered", source: "user", options: [] }));
+  return resultOf({ version: 1, questions, ending: "interrupted", source: "user", answers, key });
+}
+
+/** A result as a message of its own. It repeats the questions, since the model may not know their tabs. */
+export function messageFor({ text, details }: AskResult, toolName: string): string {
+  const asker = details.origin?.name ? `, which the agent ${JSON.stringify(details.origin.name)} asked` : "";
+  const questions = details.questions.map(({ tab, question }) => `- ${tab}: ${clip(question, 300)}`);
+  const heading = `The ${toolName} result for these questions${asker}. It replaces any earlier one.`;
+  return [heading, ...questions, text].join("\n");
+}

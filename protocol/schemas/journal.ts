@@ -1,0 +1,22 @@
+import { z } from "zod";
+import { Origin } from "./call.ts";
+import { Ending } from "./details.ts";
+
+const savedAt = z.number().describe("Milliseconds since 1970.");
+
+export const JournalItem = z
+  .discriminatedUnion("kind", [
+    z.object({
+      kind: z.literal("questionnaire"),
+      savedAt,
+      origin: Origin.optional(),
+      question: z.string().describe("The start of the first question, on one line."),
+      status: z
+        .enum(["open", "unanswered", "undelivered", "ended"])
+        .describe("`open`: an asker waits for it. `undelivered`: it ended, and its result was not acknowledged."),
+      ending: Ending.optional(),
+    }),
+    z.object({ kind: z.literal("unreadable"), savedAt, path: z.string(), cause: z.string() }),
+  ])
+  .meta({ id: "JournalItem" });
+export type JournalItem = z.infer<typeof JournalItem>;

@@ -1,0 +1,21 @@
+// The folders that every sidecar and command of one user shares, whichever release each is.
+import { createHash } from "node:crypto";
+import { join, resolve } from "node:path";
+import envPaths, { type Paths } from "env-paths";
+
+const systemFolders = (): Paths => envPaths("ask-sidecar", { suffix: "" });
+
+export const stateDirectory = (): string => resolve(process.env.ASK_SIDECAR_STATE_DIR || systemFolders().log);
+
+/** On macOS the state folder is in ~/Library/Logs, which cleaners empty. */
+const isStateDisposable = (): boolean => process.platform === "darwin" && !process.env.ASK_SIDECAR_STATE_DIR;
+
+export const journalDirectory = (): string =>
+  join(isStateDisposable() ? systemFolders().data : stateDirectory(), "journal");
+
+/** Where release 0.1 keeps the journal, if that is elsewhere. Its files are still read and pruned. */
+export const formerJournalDirectory = (): string | undefined =>
+  isStateDisposable() ? join(stateDirectory(), "journal") : undefined;
+
+/** A short, stable file name for any text. */
+export const digest = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 32);

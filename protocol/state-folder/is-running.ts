@@ -1,0 +1,19 @@
+import { readFileSync } from "node:fs";
+import { codeOf } from "../wire/errors.ts";
+
+/** A process that has ended keeps its id until it is reaped, and a container may never do that. Only Linux tells. */
+function isZombie(pid: number): boolean {
+  try {
+    return /\) Z [^)]*$/.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
+  } catch {
+    return false;
+  }
+}
+
+export function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0) && !isZombie(pid);
+  } catch (error) {
+    return codeOf(error) === "EPERM";
+  }
+}

@@ -1,0 +1,68 @@
+// One private JSON file in the state folder. Nothing here blocks, so a slow disk never freezes the process.
+import { mkdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
+import { dirname } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { codeOf, messageOf } from "../wire/errors.ts";
+
+const READ_RETRY_PAUSES_MS = [10, 50, 150];
+export const PRIVATE_FOLDER = { recursive: true, mode: 0o700 };
+export const PRIVATE_FILE = { mode: 0o600 };
+
+export type FileReading<Stored> =
+  | { kind: "found"; stored: Stored }
+  | { kind: "missing" }
+  /** The content is at fault. */
+  | { kind: "damaged"; path: string; cause: string }
+  /** The system is at fault, and the file may be healthy. */
+  | { kind: "unavailable"; path: string; cause: string };
+
+export const isMissing = (error: unknown): boolean => ["ENOENT", "ENOTDIR"].includes(codeOf(error) ?? "");
+
+async function readText(path: string): Promise<string> {
+  for (const pause of READ_RETRY_PAUSES_MS) {
+    try {
+      return await readFile(path, "utf8");
+    } catch (error) {
+      if (isMissing(error)) throw error;
+      await sleep(pause);
+    }
+  }
+  return readFile(path, "utf8");
+}
+
+export async function readStored<Stored>(
+  path: string,
+  isValid: (value: unknown) => value is Stored,
+): Promise<FileReading<Stored>> {
+  try {
+    const stored: unknown = JSON.parse(await readText(path));
+    if (isValid(stored)) return { kind: "found", stored };
+    const newer = Number((stored as { version?: unknown } | null)?.version) > 1;
+    return { kind: "damaged", path, cause: newer ? "a newer version wrote it" : "it is damaged" };
+  } catch (error) {
+    if (isMissing(error)) return { kind: "missing" };
+    if (codeOf(error)) return { kind: "unavailable", path, cause: messageOf(error) };
+    return { kind: "damaged", path, cause: "it is damaged" };
+  }
+}
+
+export const savedAtOf = (path: string): Promise<number | undefined> =>
+  stat(path).then(
+    ({ mtimeMs }) => mtimeMs,
+    () => undefined,
+  );
+
+export const temporaryFor = (path: string, ending = "tmp"): string => path.replace(/\w+$/, `${process.pid}.${ending}`);
+
+/** Replaces a file atomically. */
+export async function writeStored(path: string, content: Buffer | string): Promise<void> {
+  const temporary = temporaryFor(path);
+  await mkdir(dirname(path), PRIVATE_FOLDER);
+  try {
+    await writeFile(temporary, content, PRIVATE_FILE);
+    await rename(temporary, path);
+  } catch (error) {
+    await rm(temporary, { force: true });
+    throw error;
+  }
+}

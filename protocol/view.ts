@@ -1,0 +1,23 @@
+// What both ends must agree on about a view.
+import jsonPatch from "fast-json-patch";
+import type { Patch, View } from "./schemas/view.ts";
+
+export const diff = (before: View, after: View): Patch => jsonPatch.compare(before, after) as Patch;
+
+type Node = Record<string, unknown>;
+const shallowCopy = (node: unknown): Node => (Array.isArray(node) ? [...node] : { ...(node as Node) }) as Node;
+
+/** Copies only the objects on each operation's path. */
+export function patched(view: View, patch: Patch): View {
+  const root = shallowCopy(view);
+  for (const operation of patch) {
+    let node = root;
+    for (const key of operation.path.split("/").slice(1, -1)) {
+      if (!Object.hasOwn(node, key)) throw new Error(`The view has no ${operation.path}.`);
+      node[key] = shallowCopy(node[key]);
+      node = node[key] as Node;
+    }
+    jsonPatch.applyOperation(root, operation as jsonPatch.Operation);
+  }
+  return root as View;
+}

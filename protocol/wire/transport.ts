@@ -1,0 +1,172 @@
+import type { Readable, Writable } from "node:stream";
+import {
+  AbstractMessageReader,
+  AbstractMessageWriter,
+  type DataCallback,
+  Disposable,
+  type Message,
+  type MessageReader,
+  type MessageWriter,
+} from "vscode-jsonrpc/node";
+import { LIMITS } from "../constants.ts";
+import { ErrorCode, messageOf } from "./errors.ts";
+import { readFrames, writeFrame } from "./frames.ts";
+import { trace, traceFile } from "./trace.ts";
+import { messageFields, type TracedMessage } from "./trace-fields.ts";
+
+export interface Streams {
+  input: Readable;
+  output: Writable;
+  /** Defaults to no limit: a host trusts its sidecar, whose results may outgrow the call. */
+  maxFrameBytes?: number;
+}
+
+/** An asker on the socket is a host here. */
+export type End = "host" | "sidecar";
+
+type Outgoing = TracedMessage & { jsonrpc: string; method?: string };
+type Id = string | number;
+const isId = (value: unknown): value is Id => typeof value === "string" || typeof value === "number";
+const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** A misshapen reply must fail its request, which would otherwise wait for ever. */
+function outcomeOf(reply: Record<string, unknown>): Pick<TracedMessage, "result" | "error"> {
+  const { result, error = null } = reply;
+  if (error === null && result !== undefined) return { result };
+  const { code, message, data } = isRecord(error) ? error : { code: null, message: error, data: undefined };
+  const readable = {
+    code: typeof code === "number" ? code : ErrorCode.invalidRequest,
+    message: typeof message === "string" ? message : "The reply has neither a `result` nor an error message.",
+    data,
+  };
+  return { error: readable };
+}
+
+/** The sidecar closes a connection on a frame past its limit, so a host sends none. */
+function bodyOf(message: Outgoing, end: End): { body: string } | { fault: string } {
+  try {
+    const body = JSON.stringify(message);
+    const bytes = end === "host" ? Buffer.byteLength(body) : 0;
+    if (bytes <= LIMITS.frameBytes) return { body };
+    return { fault: `it is ${bytes} bytes, which is past the limit of ${LIMITS.frameBytes}. Shorten the text` };
+  } catch (error) {
+    return { fault: `it is not valid JSON (${messageOf(error)})` };
+  }
+}
+
+function traceMessage(event: string, method: string | undefined, message: TracedMessage, body = ""): void {
+  // The heartbeat would push all else out of the trace.
+  if (traceFile() === undefined || method === "ping") return;
+  trace(event, { ...messageFields(method, message), bytes: Buffer.byteLength(body) || undefined });
+}
+
+/** The streams as vscode-jsonrpc wants them. It is handed only well-formed messages; the rest are answered here. */
+export function openTransport(
+  { input, output, maxFrameBytes = Number.POSITIVE_INFINITY }: Streams,
+  end: End,
+  onEnd: (cause: string) => void,
+): { reader: MessageReader; writer: MessageWriter } {
+  // The method of each open request: the peer's, and this end's.
+  const unanswered = new Map<Id, string>();
+  const awaited = new Map<Id, string>();
+  let dispatch: DataCallback = () => {};
+
+  /** Returns why not, when the message can't be a frame. */
+  function send(message: Outgoing, method = message.method): string | undefined {
+    const encoded = bodyOf(message, end);
+    if ("fault" in encoded) return encoded.fault;
+    if (!output.writable) return undefined;
+    traceMessage("out", method, message, encoded.body);
+    if (!writeFrame(output, encoded.body)) {
+      output.destroy();
+      onEnd("The other end stopped reading.");
+    }
+    return undefined;
+  }
+
+  /** What can't be sent fails the one request that it belongs to, at whichever end waits for it. */
+  function sendOrFail(message: Outgoing): void {
+    const id = isId(message.id) ? message.id : undefined;
+    const answered = id !== undefined && message.method === undefined ? unanswered.get(id) : undefined;
+    const method = message.method ?? answered;
+    if (id !== undefined && message.method !== undefined) awaited.set(id, message.method);
+    else if (id !== undefined) unanswered.delete(id);
+    const fault = send(message, method);
+    if (fault === undefined) return;
+    const subject = answered ? `The reply to ${method}` : `The ${method} message`;
+    const error = { code: ErrorCode.invalidRequest, message: `${subject} was not sent: ${fault}.` };
+    const failed = { jsonrpc: "2.0", id, error };
+    traceMessage("unsent", method, failed);
+    if (answered) send(failed, method);
+    else if (id !== undefined && awaited.delete(id)) dispatch(failed as Message);
+  }
+
+  const reject = (id: unknown, code: number, message: string): void =>
+    void send({ jsonrpc: "2.0", id: isId(id) ? id : null, error: { code, message } });
+
+  function accept(body: string): void {
+    let message: unknown;
+    try {
+      message = JSON.parse(body);
+    } catch {
+      reject(null, ErrorCode.parse, "The frame's body is not JSON. Is Content-Length its size in bytes?");
+      return;
+    }
+    if (!isRecord(message)) {
+      reject(null, ErrorCode.invalidRequest, "Send one JSON-RPC object in each frame. Batches are not supported.");
+      return;
+    }
+    const { id, method, params } = message;
+    if (typeof method === "string") traceMessage("in", method, { id, params }, body);
+    if (method === undefined && isId(id) && awaited.has(id)) {
+      const reply = { jsonrpc: "2.0", id, ...outcomeOf(message) };
+      traceMessage("in", awaited.get(id), reply, body);
+      awaited.delete(id);
+      dispatch(reply as Message);
+    } else if (method === undefined && ("result" in message || "error" in message)) {
+      // A reply to nothing. Answering it could start an endless exchange of errors.
+    } else if (typeof method !== "string" || (id !== undefined && !isId(id))) {
+      reject(id, ErrorCode.invalidRequest, "A message needs a string `method`, and a request a string or number `id`.");
+    } else if (method === "$/cancelRequest") {
+      // vscode-jsonrpc throws on a cancel without params, and remembers an unknown id for ever.
+      if (isRecord(params) && isId(params.id) && unanswered.has(params.id)) {
+        dispatch({ jsonrpc: "2.0", method, params } as Message);
+      }
+    } else if (id !== undefined && unanswered.has(id)) {
+      reject(null, ErrorCode.invalidRequest, `Request ${id} is still open. Give each request its own id.`);
+    } else {
+      if (id !== undefined) unanswered.set(id, method);
+      dispatch({ jsonrpc: "2.0", id, method, params } as Message);
+    }
+  }
+
+  class Reader extends AbstractMessageReader {
+    listen(callback: DataCallback): Disposable {
+      dispatch = callback;
+      // A sidecar shares its stdout with whatever NODE_OPTIONS or a wrapper prints. A socket is its own.
+      const mayHoldStrayOutput = end === "host" && !Object.is(input, output);
+      readFrames(input, maxFrameBytes, {
+        frame: accept,
+        skipped: mayHoldStrayOutput ? (bytes) => trace("stray output", { bytes }) : undefined,
+        end(cause) {
+          if (cause) reject(null, ErrorCode.parse, cause);
+          // Lets the last message be dispatched and answered first.
+          setImmediate(onEnd, cause ?? "The other end closed the connection.");
+        },
+      });
+      return Disposable.create(() => {});
+    }
+  }
+
+  class Writer extends AbstractMessageWriter {
+    async write(message: Message): Promise<void> {
+      sendOrFail(message);
+    }
+    end(): void {}
+  }
+
+  // A failed write (EPIPE) means that the peer is gone, which the input reports after its last frame.
+  output.on("error", () => {});
+  return { reader: new Reader(), writer: new Writer() };
+}

@@ -1,0 +1,31 @@
+// Which dialog comes next. Pure.
+import { isTextQuestion, pageAt } from "../../questionnaire/state.ts";
+import { slotLabel } from "../../questionnaire/wording.ts";
+import { heading, type PromptSource } from "../dialog-text.ts";
+import { type DialogPosition, type Prompt, take, textBox } from "./prompt.ts";
+import { customBox, multiPick, noteBox, questionList, typedPick } from "./question.ts";
+import { review } from "./review.ts";
+
+export function promptAt({ questionnaire, status, presenter }: PromptSource, position: DialogPosition): Prompt {
+  const source = { questionnaire, status, presenter };
+  if (position.kind === "text") {
+    const top = heading(source, slotLabel(questionnaire, position.slot), []);
+    return textBox(source, position.slot, top, (_, steps) => take(...steps));
+  }
+  const page = pageAt(questionnaire);
+  if (!page) return review(source);
+  const at = { ...source, ...page, page: questionnaire.state.page };
+  switch (position.kind) {
+    case "list":
+      return questionList(at, position.active);
+    case "custom":
+      return customBox(at, position.from);
+    case "notes":
+      return noteBox(at, position.rows);
+    case "page":
+      if (isTextQuestion(page.question)) return customBox(at, "list");
+      if (page.question.multiSelect && presenter.multiPick) return multiPick(at);
+      // Typing again would replace an earlier answer that the text box can't show; the list shows it.
+      return page.question.multiSelect && page.reply.selected.length === 0 ? typedPick(at) : questionList(at);
+  }
+}

@@ -1,0 +1,122 @@
+// The questionnaire as one form, and what a filled-in form means. Pure.
+
+import { CHAT_LABEL, CUSTOM_LABEL } from "../../protocol/call/labels.ts";
+import { paragraphs } from "../../protocol/clean-text.ts";
+import type { FormDialog, FormField, FormReply } from "../../protocol/schemas/dialog.ts";
+import type { Step } from "../questionnaire/reduce.ts";
+import {
+  customRow,
+  customSlot,
+  isMissing,
+  isTextQuestion,
+  MESSAGE_SLOT,
+  pageCount,
+  pagesOf,
+} from "../questionnaire/state.ts";
+import { cleanOptional, MESSAGE_LABEL, shortTab } from "../questionnaire/wording.ts";
+import { type AtQuestion, aboutQuestion, heading, listed, optionItems, type PromptSource } from "./dialog-text.ts";
+import { HOW_TO_TYPE, typedAnswer } from "./typed-answer.ts";
+
+export type Values = NonNullable<FormReply["values"]>;
+
+/** Some fields, and the steps that their values stand for. A field left empty changes nothing. */
+interface Part {
+  fields: FormField[];
+  read(values: Values): Step[];
+}
+
+type Form = { dialog: FormDialog } & Pick<Part, "read">;
+
+const textOf = (value: Values[string] | undefined): string => (typeof value === "string" && value.trim() ? value : "");
+
+/** The question in full, since a host may show a field apart from the form's own title. */
+function top({ question, page }: AtQuestion, ...more: string[]): Pick<FormField, "name" | "title" | "body"> {
+  const title = `${shortTab(question)}${question.allowSkip ? "" : " (required)"}`;
+  const body = paragraphs(question.question, ...aboutQuestion(question), ...more);
+  return { name: `q${page + 1}`, title, body: cleanOptional(body) };
+}
+
+const writeCustom = ({ question, page }: AtQuestion, text: string): Step[] =>
+  text ? [{ kind: "write", slot: customSlot(question, page), text }] : [];
+
+function textPart(at: AtQuestion): Part {
+  const field = top(at);
+  return { fields: [{ kind: "text", ...field }], read: (values) => writeCustom(at, textOf(values[field.name])) };
+}
+
+/** For a host that can't pick several. */
+function typedPart(at: AtQuestion): Part {
+  const { question, presenter } = at;
+  const field = top(at, listed(optionItems(question, [], presenter)), HOW_TO_TYPE);
+  return {
+    fields: [{ kind: "text", ...field }],
+    read: (values) => typedAnswer(at, textOf(values[field.name]))?.steps ?? [],
+  };
+}
+
+/**
+ * The options, with one more row after them. In a single-select it is the custom row, for a host that can't take a
+ * choice back. In a multi-select it says "none", because an untouched field comes back as an empty list too.
+ */
+function choicePart(at: AtQuestion): Part {
+  const { question, page, presenter } = at;
+  const { multiSelect, allowSkip } = question;
+  const field = top(at);
+  const lastRows = multiSelect ? (allowSkip ? ["None of them"] : []) : [CUSTOM_LABEL];
+  const items = [...optionItems(question, [], presenter), ...lastRows.map((label) => ({ label }))];
+  const textName = `${field.name}_text`;
+  const textBody = multiSelect ? "Sent beside your choices." : "Your own answer, or a note on the option you chose.";
+  return {
+    fields: [
+      { kind: "select", ...field, items, many: multiSelect || undefined },
+      { kind: "text", name: textName, title: `${shortTab(question)}: ${CUSTOM_LABEL}`, body: textBody },
+    ],
+    read(values) {
+      const value = values[field.name];
+      const picked = Array.isArray(value) ? value : [];
+      const rows = picked.filter((row) => row < customRow(question));
+      const [row] = rows;
+      const text = textOf(values[textName]);
+      if (row === undefined && !text) return multiSelect && picked.length > 0 ? [{ kind: "chooseNone", page }] : [];
+      const choose: Step = { kind: "choose", page, rows };
+      if (multiSelect || row === undefined) return [choose, ...writeCustom(at, text)];
+      return text ? [choose, { kind: "write", slot: { field: "note", page, row }, text }] : [choose];
+    },
+  };
+}
+
+function questionPart(at: AtQuestion): Part {
+  if (isTextQuestion(at.question)) return textPart(at);
+  return at.question.multiSelect && !at.presenter.multiPick ? typedPart(at) : choicePart(at);
+}
+
+const MESSAGE_PART: Part = {
+  fields: [{ kind: "text", name: "message", title: MESSAGE_LABEL }],
+  read: ({ message }) => (textOf(message) ? [{ kind: "write", slot: MESSAGE_SLOT, text: textOf(message) }] : []),
+};
+
+const CHAT_PART: Part = {
+  fields: [
+    { kind: "check", name: "chat", title: CHAT_LABEL, body: "Talk it over instead. Your answers are sent too." },
+  ],
+  read: ({ chat }) => (chat === true ? [{ kind: "end", ending: "redirected" }] : []),
+};
+
+/** After a submit that lacked a required answer, the form asks only for those: the other answers stand. */
+export function formOf({ questionnaire, status, presenter }: PromptSource): Form {
+  const { call, state } = questionnaire;
+  const lastPage = pageCount(call) - 1;
+  // A form is filled in and reviewed at once, so its heading is that of the last page.
+  const source = { questionnaire: { call, state: { ...state, page: lastPage } }, status, presenter };
+  const again = state.notice === "required";
+  const asked = pagesOf(questionnaire)
+    .map((each, page) => ({ ...source, ...each, page }))
+    .filter((at) => !again || isMissing(at));
+  const parts = [...asked.map(questionPart), ...(again && state.message ? [] : [MESSAGE_PART]), CHAT_PART];
+  const [only] = asked.length === 1 ? asked : [];
+  const subject = only?.question.question ?? `${asked.length} questions`;
+  return {
+    dialog: { ...heading(source, subject, []), fields: parts.flatMap(({ fields }) => fields) },
+    read: (values) => [...parts.flatMap(({ read }) => read(values)), { kind: "visit", page: lastPage }],
+  };
+}

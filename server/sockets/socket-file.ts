@@ -1,0 +1,85 @@
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { lstatSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { createConnection, type Server } from "node:net";
+import { dirname, join } from "node:path";
+import { isRunning } from "../../protocol/state-folder/is-running.ts";
+import { isNobodyListening } from "../../protocol/wire/errors.ts";
+import { privacyFault, socketPath, USES_PIPES } from "../../protocol/wire/socket-paths.ts";
+
+/** Named for the host, which outlasts a restart of its sidecar. */
+export const newSocketPath = (): string =>
+  socketPath(`${process.ppid}-${randomBytes(USES_PIPES ? 16 : 4).toString("hex")}`);
+
+async function isLive(path: string): Promise<boolean> {
+  const probe = createConnection(path);
+  try {
+    await once(probe, "connect");
+    return true;
+  } catch (error) {
+    return !isNobodyListening(error);
+  } finally {
+    probe.destroy();
+  }
+}
+
+async function bindOnce(server: Server, path: string): Promise<string | undefined> {
+  const made = USES_PIPES ? undefined : mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  if (!USES_PIPES) {
+    const fault = privacyFault(path);
+    if (fault) throw new Error(fault);
+    const existing = lstatSync(path, { throwIfNoEntry: false });
+    if (existing && !existing.isSocket()) throw new Error(`${path} exists and is not a socket`);
+    if (existing && (await isLive(path))) throw new Error(`another sidecar is listening at ${path}`);
+    if (existing) rmSync(path, { force: true });
+  }
+  await once(server.listen(path), "listening");
+  return made;
+}
+
+/**
+ * Listens in a private folder, in place of a dead socket if need be, and resolves with the highest folder that it had
+ * to make. Throws the reason why it can't.
+ */
+export function bind(server: Server, path: string): Promise<string | undefined> {
+  // A sidecar that quits removes the folder when it is empty, which may be just after this one made it.
+  return bindOnce(server, path).catch(() => bindOnce(server, path));
+}
+
+/** Tells one file at this path from the next. Undefined when there is none. */
+export function identityOf(path: string): string | undefined {
+  if (USES_PIPES) return undefined;
+  try {
+    const { dev, ino } = lstatSync(path, { bigint: true });
+    return `${dev} ${ino}`;
+  } catch {
+    return undefined;
+  }
+}
+
+function moved(from: string, to: string): boolean {
+  try {
+    renameSync(from, to);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Closes a server whose file is gone. Node deletes whatever has the path then, even another sidecar's live socket. */
+export function closeSparing(server: Server, path: string): void {
+  const aside = `${path}.${process.pid}`;
+  const wasTaken = moved(path, aside);
+  server.close();
+  if (wasTaken) moved(aside, path);
+}
+
+/** Removes the sockets of hosts that were killed together with their sidecars. */
+export async function sweepBeside(path: string): Promise<void> {
+  if (USES_PIPES) return;
+  for (const name of readdirSync(dirname(path))) {
+    const host = /^(\d+)-[0-9a-f]{8}\.sock$/.exec(name)?.[1];
+    const other = join(dirname(path), name);
+    if (host && !isRunning(Number(host)) && !(await isLive(other))) rmSync(other, { force: true });
+  }
+}
