@@ -1,3 +1,4 @@
+// Apart from the code that uses a sidecar, so that `serve` starts without loading that.
 import { fileURLToPath } from "node:url";
 
 /** Holds from the source in cli/ and from the bundle in dist/ alike. */

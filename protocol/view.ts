@@ -1,6 +1,12 @@
 // What both ends must agree on about a view.
 import jsonPatch from "fast-json-patch";
-import type { Patch, View } from "./schemas/view.ts";
+import type { Actions, Patch, View } from "./schemas/view.ts";
+
+/** The intents that work now: the view's own, and the focused row's unless an editor is open. */
+export const availableActions = (
+  { actions, editor }: { actions: Actions; editor?: object },
+  focused: { actions: Actions } | undefined,
+): Actions => (editor ? actions : { ...actions, ...focused?.actions });
 
 export const diff = (before: View, after: View): Patch => jsonPatch.compare(before, after) as Patch;
 

@@ -10,8 +10,8 @@ const LAYERS = {
   "server/questionnaire/": ["protocol/", "zod"],
   "server/": ["protocol/", "node:", "zod"],
   "client/panel/": [...SHARED, "@mariozechner/pi-tui"],
-  "client/": [...SHARED, "ajv", "fast-json-patch"],
-  "client-pi/": [...SHARED, "@mariozechner/pi-", "ajv", "zod"],
+  "client/": SHARED,
+  "client-pi/": [...SHARED, "@mariozechner/pi-", "zod"],
   "cli/": [...SHARED, "@mariozechner/pi-tui", "@modelcontextprotocol/server", "commander"],
   "editors/vscode/src/": [...SHARED, "vscode"],
 };

@@ -88,4 +88,9 @@ export const resultValidators = {${table("result")}};\n`,
 
   const { Entry } = await importTypeScript("server/journal/format.ts");
   writeFileSync("server/journal/validators.generated.js", validatorCode({ isEntry: Entry }));
+
+  const { Settings } = await importTypeScript("client-pi/settings-schema.ts");
+  const fields = JSON.stringify(jsonSchemaOf({ Settings }).$defs.Settings.properties);
+  const settingsCode = `${validatorCode({ isValid: Settings })}\nexport const fields = ${fields};\n`;
+  writeFileSync("client-pi/settings.generated.js", settingsCode);
 }

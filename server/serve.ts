@@ -2,13 +2,12 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { LIMITS } from "../protocol/constants.ts";
 import type { Params, Presenter, Result } from "../protocol/schemas/methods.ts";
 import { connect } from "../protocol/wire/connection.ts";
-import { failure } from "../protocol/wire/errors.ts";
 import type { Streams } from "../protocol/wire/transport.ts";
 import { AskService } from "./asks/ask-service.ts";
 import { AskingMethods } from "./asks/asking-methods.ts";
 import { Journal } from "./journal/journal.ts";
 import { listJournal } from "./journal/listing.ts";
-import { Listener } from "./sockets/asking-socket.ts";
+import { AskingSocket } from "./sockets/asking-socket.ts";
 import { withDelayedEnd } from "./sockets/delayed-end.ts";
 import { warmUp } from "./warm-up.ts";
 
@@ -31,72 +30,55 @@ export function serve(streams: Streams): Serving {
   let namedSocket: string | undefined;
 
   /** Resolves with the socket's path. A sidecar listens from when it first has a presenter. */
-  async function present(presenter: Presenter): Promise<string | undefined> {
-    service.queue.present(presenter);
-    return service.queue.canPresent ? listener.listen(namedSocket) : undefined;
+  async function usePresenter(presenter: Presenter): Promise<string | undefined> {
+    service.usePresenter(presenter);
+    return service.screen.canPresent ? askingSocket.listen(namedSocket) : undefined;
   }
 
   async function initialize(params: Params<"initialize">): Promise<Result<"initialize">> {
     const result = asking.initialize(params);
     namedSocket = params.socket;
-    service.shownBeforeRestart = params.showing;
-    const socket = present(params);
-    if (service.queue.canPresent) {
-      setImmediate(warmUp);
-      if (params.showing) service.queue.hold(params.showing);
-    }
+    const socket = usePresenter(params);
+    if (params.showing) service.expectBack(params.showing);
+    if (service.screen.canPresent) setImmediate(warmUp);
     return { ...result, socket: await socket };
   }
 
   function configure({
-    auto,
-    timeouts,
     presenter,
+    ...changes
   }: Params<"configure">): Result<"configure"> | Promise<Result<"configure">> {
-    const { queue } = service;
-    const next = { auto: auto ?? service.auto, timeouts: timeouts ?? queue.timeouts };
-    if (next.auto !== service.auto || next.timeouts !== queue.timeouts) listener.announce(next);
-    service.auto = next.auto;
-    queue.allowTimeouts(next.timeouts);
-    return presenter ? present(presenter).then((socket) => ({ ...next, socket })) : next;
+    if (service.configure(changes)) askingSocket.announce(service.configuration);
+    const { configuration } = service;
+    return presenter ? usePresenter(presenter).then((socket) => ({ ...configuration, socket })) : configuration;
   }
+
+  function receive(params: Params<"intent">): void | Promise<void> {
+    const { id, intent, late } = params;
+    if (late && intent.kind === "draft") return service.keepLateDraft(id, intent.editor, intent.text);
+    service.screen.receive(params);
+  }
+
+  const afterInitialize =
+    <Given, Reply>(handler: (params: Given) => Reply) =>
+    (params: Given): Reply => {
+      asking.requireInitialized();
+      return handler(params);
+    };
 
   /** Behind the asks that came first, and that wait for the journal. Keys never wait for it. */
   const afterEarlierAsks = <T>(step: () => T | Promise<T>): T | Promise<T> => journal.inOrder([], step);
-
-  function viewed(id: string) {
-    asking.requireInitialized();
-    const { showing } = service.queue;
-    const sync = showing?.presentation?.sync;
-    if (showing?.id !== id || !sync) throw failure("refused", "No view with this id is open. It may have just closed.");
-    return { showing, sync };
-  }
-
-  function receive({ id, intent, sequence, late }: Params<"intent">): void | Promise<void> {
-    asking.requireInitialized();
-    if (late && intent.kind === "draft") return service.keepLateDraft(id, intent.editor, intent.text);
-    const { showing } = service.queue;
-    // These concern only the countdown, which dialogs have too.
-    const needsNoView = showing?.id === id && (intent.kind === "touch" || intent.kind === "collapse");
-    (needsNoView ? showing : viewed(id).showing).receive(intent, sequence);
-  }
 
   const host = connect(
     { ...streams, input: withDelayedEnd(streams.input, () => journal.settled()), maxFrameBytes: LIMITS.frameBytes },
     {
       ...asking.handlers,
       initialize,
-      configure(params) {
-        asking.requireInitialized();
-        return afterEarlierAsks(() => configure(params));
-      },
-      intent: receive,
-      "view/sync": ({ id }) => viewed(id).sync(),
-      "explain/progress": ({ id, text }) => service.queue.showing?.explainer.progress(id, text),
-      "journal/list"({ limit }) {
-        asking.requireInitialized();
-        return listJournal(limit);
-      },
+      configure: afterInitialize((params) => afterEarlierAsks(() => configure(params))),
+      intent: afterInitialize(receive),
+      "view/sync": afterInitialize(({ id }) => service.screen.sync(id)),
+      "journal/list": afterInitialize(({ limit }) => listJournal(limit)),
+      "explain/progress": ({ id, text }) => service.queue.find(service.screen.shownId)?.explainer.progress(id, text),
       ping: () => afterEarlierAsks(() => null),
       shutdown: () => requestShutdown(),
     },
@@ -111,22 +93,22 @@ export function serve(streams: Streams): Serving {
     },
   });
   const service: AskService = new AskService(host, journal);
-  const listener = new Listener(service, warn);
+  const askingSocket = new AskingSocket(service, warn);
 
   function cleanUp(): void {
     // The socket first: the disk may be slow, and the host's patience short.
-    listener.stopListening();
+    askingSocket.stopListening();
     journal.flushAtExit();
   }
 
   const finished = Promise.race([host.closed, shutdownRequested]).then(async () => {
     journal.close();
-    await afterEarlierAsks(() => service.queue.close());
-    listener.stopListening();
+    await afterEarlierAsks(() => service.close());
+    askingSocket.stopListening();
     await journal.saved();
     // The replies to the asks that just ended go out first.
     await nextTurn();
-    listener.disconnectAll();
+    askingSocket.disconnectAll();
     host.close();
   });
   return { finished, cleanUp };

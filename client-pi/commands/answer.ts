@@ -54,9 +54,7 @@ export async function answer(session: Session): Promise<void> {
   const reading = readReply(extracted);
   if (reading.kind === "none") return session.tell("No question was found in the last assistant message.");
   if (reading.kind === "refused") {
-    // After its first sentence, a problem tells the model what to do.
-    const cause = reading.problems[0]?.message.replace(/\. .*/s, ".");
-    return session.warn(`The model's reply could not be read as questions. ${cause} Try /answer again.`);
+    return session.warn(`The model's reply could not be read as questions. ${reading.firstCause} Try /answer again.`);
   }
   // The user asked for this questionnaire, so neither auto mode nor a time-out may answer it.
   const call = { questions: reading.call.questions, requiresHuman: true };

@@ -44,7 +44,7 @@ const keysToRow = (row: number, count: number): string[] => [...Array(count).fil
 function inList(stroke: Keystroke, { items }: Pick<SelectDialog, "items">): { effect: Effect; keys: string[] } {
   const text = textOf(stroke) ?? "";
   const keys = [bytesOf(stroke)];
-  if (/^[1-9]$/.test(text) && items[Number(text) - 1]?.label.includes(`${text}. `)) {
+  if (/^[1-9]$/.test(text) && items[Number(text) - 1]?.number === Number(text)) {
     return { effect: "move", keys: keysToRow(Number(text) - 1, items.length) };
   }
   if (stroke.kind === "key" && (text === "\n" || getKeybindings().matches(stroke.data, "tui.select.confirm"))) {

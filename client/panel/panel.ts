@@ -1,16 +1,17 @@
 import { type Component, type Focusable, isKeyRepeat, type KeyId, matchesKey, type TUI } from "@mariozechner/pi-tui";
+import { whatHappened } from "../../protocol/result/summary.ts";
 import type { Intent } from "../../protocol/schemas/intent.ts";
 import type { View } from "../../protocol/schemas/view.ts";
 import type { ShownView } from "../sidecar/shown-view.ts";
 import { Drawing } from "./draw/drawing.ts";
 import { KeyReader } from "./input/key-reader.ts";
 import { type Keyboard, type KeyTarget, TOO_SOON, WORDS_IN_A_LIST } from "./input/keyboard.ts";
-import { withBoundKeys } from "./input/keys.ts";
+import { noticeIn } from "./input/keys.ts";
 import type { Keystroke } from "./input/keystrokes.ts";
 import { clickIntents, type MouseEvent, targetAt } from "./input/mouse.ts";
 import { paintLater } from "./pi-tui-compat.ts";
 import type { Themes } from "./theme.ts";
-import { whatHappened, withdrawnView } from "./withdrawn.ts";
+import { withdrawnView } from "./withdrawn.ts";
 
 interface PanelOptions extends Themes {
   tui: TUI;
@@ -186,7 +187,7 @@ export class Panel implements Component, Focusable, KeyTarget {
         view,
         width,
         rows,
-        notice: this.#reader.notice ?? (view.notice && withBoundKeys(view.notice)),
+        notice: this.#reader.notice ?? noticeIn(view),
         drawField: field && ((fieldWidth) => field.draw(fieldWidth, this.#focused)),
       });
       this.#drawn = { view, conditions, lines };

@@ -2,7 +2,7 @@ import type { Ending } from "../../protocol/schemas/details.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
 import type { Connection } from "../../protocol/wire/connection.ts";
 import type { ShownView } from "./shown-view.ts";
-import { ViewMirror } from "./view-mirror.ts";
+import { type MirrorListener, ViewMirror } from "./view-mirror.ts";
 
 type Attention = Params<"attention">;
 
@@ -16,13 +16,13 @@ export interface ScreenListener {
 /** What the user sees of the sidecar. It outlasts a restart, so that the questionnaire does not flicker. */
 export class ScreenState {
   readonly #listener: ScreenListener;
-  readonly #onProgress: () => void;
+  readonly #mirrorListener: MirrorListener;
   readonly #mirrors = new Map<string, ViewMirror>();
   #attention: Attention | undefined;
 
-  constructor(listener: ScreenListener, onProgress: () => void) {
+  constructor(listener: ScreenListener, mirrorListener: MirrorListener) {
     this.#listener = listener;
-    this.#onProgress = onProgress;
+    this.#mirrorListener = mirrorListener;
   }
 
   /** The id of the questionnaire that waits for the user. */
@@ -41,7 +41,7 @@ export class ScreenState {
   open(connection: Connection, opened: Params<"view/open">): void {
     if (this.#mirrors.get(opened.id)?.canCatchUp(opened) === false) this.close(opened.id);
     const known = this.#mirrors.get(opened.id);
-    const mirror = known ?? new ViewMirror(opened, this.#onProgress);
+    const mirror = known ?? new ViewMirror(opened, this.#mirrorListener);
     this.#mirrors.set(opened.id, mirror);
     void mirror.attach(connection, opened);
     if (!known) this.#listener.show?.(mirror);

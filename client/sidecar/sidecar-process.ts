@@ -1,26 +1,59 @@
 import { spawn } from "node:child_process";
 import type { Socket } from "node:net";
 import { tmpdir } from "node:os";
-import { connectSupervised, type Handlers, type SupervisedConnection } from "../../protocol/wire/connection.ts";
+import type { Params, Result } from "../../protocol/schemas/methods.ts";
+import {
+  type Connection,
+  connectSupervised,
+  type Handlers,
+  type SupervisedConnection,
+} from "../../protocol/wire/connection.ts";
 import { trace, traceFile } from "../../protocol/wire/trace.ts";
 import { cluesIn } from "../../protocol/wire/trace-fields.ts";
 
 const EXIT_GRACE_MS = 1000;
 const STDERR_KEPT = 600;
+const FROZEN_AFTER_CHECKS = { running: 3, starting: 20 };
 
 /** NODE_OPTIONS names a module by a relative path, and the sidecar starts in another folder than its host did. */
 let preloadIsMissing = false;
 
 export interface SidecarProcess {
   connection: SupervisedConnection;
+  ready: Promise<Result<"initialize">>;
   /** Resolves with the cause, in words for the user. */
   exited: Promise<string>;
   /** The cause goes into the trace, and the detail only to the user. */
   kill(cause: string, detail?: string): void;
+  /** Call it about once a second. It kills a sidecar that has stopped replying. */
+  checkAlive(): void;
+}
+
+/** Counts checks rather than time, so that a host that was suspended does not blame its sidecar. */
+function livenessCheck(connection: Connection, ready: Promise<unknown>, kill: SidecarProcess["kill"]): () => void {
+  let limit = FROZEN_AFTER_CHECKS.starting;
+  let unanswered = 0;
+  ready.then(
+    () => {
+      limit = FROZEN_AFTER_CHECKS.running;
+      unanswered = 0;
+    },
+    () => {},
+  );
+  return () => {
+    if (++unanswered > limit) kill("it stopped responding");
+    if (unanswered > 1) return;
+    connection.request("ping", {}).then(
+      () => {
+        unanswered = 0;
+      },
+      () => {},
+    );
+  };
 }
 
 /** Starts one sidecar. It does not keep the host alive, and it exits when the host's end of its stdin closes. */
-export function spawnSidecar(script: string, handlers: Handlers): SidecarProcess {
+export function spawnSidecar(script: string, hello: Params<"initialize">, handlers: Handlers): SidecarProcess {
   // First, so that a trace which can't be written is not handed on for a second warning.
   trace("sidecar start", { withoutNodeOptions: preloadIsMissing || undefined });
   const child = spawn(process.execPath, [script], {
@@ -69,5 +102,6 @@ export function spawnSidecar(script: string, handlers: Handlers): SidecarProcess
     await exited;
     clearTimeout(lingering);
   });
-  return { connection, exited, kill };
+  const ready = connection.request("initialize", hello);
+  return { connection, ready, exited, kill, checkAlive: livenessCheck(connection, ready, kill) };
 }

@@ -2,7 +2,7 @@ import { PROTOCOL_VERSION } from "../../protocol/constants.ts";
 import type { AskResult } from "../../protocol/schemas/details.ts";
 import type { Params, Presenter, Result } from "../../protocol/schemas/methods.ts";
 import type { Connection, Handlers } from "../../protocol/wire/connection.ts";
-import { Disconnected, isFailure, messageOf, nobodyAnswered } from "../../protocol/wire/errors.ts";
+import { Disconnected, messageOf, nobodyAnswered } from "../../protocol/wire/errors.ts";
 import { removeSocket } from "../../protocol/wire/socket-paths.ts";
 import { onTraceFault, trace } from "../../protocol/wire/trace.ts";
 import { cluesIn } from "../../protocol/wire/trace-fields.ts";
@@ -14,7 +14,6 @@ const MAX_DEATHS = 3;
 /** A sidecar that lived this long did not die "in a row" with the one before. */
 const HEALTHY_MS = 30_000;
 const HEARTBEAT_MS = 1000;
-const FROZEN_AFTER_BEATS = { running: 3, starting: 20 };
 
 export interface SidecarOptions extends ScreenListener {
   /** The path of `dist/sidecar.cjs`. */
@@ -27,11 +26,8 @@ export interface SidecarOptions extends ScreenListener {
 }
 
 interface Running extends SidecarProcess {
-  ready: Promise<Result<"initialize">>;
-  state: keyof typeof FROZEN_AFTER_BEATS;
-  /** Settles once its death is handled: rejects when that was the last straw. */
+  /** Settles once its death is handled: rejects when no other is started. */
   replaced: Promise<void>;
-  silentBeats: number;
 }
 
 class KeepsDying extends Error {}
@@ -41,29 +37,6 @@ function explainToAsker(error: unknown): never {
   if (!(error instanceof KeepsDying)) throw error;
   const advice = process.versions.bun ? "" : " Run `ask-sidecar doctor`.";
   throw new Error(`The question could not be asked, and the user did not decline. ${error.message}${advice}`);
-}
-
-/** A view shows no errors, so an intent that is too large to send gets a warning. Of drafts in a row, the first. */
-function warningOfUnsent(connection: Connection, warn: (message: string) => void): Connection {
-  let hasWarned = false;
-  return {
-    ...connection,
-    request(method, params, signal) {
-      const reply = connection.request(method, params, signal);
-      if (method !== "intent") return reply;
-      reply.then(
-        () => {
-          hasWarned = false;
-        },
-        (error) => {
-          if (!isFailure(error, "invalidRequest")) return;
-          if (!hasWarned || (params as Params<"intent">).intent.kind !== "draft") warn(messageOf(error));
-          hasWarned = true;
-        },
-      );
-      return reply;
-    },
-  };
 }
 
 /** Holds back an abort until the view has reopened and replayed its keys, or what was typed meanwhile would be lost. */
@@ -93,8 +66,11 @@ export class Sidecar implements Asker {
   constructor(options: SidecarOptions) {
     this.#options = options;
     this.#socket = options.socket;
-    this.#screen = new ScreenState(options, () => {
-      this.#deaths = 0;
+    this.#screen = new ScreenState(options, {
+      progressed: () => {
+        this.#deaths = 0;
+      },
+      warn: (message) => this.#warn(message),
     });
   }
 
@@ -151,7 +127,7 @@ export class Sidecar implements Asker {
 
   async #retrying<T>(attempt: (connection: Connection, initialized: Result<"initialize">) => Promise<T>): Promise<T> {
     this.#requests++;
-    this.#watch();
+    this.#updateHeartbeat();
     try {
       while (!this.#stopped) {
         const running = this.#running ?? this.#launch();
@@ -165,30 +141,29 @@ export class Sidecar implements Asker {
       throw nobodyAnswered();
     } finally {
       this.#requests--;
-      this.#watch();
+      this.#updateHeartbeat();
     }
   }
 
   #launch(): Running {
     const { script, client, presenter, handlers } = this.#options;
-    const warn = (message: string): void => this.#warn(message);
-    if (handlers?.warning) onTraceFault(warn);
-    const child: SidecarProcess = spawnSidecar(script, {
-      ...handlers,
-      "view/open": (params) => this.#screen.open(warningOfUnsent(child.connection, warn), params),
-      "view/patch": (params) => this.#screen.patch(params),
-      "view/close": ({ id, ending }) => this.#screen.close(id, ending),
-      attention: (params) => {
-        this.#screen.attend(params);
-        this.#watch();
-      },
-    });
-    const ready = child.connection.request("initialize", {
+    if (handlers?.warning) onTraceFault((message) => this.#warn(message));
+    const hello = {
       protocolVersion: PROTOCOL_VERSION,
       client: { name: client },
       socket: this.#socket,
       showing: this.#screen.showing,
       ...(this.#configuration.presenter ?? presenter),
+    };
+    const child: SidecarProcess = spawnSidecar(script, hello, {
+      ...handlers,
+      "view/open": (params) => this.#screen.open(child.connection, params),
+      "view/patch": (params) => this.#screen.patch(params),
+      "view/close": ({ id, ending }) => this.#screen.close(id, ending),
+      attention: (params) => {
+        this.#screen.attend(params);
+        this.#updateHeartbeat();
+      },
     });
     const bornAt = Date.now();
     // Its last frames may still be unread when it exits, and they say what is on the screen.
@@ -202,15 +177,14 @@ export class Sidecar implements Asker {
     const replaced = Promise.all([child.exited, drained]).then(([cause]) =>
       this.#replace(cause, Date.now() - bornAt, child.connection.fault),
     );
-    const running: Running = { ...child, ready, replaced, state: "starting", silentBeats: 0 };
+    const running: Running = { ...child, replaced };
     this.#running = running;
     // Sent with `initialize`, so that no asker on the socket meets the defaults.
     this.configure({ auto: this.#configuration.auto, timeouts: this.#configuration.timeouts });
-    ready.then(
+    child.ready.then(
       ({ socket }) => {
         this.#socket = socket ?? this.#socket;
         this.#listened = socket !== undefined;
-        Object.assign(running, { state: "running", silentBeats: 0 });
       },
       () => {},
     );
@@ -243,7 +217,7 @@ export class Sidecar implements Asker {
     } catch (error) {
       this.#warn(`The host's attention handler threw: ${messageOf(error)}`);
     }
-    this.#watch();
+    this.#updateHeartbeat();
   }
 
   #warn(message: string): void {
@@ -256,27 +230,15 @@ export class Sidecar implements Asker {
   }
 
   /** The heartbeat runs only while somebody waits. It also keeps the host's event loop alive for them. */
-  #watch(): void {
+  #updateHeartbeat(): void {
     if (this.#requests > 0 || this.#screen.showing) {
-      this.#heartbeat ??= setInterval(() => this.#beat(), HEARTBEAT_MS);
+      this.#heartbeat ??= setInterval(() => {
+        this.#updateHeartbeat();
+        this.#running?.checkAlive();
+      }, HEARTBEAT_MS);
     } else {
       clearInterval(this.#heartbeat);
       this.#heartbeat = undefined;
     }
-  }
-
-  // Counts beats rather than time, so that a host that was suspended does not blame its sidecar.
-  #beat(): void {
-    this.#watch();
-    const running = this.#running;
-    if (!running) return;
-    if (++running.silentBeats > FROZEN_AFTER_BEATS[running.state]) running.kill("it stopped responding");
-    if (running.silentBeats > 1) return;
-    running.connection.request("ping", {}).then(
-      () => {
-        running.silentBeats = 0;
-      },
-      () => {},
-    );
   }
 }

@@ -4,8 +4,14 @@ import type { Params } from "../../protocol/schemas/methods.ts";
 import type { View } from "../../protocol/schemas/view.ts";
 import { patched } from "../../protocol/view.ts";
 import type { Connection } from "../../protocol/wire/connection.ts";
-import { Disconnected } from "../../protocol/wire/errors.ts";
+import { Disconnected, isFailure, messageOf } from "../../protocol/wire/errors.ts";
 import type { ShownView } from "./shown-view.ts";
+
+export interface MirrorListener {
+  /** The sidecar has taken an intent. */
+  progressed(): void;
+  warn(message: string): void;
+}
 
 interface Sent {
   sequence: number;
@@ -24,7 +30,7 @@ export class ViewMirror implements ShownView {
   readonly #closing = new AbortController();
   readonly closed = this.#closing.signal;
   readonly #id: string;
-  readonly #onProgress: () => void;
+  readonly #listener: MirrorListener;
   readonly #log: Sent[] = [];
   /** The log starts after the intent with this number. */
   readonly #firstSequence: number;
@@ -34,12 +40,13 @@ export class ViewMirror implements ShownView {
   #sequence = 0;
   #replaying = false;
   #isVisible = false;
+  #hasWarnedOfSize = false;
   /** A draft holds all of its text, so only one travels at a time, and only the newest waits behind it. */
   #drafts: { travelling?: Sent; waiting?: Sent } = {};
 
-  constructor(opened: Params<"view/open">, onProgress: () => void) {
+  constructor(opened: Params<"view/open">, listener: MirrorListener) {
     this.#id = opened.id;
-    this.#onProgress = onProgress;
+    this.#listener = listener;
     this.#firstSequence = opened.sequence;
     this.view = opened.view;
     this.#latest = opened.view;
@@ -106,7 +113,7 @@ export class ViewMirror implements ShownView {
   }
 
   keepLateDraft(editor: number, text: string): void {
-    this.#sendUnlogged({ intent: { kind: "draft", editor, text }, late: true });
+    void this.#transmit({ intent: { kind: "draft", editor, text }, late: true });
   }
 
   close(ending?: Ending): void {
@@ -116,18 +123,13 @@ export class ViewMirror implements ShownView {
   }
 
   #sendVisibility(): void {
-    this.#sendUnlogged({ intent: { kind: "collapse", collapsed: !this.#isVisible } });
-  }
-
-  #sendUnlogged(params: Omit<Params<"intent">, "id">): void {
-    // It fails only when the view has just closed, or its sidecar has died.
-    this.#connection?.request("intent", { id: this.#id, ...params }).catch(() => {});
+    void this.#transmit({ intent: { kind: "collapse", collapsed: !this.#isVisible } });
   }
 
   async #deliver(sent: Sent): Promise<void> {
     if (sent.intent.kind === "draft") this.#drafts.travelling = sent;
     if (!(await this.#transmit(sent))) return;
-    this.#onProgress();
+    this.#listener.progressed();
     sent.settle();
     const { travelling, waiting } = this.#drafts;
     if (travelling !== sent) return;
@@ -136,14 +138,19 @@ export class ViewMirror implements ShownView {
   }
 
   /** False when the sidecar went away first: `attach` then sends the intent again. */
-  async #transmit({ sequence, intent }: Sent): Promise<boolean> {
+  async #transmit({ sequence, intent, late }: Omit<Params<"intent">, "id">): Promise<boolean> {
     if (!this.#connection) return false;
     try {
-      await this.#connection.request("intent", { id: this.#id, intent, sequence });
-      return true;
+      await this.#connection.request("intent", { id: this.#id, intent, sequence, late });
+      this.#hasWarnedOfSize = false;
     } catch (error) {
-      return !(error instanceof Disconnected);
+      if (error instanceof Disconnected) return false;
+      // A view shows no errors, so an intent that is too large to send gets a warning. Of drafts in a row, the first.
+      if (!isFailure(error, "invalidRequest")) return true;
+      if (!this.#hasWarnedOfSize || intent.kind !== "draft") this.#listener.warn(messageOf(error));
+      this.#hasWarnedOfSize = true;
     }
+    return true;
   }
 
   #sync(): void {

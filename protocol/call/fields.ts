@@ -59,7 +59,7 @@ export class Fields {
     const [found] = this.all(meaning);
     if (!found) return undefined;
     const word = isScalar(found.value) ? String(found.value).trim().toLowerCase() : "";
-    if (!FLAGS.has(word)) this.#problems.add(found.path, "This is not a boolean. Send true or false.");
+    if (!FLAGS.has(word)) this.#problems.add(found.path, "This is not a boolean.", "Send true or false.");
     return FLAGS.get(word);
   }
 
@@ -70,7 +70,7 @@ export class Fields {
       return isAbsent(lines) ? undefined : lines;
     }
     if (isContainer(value) && Object.keys(value).length > 0) {
-      this.#problems.add(path, "This is not text. Send a string.");
+      this.#problems.add(path, "This is not text.", "Send a string.");
     }
     return undefined;
   }

@@ -47,7 +47,7 @@ function readOption(item: Found, problems: Problems): Option | undefined {
     action: readAction(fields, problems),
   });
   if (appearance(bareLabel(label)) !== "") return option;
-  problems.add(item.path, "The option has no label. Give it a `label` with visible text.");
+  problems.add(item.path, "The option has no label.", "Give it a `label` with visible text.");
   return undefined;
 }
 
@@ -56,7 +56,7 @@ function readList(found: Found, problems: Problems): IndexedOptions {
   const list = decoded(found, problems);
   if (!list || (list.value === "null" && !list.below)) return options;
   if (!isContainer(list.value) && !list.below) {
-    problems.add(list.path, 'This is not a list. Send an array, such as [{"label":"A"},{"label":"B"}].');
+    problems.add(list.path, "This is not a list.", 'Send an array, such as [{"label":"A"},{"label":"B"}].');
     return options;
   }
   const firstIndexOf = new Map<string, number>();
@@ -67,9 +67,9 @@ function readList(found: Found, problems: Problems): IndexedOptions {
     const look = appearance(bareLabel(option.label));
     const twin = firstIndexOf.get(look);
     if (isBuiltInRow(option.label)) {
-      problems.add(item.path, `${quoted(look)} is built in: the user can always type or chat. Remove this option.`);
+      problems.add(item.path, `${quoted(look)} is built in: the user can always type or chat.`, "Remove this option.");
     } else if (twin !== undefined) {
-      problems.add(item.path, `The label ${quoted(look)} repeats that of option ${twin}. Rename or remove one.`);
+      problems.add(item.path, `The label ${quoted(look)} repeats that of option ${twin}.`, "Rename or remove one.");
     } else firstIndexOf.set(look, item.index);
   }
   return options;

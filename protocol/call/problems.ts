@@ -3,23 +3,33 @@ import type { Problem } from "../schemas/call.ts";
 
 const MAX_LISTED = 100;
 
+export interface Refusal {
+  kind: "refused";
+  problems: Problem[];
+  /** For a person, since the fix in a problem's message is addressed to the model. */
+  firstCause: string;
+}
+
 /** Collects the faults of one call. The model pays for the list, so it has an end. */
 export class Problems {
   readonly #listed: Problem[] = [];
   #count = 0;
+  #firstCause: string | undefined;
 
-  add(path: string, message: string): void {
-    if (++this.#count <= MAX_LISTED) this.#listed.push({ path, message });
+  add(path: string, cause: string, fix: string): void {
+    this.#firstCause ??= cause;
+    if (++this.#count <= MAX_LISTED) this.#listed.push({ path, message: `${cause} ${fix}` });
   }
 
   get count(): number {
     return this.#count;
   }
 
-  list(): Problem[] {
+  refusal(): Refusal {
     const unlisted = this.#count - this.#listed.length;
-    if (unlisted === 0) return this.#listed;
-    return [...this.#listed, { path: "", message: `${unlisted} more problems are not listed. Check the whole call.` }];
+    const rest = { path: "", message: `${unlisted} more problems are not listed. Check the whole call.` };
+    const problems = unlisted > 0 ? [...this.#listed, rest] : this.#listed;
+    return { kind: "refused", problems, firstCause: this.#firstCause ?? "" };
   }
 }
 

@@ -32,7 +32,7 @@ const YES_OR_NO: IndexedOptions = new Map([
 export function readQuestion(fields: Fields, strays: Fields | undefined, problems: Problems): UntabbedQuestion {
   const holderOf = (meaning: Meaning): Fields => (strays && !fields.has(meaning) ? strays : fields);
   const { question = "", tab, context } = readWording(fields);
-  if (!question) problems.add(fields.path, "The question has no text. Put it in `question`.");
+  if (!question) problems.add(fields.path, "The question has no text.", "Put it in `question`.");
 
   const type = folded(String(fields.scalar("type")));
   const isType = (kind: keyof typeof TYPES): boolean => TYPES[kind].some((name) => folded(name) === type);

@@ -1,20 +1,20 @@
 import { LIMITS } from "../constants.ts";
 import { defined } from "../plain-data.ts";
-import type { Call, Problem } from "../schemas/call.ts";
+import type { Call } from "../schemas/call.ts";
 import { refusal } from "../wire/errors.ts";
 import { Fields } from "./fields.ts";
 import { appearance } from "./labels.ts";
-import { Problems } from "./problems.ts";
+import { Problems, type Refusal } from "./problems.ts";
 import { readQuestion, type UntabbedQuestion } from "./question.ts";
 import { decoded, type Found, isContainer, itemsOf } from "./shapes.ts";
 import { jsonBytes } from "./size.ts";
 import type { Meaning } from "./spellings.ts";
 import { withUniqueTabs } from "./tabs.ts";
 
-export type CallReading = { kind: "call"; call: Call } | { kind: "refused"; problems: Problem[] };
+export type CallReading = { kind: "call"; call: Call } | Refusal;
 
 const EXAMPLE = '{"questions":[{"question":"…","tab":"…","options":[{"label":"…"}]}]}';
-const TOO_LARGE = `The call is over ${LIMITS.callBytes / 1024 / 1024} MiB. Shorten its previews and descriptions.`;
+const TOO_LARGE = `The call is over ${LIMITS.callBytes / 1024 / 1024} MiB.`;
 /** What reading may add by spelling out defaults. A call that was read at the limit must still pass when read again. */
 const SPELLED_OUT_BYTES = 64 * 1024;
 const SIGNS_OF_A_QUESTION: Meaning[] = ["question", "prompt", "header", "lastResortQuestion", "options"];
@@ -42,7 +42,8 @@ function questionFields(call: Fields, problems: Problems): Fields[] {
   // Beside an empty list, a `title` or `text` is a heading or a remark.
   const signs: Meaning[] = found ? ["question"] : SIGNS_OF_A_QUESTION;
   if (items.length === 0 && signs.some((sign) => call.has(sign))) return [call];
-  if (items.length === 0) problems.add("questions", `There is nothing to ask. Send at least one question: ${EXAMPLE}`);
+  if (items.length === 0)
+    problems.add("questions", "There is nothing to ask.", `Send at least one question: ${EXAMPLE}`);
   return items.flatMap((item) => {
     const question = decoded(item, problems);
     if (!question) return [];
@@ -58,7 +59,7 @@ function readQuestions(call: Fields, objects: Fields[], problems: Problems): Unt
     const wording = `${appearance(question.question)}\n${appearance(question.context ?? "")}`;
     const twin = firstPathOf.get(wording);
     if (twin === undefined) firstPathOf.set(wording, fields.path);
-    else if (question.question) problems.add(fields.path, `This question repeats ${twin}. Reword or remove one.`);
+    else if (question.question) problems.add(fields.path, `This question repeats ${twin}.`, "Reword or remove one.");
     return question;
   });
 }
@@ -69,7 +70,7 @@ function readTimeout(call: Fields, problems: Problems): number | undefined {
   if (!found) return undefined;
   const text = isContainer(found.value) ? "a container" : String(found.value).trim();
   const seconds = /^(?:null|none|false)$/i.test(text) ? 0 : Number(text.replace(/(?<=\d) ?s(?:ec(?:ond)?s?)?$/, ""));
-  if (Number.isNaN(seconds)) problems.add(found.path, "This is not a number. Send the seconds, or leave it out.");
+  if (Number.isNaN(seconds)) problems.add(found.path, "This is not a number.", "Send the seconds, or leave it out.");
   return seconds > 0 && Number.isFinite(seconds) ? seconds : undefined;
 }
 
@@ -93,8 +94,10 @@ export function readCall(raw: unknown): CallReading {
   const bytes = typeof raw === "string" ? Buffer.byteLength(raw) : jsonBytes(raw, ceiling);
   const call = bytes > ceiling ? undefined : read(raw, problems);
   const readBytes = jsonBytes(call, ceiling);
-  if (readBytes > ceiling || (bytes > LIMITS.callBytes && readBytes !== bytes)) problems.add("", TOO_LARGE);
-  return call && problems.count === 0 ? { kind: "call", call } : { kind: "refused", problems: problems.list() };
+  if (readBytes > ceiling || (bytes > LIMITS.callBytes && readBytes !== bytes)) {
+    problems.add("", TOO_LARGE, "Shorten its previews and descriptions.");
+  }
+  return call && problems.count === 0 ? { kind: "call", call } : problems.refusal();
 }
 
 /** The call as read. Throws the refusal that its asker gets instead. */

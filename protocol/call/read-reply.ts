@@ -1,4 +1,5 @@
 import { LIMITS } from "../constants.ts";
+import { Problems } from "./problems.ts";
 import { type CallReading, readCall } from "./read-call.ts";
 import { isContainer, parsed } from "./shapes.ts";
 
@@ -43,8 +44,9 @@ export function readReply(text: string): CallReading | { kind: "none" } {
     pieces.findLast((each) => /"(?:question|prompt|header)"/.test(each)) ??
     pieces.at(-1);
   if (piece === undefined) {
-    const message = text.trim() ? "The reply holds no JSON." : "The reply is empty.";
-    return { kind: "refused", problems: [{ path: "", message: `${message} Reply with {"questions":[…]}.` }] };
+    const problems = new Problems();
+    problems.add("", text.trim() ? "The reply holds no JSON." : "The reply is empty.", 'Reply with {"questions":[…]}.');
+    return problems.refusal();
   }
   return listsNoQuestion(parsed(piece)) ? { kind: "none" } : readCall(piece);
 }

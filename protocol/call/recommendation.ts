@@ -26,7 +26,7 @@ function indexOf({ value, path }: Found, options: IndexedOptions, problems: Prob
     options.size > 0
       ? `Indices start at 0, and the last is ${Math.max(...options.keys())}; or set \`recommended: true\` on the option.`
       : "Add options, or remove the recommendation.";
-  problems.add(path, `${cause} ${fix}`);
+  problems.add(path, cause, fix);
   return undefined;
 }
 
@@ -38,7 +38,7 @@ function indicesIn(found: Found, options: IndexedOptions, problems: Problems): S
   for (const item of isList ? itemsOf(list, "indices", LIMITS.options, problems) : [list]) {
     const index = indexOf(item, options, problems);
     if (index === undefined) continue;
-    if (indices.has(index)) problems.add(item.path, `Option ${index} is recommended twice. List it once.`);
+    if (indices.has(index)) problems.add(item.path, `Option ${index} is recommended twice.`, "List it once.");
     indices.add(index);
   }
   return indices;
@@ -53,7 +53,11 @@ function readReason(holders: Fields[], problems: Problems): string | undefined {
     if (reason === undefined) continue;
     const limit = LIMITS.reasonCharacters;
     if (reason.length > 2 * limit || [...reason].length > limit) {
-      problems.add(holder.all("reason")[0]?.path ?? holder.path, `The reason is over ${limit} characters. Shorten it.`);
+      problems.add(
+        holder.all("reason")[0]?.path ?? holder.path,
+        `The reason is over ${limit} characters.`,
+        "Shorten it.",
+      );
     }
     return reason;
   }
@@ -85,7 +89,7 @@ export function readRecommendation(
   const count = options.filter(({ recommended }) => recommended).length;
   if (count > 1 && !multiSelect) {
     const fix = "Recommend exactly one, or set `multiSelect: true`.";
-    problems.add(question.path, `${count} options are recommended in a single-select. ${fix}`);
+    problems.add(question.path, `${count} options are recommended in a single-select.`, fix);
   }
   return { options, reason: readReason(reasonHolders, problems) };
 }

@@ -35,7 +35,7 @@ export function parsed(value: unknown): unknown {
 export function decoded(found: Found, problems: Problems): Found | undefined {
   const value = parsed(found.value);
   if (value !== undefined || found.value === undefined) return { ...found, value };
-  problems.add(found.path, "This string is broken or cut-off JSON. Send the array or object itself, not a string.");
+  problems.add(found.path, "This string is broken or cut-off JSON.", "Send the array or object itself, not a string.");
   return undefined;
 }
 
@@ -69,7 +69,7 @@ export interface Item extends Found {
 export function itemsOf(list: Found, noun: string, limit: number, problems: Problems): Item[] {
   const { value, path, below } = list;
   if (isAbsent(value) && !below) return [];
-  const tooMany = (cause: string): void => problems.add(path, `${cause} Send at most ${limit} ${noun}.`);
+  const tooMany = (cause: string): void => problems.add(path, cause, `Send at most ${limit} ${noun}.`);
   const isLong = Array.isArray(value) && value.length > limit;
   if (isLong) tooMany(`There are ${value.length} ${noun}.`);
 

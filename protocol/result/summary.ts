@@ -44,6 +44,14 @@ const ENDINGS: Record<Ending, { tag: string; status?: string }> = {
   interrupted: { tag: "interrupted", status: "Interrupted" },
 };
 
+const BY_THE_PERSON: (Ending | undefined)[] = ["submitted", "declined", "redirected"];
+
+/** It closed by itself, perhaps under someone who was answering it. */
+export const isWithdrawal = (ending: Ending | undefined): boolean => !BY_THE_PERSON.includes(ending);
+
+export const whatHappened = (ending: Ending | undefined): string =>
+  ending === "timedOut" ? "The question timed out." : "The question was withdrawn.";
+
 const isPartial = ({ answers }: Details): boolean => answers.some(isGiven) && !answers.every(isGiven);
 
 export const tagsOf = (details: Details): string =>

@@ -2,6 +2,8 @@ import { z } from "zod";
 
 const Item = z.object({
   label: z.string().describe("One line, unique in the dialog."),
+  number: z.int().optional().describe("Of an option, as its label shows it. Options come first, in order."),
+  unnumbered: z.string().optional().describe("An option's label without that, for a list that numbers its own rows."),
   description: z.string().optional(),
   preview: z.string().optional(),
   selected: z.boolean().optional(),

@@ -79,6 +79,10 @@ export const View = z
     message: z.string().optional().describe("The saved note to the assistant."),
     unsent: z.string().optional().describe("Names the typed text, on any page, that the result would leave out."),
     notice: z.string().optional().describe("Why the last intent did not go through."),
+    noticeParts: z
+      .array(z.union([z.string(), z.object({ action: z.string().describe("Name your key for this action here.") })]))
+      .optional()
+      .describe("Where `notice` names the default keys: the same text, with actions in their place."),
     actions: Actions,
   })
   .meta({ id: "View", description: "What to show. Its text holds no control character but line breaks and tabs." });

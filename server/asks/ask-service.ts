@@ -1,44 +1,21 @@
-import { randomUUID } from "node:crypto";
-import { clip } from "../../protocol/clean-text.ts";
 import { resultOf } from "../../protocol/result/result.ts";
-import type { Origin } from "../../protocol/schemas/call.ts";
 import type { AskResult, Ending } from "../../protocol/schemas/details.ts";
-import type { Params } from "../../protocol/schemas/methods.ts";
-import { digest } from "../../protocol/state-folder/folders.ts";
+import type { Configuration, Params, Presenter } from "../../protocol/schemas/methods.ts";
 import type { Connection } from "../../protocol/wire/connection.ts";
-import { refusal } from "../../protocol/wire/errors.ts";
+import { nobodyAnswered, refusal } from "../../protocol/wire/errors.ts";
 import type { Entry } from "../journal/format.ts";
 import type { Journal, Lookup } from "../journal/journal.ts";
 import { detailsOf } from "../questionnaire/details.ts";
-import { keepLateDraft, reopen } from "../questionnaire/reduce.ts";
+import { keepLateDraft } from "../questionnaire/reduce.ts";
 import type { Questionnaire } from "../questionnaire/state.ts";
+import { HostScreen } from "../screens/host-screen.ts";
 import { Queue } from "../screens/queue.ts";
 import { admit } from "./admission.ts";
-import { OpenQuestionnaire } from "./open-ask.ts";
-
-export type Side = "host" | "socket";
-
-export interface AskerIdentity {
-  side: Side;
-  /** Shown when an asker on the socket gives no name of its own. */
-  client: string;
-}
-
-function originOf({ side, client }: AskerIdentity, { origin }: Pick<Params<"ask">, "origin">): Origin | undefined {
-  const given: Origin = typeof origin === "string" ? { name: origin } : (origin ?? {});
-  const name = given.name || (side === "socket" ? client : undefined);
-  const { cwd } = given;
-  return side === "socket" || name || cwd ? { name: name && clip(name, 200), cwd: cwd && clip(cwd, 1000) } : undefined;
-}
-
-/** A key is the asker's own: the same one from another side or origin names another questionnaire. */
-export function idOf(asker: AskerIdentity, params: Pick<Params<"ask">, "key" | "origin">): string {
-  const origin = originOf(asker, params);
-  return digest(JSON.stringify([asker.side, params.key ?? randomUUID(), origin?.name, origin?.cwd]));
-}
+import { type AskerIdentity, idOf, originOf } from "./asker-identity.ts";
+import { OpenAsk } from "./open-ask.ts";
 
 /** An `ask`, with what the journal has for it. */
-interface Arrival {
+interface LookedUpAsk {
   id: string;
   asker: AskerIdentity;
   params: Params<"ask">;
@@ -46,18 +23,19 @@ interface Arrival {
   saved: Entry | undefined;
 }
 
-/** Takes calls from every asker, and sees each to its result. */
+/** Takes calls from every asker: looks each up, admits it, waits for its `OpenAsk` to end, and makes the result. */
 export class AskService {
-  readonly #host: Connection;
+  readonly host: Connection;
   readonly journal: Journal;
-  readonly queue: Queue;
-  auto = false;
-  shownBeforeRestart: string | undefined;
+  readonly queue = new Queue<OpenAsk>();
+  readonly screen: HostScreen;
+  configuration: Configuration = { auto: false, timeouts: true };
+  #shownBeforeRestart: string | undefined;
 
   constructor(host: Connection, journal: Journal) {
-    this.#host = host;
+    this.host = host;
     this.journal = journal;
-    this.queue = new Queue(host);
+    this.screen = new HostScreen(host, this.queue);
   }
 
   async ask(asker: AskerIdentity, params: Params<"ask">, signal: AbortSignal): Promise<AskResult> {
@@ -86,29 +64,60 @@ export class AskService {
     return this.journal.inOrder(/^[0-9a-f]{32}$/.test(id) ? [id] : [], ([{ entry } = {}]) => {
       // Its asker may be back already.
       const open = this.queue.find(id);
-      open?.dispatch([{ kind: "lateDraft", editor, text }]);
-      this.queue.showing?.refresh();
-      if (entry && !open) this.journal.saveSoon(id, { ...entry, state: keepLateDraft(entry, editor, text).state });
+      if (open) open.apply({ kind: "lateDraft", editor, text });
+      else if (entry) this.journal.saveSoon(id, { ...entry, state: keepLateDraft(entry, editor, text).state });
     });
   }
 
-  async #admit({ id, asker, params, own, saved }: Arrival, signal: AbortSignal): Promise<AskResult> {
+  /** Returns whether anything changed. */
+  configure({
+    auto = this.configuration.auto,
+    timeouts = this.configuration.timeouts,
+  }: Partial<Configuration>): boolean {
+    const before = this.configuration;
+    this.configuration = { auto, timeouts };
+    if (timeouts !== before.timeouts) this.queue.find(this.screen.shownId)?.followScreen();
+    return auto !== before.auto || timeouts !== before.timeouts;
+  }
+
+  /** With no presenter, nobody is left to answer the open asks. */
+  usePresenter(presenter: Presenter): void {
+    this.screen.usePresenter(presenter);
+    if (!this.screen.canPresent) for (const ask of this.queue.asks) ask.fail(nobodyAnswered());
+  }
+
+  /** The host still shows this ask from the sidecar before. */
+  expectBack(id: string): void {
+    this.#shownBeforeRestart = id;
+    if (this.screen.canPresent) this.screen.hold(id);
+  }
+
+  /** The host is leaving: its own asks are interrupted, and other askers learn that nobody answered. */
+  close(): void {
+    this.screen.usePresenter({ presents: "nothing" });
+    for (const ask of this.queue.asks) {
+      if (ask.side === "host") ask.interrupt();
+      else ask.fail(nobodyAnswered());
+    }
+  }
+
+  async #admit({ id, asker, params, own, saved }: LookedUpAsk, signal: AbortSignal): Promise<AskResult> {
     const { key, reopen: reopening = false } = params;
     const { side } = asker;
     if (this.queue.find(id)) {
       throw refusal([{ path: "key", message: "A call with this key is still open. Wait for it, or use another key." }]);
     }
-    const { canPresent } = this.queue;
-    const admission = admit({ raw: params.arguments, reopening, saved, auto: this.auto, canPresent });
+    const { auto } = this.configuration;
+    const admission = admit({ raw: params.arguments, reopening, saved, auto, canPresent: this.screen.canPresent });
     const origin = originOf(asker, params);
     const report = (questionnaire: Questionnaire, ending: Ending): AskResult => {
       const details = { ...detailsOf(questionnaire, ending), origin, key };
-      if (side === "socket" && admission.kind !== "undelivered") this.#host.notify("ask/ended", { details });
+      if (side === "socket" && admission.kind !== "undelivered") this.host.notify("ask/ended", { details });
       return resultOf(details);
     };
     if ("ending" in admission) {
       // A host that still shows it from before a restart must not say that it was withdrawn.
-      this.queue.release(id, admission.ending);
+      this.screen.release(id, admission.ending);
       return report(admission.questionnaire, admission.ending);
     }
 
@@ -117,48 +126,14 @@ export class AskService {
     const askedAt = performance.timeOrigin + performance.now();
     // After a restart, a host replays its keys only on a state whose sequence has reached that of their view. So the
     // sequence goes on when reopening, and starts past any in a file that the next sidecar may be able to read.
-    const isBesideFile = own.isUnread && id !== this.shownBeforeRestart;
+    const isBesideFile = own.isUnread && id !== this.#shownBeforeRestart;
     const sequence = isBesideFile ? Date.now() : (reopening && saved?.sequence) || 0;
     const fresh: Entry = { version: 1, origin, askedAt, sequence, acknowledged: false, state, call };
     const entry = { ...(admission.kind === "resume" && saved ? { ...saved, call } : fresh), openIn: process.pid };
     this.journal.begin(id, own);
     if (reopening && key !== undefined) this.journal.saveNow(id, entry);
-    const ended = await this.#wait({ id, entry, side, stored: key !== undefined }, signal);
-    return report(ended.entry, ended.ending);
-  }
-
-  #wait(
-    { id, entry, side, stored }: { id: string; entry: Entry; side: Side; stored: boolean },
-    signal: AbortSignal,
-  ): Promise<{ entry: Entry; ending: Ending }> {
-    const journal = stored ? this.journal : undefined;
-    return new Promise((resolve, reject) => {
-      const open = new OpenQuestionnaire({
-        id,
-        entry,
-        fromHost: side === "host",
-        onChange: (changed) => {
-          // Only a view's intents are sent again after a crash. A dialog's reply comes once.
-          if (this.queue.presenter.presents === "view") journal?.saveSoon(id, changed);
-          else journal?.saveNow(id, changed);
-        },
-        onOutcome: (last, outcome) => {
-          // What no person ended stays open, for the next ask with this key.
-          const final = outcome.kind === "ended" && outcome.ending !== "interrupted";
-          journal?.saveNow(id, { ...last, openIn: undefined, state: final ? last.state : reopen(last).state });
-          void journal?.saved().then(() => setImmediate(() => journal.tidy()));
-          if (outcome.kind === "ended") resolve({ entry: last, ending: outcome.ending });
-          else reject(outcome.error);
-        },
-      });
-      if (signal.aborted) {
-        open.interrupt();
-        this.queue.release(id);
-        return;
-      }
-      signal.addEventListener("abort", () => open.interrupt());
-      journal?.saveSoon(id, entry);
-      this.queue.add(open);
-    });
+    const open = new OpenAsk({ id, entry, side, hasKey: key !== undefined }, this);
+    const ending = await open.run(signal);
+    return report(open.entry, ending);
   }
 }

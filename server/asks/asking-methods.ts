@@ -3,7 +3,8 @@ import { PROTOCOL_VERSION, VERSION } from "../../protocol/constants.ts";
 import type { Params, Result } from "../../protocol/schemas/methods.ts";
 import type { Handlers } from "../../protocol/wire/connection.ts";
 import { failure } from "../../protocol/wire/errors.ts";
-import { type AskerIdentity, type AskService, idOf, type Side } from "./ask-service.ts";
+import type { AskService } from "./ask-service.ts";
+import { type AskerIdentity, idOf, type Side } from "./asker-identity.ts";
 
 const KEYS_REMEMBERED = 1000;
 
@@ -40,7 +41,7 @@ export class AskingMethods {
       protocolVersion,
       server: { name: "pi-ask-sidecar", version: VERSION },
       tool: TOOL,
-      auto: this.#service().auto,
+      auto: this.#service().configuration.auto,
     };
   }
 

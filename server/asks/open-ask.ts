@@ -1,53 +1,141 @@
 import type { Ending } from "../../protocol/schemas/details.ts";
+import type { Configuration } from "../../protocol/schemas/methods.ts";
+import type { Connection } from "../../protocol/wire/connection.ts";
 import type { Entry } from "../journal/format.ts";
-import { type Event, reduce } from "../questionnaire/reduce.ts";
+import type { Journal } from "../journal/journal.ts";
+import type { ShownAsk } from "../presenters/presenter.ts";
+import { type Event, isBeingTypedIn, reduce, reopen } from "../questionnaire/reduce.ts";
 import type { Questionnaire } from "../questionnaire/state.ts";
+import type { AskStatus } from "../questionnaire/view.ts";
+import type { HostScreen } from "../screens/host-screen.ts";
+import type { Queue } from "../screens/queue.ts";
+import { askerLabel, type Side } from "./asker-identity.ts";
+import { Countdown } from "./countdown.ts";
+import { Explainer } from "./explainer.ts";
 
-type Outcome = { kind: "ended"; ending: Ending } | { kind: "failed"; error: Error };
+/** What all of a sidecar's asks share. */
+interface Shared {
+  readonly host: Connection;
+  readonly journal: Journal;
+  readonly queue: Queue<OpenAsk>;
+  readonly screen: HostScreen;
+  readonly configuration: Configuration;
+}
 
 interface Opening {
   id: string;
   entry: Entry;
-  fromHost: boolean;
-  onChange(entry: Entry): void;
-  /** Called once, before the questionnaire leaves the screen. */
-  onOutcome(entry: Entry, outcome: Outcome): void;
+  side: Side;
+  /** Only an ask with a key can be found again, so no other is saved. */
+  hasKey: boolean;
 }
 
-/** A questionnaire that an asker is waiting for. */
-export class OpenQuestionnaire {
-  readonly #opening: Opening;
-  readonly #closing = new AbortController();
+/** One ask's life, from joining the queue to its ending: its state, its saves, its countdown and its explanation. */
+export class OpenAsk implements ShownAsk {
   readonly id: string;
-  readonly fromHost: boolean;
-  readonly closed = this.#closing.signal;
+  readonly side: Side;
   entry: Entry;
+  readonly explainer: Explainer;
+  readonly #shared: Shared;
+  readonly #journal: Journal | undefined;
+  readonly #asker: string | undefined;
+  readonly #countdown = new Countdown({
+    tick: () => this.#shared.screen.update(),
+    expire: () => this.apply({ kind: "end", ending: "timedOut" }),
+  });
+  /** Settles `run`. There is none once the ask has ended. */
+  #waiting: { resolve(ending: Ending): void; reject(error: Error): void } | undefined;
 
-  constructor(opening: Opening) {
-    this.#opening = opening;
-    this.id = opening.id;
-    this.fromHost = opening.fromHost;
-    this.entry = opening.entry;
+  constructor({ id, entry, side, hasKey }: Opening, shared: Shared) {
+    this.id = id;
+    this.side = side;
+    this.entry = entry;
+    this.explainer = new Explainer(shared.host, (event) => this.apply(event));
+    this.#shared = shared;
+    this.#journal = hasKey ? shared.journal : undefined;
+    this.#asker = askerLabel(entry.origin);
   }
 
-  dispatch(events: Event[], sequence: number = this.entry.sequence): void {
-    if (this.closed.aborted) return;
-    const { state } = events.reduce<Questionnaire>(reduce, this.entry);
-    this.entry = { ...this.entry, state, sequence };
-    if (state.ending) this.#close({ kind: "ended", ending: state.ending });
-    else this.#opening.onChange(this.entry);
+  get status(): AskStatus {
+    const waiting = Math.max(0, this.#shared.queue.asks.length - 1);
+    return { asker: this.#asker, waiting, countdown: this.#countdown.shown };
+  }
+
+  /** Joins the queue. Rejects if the ask fails; an abort interrupts it. */
+  run(signal: AbortSignal): Promise<Ending> {
+    return new Promise((resolve, reject) => {
+      this.#waiting = { resolve, reject };
+      if (signal.aborted) return this.interrupt();
+      signal.addEventListener("abort", () => this.interrupt());
+      this.#journal?.saveSoon(this.id, this.entry);
+      this.#shared.queue.add(this);
+      this.#shared.screen.update();
+    });
+  }
+
+  act(events: Event[], sequence?: number): void {
+    this.#reduce(events, sequence);
+    this.followScreen();
+  }
+
+  /** For what the person on the screen did not do, and so does not restart the countdown. */
+  apply(event: Event): void {
+    this.#reduce([event]);
+    this.#shared.screen.update();
+  }
+
+  /** The countdown and the explanation run only on the screen. */
+  followScreen(): void {
+    const { screen, configuration } = this.#shared;
+    const visibility = screen.visibilityOf(this.id);
+    if (!this.#waiting || visibility === "notShown") {
+      this.#countdown.stop();
+      this.explainer.stop();
+      return;
+    }
+    const seconds = configuration.timeouts ? this.entry.call.timeoutSeconds : undefined;
+    this.#countdown.restart(seconds, visibility === "hidden" || isBeingTypedIn(this.entry));
+    screen.update();
+    this.explainer.follow(this.entry);
   }
 
   interrupt(): void {
-    this.dispatch([{ kind: "end", ending: "interrupted" }]);
+    this.apply({ kind: "end", ending: "interrupted" });
   }
 
   fail(error: Error): void {
-    if (!this.closed.aborted) this.#close({ kind: "failed", error });
+    this.#waiting?.reject(error);
+    this.#close();
   }
 
-  #close(outcome: Outcome): void {
-    this.#opening.onOutcome(this.entry, outcome);
-    this.#closing.abort();
+  #reduce(events: Event[], sequence: number = this.entry.sequence): void {
+    if (!this.#waiting) return;
+    const { presents, explains = false } = this.#shared.screen.presenter;
+    const { state } = events.reduce<Questionnaire>((before, event) => reduce(before, event, explains), this.entry);
+    this.entry = { ...this.entry, state, sequence };
+    if (state.ending) {
+      this.#waiting.resolve(state.ending);
+      this.#close();
+    } else if (presents === "view") {
+      this.#journal?.saveSoon(this.id, this.entry);
+    } else {
+      // Only a view's intents are sent again after a crash. A dialog's reply comes once.
+      this.#journal?.saveNow(this.id, this.entry);
+    }
+  }
+
+  /** The journal has the ending before the screen hears of it. */
+  #close(): void {
+    if (!this.#waiting) return;
+    this.#waiting = undefined;
+    const { id, entry } = this;
+    const { ending } = entry.state;
+    // What no person ended stays open, for the next ask with this key.
+    const state = ending && ending !== "interrupted" ? entry.state : reopen(entry).state;
+    const journal = this.#journal;
+    journal?.saveNow(id, { ...entry, openIn: undefined, state });
+    void journal?.saved().then(() => setImmediate(() => journal.tidy()));
+    this.#shared.queue.remove(this);
+    this.#shared.screen.release(id, ending);
   }
 }

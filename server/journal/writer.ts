@@ -137,7 +137,7 @@ export class Writer {
 
   async #write(id: string, entry: Entry): Promise<void> {
     try {
-      if (!this.#spared.has(id) || (await this.#makeWay(id, entry))) {
+      if (!this.#spared.has(id) || (await this.#mayReplace(id, entry))) {
         await writeEntry(id, entry);
         this.#refused.delete(id);
         this.#isFailing = false;
@@ -152,7 +152,7 @@ export class Writer {
   }
 
   /** Looks at a spared file again. False when it must stay. */
-  async #makeWay(id: string, entry: Entry): Promise<boolean> {
+  async #mayReplace(id: string, entry: Entry): Promise<boolean> {
     const reading = await readEntry(id);
     if (reading.kind === "unavailable" || (reading.kind === "found" && !supersedes(entry, reading.stored)))
       return false;

@@ -9,7 +9,7 @@ export function presentByRequests(ask: ShownAsk, run: (withdrawn: AbortSignal) =
     if (withdrawal.signal.aborted || error instanceof Disconnected) return;
     if (!isFailure(error, "nobodyToAsk")) ask.fail(presenterFailed(error));
     // The host says that nobody saw this dialog. What a person gave in an earlier one is still delivered.
-    else if (holdsInput(ask.questionnaire.state)) ask.act([{ kind: "end", ending: "interrupted" }]);
+    else if (holdsInput(ask.entry.state)) ask.act([{ kind: "end", ending: "interrupted" }]);
     else ask.fail(nobodyToAsk());
   });
   return { close: () => withdrawal.abort() };

@@ -49,7 +49,7 @@ export function heading(
   // With several questions, Review says this.
   const unsent = pageCount(call) === 1 && unsentSummary(questionnaire);
   const outcome = timesOut && `${timeoutOutcome(questionnaire)}.`;
-  const body = paragraphs(noticeOf(questionnaire) ?? unsent, line !== text && text, ...more, outcome);
+  const body = paragraphs(noticeOf(questionnaire).notice ?? unsent, line !== text && text, ...more, outcome);
   return { title: title.filter(Boolean).join(" "), body: cleanOptional(body) };
 }
 
@@ -57,9 +57,12 @@ export function optionItems(question: Question, selected: number[], { fullPrevie
   return question.options.map((option, row) => {
     const preview = cleanOptional(option.preview);
     const effect = effectOf(option);
+    // The effect is in the label, since that is all that some hosts show.
+    const unnumbered = `${shownLabel(option)}${option.recommended ? " ★" : ""}${effect ? ` (${effect})` : ""}`;
     return {
-      // The effect is in the label, since that is all that some hosts show.
-      label: `${row + 1}. ${shownLabel(option)}${option.recommended ? " ★" : ""}${effect ? ` (${effect})` : ""}`,
+      label: `${row + 1}. ${unnumbered}`,
+      number: row + 1,
+      unnumbered,
       description: cleanOptional(option.description),
       preview: preview && !fullPreviews ? clip(preview, PREVIEW_CHARACTERS) : preview,
       selected: selected.includes(row) || undefined,

@@ -2,7 +2,7 @@ import type { FormField } from "../../protocol/schemas/dialog.ts";
 import type { Step } from "../questionnaire/reduce.ts";
 import { presentByRequests } from "./by-requests.ts";
 import { formOf, type Values } from "./form-fields.ts";
-import type { Presentation, ShownAsk } from "./presenter.ts";
+import type { Presentation, PresenterInput } from "./presenter.ts";
 
 /** A host that submits every form by itself would otherwise be asked for a required answer for ever. */
 const MAX_FORMS = 3;
@@ -20,11 +20,11 @@ function fits(field: FormField, value: Values[string] | undefined): boolean {
 }
 
 /** Shows the whole questionnaire as one form, for a host that has nothing else. */
-export function presentForm(ask: ShownAsk): Presentation {
+export function presentForm({ ask, host, presenter }: PresenterInput): Presentation {
   return presentByRequests(ask, async (signal) => {
     for (let shown = 0; shown < MAX_FORMS; shown++) {
-      const { dialog, read } = formOf(ask);
-      const { action, values = {} } = await ask.host.request("dialog/form", dialog, signal);
+      const { dialog, read } = formOf({ questionnaire: ask.entry, status: ask.status, presenter });
+      const { action, values = {} } = await host.request("dialog/form", dialog, signal);
       if (signal.aborted) return;
       const unfit = dialog.fields.find((field) => !fits(field, values[field.name]));
       if (unfit) throw new Error(`The reply to dialog/form holds a value that the field ${unfit.name} can't have.`);

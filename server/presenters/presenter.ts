@@ -5,25 +5,30 @@ import type { Entry } from "../journal/format.ts";
 import type { Event } from "../questionnaire/reduce.ts";
 import type { AskStatus } from "../questionnaire/view.ts";
 
-/** What a presenter is given: the questionnaire on screen, and the host to show it on. */
+/** An open ask, as a screen and its presenter use it. */
 export interface ShownAsk {
   readonly id: string;
-  readonly host: Connection;
-  readonly presenter: Presenter;
-  readonly questionnaire: Entry;
+  readonly entry: Entry;
   readonly status: AskStatus;
-  /** How it ended, for a host that is told. */
-  readonly ending: Ending | undefined;
-  /** The user acted. It restarts the countdown, and may end the questionnaire. */
-  act(events: Event[]): void;
+  /** The user acted. It restarts the countdown, and may end the ask. */
+  act(events: Event[], sequence?: number): void;
   /** The host could not show it. That is never an answer or a decline. */
   fail(error: Error): void;
+  /** It came on the screen or left it, or was hidden or uncovered there. */
+  followScreen(): void;
+}
+
+export interface PresenterInput {
+  ask: ShownAsk;
+  host: Connection;
+  /** What the host declared that it can do. */
+  presenter: Presenter;
 }
 
 export interface Presentation {
-  /** The state or the status changed. */
+  /** The ask's state or status changed. */
   refresh?(): void;
   sync?(): Result<"view/sync">;
-  /** Takes it off the screen. Nothing that the host sends afterwards counts. */
-  close(): void;
+  /** Takes it off the screen. Nothing that the host sends afterwards counts. `ending` is for a host that is told. */
+  close(ending: Ending | undefined): void;
 }

@@ -2,18 +2,18 @@ import type { View } from "../../protocol/schemas/view.ts";
 import { diff } from "../../protocol/view.ts";
 import { refreshEditor } from "../questionnaire/reduce.ts";
 import { viewOf } from "../questionnaire/view.ts";
-import type { Presentation, ShownAsk } from "./presenter.ts";
+import type { Presentation, PresenterInput } from "./presenter.ts";
 
 /** Pushes the view to the host, then a patch for each change. */
-export function presentView(ask: ShownAsk): Presentation {
-  const { id, host } = ask;
+export function presentView({ ask, host, presenter }: PresenterInput): Presentation {
+  const { id } = ask;
   // An editor that is already open starts from its draft. Later drafts are not echoed.
-  const first = ask.questionnaire;
+  const first = ask.entry;
   const resumedEditor = refreshEditor(first).state.editor;
   function project(): View {
-    const { call, state } = ask.questionnaire;
+    const { call, state } = ask.entry;
     const editor = state.editor === first.state.editor ? resumedEditor : state.editor;
-    return viewOf({ call, state: { ...state, editor } }, ask.status, ask.presenter.explains ?? false);
+    return viewOf({ call, state: { ...state, editor } }, ask.status, presenter.explains ?? false);
   }
 
   let view = project();
@@ -27,6 +27,6 @@ export function presentView(ask: ShownAsk): Presentation {
       if (patch.length > 0) host.notify("view/patch", { id, revision: ++revision, patch });
     },
     sync: () => ({ revision, view }),
-    close: () => host.notify("view/close", { id, ending: ask.ending }),
+    close: (ending) => host.notify("view/close", { id, ending }),
   };
 }

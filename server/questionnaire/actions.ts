@@ -1,7 +1,9 @@
 // Which intents work right now. The view turns this into hints, and the reducer ignores the rest.
 import type { Call } from "../../protocol/schemas/call.ts";
 import type { Actions } from "../../protocol/schemas/view.ts";
+import { availableActions } from "../../protocol/view.ts";
 import { streaming } from "./explanations.ts";
+import { cursorOf } from "./navigation.ts";
 import { chatRow, customRow, isAnswered, type Page, pageAt, pageCount, type Questionnaire } from "./state.ts";
 import type { Slot } from "./state-schema.ts";
 
@@ -34,9 +36,11 @@ export function pageActions(questionnaire: Questionnaire): Actions {
   };
 }
 
-/** `page` is undefined in Review. */
-export function rowActions(call: Call, page: Page | undefined, row: number): Actions {
-  if (!page) return { select: "edit", confirm: "submit" };
+export const REVIEW_ROW_ACTIONS: Actions = { select: "edit", confirm: "submit" };
+
+/** `page` is undefined in Review. `explains` says that the host has a model. */
+export function rowActions(call: Call, page: Page | undefined, row: number, explains: boolean): Actions {
+  if (!page) return REVIEW_ROW_ACTIONS;
   const { question, reply } = page;
   const replaces = !question.multiSelect && isAnswered(reply) && !reply.selected.includes(row);
   const confirm = replaces ? `choose ${row + 1} instead` : advanceWord(call);
@@ -44,5 +48,16 @@ export function rowActions(call: Call, page: Page | undefined, row: number): Act
   if (row === customRow(question)) {
     return reply.custom ? { select: "edit", confirm, note: "note" } : { select: "type", confirm: "type" };
   }
-  return { select: question.multiSelect ? "toggle" : "select", confirm, note: "note", explain: "explain" };
+  return {
+    select: question.multiSelect ? "toggle" : "select",
+    confirm,
+    note: "note",
+    ...(explains && { explain: "explain" }),
+  };
+}
+
+export function isAvailable(questionnaire: Questionnaire, action: keyof Actions, explains: boolean): boolean {
+  const { call, state } = questionnaire;
+  const focused = { actions: rowActions(call, pageAt(questionnaire), cursorOf(questionnaire), explains) };
+  return action in availableActions({ actions: pageActions(questionnaire), editor: state.editor }, focused);
 }

@@ -1,7 +1,7 @@
 import type { Ending } from "../../protocol/schemas/details.ts";
 import type { Intent } from "../../protocol/schemas/intent.ts";
 import type { Actions, Explanation } from "../../protocol/schemas/view.ts";
-import { pageActions, rowActions } from "./actions.ts";
+import { isAvailable } from "./actions.ts";
 import { choose, chooseNone, dropDraft, keepDraft, savedText, select, textIn, toggle, write } from "./choices.ts";
 import { explained, requestExplanation, stopExplaining } from "./explanations.ts";
 import { advance, cursorOf, focus, goTo, move, openEditor, setFilter, turn, visit } from "./navigation.ts";
@@ -96,12 +96,6 @@ function warnOfUnsent(questionnaire: Questionnaire, notice: Notice): Questionnai
   return warns ? update(questionnaire, { ending: undefined, notice: "unsent" }) : questionnaire;
 }
 
-function offers(questionnaire: Questionnaire, action: keyof Actions): boolean {
-  const { call, state } = questionnaire;
-  if (action in pageActions(questionnaire)) return true;
-  return !state.editor && action in rowActions(call, pageAt(questionnaire), cursorOf(questionnaire));
-}
-
 function act(
   questionnaire: Questionnaire,
   intent: Extract<Intent, { kind: keyof Actions }>,
@@ -141,7 +135,8 @@ function act(
   }
 }
 
-export function reduce(before: Questionnaire, event: Event): Questionnaire {
+/** `explains` is false for a host that has no model. */
+export function reduce(before: Questionnaire, event: Event, explains = true): Questionnaire {
   if (before.state.ending) return before;
   if (event.kind === "explained") return explained(before, event.status, event.text);
   const questionnaire = update(before, { notice: undefined, collapsed: false });
@@ -152,7 +147,7 @@ export function reduce(before: Questionnaire, event: Event): Questionnaire {
     case "collapse":
       return update(questionnaire, { collapsed: event.collapsed });
     case "focus":
-      return offers(questionnaire, "move") ? focus(questionnaire, event.row) : questionnaire;
+      return isAvailable(questionnaire, "move", explains) ? focus(questionnaire, event.row) : questionnaire;
     case "goTo":
       return goTo(editor ? leave(questionnaire, editor) : questionnaire, event.page);
     case "draft":
@@ -174,7 +169,9 @@ export function reduce(before: Questionnaire, event: Event): Questionnaire {
     case "end":
       return update(questionnaire, { ending: event.ending });
     default:
-      return offers(questionnaire, event.kind) ? act(questionnaire, event, before.state.notice) : questionnaire;
+      return isAvailable(questionnaire, event.kind, explains)
+        ? act(questionnaire, event, before.state.notice)
+        : questionnaire;
   }
 }
 

@@ -4,7 +4,7 @@ import { defined } from "../../protocol/plain-data.ts";
 import { choicesIn, notesIn } from "../../protocol/result/summary.ts";
 import type { Option } from "../../protocol/schemas/call.ts";
 import type { Row } from "../../protocol/schemas/view.ts";
-import { rowActions } from "./actions.ts";
+import { REVIEW_ROW_ACTIONS, rowActions } from "./actions.ts";
 import { answerOf } from "./details.ts";
 import { memoize } from "./memoize.ts";
 import { rowsMatching } from "./navigation.ts";
@@ -25,8 +25,7 @@ const marksOf = (unsent: Unsent[]): string | undefined => unsent.map(unsentMark)
 
 function questionRow({ call, state }: Questionnaire, page: Page, id: number, unsent: Unsent[], explains: boolean): Row {
   const { question, reply } = page;
-  const offered = rowActions(call, page, id);
-  const actions = defined({ ...offered, explain: explains ? offered.explain : undefined });
+  const actions = rowActions(call, page, id, explains);
   if (id === chatRow(question)) return { id, kind: "chat", label: CHAT_LABEL, actions };
   const common = {
     id,
@@ -79,7 +78,7 @@ function answerRow(questionnaire: Questionnaire, page: Page, id: number): Row {
     note: notesIn(answer).join("\n") || undefined,
     effect: effects.join("; ") || undefined,
     warning: [unsent, !answered && unanswered].filter(Boolean).join(". ") || undefined,
-    actions: rowActions(questionnaire.call, undefined, id),
+    actions: REVIEW_ROW_ACTIONS,
   });
 }
 
@@ -94,7 +93,7 @@ export function reviewRows(questionnaire: Questionnaire): Row[] {
       label: MESSAGE_LABEL,
       text: cleanOptional(state.message),
       warning: marksOf(unsentMessage(questionnaire)),
-      actions: rowActions(call, undefined, id),
+      actions: REVIEW_ROW_ACTIONS,
     }),
   ]);
 }

@@ -64,6 +64,7 @@ export function viewOf(questionnaire: Questionnaire, status: AskStatus, explains
   const focused = cursorOf(questionnaire);
   const cursor = rows.findIndex(({ id }) => id === focused);
   const unmatched = state.filter !== "" && rows[0]?.kind !== "option";
+  const { notice, noticeParts } = noticeOf(questionnaire);
   return defined({
     ...status,
     timeoutOutcome: status.countdown && timeoutOutcome(questionnaire),
@@ -76,7 +77,8 @@ export function viewOf(questionnaire: Questionnaire, status: AskStatus, explains
     editor: editorOf(questionnaire),
     message: memoize(call, [state.message], () => cleanOptional(state.message)),
     unsent: unsentSummary(questionnaire),
-    notice: noticeOf(questionnaire) ?? (unmatched ? "No option matches." : undefined),
+    notice: notice ?? (unmatched ? "No option matches." : undefined),
+    noticeParts,
     actions: pageActions(questionnaire),
   });
 }

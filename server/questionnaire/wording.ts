@@ -4,6 +4,7 @@ import { bareLabel } from "../../protocol/call/labels.ts";
 import { cleanLine, cleanText, clip } from "../../protocol/clean-text.ts";
 import { choicesIn } from "../../protocol/result/summary.ts";
 import type { Call, Option, Question } from "../../protocol/schemas/call.ts";
+import type { View } from "../../protocol/schemas/view.ts";
 import { answerOnTimeout } from "./details.ts";
 import { customRow, isAnswered, isMissing, pageAt, pagesOf, type Questionnaire } from "./state.ts";
 import type { Slot } from "./state-schema.ts";
@@ -77,22 +78,32 @@ export function timeoutOutcome(questionnaire: Questionnaire): string {
   return `A time-out ${outcome}${others ? " (Review has the rest)" : ""}`;
 }
 
-export function noticeOf(questionnaire: Questionnaire): string | undefined {
+const DEFAULT_KEYS = { decline: "Esc", confirm: "Enter", select: "Space" };
+
+function noticeParts(questionnaire: Questionnaire): (string | { action: keyof typeof DEFAULT_KEYS })[] {
   switch (questionnaire.state.notice) {
     case "decline": {
       const unsent = unsentSummary(questionnaire);
-      return `Esc again declines. Your answers so far are sent.${unsent ? ` ${unsent}.` : ""}`;
+      return [{ action: "decline" }, ` again declines. Your answers so far are sent.${unsent ? ` ${unsent}.` : ""}`];
     }
     case "unsent":
-      return `${unsentSummary(questionnaire)}. Enter again goes on without it.`;
+      return [`${unsentSummary(questionnaire)}. `, { action: "confirm" }, " again goes on without it."];
     case "none":
-      return "Nothing is checked. Space checks; Enter again means none.";
+      return ["Nothing is checked. ", { action: "select" }, " checks; ", { action: "confirm" }, " again means none."];
     case "required": {
-      if (pageAt(questionnaire)) return "This question is required. Answer it to go on.";
+      if (pageAt(questionnaire)) return ["This question is required. Answer it to go on."];
       const missing = pagesOf(questionnaire).filter(isMissing);
-      return `Required before submitting: ${missing.map(({ question }) => shortTab(question)).join(", ")}`;
+      return [`Required before submitting: ${missing.map(({ question }) => shortTab(question)).join(", ")}`];
     }
     case undefined:
-      return undefined;
+      return [];
   }
+}
+
+export function noticeOf(questionnaire: Questionnaire): Pick<View, "notice" | "noticeParts"> {
+  const parts = noticeParts(questionnaire);
+  return {
+    notice: parts.map((part) => (typeof part === "string" ? part : DEFAULT_KEYS[part.action])).join("") || undefined,
+    noticeParts: parts.some((part) => typeof part !== "string") ? parts : undefined,
+  };
 }

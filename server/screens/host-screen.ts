@@ -1,116 +1,148 @@
-import { homedir } from "node:os";
-import { sep } from "node:path";
-import { askerIn } from "../../protocol/result/summary.ts";
+import { RETRY_MS } from "../../protocol/constants.ts";
 import type { Ending } from "../../protocol/schemas/details.ts";
-import type { Intent } from "../../protocol/schemas/intent.ts";
-import type { Presenter } from "../../protocol/schemas/methods.ts";
+import type { Params, Presenter, Result } from "../../protocol/schemas/methods.ts";
 import type { Connection } from "../../protocol/wire/connection.ts";
-import { Countdown } from "../asks/countdown.ts";
-import { Explainer } from "../asks/explainer.ts";
-import type { OpenQuestionnaire } from "../asks/open-ask.ts";
-import type { Entry } from "../journal/format.ts";
-import { PRESENTERS } from "../presenters/index.ts";
-import type { Presentation, ShownAsk } from "../presenters/presenter.ts";
-import { type Event, isBeingTypedIn } from "../questionnaire/reduce.ts";
-import type { AskStatus } from "../questionnaire/view.ts";
+import { failure } from "../../protocol/wire/errors.ts";
+import { presentDialogs } from "../presenters/dialogs/index.ts";
+import { presentForm } from "../presenters/form.ts";
+import type { Presentation, PresenterInput, ShownAsk } from "../presenters/presenter.ts";
+import { presentView } from "../presenters/view.ts";
+import { callLabel } from "../questionnaire/wording.ts";
+import type { Queue } from "./queue.ts";
 
-export interface Venue {
-  readonly host: Connection;
-  readonly presenter: Presenter;
-  readonly timeouts: boolean;
-  readonly waiting: number;
-}
+const PRESENTERS: Record<Presenter["presents"], ((input: PresenterInput) => Presentation) | undefined> = {
+  view: presentView,
+  dialogs: presentDialogs,
+  form: presentForm,
+  nothing: undefined,
+};
 
-function askerOf({ origin }: Entry): string | undefined {
-  const home = `${homedir()}${sep}`;
-  const cwd = origin?.cwd?.startsWith(home) ? `~${sep}${origin.cwd.slice(home.length)}` : origin?.cwd;
-  return askerIn({ name: origin?.name, cwd });
-}
-
-/** The questionnaire on screen, with what runs only while it is there: its presenter, countdown and explanation. */
-export class Showing implements ShownAsk {
-  readonly #venue: Venue;
-  readonly #open: OpenQuestionnaire;
-  readonly #asker: string | undefined;
-  readonly #countdown: Countdown;
-  readonly id: string;
-  readonly host: Connection;
-  readonly presenter: Presenter;
-  readonly explainer: Explainer;
-  readonly presentation: Presentation | undefined;
+interface Showing {
+  kind: "showing";
+  id: string;
+  ask: ShownAsk;
+  /** The one that it was shown with. */
+  presenter: Presenter;
+  presentation?: Presentation;
   /** The host's last word on whether the person can see it. */
-  #isVisible = false;
+  isReportedVisible: boolean;
+}
 
-  constructor(venue: Venue, open: OpenQuestionnaire) {
-    this.#venue = venue;
-    this.#open = open;
-    this.#asker = askerOf(open.entry);
-    this.id = open.id;
-    this.host = venue.host;
-    this.presenter = venue.presenter;
-    this.#countdown = new Countdown({
-      tick: () => this.refresh(),
-      expire: () => open.dispatch([{ kind: "end", ending: "timedOut" }]),
-    });
-    this.explainer = new Explainer(venue.host, (event) => {
-      open.dispatch([event]);
-      this.refresh();
-    });
-    this.#restartCountdown();
-    this.presentation = PRESENTERS[this.presenter.presents]?.(this);
-    this.explainer.follow(open.entry);
+type Occupancy =
+  | { kind: "free" }
+  /** Kept for a questionnaire that the host still shows from before a restart, until its asker is back. */
+  | { kind: "held"; id: string; timer: NodeJS.Timeout }
+  | Showing;
+
+const noSuchView = (): Error => failure("refused", "No view with this id is open. It may have just closed.");
+
+/** The host's screen. It shows the queue's asks one at a time, with the presenter that the host declared. */
+export class HostScreen {
+  readonly #host: Connection;
+  readonly #queue: Pick<Queue<ShownAsk>, "asks" | "find">;
+  #occupancy: Occupancy = { kind: "free" };
+  presenter: Presenter = { presents: "nothing" };
+
+  constructor(host: Connection, queue: Pick<Queue<ShownAsk>, "asks" | "find">) {
+    this.#host = host;
+    this.#queue = queue;
   }
 
-  get questionnaire(): Entry {
-    return this.#open.entry;
+  get canPresent(): boolean {
+    return PRESENTERS[this.presenter.presents] !== undefined;
   }
 
-  get status(): AskStatus {
-    return { asker: this.#asker, waiting: this.#venue.waiting, countdown: this.#countdown.shown };
+  get shownId(): string | undefined {
+    return this.#showing?.id;
   }
 
-  get ending(): Ending | undefined {
-    return this.presenter.reportsVisibility ? this.questionnaire.state.ending : undefined;
+  visibilityOf(id: string): "notShown" | "hidden" | "visible" {
+    const showing = this.#showing;
+    if (showing?.id !== id) return "notShown";
+    // For any other host, a questionnaire is visible from the start, and again with each intent.
+    const { presenter, isReportedVisible, ask } = showing;
+    return (presenter.reportsVisibility ? isReportedVisible : !ask.entry.state.collapsed) ? "visible" : "hidden";
   }
 
-  /** A host replays its intents to a restarted sidecar, which skips those that its journal had. */
-  receive(intent: Intent, sequence: number | undefined): void {
-    if (intent.kind === "collapse" && this.presenter.reportsVisibility) {
+  /** What is shown moves to the new presenter. With none, it stays until it is released, and nothing follows it. */
+  usePresenter(presenter: Presenter): void {
+    this.presenter = presenter;
+    const showing = this.#showing;
+    if (!showing || !this.canPresent) return;
+    this.#close(showing);
+    this.#show(showing.ask);
+  }
+
+  hold(id: string): void {
+    this.#occupancy = { kind: "held", id, timer: setTimeout(() => this.release(id), RETRY_MS) };
+  }
+
+  /** Frees the screen if this ask has it, and goes on to the next. */
+  release(id: string, ending?: Ending): void {
+    const occupancy = this.#occupancy;
+    if (occupancy.kind !== "free" && occupancy.id === id) {
+      const showing = this.#showing;
+      const told = (showing ?? this).presenter.reportsVisibility ? ending : undefined;
+      this.#close(occupancy, told);
+      const label = showing ? callLabel(showing.ask.entry.call) : "";
+      this.#host.notify("attention", { id, active: false, label, ending: told });
+    }
+    this.update();
+  }
+
+  /** Call it when the queue or one of its asks has changed. */
+  update(): void {
+    const occupancy = this.#occupancy;
+    if (occupancy.kind === "showing") occupancy.presentation?.refresh?.();
+    if (occupancy.kind === "showing" || !this.canPresent) return;
+    const ask = occupancy.kind === "held" ? this.#queue.find(occupancy.id) : this.#queue.asks[0];
+    if (!ask) return;
+    if (occupancy.kind === "held") this.#close(occupancy);
+    this.#host.notify("attention", { id: ask.id, active: true, label: callLabel(ask.entry.call) });
+    this.#show(ask);
+  }
+
+  receive({ id, intent, sequence }: Params<"intent">): void {
+    const showing = this.#showing;
+    // These concern only the countdown, which dialogs have too.
+    const needsNoView = intent.kind === "touch" || intent.kind === "collapse";
+    if (showing?.id !== id || !(needsNoView || showing.presentation?.sync)) throw noSuchView();
+    if (intent.kind === "collapse" && showing.presenter.reportsVisibility) {
       // Visibility is this screen's, not the questionnaire's, so it is neither replayed nor saved.
-      this.#isVisible = !intent.collapsed;
-      this.act([]);
-    } else if (sequence === undefined || sequence > this.questionnaire.sequence) {
-      // The reducer does not know whether this host has a model.
-      this.act([intent.kind === "explain" && !this.presenter.explains ? { kind: "touch" } : intent], sequence);
+      showing.isReportedVisible = !intent.collapsed;
+      showing.ask.followScreen();
+    } else if (sequence === undefined || sequence > showing.ask.entry.sequence) {
+      // A host replays its intents to a restarted sidecar, which skips those that its journal had.
+      showing.ask.act([intent], sequence);
     }
   }
 
-  act(events: Event[], sequence?: number): void {
-    this.#open.dispatch(events, sequence);
-    if (this.#open.closed.aborted) return;
-    this.#restartCountdown();
-    this.refresh();
-    this.explainer.follow(this.questionnaire);
+  sync(id: string): Result<"view/sync"> {
+    const synced = this.shownId === id && this.#showing?.presentation?.sync?.();
+    if (!synced) throw noSuchView();
+    return synced;
   }
 
-  fail(error: Error): void {
-    this.#open.fail(error);
+  get #showing(): Showing | undefined {
+    return this.#occupancy.kind === "showing" ? this.#occupancy : undefined;
   }
 
-  refresh(): void {
-    this.presentation?.refresh?.();
+  #show(ask: ShownAsk): void {
+    const { presenter } = this;
+    const showing: Showing = { kind: "showing", id: ask.id, ask, presenter, isReportedVisible: false };
+    this.#occupancy = showing;
+    // First, so that the first view or dialog has the countdown.
+    ask.followScreen();
+    showing.presentation = PRESENTERS[presenter.presents]?.({ ask, host: this.#host, presenter });
   }
 
-  close(): void {
-    this.#countdown.stop();
-    this.explainer.stop();
-    this.presentation?.close();
-  }
-
-  #restartCountdown(): void {
-    const seconds = this.#venue.timeouts ? this.questionnaire.call.timeoutSeconds : undefined;
-    // For any other host, a questionnaire is visible from the start, and again with each intent.
-    const isHidden = this.presenter.reportsVisibility ? !this.#isVisible : this.questionnaire.state.collapsed;
-    this.#countdown.restart(seconds, isHidden || isBeingTypedIn(this.questionnaire));
+  #close(occupancy: Exclude<Occupancy, { kind: "free" }>, ending?: Ending): void {
+    this.#occupancy = { kind: "free" };
+    if (occupancy.kind === "held") {
+      clearTimeout(occupancy.timer);
+    } else {
+      occupancy.ask.followScreen();
+      occupancy.presentation?.close(ending);
+    }
   }
 }

@@ -8,10 +8,10 @@ import { withDelayedEnd } from "./delayed-end.ts";
 import { PrivateSocket } from "./private-socket.ts";
 import { newSocketPath } from "./socket-file.ts";
 
-const LAST_WORDS_MS = 1000;
+const DRAIN_MS = 1000;
 
 /** The private socket, where other processes ask. */
-export class Listener {
+export class AskingSocket {
   readonly #server = createServer({ allowHalfOpen: true });
   readonly #askers = new Map<Connection, AskingMethods>();
   readonly #warn: (message: string) => void;
@@ -30,7 +30,7 @@ export class Listener {
       void connection.closed.then(() => {
         this.#askers.delete(connection);
         if (socket.destroyed) return;
-        const unread = setTimeout(() => socket.destroy(), LAST_WORDS_MS);
+        const unread = setTimeout(() => socket.destroy(), DRAIN_MS);
         socket.once("close", () => clearTimeout(unread));
       });
     });

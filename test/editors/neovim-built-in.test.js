@@ -14,24 +14,30 @@ describe.each(["current", "oldest"])("the %s Neovim on a terminal, with its buil
     program = findNeovim(age);
   });
 
-  test(":AskDemo asks three questions, and shows what the model would read", async () => {
+  test(":AskDemo gives the tour, and shows what the model would read after each questionnaire", async () => {
     const { terminal, read } = await startOnTerminal(program);
     await terminal.waitFor("~");
     terminal.type(":AskDemo\r");
     expect(await read(LIST_PROMPT)).toMatch(
-      /They are used on every visit\.\n(.*\n)*1: Sidebar ★ — Always in view.*\n(.*\n)* {3}┌────┬─────────┐\n/,
+      /They are used on every visit\.\n(.*\n)*1: Sidebar ★ — Always in view.*\n(.*\n)* {3}┌─────────┬─+┐\n/,
     );
     terminal.type("2\r");
     await terminal.waitFor(/Saved searches.*\n(.*\n)*>/);
     terminal.type("1 3\r");
-    await terminal.waitFor(/What should the page be called\?(.*\n)*>/);
+    await terminal.waitFor(/2: Postgres(.*\n)*Type number/);
+    terminal.type("2\r");
+    await terminal.waitFor(/What should the project be called\?(.*\n)*>/);
     terminal.type("Finder\r");
     await terminal.waitFor(/1: Submit(.*\n)*Type number/);
     terminal.type("1\r");
-    const screen = await terminal.waitFor('Finder"}]}');
+    const screen = await terminal.waitFor((text) => text.replaceAll("\n", "").includes('Finder"}]}'));
     expect(screen.replaceAll("\n", "")).toContain(
       '"answer":"Top bar"},{"tab":"Extras","answers":["Dark mode","CSV export"]',
     );
+    terminal.press("enter");
+    await read(/Run the tests before each commit(.*\n)*Type number/);
+    terminal.press("esc");
+    await terminal.waitFor(/Demo 2\/4.*"cancelled":true/s);
   });
 
   test.each(["esc", "ctrl+c"])("%s in a list declines", async (key) => {

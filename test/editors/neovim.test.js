@@ -4,6 +4,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { askUser } from "../support/model.js";
 import { NEW, preparePi } from "../support/pi.js";
 import { signal, waitUntilGone } from "../support/processes.js";
+import { RELEASED } from "../support/release.js";
 import { CLI } from "../support/sidecar.js";
 import { CACHE, LONG, NAME, THREE_QUESTIONS } from "./support/calls.js";
 import { waitUntilSaved } from "./support/journal.js";
@@ -14,6 +15,24 @@ describe.each(["current", "oldest"])("the %s Neovim, with a picker plugin", (age
   let program;
   beforeAll(() => {
     program = findNeovim(age);
+  });
+
+  test("has every released command and function", async () => {
+    const nvim = await startHeadless(program);
+    const commands = await nvim.run("return vim.tbl_keys(vim.api.nvim_get_commands({}))");
+    expect(commands).toEqual(expect.arrayContaining(RELEASED.neovim.commands));
+    const functions = await nvim.run('return vim.tbl_keys(require("ask-sidecar"))');
+    expect(functions).toEqual(expect.arrayContaining(RELEASED.neovim.functions));
+  });
+
+  test(":AskDemo runs the command that setup() names, and says so if that can't start", async () => {
+    const nvim = await startHeadless(program);
+    await nvim.setup({ cmd: ["no-such-sidecar", "serve", "--stdio"] });
+    await nvim.run('vim.notify = function(text) Told = text end vim.cmd("AskDemo")');
+    expect(await nvim.run("return Told")).toMatch(/the demo can't start.*no-such-sidecar/);
+    await nvim.setup({ cmd: [CLI, "serve", "--stdio"] });
+    await nvim.run('vim.cmd("AskDemo")');
+    expect((await nvim.nextDialog()).title).toContain("Where should the filters go?");
   });
 
   test("answers three questions", async () => {

@@ -5,6 +5,7 @@ import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
 import { TOOL } from "../../protocol/call/tool.ts";
 import { cleanUp } from "../support/cleanup.js";
 import { sidecarOf, signal, waitUntilGone } from "../support/processes.js";
+import { RELEASED } from "../support/release.js";
 import { CLI } from "../support/sidecar.js";
 import { until } from "../support/until.js";
 import {
@@ -78,6 +79,11 @@ test("another extension asks three questions, and gets the answers", async () =>
   await until(async () => !(await paneText()));
 });
 
+test("it has every released command", async () => {
+  const commands = await code.inside(({ vscode }) => vscode.commands.getCommands());
+  expect(commands).toEqual(expect.arrayContaining(RELEASED.vscode.commands));
+});
+
 test("the demo is in the command palette, and Escape in a list declines with the answers so far", async () => {
   await code.press("F1");
   await code.widget.waitFor();
@@ -85,7 +91,7 @@ test("the demo is in the command palette, and Escape in a list declines with the
   await code.row("Ask Sidecar: Demo").click();
   await code.dialog("Where should the filters go?");
   await code.press("Enter");
-  await code.dialog("Which extras do you want?");
+  await code.dialog("Which extras belong in the first release?");
   await code.press("Escape");
   await code.page.getByText('{"cancelled":true,"answers":[{"tab":"Layout","answer":"Sidebar"}]').first().waitFor();
   await code.command("notifications.clearAll");

@@ -31,6 +31,12 @@ test.each([
 ])("%s is refused", (_, reply, message) => {
   expect(readReply(reply)).toEqual({
     kind: "refused",
+    firstCause: expect.any(String),
     problems: [{ path: expect.any(String), message: expect.stringMatching(message) }],
   });
+});
+
+test("a refusal gives its first cause whole, without the fix that is meant for the model", () => {
+  const { firstCause } = readReply('{"questions":[{"question":"Who?","options":["Dr. No","Dr. No"]}]}');
+  expect(firstCause).toBe('The label "Dr. No" repeats that of option 0.');
 });

@@ -97,6 +97,12 @@ test("no escape sequence reaches a form", async () => {
   const option = { label: text, description: text, preview: text, recommended: true, action: { mode: text } };
   host.ask({ questions: [{ question: text, tab: text, context: text, reason: text, options: [option] }] });
   const { title, fields } = await forms.next();
-  expect(fields[0].items[0]).toEqual({ label: "1. ab ★ (Switches to ab mode)", description: "ab", preview: "ab" });
+  expect(fields[0].items[0]).toEqual({
+    label: "1. ab ★ (Switches to ab mode)",
+    number: 1,
+    unnumbered: "ab ★ (Switches to ab mode)",
+    description: "ab",
+    preview: "ab",
+  });
   expect(JSON.stringify([title, fields])).not.toMatch(/\\u001b|\u202e/);
 });

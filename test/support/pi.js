@@ -70,7 +70,7 @@ export async function preparePi(line, options = {}) {
 }
 
 /** The entries of the session that was written last. */
-export function readSession(scratch) {
+function readSession(scratch) {
   const folder = join(scratch.agentDir, "sessions");
   const [file] = (existsSync(folder) ? readdirSync(folder, { recursive: true }) : [])
     .filter((name) => name.endsWith(".jsonl"))

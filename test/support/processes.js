@@ -34,8 +34,7 @@ function processTable() {
     .map(([pid, , parent]) => ({ pid: Number(pid), parent: Number(parent) }));
 }
 
-export const isAlive = (pid) =>
-  HAS_PROC ? /^[^ZX]/.test(statOf(pid)[0]) : processTable().some((row) => row.pid === pid);
+const isAlive = (pid) => (HAS_PROC ? /^[^ZX]/.test(statOf(pid)[0]) : processTable().some((row) => row.pid === pid));
 
 export function commandOf(pid) {
   if (HAS_PROC) return readProc(pid, "cmdline").replaceAll("\0", " ").trim();

@@ -17,7 +17,7 @@ export interface Measures {
   isSpaced: boolean;
 }
 
-export interface Setting {
+export interface RowDrawingOptions {
   style: RowStyle;
   reason: string | undefined;
   themes: Themes;
@@ -27,17 +27,17 @@ export interface Setting {
 /** One way to set a page's rows and their details. */
 export class Arrangement {
   readonly measures: Measures;
-  readonly #setting: Setting;
+  readonly #options: RowDrawingOptions;
   readonly #key: string;
 
-  constructor(measures: Measures, setting: Setting) {
+  constructor(measures: Measures, options: RowDrawingOptions) {
     this.measures = measures;
-    this.#setting = setting;
-    this.#key = [...Object.values(measures), setting.style.kind, setting.style.digits].join();
+    this.#options = options;
+    this.#key = [...Object.values(measures), options.style.kind, options.style.digits].join();
   }
 
   lines(row: Row, focused: boolean): LazyLines {
-    const { cache, style } = this.#setting;
+    const { cache, style } = this.#options;
     const { rows, listWidth } = this.measures;
     const draw = (): Iterable<string> =>
       rows === "roomy" ? roomyRow(row, style, listWidth, focused) : [this.#dense(row, focused).line];
@@ -50,7 +50,7 @@ export class Arrangement {
   }
 
   detail(row: Row): LazyLines {
-    const { cache, reason, themes } = this.#setting;
+    const { cache, reason, themes } = this.#options;
     const { rows, detailWidth, isSpaced } = this.measures;
     return cache.get(row, `detail ${this.#key} ${row.recommended && reason}`, () => {
       const cut = rows === "dense" ? this.#dense(row, false).cut : undefined;
@@ -59,7 +59,7 @@ export class Arrangement {
   }
 
   #dense(row: Row, focused: boolean): DenseRow {
-    const { cache, style } = this.#setting;
+    const { cache, style } = this.#options;
     const { listWidth, column } = this.measures;
     return cache.get(row, `dense ${focused} ${this.#key}`, () => denseRow(row, style, listWidth, column, focused));
   }

@@ -2,7 +2,7 @@
 import { visibleWidth } from "@mariozechner/pi-tui";
 import type { Row, View } from "../../../protocol/schemas/view.ts";
 import type { Themes } from "../theme.ts";
-import { Arrangement, type Measures, type Setting } from "./arrangement.ts";
+import { Arrangement, type Measures, type RowDrawingOptions } from "./arrangement.ts";
 import { shortened, wrapped } from "./columns.ts";
 import { hasDetail } from "./detail.ts";
 import { LazyLines } from "./lazy-lines.ts";
@@ -63,9 +63,15 @@ const asksTheSame = (a: View, b: View): boolean =>
 export const stillShows = ({ view }: PageDrawing, next: View): boolean =>
   view.rows === next.rows && view.reason === next.reason && view.kind === next.kind && asksTheSame(view, next);
 
-function arranged(view: View, size: Size, setting: Setting, rows: Measures["rows"], hasPane: boolean): Arrangement {
+function arranged(
+  view: View,
+  size: Size,
+  options: RowDrawingOptions,
+  rows: Measures["rows"],
+  hasPane: boolean,
+): Arrangement {
   const { width, height, isWide } = size;
-  const { cache, style } = setting;
+  const { cache, style } = options;
   const label = (row: Row): number => cache.get(row, "label", () => labelWidth(row, width));
   const widest = (row: Row): number =>
     Math.max(0, ...asidesOf(row).map(({ text }) => visibleWidth(shortened(text, width))));
@@ -74,13 +80,13 @@ function arranged(view: View, size: Size, setting: Setting, rows: Measures["rows
   const common = { rows, column, isSpaced: isWide || height >= SPACED_FROM_HEIGHT };
   if (!hasPane || !isWide) {
     const pane = hasPane ? "below" : "none";
-    return new Arrangement({ ...common, pane, listWidth: width, detailWidth: width - BAR_WIDTH }, setting);
+    return new Arrangement({ ...common, pane, listWidth: width, detailWidth: width - BAR_WIDTH }, options);
   }
   const wish = (row: Row): number =>
     indentOf(style) + Math.max(label(row), column + 2 + cache.get(row, "asides", () => widest(row)));
   const listWidth = Math.min(Math.floor(width * SHARE[rows]), Math.max(MIN_LIST_WIDTH, ...view.rows.map(wish)));
   const detailWidth = width - listWidth - DIVIDER_WIDTH;
-  return new Arrangement({ ...common, pane: "beside", listWidth, detailWidth }, setting);
+  return new Arrangement({ ...common, pane: "beside", listWidth, detailWidth }, options);
 }
 
 function tallestDetail(rows: Row[], arrangement: Arrangement, limit: number): number {

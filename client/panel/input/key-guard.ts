@@ -43,7 +43,7 @@ interface Timed<P> {
 
 type Phase =
   | { kind: "host" }
-  | { kind: "shown"; isWary: boolean; paintedAt: number; deafUntil: number }
+  | { kind: "shown"; isWary: boolean; paintedAt: number; ignoresUntil: number }
   /** It has closed under someone who is still pressing keys for it. */
   | { kind: "withdrawn"; isEditing: boolean; until: number };
 
@@ -79,7 +79,7 @@ export class KeyGuard<P extends Press> {
   show(now: number, wasCovered: boolean): void {
     const isWary = wasCovered || this.#phase.kind === "withdrawn" || now < this.#withdrawnAt + EXPECTED_MS;
     if (this.#last?.isAgain) this.#spent = { key: this.#last.press.key, until: this.#last.at + AGAIN_MS };
-    this.#phase = { kind: "shown", isWary, paintedAt: Infinity, deafUntil: -Infinity };
+    this.#phase = { kind: "shown", isWary, paintedAt: Infinity, ignoresUntil: -Infinity };
   }
 
   painted(now: number): void {
@@ -111,7 +111,7 @@ export class KeyGuard<P extends Press> {
   /** The keys turn out to be a sentence for something else, so none counts until they pause. */
   distrust(now: number): void {
     this.quietAt = now + PAUSE_MS.keys;
-    if (this.#phase.kind === "shown") this.#phase.deafUntil = this.quietAt;
+    if (this.#phase.kind === "shown") this.#phase.ignoresUntil = this.quietAt;
   }
 
   awaitsLateKeys(now: number): boolean {
@@ -122,7 +122,7 @@ export class KeyGuard<P extends Press> {
   listens(now: number): boolean {
     const phase = this.#phase;
     if (phase.kind !== "shown") return false;
-    return now >= Math.max(phase.deafUntil, phase.paintedAt + REACTION_MS[phase.isWary ? "wary" : "plain"]);
+    return now >= Math.max(phase.ignoresUntil, phase.paintedAt + REACTION_MS[phase.isWary ? "wary" : "plain"]);
   }
 
   press(press: P, now: number, isEditing: boolean): void {
@@ -221,7 +221,7 @@ export class KeyGuard<P extends Press> {
       return "questionnaire";
     }
     const types = press.text !== undefined && !press.decides;
-    phase.deafUntil = Math.max(phase.deafUntil, at + (types ? PAUSE_MS.keys : REACTION_MS.plain));
+    phase.ignoresUntil = Math.max(phase.ignoresUntil, at + (types ? PAUSE_MS.keys : REACTION_MS.plain));
     if (press.decides) this.#spent = { key: press.key, until: at + AGAIN_MS };
     return "tooSoon";
   }

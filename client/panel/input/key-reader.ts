@@ -18,7 +18,7 @@ const EFFECTS: Partial<Record<Command["kind"], Effect>> = { move: "move", select
 type TimedStroke = Keystroke & { at: number };
 type Input = TimedStroke | { kind: "intent"; intent: Intent };
 
-interface Surface {
+interface KeyReaderOptions {
   tui: TUI;
   shown: ShownView;
   drawing: Drawing;
@@ -32,7 +32,7 @@ interface Surface {
 export class KeyReader {
   /** Why the last key did not go through. */
   notice: string | undefined;
-  readonly #surface: Surface;
+  readonly #options: KeyReaderOptions;
   /** What a key means depends on the view, so input waits here while an intent is in flight. */
   readonly #held: Input[] = [];
   #isInFlight = false;
@@ -45,8 +45,8 @@ export class KeyReader {
   /** The last key, if it was a j or k that moved the cursor. */
   #lastMove: { stroke: TimedStroke; fromEmptyRow: number | undefined } | undefined;
 
-  constructor(surface: Surface) {
-    this.#surface = surface;
+  constructor(options: KeyReaderOptions) {
+    this.#options = options;
   }
 
   get isInFlight(): boolean {
@@ -54,13 +54,13 @@ export class KeyReader {
   }
 
   get typingOpensEditor(): boolean {
-    return typingOpensEditor(this.#surface.shown.view);
+    return typingOpensEditor(this.#options.shown.view);
   }
 
   get field(): TextField | undefined {
-    const { editor } = this.#surface.shown.view;
+    const { editor } = this.#options.shown.view;
     if (editor?.id !== this.#field?.id) {
-      this.#field = editor && new TextField(this.#surface.tui, editor);
+      this.#field = editor && new TextField(this.#options.tui, editor);
       this.#draft = this.#field?.startingText ?? "";
     }
     return this.#field;
@@ -80,7 +80,7 @@ export class KeyReader {
   notify(notice: string | undefined): void {
     if (notice === this.notice) return;
     this.notice = notice;
-    this.#surface.changed();
+    this.#options.changed();
   }
 
   /** Once for all the keys of a read, sends the draft, and restarts the countdown. Typing waits for neither. */
@@ -105,7 +105,7 @@ export class KeyReader {
   }
 
   #commandFor(data: string): Command | undefined {
-    const { shown, drawing } = this.#surface;
+    const { shown, drawing } = this.#options;
     return commandFor(data, liveActions(shown.view, drawing.canScroll), shown.view.editor !== undefined);
   }
 
@@ -119,7 +119,7 @@ export class KeyReader {
     else if (stroke.kind === "key") field.press(stroke.data);
     else if (!field.paste(stroke.text)) this.notify(PASTE_TOO_LARGE);
     if (this.#isInFlight) return;
-    this.#surface.changed();
+    this.#options.changed();
     this.touch();
   }
 
@@ -128,11 +128,11 @@ export class KeyReader {
     const { text, startingText } = field;
     const opener = this.#opener;
     this.#opener = undefined;
-    const labels = this.#surface.shown.view.rows.map(({ label }) => label);
+    const labels = this.#options.shown.view.rows.map(({ label }) => label);
     if (opener && !startingText && (opener.followsIdleText || spellsAnswer(opener.keys, text, labels))) {
       // Saving a note would select its option.
       this.#draft = text;
-      void this.#surface.shown.send({ kind: "draft", editor: field.id, text: "" });
+      void this.#options.shown.send({ kind: "draft", editor: field.id, text: "" });
       this.#send({ kind: "leave" });
       this.#refuseWords([{ kind: "paste", text: opener.keys + text }]);
     } else {
@@ -141,12 +141,12 @@ export class KeyReader {
   }
 
   #refuseWords(strokes: Keystroke[]): void {
-    this.#surface.keyboard.distrust([...strokes, ...this.#takeKeys()]);
+    this.#options.keyboard.distrust([...strokes, ...this.#takeKeys()]);
     this.notify(WORDS_IN_A_LIST);
   }
 
   #readInList(stroke: TimedStroke): void {
-    const { rows, cursor } = this.#surface.shown.view;
+    const { rows, cursor } = this.#options.shown.view;
     const moved =
       this.#lastMove && stroke.at - this.#lastMove.stroke.at < STRAIGHT_AFTER_MS ? this.#lastMove : undefined;
     this.#lastMove = undefined;
@@ -189,7 +189,7 @@ export class KeyReader {
   }
 
   #run(command: Command): void {
-    const { drawing, changed } = this.#surface;
+    const { drawing, changed } = this.#options;
     switch (command.kind) {
       case "save":
       case "breakLine":
@@ -208,7 +208,7 @@ export class KeyReader {
   }
 
   #send(intent: Intent): void {
-    const { shown, tui, failed } = this.#surface;
+    const { shown, tui, failed } = this.#options;
     if (shown.closed.aborted) return;
     // Any intent restarts the countdown.
     if (this.#unreported) this.#unreported = "nothing";
@@ -225,7 +225,7 @@ export class KeyReader {
   }
 
   #report(): void {
-    const { shown } = this.#surface;
+    const { shown } = this.#options;
     const touches = this.#unreported === "touch" && shown.view.countdown?.paused === false;
     this.#unreported = undefined;
     if (!this.#sendDraft() && touches) void shown.send({ kind: "touch" });
@@ -237,7 +237,7 @@ export class KeyReader {
     const text = field?.text;
     if (!field || text === undefined || text === this.#draft) return false;
     this.#draft = text;
-    void this.#surface.shown.send({ kind: "draft", editor: field.id, text });
+    void this.#options.shown.send({ kind: "draft", editor: field.id, text });
     return true;
   }
 }

@@ -1,8 +1,8 @@
 import { getKeybindings, isKeyRepeat, parseKey } from "@mariozechner/pi-tui";
 import { cleanText, clip } from "../../../protocol/clean-text.ts";
+import { isWithdrawal, whatHappened } from "../../../protocol/result/summary.ts";
 import type { Ending } from "../../../protocol/schemas/details.ts";
 import { trace } from "../../../protocol/wire/trace.ts";
-import { isWithdrawal, whatHappened } from "../withdrawn.ts";
 import { KeyGuard, PASTE, type Press } from "./key-guard.ts";
 import { type Keystroke, keystrokesOf, pastedText, textOf } from "./keystrokes.ts";
 

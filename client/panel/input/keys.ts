@@ -1,6 +1,7 @@
 import { getKeybindings, type Keybinding, type KeyId, matchesKey } from "@mariozechner/pi-tui";
 import type { Intent } from "../../../protocol/schemas/intent.ts";
 import type { Actions, View } from "../../../protocol/schemas/view.ts";
+import { availableActions } from "../../../protocol/view.ts";
 import { typedBy } from "./keystrokes.ts";
 
 /** What a key does: an intent for the sidecar, or something that needs the panel's own state. */
@@ -64,15 +65,15 @@ const KEYS: Key[] = [
 const COLLAPSE_RANK = 11;
 
 /** On the empty row for the user's own answer, a character starts that answer. */
-export function typingOpensEditor({ editor, rows, cursor }: View): boolean {
-  const row = rows[cursor];
-  return !editor && row?.kind === "custom" && !row.text && row.actions.select !== undefined;
+export function typingOpensEditor(view: View): boolean {
+  const row = view.rows[view.cursor];
+  return row?.kind === "custom" && !row.text && availableActions(view, row).select !== undefined;
 }
 
 export function liveActions(view: View, canScroll: boolean): Live {
-  const scroll = canScroll ? "scroll" : undefined;
-  if (!view.editor) return { ...view.actions, ...view.rows[view.cursor]?.actions, scroll };
-  return view.editor.field === "filter" ? view.actions : { ...view.actions, scroll, breakLine: "new line" };
+  const actions = availableActions(view, view.rows[view.cursor]);
+  if (view.editor?.field === "filter") return actions;
+  return { ...actions, scroll: canScroll ? "scroll" : undefined, breakLine: view.editor && "new line" };
 }
 
 const worksIn = (editing: boolean, { only, binding, key }: Key): boolean =>
@@ -103,12 +104,15 @@ function nameOf({ binding, key, typed }: Key): string | undefined {
   return id === " " ? "Space" : id && keyName(id);
 }
 
-/** The sidecar's notices name the default keys. */
-export const withBoundKeys = (notice: string): string =>
-  notice.replace(/\b(Esc|Enter)(?= again )/g, (name) => {
-    const [id] = getKeybindings().getKeys(name === "Esc" ? "tui.select.cancel" : "tui.select.confirm");
-    return id ? keyName(id) : name;
+/** The view's notice, with the keys that this user has for the actions that it names. */
+export function noticeIn({ notice, noticeParts }: View): string | undefined {
+  const texts = noticeParts?.map((part) => {
+    if (typeof part === "string") return part;
+    const key = KEYS.find(({ action }) => action === part.action);
+    return key && nameOf(key);
   });
+  return texts?.every((text) => text !== undefined) ? texts.join("") : notice;
+}
 
 export interface Hint {
   keys: string;

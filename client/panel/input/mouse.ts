@@ -1,5 +1,6 @@
 import type { Intent } from "../../../protocol/schemas/intent.ts";
 import type { View } from "../../../protocol/schemas/view.ts";
+import { availableActions } from "../../../protocol/view.ts";
 import type { Target, Zone } from "../draw/zones.ts";
 
 /** As fullscreen pi reports it, relative to the panel. */
@@ -21,6 +22,5 @@ export function clickIntents(target: Target, view: View): Intent[] {
   if (target.kind !== "row") return [];
   const focused = view.rows[view.cursor];
   if (target.id !== focused?.id) return [...leave, { kind: "focus", row: target.id }];
-  const selects = !view.editor && focused.kind !== "chat" && (focused.actions.select ?? view.actions.select);
-  return selects ? [{ kind: "select" }] : [];
+  return availableActions(view, focused).select ? [{ kind: "select" }] : [];
 }

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { Ending } from "../../../protocol/schemas/details.ts";
 import type { InputDialog, InputReply, SelectDialog, SelectReply } from "../../../protocol/schemas/dialog.ts";
-import type { QuickInputGuard } from "./key-guard.ts";
+import type { QuickInputGuard } from "./quick-input-guard.ts";
 import { type Control, inputBoxFor, quickPickFor } from "./quick-inputs.ts";
 import { needsReadingPane, ReadingPane } from "./reading-pane.ts";
 import { WithdrawnInput } from "./withdrawn-input.ts";
@@ -82,7 +82,7 @@ export class Dialogs implements vscode.Disposable {
     signal: AbortSignal,
   ): Promise<Reply | null> {
     // A new questionnaire waits for the last one's sentence. After a restart, the same dialog takes over at once.
-    if (!this.#guard.deaf) this.#withdrawn?.close();
+    if (!this.#guard.ignoresKeys) this.#withdrawn?.close();
     await this.#withdrawn?.closed;
     await this.#guard.pauseInTyping(signal);
     signal.throwIfAborted();
@@ -132,7 +132,7 @@ export class Dialogs implements vscode.Disposable {
         }),
         input.onDidChangeValue((text) => {
           report();
-          if (!this.#guard.deaf || text === startingText) return;
+          if (!this.#guard.ignoresKeys || text === startingText) return;
           // The user is typing somewhere else, so the focus goes back there.
           input.hide();
           input.value = startingText;

@@ -7,8 +7,8 @@ import type { AskResult } from "../../../protocol/schemas/details.ts";
 import { messageOf } from "../../../protocol/wire/errors.ts";
 import { SOCKET_VARIABLE } from "../../../protocol/wire/socket-paths.ts";
 import { Dialogs } from "./dialogs.ts";
-import { QuickInputGuard } from "./key-guard.ts";
-import { plain } from "./plain-text.ts";
+import { QuickInputGuard } from "./quick-input-guard.ts";
+import { plain } from "./quick-inputs.ts";
 
 let sidecar: Sidecar | undefined;
 

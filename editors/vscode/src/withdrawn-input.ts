@@ -1,12 +1,13 @@
 import * as vscode from "vscode";
+import { whatHappened } from "../../../protocol/result/summary.ts";
 import type { Ending } from "../../../protocol/schemas/details.ts";
-import { plain } from "./plain-text.ts";
 import type { Control } from "./quick-inputs.ts";
+import { plain } from "./quick-inputs.ts";
 
 const SENTENCE_PAUSE_MS = 2000;
 
 async function offerText(news: string, text: string): Promise<void> {
-  const copy = await vscode.window.showWarningMessage(plain(`${news}. Not sent: ${text}`), "Copy");
+  const copy = await vscode.window.showWarningMessage(plain(`${news} Not sent: ${text}`), "Copy");
   if (copy) await vscode.env.clipboard.writeText(text);
 }
 
@@ -44,7 +45,7 @@ export class WithdrawnInput {
   async announce(ending: Ending | undefined): Promise<void> {
     if (this.#announced) return;
     this.#announced = true;
-    const news = ending === "timedOut" ? "The question timed out" : "The question was withdrawn";
+    const news = whatHappened(ending);
     if (!this.#closing.signal.aborted) this.#input.title = news;
     vscode.window.setStatusBarMessage(`$(question) ${news}`, 5000);
     const text = await this.closed;

@@ -1,15 +1,15 @@
+import type { Connection } from "../../../protocol/wire/connection.ts";
 import { presentByRequests } from "../by-requests.ts";
-import type { Presentation, ShownAsk } from "../presenter.ts";
+import type { Presentation, PresenterInput } from "../presenter.ts";
 import { promptAt } from "./next-prompt.ts";
-import type { DialogPosition, PromptOutcome } from "./prompt.ts";
+import type { DialogPosition, Prompt, PromptOutcome } from "./prompt.ts";
 
-async function showPrompt(ask: ShownAsk, position: DialogPosition, signal: AbortSignal): Promise<PromptOutcome> {
-  const prompt = promptAt(ask, position);
+async function showPrompt(host: Connection, prompt: Prompt, signal: AbortSignal): Promise<PromptOutcome> {
   if (prompt.kind === "input") {
-    return prompt.read((await ask.host.request("dialog/input", prompt.dialog, signal))?.text);
+    return prompt.read((await host.request("dialog/input", prompt.dialog, signal))?.text);
   }
   const { items, many } = prompt.dialog;
-  const indices = (await ask.host.request("dialog/select", prompt.dialog, signal))?.indices;
+  const indices = (await host.request("dialog/select", prompt.dialog, signal))?.indices;
   if (indices && (indices.some((index) => index >= items.length) || (!many && indices.length !== 1))) {
     const wanted = `${many ? "indices" : "one index"} from 0 to ${items.length - 1}`;
     throw new Error(`The reply to dialog/select must hold ${wanted}, not [${indices.slice(0, 10)}].`);
@@ -18,11 +18,12 @@ async function showPrompt(ask: ShownAsk, position: DialogPosition, signal: Abort
 }
 
 /** Walks the questionnaire through the host's `select` and `input`. */
-export function presentDialogs(ask: ShownAsk): Presentation {
+export function presentDialogs({ ask, host, presenter }: PresenterInput): Presentation {
   return presentByRequests(ask, async (signal) => {
     let position: DialogPosition = { kind: "page" };
     while (!signal.aborted) {
-      const { steps, next }: PromptOutcome = await showPrompt(ask, position, signal);
+      const prompt = promptAt({ questionnaire: ask.entry, status: ask.status, presenter }, position);
+      const { steps, next }: PromptOutcome = await showPrompt(host, prompt, signal);
       if (signal.aborted) return;
       ask.act([{ kind: "touch" }, ...steps]);
       position = next;

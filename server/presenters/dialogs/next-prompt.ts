@@ -6,8 +6,8 @@ import { type DialogPosition, type Prompt, take, textBox } from "./prompt.ts";
 import { customBox, multiPick, noteBox, questionList, typedPick } from "./question.ts";
 import { review } from "./review.ts";
 
-export function promptAt({ questionnaire, status, presenter }: PromptSource, position: DialogPosition): Prompt {
-  const source = { questionnaire, status, presenter };
+export function promptAt(source: PromptSource, position: DialogPosition): Prompt {
+  const { questionnaire, presenter } = source;
   if (position.kind === "text") {
     const top = heading(source, slotLabel(questionnaire, position.slot), []);
     return textBox(source, position.slot, top, (_, steps) => take(...steps));

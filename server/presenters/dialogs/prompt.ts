@@ -27,7 +27,7 @@ export type Prompt =
   | { kind: "select"; dialog: SelectDialog; read(indices: number[] | undefined): PromptOutcome }
   | { kind: "input"; dialog: InputDialog; read(text: string | undefined): PromptOutcome };
 
-export type Choice = DialogItem & { move: PromptOutcome };
+export type Choice = DialogItem & { outcome: PromptOutcome };
 
 export const LIST: DialogPosition = { kind: "list" };
 export const go = (next: DialogPosition, ...steps: Step[]): PromptOutcome => ({ steps, next });
@@ -35,11 +35,11 @@ export const take = (...steps: Step[]): PromptOutcome => go({ kind: "page" }, ..
 export const DECLINE = take({ kind: "end", ending: "declined" });
 
 export function menu(top: Pick<SelectDialog, "title" | "body">, choices: Choice[], active: number): Prompt {
-  const items = withDistinctLabels(choices.map(({ move: _, ...item }) => item));
+  const items = withDistinctLabels(choices.map(({ outcome: _, ...item }) => item));
   return {
     kind: "select",
     dialog: { ...top, items, active },
-    read: (indices) => choices[indices?.[0] ?? -1]?.move ?? DECLINE,
+    read: (indices) => choices[indices?.[0] ?? -1]?.outcome ?? DECLINE,
   };
 }
 

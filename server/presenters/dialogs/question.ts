@@ -25,19 +25,20 @@ const customItem = ({ question, reply }: AtQuestion): DialogItem => ({
 function optionChoices(at: AtQuestion): Choice[] {
   const { page, question, reply, presenter } = at;
   return optionItems(question, reply.selected, presenter).map((item, row) => {
-    if (!question.multiSelect) return { ...item, move: finish(at, [row], { kind: "choose", page, rows: [row] }) };
+    if (!question.multiSelect) return { ...item, outcome: finish(at, [row], { kind: "choose", page, rows: [row] }) };
     const rows = item.selected ? reply.selected.filter((other) => other !== row) : [...reply.selected, row];
-    const move = go({ kind: "list", active: row }, { kind: "choose", page, rows });
-    return { ...item, label: `${item.selected ? "[x]" : "[ ]"} ${item.label}`, move };
+    const outcome = go({ kind: "list", active: row }, { kind: "choose", page, rows });
+    const box = item.selected ? "[x]" : "[ ]";
+    return { ...item, label: `${box} ${item.label}`, unnumbered: `${box} ${item.unnumbered}`, outcome };
   });
 }
 
 function done(at: AtQuestion): Choice {
   const { page, question, reply } = at;
-  if (reply.selected.length > 0) return { label: "Done", move: finish(at, reply.selected) };
+  if (reply.selected.length > 0) return { label: "Done", outcome: finish(at, reply.selected) };
   const steps: Step[] = [{ kind: "chooseNone", page }, { kind: "advance" }];
-  if (question.allowSkip) return { label: "Done", description: "None of them", move: take(...steps) };
-  return { label: "Done", description: "Check at least one first", move: go(LIST, ...steps) };
+  if (question.allowSkip) return { label: "Done", description: "None of them", outcome: take(...steps) };
+  return { label: "Done", description: "Check at least one first", outcome: go(LIST, ...steps) };
 }
 
 export function questionList(at: AtQuestion, active = at.reply.selected[0] ?? at.reply.cursor): Prompt {
@@ -45,11 +46,11 @@ export function questionList(at: AtQuestion, active = at.reply.selected[0] ?? at
   const back = questionnaire.state.revising ? reviewPage(questionnaire.call) : page - 1;
   const choices: (Choice | false)[] = [
     ...optionChoices(at),
-    { ...customItem(at), move: go({ kind: "custom", from: "list" }) },
+    { ...customItem(at), outcome: go({ kind: "custom", from: "list" }) },
     question.multiSelect && done(at),
-    { label: CHAT_LABEL, move: take({ kind: "end", ending: "redirected" }) },
-    back >= 0 && { label: "Back", move: take({ kind: "visit", page: back }) },
-    question.allowSkip && { label: "Skip", move: take({ kind: "choose", page, rows: [] }, { kind: "advance" }) },
+    { label: CHAT_LABEL, outcome: take({ kind: "end", ending: "redirected" }) },
+    back >= 0 && { label: "Back", outcome: take({ kind: "visit", page: back }) },
+    question.allowSkip && { label: "Skip", outcome: take({ kind: "choose", page, rows: [] }, { kind: "advance" }) },
   ];
   const offered = choices.filter((choice) => choice !== false);
   return menu(heading(at, question.question, aboutQuestion(question)), offered, Math.min(active, customRow(question)));

@@ -14,14 +14,14 @@ export function review(source: PromptSource): Prompt {
   const textChoice = (slot: Slot, suffix = ""): Choice => ({
     label: `${slotLabel(questionnaire, slot)}${suffix}`,
     description: brief(savedText(questionnaire, slot)),
-    move: go({ kind: "text", slot }),
+    outcome: go({ kind: "text", slot }),
   });
   const pages = pagesOf(questionnaire);
   const changes = pages.map(
     ({ question }, page): Choice => ({
       label: `Change ${shortTab(question)}`,
       description: brief(rows[page]?.text ?? rows[page]?.warning),
-      move: take({ kind: "visit", page, revising: true }),
+      outcome: take({ kind: "visit", page, revising: true }),
     }),
   );
   const notes = pages.flatMap(({ question, reply }, page) =>
@@ -34,7 +34,7 @@ export function review(source: PromptSource): Prompt {
       : [],
   );
   const choices = [
-    { label: "Submit", move: take({ kind: "advance" }) },
+    { label: "Submit", outcome: take({ kind: "advance" }) },
     ...changes,
     ...notes,
     textChoice(MESSAGE_SLOT),

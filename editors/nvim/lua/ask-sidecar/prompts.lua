@@ -102,8 +102,8 @@ end
 local function select(dialog, state, reply)
   local function chosen(index) reply(index and { indices = { index - 1 } } or vim.NIL) end
   local items = vim.deepcopy(dialog.items)
-  for index, item in ipairs(items) do -- The built-in list and most pickers number their rows themselves.
-    item.label = item.label:gsub("^(%[?[ x]?%]? ?)" .. index .. "%. ", "%1")
+  for _, item in ipairs(items) do -- The built-in list and most pickers number their rows themselves.
+    item.label = item.unnumbered or item.label
   end
   if is_builtin(vim.ui.select) then return chosen(select_builtin(dialog, items, state)) end
   local detailed = vim.tbl_filter(function(item) return item.description or item.preview end, dialog.items)

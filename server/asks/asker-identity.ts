@@ -1,0 +1,40 @@
+// Who asks, and the id that their key stands for.
+import { randomUUID } from "node:crypto";
+import { homedir } from "node:os";
+import { sep } from "node:path";
+import { clip } from "../../protocol/clean-text.ts";
+import { askerIn } from "../../protocol/result/summary.ts";
+import type { Origin } from "../../protocol/schemas/call.ts";
+import type { Params } from "../../protocol/schemas/methods.ts";
+import { digest } from "../../protocol/state-folder/folders.ts";
+
+export type Side = "host" | "socket";
+
+export interface AskerIdentity {
+  side: Side;
+  /** Shown when an asker on the socket gives no name of its own. */
+  client: string;
+}
+
+export function originOf(
+  { side, client }: AskerIdentity,
+  { origin }: Pick<Params<"ask">, "origin">,
+): Origin | undefined {
+  const given: Origin = typeof origin === "string" ? { name: origin } : (origin ?? {});
+  const name = given.name || (side === "socket" ? client : undefined);
+  const { cwd } = given;
+  return side === "socket" || name || cwd ? { name: name && clip(name, 200), cwd: cwd && clip(cwd, 1000) } : undefined;
+}
+
+/** A key is the asker's own: the same one from another side or origin names another questionnaire. */
+export function idOf(asker: AskerIdentity, params: Pick<Params<"ask">, "key" | "origin">): string {
+  const origin = originOf(asker, params);
+  return digest(JSON.stringify([asker.side, params.key ?? randomUUID(), origin?.name, origin?.cwd]));
+}
+
+/** As the person sees it. */
+export function askerLabel(origin: Origin | undefined): string | undefined {
+  const home = `${homedir()}${sep}`;
+  const cwd = origin?.cwd?.startsWith(home) ? `~${sep}${origin.cwd.slice(home.length)}` : origin?.cwd;
+  return askerIn({ name: origin?.name, cwd });
+}
