@@ -94,11 +94,10 @@ export class AskService {
 
   /** The host is leaving: its own asks are interrupted, and other askers learn that nobody answered. */
   close(): void {
+    // First, so that no ask is shown in the place of one that ends.
     this.screen.usePresenter({ presents: "nothing" });
-    for (const ask of this.queue.asks) {
-      if (ask.side === "host") ask.interrupt();
-      else ask.fail(nobodyAnswered());
-    }
+    for (const ask of this.queue.asks) if (ask.side === "host") ask.interrupt();
+    for (const ask of this.queue.asks) ask.fail(nobodyAnswered());
   }
 
   async #admit({ id, asker, params, own, saved }: LookedUpAsk, signal: AbortSignal): Promise<AskResult> {
