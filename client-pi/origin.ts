@@ -1,6 +1,7 @@
 import type { ExtensionAPI, ExtensionContext } from "@mariozechner/pi-coding-agent";
 import { cleanLine, clip } from "../protocol/clean-text.ts";
 import type { Origin } from "../protocol/schemas/call.ts";
+import { agentNameIn } from "./compat/pi-subagents.ts";
 
 const TASK_CHARACTERS = 36;
 
@@ -15,8 +16,7 @@ function taskOf({ sessionManager }: ExtensionContext): string {
 
 /** How a headless pi is named on another's screen. With no name, its task tells it from its siblings. */
 export function originOf(pi: ExtensionAPI, ctx: ExtensionContext): Origin {
-  // pi-subagents puts the agent's name in its prompt.
-  const agent = /<active_agent name="([^"]+)"/.exec(ctx.getSystemPrompt())?.[1];
+  const agent = agentNameIn(ctx.getSystemPrompt());
   const task = clip(cleanLine(taskOf(ctx)), TASK_CHARACTERS);
   return { name: agent ?? pi.getSessionName() ?? (task ? `pi “${task}”` : "pi"), cwd: ctx.cwd };
 }

@@ -7,7 +7,7 @@ import { cleanText } from "../protocol/clean-text.ts";
 import type { AskResult } from "../protocol/schemas/details.ts";
 import type { Params } from "../protocol/schemas/methods.ts";
 import { isFailure, nobodyToAsk } from "../protocol/wire/errors.ts";
-import { terminalOf } from "./compat/pi-versions.ts";
+import { hasTerminal } from "./compat/pi-versions.ts";
 import { originOf } from "./origin.ts";
 import { PiScreen } from "./screen/pi-screen.ts";
 import type { Settings } from "./settings.ts";
@@ -51,7 +51,7 @@ export class Session {
     this.records = records;
     this.ctx = ctx;
     this.#script = sidecarScript;
-    this.hasTerminal = ctx.hasUI && terminalOf(ctx) !== undefined;
+    this.hasTerminal = hasTerminal(ctx);
     this.#showAuto(isAutoOn(ctx));
   }
 

@@ -3,7 +3,7 @@ import { readCall } from "../../protocol/call/read-call.ts";
 import type { Question } from "../../protocol/schemas/call.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
 import { isDetails } from "../../protocol/validators.generated.js";
-import { wasNeverShown } from "../compat/rejected-calls.ts";
+import { wasNeverShown } from "../compat/pi-tool-errors.ts";
 import type { Session } from "../session.ts";
 import { type Asked, askedIn, toolResultOf } from "../transcript/asked.ts";
 import { detailsIn } from "../transcript/entries.ts";

@@ -1,18 +1,24 @@
 // The pi-subagents package loads no installed extension into a foreground child, only those in a registry of its own.
 // Its copies share that registry, and the one of limits on children, under these versioned symbols.
 import { realpathSync } from "node:fs";
+import { patchMethod } from "./patch-method.ts";
 
 const REQUIRED = Symbol.for("pi-subagents.required-child-extensions.v1");
 const CEILINGS = Symbol.for("pi-subagents.capability-ceiling.v1");
 
-type Extensions = readonly { id: string; path: string }[];
-const shared = globalThis as {
-  [REQUIRED]?: { version: number; bySession: Map<string, Extensions> };
-  [CEILINGS]?: Map<string, Map<symbol, { ceiling?: { denyExtensions?: boolean } }>>;
-};
+type Registration = { ceiling?: { version?: unknown; denyExtensions?: unknown } } | undefined;
+const shared = globalThis as { [REQUIRED]?: { version?: unknown; bySession?: unknown }; [CEILINGS]?: unknown };
 
-const deniesExtensions = (sessionId: string): boolean =>
-  [...(shared[CEILINGS]?.get(sessionId)?.values() ?? [])].some(({ ceiling }) => ceiling?.denyExtensions);
+const allows = (registration: Registration): boolean =>
+  registration?.ceiling?.version === 1 && registration.ceiling.denyExtensions === false;
+
+/** What can't be read may be a ban. So may a missing registry, since pi-subagents makes it before any launch. */
+function allowsExtensions(sessionId: string): boolean {
+  const ceilings = shared[CEILINGS];
+  if (!(ceilings instanceof Map) || [...ceilings.keys()].some((id) => typeof id !== "string")) return false;
+  const registrations: unknown = ceilings.get(sessionId) ?? new Map();
+  return registrations instanceof Map && [...registrations.values()].every(allows);
+}
 
 /**
  * Has pi-subagents load `entry` into this session's children, until `ended` aborts. A real registration would lock out
@@ -25,7 +31,14 @@ export function loadIntoChildren(entry: string, sessionId: string, ended: AbortS
   // A foreground child shares this process, and hands on to its own children what it was given.
   if (version !== 1 || !(bySession instanceof Map) || Object.hasOwn(bySession, "get")) return;
   const ours = [{ id: "pi-ask-sidecar", path: realpathSync(entry) }];
-  bySession.get = (id) =>
-    Map.prototype.get.call(bySession, id) ?? (id === sessionId && !deniesExtensions(id) ? ours : undefined);
-  ended.addEventListener("abort", () => Reflect.deleteProperty(bySession, "get"));
+  const patch = patchMethod(
+    bySession,
+    "get",
+    (get, id: unknown) => get(id) ?? (id === sessionId && allowsExtensions(id) ? ours : undefined),
+  );
+  if (patch) ended.addEventListener("abort", patch.undo);
 }
+
+/** pi-subagents names a child's agent in its system prompt. */
+export const agentNameIn = (systemPrompt: string): string | undefined =>
+  /<active_agent name="([^"]+)"/.exec(systemPrompt)?.[1];

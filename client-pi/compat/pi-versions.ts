@@ -1,4 +1,4 @@
-// Where pi's two lines differ. The types are the old line's; what only the new one has is detected.
+// Where the public API of pi's two lines differs. The types are the old line's; what only the new one has is detected.
 
 import type { AssistantMessageEventStream, Context } from "@mariozechner/pi-ai";
 import { streamSimple } from "@mariozechner/pi-ai";
@@ -10,7 +10,8 @@ import type {
   ToolDefinition,
 } from "@mariozechner/pi-coding-agent";
 import { SettingsManager } from "@mariozechner/pi-coding-agent";
-import type { Component, TUI } from "@mariozechner/pi-tui";
+import type { Component } from "@mariozechner/pi-tui";
+import { tuiOf } from "./pi-tui.ts";
 
 export type ToolRenderers = Pick<ToolDefinition, "renderShell" | "renderCall" | "renderResult">;
 type EntryRenderer = (entry: { data?: unknown }, options: { expanded: boolean }, theme: Theme) => Component | undefined;
@@ -25,13 +26,16 @@ interface NewApi {
 
 export const newApi = (pi: ExtensionAPI): NewApi => pi as NewApi;
 
+const isRecord = (value: unknown): value is Record<string, unknown> =>
+  Object.prototype.toString.call(value) === "[object Object]";
+
 /**
  * Returns what `before_agent_start` must return. On the new line a returned prompt replaces the whole, and drops the
  * sections that later handlers add, such as the user's MCP servers. So that is only for a prompt already replaced.
  */
 export function addToSystemPrompt(event: BeforeAgentStartEvent, text: string): { systemPrompt: string } | undefined {
-  const options = event.systemPromptOptions as { sections?: Record<string, string>; forceSystemPrompt?: string };
-  if (!options.sections || options.forceSystemPrompt !== undefined) {
+  const options = event.systemPromptOptions as { sections?: unknown; forceSystemPrompt?: unknown } | undefined;
+  if (!isRecord(options?.sections) || options.forceSystemPrompt !== undefined) {
     return { systemPrompt: `${event.systemPrompt}\n\n${text}` };
   }
   options.sections.ask_user = text;
@@ -41,6 +45,13 @@ export function addToSystemPrompt(event: BeforeAgentStartEvent, text: string): {
 /** The old line replaces an open dialog with the next one, and closing either brings the editor back. */
 export const stacksDialogs = (ctx: ExtensionContext): boolean => "mode" in ctx;
 
+/** The new line says so. On the old one, only its TUI tells a terminal from RPC mode. */
+export const hasTerminal = (ctx: ExtensionContext): boolean =>
+  ctx.hasUI && (("mode" in ctx && ctx.mode === "tui") || tuiOf(ctx) !== undefined);
+
+/** On the new line this keeps scripts from calling the tool: their calls leave no entry to recover from. */
+export const MODEL_ONLY: object = { exposure: "model-only" };
+
 /** Options for `ui.custom` that report pi as waiting for the user. */
 export const blockedOn = (message: string): object => ({ blocked: { kind: "question", message } });
 
@@ -48,35 +59,6 @@ export function showsProgress(pi: ExtensionAPI, ctx: ExtensionContext): boolean 
   const settings = newApi(pi).getSettings?.();
   if (settings) return settings.terminal?.showTerminalProgress ?? false;
   return SettingsManager.create(ctx.cwd).getShowTerminalProgress();
-}
-
-/** pi's terminal, if it has one. Only there is a widget's factory called, on either line. */
-export function terminalOf({ ui }: ExtensionContext): TUI | undefined {
-  let found: TUI | undefined;
-  ui.setWidget("ask-user-probe", (tui) => {
-    found = tui;
-    return { render: () => [], invalidate() {} };
-  });
-  if (found) ui.setWidget("ask-user-probe", undefined);
-  return found;
-}
-
-export function focusedIn(tui: TUI): Component | undefined {
-  const internals = tui as unknown as { getFocusedComponent?(): Component | null; focusedComponent?: Component | null };
-  return internals.getFocusedComponent?.() ?? internals.focusedComponent ?? undefined;
-}
-
-/** pi has given the terminal to the user's editor (Ctrl+G) or to the shell (Ctrl+Z). */
-export const isSuspended = (tui: TUI): boolean => (tui as unknown as { stopped?: boolean }).stopped === true;
-
-/** What pi's text box holds. Its promise gives nothing unless the user confirms. */
-export const textInDialog = (dialog: Component | undefined): string =>
-  (dialog as { input?: { getValue?(): string } } | undefined)?.input?.getValue?.() ?? "";
-
-/** False while a dialog, a selector or an overlay has the keys. */
-export function editorHasFocus(tui: TUI): boolean {
-  const focused = focusedIn(tui);
-  return !focused || "getText" in focused;
 }
 
 export async function streamFromModel(

@@ -1,6 +1,7 @@
 // Reads from the session which questionnaires still lack a result.
 import type { ExtensionContext, SessionEntry } from "@mariozechner/pi-coding-agent";
 import { readCall } from "../../protocol/call/read-call.ts";
+import { wasSkippedByAbort } from "../compat/pi-tool-errors.ts";
 import { type Asked, askedIn, toolResultOf } from "../transcript/asked.ts";
 import { dataOf, detailsIn } from "../transcript/entries.ts";
 import { isFinishedReply, messagesIn } from "../transcript/tool-calls.ts";
@@ -12,9 +13,7 @@ const movedOn = ({ kind }: Asked, later: SessionEntry[]): boolean =>
 /** A call that failed has been answered with its error. One that pi never ran, after an abort, has not. */
 function failed(asked: Asked, later: SessionEntry[]): boolean {
   const result = toolResultOf(asked, later);
-  if (!result?.isError) return false;
-  const [first] = result.content;
-  return !(first?.type === "text" && first.text.startsWith("Operation aborted"));
+  return result?.isError === true && !wasSkippedByAbort(result);
 }
 
 function settles(entry: SessionEntry, { kind, key }: Asked): boolean {

@@ -1,21 +1,17 @@
 // The sidecar's dialogs, as pi's `select` and `input`.
 import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
-import { wrapTextWithAnsi } from "@mariozechner/pi-tui";
 import { cleanLine, paragraphs } from "../../protocol/clean-text.ts";
 import type { InputDialog, InputReply, SelectDialog, SelectReply } from "../../protocol/schemas/dialog.ts";
-import { terminalOf } from "../compat/pi-versions.ts";
+import { fitsInDialog } from "../compat/pi-dialogs.ts";
+import { tuiOf } from "../compat/pi-tui.ts";
 
 const CLEAR = "-";
-/** What pi draws around a dialog's text and options, its footer included. */
-const FRAME = { rows: 12, columns: 4 };
 
 /** pi's terminal cuts a tall dialog off, options and all. Then the body goes to the transcript, which scrolls. */
 function heading(ctx: ExtensionContext, title: string, body: string, options: string[] = []): string {
   const whole = paragraphs(title, body);
-  const terminal = body && terminalOf(ctx)?.terminal;
-  if (!terminal) return whole;
-  const lines = wrapTextWithAnsi([whole, ...options].join("\n"), Math.max(2, terminal.columns - FRAME.columns));
-  if (lines.length + FRAME.rows <= terminal.rows) return whole;
+  const terminal = body && tuiOf(ctx)?.terminal;
+  if (!terminal || fitsInDialog(terminal, [whole, ...options].join("\n"))) return whole;
   ctx.ui.notify(body);
   return `${title} (more above)`;
 }

@@ -1,16 +1,17 @@
 import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
 import { type Component, type Focusable, getKeybindings, type TUI } from "@mariozechner/pi-tui";
 import { type Panel, paintNow } from "../../client/panel/index.ts";
-import { blockedOn, editorHasFocus, focusedIn, stacksDialogs } from "../compat/pi-versions.ts";
+import { focusIn } from "../compat/pi-tui.ts";
+import { blockedOn, stacksDialogs } from "../compat/pi-versions.ts";
 import { LOOK_MS } from "./pending-banner.ts";
 
 interface Listener {
-  /** pi put its editor back over the panel. */
-  dropped(): void;
+  /** pi put its editor back over the panel, or may have. */
+  outOfSight(): void;
   failed(error: unknown): void;
 }
 
-/** One stay of the panel in the place of pi's editor. */
+/** The panel in the place of pi's editor, from when it opens until it is collapsed or closed. */
 export class MountedPanel implements Component, Focusable {
   readonly #ctx: ExtensionContext;
   readonly #tui: TUI;
@@ -20,6 +21,8 @@ export class MountedPanel implements Component, Focusable {
   #looking: NodeJS.Timeout | undefined;
   #removed = false;
   #wasCovered = false;
+  /** As pi last told it. The panel gives up its own focus before it is removed. */
+  #hasFocus = false;
 
   constructor(ctx: ExtensionContext, tui: TUI, panel: Panel, label: string, listener: Listener) {
     this.#ctx = ctx;
@@ -27,12 +30,7 @@ export class MountedPanel implements Component, Focusable {
     this.#panel = panel;
     this.#listener = listener;
     const fail = (error: unknown): void => this.#fail(error);
-    const factory = (
-      _tui: unknown,
-      _theme: unknown,
-      _keys: unknown,
-      done: (result: undefined) => void,
-    ): MountedPanel => {
+    const factory: Parameters<typeof ctx.ui.custom>[0] = (_tui, _theme, _keys, done) => {
       this.#done = () => done(undefined);
       return this;
     };
@@ -45,6 +43,7 @@ export class MountedPanel implements Component, Focusable {
   }
 
   set focused(focused: boolean) {
+    this.#hasFocus = focused;
     if (this.#removed) {
       if (focused) queueMicrotask(() => this.#giveEditorBack());
       return;
@@ -55,7 +54,7 @@ export class MountedPanel implements Component, Focusable {
       queueMicrotask(() => paintNow(this.#tui));
     } else {
       this.#wasCovered = true;
-      this.#looking = setInterval(() => editorHasFocus(this.#tui) && this.#listener.dropped(), LOOK_MS);
+      this.#looking = setInterval(() => focusIn(this.#tui) !== "other" && this.#listener.outOfSight(), LOOK_MS);
       this.#panel.focused = false;
     }
   }
@@ -86,11 +85,11 @@ export class MountedPanel implements Component, Focusable {
 
   remove(): void {
     if (this.#removed) return;
-    const closesAnother = focusedIn(this.#tui) !== this && !stacksDialogs(this.#ctx) && !editorHasFocus(this.#tui);
+    const mayCloseAnother = !this.#hasFocus && !stacksDialogs(this.#ctx) && focusIn(this.#tui) !== "editor";
     this.#removed = true;
     this.#panel.focused = false;
     clearInterval(this.#looking);
-    if (!closesAnother) this.#giveEditorBack();
+    if (!mayCloseAnother) this.#giveEditorBack();
   }
 
   /** pi restores the text that its editor had when the panel opened, which may be older than what it holds now. */

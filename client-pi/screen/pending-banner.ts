@@ -1,16 +1,17 @@
 import type { ExtensionContext, Theme } from "@mariozechner/pi-coding-agent";
 import { getKeybindings, isKeyRelease, isKeyRepeat, type KeyId, matchesKey, type TUI } from "@mariozechner/pi-tui";
 import type { Keyboard } from "../../client/panel/index.ts";
-import { editorHasFocus, isSuspended, stacksDialogs } from "../compat/pi-versions.ts";
+import { focusIn, isSuspended } from "../compat/pi-tui.ts";
+import { stacksDialogs } from "../compat/pi-versions.ts";
 
 const WIDGET = "ask-user";
 const QUIET_MS = 1000;
 /** pi tells no extension when its editor is emptied or gets the focus back, so we look. */
 export const LOOK_MS = 50;
 
-/** Taking the keys now would take them from something else. */
+/** Taking the keys now might take them from something else. */
 const isInUse = ({ ctx, tui }: PiTerminal): boolean =>
-  ctx.ui.getEditorText() !== "" || !editorHasFocus(tui) || isSuspended(tui);
+  ctx.ui.getEditorText() !== "" || focusIn(tui) !== "editor" || isSuspended(tui);
 
 /** pi runs no code while it is away, so a question that came meanwhile seems to arrive just as the user is back. */
 const mayJustBeBack = ({ keyboard: { lastKey } }: PiTerminal): boolean =>
@@ -21,11 +22,12 @@ export const isUserBusy = (terminal: PiTerminal): boolean =>
 
 export interface PiTerminal {
   ctx: ExtensionContext;
-  tui: TUI;
+  /** Undefined if pi does not hand it out. The focus is then unknown. */
+  tui: TUI | undefined;
   keyboard: Keyboard;
 }
 
-interface Wait extends PiTerminal {
+interface BannerOptions extends PiTerminal {
   key: string;
   /** A question that the user put away comes back only on the key. */
   opensItself: boolean;
@@ -34,8 +36,8 @@ interface Wait extends PiTerminal {
 }
 
 /** Shows one row above pi's editor until the question may open. Returns the function that takes the row away. */
-export function showPendingBanner(wait: Wait): () => void {
-  const { ctx, tui, keyboard, key, opensItself, row, open } = wait;
+export function showPendingBanner(options: BannerOptions): () => void {
+  const { ctx, tui, keyboard, key, opensItself, row, open } = options;
   let busyAt = performance.now();
   const enter = (): void => {
     leave();
@@ -46,12 +48,12 @@ export function showPendingBanner(wait: Wait): () => void {
   ctx.ui.setWidget(WIDGET, (_, theme) => ({ render: (width) => [row(theme, width)], invalidate() {} }));
   const stopListening = ctx.ui.onTerminalInput((data) => {
     if (isKeyRelease(data) || !matchesKey(data, key as KeyId)) return undefined;
-    const losesDialog = !stacksDialogs(ctx) && !editorHasFocus(tui);
+    const losesDialog = !stacksDialogs(ctx) && focusIn(tui) === "other";
     if (!isKeyRepeat(data) && !losesDialog) enter();
     return { consume: true };
   });
   const look = (): void => {
-    if (isInUse(wait)) busyAt = performance.now();
+    if (isInUse(options)) busyAt = performance.now();
     else if (performance.now() - busyAt >= QUIET_MS && keyboard.isQuiet) enter();
   };
   const looking = opensItself ? setInterval(look, LOOK_MS) : undefined;

@@ -7,7 +7,7 @@ import type { Intent } from "../../protocol/schemas/intent.ts";
 import type { Params, Presenter, Result } from "../../protocol/schemas/methods.ts";
 import { messageOf, nobodyToAsk } from "../../protocol/wire/errors.ts";
 import { trace } from "../../protocol/wire/trace.ts";
-import { terminalOf } from "../compat/pi-versions.ts";
+import { tuiOf } from "../compat/pi-tui.ts";
 import { askModel, recentConversation } from "../model-call.ts";
 import type { Settings } from "../settings.ts";
 import { currentSharedSidecar, type SessionScreen } from "../shared-sidecar.ts";
@@ -62,8 +62,8 @@ export class PiScreen implements SessionScreen {
       currentSharedSidecar()?.sidecar.configure({ presenter: this.presenter });
     };
     try {
-      const tui = terminalOf(ctx);
-      if (!tui) throw new Error("pi has no terminal");
+      const tui = tuiOf(ctx);
+      if (!tui) throw new Error("pi did not hand out its terminal");
       const { collapseKey } = settings;
       showPanel({ ctx, tui, keyboard: this.#keyboard, shown, collapseKey, failed, cleared: this.#cleared.signal });
     } catch (error) {
@@ -114,8 +114,8 @@ export class PiScreen implements SessionScreen {
     const { ctx, settings } = this.#session;
     const signal = AbortSignal.any([withdrawal, this.#cleared.signal]);
     signal.throwIfAborted();
-    const tui = terminalOf(ctx);
-    if (tui) {
+    if (this.#session.hasTerminal) {
+      const tui = tuiOf(ctx);
       const report = (intent: Intent): void => currentSharedSidecar()?.sidecar.reportIntent(intent);
       this.#dialogGuard ??= new DialogGuard({ ctx, tui, keyboard: this.#keyboard, key: settings.collapseKey, report });
       return this.#dialogGuard.show(dialog, signal);

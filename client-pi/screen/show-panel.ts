@@ -1,12 +1,14 @@
-import { getMarkdownTheme } from "@mariozechner/pi-coding-agent";
+import { getMarkdownTheme, type Theme } from "@mariozechner/pi-coding-agent";
+import type { TUI } from "@mariozechner/pi-tui";
 import { collapsedRow, Panel, paintNow } from "../../client/panel/index.ts";
 import type { ShownView } from "../../client/sidecar/shown-view.ts";
 import { cleanLine, clip } from "../../protocol/clean-text.ts";
-import { isSuspended } from "../compat/pi-versions.ts";
+import { isSuspended } from "../compat/pi-tui.ts";
 import { MountedPanel } from "./mounted-panel.ts";
 import { isUserBusy, type PiTerminal, showPendingBanner } from "./pending-banner.ts";
 
-interface Setting extends PiTerminal {
+interface ShowOptions extends PiTerminal {
+  tui: TUI;
   shown: ShownView;
   collapseKey: string;
   /** Aborts when the session leaves pi's screen. */
@@ -15,8 +17,8 @@ interface Setting extends PiTerminal {
 }
 
 /** Keeps a questionnaire in pi's terminal, open or collapsed, until it is done. */
-export function showPanel(setting: Setting): void {
-  const { ctx, tui, keyboard, shown, collapseKey, cleared } = setting;
+export function showPanel(options: ShowOptions): void {
+  const { ctx, tui, keyboard, shown, collapseKey, cleared } = options;
   let leave = (): void => {};
   const panel = new Panel({
     tui,
@@ -39,27 +41,26 @@ export function showPanel(setting: Setting): void {
 
   function failed(error: unknown): void {
     remove();
-    setting.failed(error);
+    options.failed(error);
   }
 
   function open(): void {
     // The theme may have changed while the panel was away.
     panel.invalidate();
     const label = clip(cleanLine(shown.view.title), 120);
-    const mount = new MountedPanel(ctx, tui, panel, label, { dropped: () => collapse(true), failed });
+    const mount = new MountedPanel(ctx, tui, panel, label, { outOfSight: () => collapse(true), failed });
     leave = () => mount.remove();
   }
 
   function collapse(opensItself: boolean): void {
     leave();
-    const row: Parameters<typeof showPendingBanner>[0]["row"] = (theme, width) =>
-      collapsedRow(shown.view, collapseKey, theme, width);
-    leave = showPendingBanner({ ...setting, key: collapseKey, opensItself, row, open });
+    const row = (theme: Theme, width: number): string => collapsedRow(shown.view, collapseKey, theme, width);
+    leave = showPendingBanner({ ...options, key: collapseKey, opensItself, row, open });
   }
 
   cleared.addEventListener("abort", remove);
   // Another extension may give the terminal away under an open panel. A countdown's next tick notices.
   shown.onChange = () => (panel.focused && isSuspended(tui) ? collapse(true) : paintNow(tui));
-  if (isUserBusy(setting)) collapse(true);
+  if (isUserBusy(options)) collapse(true);
   else open();
 }

@@ -2,18 +2,20 @@ import type { ToolDefinition } from "@mariozechner/pi-coding-agent";
 import { readOrRefuse } from "../../protocol/call/read-call.ts";
 import { TOOL } from "../../protocol/call/tool.ts";
 import { interruptedResult } from "../../protocol/result/result.ts";
+import { MODEL_ONLY } from "../compat/pi-versions.ts";
 import type { Session } from "../session.ts";
 import { runningKey } from "../transcript/asked.ts";
 import { toolRenderers } from "../transcript/renderers.ts";
 import { emitActions } from "./actions.ts";
 
 export function askUserTool(toolName: string, session: () => Session): ToolDefinition {
-  const definition: ToolDefinition = {
+  return {
     name: toolName,
     label: "Ask user",
     description: TOOL.description,
     parameters: TOOL.inputSchema,
     executionMode: "sequential",
+    ...MODEL_ONLY,
     ...toolRenderers(toolName),
     // pi validates next, and would refuse spellings that have one clear meaning.
     prepareArguments: readOrRefuse,
@@ -29,6 +31,4 @@ export function askUserTool(toolName: string, session: () => Session): ToolDefin
       return { content: [{ type: "text", text }], details };
     },
   };
-  // On new pi this keeps scripts from calling it: their calls leave no entry to recover from.
-  return Object.assign(definition, { exposure: "model-only" });
 }

@@ -1,22 +1,33 @@
 import type { TUI } from "@mariozechner/pi-tui";
 
 interface Renderer {
-  renderNow?(): void;
-  doRender?(): void;
-  renderRequested?: boolean;
+  renderNow?: unknown;
+  doRender?: unknown;
+  renderRequested?: unknown;
   renderTimer?: NodeJS.Timeout;
-  lastRenderAt?: number;
+  lastRenderAt?: unknown;
+}
+
+/** Whether the private fields that pace pi-tui's frames are as we know them. If not, it keeps its own pace. */
+const hasKnownPacing = (renderer: Renderer): boolean =>
+  typeof renderer.renderRequested === "boolean" && typeof renderer.lastRenderAt === "number";
+
+/** Where a field is read-only, `Object.assign` would throw. */
+function markPainted(renderer: Renderer): void {
+  Reflect.set(renderer, "renderRequested", false);
+  Reflect.set(renderer, "lastRenderAt", performance.now());
 }
 
 /** pi holds `requestRender` for 16 ms after a key, which is when the sidecar's patch arrives. This paints at once. */
 export function paintNow(tui: Pick<TUI, "requestRender">): void {
   const renderer = tui as Renderer;
-  if (renderer.renderNow) {
+  if (typeof renderer.renderNow === "function") {
     renderer.renderNow();
-  } else if (renderer.doRender && "lastRenderAt" in renderer) {
+  } else if (typeof renderer.doRender === "function" && "renderTimer" in renderer && hasKnownPacing(renderer)) {
     // What `renderNow` does, for the pi-tui that predates it.
     clearTimeout(renderer.renderTimer);
-    Object.assign(renderer, { renderTimer: undefined, renderRequested: false, lastRenderAt: performance.now() });
+    Reflect.set(renderer, "renderTimer", undefined);
+    markPainted(renderer);
     renderer.doRender();
   } else {
     tui.requestRender();
@@ -28,10 +39,10 @@ export function paintNow(tui: Pick<TUI, "requestRender">): void {
  * frame off by 16 ms, and the patch's `paintNow` takes its place.
  */
 export function paintLater(tui: Pick<TUI, "requestRender">): void {
-  if (!("lastRenderAt" in tui)) return;
+  if (!hasKnownPacing(tui as Renderer)) return;
   // pi asks for its frame once the key is handled, and draws it on the tick after this one.
   process.nextTick(() => {
-    Object.assign(tui, { renderRequested: false, lastRenderAt: performance.now() });
+    markPainted(tui as Renderer);
     process.nextTick(() => tui.requestRender());
   });
 }

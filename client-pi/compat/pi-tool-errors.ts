@@ -1,4 +1,4 @@
-// Calls that pi turns away before the tool sees them.
+// Calls that pi rejects before the tool sees them. Only the English of its errors says why.
 import type { AssistantMessage, ToolCall, ToolResultMessage } from "@mariozechner/pi-ai";
 import { nobodyToAsk, refusal } from "../../protocol/wire/errors.ts";
 import type { Message } from "../transcript/tool-calls.ts";
@@ -34,6 +34,9 @@ function failsWith({ isError, content: [first] }: ToolResultMessage, start: stri
 }
 
 const isNotFound = (result: ToolResultMessage): boolean => failsWith(result, `Tool ${result.toolName} not found`);
+
+/** New pi gives this result to the calls that it had not started when the turn was aborted. */
+export const wasSkippedByAbort = (result: ToolResultMessage): boolean => failsWith(result, "Operation aborted");
 
 /** pi stores only the text of an error. After any other, the user may have seen the questions and left drafts. */
 export const wasNeverShown = (result: ToolResultMessage): boolean =>
