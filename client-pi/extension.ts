@@ -1,21 +1,23 @@
 import { join } from "node:path";
 import { type ExtensionAPI, getAgentDir, getMarkdownTheme } from "@mariozechner/pi-coding-agent";
 import { warmUpPanel } from "../client/panel/index.ts";
+import { drawDetails } from "../client/panel/transcript-block.ts";
 import { messageOf } from "../protocol/wire/errors.ts";
 import { registerCommands } from "./commands/index.ts";
 import { loadIntoChildren } from "./compat/pi-subagents.ts";
 import { withDroppedArguments, withNobodyToAsk } from "./compat/pi-tool-errors.ts";
 import { addToSystemPrompt, newApi } from "./compat/pi-versions.ts";
 import { markAborts } from "./recovery/aborts.ts";
+import { recover } from "./recovery/late-answers.ts";
 import { withLostResults } from "./recovery/lost-results.ts";
-import { recover } from "./recovery/recover.ts";
 import { Session } from "./session.ts";
 import { loadSettings } from "./settings.ts";
+import { SharedSidecar } from "./shared-sidecar.ts";
 import { askUserTool } from "./tool/definition.ts";
 import { Guidance } from "./tool/guidance.ts";
-import { ANSWERS_MESSAGE } from "./transcript/entries.ts";
+import { ANSWERS_MESSAGE, storedResults } from "./transcript/entries.ts";
 import { Records } from "./transcript/records.ts";
-import { drawDetails, toolRenderers } from "./transcript/renderers.ts";
+import { toolRenderers } from "./transcript/renderers.ts";
 
 /** Long enough for pi to have painted its first screen. */
 const START_DELAY_MS = 200;
@@ -25,6 +27,7 @@ export function activate(pi: ExtensionAPI, sidecarScript: string, entry: string)
   const { settings, warning } = loadSettings(settingsPath);
   const { toolName } = settings;
   const records = new Records(pi);
+  const shared = new SharedSidecar(sidecarScript);
   const guidance = new Guidance();
   let current: Session | undefined;
   let ownsTool = false;
@@ -38,7 +41,7 @@ export function activate(pi: ExtensionAPI, sidecarScript: string, entry: string)
   function claimToolName(): void {
     const owner = pi.getAllTools().find(({ name }) => name === toolName);
     if (owner) {
-      session().warn(
+      session().notices.warn(
         `${owner.sourceInfo.path} already provides ${toolName}, so pi-ask-sidecar's tool is off. ` +
           `Remove one of them, or set "toolName" in ${settingsPath}.`,
       );
@@ -50,27 +53,28 @@ export function activate(pi: ExtensionAPI, sidecarScript: string, entry: string)
 
   async function warmUp(started: Session): Promise<void> {
     if (started.ended.aborted) return;
-    const { kind } = await started.prepare();
+    const { kind } = await started.router.prepare();
     if (ownsTool && !started.ended.aborted) await recover(started);
     if (kind === "screen" && !started.ended.aborted) warmUpPanel(started.ctx.ui.theme, getMarkdownTheme());
   }
 
-  pi.on("session_start", (_, ctx) => {
-    const previous = current;
+  pi.on("session_start", async (_, ctx) => {
+    if (ctx.hasUI) await shared.stopOtherVersions();
     // Old pi in RPC mode starts a session twice.
-    if (previous && !previous.ended.aborted) return;
-    const started = new Session({ pi, settings, sidecarScript, records }, ctx);
+    if (current && !current.ended.aborted) return;
+    const started = new Session({ pi, settings, shared, records }, ctx);
     current = started;
-    if (warning) started.warn(warning);
+    const { warn } = started.notices;
+    if (warning) warn(warning);
     if (!ownsTool) claimToolName();
     if (ownsTool) loadIntoChildren(entry, ctx.sessionManager.getSessionId(), started.ended);
-    if (ctx.hasUI) setTimeout(() => warmUp(started).catch((error) => started.warn(messageOf(error))), START_DELAY_MS);
+    if (ctx.hasUI) setTimeout(() => warmUp(started).catch((error) => warn(messageOf(error))), START_DELAY_MS);
   });
   markAborts(pi, () => current);
   pi.on("session_tree", () => current?.followBranch());
   pi.on("session_shutdown", ({ reason }) => current?.end(reason === "quit"));
   pi.on("before_agent_start", async (event) => {
-    if (!ownsTool) return void (await current?.prepare());
+    if (!ownsTool) return void (await current?.router.prepare());
     const text = await guidance.prepareRun(session());
     return text ? addToSystemPrompt(event, text) : undefined;
   });
@@ -82,7 +86,7 @@ export function activate(pi: ExtensionAPI, sidecarScript: string, entry: string)
   );
   // With a handler here, old pi stores the model's message before it runs the tool, whose key names that entry.
   pi.on("tool_call", () => {});
-  pi.on("turn_end", () => void current?.acknowledgeStored());
+  pi.on("turn_end", (_, ctx) => void current?.asks.acknowledge(() => storedResults(ctx)));
 
   pi.registerMessageRenderer(ANSWERS_MESSAGE, ({ details }, { expanded }, theme) =>
     drawDetails(details, expanded, theme),

@@ -1,99 +1,76 @@
-import type { ShownView } from "../client/sidecar/shown-view.ts";
-import { Sidecar } from "../client/sidecar/sidecar.ts";
-import type { Details } from "../protocol/schemas/details.ts";
-import type { Params, Presenter } from "../protocol/schemas/methods.ts";
-import type { Handlers } from "../protocol/wire/connection.ts";
+import { existsSync } from "node:fs";
+import { DetachableSidecar } from "../client/sidecar/detachable-sidecar.ts";
+import { VERSION } from "../protocol/constants.ts";
 import { SOCKET_VARIABLE } from "../protocol/wire/socket-paths.ts";
 
-/** The session whose screen the sidecar is using. */
-export interface SessionScreen
-  extends Required<Pick<Handlers, "dialog/select" | "dialog/input" | "explain" | "warning">> {
-  readonly presenter: Presenter;
-  show(shown: ShownView): void;
-  attention(attention: Params<"attention">): void;
-  record(details: Details): void;
-}
-
-const withdrawn = (signal: AbortSignal): Promise<never> =>
-  new Promise((_, reject) => {
-    if (signal.aborted) reject(signal.reason);
-    signal.addEventListener("abort", () => reject(signal.reason));
-  });
-
-/** The sidecar of this pi process. It outlasts /reload, /new and resume, since running subagents hold its socket. */
-export class SharedSidecar {
-  readonly sidecar: Sidecar;
-  readonly #unrecorded: Details[] = [];
-  #screen: SessionScreen | undefined;
-  #attention: Params<"attention"> | undefined;
-
-  constructor(script: string, presenter: Presenter) {
-    this.sidecar = new Sidecar({
-      script,
-      client: "pi",
-      presenter,
-      show: (shown) => this.#screen?.show(shown),
-      attention: (attention) => {
-        this.#attention = attention.active ? attention : undefined;
-        this.#screen?.attention(attention);
-      },
-      handlers: {
-        "dialog/select": (dialog, signal) => this.#relay((screen) => screen["dialog/select"](dialog, signal), signal),
-        "dialog/input": (dialog, signal) => this.#relay((screen) => screen["dialog/input"](dialog, signal), signal),
-        explain: (params, signal) => this.#relay((screen) => screen.explain(params, signal), signal),
-        warning: (params) => this.#screen?.warning(params),
-        "ask/ended": ({ details }) => {
-          if (this.#screen) this.#screen.record(details);
-          else this.#unrecorded.push(details);
-        },
-      },
-    });
-  }
-
-  /** Resolves once descendants can ask. */
-  async start(): Promise<void> {
-    const { socket } = await this.sidecar.start();
-    if (socket) process.env[SOCKET_VARIABLE] = socket;
-  }
-
-  /** Naming the presenter makes the sidecar show an open questionnaire afresh. */
-  attach(screen: SessionScreen): void {
-    this.#screen = screen;
-    if (this.#attention) screen.attention(this.#attention);
-    for (const details of this.#unrecorded.splice(0)) screen.record(details);
-    this.sidecar.configure({ presenter: screen.presenter });
-  }
-
-  detach(screen: SessionScreen): void {
-    if (this.#screen === screen) this.#screen = undefined;
-  }
-
-  /** What a departing session replies is not the user's doing. The request waits to be sent to the next one. */
-  async #relay<Reply>(ask: (screen: SessionScreen) => Reply | Promise<Reply>, signal: AbortSignal): Promise<Reply> {
-    const screen = this.#screen;
-    try {
-      const reply = screen && { value: await ask(screen) };
-      if (reply && screen === this.#screen) return reply.value;
-    } catch (error) {
-      if (screen === this.#screen) throw error;
-    }
-    return withdrawn(signal);
-  }
+/** All that one version may use of another's instance. Frozen, as are the two symbols. */
+interface AnyVersion {
+  sidecar: { stop(): Promise<void> };
 }
 
 // pi loads the extension anew for each session, so a module's variable would not last.
-const SHARED_SIDECAR = Symbol.for("pi-ask-sidecar.station");
-const processWide = globalThis as { [SHARED_SIDECAR]?: SharedSidecar };
+const BY_VERSION = Symbol.for("pi-ask-sidecar.sidecars");
+/** Where release 48d7b42 keeps its instance. */
+const UNVERSIONED = Symbol.for("pi-ask-sidecar.station");
+const processWide = globalThis as { [BY_VERSION]?: Map<string, AnyVersion> };
 
-export const currentSharedSidecar = (): SharedSidecar | undefined => processWide[SHARED_SIDECAR];
+/**
+ * The sidecar of this pi process. It outlasts /reload, /new and resume, since running subagents hold its socket. A
+ * foreground subagent shares the process, so only a session with a UI may use it.
+ */
+export class SharedSidecar {
+  readonly script: string;
+  /** A process loads the build at one path only once, so the path tells apart two builds of one release. */
+  readonly #version: string;
+  readonly #instances: Map<string, AnyVersion>;
+  #freedSocket: string | undefined;
 
-export function openSharedSidecar(script: string, presenter: Presenter): SharedSidecar {
-  processWide[SHARED_SIDECAR] ??= new SharedSidecar(script, presenter);
-  return processWide[SHARED_SIDECAR];
-}
+  constructor(script: string) {
+    this.script = script;
+    this.#version = `${VERSION} ${script}`;
+    this.#instances = processWide[BY_VERSION] ??= new Map();
+  }
 
-export async function closeSharedSidecar(): Promise<void> {
-  const station = currentSharedSidecar();
-  delete processWide[SHARED_SIDECAR];
-  await station?.sidecar.stop();
+  get current(): DetachableSidecar | undefined {
+    return this.#instances.get(this.#version) as DetachableSidecar | undefined;
+  }
+
+  open(): DetachableSidecar {
+    const opened =
+      this.current ?? new DetachableSidecar({ script: this.script, client: "pi", socket: this.#freedSocket });
+    this.#instances.set(this.#version, opened);
+    return opened;
+  }
+
+  async close(): Promise<void> {
+    const { current } = this;
+    this.#instances.delete(this.#version);
+    await current?.sidecar.stop();
+  }
+
+  /** Ours then listens at the socket that they had, so that running subagents can still ask. */
+  async stopOtherVersions(): Promise<void> {
+    const others = [...this.#instances].filter(([version]) => version !== this.#version);
+    for (const [version] of others) this.#instances.delete(version);
+    // Read without the getter of `closeOnDowngrade`.
+    const unversioned: AnyVersion | undefined = Object.getOwnPropertyDescriptor(processWide, UNVERSIONED)?.value;
+    Reflect.deleteProperty(processWide, UNVERSIONED);
+    const instances = [...others.map(([, instance]) => instance), ...(unversioned ? [unversioned] : [])];
+    await Promise.allSettled(instances.map(async ({ sidecar }) => sidecar.stop()));
+    const socket = process.env[SOCKET_VARIABLE];
+    if (instances.length === 0 || !socket || existsSync(socket)) return;
+    this.#freedSocket = socket;
+    delete process.env[SOCKET_VARIABLE];
+  }
+
+  /** Release 48d7b42 would leave ours running with no screen, and take it for a parent. It starts by looking here. */
+  closeOnDowngrade(): void {
+    if (!this.current || UNVERSIONED in processWide) return;
+    const get = (): undefined => {
+      Reflect.deleteProperty(processWide, UNVERSIONED);
+      delete process.env[SOCKET_VARIABLE];
+      void this.close();
+    };
+    Object.defineProperty(processWide, UNVERSIONED, { configurable: true, get });
+  }
 }

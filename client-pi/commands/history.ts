@@ -1,39 +1,36 @@
-import { clip } from "../../protocol/clean-text.ts";
-import { askerIn, summarise, tagsOf } from "../../protocol/result/summary.ts";
-import type { Details } from "../../protocol/schemas/details.ts";
+import { DynamicBorder, getSelectListTheme, keyHint } from "@mariozechner/pi-coding-agent";
+import { Container, SelectList, TruncatedText, truncateToWidth } from "@mariozechner/pi-tui";
+import { historyOf } from "../../client/history.ts";
 import type { Session } from "../session.ts";
-import { detailsIn } from "../transcript/entries.ts";
-import { pickLine } from "./pick-line.ts";
+import { storedResults } from "../transcript/entries.ts";
 
-const CALLS_LISTED = 20;
-const LINE_CHARACTERS = 200;
-
-function headline(timestamp: string, details: Details): string {
-  const time = new Date(timestamp).toLocaleString("sv", { dateStyle: "short", timeStyle: "short" });
-  const asker = askerIn({ name: details.origin?.name });
-  return `${time} ${tagsOf(details)}${asker ? ` ${asker} asked:` : ""}`;
+/** pi's `select` wraps its options and never scrolls, so twenty long ones would not fit a terminal. */
+function pickLine(session: Session, title: string, lines: string[]): Promise<string | undefined> {
+  const { ui } = session.ctx;
+  if (!session.hasTerminal || !session.settings.panel) return ui.select(title, lines);
+  return ui.custom<string | undefined>((tui, theme, _keys, done) => {
+    const items = lines.map((value) => ({ value, label: value }));
+    const list = new SelectList(items, Math.max(1, Math.floor(tui.terminal.rows / 2) - 3), getSelectListTheme(), {
+      truncatePrimary: ({ text, maxWidth }) => truncateToWidth(text, maxWidth, "…"),
+    });
+    list.onSelect = ({ value }) => done(value);
+    list.onCancel = () => done(undefined);
+    const rule = new DynamicBorder((line) => theme.fg("border", line));
+    const heading = new TruncatedText(theme.fg("accent", theme.bold(title)), 1);
+    const hints = `${keyHint("tui.select.confirm", "show all of it")}  ${keyHint("tui.select.cancel", "close")}`;
+    const picker = new Container();
+    for (const part of [rule, heading, list, new TruncatedText(hints, 1), rule]) picker.addChild(part);
+    return Object.assign(picker, { handleInput: (data: string) => list.handleInput(data) });
+  });
 }
 
 export async function showHistory(session: Session): Promise<void> {
-  const { ctx } = session;
-  const calls = ctx.sessionManager
-    .getBranch()
-    .flatMap((entry) => {
-      const details = detailsIn(entry);
-      return details ? [{ details, headline: headline(entry.timestamp, details) }] : [];
-    })
-    .slice(-CALLS_LISTED)
-    .reverse();
-  if (calls.length === 0) return session.tell("Nothing has been asked on this branch yet.");
-  const lines = calls.map(({ details, headline }, index) => {
-    const isUnanswered = details.answers.every(({ kind }) => kind === "unanswered");
-    const said = summarise(details, isUnanswered ? "questions" : "answers");
-    return clip(`${index + 1}. ${headline} ${said.map(({ text }) => text).join(" · ")}`, LINE_CHARACTERS);
-  });
-  if (!ctx.hasUI) return session.tell(lines.join("\n"));
+  const { ctx, notices } = session;
+  const history = historyOf(storedResults(ctx));
+  if (history.length === 0) return notices.tell("Nothing has been asked on this branch yet.");
+  const lines = history.map(({ line }) => line);
+  if (!ctx.hasUI) return notices.tell(lines.join("\n"));
   const line = await pickLine(session, "Questions on this branch, newest first", lines);
-  const picked = calls[lines.indexOf(line ?? "")];
-  if (picked) {
-    session.tell([picked.headline, ...summarise(picked.details, "everything").map(({ text }) => text)].join("\n"));
-  }
+  const picked = history.find((each) => each.line === line);
+  if (picked) notices.tell(picked.whole());
 }

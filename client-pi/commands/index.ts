@@ -23,9 +23,9 @@ const SUBCOMMANDS = new Map<string, Command>([
 function demo(session: Session): Promise<void> {
   const { branchLeft } = session;
   return runDemo({
-    ask: (call) => session.ask({ arguments: call }, branchLeft),
-    show: (text) => session.tell(text),
-    isAuto: () => session.auto,
+    ask: (call) => session.router.ask({ arguments: call }, branchLeft),
+    show: (text) => session.notices.tell(text),
+    isAuto: () => session.autoMode.isOn,
   });
 }
 
@@ -35,7 +35,7 @@ const COMMANDS: Record<string, Command> = {
 };
 
 async function run({ run: start }: Omit<Command, "description">, session: Session): Promise<void> {
-  const running = (async () => start(session))().catch((error) => session.warn(messageOf(error)));
+  const running = (async () => start(session))().catch((error) => session.notices.warn(messageOf(error)));
   // pi reads no input until a handler returns, and old pi never settles a dialog that another one replaces.
   if (!session.ctx.hasUI) await running;
 }
@@ -53,7 +53,7 @@ export function registerCommands(pi: ExtensionAPI, session: () => Session): void
       const words = wordsOf(text).trimEnd();
       const command = words === "" ? { run: pickMode } : SUBCOMMANDS.get(words);
       if (command) await run(command, session());
-      else session().warn(`/ask-user has no "${words}". It takes ${[...SUBCOMMANDS.keys()].join(", ")}.`);
+      else session().notices.warn(`/ask-user has no "${words}". It takes ${[...SUBCOMMANDS.keys()].join(", ")}.`);
     },
   });
   for (const [name, command] of Object.entries(COMMANDS)) {

@@ -4,10 +4,10 @@ import type { Question } from "../../protocol/schemas/call.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
 import { isDetails } from "../../protocol/validators.generated.js";
 import { wasNeverShown } from "../compat/pi-tool-errors.ts";
+import { askAndSend } from "../recovery/late-answers.ts";
 import type { Session } from "../session.ts";
 import { type Asked, askedIn, toolResultOf } from "../transcript/asked.ts";
 import { detailsIn } from "../transcript/entries.ts";
-import { askAndSend } from "./ask-and-send.ts";
 
 type Past = Pick<Details, "key" | "origin"> & { questions: Question[]; ending?: Details["ending"] };
 
@@ -38,8 +38,9 @@ function lastSeen({ ctx, settings }: Session): Past | undefined {
 
 export async function reopen(session: Session): Promise<void> {
   const past = lastSeen(session);
-  if (!past) return session.tell("There is no questionnaire on this branch to reopen.");
+  if (!past) return session.notices.tell("There is no questionnaire on this branch to reopen.");
   const { questions, origin, key = crypto.randomUUID() } = past;
-  if (session.isAsking(key)) return session.tell(`It is still open. Press ${session.settings.collapseKey} to see it.`);
+  if (session.asks.isOpen(key))
+    return session.notices.tell(`It is still open. Press ${session.settings.collapseKey} to see it.`);
   await askAndSend(session, { key, call: { questions }, reopen: true, origin });
 }

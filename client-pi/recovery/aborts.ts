@@ -22,7 +22,7 @@ export function markAborts(pi: ExtensionAPI, current: () => Session | undefined)
 
   pi.on("agent_end", () => {
     const session = current();
-    keys.push(...openCalls(session).filter((key) => !session?.isAsking(key)));
+    keys.push(...openCalls(session).filter((key) => !session?.asks.isOpen(key)));
     clearTimeout(timer);
     if (keys.length > 0) timer = setTimeout(mark, STILL_ALIVE_MS).unref();
   });

@@ -3,13 +3,14 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { messageFor } from "../../protocol/result/result.ts";
 import type { AskResult } from "../../protocol/schemas/details.ts";
 import type { Session } from "../session.ts";
-import { emitActions } from "../tool/actions.ts";
-import type { Asked } from "../transcript/asked.ts";
-import { ANSWERS_MESSAGE } from "../transcript/entries.ts";
+import { emitActions } from "../tool/definition.ts";
+import { type Asked, paramsOf } from "../transcript/asked.ts";
+import { ANSWERS_MESSAGE, append, type Opened, storedResults } from "../transcript/entries.ts";
+import { leftOpen } from "./left-open.ts";
 
 const LOOK_MS = 50;
 
-export interface LateAnswer {
+interface LateAnswer {
   kind: Asked["kind"];
   result: AskResult;
 }
@@ -17,11 +18,11 @@ export interface LateAnswer {
 /** The model is told of a decline only when it was the one that asked. */
 const isForModel = ({ kind, result }: LateAnswer): boolean => kind === "tool" || result.details.ending !== "declined";
 
-export async function deliver(session: Session, answers: LateAnswer[]): Promise<void> {
-  const { pi, ctx, records, settings, branchLeft } = session;
+async function deliver(session: Session, answers: LateAnswer[]): Promise<void> {
+  const { pi, ctx, records, notices, settings, branchLeft } = session;
   const ended = answers.filter(({ result }) => result.details.ending !== "interrupted");
   const sent = ended.filter(isForModel);
-  for (const answer of ended) if (!sent.includes(answer)) records.add(ctx, answer.result.details);
+  for (const answer of ended) if (!sent.includes(answer)) records.add(answer.result.details, notices);
   // pi would queue the message behind a running turn, and drop it if the user aborted that turn.
   while (sent.length > 0 && !branchLeft.aborted && !ctx.isIdle()) await sleep(LOOK_MS);
   if (branchLeft.aborted) return;
@@ -34,5 +35,27 @@ export async function deliver(session: Session, answers: LateAnswer[]): Promise<
       { triggerTurn: answer === sent.at(-1), deliverAs: "followUp" },
     );
   }
-  await session.acknowledgeStored();
+  await session.asks.acknowledge(() => storedResults(ctx));
+}
+
+/** Asks a command's questionnaire, and sends the answers as a message. Its entry brings it back after a crash. */
+export async function askAndSend(session: Session, opened: Opened): Promise<void> {
+  const { branchLeft } = session;
+  append(session.pi, "ask-user-opened", opened);
+  const result = await session.router.ask(paramsOf(opened), branchLeft);
+  if (!branchLeft.aborted) await deliver(session, [{ kind: "command", result }]);
+}
+
+/** Brings back what was open when pi died. */
+export async function recover(session: Session): Promise<void> {
+  const { ctx, settings, branchLeft } = session;
+  // The calls of a turn that has already begun look left open too.
+  if (!ctx.isIdle()) return;
+  const answers: LateAnswer[] = [];
+  for (const asked of leftOpen(ctx, settings.toolName)) {
+    if (session.asks.isOpen(asked.key)) continue;
+    answers.push({ kind: asked.kind, result: await session.router.ask(paramsOf(asked), branchLeft) });
+    if (branchLeft.aborted) return;
+  }
+  await deliver(session, answers);
 }

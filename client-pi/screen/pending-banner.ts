@@ -25,10 +25,10 @@ export interface PiTerminal {
   /** Undefined if pi does not hand it out. The focus is then unknown. */
   tui: TUI | undefined;
   keyboard: Keyboard;
+  collapseKey: string;
 }
 
 interface BannerOptions extends PiTerminal {
-  key: string;
   /** A question that the user put away comes back only on the key. */
   opensItself: boolean;
   row(theme: Theme, width: number): string;
@@ -37,7 +37,7 @@ interface BannerOptions extends PiTerminal {
 
 /** Shows one row above pi's editor until the question may open. Returns the function that takes the row away. */
 export function showPendingBanner(options: BannerOptions): () => void {
-  const { ctx, tui, keyboard, key, opensItself, row, open } = options;
+  const { ctx, tui, keyboard, collapseKey, opensItself, row, open } = options;
   let busyAt = performance.now();
   const enter = (): void => {
     leave();
@@ -47,7 +47,7 @@ export function showPendingBanner(options: BannerOptions): () => void {
   };
   ctx.ui.setWidget(WIDGET, (_, theme) => ({ render: (width) => [row(theme, width)], invalidate() {} }));
   const stopListening = ctx.ui.onTerminalInput((data) => {
-    if (isKeyRelease(data) || !matchesKey(data, key as KeyId)) return undefined;
+    if (isKeyRelease(data) || !matchesKey(data, collapseKey as KeyId)) return undefined;
     const losesDialog = !stacksDialogs(ctx) && focusIn(tui) === "other";
     if (!isKeyRepeat(data) && !losesDialog) enter();
     return { consume: true };

@@ -1,34 +1,39 @@
 import type { ExtensionAPI, ExtensionContext } from "@mariozechner/pi-coding-agent";
 import { Keyboard } from "../../client/panel/index.ts";
+import { input, type PlainUi, select } from "../../client/plain-dialogs.ts";
+import type { AttachedScreen } from "../../client/sidecar/detachable-sidecar.ts";
 import type { ShownView } from "../../client/sidecar/shown-view.ts";
+import type { Sidecar } from "../../client/sidecar/sidecar.ts";
 import { TIME_TO_READ_MS } from "../../protocol/constants.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
-import type { Intent } from "../../protocol/schemas/intent.ts";
 import type { Params, Presenter, Result } from "../../protocol/schemas/methods.ts";
 import { messageOf, nobodyToAsk } from "../../protocol/wire/errors.ts";
 import { trace } from "../../protocol/wire/trace.ts";
+import { fitsInDialog } from "../compat/pi-dialogs.ts";
 import { tuiOf } from "../compat/pi-tui.ts";
+import { hasTerminal } from "../compat/pi-versions.ts";
 import { askModel, recentConversation } from "../model-call.ts";
+import type { Notices } from "../notices.ts";
 import type { Settings } from "../settings.ts";
-import { currentSharedSidecar, type SessionScreen } from "../shared-sidecar.ts";
 import type { Records } from "../transcript/records.ts";
 import { holdAttention } from "./attention.ts";
 import { type Dialog, DialogGuard } from "./dialog-guard.ts";
-import { input, select } from "./dialogs.ts";
+import type { PiTerminal } from "./pending-banner.ts";
 import { showPanel } from "./show-panel.ts";
 
-interface ScreenOwner {
+interface ScreenOptions {
   pi: ExtensionAPI;
   ctx: ExtensionContext;
   settings: Settings;
+  notices: Notices;
   records: Records;
-  hasTerminal: boolean;
-  warn(message: string): void;
+  sidecar: Sidecar;
 }
 
-/** What one session of pi shows for the sidecar: the panel or dialogs, and the signs that a question waits. */
-export class PiScreen implements SessionScreen {
-  readonly #session: ScreenOwner;
+/** What one session of pi shows for the sidecar: the panel or dialogs, and that a question waits. */
+export class PiScreen implements AttachedScreen {
+  readonly #options: ScreenOptions;
+  readonly #hasTerminal: boolean;
   readonly #cleared = new AbortController();
   presenter: Presenter;
   readonly #keyboard: Keyboard;
@@ -37,15 +42,20 @@ export class PiScreen implements SessionScreen {
   /** pi's RPC client has given a reply to this questionnaire that shows a person is there. */
   #isAttended = false;
 
-  constructor(session: ScreenOwner) {
-    this.#session = session;
-    const { panel, notePrompts } = session.settings;
-    const { ctx, hasTerminal } = session;
-    const presents = panel && hasTerminal ? "view" : "dialogs";
-    this.presenter = { presents, notePrompts, explains: true, reportsVisibility: hasTerminal };
-    const keyboard = new Keyboard((message) => session.warn(message));
+  constructor(options: ScreenOptions) {
+    const { ctx, settings, notices } = options;
+    this.#options = options;
+    this.#hasTerminal = hasTerminal(ctx);
+    const presents = settings.panel && this.#hasTerminal ? "view" : "dialogs";
+    this.presenter = {
+      presents,
+      notePrompts: settings.notePrompts,
+      explains: true,
+      reportsVisibility: this.#hasTerminal,
+    };
+    const keyboard = new Keyboard(notices.warn);
     this.#keyboard = keyboard;
-    if (!hasTerminal) return;
+    if (!this.#hasTerminal) return;
     // The guard must know of the keys that come before a questionnaire and after it. One on screen feeds it itself.
     const stopListening = ctx.ui.onTerminalInput((data) =>
       !keyboard.hasTarget && keyboard.feed(data) ? { consume: true } : undefined,
@@ -54,54 +64,52 @@ export class PiScreen implements SessionScreen {
   }
 
   show(shown: ShownView): void {
-    const { ctx, settings } = this.#session;
+    const { notices, sidecar } = this.#options;
     const failed = (error: unknown): void => {
       trace("panel failed", { error: error instanceof Error ? error.name : undefined });
-      this.#session.warn(`The question panel can't open (${messageOf(error)}), so pi's dialogs are used.`);
+      notices.warn(`The question panel can't open (${messageOf(error)}), so pi's dialogs are used.`);
       this.presenter = { ...this.presenter, presents: "dialogs" };
-      currentSharedSidecar()?.sidecar.configure({ presenter: this.presenter });
+      sidecar.configure({ presenter: this.presenter });
     };
     try {
-      const tui = tuiOf(ctx);
+      const { tui, ...terminal } = this.#terminal();
       if (!tui) throw new Error("pi did not hand out its terminal");
-      const { collapseKey } = settings;
-      showPanel({ ctx, tui, keyboard: this.#keyboard, shown, collapseKey, failed, cleared: this.#cleared.signal });
+      showPanel({ ...terminal, tui, shown, failed, cleared: this.#cleared.signal });
     } catch (error) {
       failed(error);
     }
   }
 
   attention({ active, label, ending }: Params<"attention">): void {
-    const { pi, ctx, settings } = this.#session;
+    const { pi, ctx, settings } = this.#options;
     this.#releaseAttention?.();
     this.#releaseAttention = active ? holdAttention(pi, ctx, label, settings.bell) : undefined;
-    if (this.#cleared.signal.aborted) this.#dialogGuard?.dispose();
-    else this.#dialogGuard?.close(ending);
+    if (this.#cleared.signal.aborted) this.#dialogGuard?.keys.dispose();
+    else this.#dialogGuard?.keys.close(ending);
     this.#dialogGuard = undefined;
     this.#isAttended = false;
   }
 
   "dialog/select"(dialog: Params<"dialog/select">, signal: AbortSignal): Promise<Result<"dialog/select">> {
-    const { ctx } = this.#session;
-    return this.#dialog({ show: (closing) => select(ctx, dialog, closing), list: dialog }, signal);
+    return this.#dialog({ show: (closing) => select(this.#plainUi(closing), dialog), list: dialog }, signal);
   }
 
   "dialog/input"(dialog: Params<"dialog/input">, signal: AbortSignal): Promise<Result<"dialog/input">> {
-    return this.#dialog({ show: (closing) => input(this.#session.ctx, dialog, closing) }, signal);
+    return this.#dialog({ show: (closing) => input(this.#plainUi(closing), dialog) }, signal);
   }
 
   async explain({ id, prompt }: Params<"explain">, signal: AbortSignal): Promise<Result<"explain">> {
-    const { ctx } = this.#session;
-    const onText = (text: string): void => currentSharedSidecar()?.sidecar.reportExplanation({ id, text });
+    const { ctx, sidecar } = this.#options;
+    const onText = (text: string): void => sidecar.reportExplanation({ id, text });
     return { text: await askModel(ctx, `${recentConversation(ctx)}\n\n${prompt}`, signal, onText) };
   }
 
   warning({ message }: Params<"warning">): void {
-    this.#session.warn(message);
+    this.#options.notices.warn(message);
   }
 
   record(details: Details): void {
-    this.#session.records.add(this.#session.ctx, details);
+    this.#options.records.add(details, this.#options.notices);
   }
 
   clear(): void {
@@ -110,18 +118,32 @@ export class PiScreen implements SessionScreen {
     this.#keyboard.stop();
   }
 
+  #terminal(): PiTerminal {
+    const { ctx, settings } = this.#options;
+    return { ctx, tui: tuiOf(ctx), keyboard: this.#keyboard, collapseKey: settings.collapseKey };
+  }
+
+  #plainUi(signal: AbortSignal): PlainUi {
+    const { ctx, notices } = this.#options;
+    return {
+      name: "pi's client",
+      select: (title, options) => ctx.ui.select(title, options, { signal }),
+      input: (title, placeholder) => ctx.ui.input(title, placeholder, { signal }),
+      fits: (text) => fitsInDialog(tuiOf(ctx), text),
+      tell: notices.tell,
+    };
+  }
+
   async #dialog<Reply>(dialog: Dialog<Reply>, withdrawal: AbortSignal): Promise<Reply> {
-    const { ctx, settings } = this.#session;
+    const { notices, sidecar } = this.#options;
     const signal = AbortSignal.any([withdrawal, this.#cleared.signal]);
     signal.throwIfAborted();
-    if (this.#session.hasTerminal) {
-      const tui = tuiOf(ctx);
-      const report = (intent: Intent): void => currentSharedSidecar()?.sidecar.reportIntent(intent);
-      this.#dialogGuard ??= new DialogGuard({ ctx, tui, keyboard: this.#keyboard, key: settings.collapseKey, report });
+    if (this.#hasTerminal) {
+      this.#dialogGuard ??= new DialogGuard({ ...this.#terminal(), notices, sidecar });
       return this.#dialogGuard.show(dialog, signal);
     }
     // pi's RPC mode can't take a dialog back from its client.
-    const tellClient = (): void => this.#session.warn("That dialog was withdrawn, so a reply to it no longer counts.");
+    const tellClient = (): void => notices.warn("That dialog was withdrawn, so a reply to it no longer counts.");
     signal.addEventListener("abort", tellClient);
     const shownAt = performance.now();
     const reply = await dialog.show(signal).finally(() => signal.removeEventListener("abort", tellClient));

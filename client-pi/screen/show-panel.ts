@@ -10,7 +10,6 @@ import { isUserBusy, type PiTerminal, showPendingBanner } from "./pending-banner
 interface ShowOptions extends PiTerminal {
   tui: TUI;
   shown: ShownView;
-  collapseKey: string;
   /** Aborts when the session leaves pi's screen. */
   cleared: AbortSignal;
   failed(error: unknown): void;
@@ -55,7 +54,7 @@ export function showPanel(options: ShowOptions): void {
   function collapse(opensItself: boolean): void {
     leave();
     const row = (theme: Theme, width: number): string => collapsedRow(shown.view, collapseKey, theme, width);
-    leave = showPendingBanner({ ...options, key: collapseKey, opensItself, row, open });
+    leave = showPendingBanner({ ...options, opensItself, row, open });
   }
 
   cleared.addEventListener("abort", remove);

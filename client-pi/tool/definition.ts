@@ -1,12 +1,16 @@
-import type { ToolDefinition } from "@mariozechner/pi-coding-agent";
+import type { ExtensionAPI, ToolDefinition } from "@mariozechner/pi-coding-agent";
 import { readOrRefuse } from "../../protocol/call/read-call.ts";
 import { TOOL } from "../../protocol/call/tool.ts";
 import { interruptedResult } from "../../protocol/result/result.ts";
+import type { Details } from "../../protocol/schemas/details.ts";
 import { MODEL_ONLY } from "../compat/pi-versions.ts";
 import type { Session } from "../session.ts";
 import { runningKey } from "../transcript/asked.ts";
 import { toolRenderers } from "../transcript/renderers.ts";
-import { emitActions } from "./actions.ts";
+
+export function emitActions(pi: ExtensionAPI, { actions = [] }: Details): void {
+  for (const { mode } of actions) pi.events.emit("pi-ask:mode-switch", { mode });
+}
 
 export function askUserTool(toolName: string, session: () => Session): ToolDefinition {
   return {
@@ -26,7 +30,7 @@ export function askUserTool(toolName: string, session: () => Session): ToolDefin
       // Old pi runs the rest of a message's calls after an abort. They must not ring or flash up.
       const { text, details } = stop.aborted
         ? interruptedResult(call, key)
-        : await current.ask({ arguments: call, key }, stop);
+        : await current.router.ask({ arguments: call, key }, stop);
       if (!current.ended.aborted) emitActions(current.pi, details);
       return { content: [{ type: "text", text }], details };
     },

@@ -10,8 +10,8 @@ export class Guidance {
   async prepareRun(session: Session): Promise<string | undefined> {
     const { pi, settings } = session;
     const { toolName } = settings;
-    const route = await session.prepare();
-    const auto = session.auto || ("auto" in route && route.auto);
+    const route = await session.router.prepare();
+    const auto = session.autoMode.isOn || ("auto" in route && route.auto);
     const answerable = auto || route.kind !== "nobody";
     const others = pi.getActiveTools().filter((name) => name !== toolName);
     const isActive = others.length < pi.getActiveTools().length;

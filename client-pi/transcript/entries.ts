@@ -46,10 +46,8 @@ export function detailsIn(entry: SessionEntry): Details | undefined {
   return isDetails(stored) ? stored : undefined;
 }
 
-export function isAutoOn({ sessionManager }: ExtensionContext): boolean {
-  const mode = sessionManager
-    .getBranch()
-    .map((entry) => dataOf(entry, "ask-user-mode"))
-    .findLast(Boolean);
-  return mode?.auto === true && mode.session === sessionManager.getSessionId();
-}
+export const storedResults = ({ sessionManager }: ExtensionContext): { timestamp: string; details: Details }[] =>
+  sessionManager.getBranch().flatMap((entry) => {
+    const details = detailsIn(entry);
+    return details ? [{ timestamp: entry.timestamp, details }] : [];
+  });

@@ -1,9 +1,10 @@
-import type { ExtensionAPI, ExtensionContext } from "@mariozechner/pi-coding-agent";
+import type { ExtensionAPI } from "@mariozechner/pi-coding-agent";
+import { drawDetails, headingOf } from "../../client/panel/transcript-block.ts";
 import { summarise } from "../../protocol/result/summary.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
 import { newApi } from "../compat/pi-versions.ts";
+import type { Notices } from "../notices.ts";
 import { append } from "./entries.ts";
-import { drawDetails, headingOf } from "./renderers.ts";
 
 const NOTICES_KEPT = 20;
 
@@ -23,11 +24,11 @@ export class Records {
     });
   }
 
-  add(ctx: ExtensionContext, details: Details): void {
+  add(details: Details, notices: Notices): void {
     append(this.#pi, "ask-user-record", { details });
     if (newApi(this.#pi).registerEntryRenderer) return;
     const notice = [headingOf(details), ...summarise(details, "questions").map(({ text }) => text)].join("\n");
     this.#notices = [...this.#notices, notice].slice(-NOTICES_KEPT);
-    ctx.ui.notify(this.#notices.join("\n\n"));
+    notices.tell(this.#notices.join("\n\n"));
   }
 }

@@ -1,8 +1,6 @@
-export { isWithdrawal } from "../../protocol/result/summary.ts";
 export { collapsedRow } from "./draw/collapsed-row.ts";
-export { Keyboard, type KeyTarget, TOO_SOON, WORDS_IN_A_LIST } from "./input/keyboard.ts";
-export { type Keystroke, keystrokesOf, textOf } from "./input/keystrokes.ts";
-export { type Effect, StrayWords } from "./input/stray-words.ts";
+export { Keyboard } from "./input/keyboard.ts";
+export { keystrokesOf } from "./input/keystrokes.ts";
 export { Panel } from "./panel.ts";
 export { paintNow } from "./pi-tui-compat.ts";
 export type { PanelTheme } from "./theme.ts";

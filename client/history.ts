@@ -1,0 +1,34 @@
+// Past results in words, for a host's list of them.
+import { clip } from "../protocol/clean-text.ts";
+import { askerIn, summarise, tagsOf } from "../protocol/result/summary.ts";
+import type { Details } from "../protocol/schemas/details.ts";
+
+const CALLS_LISTED = 20;
+const LINE_CHARACTERS = 200;
+
+interface PastResult {
+  timestamp: string;
+  details: Details;
+}
+
+function headlineOf({ timestamp, details }: PastResult): string {
+  const time = new Date(timestamp).toLocaleString("sv", { dateStyle: "short", timeStyle: "short" });
+  const asker = askerIn({ name: details.origin?.name });
+  return `${time} ${tagsOf(details)}${asker ? ` ${asker} asked:` : ""}`;
+}
+
+/** The latest results, newest first: a numbered `line` for each, and the `whole` of it. */
+export const historyOf = (results: PastResult[]): { line: string; whole(): string }[] =>
+  results
+    .slice(-CALLS_LISTED)
+    .reverse()
+    .map((result, index) => {
+      const { details } = result;
+      const headline = headlineOf(result);
+      const isUnanswered = details.answers.every(({ kind }) => kind === "unanswered");
+      const said = summarise(details, isUnanswered ? "questions" : "answers").map(({ text }) => text);
+      return {
+        line: clip(`${index + 1}. ${headline} ${said.join(" · ")}`, LINE_CHARACTERS),
+        whole: () => [headline, ...summarise(details, "everything").map(({ text }) => text)].join("\n"),
+      };
+    });

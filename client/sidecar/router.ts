@@ -1,0 +1,91 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Origin } from "../../protocol/schemas/call.ts";
+import type { AskResult } from "../../protocol/schemas/details.ts";
+import type { Params } from "../../protocol/schemas/methods.ts";
+import { isFailure, nobodyToAsk } from "../../protocol/wire/errors.ts";
+import type { AskTracker } from "./ask-tracker.ts";
+import type { DetachableSidecar } from "./detachable-sidecar.ts";
+import { findRoute, type Route } from "./route.ts";
+import { Sidecar } from "./sidecar.ts";
+
+/** A sidecar that is slow to start must not hold up a turn that may never ask. */
+const READY_WAIT_MS = 2000;
+
+interface RouterOptions {
+  client: string;
+  /** The path of `dist/sidecar.cjs`. */
+  script: string;
+  /** Whoever drives the host can show dialogs. */
+  hasDriver: boolean;
+  autoMode: { readonly isOn: boolean };
+  asks: AskTracker;
+  warn(message: string): void;
+  hasScreen(): boolean;
+  /** With the host's screen or its driver's dialogs attached. Called only when the route leads there. */
+  ownSidecar(): DetachableSidecar;
+  /** How the host is named on another's screen. */
+  origin(): Origin;
+}
+
+const isOwn = ({ kind }: Route): boolean => kind === "screen" || kind === "driver";
+
+/** Sends each of a host's asks to whoever answers just then. */
+export class Router {
+  readonly #options: RouterOptions;
+  /** Applies auto mode for a host that has no screen of its own. */
+  #screenless: Sidecar | undefined;
+  #lastWarning: string | undefined;
+  #isStopped = false;
+
+  constructor(options: RouterOptions) {
+    this.#options = options;
+  }
+
+  /** Finds who would be asked. When that is the host's own screen, its sidecar is ready afterwards. */
+  async prepare(): Promise<Route> {
+    const route = await this.#find();
+    if (!this.#isStopped && isOwn(route)) {
+      const started = this.#options.ownSidecar().start();
+      // A sidecar that can't start is reported by the call that needs it.
+      await Promise.race([started.catch(() => {}), sleep(READY_WAIT_MS, undefined, { ref: false })]);
+    }
+    return route;
+  }
+
+  async ask(params: Params<"ask">, signal: AbortSignal | undefined): Promise<AskResult> {
+    const { asks, autoMode, ownSidecar, origin } = this.#options;
+    const route = await this.#find();
+    if (isOwn(route)) return asks.ask(ownSidecar().sidecar, params, signal);
+    if (autoMode.isOn) {
+      try {
+        return await this.#screenlessSidecar().ask(params, signal);
+      } catch (error) {
+        if (!isFailure(error, "nobodyToAsk")) throw error;
+      }
+    }
+    if (!("asker" in route)) throw nobodyToAsk();
+    return asks.ask(route.asker, { ...params, origin: origin() }, signal);
+  }
+
+  async stop(): Promise<void> {
+    this.#isStopped = true;
+    await this.#screenless?.stop();
+  }
+
+  async #find(): Promise<Route> {
+    const { client, hasScreen, hasDriver, warn } = this.#options;
+    const route = await findRoute({ client, screen: hasScreen(), driver: hasDriver });
+    if (route.warning && route.warning !== this.#lastWarning) warn(route.warning);
+    this.#lastWarning = route.warning;
+    return route;
+  }
+
+  #screenlessSidecar(): Sidecar {
+    if (!this.#screenless) {
+      const { script, client } = this.#options;
+      this.#screenless = new Sidecar({ script, client, presenter: { presents: "nothing" } });
+      this.#screenless.configure({ auto: true });
+    }
+    return this.#screenless;
+  }
+}
