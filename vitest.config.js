@@ -1,14 +1,45 @@
+import { statSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
+import { BaseSequencer } from "vitest/node";
+
+const WITH_PI = "test/**/*.pi.test.js";
+const ON_NEW_PI_TUI = "test/**/new-pi-tui.test.js";
+// The editors need more than Node and npm, and installing needs the registry, so each has a command of its own.
+const OTHER_SUITES = ["test/editors/**", "test/install/**"];
+const CORES = Math.min(availableParallelism(), 8);
+
+/** A case that waits long has a small file to itself. Started last, as vitest would, it holds up the end of the run. */
+class SmallestFirst extends BaseSequencer {
+  async sort(files) {
+    const sizeOf = ({ moduleId }) => statSync(moduleId).size;
+    return files.toSorted((a, b) => sizeOf(a) - sizeOf(b));
+  }
+}
+
+// Most of a test is waiting for a real process, so a core has room for several.
+const UNIT = { env: { ASK_TEST_NO_PI: "1" }, maxWorkers: 4 * CORES, sequence: { groupOrder: 0 } };
+const PI = { globalSetup: "test/support/compile-caches.js", maxWorkers: 3 * CORES, sequence: { groupOrder: 1 } };
 
 export default defineConfig({
   test: {
-    include: ["test/**/*.test.{js,ts}"],
-    // The editors need more than Node and npm, and installing needs the registry, so each has a command of its own.
-    exclude: ["test/editors/**", "test/install/**"],
-    // Most of a test is waiting for a real process, so even two cores have room for two at a time.
-    maxWorkers: Math.max(2, availableParallelism() - 1),
     testTimeout: 60_000,
     hookTimeout: 60_000,
+    // A worker runs one file after another, so a test must put back any global that it changes.
+    isolate: false,
+    unstubEnvs: true,
+    restoreMocks: true,
+    sequence: { sequencer: SmallestFirst },
+    projects: [
+      {
+        ...UNIT,
+        name: "unit",
+        include: ["test/**/*.test.{js,ts}"],
+        exclude: [WITH_PI, ON_NEW_PI_TUI, ...OTHER_SUITES],
+      },
+      // It replaces a module, so it needs a worker of its own.
+      { ...UNIT, name: "unit-new-pi-tui", include: [ON_NEW_PI_TUI], isolate: true },
+      { ...PI, name: "pi", include: [WITH_PI], exclude: OTHER_SUITES },
+    ].map((test) => ({ extends: true, test })),
   },
 });

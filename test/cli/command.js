@@ -1,13 +1,11 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { startProgram } from "../support/program.js";
-import { SYSTEM_NODE } from "../support/scratch.js";
+import { ROOT, SYSTEM_NODE } from "../support/scratch.js";
 import { CLI } from "../support/sidecar.js";
 import { Terminal } from "../support/terminal.js";
 
 export const DEPLOY = { tab: "Deploy", question: "Deploy now?", options: ["Yes", "No"] };
-
-/** Longer than the panel's guard, and than a key from the questionnaire before may seem to be held. */
-const PAST_THE_GUARD_MS = 750;
 
 /** The command with no terminal. */
 export const startCommand = (scratch, args, { input = "", env } = {}) =>
@@ -25,7 +23,4 @@ export const inShell = (scratch, script) =>
     env: { ...scratch.env, NODE: SYSTEM_NODE, CLI },
   });
 
-export async function panelWith(terminal, text) {
-  await terminal.waitFor(text);
-  await sleep(PAST_THE_GUARD_MS);
-}
+export const { version } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));

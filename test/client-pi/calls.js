@@ -30,3 +30,14 @@ export const DROP = { tab: "Drop", question: "Drop the table?", options: [{ labe
 
 export const call = (...questions) => ({ questions });
 export const INTERVIEW = call(LAYOUT, EXTRAS, DATABASE, NAME);
+
+export const CITIES = {
+  tab: "City",
+  question: "Which city?",
+  options: Array.from({ length: 40 }, (_, index) => ({ label: index === 36 ? "Zürich" : `Town ${index + 1}` })),
+};
+
+export const PORT = { tab: "Port", question: "Which port?", options: ["80", "443", "3000", "8080"] };
+export const lines = (count) => Array.from({ length: count }, (_, index) => `line ${index + 1}`);
+
+export const numbered = (count, word) => Array.from({ length: count }, (_, index) => `${word}${index + 1}.`);

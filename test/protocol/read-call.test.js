@@ -118,7 +118,7 @@ describe("labels", () => {
   );
 
   test.each(["é a ", "\x1b[1mé a", "e\u0301 a", "é\u00a0a", "é\na", "é a\u200b", "é a (Recommended)"])(
-    "%j looks like its neighbour",
+    "%j looks like its other-extension",
     (label) => expectProblems(one({ options: ["é a", label] }), /options\[1\]: .* repeats/),
   );
 

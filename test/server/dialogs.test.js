@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { startSidecar } from "../support/sidecar.js";
-import { EXTRAS, LAYOUT, NAME, THREE } from "./person.js";
+import { EXTRAS, LAYOUT, NAME, THREE } from "./calls.js";
 
 const labels = ({ items }) => items.map(({ label }) => label);
 

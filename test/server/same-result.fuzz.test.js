@@ -6,7 +6,7 @@ import { begin } from "../../server/questionnaire/navigation.ts";
 import { reduce } from "../../server/questionnaire/reduce.ts";
 import { arbitraryCall } from "../support/arbitrary-call.js";
 import { fuzz } from "../support/fuzz.js";
-import { sitDown } from "./person.js";
+import { openQuestionnaire } from "./open-questionnaire.js";
 
 const words = fc.constantFrom("my own words", "15:00 jk n?", "自分の答え です", "two\nlines of it");
 const maybe = (arbitrary) => fc.option(arbitrary, { nil: undefined, freq: 2 });
@@ -32,7 +32,7 @@ const arbitraryVisit = arbitraryCall.chain((call) =>
 );
 
 function byPanel({ call, wishes, message, quit, host }) {
-  const person = sitDown(call);
+  const person = openQuestionnaire(call);
   for (const [page, { rows, text, note, none, empty }] of wishes.entries()) {
     const { options, multiSelect } = call.questions[page];
     person.do("leave");

@@ -19,8 +19,10 @@ export class HostProcess {
 
   constructor(scratch, onEvent) {
     this.#scratch = scratch;
-    const NODE_OPTIONS = `--no-warnings --expose-gc --require "${join(import.meta.dirname, "heap-probe.cjs")}"`;
-    this.#child = fork(join(import.meta.dirname, "host.js"), [SIDECAR], { env: { ...scratch.env, NODE_OPTIONS } });
+    const NODE_OPTIONS = `--no-warnings --expose-gc --require "${join(import.meta.dirname, "fixtures/heap-probe.cjs")}"`;
+    // Each life of the host would compile the same TypeScript again.
+    const env = { ...scratch.env, NODE_OPTIONS, NODE_COMPILE_CACHE: join(scratch.root, "compiled") };
+    this.#child = fork(join(import.meta.dirname, "fixtures/host.js"), [SIDECAR], { env });
     this.#child.on("message", (message) => {
       if (message.event === "shown") this.showing = message.number;
       if (message.event === "closed") this.showing = undefined;

@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { SocketAsker } from "../../client/sidecar/socket-asker.ts";
-import { leftovers, waitUntilNothingIsLeft } from "../faults/traces.js";
+import { leftovers, waitUntilNothingIsLeft } from "../support/leftovers.js";
 import { signal, waitUntilGone } from "../support/processes.js";
 import { makeScratch } from "../support/scratch.js";
 import { until } from "../support/until.js";
-import { makeDice } from "./dice.js";
 import { HostKilled, HostProcess } from "./host-process.js";
-import { makeScript } from "./person.js";
+import { makeScript } from "./random-script.js";
+import { seededRandom } from "./seeded-random.js";
 
 /** For each burst of keys. The last key of a questionnaire is hit more often, since delivery follows it. */
 const ODDS = { sidecar: 0.04, host: 0.006, lastKey: 5 };
@@ -22,7 +22,7 @@ export class Soak {
   counts = { questionnaires: 0, onSocket: 0, keys: 0, sidecarKills: 0, hostKills: 0 };
   faults = { lostResults: [], doubledResults: [], inventedAnswers: [], lostText: [], orphans: [], warnings: [] };
   #seed;
-  #dice;
+  #random;
   #scratch = makeScratch();
   #host;
   #starting;
@@ -31,7 +31,7 @@ export class Soak {
 
   constructor(seed) {
     this.#seed = seed;
-    this.#dice = makeDice(seed);
+    this.#random = seededRandom(seed);
     this.#starting = this.#startHost();
   }
 
@@ -39,7 +39,7 @@ export class Soak {
   async run(count, { kills }) {
     await this.#starting;
     for (let left = count; left > 0; ) {
-      const askers = Math.min(left, 1 + this.#dice.below(3));
+      const askers = Math.min(left, 1 + this.#random.below(3));
       left -= askers;
       for (let asker = 0; asker < askers; asker++) this.#begin();
       while (this.#open.size > 0) await this.#step(kills);
@@ -71,8 +71,8 @@ export class Soak {
 
   #begin() {
     const number = ++this.counts.questionnaires;
-    const dice = makeDice(`${this.#seed}:${number}`);
-    const script = { number, ...makeScript(number, dice), onSocket: dice.chance(0.4), lastKeys: 0 };
+    const random = seededRandom(`${this.#seed}:${number}`);
+    const script = { number, ...makeScript(number, random), onSocket: random.chance(0.4), lastKeys: 0 };
     if (script.onSocket) this.counts.onSocket++;
     this.#open.set(number, script);
     this.#deliver(script)
@@ -117,7 +117,7 @@ export class Soak {
 
   /** One burst of keys for the questionnaire on screen, and perhaps a kill while they are on their way. */
   async #step(kills) {
-    const dice = this.#dice;
+    const random = this.#random;
     const onScreen = () => {
       const script = this.#open.get(this.#host.showing);
       return script && !script.isProbed && script;
@@ -128,10 +128,12 @@ export class Soak {
     if (!script) return;
     const isLast = script.keys.length === 0;
     if (isLast && ++script.lastKeys > MAX_LAST_KEYS) throw new Error(`Call ${script.number} does not end.`);
-    const keys = isLast ? [script.lastKey] : script.keys.splice(0, 1 + dice.below(8));
+    const keys = isLast ? [script.lastKey] : script.keys.splice(0, 1 + random.below(8));
     this.counts.keys += keys.length;
     const mayKill = kills && this.#calmBursts++ >= BURSTS_BETWEEN_KILLS;
-    const victim = ["host", "sidecar"].find((name) => mayKill && dice.chance(ODDS[name] * (isLast ? ODDS.lastKey : 1)));
+    const victim = ["host", "sidecar"].find(
+      (name) => mayKill && random.chance(ODDS[name] * (isLast ? ODDS.lastKey : 1)),
+    );
     const sidecar = victim && (await this.#host.sidecarPid());
     const pressed = this.#host.run("press", { number: script.number, keys });
     if (!victim) return pressed;
@@ -139,10 +141,10 @@ export class Soak {
     this.#calmBursts = 0;
     pressed.catch(() => {});
     // Keys that never left a killed host are gone. The person knows only of the last one, by seeing the question again.
-    await (victim === "host" && !isLast ? pressed : sleep(dice.below(4)));
+    await (victim === "host" && !isLast ? pressed : sleep(random.below(4)));
     if (victim === "host") return this.#killHost();
     this.counts.sidecarKills++;
-    signal(sidecar, dice.pick(["SIGKILL", "SIGKILL", "SIGTERM"]));
+    signal(sidecar, random.pick(["SIGKILL", "SIGKILL", "SIGTERM"]));
     await waitUntilGone(sidecar);
     await pressed;
   }

@@ -1,13 +1,13 @@
-import { chmodSync, existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { setTimeout as sleep } from "node:timers/promises";
 import { askUser, startModel } from "./model.js";
 import { sidecarOf } from "./processes.js";
 import { startProgram } from "./program.js";
 import { makeScratch, ROOT, SYSTEM_NODE } from "./scratch.js";
 import { Terminal } from "./terminal.js";
 import { Arrivals, until } from "./until.js";
+import { waitForPanel } from "./waits.js";
 
 const installed = (path) => join(ROOT, "node_modules", path);
 
@@ -22,21 +22,19 @@ export const NEW = describeLine(
   "dist/bundle/cli.js",
 );
 export const OLD = describeLine("old", SYSTEM_NODE, "@mariozechner/pi-coding-agent", "dist/cli.js");
-/** For `describe.each(LINES)("on $name pi", (line) => …)`. */
+/** For a case that meets a difference between the lines: `describe.each(LINES)("on $name pi", (line) => …)`. */
 export const LINES = [NEW, OLD];
+/** For every other case. Set ASK_TEST_BOTH_LINES=1 after changing the version of either line. */
+export const DEFAULT_LINES = process.env.ASK_TEST_BOTH_LINES ? LINES : [NEW];
 
-/** A panel ignores keys for 250 ms after it appears, and for 700 ms the key that ended the one before. */
-const PAST_THE_GUARD_MS = { first: 300, later: 750 };
-const hadAPanel = new WeakSet();
-/** The focused row, or the hints of a text question. */
-const PANEL = /▸|Enter save/;
+export { waitForPanel };
 
-/** Waits for the panel on any terminal, or for `expected` in it, and then until it takes keys. */
-export async function waitForPanel(terminal, expected = PANEL) {
-  await terminal.waitFor(expected);
-  await sleep(PAST_THE_GUARD_MS[hadAPanel.has(terminal) ? "later" : "first"]);
-  hadAPanel.add(terminal);
-  return terminal.screen();
+/** See compile-caches.js. jiti, which loads extensions, takes no other folder than this one in TMPDIR. */
+function sharedCaches({ tmp }) {
+  const folder = process.env.ASK_TEST_CACHES;
+  if (!folder) return {};
+  if (!existsSync(join(tmp, "jiti"))) symlinkSync(join(folder, "jiti"), join(tmp, "jiti"));
+  return { NODE_COMPILE_CACHE: join(folder, "node") };
 }
 
 /**
@@ -48,6 +46,7 @@ export async function waitForPanel(terminal, expected = PANEL) {
  * - `askUser`: the content of ask-user.json; `settings`: pi's own; `args`; `env`; `cols`, `rows`
  */
 export async function preparePi(line, options = {}) {
+  if (process.env.ASK_TEST_NO_PI) throw new Error("This test starts pi, so name its file *.pi.test.js.");
   const { scratch = makeScratch(), model = await startModel(), ours = true, extensions = [], args = [] } = options;
   model.script(...(options.script ?? []));
   const provider = { baseUrl: model.url, api: "openai-completions", apiKey: "none", models: [{ id: "scripted" }] };
@@ -65,7 +64,7 @@ export async function preparePi(line, options = {}) {
   if (options.askUser !== undefined) scratch.write("agent/ask-user.json", options.askUser);
   const loaded = [...extensions, ...(ours ? [ROOT] : [])].flatMap((path) => ["-e", path]);
   const [command, ...leading] = line.command;
-  const env = { ...scratch.env, ...options.env };
+  const env = { ...scratch.env, ...sharedCaches(scratch), ...options.env };
   return { scratch, model, command, args: [...leading, ...loaded, ...args], cwd: scratch.cwd, env };
 }
 

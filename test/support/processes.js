@@ -16,6 +16,8 @@ function readProc(pid, file) {
 /** The fields of /proc/PID/stat after the name, which may hold spaces. */
 const statOf = (pid) => readProc(pid, "stat").split(") ").at(-1).split(" ");
 
+const pidsInProc = () => readdirSync("/proc").map(Number).filter(Number.isInteger);
+
 function ps(...args) {
   return execFileSync("ps", args, { encoding: "utf8", maxBuffer: 2 ** 26 });
 }
@@ -23,9 +25,7 @@ function ps(...args) {
 /** Every living process. A zombie counts as gone, since a container may have nothing that reaps it. */
 function processTable() {
   const rows = HAS_PROC
-    ? readdirSync("/proc")
-        .filter((name) => /^\d+$/.test(name))
-        .map((pid) => [pid, ...statOf(pid)])
+    ? pidsInProc().map((pid) => [pid, ...statOf(pid)])
     : ps("-axo", "pid=,state=,ppid=")
         .split("\n")
         .map((line) => line.trim().split(/\s+/));
@@ -50,9 +50,10 @@ export function descendants(pid, table = processTable()) {
 /** The processes that inherited `NAME=value`, orphans included. Finds none without /proc. */
 export function processesWithVariable(name, value) {
   if (!HAS_PROC) return [];
-  return processTable()
-    .map(({ pid }) => pid)
-    .filter((pid) => pid !== process.pid && readProc(pid, "environ").split("\0").includes(`${name}=${value}`));
+  // A zombie's environment is empty.
+  return pidsInProc().filter(
+    (pid) => pid !== process.pid && readProc(pid, "environ").split("\0").includes(`${name}=${value}`),
+  );
 }
 
 export const sidecarsBelow = (pid) =>
@@ -79,7 +80,7 @@ export function signal(pid, name) {
 
 /** Kills these processes with all their descendants. */
 export function killTrees(...roots) {
-  const table = processTable();
+  const table = roots.length > 0 ? processTable() : [];
   const pids = roots.flatMap((pid) => [pid, ...descendants(pid, table)]);
   for (const pid of pids) signal(pid, "SIGKILL");
   return waitUntilGone(...pids);

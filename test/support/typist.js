@@ -1,9 +1,6 @@
 // Keys at a person's pace, as a terminal sends them. None marks a held Enter as a repeat.
 import { setTimeout as sleep } from "node:timers/promises";
 
-/** Longer than any wait of the key guard. */
-export const READING_MS = 1200;
-
 export async function typeSlowly(terminal, text, gap = 60) {
   for (const character of text) {
     terminal.type(character);

@@ -1,0 +1,85 @@
+import { describe, expect, it } from "vitest";
+import { waitUntilSaved } from "../../support/journal.js";
+import { makeScratch } from "../../support/scratch.js";
+import { startSidecar } from "../../support/sidecar.js";
+import { until } from "../../support/until.js";
+import { waitForPanel } from "../../support/waits.js";
+import { DEPLOY, inTerminal, runCommand, startCommand } from "../command.js";
+
+describe("inbox", () => {
+  async function openInbox() {
+    const scratch = makeScratch();
+    const inbox = inTerminal(scratch, ["inbox"]);
+    await inbox.waitFor("The inbox is open.");
+    const ask = (name) => startCommand(scratch, ["ask", "--name", name], { input: JSON.stringify(DEPLOY) });
+    return { scratch, inbox, ask };
+  }
+
+  it("answers headless askers in turn, and keeps a record of who asked from where", async () => {
+    const { scratch, inbox, ask } = await openInbox();
+    const first = ask("build\x1b]0;x\x07er");
+    await inbox.waitFor(`builder (${scratch.cwd}) asks`);
+    const second = ask("tester");
+    await waitForPanel(inbox, "1 more waiting");
+    inbox.press("enter");
+    await waitForPanel(inbox, `tester (${scratch.cwd}) asks`);
+    inbox.press("esc");
+    expect([(await first.exited).code, (await second.exited).code]).toEqual([0, 4]);
+    await inbox.waitFor("Declined");
+    expect(
+      inbox
+        .screen()
+        .replace(/\d\d:\d\d/g, "12:00")
+        .replaceAll(scratch.cwd, "/project"),
+    ).toMatchInlineSnapshot(`
+      "The inbox is open. Your headless agents ask here. Ctrl+C quits.
+
+      12:00 builder (/project) asked:
+        Deploy now?
+        ✓ Deploy: 1. Yes
+
+      12:00 tester (/project) asked:
+        Deploy now?
+        Declined"
+    `);
+    expect([inbox.bells, inbox.titles]).toEqual([2, []]);
+  });
+
+  it("says so when one is running already", async () => {
+    const { scratch } = await openInbox();
+    const second = inTerminal(scratch, ["inbox"]);
+    expect((await second.exited).code).toBe(1);
+    expect(second.screen()).toContain("An inbox is already running");
+  });
+
+  it("tells a waiting asker that nobody answered when it quits, and leaves nothing running", async () => {
+    const { scratch, inbox, ask } = await openInbox();
+    const asker = ask("builder");
+    await inbox.waitFor("Deploy now?");
+    inbox.press("ctrl+c");
+    expect(await asker.exited).toMatchObject({ code: 3, stderr: expect.stringContaining("Nobody answered") });
+    expect((await inbox.exited).code).toBe(0);
+    await until(() => scratch.processes().length === 0, "the sidecar to exit");
+  });
+
+  it("leaves a question that it quit on as not answered, and its key resumes it", async () => {
+    const { scratch, inbox } = await openInbox();
+    const ask = (env) => startCommand(scratch, ["ask", "--key", "k"], { input: JSON.stringify(DEPLOY), env });
+    const asker = ask();
+    await waitForPanel(inbox, "Deploy now?");
+    inbox.press("down");
+    await waitUntilSaved(scratch, '"cursor":1');
+    expect((await runCommand(scratch, ["doctor"])).stdout).toMatch(/\[open\] A script.*Deploy now\?/);
+    inbox.press("ctrl+c");
+    await asker.exited;
+    expect((await runCommand(scratch, ["doctor"])).stdout).toMatch(/\[not answered\] A script.*Deploy now\?/);
+    const parent = await startSidecar({ scratch });
+    ask({ ASK_SIDECAR_SOCKET: parent.socket });
+    expect((await parent.waitForView()).cursor).toBe(1);
+  });
+
+  it("needs a terminal", async () => {
+    const ended = await runCommand(makeScratch(), ["inbox"]);
+    expect(ended).toMatchObject({ code: 1, stderr: expect.stringContaining("needs a terminal") });
+  });
+});

@@ -1,0 +1,42 @@
+import { describe, expect, test } from "vitest";
+import { makeScratch } from "../../support/scratch.js";
+import { startSidecar } from "../../support/sidecar.js";
+import { until } from "../../support/until.js";
+import { LAYOUT, NAME } from "./calls.js";
+import { NEW, OLD, startMcp } from "./client.js";
+
+async function withParent(sdk, options) {
+  const parent = await startSidecar();
+  const mcp = await startMcp(sdk, { scratch: parent.scratch, env: { ASK_SIDECAR_SOCKET: parent.socket }, ...options });
+  return { parent, ...mcp };
+}
+
+describe.each([OLD, NEW])("a client of MCP $era", (sdk) => {
+  test("is told that there is nobody to ask when it can't elicit", async () => {
+    const { ask } = await startMcp(sdk, { elicits: false });
+    expect((await ask({ questions: [LAYOUT] })).error).toMatch(/nobody to ask.*never saw the questions/);
+  });
+
+  test("asks in its parent's panel first, and a cancelled call leaves that panel", async () => {
+    const { parent, forms, ask } = await withParent(sdk);
+    const asked = ask({ questions: [LAYOUT] });
+    expect((await parent.waitForView()).asker).toContain("other-agent");
+    await parent.send("confirm");
+    expect((await asked).answers).toEqual([{ tab: "layout", answer: "Sidebar" }]);
+
+    const abort = new AbortController();
+    ask({ questions: [NAME] }, { signal: abort.signal });
+    await parent.waitForView();
+    abort.abort();
+    await until(() => !parent.view);
+    expect(forms.all).toEqual([]);
+  });
+});
+
+test("a client that can't elicit asks in the inbox", async () => {
+  const scratch = makeScratch();
+  const inbox = await startSidecar({ scratch, socket: `${scratch.stateDir}/inbox/inbox.sock` });
+  const asked = (await startMcp(OLD, { scratch, elicits: false })).ask({ questions: [LAYOUT] });
+  await inbox.send("confirm");
+  expect((await asked).answers).toEqual([{ tab: "layout", answer: "Sidebar" }]);
+});

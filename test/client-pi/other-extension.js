@@ -1,0 +1,21 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { startPi } from "../support/pi.js";
+import { fixture } from "./fixture.js";
+
+/** pi with fixtures/other-extension.ts: `otherExtension(act)` has it act, and `heard(event)` gives what it has logged. */
+export async function startWithOtherExtension(line, options = {}) {
+  const pi = await startPi(line, {
+    ...options,
+    extensions: [fixture("other-extension"), ...(options.extensions ?? [])],
+  });
+  const log = join(pi.scratch.root, "heard.jsonl");
+  return Object.assign(pi, {
+    otherExtension: (act) => pi.paste(`other-extension:${act}`),
+    heard: (wanted) =>
+      (existsSync(log) ? readFileSync(log, "utf8").split("\n").slice(0, -1) : [])
+        .map((entry) => JSON.parse(entry))
+        .filter(({ event }) => event === wanted)
+        .map(({ data }) => data),
+  });
+}

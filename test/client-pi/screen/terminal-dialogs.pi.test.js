@@ -1,0 +1,122 @@
+import { describe, expect, test } from "vitest";
+import { askUser, makeGate } from "../../support/model.js";
+import { DEFAULT_LINES, LINES, startPi } from "../../support/pi.js";
+import { typeSlowly } from "../../support/typist.js";
+import { outlastCountdown } from "../../support/waits.js";
+import { EXTRAS, LAYOUT, NAME } from "../dialog-calls.js";
+import { fixture } from "../fixture.js";
+import { startScript } from "../subagents/children.js";
+
+const PLAIN = { askUser: { panel: false, notePrompts: false } };
+/** The cursor starts on the recommended option. */
+const LIST = "→ 2. Top bar";
+const SIDEBAR = [{ tab: "Layout", answer: "Sidebar" }];
+
+function ask(pi, call, expected = LIST) {
+  pi.model.script(askUser(call));
+  pi.send("Ask me.");
+  return pi.waitForPanel(expected);
+}
+
+// The whole path through pi's dialogs, which each line focuses in its own way.
+describe.each(LINES)("on $name pi's terminal", (line) => {
+  test("with `panel: false` pi's dialogs ask, and keys that are typed ahead reach the next dialog", async () => {
+    const pi = await startPi(line, { askUser: { panel: false } });
+    const screen = await ask(pi, { questions: [LAYOUT, EXTRAS, NAME] });
+    expect(screen).toContain("[1/3] Where should the filters go?");
+    expect(screen).toContain("1. Sidebar — Always in view");
+    expect(pi.title).toMatch(/^\? /);
+    pi.type("k\rcollapsible\r2\r\rAtlas\r");
+    expect(await pi.waitFor("→ Submit")).toContain("Name: “Atlas”");
+    pi.press("enter");
+    expect((await pi.result()).answers).toEqual([
+      { tab: "Layout", answer: "Sidebar", notes: { Sidebar: "collapsible" } },
+      { tab: "Extras", answers: ["Export"] },
+      { tab: "Name", custom: "Atlas" },
+    ]);
+    expect(pi.title).not.toMatch(/^\? /);
+    expect(pi.model.requests.map(({ prompt }) => prompt)).toEqual(["Ask me.", "Ask me."]);
+  });
+});
+
+describe.each(DEFAULT_LINES)("on $name pi's terminal", (line) => {
+  test("a long question leaves the options in view, and the cursor stays on a row that it toggles", async () => {
+    const pi = await startPi(line, { ...PLAIN, cols: 80, rows: 24 });
+    const context = `${"A long story. ".repeat(200)}The end.`;
+    const screen = await ask(pi, { questions: [{ ...EXTRAS, context }] }, "Which extras? (more above)");
+    expect(screen).toMatch(/The end\..*3\. Sync.*enter submit/s);
+    pi.press("enter", "down", "enter");
+    expect(await pi.waitFor("→ [x] 2. Export")).toContain("Skip");
+  });
+
+  test("a sentence that is being typed answers nothing, and the countdown waits for the dialog", async () => {
+    const gate = makeGate();
+    const call = { questions: [LAYOUT], timeoutSeconds: 3 };
+    const pi = await startPi(line, { ...PLAIN, script: [{ text: ["Let me see.", gate], ...askUser(call) }] });
+    pi.send("Ask me.");
+    await pi.waitFor("Let me see.");
+    pi.type("never drop");
+    await pi.waitFor("never drop");
+    gate.open();
+    await pi.waitFor("A question waits.");
+    await outlastCountdown(call.timeoutSeconds);
+    pi.type(" the table\r");
+    await pi.waitForPanel(LIST);
+    pi.press("up", "enter");
+    expect((await pi.model.nextResult()).answers).toEqual(SIDEBAR);
+    await pi.model.nextRequest(({ prompt }) => prompt === "never drop the table");
+  });
+
+  test("when the panel can't open, pi's dialogs are used", async () => {
+    const pi = await startPi(line, { extensions: [fixture("no-custom-ui")] });
+    expect(await ask(pi, { questions: [LAYOUT] })).toMatch(/panel can't open \(no custom components here\)/);
+    pi.press("up", "enter");
+    await pi.waitFor("(optional)");
+    pi.press("esc");
+    expect((await pi.result()).answers).toEqual(SIDEBAR);
+  });
+});
+
+// Old pi replaces an open dialog, where new pi stacks them.
+describe.each(LINES)("on $name pi's terminal", (line) => {
+  test("the question comes back from under another extension's dialog, whose Enter does not answer it", async () => {
+    const pi = await startPi(line, { ...PLAIN, extensions: [fixture("interrupting-dialog")] });
+    await ask(pi, { questions: [LAYOUT] });
+    pi.scratch.write("project/interrupt", "");
+    await pi.waitFor("Another extension asks");
+    pi.press("enter", "enter");
+    await pi.waitFor("The other dialog got Fine.");
+    await pi.waitForPanel(LIST);
+    pi.press("up", "enter");
+    expect((await pi.result()).answers).toEqual(SIDEBAR);
+  });
+
+  test("a question that is withdrawn from under another extension's dialog leaves that one open", async () => {
+    const pi = await startPi(line, { ...PLAIN, extensions: [fixture("interrupting-dialog")] });
+    const script = await startScript(pi, { questions: [LAYOUT] }, "scout");
+    await pi.waitFor(/scout \(.*\) asks: Where/);
+    pi.scratch.write("project/interrupt", "");
+    await pi.waitFor("Another extension asks");
+    script.kill();
+    expect(await pi.waitFor("Interrupted")).toContain("Another extension asks");
+    pi.press("enter");
+    await pi.waitFor("The other dialog got Fine.");
+    await pi.waitForGone(LIST);
+  });
+});
+
+describe.each(DEFAULT_LINES)("on $name pi", (line) => {
+  test("typing in a text box holds the time-out off, and stopping lets it take the dialog away", async () => {
+    const pi = await startPi(line, PLAIN);
+    await ask(pi, { questions: [NAME, LAYOUT], timeoutSeconds: 3 }, "times out in 3 s");
+    // Eight letters at this pace outlast the time-out.
+    await typeSlowly(pi, "Atlantis", 400);
+    pi.press("enter");
+    await pi.waitFor(LIST);
+    expect((await pi.result()).answers).toEqual([
+      { tab: "Name", custom: "Atlantis" },
+      { tab: "Layout", answer: "Top bar", timedOut: true },
+    ]);
+    expect(pi.screen()).not.toContain(LIST);
+  });
+});

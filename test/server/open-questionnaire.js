@@ -1,0 +1,45 @@
+import { readCall } from "../../protocol/call/read-call.ts";
+import { resultOf } from "../../protocol/result/result.ts";
+import { detailsOf } from "../../server/questionnaire/details.ts";
+import { begin } from "../../server/questionnaire/navigation.ts";
+import { reduce } from "../../server/questionnaire/reduce.ts";
+import { viewOf } from "../../server/questionnaire/view.ts";
+
+const NAMED = {
+  down: { kind: "move", by: 1, wrap: true },
+  up: { kind: "move", by: -1, wrap: true },
+  tab: { kind: "turn", by: 1, wrap: true },
+  backTab: { kind: "turn", by: -1, wrap: true },
+  right: { kind: "turn", by: 1, wrap: false },
+  left: { kind: "turn", by: -1, wrap: false },
+  timeOut: { kind: "end", ending: "timedOut" },
+};
+
+/** Drives the pure questionnaire as a person would. A number focuses the row that shows it. */
+export function openQuestionnaire(call) {
+  let questionnaire = begin(readCall(call).call);
+  const person = {
+    get state() {
+      return questionnaire.state;
+    },
+    get view() {
+      return viewOf(questionnaire, { waiting: 0 }, true);
+    },
+    get details() {
+      return questionnaire.state.ending && detailsOf(questionnaire, questionnaire.state.ending);
+    },
+    get result() {
+      return person.details && JSON.parse(resultOf(person.details).text);
+    },
+    do(...events) {
+      for (const event of events) {
+        const named = typeof event === "number" ? { kind: "focus", row: event - 1 } : (NAMED[event] ?? { kind: event });
+        questionnaire = reduce(questionnaire, typeof event === "object" ? event : named);
+      }
+      return person;
+    },
+    type: (text) => person.do({ kind: "draft", editor: person.view.editor.id, text }),
+    save: (text) => person.do({ kind: "save", editor: person.view.editor.id, text }),
+  };
+  return person;
+}

@@ -1,0 +1,184 @@
+// Makes up a call and random keys for it, and writes down what those keys mean. It imports nothing of the product.
+import { bytesOfKey } from "../support/keys.js";
+
+const WORDS = ["15:00 jk n?", "yes", "1 2 3", "naïve", "日本語", "m / a", "🙂", '"quoted"', "__proto__"];
+const PASTES = ["two\nlines", "a\ttab", "long ".repeat(300).trim()];
+/** Large enough that a questionnaire which is never freed shows in the heap. */
+const CONTEXT = "Some context. ".repeat(1000);
+
+function makeCall(number, random) {
+  const questions = Array.from({ length: 1 + random.below(4) }, (_, page) => ({
+    question: `Question ${page} of call ${number}?`,
+    tab: `${number}.${page}`,
+    context: page === 0 ? CONTEXT : undefined,
+    options: Array.from({ length: random.pick([0, 2, 3, 5]) }, (_, row) => ({ label: `Option ${row}` })),
+    multiSelect: random.chance(0.4),
+  }));
+  return {
+    questions: questions.map((each) => ({ ...each, multiSelect: each.multiSelect && each.options.length > 0 })),
+  };
+}
+
+class Person {
+  keys = [];
+  #random;
+  #questions;
+  #page = 0;
+  #chosen;
+  /** By slot: `message`, or `page:row`, which is a note on an option and the typed answer on the row after them. */
+  #saved = new Map();
+  #drafts = new Map();
+
+  constructor({ questions }, random) {
+    this.#random = random;
+    this.#questions = questions;
+    this.#chosen = questions.map(() => new Set());
+    this.#arrive(0);
+  }
+
+  get #question() {
+    return this.#questions[this.#page];
+  }
+
+  /** Confirming a lone question submits it. */
+  get #isLone() {
+    return this.#questions.length === 1;
+  }
+
+  #press(...names) {
+    this.keys.push(...names.map(bytesOfKey));
+  }
+
+  /** On the empty row for the user's own answer a character is text, so this goes to the last row first. */
+  #command(...names) {
+    this.#press("pagedown", "pagedown", "pagedown", ...names);
+  }
+
+  #arrive(page) {
+    this.#page = page;
+    if (this.#question?.options.length === 0 && this.#chosen[page].size === 0) this.#press("esc");
+  }
+
+  #goTo(page) {
+    while (this.#page !== page) {
+      const forward = page > this.#page;
+      this.#press(this.#random.pick(forward ? ["right", "tab"] : ["left", "shift+tab"]));
+      this.#arrive(this.#page + (forward ? 1 : -1));
+    }
+  }
+
+  #advance() {
+    const next = this.#chosen.findIndex((rows, page) => page > this.#page && rows.size === 0);
+    this.#arrive(next < 0 ? this.#questions.length : next);
+  }
+
+  #choose(row) {
+    if (!this.#question.multiSelect) this.#chosen[this.#page].clear();
+    this.#chosen[this.#page].add(row);
+  }
+
+  #type(slot) {
+    const pasted = this.#random.chance(0.1);
+    const text = this.#random.pick(pasted ? PASTES : WORDS);
+    this.keys.push(...(pasted ? [`\x1b[200~${text}\x1b[201~`] : text));
+    if (this.#random.chance(0.2)) this.#press("x", "backspace");
+    this.#drafts.set(slot, (this.#drafts.get(slot) ?? this.#saved.get(slot) ?? "") + text);
+  }
+
+  #save(slot) {
+    this.#saved.set(slot, this.#drafts.get(slot));
+    this.#drafts.delete(slot);
+  }
+
+  #open(slot) {
+    if (slot === "message") {
+      this.#command("m");
+      return {};
+    }
+    const [page, row] = slot.split(":").map(Number);
+    this.#goTo(page);
+    const isAnswer = row === this.#question.options.length;
+    this.#command(`${row + 1}`, isAnswer ? "space" : "n");
+    return { row, advances: isAnswer && !this.#question.multiSelect };
+  }
+
+  #write(slot, saves) {
+    const { row, advances } = this.#open(slot);
+    this.#type(slot);
+    if (!saves || (advances && this.#isLone)) return this.#press("esc");
+    this.#press("enter");
+    this.#save(slot);
+    if (row !== undefined) this.#choose(row);
+    if (advances) this.#advance();
+  }
+
+  act() {
+    const random = this.#random;
+    if (!this.#question || random.chance(0.3)) this.#goTo(random.below(this.#questions.length));
+    const { options, multiSelect } = this.#question;
+    const row = random.below(options.length + 1);
+    if (random.chance(0.3)) this.#command(random.pick(["j", "k", "J", "K"]));
+    while (random.chance(0.5)) this.#press(random.pick(["up", "down"]));
+    if (random.chance(0.1)) return this.#write("message", random.chance(0.6));
+    if (row === options.length || random.chance(0.3)) return this.#write(`${this.#page}:${row}`, random.chance(0.6));
+    const confirms = !multiSelect && !this.#isLone && random.chance(0.5);
+    this.#command(`${row + 1}`, confirms ? "enter" : "space");
+    if (!multiSelect || !this.#chosen[this.#page].delete(row)) this.#choose(row);
+    if (confirms) this.#advance();
+  }
+
+  /** Goes back to every draft, so that a lost one shows in the result. Gives the ending and the key that makes it. */
+  finish() {
+    for (const slot of [...this.#drafts.keys()]) this.#write(slot, true);
+    if (this.#isLone && this.#drafts.size === 0 && this.#random.chance(0.7)) this.#write(this.#answerSlot(0), false);
+    if (this.#drafts.size > 0) {
+      this.#choose(this.#open(this.#answerSlot(0)).row);
+      this.#save(this.#answerSlot(0));
+      if (this.#question.multiSelect) this.#press("enter");
+      return ["submitted", "enter"];
+    }
+    const ending = this.#random.pick(["declined", "redirected", ...(this.#isLone ? [] : Array(6).fill("submitted"))]);
+    if (ending === "declined") return [ending, "esc"];
+    this.#goTo(ending === "submitted" ? this.#questions.length : 0);
+    if (ending === "redirected") this.#command(`${this.#question.options.length + 2}`);
+    return [ending, "enter"];
+  }
+
+  #answerSlot(page) {
+    return `${page}:${this.#questions[page].options.length}`;
+  }
+
+  /** What the model must read, but for `guidance`. */
+  result(ending) {
+    const answers = this.#questions.flatMap(({ tab, options, multiSelect }, page) => {
+      const chosen = this.#chosen[page];
+      if (chosen.size === 0) return ending === "submitted" ? { tab, skipped: true } : [];
+      const picked = options.flatMap(({ label }, row) =>
+        chosen.has(row) ? [[label, this.#saved.get(`${page}:${row}`)]] : [],
+      );
+      const labels = picked.map(([label]) => label);
+      const notes = picked.filter(([, note]) => note);
+      return {
+        tab,
+        ...(labels.length > 0 && (multiSelect ? { answers: labels } : { answer: labels[0] })),
+        ...(chosen.has(options.length) && { custom: this.#saved.get(this.#answerSlot(page)) }),
+        ...(notes.length > 0 && { notes: Object.fromEntries(notes) }),
+      };
+    });
+    return {
+      cancelled: ending === "declined",
+      ...(ending === "redirected" && { chatRedirect: true }),
+      answers,
+      ...(this.#saved.has("message") && { message: this.#saved.get("message") }),
+    };
+  }
+}
+
+/** `lastKey` ends the questionnaire. Pressing it again is harmless, as it must be after a warning. */
+export function makeScript(number, random) {
+  const call = makeCall(number, random);
+  const person = new Person(call, random);
+  for (let acts = 1 + random.below(8); acts > 0; acts--) person.act();
+  const [ending, lastKey] = person.finish();
+  return { call, keys: person.keys, lastKey: bytesOfKey(lastKey), expected: person.result(ending) };
+}
