@@ -21,12 +21,14 @@ class SmallestFirst extends BaseSequencer {
 const UNIT = { env: { ASK_TEST_NO_PI: "1" }, maxWorkers: 4 * CORES, sequence: { groupOrder: 0 } };
 const PI = { globalSetup: "test/support/compile-caches.js", maxWorkers: 3 * CORES, sequence: { groupOrder: 1 } };
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   test: {
     testTimeout: 60_000,
     hookTimeout: 60_000,
     // A worker runs one file after another, so a test must put back any global that it changes.
     isolate: false,
+    setupFiles: "test/support/fresh-modules.js",
+    env: mode === "quick" ? { FUZZ_SCALE: "0.2" } : {},
     unstubEnvs: true,
     restoreMocks: true,
     sequence: { sequencer: SmallestFirst },
@@ -42,4 +44,4 @@ export default defineConfig({
       { ...PI, name: "pi", include: [WITH_PI], exclude: OTHER_SUITES },
     ].map((test) => ({ extends: true, test })),
   },
-});
+}));

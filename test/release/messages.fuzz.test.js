@@ -5,7 +5,7 @@ import jsonPatch from "fast-json-patch";
 import { expect, test } from "vitest";
 import { arbitraryCall, arbitraryText } from "../support/arbitrary-call.js";
 import { arbitraryIntents, inEditor } from "../support/arbitrary-intents.js";
-import { fuzz } from "../support/fuzz.js";
+import { fuzz, scaled } from "../support/fuzz.js";
 import { RELEASED_SCHEMA } from "../support/release.js";
 import { startRawSidecar } from "../support/sidecar.js";
 import { openSocketWire } from "../support/wire.js";
@@ -100,7 +100,8 @@ test("every message to a host or an asker that declares nothing new fits the rel
     peer.send({ method: "$/cancelRequest", params: { id } });
     expect(await peer.reply(id)).toHaveProperty("result");
   });
-  await fc.assert(visit, { ...fuzz(40), endOnFailure: true });
+  // Fewer rounds would not meet every method.
+  await fc.assert(visit, { ...fuzz(40), numRuns: Math.max(40, scaled(40)), endOnFailure: true });
 
   // What no person's doing leads to: a warning, an explanation, a time-out and auto mode.
   const call = { question: "Which?", reason: "It fits", options: [{ label: "This", recommended: true }] };

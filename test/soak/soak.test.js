@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { scaled } from "../support/fuzz.js";
 import { NEW } from "../support/pi.js";
 import { runProgram } from "../support/program.js";
 
@@ -7,7 +8,7 @@ import { runProgram } from "../support/program.js";
 const [NODE] = NEW.command;
 
 test("a short soak, with kills of both processes, finds no fault", { timeout: 180_000 }, async () => {
-  const args = [join(import.meta.dirname, "main.js"), "--count", "40", "--seed", "short"];
+  const args = [join(import.meta.dirname, "main.js"), "--count", `${scaled(40)}`, "--seed", "short"];
   const { code, stdout, stderr } = await runProgram(NODE, args, { env: { PATH: process.env.PATH } });
   expect(code, stdout + stderr).toBe(0);
   expect(stdout).toMatch(/Kills: [1-9]\d* of the sidecar, [1-9]\d* of the host/);

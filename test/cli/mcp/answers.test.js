@@ -1,20 +1,14 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { TOOL } from "../../../protocol/call/tool.ts";
-import { cleanUp } from "../../support/cleanup.js";
 import { ATTENDED_MS } from "../../support/waits.js";
 import { EXTRAS, LAYOUT, NAME } from "./calls.js";
-import { NEW, OLD, startMcp } from "./client.js";
+import { NEW, OLD, shareMcp, startMcp } from "./client.js";
 
 describe.each([OLD, NEW])("a client of MCP $era", (sdk) => {
-  // The server takes long to start, and these cases leave nothing open on it.
-  let mcp;
-  beforeAll(async () => {
-    mcp = await startMcp(sdk);
-  });
-  afterAll(cleanUp);
+  const mcp = shareMcp(sdk);
 
   test("finds the tool, and answers three questions in one form that has no defaults", async () => {
     const { client, forms, ask } = mcp;

@@ -8,7 +8,7 @@ import { makeScratch } from "../../support/scratch.js";
 import { startSidecar } from "../../support/sidecar.js";
 import { ATTENDED_MS } from "../../support/waits.js";
 import { EXTRAS, LAYOUT, NAME } from "./calls.js";
-import { NEW, OLD, startMcp } from "./client.js";
+import { NEW, OLD, shareMcp, startMcp } from "./client.js";
 
 const BLANK_REPLIES = [
   { action: "decline" },
@@ -24,8 +24,10 @@ function journalEndings({ stateDir }) {
 }
 
 describe.each([OLD, NEW])("a client of MCP $era", (sdk) => {
+  const mcp = shareMcp(sdk);
+
   test("tells a decline from a dismissal and from an empty accept", async () => {
-    const { forms, ask } = await startMcp(sdk);
+    const { forms, ask } = mcp;
     const results = [];
     for (const action of ["decline", "cancel", "accept"]) {
       const asked = ask({ questions: [LAYOUT] });
@@ -66,7 +68,7 @@ describe.each([OLD, NEW])("a client of MCP $era", (sdk) => {
   });
 
   test("that closes a second form at once keeps the first one's answers, and has not declined", async () => {
-    const { forms, ask } = await startMcp(sdk);
+    const { forms, ask } = mcp;
     for (const action of ["decline", "cancel", "accept"]) {
       const asked = ask({ questions: [LAYOUT, { ...NAME, allowSkip: false }] });
       (await forms.next()).accept({ q1: "1. Sidebar ★" });

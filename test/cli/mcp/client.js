@@ -3,7 +3,8 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { Client as OldClient } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport as OldTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
-import { onCleanUp } from "../../support/cleanup.js";
+import { afterAll, beforeAll } from "vitest";
+import { cleanUp, onCleanUp } from "../../support/cleanup.js";
 import { makeScratch, SYSTEM_NODE } from "../../support/scratch.js";
 import { CLI } from "../../support/sidecar.js";
 import { Arrivals } from "../../support/until.js";
@@ -45,4 +46,12 @@ export async function startMcp(sdk, { elicits = true, scratch = makeScratch(), e
     return read;
   }
   return { client, forms, ask, scratch };
+}
+
+/** The server is slow to start, so the cases of a suite that leave nothing open on it share one. */
+export function shareMcp(sdk) {
+  const shared = {};
+  beforeAll(async () => void Object.assign(shared, await startMcp(sdk)));
+  afterAll(cleanUp);
+  return shared;
 }

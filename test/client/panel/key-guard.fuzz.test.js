@@ -2,7 +2,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { KeyGuard, PASTE } from "../../../client/panel/input/key-guard.ts";
-import { fuzz } from "../../support/fuzz.js";
+import { fuzz, scaled } from "../../support/fuzz.js";
 
 const HOST = "the host";
 const ENTER = { key: "enter", text: "\r", decides: true };
@@ -124,7 +124,7 @@ test("no key counts for a questionnaire that the typist had not seen, and no rep
     }),
     fuzz(400),
   );
-  expect(counted).toBeGreaterThan(400);
+  expect(counted).toBeGreaterThan(scaled(400));
 });
 
 test("the repeats and second presses of a key that a questionnaire took never reach the host", () => {
