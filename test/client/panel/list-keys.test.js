@@ -79,6 +79,13 @@ describe("in a list", () => {
     expect(panel.result().answers[0].answer).toBe("Top bar");
   });
 
+  it("a notice names the user's own keys", async () => {
+    getKeybindings().setUserBindings({ "tui.select.cancel": "ctrl+q", "tui.select.confirm": "ctrl+y" });
+    const panel = openPanel(EXTRAS, { cols: 200 });
+    expect(await panel.press("ctrl+y")).toContain("Space checks; Ctrl+Y again means none.");
+    expect(await panel.press("space", "ctrl+q")).toContain("Ctrl+Q again declines.");
+  });
+
   it("any key restarts a countdown", async () => {
     const panel = openPanel(LAYOUT, { status: { countdown: { seconds: 9, paused: false } } });
     await panel.type("x");
