@@ -21,6 +21,9 @@ import { toolRenderers } from "./transcript/renderers.ts";
 
 /** Long enough for pi to have painted its first screen. */
 const START_DELAY_MS = 200;
+const REPLACED =
+  "This is another build of pi-ask-sidecar, so its sidecar was replaced. Any subagent whose question was open is told " +
+  "that nobody answered, and what you had typed stays in the journal (`ask-sidecar doctor`).";
 
 export function activate(pi: ExtensionAPI, sidecarScript: string, entry: string): void {
   const settingsPath = join(getAgentDir(), "ask-user.json");
@@ -59,13 +62,15 @@ export function activate(pi: ExtensionAPI, sidecarScript: string, entry: string)
   }
 
   pi.on("session_start", async (_, ctx) => {
-    if (ctx.hasUI) await shared.stopOtherVersions();
+    const replacesAnother = ctx.hasUI && (await shared.stopOtherVersions());
     // Old pi in RPC mode starts a session twice.
     if (current && !current.ended.aborted) return;
     const started = new Session({ pi, settings, shared, records }, ctx);
     current = started;
     const { warn } = started.notices;
     if (warning) warn(warning);
+    // On /reload, old pi redraws its transcript after this event, without the notices.
+    if (replacesAnother) setTimeout(warn, START_DELAY_MS, REPLACED);
     if (!ownsTool) claimToolName();
     if (ownsTool) loadIntoChildren(entry, ctx.sessionManager.getSessionId(), started.ended);
     if (ctx.hasUI) setTimeout(() => warmUp(started).catch((error) => warn(messageOf(error))), START_DELAY_MS);

@@ -48,8 +48,8 @@ export class SharedSidecar {
     await current?.sidecar.stop();
   }
 
-  /** Ours then listens at the socket that they had, so that running subagents can still ask. */
-  async stopOtherVersions(): Promise<void> {
+  /** Resolves with whether there were any. Ours then listens at their socket, so running subagents can still ask. */
+  async stopOtherVersions(): Promise<boolean> {
     const others = [...this.#instances].filter(([version]) => version !== this.#version);
     for (const [version] of others) this.#instances.delete(version);
     // Read without the getter of `closeOnDowngrade`.
@@ -58,9 +58,11 @@ export class SharedSidecar {
     const instances = [...others.map(([, instance]) => instance), ...(unversioned ? [unversioned] : [])];
     await Promise.allSettled(instances.map(async ({ sidecar }) => sidecar.stop()));
     const socket = process.env[SOCKET_VARIABLE];
-    if (instances.length === 0 || !socket || existsSync(socket)) return;
-    this.#freedSocket = socket;
-    delete process.env[SOCKET_VARIABLE];
+    if (instances.length > 0 && socket && !existsSync(socket)) {
+      this.#freedSocket = socket;
+      delete process.env[SOCKET_VARIABLE];
+    }
+    return instances.length > 0;
   }
 
   /** Release 48d7b42 would leave ours running with no screen, and take it for a parent. It starts by looking here. */

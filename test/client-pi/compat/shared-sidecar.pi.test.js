@@ -33,6 +33,7 @@ describe.each(LINES)("on $name pi", (line) => {
     reloadWith(pi, OURS);
     const ours = await pi.sidecarPid(theirs);
     expect(sidecarsBelow(pi.pid)).toEqual([ours]);
+    await pi.waitFor("another build of pi-ask-sidecar");
     expect(await socketIn(scratch)).toBe(socket);
     const script = await startScript(pi, database(), "scout");
     await pi.waitForPanel();
@@ -52,7 +53,7 @@ describe.each(LINES)("on $name pi", (line) => {
     scratch.write("copy/dist/extension.cjs", 'throw new Error("Loaded again");');
     pi.send("/reload");
     await pi.waitFor("Reloaded");
-    await pi.ask(database());
+    expect(await pi.ask(database())).not.toContain("another build");
     expect(sidecarsBelow(pi.pid)).toEqual([sidecar]);
   });
 
