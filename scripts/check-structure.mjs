@@ -1,5 +1,5 @@
 // Holds the source below the working folder to docs/architecture.md. Biome refuses cycles, and knip unused code.
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { globSync, readFileSync } from "node:fs";
 import { posix } from "node:path";
 
 const SHARED = ["protocol/", "client/", "node:"];
@@ -30,17 +30,17 @@ function read(path) {
   return { path, source, imports, layer: Object.keys(LAYERS).find((folder) => path.startsWith(folder)) };
 }
 
-const paths = Object.keys(LAYERS)
-  .filter(existsSync)
-  .flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => folder + name.replaceAll("\\", "/")));
-const files = [...new Set(paths)].filter((path) => path.endsWith(".ts")).map(read);
+const paths = globSync("**/*.ts", { exclude: ["**/node_modules", "**/dist", "test"] });
+const files = paths.sort().map((path) => read(path.replaceAll("\\", "/")));
 const schemas = files.filter(({ imports }) => imports.some(({ target }) => target === "zod")).map(({ path }) => path);
 
 /** Type-only imports count too. */
-const layerFaults = ({ layer, imports }) =>
-  imports
+function layerFaults({ layer, imports }) {
+  if (!layer) return ["it is in no layer. Give its folder a row in LAYERS, in scripts/check-structure.mjs"];
+  return imports
     .filter(({ target }) => ![layer, ...LAYERS[layer]].some((start) => target.startsWith(start)))
     .map(({ target }) => `${layer} may not import ${target}`);
+}
 
 const schemaFaults = ({ path, imports }) =>
   imports

@@ -26,6 +26,7 @@ test.each([
   ["protocol/a.ts", 'export { b } from "../client/b.ts";', "protocol/ may not import client/b.ts"],
   ["server/a.ts", 'import { b } from "../client/b.ts";', "server/ may not import client/b.ts"],
   ["editors/vscode/src/a.ts", 'import b from "../../nvim/b.json" with { type: "json" };', "not import editors/nvim"],
+  ["editors/zed/a.ts", "export {};", "editors/zed/a.ts: it is in no layer"],
   ["server/questionnaire/a.ts", 'import { b } from "../journal/b.ts";', "may not import server/journal/b.ts"],
   ["server/questionnaire/a.ts", "const now = Date.now();", "is pure, and may not use Date"],
   ["server/a.ts", 'import { Call } from "../protocol/call.ts";', "with `import type`"],
