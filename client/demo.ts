@@ -95,7 +95,7 @@ const STOPS = [
           tab: "Decline",
           question: "Delete the old branches?",
           context:
-            "Press Esc to decline, or pick the row for that if there is one. The model is told that this is not consent.",
+            "Press Esc to decline (in a Neovim picker, pick the last row). The model is told that this is not consent.",
           options: [{ label: "Delete them" }, { label: "Keep them" }],
         },
       ],

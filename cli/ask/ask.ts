@@ -1,7 +1,7 @@
 import { openRoute } from "../command-route.ts";
 import { complain, Interruption } from "../exit.ts";
 import { readCallFile } from "./call-file.ts";
-import { unspentKey } from "./printed-keys.ts";
+import { unspentKey } from "./printed-results.ts";
 
 interface AskOptions {
   key?: string;

@@ -1,5 +1,5 @@
+import { type Found, isAbsent, isContainer, membersOf } from "./garbled-shapes.ts";
 import type { Problems } from "./problems.ts";
-import { type Found, isAbsent, isContainer, membersOf } from "./shapes.ts";
 import { folded, type Meaning, SPELLINGS } from "./spellings.ts";
 
 type Scalar = string | number | boolean;

@@ -2,9 +2,9 @@ import { LIMITS } from "../constants.ts";
 import { defined } from "../plain-data.ts";
 import type { Action, Option } from "../schemas/call.ts";
 import { Fields } from "./fields.ts";
+import { decoded, type Found, isContainer, itemsOf, parsed } from "./garbled-shapes.ts";
 import { appearance, bareLabel, isBuiltInRow, onOneLine, saysRecommended } from "./labels.ts";
 import { type Problems, quoted } from "./problems.ts";
-import { decoded, type Found, isContainer, itemsOf, parsed } from "./shapes.ts";
 import { folded } from "./spellings.ts";
 
 /** Options by the index that the model gave them. A faulty one keeps its place, as undefined. */

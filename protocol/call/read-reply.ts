@@ -1,7 +1,7 @@
 import { LIMITS } from "../constants.ts";
+import { isContainer, parsed } from "./garbled-shapes.ts";
 import { Problems } from "./problems.ts";
 import { type CallReading, readCall } from "./read-call.ts";
-import { isContainer, parsed } from "./shapes.ts";
 
 /** Where the brackets that open at `start` close, or the end of a text that was cut short. */
 function endOfJson(text: string, start: number): number {

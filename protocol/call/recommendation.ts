@@ -1,10 +1,10 @@
 import { LIMITS } from "../constants.ts";
 import type { Option } from "../schemas/call.ts";
 import { Fields } from "./fields.ts";
+import { decoded, type Found, isAbsent, isContainer, itemsOf, membersOf } from "./garbled-shapes.ts";
 import { bareLabel } from "./labels.ts";
 import type { IndexedOptions } from "./options.ts";
 import { type Problems, quoted } from "./problems.ts";
-import { decoded, type Found, isAbsent, isContainer, itemsOf, membersOf } from "./shapes.ts";
 
 /** `recommended: false` on a question names no option, and neither does a word for nothing. */
 const NO_OPTION = /^(?:true|false|null|none)$/i;

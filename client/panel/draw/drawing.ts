@@ -9,11 +9,11 @@ import { type Heights, PARTS, type Part, panelHeight } from "./heights.ts";
 import { hintLines, hintsHeight } from "./hints.ts";
 import { LazyLines } from "./lazy-lines.ts";
 import { List } from "./list.ts";
+import { type Line, lineOf, type Target, type Zone } from "./mouse-zones.ts";
 import { DIVIDER_WIDTH, type PageDrawing, type Size, setPage, stillShows } from "./page.ts";
 import { Pane } from "./pane.ts";
 import { RowCache } from "./row-cache.ts";
 import { extrasOf, type Frame, heightsOf } from "./wanted-heights.ts";
-import { type Line, lineOf, type Target, type Zone } from "./zones.ts";
 
 const BESIDE_FROM = 100;
 /** A narrower panel is drawn at this width, without a left margin, and cut off. */

@@ -2,8 +2,8 @@ import { visibleWidth } from "@mariozechner/pi-tui";
 import type { View } from "../../../protocol/schemas/view.ts";
 import type { PanelTheme } from "../theme.ts";
 import { shortened, spaces } from "./columns.ts";
+import type { Line, Span } from "./mouse-zones.ts";
 import { clockOf, joined, waitingOf } from "./status.ts";
-import type { Line, Span } from "./zones.ts";
 
 /** The widths to try for the labels of the tabs that are not open. At 0 only their marks are left. */
 const LABEL_WIDTHS = [24, 14, 10, 7, 0];

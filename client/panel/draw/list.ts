@@ -2,10 +2,10 @@ import type { Editor, Row, View } from "../../../protocol/schemas/view.ts";
 import type { FieldLines } from "../input/text-field.ts";
 import { spaces } from "./columns.ts";
 import { aroundCursor } from "./field.ts";
+import { type Line, lineOf } from "./mouse-zones.ts";
 import type { PageDrawing } from "./page.ts";
 import { FOOTER_FROM, withArrows } from "./pane.ts";
 import { indentOf } from "./row.ts";
-import { type Line, lineOf } from "./zones.ts";
 
 /** One line of the list. A dense row has no text until it is in view. */
 interface Slot {

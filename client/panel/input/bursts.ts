@@ -1,4 +1,5 @@
 // A paste that the terminal did not bracket arrives as keys, all at once. So does type-ahead on a slow line.
+import { couldWorkList } from "./keys.ts";
 
 /** A longer paste is cut up by the terminal's buffers, and its pieces come more slowly. */
 const ONE_READ_CHARACTERS = 1000;
@@ -15,6 +16,9 @@ export function isPaste(burst: string): boolean {
   const lines = text.split("\r").filter(Boolean).length;
   if (lines < 2) return !text.includes("\r") && text.length > 1;
   // Lists are answered by Enter, after a key or two at most.
-  const answersList = /\r[jk\d ]{0,2}\r/.test(text);
+  const answersList = text
+    .split("\r")
+    .slice(1, -1)
+    .some((between) => couldWorkList(between, 2));
   return !(answersList && text.length <= TYPE_AHEAD.characters && lines <= TYPE_AHEAD.lines);
 }

@@ -1,5 +1,6 @@
 // Whose a key is. A key counts only for what the person has seen. Pure: the time is passed in, in milliseconds.
 import { burstGapAfter, isPaste } from "./bursts.ts";
+import { couldWorkList } from "./keys.ts";
 
 /** Nobody reacts sooner to a question that appears, or to one that stands where they expected another. */
 const REACTION_MS = { plain: 250, wary: 700 };
@@ -210,7 +211,7 @@ export class KeyGuard<P extends Press> {
     if (phase.kind === "host") {
       if (isTaken) return "nobody";
       // A late answer would be a key of the list and then Enter, which the host must not send as a message.
-      if (spent?.key === ANY_KEY && at < spent.until && /^[\djk ]?$/.test(press.text ?? "")) return "nobody";
+      if (spent?.key === ANY_KEY && at < spent.until && couldWorkList(press.text ?? "", 1)) return "nobody";
       this.#spent = undefined;
       this.#withdrawnAt = -Infinity;
       return "host";

@@ -4,15 +4,17 @@ import { isWithdrawal, whatHappened } from "../../../protocol/result/summary.ts"
 import type { Ending } from "../../../protocol/schemas/details.ts";
 import { trace } from "../../../protocol/wire/trace.ts";
 import { KeyGuard, PASTE, type Press } from "./key-guard.ts";
+import { couldWorkList } from "./keys.ts";
 import { type Keystroke, keystrokesOf, pastedText, textOf } from "./keystrokes.ts";
 
 export const TOO_SOON = "Those keys came too soon for this question. Pause, then answer.";
 export const WORDS_IN_A_LIST = "A list takes no text, so those keys did nothing. Pause, then answer.";
 
 const DECIDING = ["tui.select.confirm", "tui.select.cancel", "tui.input.submit"] as const;
-/** One character, or only those that work a list, are keys and not words. */
-const ONLY_KEYS = /^(?:.|[jk\d\s]{0,4})$/u;
 const TOLD_CHARACTERS = 20_000;
+
+/** One character, or only those that work a list, are keys and not words. */
+const areOnlyKeys = (text: string): boolean => /^.$/u.test(text) || couldWorkList(text.replace(/\s/g, " "), 4);
 
 /** A questionnaire on the terminal: the panel, or pi's dialogs. */
 export interface KeyTarget {
@@ -194,6 +196,6 @@ export class Keyboard {
   #tellStray(): void {
     const text = pastedText(this.#stray).trim();
     this.#stray = "";
-    if (!ONLY_KEYS.test(text)) this.tellUnsent("No question took this text:", text);
+    if (!areOnlyKeys(text)) this.tellUnsent("No question took this text:", text);
   }
 }

@@ -20,7 +20,7 @@ interface Key {
   /** Characters. An open editor keeps these for itself. */
   typed?: string;
   only?: "list" | "editor";
-  /** Gives the key a hint. The lowest ranks stay when the line is short. */
+  /** Gives the key a hint, with the word of its action. The lowest ranks stay when the line is short. */
   rank?: number;
 }
 
@@ -63,6 +63,14 @@ const KEYS: Key[] = [
   { ...sends("decline"), binding: "tui.select.cancel", rank: 2 },
 ];
 const COLLAPSE_RANK = 11;
+
+const LIST_CHARACTERS = KEYS.flatMap(({ action, typed = "" }) =>
+  ["move", "select"].includes(action) ? [...typed] : [],
+);
+
+/** Whether this could be up to `most` keys that move or select in a list. Any digit could be meant for a row. */
+export const couldWorkList = (text: string, most: number): boolean =>
+  text.length <= most && [...text].every((character) => /\d/.test(character) || LIST_CHARACTERS.includes(character));
 
 /** On the empty row for the user's own answer, a character starts that answer. */
 export function typingOpensEditor(view: View): boolean {

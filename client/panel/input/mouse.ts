@@ -1,7 +1,7 @@
 import type { Intent } from "../../../protocol/schemas/intent.ts";
 import type { View } from "../../../protocol/schemas/view.ts";
 import { availableActions } from "../../../protocol/view.ts";
-import type { Target, Zone } from "../draw/zones.ts";
+import type { Target, Zone } from "../draw/mouse-zones.ts";
 
 /** As fullscreen pi reports it, relative to the panel. */
 export interface MouseEvent {

@@ -2,7 +2,7 @@ import { CURSOR_MARKER, Editor, type TUI } from "@mariozechner/pi-tui";
 import { LIMITS } from "../../../protocol/constants.ts";
 import type { Editor as EditorView } from "../../../protocol/schemas/view.ts";
 import { unstyled } from "../draw/columns.ts";
-import { NOTHING, signsOnly, withOriginals, withSigns } from "./control-signs.ts";
+import { NOTHING, signsOnly, withOriginals, withSigns } from "./control-characters.ts";
 import { typedBy } from "./keystrokes.ts";
 
 /** Past either, pi-tui shows a paste as a marker. */
