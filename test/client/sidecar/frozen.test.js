@@ -22,7 +22,7 @@ describe("a frozen sidecar", () => {
     await host.signal("SIGSTOP");
     abort.abort();
     expect(await asked).toMatchObject({ cancelled: true, interrupted: true, answers: [] });
-    await until(() => shown.closed.aborted);
+    await until(() => shown.closed.aborted && host.attention.length > 1);
     expect(host.attention).toEqual([true, false]);
     await host.sidecar.stop();
     await waitUntilNothingIsLeft(host.scratch);
