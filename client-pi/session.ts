@@ -82,8 +82,8 @@ export class Session {
   #attachScreen(): DetachableSidecar {
     const opened = this.#shared.open();
     if (!this.#screen) {
-      const { pi, ctx, settings, notices, records } = this;
-      this.#screen = new PiScreen({ pi, ctx, settings, notices, records, sidecar: opened.sidecar });
+      const { pi, ctx, settings, notices, records, hasTerminal } = this;
+      this.#screen = new PiScreen({ pi, ctx, settings, notices, records, hasTerminal, sidecar: opened.sidecar });
       opened.sidecar.configure({ auto: this.autoMode.isOn, timeouts: settings.timeouts });
       opened.attach(this.#screen);
     }

@@ -1,6 +1,7 @@
 // Reads a settings file as people write it, against a schema that the build has compiled.
 import { readFileSync } from "node:fs";
 import { cleanLine, clip } from "../protocol/clean-text.ts";
+import { isRecord } from "../protocol/plain-data.ts";
 import { codeOf, messageOf } from "../protocol/wire/errors.ts";
 import { decodeText, UNKNOWN_ENCODING } from "./decode-text.ts";
 
@@ -35,7 +36,7 @@ const quoted = (value: unknown): string => clip(cleanLine(JSON.stringify(value))
 
 function entriesIn(text: string): [string, unknown][] {
   const saved: unknown = text.trim() === "" ? {} : JSON.parse(text);
-  if (typeof saved !== "object" || saved === null || Array.isArray(saved)) throw new Error("it must hold one object");
+  if (!isRecord(saved)) throw new Error("it must hold one object");
   return Object.entries(saved).filter(([name, value]) => name !== "$schema" && value !== null);
 }
 

@@ -1,5 +1,9 @@
 // Views and results are JSON values that are never changed in place. Both ends make and compare them with these.
 
+/** An object of fields: not null, an array or a Map. */
+export const isRecord = (value: unknown): value is Record<string, unknown> =>
+  Object.prototype.toString.call(value) === "[object Object]";
+
 /** The object as JSON would carry it, so that neither a comparison nor a diff sees an undefined field. */
 export function defined<const Fields extends object>(fields: Fields): { -readonly [Key in keyof Fields]: Fields[Key] } {
   const kept = { ...fields };

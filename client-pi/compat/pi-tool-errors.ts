@@ -1,5 +1,6 @@
 // Calls that pi rejects before the tool sees them. Only the English of its errors says why.
 import type { AssistantMessage, ToolCall, ToolResultMessage } from "@mariozechner/pi-ai";
+import { isRecord } from "../../protocol/plain-data.ts";
 import { nobodyToAsk, refusal } from "../../protocol/wire/errors.ts";
 import type { Message } from "../transcript/tool-calls.ts";
 
@@ -17,8 +18,7 @@ function withArguments(call: ToolCall & { argumentsError?: string }): ToolCall {
   const text = /\nReceived arguments:\n(.*)$/s.exec(argumentsError ?? "")?.[1];
   if (text === undefined) return call;
   const sent = decoded(text);
-  const isObject = typeof sent === "object" && sent !== null && !Array.isArray(sent);
-  return { ...rest, arguments: isObject ? sent : { questions: sent } };
+  return { ...rest, arguments: isRecord(sent) ? sent : { questions: sent } };
 }
 
 /** The message with what the model really sent, for the reader of calls to judge. Undefined if nothing was dropped. */

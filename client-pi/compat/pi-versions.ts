@@ -11,6 +11,7 @@ import type {
 } from "@mariozechner/pi-coding-agent";
 import { SettingsManager } from "@mariozechner/pi-coding-agent";
 import type { Component } from "@mariozechner/pi-tui";
+import { isRecord } from "../../protocol/plain-data.ts";
 import { tuiOf } from "./pi-tui.ts";
 
 export type ToolRenderers = Pick<ToolDefinition, "renderShell" | "renderCall" | "renderResult">;
@@ -25,9 +26,6 @@ interface NewApi {
 }
 
 export const newApi = (pi: ExtensionAPI): NewApi => pi as NewApi;
-
-const isRecord = (value: unknown): value is Record<string, unknown> =>
-  Object.prototype.toString.call(value) === "[object Object]";
 
 /**
  * Returns what `before_agent_start` must return. On the new line a returned prompt replaces the whole, and drops the

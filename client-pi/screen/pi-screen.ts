@@ -11,7 +11,6 @@ import { messageOf, nobodyToAsk } from "../../protocol/wire/errors.ts";
 import { trace } from "../../protocol/wire/trace.ts";
 import { fitsInDialog } from "../compat/pi-dialogs.ts";
 import { tuiOf } from "../compat/pi-tui.ts";
-import { hasTerminal } from "../compat/pi-versions.ts";
 import { askModel, recentConversation } from "../model-call.ts";
 import type { Notices } from "../notices.ts";
 import type { Settings } from "../settings.ts";
@@ -28,12 +27,12 @@ interface ScreenOptions {
   notices: Notices;
   records: Records;
   sidecar: Sidecar;
+  hasTerminal: boolean;
 }
 
 /** What one session of pi shows for the sidecar: the panel or dialogs, and that a question waits. */
 export class PiScreen implements AttachedScreen {
   readonly #options: ScreenOptions;
-  readonly #hasTerminal: boolean;
   readonly #cleared = new AbortController();
   presenter: Presenter;
   readonly #keyboard: Keyboard;
@@ -43,19 +42,18 @@ export class PiScreen implements AttachedScreen {
   #isAttended = false;
 
   constructor(options: ScreenOptions) {
-    const { ctx, settings, notices } = options;
+    const { ctx, settings, notices, hasTerminal } = options;
     this.#options = options;
-    this.#hasTerminal = hasTerminal(ctx);
-    const presents = settings.panel && this.#hasTerminal ? "view" : "dialogs";
+    const presents = settings.panel && hasTerminal ? "view" : "dialogs";
     this.presenter = {
       presents,
       notePrompts: settings.notePrompts,
       explains: true,
-      reportsVisibility: this.#hasTerminal,
+      reportsVisibility: hasTerminal,
     };
     const keyboard = new Keyboard(notices.warn);
     this.#keyboard = keyboard;
-    if (!this.#hasTerminal) return;
+    if (!hasTerminal) return;
     // The guard must know of the keys that come before a questionnaire and after it. One on screen feeds it itself.
     const stopListening = ctx.ui.onTerminalInput((data) =>
       !keyboard.hasTarget && keyboard.feed(data) ? { consume: true } : undefined,
@@ -135,10 +133,10 @@ export class PiScreen implements AttachedScreen {
   }
 
   async #dialog<Reply>(dialog: Dialog<Reply>, withdrawal: AbortSignal): Promise<Reply> {
-    const { notices, sidecar } = this.#options;
+    const { notices, sidecar, hasTerminal } = this.#options;
     const signal = AbortSignal.any([withdrawal, this.#cleared.signal]);
     signal.throwIfAborted();
-    if (this.#hasTerminal) {
+    if (hasTerminal) {
       this.#dialogGuard ??= new DialogGuard({ ...this.#terminal(), notices, sidecar });
       return this.#dialogGuard.show(dialog, signal);
     }

@@ -33,7 +33,7 @@ export interface HostDialog {
 /** `active` is the row that the cursor should start on. */
 export type DialogList = Pick<SelectDialog, "items" | "active">;
 
-interface Latest {
+interface LatestDialog {
   dialog: HostDialog;
   list: DialogList | undefined;
   /** All that was typed at it, in case its box can't be read. */
@@ -53,7 +53,7 @@ export interface DialogKeysOptions {
 const bytesOf = (stroke: Keystroke): string =>
   stroke.kind === "key" ? stroke.data : `\x1b[200~${stroke.text.replaceAll("\n", " ")}\x1b[201~`;
 
-const textIn = ({ dialog, list, typed }: Latest): string => (list ? "" : (dialog.text ?? typed));
+const textIn = ({ dialog, list, typed }: LatestDialog): string => (list ? "" : (dialog.text ?? typed));
 
 /** The row that this key moves to. The options are numbered, and come first. */
 function rowFor(stroke: Keystroke, dialog: HostDialog, { items }: DialogList): number | undefined {
@@ -81,7 +81,7 @@ export class DialogKeys implements KeyTarget {
   readonly #words = new StrayWords();
   readonly #stopListening: () => void;
   /** None before the user has the questionnaire in front of them. */
-  #latest: Latest | undefined;
+  #latest: LatestDialog | undefined;
   #keys: "never had" | "has" | "lost" = "never had";
   #closed: { ending: Ending | undefined } | undefined;
 

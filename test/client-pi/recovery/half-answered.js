@@ -57,6 +57,16 @@ export async function lateTurn(pi, count = 1) {
   return request;
 }
 
+/** Answers half of the open panel, kills pi, and answers the rest in `pi -c`. Gives the results that the model gets. */
+export async function answerAcrossCrash(dying) {
+  await answerHalf(dying);
+  await crash(dying);
+  const pi = await dying.resume();
+  await pi.waitForPanel("half a na");
+  answerRest(pi);
+  return lateResultsIn(await lateTurn(pi));
+}
+
 /** The sidecar shows one questionnaire at a time, in order, so a recovered one would come before the demo's. */
 export async function expectNothingOffered(pi) {
   const turns = pi.model.requests.length;

@@ -7,9 +7,8 @@ import { DEFAULT_LINES, LINES, startPi, startRpcPi } from "../../support/pi.js";
 import { ROOT } from "../../support/scratch.js";
 import { fixture } from "../fixture.js";
 import {
-  answerHalf,
+  answerAcrossCrash,
   answerRest,
-  crash,
   lateResultsIn,
   lateTurn,
   startHalfAnswered,
@@ -101,11 +100,6 @@ describe.each(DEFAULT_LINES)("on $name pi", (line) => {
     await dying.waitForIdle();
     dying.send("/answer");
     await dying.waitForPanel();
-    await answerHalf(dying);
-    await crash(dying);
-    const pi = await dying.resume();
-    await pi.waitForPanel("half a na");
-    answerRest(pi);
-    expect(lateResultsIn(await lateTurn(pi))).toEqual([WHOLE]);
+    expect(await answerAcrossCrash(dying)).toEqual([WHOLE]);
   });
 });

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { INTERVIEW, text } from "../../support/calls.js";
 import { DEFAULT_LINES, LINES, startPi } from "../../support/pi.js";
-import { answerHalf, answerRest, crash, lateResultsIn, lateTurn, toolResultsIn, WHOLE } from "./half-answered.js";
+import { answerAcrossCrash, crash, lateResultsIn, lateTurn, toolResultsIn, WHOLE } from "./half-answered.js";
 
 describe.each(DEFAULT_LINES)("on $name pi", (line) => {
   const withOneId = (...calls) => ({ calls: calls.map((args) => ({ name: "ask_user", args, id: "call_same" })) });
@@ -31,12 +31,7 @@ describe.each(DEFAULT_LINES)("on $name pi", (line) => {
     const dying = await startPi(line, { script: [withOneId({ questions: [] }, INTERVIEW)] });
     dying.send("Ask me.");
     await dying.waitForPanel();
-    await answerHalf(dying);
-    await crash(dying);
-    const pi = await dying.resume();
-    await pi.waitForPanel("half a na");
-    answerRest(pi);
-    expect(lateResultsIn(await lateTurn(pi))).toEqual([WHOLE]);
+    expect(await answerAcrossCrash(dying)).toEqual([WHOLE]);
   });
 });
 
