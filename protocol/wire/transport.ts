@@ -9,6 +9,7 @@ import {
   type MessageWriter,
 } from "vscode-jsonrpc/node";
 import { LIMITS } from "../constants.ts";
+import { isRecord } from "../plain-data.ts";
 import { ErrorCode, messageOf } from "./errors.ts";
 import { readFrames, writeFrame } from "./frames.ts";
 import { trace, traceFile } from "./trace.ts";
@@ -27,8 +28,6 @@ export type End = "host" | "sidecar";
 type Outgoing = TracedMessage & { jsonrpc: string; method?: string };
 type Id = string | number;
 const isId = (value: unknown): value is Id => typeof value === "string" || typeof value === "number";
-const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 /** A misshapen reply must fail its request, which would otherwise wait for ever. */
 function outcomeOf(reply: Record<string, unknown>): Pick<TracedMessage, "result" | "error"> {
