@@ -26,7 +26,13 @@ let code;
 beforeAll(async () => {
   code = await startVsCode();
 });
-afterEach(() => code.widget.waitFor({ state: "hidden" }));
+afterEach(async () => {
+  try {
+    await code.widget.waitFor({ state: "hidden" });
+  } finally {
+    expect(await code.reset()).toEqual([]);
+  }
+});
 afterAll(cleanUp);
 
 /** The text of the reading pane, if it is open. */
@@ -34,6 +40,8 @@ const paneText = () =>
   code.inside(({ vscode }) =>
     vscode.window.visibleTextEditors.find(({ document }) => document.uri.scheme === "ask-sidecar")?.document.getText(),
   );
+
+const toast = (text) => code.page.locator(".notifications-toasts").getByText(text);
 
 async function typeAndAccept(text) {
   await code.type(text);
@@ -44,11 +52,11 @@ async function typeAndAccept(text) {
 async function askOnceTyping(call) {
   await code.command("workbench.action.files.newUntitledFile");
   await code.page.locator(".monaco-editor.focused").waitFor();
-  await code.inside(({ vscode, reportEnd }, call) => {
+  await code.inside(({ vscode, ask }, call) => {
     const typing = vscode.window.onDidChangeTextEditorSelection(({ kind }) => {
       if (kind !== vscode.TextEditorSelectionChangeKind.Keyboard) return;
       typing.dispose();
-      reportEnd(vscode.commands.executeCommand("askSidecar.ask", call).then(({ text }) => text));
+      ask(call);
     });
   }, call);
 }
@@ -94,7 +102,6 @@ test("the demo is in the command palette, and Escape in a list declines with the
   await code.dialog("Which extras belong in the first release?");
   await code.press("Escape");
   await code.page.getByText('{"cancelled":true,"answers":[{"tab":"Layout","answer":"Sidebar"}]').first().waitFor();
-  await code.command("notifications.clearAll");
 });
 
 test("Escape in a text box leads to a list, and the box comes back with its draft", async () => {
@@ -227,27 +234,41 @@ test("the countdown runs again after the sidecar dies", async () => {
   expect((await code.result()).answers[0].timedOut).toBe(true);
 });
 
-test("a box that is withdrawn takes the rest of the sentence, and the next question takes none of it", async () => {
-  await code.inside(
-    ({ vscode, reportEnd }, call) => {
-      globalThis.asking = new vscode.CancellationTokenSource();
-      reportEnd(
-        vscode.commands.executeCommand("askSidecar.ask", call, globalThis.asking.token).then(({ text }) => text),
-      );
-    },
-    { question: "Why is it slow?" },
-  );
-  await code.ask(DROP);
-  await code.dialog("Why is it slow?");
-  await code.type("the index ");
-  await code.inside(() => globalThis.asking.cancel());
+/** Cancels the call in front, and waits until the window has heard. */
+async function withdraw() {
+  const news = code.page.locator(".statusbar").getByText("withdrawn");
+  await news.waitFor({ state: "hidden" });
+  await code.cancel();
+  await news.waitFor();
   expect(await code.result()).toMatchObject({ interrupted: true });
+}
+
+// Each case has a question of its own, because the same question would come back with the last one's draft.
+test.each([
+  ["at once", "Why is it slow?", (act) => act()],
+  ["late", "Why is it late?", (act) => code.whileWindowLags(act)],
+])("a withdrawn box whose keys arrive %s takes the whole sentence, and the next none", async (_, question, link) => {
+  await code.ask({ question });
+  await code.ask(DROP);
+  await code.dialog(question);
+  await link(async () => {
+    await code.type("the index ");
+    await withdraw();
+  });
   await code.page.keyboard.type("is missing\n", { delay: 100 });
-  await code.page.locator(".notifications-toasts").getByText("withdrawn. Not sent: the index is missing").waitFor();
+  await toast(/withdrawn. Not sent: the index is missing$/).waitFor();
   await code.dialog("Drop the production table?");
   await code.row("2. No").click();
   expect((await code.result()).answers[0].answer).toBe("No");
-  await code.command("notifications.clearAll");
+});
+
+test("keys that arrive late are no pause: a withdrawn box closes with all of them once they stop", async () => {
+  await code.ask({ question: "Why does it hang?" });
+  await code.dialog("Why does it hang?");
+  await code.type("the index ");
+  await withdraw();
+  await code.whileWindowLags(() => code.page.keyboard.type("is missing on the orders table", { delay: 100 }));
+  await toast(/withdrawn. Not sent: the index is missing on the orders table$/).waitFor();
 });
 
 const holdEnter = (pause) => holdKey(() => void code.press("Enter"), pause);

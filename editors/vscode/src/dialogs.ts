@@ -82,7 +82,7 @@ export class Dialogs implements vscode.Disposable {
     signal: AbortSignal,
   ): Promise<Reply | null> {
     // A new questionnaire waits for the last one's sentence. After a restart, the same dialog takes over at once.
-    if (!this.#guard.ignoresKeys) this.#withdrawn?.close();
+    if (!this.#guard.ignoresKeys) void this.#withdrawn?.closeUnlessTyping();
     await this.#withdrawn?.closed;
     await this.#guard.pauseInTyping(signal);
     signal.throwIfAborted();

@@ -6,6 +6,9 @@ import { plain } from "./quick-inputs.ts";
 
 const SENTENCE_PAUSE_MS = 2000;
 
+/** The window's messages come in order, so all that it sent before this reply has arrived. */
+const roundTrip = (): Thenable<void> => vscode.commands.executeCommand("setContext", "askSidecar.roundTrip", true);
+
 async function offerText(news: string, text: string): Promise<void> {
   const copy = await vscode.window.showWarningMessage(plain(`${news} Not sent: ${text}`), "Copy");
   if (copy) await vscode.env.clipboard.writeText(text);
@@ -21,8 +24,8 @@ export class WithdrawnInput {
 
   constructor(input: Control<unknown>["input"], visible: boolean) {
     this.#input = input;
-    const close = (): void => this.close();
-    const pause = setTimeout(close, SENTENCE_PAUSE_MS);
+    const close = (): void => this.#closing.abort();
+    const pause = setTimeout(() => this.closeUnlessTyping(), SENTENCE_PAUSE_MS);
     this.closed = new Promise((resolve) => {
       this.#closing.signal.addEventListener("abort", () => {
         clearTimeout(pause);
@@ -34,11 +37,15 @@ export class WithdrawnInput {
     input.onDidAccept(close);
     input.onDidTriggerButton(close);
     input.onDidHide(close);
-    if (!visible || input.value === "") close();
+    if (!visible) close();
+    else if (input.value === "") void this.closeUnlessTyping();
   }
 
-  close(): void {
-    this.#closing.abort();
+  /** The text that an extension sees lags behind the window's, by much in a remote or busy one. */
+  async closeUnlessTyping(): Promise<void> {
+    const seen = this.#input.value;
+    await roundTrip();
+    if (this.#input.value === seen) this.#closing.abort();
   }
 
   /** Its questionnaire is gone for good: says why, and hands back the text. */

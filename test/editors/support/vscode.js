@@ -76,7 +76,7 @@ export async function startVsCode() {
     scratch,
     page,
     widget,
-    /** Runs a function of `({vscode, reportEnd}, argument)` in another extension. */
+    /** Runs a function of `({vscode, ask, open, reportEnd}, argument)` in another extension. */
     inside,
     /** Waits for the next extension host, and keeps its pid. */
     async started() {
@@ -84,10 +84,16 @@ export async function startVsCode() {
       vscode.hostPid = (await driver.next("started")).pid;
     },
     command: (name) => inside(({ vscode }, name) => void vscode.commands.executeCommand(name), name),
-    ask: (call) =>
-      inside(({ vscode, reportEnd }, call) => {
-        reportEnd(vscode.commands.executeCommand("askSidecar.ask", call).then(({ text }) => text));
-      }, call),
+    ask: (call) => inside(({ ask }, call) => ask(call), call),
+    /** Cancels the oldest call that is still open. */
+    cancel: () => inside(({ open }) => [...open][0].cancel()),
+    /** Ends what a test left open, so that its failure is not the next test's too. Gives the results that nobody took. */
+    async reset() {
+      await inside(({ open }) => open.forEach((call) => void call.cancel()));
+      await until(() => inside(({ open }) => open.size === 0), "the open calls to end");
+      await vscode.command("notifications.clearAll");
+      return Promise.all(driver.waiting("ended").map(() => driver.next("ended")));
+    },
     /** Waits until a dialog with this text takes keys. */
     async dialog(text) {
       await widget.filter({ hasText: text }).waitFor();
@@ -104,6 +110,25 @@ export async function startVsCode() {
       });
       await cause();
       await page.evaluate(() => globalThis.dialogClosed);
+    },
+    /** As over a slow link: what the window sends during `act` reaches the extension host afterwards, in order. */
+    async whileWindowLags(act) {
+      await page.evaluate(() => {
+        const { send } = WebSocket.prototype;
+        const held = [];
+        WebSocket.prototype.send = function (data) {
+          held.push([this, data]);
+        };
+        globalThis.catchUp = () => {
+          WebSocket.prototype.send = send;
+          for (const [socket, data] of held) socket.send(data);
+        };
+      });
+      try {
+        await act();
+      } finally {
+        await page.evaluate(() => globalThis.catchUp());
+      }
     },
     row: (text) => widget.locator(".monaco-list-row", { hasText: text }),
     press: (key) => page.keyboard.press(key),
