@@ -352,6 +352,15 @@ test("ask_user is a language-model tool, which can be answered or cancelled", as
   expect(text ?? error.message).toMatch(/"interrupted":true|Canceled/);
 });
 
+async function killSidecar() {
+  const old = await sidecarOf(code.hostPid);
+  signal(old, "SIGKILL");
+  await waitUntilGone(old);
+  await sidecarOf(code.hostPid);
+  // The dialog that comes back looks like the old one, so there is nothing to wait for.
+  await sleep(2500);
+}
+
 test("when the sidecar dies, the question comes back with its answers and its draft", async () => {
   await code.ask({ questions: [{ tab: "Owner", question: "Who owns it?" }, ...NAME.questions] });
   await code.dialog("Who owns it?");
@@ -359,9 +368,7 @@ test("when the sidecar dies, the question comes back with its answers and its dr
   await code.dialog("What is it called?");
   await code.type("half a thou");
   await waitUntilSaved(code.scratch, "the platform team");
-  signal(await sidecarOf(code.hostPid), "SIGKILL");
-  // The old box stays for up to two seconds, and the new one looks the same.
-  await sleep(2500);
+  await killSidecar();
   await code.dialog("What is it called?");
   await typeAndAccept("ght");
   await code.dialog("Submit");
@@ -370,6 +377,65 @@ test("when the sidecar dies, the question comes back with its answers and its dr
     { tab: "Owner", custom: "the platform team" },
     { tab: "Name", custom: "half a thought" },
   ]);
+});
+
+test("when the sidecar dies, a list keeps its filter", async () => {
+  await code.ask(CACHE);
+  await code.dialog("Which cache?");
+  await code.type("Redi");
+  await killSidecar();
+  await code.dialog("Which cache?");
+  await code.press("Enter");
+  expect((await code.result()).answers).toEqual([{ tab: "Cache", answer: "Redis" }]);
+});
+
+test("when the sidecar dies, a list keeps its checks", async () => {
+  await code.ask({ questions: [THREE_QUESTIONS.questions[1]] });
+  await code.dialog("Which extras do you want?");
+  await code.row("Saved searches").click();
+  await code.widget.getByText("1 Selected").waitFor();
+  await killSidecar();
+  await code.dialog("Which extras do you want?");
+  await code.row("CSV export").click();
+  await code.widget.getByRole("button", { name: "OK" }).click();
+  expect((await code.result()).answers).toEqual([{ tab: "Extras", answers: ["Saved searches", "CSV export"] }]);
+});
+
+test("a sentence typed through the sidecar's death is whole, and its Enter answers", async () => {
+  await code.ask({ question: "What does the fox do?" });
+  await code.dialog("What does the fox do?");
+  await code.type("the quick ");
+  let typed = "the quick ";
+  let restarting = true;
+  const restart = killSidecar().finally(() => {
+    restarting = false;
+  });
+  while (restarting) {
+    await code.page.keyboard.type("fox ", { delay: 30 });
+    typed += "fox ";
+  }
+  await restart;
+  await typeAndAccept("jumps");
+  expect((await code.result()).answers[0].custom).toBe(`${typed}jumps`);
+});
+
+test("a box that comes back changed after the sidecar's death hands over its text", async () => {
+  await code.ask({ questions: [{ question: "Which store?" }, { question: "Why that one?" }] });
+  await code.ask(DROP);
+  await code.dialog("Which store?");
+  await typeAndAccept("the old cluster");
+  await code.dialog("Why that one? (1 more waiting)");
+  await code.type("it is already there");
+  await code.cancel(1);
+  expect(await code.result()).toMatchObject({ interrupted: true });
+  await waitUntilSaved(code.scratch, "the old cluster");
+  await killSidecar();
+  await toast(/Not sent: it is already there$/).waitFor();
+  await code.dialog("Why that one?");
+  await typeAndAccept("habit");
+  await code.dialog("Submit");
+  await code.press("Enter");
+  expect((await code.result()).answers.map(({ custom }) => custom)).toEqual(["the old cluster", "habit"]);
 });
 
 /** A command line for `ask-sidecar ask` with no terminal of its own, and a wait for its result. */

@@ -81,17 +81,26 @@ export class Dialogs implements vscode.Disposable {
     makeControl: () => Control<Reply>,
     signal: AbortSignal,
   ): Promise<Reply | null> {
-    // A new questionnaire waits for the last one's sentence. After a restart, the same dialog takes over at once.
-    if (!this.#guard.ignoresKeys) void this.#withdrawn?.closeUnlessTyping();
-    await this.#withdrawn?.closed;
+    const last = this.#withdrawn;
+    const resumed = last?.canResume(dialog) ? last : undefined;
+    if (last && !resumed) {
+      // Any other dialog is unexpected, even of the same questionnaire, and waits for the end of the sentence.
+      this.#guard.arm();
+      void last.announce();
+      await last.closed;
+    }
     await this.#guard.pauseInTyping(signal);
+    if (resumed && !resumed.inView) await resumed.closed;
     signal.throwIfAborted();
     this.#withdrawn = undefined;
     if (needsReadingPane(dialog)) this.#pane.open(dialog);
-    return this.#awaitReply(makeControl(), signal);
+    // The same dialog has the same kind of reply.
+    const control = resumed ? (resumed.resume() as Control<Reply>) : makeControl();
+    return this.#awaitReply(control, resumed?.inView ?? false, signal);
   }
 
-  #awaitReply<Reply>({ input, show, read }: Control<Reply>, signal: AbortSignal): Promise<Reply | null> {
+  #awaitReply<Reply>(control: Control<Reply>, inView: boolean, signal: AbortSignal): Promise<Reply | null> {
+    const { input, show, read } = control;
     const startingText = input.value;
     let visible = false;
     let ended = false;
@@ -122,7 +131,7 @@ export class Dialogs implements vscode.Disposable {
         // If a restarted sidecar sends it again, it is as unexpected as a new one.
         if (!wasVisible) this.#guard.arm();
         end();
-        this.#withdrawn = new WithdrawnInput(input, wasVisible);
+        this.#withdrawn = new WithdrawnInput(control, wasVisible);
         reject(signal.reason);
       };
       const listeners = vscode.Disposable.from(
@@ -143,15 +152,18 @@ export class Dialogs implements vscode.Disposable {
       signal.addEventListener("abort", withdraw);
       input.buttons = [DISMISS];
       input.ignoreFocusOut = true;
+      const shown = (): void => void setVisible(true).then(() => this.#guard.shown());
       this.#open = {
         show: () => {
           this.#waiting.hide();
           show();
-          void setVisible(true).then(() => this.#guard.shown());
+          shown();
         },
         escape: () => (visible ? void reply(null) : closeOtherInput()),
       };
-      this.#open.show();
+      // Showing it again would put the cursor back behind keys that are still on their way.
+      if (inView) shown();
+      else this.#open.show();
     });
   }
 }

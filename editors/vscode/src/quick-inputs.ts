@@ -14,6 +14,7 @@ const shown = (text = ""): string => plainLine(clip(text, BODY_CHARACTERS));
 
 /** A dialog as one of VS Code's quick inputs. `read` gives nothing while there is nothing to accept. */
 export interface Control<Reply> {
+  dialog: SelectDialog | InputDialog;
   input: vscode.QuickPick<vscode.QuickPickItem> | vscode.InputBox;
   /** Also after it was hidden, as the user left it. */
   show(): void;
@@ -35,6 +36,7 @@ export function quickPickFor(dialog: SelectDialog): Control<SelectReply> {
   input.activeItems = items.filter((_, index) => index === (dialog.active ?? 0));
   if (dialog.many) input.selectedItems = items.filter((_, index) => dialog.items[index]?.selected);
   return {
+    dialog,
     input,
     show() {
       // A picker that another one replaced comes back empty unless it is given its items again.
@@ -57,6 +59,7 @@ export function inputBoxFor(dialog: InputDialog, draft = dialog.value): Control<
   input.placeholder = dialog.placeholder;
   input.value = draft?.replaceAll("\n", " ") ?? "";
   return {
+    dialog,
     input,
     show() {
       // By default all of the text is selected, and the next key would replace it.

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import { whatHappened } from "../../../protocol/result/summary.ts";
 import type { Ending } from "../../../protocol/schemas/details.ts";
@@ -6,7 +7,10 @@ import { plain } from "./quick-inputs.ts";
 
 const SENTENCE_PAUSE_MS = 2000;
 
-/** The window's messages come in order, so all that it sent before this reply has arrived. */
+/**
+ * What an extension sees of an input lags behind the window, by much in a remote or busy one. Messages come in order,
+ * so all that the window sent before this reply has arrived.
+ */
 const roundTrip = (): Thenable<void> => vscode.commands.executeCommand("setContext", "askSidecar.roundTrip", true);
 
 async function offerText(news: string, text: string): Promise<void> {
@@ -14,48 +18,74 @@ async function offerText(news: string, text: string): Promise<void> {
   if (copy) await vscode.env.clipboard.writeText(text);
 }
 
-/** The input of a dialog that the sidecar took back. One with text in it stays open for the rest of the sentence. */
+/**
+ * The input of a dialog that the sidecar took back. One with text in it stays in view for the rest of the sentence.
+ * It is kept until it is resumed or announced.
+ */
 export class WithdrawnInput {
-  readonly #input: Control<unknown>["input"];
+  readonly #control: Control<unknown>;
   readonly #closing = new AbortController();
-  #announced = false;
-  /** Gives its last text. */
-  readonly closed: Promise<string>;
+  readonly #listeners: vscode.Disposable;
+  #outcome: "resumed" | "announced" | undefined;
+  /** It is out of view, and its last key has arrived. */
+  readonly closed: Promise<void>;
 
-  constructor(input: Control<unknown>["input"], visible: boolean) {
-    this.#input = input;
+  constructor(control: Control<unknown>, visible: boolean) {
+    this.#control = control;
+    const { input } = control;
     const close = (): void => this.#closing.abort();
-    const pause = setTimeout(() => this.closeUnlessTyping(), SENTENCE_PAUSE_MS);
+    const pause = setTimeout(() => this.#closeUnlessTyping(), SENTENCE_PAUSE_MS);
+    this.#listeners = vscode.Disposable.from(
+      { dispose: () => clearTimeout(pause) },
+      input.onDidChangeValue(() => pause.refresh()),
+      input.onDidAccept(close),
+      input.onDidTriggerButton(close),
+      input.onDidHide(close),
+    );
     this.closed = new Promise((resolve) => {
       this.#closing.signal.addEventListener("abort", () => {
-        clearTimeout(pause);
-        resolve(input.value);
-        input.dispose();
+        this.#listeners.dispose();
+        input.hide();
+        resolve(roundTrip());
       });
     });
-    input.onDidChangeValue(() => pause.refresh());
-    input.onDidAccept(close);
-    input.onDidTriggerButton(close);
-    input.onDidHide(close);
     if (!visible) close();
-    else if (input.value === "") void this.closeUnlessTyping();
+    else if (input.value === "") void this.#closeUnlessTyping();
   }
 
-  /** The text that an extension sees lags behind the window's, by much in a remote or busy one. */
-  async closeUnlessTyping(): Promise<void> {
-    const seen = this.#input.value;
-    await roundTrip();
-    if (this.#input.value === seen) this.#closing.abort();
+  get inView(): boolean {
+    return !this.#closing.signal.aborted;
   }
 
-  /** Its questionnaire is gone for good: says why, and hands back the text. */
-  async announce(ending: Ending | undefined): Promise<void> {
-    if (this.#announced) return;
-    this.#announced = true;
+  /** Whether a restarted sidecar is sending this very dialog again. */
+  canResume(dialog: Control<unknown>["dialog"]): boolean {
+    return !this.#outcome && isDeepStrictEqual(dialog, this.#control.dialog);
+  }
+
+  /** Gives the control back as the user left it: text, filter, cursor and checks. */
+  resume(): Control<unknown> {
+    this.#outcome = "resumed";
+    this.#listeners.dispose();
+    return this.#control;
+  }
+
+  /** Its dialog is gone for good: says why, and hands back the text. */
+  async announce(ending?: Ending): Promise<void> {
+    if (this.#outcome) return;
+    this.#outcome = "announced";
+    const { input } = this.#control;
     const news = whatHappened(ending);
-    if (!this.#closing.signal.aborted) this.#input.title = news;
+    if (this.inView) input.title = news;
     vscode.window.setStatusBarMessage(`$(question) ${news}`, 5000);
-    const text = await this.closed;
+    await this.closed;
+    const text = input.value;
+    input.dispose();
     if (text !== "") await offerText(news, text);
+  }
+
+  async #closeUnlessTyping(): Promise<void> {
+    const seen = this.#control.input.value;
+    await roundTrip();
+    if (this.#outcome !== "resumed" && this.#control.input.value === seen) this.#closing.abort();
   }
 }

@@ -85,8 +85,8 @@ export async function startVsCode() {
     },
     command: (name) => inside(({ vscode }, name) => void vscode.commands.executeCommand(name), name),
     ask: (call) => inside(({ ask }, call) => ask(call), call),
-    /** Cancels the oldest call that is still open. */
-    cancel: () => inside(({ open }) => [...open][0].cancel()),
+    /** Cancels an open call, counted from the oldest. */
+    cancel: (at = 0) => inside(({ open }, at) => [...open][at].cancel(), at),
     /** Ends what a test left open, so that its failure is not the next test's too. Gives the results that nobody took. */
     async reset() {
       await inside(({ open }) => open.forEach((call) => void call.cancel()));
