@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import type { Ending } from "../../../protocol/schemas/details.ts";
 import type { InputDialog, InputReply, SelectDialog, SelectReply } from "../../../protocol/schemas/dialog.ts";
 import type { QuickInputGuard } from "./quick-input-guard.ts";
-import { type Control, inputBoxFor, quickPickFor } from "./quick-inputs.ts";
+import { type Control, inputBoxFor, isSameDialog, quickPickFor } from "./quick-inputs.ts";
 import { needsReadingPane, ReadingPane } from "./reading-pane.ts";
 import { WithdrawnInput } from "./withdrawn-input.ts";
 
@@ -24,7 +24,7 @@ export class Dialogs implements vscode.Disposable {
   readonly #guard: QuickInputGuard;
   readonly #holdCountdown: (held: boolean) => void;
   /** The text of the last box that closed without being accepted. */
-  #draft: { dialog: string; text: string } | undefined;
+  #draft: { dialog: InputDialog; text: string } | undefined;
   readonly #pane = new ReadingPane();
   readonly #waiting = Object.assign(vscode.window.createStatusBarItem(vscode.StatusBarAlignment.Left), {
     name: "Waiting question",
@@ -55,11 +55,11 @@ export class Dialogs implements vscode.Disposable {
   }
 
   async input(dialog: InputDialog, signal: AbortSignal): Promise<InputReply> {
-    const identity = JSON.stringify(dialog);
     const makeBox = (): Control<InputReply> => {
-      const control = inputBoxFor(dialog, this.#draft?.dialog === identity ? this.#draft.text : undefined);
+      const draft = this.#draft && isSameDialog(this.#draft.dialog, dialog) ? this.#draft.text : undefined;
+      const control = inputBoxFor(dialog, draft);
       control.input.onDidChangeValue((text) => {
-        this.#draft = { dialog: identity, text };
+        this.#draft = { dialog, text };
       });
       return control;
     };

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import { clip } from "../../../protocol/clean-text.ts";
 import type { InputDialog, InputReply, SelectDialog, SelectReply } from "../../../protocol/schemas/dialog.ts";
@@ -11,6 +12,10 @@ const plainLine = (text: string): string => plain(text.trim().replace(/\n\s*/g, 
 
 /** Longer text is in the reading pane. */
 const shown = (text = ""): string => plainLine(clip(text, BODY_CHARACTERS));
+
+/** A dialog has no id, so it is known by all that it says. */
+export const isSameDialog = (a: SelectDialog | InputDialog, b: SelectDialog | InputDialog): boolean =>
+  isDeepStrictEqual(a, b);
 
 /** A dialog as one of VS Code's quick inputs. `read` gives nothing while there is nothing to accept. */
 export interface Control<Reply> {

@@ -1,9 +1,8 @@
-import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import { whatHappened } from "../../../protocol/result/summary.ts";
 import type { Ending } from "../../../protocol/schemas/details.ts";
 import type { Control } from "./quick-inputs.ts";
-import { plain } from "./quick-inputs.ts";
+import { isSameDialog, plain } from "./quick-inputs.ts";
 
 const SENTENCE_PAUSE_MS = 2000;
 
@@ -59,7 +58,7 @@ export class WithdrawnInput {
 
   /** Whether a restarted sidecar is sending this very dialog again. */
   canResume(dialog: Control<unknown>["dialog"]): boolean {
-    return !this.#outcome && isDeepStrictEqual(dialog, this.#control.dialog);
+    return !this.#outcome && isSameDialog(dialog, this.#control.dialog);
   }
 
   /** Gives the control back as the user left it: text, filter, cursor and checks. */
