@@ -8,6 +8,10 @@ export const availableActions = (
   focused: { actions: Actions } | undefined,
 ): Actions => (editor ? actions : { ...actions, ...focused?.actions });
 
+/** Where `move` and `turn` lead, among `count` rows or tabs. */
+export const stepped = (from: number, by: number, count: number, wrap: boolean): number =>
+  wrap ? (((from + by) % count) + count) % count : Math.min(Math.max(from + by, 0), count - 1);
+
 export const diff = (before: View, after: View): Patch => jsonPatch.compare(before, after) as Patch;
 
 type Node = Record<string, unknown>;

@@ -1,9 +1,9 @@
-import { type BlockLine, block, LONGEST_LINE } from "../../client/panel/transcript-block.ts";
-import { readCall } from "../../protocol/call/read-call.ts";
+import { block, LONGEST_LINE } from "../../client/panel/transcript-block.ts";
 import { cleanText, clip } from "../../protocol/clean-text.ts";
 import { summarise } from "../../protocol/result/summary.ts";
 import { isDetails } from "../../protocol/validators.generated.js";
 import type { ToolRenderers } from "../compat/pi-versions.ts";
+import { callRenderer } from "./pending-call.ts";
 
 /** An error, or the result of another extension's tool of this name. */
 function plainResult(content: { type: string; text?: unknown }[]): string {
@@ -14,18 +14,7 @@ function plainResult(content: { type: string; text?: unknown }[]): string {
 export const toolRenderers = (toolName: string): ToolRenderers => ({
   // Without pi's padded box or a title, a pending call leaves the end of the reply in view on a short terminal.
   renderShell: "self",
-  renderCall(args, theme, { isPartial, state }) {
-    const reading = isPartial ? readCall(args) : undefined;
-    // A call that is still streaming is often unreadable for a moment.
-    const memory = state as { questions?: BlockLine[] };
-    if (reading?.kind === "call") {
-      memory.questions = reading.call.questions.map(({ tab, question }) => ({
-        tone: "detail",
-        text: `? ${tab}: ${question}`,
-      }));
-    }
-    return block(isPartial && memory.questions ? memory.questions : [{ tone: "title", text: toolName }], false, theme);
-  },
+  renderCall: callRenderer(toolName),
   renderResult({ content, details }, { expanded }, theme, { isError }) {
     if (isDetails(details)) return block(summarise(details, expanded ? "everything" : "answers"), expanded, theme);
     const text = plainResult(Array.isArray(content) ? content : []);

@@ -27,12 +27,16 @@ export const Question = z
     multiSelect: z.boolean(),
     allowSkip: z.boolean(),
     reason: z.string().optional(),
+    placeholder: z.string().optional().describe("Shown in the empty editor. Never an answer."),
+    secret: z.literal(true).optional().describe("What is typed is masked, and reaches only the asker."),
   })
   .meta({ id: "Question" });
 export type Question = z.infer<typeof Question>;
 
 /** A call after reading: one spelling for each meaning. Reading it again changes nothing. */
 export const Call = z.object({
+  title: z.string().optional(),
+  description: z.string().optional(),
   questions: z.array(Question).min(1),
   timeoutSeconds: z.number().positive().optional(),
   requiresHuman: z.literal(true).optional(),

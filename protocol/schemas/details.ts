@@ -7,6 +7,16 @@ export type Ending = z.infer<typeof Ending>;
 export const Source = z.enum(["user", "auto", "timeout"]);
 export type Source = z.infer<typeof Source>;
 
+const Image = z
+  .object({
+    id: z.string(),
+    name: z.string().describe("For the person: the name of the file that it came from."),
+    path: z.string().describe("Of the copy beside the journal, which is pruned with it."),
+    mimeType: z.string(),
+    bytes: z.int(),
+  })
+  .meta({ id: "Image" });
+
 export const Answer = z
   .object({
     tab: z.string(),
@@ -24,6 +34,8 @@ export const Answer = z
     ),
     custom: z.string().optional(),
     customNote: z.string().optional(),
+    secret: z.literal(true).optional().describe("The typed text went to the asker alone. `custom` holds a mask."),
+    images: z.array(Image).optional(),
   })
   .meta({ id: "Answer" });
 export type Answer = z.infer<typeof Answer>;
@@ -31,11 +43,14 @@ export type Answer = z.infer<typeof Answer>;
 export const Details = z
   .object({
     version: z.literal(1),
+    title: z.string().optional(),
+    description: z.string().optional(),
     questions: z.array(Question),
     ending: Ending,
     source: Source,
     answers: z.array(Answer).describe("One for each question, in order."),
     message: z.string().optional(),
+    images: z.array(Image).optional().describe("Attached to the note to the assistant."),
     actions: z.array(Action).optional().describe("Of the options that a person submitted."),
     origin: Origin.optional(),
     key: z.string().optional(),

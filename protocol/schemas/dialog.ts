@@ -26,6 +26,7 @@ export const InputDialog = z.object({
   body: z.string().optional().describe("May have line breaks."),
   placeholder: z.string().optional(),
   value: z.string().optional(),
+  secret: z.boolean().optional().describe("Mask the text, and keep it nowhere."),
 });
 export type InputDialog = z.infer<typeof InputDialog>;
 

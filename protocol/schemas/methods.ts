@@ -23,6 +23,8 @@ const Presenter = z.object({
   notePrompts: z.boolean().optional().describe("Offer a note after each selection in dialogs."),
   fullPreviews: z.boolean().optional().describe("Dialogs have room for previews past 600 characters."),
   explains: z.boolean().optional().describe("The host answers `explain`."),
+  attachesImages: z.boolean().optional().describe("The host can send `image/attach`, so the view offers that."),
+  masksSecrets: z.boolean().optional().describe("Its text box honours `secret`. Otherwise the dialog warns."),
   reportsVisibility: z
     .boolean()
     .optional()

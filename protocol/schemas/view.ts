@@ -18,6 +18,8 @@ export const Actions = z
     clearFilter: hint,
     stopExplaining: hint,
     decline: hint,
+    attach: hint,
+    detach: hint,
   })
   .meta({ id: "Actions", description: "The kinds of intent that work right now, each with the word for its hint." });
 export type Actions = z.infer<typeof Actions>;
@@ -28,6 +30,8 @@ export const Explanation = z.object({
   text: z.string().describe("Markdown, or the cause of a failure."),
 });
 export type Explanation = z.infer<typeof Explanation>;
+
+const AttachedImage = z.object({ id: z.string(), name: z.string(), bytes: z.int() }).meta({ id: "AttachedImage" });
 
 export const Row = z
   .object({
@@ -42,6 +46,7 @@ export const Row = z
     text: z.string().optional().describe("Saved text. In Review: the answer."),
     note: z.string().optional(),
     warning: z.string().optional(),
+    images: z.array(AttachedImage).optional().describe("In Review: those of this answer, or of the message."),
     preview: z.string().optional().describe("Markdown, code or a sketch."),
     explanation: Explanation.optional(),
     actions: Actions.describe("Added to the view's while the cursor is here and no editor is open."),
@@ -56,12 +61,17 @@ export const Editor = z.object({
   label: z.string(),
   text: z.string().describe("The text to start from. Drafts are not echoed."),
   exactText: z.string().optional().describe("Where cleaning changed `text`: what was typed, as base64 of UTF-8."),
+  placeholder: z.string().optional().describe("Show it while the editor is empty, in place of `label`."),
+  secret: z.boolean().optional().describe("Mask the text, and keep it nowhere. `text` is always empty."),
 });
 export type Editor = z.infer<typeof Editor>;
 
 export const View = z
   .object({
     asker: z.string().optional().describe("Who asks, when it is not the host itself."),
+    folder: z.string().optional().describe("The asker's, for completing files. `.` is the host's own."),
+    callTitle: z.string().optional().describe("One line, of the whole call."),
+    callDescription: z.string().optional().describe("Of the whole call. Only on its first page."),
     waiting: z.int().describe("Questionnaires queued behind this one."),
     countdown: z.object({ seconds: z.int(), paused: z.boolean() }).optional(),
     timeoutOutcome: z.string().optional().describe("With a countdown: what it will choose."),
@@ -72,6 +82,8 @@ export const View = z
     context: z.string().optional(),
     required: z.boolean(),
     reason: z.string().optional().describe("Why the recommended rows fit."),
+    secretWarning: z.string().optional().describe("On a secret question whose answer a model will get and store."),
+    images: z.array(AttachedImage).optional().describe("Attached where `attach` and `detach` would act now."),
     rows: z.array(Row).describe("Never empty."),
     cursor: z.int().describe("An index into `rows`."),
     filter: z.string().optional(),

@@ -1,4 +1,5 @@
 import type { Call, Question } from "../../protocol/schemas/call.ts";
+import { stepped } from "../../protocol/view.ts";
 import { textIn } from "./choices.ts";
 import {
   chatRow,
@@ -53,9 +54,6 @@ export function goTo(questionnaire: Questionnaire, page: number): Questionnaire 
   if (blocker < 0) return visit(questionnaire, page);
   return update(blocker === from ? questionnaire : visit(questionnaire, blocker), { notice: "required" });
 }
-
-const stepped = (from: number, by: number, count: number, wrap: boolean): number =>
-  wrap ? (((from + by) % count) + count) % count : Math.min(Math.max(from + by, 0), count - 1);
 
 export function turn(questionnaire: Questionnaire, by: number, wrap: boolean): Questionnaire {
   const { call, state } = questionnaire;
