@@ -22,6 +22,8 @@ export interface KeyTarget {
   readonly text: string | undefined;
   /** Whether typing now would be text. */
   readonly isEditing: boolean;
+  /** What is typed may be a password, so none of it is kept or shown, even where it missed the editor. */
+  readonly isSecret?: boolean;
   take(stroke: Keystroke): void;
   /** A key came too soon to count. */
   refuse(): void;
@@ -53,6 +55,8 @@ export class Keyboard {
   readonly #tell: (message: string) => void;
   #target: KeyTarget | undefined;
   #stray = "";
+  /** Of the last target. The rest of a password may come after it has closed. */
+  #isSecret = false;
   #readAt: number | undefined;
   #timer: NodeJS.Timeout | undefined;
 
@@ -112,6 +116,7 @@ export class Keyboard {
     let isTaken = false;
     for (const stroke of keystrokesOf(chunk)) {
       const now = this.#timeOfRead();
+      this.#isSecret = this.#target ? this.#target.isSecret === true : this.#isSecret && this.awaitsLateKeys;
       this.lastKey = stroke.kind === "key" ? stroke.data : "";
       this.#guard.press(pressOf(stroke, this.#target), now, this.#target?.isEditing ?? false);
       isTaken = !this.#deliver(now);
@@ -121,7 +126,7 @@ export class Keyboard {
 
   /** Keeps the text of keys that nothing took, to show it once the typing stops. */
   keep(strokes: Keystroke[]): void {
-    this.#stray += strokes.map((stroke) => textOf(stroke) ?? "").join("");
+    for (const stroke of strokes) this.#keepStray(textOf(stroke));
     this.#wakeLater();
   }
 
@@ -165,12 +170,16 @@ export class Keyboard {
       if (owner === "questionnaire") this.#target?.take(press.stroke);
       if (owner === "tooSoon") this.#target?.refuse();
       if (owner === "questionnaire" || owner === "host") continue;
-      this.#stray += press.text ?? "";
+      this.#keepStray(press.text);
       if (press.decides) trace("key ignored", { owner });
     }
     if (!this.#guard.isTaken) this.#release();
     this.#wakeLater();
     return isForHost;
+  }
+
+  #keepStray(text = ""): void {
+    if (!this.#isSecret) this.#stray += text;
   }
 
   #release(): void {
