@@ -1,4 +1,5 @@
 import { cleanLine } from "../clean-text.ts";
+import { asksToSayWhat, namesTheRest } from "./catch-all-words.ts";
 
 /** The rows that every question has. An option may not pass for one. */
 export const CUSTOM_LABEL = "Type something.";
@@ -34,3 +35,17 @@ const rowName = (label: string): string => label.toLowerCase().replace(/ ?(?:\.{
 const BUILT_IN_ROWS = new Set(["Other", CUSTOM_LABEL, CHAT_LABEL].map(rowName));
 
 export const isBuiltInRow = (label: string): boolean => BUILT_IN_ROWS.has(rowName(appearance(bareLabel(label))));
+
+/** A label's name, and the remark after it: in brackets, or after a dash, colon, slash or comma. */
+const NAME_AND_REMARK = /^(.*?)(?:\s*([([:,、/—–]| - )\s*(.*))?$/;
+const trimmedOfMarks = (text: string): string => text.replace(/^[^\p{L}\p{N}]+|[^\p{L}\p{M}\p{N}]+$/gu, "");
+
+/** Whether the option stands for every answer that is not listed, so that it says nothing without a note. */
+export function isCatchAll(label: string): boolean {
+  if (label.length > MAX_NORMALIZED) return false;
+  const text = trimmedOfMarks(appearance(bareLabel(label)).normalize("NFKC").toLowerCase().replaceAll("’", "'"));
+  const [, name = "", separator, remark = ""] = NAME_AND_REMARK.exec(text) ?? [];
+  if (asksToSayWhat(text) || asksToSayWhat(remark)) return true;
+  // `Other, smaller services` and `Other: Redis` name something.
+  return namesTheRest(trimmedOfMarks(name)) && (!/[:,、/]/.test(separator ?? "") || namesTheRest(remark));
+}
