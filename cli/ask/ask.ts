@@ -22,7 +22,8 @@ export async function runAsk(file: string | undefined, { key: given, name }: Ask
     const warnings: string[] = [];
     const unspent = given === undefined ? undefined : await unspentKey(given, origin, (text) => warnings.push(text));
     const key = unspent?.key;
-    const { text, details } = await route.asker.ask({ arguments: call, key, origin }, interruption.signal);
+    const params = { arguments: call, key, origin, readByModel: false };
+    const { text, details } = await route.asker.ask(params, interruption.signal);
     // stdout may be the terminal that the panel was on.
     await route.release();
     await printed(`${text}\n`);

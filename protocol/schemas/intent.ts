@@ -22,6 +22,7 @@ export const Intent = z
     intent("draft", "The open editor's text changed.", edited),
     intent("save", "Save the open editor's text.", edited),
     intent("leave", "Close the editor and keep its draft.", {}),
+    intent("detach", "Remove the image with this id, one of the view's `images`.", { image: z.string() }),
     intent("clearFilter", "Show every option again.", {}),
     intent("stopExplaining", "Cancel the explanation that is streaming.", {}),
     intent("decline", "Decline. Once anything is answered or typed, the first one only warns.", {}),

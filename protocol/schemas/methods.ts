@@ -64,6 +64,10 @@ export const requests = {
       arguments: z.unknown().optional().describe("The model's call, untouched."),
       key: key.optional().describe("Saves the questionnaire, so that asking again resumes it."),
       reopen: z.boolean().optional(),
+      readByModel: z
+        .boolean()
+        .optional()
+        .describe("False when no model gets the result, so a secret needs no warning."),
       origin,
     }),
     result: AskResult,
@@ -77,6 +81,15 @@ export const requests = {
       intent: Intent,
       sequence: z.int().optional().describe("Rises with each intent. One that was already applied is skipped."),
       late: z.boolean().optional().describe("With a `draft`: it was typed after its view was withdrawn. Keep it."),
+    }),
+    result: nothing,
+  },
+  "image/attach": {
+    from: "host",
+    params: z.object({
+      id,
+      path: z.string().describe("Absolute. The file is copied, and may be deleted after the reply."),
+      name: z.string().optional().describe("For the person. By default, the name of the file."),
     }),
     result: nothing,
   },

@@ -101,7 +101,7 @@ export class AskService {
   }
 
   async #admit({ id, asker, params, own, saved }: LookedUpAsk, signal: AbortSignal): Promise<AskResult> {
-    const { key, reopen: reopening = false } = params;
+    const { key, reopen: reopening = false, readByModel } = params;
     const { side } = asker;
     if (this.queue.find(id)) {
       throw refusal([{ path: "key", message: "A call with this key is still open. Wait for it, or use another key." }]);
@@ -131,7 +131,7 @@ export class AskService {
     const entry = { ...(admission.kind === "resume" && saved ? { ...saved, call } : fresh), openIn: process.pid };
     this.journal.begin(id, own);
     if (reopening && key !== undefined) this.journal.saveNow(id, entry);
-    const open = new OpenAsk({ id, entry, side, hasKey: key !== undefined }, this);
+    const open = new OpenAsk({ id, entry, side, hasKey: key !== undefined, readByModel }, this);
     const ending = await open.run(signal);
     return report(open.entry, ending);
   }

@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { homedir } from "node:os";
 import { sep } from "node:path";
-import { clip } from "../../protocol/clean-text.ts";
+import { cleanLine, clip } from "../../protocol/clean-text.ts";
 import { askerIn } from "../../protocol/result/summary.ts";
 import type { Origin } from "../../protocol/schemas/call.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
@@ -37,4 +37,10 @@ export function askerLabel(origin: Origin | undefined): string | undefined {
   const home = `${homedir()}${sep}`;
   const cwd = origin?.cwd?.startsWith(home) ? `~${sep}${origin.cwd.slice(home.length)}` : origin?.cwd;
   return askerIn({ name: origin?.name, cwd });
+}
+
+/** Where the asker's files are. A name that a screen can't be sent as it is would lead to another folder. */
+export function folderOf(side: Side, origin: Origin | undefined): string | undefined {
+  if (!origin?.cwd) return side === "host" ? "." : undefined;
+  return cleanLine(origin.cwd) === origin.cwd ? origin.cwd : undefined;
 }

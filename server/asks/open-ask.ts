@@ -9,7 +9,7 @@ import type { Questionnaire } from "../questionnaire/state.ts";
 import type { AskStatus } from "../questionnaire/view.ts";
 import type { HostScreen } from "../screens/host-screen.ts";
 import type { Queue } from "../screens/queue.ts";
-import { askerLabel, type Side } from "./asker-identity.ts";
+import { askerLabel, folderOf, type Side } from "./asker-identity.ts";
 import { Countdown } from "./countdown.ts";
 import { Explainer } from "./explainer.ts";
 
@@ -28,6 +28,7 @@ interface Opening {
   side: Side;
   /** Only an ask with a key can be found again, so no other is saved. */
   hasKey: boolean;
+  readByModel: boolean | undefined;
 }
 
 /** One ask's life, from joining the queue to its ending: its state, its saves, its countdown and its explanation. */
@@ -38,7 +39,7 @@ export class OpenAsk implements ShownAsk {
   readonly explainer: Explainer;
   readonly #shared: Shared;
   readonly #journal: Journal | undefined;
-  readonly #asker: string | undefined;
+  readonly #aboutAsker: Pick<AskStatus, "asker" | "folder" | "readByModel">;
   readonly #countdown = new Countdown({
     tick: () => this.#shared.screen.update(),
     expire: () => this.apply({ kind: "end", ending: "timedOut" }),
@@ -46,19 +47,19 @@ export class OpenAsk implements ShownAsk {
   /** Settles `run`. There is none once the ask has ended. */
   #waiting: { resolve(ending: Ending): void; reject(error: Error): void } | undefined;
 
-  constructor({ id, entry, side, hasKey }: Opening, shared: Shared) {
+  constructor({ id, entry, side, hasKey, readByModel }: Opening, shared: Shared) {
     this.id = id;
     this.side = side;
     this.entry = entry;
     this.explainer = new Explainer(shared.host, (event) => this.apply(event));
     this.#shared = shared;
     this.#journal = hasKey ? shared.journal : undefined;
-    this.#asker = askerLabel(entry.origin);
+    this.#aboutAsker = { asker: askerLabel(entry.origin), folder: folderOf(side, entry.origin), readByModel };
   }
 
   get status(): AskStatus {
     const waiting = Math.max(0, this.#shared.queue.asks.length - 1);
-    return { asker: this.#asker, waiting, countdown: this.#countdown.shown };
+    return { ...this.#aboutAsker, waiting, countdown: this.#countdown.shown };
   }
 
   /** Joins the queue. Rejects if the ask fails; an abort interrupts it. */

@@ -4,16 +4,33 @@ import type { Actions } from "../../protocol/schemas/view.ts";
 import { availableActions } from "../../protocol/view.ts";
 import { streaming } from "./explanations.ts";
 import { cursorOf } from "./navigation.ts";
-import { chatRow, customRow, isAnswered, type Page, pageAt, pageCount, type Questionnaire } from "./state.ts";
+import {
+  chatRow,
+  customRow,
+  isAnswered,
+  isTextBox,
+  type Page,
+  pageAt,
+  pageCount,
+  type Questionnaire,
+} from "./state.ts";
 import type { Slot } from "./state-schema.ts";
 
 const advanceWord = (call: Call): string => (pageCount(call) === 1 ? "submit" : "next");
 
-function editorActions({ call }: Questionnaire, { field, page }: Slot): Actions {
+const turnAction = (call: Call): Actions => (pageCount(call) > 1 ? { turn: "switch" } : {});
+
+function editorActions(questionnaire: Questionnaire, slot: Slot): Actions {
+  const { call } = questionnaire;
+  const { field, page } = slot;
   if (field === "filter") return { move: "move", save: "done", leave: "clear" };
   if (field === "explain") return { save: "ask", leave: "back" };
   const advances = field === "custom" && !call.questions[page]?.multiSelect;
-  return { save: advances ? advanceWord(call) : "save", leave: "back" };
+  return {
+    save: advances ? advanceWord(call) : "save",
+    leave: "back",
+    ...(isTextBox(questionnaire, slot) && turnAction(call)),
+  };
 }
 
 function escapeAction({ state }: Questionnaire): Actions {
@@ -27,7 +44,7 @@ export function pageActions(questionnaire: Questionnaire): Actions {
   const page = pageAt(questionnaire);
   return {
     move: "move",
-    ...(pageCount(call) > 1 && { turn: "switch" }),
+    ...turnAction(call),
     ...(page && isAnswered(page.reply) && { clear: "clear" }),
     ...(page && page.question.options.length > 1 && { filter: "filter" }),
     message: "message",

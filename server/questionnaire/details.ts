@@ -60,6 +60,8 @@ export function detailsOf(questionnaire: Questionnaire, ending: Ending): Details
   );
   return defined({
     version: 1,
+    title: call.title,
+    description: call.description,
     questions: call.questions,
     ending,
     source,

@@ -10,6 +10,7 @@ import {
   customRow,
   holdsInput,
   isAnswered,
+  isTextBox,
   isTextQuestion,
   MESSAGE_SLOT,
   pageAt,
@@ -89,6 +90,14 @@ function leave(open: Questionnaire, slot: Slot): Questionnaire {
   return text === "" || text === savedText(questionnaire, slot) ? dropDraft(questionnaire, slot) : questionnaire;
 }
 
+/** As in a form, a text question keeps what was typed as its answer. Its box stays open if the page does. */
+function changePage(open: Questionnaire, go: (from: Questionnaire) => Questionnaire): Questionnaire {
+  const { editor } = open.state;
+  if (!editor) return go(open);
+  if (!isTextBox(open, editor)) return go(leave(open, editor));
+  return go(write(open, editor, textIn(open, editor)));
+}
+
 /** Review marks the text that will not be sent. An ending that does not pass through it warns once instead. */
 function warnOfUnsent(questionnaire: Questionnaire, notice: Notice): Questionnaire {
   const { ending } = questionnaire.state;
@@ -106,7 +115,7 @@ function act(
     case "move":
       return move(questionnaire, intent.by, intent.wrap);
     case "turn":
-      return turn(questionnaire, intent.by, intent.wrap);
+      return changePage(questionnaire, (from) => turn(from, intent.by, intent.wrap));
     case "select":
       return selectRow(questionnaire);
     case "confirm":
@@ -123,6 +132,8 @@ function act(
       return warnOfUnsent(save(questionnaire, state.editor, intent.text), notice);
     case "leave":
       return state.editor ? leave(questionnaire, state.editor) : questionnaire;
+    case "detach":
+      return questionnaire;
     case "clearFilter":
       return setFilter(questionnaire, "");
     case "stopExplaining":
@@ -149,7 +160,7 @@ export function reduce(before: Questionnaire, event: Event, explains = true): Qu
     case "focus":
       return isAvailable(questionnaire, "move", explains) ? focus(questionnaire, event.row) : questionnaire;
     case "goTo":
-      return goTo(editor ? leave(questionnaire, editor) : questionnaire, event.page);
+      return changePage(questionnaire, (from) => goTo(from, event.page));
     case "draft":
       if (!editor || event.editor !== editorsOpened) return questionnaire;
       if (editor.field === "filter") return setFilter(questionnaire, event.text);

@@ -52,6 +52,12 @@ export const customSlot = (question: Question, page: number): Slot => ({
   row: customRow(question),
 });
 
+/** The box that is all there is to a text question. */
+export function isTextBox({ call }: Questionnaire, { field, page }: Slot): boolean {
+  const question = call.questions[page];
+  return field === "custom" && question !== undefined && isTextQuestion(question);
+}
+
 export const holdsInput = ({ replies, message, drafts }: State): boolean =>
   message !== "" ||
   Object.values(drafts).some(Boolean) ||

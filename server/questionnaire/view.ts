@@ -1,16 +1,25 @@
 import { cleanLine, cleanText } from "../../protocol/clean-text.ts";
 import { defined } from "../../protocol/plain-data.ts";
 import type { Question } from "../../protocol/schemas/call.ts";
+import type { Params } from "../../protocol/schemas/methods.ts";
 import type { Editor, View } from "../../protocol/schemas/view.ts";
 import { pageActions } from "./actions.ts";
 import { memoize } from "./memoize.ts";
 import { cursorOf } from "./navigation.ts";
 import { questionRows, reviewRows } from "./rows.ts";
 import { isAnswered, isTextQuestion, pageAt, pageCount, pagesOf, type Questionnaire, reviewPage } from "./state.ts";
-import { cleanOptional, noticeOf, REVIEW_TITLE, slotLabel, timeoutOutcome, unsentSummary } from "./wording.ts";
+import {
+  cleanOptional,
+  noticeOf,
+  REVIEW_TITLE,
+  secretWarning,
+  slotLabel,
+  timeoutOutcome,
+  unsentSummary,
+} from "./wording.ts";
 
 /** What a view shows besides the questionnaire's own state. */
-export type AskStatus = Pick<View, "asker" | "waiting" | "countdown">;
+export type AskStatus = Pick<View, "asker" | "folder" | "waiting" | "countdown"> & Pick<Params<"ask">, "readByModel">;
 
 type Heading = Pick<View, "kind" | "title" | "context" | "required" | "reason">;
 
@@ -29,6 +38,13 @@ function textOf(question: Question): { tab: string; heading: Heading } {
   }));
 }
 
+const wholeCallText = ({ call, state }: Questionnaire): Pick<View, "callTitle" | "callDescription" | "message"> =>
+  memoize(call, [state.message, state.page === 0], () => ({
+    callTitle: cleanLine(call.title ?? "") || undefined,
+    callDescription: state.page === 0 ? cleanOptional(call.description) : undefined,
+    message: cleanOptional(state.message),
+  }));
+
 function tabsOf(questionnaire: Questionnaire): View["tabs"] {
   const tabs = pagesOf(questionnaire).map(({ question, reply }): View["tabs"][number] => ({
     kind: "question",
@@ -46,6 +62,7 @@ function editorOf(questionnaire: Questionnaire): Editor | undefined {
   const messageRow = state.page === reviewPage(call) ? reviewPage(call) : undefined;
   return memoize(editor, [], () => {
     const text = cleanText(editor.text);
+    const question = editor.field === "custom" ? call.questions[editor.page] : undefined;
     return defined({
       id: state.editorsOpened,
       field: editor.field,
@@ -53,20 +70,24 @@ function editorOf(questionnaire: Questionnaire): Editor | undefined {
       label: slotLabel(questionnaire, editor),
       text,
       exactText: text === editor.text ? undefined : Buffer.from(editor.text).toString("base64"),
+      placeholder: cleanLine(question?.placeholder ?? "") || undefined,
     });
   });
 }
 
 export function viewOf(questionnaire: Questionnaire, status: AskStatus, explains: boolean): View {
-  const { call, state } = questionnaire;
+  const { state } = questionnaire;
   const page = pageAt(questionnaire);
   const rows = page ? questionRows(questionnaire, page, explains) : reviewRows(questionnaire);
   const focused = cursorOf(questionnaire);
   const cursor = rows.findIndex(({ id }) => id === focused);
   const unmatched = state.filter !== "" && rows[0]?.kind !== "option";
   const { notice, noticeParts } = noticeOf(questionnaire);
+  const { readByModel: _, ...shownStatus } = status;
   return defined({
-    ...status,
+    ...shownStatus,
+    ...wholeCallText(questionnaire),
+    secretWarning: page && secretWarning(page.question, status),
     timeoutOutcome: status.countdown && timeoutOutcome(questionnaire),
     tabs: tabsOf(questionnaire),
     page: state.page,
@@ -75,7 +96,6 @@ export function viewOf(questionnaire: Questionnaire, status: AskStatus, explains
     cursor: Math.max(0, cursor),
     filter: cleanLine(state.filter) || undefined,
     editor: editorOf(questionnaire),
-    message: memoize(call, [state.message], () => cleanOptional(state.message)),
     unsent: unsentSummary(questionnaire),
     notice: notice ?? (unmatched ? "No option matches." : undefined),
     noticeParts,

@@ -26,6 +26,13 @@ export const shortTab = (question: Question): string => clip(cleanLine(question.
 /** Stands for a whole call where there is one line. */
 export const callLabel = ({ questions }: Call): string => clip(cleanLine(questions[0]?.question ?? ""), 120);
 
+/** For a secret question, unless its asker said that no model reads the result. */
+export const secretWarning = (
+  { secret }: Question,
+  { readByModel = true }: { readByModel?: boolean },
+): string | undefined =>
+  secret && readByModel ? "The model will receive this answer, and its conversation will store it." : undefined;
+
 export function slotLabel({ call }: Questionnaire, { field, page, row }: Slot): string {
   const question = call.questions[page];
   const onCustom = question && row === customRow(question);

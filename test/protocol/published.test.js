@@ -93,7 +93,11 @@ test("the export drives a real sidecar, and all of their traffic fits the publis
       if (id !== undefined) expect(faultsIn(method, "result", reply.result)).toEqual([]);
     }
   }
-  expect(Object.keys(schema["x-methods"]).filter((method) => !seen.has(method))).toEqual(["configured", "warning"]);
+  expect(Object.keys(schema["x-methods"]).filter((method) => !seen.has(method))).toEqual([
+    "image/attach",
+    "configured",
+    "warning",
+  ]);
 });
 
 test("the published schema rejects what the sidecar would", () => {

@@ -51,7 +51,7 @@ test("any sequence of intents keeps the state valid and yields a valid result", 
   fc.assert(property, fuzz(400));
 });
 
-test("without select, confirm or save, nothing is ever answered", () => {
+test("without select, confirm or save, no option is ever chosen, and only a text question is answered", () => {
   const property = fc.property(arbitraryCall, arbitraryIntents, (call, intents) => {
     const last = [
       ...play(
@@ -60,7 +60,10 @@ test("without select, confirm or save, nothing is ever answered", () => {
       ),
     ].at(-1);
     expect([undefined, "declined"]).toContain(last.state.ending);
-    expect(JSON.parse(resultOf(detailsOf(last, "declined")).text).answers).toEqual([]);
+    const typed = intents.some(({ kind }) => kind === "draft");
+    const mayBeAnswered = call.questions.filter(({ options }) => typed && options.length === 0).map(({ tab }) => tab);
+    const { answers } = JSON.parse(resultOf(detailsOf(last, "declined")).text);
+    expect(answers.filter(({ tab }) => !mayBeAnswered.includes(tab))).toEqual([]);
   });
   fc.assert(property, fuzz(200));
 });
