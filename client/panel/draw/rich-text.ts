@@ -1,7 +1,24 @@
-import { Markdown, visibleWidth, wrapTextWithAnsi } from "@mariozechner/pi-tui";
+// A model's text in a terminal. protocol/rich-text/ says what is markup, and this says how it looks.
+import { visibleWidth } from "@mariozechner/pi-tui";
+import { type Block, blocksOf, isBareLine } from "../../../protocol/rich-text/blocks.ts";
+import { runsOnOneLine } from "../../../protocol/rich-text/runs.ts";
 import type { Themes } from "../theme.ts";
-import { type Block, blocksOf } from "./blocks.ts";
-import { folded, pieces, type Style, unstyled, withoutTabs, wrapped } from "./columns.ts";
+import { folded, pieces, type Style, unstyled, withoutTabs } from "./columns.ts";
+import { continuedLines, sketchLines } from "./fixed-text.ts";
+import { highlighted } from "./highlight.ts";
+import { piecesOf, proseLines } from "./prose.ts";
+import {
+  betweenWords,
+  CHARACTERS_PER_COLUMN,
+  fitting,
+  linesOf,
+  MIN_WIDTH,
+  type Piece,
+  painted,
+  sliced,
+  textOf,
+} from "./styled-text.ts";
+import { tableLines } from "./table.ts";
 
 /** Text as written. A line that is too wide goes on in the next. */
 export function* verbatim(text: string, width: number, style: Style): Generator<string> {
@@ -10,47 +27,57 @@ export function* verbatim(text: string, width: number, style: Style): Generator<
   }
 }
 
-/** A sketch that is too wide is cut into upright strips, because folding each line would scramble it. */
-function sketchLines(lines: string[], width: number, { theme }: Themes): string[] {
-  const cut = lines.map((line) => folded(withoutTabs(line).trimEnd(), width));
-  const strips = Math.max(...cut.map((line) => line.length));
-  return Array.from({ length: strips }, (_, strip) => {
-    const part = cut.map((line) => line[strip] ?? "");
-    if (strip === 0) return part;
-    return [theme.fg("dim", "→ continued"), ...part.slice(part.findIndex(Boolean), part.findLastIndex(Boolean) + 1)];
-  }).flat();
-}
-
 function blockLines(block: Block, width: number, themes: Themes, style: Style): Iterable<string> {
-  const { markdownTheme } = themes;
-  const text = block.lines.join("\n");
+  const { theme } = themes;
   switch (block.kind) {
-    case "plain":
-      return wrapped(text, width, style);
+    case "paragraph":
+    case "heading":
+    case "item":
+      return proseLines(block, width, themes, style);
+    case "table":
+      return tableLines(block, width, themes, style);
+    case "code":
+      return continuedLines(highlighted(block.lines.map(withoutTabs), block.language, themes, style), width, theme);
+    case "aligned":
+      return continuedLines(
+        block.lines.map((line) => [{ text: withoutTabs(line), style }]),
+        width,
+        theme,
+      );
     case "sketch":
-      return sketchLines(block.lines, width, themes);
-    case "code": {
-      if (!block.language || !markdownTheme.highlightCode) return verbatim(text, width, style);
-      const code = block.lines.map(withoutTabs).join("\n");
-      return wrapTextWithAnsi(markdownTheme.highlightCode(code, block.language).join("\n"), width);
-    }
-    case "markdown":
-      return new Markdown(text, 0, 0, markdownTheme, { color: style })
-        .render(width)
-        .flatMap((line) => (visibleWidth(line) > width ? wrapTextWithAnsi(line, width) : line.trimEnd()));
+      return sketchLines(block.lines.map(withoutTabs), width, theme, style);
   }
 }
 
-/** Markdown, code and sketches, drawn a block at a time. */
+/** At least one line, each drawn when it is asked for. `style` is the base style of them all. */
 export function* richText(text: string, width: number, themes: Themes, style: Style = unstyled): Generator<string> {
-  for (const block of blocksOf(text)) {
-    let lines: Iterable<string>;
-    try {
-      lines = blockLines(block, width, themes, style);
-    } catch {
-      // The renderers are not ours, and the text is a model's.
-      lines = wrapped(block.lines.join("\n"), width, style);
-    }
-    yield* lines;
+  const room = Math.max(MIN_WIDTH, width);
+  if (isBareLine(text)) {
+    for (const line of linesOf([{ text, style }], betweenWords, room)) yield painted(line);
+  } else {
+    for (const block of blocksOf(text)) yield* blockLines(block, room, themes, style);
   }
+}
+
+function onOneLine(text: string, width: number, themes: Themes, style: Style): { start: Piece[]; isAll: boolean } {
+  if (isBareLine(text)) return { start: [{ text, style }], isAll: true };
+  const { runs, isAll } = runsOnOneLine(blocksOf(text), width * CHARACTERS_PER_COLUMN);
+  return { start: [...piecesOf(runs, themes, style)], isAll: isAll && !text.trim().includes("\n") };
+}
+
+/** One line of at most `width`, ending in `…` unless it is whole. A text of several lines is joined, and is never whole. */
+export function richLine(
+  text: string,
+  width: number,
+  themes: Themes,
+  style: Style = unstyled,
+): { line: string; width: number; isWhole: boolean } {
+  if (width < 1) return { line: "", width: 0, isWhole: text === "" };
+  const { start, isAll } = onOneLine(text, width, themes, style);
+  const plain = textOf(start);
+  if (isAll && fitting(plain, width) === plain.length) {
+    return { line: painted(start), width: visibleWidth(plain), isWhole: true };
+  }
+  const kept = plain.slice(0, fitting(plain, width - 1)).trimEnd();
+  return { line: painted(sliced(start, 0, kept.length)) + style("…"), width: visibleWidth(`${kept}…`), isWhole: false };
 }

@@ -1,0 +1,23 @@
+/** Texts that look a little like markup, and that every screen must show unchanged. */
+export const AS_WRITTEN = [
+  "- retries: 3\n+ retries: 5",
+  "rm src/**/*.js test/**/*.ts",
+  "**/*.js and lib/**",
+  "**.js,**.ts",
+  "see pkg/__init__.py",
+  "a ** b ** c",
+  "2**8 and 3**4",
+  "长**2 + 宽**2",
+  "f(*args, **kwargs) and g(**a,**b)",
+  "**kwargs, then x**(y) or 2**-1",
+  "*a* _b_ ~~c~~ ***d*** **-**",
+  "\\*a\\* C:\\new\\_dir &amp; &#27; <b>x</b> $x^2$",
+  "`one' and `two', it`s Bob`s",
+  "[a](b.md) [c](javascript:d) ![e](https://x.org/e.png) f[0](g)",
+  "> quote\n---\nTitle\n~~~~~\n1) one\n7. seven\n* star\n## two",
+  "a | b\n| c | d |",
+  "name    **size**\na.txt   `12`",
+  "def f():\n    return `a` **b**",
+  "@@ -1 +1 @@\n-a = `x`\n+a = `y`",
+  "```js",
+];
