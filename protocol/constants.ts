@@ -18,6 +18,9 @@ export const LIMITS = {
   reasonCharacters: 500,
   callBytes: MIB,
   pasteBytes: MIB,
+  imageBytes: 10 * MIB,
+  /** In one questionnaire. */
+  images: 8,
   frameBytes: 4 * MIB,
   /** Output that a peer has not read. Past this it is cut off. */
   backlogBytes: 32 * MIB,

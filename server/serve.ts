@@ -76,6 +76,7 @@ export function serve(streams: Streams): Serving {
       initialize,
       configure: afterInitialize((params) => afterEarlierAsks(() => configure(params))),
       intent: afterInitialize(receive),
+      "image/attach": afterInitialize((params) => service.attachImage(params)),
       "view/sync": afterInitialize(({ id }) => service.screen.sync(id)),
       "journal/list": afterInitialize(({ limit }) => listJournal(limit)),
       "explain/progress": ({ id, text }) => service.queue.find(service.screen.shownId)?.explainer.progress(id, text),

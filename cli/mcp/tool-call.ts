@@ -1,11 +1,25 @@
 import type { CallToolResult, InputRequiredResult } from "@modelcontextprotocol/server";
 import { findRoute } from "../../client/sidecar/route.ts";
+import { contentOf, type ImageFitter } from "../../protocol/result/content.ts";
 import { isFailure, messageOf, nobodyToAsk } from "../../protocol/wire/errors.ts";
 import { trace } from "../../protocol/wire/trace.ts";
 import { cluesIn } from "../../protocol/wire/trace-fields.ts";
 import type { ClientForms, ToolCall } from "./client-forms.ts";
 
 const KEEP_ALIVE_MS = 5000;
+/** In base64. The SDK's clients drop the connection, and the answers with it, on a message over 10 MiB. */
+const ALL_IMAGES_CHARACTERS = 8 * 1024 * 1024;
+/** Anthropic's API refuses a larger one, and a client need not scale it. */
+const IMAGE_CHARACTERS = 5_000_000;
+
+function withinOneMessage(): ImageFitter {
+  let left = ALL_IMAGES_CHARACTERS;
+  return (image) => {
+    if (image.data.length > Math.min(left, IMAGE_CHARACTERS)) return undefined;
+    left -= image.data.length;
+    return image;
+  };
+}
 
 /** Progress is all that extends a client's own timer. Returns the function that stops it. */
 function keepAlive({ request }: ToolCall): () => void {
@@ -48,7 +62,7 @@ export async function callTool(call: ToolCall, forms: ClientForms): Promise<Call
   const stopKeepAlive = keepAlive(call);
   try {
     const result = await askWhoeverIsThere(call, forms);
-    return "resultType" in result ? result : { content: [{ type: "text", text: result.text }] };
+    return "resultType" in result ? result : { content: await contentOf(result, withinOneMessage()) };
   } catch (error) {
     trace("tool error", { clues: cluesIn(messageOf(error)) });
     return { isError: true, content: [{ type: "text", text: messageOf(error) }] };

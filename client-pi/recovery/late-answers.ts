@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { messageFor } from "../../protocol/result/result.ts";
 import type { AskResult } from "../../protocol/schemas/details.ts";
 import type { Session } from "../session.ts";
+import { contentForPi } from "../tool/content.ts";
 import { emitActions } from "../tool/definition.ts";
 import { type Asked, paramsOf } from "../transcript/asked.ts";
 import { ANSWERS_MESSAGE, append, type Opened, storedResults } from "../transcript/entries.ts";
@@ -18,21 +19,29 @@ interface LateAnswer {
 /** The model is told of a decline only when it was the one that asked. */
 const isForModel = ({ kind, result }: LateAnswer): boolean => kind === "tool" || result.details.ending !== "declined";
 
+async function lateMessage(result: AskResult, toolName: string, cwd: string) {
+  const text = messageFor(result, toolName);
+  const parts = await contentForPi({ ...result, text }, cwd);
+  return { content: parts.length > 1 ? parts : text, details: result.details };
+}
+
 async function deliver(session: Session, answers: LateAnswer[]): Promise<void> {
   const { pi, ctx, records, notices, settings, branchLeft } = session;
   const ended = answers.filter(({ result }) => result.details.ending !== "interrupted");
   const sent = ended.filter(isForModel);
   for (const answer of ended) if (!sent.includes(answer)) records.add(answer.result.details, notices);
+  const { cwd } = ctx;
+  const messages = await Promise.all(sent.map(({ result }) => lateMessage(result, settings.toolName, cwd)));
   // pi would queue the message behind a running turn, and drop it if the user aborted that turn.
   while (sent.length > 0 && !branchLeft.aborted && !ctx.isIdle()) await sleep(LOOK_MS);
   if (branchLeft.aborted) return;
-  for (const answer of sent) {
-    const { details } = answer.result;
+  for (const message of messages) {
+    const { details } = message;
     // A subagent's mode-switch is not this session's.
     if (!details.origin) emitActions(pi, details);
     pi.sendMessage(
-      { customType: ANSWERS_MESSAGE, content: messageFor(answer.result, settings.toolName), display: true, details },
-      { triggerTurn: answer === sent.at(-1), deliverAs: "followUp" },
+      { customType: ANSWERS_MESSAGE, display: true, ...message },
+      { triggerTurn: message === messages.at(-1), deliverAs: "followUp" },
     );
   }
   await session.asks.acknowledge(() => storedResults(ctx));

@@ -7,6 +7,7 @@ import { MODEL_ONLY } from "../compat/pi-versions.ts";
 import type { Session } from "../session.ts";
 import { runningKey } from "../transcript/asked.ts";
 import { toolRenderers } from "../transcript/renderers.ts";
+import { contentForPi } from "./content.ts";
 
 export function emitActions(pi: ExtensionAPI, { actions = [] }: Details): void {
   for (const { mode } of actions) pi.events.emit("pi-ask:mode-switch", { mode });
@@ -25,14 +26,17 @@ export function askUserTool(toolName: string, session: () => Session): ToolDefin
     prepareArguments: readOrRefuse,
     async execute(callId, call, signal, _onUpdate, ctx) {
       const current = session();
+      // A context can't be read once its session has ended.
+      const { cwd } = ctx;
       const key = runningKey(ctx, toolName, callId);
       const stop = AbortSignal.any([current.ended, ...(signal ? [signal] : [])]);
       // Old pi runs the rest of a message's calls after an abort. They must not ring or flash up.
-      const { text, details } = stop.aborted
+      const result = stop.aborted
         ? interruptedResult(call, key)
         : await current.router.ask({ arguments: call, key }, stop);
+      const { details } = result;
       if (!current.ended.aborted) emitActions(current.pi, details);
-      return { content: [{ type: "text", text }], details };
+      return { content: await contentForPi(result, cwd), details };
     },
   };
 }

@@ -1,7 +1,7 @@
 import { readOrRefuse } from "../call/read-call.ts";
 import { clip } from "../clean-text.ts";
 import type { Question } from "../schemas/call.ts";
-import type { Answer, AskResult, Details, Ending } from "../schemas/details.ts";
+import type { Answer, AskResult, Details, Ending, Image } from "../schemas/details.ts";
 
 const GUIDANCE: Record<Ending, string | undefined> = {
   submitted: undefined,
@@ -13,6 +13,8 @@ const GUIDANCE: Record<Ending, string | undefined> = {
   auto: "Auto mode returned your own recommendations and the user has not seen them: say what you assumed.",
   interrupted: "The questions were interrupted, not declined, and the user may still answer: assume no answer.",
 };
+
+const pathsOf = (images: Image[] | undefined): string[] | undefined => images?.map(({ path }) => path);
 
 /** Undefined fields vanish in JSON, so each appears only where it applies. */
 function answerForModel(answer: Answer, question: Question | undefined): object {
@@ -31,6 +33,7 @@ function answerForModel(answer: Answer, question: Question | undefined): object 
     custom: answer.custom,
     notes: notes.length > 0 ? Object.fromEntries(notes) : undefined,
     customNote: answer.customNote,
+    images: pathsOf(answer.images),
     skipped: kind === "skipped" || undefined,
     timedOut: source === "timeout" || undefined,
     auto: source === "auto" || undefined,
@@ -49,6 +52,7 @@ export function resultOf(details: Details): AskResult {
       answer.kind === "unanswered" ? [] : [answerForModel(answer, questions[index])],
     ),
     message,
+    images: pathsOf(details.images),
     guidance: GUIDANCE[ending],
   });
   return { text, details };

@@ -7,7 +7,7 @@ export type Ending = z.infer<typeof Ending>;
 export const Source = z.enum(["user", "auto", "timeout"]);
 export type Source = z.infer<typeof Source>;
 
-const Image = z
+export const Image = z
   .object({
     id: z.string(),
     name: z.string().describe("For the person: the name of the file that it came from."),
@@ -16,13 +16,16 @@ const Image = z
     bytes: z.int(),
   })
   .meta({ id: "Image" });
+export type Image = z.infer<typeof Image>;
 
 export const Answer = z
   .object({
     tab: z.string(),
     kind: z
       .enum(["single", "multi", "custom", "skipped", "unanswered"])
-      .describe("`multi` with no options means none of them. `unanswered` occurs only in a partial result."),
+      .describe(
+        "`multi` with no options means none of them. `custom` may have only images. `unanswered` occurs only in a partial result.",
+      ),
     source: Source,
     options: z.array(
       z.object({

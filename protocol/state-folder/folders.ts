@@ -17,5 +17,6 @@ export const journalDirectory = (): string =>
 export const formerJournalDirectory = (): string | undefined =>
   isStateDisposable() ? join(stateDirectory(), "journal") : undefined;
 
-/** A short, stable file name for any text. */
-export const digest = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 32);
+/** A short, stable file name for any content. */
+export const digest = (content: string | Buffer): string =>
+  createHash("sha256").update(content).digest("hex").slice(0, 32);

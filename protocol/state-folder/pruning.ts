@@ -1,18 +1,22 @@
 // The names and the bounds of the journal's folder. Whoever adds a file there prunes it.
-import { readdir, rm } from "node:fs/promises";
-import { join } from "node:path";
+import { readdir, readFile, rm } from "node:fs/promises";
+import { basename, join } from "node:path";
 import { formerJournalDirectory, journalDirectory } from "./folders.ts";
 import { isRunning } from "./is-running.ts";
 import { isMissing, savedAtOf } from "./stored-file.ts";
 
 const KEPT_MS = 14 * 24 * 60 * 60 * 1000;
 const KEPT_FILES = 500;
-const FILE_NAME = /^[0-9a-f]{32}\.(?:(json|unreadable)|printed|(\d+)(?:\.exit)?\.tmp)$/;
+/** So many images stay so long though no file names them: their ask may have no key, or be about to be saved. */
+const NEW_IMAGES = 100;
+const NEW_IMAGE_MS = 24 * 60 * 60 * 1000;
+const FILE_NAME = /^[0-9a-f]{32}\.(?:(json|unreadable)|(png|jpeg|gif|webp)|printed|(\d+)(?:\.exit)?\.tmp)$/;
 
 interface File {
   path: string;
   savedAt: number;
   isQuestionnaire: boolean;
+  isImage: boolean;
   /** The process that was writing it, for a temporary file. */
   writer?: number;
 }
@@ -23,22 +27,50 @@ export async function journalFiles(): Promise<File[]> {
   for (const folder of [journalDirectory(), formerJournalDirectory() ?? []].flat()) {
     const names = await readdir(folder).catch((error) => (isMissing(error) ? [] : Promise.reject(error)));
     for (const name of names) {
-      const [matched, questionnaire, writer] = FILE_NAME.exec(name) ?? [];
+      const [matched, questionnaire, image, writer] = FILE_NAME.exec(name) ?? [];
       const path = join(folder, name);
       const savedAt = matched === undefined ? undefined : await savedAtOf(path);
       if (savedAt === undefined) continue;
-      found.push({ path, savedAt, isQuestionnaire: Boolean(questionnaire), writer: Number(writer) || undefined });
+      found.push({
+        path,
+        savedAt,
+        isQuestionnaire: Boolean(questionnaire),
+        isImage: Boolean(image),
+        writer: Number(writer) || undefined,
+      });
     }
   }
   return found.sort((a, b) => b.savedAt - a.savedAt);
 }
 
+async function remove({ path, savedAt }: File): Promise<void> {
+  // It may have been saved again since it was listed.
+  if ((await savedAtOf(path)) === savedAt) await rm(path, { force: true }).catch(() => {});
+}
+
+/** Goes by a file's text, so that one which is damaged or of a newer version keeps its images too. */
+async function namedByNone(images: File[], questionnaires: File[]): Promise<File[]> {
+  let unnamed = images;
+  for (const { path } of questionnaires) {
+    if (unnamed.length === 0) break;
+    const text = await readFile(path).catch((error) => (isMissing(error) ? "" : undefined));
+    // One that can't be read just now may name any.
+    unnamed = text === undefined ? [] : unnamed.filter((image) => !text.includes(basename(image.path)));
+  }
+  return unnamed;
+}
+
 /** Never rejects: a folder that can't be pruned can't be written either, and that has its warning. */
 export async function prune(): Promise<void> {
+  const files = await journalFiles().catch(() => []);
+  const ageOf = ({ savedAt }: File): number => Date.now() - savedAt;
   let count = 0;
-  for (const { path, savedAt, writer } of await journalFiles().catch(() => [])) {
-    const stale = (writer ? !isRunning(writer) : ++count > KEPT_FILES) || Date.now() - savedAt > KEPT_MS;
-    // It may have been saved again since it was listed.
-    if (stale && (await savedAtOf(path)) === savedAt) await rm(path, { force: true }).catch(() => {});
+  for (const file of files.filter(({ isImage }) => !isImage)) {
+    if ((file.writer ? !isRunning(file.writer) : ++count > KEPT_FILES) || ageOf(file) > KEPT_MS) await remove(file);
   }
+  const old = files
+    .filter(({ isImage }) => isImage)
+    .filter((image, index) => index >= NEW_IMAGES || ageOf(image) > NEW_IMAGE_MS);
+  const questionnaires = files.filter(({ isQuestionnaire }) => isQuestionnaire);
+  for (const image of await namedByNone(old, questionnaires)) await remove(image);
 }

@@ -5,6 +5,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, messageOf } from "../wire/errors.ts";
 
 const READ_RETRY_PAUSES_MS = [10, 50, 150];
+/** Of any format in the folder. */
+const NEWEST_VERSION = 2;
 export const PRIVATE_FOLDER = { recursive: true, mode: 0o700 };
 export const PRIVATE_FILE = { mode: 0o600 };
 
@@ -37,7 +39,7 @@ export async function readStored<Stored>(
   try {
     const stored: unknown = JSON.parse(await readText(path));
     if (isValid(stored)) return { kind: "found", stored };
-    const newer = Number((stored as { version?: unknown } | null)?.version) > 1;
+    const newer = Number((stored as { version?: unknown } | null)?.version) > NEWEST_VERSION;
     return { kind: "damaged", path, cause: newer ? "a newer version wrote it" : "it is damaged" };
   } catch (error) {
     if (isMissing(error)) return { kind: "missing" };

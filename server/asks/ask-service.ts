@@ -12,6 +12,7 @@ import { HostScreen } from "../screens/host-screen.ts";
 import { Queue } from "../screens/queue.ts";
 import { admit } from "./admission.ts";
 import { type AskerIdentity, idOf, originOf } from "./asker-identity.ts";
+import { attachedTooLate, nowhereToAttach } from "./attachments.ts";
 import { OpenAsk } from "./open-ask.ts";
 
 /** An `ask`, with what the journal has for it. */
@@ -56,6 +57,13 @@ export class AskService {
       if (entry?.state.ending && !entry.acknowledged) this.journal.saveNow(id, { ...entry, acknowledged: true });
     });
     await this.journal.saved();
+  }
+
+  attachImage(params: Params<"image/attach">): Promise<void> {
+    const open = this.queue.find(params.id);
+    if (!open) throw attachedTooLate();
+    if (open.id !== this.screen.shownId || this.screen.presenter.presents !== "view") throw nowhereToAttach();
+    return open.attach(params);
   }
 
   /** The rest of a sentence that was being typed when its questionnaire was withdrawn. */

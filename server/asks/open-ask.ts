@@ -1,15 +1,17 @@
 import type { Ending } from "../../protocol/schemas/details.ts";
-import type { Configuration } from "../../protocol/schemas/methods.ts";
+import type { Configuration, Params } from "../../protocol/schemas/methods.ts";
 import type { Connection } from "../../protocol/wire/connection.ts";
 import type { Entry } from "../journal/format.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { ShownAsk } from "../presenters/presenter.ts";
+import { imageOwner } from "../questionnaire/images.ts";
 import { type Event, isBeingTypedIn, reduce, reopen } from "../questionnaire/reduce.ts";
 import type { Questionnaire } from "../questionnaire/state.ts";
 import type { AskStatus } from "../questionnaire/view.ts";
 import type { HostScreen } from "../screens/host-screen.ts";
 import type { Queue } from "../screens/queue.ts";
 import { askerLabel, folderOf, type Side } from "./asker-identity.ts";
+import { attachedTooLate, copyImage, nowhereToAttach } from "./attachments.ts";
 import { Countdown } from "./countdown.ts";
 import { Explainer } from "./explainer.ts";
 
@@ -44,6 +46,8 @@ export class OpenAsk implements ShownAsk {
     tick: () => this.#shared.screen.update(),
     expire: () => this.apply({ kind: "end", ending: "timedOut" }),
   });
+  /** Images are attached in the order asked, each against the count that the last one left. */
+  #attaching: Promise<unknown> = Promise.resolve();
   /** Settles `run`. There is none once the ask has ended. */
   #waiting: { resolve(ending: Ending): void; reject(error: Error): void } | undefined;
 
@@ -77,6 +81,21 @@ export class OpenAsk implements ShownAsk {
   act(events: Event[], sequence?: number): void {
     this.#reduce(events, sequence);
     this.followScreen();
+  }
+
+  /** The image goes where the person is now, wherever they are once it is copied. */
+  attach(params: Params<"image/attach">): Promise<void> {
+    const owner = imageOwner(this.entry);
+    if (owner === undefined) throw nowhereToAttach();
+    const attached = this.#attaching.then(async () => {
+      const image = await copyImage(params, this.entry, owner);
+      if (!this.#waiting) throw attachedTooLate();
+      this.act([{ kind: "attached", owner, image }]);
+      // A host can't replay this as it does an intent, so the reply waits for the journal.
+      this.#journal?.saveNow(this.id, this.entry);
+    });
+    this.#attaching = attached.catch(() => {});
+    return attached;
   }
 
   /** For what the person on the screen did not do, and so does not restart the countdown. */

@@ -4,7 +4,7 @@ import { Call, Origin } from "../../protocol/schemas/call.ts";
 import { State } from "../questionnaire/state-schema.ts";
 
 export const Entry = z.object({
-  version: z.literal(1),
+  version: z.literal([1, 2]).describe("2 only with images or a secret question."),
   origin: Origin.optional(),
   askedAt: z.number().describe("Milliseconds since 1970. It keeps the queue's order across a restart."),
   sequence: z.int().describe("Of the last intent applied."),

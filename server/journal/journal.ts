@@ -5,6 +5,7 @@ import { holdsInput } from "../questionnaire/state.ts";
 import { readEntry, setAside } from "./files.ts";
 import type { Entry } from "./format.ts";
 import { unlessSlow } from "./slow-disk.ts";
+import { storedEntry } from "./stored-entry.ts";
 import { Writer } from "./writer.ts";
 
 const ENDINGS_BETWEEN_PRUNES = 50;
@@ -81,13 +82,11 @@ export class Journal {
   }
 
   saveSoon(id: string, entry: Entry): void {
-    this.#remember(id, entry);
-    this.#writer.saveSoon(id, entry);
+    this.#writer.saveSoon(id, this.#remember(id, entry));
   }
 
   saveNow(id: string, entry: Entry): void {
-    this.#remember(id, entry);
-    this.#writer.saveNow(id, entry);
+    this.#writer.saveNow(id, this.#remember(id, entry));
   }
 
   /** Call it after an ending, when nobody waits on the sidecar. */
@@ -104,12 +103,15 @@ export class Journal {
     this.#writer.flushAtExit();
   }
 
-  #remember(id: string, entry: Entry): void {
+  /** Returns the entry as it is stored. */
+  #remember(id: string, live: Entry): Entry {
+    const entry = storedEntry(live);
     this.#recent.delete(id);
     this.#recent.set(id, { entry, number: ++this.#saves });
     // A step that waits may need any of them.
-    if (this.#lastStep || this.#recent.size <= RECENT_KEPT) return;
+    if (this.#lastStep || this.#recent.size <= RECENT_KEPT) return entry;
     for (const old of [...this.#recent.keys()].slice(0, -RECENT_KEPT)) this.#recent.delete(old);
+    return entry;
   }
 
   /** Resolves with a function, since an earlier step may save the entry between the read and its use. */

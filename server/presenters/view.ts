@@ -1,5 +1,6 @@
 import type { View } from "../../protocol/schemas/view.ts";
 import { diff } from "../../protocol/view.ts";
+import { withImageActions } from "../questionnaire/images.ts";
 import { refreshEditor } from "../questionnaire/reduce.ts";
 import { viewOf } from "../questionnaire/view.ts";
 import type { Presentation, PresenterInput } from "./presenter.ts";
@@ -13,7 +14,8 @@ export function presentView({ ask, host, presenter }: PresenterInput): Presentat
   function project(): View {
     const { call, state } = ask.entry;
     const editor = state.editor === first.state.editor ? resumedEditor : state.editor;
-    return viewOf({ call, state: { ...state, editor } }, ask.status, presenter.explains ?? false);
+    const plain = viewOf({ call, state: { ...state, editor } }, ask.status, presenter.explains ?? false);
+    return presenter.attachesImages ? withImageActions(plain, ask.entry) : plain;
   }
 
   let view = project();

@@ -7,25 +7,29 @@ import { cursorOf } from "./navigation.ts";
 import {
   chatRow,
   customRow,
+  hasChoice,
   isAnswered,
   isTextBox,
+  opensNote,
   type Page,
   pageAt,
   pageCount,
   type Questionnaire,
 } from "./state.ts";
-import type { Slot } from "./state-schema.ts";
+import type { OpenEditor } from "./state-schema.ts";
+
+const SAY_WHAT = "say what";
 
 const advanceWord = (call: Call): string => (pageCount(call) === 1 ? "submit" : "next");
 
 const turnAction = (call: Call): Actions => (pageCount(call) > 1 ? { turn: "switch" } : {});
 
-function editorActions(questionnaire: Questionnaire, slot: Slot): Actions {
+function editorActions(questionnaire: Questionnaire, slot: OpenEditor): Actions {
   const { call } = questionnaire;
   const { field, page } = slot;
   if (field === "filter") return { move: "move", save: "done", leave: "clear" };
   if (field === "explain") return { save: "ask", leave: "back" };
-  const advances = field === "custom" && !call.questions[page]?.multiSelect;
+  const advances = slot.advances || (field === "custom" && !call.questions[page]?.multiSelect);
   return {
     save: advances ? advanceWord(call) : "save",
     leave: "back",
@@ -59,7 +63,7 @@ export const REVIEW_ROW_ACTIONS: Actions = { select: "edit", confirm: "submit" }
 export function rowActions(call: Call, page: Page | undefined, row: number, explains: boolean): Actions {
   if (!page) return REVIEW_ROW_ACTIONS;
   const { question, reply } = page;
-  const replaces = !question.multiSelect && isAnswered(reply) && !reply.selected.includes(row);
+  const replaces = !question.multiSelect && hasChoice(reply) && !reply.selected.includes(row);
   const confirm = replaces ? `choose ${row + 1} instead` : advanceWord(call);
   if (row === chatRow(question)) return { confirm: "chat" };
   if (row === customRow(question)) {
@@ -69,6 +73,7 @@ export function rowActions(call: Call, page: Page | undefined, row: number, expl
     select: question.multiSelect ? "toggle" : "select",
     confirm,
     note: "note",
+    ...(opensNote(page, row) && { select: SAY_WHAT, ...(!question.multiSelect && { confirm: SAY_WHAT }) }),
     ...(explains && { explain: "explain" }),
   };
 }

@@ -1,3 +1,4 @@
+import { isCatchAll } from "../../protocol/call/labels.ts";
 import { defined } from "../../protocol/plain-data.ts";
 import type { Call, Problem, Question } from "../../protocol/schemas/call.ts";
 import type { Answer, Details, Ending, Source } from "../../protocol/schemas/details.ts";
@@ -25,7 +26,7 @@ const kindOf = (question: Question): Answer["kind"] => (question.multiSelect ? "
 export function answerOf({ question, reply }: Page): Answer {
   const options = optionsAt(question, reply.selected, reply.notes);
   const typed = reply.selected.includes(customRow(question));
-  const kind = typed && options.length === 0 ? "custom" : kindOf(question);
+  const kind = options.length === 0 && !reply.none ? "custom" : kindOf(question);
   return defined({
     tab: question.tab,
     kind: isAnswered(reply) ? kind : "unanswered",
@@ -33,6 +34,7 @@ export function answerOf({ question, reply }: Page): Answer {
     options,
     custom: typed ? reply.custom : undefined,
     customNote: (typed && reply.notes[customRow(question)]) || undefined,
+    images: reply.images,
   });
 }
 
@@ -42,7 +44,16 @@ function fallback(call: Call, question: Question, ending: Ending, source: Source
   if (source === "user") return { ...empty, kind: ending === "submitted" ? "skipped" : "unanswered" };
   if (call.requiresHuman || isTextQuestion(question)) return { ...empty, kind: "skipped" };
   const recommended = recommendedRows(question);
-  return { ...empty, kind: kindOf(question), options: optionsAt(question, recommended.length > 0 ? recommended : [0]) };
+  // A catch-all says nothing without its note.
+  const first = Math.max(
+    0,
+    question.options.findIndex(({ label }) => !isCatchAll(label)),
+  );
+  return {
+    ...empty,
+    kind: kindOf(question),
+    options: optionsAt(question, recommended.length > 0 ? recommended : [first]),
+  };
 }
 
 const SOURCES: Partial<Record<Ending, Source>> = { timedOut: "timeout", auto: "auto" };
@@ -69,6 +80,7 @@ export function detailsOf(questionnaire: Questionnaire, ending: Ending): Details
       isAnswered(page.reply) ? answerOf(page) : fallback(call, page.question, ending, source),
     ),
     message: state.message || undefined,
+    images: state.images,
     actions: ending === "submitted" && actions.length > 0 ? actions : undefined,
   });
 }

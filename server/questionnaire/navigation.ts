@@ -17,9 +17,9 @@ import {
   update,
   updateReply,
 } from "./state.ts";
-import type { Slot } from "./state-schema.ts";
+import type { OpenEditor } from "./state-schema.ts";
 
-export function openEditor(questionnaire: Questionnaire, slot: Slot): Questionnaire {
+export function openEditor(questionnaire: Questionnaire, slot: Omit<OpenEditor, "text">): Questionnaire {
   const editor = { ...slot, text: textIn(questionnaire, slot) };
   return update(questionnaire, { editor, editorsOpened: questionnaire.state.editorsOpened + 1 });
 }

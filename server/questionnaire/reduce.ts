@@ -1,9 +1,10 @@
-import type { Ending } from "../../protocol/schemas/details.ts";
+import type { Ending, Image } from "../../protocol/schemas/details.ts";
 import type { Intent } from "../../protocol/schemas/intent.ts";
 import type { Actions, Explanation } from "../../protocol/schemas/view.ts";
 import { isAvailable } from "./actions.ts";
 import { choose, chooseNone, dropDraft, keepDraft, savedText, select, textIn, toggle, write } from "./choices.ts";
 import { explained, requestExplanation, stopExplaining } from "./explanations.ts";
+import { attach, detach, type ImageOwner, setImages } from "./images.ts";
 import { advance, cursorOf, focus, goTo, move, openEditor, setFilter, turn, visit } from "./navigation.ts";
 import {
   chatRow,
@@ -13,13 +14,14 @@ import {
   isTextBox,
   isTextQuestion,
   MESSAGE_SLOT,
+  opensNote,
   pageAt,
   pageCount,
   type Questionnaire,
   reviewPage,
   update,
 } from "./state.ts";
-import type { Slot, State } from "./state-schema.ts";
+import type { OpenEditor, Slot, State } from "./state-schema.ts";
 import { allUnsent } from "./unsent.ts";
 
 /** The steps that intents are made of. A presenter without a cursor or an editor takes them directly. */
@@ -35,6 +37,7 @@ export type Event =
   | Intent
   | Step
   | { kind: "explained"; status: Explanation["status"]; text: string }
+  | { kind: "attached"; owner: ImageOwner; image: Image }
   | { kind: "lateDraft"; editor: number; text: string };
 
 type Notice = State["notice"];
@@ -51,10 +54,11 @@ const edit = (questionnaire: Questionnaire, field: Slot["field"]): Questionnaire
 function selectRow(questionnaire: Questionnaire): Questionnaire {
   const { call, state } = questionnaire;
   const row = cursorOf(questionnaire);
-  const question = call.questions[state.page];
-  if (!question) return row === reviewPage(call) ? edit(questionnaire, "message") : visit(questionnaire, row, true);
-  if (row === customRow(question)) return edit(questionnaire, "custom");
-  return (question.multiSelect ? toggle : select)(questionnaire, state.page, row);
+  const page = pageAt(questionnaire);
+  if (!page) return row === reviewPage(call) ? edit(questionnaire, "message") : visit(questionnaire, row, true);
+  if (row === customRow(page.question)) return edit(questionnaire, "custom");
+  const picked = (page.question.multiSelect ? toggle : select)(questionnaire, state.page, row);
+  return opensNote(page, row) ? edit(picked, "note") : picked;
 }
 
 function confirm(questionnaire: Questionnaire, notice: Notice): Questionnaire {
@@ -64,23 +68,31 @@ function confirm(questionnaire: Questionnaire, notice: Notice): Questionnaire {
   if (reply.cursor === chatRow(question)) return update(questionnaire, { ending: "redirected" });
   const onCustom = reply.cursor === customRow(question);
   if (onCustom && !reply.custom) return edit(questionnaire, "custom");
-  if (onCustom || !question.multiSelect) return advance(select(questionnaire, page, reply.cursor));
+  if (onCustom || !question.multiSelect) {
+    const picked = select(questionnaire, page, reply.cursor);
+    if (!opensNote({ question, reply }, reply.cursor)) return advance(picked);
+    return openEditor(picked, { ...slotAtCursor(picked, "note"), advances: true });
+  }
   if (isAnswered(reply) || !question.allowSkip) return advance(questionnaire);
   return notice === "none" ? advance(chooseNone(questionnaire, page)) : update(questionnaire, { notice: "none" });
 }
 
-function save(open: Questionnaire, slot: Slot, text: string): Questionnaire {
+/** An empty text goes on too, but a stray or doubled Enter must not submit a lone question. */
+const advanceOnEmpty = (questionnaire: Questionnaire): Questionnaire =>
+  pageCount(questionnaire.call) > 1 ? advance(questionnaire) : questionnaire;
+
+function save(open: Questionnaire, slot: OpenEditor, text: string): Questionnaire {
   const questionnaire = update(open, { editor: undefined });
   if (slot.field === "filter") return setFilter(questionnaire, text.trim());
   if (slot.field === "explain") return requestExplanation(questionnaire, slot, text);
   const written = write(questionnaire, slot, text);
+  if (slot.advances) return savedText(written, slot) ? advance(written) : advanceOnEmpty(written);
   const question = written.call.questions[slot.page];
   if (slot.field !== "custom" || !question || question.multiSelect) return written;
-  if (savedText(written, slot)) return advance(written);
+  if (savedText(written, slot) || written.state.replies[slot.page]?.images) return advance(written);
   if (!isTextQuestion(question)) return written;
-  // An empty text skips its question, but a stray Enter must not submit a lone one.
   if (!question.allowSkip) return update(open, { ...written.state, editor: open.state.editor, notice: "required" });
-  return pageCount(written.call) > 1 ? advance(written) : written;
+  return advanceOnEmpty(written);
 }
 
 function leave(open: Questionnaire, slot: Slot): Questionnaire {
@@ -107,7 +119,7 @@ function warnOfUnsent(questionnaire: Questionnaire, notice: Notice): Questionnai
 
 function act(
   questionnaire: Questionnaire,
-  intent: Extract<Intent, { kind: keyof Actions }>,
+  intent: Extract<Intent, { kind: Exclude<keyof Actions, "detach"> }>,
   notice: Notice,
 ): Questionnaire {
   const { state } = questionnaire;
@@ -121,7 +133,7 @@ function act(
     case "confirm":
       return warnOfUnsent(confirm(questionnaire, notice), notice);
     case "clear":
-      return choose(questionnaire, state.page, []);
+      return setImages(choose(questionnaire, state.page, []), state.page, []);
     case "note":
     case "message":
     case "explain":
@@ -132,8 +144,6 @@ function act(
       return warnOfUnsent(save(questionnaire, state.editor, intent.text), notice);
     case "leave":
       return state.editor ? leave(questionnaire, state.editor) : questionnaire;
-    case "detach":
-      return questionnaire;
     case "clearFilter":
       return setFilter(questionnaire, "");
     case "stopExplaining":
@@ -167,6 +177,10 @@ export function reduce(before: Questionnaire, event: Event, explains = true): Qu
       return keepDraft(questionnaire, editor, event.text);
     case "lateDraft":
       return keepLateDraft(questionnaire, event.editor, event.text);
+    case "attached":
+      return attach(questionnaire, event.owner, event.image);
+    case "detach":
+      return detach(questionnaire, event.image);
     case "choose":
       return choose(questionnaire, event.page, event.rows);
     case "chooseNone":

@@ -6,9 +6,10 @@ import type { Option } from "../../protocol/schemas/call.ts";
 import type { Row } from "../../protocol/schemas/view.ts";
 import { REVIEW_ROW_ACTIONS, rowActions } from "./actions.ts";
 import { answerOf } from "./details.ts";
+import { shownImages } from "./images.ts";
 import { memoize } from "./memoize.ts";
 import { rowsMatching } from "./navigation.ts";
-import { chatRow, isAnswered, type Page, pagesOf, type Questionnaire, reviewPage } from "./state.ts";
+import { chatRow, hasChoice, isAnswered, type Page, pagesOf, type Questionnaire, reviewPage } from "./state.ts";
 import { allUnsent, type Unsent, unsentMessage, unsentOn } from "./unsent.ts";
 import { cleanOptional, effectOf, MESSAGE_LABEL, shownLabel, unsentMark, unsentSummary } from "./wording.ts";
 
@@ -74,7 +75,8 @@ function answerRow(questionnaire: Questionnaire, page: Page, id: number): Row {
     number: id + 1,
     selected: answered,
     description: cleanText(question.question),
-    text: answered ? choicesIn(answer) : undefined,
+    images: shownImages(reply.images),
+    text: hasChoice(reply) ? choicesIn(answer) : undefined,
     note: notesIn(answer).join("\n") || undefined,
     effect: effects.join("; ") || undefined,
     warning: [unsent, !answered && unanswered].filter(Boolean).join(". ") || undefined,
@@ -85,15 +87,20 @@ function answerRow(questionnaire: Questionnaire, page: Page, id: number): Row {
 export function reviewRows(questionnaire: Questionnaire): Row[] {
   const { call, state } = questionnaire;
   const id = reviewPage(call);
-  return memoize(call.questions, [state.replies, state.message, JSON.stringify(allUnsent(questionnaire))], () => [
-    ...pagesOf(questionnaire).map((page, index) => answerRow(questionnaire, page, index)),
-    defined({
-      id,
-      kind: "message",
-      label: MESSAGE_LABEL,
-      text: cleanOptional(state.message),
-      warning: marksOf(unsentMessage(questionnaire)),
-      actions: REVIEW_ROW_ACTIONS,
-    }),
-  ]);
+  return memoize(
+    call.questions,
+    [state.replies, state.message, state.images, JSON.stringify(allUnsent(questionnaire))],
+    () => [
+      ...pagesOf(questionnaire).map((page, index) => answerRow(questionnaire, page, index)),
+      defined({
+        id,
+        kind: "message",
+        label: MESSAGE_LABEL,
+        text: cleanOptional(state.message),
+        images: shownImages(state.images),
+        warning: marksOf(unsentMessage(questionnaire)),
+        actions: REVIEW_ROW_ACTIONS,
+      }),
+    ],
+  );
 }

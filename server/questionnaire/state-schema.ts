@@ -1,6 +1,6 @@
 // The journal stores this, so a change here is a change of its format. At run time only the types are used.
 import { z } from "zod";
-import { Ending } from "../../protocol/schemas/details.ts";
+import { Ending, Image } from "../../protocol/schemas/details.ts";
 import { Editor, Explanation } from "../../protocol/schemas/view.ts";
 
 const index = z.int().min(0);
@@ -12,6 +12,7 @@ const Reply = z.object({
   custom: z.string().describe("Kept when an option replaces it as the answer."),
   none: z.boolean().describe("A deliberate 'none of them'."),
   notes: z.record(z.string(), z.string()).describe("By row."),
+  images: z.array(Image).min(1).optional().describe("Sent whatever is chosen."),
 });
 export type Reply = z.infer<typeof Reply>;
 
@@ -28,8 +29,12 @@ export const State = z.object({
   reviewCursor: index,
   revising: z.boolean().describe("This page was opened from Review, and leads back there."),
   message: z.string(),
+  images: z.array(Image).min(1).optional().describe("Of the message."),
   drafts: z.record(z.string(), z.string()).describe("Unsaved text, by slot."),
-  editor: Slot.extend({ text: z.string().describe("As it opened.") }).optional(),
+  editor: Slot.extend({
+    text: z.string().describe("As it opened."),
+    advances: z.boolean().optional().describe("A `confirm` opened this note, and saving it goes on."),
+  }).optional(),
   editorsOpened: index,
   filter: z.string(),
   explanations: z.array(RowExplanation).describe("A row shows its last one."),
@@ -38,3 +43,4 @@ export const State = z.object({
   ending: Ending.optional(),
 });
 export type State = z.infer<typeof State>;
+export type OpenEditor = NonNullable<State["editor"]>;

@@ -1,3 +1,4 @@
+import { isCatchAll } from "../../protocol/call/labels.ts";
 import type { Call, Question } from "../../protocol/schemas/call.ts";
 import type { Reply, Slot, State } from "./state-schema.ts";
 
@@ -9,7 +10,8 @@ export interface Questionnaire {
 export const customRow = (question: Question): number => question.options.length;
 export const chatRow = (question: Question): number => question.options.length + 1;
 export const isTextQuestion = (question: Question): boolean => question.options.length === 0;
-export const isAnswered = (reply: Reply): boolean => reply.selected.length > 0 || reply.none;
+export const hasChoice = (reply: Reply): boolean => reply.selected.length > 0 || reply.none;
+export const isAnswered = (reply: Reply): boolean => hasChoice(reply) || reply.images !== undefined;
 
 export const reviewPage = (call: Call): number => call.questions.length;
 /** A call with one question has no Review. */
@@ -52,13 +54,22 @@ export const customSlot = (question: Question, page: number): Slot => ({
   row: customRow(question),
 });
 
+/** A catch-all says nothing without its note. A secret question has no notes, or the secret would be typed there. */
+export const asksWhat = ({ options, secret }: Question, row: number): boolean =>
+  !secret && isCatchAll(options[row]?.label ?? "");
+
+/** Picking this row now opens its note. */
+export const opensNote = ({ question, reply }: Page, row: number): boolean =>
+  !reply.selected.includes(row) && asksWhat(question, row);
+
 /** The box that is all there is to a text question. */
 export function isTextBox({ call }: Questionnaire, { field, page }: Slot): boolean {
   const question = call.questions[page];
   return field === "custom" && question !== undefined && isTextQuestion(question);
 }
 
-export const holdsInput = ({ replies, message, drafts }: State): boolean =>
+export const holdsInput = ({ replies, message, images, drafts }: State): boolean =>
+  images !== undefined ||
   message !== "" ||
   Object.values(drafts).some(Boolean) ||
   replies.some((reply) => isAnswered(reply) || reply.custom !== "" || Object.values(reply.notes).some(Boolean));

@@ -4,16 +4,17 @@ import type { Question } from "../../protocol/schemas/call.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
 import type { Editor, View } from "../../protocol/schemas/view.ts";
 import { pageActions } from "./actions.ts";
+import { imageOwner, imagesOf, shownImages } from "./images.ts";
 import { memoize } from "./memoize.ts";
 import { cursorOf } from "./navigation.ts";
 import { questionRows, reviewRows } from "./rows.ts";
 import { isAnswered, isTextQuestion, pageAt, pageCount, pagesOf, type Questionnaire, reviewPage } from "./state.ts";
 import {
   cleanOptional,
+  editorLabel,
   noticeOf,
   REVIEW_TITLE,
   secretWarning,
-  slotLabel,
   timeoutOutcome,
   unsentSummary,
 } from "./wording.ts";
@@ -67,7 +68,7 @@ function editorOf(questionnaire: Questionnaire): Editor | undefined {
       id: state.editorsOpened,
       field: editor.field,
       row: editor.field === "message" ? messageRow : editor.field === "filter" ? undefined : editor.row,
-      label: slotLabel(questionnaire, editor),
+      label: editorLabel(questionnaire, editor),
       text,
       exactText: text === editor.text ? undefined : Buffer.from(editor.text).toString("base64"),
       placeholder: cleanLine(question?.placeholder ?? "") || undefined,
@@ -96,6 +97,7 @@ export function viewOf(questionnaire: Questionnaire, status: AskStatus, explains
     cursor: Math.max(0, cursor),
     filter: cleanLine(state.filter) || undefined,
     editor: editorOf(questionnaire),
+    images: shownImages(imagesOf(questionnaire, imageOwner(questionnaire))),
     unsent: unsentSummary(questionnaire),
     notice: notice ?? (unmatched ? "No option matches." : undefined),
     noticeParts,

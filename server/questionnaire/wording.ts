@@ -6,7 +6,7 @@ import { choicesIn } from "../../protocol/result/summary.ts";
 import type { Call, Option, Question } from "../../protocol/schemas/call.ts";
 import type { View } from "../../protocol/schemas/view.ts";
 import { answerOnTimeout } from "./details.ts";
-import { customRow, isAnswered, isMissing, pageAt, pagesOf, type Questionnaire } from "./state.ts";
+import { asksWhat, customRow, isAnswered, isMissing, pageAt, pagesOf, type Questionnaire } from "./state.ts";
 import type { Slot } from "./state-schema.ts";
 import { allUnsent, type Unsent } from "./unsent.ts";
 
@@ -49,6 +49,13 @@ export function slotLabel({ call }: Questionnaire, { field, page, row }: Slot): 
     case "filter":
       return "Filter";
   }
+}
+
+/** What an open editor asks for. */
+export function editorLabel(questionnaire: Questionnaire, slot: Slot): string {
+  const question = questionnaire.call.questions[slot.page];
+  const isCatchAllNote = slot.field === "note" && question && asksWhat(question, slot.row);
+  return isCatchAllNote ? "Say what you have in mind" : slotLabel(questionnaire, slot);
 }
 
 /** For the row that holds the text. */
