@@ -4,7 +4,7 @@ import { askerIn, summarise, tagsOf } from "../protocol/result/summary.ts";
 import type { Details } from "../protocol/schemas/details.ts";
 
 const CALLS_LISTED = 20;
-const LINE_CHARACTERS = 200;
+const LINE_CHARACTERS = 240;
 
 interface PastResult {
   timestamp: string;
@@ -17,8 +17,8 @@ function headlineOf({ timestamp, details }: PastResult): string {
   return `${time} ${tagsOf(details)}${asker ? ` ${asker} asked:` : ""}`;
 }
 
-/** The latest results, newest first: a numbered `line` for each, and the `whole` of it. */
-export const historyOf = (results: PastResult[]): { line: string; whole(): string }[] =>
+/** The latest results, newest first, with a numbered `line` for each. */
+export const historyOf = (results: PastResult[]): { line: string; headline: string; details: Details }[] =>
   results
     .slice(-CALLS_LISTED)
     .reverse()
@@ -26,9 +26,6 @@ export const historyOf = (results: PastResult[]): { line: string; whole(): strin
       const { details } = result;
       const headline = headlineOf(result);
       const isUnanswered = details.answers.every(({ kind }) => kind === "unanswered");
-      const said = summarise(details, isUnanswered ? "questions" : "answers").map(({ text }) => text);
-      return {
-        line: clip(`${index + 1}. ${headline} ${said.join(" · ")}`, LINE_CHARACTERS),
-        whole: () => [headline, ...summarise(details, "everything").map(({ text }) => text)].join("\n"),
-      };
+      const said = summarise(details, isUnanswered ? "questions" : "answers").map(({ text }) => text.trim());
+      return { line: clip(`${index + 1}. ${headline} ${said.join(" · ")}`, LINE_CHARACTERS), headline, details };
     });

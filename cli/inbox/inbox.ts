@@ -1,24 +1,25 @@
 import { once } from "node:events";
+import { outlineLines } from "../../client/panel/draw/outline.ts";
 import { SocketAsker } from "../../client/sidecar/socket-asker.ts";
-import { cleanLine, clip } from "../../protocol/clean-text.ts";
-import { askerIn, summarise } from "../../protocol/result/summary.ts";
+import { outlineOf } from "../../protocol/result/outline.ts";
+import { askerIn } from "../../protocol/result/summary.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
 import { inboxPath } from "../../protocol/wire/socket-paths.ts";
 import { Interruption } from "../exit.ts";
 import { CLIENT } from "../own-sidecar.ts";
 import { TerminalHost } from "../terminal/terminal-host.ts";
-import { theme } from "../terminal/themes.ts";
+import { markdownTheme, theme } from "../terminal/themes.ts";
 import { hasTerminal } from "../terminal/tty.ts";
 
-const QUESTION_CHARACTERS = 200;
-const TONES = { answer: "success", unchosen: "warning", detail: "dim" } as const;
+const INDENT = "  ";
 
 function record(details: Details): string {
   const time = new Date().toTimeString().slice(0, 5);
   const heading = `${theme.fg("dim", time)} ${theme.bold(askerIn(details.origin) ?? "An agent")} asked:`;
-  const questions = details.questions.map(({ question }) => `  ${clip(cleanLine(question), QUESTION_CHARACTERS)}`);
-  const lines = summarise(details).map(({ tone, text }) => `  ${theme.fg(TONES[tone], text)}`);
-  return [heading, ...questions, ...lines, ""].join("\n");
+  const width = (process.stderr.columns || 80) - INDENT.length;
+  // A record can't be expanded, so its lines wrap.
+  const lines = outlineLines(outlineOf(details, "questions"), width, true, { theme, markdownTheme });
+  return [heading, ...lines.map((line) => INDENT + line), ""].join("\n");
 }
 
 async function refuseSecondInbox(socket: string): Promise<void> {

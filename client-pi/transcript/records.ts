@@ -1,10 +1,12 @@
-import type { ExtensionAPI } from "@mariozechner/pi-coding-agent";
+import { type ExtensionAPI, getMarkdownTheme } from "@mariozechner/pi-coding-agent";
+import { indentedLines } from "../../client/panel/draw/prose.ts";
 import { drawDetails, headingOf } from "../../client/panel/transcript-block.ts";
 import { summarise } from "../../protocol/result/summary.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
 import { newApi } from "../compat/pi-versions.ts";
 import type { Notices } from "../notices.ts";
 import { append } from "./entries.ts";
+import { noticeWidth } from "./notice-width.ts";
 
 const NOTICES_KEPT = 20;
 
@@ -17,7 +19,7 @@ export class Records {
   constructor(pi: ExtensionAPI) {
     this.#pi = pi;
     newApi(pi).registerEntryRenderer?.("ask-user-record", ({ data }, { expanded }, theme) =>
-      drawDetails((data as { details?: unknown } | undefined)?.details, expanded, theme),
+      drawDetails((data as { details?: unknown } | undefined)?.details, expanded, theme, getMarkdownTheme()),
     );
     pi.on("message_start", () => {
       this.#notices = [];
@@ -29,6 +31,7 @@ export class Records {
     if (newApi(this.#pi).registerEntryRenderer) return;
     const notice = [headingOf(details), ...summarise(details, "questions").map(({ text }) => text)].join("\n");
     this.#notices = [...this.#notices, notice].slice(-NOTICES_KEPT);
-    notices.tell(this.#notices.join("\n\n"));
+    const [text, width] = [this.#notices.join("\n\n"), noticeWidth()];
+    notices.tell(width === undefined ? text : indentedLines(text, width).join("\n"));
   }
 }

@@ -1,9 +1,11 @@
-import { block, LONGEST_LINE } from "../../client/panel/transcript-block.ts";
+import { getMarkdownTheme } from "@mariozechner/pi-coding-agent";
+import { block, drawResult } from "../../client/panel/transcript-block.ts";
 import { cleanText, clip } from "../../protocol/clean-text.ts";
-import { summarise } from "../../protocol/result/summary.ts";
 import { isDetails } from "../../protocol/validators.generated.js";
 import type { ToolRenderers } from "../compat/pi-versions.ts";
 import { callRenderer } from "./pending-call.ts";
+
+const SHORT_RESULT_CHARACTERS = 1000;
 
 /** An error, or the result of another extension's tool of this name. */
 function plainResult(content: { type: string; text?: unknown }[]): string {
@@ -16,10 +18,10 @@ export const toolRenderers = (toolName: string): ToolRenderers => ({
   renderShell: "self",
   renderCall: callRenderer(toolName),
   renderResult({ content, details }, { expanded }, theme, { isError }) {
-    if (isDetails(details)) return block(summarise(details, expanded ? "everything" : "answers"), expanded, theme);
+    if (isDetails(details)) return drawResult(details, expanded, { theme, markdownTheme: getMarkdownTheme() });
     const text = plainResult(Array.isArray(content) ? content : []);
     return block(
-      [{ tone: isError ? "error" : "detail", text: expanded ? text : clip(text, LONGEST_LINE) }],
+      [{ tone: isError ? "error" : "detail", text: expanded ? text : clip(text, SHORT_RESULT_CHARACTERS) }],
       true,
       theme,
     );

@@ -1,15 +1,27 @@
 // Calls and results as they stand in a host's transcript.
-import { type Component, truncateToWidth, wrapTextWithAnsi } from "@mariozechner/pi-tui";
-import { cleanLine, clip } from "../../protocol/clean-text.ts";
-import { askerIn, type SummaryLine, summarise } from "../../protocol/result/summary.ts";
+import type { Component, MarkdownTheme } from "@mariozechner/pi-tui";
+import { cleanLine } from "../../protocol/clean-text.ts";
+import { type Extent, outlineOf, type Tone } from "../../protocol/result/outline.ts";
+import { askerIn, summarise } from "../../protocol/result/summary.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
 import { isDetails } from "../../protocol/validators.generated.js";
+import { fitted, type Style, shortened } from "./draw/columns.ts";
+import { outlineLines } from "./draw/outline.ts";
+import { indentedLines } from "./draw/prose.ts";
+import type { PanelTheme, Themes } from "./theme.ts";
 
-const COLOURS = { title: "toolTitle", answer: "text", unchosen: "warning", detail: "muted", error: "error" } as const;
-export const LONGEST_LINE = 1000;
+const COLOURS = {
+  title: "toolTitle",
+  answer: "text",
+  chosen: "success",
+  unchosen: "warning",
+  detail: "muted",
+  faint: "dim",
+  error: "error",
+} as const;
 
 export interface BlockLine {
-  tone: SummaryLine["tone"] | "title" | "error";
+  tone: Tone | "error";
   text: string;
 }
 
@@ -18,36 +30,51 @@ interface BlockTheme {
   bold(text: string): string;
 }
 
-/** Lines that are cut to the width, or with `wraps` wrapped. A transcript is drawn on every key, so they are kept. */
-export function block(lines: BlockLine[], wraps: boolean, theme: BlockTheme): Component {
+/** Lines behind a margin. A transcript is drawn on every key, so they are kept. */
+function kept(draw: (width: number) => string[]): Component {
   let drawn: { width: number; lines: string[] } | undefined;
-  const fit = ({ tone, text }: BlockLine, width: number): string[] => {
-    const plain = text.replaceAll("\t", "    ");
-    const pieces = wraps && width > 2 ? wrapTextWithAnsi(plain, width) : [clip(cleanLine(plain), LONGEST_LINE)];
-    return pieces
-      .map((piece) => truncateToWidth(piece, width, "…"))
-      .map((piece) => theme.fg(COLOURS[tone], tone === "title" ? theme.bold(piece) : piece));
-  };
   return {
     invalidate() {
       drawn = undefined;
     },
     render(width) {
       const margin = width > 1 ? " " : "";
-      if (drawn?.width !== width) {
-        drawn = { width, lines: lines.flatMap((line) => fit(line, width - margin.length)).map((row) => margin + row) };
-      }
+      if (drawn?.width !== width) drawn = { width, lines: draw(width - margin.length).map((line) => margin + line) };
       return drawn.lines;
     },
   };
 }
 
+function plainLines({ tone, text }: BlockLine, width: number, wraps: boolean, theme: BlockTheme): string[] {
+  const style: Style = (part) => theme.fg(COLOURS[tone], tone === "title" ? theme.bold(part) : part);
+  const lines = wraps ? indentedLines(text, width) : [shortened(cleanLine(text), width)];
+  return lines.map((line) => style(fitted(line, width)));
+}
+
+/** Plain lines that are cut to the width, or with `wraps` wrapped under their indent. */
+export const block = (lines: BlockLine[], wraps: boolean, theme: BlockTheme): Component =>
+  kept((width) => lines.flatMap((line) => plainLines(line, width, wraps, theme)));
+
+/** The result of a tool call, under the call's own line. */
+export const drawResult = (details: Details, expanded: boolean, themes: Themes): Component =>
+  kept((width) => outlineLines(outlineOf(details, expanded ? "everything" : "answers"), width, false, themes));
+
 export const headingOf = ({ origin }: Details): string => (origin ? `${askerIn(origin)} asked` : "Your answers");
 
 /** A result outside a tool call: a subagent's, or one that came late. */
-export function drawDetails(details: unknown, expanded: boolean, theme: BlockTheme): Component | undefined {
+export function drawDetails(
+  details: unknown,
+  expanded: boolean,
+  theme: BlockTheme & PanelTheme,
+  markdownTheme?: MarkdownTheme,
+): Component | undefined {
   if (!isDetails(details)) return undefined;
   // No pending call has shown these questions.
-  const lines = summarise(details, expanded ? "everything" : details.origin ? "questions" : "answers");
-  return block([{ tone: "title", text: headingOf(details) }, ...lines], expanded, theme);
+  const extent: Extent = expanded ? "everything" : details.origin ? "questions" : "answers";
+  const heading: BlockLine = { tone: "title", text: headingOf(details) };
+  if (!markdownTheme) return block([heading, ...summarise(details, extent)], expanded, theme);
+  return kept((width) => [
+    ...plainLines(heading, width, expanded, theme),
+    ...outlineLines(outlineOf(details, extent), width, false, { theme, markdownTheme }),
+  ]);
 }

@@ -9,7 +9,10 @@ export type InlineSpan =
 const REACH = 2000;
 
 // No body may hold its own opening mark, or a run of them would take quadratic time.
-const TIGHT_CODE = `\`(?<tight>[^\`\\s](?:[^\`]{0,${REACH}}[^\`\\s])?)\``;
+const ONE_WORD = `[^\`\\s]{1,${REACH}}`;
+/** Not up to an apostrophe or an opening quote that is written as a backtick. */
+const WORDS = `[^\`\\s][^\`]{1,${REACH}}[^\`\\s](?!\`[A-Za-z0-9])`;
+const TIGHT_CODE = `\`(?<tight>${ONE_WORD}|${WORDS})\``;
 const WIDE_CODE = `(?<ticks>\`{2,3})(?!\`)(?<wide>(?:(?!\\k<ticks>).){1,${REACH}})\\k<ticks>`;
 export const INLINE_CODE = `(?<![\`A-Za-z0-9])(?:${TIGHT_CODE}|${WIDE_CODE})(?!\`)`;
 const LINK_TEXT = `(?:[^[\\]]|\\[[^[\\]]*\\]){1,${REACH}}`;

@@ -1,4 +1,4 @@
-// A table is a header, a rule with as many cells, and the lines with a `|` that follow.
+// A table is a header of two cells or more, a rule with as many cells, and the lines with a `|` that follow.
 import type { Lines } from "./lines.ts";
 import { INLINE_CODE, type InlineSpan, spansOf } from "./spans.ts";
 
@@ -37,9 +37,8 @@ export function startsTable(lines: Lines): boolean {
   const rule = isRow(header) ? (lines.peek(1) ?? "") : "";
   if (!isRow(rule) || /[^\s|:-]/.test(rule)) return false;
   const cells = cellsOf(rule);
-  return (
-    cells.length <= MAX_COLUMNS && cells.every((it) => RULE_CELL.test(it)) && cells.length === cellsOf(header).length
-  );
+  if (cells.length < 2 || cells.length > MAX_COLUMNS) return false;
+  return cells.every((cell) => RULE_CELL.test(cell)) && cells.length === cellsOf(header).length;
 }
 
 const alignmentOf = (rule: string): Alignment => (!rule.endsWith(":") ? "left" : rule[0] === ":" ? "centre" : "right");

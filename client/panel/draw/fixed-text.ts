@@ -1,16 +1,16 @@
 // Code, aligned text and sketches, in which every space counts.
 import type { PanelTheme } from "../theme.ts";
 import { type Style, shortened } from "./columns.ts";
-import { anywhere, linesOf, MIN_WIDTH, type Piece, painted } from "./styled-text.ts";
+import { anywhere, beforeSpace, linesOf, MIN_WIDTH, type Piece, painted } from "./styled-text.ts";
 
-const CONTINUED = ["↪ ", "↪"];
+const CONTINUED = "↪";
 
 /** A line that is too wide goes on in the next, behind a mark if there is room for one. */
 export function* continuedLines(lines: Piece[][], width: number, theme: PanelTheme): Generator<string> {
-  const mark = CONTINUED.find(({ length }) => width - length >= MIN_WIDTH) ?? "";
+  const mark = width > MIN_WIDTH ? CONTINUED : "";
   for (const line of lines) {
     let start = "";
-    for (const part of linesOf(line, anywhere, width, width - mark.length)) {
+    for (const part of linesOf(line, beforeSpace, width, width - mark.length)) {
       yield start + painted(part);
       start ||= mark && theme.fg("dim", mark);
     }

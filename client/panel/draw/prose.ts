@@ -18,10 +18,14 @@ export function* piecesOf(runs: Iterable<Run>, { theme, markdownTheme }: Themes,
   }
 }
 
-/** Wrapped lines that hang under the end of `lead`. One that would take over half the width is wrapped with the rest. */
+/** Whether lines can hang under the end of `lead`, and still have half the width. */
+export const roomAfter = (lead: string, width: number): boolean =>
+  width - lead.length >= Math.max(MIN_WIDTH, width / 2);
+
+/** Wrapped lines that hang under the end of `lead`. Where they can't, it is wrapped with the rest. */
 export function* hanging(lead: Piece, pieces: Iterable<Piece>, width: number): Generator<string> {
   const room = width - lead.text.length;
-  const hangs = room >= Math.max(MIN_WIDTH, width / 2);
+  const hangs = roomAfter(lead.text, width);
   function* all(): Generator<Piece> {
     if (!hangs) yield lead;
     yield* pieces;
@@ -39,3 +43,12 @@ export function proseLines({ kind, lead, spans }: Prose, width: number, themes: 
   const leadStyle: Style = kind === "item" ? (text) => base(markdownTheme.listBullet(text)) : style;
   return hanging({ text: withoutTabs(lead), style: leadStyle }, piecesOf(runsOf(spans), themes, style), width);
 }
+
+/** Plain text whose wrapped lines keep their indent, and hang under a mark such as `✓ `. */
+export const indentedLines = (text: string, width: number): string[] =>
+  text.split("\n").flatMap((written) => {
+    const line = withoutTabs(written);
+    const lead = /^ *(?:[?✓•–✎★◉○│] )?/.exec(line)?.[0] ?? "";
+    const rest = { text: line.slice(lead.length), style: unstyled };
+    return [...hanging({ text: lead, style: unstyled }, [rest], Math.max(MIN_WIDTH, width))];
+  });

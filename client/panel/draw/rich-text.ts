@@ -1,5 +1,4 @@
 // A model's text in a terminal. protocol/rich-text/ says what is markup, and this says how it looks.
-import { visibleWidth } from "@mariozechner/pi-tui";
 import { type Block, blocksOf, isBareLine } from "../../../protocol/rich-text/blocks.ts";
 import { runsOnOneLine } from "../../../protocol/rich-text/runs.ts";
 import type { Themes } from "../theme.ts";
@@ -10,13 +9,12 @@ import { piecesOf, proseLines } from "./prose.ts";
 import {
   betweenWords,
   CHARACTERS_PER_COLUMN,
-  fitting,
+  type CutLine,
+  cutLine,
   linesOf,
   MIN_WIDTH,
   type Piece,
   painted,
-  sliced,
-  textOf,
 } from "./styled-text.ts";
 import { tableLines } from "./table.ts";
 
@@ -59,25 +57,20 @@ export function* richText(text: string, width: number, themes: Themes, style: St
   }
 }
 
-function onOneLine(text: string, width: number, themes: Themes, style: Style): { start: Piece[]; isAll: boolean } {
-  if (isBareLine(text)) return { start: [{ text, style }], isAll: true };
-  const { runs, isAll } = runsOnOneLine(blocksOf(text), width * CHARACTERS_PER_COLUMN);
-  return { start: [...piecesOf(runs, themes, style)], isAll: isAll && !text.trim().includes("\n") };
+/** The start of a text with its lines joined, from about `characters` of it. */
+export function onOneLine(
+  text: string,
+  characters: number,
+  themes: Themes,
+  style: Style,
+): { pieces: Piece[]; isAll: boolean } {
+  if (text.length <= characters && isBareLine(text)) return { pieces: [{ text, style }], isAll: true };
+  const { runs, isAll } = runsOnOneLine(blocksOf(text), characters);
+  return { pieces: [...piecesOf(runs, themes, style)], isAll };
 }
 
-/** One line of at most `width`, ending in `…` unless it is whole. A text of several lines is joined, and is never whole. */
-export function richLine(
-  text: string,
-  width: number,
-  themes: Themes,
-  style: Style = unstyled,
-): { line: string; width: number; isWhole: boolean } {
-  if (width < 1) return { line: "", width: 0, isWhole: text === "" };
-  const { start, isAll } = onOneLine(text, width, themes, style);
-  const plain = textOf(start);
-  if (isAll && fitting(plain, width) === plain.length) {
-    return { line: painted(start), width: visibleWidth(plain), isWhole: true };
-  }
-  const kept = plain.slice(0, fitting(plain, width - 1)).trimEnd();
-  return { line: painted(sliced(start, 0, kept.length)) + style("…"), width: visibleWidth(`${kept}…`), isWhole: false };
+/** One line of at most `width`, ending in `…` unless it is whole. A text of several lines is joined, and never whole. */
+export function richLine(text: string, width: number, themes: Themes, style: Style = unstyled): CutLine {
+  const start = onOneLine(text, Math.max(1, width) * CHARACTERS_PER_COLUMN, themes, style);
+  return cutLine(start.pieces, start.isAll && !text.trim().includes("\n"), width, style);
 }

@@ -28,7 +28,7 @@ export const textOf = (pieces: Piece[]): string => pieces.reduce((all, { text })
 export const painted = (pieces: Piece[]): string =>
   pieces.reduce((all, { text, style }) => all + (text && style(text)), "");
 
-export function sliced(pieces: Piece[], from: number, to = Number.POSITIVE_INFINITY): Piece[] {
+function sliced(pieces: Piece[], from: number, to = Number.POSITIVE_INFINITY): Piece[] {
   const kept: Piece[] = [];
   let at = 0;
   for (const { text, style } of pieces) {
@@ -40,7 +40,7 @@ export function sliced(pieces: Piece[], from: number, to = Number.POSITIVE_INFIN
 }
 
 /** How many characters from the start fit in `width`, in whole graphemes. */
-export function fitting(text: string, width: number): number {
+function fitting(text: string, width: number): number {
   if (!NOT_ASCII.test(text.slice(0, width + 1))) return Math.min(text.length, width);
   const start = text.slice(0, width * CHARACTERS_PER_COLUMN).replace(/[\ud800-\udbff]$/, "");
   if (start.length <= width && visibleWidth(start) <= width) return start.length;
@@ -57,6 +57,13 @@ export const anywhere: Break = (text, width) => {
   // A grapheme that is wider than the line is taken apart.
   const end = fitting(text, width) || ([...text.slice(0, 2)][0]?.length ?? 0);
   return [end, end];
+};
+
+/** Keeps every space, and puts one at the start of the next line, where it shows. Unless half the line would be empty. */
+export const beforeSpace: Break = (text, width) => {
+  const [limit] = anywhere(text, width);
+  const space = limit < text.length ? text.slice(0, limit + 1).search(/(?<=\S) +\S*$/) : -1;
+  return space > limit / 2 ? [space, space] : [limit, limit];
 };
 
 export const betweenWords: Break = (text, width) => {
@@ -91,4 +98,25 @@ export function* linesOf(
     held = sliced(held, next);
     text = text.slice(next);
   }
+}
+
+export interface CutLine {
+  line: string;
+  width: number;
+  isWhole: boolean;
+}
+
+/** One line, which ends in `…` if the pieces don't fit or are not all there is. */
+export function cutLine(pieces: Piece[], isAll: boolean, width: number, style: Style): CutLine {
+  const text = textOf(pieces);
+  if (width < 1) return { line: "", width: 0, isWhole: isAll && text === "" };
+  if (isAll && fitting(text, width) === text.length) {
+    return { line: painted(pieces), width: visibleWidth(text), isWhole: true };
+  }
+  const kept = text.slice(0, fitting(text, width - 1)).trimEnd();
+  return {
+    line: painted(sliced(pieces, 0, kept.length)) + style("…"),
+    width: visibleWidth(`${kept}…`),
+    isWhole: false,
+  };
 }

@@ -35,11 +35,11 @@ describe("inbox", () => {
       "The inbox is open. Your headless agents ask here. Ctrl+C quits.
 
       12:00 builder (/project) asked:
-        Deploy now?
-        ✓ Deploy: 1. Yes
+        ? Deploy now?
+          ✓ Deploy: 1. Yes
 
       12:00 tester (/project) asked:
-        Deploy now?
+        ? Deploy now?
         Declined"
     `);
     expect([inbox.bells, inbox.titles]).toEqual([2, []]);

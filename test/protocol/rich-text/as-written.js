@@ -19,5 +19,6 @@ export const AS_WRITTEN = [
   "name    **size**\na.txt   `12`",
   "def f():\n    return `a` **b**",
   "@@ -1 +1 @@\n-a = `x`\n+a = `y`",
+  "| a |\n|---|\n| 1 |",
   "```js",
 ];

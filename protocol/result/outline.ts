@@ -1,0 +1,152 @@
+// A stored result laid out as lines, for any screen to draw with or without styles. All of its text is cleaned.
+import { cleanLine, cleanText } from "../clean-text.ts";
+import type { Option, Question } from "../schemas/call.ts";
+import type { Answer, Details, Ending } from "../schemas/details.ts";
+
+/** `unchosen` is whatever no person chose: a skip, a time-out, an auto answer, an ending other than a submit. */
+export type Tone = "title" | "answer" | "chosen" | "unchosen" | "detail" | "faint";
+
+export interface Phrase {
+  text: string;
+  tone: Tone;
+  /** A model wrote it. What a user typed is never read as markup. */
+  isRich: boolean;
+}
+
+/** `lead` is an indent and a mark, under whose end later lines hang. A `line` is a digest, and a `block` is whole. */
+export type OutlineEntry = { lead: Phrase } & ({ kind: "line"; phrases: Phrase[] } | { kind: "block"; body: Phrase });
+
+/** One line for each answer, with `questions` under its question, or `everything` that was shown and typed. */
+export type Extent = "answers" | "questions" | "everything";
+
+const MASK = "••••••••";
+const STATUS: Partial<Record<Ending, string>> = {
+  timedOut: "Timed out",
+  declined: "Declined",
+  redirected: "Would rather chat",
+  interrupted: "Interrupted",
+};
+
+const rich = (text: string, tone: Tone): Phrase => ({ text: cleanText(text), tone, isRich: true });
+const literal = (text: string, tone: Tone): Phrase => ({ text: cleanText(text), tone, isRich: false });
+const line = (lead: Phrase, phrases: Phrase[]): OutlineEntry => ({ kind: "line", lead, phrases });
+const block = (lead: string, body: Phrase): OutlineEntry[] =>
+  body.text ? [{ kind: "block", lead: literal(lead, body.tone), body }] : [];
+const NO_LEAD = literal("", "answer");
+const GAP = line(NO_LEAD, []);
+
+const separated = (groups: Phrase[][], separator: Phrase): Phrase[] =>
+  groups.filter(({ length }) => length > 0).flatMap((group, at) => (at > 0 ? [separator, ...group] : group));
+
+const isGiven = ({ kind }: Answer): boolean => kind !== "unanswered";
+export const isPartial = ({ answers }: Details): boolean => answers.some(isGiven) && !answers.every(isGiven);
+const isByUser = (answer: Answer): boolean => answer.source === "user" && isGiven(answer) && answer.kind !== "skipped";
+
+const typedIn = ({ custom, secret }: Answer): string => (!custom ? "" : secret ? MASK : `“${custom}”`);
+const namesOf = (images: Answer["images"] = []): string =>
+  images.map(({ name }) => `[image: ${cleanLine(name)}]`).join(" ");
+
+/** The options and the typed text. Nothing for an answer that is only images. */
+export function choicePhrases(answer: Answer, tone: Tone): Phrase[] {
+  const { kind, options, images } = answer;
+  const typed = typedIn(answer);
+  const choices = options.map(({ number, label }) => [literal(`${number}. `, tone), rich(label, tone)]);
+  if (typed) choices.push([literal(typed, tone)]);
+  if (choices.length > 0 || images?.length) return separated(choices, literal(", ", tone));
+  return [literal(kind === "multi" ? "none of them" : kind === "skipped" ? "skipped" : "not answered", tone)];
+}
+
+/** A note names its option only where the answer has several. */
+export function notePhrases({ options, custom, customNote }: Answer): Phrase[][] {
+  const noted =
+    (custom ?? customNote) === undefined ? options : [...options, { label: "typed text", note: customNote }];
+  return noted.flatMap(({ label, note }) => {
+    const name = noted.length > 1 ? [rich(label, "detail"), literal(": ", "detail")] : [];
+    return note === undefined ? [] : [[...name, literal(note, "detail")]];
+  });
+}
+
+function answerLine(answer: Answer, question: Question | undefined, extent: Extent): OutlineEntry {
+  const { source, options, images, tab } = answer;
+  const isHeading = extent === "everything";
+  const tone = !isByUser(answer) ? "unchosen" : isHeading ? "title" : "answer";
+  const tabTone = tone === "answer" ? "detail" : tone;
+  const flags = {
+    user: [],
+    timeout: [literal("[timed out]", tone)],
+    auto: [literal("[auto: ", tone), rich(question?.reason ?? "", tone), literal("]", tone)],
+  };
+  const notes = isHeading ? [] : notePhrases(answer).map((note) => [literal("✎ ", "chosen"), ...note]);
+  const said = [choicePhrases(answer, tone), images?.length ? [literal(namesOf(images), tone)] : [], flags[source]];
+  const mark = isByUser(answer) ? "✓" : options.length > 0 ? "•" : "–";
+  return line(literal(`${extent === "questions" ? "  " : ""}${mark} `, isByUser(answer) ? "chosen" : tone), [
+    rich(tab, tabTone),
+    literal(": ", tabTone),
+    ...separated([...said, ...notes], literal("  ", tone)),
+  ]);
+}
+
+/** The chosen option is bright, and the rest fade. */
+function optionEntries(option: Option, number: number, answer: Answer, reason: string): OutlineEntry[] {
+  const chosen = answer.options.find((each) => each.number === number);
+  const lead = `  ${chosen ? "◉" : "○"} ${number}. `;
+  const indent = " ".repeat(lead.length);
+  const tone = !chosen ? "detail" : isByUser(answer) ? "chosen" : "unchosen";
+  return [
+    ...block(lead, rich(option.label + (option.recommended ? " ★" : ""), tone)),
+    ...block(`${indent}✎ `, literal(chosen?.note ?? "", "answer")),
+    ...block(`${indent}★ `, rich(reason, chosen ? "detail" : "faint")),
+    ...block(indent, rich(option.description ?? "", chosen ? "detail" : "faint")),
+    ...block(`${indent}│ `, rich(chosen?.preview ?? "", "detail")),
+  ];
+}
+
+function everythingOn(answer: Answer, question: Question | undefined): OutlineEntry[] {
+  const { options = [], reason = "" } = question ?? {};
+  const recommended = options.findIndex((option) => option.recommended);
+  const typed = typedIn(answer);
+  return [
+    answerLine(answer, question, "everything"),
+    ...block("  ? ", rich(question?.question ?? "", "answer")),
+    ...block("    ", rich(question?.context ?? "", "detail")),
+    ...options.flatMap((option, at) => optionEntries(option, at + 1, answer, at === recommended ? reason : "")),
+    ...block("  ★ ", rich(recommended < 0 ? reason : "", "detail")),
+    ...block("  ◉ ", literal(typed, "chosen")),
+    ...block(typed ? "    " : "  ◉ ", literal(namesOf(answer.images), "chosen")),
+    ...block("    ✎ ", literal(answer.customNote ?? "", "answer")),
+  ];
+}
+
+function digestOf(answer: Answer, question: Question | undefined, extent: Extent): OutlineEntry[] {
+  const asked = line(literal("? ", "detail"), [rich(question?.question ?? "", "detail")]);
+  return [
+    ...(extent === "questions" ? [asked] : []),
+    ...(isGiven(answer) ? [answerLine(answer, question, extent)] : []),
+  ];
+}
+
+function statusOf(details: Details): string {
+  const { answers, ending } = details;
+  const count = isPartial(details) ? ` · partial: ${answers.filter(isGiven).length} of ${answers.length} answered` : "";
+  return STATUS[ending] ? STATUS[ending] + count : "";
+}
+
+export function outlineOf(details: Details, extent: Extent): OutlineEntry[] {
+  const { title = "", description = "", answers, questions, images } = details;
+  const isWhole = extent === "everything";
+  const entry = (lead: string, body: Phrase): OutlineEntry[] =>
+    isWhole || !body.text ? block(lead, body) : [line(literal(lead, body.tone), [body])];
+  const message = [details.message, namesOf(images)].filter(Boolean).join("  ");
+  const sections = [
+    [...entry("", rich(title, "title")), ...entry("", rich(isWhole ? description : "", "detail"))],
+    ...answers.map((answer, at) => (isWhole ? everythingOn : digestOf)(answer, questions[at], extent)),
+    [
+      ...entry("✎ ", literal(message && `To the assistant: ${message}`, "answer")),
+      ...entry("", literal(statusOf(details), "unchosen")),
+    ],
+  ].filter(({ length }) => length > 0);
+  return sections.flatMap((section, at) => (isWhole && at > 0 ? [GAP, ...section] : section));
+}
+
+/** What stands before an entry's later lines: its indent, and a bar if it has one. */
+export const laterLead = (lead: string): string => lead.replace(/[^│]/g, " ");
