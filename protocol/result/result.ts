@@ -17,7 +17,7 @@ const GUIDANCE: Record<Ending, string | undefined> = {
 const pathsOf = (images: Image[] | undefined): string[] | undefined => images?.map(({ path }) => path);
 
 /** Undefined fields vanish in JSON, so each appears only where it applies. */
-function answerForModel(answer: Answer, question: Question | undefined): object {
+function answerForModel(answer: Answer, question: Question | undefined, secret: string | undefined): object {
   const { kind, options, source } = answer;
   const labels = options.map(({ label }) => label);
   const values = options.map(({ number }) => question?.options[number - 1]?.value);
@@ -30,7 +30,7 @@ function answerForModel(answer: Answer, question: Question | undefined): object 
     value: kind === "single" ? values[0] : undefined,
     answers: kind === "multi" ? labels : undefined,
     values: kind === "multi" && hasValues ? values.map((value, index) => value ?? labels[index]) : undefined,
-    custom: answer.custom,
+    custom: answer.secret ? secret : answer.custom,
     notes: notes.length > 0 ? Object.fromEntries(notes) : undefined,
     customNote: answer.customNote,
     images: pathsOf(answer.images),
@@ -41,15 +41,17 @@ function answerForModel(answer: Answer, question: Question | undefined): object 
   };
 }
 
-/** What the model reads follows from the stored details alone. */
-export function resultOf(details: Details): AskResult {
+/** What the model reads follows from the stored details, and each question's secret. A mask is never an answer. */
+export function resultOf(details: Details, secrets: (string | undefined)[] = []): AskResult {
   const { ending, questions, answers, message } = details;
   const text = JSON.stringify({
     cancelled: ending === "declined" || ending === "interrupted",
     interrupted: ending === "interrupted" || undefined,
     chatRedirect: ending === "redirected" || undefined,
     answers: answers.flatMap((answer, index) =>
-      answer.kind === "unanswered" ? [] : [answerForModel(answer, questions[index])],
+      answer.kind === "unanswered" || (answer.secret && !secrets[index])
+        ? []
+        : [answerForModel(answer, questions[index], secrets[index])],
     ),
     message,
     images: pathsOf(details.images),

@@ -7,6 +7,7 @@ import { nobodyToAsk, refusal } from "../../protocol/wire/errors.ts";
 import { autoProblems } from "../questionnaire/details.ts";
 import { begin } from "../questionnaire/navigation.ts";
 import { reopen } from "../questionnaire/reduce.ts";
+import { lacksSecret } from "../questionnaire/secrets.ts";
 import type { Questionnaire } from "../questionnaire/state.ts";
 
 interface AdmissionFacts {
@@ -37,11 +38,11 @@ export function admit({ raw, reopening, saved, auto, canPresent }: AdmissionFact
   const call = raw === undefined && saved ? saved.call : readOrRefuse(raw);
   if (saved && !saved.acknowledged && sameQuestions(saved.call, call)) {
     const { ending } = saved.state;
-    if (ending) return { kind: "undelivered", questionnaire: saved, ending };
+    if (ending && !lacksSecret(saved.state)) return { kind: "undelivered", questionnaire: saved, ending };
     // The drafts are the saved ones, and the rules are those of the call that asks now.
-    if (canPresent) return { kind: "resume", questionnaire: { call, state: saved.state } };
+    if (canPresent) return { kind: "resume", questionnaire: { call, state: (ending ? reopen(saved) : saved).state } };
   }
-  if (auto && !call.requiresHuman) {
+  if (auto && !call.requiresHuman && !call.questions.some(({ secret }) => secret)) {
     const problems = autoProblems(call);
     if (problems.length > 0) throw refusal(problems);
     return { kind: "auto", questionnaire: begin(call), ending: "auto" };

@@ -7,6 +7,7 @@ import type { Entry } from "../journal/format.ts";
 import type { Journal, Lookup } from "../journal/journal.ts";
 import { detailsOf } from "../questionnaire/details.ts";
 import { keepLateDraft } from "../questionnaire/reduce.ts";
+import { secretsOf } from "../questionnaire/secrets.ts";
 import type { Questionnaire } from "../questionnaire/state.ts";
 import { HostScreen } from "../screens/host-screen.ts";
 import { Queue } from "../screens/queue.ts";
@@ -120,7 +121,7 @@ export class AskService {
     const report = (questionnaire: Questionnaire, ending: Ending): AskResult => {
       const details = { ...detailsOf(questionnaire, ending), origin, key };
       if (side === "socket" && admission.kind !== "undelivered") this.host.notify("ask/ended", { details });
-      return resultOf(details);
+      return resultOf(details, secretsOf(questionnaire.state));
     };
     if ("ending" in admission) {
       // A host that still shows it from before a restart must not say that it was withdrawn.
@@ -136,7 +137,7 @@ export class AskService {
     const isBesideFile = own.isUnread && id !== this.#shownBeforeRestart;
     const sequence = isBesideFile ? Date.now() : (reopening && saved?.sequence) || 0;
     const fresh: Entry = { version: 1, origin, askedAt, sequence, acknowledged: false, state, call };
-    const entry = { ...(admission.kind === "resume" && saved ? { ...saved, call } : fresh), openIn: process.pid };
+    const entry = { ...(admission.kind === "resume" && saved ? saved : fresh), call, state, openIn: process.pid };
     this.journal.begin(id, own);
     if (reopening && key !== undefined) this.journal.saveNow(id, entry);
     const open = new OpenAsk({ id, entry, side, hasKey: key !== undefined, readByModel }, this);

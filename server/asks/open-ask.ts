@@ -5,7 +5,7 @@ import type { Entry } from "../journal/format.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { ShownAsk } from "../presenters/presenter.ts";
 import { imageOwner } from "../questionnaire/images.ts";
-import { type Event, isBeingTypedIn, reduce, reopen } from "../questionnaire/reduce.ts";
+import { type Event, isBeingTypedIn, leaveScreen, reduce, reopen } from "../questionnaire/reduce.ts";
 import type { Questionnaire } from "../questionnaire/state.ts";
 import type { AskStatus } from "../questionnaire/view.ts";
 import type { HostScreen } from "../screens/host-screen.ts";
@@ -111,6 +111,7 @@ export class OpenAsk implements ShownAsk {
     if (!this.#waiting || visibility === "notShown") {
       this.#countdown.stop();
       this.explainer.stop();
+      this.entry = { ...this.entry, state: leaveScreen(this.entry).state };
       return;
     }
     const seconds = configuration.timeouts ? this.entry.call.timeoutSeconds : undefined;

@@ -1,11 +1,19 @@
 import { imageCount } from "../questionnaire/images.ts";
+import { holdsSecret, withoutSecrets } from "../questionnaire/secrets.ts";
 import type { Entry } from "./format.ts";
 
 /**
- * An entry as the journal keeps it. A release that knows only version 1 would leave its images out of the result, and
- * show and store a secret. So just those entries are of version 2, which such a release sets aside.
+ * A release that knows only version 1 would leave images out of the result, and show and store a secret. So just those
+ * entries are of version 2, which such a release sets aside.
  */
+const versionFor = ({ call, state }: Entry): Entry["version"] =>
+  imageCount(state) > 0 || call.questions.some(({ secret }) => secret) ? 2 : 1;
+
+/** An entry as the journal keeps it, on disk and in memory. */
 export function storedEntry(entry: Entry): Entry {
-  const needsVersion2 = imageCount(entry.state) > 0 || entry.call.questions.some(({ secret }) => secret);
-  return { ...entry, version: needsVersion2 ? 2 : 1 };
+  const stored = { ...entry, version: versionFor(entry) };
+  if (!holdsSecret(entry.state)) return stored;
+  // A host's replayed keys would go on as if the secret were there. It replays none on a sequence that is lower than
+  // any its view can have opened with.
+  return { ...stored, state: withoutSecrets(entry).state, sequence: -Date.now() };
 }

@@ -49,7 +49,7 @@ export function pageActions(questionnaire: Questionnaire): Actions {
   return {
     move: "move",
     ...turnAction(call),
-    ...(page && isAnswered(page.reply) && { clear: "clear" }),
+    ...(page && (isAnswered(page.reply) || page.reply.secretLost) && { clear: "clear" }),
     ...(page && page.question.options.length > 1 && { filter: "filter" }),
     message: "message",
     ...escapeAction(questionnaire),
@@ -65,14 +65,16 @@ export function rowActions(call: Call, page: Page | undefined, row: number, expl
   const { question, reply } = page;
   const replaces = !question.multiSelect && hasChoice(reply) && !reply.selected.includes(row);
   const confirm = replaces ? `choose ${row + 1} instead` : advanceWord(call);
+  // A note is stored and shown, and would be taken for the place to type the secret.
+  const note = !question.secret && { note: "note" };
   if (row === chatRow(question)) return { confirm: "chat" };
   if (row === customRow(question)) {
-    return reply.custom ? { select: "edit", confirm, note: "note" } : { select: "type", confirm: "type" };
+    return reply.custom ? { select: "edit", confirm, ...note } : { select: "type", confirm: "type" };
   }
   return {
     select: question.multiSelect ? "toggle" : "select",
     confirm,
-    note: "note",
+    ...note,
     ...(opensNote(page, row) && { select: SAY_WHAT, ...(!question.multiSelect && { confirm: SAY_WHAT }) }),
     ...(explains && { explain: "explain" }),
   };

@@ -1,4 +1,4 @@
-import { customRow, pageAt, type Questionnaire, update, updateReply } from "./state.ts";
+import { customRow, isSecretSlot, MASK, pageAt, type Questionnaire, update, updateReply } from "./state.ts";
 import type { Slot } from "./state-schema.ts";
 
 /** Makes these rows the answer. The custom row counts only when it has text. */
@@ -7,7 +7,7 @@ export function choose(questionnaire: Questionnaire, page: number, rows: number[
   if (!question || !reply) return questionnaire;
   const usable = rows.filter((row) => row < customRow(question) || (row === customRow(question) && reply.custom));
   const selected = question.multiSelect ? [...new Set(usable)].sort((a, b) => a - b) : usable.slice(-1);
-  return updateReply(questionnaire, page, { selected, none: false });
+  return updateReply(questionnaire, page, { selected, none: false, secretLost: undefined });
 }
 
 const selectedOn = ({ state }: Questionnaire, page: number): number[] => state.replies[page]?.selected ?? [];
@@ -25,7 +25,13 @@ export function toggle(questionnaire: Questionnaire, page: number, row: number):
 export function chooseNone(questionnaire: Questionnaire, page: number): Questionnaire {
   const question = questionnaire.call.questions[page];
   const none = question?.multiSelect === true && question.allowSkip;
-  return updateReply(questionnaire, page, { selected: [], none });
+  return updateReply(questionnaire, page, { selected: [], none, secretLost: undefined });
+}
+
+/** Leaves the question unanswered. Typed text stays for a change of mind, unless it is a secret. */
+export function clear(questionnaire: Questionnaire, page: number): Questionnaire {
+  const secret = questionnaire.call.questions[page]?.secret && { custom: "", secretText: undefined };
+  return updateReply(choose(questionnaire, page, []), page, { images: undefined, ...secret });
 }
 
 const slotKey = ({ field, page, row }: Slot): string => `${field}:${page}:${row}`;
@@ -50,21 +56,35 @@ export const draftIn = ({ state }: Questionnaire, slot: Slot): string | undefine
 export const rowsWithDraftNote = ({ state }: Questionnaire, page: number): string[] =>
   Object.keys(state.drafts).flatMap((key) => key.split(`note:${page}:`).slice(1));
 
-/** What an editor for the slot holds: its draft, else its saved text. */
+/** What an editor for the slot starts from: its draft, else its saved text. For a secret, nothing. */
 export const textIn = (questionnaire: Questionnaire, slot: Slot): string =>
-  draftIn(questionnaire, slot) ?? savedText(questionnaire, slot);
+  isSecretSlot(questionnaire, slot) ? "" : (draftIn(questionnaire, slot) ?? savedText(questionnaire, slot));
+
+/** What the slot's open editor holds. It may be a secret, so it is never for a screen. */
+export const typedIn = (questionnaire: Questionnaire, slot: Slot): string =>
+  (isSecretSlot(questionnaire, slot) && questionnaire.state.replies[slot.page]?.secretDraft) ||
+  textIn(questionnaire, slot);
 
 export function dropDraft(questionnaire: Questionnaire, slot: Slot): Questionnaire {
+  if (isSecretSlot(questionnaire, slot)) return updateReply(questionnaire, slot.page, { secretDraft: undefined });
   const { [slotKey(slot)]: _, ...drafts } = questionnaire.state.drafts;
   return update(questionnaire, { drafts });
 }
 
 export function keepDraft(questionnaire: Questionnaire, slot: Slot, text: string): Questionnaire {
+  if (isSecretSlot(questionnaire, slot)) return updateReply(questionnaire, slot.page, { secretDraft: text });
   return update(questionnaire, { drafts: { ...questionnaire.state.drafts, [slotKey(slot)]: text } });
 }
 
 /** The first line of a pasted block keeps its indent. */
 export const tidy = (text: string): string => (text.trim().includes("\n") ? text.trimEnd() : text.trim());
+
+/** Its editor starts empty, so saving nothing keeps the secret. */
+function writeSecret(questionnaire: Questionnaire, { page, row }: Slot, typed: string): Questionnaire {
+  const secretText = typed || questionnaire.state.replies[page]?.secretText;
+  if (!secretText) return updateReply(questionnaire, page, { secretLost: undefined });
+  return select(updateReply(questionnaire, page, { secretText, custom: MASK }), page, row);
+}
 
 /** Saves text. Typed text and a note select their row; saving nothing clears only that text. */
 export function write(before: Questionnaire, slot: Slot, typed: string): Questionnaire {
@@ -72,6 +92,7 @@ export function write(before: Questionnaire, slot: Slot, typed: string): Questio
   const text = tidy(typed);
   const questionnaire = dropDraft(before, slot);
   const reply = questionnaire.state.replies[page];
+  if (isSecretSlot(questionnaire, slot)) return writeSecret(questionnaire, slot, typed);
   if (field === "message") return update(questionnaire, { message: text });
   if (!reply || (field !== "custom" && field !== "note")) return questionnaire;
   const changes = field === "custom" ? { custom: text } : { notes: { ...reply.notes, [row]: text } };

@@ -34,15 +34,18 @@ export function answerOf({ question, reply }: Page): Answer {
     options,
     custom: typed ? reply.custom : undefined,
     customNote: (typed && reply.notes[customRow(question)]) || undefined,
+    secret: (typed && question.secret) || undefined,
     images: reply.images,
   });
 }
 
 /** What stands for a question that the user left open. */
-function fallback(call: Call, question: Question, ending: Ending, source: Source): Answer {
+function fallback(call: Call, { question, reply }: Page, ending: Ending, source: Source): Answer {
   const empty = { tab: question.tab, source, options: [] };
+  // They did answer it, so it is neither skipped nor open to a default.
+  if (reply.secretLost) return { ...empty, kind: "unanswered" };
   if (source === "user") return { ...empty, kind: ending === "submitted" ? "skipped" : "unanswered" };
-  if (call.requiresHuman || isTextQuestion(question)) return { ...empty, kind: "skipped" };
+  if (call.requiresHuman || question.secret || isTextQuestion(question)) return { ...empty, kind: "skipped" };
   const recommended = recommendedRows(question);
   // A catch-all says nothing without its note.
   const first = Math.max(
@@ -59,8 +62,7 @@ function fallback(call: Call, question: Question, ending: Ending, source: Source
 const SOURCES: Partial<Record<Ending, Source>> = { timedOut: "timeout", auto: "auto" };
 
 /** What a question gets if time runs out before the user answers it. */
-export const answerOnTimeout = (call: Call, question: Question): Answer =>
-  fallback(call, question, "timedOut", "timeout");
+export const answerOnTimeout = (call: Call, page: Page): Answer => fallback(call, page, "timedOut", "timeout");
 
 export function detailsOf(questionnaire: Questionnaire, ending: Ending): Details {
   const { call, state } = questionnaire;
@@ -76,9 +78,7 @@ export function detailsOf(questionnaire: Questionnaire, ending: Ending): Details
     questions: call.questions,
     ending,
     source,
-    answers: pages.map((page) =>
-      isAnswered(page.reply) ? answerOf(page) : fallback(call, page.question, ending, source),
-    ),
+    answers: pages.map((page) => (isAnswered(page.reply) ? answerOf(page) : fallback(call, page, ending, source))),
     message: state.message || undefined,
     images: state.images,
     actions: ending === "submitted" && actions.length > 0 ? actions : undefined,

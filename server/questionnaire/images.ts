@@ -24,7 +24,7 @@ export const imagesOf = ({ state }: Questionnaire, owner: ImageOwner | undefined
 export const imageCount = (state: State): number =>
   [state, ...state.replies].reduce((count, { images = [] }) => count + images.length, 0);
 
-export function setImages(questionnaire: Questionnaire, owner: ImageOwner, all: Image[]): Questionnaire {
+function setImages(questionnaire: Questionnaire, owner: ImageOwner, all: Image[]): Questionnaire {
   const images = all.length > 0 ? all : undefined;
   return owner === "message" ? update(questionnaire, { images }) : updateReply(questionnaire, owner, { images });
 }

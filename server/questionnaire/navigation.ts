@@ -73,7 +73,9 @@ export function advance(questionnaire: Questionnaire): Questionnaire {
   if (pageCount(call) === 1 || state.page === reviewPage(call)) return submit(questionnaire);
   const page = pageAt(questionnaire);
   if (page && isMissing(page)) return update(questionnaire, { notice: "required" });
-  const next = state.replies.findIndex((reply, index) => index > state.page && !isAnswered(reply));
+  const next = state.replies.findIndex(
+    (reply, index) => index > state.page && (!isAnswered(reply) || reply.secretLost),
+  );
   return visit(questionnaire, next < 0 || state.revising ? reviewPage(call) : next);
 }
 

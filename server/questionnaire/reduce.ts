@@ -2,15 +2,28 @@ import type { Ending, Image } from "../../protocol/schemas/details.ts";
 import type { Intent } from "../../protocol/schemas/intent.ts";
 import type { Actions, Explanation } from "../../protocol/schemas/view.ts";
 import { isAvailable } from "./actions.ts";
-import { choose, chooseNone, dropDraft, keepDraft, savedText, select, textIn, toggle, write } from "./choices.ts";
+import {
+  choose,
+  chooseNone,
+  clear,
+  dropDraft,
+  keepDraft,
+  savedText,
+  select,
+  textIn,
+  toggle,
+  typedIn,
+  write,
+} from "./choices.ts";
 import { explained, requestExplanation, stopExplaining } from "./explanations.ts";
-import { attach, detach, type ImageOwner, setImages } from "./images.ts";
+import { attach, detach, type ImageOwner } from "./images.ts";
 import { advance, cursorOf, focus, goTo, move, openEditor, setFilter, turn, visit } from "./navigation.ts";
 import {
   chatRow,
   customRow,
   holdsInput,
   isAnswered,
+  isSecretSlot,
   isTextBox,
   isTextQuestion,
   MESSAGE_SLOT,
@@ -107,7 +120,7 @@ function changePage(open: Questionnaire, go: (from: Questionnaire) => Questionna
   const { editor } = open.state;
   if (!editor) return go(open);
   if (!isTextBox(open, editor)) return go(leave(open, editor));
-  return go(write(open, editor, textIn(open, editor)));
+  return go(write(open, editor, typedIn(open, editor)));
 }
 
 /** Review marks the text that will not be sent. An ending that does not pass through it warns once instead. */
@@ -133,7 +146,7 @@ function act(
     case "confirm":
       return warnOfUnsent(confirm(questionnaire, notice), notice);
     case "clear":
-      return setImages(choose(questionnaire, state.page, []), state.page, []);
+      return clear(questionnaire, state.page);
     case "note":
     case "message":
     case "explain":
@@ -204,7 +217,7 @@ export function reduce(before: Questionnaire, event: Event, explains = true): Qu
 export function keepLateDraft(questionnaire: Questionnaire, editorId: number, text: string): Questionnaire {
   const { editor, editorsOpened } = questionnaire.state;
   if (!editor || editor.field === "filter" || editorId !== editorsOpened) return questionnaire;
-  if (text === textIn(questionnaire, editor)) return questionnaire;
+  if (isSecretSlot(questionnaire, editor) || text === textIn(questionnaire, editor)) return questionnaire;
   return openEditor(keepDraft(questionnaire, editor, text), editor);
 }
 
@@ -214,6 +227,12 @@ export function refreshEditor(questionnaire: Questionnaire): Questionnaire {
   return editor ? update(questionnaire, { editor: { ...editor, text: textIn(questionnaire, editor) } }) : questionnaire;
 }
 
+/** The next screen's editor can't start from a secret's draft, and must not save what it does not show. */
+export function leaveScreen(questionnaire: Questionnaire): Questionnaire {
+  const { editor } = questionnaire.state;
+  return editor && isSecretSlot(questionnaire, editor) ? dropDraft(questionnaire, editor) : questionnaire;
+}
+
 /** Opens an ended questionnaire again, with no warning left armed and no model call to repeat. */
 export function reopen(questionnaire: Questionnaire): Questionnaire {
   return stopExplaining(update(questionnaire, { ending: undefined, notice: undefined, collapsed: false }));
@@ -221,5 +240,5 @@ export function reopen(questionnaire: Questionnaire): Questionnaire {
 
 export function isBeingTypedIn(questionnaire: Questionnaire): boolean {
   const { editor } = questionnaire.state;
-  return editor !== undefined && textIn(questionnaire, editor) !== "";
+  return editor !== undefined && typedIn(questionnaire, editor) !== "";
 }

@@ -11,7 +11,15 @@ import { memoize } from "./memoize.ts";
 import { rowsMatching } from "./navigation.ts";
 import { chatRow, hasChoice, isAnswered, type Page, pagesOf, type Questionnaire, reviewPage } from "./state.ts";
 import { allUnsent, type Unsent, unsentMessage, unsentOn } from "./unsent.ts";
-import { cleanOptional, effectOf, MESSAGE_LABEL, shownLabel, unsentMark, unsentSummary } from "./wording.ts";
+import {
+  cleanOptional,
+  effectOf,
+  MESSAGE_LABEL,
+  SECRET_LOST,
+  shownLabel,
+  unsentMark,
+  unsentSummary,
+} from "./wording.ts";
 
 const optionText = (option: Option): Pick<Row, "label" | "recommended" | "description" | "effect" | "preview"> =>
   memoize(option, [], () => ({
@@ -79,7 +87,7 @@ function answerRow(questionnaire: Questionnaire, page: Page, id: number): Row {
     text: hasChoice(reply) ? choicesIn(answer) : undefined,
     note: notesIn(answer).join("\n") || undefined,
     effect: effects.join("; ") || undefined,
-    warning: [unsent, !answered && unanswered].filter(Boolean).join(". ") || undefined,
+    warning: [unsent, reply.secretLost ? SECRET_LOST : !answered && unanswered].filter(Boolean).join(". ") || undefined,
     actions: REVIEW_ROW_ACTIONS,
   });
 }

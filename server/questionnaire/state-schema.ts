@@ -13,6 +13,9 @@ const Reply = z.object({
   none: z.boolean().describe("A deliberate 'none of them'."),
   notes: z.record(z.string(), z.string()).describe("By row."),
   images: z.array(Image).min(1).optional().describe("Sent whatever is chosen."),
+  secretText: z.string().optional().describe("Never stored. `custom` holds a mask in its place."),
+  secretDraft: z.string().optional().describe("Never stored, and kept only while its editor is on a screen."),
+  secretLost: z.literal(true).optional().describe("The answer was a secret, and the person must give it again or not."),
 });
 export type Reply = z.infer<typeof Reply>;
 

@@ -35,7 +35,9 @@ export function pageAt({ call, state }: Questionnaire, page: number = state.page
 export const pagesOf = (questionnaire: Questionnaire): Page[] =>
   questionnaire.call.questions.flatMap((_, page) => pageAt(questionnaire, page) ?? []);
 
-export const isMissing = ({ question, reply }: Page): boolean => !question.allowSkip && !isAnswered(reply);
+/** It blocks the way forward. */
+export const isMissing = ({ question, reply }: Page): boolean =>
+  reply.secretLost ?? (!question.allowSkip && !isAnswered(reply));
 
 export const update = ({ call, state }: Questionnaire, changes: Partial<State>): Questionnaire => ({
   call,
@@ -67,6 +69,12 @@ export function isTextBox({ call }: Questionnaire, { field, page }: Slot): boole
   const question = call.questions[page];
   return field === "custom" && question !== undefined && isTextQuestion(question);
 }
+
+export const isSecretSlot = ({ call }: Questionnaire, { field, page }: Slot): boolean =>
+  field === "custom" && call.questions[page]?.secret === true;
+
+/** Of one length, so that it tells nothing. */
+export const MASK = "••••••••";
 
 export const holdsInput = ({ replies, message, images, drafts }: State): boolean =>
   images !== undefined ||

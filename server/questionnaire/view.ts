@@ -13,6 +13,7 @@ import {
   cleanOptional,
   editorLabel,
   noticeOf,
+  placeholderOf,
   REVIEW_TITLE,
   secretWarning,
   timeoutOutcome,
@@ -63,7 +64,7 @@ function editorOf(questionnaire: Questionnaire): Editor | undefined {
   const messageRow = state.page === reviewPage(call) ? reviewPage(call) : undefined;
   return memoize(editor, [], () => {
     const text = cleanText(editor.text);
-    const question = editor.field === "custom" ? call.questions[editor.page] : undefined;
+    const page = editor.field === "custom" ? pageAt(questionnaire, editor.page) : undefined;
     return defined({
       id: state.editorsOpened,
       field: editor.field,
@@ -71,7 +72,8 @@ function editorOf(questionnaire: Questionnaire): Editor | undefined {
       label: editorLabel(questionnaire, editor),
       text,
       exactText: text === editor.text ? undefined : Buffer.from(editor.text).toString("base64"),
-      placeholder: cleanLine(question?.placeholder ?? "") || undefined,
+      placeholder: page && placeholderOf(page),
+      secret: page?.question.secret,
     });
   });
 }

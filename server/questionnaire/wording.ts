@@ -6,11 +6,22 @@ import { choicesIn } from "../../protocol/result/summary.ts";
 import type { Call, Option, Question } from "../../protocol/schemas/call.ts";
 import type { View } from "../../protocol/schemas/view.ts";
 import { answerOnTimeout } from "./details.ts";
-import { asksWhat, customRow, isAnswered, isMissing, pageAt, pagesOf, type Questionnaire } from "./state.ts";
+import {
+  asksWhat,
+  customRow,
+  isAnswered,
+  isMissing,
+  MASK,
+  type Page,
+  pageAt,
+  pagesOf,
+  type Questionnaire,
+} from "./state.ts";
 import type { Slot } from "./state-schema.ts";
 import { allUnsent, type Unsent } from "./unsent.ts";
 
 export const REVIEW_TITLE = "Review your answers";
+export const SECRET_LOST = "A secret is never saved, so type this answer again.";
 export const MESSAGE_LABEL = "Note to assistant";
 
 /** The star says "recommended", so the label need not. */
@@ -58,6 +69,12 @@ export function editorLabel(questionnaire: Questionnaire, slot: Slot): string {
   return isCatchAllNote ? "Say what you have in mind" : slotLabel(questionnaire, slot);
 }
 
+/** What the empty editor of a question's own text shows. */
+export const placeholderOf = ({ question, reply }: Page): string | undefined =>
+  question.secret && reply.custom
+    ? `${MASK} is kept unless you type another`
+    : cleanLine(question.placeholder ?? "") || undefined;
+
 /** For the row that holds the text. */
 export function unsentMark({ slot, cause }: Unsent): string {
   if (cause === "draft") return slot.field === "note" ? "Draft note not sent" : "Draft not sent";
@@ -81,9 +98,10 @@ export function timeoutOutcome(questionnaire: Questionnaire): string {
   const page = pageAt(questionnaire);
   const outcomes = (page ? [page] : pagesOf(questionnaire))
     .filter(({ reply }) => !isAnswered(reply))
-    .map(({ question }) => {
-      const answer = answerOnTimeout(questionnaire.call, question);
-      const subject = page ? "this question" : shortTab(question);
+    .map((each) => {
+      const answer = answerOnTimeout(questionnaire.call, each);
+      const subject = page ? "this question" : shortTab(each.question);
+      if (answer.kind === "unanswered") return `leaves ${subject} unanswered`;
       if (answer.kind === "skipped") return `skips ${subject}`;
       return `picks ${clip(choicesIn(answer), 120)}${page ? "" : ` for ${subject}`}`;
     });
@@ -95,7 +113,9 @@ export function timeoutOutcome(questionnaire: Questionnaire): string {
 const DEFAULT_KEYS = { decline: "Esc", confirm: "Enter", select: "Space" };
 
 function noticeParts(questionnaire: Questionnaire): (string | { action: keyof typeof DEFAULT_KEYS })[] {
-  switch (questionnaire.state.notice) {
+  const { notice } = questionnaire.state;
+  if (pageAt(questionnaire)?.reply.secretLost && (!notice || notice === "required")) return [SECRET_LOST];
+  switch (notice) {
     case "decline": {
       const unsent = unsentSummary(questionnaire);
       return [{ action: "decline" }, ` again declines. Your answers so far are sent.${unsent ? ` ${unsent}.` : ""}`];

@@ -3,6 +3,7 @@ import { resultOf } from "../../protocol/result/result.ts";
 import { detailsOf } from "../../server/questionnaire/details.ts";
 import { begin } from "../../server/questionnaire/navigation.ts";
 import { reduce } from "../../server/questionnaire/reduce.ts";
+import { secretsOf } from "../../server/questionnaire/secrets.ts";
 import { viewOf } from "../../server/questionnaire/view.ts";
 
 const NAMED = {
@@ -29,7 +30,7 @@ export function openQuestionnaire(call) {
       return questionnaire.state.ending && detailsOf(questionnaire, questionnaire.state.ending);
     },
     get result() {
-      return person.details && JSON.parse(resultOf(person.details).text);
+      return person.details && JSON.parse(resultOf(person.details, secretsOf(questionnaire.state)).text);
     },
     do(...events) {
       for (const event of events) {

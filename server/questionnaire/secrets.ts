@@ -1,0 +1,24 @@
+// A secret lives in two fields of its reply that only the result reads. All else sees a mask in `custom`.
+import { visit } from "./navigation.ts";
+import { customRow, pagesOf, type Questionnaire, update } from "./state.ts";
+import type { Reply, State } from "./state-schema.ts";
+
+/** For each question, what only the asker gets. */
+export const secretsOf = ({ replies }: State): (string | undefined)[] => replies.map(({ secretText }) => secretText);
+
+export const holdsSecret = ({ replies }: State): boolean =>
+  replies.some(({ secretText, secretDraft }) => secretText || secretDraft);
+
+export const lacksSecret = ({ replies }: State): boolean => replies.some(({ secretLost }) => secretLost);
+
+/** The questionnaire as it can be stored. It is open at the first answer that must be typed again. */
+export function withoutSecrets(questionnaire: Questionnaire): Questionnaire {
+  const replies = pagesOf(questionnaire).map(({ question, reply: { secretText, secretDraft: _, ...reply } }): Reply => {
+    if (!secretText) return reply;
+    const selected = reply.selected.filter((row) => row !== customRow(question));
+    return { ...reply, custom: "", selected, secretLost: selected.length < reply.selected.length || undefined };
+  });
+  const stripped = update(questionnaire, { replies, notice: undefined });
+  const lost = replies.findIndex(({ secretLost }) => secretLost);
+  return lost < 0 ? stripped : visit(stripped, lost);
+}
