@@ -1,5 +1,6 @@
 import { bareLabel } from "../../protocol/call/labels.ts";
 import { cleanLine } from "../../protocol/clean-text.ts";
+import { plainLine } from "../../protocol/rich-text/plain-text.ts";
 
 const SEPARATOR = /[,;\n，、；､]/g;
 
@@ -22,21 +23,31 @@ function numbered(part: string, count: number): number[] | undefined {
   return [...indices];
 }
 
-/** Finds the option that a text names. Letter case decides only between labels that differ in nothing else. */
+/** As a screen without styles shows a label, and as one with styles does, where code has no backticks. */
+function shownForms(label: string): string[] {
+  const shown = [label, bareLabel(label)].map((form) => plainLine(form));
+  return [...shown, ...shown.map((form) => form.replaceAll("`", ""))];
+}
+
+/** The option of each key. A key that two options share names neither. */
+function byKey(keysOfEach: string[][]): Map<string, number | undefined> {
+  const options = new Map<string, number | undefined>();
+  keysOfEach.forEach((keys, index) => {
+    for (const key of new Set(keys)) if (key) options.set(key, options.has(key) ? undefined : index);
+  });
+  return options;
+}
+
+/** Finds the option that a text names. Markup and letter case decide only between labels that differ in nothing else. */
 function labelFinder(labels: string[]): (text: string) => number | undefined {
   const keyOf = (text: string): string => spaced(text).replace(/ ?, ?/g, ",");
-  const exact = new Map<string, number>();
-  const anyCase = new Map<string, number | undefined>();
-  labels.forEach((label, index) => {
-    for (const key of [label, bareLabel(label)].map(cleanLine).map(keyOf).filter(Boolean)) {
-      const lower = key.toLowerCase();
-      if (!exact.has(key)) exact.set(key, index);
-      anyCase.set(lower, anyCase.has(lower) && anyCase.get(lower) !== index ? undefined : index);
-    }
-  });
+  const forms = labels.map(cleanLine).map((label) => [label, bareLabel(label), ...shownForms(label)].map(keyOf));
+  const written = byKey(forms.map((keys) => keys.slice(0, 1)));
+  const shown = byKey(forms);
+  const anyCase = byKey(forms.map((keys) => keys.map((key) => key.toLowerCase())));
   return (text) => {
     const key = keyOf(text);
-    return exact.get(key) ?? anyCase.get(key.toLowerCase());
+    return written.get(key) ?? shown.get(key) ?? anyCase.get(key.toLowerCase());
   };
 }
 

@@ -67,3 +67,20 @@ test("a long paste is text, even with a line that is a number", () => {
 test("a label is typed as the screen shows it", () => {
   expect(readTypedChoices("red one", ["\x1b[31mRed\tone"])).toEqual({ indices: [0] });
 });
+
+test.each([
+  ["ship this `flag`", [0]],
+  ["Ship this flag", [0]],
+  ["Ship **this** `flag`", [0]],
+  ["Ship **this** `flag` (Recommended)", [0]],
+  ["the docs (https://x.org), src/**/*.js", [1, 2]],
+])("%j names a label that has markup", (text, indices) => {
+  const labels = ["Ship **this** `flag` (Recommended)", "[The docs](https://x.org)", "src/**/*.js"];
+  expect(readTypedChoices(text, labels)).toStrictEqual({ indices });
+});
+
+test("a label as written wins, and a text that fits two labels alike picks neither", () => {
+  expect(readTypedChoices("main", ["`main`", "main"])).toEqual({ indices: [1] });
+  expect(readTypedChoices("SQS", ["SQS (Recommended)", "SQS"])).toEqual({ indices: [1] });
+  expect(readTypedChoices("main", ["`main`", "**main**"])).toEqual({ indices: [], custom: "main" });
+});
