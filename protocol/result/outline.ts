@@ -16,7 +16,7 @@ export interface Phrase {
 /** `lead` is an indent and a mark, under whose end later lines hang. A `line` is a digest, and a `block` is whole. */
 export type OutlineEntry = { lead: Phrase } & ({ kind: "line"; phrases: Phrase[] } | { kind: "block"; body: Phrase });
 
-/** One line for each answer, with `questions` under its question, or `everything` that was shown and typed. */
+/** One line for each answer, with `questions` between its question and its notes, or `everything` that was shown and typed. */
 export type Extent = "answers" | "questions" | "everything";
 
 const MASK = "••••••••";
@@ -68,15 +68,15 @@ export function notePhrases({ options, custom, customNote }: Answer): Phrase[][]
 
 function answerLine(answer: Answer, question: Question | undefined, extent: Extent): OutlineEntry {
   const { source, options, images, tab } = answer;
-  const isHeading = extent === "everything";
-  const tone = !isByUser(answer) ? "unchosen" : isHeading ? "title" : "answer";
-  const tabTone = tone === "answer" ? "detail" : tone;
+  // Among questions, an answer is bold so that the eye finds it.
+  const tone = !isByUser(answer) ? "unchosen" : extent === "answers" ? "answer" : "title";
+  const tabTone = isByUser(answer) && extent !== "everything" ? "detail" : tone;
   const flags = {
     user: [],
     timeout: [literal("[timed out]", tone)],
     auto: [literal("[auto: ", tone), rich(question?.reason ?? "", tone), literal("]", tone)],
   };
-  const notes = isHeading ? [] : notePhrases(answer).map((note) => [literal("✎ ", "chosen"), ...note]);
+  const notes = extent !== "answers" ? [] : notePhrases(answer).map((note) => [literal("✎ ", "chosen"), ...note]);
   const said = [choicePhrases(answer, tone), images?.length ? [literal(namesOf(images), tone)] : [], flags[source]];
   const mark = isByUser(answer) ? "✓" : options.length > 0 ? "•" : "–";
   return line(literal(`${extent === "questions" ? "  " : ""}${mark} `, isByUser(answer) ? "chosen" : tone), [
@@ -118,10 +118,12 @@ function everythingOn(answer: Answer, question: Question | undefined): OutlineEn
 }
 
 function digestOf(answer: Answer, question: Question | undefined, extent: Extent): OutlineEntry[] {
-  const asked = line(literal("? ", "detail"), [rich(question?.question ?? "", "detail")]);
+  const given = isGiven(answer) ? [answerLine(answer, question, extent)] : [];
+  if (extent === "answers") return given;
   return [
-    ...(extent === "questions" ? [asked] : []),
-    ...(isGiven(answer) ? [answerLine(answer, question, extent)] : []),
+    line(literal("? ", "detail"), [rich(question?.question ?? "", "detail")]),
+    ...given,
+    ...notePhrases(answer).map((note) => line(literal("    ✎ ", "chosen"), note)),
   ];
 }
 

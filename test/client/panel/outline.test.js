@@ -86,11 +86,14 @@ it("makes the choice stand out from the other options", async () => {
   );
 });
 
-it("wraps a record's answer under itself", () => {
-  expect(unstyled(lines("questions", 40, true)).slice(1, 4)).toEqual([
-    "? Which plan do we follow from now on?",
-    "  ✓ Plan: 2. Ship this, “`mine`”  ✎ Ship",
-    "    this: keep **my** marks",
+it("sets a record's answer in bold under its question, and each note under the answer", async () => {
+  expect((await seen(lines("questions", 30, true))).slice(1, 7)).toEqual([
+    "<muted:? Which ><code:plan><muted: do we follow from>",
+    "  <muted:now on?>",
+    "<bold success:  ✓ ><muted:Plan: ><bold:2. Ship this,>",
+    "    <bold:“`mine`”>",
+    "<bold success:    ✎ ><muted:Ship ><bold muted:this><muted:: keep **my**>",
+    "      <muted:marks>",
   ]);
 });
 
