@@ -1,5 +1,6 @@
 // The one rule for a model's text, on every screen: only unmistakable markup is read, and all else stays as written.
 // Reading takes linear time, and goes little further than the blocks that are asked for.
+import { diffAmong } from "./diff.ts";
 import { Lines } from "./lines.ts";
 import { type InlineSpan, spansOf } from "./spans.ts";
 import { startsTable, type Table, tableParts } from "./table.ts";
@@ -29,7 +30,6 @@ const DRAWING = /[\u2500-\u259f]|\+[-=]{2}|[-=]{2}\+/;
 const ALIGNED = /\S(?: {3}| *\t)|^\|.*\|$/;
 /** Some put two spaces after a sentence. */
 const SPACED = /[^\s.?!] {2}\S/;
-const DIFF_HEADER = /^(?:@@ -\d|\+\+\+ \S)/;
 
 const isOverlong = (line: string): boolean => line.length > PART.characters;
 const isBlank = (line: string): boolean => line.trim() === "";
@@ -52,7 +52,6 @@ function fixedAmong(lines: string[], prose: Prose[], isInList: boolean): boolean
 }
 
 function* unfenced(lines: string[], prose: Prose[], isInList: boolean): Generator<Block> {
-  if (lines.some((line) => DIFF_HEADER.test(line))) return yield { kind: "code", language: "diff", lines };
   const isFixed = fixedAmong(lines, prose, isInList);
   const [from, to] = [isFixed.indexOf(true), isFixed.lastIndexOf(true) + 1];
   if (from < 0) return yield* prose;
@@ -60,6 +59,12 @@ function* unfenced(lines: string[], prose: Prose[], isInList: boolean): Generato
   yield* prose.slice(0, from);
   yield { kind: isSketch(fixed) ? "sketch" : "aligned", lines: fixed };
   yield* prose.slice(to);
+}
+
+function* aroundDiff(lines: string[], prose: Prose[], [from, to]: [number, number]): Generator<Block> {
+  yield* unfenced(lines.slice(0, from), prose.slice(0, from), false);
+  yield { kind: "code", language: "diff", lines: lines.slice(from, to) };
+  yield* unfenced(lines.slice(to), prose.slice(to), false);
 }
 
 function* fenced(lines: Lines): Generator<Block> {
@@ -91,19 +96,24 @@ export function* blocksOf(text: string): Generator<Block> {
   const isUnfenced = (line: string): boolean => !isBlank(line) && !isFence(line) && !startsTable(lines);
   // Under a list's item, an indent is no sign of code.
   let isInList = false;
+  let isAfterDiff = false;
   for (let line = lines.peek(); line !== undefined; line = lines.peek()) {
     if (isBlank(line)) {
       lines.take();
       yield proseOf("");
     } else if (isFence(line)) {
+      isAfterDiff = false;
       yield* fenced(lines);
     } else if (startsTable(lines)) {
+      isAfterDiff = false;
       yield* tableParts(lines, isFence);
     } else {
       for (const part of lines.parts(PART, isUnfenced)) {
         const prose = part.map(proseOf);
+        const diff = diffAmong(part, { isAfterDiff, isSketch: isSketch(part) });
+        isAfterDiff = diff?.[1] === part.length;
         isInList = prose.some(({ kind }) => kind === "item") || (isInList && prose[0]?.lead !== "");
-        yield* unfenced(part, prose, isInList);
+        yield* diff ? aroundDiff(part, prose, diff) : unfenced(part, prose, isInList);
       }
     }
   }

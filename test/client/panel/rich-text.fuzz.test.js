@@ -38,6 +38,9 @@ const code = fc
   .tuple(fc.constantFrom("", "js", "diff"), some(codeLine, 4))
   .map(([language, lines]) => said(`\`\`\`${language}\n${lines.join("\n")}\n\`\`\``, lines.join("\n")));
 const sketch = some(codeLine, 3).map((lines) => said(["┌──┐", ...lines, "└──┘"].join("\n")));
+const diff = fc
+  .tuple(codeLine, codeLine, codeLine)
+  .map(([kept, removed, added]) => said(`a:\n a${kept}\n-a${removed}\n+a${added}`));
 const table = some(fc.tuple(span, span, span), 4).map((rows) => {
   const [header, ...body] = rows.map((row) => joined(row, " | "));
   return { header, body, source: [header, said("-|-|-"), ...body].map(({ source }) => `| ${source} |`).join("\n") };
@@ -85,6 +88,16 @@ it("code loses no space when it wraps", () => {
       expect(lines.join("\n").replaceAll("\n↪", "")).toBe(shown);
     }),
     fuzz(200),
+  );
+});
+
+it("a diff with no fence is as written", () => {
+  fc.assert(
+    fc.property(diff, width, ({ source }, columns) => {
+      expect(plainText(source)).toBe(source);
+      expect(ink(drawn(source, columns).join(""))).toBe(ink(source));
+    }),
+    fuzz(100),
   );
 });
 

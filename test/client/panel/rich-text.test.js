@@ -75,6 +75,25 @@ describe("code", () => {
   });
 });
 
+describe("a diff with no fence", () => {
+  it.each([
+    ["- retries: 3\n+ retries: 5", ["<error:- retries: 3>", "<success:+ retries: 5>"]],
+    ["In **a**:\n b\n-`c`\n+`d`\nSo `e`.", ["In <bold:a>:", " b", "<error:-`c`>", "<success:+`d`>", "So <code:e>."]],
+    ["In **a**:\n@@ -1 +1 @@\n\n+`b`", ["In <bold:a>:", "<accent:@@ -1 +1 @@>", "", "<success:+`b`>"]],
+  ])("is coloured and keeps its marks: %j", async (text, lines) => {
+    expect(await seen(richText(text, 80, themes))).toEqual(lines);
+  });
+
+  it.each([
+    ["+ **fast**\n- dear", "<bullet:- >dear"],
+    ["-a\n+b\n\n- a `remark`", "<bullet:- >a <code:remark>"],
+    ["--force\n+1 more", "+1 more"],
+    ["+1 vote\n---", "---"],
+  ])("is not found at the end of %j", async (text, last) => {
+    expect((await seen(richText(text, 80, themes))).at(-1)).toBe(last);
+  });
+});
+
 describe("a table", () => {
   const TABLE = [
     "| Step | Lock | Time |",
@@ -140,6 +159,7 @@ describe.each([
   "[[a]",
   " ",
   "- a\n",
+  "-a\n+ **b**\n\n",
   "a|b\n-|-\n",
   "```\n",
   "─\n",

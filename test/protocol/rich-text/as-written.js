@@ -19,6 +19,10 @@ export const AS_WRITTEN = [
   "name    **size**\na.txt   `12`",
   "def f():\n    return `a` **b**",
   "@@ -1 +1 @@\n-a = `x`\n+a = `y`",
+  "-log(`a`)\n+log(`b`)",
+  "- name = `a`\n+ name = `b`",
+  "@@ -1 +1,2 @@\n-a\n\n+b = `y`\n\n+ c = `z`",
+  "┌──┐\n# **a**\n- b\n+ c\n└──┘",
   "| a |\n|---|\n| 1 |",
   "```js",
 ];
