@@ -6,8 +6,9 @@ export const isRecord = (value: unknown): value is Record<string, unknown> =>
 
 /** The object as JSON would carry it, so that neither a comparison nor a diff sees an undefined field. */
 export function defined<const Fields extends object>(fields: Fields): { -readonly [Key in keyof Fields]: Fields[Key] } {
-  const kept = { ...fields };
-  for (const key in kept) if (kept[key] === undefined) delete kept[key];
+  // Built up, since an object that has had a field deleted is slow for all who read it.
+  const kept = {} as Fields;
+  for (const key in fields) if (fields[key] !== undefined) kept[key] = fields[key];
   return kept;
 }
 

@@ -1,18 +1,15 @@
 import { type BlockLine, block } from "../../client/panel/transcript-block.ts";
-import { readCall } from "../../protocol/call/read-call.ts";
+import { readOutline } from "../../protocol/call/read-call.ts";
 import type { ToolRenderers } from "../compat/pi-versions.ts";
 
 export const callRenderer =
   (toolName: string): ToolRenderers["renderCall"] =>
   (args, theme, { isPartial, state }) => {
-    const reading = isPartial ? readCall(args) : undefined;
+    const outline = isPartial ? readOutline(args) : [];
     // A call that is still streaming is often unreadable for a moment.
     const memory = state as { questions?: BlockLine[] };
-    if (reading?.kind === "call") {
-      memory.questions = reading.call.questions.map(({ tab, question }) => ({
-        tone: "detail",
-        text: `? ${tab}: ${question}`,
-      }));
+    if (outline.length > 0) {
+      memory.questions = outline.map(({ tab, question }) => ({ tone: "detail", text: `? ${tab}: ${question}` }));
     }
     return block(isPartial && memory.questions ? memory.questions : [{ tone: "title", text: toolName }], false, theme);
   };

@@ -1,6 +1,7 @@
-import { type Found, isAbsent, isContainer, membersOf } from "./garbled-shapes.ts";
+import { type Found, isAbsent, isContainer, type Members, membersOf } from "./garbled-shapes.ts";
+import { withLeakedMembers } from "./leaked-markup.ts";
 import type { Problems } from "./problems.ts";
-import { folded, type Meaning, SPELLINGS } from "./spellings.ts";
+import { FOLDED, type Meaning, SPELLINGS } from "./spellings.ts";
 
 type Scalar = string | number | boolean;
 
@@ -16,22 +17,29 @@ const FLAGS = new Map<string, boolean | undefined>([
 /** One object of a call, read by meaning rather than by spelling. */
 export class Fields {
   readonly path: string;
-  readonly #members: ReturnType<typeof membersOf>;
+  readonly #members: Members;
   readonly #problems: Problems;
 
-  constructor(object: Found, problems: Problems) {
+  constructor(object: Found, problems: Problems, members = membersOf(object)) {
     this.path = object.path;
-    this.#members = membersOf(object);
+    this.#members = members;
     this.#problems = problems;
+  }
+
+  /** A call or a question. Only their fields are written as tags, and so can leak into one another. */
+  static outer(object: Found, problems: Problems): Fields {
+    return new Fields(object, problems, withLeakedMembers(membersOf(object)));
   }
 
   /** Each spelling of a meaning that holds something. */
   all(meaning: Meaning): Found[] {
-    return SPELLINGS[meaning].flatMap((name) => {
-      const member = this.#members.get(folded(name));
-      if (!member || (isAbsent(member.value) && !member.below)) return [];
-      return [{ ...member, path: this.path ? `${this.path}.${name}` : name }];
-    });
+    const found: Found[] = [];
+    for (const name of SPELLINGS[meaning]) {
+      const member = this.#member(name);
+      if (!member || (isAbsent(member.value) && !member.below)) continue;
+      found.push({ value: member.value, below: member.below, path: this.path ? `${this.path}.${name}` : name });
+    }
+    return found;
   }
 
   has(meaning: Meaning): boolean {
@@ -40,6 +48,13 @@ export class Fields {
 
   texts(meaning: Meaning): string[] {
     return this.all(meaning).flatMap((found) => this.#textOf(found) ?? []);
+  }
+
+  /** For a field that the call can do without, so that another type in it is no reason to refuse. */
+  scalarTexts(meaning: Meaning): string[] {
+    return this.all(meaning).flatMap(({ value }) =>
+      isScalar(value) && typeof value !== "boolean" ? String(value) : [],
+    );
   }
 
   text(meaning: Meaning): string | undefined {
@@ -52,12 +67,24 @@ export class Fields {
 
   /** A value that is only echoed, so it keeps its type. */
   scalar(meaning: Meaning): Scalar | undefined {
-    return SPELLINGS[meaning].map((name) => this.#members.get(folded(name))?.value).find(isScalar);
+    return SPELLINGS[meaning].map((name) => this.#member(name)?.value).find(isScalar);
   }
 
   flag(meaning: Meaning): boolean | undefined {
     const [found] = this.all(meaning);
-    if (!found) return undefined;
+    return found && this.#flagOf(found);
+  }
+
+  /** For a flag whose safe reading is true, when two spellings disagree. */
+  anyFlag(meaning: Meaning): boolean {
+    return this.all(meaning).filter((found) => this.#flagOf(found)).length > 0;
+  }
+
+  #member(name: string): Omit<Found, "path"> | undefined {
+    return this.#members.get(FOLDED.get(name) ?? name);
+  }
+
+  #flagOf(found: Found): boolean | undefined {
     const word = isScalar(found.value) ? String(found.value).trim().toLowerCase() : "";
     if (!FLAGS.has(word)) this.#problems.add(found.path, "This is not a boolean.", "Send true or false.");
     return FLAGS.get(word);

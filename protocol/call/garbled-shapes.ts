@@ -1,7 +1,7 @@
 // Objects and lists, however they were garbled: as JSON strings, as flattened keys, or one item for a list.
 import { LIMITS } from "../constants.ts";
 import type { Problems } from "./problems.ts";
-import { folded } from "./spellings.ts";
+import { FOLDED, folded } from "./spellings.ts";
 
 /** A value, and where the model wrote it. */
 export interface Found {
@@ -41,23 +41,31 @@ export function decoded(found: Found, problems: Problems): Found | undefined {
 
 const FIRST_SEGMENT = /^(?:\[["']?([\w-]+)["']?\]|\.?([\w -]+))(?=$|[.[])/;
 
-/** Members by folded name. Flattened keys are unfolded one level at a time, and only where the reader looks. */
-export function membersOf({ value, below = [] }: Found): Map<string, Omit<Found, "path">> {
-  const members = new Map<string, Omit<Found, "path">>();
+/** By folded name. */
+export type Members = Map<string, Omit<Found, "path">>;
+
+/** Flattened keys are unfolded one level at a time, and only where the reader looks. */
+export function membersOf({ value, below = [] }: Found): Members {
+  const members: Members = new Map();
   const own = Array.isArray(value) ? value.slice(0, LIMITS.options) : value;
-  for (const [key, child] of [...(isContainer(own) ? Object.entries(own) : []), ...below]) {
-    const match = FIRST_SEGMENT.exec(key);
-    if (!match || child === undefined || child === null) continue;
-    const name = folded(match[1] ?? match[2] ?? "");
-    const member = members.get(name) ?? { value: undefined };
-    members.set(name, member);
-    if (match[0] === key) member.value ??= child;
-    else {
-      member.below ??= [];
-      member.below.push([key.slice(match[0].length), child]);
-    }
-  }
+  if (isContainer(own)) for (const key of Object.keys(own)) addMember(members, key, Reflect.get(own, key));
+  for (const [key, child] of below) addMember(members, key, child);
   return members;
+}
+
+function addMember(members: Members, key: string, child: unknown): void {
+  if (child === undefined || child === null) return;
+  const known = FOLDED.get(key);
+  const match = known === undefined ? FIRST_SEGMENT.exec(key) : undefined;
+  if (match === null) return;
+  const name = known ?? folded(match?.[1] ?? match?.[2] ?? "");
+  const member = members.get(name) ?? { value: undefined };
+  members.set(name, member);
+  if (!match || match[0] === key) member.value ??= child;
+  else {
+    member.below ??= [];
+    member.below.push([key.slice(match[0].length), child]);
+  }
 }
 
 export interface Item extends Found {
@@ -72,6 +80,12 @@ export function itemsOf(list: Found, noun: string, limit: number, problems: Prob
   const tooMany = (cause: string): void => problems.add(path, cause, `Send at most ${limit} ${noun}.`);
   const isLong = Array.isArray(value) && value.length > limit;
   if (isLong) tooMany(`There are ${value.length} ${noun}.`);
+
+  // The usual list, which has no keys to unfold.
+  if (Array.isArray(value) && !below && !isLong) {
+    const items = value.map((item, index): Item => ({ value: item, index, path: `${path}[${index}]` }));
+    return items.filter((item) => item.value !== undefined && item.value !== null);
+  }
 
   const members = [...membersOf(list)];
   const numbered = members.filter(([name]) => /^\d+$/.test(name));

@@ -5,8 +5,12 @@ import { asksToSayWhat, namesTheRest } from "./catch-all-words.ts";
 export const CUSTOM_LABEL = "Type something.";
 export const CHAT_LABEL = "Chat about this";
 
-const LINE_BREAK = /[\n\r\u2028\u2029]/;
-const RECOMMENDED_SUFFIX = /\(recommended\)$/i;
+export const LINE_BREAK = /[\n\r\u2028\u2029]/;
+const RECOMMENDED_WORDS =
+  "recommended|recomendad[oa]|recommandée?|empfohlen|consigliat[oa]|рекомендуется|推[荐薦奨]|おすすめ|권장|추천";
+/** Not before a closing quotation mark, where it is a word that the label talks about. */
+const RECOMMENDED = new RegExp(`[(（\\[](?:${RECOMMENDED_WORDS})[)）\\]](?![\`"'])`, "i");
+const PLAIN_ASCII = /^[ -~]*$/;
 /** Normalizing takes quadratic time on a long run of combining marks. */
 const MAX_NORMALIZED = 200;
 
@@ -18,6 +22,7 @@ export function onOneLine(text: string): string {
 
 /** Equal for two texts that a person could not tell apart on a screen, and empty for one that shows nothing. */
 export function appearance(text: string): string {
+  if (PLAIN_ASCII.test(text)) return text.trim();
   const visible = cleanLine(text)
     .replace(/\p{Default_Ignorable_Code_Point}/gu, "")
     .replace(/[^\S ]/g, " ")
@@ -25,16 +30,26 @@ export function appearance(text: string): string {
   return visible.length > MAX_NORMALIZED ? visible : visible.normalize();
 }
 
-export const saysRecommended = (label: string): boolean => RECOMMENDED_SUFFIX.test(label.trimEnd());
+export const isVisible = (text: string): boolean => appearance(text) !== "";
+
+export const saysRecommended = (label: string): boolean => RECOMMENDED.test(label);
 
 /** A label without its `(Recommended)`, for a screen that has its own mark for that. */
-export const bareLabel = (label: string): string =>
-  (saysRecommended(label) && label.trimEnd().replace(RECOMMENDED_SUFFIX, "").trimEnd()) || label;
+export function bareLabel(label: string): string {
+  if (!saysRecommended(label)) return label;
+  const pieces = label.split(RECOMMENDED);
+  // The space before the mark goes with it, unless that would join two words.
+  const bare = pieces
+    .map((piece, at) => (/^[\p{L}\p{N}]/u.test(pieces[at + 1] ?? "") ? piece : piece.trimEnd()))
+    .join("");
+  return (pieces[0]?.trim() ? bare : bare.replace(/^\s*(?:[-–—:] )?/, "")) || label;
+}
 
 const rowName = (label: string): string => label.toLowerCase().replace(/ ?(?:\.{1,3}|…)$/, "");
 const BUILT_IN_ROWS = new Set(["Other", CUSTOM_LABEL, CHAT_LABEL].map(rowName));
 
-export const isBuiltInRow = (label: string): boolean => BUILT_IN_ROWS.has(rowName(appearance(bareLabel(label))));
+/** `look` is the appearance of a bare label. */
+export const isBuiltInRow = (look: string): boolean => BUILT_IN_ROWS.has(rowName(look));
 
 /** A label's name, and the remark after it: in brackets, or after a dash, colon, slash or comma. */
 const NAME_AND_REMARK = /^(.*?)(?:\s*([([:,、/—–]| - )\s*(.*))?$/;

@@ -3,7 +3,8 @@ import { defined } from "../plain-data.ts";
 import type { Action, Option } from "../schemas/call.ts";
 import { Fields } from "./fields.ts";
 import { decoded, type Found, isContainer, itemsOf, parsed } from "./garbled-shapes.ts";
-import { appearance, bareLabel, isBuiltInRow, onOneLine, saysRecommended } from "./labels.ts";
+import { appearance, bareLabel, isBuiltInRow, isVisible, onOneLine, saysRecommended } from "./labels.ts";
+import { withLineBreaks } from "./line-breaks.ts";
 import { type Problems, quoted } from "./problems.ts";
 import { folded } from "./spellings.ts";
 
@@ -38,15 +39,17 @@ function readOption(item: Found, problems: Problems): Option | undefined {
   if (!object) return undefined;
   const fields = new Fields(object, problems);
   const label = onOneLine(fields.text("label") ?? "");
+  const description = fields.text("description");
+  const preview = fields.text("preview");
   const option = defined<Option>({
     label,
-    description: fields.text("description"),
-    preview: fields.text("preview"),
+    description: description && withLineBreaks(description),
+    preview: preview && withLineBreaks(preview),
     recommended: fields.flag("recommended") || saysRecommended(label) || undefined,
     value: fields.scalar("value"),
     action: readAction(fields, problems),
   });
-  if (appearance(bareLabel(label)) !== "") return option;
+  if (isVisible(bareLabel(label))) return option;
   problems.add(item.path, "The option has no label.", "Give it a `label` with visible text.");
   return undefined;
 }
@@ -66,7 +69,7 @@ function readList(found: Found, problems: Problems): IndexedOptions {
     if (!option) continue;
     const look = appearance(bareLabel(option.label));
     const twin = firstIndexOf.get(look);
-    if (isBuiltInRow(option.label)) {
+    if (isBuiltInRow(look)) {
       problems.add(item.path, `${quoted(look)} is built in: the user can always type or chat.`, "Remove this option.");
     } else if (twin !== undefined) {
       problems.add(item.path, `The label ${quoted(look)} repeats that of option ${twin}.`, "Rename or remove one.");

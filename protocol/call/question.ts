@@ -1,7 +1,9 @@
 import { defined } from "../plain-data.ts";
 import type { Question } from "../schemas/call.ts";
 import type { Fields } from "./fields.ts";
-import { appearance, onOneLine } from "./labels.ts";
+import { isVisible, onOneLine } from "./labels.ts";
+import { withoutLeak } from "./leaked-markup.ts";
+import { withLineBreaks } from "./line-breaks.ts";
 import { type IndexedOptions, readOptions } from "./options.ts";
 import type { Problems } from "./problems.ts";
 import { readRecommendation } from "./recommendation.ts";
@@ -10,18 +12,28 @@ import { folded, type Meaning, TYPES } from "./spellings.ts";
 /** The tab is settled later, among those of the whole call. */
 export type UntabbedQuestion = Omit<Question, "tab"> & { tab?: string };
 
-const isVisible = (text: string): boolean => appearance(text) !== "";
-
-function readWording(fields: Fields): { question?: string; tab?: string; context?: string } {
+export function readWording(fields: Fields): { question: string; tab?: string; context?: string } {
   const textOf = (meaning: Meaning): string | undefined => fields.texts(meaning).find(isVisible);
   const [written, tab, header, prompt] = (["question", "tab", "header", "prompt"] as const).map(textOf);
   const headerAsks = written === undefined && header !== undefined && (tab !== undefined || prompt === undefined);
-  const question = written ?? (headerAsks ? header : prompt) ?? textOf("lastResortQuestion");
-  const name = tab ?? (headerAsks ? undefined : header) ?? textOf("lastResortTab");
-  // Each may say something that the others don't, so all are shown.
-  const contexts = new Set([...(prompt && prompt !== question ? [prompt] : []), ...fields.texts("context")]);
-  return { question, tab: name && onOneLine(name), context: [...contexts].join("\n\n") || undefined };
+  const untitled = written ?? (headerAsks ? header : prompt) ?? textOf("lastResortQuestion");
+  const question = untitled ?? textOf("title") ?? "";
+  const title = untitled && fields.scalarTexts("title").find(isVisible);
+  const name = tab ?? (headerAsks ? undefined : header) ?? textOf("lastResortTab") ?? title ?? textOf("id");
+  const context = joined([...(prompt && prompt !== question ? [prompt] : []), ...fields.texts("context")]);
+  return { question: withLineBreaks(question), tab: name && onOneLine(name), context };
 }
+
+/** Each may say something that the others don't, so all are shown. */
+export const joined = (texts: string[]): string | undefined =>
+  withLineBreaks(withoutLeak([...new Set(texts.map(withLineBreaks))].join("\n\n"))) || undefined;
+
+function says(fields: Fields, meaning: Meaning, kind: keyof typeof TYPES): boolean {
+  return fields.scalarTexts(meaning).some((word) => TYPES[kind].some((name) => folded(name) === folded(word)));
+}
+
+export const isSecret = (fields: Fields): boolean =>
+  fields.anyFlag("secret") || says(fields, "type", "secret") || says(fields, "inputType", "secret");
 
 const YES_OR_NO: IndexedOptions = new Map([
   [0, { label: "Yes" }],
@@ -31,16 +43,28 @@ const YES_OR_NO: IndexedOptions = new Map([
 /** `strays` holds the fields that a model put beside its only question rather than in it. */
 export function readQuestion(fields: Fields, strays: Fields | undefined, problems: Problems): UntabbedQuestion {
   const holderOf = (meaning: Meaning): Fields => (strays && !fields.has(meaning) ? strays : fields);
-  const { question = "", tab, context } = readWording(fields);
+  const { question, tab, context } = readWording(fields);
   if (!question) problems.add(fields.path, "The question has no text.", "Put it in `question`.");
 
-  const type = folded(String(fields.scalar("type")));
-  const isType = (kind: keyof typeof TYPES): boolean => TYPES[kind].some((name) => folded(name) === type);
+  const isType = (kind: keyof typeof TYPES): boolean => says(fields, "type", kind);
   const listed: IndexedOptions = isType("text") ? new Map() : readOptions(holderOf("options"), problems);
   const indexed = listed.size === 0 && isType("yesno") ? structuredClone(YES_OR_NO) : listed;
-  const multiSelect = (holderOf("multiSelect").flag("multiSelect") || isType("multi")) && indexed.size > 0;
+  const isMultiMode = isType("multi") || says(holderOf("selectionMode"), "selectionMode", "multi");
+  const multiSelect = (holderOf("multiSelect").flag("multiSelect") || isMultiMode) && indexed.size > 0;
   const { options, reason } = readRecommendation(fields, indexed, multiSelect, problems);
   const [allowSkip = true, required = false] = [fields.flag("allowSkip"), fields.flag("required")];
   const id = fields.has("id") ? fields.scalar("id") : undefined;
-  return defined({ question, tab, id, context, options, multiSelect, allowSkip: allowSkip && !required, reason });
+  const placeholder = holderOf("placeholder").scalarTexts("placeholder").find(isVisible);
+  return defined({
+    question,
+    tab,
+    id,
+    context,
+    options,
+    multiSelect,
+    allowSkip: allowSkip && !required,
+    reason,
+    placeholder: placeholder && onOneLine(placeholder),
+    secret: isSecret(fields) || undefined,
+  });
 }

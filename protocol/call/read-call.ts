@@ -1,12 +1,13 @@
 import { LIMITS } from "../constants.ts";
 import { defined } from "../plain-data.ts";
-import type { Call } from "../schemas/call.ts";
+import type { Call, Question } from "../schemas/call.ts";
 import { refusal } from "../wire/errors.ts";
 import { Fields } from "./fields.ts";
 import { decoded, type Found, isContainer, itemsOf } from "./garbled-shapes.ts";
-import { appearance } from "./labels.ts";
+import { appearance, isVisible, onOneLine } from "./labels.ts";
+import { withLineBreaks } from "./line-breaks.ts";
 import { Problems, type Refusal } from "./problems.ts";
-import { readQuestion, type UntabbedQuestion } from "./question.ts";
+import { isSecret, joined, readQuestion, readWording, type UntabbedQuestion } from "./question.ts";
 import { jsonBytes } from "./size.ts";
 import type { Meaning } from "./spellings.ts";
 import { withUniqueTabs } from "./tabs.ts";
@@ -17,19 +18,19 @@ const EXAMPLE = '{"questions":[{"question":"…","tab":"…","options":[{"label"
 const TOO_LARGE = `The call is over ${LIMITS.callBytes / 1024 / 1024} MiB.`;
 /** What reading may add by spelling out defaults. A call that was read at the limit must still pass when read again. */
 const SPELLED_OUT_BYTES = 64 * 1024;
-const SIGNS_OF_A_QUESTION: Meaning[] = ["question", "prompt", "header", "lastResortQuestion", "options"];
+const SIGNS_OF_A_QUESTION: Meaning[] = ["question", "prompt", "header", "lastResortQuestion", "title", "options"];
 
 function callFields(raw: unknown, problems: Problems): Fields | undefined {
   const root = decoded({ value: raw, path: "" }, problems);
   if (!root) return undefined;
-  const fields = new Fields(
+  const fields = Fields.outer(
     Array.isArray(root.value) ? { value: { questions: root.value }, path: "" } : root,
     problems,
   );
   const [wrapper] = fields.all("wrapper");
   if (!wrapper || fields.has("questions") || SIGNS_OF_A_QUESTION.some((sign) => fields.has(sign))) return fields;
   const wrapped = decoded(wrapper, problems);
-  return wrapped && new Fields({ ...wrapped, path: "" }, problems);
+  return wrapped && Fields.outer({ ...wrapped, path: "" }, problems);
 }
 
 /** The call itself is the one question when it lists none. A question whose JSON is broken is left out. */
@@ -48,19 +49,21 @@ function questionFields(call: Fields, problems: Problems): Fields[] {
     const question = decoded(item, problems);
     if (!question) return [];
     const object: Found = typeof question.value === "string" ? { ...item, value: { question: item.value } } : question;
-    return [new Fields(object, problems)];
+    return [Fields.outer(object, problems)];
   });
 }
 
 function readQuestions(call: Fields, objects: Fields[], problems: Problems): UntabbedQuestion[] {
   const firstPathOf = new Map<string, string>();
+  // Put beside the questions, it holds for each: the safe reading.
+  const allAreSecret = !objects.includes(call) && isSecret(call);
   return objects.map((fields) => {
     const question = readQuestion(fields, objects.length === 1 ? call : undefined, problems);
     const wording = `${appearance(question.question)}\n${appearance(question.context ?? "")}`;
     const twin = firstPathOf.get(wording);
     if (twin === undefined) firstPathOf.set(wording, fields.path);
     else if (question.question) problems.add(fields.path, `This question repeats ${twin}.`, "Reword or remove one.");
-    return question;
+    return allAreSecret ? { ...question, secret: true } : question;
   });
 }
 
@@ -74,12 +77,23 @@ function readTimeout(call: Fields, problems: Problems): number | undefined {
   return seconds > 0 && Number.isFinite(seconds) ? seconds : undefined;
 }
 
+/** A call that is itself the one question has that question's context, and a title only if the question left it unused. */
+function readHeading(call: Fields, itself: UntabbedQuestion | undefined): Pick<Call, "title" | "description"> {
+  const isUsed = (text: string): boolean =>
+    itself?.tab === onOneLine(text) || itself?.question === withLineBreaks(text);
+  const title = call.scalarTexts("callTitle").find((text) => isVisible(text) && !isUsed(text));
+  const description = itself ? undefined : joined(call.scalarTexts("callDescription").filter(isVisible));
+  return { title: title && onOneLine(title), description };
+}
+
 function read(raw: unknown, problems: Problems): Call | undefined {
   const call = callFields(raw, problems);
   if (!call) return undefined;
   const objects = questionFields(call, problems);
+  const questions = readQuestions(call, objects, problems);
   return defined<Call>({
-    questions: withUniqueTabs(readQuestions(call, objects, problems)),
+    ...readHeading(call, objects.includes(call) ? questions[0] : undefined),
+    questions: withUniqueTabs(questions),
     timeoutSeconds: readTimeout(call, problems),
     // Put on one question, it holds for the call: the safe reading.
     requiresHuman:
@@ -93,11 +107,22 @@ export function readCall(raw: unknown): CallReading {
   const ceiling = LIMITS.callBytes + SPELLED_OUT_BYTES;
   const bytes = typeof raw === "string" ? Buffer.byteLength(raw) : jsonBytes(raw, ceiling);
   const call = bytes > ceiling ? undefined : read(raw, problems);
-  const readBytes = jsonBytes(call, ceiling);
+  const readBytes = Buffer.byteLength(JSON.stringify(call ?? null));
   if (readBytes > ceiling || (bytes > LIMITS.callBytes && readBytes !== bytes)) {
     problems.add("", TOO_LARGE, "Shorten its previews and descriptions.");
   }
   return call && problems.count === 0 ? { kind: "call", call } : problems.refusal();
+}
+
+/**
+ * The tab and text of each question that has one so far, as `readCall` gives them. It reads no option and judges
+ * nothing, so it is cheap enough for every redraw of a call that is still arriving.
+ */
+export function readOutline(raw: unknown): Pick<Question, "tab" | "question">[] {
+  const ignored = new Problems();
+  const call = callFields(raw, ignored);
+  const wordings = call ? questionFields(call, ignored).map(readWording) : [];
+  return withUniqueTabs(wordings).flatMap(({ tab, question }) => (question ? [{ tab, question }] : []));
 }
 
 /** The call as read. Throws the refusal that its asker gets instead. */

@@ -1,8 +1,10 @@
 import { LIMITS } from "../constants.ts";
+import { defined } from "../plain-data.ts";
 import type { Option } from "../schemas/call.ts";
 import { Fields } from "./fields.ts";
 import { decoded, type Found, isAbsent, isContainer, itemsOf, membersOf } from "./garbled-shapes.ts";
 import { bareLabel } from "./labels.ts";
+import { withLineBreaks } from "./line-breaks.ts";
 import type { IndexedOptions } from "./options.ts";
 import { type Problems, quoted } from "./problems.ts";
 
@@ -59,7 +61,7 @@ function readReason(holders: Fields[], problems: Problems): string | undefined {
         "Shorten it.",
       );
     }
-    return reason;
+    return withLineBreaks(reason);
   }
   return undefined;
 }
@@ -84,7 +86,10 @@ export function readRecommendation(
 
   const options = [...indexed].flatMap(([index, option]): Option[] => {
     if (!option) return [];
-    return [named.has(index) ? { ...option, recommended: true } : option];
+    if (!named.has(index)) return [option];
+    // In the order that a second reading gives, since calls are compared as JSON.
+    const { value, action, ...wording } = option;
+    return [defined({ ...wording, recommended: true, value, action })];
   });
   const count = options.filter(({ recommended }) => recommended).length;
   if (count > 1 && !multiSelect) {

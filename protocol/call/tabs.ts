@@ -1,9 +1,11 @@
-import type { Question } from "../schemas/call.ts";
 import { appearance } from "./labels.ts";
-import type { UntabbedQuestion } from "./question.ts";
+
+type Tabbed<Question> = Omit<Question, "question" | "tab"> & { question: string; tab: string };
 
 /** Gives each question a tab of its own. A name that the model chose is never taken by one that is made up. */
-export function withUniqueTabs(questions: UntabbedQuestion[]): Question[] {
+export function withUniqueTabs<Question extends { question: string; tab?: string }>(
+  questions: Question[],
+): Tabbed<Question>[] {
   const looks = questions.map(({ tab }) => tab && appearance(tab));
   const taken = new Set(looks);
   return questions.map(({ question, tab, ...rest }, index) => {

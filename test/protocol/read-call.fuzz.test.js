@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { readCall } from "../../protocol/call/read-call.ts";
+import { readCall, readOutline } from "../../protocol/call/read-call.ts";
 import { readReply } from "../../protocol/call/read-reply.ts";
 import { SPELLINGS } from "../../protocol/call/spellings.ts";
 import { Call } from "../../protocol/schemas/call.ts";
@@ -35,21 +35,45 @@ const damagedCall = fc
     return call;
   });
 
-function expectSound(reading) {
+function expectSound(raw) {
+  const reading = readCall(raw);
+  const outline = readOutline(raw);
   if (reading.kind === "refused") {
     expect(reading.problems.length).toBeGreaterThan(0);
     return;
   }
   expect(Call.parse(reading.call)).toStrictEqual(reading.call);
-  expect(readCall(JSON.parse(JSON.stringify(reading.call)))).toStrictEqual(reading);
+  // As text, since that is how the sidecar tells whether a call is the one that it saved.
+  expect(JSON.stringify(readCall(JSON.parse(JSON.stringify(reading.call))))).toBe(JSON.stringify(reading));
+  expect(outline).toEqual(reading.call.questions.map(({ tab, question }) => ({ tab, question })));
 }
 
 test("anything is refused, or read as a valid call that reads as itself", () => {
   const anything = fc.oneof(garble, damagedCall, fc.jsonValue());
-  fc.assert(
-    fc.property(anything, (raw) => expectSound(readCall(raw))),
-    fuzz(1000),
+  fc.assert(fc.property(anything, expectSound), fuzz(1000));
+});
+
+const PIECES = [
+  ...["</question>", "</context>", "</parameter>", "</invoke>", "</b>", "<question>", "<context>", "<options>"],
+  ...["options", "context", "tab", "title", "size"].map((field) => `<parameter name="${field}">`),
+  ...["\\n", "\\n\\n", "\n", " ", "- ", "`", '"', "Go?", "a", '["a","b"]', "["],
+];
+const markup = fc.array(fc.constantFrom(...PIECES), { minLength: 1, maxLength: 8 }).map((pieces) => pieces.join(""));
+const marked = (...fields) => fc.dictionary(fc.constantFrom(...fields), markup, { minKeys: 1 });
+
+test("a call with leaked tags and escaped line breaks reads as itself", () => {
+  const question = marked("question", "prompt", "context", "description", "tab", "reason", "placeholder");
+  const call = fc.oneof(
+    question,
+    fc
+      .tuple(question, marked("title", "description", "message"))
+      .map(([only, rest]) => ({ ...rest, questions: [only] })),
   );
+  fc.assert(fc.property(call, expectSound), fuzz(2000));
+});
+
+test("an option that the question recommends reads as itself", () => {
+  expectSound({ question: "Which?", options: [{ label: "a", value: 1, action: { mode: "plan" } }], recommended: 0 });
 });
 
 const isContainer = (value) => typeof value === "object";

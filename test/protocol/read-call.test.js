@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { bareLabel } from "../../protocol/call/labels.ts";
-import { readCall } from "../../protocol/call/read-call.ts";
+import { readCall, readOutline } from "../../protocol/call/read-call.ts";
 import { LIMITS } from "../../protocol/constants.ts";
 
 const cases = JSON.parse(readFileSync(new URL("../fixtures/calls.json", import.meta.url), "utf8"));
@@ -72,6 +72,22 @@ describe("a question", () => {
     ["one option recommended in two ways", { ...B_RECOMMENDED, recommended: 1 }, B_RECOMMENDED],
     ["a recommendation as a JSON string", { recommendation: '{"optionIndices":"[1]"}' }, B_RECOMMENDED],
     ["a flattened recommendation", { "recommendation.optionIndices[0]": "1" }, B_RECOMMENDED],
+    ["a selection mode", { selectionMode: "multi_select" }, { multiSelect: true }],
+    ["a selection mode of one", { selection_mode: "single_select" }, {}],
+    ["a placeholder, on one line", { placeholder: "such as\nv1.2" }, { placeholder: "such as v1.2" }],
+    ["a placeholder that is no text", { placeholder: { text: "x" }, inputPlaceholder: true }, {}],
+    ["isSecret", { isSecret: true }, { secret: true }],
+    ["sensitive, as a string", { sensitive: "true" }, { secret: true }],
+    ["type password", { type: "password" }, { secret: true }],
+    ["format password", { format: "password" }, { secret: true }],
+    ["two words for secret that disagree", { secret: false, is_secret: true }, { secret: true }],
+    ["no secret", { isSecret: false, format: "email" }, {}],
+    ["a title beside its prompt", { question: null, prompt: "Which?", title: "Queue" }, { tab: "Queue" }],
+    ["a title beside its id", { title: "Queue", id: "q" }, { tab: "Queue", id: "q" }],
+    ["a title beside its tab", { title: "Queue", tab: "Q" }, { tab: "Q" }],
+    ["a title for its text", { question: null, title: "Which?" }, {}],
+    ["a title that is no text", { title: { en: "Queue" } }, {}],
+    ["a label that repeats its text", { label: "Which?" }, { tab: "Which?" }],
     ["a reason of 500 emoji", { reason: "👍".repeat(500) }, { reason: "👍".repeat(500) }],
   ])("may have %s", (_, fields, meaning) => {
     expect(read(one(fields))).toStrictEqual({ questions: [{ ...WHICH, ...meaning }] });
@@ -87,6 +103,7 @@ describe("a question", () => {
     ["options in a sentence", { options: "a, b" }, /options: This is not a list/],
     ["an option that is cut short", { options: ['{"label":"a'] }, /options\[0\]: .*cut-off JSON/],
     ["a word for a boolean", { multiSelect: "maybe" }, /multiSelect: .*true or false/],
+    ["a word for secret, which must not be shown by mistake", { isSecret: "very" }, /isSecret: .*true or false/],
     ["an object for text", { context: { why: "x" } }, /context: .*Send a string/],
     ["text that shows nothing", { question: "\x1b[2J" }, /has no text/],
   ])("is refused for %s", (_, fields, pattern) => {
@@ -130,6 +147,26 @@ describe("labels", () => {
     expect(["SQS (Recommended) ", "SQS", "(Recommended)"].map(bareLabel)).toEqual(["SQS", "SQS", "(Recommended)"]);
   });
 
+  test.each([
+    ["Worktree (recommended) - light", "Worktree - light"],
+    ["Worktree (Recommended): light", "Worktree: light"],
+    ["(Recommended) Worktree", "Worktree"],
+    ["[RECOMMENDED] - Worktree", "Worktree"],
+    ["Worktree (empfohlen)", "Worktree"],
+    ["工作树（推荐）", "工作树"],
+  ])("%j is recommended, and is shown as %j", (label, shown) => {
+    expect(read(one({ options: ["a", label] })).questions[0].options).toEqual([a, { label, recommended: true }]);
+    expect(bareLabel(label)).toBe(shown);
+  });
+
+  test.each(["Copy (not recommended)", "Recommended settings", "Drop `(recommended)` from labels"])(
+    "%j is not recommended",
+    (label) => {
+      expect(read(one({ options: [label] })).questions[0].options).toEqual([{ label }]);
+      expect(bareLabel(label)).toBe(label);
+    },
+  );
+
   test("a problem that quotes one is short and clean", () => {
     const label = `\x1b]0;x\x07${"long".repeat(999)}`;
     expectProblems(one({ options: [label, label] }), /^[ -~…]{0,200}$/);
@@ -171,6 +208,43 @@ describe("the whole call", () => {
     const timeouts = ["30", "30s", 0.5, 0, -1, ""].map((timeoutSeconds) => read({ ...one(), timeoutSeconds }));
     expect(timeouts.map((call) => call.timeoutSeconds)).toEqual([30, 30, 0.5, undefined, undefined, undefined]);
     expectProblems({ ...one(), timeoutSeconds: "soon" }, /^timeoutSeconds: This is not a number/);
+  });
+
+  test.each([
+    [
+      { title: "Set\nup", description: "Two steps." },
+      { title: "Set up", description: "Two steps." },
+    ],
+    [
+      { header: "Setup", context: "Why", message: "How" },
+      { title: "Setup", description: "Why\n\nHow" },
+    ],
+    [{ title: " ", description: { text: "x" } }, {}],
+  ])("%j beside the questions is the heading %j", (fields, heading) => {
+    expect(read({ ...one(), ...fields })).toStrictEqual({ ...heading, questions: [WHICH] });
+  });
+
+  test("a call that is its one question shows its title and description once", () => {
+    const call = { ...question, title: "Queue", description: "Why" };
+    expect(read(call)).toStrictEqual({ questions: [{ ...WHICH, tab: "Queue", context: "Why" }] });
+    expect(read({ ...call, tab: "Q" })).toStrictEqual({
+      title: "Queue",
+      questions: [{ ...WHICH, tab: "Q", context: "Why" }],
+    });
+  });
+
+  test("isSecret beside the questions holds for each", () => {
+    const { questions } = read({ questions: ["User?", "Password?"], isSecret: true });
+    expect(questions.map(({ secret }) => secret)).toEqual([true, true]);
+  });
+
+  test("the outline of a call that is still arriving has the questions that have a text", () => {
+    const questions = [{ prompt: "Which?", title: "Queue", options: [{}] }, "Why?", { tab: "Later" }];
+    expect(readOutline({ questions })).toEqual([
+      { tab: "Queue", question: "Which?" },
+      { tab: "Q2", question: "Why?" },
+    ]);
+    for (const start of [undefined, {}, { questions: '[{"question":"Wh' }]) expect(readOutline(start)).toEqual([]);
   });
 
   test("requiresHuman on a question holds for the call", () => {
