@@ -23,10 +23,11 @@ function numbered(part: string, count: number): number[] | undefined {
   return [...indices];
 }
 
-/** As a screen without styles shows a label, and as one with styles does, where code has no backticks. */
-function shownForms(label: string): string[] {
-  const shown = [label, bareLabel(label)].map((form) => plainLine(form));
-  return [...shown, ...shown.map((form) => form.replaceAll("`", ""))];
+/** As written, then as a screen without styles shows it, and as one with styles does, where code has no backticks. */
+function formsOf(label: string): string[] {
+  const written = [...new Set([label, bareLabel(label)])];
+  const plain = written.map((form) => plainLine(form));
+  return [...new Set([...written, ...plain, ...plain.map((form) => form.replaceAll("`", ""))])];
 }
 
 /** The option of each key. A key that two options share names neither. */
@@ -41,7 +42,7 @@ function byKey(keysOfEach: string[][]): Map<string, number | undefined> {
 /** Finds the option that a text names. Markup and letter case decide only between labels that differ in nothing else. */
 function labelFinder(labels: string[]): (text: string) => number | undefined {
   const keyOf = (text: string): string => spaced(text).replace(/ ?, ?/g, ",");
-  const forms = labels.map(cleanLine).map((label) => [label, bareLabel(label), ...shownForms(label)].map(keyOf));
+  const forms = labels.map((label) => formsOf(cleanLine(label)).map(keyOf));
   const written = byKey(forms.map((keys) => keys.slice(0, 1)));
   const shown = byKey(forms);
   const anyCase = byKey(forms.map((keys) => keys.map((key) => key.toLowerCase())));
