@@ -10,7 +10,7 @@ import { themes, unstyled } from "./colours.js";
 
 const WORDS = ["a", "word", "日本語", "한국어", "👩‍👩‍👧", "🇯🇵", "e\u0301", "ｶﾞ", "x".repeat(30), "9"];
 const LOOKALIKES = [
-  ...["src/**/*.js", "**/*.ts", "lib/**", "__init__", "a ** b", "2**8", "**kwargs", "*a*", "_a_", "~~a~~"],
+  ...["src/**/*.js", "**/*.ts", "lib/**", "__init__", "a ** b", "2**8", "a**b**", "**kwargs", "*a*", "_a_", "~~a~~"],
   ...["\\*", "\\n", "&amp;", "<b>", "$x$", "[a]", "[a](b)", "(", ")", "#", "-", "+", ">", "1.", "a\\_b"],
 ];
 const width = fc.oneof(fc.integer({ min: 2, max: 12 }), fc.integer({ min: 2, max: 100 }));
