@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { LINES, startPi } from "../support/pi.js";
+import { DEFAULT_LINES, LINES, startPi } from "../support/pi.js";
 
 const CALL = {
   tab: "Plan",
@@ -51,4 +51,31 @@ test.each(LINES)("$name pi shows a result indented and styled, expanded and in t
   await pi.waitFor("[user] ✓ Plan: 1. Yes, now");
   pi.press("enter");
   await expectWhole();
+});
+
+test.each(DEFAULT_LINES)("$name pi's result and history show the call's title, and mask a secret", async (line) => {
+  const pi = await startPi(line, { cols: 80, rows: 60 });
+  await pi.ask({
+    title: "Publish **2.0**",
+    description: "To `npm`.",
+    questions: [{ tab: "Token", question: "Review:\\n\\n- one\\n- two", isSecret: true }],
+  });
+  pi.paste("hunter2");
+  pi.press("enter");
+  expect((await pi.result()).answers[0].custom).toBe("hunter2");
+  await pi.waitFor(" Publish 2.0\n ✓ Token: ••••••••");
+  pi.send("/ask-user history");
+  await pi.waitFor("[user] Publish 2.0 · ✓ Token: ••••••••");
+  pi.press("enter");
+  await pi.waitFor(`
+ Publish 2.0
+ To npm.
+
+ ✓ Token: ••••••••
+   ? Review:
+
+     - one
+     - two
+   ◉ ••••••••`);
+  expect(pi.screen()).not.toContain("hunter2");
 });
