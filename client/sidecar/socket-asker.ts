@@ -1,13 +1,16 @@
 import { existsSync } from "node:fs";
 import { createConnection } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
+import { readCall } from "../../protocol/call/read-call.ts";
+import { hasSecret } from "../../protocol/call/secret.ts";
 import { cleanLine, clip } from "../../protocol/clean-text.ts";
-import { PROTOCOL_VERSION, RETRY_MS, VERSION } from "../../protocol/constants.ts";
+import { FEATURES, PROTOCOL_VERSION, RETRY_MS, VERSION } from "../../protocol/constants.ts";
 import type { AskResult } from "../../protocol/schemas/details.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
 import { type Connection, connect } from "../../protocol/wire/connection.ts";
 import {
   Disconnected,
+  failure,
   isFailure,
   isNobodyListening,
   messageOf,
@@ -21,6 +24,7 @@ const RETRY_PAUSE_MS = 50;
 const HANDSHAKE_MS = 5000;
 const CAUSE_CHARACTERS = 300;
 const RESTART = "Restart the program that listens there.";
+const UPDATE = "Install the same release of pi-ask-sidecar at both ends, and restart them.";
 
 /** What an asker finds at a socket. */
 export type Presence =
@@ -29,7 +33,9 @@ export type Presence =
   /** `fault` gives the cause and the fix. A sidecar that is being replaced has one that `mayPass`. */
   | { kind: "faulty"; fault: string; mayPass?: boolean };
 
-type Opened = Exclude<Presence, { kind: "listening" }> | { kind: "listening"; auto: boolean; connection: Connection };
+type Opened =
+  | Exclude<Presence, { kind: "listening" }>
+  | { kind: "listening"; auto: boolean; features: string[]; connection: Connection };
 
 /** The other end's words, fit to stand in brackets. */
 const quoted = (text: string): string => clip(cleanLine(text), CAUSE_CHARACTERS).replace(/\.$/, "");
@@ -67,6 +73,7 @@ export class SocketAsker implements Asker {
         if (opened.kind === "faulty" && !opened.mayPass) break;
         if (opened.kind === "listening") {
           try {
+            if (!opened.features.includes(FEATURES.secrets)) this.#refuseSecrets(keyed.arguments);
             return await opened.connection.request("ask", { ...keyed, reopen }, signal);
           } catch (error) {
             if (!(error instanceof Disconnected)) throw error;
@@ -107,12 +114,17 @@ export class SocketAsker implements Asker {
       connection.close();
     }, HANDSHAKE_MS);
     try {
-      const { auto, protocolVersion, server } = await connection.request("initialize", {
+      const {
+        auto,
+        features = [],
+        protocolVersion,
+        server,
+      } = await connection.request("initialize", {
         protocolVersion: PROTOCOL_VERSION,
         client: { name: this.#client },
         presents: "nothing",
       });
-      if (protocolVersion === PROTOCOL_VERSION) return { kind: "listening", auto, connection };
+      if (protocolVersion === PROTOCOL_VERSION) return { kind: "listening", auto, features, connection };
       connection.close();
       return this.#mismatch(`It is ${server.version}, with protocol version ${protocolVersion}.`);
     } catch (error) {
@@ -126,12 +138,19 @@ export class SocketAsker implements Asker {
     }
   }
 
+  /** An older sidecar ignores `secret`. The error does not advise plain text, which is no place for one either. */
+  #refuseSecrets(raw: unknown): void {
+    const reading = readCall(raw);
+    if (reading.kind !== "call" || !hasSecret(reading.call)) return;
+    const cause = `the sidecar at ${this.path} is of an older release, which would show and store the secret`;
+    throw failure("nobodyToAsk", `Nobody was asked: ${cause}. This is not a decline. ${UPDATE}`);
+  }
+
   #mismatch(theirs: string): Opened {
     const ours = `version ${PROTOCOL_VERSION}, which this asker (${VERSION}) speaks`;
-    const fix = "Install the same release of pi-ask-sidecar at both ends, and restart them.";
     return {
       kind: "faulty",
-      fault: `The sidecar at ${this.path} does not speak protocol ${ours} (${quoted(theirs)}). ${fix}`,
+      fault: `The sidecar at ${this.path} does not speak protocol ${ours} (${quoted(theirs)}). ${UPDATE}`,
     };
   }
 }

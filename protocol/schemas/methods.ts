@@ -47,6 +47,10 @@ export const requests = {
       tool: z.object({ name: z.string(), description: z.string(), inputSchema: z.record(z.string(), z.unknown()) }),
       socket: z.string().optional(),
       auto: z.boolean(),
+      features: z
+        .array(z.string())
+        .optional()
+        .describe("What it can do that an older sidecar can't: `images`, `secrets`."),
     }),
   },
   configure: {

@@ -1,6 +1,7 @@
 // What becomes of an `ask`. Pure.
 
 import { readOrRefuse } from "../../protocol/call/read-call.ts";
+import { hasSecret } from "../../protocol/call/secret.ts";
 import type { Call } from "../../protocol/schemas/call.ts";
 import type { Ending } from "../../protocol/schemas/details.ts";
 import { nobodyToAsk, refusal } from "../../protocol/wire/errors.ts";
@@ -42,7 +43,7 @@ export function admit({ raw, reopening, saved, auto, canPresent }: AdmissionFact
     // The drafts are the saved ones, and the rules are those of the call that asks now.
     if (canPresent) return { kind: "resume", questionnaire: { call, state: (ending ? reopen(saved) : saved).state } };
   }
-  if (auto && !call.requiresHuman && !call.questions.some(({ secret }) => secret)) {
+  if (auto && !call.requiresHuman && !hasSecret(call)) {
     const problems = autoProblems(call);
     if (problems.length > 0) throw refusal(problems);
     return { kind: "auto", questionnaire: begin(call), ending: "auto" };

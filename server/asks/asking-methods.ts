@@ -1,5 +1,5 @@
 import { TOOL } from "../../protocol/call/tool.ts";
-import { PROTOCOL_VERSION, VERSION } from "../../protocol/constants.ts";
+import { FEATURES, PROTOCOL_VERSION, VERSION } from "../../protocol/constants.ts";
 import type { Params, Result } from "../../protocol/schemas/methods.ts";
 import type { Handlers } from "../../protocol/wire/connection.ts";
 import { failure } from "../../protocol/wire/errors.ts";
@@ -42,6 +42,7 @@ export class AskingMethods {
       server: { name: "pi-ask-sidecar", version: VERSION },
       tool: TOOL,
       auto: this.#service().configuration.auto,
+      features: Object.values(FEATURES),
     };
   }
 

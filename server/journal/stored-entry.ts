@@ -1,3 +1,4 @@
+import { hasSecret } from "../../protocol/call/secret.ts";
 import { imageCount } from "../questionnaire/images.ts";
 import { holdsSecret, withoutSecrets } from "../questionnaire/secrets.ts";
 import type { Entry } from "./format.ts";
@@ -6,13 +7,12 @@ import type { Entry } from "./format.ts";
  * A release that knows only version 1 would leave images out of the result, and show and store a secret. So just those
  * entries are of version 2, which such a release sets aside.
  */
-const versionFor = ({ call, state }: Entry): Entry["version"] =>
-  imageCount(state) > 0 || call.questions.some(({ secret }) => secret) ? 2 : 1;
+const versionFor = ({ call, state }: Entry): Entry["version"] => (imageCount(state) > 0 || hasSecret(call) ? 2 : 1);
 
 /** An entry as the journal keeps it, on disk and in memory. */
 export function storedEntry(entry: Entry): Entry {
   const stored = { ...entry, version: versionFor(entry) };
-  if (!holdsSecret(entry.state)) return stored;
+  if (!holdsSecret(entry)) return stored;
   // A host's replayed keys would go on as if the secret were there. It replays none on a sequence that is lower than
   // any its view can have opened with.
   return { ...stored, state: withoutSecrets(entry).state, sequence: -Date.now() };

@@ -1,13 +1,17 @@
 // A secret lives in two fields of its reply that only the result reads. All else sees a mask in `custom`.
 import { visit } from "./navigation.ts";
-import { customRow, pagesOf, type Questionnaire, update } from "./state.ts";
+import { customRow, isSecretSlot, pagesOf, type Questionnaire, update } from "./state.ts";
 import type { Reply, State } from "./state-schema.ts";
 
 /** For each question, what only the asker gets. */
 export const secretsOf = ({ replies }: State): (string | undefined)[] => replies.map(({ secretText }) => secretText);
 
-export const holdsSecret = ({ replies }: State): boolean =>
-  replies.some(({ secretText, secretDraft }) => secretText || secretDraft);
+/** An open editor counts, since the host may hold a text that has not come yet. */
+export function holdsSecret(questionnaire: Questionnaire): boolean {
+  const { editor, replies } = questionnaire.state;
+  if (editor && isSecretSlot(questionnaire, editor)) return true;
+  return replies.some(({ secretText, secretDraft }) => secretText || secretDraft);
+}
 
 export const lacksSecret = ({ replies }: State): boolean => replies.some(({ secretLost }) => secretLost);
 

@@ -5,9 +5,10 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { describe, expect, test } from "vitest";
 import { onCleanUp } from "../support/cleanup.js";
-import { accepts, listenAs, MISMATCH, refuses } from "../support/fake-parent.js";
+import { accepts, listenAs, MISMATCH, refuses, speaking } from "../support/fake-parent.js";
 import { SYSTEM_NODE } from "../support/scratch.js";
 import { CLI, startSidecar } from "../support/sidecar.js";
+import { until } from "../support/until.js";
 import { DEPLOY, inTerminal, runCommand, startCommand } from "./command.js";
 
 const input = JSON.stringify(DEPLOY);
@@ -45,6 +46,21 @@ describe("a parent of another protocol version is passed over, with a warning,",
     await inbox.send("confirm");
     expect(await command.exited).toMatchObject({ code: 0, stderr: expect.stringMatching(MISMATCH) });
   });
+});
+
+test("a parent of our protocol version that knows no secrets is sent every call but one with a secret", async () => {
+  let sent = "";
+  const { scratch } = await listenAs("parent", (socket, id) => {
+    socket.on("data", (chunk) => {
+      sent += chunk;
+    });
+    speaking(1)(socket, id);
+  });
+  const refused = await runCommand(scratch, ["ask"], { input: JSON.stringify({ question: "Token?", isSecret: true }) });
+  expect(refused).toMatchObject({ code: 3, stderr: expect.stringMatching(/show and store the secret.*same release/) });
+  startCommand(scratch, ["ask"], { input });
+  await until(() => sent.includes(DEPLOY.question));
+  expect(sent).not.toContain("Token?");
 });
 
 test("a second inbox names the version of the first", async () => {

@@ -102,6 +102,19 @@ describe("a secret is asked again", () => {
     expect(result.answers).toEqual([{ tab: "Layout", answer: "Sidebar" }]);
   });
 
+  test("when it was on its way to a sidecar that died, though the host could replay it", async () => {
+    const host = await startSupervised();
+    const asked = host.ask(TOKEN, { key: "k" });
+    const first = await host.nextView();
+    await waitUntilSaved(host.scratch, TOKEN.question);
+    await host.signal("SIGSTOP");
+    const unheard = edit(first, "save", "first");
+    await host.signal();
+    await unheard;
+    await edit(await host.nextView(), "save", "second");
+    expect((await asked).answers).toEqual([{ tab: "Token", custom: "second" }]);
+  });
+
   test("after each death of the sidecar, and no key is replayed without it", async () => {
     const host = await startSupervised();
     const asked = host.ask(CALL, { key: "k" });

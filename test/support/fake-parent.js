@@ -11,14 +11,16 @@ export const replying = (reply) => (socket, id) => socket.write(frame({ id, ...r
 export const refuses = replying({
   error: { code: -32003, message: "This sidecar (2.0.0) speaks protocol version 2, not 1." },
 });
-export const accepts = replying({
-  result: {
-    protocolVersion: 2,
-    server: { name: "pi-ask-sidecar", version: "2.0.0" },
-    tool: { name: "ask_user", description: "", inputSchema: {} },
-    auto: false,
-  },
-});
+export const speaking = (protocolVersion) =>
+  replying({
+    result: {
+      protocolVersion,
+      server: { name: "pi-ask-sidecar", version: `${protocolVersion}.0.0` },
+      tool: { name: "ask_user", description: "", inputSchema: {} },
+      auto: false,
+    },
+  });
+export const accepts = speaking(2);
 export const MISMATCH = /does not speak protocol version 1.*protocol version 2.*same release/;
 
 /** Listens as the parent or the inbox of all that starts in the scratch. */
