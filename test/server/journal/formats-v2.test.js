@@ -1,0 +1,49 @@
+// Every release must open this sample, which came from a real run. Only its paths were changed.
+import { cpSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { expect, test } from "vitest";
+import { resultOf } from "../../../protocol/result/result.ts";
+import { isDetails } from "../../../protocol/validators.generated.js";
+import { attachFile } from "../../support/images.js";
+import { journalFiles, journalFolder } from "../../support/journal.js";
+import { makeScratch, ROOT } from "../../support/scratch.js";
+import { startSidecar } from "../../support/sidecar.js";
+import { LAYOUT } from "../calls.js";
+
+const SAMPLE = join(ROOT, "test/fixtures/journal-v2");
+const LOGO = { tab: "Logo", answer: "Something else", notes: { "Something else": "like this" } };
+
+test("details with a secret and an image give a result that has the image, and no mask", () => {
+  const details = JSON.parse(readFileSync(join(SAMPLE, "details.json"), "utf8"));
+  expect(isDetails(details)).toBe(true);
+  expect(JSON.parse(resultOf(details).text).answers).toEqual([{ ...LOGO, images: [expect.stringMatching(/\.png$/)] }]);
+});
+
+test("version 2 of the journal gives back its image, and asks for its secret again", async () => {
+  const scratch = makeScratch();
+  cpSync(join(SAMPLE, "journal"), journalFolder(scratch), { recursive: true });
+  const host = await startSidecar({ scratch });
+  const asked = host.ask(undefined, { key: "release" });
+  expect(await host.waitForView()).toMatchObject({ callTitle: "Release", editor: { secret: true } });
+  await host.save("again");
+  await host.send("confirm");
+  const images = journalFiles(scratch, ".png").map((path) => `/state/journal/${basename(path)}`);
+  expect((await asked).result.answers).toEqual([
+    { tab: "Token", custom: "again" },
+    { ...LOGO, images },
+  ]);
+  expect(host.notifications("warning")).toEqual([]);
+});
+
+test.each([
+  [1, "neither", LAYOUT, () => {}],
+  [2, "an image", LAYOUT, (host) => attachFile(host, "a.png")],
+  [2, "a secret question", { ...LAYOUT, secret: true }, () => {}],
+])("a file is of version %i with %s", async (version, _, call, act) => {
+  const host = await startSidecar({ attachesImages: true });
+  const asked = host.ask(call, { key: "k" });
+  await act(host);
+  await host.send("confirm");
+  await asked;
+  expect(JSON.parse(readFileSync(journalFiles(host.scratch)[0], "utf8")).version).toBe(version);
+});
