@@ -11,6 +11,7 @@ const FAULTS = {
   doubledResults: "Doubled results",
   inventedAnswers: "Answers that nobody gave",
   lostText: "Lost typed text",
+  storedSecrets: "Secrets in the journal or in details",
   orphans: "Orphan processes, sockets and files",
   warnings: "Warnings",
 };

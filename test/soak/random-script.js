@@ -5,17 +5,28 @@ const WORDS = ["15:00 jk n?", "yes", "1 2 3", "naïve", "日本語", "m / a", "�
 const PASTES = ["two\nlines", "a\ttab", "long ".repeat(300).trim()];
 /** Large enough that a questionnaire which is never freed shows in the heap. */
 const CONTEXT = "Some context. ".repeat(1000);
+const CATCH_ALL = "Something else";
+export const SECRET = "hunter2";
 
-function makeCall(number, random) {
-  const questions = Array.from({ length: 1 + random.below(4) }, (_, page) => ({
+function makeQuestion(number, page, isLone, random) {
+  const options = Array.from({ length: random.pick([0, 2, 3, 5]) }, (_, row) => ({ label: `Option ${row}` }));
+  if (options.length > 0 && random.chance(0.3)) options.at(-1).label = CATCH_ALL;
+  return {
     question: `Question ${page} of call ${number}?`,
     tab: `${number}.${page}`,
     context: page === 0 ? CONTEXT : undefined,
-    options: Array.from({ length: random.pick([0, 2, 3, 5]) }, (_, row) => ({ label: `Option ${row}` })),
-    multiSelect: random.chance(0.4),
-  }));
+    options,
+    multiSelect: options.length > 0 && random.chance(0.4),
+    placeholder: random.chance(0.3) ? "Not an answer" : undefined,
+    secret: options.length === 0 && !isLone && random.chance(0.2),
+  };
+}
+
+function makeCall(number, random) {
+  const length = 1 + random.below(4);
   return {
-    questions: questions.map((each) => ({ ...each, multiSelect: each.multiSelect && each.options.length > 0 })),
+    ...(random.chance(0.3) && { title: `Call ${number}`, description: "What all of this is about." }),
+    questions: Array.from({ length }, (_, page) => makeQuestion(number, page, length === 1, random)),
   };
 }
 
@@ -102,9 +113,17 @@ class Person {
     return { row, advances: isAnswer && !this.#question.multiSelect };
   }
 
+  /** Its editor starts empty, and keeps no draft. */
+  #typeSecret(slot, saves) {
+    const text = `${SECRET}-${this.#random.below(100)}`;
+    this.keys.push(...text);
+    if (saves) this.#drafts.set(slot, text);
+  }
+
   #write(slot, saves) {
     const { row, advances } = this.#open(slot);
-    this.#type(slot);
+    if (row !== undefined && this.#question.secret) this.#typeSecret(slot, saves);
+    else this.#type(slot);
     if (!saves || (advances && this.#isLone)) return this.#press("esc");
     this.#press("enter");
     this.#save(slot);
@@ -123,6 +142,11 @@ class Person {
     if (row === options.length || random.chance(0.3)) return this.#write(`${this.#page}:${row}`, random.chance(0.6));
     const confirms = !multiSelect && !this.#isLone && random.chance(0.5);
     this.#command(`${row + 1}`, confirms ? "enter" : "space");
+    if (options[row].label === CATCH_ALL && !this.#chosen[this.#page].has(row)) {
+      this.#type(`${this.#page}:${row}`);
+      this.#press("enter");
+      this.#save(`${this.#page}:${row}`);
+    }
     if (!multiSelect || !this.#chosen[this.#page].delete(row)) this.#choose(row);
     if (confirms) this.#advance();
   }

@@ -1,12 +1,14 @@
+import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { SocketAsker } from "../../client/sidecar/socket-asker.ts";
+import { journalFiles } from "../support/journal.js";
 import { leftovers, waitUntilNothingIsLeft } from "../support/leftovers.js";
 import { signal, waitUntilGone } from "../support/processes.js";
 import { makeScratch } from "../support/scratch.js";
 import { until } from "../support/until.js";
 import { HostKilled, HostProcess } from "./host-process.js";
-import { makeScript } from "./random-script.js";
+import { makeScript, SECRET } from "./random-script.js";
 import { seededRandom } from "./seeded-random.js";
 
 /** For each burst of keys. The last key of a questionnaire is hit more often, since delivery follows it. */
@@ -20,7 +22,15 @@ const textsIn = ({ answers, message }) =>
 
 export class Soak {
   counts = { questionnaires: 0, onSocket: 0, keys: 0, sidecarKills: 0, hostKills: 0 };
-  faults = { lostResults: [], doubledResults: [], inventedAnswers: [], lostText: [], orphans: [], warnings: [] };
+  faults = {
+    lostResults: [],
+    doubledResults: [],
+    inventedAnswers: [],
+    lostText: [],
+    storedSecrets: [],
+    orphans: [],
+    warnings: [],
+  };
   #seed;
   #random;
   #scratch = makeScratch();
@@ -100,7 +110,13 @@ export class Soak {
   async #deliver(script) {
     const { number, expected, onSocket } = script;
     const params = { arguments: script.call, key: `call-${number}` };
-    const { text } = await this.#asAsker(script, (asker) => asker.ask(params));
+    const { text, details } = await this.#asAsker(script, (asker) => asker.ask(params));
+    if (
+      script.holdsSecret &&
+      [JSON.stringify(details), ...this.#journalTexts()].some((kept) => kept.includes(SECRET))
+    ) {
+      this.faults.storedSecrets.push(`call ${number}`);
+    }
     const { guidance: _, ...result } = JSON.parse(text);
     if (script.lastKeys === 0 || !isDeepStrictEqual(result, expected)) {
       const lost = script.lastKeys > 0 && textsIn(expected).some((typed) => !textsIn(result).includes(typed));
@@ -111,8 +127,19 @@ export class Soak {
     if (onSocket || number % 5 !== 0) return;
     // Withdrawn at once, so it may flash by, but the acknowledged result must not come back.
     script.isProbed = true;
-    const { details } = await this.#asAsker(script, (asker) => asker.ask(params, AbortSignal.abort()));
-    if (details.ending !== "interrupted") this.faults.doubledResults.push(`call ${number} was delivered again`);
+    const probe = await this.#asAsker(script, (asker) => asker.ask(params, AbortSignal.abort()));
+    if (probe.details.ending !== "interrupted") this.faults.doubledResults.push(`call ${number} was delivered again`);
+  }
+
+  /** A file may be pruned between the listing and its reading. */
+  #journalTexts() {
+    return journalFiles(this.#scratch).flatMap((path) => {
+      try {
+        return readFileSync(path, "utf8");
+      } catch {
+        return [];
+      }
+    });
   }
 
   /** One burst of keys for the questionnaire on screen, and perhaps a kill while they are on their way. */
@@ -130,7 +157,10 @@ export class Soak {
     if (isLast && ++script.lastKeys > MAX_LAST_KEYS) throw new Error(`Call ${script.number} does not end.`);
     const keys = isLast ? [script.lastKey] : script.keys.splice(0, 1 + random.below(8));
     this.counts.keys += keys.length;
-    const mayKill = kills && this.#calmBursts++ >= BURSTS_BETWEEN_KILLS;
+    // After a kill a secret is asked again, and a script is fixed before it runs.
+    script.holdsSecret = script.call.questions.some(({ secret }) => secret);
+    const isSpared = [...this.#open.values()].some(({ holdsSecret }) => holdsSecret);
+    const mayKill = kills && !isSpared && this.#calmBursts++ >= BURSTS_BETWEEN_KILLS;
     const victim = ["host", "sidecar"].find(
       (name) => mayKill && random.chance(ODDS[name] * (isLast ? ODDS.lastKey : 1)),
     );
