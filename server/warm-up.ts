@@ -18,4 +18,6 @@ export function warmUp(): void {
   const project = (shown: Questionnaire) => viewOf(shown, { waiting: 0 }, true);
   diff(project(questionnaire), project(reduce(questionnaire, { kind: "move", by: 1, wrap: true })));
   digest("");
+  // Node loads this global on first use.
+  performance.now();
 }

@@ -1,5 +1,5 @@
 import { readOrRefuse } from "../../protocol/call/read-call.ts";
-import { LIMITS } from "../../protocol/constants.ts";
+import { READ_CALL_BYTES } from "../../protocol/call/size.ts";
 import { interruptedResult } from "../../protocol/result/result.ts";
 import type { AskResult } from "../../protocol/schemas/details.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
@@ -17,7 +17,7 @@ export interface Asker {
 /** A call too big or deep for a frame would cost the connection, so it is read here instead. */
 function sendable(call: unknown): unknown {
   try {
-    if ((JSON.stringify(call) ?? "").length <= LIMITS.callBytes) return call;
+    if ((JSON.stringify(call) ?? "").length <= READ_CALL_BYTES) return call;
   } catch {
     // Nested too deeply to serialise.
   }

@@ -1,8 +1,8 @@
 import { LIMITS } from "../constants.ts";
-import { defined } from "../plain-data.ts";
+import { defined, isRecord } from "../plain-data.ts";
 import type { Action, Option } from "../schemas/call.ts";
 import { Fields } from "./fields.ts";
-import { decoded, type Found, isContainer, itemsOf, parsed } from "./garbled-shapes.ts";
+import { decoded, type Found, isAbsent, isContainer, itemsOf, parsed } from "./garbled-shapes.ts";
 import { appearance, bareLabel, isBuiltInRow, isVisible, onOneLine, saysRecommended } from "./labels.ts";
 import { withLineBreaks } from "./line-breaks.ts";
 import { type Problems, quoted } from "./problems.ts";
@@ -34,20 +34,45 @@ function objectOf(item: Found, problems: Problems): Found | undefined {
   return { ...item, value: isOption ? object : { label: value } };
 }
 
-function readOption(item: Found, problems: Problems): Option | undefined {
+const TEXT_FIELDS = new Set(["label", "description", "preview"]);
+
+/** Whether it has only texts, under the tool's own names. Most options do, and a large call has thousands. */
+function needsNoLookUp(value: unknown): value is Option {
+  if (!isRecord(value) || value.label === undefined) return false;
+  for (const name in value) {
+    const text = value[name];
+    if (!TEXT_FIELDS.has(name) || typeof text !== "string" || isAbsent(text)) return false;
+  }
+  return true;
+}
+
+function asWritten(item: Found, problems: Problems): Option | undefined {
+  if (!item.below && needsNoLookUp(item.value)) return item.value;
   const object = objectOf(item, problems);
   if (!object) return undefined;
   const fields = new Fields(object, problems);
-  const label = onOneLine(fields.text("label") ?? "");
-  const description = fields.text("description");
-  const preview = fields.text("preview");
+  return {
+    label: fields.text("label") ?? "",
+    description: fields.text("description"),
+    preview: fields.text("preview"),
+    recommended: fields.flag("recommended") || undefined,
+    value: fields.scalar("value"),
+    action: readAction(fields, problems),
+  };
+}
+
+function readOption(item: Found, problems: Problems): Option | undefined {
+  const written = asWritten(item, problems);
+  if (!written) return undefined;
+  const { description, preview, recommended, value, action } = written;
+  const label = onOneLine(written.label);
   const option = defined<Option>({
     label,
     description: description && withLineBreaks(description),
     preview: preview && withLineBreaks(preview),
-    recommended: fields.flag("recommended") || saysRecommended(label) || undefined,
-    value: fields.scalar("value"),
-    action: readAction(fields, problems),
+    recommended: recommended || saysRecommended(label) || undefined,
+    value,
+    action,
   });
   if (isVisible(bareLabel(label))) return option;
   problems.add(item.path, "The option has no label.", "Give it a `label` with visible text.");

@@ -8,7 +8,7 @@ import { appearance, isVisible, onOneLine } from "./labels.ts";
 import { withLineBreaks } from "./line-breaks.ts";
 import { Problems, type Refusal } from "./problems.ts";
 import { isSecret, joined, readQuestion, readWording, type UntabbedQuestion } from "./question.ts";
-import { jsonBytes } from "./size.ts";
+import { jsonBytes, READ_CALL_BYTES } from "./size.ts";
 import type { Meaning } from "./spellings.ts";
 import { withUniqueTabs } from "./tabs.ts";
 
@@ -16,8 +16,6 @@ export type CallReading = { kind: "call"; call: Call } | Refusal;
 
 const EXAMPLE = '{"questions":[{"question":"…","tab":"…","options":[{"label":"…"}]}]}';
 const TOO_LARGE = `The call is over ${LIMITS.callBytes / 1024 / 1024} MiB.`;
-/** What reading may add by spelling out defaults. A call that was read at the limit must still pass when read again. */
-const SPELLED_OUT_BYTES = 64 * 1024;
 const SIGNS_OF_A_QUESTION: Meaning[] = ["question", "prompt", "header", "lastResortQuestion", "title", "options"];
 
 function callFields(raw: unknown, problems: Problems): Fields | undefined {
@@ -104,11 +102,11 @@ function read(raw: unknown, problems: Problems): Call | undefined {
 /** Reads a model's call in any spelling that has one clear meaning, or lists all that is wrong with it. */
 export function readCall(raw: unknown): CallReading {
   const problems = new Problems();
-  const ceiling = LIMITS.callBytes + SPELLED_OUT_BYTES;
-  const bytes = typeof raw === "string" ? Buffer.byteLength(raw) : jsonBytes(raw, ceiling);
-  const call = bytes > ceiling ? undefined : read(raw, problems);
+  const bytes = typeof raw === "string" ? Buffer.byteLength(raw) : jsonBytes(raw, READ_CALL_BYTES);
+  const call = bytes > READ_CALL_BYTES ? undefined : read(raw, problems);
+  // What was read is shallow, so it can be measured the quick way.
   const readBytes = Buffer.byteLength(JSON.stringify(call ?? null));
-  if (readBytes > ceiling || (bytes > LIMITS.callBytes && readBytes !== bytes)) {
+  if (readBytes > READ_CALL_BYTES || (bytes > LIMITS.callBytes && readBytes !== bytes)) {
     problems.add("", TOO_LARGE, "Shorten its previews and descriptions.");
   }
   return call && problems.count === 0 ? { kind: "call", call } : problems.refusal();

@@ -1,10 +1,18 @@
+import { LIMITS } from "../constants.ts";
+
+/** Reading may add this much by spelling out defaults. A call that was read at the limit must pass when read again. */
+export const READ_CALL_BYTES = LIMITS.callBytes + 64 * 1024;
+
+/** Anything but the characters that take one byte in JSON. */
+const TAKES_MORE = /[^ !#-[\]-~]/;
+
 /** The bytes of a value as compact JSON. It stops counting past `limit`, so no depth, length or cycle can hold it up. */
 export function jsonBytes(root: unknown, limit: number): number {
   const pending: object[] = [];
   let bytes = 0;
 
   const stringBytes = (text: string): number =>
-    text.length > limit ? text.length : Buffer.byteLength(JSON.stringify(text));
+    text.length > limit || !TAKES_MORE.test(text) ? text.length + 2 : Buffer.byteLength(JSON.stringify(text));
 
   function count(value: unknown): void {
     if (typeof value === "string") bytes += stringBytes(value);
