@@ -26,6 +26,44 @@ describe.each(LINES)("on $name pi", (line) => {
     }
   }, 120_000);
 
+  test("leaked fields, escaped line breaks and other tools' spellings are shown and answered as meant", async () => {
+    const pi = await startPi(line, { cols: 120, rows: 40 });
+    const call = {
+      title: "Release",
+      description: "Three things are open.",
+      questions: [
+        { question: 'Commit it?</question>\n<parameter name="choices">["Commit","Cancel"]' },
+        {
+          title: "Where",
+          prompt: String.raw`Review:\n\n- one\n- C:\new`,
+          selectionMode: "multi_select",
+          options: ["Worktree (recommended) - light", "Clone"],
+        },
+        { id: "token", question: "Your token?", isSecret: true, placeholder: "starts with tk" },
+      ],
+    };
+    pi.model.script(askUser(call));
+    pi.send("Go.");
+    expect(await pi.waitForPanel("2. Cancel")).not.toMatch(/<\/question|parameter/);
+    pi.press("enter");
+    expect(await pi.waitFor("1. Worktree - light ★")).toMatch(/^ *- one *\n *- C:\\new *$/m);
+    pi.press("space", "down", "space", "enter");
+    await pi.waitFor("Your token?");
+    pi.type("tk-123");
+    pi.press("enter");
+    await pi.waitFor("Enter submit");
+    pi.press("enter");
+
+    expect((await pi.result()).answers).toEqual([
+      { tab: "Q1", answer: "Commit" },
+      { tab: "Where", answers: ["Worktree (recommended) - light", "Clone"] },
+      { tab: "token", id: "token", custom: "tk-123" },
+    ]);
+    const { details } = resultsIn(pi)[0];
+    expect(details).toMatchObject({ title: "Release", description: "Three things are open." });
+    expect(details.questions[2]).toMatchObject({ secret: true, placeholder: "starts with tk" });
+  });
+
   test("every refusal in calls.json is a tool error that lists each problem with its path", async () => {
     const refused = CASES.filter((each) => each.refused);
     const pi = await startPi(line, { script: refused.map(({ call }) => asSent(call)), rows: 100 });

@@ -58,6 +58,7 @@ describe("a question", () => {
     ["options keyed by index", { options: { 0: "a", 1: "b" } }, {}],
     ["flattened options", { options: null, "options.0": "a", "options[1][label]": "b" }, {}],
     ["one object for options", { options: a }, { options: [a] }],
+    ["an option's fields left blank", { options: [{ ...a, description: " ", preview: "" }, b] }, {}],
     ["numbers as options", { options: [0, 8080] }, { options: [{ label: "0" }, { label: "8080" }] }],
     ["a value for a label", { options: [{ value: 0 }] }, { options: [{ label: "0", value: 0 }] }],
     ["a preview as lines", { options: [{ ...a, preview: ["x", "y"] }] }, { options: [{ ...a, preview: "x\ny" }] }],
@@ -280,7 +281,8 @@ describe("limits", () => {
     expectProblems(ofBytes(LIMITS.callBytes + 1), /over 1 MiB/);
   });
 
-  test("size is counted in bytes", () => {
+  test("size is counted in bytes of JSON", () => {
+    for (const text of ['"', "\\", "\n"]) expectProblems(one({ unknown: text.repeat(600_000) }), /over 1 MiB/);
     expectProblems(one({ context: "数".repeat(400_000) }), /over 1 MiB/);
   });
 
