@@ -9,9 +9,15 @@ const Item = z.object({
   selected: z.boolean().optional(),
 });
 
+const brief = z
+  .array(z.string())
+  .optional()
+  .describe("For a host that must put `body` elsewhere: the parts of it to keep in view, the most important first.");
+
 export const SelectDialog = z.object({
   title: z.string().describe("One line."),
   body: z.string().optional().describe("May have line breaks."),
+  brief,
   items: z.array(Item),
   active: z.int().optional().describe("The item to highlight first."),
   many: z.boolean().optional().describe("Let the user pick any number. Sent only to a `multiPick` host."),
@@ -21,12 +27,15 @@ export type SelectDialog = z.infer<typeof SelectDialog>;
 export const SelectReply = z.object({ indices: z.array(z.int().min(0)) }).nullable();
 export type SelectReply = z.infer<typeof SelectReply>;
 
+const secret = z.boolean().optional().describe("Mask the text, and keep it nowhere.");
+
 export const InputDialog = z.object({
   title: z.string().describe("One line."),
   body: z.string().optional().describe("May have line breaks."),
+  brief,
   placeholder: z.string().optional(),
   value: z.string().optional(),
-  secret: z.boolean().optional().describe("Mask the text, and keep it nowhere."),
+  secret,
 });
 export type InputDialog = z.infer<typeof InputDialog>;
 
@@ -42,7 +51,7 @@ export const FormField = z.discriminatedUnion("kind", [
     items: z.array(Item),
     many: z.boolean().optional().describe("Sent only to a `multiPick` host."),
   }),
-  z.object({ kind: z.literal("text"), ...field }),
+  z.object({ kind: z.literal("text"), ...field, secret }),
   z.object({ kind: z.literal("check"), ...field }),
 ]);
 export type FormField = z.infer<typeof FormField>;

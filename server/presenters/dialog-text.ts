@@ -2,12 +2,14 @@ import { cleanLine, cleanText, clip, paragraphs } from "../../protocol/clean-tex
 import type { Question } from "../../protocol/schemas/call.ts";
 import type { SelectDialog } from "../../protocol/schemas/dialog.ts";
 import type { Presenter } from "../../protocol/schemas/methods.ts";
+import { reviewRows } from "../questionnaire/rows.ts";
 import { type Page, pageCount, type Questionnaire, reviewPage } from "../questionnaire/state.ts";
 import type { AskStatus } from "../questionnaire/view.ts";
 import {
   cleanOptional,
   effectOf,
   noticeOf,
+  secretWarning,
   shownLabel,
   timeoutOutcome,
   unsentSummary,
@@ -22,16 +24,38 @@ export interface PromptSource {
   readonly questionnaire: Questionnaire;
   readonly status: AskStatus;
   readonly presenter: Presenter;
+  /** This dialog or form opens the call, so it has the call's own title and description. */
+  readonly isOpening?: boolean;
 }
 
 export type AtQuestion = PromptSource & Page & { page: number };
 
+export type Heading = Pick<SelectDialog, "title" | "body" | "brief">;
+
+type Texts = (string | false | undefined)[];
+
+interface HeadingParts {
+  /** They come first, since a host may show only the start of the body. */
+  warnings?: Texts;
+  more?: Texts;
+  /** What stands for `more` where it does not fit. */
+  brief?: Texts;
+}
+
+/** These screens draw no image, and can't remove one that was attached on another. */
+function imagesSent(questionnaire: Questionnaire): string | undefined {
+  const names = reviewRows(questionnaire).flatMap(({ label, images = [] }) =>
+    images.map(({ name }) => `${name} (${clip(label, 40)})`),
+  );
+  return names.length > 0 ? `Images that will be sent: ${names.join(", ")}` : undefined;
+}
+
 /** A title of one line. The body has whatever did not fit in it, then `more`. */
 export function heading(
-  { questionnaire, status, presenter }: PromptSource,
+  { questionnaire, status, presenter, isOpening }: PromptSource,
   subject: string,
-  more: (string | undefined)[],
-): Pick<SelectDialog, "title" | "body"> {
+  { warnings = [], more = [], brief = [] }: HeadingParts = {},
+): Heading {
   const { call, state } = questionnaire;
   const { asker, waiting, countdown } = status;
   const text = cleanText(subject).trim();
@@ -49,8 +73,16 @@ export function heading(
   // With several questions, Review says this.
   const unsent = pageCount(call) === 1 && unsentSummary(questionnaire);
   const outcome = timesOut && `${timeoutOutcome(questionnaire)}.`;
-  const body = paragraphs(noticeOf(questionnaire).notice ?? unsent, line !== text && text, ...more, outcome);
-  return { title: title.filter(Boolean).join(" "), body: cleanOptional(body) };
+  const submits = state.page === pageCount(call) - 1;
+  const urgent = [noticeOf(questionnaire).notice ?? unsent, ...warnings, submits && imagesSent(questionnaire)];
+  const [callTitle, description] = isOpening ? [call.title, call.description] : [];
+  const body = paragraphs(...urgent, callTitle, description, line !== text && text, ...more, outcome);
+  const kept = [...urgent, outcome, ...brief, callTitle].flatMap((part) => (part ? cleanText(part) : []));
+  return {
+    title: title.filter(Boolean).join(" "),
+    body: cleanOptional(body),
+    brief: kept.length > 0 ? kept : undefined,
+  };
 }
 
 export function optionItems(question: Question, selected: number[], { fullPreviews }: Presenter): DialogItem[] {
@@ -80,9 +112,14 @@ export const listed = (items: DialogItem[]): string =>
     .filter(Boolean)
     .join("\n");
 
-export const aboutQuestion = ({ context, reason }: Question): (string | undefined)[] => [
-  context,
-  reason && `★ Recommended: ${reason}`,
+export const reasonOf = ({ reason }: Question): string | undefined => reason && `★ Recommended: ${reason}`;
+
+export const aboutQuestion = (question: Question): Texts => [question.context, reasonOf(question)];
+
+/** For the box that takes this question's typed answer. */
+export const secretWarnings = ({ question, status, presenter }: AtQuestion): Texts => [
+  question.secret && !presenter.masksSecrets && "This box can't hide a secret: the text is visible as you type it.",
+  secretWarning(question, status),
 ];
 
 /** Some hosts reply with the label, so no two may be the same. */

@@ -2,9 +2,11 @@
 
 import { CHAT_LABEL, CUSTOM_LABEL } from "../../protocol/call/labels.ts";
 import { paragraphs } from "../../protocol/clean-text.ts";
+import type { Option, Question } from "../../protocol/schemas/call.ts";
 import type { FormDialog, FormField, FormReply } from "../../protocol/schemas/dialog.ts";
 import type { Step } from "../questionnaire/reduce.ts";
 import {
+  asksWhat,
   customRow,
   customSlot,
   isMissing,
@@ -13,8 +15,16 @@ import {
   pageCount,
   pagesOf,
 } from "../questionnaire/state.ts";
-import { cleanOptional, MESSAGE_LABEL, shortTab } from "../questionnaire/wording.ts";
-import { type AtQuestion, aboutQuestion, heading, listed, optionItems, type PromptSource } from "./dialog-text.ts";
+import { cleanOptional, MESSAGE_LABEL, shortTab, shownLabel } from "../questionnaire/wording.ts";
+import {
+  type AtQuestion,
+  aboutQuestion,
+  heading,
+  listed,
+  optionItems,
+  type PromptSource,
+  secretWarnings,
+} from "./dialog-text.ts";
 import { HOW_TO_TYPE, typedAnswer } from "./typed-answer.ts";
 
 export type Values = NonNullable<FormReply["values"]>;
@@ -30,7 +40,10 @@ type Form = { dialog: FormDialog } & Pick<Part, "read">;
 const textOf = (value: Values[string] | undefined): string => (typeof value === "string" && value.trim() ? value : "");
 
 /** The question in full, since a host may show a field apart from the form's own title. */
-function top({ question, page }: AtQuestion, ...more: string[]): Pick<FormField, "name" | "title" | "body"> {
+function top(
+  { question, page }: AtQuestion,
+  ...more: (string | undefined)[]
+): Pick<FormField, "name" | "title" | "body"> {
   const title = `${shortTab(question)}${question.allowSkip ? "" : " (required)"}`;
   const body = paragraphs(question.question, ...aboutQuestion(question), ...more);
   return { name: `q${page + 1}`, title, body: cleanOptional(body) };
@@ -39,19 +52,40 @@ function top({ question, page }: AtQuestion, ...more: string[]): Pick<FormField,
 const writeCustom = ({ question, page }: AtQuestion, text: string): Step[] =>
   text ? [{ kind: "write", slot: customSlot(question, page), text }] : [];
 
+/** The field for a question's typed answer. A placeholder goes in its body, since a form's field has none. */
+function textField(at: AtQuestion, field: Pick<FormField, "name" | "title" | "body">): FormField {
+  const { placeholder, secret } = at.question;
+  const body = paragraphs(...secretWarnings(at), field.body, placeholder && `For example: ${placeholder}`);
+  return { kind: "text", ...field, body: cleanOptional(body), secret };
+}
+
+const catchAllIn = (question: Question): Option | undefined =>
+  question.options.find((_, row) => asksWhat(question, row));
+
 function textPart(at: AtQuestion): Part {
   const field = top(at);
-  return { fields: [{ kind: "text", ...field }], read: (values) => writeCustom(at, textOf(values[field.name])) };
+  return { fields: [textField(at, field)], read: (values) => writeCustom(at, textOf(values[field.name])) };
 }
 
 /** For a host that can't pick several. */
 function typedPart(at: AtQuestion): Part {
   const { question, presenter } = at;
-  const field = top(at, listed(optionItems(question, [], presenter)), HOW_TO_TYPE);
+  const catchAll = catchAllIn(question);
+  const sayWhat = catchAll && `For “${shownLabel(catchAll)}”, type what you have in mind too.`;
+  const field = top(at, listed(optionItems(question, [], presenter)), HOW_TO_TYPE, sayWhat);
   return {
-    fields: [{ kind: "text", ...field }],
+    fields: [textField(at, field)],
     read: (values) => typedAnswer(at, textOf(values[field.name]))?.steps ?? [],
   };
+}
+
+function textMeaning(question: Question): string {
+  const catchAll = catchAllIn(question);
+  const sayWhat = catchAll ? `If you choose “${shownLabel(catchAll)}”, say here what you have in mind. ` : "";
+  if (question.multiSelect) return `${sayWhat}Sent beside your choices.`;
+  return question.secret
+    ? "Your own answer, in place of a choice."
+    : `${sayWhat}Your own answer, or a note on the option you chose.`;
 }
 
 /**
@@ -65,21 +99,20 @@ function choicePart(at: AtQuestion): Part {
   const lastRows = multiSelect ? (allowSkip ? ["None of them"] : []) : [CUSTOM_LABEL];
   const items = [...optionItems(question, [], presenter), ...lastRows.map((label) => ({ label }))];
   const textName = `${field.name}_text`;
-  const textBody = multiSelect ? "Sent beside your choices." : "Your own answer, or a note on the option you chose.";
   return {
     fields: [
       { kind: "select", ...field, items, many: multiSelect || undefined },
-      { kind: "text", name: textName, title: `${shortTab(question)}: ${CUSTOM_LABEL}`, body: textBody },
+      textField(at, { name: textName, title: `${shortTab(question)}: ${CUSTOM_LABEL}`, body: textMeaning(question) }),
     ],
     read(values) {
       const value = values[field.name];
       const picked = Array.isArray(value) ? value : [];
       const rows = picked.filter((row) => row < customRow(question));
-      const [row] = rows;
       const text = textOf(values[textName]);
-      if (row === undefined && !text) return multiSelect && picked.length > 0 ? [{ kind: "chooseNone", page }] : [];
+      if (rows.length === 0 && !text) return multiSelect && picked.length > 0 ? [{ kind: "chooseNone", page }] : [];
       const choose: Step = { kind: "choose", page, rows };
-      if (multiSelect || row === undefined) return [choose, ...writeCustom(at, text)];
+      const row = rows.find((each) => (multiSelect ? asksWhat(question, each) : !question.secret));
+      if (row === undefined) return [choose, ...writeCustom(at, text)];
       return text ? [choose, { kind: "write", slot: { field: "note", page, row }, text }] : [choose];
     },
   };
@@ -115,8 +148,9 @@ export function formOf({ questionnaire, status, presenter }: PromptSource): Form
   const parts = [...asked.map(questionPart), ...(again && state.message ? [] : [MESSAGE_PART]), CHAT_PART];
   const [only] = asked.length === 1 ? asked : [];
   const subject = only?.question.question ?? `${asked.length} questions`;
+  const { title, body } = heading({ ...source, isOpening: !again }, subject);
   return {
-    dialog: { ...heading(source, subject, []), fields: parts.flatMap(({ fields }) => fields) },
+    dialog: { title, body, fields: parts.flatMap(({ fields }) => fields) },
     read: (values) => [...parts.flatMap(({ read }) => read(values)), { kind: "visit", page: lastPage }],
   };
 }

@@ -2,6 +2,7 @@ import type { FormField } from "../../protocol/schemas/dialog.ts";
 import type { Step } from "../questionnaire/reduce.ts";
 import { presentByRequests } from "./by-requests.ts";
 import { formOf, type Values } from "./form-fields.ts";
+import { plainSource } from "./plain-call.ts";
 import type { Presentation, PresenterInput } from "./presenter.ts";
 
 /** A host that submits every form by itself would otherwise be asked for a required answer for ever. */
@@ -20,10 +21,12 @@ function fits(field: FormField, value: Values[string] | undefined): boolean {
 }
 
 /** Shows the whole questionnaire as one form, for a host that has nothing else. */
-export function presentForm({ ask, host, presenter }: PresenterInput): Presentation {
+export function presentForm(input: PresenterInput): Presentation {
+  const { ask, host } = input;
   return presentByRequests(ask, async (signal) => {
+    const source = plainSource(input);
     for (let shown = 0; shown < MAX_FORMS; shown++) {
-      const { dialog, read } = formOf({ questionnaire: ask.entry, status: ask.status, presenter });
+      const { dialog, read } = formOf(source());
       const { action, values = {} } = await host.request("dialog/form", dialog, signal);
       if (signal.aborted) return;
       const unfit = dialog.fields.find((field) => !fits(field, values[field.name]));

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { attachFile } from "../support/images.js";
 import { startSidecar } from "../support/sidecar.js";
 import { EXTRAS, LAYOUT, NAME, THREE } from "./calls.js";
 
@@ -128,4 +129,111 @@ test("a questionnaire moves from the view to dialogs with its draft", async () =
   expect([host.view, box.value]).toEqual([undefined, "Atl"]);
   box.type("Atlas");
   expect((await asked).result.answers[0].custom).toBe("Atlas");
+});
+
+test("only unmistakable markup is read, in every field, and the result has the label as written", async () => {
+  const { asked, choose } = await walk({
+    question: "Ship **this** `flag`?",
+    context: "see pkg/__init__.py and [the notes](https://example.com/a)",
+    reason: "It is **safe**",
+    options: [
+      { label: "**Now**", description: "rm src/**/*.js test/**/*.ts", recommended: true },
+      { label: "Later", preview: "```diff\n- retries: 3\n+ retries: 5\n```" },
+    ],
+  });
+  expect(await choose("1. Now ★")).toMatchObject({
+    title: "Ship this `flag`?",
+    body: "see pkg/__init__.py and the notes (https://example.com/a)\n\n★ Recommended: It is safe",
+    items: [{ description: "rm src/**/*.js test/**/*.ts" }, { preview: "- retries: 3\n+ retries: 5" }, {}, {}, {}],
+  });
+  expect((await asked).result.answers[0].answer).toBe("**Now**");
+});
+
+test("labels that differ only in their markup keep it", async () => {
+  const { next } = await walk({ question: "Which style?", options: ["**word**", "word"] });
+  expect(labels(await next()).slice(0, 2)).toEqual(["1. **word**", "2. word"]);
+});
+
+test("the first dialog has the call's title and description, and a text box its placeholder", async () => {
+  const questions = [LAYOUT, { ...NAME, placeholder: "Atlas" }];
+  const { next, choose } = await walk({ title: "New page", description: "Two things are open.", questions });
+  expect(await choose("1. Sidebar")).toMatchObject({ body: "New page\n\nTwo things are open.", brief: ["New page"] });
+  const box = await next();
+  expect([box.placeholder, box.body, box.value]).toEqual(["Atlas", undefined, undefined]);
+});
+
+const OPEN_ENDED = { tab: "Cache", question: "Which cache?", options: ["Redis", "Other (please specify)"] };
+const SAID_WHAT = { notes: { "Other (please specify)": "Valkey" } };
+
+test.each([
+  ["a list", {}, {}, (dialog) => dialog.pick(1)],
+  ["check boxes", { multiSelect: true }, { multiPick: true }, (dialog) => dialog.pick(0, 1)],
+  ["typed numbers", { multiSelect: true }, {}, (dialog) => dialog.type("1 2")],
+])("a catch-all that is picked from %s asks for its note, and no other option does", async (_, kind, host, pick) => {
+  const { asked, next } = await walk({ ...OPEN_ENDED, ...kind }, host);
+  pick(await next());
+  const box = await next();
+  expect([box.title, box.body]).toEqual(["Other (please specify): Say what you have in mind", "Which cache?"]);
+  box.type("Valkey");
+  expect((await asked).result.answers).toMatchObject([SAID_WHAT]);
+});
+
+const TOKEN = { tab: "Token", question: "Which token?", secret: true };
+
+test("a secret is in no dialog, and an empty box keeps it", async () => {
+  const { asked, next, choose, type } = await walk({ questions: [TOKEN, NAME] }, { masksSecrets: true });
+  const first = await next();
+  expect([first.secret, first.body]).toEqual([true, expect.stringMatching(/^The model will receive this answer/)]);
+  first.type(" hunter2");
+  await type("Atlas");
+  const review = await choose("Change Token");
+  const again = await next();
+  expect([again.secret, again.value, again.body]).toEqual([true, undefined, expect.stringContaining("Leave it empty")]);
+  again.type("");
+  expect(JSON.stringify([review, again, await choose("Submit")])).not.toContain("hunter2");
+  expect((await asked).result.answers[0].custom).toBe(" hunter2");
+});
+
+test("a host that does not mask says so, and a script's secret has no word of a model", async () => {
+  const host = await startSidecar({ presents: "dialogs" });
+  host.request("ask", { arguments: TOKEN, readByModel: false }).catch(() => {});
+  expect((await host.nextDialog()).body).toBe("This box can't hide a secret: the text is visible as you type it.");
+});
+
+test("a secret question with options starts at its list, and offers no note", async () => {
+  const call = { ...TOKEN, multiSelect: true, options: ["From the keychain", "Something else"] };
+  const { asked, choose, type } = await walk(call, { masksSecrets: true, notePrompts: true });
+  await choose("[ ] 2. Something else");
+  await choose("Type something.");
+  await type("hunter2");
+  expect(JSON.stringify(await choose("Done"))).not.toContain("hunter2");
+  expect((await asked).result.answers).toMatchObject([{ answers: ["Something else"], custom: "hunter2" }]);
+});
+
+test("Review has every note in full, and many notes get a list of their own", async () => {
+  const questions = ["A", "B", "C", "D", "E"].map((tab) => ({ ...LAYOUT, tab, question: `${tab}?` }));
+  const { asked, choose, type } = await walk({ questions }, { notePrompts: true });
+  const long = "word ".repeat(100).trim();
+  for (const { tab } of questions) {
+    await choose("1. Sidebar");
+    await type(`${long}\non ${tab}`);
+  }
+  const { body } = await choose("Add or change a note");
+  for (const { tab } of questions) expect(body).toContain(`${tab}: 1. Sidebar\n  ✎ ${long}\n    on ${tab}`);
+  await choose("Note on Sidebar (E)");
+  await type("short");
+  await choose("Submit");
+  expect((await asked).result.answers[4].notes).toEqual({ Sidebar: "short" });
+});
+
+test.each([
+  ["Review", { questions: [LAYOUT, NAME] }, 2],
+  ["the only question", LAYOUT, 0],
+])("%s names the images that were attached on another screen", async (_, call, page) => {
+  const host = await startSidecar({ attachesImages: true });
+  host.ask(call).catch(() => {});
+  await attachFile(host, "sketch.png");
+  if (page > 0) await host.send({ kind: "goTo", page });
+  await host.request("configure", { presenter: { presents: "dialogs" } });
+  expect((await host.nextDialog()).body).toContain("Images that will be sent: sketch.png (Layout)");
 });

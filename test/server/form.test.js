@@ -106,3 +106,39 @@ test("no escape sequence reaches a form", async () => {
   });
   expect(JSON.stringify([title, fields])).not.toMatch(/\\u001b|\u202e/);
 });
+
+test("a form has the call's title and description, plain text, and a placeholder as an example", async () => {
+  const { host, forms } = await formHost();
+  const questions = [{ ...NAME, question: "What **name**?", placeholder: "atlas" }, LAYOUT];
+  host.ask({ title: "New page", description: "Two **things**.", questions });
+  const { body, fields } = await forms.next();
+  expect([body, fields[0].body]).toEqual(["New page\n\nTwo things.", "What name?\n\nFor example: atlas"]);
+});
+
+test.each([
+  [LAYOUT, [2], { answer: "Something else" }],
+  [EXTRAS, [0, 2], { answers: ["Dark mode", "Something else"] }],
+])("the text beside a catch-all is asked for, and is its note", async (question, q1, answer) => {
+  const { host, forms } = await formHost();
+  const asked = host.ask({ ...question, options: [...question.options, "Something else"] });
+  const form = await forms.next();
+  expect(form.fields[1].body).toContain("If you choose “Something else”, say here what you have in mind.");
+  form.submit({ q1, q1_text: "a map" });
+  expect((await asked).result.answers).toEqual([
+    { tab: question.tab, ...answer, notes: { "Something else": "a map" } },
+  ]);
+});
+
+test("a secret's field is marked and warns, and its text is the answer, never a note", async () => {
+  const { host, forms } = await formHost();
+  const asked = host.ask({ ...LAYOUT, secret: true });
+  const form = await forms.next();
+  expect(form.fields[1]).toMatchObject({
+    secret: true,
+    body: expect.stringMatching(/can't hide.*model will receive/s),
+  });
+  form.submit({ q1: [0], q1_text: "hunter2" });
+  const { result, details } = await asked;
+  expect(result.answers[0].custom).toBe("hunter2");
+  expect(JSON.stringify(details)).not.toContain("hunter2");
+});

@@ -1,5 +1,6 @@
 import type { Connection } from "../../../protocol/wire/connection.ts";
 import { presentByRequests } from "../by-requests.ts";
+import { plainSource } from "../plain-call.ts";
 import type { Presentation, PresenterInput } from "../presenter.ts";
 import { promptAt } from "./next-prompt.ts";
 import type { DialogPosition, Prompt, PromptOutcome } from "./prompt.ts";
@@ -18,11 +19,13 @@ async function showPrompt(host: Connection, prompt: Prompt, signal: AbortSignal)
 }
 
 /** Walks the questionnaire through the host's `select` and `input`. */
-export function presentDialogs({ ask, host, presenter }: PresenterInput): Presentation {
+export function presentDialogs(input: PresenterInput): Presentation {
+  const { ask, host } = input;
   return presentByRequests(ask, async (signal) => {
+    const source = plainSource(input);
     let position: DialogPosition = { kind: "page" };
     while (!signal.aborted) {
-      const prompt = promptAt({ questionnaire: ask.entry, status: ask.status, presenter }, position);
+      const prompt = promptAt(source(), position);
       const { steps, next }: PromptOutcome = await showPrompt(host, prompt, signal);
       if (signal.aborted) return;
       ask.act([{ kind: "touch" }, ...steps]);

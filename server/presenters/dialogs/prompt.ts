@@ -4,7 +4,7 @@ import { textIn } from "../../questionnaire/choices.ts";
 import type { Step } from "../../questionnaire/reduce.ts";
 import type { Slot } from "../../questionnaire/state-schema.ts";
 import { cleanOptional } from "../../questionnaire/wording.ts";
-import { type DialogItem, type PromptSource, withDistinctLabels } from "../dialog-text.ts";
+import { type DialogItem, type Heading, type PromptSource, withDistinctLabels } from "../dialog-text.ts";
 
 export type DialogPosition =
   /** The first dialog of whichever page is open. */
@@ -14,6 +14,8 @@ export type DialogPosition =
   | { kind: "custom"; from: "list" | "pick" }
   /** Offers a note on each of these rows, then advances. */
   | { kind: "notes"; rows: number[] }
+  /** From Review: the list of the notes that can be written. */
+  | { kind: "noteList" }
   /** One text box from Review. */
   | { kind: "text"; slot: Slot };
 
@@ -34,7 +36,7 @@ export const go = (next: DialogPosition, ...steps: Step[]): PromptOutcome => ({ 
 export const take = (...steps: Step[]): PromptOutcome => go({ kind: "page" }, ...steps);
 export const DECLINE = take({ kind: "end", ending: "declined" });
 
-export function menu(top: Pick<SelectDialog, "title" | "body">, choices: Choice[], active: number): Prompt {
+export function menu(top: Heading, choices: Choice[], active: number): Prompt {
   const items = withDistinctLabels(choices.map(({ outcome: _, ...item }) => item));
   return {
     kind: "select",
@@ -46,7 +48,7 @@ export function menu(top: Pick<SelectDialog, "title" | "body">, choices: Choice[
 export function textBox(
   source: PromptSource,
   slot: Slot,
-  top: Pick<InputDialog, "title" | "body">,
+  top: Heading & Pick<InputDialog, "placeholder" | "secret">,
   then: (text: string | undefined, steps: Step[]) => PromptOutcome,
 ): Prompt {
   const typed = textIn(source.questionnaire, slot);

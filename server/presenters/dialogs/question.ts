@@ -3,16 +3,27 @@
 import { CHAT_LABEL, CUSTOM_LABEL } from "../../../protocol/call/labels.ts";
 import { clip } from "../../../protocol/clean-text.ts";
 import type { Step } from "../../questionnaire/reduce.ts";
-import { customRow, customSlot, isTextQuestion, pageCount, reviewPage } from "../../questionnaire/state.ts";
+import { asksWhat, customRow, customSlot, isTextQuestion, pageCount, reviewPage } from "../../questionnaire/state.ts";
 import type { Slot } from "../../questionnaire/state-schema.ts";
-import { cleanOptional, slotLabel } from "../../questionnaire/wording.ts";
-import { type AtQuestion, aboutQuestion, type DialogItem, heading, listed, optionItems } from "../dialog-text.ts";
+import { cleanOptional, editorLabel, shownLabel } from "../../questionnaire/wording.ts";
+import {
+  type AtQuestion,
+  aboutQuestion,
+  type DialogItem,
+  type Heading,
+  heading,
+  listed,
+  optionItems,
+  reasonOf,
+  secretWarnings,
+} from "../dialog-text.ts";
 import { HOW_TO_TYPE, typedAnswer } from "../typed-answer.ts";
 import { type Choice, DECLINE, go, LIST, menu, type Prompt, type PromptOutcome, take, textBox } from "./prompt.ts";
 
-/** After these steps the question is answered with `rows`: on to their notes, if the host wants them, and advance. */
+/** After these steps the question is answered with `rows`: on to their notes, and advance. */
 function finish({ question, presenter }: AtQuestion, rows: number[], ...steps: Step[]): PromptOutcome {
-  const noted = presenter.notePrompts ? rows.filter((row) => row < customRow(question)) : [];
+  const offersNotes = presenter.notePrompts && !question.secret;
+  const noted = rows.filter((row) => (offersNotes ? row < customRow(question) : asksWhat(question, row)));
   return noted.length > 0 ? go({ kind: "notes", rows: noted }, ...steps) : take(...steps, { kind: "advance" });
 }
 
@@ -21,6 +32,9 @@ const customItem = ({ question, reply }: AtQuestion): DialogItem => ({
   description: cleanOptional(clip(reply.custom, 200)),
   selected: reply.selected.includes(customRow(question)) || undefined,
 });
+
+const listHeading = (at: AtQuestion): Heading =>
+  heading(at, at.question.question, { more: aboutQuestion(at.question), brief: [reasonOf(at.question)] });
 
 function optionChoices(at: AtQuestion): Choice[] {
   const { page, question, reply, presenter } = at;
@@ -53,7 +67,7 @@ export function questionList(at: AtQuestion, active = at.reply.selected[0] ?? at
     question.allowSkip && { label: "Skip", outcome: take({ kind: "choose", page, rows: [] }, { kind: "advance" }) },
   ];
   const offered = choices.filter((choice) => choice !== false);
-  return menu(heading(at, question.question, aboutQuestion(question)), offered, Math.min(active, customRow(question)));
+  return menu(listHeading(at), offered, Math.min(active, customRow(question)));
 }
 
 export function multiPick(at: AtQuestion): Prompt {
@@ -62,7 +76,7 @@ export function multiPick(at: AtQuestion): Prompt {
   const active = Math.min(reply.cursor, customRow(question));
   return {
     kind: "select",
-    dialog: { ...heading(at, question.question, aboutQuestion(question)), items, active, many: true },
+    dialog: { ...listHeading(at), items, active, many: true },
     read(rows) {
       if (!rows) return DECLINE;
       const step: Step = { kind: "choose", page, rows };
@@ -75,12 +89,14 @@ export function multiPick(at: AtQuestion): Prompt {
 
 export function typedPick(at: AtQuestion): Prompt {
   const { question, presenter } = at;
-  const options = listed(optionItems(question, [], presenter));
+  const items = optionItems(question, [], presenter);
   const how = `${HOW_TO_TYPE} Leave it empty for a list.`;
+  const more = [...aboutQuestion(question), listed(items), how];
+  const brief = [how, items.map(({ label }) => label).join("\n"), reasonOf(question)];
   return {
     kind: "input",
     dialog: {
-      ...heading(at, question.question, [...aboutQuestion(question), options, how]),
+      ...heading(at, question.question, { more, brief }),
       placeholder: question.options.length > 1 ? "1, 2" : "1",
     },
     read(text = "") {
@@ -92,9 +108,12 @@ export function typedPick(at: AtQuestion): Prompt {
 
 export function customBox(at: AtQuestion, from: "list" | "pick"): Prompt {
   const { page, question, reply, questionnaire } = at;
-  const top = heading(at, question.question, [question.context]);
+  const { context, placeholder, secret } = question;
+  const kept = secret && reply.custom && "Leave it empty to keep what you typed before.";
+  const parts = { warnings: [...secretWarnings(at), kept], more: [context] };
+  const top = { ...heading(at, question.question, parts), placeholder: placeholder || undefined, secret };
   return textBox(at, customSlot(question, page), top, (text, steps) => {
-    if (text?.trim()) {
+    if (text?.trim() || (kept && text === "")) {
       if (question.multiSelect && from === "list") return go({ kind: "list", active: customRow(question) }, ...steps);
       return finish(at, question.multiSelect ? reply.selected : [], ...steps);
     }
@@ -105,6 +124,11 @@ export function customBox(at: AtQuestion, from: "list" | "pick"): Prompt {
 
 export function noteBox(at: AtQuestion, [row = 0, ...rest]: number[]): Prompt {
   const slot: Slot = { field: "note", page: at.page, row };
-  const top = heading(at, `${slotLabel(at.questionnaire, slot)} (optional)`, []);
+  const { question, questionnaire } = at;
+  const label = editorLabel(questionnaire, slot);
+  const picked = asksWhat(question, row) && question.options[row];
+  const top = picked
+    ? heading(at, `${clip(shownLabel(picked), 60)}: ${label}`, { more: [question.question] })
+    : heading(at, `${label} (optional)`);
   return textBox(at, slot, top, (_, steps) => finish(at, rest, ...steps));
 }

@@ -3,31 +3,46 @@ import { savedText } from "../../questionnaire/choices.ts";
 import { reviewRows } from "../../questionnaire/rows.ts";
 import { MESSAGE_SLOT, pagesOf } from "../../questionnaire/state.ts";
 import type { Slot } from "../../questionnaire/state-schema.ts";
-import { REVIEW_TITLE, shortTab, slotLabel } from "../../questionnaire/wording.ts";
+import { REVIEW_TITLE, shortTab, slotLabel, unsentSummary } from "../../questionnaire/wording.ts";
 import { heading, type PromptSource } from "../dialog-text.ts";
 import { type Choice, go, menu, type Prompt, take } from "./prompt.ts";
+
+/** As many as pi's list shows at once. Past that, the notes get a list of their own. */
+const MOST_ROWS = 10;
+const NOTES_LABEL = "Add or change a note";
+
+const oneLine = (text: string | undefined): string | undefined => (text ? clip(cleanLine(text), 200) : undefined);
+
+const textChoice = ({ questionnaire }: PromptSource, slot: Slot, suffix = ""): Choice => ({
+  label: `${slotLabel(questionnaire, slot)}${suffix}`,
+  description: oneLine(savedText(questionnaire, slot)),
+  outcome: go({ kind: "text", slot }),
+});
+
+const noteChoices = (source: PromptSource): Choice[] =>
+  pagesOf(source.questionnaire).flatMap(({ question, reply }, page) =>
+    question.secret
+      ? []
+      : reply.selected.map((row) => textChoice(source, { field: "note", page, row }, ` (${shortTab(question)})`)),
+  );
+
+export const noteList = (source: PromptSource): Prompt =>
+  menu(heading(source, NOTES_LABEL), [...noteChoices(source), { label: "Back", outcome: take() }], 0);
 
 export function review(source: PromptSource): Prompt {
   const { questionnaire } = source;
   const rows = reviewRows(questionnaire);
-  const brief = (text: string | undefined): string | undefined => (text ? clip(cleanLine(text), 200) : undefined);
-  const textChoice = (slot: Slot, suffix = ""): Choice => ({
-    label: `${slotLabel(questionnaire, slot)}${suffix}`,
-    description: brief(savedText(questionnaire, slot)),
-    outcome: go({ kind: "text", slot }),
-  });
-  const pages = pagesOf(questionnaire);
-  const changes = pages.map(
+  const changes = pagesOf(questionnaire).map(
     ({ question }, page): Choice => ({
       label: `Change ${shortTab(question)}`,
-      description: brief(rows[page]?.text ?? rows[page]?.warning),
+      description: oneLine(rows[page]?.text ?? rows[page]?.warning),
       outcome: take({ kind: "visit", page, revising: true }),
     }),
   );
-  const notes = pages.flatMap(({ question, reply }, page) =>
-    reply.selected.map((row) => textChoice({ field: "note", page, row }, ` (${shortTab(question)})`)),
-  );
-  const below = (sign: string, text: string | undefined): string => (text ? `\n  ${sign} ${text}` : "");
+  const notes = noteChoices(source);
+  const isCrowded = notes.length > 1 && changes.length + notes.length + 2 > MOST_ROWS;
+  const below = (sign: string, text: string | undefined): string =>
+    text ? `\n  ${sign} ${text.replaceAll("\n", "\n    ")}` : "";
   const answers = rows.flatMap(({ label, text, warning, note, effect }) =>
     text || warning
       ? [`${label}: ${text ?? warning}${effect ? ` (${effect})` : ""}${below("✎", note)}${below("!", text && warning)}`]
@@ -36,8 +51,12 @@ export function review(source: PromptSource): Prompt {
   const choices = [
     { label: "Submit", outcome: take({ kind: "advance" }) },
     ...changes,
-    ...notes,
-    textChoice(MESSAGE_SLOT),
+    ...(isCrowded ? [{ label: NOTES_LABEL, outcome: go({ kind: "noteList" }) }] : notes),
+    textChoice(source, MESSAGE_SLOT),
   ];
-  return menu(heading(source, REVIEW_TITLE, [answers.join("\n")]), choices, 0);
+  return menu(
+    heading(source, REVIEW_TITLE, { more: [answers.join("\n")], brief: [unsentSummary(questionnaire)] }),
+    choices,
+    0,
+  );
 }
