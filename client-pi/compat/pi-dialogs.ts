@@ -1,24 +1,68 @@
 // The components behind pi's `select` and `input`.
-import { type Component, type TUI, wrapTextWithAnsi } from "@mariozechner/pi-tui";
+import { type Component, type Input, type TUI, wrapTextWithAnsi } from "@mariozechner/pi-tui";
 import type { HostDialog } from "../../client/panel/dialog-keys.ts";
+import { patchMethod } from "./patch-method.ts";
 import { focusedIn, focusIn, isSuspended } from "./pi-tui.ts";
 
-type DialogComponent = Component & { input?: { getValue?: unknown }; selectedIndex?: unknown };
+type DialogComponent = Component & {
+  input?: Input;
+  selectedIndex?: unknown;
+  options?: unknown;
+  titleText?: Component;
+  listContainer?: Component;
+};
 
-/** What pi draws around a dialog's text and options, its footer included. */
-const FRAME = { rows: 12, columns: 4 };
+/** Draws a list in at most `rows` rows. */
+type DrawList = (list: { options: string[]; cursor: number; width: number; rows: number }) => string[];
+
+interface PiDialog extends HostDialog {
+  /** `draw` takes over whenever the list is too tall for the terminal. */
+  shortenList(draw: DrawList): void;
+  /** False if its text stays visible. */
+  mask(): boolean;
+}
+
+/** What pi draws around a dialog's text and options, its footer with a row of statuses included. */
+const FRAME = { rows: 11, columns: 2 };
 
 export const fitsInDialog = (tui: TUI | undefined, text: string): boolean =>
   !tui ||
   wrapTextWithAnsi(text, Math.max(2, tui.terminal.columns - FRAME.columns)).length + FRAME.rows <= tui.terminal.rows;
 
+function shortenList(tui: TUI | undefined, component: DialogComponent | undefined, draw: DrawList): void {
+  const { listContainer, titleText, options, selectedIndex } = component ?? {};
+  const isKnown =
+    Array.isArray(options) && typeof selectedIndex === "number" && typeof titleText?.render === "function";
+  if (!tui || !listContainer || !isKnown) return;
+  patchMethod(listContainer, "render", (render, width) => {
+    const lines = render(width) as string[];
+    const rows = tui.terminal.rows - FRAME.rows - titleText.render(width).length;
+    return lines.length <= rows ? lines : draw({ options, cursor: Number(component?.selectedIndex), width, rows });
+  });
+}
+
+/** The box holds dots while it is drawn, as many as keep its cursor in place. */
+function mask(input: Input | undefined): boolean {
+  if (typeof input?.getValue !== "function" || typeof input.setValue !== "function") return false;
+  const patch = patchMethod(input, "render", (render, width) => {
+    const text = input.getValue();
+    input.setValue("•".repeat(text.length));
+    try {
+      return render(width);
+    } finally {
+      input.setValue(text);
+    }
+  });
+  return patch !== undefined;
+}
+
 /** Runs `show`. pi returns only a promise, so the dialog is whatever has just got the keys. */
-export function openDialog<Reply>(tui: TUI | undefined, show: () => Reply): { dialog: HostDialog; replied: Reply } {
+export function openDialog<Reply>(tui: TUI | undefined, show: () => Reply): { dialog: PiDialog; replied: Reply } {
   const before = focusedIn(tui);
   const replied = show();
   const component: DialogComponent | undefined = focusedIn(tui) === before ? undefined : focusedIn(tui);
   const cursor = (): number => (typeof component?.selectedIndex === "number" ? component.selectedIndex : Number.NaN);
-  const dialog: HostDialog = {
+  const dialog: PiDialog = {
     isFound: component !== undefined,
     get focus() {
       return focusIn(tui, component);
@@ -39,6 +83,8 @@ export function openDialog<Reply>(tui: TUI | undefined, show: () => Reply): { di
       for (let step = 0; step < Math.abs(distance); step++) dialog.handleInput(distance > 0 ? "j" : "k");
       return cursor() === row;
     },
+    shortenList: (draw) => shortenList(tui, component, draw),
+    mask: () => mask(component?.input),
   };
   return { dialog, replied };
 }

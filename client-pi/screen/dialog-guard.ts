@@ -1,42 +1,75 @@
 import { truncateToWidth } from "@mariozechner/pi-tui";
 import { DialogKeys, type DialogKeysOptions, type DialogList } from "../../client/panel/dialog-keys.ts";
+import { paragraphs } from "../../protocol/clean-text.ts";
+import type { Ending } from "../../protocol/schemas/details.ts";
+import type { InputDialog } from "../../protocol/schemas/dialog.ts";
 import { openDialog } from "../compat/pi-dialogs.ts";
 import { stacksDialogs } from "../compat/pi-versions.ts";
+import { drawShortList } from "./dialog-list.ts";
 import { isUserBusy, LOOK_MS, type PiTerminal, showPendingBanner } from "./pending-banner.ts";
+
+const CANNOT_MASK = "This version of pi can't mask its text box, so the secret is visible as you type it.";
 
 type GuardOptions = PiTerminal & DialogKeysOptions;
 
-export interface Dialog<Reply> {
-  show(signal: AbortSignal): Promise<Reply>;
-  /** Absent for a text box. */
-  list?: DialogList;
-}
+export type Dialog<Reply> = { show(signal: AbortSignal): Promise<Reply> } & (
+  | { list: DialogList; box?: undefined }
+  | { list?: undefined; box: Pick<InputDialog, "secret"> }
+);
 
 /** `closed` is a withdrawal, or pi's editor in its place. */
 type Outcome<Reply> = { kind: "replied"; reply: Reply } | { kind: "closed" | "askedForAgain" };
 
 /** Shows one questionnaire in pi's terminal dialogs. It waits until the user is free, and returns when displaced. */
 export class DialogGuard {
-  readonly keys: DialogKeys;
+  readonly #keys: DialogKeys;
   readonly #options: GuardOptions;
+  /** What the open dialog has no room for. */
+  #overflow = "";
+  #told = "";
 
   constructor(options: GuardOptions) {
     this.#options = options;
-    this.keys = new DialogKeys(options, (listener) => options.ctx.ui.onTerminalInput(listener));
+    const notices = { tell: (message: string) => this.#tell(message) };
+    this.#keys = new DialogKeys({ ...options, notices }, (listener) => options.ctx.ui.onTerminalInput(listener));
+  }
+
+  /** For the dialog that is opening: this text stays above it, in the transcript, until the next one opens. */
+  showAbove(text: string): void {
+    this.#overflow = text;
+  }
+
+  /** The questionnaire has left the screen. */
+  close(ending: Ending | undefined): void {
+    this.#overflow = "";
+    this.#tell();
+    this.#keys.close(ending);
+  }
+
+  /** The session has ended, and nothing more may be drawn. */
+  dispose(): void {
+    this.#keys.dispose();
   }
 
   async show<Reply>(dialog: Dialog<Reply>, withdrawal: AbortSignal): Promise<Reply> {
-    let mayWait = !this.keys.hasKeys;
+    let mayWait = !this.#keys.hasKeys;
     for (;;) {
       if (mayWait && isUserBusy(this.#options)) await this.#waitUntilFree(withdrawal);
       withdrawal.throwIfAborted();
       const outcome = await this.#showOnce(dialog, withdrawal);
-      if (outcome.kind !== "closed") this.keys.replied(outcome.kind === "replied" && outcome.reply !== null);
+      if (outcome.kind !== "closed") this.#keys.replied(outcome.kind === "replied" && outcome.reply !== null);
       if (outcome.kind === "replied") return outcome.reply;
       withdrawal.throwIfAborted();
-      this.keys.displaced();
+      this.#keys.displaced();
       mayWait = outcome.kind === "closed";
     }
+  }
+
+  /** pi replaces a notice that is the last thing in its transcript, so each one repeats the dialog's text. */
+  #tell(message?: string): void {
+    const text = paragraphs(this.#overflow, message);
+    if (text !== this.#told) this.#options.notices.tell(text);
+    this.#told = text;
   }
 
   #showBanner(opensItself: boolean, open: () => void): () => void {
@@ -58,10 +91,14 @@ export class DialogGuard {
     });
   }
 
-  #showOnce<Reply>({ show, list }: Dialog<Reply>, withdrawal: AbortSignal): Promise<Outcome<Reply>> {
+  #showOnce<Reply>({ show, list, box }: Dialog<Reply>, withdrawal: AbortSignal): Promise<Outcome<Reply>> {
     const { ctx, tui } = this.#options;
+    const isSecret = box?.secret === true;
     const closing = new AbortController();
+    this.#overflow = "";
     const { dialog, replied } = openDialog(tui, () => show(closing.signal));
+    dialog.shortenList((shown) => drawShortList(shown, ctx.ui.theme));
+    this.#tell(isSecret && !dialog.mask() ? CANNOT_MASK : undefined);
     let stopWatching = (): void => {};
     const outcome = new Promise<Outcome<Reply>>((resolve, reject) => {
       const close = (kind: "closed" | "askedForAgain"): void => {
@@ -70,7 +107,7 @@ export class DialogGuard {
         if (stacksDialogs(ctx) || dialog.focus === "ours") closing.abort();
       };
       const giveUp = (): void => close("closed");
-      const look = (): void => (dialog.focus === "editor" ? giveUp() : this.keys.followFocus());
+      const look = (): void => (dialog.focus === "editor" ? giveUp() : this.#keys.followFocus());
       const looking = dialog.isFound ? setInterval(look, LOOK_MS) : undefined;
       // Nothing tells whether a dialog that was not found is still on the screen, so the key opens it again.
       const hideBanner = dialog.isFound ? undefined : this.#showBanner(false, () => close("askedForAgain"));
@@ -81,7 +118,7 @@ export class DialogGuard {
         withdrawal.removeEventListener("abort", giveUp);
       };
       replied.then((reply) => resolve({ kind: "replied", reply }), reject);
-      this.keys.opened(dialog, list);
+      this.#keys.opened(dialog, list, isSecret);
     });
     return outcome.finally(stopWatching);
   }

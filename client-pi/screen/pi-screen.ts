@@ -82,8 +82,8 @@ export class PiScreen implements AttachedScreen {
     const { pi, ctx, settings } = this.#options;
     this.#releaseAttention?.();
     this.#releaseAttention = active ? holdAttention(pi, ctx, label, settings.bell) : undefined;
-    if (this.#cleared.signal.aborted) this.#dialogGuard?.keys.dispose();
-    else this.#dialogGuard?.keys.close(ending);
+    if (this.#cleared.signal.aborted) this.#dialogGuard?.dispose();
+    else this.#dialogGuard?.close(ending);
     this.#dialogGuard = undefined;
     this.#isAttended = false;
   }
@@ -93,7 +93,7 @@ export class PiScreen implements AttachedScreen {
   }
 
   "dialog/input"(dialog: Params<"dialog/input">, signal: AbortSignal): Promise<Result<"dialog/input">> {
-    return this.#dialog({ show: (closing) => input(this.#plainUi(closing), dialog) }, signal);
+    return this.#dialog({ show: (closing) => input(this.#plainUi(closing), dialog), box: dialog }, signal);
   }
 
   async explain({ id, prompt }: Params<"explain">, signal: AbortSignal): Promise<Result<"explain">> {
@@ -122,13 +122,13 @@ export class PiScreen implements AttachedScreen {
   }
 
   #plainUi(signal: AbortSignal): PlainUi {
-    const { ctx, notices } = this.#options;
+    const { ctx } = this.#options;
     return {
       name: "pi's client",
       select: (title, options) => ctx.ui.select(title, options, { signal }),
       input: (title, placeholder) => ctx.ui.input(title, placeholder, { signal }),
       fits: (text) => fitsInDialog(tuiOf(ctx), text),
-      tell: notices.tell,
+      showAbove: (text) => this.#dialogGuard?.showAbove(text),
     };
   }
 

@@ -83,6 +83,7 @@ export class DialogKeys implements KeyTarget {
   /** None before the user has the questionnaire in front of them. */
   #latest: LatestDialog | undefined;
   #keys: "never had" | "has" | "lost" = "never had";
+  #isSecret = false;
   #closed: { ending: Ending | undefined } | undefined;
 
   /** `listen` offers the terminal's keys before the host sees them, until the function that it returns is called. */
@@ -102,12 +103,18 @@ export class DialogKeys implements KeyTarget {
     return this.#latest !== undefined && !this.#latest.list && this.#latest.repliedAt === Infinity;
   }
 
+  /** Until the next box opens, since the rest of a secret may land on the list that follows its box. */
+  get isSecret(): boolean {
+    return this.#isSecret;
+  }
+
   get text(): string | undefined {
     return this.#latest && this.isEditing ? textIn(this.#latest) + this.#typedAhead.map(textOf).join("") : undefined;
   }
 
   /** A dialog has opened. Without `list` it is a text box. */
-  opened(dialog: HostDialog, list: DialogList | undefined): void {
+  opened(dialog: HostDialog, list: DialogList | undefined, isSecret: boolean): void {
+    if (!list) this.#isSecret = isSecret;
     this.#latest = { dialog, list, typed: "", repliedAt: Infinity };
     this.followFocus();
     if (dialog.isFound && list?.active) this.#moveTo(dialog, list.active);
@@ -118,7 +125,7 @@ export class DialogKeys implements KeyTarget {
   replied(isSent: boolean): void {
     if (!this.#latest) return;
     this.#latest.repliedAt = performance.now();
-    const text = !isSent && textIn(this.#latest).trim();
+    const text = !isSent && !this.isSecret && textIn(this.#latest).trim();
     if (text) this.#options.keyboard.tellUnsent("You left the box, so this text was not sent:", text);
   }
 
@@ -126,7 +133,8 @@ export class DialogKeys implements KeyTarget {
   displaced(): void {
     this.#haveKeys(false);
     this.#latest = undefined;
-    this.#options.keyboard.keep(this.#typedAhead.splice(0));
+    const unread = this.#typedAhead.splice(0);
+    if (!this.isSecret) this.#options.keyboard.keep(unread);
   }
 
   followFocus(): void {
@@ -156,6 +164,7 @@ export class DialogKeys implements KeyTarget {
     const { keyboard } = this.#options;
     const { text } = this;
     this.dispose();
+    if (this.isSecret) return;
     if (!text?.trim()) keyboard.keep(this.#typedAhead);
     else if (isWithdrawal(this.#closed?.ending)) keyboard.tellWithdrawn(this.#closed?.ending, text);
   }

@@ -15,7 +15,13 @@ beforeEach(() => vi.useFakeTimers());
 afterEach(() => vi.useRealTimers());
 
 /** Shows one dialog. `change` gives what an extension sees of pi's component, and `seeFocus` of its focus. */
-function show({ list, change = () => ({}), seeFocus = (focused) => focused, ctx = { mode: "tui" } }) {
+function show({
+  list,
+  box = list ? undefined : {},
+  change = () => ({}),
+  seeFocus = (focused) => focused,
+  ctx = { mode: "tui" },
+}) {
   const listeners = new Set();
   const pi = { focused: EDITOR, opened: 0, replies: [], told: [] };
   const tui = { stopped: false, requestRender() {}, getFocusedComponent: () => seeFocus(pi.focused) };
@@ -45,9 +51,9 @@ function show({ list, change = () => ({}), seeFocus = (focused) => focused, ctx 
     });
   const withdrawal = new AbortController();
   const showNext = () =>
-    guard.show({ show: open, list }, withdrawal.signal).then(
+    guard.show({ show: open, list, box }, withdrawal.signal).then(
       (reply) => pi.replies.push(reply),
-      () => guard.keys.close("interrupted"),
+      () => guard.close("interrupted"),
     );
   showNext();
   return Object.assign(pi, {
@@ -116,6 +122,15 @@ describe("a box that can't be read shows what was typed", () => {
     await pi.type();
     expect(pi.told).toEqual(["The question was withdrawn. This text was not sent:\nhi"]);
   });
+});
+
+test("a secret's box that can't be masked says so, and a withdrawal does not show its text", async () => {
+  const pi = show({ box: { secret: true } });
+  await pi.type(..."hunter2");
+  expect(pi.told).toEqual([expect.stringContaining("can't mask")]);
+  pi.withdraw();
+  await pi.type();
+  expect(pi.told.join()).not.toContain("hunter");
 });
 
 test("unless pi is known to stack dialogs, a withdrawal does not close the one that covers ours", async () => {

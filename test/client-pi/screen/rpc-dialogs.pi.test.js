@@ -176,3 +176,29 @@ describe.each(DEFAULT_LINES)("on $name pi in RPC mode", (line) => {
     await waitUntilGone(sidecar);
   });
 });
+
+describe.each(DEFAULT_LINES)("on $name pi in RPC mode", (line) => {
+  test("the call's title, plain text, a catch-all's note and a secret's warnings reach the client", async () => {
+    const pi = await startRpcPi(line, NO_NOTES);
+    const questions = [
+      { tab: "Ship", question: "Ship **this** `flag`?", options: ["Yes", "Something else"] },
+      { tab: "Token", question: "Which token?", secret: true, placeholder: "ghp_…" },
+    ];
+    const ship = await ask(pi, { title: "Release", description: "Two **short** questions.", questions });
+    expect(ship.title).toBe("[1/2] Ship this `flag`?\n\nRelease\n\nTwo short questions.");
+    pick(ship, "Something else");
+    (await pi.nextDialog()).reply("next week");
+    const token = await pi.nextDialog();
+    expect(token.title).toMatch(/can't hide a secret.*The model will receive/s);
+    expect(token.placeholder).toBe("ghp_…");
+    token.reply("hunter2");
+    const review = await pi.nextDialog();
+    expect(review.title).toContain("✎ next week");
+    expect(JSON.stringify(review)).not.toContain("hunter2");
+    pick(review, "Submit");
+    expect((await pi.model.nextResult()).answers).toMatchObject([
+      { answer: "Something else", notes: { "Something else": "next week" } },
+      { custom: "hunter2" },
+    ]);
+  });
+});

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
+import INTERVIEW from "../../fixtures/interview.json" with { type: "json" };
 import { askUser, makeGate } from "../../support/model.js";
-import { DEFAULT_LINES, LINES, startPi } from "../../support/pi.js";
+import { DEFAULT_LINES, LINES, OLD, startPi } from "../../support/pi.js";
 import { typeSlowly } from "../../support/typist.js";
 import { outlastCountdown } from "../../support/waits.js";
 import { EXTRAS, LAYOUT, NAME } from "../dialog-calls.js";
@@ -44,7 +45,7 @@ describe.each(DEFAULT_LINES)("on $name pi's terminal", (line) => {
     const pi = await startPi(line, { ...PLAIN, cols: 80, rows: 24 });
     const context = `${"A long story. ".repeat(200)}The end.`;
     const screen = await ask(pi, { questions: [{ ...EXTRAS, context }] }, "Which extras? (more above)");
-    expect(screen).toMatch(/The end\..*3\. Sync.*enter submit/s);
+    expect(screen).toMatch(/more above.*3\. Sync.*enter submit/s);
     pi.press("enter", "down", "enter");
     expect(await pi.waitFor("→ [x] 2. Export")).toContain("Skip");
   });
@@ -74,6 +75,63 @@ describe.each(DEFAULT_LINES)("on $name pi's terminal", (line) => {
     await pi.waitFor("(optional)");
     pi.press("esc");
     expect((await pi.result()).answers).toEqual(SIDEBAR);
+  });
+});
+
+const squeezed = (text) => text.replace(/\s+/g, "");
+
+// A list is shortened, and a box masked, through private fields of each line's components.
+describe.each(LINES)("on $name pi's terminal", (line) => {
+  test("at 80×24 the interview shows its question, reason and options, has the rest above, and leaves none of it", async () => {
+    const pi = await startPi(line, { ...PLAIN, cols: 80, rows: 24 });
+    const screen = await ask(pi, INTERVIEW, "→ 1. Expand/contract");
+    expect(screen).toMatch(/\[1\/6\] How should we add `tenant_id` to the `orders` table.*★ Recommended: It is the/s);
+    expect(screen).toMatch(/2\. Dual-write.*3\. Maintenance.*4\. Logical.*Type something.*Chat about this.*Skip/s);
+    const [{ options }, ...rest] = INTERVIEW.questions;
+    const texts = options.flatMap(({ description }) => description.replaceAll("**", ""));
+    for (const text of [...texts, "referenced by 7 foreign keys", "VALIDATE CONSTRAINT", "+  const tenantId"]) {
+      if (line === OLD) expect(squeezed(pi.scrollback())).toContain(squeezed(text));
+    }
+    for (const [index, keys] of ["\r", "\r", "1\r", "\r", "\r"].entries()) {
+      pi.type(keys);
+      const next = await pi.waitFor(`[${index + 2}/6]`);
+      const dialog = next.slice(next.lastIndexOf(`[${index + 2}/6]`));
+      for (const { label } of rest[index].options ?? []) expect(dialog).toContain(label);
+    }
+    expect(pi.scrollback()).not.toContain("★");
+    pi.type("none\r");
+    expect(await pi.waitFor("→ Submit")).toMatch(/Review your answers.*Change References.*Note to assistant/s);
+    pi.press("enter");
+    expect((await pi.result()).answers).toHaveLength(6);
+    expect(pi.scrollback()).not.toMatch(/★|Review your answers/);
+  });
+
+  test("at 60×20 the list scrolls under its question, and a decline leaves none of the text above", async () => {
+    const pi = await startPi(line, { ...PLAIN, cols: 60, rows: 20 });
+    expect(await ask(pi, INTERVIEW, "→ 1. Expand/contract")).toMatch(/\[1\/6\] How should.*4\. Logical.*\(1\/7\)/s);
+    if (line === OLD) expect(pi.scrollback()).toContain("★ Recommended: It is the only option");
+    pi.type("jjjjjj");
+    expect(await pi.waitFor("→ Skip")).toMatch(/\[1\/6\] How should.*\(7\/7\)/s);
+    pi.press("esc");
+    expect(await pi.result()).toMatchObject({ cancelled: true });
+    expect(pi.scrollback()).not.toContain("★");
+  });
+
+  test("a secret is masked, can be edited, and is never drawn, even from a box that was left", async () => {
+    const pi = await startPi(line, PLAIN);
+    await ask(pi, { question: "Which token?", secret: true }, "The model will receive this answer");
+    pi.type("swordfish");
+    await pi.waitFor("> •••••••••");
+    pi.press("esc");
+    await pi.waitFor("→ Type something.");
+    pi.press("enter");
+    await pi.waitFor("enter submit");
+    pi.type("huntr2");
+    pi.press("left", "left", "e");
+    await pi.waitFor("> •••••••");
+    pi.press("enter");
+    expect((await pi.result()).answers[0].custom).toBe("hunter2");
+    expect(pi.output).not.toMatch(/sword|hunt/);
   });
 });
 
