@@ -6,6 +6,7 @@ import type { ClientForms } from "./client-forms.ts";
 import { formsByRequest } from "./forms-by-request.ts";
 import { formsByRetry } from "./forms-by-retry.ts";
 import { callTool } from "./tool-call.ts";
+import { withoutSecrets } from "./without-secrets.ts";
 
 /** Serves `ask_user` on stdio to a client of either era of MCP, and resolves when the client has gone. */
 export async function runMcp(): Promise<void> {
@@ -18,7 +19,7 @@ export async function runMcp(): Promise<void> {
       { name: "ask-sidecar", version: VERSION },
       { capabilities: { tools: {} }, instructions: guidance(TOOL.name) },
     );
-    const forms = era === "legacy" ? formsByRequest(server) : formsByRetry();
+    const forms = withoutSecrets(era === "legacy" ? formsByRequest(server) : formsByRetry());
     allForms.push(forms);
     server.setRequestHandler("tools/list", () => ({
       tools: [{ ...TOOL, inputSchema: { ...TOOL.inputSchema, type: "object" }, annotations: { readOnlyHint: true } }],

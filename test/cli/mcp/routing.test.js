@@ -31,6 +31,18 @@ describe.each([OLD, NEW])("a client of MCP $era", (sdk) => {
     await until(() => !parent.view);
     expect(forms.all).toEqual([]);
   });
+
+  test("gets no form for a secret: the inbox asks, and without one the model is told what to do", async () => {
+    const { scratch, forms, ask } = await startMcp(sdk);
+    const call = { questions: [{ ...NAME, secret: true }] };
+    expect((await ask(call)).error).toMatch(/MCP forbids.*ask-sidecar inbox.*Don't ask for it in the chat/);
+    const inbox = await startSidecar({ scratch, socket: `${scratch.stateDir}/inbox/inbox.sock` });
+    const asked = ask(call);
+    const { editor } = await inbox.waitForView();
+    await inbox.send({ kind: "save", editor: editor.id, text: "hunter2" });
+    expect((await asked).answers[0].custom).toBe("hunter2");
+    expect(forms.all).toEqual([]);
+  });
 });
 
 test("a client that can't elicit asks in the inbox", async () => {
