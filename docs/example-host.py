@@ -3,6 +3,7 @@
 Usage: python3 example-host.py CALL.json [SIDECAR COMMAND...]
 """
 
+import getpass
 import json
 import subprocess
 import sys
@@ -24,8 +25,13 @@ def receive():
 
 def prompt(dialog, lines=()):
     """The user's line, or None at the end of input, which dismisses the dialog."""
-    print("", dialog["title"], *dialog.get("body", "").splitlines(), *lines, "> ", sep="\n", end="", file=sys.stderr)
-    sys.stderr.flush()
+    print("", dialog["title"], *dialog.get("body", "").splitlines(), *lines, sep="\n", file=sys.stderr)
+    if dialog.get("secret") and sys.stdin.isatty():
+        try:
+            return getpass.getpass("> ")
+        except EOFError:
+            return None
+    print("> ", end="", file=sys.stderr, flush=True)
     line = sys.stdin.readline()
     return line.strip() if line else None
 
@@ -40,7 +46,7 @@ def select(dialog):
 
 
 def text_input(dialog):
-    typed = prompt(dialog)
+    typed = prompt(dialog, [f"For example: {dialog['placeholder']}"] if "placeholder" in dialog else [])
     return None if typed is None else {"text": typed}
 
 
@@ -65,7 +71,8 @@ with open(sys.argv[1], encoding="utf-8-sig") as file:
 
 command = sys.argv[2:] or ["ask-sidecar"]
 with subprocess.Popen([*command, "serve", "--stdio"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as sidecar:
-    request("initialize", {"protocolVersion": 1, "client": {"name": "example"}, "presents": "dialogs"})
+    presenter = {"presents": "dialogs", "masksSecrets": sys.stdin.isatty()}
+    request("initialize", {"protocolVersion": 1, "client": {"name": "example"}, **presenter})
     # This host blocks on the keyboard, so it could not take a dialog back when time runs out.
     request("configure", {"timeouts": False})
     print(request("ask", {"arguments": call})["text"])

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { beforeAll, describe, expect, test } from "vitest";
 import { signal } from "../support/processes.js";
-import { CACHE, LONG, NAME } from "./support/calls.js";
+import { BRIEFLY, CACHE, LONG, NAME, PAST_THE_TIME_OUT_MS, RELEASE, RELEASE_ANSWERS, TOKEN } from "./support/calls.js";
 import { startOnTerminal } from "./support/neovim.js";
 import { findNeovim } from "./support/programs.js";
 import { typeSlowly } from "./support/typist.js";
@@ -38,6 +38,50 @@ describe.each(["current", "oldest"])("the %s Neovim on a terminal, with its buil
     await read(/Run the tests before each commit(.*\n)*Type number/);
     terminal.press("esc");
     await terminal.waitFor(/Demo 2\/4.*"cancelled":true/s);
+  });
+
+  test("shows the call's title, plain text and a placeholder, and a catch-all asks for its note", async () => {
+    const nvim = await startOnTerminal(program);
+    await nvim.ask(RELEASE);
+    expect(await nvim.read(LIST_PROMPT)).toMatch(/Ship this `flag`\?\s+Release plan\s+Two short questions\./);
+    nvim.terminal.type("2\r");
+    await nvim.terminal.waitFor(/Say what you have in mind(.*\n)*>/);
+    nvim.terminal.type("next week\r");
+    await nvim.terminal.waitFor(/For example: Atlas\n>/);
+    nvim.terminal.type("Finder\r");
+    await nvim.terminal.waitFor(/✎ next week(.*\n)*Type number/);
+    nvim.terminal.type("1\r");
+    expect((await nvim.result()).answers).toEqual(RELEASE_ANSWERS);
+  });
+
+  test("a secret is masked, holds the countdown, and is in no history or recording", async () => {
+    const nvim = await startOnTerminal(program);
+    await nvim.terminal.waitFor("~");
+    nvim.terminal.type("qa");
+    await nvim.terminal.waitFor("recording @a");
+    await nvim.ask({ ...TOKEN, ...BRIEFLY });
+    expect(await nvim.read("The model will receive this answer")).not.toContain("can't hide");
+    nvim.terminal.type("hunter2");
+    await nvim.terminal.waitFor("> *******");
+    await sleep(PAST_THE_TIME_OUT_MS);
+    nvim.terminal.type("\r");
+    expect((await nvim.result()).answers[0].custom).toBe("hunter2");
+    const kept = await nvim.run("return vim.fn.execute({ 'history all', 'registers', 'messages' })");
+    expect(kept + nvim.terminal.output).not.toContain("hunter");
+    expect(await nvim.run("return vim.fn.reg_recording()")).toBe("");
+  });
+
+  test("a secret's box that is withdrawn takes the rest of the secret, and shows none of it", async () => {
+    const nvim = await startOnTerminal(program);
+    await nvim.ask(TOKEN);
+    await nvim.read("Which token?");
+    await typeSlowly(nvim.terminal, "hunt");
+    await nvim.run("Cancel()");
+    await nvim.terminal.waitFor("the question has closed");
+    await typeSlowly(nvim.terminal, "iswordfish\r");
+    expect(await nvim.terminal.waitFor("withdrawn.")).not.toContain("Not sent");
+    const kept = await nvim.run("return vim.fn.execute({ 'history all', 'messages' }) .. vim.fn.getline(1)");
+    expect(kept + nvim.terminal.output).not.toMatch(/hunt|sword/);
   });
 
   test.each(["esc", "ctrl+c"])("%s in a list declines", async (key) => {

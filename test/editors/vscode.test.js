@@ -15,8 +15,11 @@ import {
   LONG,
   NAME,
   PAST_THE_TIME_OUT_MS,
+  RELEASE,
+  RELEASE_ANSWERS,
   THREE_CHOICES,
   THREE_QUESTIONS,
+  TOKEN,
 } from "./support/calls.js";
 import { waitUntilSaved } from "./support/journal.js";
 import { holdKey } from "./support/typist.js";
@@ -269,6 +272,49 @@ test("keys that arrive late are no pause: a withdrawn box closes with all of the
   await withdraw();
   await code.whileWindowLags(() => code.page.keyboard.type("is missing on the orders table", { delay: 100 }));
   await toast(/withdrawn. Not sent: the index is missing on the orders table$/).waitFor();
+});
+
+test("it shows the call's title, plain text and a placeholder, and a catch-all asks for its note", async () => {
+  await code.ask(RELEASE);
+  await code.dialog("Ship this `flag`?");
+  expect(await code.widget.innerText()).toContain("Release plan · Two short questions.");
+  await code.row("Something else").click();
+  await code.dialog("Say what you have in mind");
+  await typeAndAccept("next week");
+  await code.dialog("What is it called?");
+  await code.widget.getByPlaceholder("Atlas").waitFor();
+  await typeAndAccept("Finder");
+  await code.dialog("Submit");
+  await until(async () => (await paneText())?.includes("✎ next week"));
+  await code.press("Enter");
+  expect((await code.result()).answers).toEqual(RELEASE_ANSWERS);
+});
+
+test("a secret is masked, with the warning, and a box that was left does not keep it", async () => {
+  await code.ask(TOKEN);
+  await code.dialog("The model will receive this answer");
+  expect(await code.widget.innerText()).not.toContain("can't hide");
+  await code.type("swordfish");
+  await code.press("Escape");
+  await code.row("Type something.").click();
+  await code.dialog("The model will receive this answer");
+  expect(await code.widget.locator("input[type=password]").inputValue()).toBe("");
+  await typeAndAccept("hunter2");
+  expect((await code.result()).answers[0].custom).toBe("hunter2");
+});
+
+test("a withdrawn box does not hand a secret back, and the next box is not masked", async () => {
+  await code.ask(TOKEN);
+  await code.ask({ question: "Why is it hidden?" });
+  await code.dialog("Which token?");
+  await code.type("hunt");
+  await withdraw();
+  await typeAndAccept("er2");
+  await code.dialog("Why is it hidden?");
+  expect(await code.widget.locator("input[type=text]").inputValue()).toBe("");
+  await typeAndAccept("habit");
+  expect((await code.result()).answers[0].custom).toBe("habit");
+  expect(await toast("Not sent").count()).toBe(0);
 });
 
 const holdEnter = (pause) => holdKey(() => void code.press("Enter"), pause);

@@ -59,7 +59,7 @@ export class Dialogs implements vscode.Disposable {
       const draft = this.#draft && isSameDialog(this.#draft.dialog, dialog) ? this.#draft.text : undefined;
       const control = inputBoxFor(dialog, draft);
       control.input.onDidChangeValue((text) => {
-        this.#draft = { dialog, text };
+        if (!dialog.secret) this.#draft = { dialog, text };
       });
       return control;
     };

@@ -27,7 +27,13 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const own = new Sidecar({
     script: context.asAbsolutePath("sidecar.cjs"),
     client: vscode.env.appName,
-    presenter: { presents: "dialogs", multiPick: true, fullPreviews: true, reportsVisibility: true },
+    presenter: {
+      presents: "dialogs",
+      multiPick: true,
+      fullPreviews: true,
+      masksSecrets: true,
+      reportsVisibility: true,
+    },
     socket: await reusableSocket(context),
     attention({ active, ending }) {
       if (active) guard.arm();

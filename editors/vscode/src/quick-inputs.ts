@@ -62,6 +62,7 @@ export function inputBoxFor(dialog: InputDialog, draft = dialog.value): Control<
   input.title = dialog.title;
   input.prompt = shown(dialog.body);
   input.placeholder = dialog.placeholder;
+  input.password = dialog.secret ?? false;
   input.value = draft?.replaceAll("\n", " ") ?? "";
   return {
     dialog,

@@ -5,8 +5,8 @@ const SCHEME = "ask-sidecar";
 /** About what one row of a picker holds. */
 const ROW_CHARACTERS = 75;
 export const BODY_CHARACTERS = 3 * ROW_CHARACTERS;
-/** Code, tables and sketches lose their meaning on one line. */
-const LAID_OUT = /\n\s*[|`\u2500-\u257f]|\n[ \t]| {3}/;
+/** Code, lists, tables and sketches lose their meaning on one line. Paragraphs don't. */
+const LAID_OUT = /.\n.|\n[ \t]| {3}/;
 const MAX_COVERED_LINES = 18;
 
 type Dialog = InputDialog & Partial<Pick<SelectDialog, "items">>;

@@ -68,7 +68,7 @@ export class WithdrawnInput {
     return this.#control;
   }
 
-  /** Its dialog is gone for good: says why, and hands back the text. */
+  /** Its dialog is gone for good: says why, and hands back the text unless it is a secret. */
   async announce(ending?: Ending): Promise<void> {
     if (this.#outcome) return;
     this.#outcome = "announced";
@@ -77,7 +77,7 @@ export class WithdrawnInput {
     if (this.inView) input.title = news;
     vscode.window.setStatusBarMessage(`$(question) ${news}`, 5000);
     await this.closed;
-    const text = input.value;
+    const text = "password" in input && input.password ? "" : input.value;
     input.dispose();
     if (text !== "") await offerText(news, text);
   }

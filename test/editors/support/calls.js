@@ -34,3 +34,18 @@ export const THREE_CHOICES = {
 
 export const BRIEFLY = { timeoutSeconds: 3 };
 export const PAST_THE_TIME_OUT_MS = 4000;
+
+export const TOKEN = { questions: [{ tab: "Token", question: "Which token?", secret: true }] };
+
+export const RELEASE = {
+  title: "Release plan",
+  description: "Two **short** questions.",
+  questions: [
+    { tab: "Ship", question: "Ship **this** `flag`?", options: ["Yes", "Something else"] },
+    { tab: "Name", question: "What is it called?", placeholder: "Atlas" },
+  ],
+};
+export const RELEASE_ANSWERS = [
+  { tab: "Ship", answer: "Something else", notes: { "Something else": "next week" } },
+  { tab: "Name", custom: "Finder" },
+];

@@ -39,6 +39,7 @@ local function clear_withdrawn(dialog)
     vim.api.nvim_echo({ { "ask-sidecar: the question has closed." } }, false, {})
     vim.cmd.redraw()
     text = keys.finish_sentence(dialog.prompt.text)
+    if dialog.prompt.secret then text = "" end
     vim.cmd.redraw()
   end
   tell(dialog.questionnaire.ending == "timedOut" and "the question timed out." or "the question was withdrawn.", text)
@@ -52,7 +53,7 @@ local function open(dialog)
     return vim.defer_fn(function() open(dialog) end, 100)
   end
 
-  local prompt = { text = dialog.params.value or "", close = function() end }
+  local prompt = { text = dialog.params.value or "", secret = dialog.params.secret, close = function() end }
   local function is_stale() return dialog ~= current or dialog.prompt ~= prompt end
   local function finish(outcome)
     if is_stale() then return end
@@ -77,7 +78,8 @@ local function open(dialog)
   local function reply(result)
     if is_stale() then return end
     if not keys.closed_by_accident() then return finish({ result = result }) end
-    if dialog.method == "dialog/input" and prompt.text ~= "" then dialog.params.value = prompt.text end
+    local keeps_text = dialog.method == "dialog/input" and not prompt.secret
+    if keeps_text and prompt.text ~= "" then dialog.params.value = prompt.text end
     prompt.again()
   end
 

@@ -53,6 +53,7 @@ local function start()
     client = { name = "Neovim" },
     presents = "dialogs",
     fullPreviews = true,
+    masksSecrets = true,
     reportsVisibility = true,
     socket = socket,
   }

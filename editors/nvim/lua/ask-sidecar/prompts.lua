@@ -21,8 +21,11 @@ local function run_builtin(state, prompt)
   local keys, mouse = "", vim.o.mouse
   local listener = vim.on_key(function(key) keys = keys .. key end)
   local changes = api.nvim_create_autocmd("CmdlineChanged", {
-    pattern = "@",
-    callback = function() state.changed(vim.fn.getcmdline()) end,
+    pattern = state.secret and "-" or "@",
+    callback = function()
+      -- A secret can't be read. The countdown only needs to know that there is text.
+      state.changed(state.secret and vim.fn.getcmdpos() > 1 and "*" or vim.fn.getcmdline())
+    end,
   })
   vim.o.mouse = "" -- A click picks by screen row, which is the wrong item once text takes several rows.
   vim.cmd.redraw()
@@ -133,9 +136,18 @@ local function select(dialog, state, reply)
   )
 end
 
+--- vim.ui.input can't mask, and a plugin's box is a buffer, whose text gets into registers. This keeps no history.
+local function input_secret(text, state)
+  if vim.fn.reg_recording() ~= "" then vim.cmd("normal! q") end -- A macro would record the keys.
+  local entered
+  run_builtin(state, function() entered = vim.fn.inputsecret({ prompt = text .. "\n> ", cancelreturn = vim.NIL }) end)
+  return entered ~= vim.NIL and entered or nil
+end
+
 local function input(dialog, state, reply)
   local function typed(text) reply(text and { text = text } or vim.NIL) end
   local text = heading(dialog) .. after("\nFor example: ", dialog.placeholder)
+  if dialog.secret then return typed(input_secret(text, state)) end
   if is_builtin(vim.ui.input) then
     local entered
     run_builtin(state, function()
