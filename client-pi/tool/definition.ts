@@ -1,5 +1,4 @@
 import type { ExtensionAPI, ToolDefinition } from "@mariozechner/pi-coding-agent";
-import { readOrRefuse } from "../../protocol/call/read-call.ts";
 import { TOOL } from "../../protocol/call/tool.ts";
 import { interruptedResult } from "../../protocol/result/result.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
@@ -8,6 +7,7 @@ import type { Session } from "../session.ts";
 import { runningKey } from "../transcript/asked.ts";
 import { toolRenderers } from "../transcript/renderers.ts";
 import { contentForPi } from "./content.ts";
+import { callIn, prepareCall } from "./prepared-call.ts";
 
 export function emitActions(pi: ExtensionAPI, { actions = [] }: Details): void {
   for (const { mode } of actions) pi.events.emit("pi-ask:mode-switch", { mode });
@@ -22,9 +22,9 @@ export function askUserTool(toolName: string, session: () => Session): ToolDefin
     executionMode: "sequential",
     ...MODEL_ONLY,
     ...toolRenderers(toolName),
-    // pi validates next, and would refuse spellings that have one clear meaning.
-    prepareArguments: readOrRefuse,
-    async execute(callId, call, signal, _onUpdate, ctx) {
+    prepareArguments: prepareCall,
+    async execute(callId, prepared, signal, _onUpdate, ctx) {
+      const call = callIn(prepared);
       const current = session();
       // A context can't be read once its session has ended.
       const { cwd } = ctx;
