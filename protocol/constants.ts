@@ -12,6 +12,9 @@ export const RETRY_MS = 3000;
 /** A client with no person at it dismisses a question by itself, in a fraction of this. */
 export const TIME_TO_READ_MS = 1000;
 
+/** What stands for a secret. Of one length, so that it tells nothing. */
+export const MASK = "••••••••";
+
 const MIB = 1024 * 1024;
 
 export const LIMITS = {

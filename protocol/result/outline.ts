@@ -1,5 +1,6 @@
 // A stored result laid out as lines, for any screen to draw with or without styles. All of its text is cleaned.
 import { cleanLine, cleanText } from "../clean-text.ts";
+import { MASK } from "../constants.ts";
 import type { Option, Question } from "../schemas/call.ts";
 import type { Answer, Details, Ending } from "../schemas/details.ts";
 
@@ -19,7 +20,6 @@ export type OutlineEntry = { lead: Phrase } & ({ kind: "line"; phrases: Phrase[]
 /** One line for each answer, with `questions` between its question and its notes, or `everything` that was shown and typed. */
 export type Extent = "answers" | "questions" | "everything";
 
-const MASK = "••••••••";
 const STATUS: Partial<Record<Ending, string>> = {
   timedOut: "Timed out",
   declined: "Declined",

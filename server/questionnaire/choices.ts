@@ -1,4 +1,5 @@
-import { customRow, isSecretSlot, MASK, pageAt, type Questionnaire, update, updateReply } from "./state.ts";
+import { MASK } from "../../protocol/constants.ts";
+import { customRow, isSecretSlot, pageAt, type Questionnaire, update, updateReply } from "./state.ts";
 import type { Slot } from "./state-schema.ts";
 
 /** Makes these rows the answer. The custom row counts only when it has text. */

@@ -73,9 +73,6 @@ export function isTextBox({ call }: Questionnaire, { field, page }: Slot): boole
 export const isSecretSlot = ({ call }: Questionnaire, { field, page }: Slot): boolean =>
   field === "custom" && call.questions[page]?.secret === true;
 
-/** Of one length, so that it tells nothing. */
-export const MASK = "••••••••";
-
 export const holdsInput = ({ replies, message, images, drafts }: State): boolean =>
   images !== undefined ||
   message !== "" ||

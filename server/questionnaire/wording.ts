@@ -2,21 +2,12 @@
 
 import { bareLabel } from "../../protocol/call/labels.ts";
 import { cleanLine, cleanText, clip } from "../../protocol/clean-text.ts";
+import { MASK } from "../../protocol/constants.ts";
 import { choicesIn } from "../../protocol/result/summary.ts";
 import type { Call, Option, Question } from "../../protocol/schemas/call.ts";
 import type { View } from "../../protocol/schemas/view.ts";
 import { answerOnTimeout } from "./details.ts";
-import {
-  asksWhat,
-  customRow,
-  isAnswered,
-  isMissing,
-  MASK,
-  type Page,
-  pageAt,
-  pagesOf,
-  type Questionnaire,
-} from "./state.ts";
+import { asksWhat, customRow, isAnswered, isMissing, type Page, pageAt, pagesOf, type Questionnaire } from "./state.ts";
 import type { Slot } from "./state-schema.ts";
 import { allUnsent, type Unsent } from "./unsent.ts";
 
