@@ -27,7 +27,7 @@ export type Actions = z.infer<typeof Actions>;
 export const Explanation = z.object({
   status: z.enum(["streaming", "done", "failed"]),
   request: z.string().describe("What the user asked. Empty for the trade-offs."),
-  text: z.string().describe("Markdown, or the cause of a failure."),
+  text: z.string().describe("Rich text, or the cause of a failure."),
 });
 export type Explanation = z.infer<typeof Explanation>;
 
@@ -47,7 +47,7 @@ export const Row = z
     note: z.string().optional(),
     warning: z.string().optional(),
     images: z.array(AttachedImage).optional().describe("In Review: those of this answer, or of the message."),
-    preview: z.string().optional().describe("Markdown, code or a sketch."),
+    preview: z.string().optional().describe("Rich text, code or a sketch."),
     explanation: Explanation.optional(),
     actions: Actions.describe("Added to the view's while the cursor is here and no editor is open."),
   })
