@@ -80,9 +80,15 @@ export function keepDraft(questionnaire: Questionnaire, slot: Slot, text: string
 /** The first line of a pasted block keeps its indent. */
 export const tidy = (text: string): string => (text.trim().includes("\n") ? text.trimEnd() : text.trim());
 
+/** A copied line often brings its line break, which a mask hides. Spaces, and a block such as a key file, stay exact. */
+function withoutStrayBreaks(secret: string): string {
+  const [line = "", ...others] = secret.split(/[\r\n]/).filter(Boolean);
+  return others.length > 0 ? secret : line;
+}
+
 /** Its editor starts empty, so saving nothing keeps the secret. */
 function writeSecret(questionnaire: Questionnaire, { page, row }: Slot, typed: string): Questionnaire {
-  const secretText = typed || questionnaire.state.replies[page]?.secretText;
+  const secretText = withoutStrayBreaks(typed) || questionnaire.state.replies[page]?.secretText;
   if (!secretText) return updateReply(questionnaire, page, { secretLost: undefined });
   return select(updateReply(questionnaire, page, { secretText, custom: MASK }), page, row);
 }

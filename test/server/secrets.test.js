@@ -25,6 +25,14 @@ test("a secret is masked everywhere but in the result's text, where it is exact"
   expect(JSON.parse(resultOf(person.details).text).answers).toEqual([{ tab: "Layout", skipped: true }]);
 });
 
+test.each([
+  ["token \r\n", "token "],
+  ["\ntoken\n\n", "token"],
+  ["BEGIN\nkey\nEND\n", "BEGIN\nkey\nEND\n"],
+])("the secret %j is sent as %j", (typed, custom) => {
+  expect(openQuestionnaire(TOKEN).save(typed).result.answers).toEqual([{ tab: "Token", custom }]);
+});
+
 test("saving nothing keeps a secret, a draft left behind does not replace it, and `clear` drops it", () => {
   const person = openQuestionnaire(CALL).save("first").do("backTab");
   expect(person.view.rows[0]).toMatchObject({ text: MASK, actions: { select: "edit" } });
