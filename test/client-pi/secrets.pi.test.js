@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { askUser } from "../support/model.js";
 import { LINES, startPi } from "../support/pi.js";
+import { crash, lateResultsIn, lateTurn } from "./recovery/half-answered.js";
 import { startChild, startScript } from "./subagents/children.js";
 
 const TOKEN = { tab: "Token", question: "Which token?", isSecret: true };
@@ -49,5 +50,25 @@ describe.each(LINES)("on $name pi, a secret", (line) => {
     const [stored, ...others] = linesWithSecret(pi.scratch).map((entry) => JSON.parse(entry).message);
     expect(others).toEqual([]);
     expect(JSON.stringify({ ...stored, content: undefined })).not.toContain(SECRET);
+  });
+
+  test("is asked again after pi dies, and the late answer does not show it", async () => {
+    const call = { questions: [TOKEN, { tab: "Name", question: "Which name?" }] };
+    const dying = await startPi(line, { script: [askUser(call)] });
+    dying.send("Ask.");
+    await answer(dying);
+    await dying.waitFor("[2/2]");
+    dying.type("staging\r");
+    await crash(dying, '"custom":"staging"');
+    expect(linesWithSecret(dying.scratch)).toEqual([]);
+
+    const pi = await dying.resume();
+    await pi.waitForPanel("type this answer again");
+    await answer(pi);
+    pi.press("enter");
+    const answers = [...ANSWERED.answers, { tab: "Name", custom: "staging" }];
+    expect(lateResultsIn(await lateTurn(pi))).toEqual([{ cancelled: false, answers }]);
+    expect(await pi.waitFor(/Token: ••••••••/)).not.toContain(SECRET);
+    expect(linesWithSecret(pi.scratch)).toHaveLength(1);
   });
 });

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, statSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, test } from "vitest";
 import { availableActions } from "../../protocol/view.ts";
@@ -88,6 +88,7 @@ test("what can't be attached gets one sentence, and changes nothing", async () =
   await attachFile(host, "limit.png", Buffer.concat([png()], 10 * 1024 * 1024));
   const at = (name) => join(host.scratch.cwd, name);
   execFileSync("mkfifo", [at("pipe.png")]);
+  symlinkSync(at("loop.png"), at("loop.png"));
   writeFileSync(at("big.png"), Buffer.concat([png()], 10 * 1024 * 1024 + 1));
   writeFileSync(at("text.png"), "not an image");
   writeFileSync(at("ninth.png"), png(9));
@@ -97,6 +98,7 @@ test("what can't be attached gets one sentence, and changes nothing", async () =
   for (const [path, message] of [
     [at("gone\x1b[2J.png"), "gone.png was not found: check its path."],
     [at("pipe.png"), "pipe.png is not a regular file: name an image file."],
+    [at("loop.png"), "loop.png can't be read (ELOOP): check its path and its permissions."],
     [at("big.png"), "big.png is over 10 MB: crop it or scale it down."],
     [at("text.png"), "text.png is not a PNG, JPEG, GIF or WebP image: convert it to one of those."],
     [at("ninth.png"), "These answers already have 8 images: remove one to attach ninth.png."],
