@@ -4,8 +4,10 @@ import { resultOf } from "../../protocol/result/result.ts";
 import { isDetails, paramsValidators } from "../../protocol/validators.generated.js";
 import { diff, patched } from "../../protocol/view.ts";
 import { detailsOf } from "../../server/questionnaire/details.ts";
+import { imageOwner } from "../../server/questionnaire/images.ts";
 import { begin } from "../../server/questionnaire/navigation.ts";
 import { reduce } from "../../server/questionnaire/reduce.ts";
+import { secretsOf, withoutSecrets } from "../../server/questionnaire/secrets.ts";
 import { isConsistent } from "../../server/questionnaire/state.ts";
 import { viewOf } from "../../server/questionnaire/view.ts";
 import { arbitraryCall } from "../support/arbitrary-call.js";
@@ -16,11 +18,29 @@ import { startSidecar } from "../support/sidecar.js";
 const overTheWire = (value) => JSON.parse(JSON.stringify(value));
 const view = (questionnaire) => viewOf(questionnaire, { waiting: 0 }, true);
 
-function* play(call, intents) {
+const imageEvent = fc.record({
+  kind: fc.constantFrom("attached", "attached", "detach"),
+  image: fc.constantFrom("a", "b"),
+});
+/** Intents, with images attached and removed between them. */
+const arbitraryEvents = fc
+  .tuple(arbitraryIntents, fc.array(fc.tuple(fc.nat(), imageEvent), { maxLength: 6 }))
+  .map(([intents, images]) =>
+    images.reduce((all, [at, event]) => all.toSpliced(at % (all.length + 1), 0, event), intents),
+  );
+
+function step(questionnaire, event) {
+  if (event.kind !== "attached") return reduce(questionnaire, inEditor(event, view(questionnaire)));
+  const owner = imageOwner(questionnaire);
+  const image = { id: event.image, name: "shot.png", path: `/${event.image}.png`, mimeType: "image/png", bytes: 1 };
+  return owner === undefined ? questionnaire : reduce(questionnaire, { ...event, owner, image });
+}
+
+function* play(call, events) {
   let questionnaire = begin(call);
   yield questionnaire;
-  for (const intent of intents) {
-    questionnaire = reduce(questionnaire, inEditor(intent, view(questionnaire)));
+  for (const event of events) {
+    questionnaire = step(questionnaire, event);
     yield questionnaire;
   }
 }
@@ -28,22 +48,24 @@ function* play(call, intents) {
 function expectValidResult(questionnaire, ending) {
   const details = overTheWire(detailsOf(questionnaire, ending));
   expect(isDetails(details)).toBe(true);
-  for (const answer of JSON.parse(resultOf(details).text).answers) {
+  for (const answer of JSON.parse(resultOf(details, secretsOf(questionnaire.state)).text).answers) {
     const question = details.questions.find(({ tab }) => tab === answer.tab);
     const picked = answer.answers ?? [answer.answer ?? []].flat();
     expect(picked).toEqual(question.options.map(({ label }) => label).filter((label) => picked.includes(label)));
     expect(picked).toEqual(expect.arrayContaining(Object.keys(answer.notes ?? {})));
     expect(answer).not.toHaveProperty(question.multiSelect ? "answer" : "answers");
-    expect(["answer", "answers", "custom", "skipped"].some((field) => field in answer)).toBe(true);
+    expect(["answer", "answers", "custom", "images", "skipped"].some((field) => field in answer)).toBe(true);
+    if ("skipped" in answer || question.secret) expect(answer).not.toHaveProperty("images");
     if ("answer" in answer) expect(answer).not.toHaveProperty("custom");
-    if (ending === "submitted" && !question.allowSkip) expect(picked.length > 0 || "custom" in answer).toBe(true);
+    if (ending === "submitted" && !question.allowSkip)
+      expect(picked.length > 0 || "custom" in answer || "images" in answer).toBe(true);
   }
 }
 
-test("any sequence of intents keeps the state valid and yields a valid result", () => {
-  const property = fc.property(arbitraryCall, arbitraryIntents, (call, intents) => {
-    const steps = [...play(call, intents)];
-    expect(steps.filter((step) => !isConsistent(step))).toEqual([]);
+test("any sequence of intents and images keeps the state valid, also as stored, and yields a valid result", () => {
+  const property = fc.property(arbitraryCall, arbitraryEvents, (call, events) => {
+    const steps = [...play(call, events)];
+    expect([...steps, ...steps.map(withoutSecrets)].filter((each) => !isConsistent(each))).toEqual([]);
     const last = steps.at(-1);
     for (const ending of last.state.ending ? [last.state.ending] : ["timedOut", "interrupted"])
       expectValidResult(last, ending);
@@ -69,8 +91,8 @@ test("without select, confirm or save, no option is ever chosen, and only a text
 });
 
 test("a host that applies the patches always holds the sidecar's view, and the view is valid", () => {
-  const property = fc.property(arbitraryCall, arbitraryIntents, (call, intents) => {
-    const views = [...play(call, intents)].map(view);
+  const property = fc.property(arbitraryCall, arbitraryEvents, (call, events) => {
+    const views = [...play(call, events)].map(view);
     let held = overTheWire(views[0]);
     for (const [index, next] of views.slice(1).entries()) {
       held = patched(held, overTheWire(diff(views[index], next)));

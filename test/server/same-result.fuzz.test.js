@@ -1,9 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { isCatchAll } from "../../protocol/call/labels.ts";
+import { resultOf } from "../../protocol/result/result.ts";
 import { promptAt } from "../../server/presenters/dialogs/next-prompt.ts";
 import { detailsOf } from "../../server/questionnaire/details.ts";
 import { begin } from "../../server/questionnaire/navigation.ts";
 import { reduce } from "../../server/questionnaire/reduce.ts";
+import { secretsOf } from "../../server/questionnaire/secrets.ts";
 import { arbitraryCall } from "../support/arbitrary-call.js";
 import { fuzz } from "../support/fuzz.js";
 import { openQuestionnaire } from "./open-questionnaire.js";
@@ -34,21 +37,23 @@ const arbitraryVisit = arbitraryCall.chain((call) =>
 function byPanel({ call, wishes, message, quit, host }) {
   const person = openQuestionnaire(call);
   for (const [page, { rows, text, note, none, empty }] of wishes.entries()) {
-    const { options, multiSelect } = call.questions[page];
+    const { options, multiSelect, secret } = call.questions[page];
     person.do("leave");
     if (quit?.page === page) {
-      return (quit.by === "chat" ? person.do(options.length + 2, "confirm") : person.do("decline", "decline")).details;
+      return (quit.by === "chat" ? person.do(options.length + 2, "confirm") : person.do("decline", "decline")).state;
     }
     for (const row of rows) {
       person.do(row + 1, "select");
-      if (note && host.notePrompts) person.do("note").save(note);
+      if (secret) continue;
+      if (isCatchAll(options[row].label)) person.save(note ?? "");
+      else if (note && host.notePrompts) person.do("note").save(note);
     }
     if (text) person.do(options.length + 1, "select").save(text);
     if (empty) person.do(...(none ? [1, "confirm", "confirm"] : ["tab"]));
     else if (multiSelect || !text) person.do("confirm");
   }
   if (message) person.do("message").save(message);
-  return person.do("confirm").details;
+  return person.do("confirm").state;
 }
 
 /** Replies as a person would, from what the dialog shows. */
@@ -63,8 +68,8 @@ function replyTo({ kind, dialog }, { state, call }, { wishes, message, quit, hos
     return dialog.many ? [] : pick("Chat about this");
   }
   if (kind === "input") {
-    if (/Note on .*\(optional\)/s.test(dialog.title)) return note;
-    if (!dialog.placeholder) return text;
+    if (/Note on .*\(optional\)|Say what you have in mind/s.test(dialog.title)) return note;
+    if (!dialog.body?.includes("Leave it empty for a list")) return text;
     const typable = !host.cancelsFirstBox && !text && !options.some(({ label }) => /[\d１２]/.test(label));
     return typable ? rows.map((row) => row + 1).join(", ") : undefined;
   }
@@ -85,15 +90,16 @@ function byDialogs(visit) {
     questionnaire = steps.reduce(reduce, questionnaire);
     place = next;
   }
-  return detailsOf(questionnaire, questionnaire.state.ending);
+  return questionnaire.state;
 }
 
 test("the same choices give the same result by panel and by dialogs", () => {
   fc.assert(
     fc.property(arbitraryVisit, (visit) => {
-      const details = byPanel(visit);
-      expect(details.ending).toBe({ decline: "declined", chat: "redirected" }[visit.quit?.by] ?? "submitted");
-      expect(byDialogs(visit)).toEqual(details);
+      const resultIn = (state) => resultOf(detailsOf({ call: visit.call, state }, state.ending), secretsOf(state));
+      const result = resultIn(byPanel(visit));
+      expect(result.details.ending).toBe({ decline: "declined", chat: "redirected" }[visit.quit?.by] ?? "submitted");
+      expect(resultIn(byDialogs(visit))).toEqual(result);
     }),
     fuzz(500),
   );

@@ -24,7 +24,7 @@ export const arbitraryText = fc.oneof(
 
 const label = fc.oneof(
   { weight: 4, arbitrary: line },
-  { weight: 1, arbitrary: fc.constantFrom("__proto__", "custom") },
+  { weight: 1, arbitrary: fc.constantFrom("__proto__", "custom", "Something else", "其他") },
 );
 const identifier = fc.oneof(line, fc.nat(9));
 
@@ -51,6 +51,8 @@ const question = fc
       allowSkip: fc.boolean(),
       recommended: fc.uniqueArray(fc.nat(4), { maxLength: 3 }),
       reason: line,
+      placeholder: line,
+      secret: fc.constantFrom(false, false, false, true),
     },
     { requiredKeys: ["question", "options", "multiSelect", "recommended"] },
   )
@@ -59,11 +61,13 @@ const question = fc
     recommended: recommended.filter((index) => index < rest.options.length).slice(0, rest.multiSelect ? 3 : 1),
   }));
 
-/** A valid call as `readCall` returns it, with single-select, multi-select and text questions. */
+/** A valid call as `readCall` returns it, with single-select, multi-select, text and secret questions. */
 export const arbitraryCall = fc
   .record(
     {
       questions: fc.array(question, { minLength: 1, maxLength: 4 }),
+      title: line,
+      description: arbitraryText,
       timeoutSeconds: fc.integer({ min: 60, max: 600 }),
       requiresHuman: fc.boolean(),
     },
