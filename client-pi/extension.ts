@@ -98,7 +98,8 @@ export function activate(pi: ExtensionAPI, sidecarScript: string, entry: string)
   );
   // New pi redraws the transcript on /reload before the tool is registered again.
   newApi(pi).registerToolRenderer?.(
-    (name, next) => next() ?? (name === toolName ? toolRenderers(toolName) : undefined),
+    (name, next) =>
+      next() ?? (name === toolName ? toolRenderers(toolName, () => current?.isPanelOpen ?? false) : undefined),
   );
   registerCommands(pi, session);
 }

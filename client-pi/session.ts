@@ -64,6 +64,10 @@ export class Session {
     return this.#branch.signal;
   }
 
+  get isPanelOpen(): boolean {
+    return this.#screen?.isPanelOpen ?? false;
+  }
+
   followBranch(): void {
     this.#branch.abort();
     this.#branch = new AbortController();

@@ -1,5 +1,6 @@
 // What both ends must agree on about a view.
 import jsonPatch from "fast-json-patch";
+import type { Intent } from "./schemas/intent.ts";
 import type { Actions, Patch, View } from "./schemas/view.ts";
 
 /** The intents that work now: the view's own, and the focused row's unless an editor is open. */
@@ -11,6 +12,16 @@ export const availableActions = (
 /** Where `move` and `turn` lead, among `count` rows or tabs. */
 export const stepped = (from: number, by: number, count: number, wrap: boolean): number =>
   wrap ? (((from + by) % count) + count) % count : Math.min(Math.max(from + by, 0), count - 1);
+
+/** Where the intent puts the cursor, if that is all that it changes. A countdown's restart is left to the sidecar. */
+export function predictedCursor(view: View, intent: Intent): number | undefined {
+  const { rows, cursor, editor, notice, actions } = view;
+  // Any intent clears a notice, and in Review the view's images follow the cursor.
+  if (!actions.move || editor || notice || rows.some((row) => row.images)) return undefined;
+  if (intent.kind === "move") return stepped(cursor, intent.by, rows.length, intent.wrap);
+  const focused = intent.kind === "focus" ? rows.findIndex(({ id }) => id === intent.row) : -1;
+  return focused < 0 ? undefined : focused;
+}
 
 export const diff = (before: View, after: View): Patch => jsonPatch.compare(before, after) as Patch;
 

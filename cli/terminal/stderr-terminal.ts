@@ -15,6 +15,7 @@ export class StderrTerminal implements Terminal {
   readonly #keys = new StdinBuffer();
   #keyboard: ReadStream | undefined;
   #onResize = (): void => {};
+  readonly #onData = (chunk: string): void => this.#keys.process(chunk);
 
   constructor(onHangUp: () => void) {
     this.#onHangUp = onHangUp;
@@ -30,22 +31,34 @@ export class StderrTerminal implements Terminal {
 
   start(onInput: (data: string) => void, onResize: () => void): void {
     this.#keys.on("data", onInput).on("paste", (text) => onInput(`\x1b[200~${text}\x1b[201~`));
-    this.#keyboard = openKeyboard().on("error", this.#onHangUp).on("end", this.#onHangUp);
-    this.#keyboard.setRawMode(true).setEncoding("utf8");
-    this.#keyboard.on("data", (chunk: string) => this.#keys.process(chunk));
     this.#onResize = onResize;
-    process.stderr.on("resize", onResize).on("error", this.#onHangUp);
+    process.stderr.on("error", this.#onHangUp);
     process.on("exit", () => this.stop());
+    this.resume();
+  }
+
+  resume(): void {
+    this.#keyboard = openKeyboard().on("error", this.#onHangUp).on("end", this.#onHangUp);
+    this.#keyboard.setRawMode(true).setEncoding("utf8").on("data", this.#onData).resume();
+    process.stderr.on("resize", this.#onResize);
     this.write(MODES_ON);
   }
 
-  /** Restores the terminal. Later writes are dropped. */
-  stop(): void {
+  /** Restores the terminal, and reads no key. Writes are dropped until it resumes. */
+  pause(): void {
     this.write(MODES_OFF);
-    this.#keyboard?.setRawMode(false).destroy();
+    const keyboard = this.#keyboard?.setRawMode(false).off("data", this.#onData);
     this.#keyboard = undefined;
-    this.#keys.destroy();
+    // stdin can't be opened again, and no other stream stops reading when it is paused.
+    if (keyboard && keyboard === process.stdin)
+      keyboard.pause().off("error", this.#onHangUp).off("end", this.#onHangUp);
+    else keyboard?.destroy();
     process.stderr.off("resize", this.#onResize);
+  }
+
+  stop(): void {
+    this.pause();
+    this.#keys.destroy();
   }
 
   write(data: string): void {

@@ -1,3 +1,4 @@
+import type { StdioOptions } from "node:child_process";
 import { statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { getKeybindings, matchesKey, TUI } from "@mariozechner/pi-tui";
@@ -11,9 +12,10 @@ import type { Interruption } from "../exit.ts";
 import { CLIENT, SIDECAR_SCRIPT } from "../own-sidecar.ts";
 import { StderrTerminal } from "./stderr-terminal.ts";
 import { markdownTheme, theme } from "./themes.ts";
+import { withTerminalStdio } from "./tty.ts";
 
 const LOOK_MS = 50;
-const PRESENTER = { presents: "view", reportsVisibility: true } as const;
+const PRESENTER = { presents: "view", reportsVisibility: true, attachesImages: true } as const;
 
 /** Covers the end of one command, the wait for its last keys, and the start of the next. */
 const JUST_BEFORE_MS = 3000;
@@ -36,6 +38,8 @@ export class TerminalHost {
   readonly #keyboard = new Keyboard((message) => this.print(theme.fg("warning", message)));
   #panel: Panel | undefined;
   #isLeaving = false;
+  /** What is to be printed once the person's editor gives the terminal back. Undefined while it is ours. */
+  #unprinted: string[] | undefined;
   #followsAnother = anotherHasJustEnded();
 
   constructor(interruption: Interruption, options: Pick<SidecarOptions, "socket" | "handlers" | "attention"> = {}) {
@@ -67,6 +71,7 @@ export class TerminalHost {
   }
 
   print(text: string): void {
+    if (this.#unprinted) return void this.#unprinted.push(text);
     const panel = this.#panel;
     this.#draw(undefined);
     this.#terminal.write(`\r${text.replaceAll("\n", "\r\n")}\r\n`);
@@ -75,7 +80,8 @@ export class TerminalHost {
 
   async release(): Promise<void> {
     // The shell would run the rest of a sentence. Ctrl+C and a hang-up don't wait.
-    while (this.#keyboard.awaitsLateKeys && !this.#isLeaving) await sleep(LOOK_MS);
+    while ((this.#panel?.isAway || this.#unprinted || this.#keyboard.awaitsLateKeys) && !this.#isLeaving)
+      await sleep(LOOK_MS);
     this.#panel?.dispose();
     this.#mount(undefined);
     this.#keyboard.stop();
@@ -99,6 +105,7 @@ export class TerminalHost {
       markdownTheme,
       shown,
       keyboard: this.#keyboard,
+      surroundings: { cwd: process.cwd(), lendTerminal: (work) => this.#lend(work) },
       onDone: () => this.#mount(undefined),
       onFault: (error) => this.#fail(panel, error),
     });
@@ -106,6 +113,23 @@ export class TerminalHost {
     this.#followsAnother = false;
     shown.onChange = () => paintNow(this.#tui);
     this.#mount(panel);
+  }
+
+  async #lend<Value>(work: (stdio: StdioOptions) => Promise<Value>): Promise<Value> {
+    const [panel, unprinted]: [Panel | undefined, string[]] = [this.#panel, []];
+    this.#draw(undefined);
+    this.#terminal.write("\r");
+    this.#terminal.pause();
+    this.#unprinted = unprinted;
+    try {
+      return await withTerminalStdio(work);
+    } finally {
+      this.#unprinted = undefined;
+      this.#terminal.resume();
+      this.#terminal.hideCursor();
+      this.#draw(panel);
+      for (const text of unprinted) this.print(text);
+    }
   }
 
   /** There are no dialogs to move to, so those who wait are told that nobody answered. Later askers get a new panel. */

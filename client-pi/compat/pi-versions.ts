@@ -18,7 +18,7 @@ export type ToolRenderers = Pick<ToolDefinition, "renderShell" | "renderCall" | 
 type EntryRenderer = (entry: { data?: unknown }, options: { expanded: boolean }, theme: Theme) => Component | undefined;
 
 interface NewApi {
-  getSettings?(): { terminal?: { showTerminalProgress?: boolean } };
+  getSettings?(): { terminal?: { showTerminalProgress?: boolean }; externalEditor?: string };
   registerEntryRenderer?(customType: string, renderer: EntryRenderer): void;
   registerToolRenderer?(
     resolver: (name: string, next: () => ToolRenderers | undefined) => ToolRenderers | undefined,

@@ -1,5 +1,5 @@
 import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
-import { type Component, type Focusable, getKeybindings, type TUI } from "@mariozechner/pi-tui";
+import { type Component, type Focusable, getKeybindings, type OverlayHandle, type TUI } from "@mariozechner/pi-tui";
 import { type Panel, paintNow } from "../../client/panel/index.ts";
 import { focusIn } from "../compat/pi-tui.ts";
 import { blockedOn, stacksDialogs } from "../compat/pi-versions.ts";
@@ -23,6 +23,9 @@ export class MountedPanel implements Component, Focusable {
   #wasCovered = false;
   /** As pi last told it. The panel gives up its own focus before it is removed. */
   #hasFocus = false;
+  #zoom: OverlayHandle | undefined;
+  /** Of the panel in its own place. */
+  #height = 0;
 
   constructor(ctx: ExtensionContext, tui: TUI, panel: Panel, label: string, listener: Listener) {
     this.#ctx = ctx;
@@ -57,6 +60,23 @@ export class MountedPanel implements Component, Focusable {
       this.#looking = setInterval(() => focusIn(this.#tui) !== "other" && this.#listener.outOfSight(), LOOK_MS);
       this.#panel.focused = false;
     }
+    // pi is in the middle of moving its focus.
+    queueMicrotask(() => this.followZoom());
+  }
+
+  /** A zoomed panel is drawn over all of pi, and keeps its place and the keys underneath. */
+  followZoom(): void {
+    if (!this.focused || !this.#panel.isZoomed) {
+      this.#zoom?.hide();
+      this.#zoom = undefined;
+      return;
+    }
+    const cover = {
+      render: (width: number) => this.#panel.render(width),
+      invalidate: () => this.invalidate(),
+      handleMouse: this.handleMouse.bind(this),
+    };
+    this.#zoom ??= this.#tui.showOverlay(cover, { nonCapturing: true, width: "100%", row: 0, col: 0 });
   }
 
   get capturesViewportInput(): boolean {
@@ -64,7 +84,12 @@ export class MountedPanel implements Component, Focusable {
   }
 
   render(width: number): string[] {
-    return this.#removed ? [] : this.#panel.render(width);
+    if (this.#removed) return [];
+    // At its old height, so that the transcript stays where it is.
+    if (this.#panel.isZoomed) return Array<string>(this.#height).fill("");
+    const lines = this.#panel.render(width);
+    this.#height = lines.length;
+    return lines;
   }
 
   handleInput(data: string): void {
@@ -88,6 +113,7 @@ export class MountedPanel implements Component, Focusable {
     const mayCloseAnother = !this.#hasFocus && !stacksDialogs(this.#ctx) && focusIn(this.#tui) !== "editor";
     this.#removed = true;
     this.#panel.focused = false;
+    this.followZoom();
     clearInterval(this.#looking);
     if (!mayCloseAnother) this.#giveEditorBack();
   }

@@ -1,6 +1,6 @@
 import type { ExtensionContext, Theme } from "@mariozechner/pi-coding-agent";
-import { getKeybindings, isKeyRelease, isKeyRepeat, type KeyId, matchesKey, type TUI } from "@mariozechner/pi-tui";
-import type { Keyboard } from "../../client/panel/index.ts";
+import { getKeybindings, isKeyRelease, isKeyRepeat, type TUI } from "@mariozechner/pi-tui";
+import { isCollapseKey, type Keyboard } from "../../client/panel/index.ts";
 import { focusIn, isSuspended } from "../compat/pi-tui.ts";
 import { stacksDialogs } from "../compat/pi-versions.ts";
 
@@ -47,7 +47,7 @@ export function showPendingBanner(options: BannerOptions): () => void {
   };
   ctx.ui.setWidget(WIDGET, (_, theme) => ({ render: (width) => [row(theme, width)], invalidate() {} }));
   const stopListening = ctx.ui.onTerminalInput((data) => {
-    if (isKeyRelease(data) || !matchesKey(data, collapseKey as KeyId)) return undefined;
+    if (isKeyRelease(data) || !isCollapseKey(data, collapseKey)) return undefined;
     const losesDialog = !stacksDialogs(ctx) && focusIn(tui) === "other";
     if (!isKeyRepeat(data) && !losesDialog) enter();
     return { consume: true };

@@ -35,6 +35,7 @@ export class PiScreen implements AttachedScreen {
   readonly #options: ScreenOptions;
   readonly #cleared = new AbortController();
   presenter: Presenter;
+  isPanelOpen = false;
   readonly #keyboard: Keyboard;
   #releaseAttention: (() => void) | undefined;
   #dialogGuard: DialogGuard | undefined;
@@ -49,6 +50,9 @@ export class PiScreen implements AttachedScreen {
       presents,
       notePrompts: settings.notePrompts,
       explains: true,
+      attachesImages: true,
+      fullPreviews: hasTerminal,
+      masksSecrets: hasTerminal,
       reportsVisibility: hasTerminal,
     };
     const keyboard = new Keyboard(notices.warn);
@@ -62,7 +66,10 @@ export class PiScreen implements AttachedScreen {
   }
 
   show(shown: ShownView): void {
-    const { notices, sidecar } = this.#options;
+    const { pi, notices, sidecar } = this.#options;
+    const onOpen = (isOpen: boolean): void => {
+      this.isPanelOpen = isOpen;
+    };
     const failed = (error: unknown): void => {
       trace("panel failed", { error: error instanceof Error ? error.name : undefined });
       notices.warn(`The question panel can't open (${messageOf(error)}), so pi's dialogs are used.`);
@@ -72,7 +79,7 @@ export class PiScreen implements AttachedScreen {
     try {
       const { tui, ...terminal } = this.#terminal();
       if (!tui) throw new Error("pi did not hand out its terminal");
-      showPanel({ ...terminal, tui, shown, failed, cleared: this.#cleared.signal });
+      showPanel({ ...terminal, pi, tui, shown, onOpen, failed, cleared: this.#cleared.signal });
     } catch (error) {
       failed(error);
     }

@@ -1,4 +1,4 @@
-import { getMarkdownTheme, type Theme } from "@mariozechner/pi-coding-agent";
+import { type ExtensionAPI, getMarkdownTheme, type Theme } from "@mariozechner/pi-coding-agent";
 import type { TUI } from "@mariozechner/pi-tui";
 import { collapsedRow, Panel, paintNow } from "../../client/panel/index.ts";
 import type { ShownView } from "../../client/sidecar/shown-view.ts";
@@ -6,18 +6,23 @@ import { cleanLine, clip } from "../../protocol/clean-text.ts";
 import { isSuspended } from "../compat/pi-tui.ts";
 import { MountedPanel } from "./mounted-panel.ts";
 import { isUserBusy, type PiTerminal, showPendingBanner } from "./pending-banner.ts";
+import { surroundingsIn } from "./surroundings.ts";
 
 interface ShowOptions extends PiTerminal {
+  pi: ExtensionAPI;
   tui: TUI;
   shown: ShownView;
   /** Aborts when the session leaves pi's screen. */
   cleared: AbortSignal;
+  /** The panel has taken the place of pi's editor, or given it back. */
+  onOpen(isOpen: boolean): void;
   failed(error: unknown): void;
 }
 
 /** Keeps a questionnaire in pi's terminal, open or collapsed, until it is done. */
 export function showPanel(options: ShowOptions): void {
-  const { ctx, tui, keyboard, shown, collapseKey, cleared } = options;
+  const { pi, ctx, tui, keyboard, shown, collapseKey, cleared, onOpen } = options;
+  let mounted: MountedPanel | undefined;
   let leave = (): void => {};
   const panel = new Panel({
     tui,
@@ -25,8 +30,10 @@ export function showPanel(options: ShowOptions): void {
     markdownTheme: getMarkdownTheme(),
     shown,
     keyboard,
+    surroundings: surroundingsIn(pi, ctx, tui),
     collapseKey,
     onCollapse: () => collapse(false),
+    onZoom: () => mounted?.followZoom(),
     onDone: remove,
     onFault: failed,
   });
@@ -47,8 +54,12 @@ export function showPanel(options: ShowOptions): void {
     // The theme may have changed while the panel was away.
     panel.invalidate();
     const label = clip(cleanLine(shown.view.title), 120);
-    const mount = new MountedPanel(ctx, tui, panel, label, { outOfSight: () => collapse(true), failed });
-    leave = () => mount.remove();
+    onOpen(true);
+    mounted = new MountedPanel(ctx, tui, panel, label, { outOfSight: () => collapse(true), failed });
+    leave = () => {
+      onOpen(false);
+      mounted?.remove();
+    };
   }
 
   function collapse(opensItself: boolean): void {
@@ -59,7 +70,7 @@ export function showPanel(options: ShowOptions): void {
 
   cleared.addEventListener("abort", remove);
   // Another extension may give the terminal away under an open panel. A countdown's next tick notices.
-  shown.onChange = () => (panel.focused && isSuspended(tui) ? collapse(true) : paintNow(tui));
+  shown.onChange = () => (panel.focused && !panel.isAway && isSuspended(tui) ? collapse(true) : paintNow(tui));
   if (isUserBusy(options)) collapse(true);
   else open();
 }

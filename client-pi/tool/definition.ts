@@ -21,7 +21,7 @@ export function askUserTool(toolName: string, session: () => Session): ToolDefin
     parameters: TOOL.inputSchema,
     executionMode: "sequential",
     ...MODEL_ONLY,
-    ...toolRenderers(toolName),
+    ...toolRenderers(toolName, () => session().isPanelOpen),
     prepareArguments: prepareCall,
     async execute(callId, prepared, signal, _onUpdate, ctx) {
       const call = callIn(prepared);

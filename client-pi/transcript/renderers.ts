@@ -13,10 +13,10 @@ function plainResult(content: { type: string; text?: unknown }[]): string {
   return /^\s*[{[]/.test(text) ? text.replace(/[{}[\]"]/g, "").replace(/([:,])(?=\S)/g, "$1 ") : text;
 }
 
-export const toolRenderers = (toolName: string): ToolRenderers => ({
+export const toolRenderers = (toolName: string, isPanelOpen: () => boolean): ToolRenderers => ({
   // Without pi's padded box or a title, a pending call leaves the end of the reply in view on a short terminal.
   renderShell: "self",
-  renderCall: callRenderer(toolName),
+  renderCall: callRenderer(toolName, isPanelOpen),
   renderResult({ content, details }, { expanded }, theme, { isError }) {
     if (isDetails(details)) return drawResult(details, expanded, { theme, markdownTheme: getMarkdownTheme() });
     const text = plainResult(Array.isArray(content) ? content : []);

@@ -1,25 +1,34 @@
-import { type Component, type Focusable, isKeyRepeat, type KeyId, matchesKey, type TUI } from "@mariozechner/pi-tui";
+import { type Component, type Focusable, isKeyRepeat, type TUI } from "@mariozechner/pi-tui";
 import { whatHappened } from "../../protocol/result/summary.ts";
 import type { Intent } from "../../protocol/schemas/intent.ts";
 import type { View } from "../../protocol/schemas/view.ts";
 import type { ShownView } from "../sidecar/shown-view.ts";
 import { Drawing } from "./draw/drawing.ts";
+import { heightUnderTranscript } from "./draw/heights.ts";
+import { noticeIn } from "./input/key-hints.ts";
 import { KeyReader } from "./input/key-reader.ts";
 import { type Keyboard, type KeyTarget, TOO_SOON, WORDS_IN_A_LIST } from "./input/keyboard.ts";
-import { noticeIn } from "./input/keys.ts";
+import { isCollapseKey } from "./input/keys.ts";
 import type { Keystroke } from "./input/keystrokes.ts";
 import { clickIntents, type MouseEvent, targetAt } from "./input/mouse.ts";
-import { paintLater } from "./pi-tui-compat.ts";
+import type { Surroundings } from "./surroundings.ts";
 import type { Themes } from "./theme.ts";
 import { withdrawnView } from "./withdrawn.ts";
+import { editOutside } from "./writing/external-editor.ts";
+import type { TextField } from "./writing/text-field.ts";
+
+const SECRET_DROPPED = "The secret that you typed was neither sent nor kept.";
 
 interface PanelOptions extends Themes {
   tui: TUI;
   shown: ShownView;
   keyboard: Keyboard;
+  surroundings: Surroundings;
   /** Without one, the panel can't be collapsed. */
   collapseKey?: string;
   onCollapse?(): void;
+  /** For a host with a transcript, which the panel leaves in view until it is zoomed. */
+  onZoom?(): void;
   /** Take it off the screen. After a withdrawal, that waits until the person has stopped typing in it. */
   onDone(): void;
   /** Something threw, and the panel is of no more use. */
@@ -35,16 +44,26 @@ export class Panel implements Component, Focusable, KeyTarget {
   /** In place of the sidecar's view, once that has closed. */
   #withdrawnView: View | undefined;
   #isDone = false;
+  #isAway = false;
   #drawingAhead: NodeJS.Immediate | undefined;
   #drawn: { view: View; conditions: string; lines: string[] } | undefined;
 
   constructor(options: PanelOptions) {
     this.#options = options;
-    this.#drawing = new Drawing(options, options.collapseKey);
-    const changed = (): void => {
-      this.#drawn = undefined;
-    };
-    this.#reader = new KeyReader({ ...options, drawing: this.#drawing, changed, failed: options.onFault });
+    this.#drawing = new Drawing(options, { collapseKey: options.collapseKey, canZoom: options.onZoom !== undefined });
+    this.#reader = new KeyReader({
+      ...options,
+      drawing: this.#drawing,
+      changed: () => {
+        this.#drawn = undefined;
+      },
+      zoom: () => {
+        this.#drawing.isZoomed = !this.#drawing.isZoomed;
+        options.onZoom?.();
+      },
+      editOutside: (field) => this.#editOutside(field),
+      failed: options.onFault,
+    });
     options.shown.closed.addEventListener("abort", () => this.#safely(() => this.#close()));
   }
 
@@ -72,9 +91,22 @@ export class Panel implements Component, Focusable, KeyTarget {
     return this.#options.shown.view.editor !== undefined || this.#reader.typingOpensEditor;
   }
 
+  get isSecret(): boolean {
+    return this.#options.shown.view.secret === true;
+  }
+
+  get isZoomed(): boolean {
+    return this.#drawing.isZoomed;
+  }
+
+  /** It has given the terminal to the person's editor. */
+  get isAway(): boolean {
+    return this.#isAway;
+  }
+
   /** Fullscreen pi keeps PgUp, PgDn, Home and End for its transcript, unless the panel has a use for them. */
   get capturesViewportInput(): boolean {
-    return this.#options.shown.view.editor !== undefined || this.#drawing.isListCut;
+    return this.#options.shown.view.editor !== undefined || this.#drawing.isListCut || this.#drawing.showsHelp;
   }
 
   invalidate(): void {
@@ -84,16 +116,15 @@ export class Panel implements Component, Focusable, KeyTarget {
 
   render(width: number): string[] {
     const lines = this.#safely(() => this.#draw(width));
-    if (lines && this.#focused) {
+    if (lines && this.#focused && !this.#isAway) {
       this.#options.keyboard.painted();
-      this.#options.shown.reportVisible(true);
+      this.#options.shown.reportVisible(!this.#drawing.showsHelp);
     }
     return lines ?? [];
   }
 
   handleInput(chunk: string): void {
     this.#options.keyboard.feed(chunk);
-    if (this.#reader.isInFlight && this.#drawn) paintLater(this.#options.tui);
   }
 
   handleMouse(event: MouseEvent): { handled: true } | undefined {
@@ -120,7 +151,7 @@ export class Panel implements Component, Focusable, KeyTarget {
 
   take(stroke: Keystroke): void {
     const { collapseKey, onCollapse, tui } = this.#options;
-    if (stroke.kind === "key" && collapseKey && matchesKey(stroke.data, collapseKey as KeyId)) {
+    if (stroke.kind === "key" && collapseKey && isCollapseKey(stroke.data, collapseKey)) {
       if (!isKeyRepeat(stroke.data) && !this.#withdrawnView) onCollapse?.();
       return;
     }
@@ -136,7 +167,7 @@ export class Panel implements Component, Focusable, KeyTarget {
   }
 
   release(): void {
-    if (this.#isDone || !this.#options.shown.closed.aborted) return;
+    if (this.#isDone || this.#isAway || !this.#options.shown.closed.aborted) return;
     const { shown, keyboard, onDone } = this.#options;
     const { text } = this;
     const editor = shown.view.editor?.id;
@@ -145,8 +176,12 @@ export class Panel implements Component, Focusable, KeyTarget {
     if (!this.#withdrawnView) return;
     if (shown.view.unsent) keyboard.tellUnsent(whatHappened(shown.ending), `${shown.view.unsent}.`);
     if (!text?.trim() || editor === undefined) return;
-    shown.keepLateDraft(editor, text);
-    keyboard.tellWithdrawn(shown.ending, text);
+    if (this.isSecret) {
+      keyboard.tellUnsent(whatHappened(shown.ending), SECRET_DROPPED);
+    } else {
+      shown.keepLateDraft(editor, text);
+      keyboard.tellWithdrawn(shown.ending, text);
+    }
   }
 
   /** Stops it without a word, for a host that is going away or will show the questionnaire otherwise. */
@@ -165,8 +200,26 @@ export class Panel implements Component, Focusable, KeyTarget {
     queueMicrotask(() => this.release());
   }
 
+  async #editOutside(field: TextField): Promise<string | undefined> {
+    const { shown, keyboard, surroundings, tui } = this.#options;
+    this.#isAway = true;
+    shown.reportVisible(false);
+    const edited = await editOutside(field.text, surroundings);
+    this.#isAway = false;
+    this.#drawn = undefined;
+    if (edited.problem === undefined) field.replace(edited.text);
+    // The key that left the editor may be repeating.
+    if (this.#focused) keyboard.show(this, false);
+    if (shown.closed.aborted) this.#close();
+    if (shown.closed.aborted && edited.problem) keyboard.tellUnsent(whatHappened(shown.ending), edited.problem);
+    tui.requestRender();
+    return edited.problem;
+  }
+
+  /** What is being written in the person's editor is waited for. */
   #close(): void {
-    if (this.#isDone) return;
+    if (this.#isDone || this.#isAway) return;
+    this.#drawing.showsHelp = false;
     const { shown, keyboard, tui } = this.#options;
     this.#withdrawnView = withdrawnView(shown);
     const held = this.#reader.takeHeld();
@@ -179,20 +232,22 @@ export class Panel implements Component, Focusable, KeyTarget {
 
   #draw(width: number): string[] {
     const view = this.#withdrawnView ?? this.#options.shown.view;
-    const { rows } = this.#options.tui.terminal;
+    const { tui, onZoom } = this.#options;
+    const { rows } = tui.terminal;
     const conditions = `${width} ${rows} ${this.#focused}`;
     if (this.#drawn?.view !== view || this.#drawn.conditions !== conditions) {
       const { field } = this.#reader;
       const lines = this.#drawing.draw({
         view,
         width,
-        rows,
+        height: onZoom && !this.isZoomed ? heightUnderTranscript(rows) : rows,
+        fills: this.isZoomed,
         notice: this.#reader.notice ?? noticeIn(view),
         drawField: field && ((fieldWidth) => field.draw(fieldWidth, this.#focused)),
       });
       this.#drawn = { view, conditions, lines };
       clearImmediate(this.#drawingAhead);
-      this.#drawingAhead = setImmediate(() => this.#safely(() => this.#drawing.drawAhead(view, rows)));
+      this.#drawingAhead = setImmediate(() => this.#safely(() => this.#drawing.drawAhead(view)));
     }
     return this.#drawn.lines;
   }

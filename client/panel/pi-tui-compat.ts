@@ -1,4 +1,5 @@
 import type { TUI } from "@mariozechner/pi-tui";
+import * as piTui from "@mariozechner/pi-tui";
 
 interface Renderer {
   renderNow?: unknown;
@@ -12,12 +13,6 @@ interface Renderer {
 const hasKnownPacing = (renderer: Renderer): boolean =>
   typeof renderer.renderRequested === "boolean" && typeof renderer.lastRenderAt === "number";
 
-/** Where a field is read-only, `Object.assign` would throw. */
-function markPainted(renderer: Renderer): void {
-  Reflect.set(renderer, "renderRequested", false);
-  Reflect.set(renderer, "lastRenderAt", performance.now());
-}
-
 /** pi holds `requestRender` for 16 ms after a key, which is when the sidecar's patch arrives. This paints at once. */
 export function paintNow(tui: Pick<TUI, "requestRender">): void {
   const renderer = tui as Renderer;
@@ -26,23 +21,18 @@ export function paintNow(tui: Pick<TUI, "requestRender">): void {
   } else if (typeof renderer.doRender === "function" && "renderTimer" in renderer && hasKnownPacing(renderer)) {
     // What `renderNow` does, for the pi-tui that predates it.
     clearTimeout(renderer.renderTimer);
+    // Where a field is read-only, an assignment would throw.
     Reflect.set(renderer, "renderTimer", undefined);
-    markPainted(renderer);
+    Reflect.set(renderer, "renderRequested", false);
+    Reflect.set(renderer, "lastRenderAt", performance.now());
     renderer.doRender();
   } else {
     tui.requestRender();
   }
 }
 
-/**
- * pi paints right after a key, which is wasted when the key changes nothing until the sidecar answers. This puts that
- * frame off by 16 ms, and the patch's `paintNow` takes its place.
- */
-export function paintLater(tui: Pick<TUI, "requestRender">): void {
-  if (!hasKnownPacing(tui as Renderer)) return;
-  // pi asks for its frame once the key is handled, and draws it on the tick after this one.
-  process.nextTick(() => {
-    markPainted(tui as Renderer);
-    process.nextTick(() => tui.requestRender());
-  });
-}
+type WithClipboard = { getNativeClipboard?(): { getImage(): Promise<Uint8Array | null | undefined> } | undefined };
+
+/** Only the new line's pi-tui reads a clipboard. */
+export const nativeClipboardImage = async (): Promise<Uint8Array | null | undefined> =>
+  (piTui as WithClipboard).getNativeClipboard?.()?.getImage();

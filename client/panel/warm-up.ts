@@ -38,7 +38,8 @@ const SAMPLE: View = {
  * pattern that measures emoji, and a host with time to spare can spend that before the first call.
  */
 export function warmUpPanel(theme: PanelTheme, markdownTheme: MarkdownTheme): void {
-  new Drawing({ theme, markdownTheme }, undefined).draw({ view: SAMPLE, width: 100, rows: 40 });
+  const drawing = new Drawing({ theme, markdownTheme }, {});
+  drawing.draw({ view: SAMPLE, width: 100, height: 30 });
   keystrokesOf("j");
-  commandFor("j", liveActions(SAMPLE, false), false);
+  commandFor("j", liveActions(SAMPLE, drawing.situation), false);
 }

@@ -43,7 +43,7 @@ export class ScreenState {
     const known = this.#mirrors.get(opened.id);
     const mirror = known ?? new ViewMirror(opened, this.#mirrorListener);
     this.#mirrors.set(opened.id, mirror);
-    void mirror.attach(connection, opened);
+    void mirror.connect(connection, opened);
     if (!known) this.#listener.show?.(mirror);
   }
 

@@ -6,8 +6,13 @@ import type { View } from "../../protocol/schemas/view.ts";
 export interface ShownView {
   /** Patches replace what they change and share the rest, so drawing can be cached by identity. */
   readonly view: View;
-  /** Resolves once `view` shows the intent's effect, or the view has closed. Never rejects. */
+  /**
+   * Resolves once the sidecar has applied the intent, or the view has closed. Never rejects. A move of the cursor may
+   * be in `view` as soon as this returns, with no call of `onChange`.
+   */
   send(intent: Intent): Promise<void>;
+  /** Resolves with a sentence for the person if the image was not attached. Never rejects. */
+  attach(path: string, name?: string): Promise<string | undefined>;
   /** The countdown runs only while this was last told `true`. */
   reportVisible(isVisible: boolean): void;
   /** Saves what was typed into the last editor after the view closed. */

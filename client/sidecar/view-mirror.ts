@@ -2,7 +2,7 @@ import type { Ending } from "../../protocol/schemas/details.ts";
 import type { Intent } from "../../protocol/schemas/intent.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
 import type { View } from "../../protocol/schemas/view.ts";
-import { patched } from "../../protocol/view.ts";
+import { patched, predictedCursor } from "../../protocol/view.ts";
 import type { Connection } from "../../protocol/wire/connection.ts";
 import { Disconnected, isFailure, messageOf } from "../../protocol/wire/errors.ts";
 import type { ShownView } from "./shown-view.ts";
@@ -18,6 +18,11 @@ interface Sent {
   intent: Intent;
   settle(): void;
 }
+
+const NOT_ATTACHED = "The image was not attached, because the sidecar restarted. Attach it again.";
+
+const hasSameParts = (a: View, b: View): boolean =>
+  (Object.keys({ ...a, ...b }) as (keyof View)[]).every((key) => a[key] === b[key]);
 
 /**
  * Follows one view. The journal lags the keys by a moment, so the mirror remembers its intents, and sends a restarted
@@ -43,6 +48,10 @@ export class ViewMirror implements ShownView {
   #hasWarnedOfSize = false;
   /** A draft holds all of its text, so only one travels at a time, and only the newest waits behind it. */
   #drafts: { travelling?: Sent; waiting?: Sent } = {};
+  /** Intents on their way whose effect is unknown. */
+  #unpredicted = 0;
+  /** The view as the newest move will leave it, until the sidecar has applied that move. */
+  #predicted: View | undefined;
 
   constructor(opened: Params<"view/open">, listener: MirrorListener) {
     this.#id = opened.id;
@@ -57,7 +66,7 @@ export class ViewMirror implements ShownView {
     return sequence >= this.#firstSequence;
   }
 
-  async attach(connection: Connection, { revision, view, sequence }: Params<"view/open">): Promise<void> {
+  async connect(connection: Connection, { revision, view, sequence }: Params<"view/open">): Promise<void> {
     this.#connection = connection;
     this.#latest = view;
     this.#revision = revision;
@@ -93,17 +102,30 @@ export class ViewMirror implements ShownView {
 
   send(intent: Intent): Promise<void> {
     if (this.closed.aborted) return Promise.resolve();
-    // A draft replaces the one before, except in the filter, where each also moves the cursor.
-    const replaces = intent.kind === "draft" && this.view.editor?.field !== "filter";
-    if (replaces && this.#log.at(-1)?.intent.kind === "draft") this.#log.pop()?.settle();
-    return new Promise((settle) => {
-      const sent = { sequence: ++this.#sequence, intent, settle };
-      this.#log.push(sent);
-      const { travelling, waiting } = this.#drafts;
-      this.#drafts.waiting = replaces && travelling ? sent : undefined;
-      if (waiting && !replaces) void this.#deliver(waiting);
-      if (!this.#drafts.waiting) void this.#deliver(sent);
+    const isCurrent = this.#connection && !this.#replaying && this.#unpredicted === 0;
+    const cursor = isCurrent ? predictedCursor(this.view, intent) : undefined;
+    const applied = this.#queue(intent);
+    if (cursor === undefined) {
+      this.#unpredicted++;
+      return applied.then(() => void this.#unpredicted--);
+    }
+    const predicted = { ...this.view, cursor };
+    this.view = this.#predicted = predicted;
+    return applied.then(() => {
+      if (this.#predicted !== predicted) return;
+      this.#predicted = undefined;
+      this.#publish();
     });
+  }
+
+  async attach(path: string, name?: string): Promise<string | undefined> {
+    if (!this.#connection || this.#replaying) return NOT_ATTACHED;
+    try {
+      await this.#connection.request("image/attach", { id: this.#id, path, name });
+      return undefined;
+    } catch (error) {
+      return error instanceof Disconnected ? NOT_ATTACHED : messageOf(error);
+    }
   }
 
   reportVisible(isVisible: boolean): void {
@@ -122,6 +144,20 @@ export class ViewMirror implements ShownView {
     for (const sent of this.#log) sent.settle();
   }
 
+  #queue(intent: Intent): Promise<void> {
+    // A draft replaces the one before, except in the filter, where each also moves the cursor.
+    const replaces = intent.kind === "draft" && this.view.editor?.field !== "filter";
+    if (replaces && this.#log.at(-1)?.intent.kind === "draft") this.#log.pop()?.settle();
+    return new Promise((settle) => {
+      const sent = { sequence: ++this.#sequence, intent, settle };
+      this.#log.push(sent);
+      const { travelling, waiting } = this.#drafts;
+      this.#drafts.waiting = replaces && travelling ? sent : undefined;
+      if (waiting && !replaces) void this.#deliver(waiting);
+      if (!this.#drafts.waiting) void this.#deliver(sent);
+    });
+  }
+
   #sendVisibility(): void {
     void this.#transmit({ intent: { kind: "collapse", collapsed: !this.#isVisible } });
   }
@@ -137,7 +173,7 @@ export class ViewMirror implements ShownView {
     if (waiting && !this.closed.aborted) await this.#deliver(waiting);
   }
 
-  /** False when the sidecar went away first: `attach` then sends the intent again. */
+  /** False when the sidecar went away first: `connect` then sends the intent again. */
   async #transmit({ sequence, intent, late }: Omit<Params<"intent">, "id">): Promise<boolean> {
     if (!this.#connection) return false;
     try {
@@ -167,8 +203,13 @@ export class ViewMirror implements ShownView {
   }
 
   #publish(): void {
-    if (this.#replaying || this.view === this.#latest || this.closed.aborted) return;
-    this.view = this.#latest;
+    if (this.#replaying || this.closed.aborted) return;
+    const [latest, predicted] = [this.#latest, this.#predicted];
+    // The patches of earlier moves must not take the cursor back.
+    const isAhead = predicted?.page === latest.page && predicted.filter === latest.filter && !latest.editor;
+    const view = isAhead ? { ...latest, cursor: predicted.cursor } : latest;
+    if (hasSameParts(view, this.view)) return;
+    this.view = view;
     this.onChange?.();
   }
 }

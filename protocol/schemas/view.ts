@@ -82,6 +82,7 @@ export const View = z
     context: z.string().optional(),
     required: z.boolean(),
     reason: z.string().optional().describe("Why the recommended rows fit."),
+    secret: z.boolean().optional().describe("The question asks for a secret, so repeat no text that is typed at it."),
     secretWarning: z.string().optional().describe("On a secret question whose answer a model will get and store."),
     images: z.array(AttachedImage).optional().describe("Attached where `attach` and `detach` would act now."),
     rows: z.array(Row).describe("Never empty."),

@@ -90,6 +90,7 @@ export function viewOf(questionnaire: Questionnaire, status: AskStatus, explains
   return defined({
     ...shownStatus,
     ...wholeCallText(questionnaire),
+    secret: page?.question.secret,
     secretWarning: page && secretWarning(page.question, status),
     timeoutOutcome: status.countdown && timeoutOutcome(questionnaire),
     tabs: tabsOf(questionnaire),

@@ -20,17 +20,9 @@ describe.each(LINES)("on $name pi", (line) => {
   test("a four-question interview reaches the model, and the transcript keeps it through /reload and resume", async () => {
     const pi = await startPi(line, { cols: 120, rows: 70 });
     const opened = await pi.ask(INTERVIEW);
-    expect(opened).toContain(
-      [
-        " ? Layout: Where should the filters go?",
-        " ? Extras: Which extras?",
-        " ? Database: Which database?",
-        " ? Name: What is it called?",
-      ].join("\n"),
-    );
+    expect(opened).toContain(" ? 4 questions: Layout, Extras, Database, Name\n");
     expect(opened).toMatch(/\[□ Layout\] □ Extras {2}□ Database {2}□ Name {2}✓ Review +\[1\/4\]/);
-    expect(opened).toMatch(/▸ ○ 1\. Sidebar ★.*│ ┌────┬─────────┐/);
-    expect(opened).toContain("★ Recommended: the list is long");
+    expect(opened).toMatch(/▸ ○ 1\. Sidebar ★ +│ ★ Recommended: the list is long\n.*\n.*│ ┌────┬─────────┐/);
 
     expect(await answerInterview(pi)).toMatch(/✓ Extras\s+Which extras\?\s+1\. Dark mode, 3\. CSV export, “PDF”/);
     pi.press("enter");

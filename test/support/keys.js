@@ -15,6 +15,9 @@ const NAMED = {
   // A bare ESC byte would join the next key in one sequence. pi-tui reads this unambiguous form as the same key.
   esc: "\x1b[27u",
   escape: "\x1b[27u",
+  f1: "\x1bOP",
+  f2: "\x1bOQ",
+  "alt+z": "\x1bz",
   "shift+tab": "\x1b[Z",
   "shift+enter": "\x1b[13;2u",
   "alt+enter": "\x1b[13;3u",

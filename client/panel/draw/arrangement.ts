@@ -1,18 +1,25 @@
 import type { Row } from "../../../protocol/schemas/view.ts";
-import type { Themes } from "../theme.ts";
-import { detailLines } from "./detail.ts";
+import { cutLines, detailLines } from "./detail.ts";
 import { LazyLines } from "./lazy-lines.ts";
-import { type DenseRow, denseRow, type RowStyle, roomyRow } from "./row.ts";
+import { boxRow, columnsRow, type DrawnRow, denseRow, isTextBox, type RowStyle, roomyRow } from "./row.ts";
 import type { RowCache } from "./row-cache.ts";
 
+export const REST_INDENT = 2;
+
 export interface Measures {
-  /** Roomy rows show all of their text. Dense ones take one line, and leave the rest to the detail pane. */
-  rows: "roomy" | "dense";
+  /** Roomy rows show all of their text. The others leave the rest to a pane: dense ones take one line. */
+  rows: "roomy" | "columns" | "dense";
   pane: "none" | "beside" | "below";
+  /** What a row left out goes under the list, so that the pane beside it is the preview's. */
+  hasRestUnderList: boolean;
   listWidth: number;
   detailWidth: number;
-  /** Where the text beside a dense row's label starts. */
+  /** Where the text beside a label starts. */
   column: number;
+  /** In columns and in a text box, the most lines that one text takes. */
+  cap: number;
+  /** A dense row shows the start of its description. */
+  showsDescriptions: boolean;
   /** Blank lines between the sections of a detail. */
   isSpaced: boolean;
 }
@@ -20,7 +27,6 @@ export interface Measures {
 export interface RowDrawingOptions {
   style: RowStyle;
   reason: string | undefined;
-  themes: Themes;
   cache: RowCache;
 }
 
@@ -36,31 +42,44 @@ export class Arrangement {
     this.#key = [...Object.values(measures), options.style.kind, options.style.digits].join();
   }
 
+  /** Whether a row is known to take one line without drawing it. */
+  get hasOneLineRows(): boolean {
+    return this.measures.rows === "dense";
+  }
+
   lines(row: Row, focused: boolean): LazyLines {
-    const { cache, style } = this.#options;
-    const { rows, listWidth } = this.measures;
-    const draw = (): Iterable<string> =>
-      rows === "roomy" ? roomyRow(row, style, listWidth, focused) : [this.#dense(row, focused).line];
-    return cache.get(row, `lines ${focused} ${this.#key}`, () => new LazyLines(draw()));
+    return this.#drawn(row, focused).lines;
   }
 
   isCut(row: Row): boolean {
-    const { cut } = this.#dense(row, false);
+    const { cut } = this.#drawn(row, false);
     return cut.label || cut.asides.length > 0;
   }
 
   detail(row: Row): LazyLines {
-    const { cache, reason, themes } = this.#options;
-    const { rows, detailWidth, isSpaced } = this.measures;
+    const { cache, reason, style } = this.#options;
+    const { hasRestUnderList, detailWidth, isSpaced } = this.measures;
     return cache.get(row, `detail ${this.#key} ${row.recommended && reason}`, () => {
-      const cut = rows === "dense" ? this.#dense(row, false).cut : undefined;
-      return new LazyLines(detailLines({ row, reason, cut }, detailWidth, isSpaced, themes));
+      const cut = hasRestUnderList ? undefined : this.#drawn(row, false).cut;
+      return new LazyLines(detailLines({ row, reason, cut }, detailWidth, isSpaced, style.themes));
     });
   }
 
-  #dense(row: Row, focused: boolean): DenseRow {
+  /** For under the list. */
+  rest(row: Row): LazyLines {
     const { cache, style } = this.#options;
-    const { listWidth, column } = this.measures;
-    return cache.get(row, `dense ${focused} ${this.#key}`, () => denseRow(row, style, listWidth, column, focused));
+    const width = this.measures.listWidth - REST_INDENT;
+    const draw = (): Iterable<string> => cutLines(row, this.#drawn(row, false).cut, width, style.themes);
+    return cache.get(row, `rest ${this.#key}`, () => new LazyLines(draw()));
+  }
+
+  #drawn(row: Row, focused: boolean): DrawnRow {
+    const { cache, style } = this.#options;
+    const { measures } = this;
+    return cache.get(row, `row ${focused} ${this.#key}`, () => {
+      if (isTextBox(row, style)) return boxRow(row, style, measures, { focused, hasBorders: true });
+      if (measures.rows === "roomy") return roomyRow(row, style, measures.listWidth, focused);
+      return (measures.rows === "dense" ? denseRow : columnsRow)(row, style, measures, focused);
+    });
   }
 }

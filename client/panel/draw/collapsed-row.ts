@@ -1,6 +1,7 @@
 import { visibleWidth } from "@mariozechner/pi-tui";
+import { plainLine } from "../../../protocol/rich-text/plain-text.ts";
 import type { View } from "../../../protocol/schemas/view.ts";
-import { keyName } from "../input/keys.ts";
+import { collapseKeyNames } from "../input/key-hints.ts";
 import type { PanelTheme } from "../theme.ts";
 import { fitted, shortened } from "./columns.ts";
 import { clockOf, joined, waitingOf } from "./status.ts";
@@ -16,10 +17,10 @@ export function collapsedRow(view: View, collapseKey: string, theme: PanelTheme,
     questions.length > 1 && theme.fg("muted", `${answered}/${questions.length} answered`),
     waitingOf(view, theme),
     clockOf(view, theme),
-    `${theme.fg("accent", keyName(collapseKey))} ${theme.fg("muted", "to answer")}`,
+    `${theme.fg("accent", collapseKeyNames(collapseKey))} ${theme.fg("muted", "to answer")}`,
   ];
   const room = (): number => width - visibleWidth(joined(status, separator)) - 6;
   while (status.length > 1 && room() < MIN_TITLE_WIDTH) status.shift();
-  const title = shortened(`${view.asker ? `${view.asker} asks: ` : ""}${view.title}`, room());
+  const title = shortened(`${view.asker ? `${view.asker} asks: ` : ""}${plainLine(view.title, 8 * width)}`, room());
   return fitted(` ${theme.fg("accent", theme.bold("?"))} ${joined([title, ...status], separator)}`, width);
 }

@@ -38,7 +38,7 @@ export function withoutTabs(line: string): string {
   return cells.map((cell) => cell + spaces(TAB_STOP - (visibleWidth(cell) % TAB_STOP))).join("") + last;
 }
 
-export function* pieces(line: string): Generator<string> {
+function* pieces(line: string): Generator<string> {
   let start = 0;
   while (line.length - start > PIECE_CHARACTERS) {
     const piece = line.slice(start, start + PIECE_CHARACTERS).replace(/[\ud800-\udbff]$/, "");
@@ -56,23 +56,4 @@ export function* wrapped(text: string, width: number, style: Style = unstyled): 
       for (const part of wrapTextWithAnsi(withoutTabs(piece), Math.max(2, width))) yield style(part);
     }
   }
-}
-
-const graphemes = new Intl.Segmenter();
-
-/** One plain line cut every `width` columns, spaces and all. */
-export function folded(line: string, width: number): string[] {
-  if (visibleWidth(line) <= width) return [line];
-  const parts = [""];
-  let used = 0;
-  for (const { segment } of graphemes.segment(line)) {
-    const columns = visibleWidth(segment);
-    if (used + columns > width) {
-      parts.push("");
-      used = 0;
-    }
-    parts[parts.length - 1] += segment;
-    used += columns;
-  }
-  return parts;
 }

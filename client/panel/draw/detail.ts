@@ -1,11 +1,12 @@
+// All there is to say about a row that its place in the list does not.
 import type { Explanation, Row } from "../../../protocol/schemas/view.ts";
 import type { Themes } from "../theme.ts";
-import { wrapped } from "./columns.ts";
+import { asideLines } from "./asides.ts";
+import { type Style, wrapped } from "./columns.ts";
 import { richText } from "./rich-text.ts";
-import { asideLines, type DenseRow } from "./row.ts";
+import type { DrawnRow } from "./row.ts";
 
-export const hasDetail = (row: Row, reason: string | undefined): boolean =>
-  Boolean(row.preview || row.explanation || (row.recommended && reason));
+const REASON_LEAD = "★ Recommended:";
 
 function* explanationLines({ status, request, text }: Explanation, width: number, themes: Themes): Generator<string> {
   const { theme } = themes;
@@ -15,31 +16,36 @@ function* explanationLines({ status, request, text }: Explanation, width: number
   else if (text) yield* richText(text, width, themes);
 }
 
-function* cutLines(row: Row, cut: DenseRow["cut"], width: number, { theme }: Themes): Generator<string> {
-  if (cut.label) yield* wrapped(row.label, width, (line) => theme.bold(line));
-  for (const aside of cut.asides) yield* asideLines(aside, width, theme);
+export function reasonLines(reason: string, width: number, themes: Themes): Iterable<string> {
+  const style: Style = (text) => themes.theme.fg("warning", text);
+  // A fence or a table is one only at the start of a line.
+  const startsBlock = /^\s*(?:```|~~~|\|)/.test(reason);
+  return richText(`${REASON_LEAD}${startsBlock ? "\n" : " "}${reason}`, width, themes, style);
+}
+
+export function* cutLines(row: Row, cut: DrawnRow["cut"], width: number, themes: Themes): Generator<string> {
+  if (cut.label) yield* richText(row.label, width, themes, (text) => themes.theme.bold(text));
+  for (const aside of cut.asides) yield* asideLines(aside, width, themes);
 }
 
 interface Subject {
   row: Row;
   reason: string | undefined;
-  cut: DenseRow["cut"] | undefined;
+  cut: DrawnRow["cut"] | undefined;
 }
 
-/** All there is to say about a row that its place in the list does not. */
 export function* detailLines(
   { row, reason, cut }: Subject,
   width: number,
   isSpaced: boolean,
   themes: Themes,
 ): Generator<string> {
-  const { theme } = themes;
   const sections = [
-    // First, since the user has just asked for it.
+    // Ahead even of the reason, since the user has just asked for it.
     row.explanation && explanationLines(row.explanation, width, themes),
+    row.recommended && reason && reasonLines(reason, width, themes),
     cut && cutLines(row, cut, width, themes),
     row.preview && richText(row.preview, width, themes),
-    row.recommended && reason && wrapped(`★ Recommended: ${reason}`, width, (line) => theme.fg("warning", line)),
   ];
   let isFirst = true;
   for (const section of sections) {

@@ -1,4 +1,5 @@
 import { visibleWidth } from "@mariozechner/pi-tui";
+import { plainLine } from "../../../protocol/rich-text/plain-text.ts";
 import type { View } from "../../../protocol/schemas/view.ts";
 import type { PanelTheme } from "../theme.ts";
 import { shortened, spaces } from "./columns.ts";
@@ -18,13 +19,21 @@ function captioned(left: string, right: string, width: number, theme: PanelTheme
   return start + rule(width - visibleWidth(start + end), theme) + end;
 }
 
-const askerOf = ({ asker }: View, width: number, theme: PanelTheme): string =>
-  asker ? theme.fg("accent", theme.bold(shortened(asker, Math.max(4, width - 5)))) + theme.fg("muted", " asks") : "";
+const oneLine = (text: string, width: number): string => shortened(plainLine(text, 8 * Math.max(1, width)), width);
+
+/** Who asks, and the title of the call. */
+function captionOf({ asker, callTitle }: View, width: number, theme: PanelTheme): string {
+  const strong = (text: string): string => text && theme.fg("accent", theme.bold(text));
+  const name = asker && shortened(asker, Math.max(4, (callTitle ? Math.floor(width / 2) : width) - 5));
+  const who = name && strong(name) + theme.fg("muted", " asks");
+  const title = callTitle && oneLine(callTitle, width - (who ? visibleWidth(who) + 3 : 0));
+  return joined([who, title && strong(title)], theme.fg("dim", " · "));
+}
 
 function tabCell(view: View, page: number, labelWidth: number, theme: PanelTheme): string {
   const { kind = "question", label = "", answered = false } = view.tabs[page] ?? {};
   const mark = kind === "review" ? "✓" : answered ? "■" : "□";
-  const name = labelWidth > 0 ? ` ${shortened(label, labelWidth)}` : "";
+  const name = labelWidth > 0 ? ` ${oneLine(label, labelWidth)}` : "";
   if (page === view.page) return theme.bg("selectedBg", theme.fg("accent", theme.bold(`[${mark}${name}]`)));
   const cell = theme.fg(answered ? "success" : "dim", mark) + theme.fg("muted", name);
   return labelWidth > 0 ? ` ${cell} ` : page < view.page ? `${cell} ` : ` ${cell}`;
@@ -62,18 +71,18 @@ export function headerLines(view: View, width: number, hasRule: boolean, theme: 
   if (view.tabs.length === 1) {
     const status = joined([waiting, clock], "  ");
     const room = width - visibleWidth(status) - 8;
-    const asker = askerOf(view, room, theme);
-    const tab = shortened(view.tabs[0]?.label ?? "", Math.min(OPEN_LABEL_WIDTH, room - visibleWidth(asker) - 3));
-    const caption = joined([asker, tab && theme.fg("accent", tab)], theme.fg("dim", " · "));
-    return [{ text: captioned(caption, status, width, theme) }];
+    const caption = captionOf(view, room, theme);
+    const tab = oneLine(view.tabs[0]?.label ?? "", Math.min(OPEN_LABEL_WIDTH, room - visibleWidth(caption) - 3));
+    const left = joined([caption, tab && theme.fg("accent", tab)], theme.fg("dim", " · "));
+    return [{ text: captioned(left, status, width, theme) }];
   }
   const position = view.kind !== "review" && theme.fg("dim", `[${view.page + 1}/${view.tabs.length - 1}]`);
   if (hasRule) {
-    const asker = askerOf(view, width - visibleWidth(waiting ?? "") - 8, theme);
-    const top = { text: captioned(asker, waiting ?? "", width, theme) };
+    const caption = captionOf(view, width - visibleWidth(waiting ?? "") - 8, theme);
+    const top = { text: captioned(caption, waiting ?? "", width, theme) };
     return [top, tabBar(view, " ", joined([position, clock], "  "), width, theme)];
   }
-  const asker = askerOf(view, Math.floor(width / 3), theme);
-  const status = joined([waiting, !(isTight && (asker || clock)) && position, clock], " ");
-  return [tabBar(view, `${rule(1, theme)}${asker && ` ${asker}`} `, status, width, theme)];
+  const caption = captionOf(view, Math.floor(width / 3), theme);
+  const status = joined([waiting, !(isTight && (caption || clock)) && position, clock], " ");
+  return [tabBar(view, `${rule(1, theme)}${caption && ` ${caption}`} `, status, width, theme)];
 }

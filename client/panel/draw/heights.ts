@@ -5,11 +5,14 @@ export const PARTS = [
   "rule",
   "header",
   "headerGap",
+  "intro",
   "question",
+  "context",
   "questionGap",
   "list",
   "detailGap",
   "detail",
+  "images",
   "saved",
   "field",
   "hintsGap",
@@ -20,22 +23,36 @@ export const PARTS = [
 export type Part = (typeof PARTS)[number];
 export type Heights = Record<Part, number>;
 
-export const panelHeight = (terminalRows: number): number => Math.max(5, Math.round(terminalRows * 0.6));
+/** pi's footer and spinner, the pending call, and the last lines of what the model said. */
+const LEFT_TO_THE_HOST = 8;
 
-/** Each step lets parts grow to so many lines, if they need them and any are left. */
-const STEPS: Partial<Heights>[] = [
-  { list: 1, field: 1, question: 1, notice: 1, hints: 1, header: 1, detail: 1 },
+/** The most that the panel takes under a transcript. */
+export const heightUnderTranscript = (terminalRows: number): number =>
+  Math.max(
+    5,
+    Math.round(terminalRows * 0.6),
+    Math.min(terminalRows - LEFT_TO_THE_HOST, Math.round(terminalRows * 0.75)),
+  );
+
+/** A step lets parts grow to so many lines, if they need them and any are left. */
+type Step = Partial<Heights>;
+
+const stepsFor = (reason: number): Step[] => [
+  { list: 1, field: 1, question: 1, notice: 1, hints: 1, header: 1, detail: 1, context: 1, images: 1, intro: 1 },
   { notice: 3, list: 2, question: 2, field: 3 },
-  { list: 4, detail: 2, saved: 1, rule: 1 },
-  { list: 6, question: 3, detail: 3, saved: 2 },
-  { detail: 5, questionGap: 1, question: 4, saved: 3 },
-  { list: 8, detail: 6, hintsGap: 1, bottomRule: 1, field: Infinity },
-  { question: 6, detailGap: 1, headerGap: 1, list: 12, detail: 10, hints: 2 },
+  { list: 4, detail: 2, saved: 1, question: 3 },
+  { detail: reason, list: 6 },
+  { detail: 4, rule: 1, saved: 2, images: 2, question: 4 },
+  { context: 2, detail: 5, saved: 3, field: Infinity, list: 8 },
+  { question: 6, context: 5, detail: 8, intro: 3, list: 12, images: 4 },
+  // From here on there is enough to read, and a line between the question and the list helps more than another of text.
+  { detail: 12, list: 16, questionGap: 1 },
 ];
-const GROWING: Part[] = ["list", "detail", "question"];
+const GROWING: Part[] = ["list", "detail", "question", "context", "intro"];
+const SPARE: Step = { bottomRule: 1, detailGap: 1, hintsGap: 1, headerGap: 1, hints: 2 };
 
-/** `least` is given before anything else. */
-export function shareHeight(total: number, needs: Heights, least: Partial<Heights>): Heights {
+/** `least` is given before anything else. `reason` is the lines of the detail that say why an option is recommended. */
+export function shareHeight(total: number, needs: Heights, least: Step, reason: number): Heights {
   const heights = Object.fromEntries(PARTS.map((part) => [part, 0])) as Heights;
   let left = total;
   const grow = (part: Part, to: number): number => {
@@ -44,7 +61,11 @@ export function shareHeight(total: number, needs: Heights, least: Partial<Height
     left -= more;
     return more;
   };
-  for (const step of [least, ...STEPS]) for (const part in step) grow(part as Part, step[part as Part] ?? 0);
+  const take = (step: Step): void => {
+    for (const part in step) grow(part as Part, step[part as Part] ?? 0);
+  };
+  for (const step of [least, ...stepsFor(reason)]) take(step);
   while (GROWING.map((part) => grow(part, heights[part] + 1)).some(Boolean));
+  take(SPARE);
   return heights;
 }

@@ -1,4 +1,4 @@
-import type { Hint } from "../input/keys.ts";
+import type { Hint } from "../input/key-hints.ts";
 import type { PanelTheme } from "../theme.ts";
 
 const SEPARATOR = " · ";

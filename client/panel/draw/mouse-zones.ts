@@ -1,4 +1,6 @@
-export type Target = { kind: "tab"; page: number } | { kind: "row"; id: number } | { kind: "question" | "detail" };
+import type { PaneName } from "./panes.ts";
+
+export type Target = { kind: "tab"; page: number } | { kind: "row"; id: number } | { kind: "pane"; name: PaneName };
 
 /** Columns of one line, for the mouse. */
 export interface Span {
@@ -15,3 +17,5 @@ export interface Line {
 }
 
 export const lineOf = (text: string, target: Target): Line => ({ text, spans: [{ from: 0, to: Infinity, target }] });
+
+export const plain = (texts: string[]): Line[] => texts.map((text) => ({ text }));

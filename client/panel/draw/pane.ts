@@ -2,9 +2,6 @@ import type { PanelTheme } from "../theme.ts";
 import { fitted, padded } from "./columns.ts";
 import { LazyLines } from "./lazy-lines.ts";
 
-/** From this height, what is out of view gets a line of its own rather than arrows in the margin. */
-export const FOOTER_FROM = 5;
-
 /** Puts arrows in the two columns to the right of `width`. */
 export function withArrows(
   lines: string[],
@@ -20,9 +17,11 @@ export function withArrows(
   });
 }
 
+export const NO_LINES = new LazyLines([]);
+
 /** A window on text that may be longer than its place. */
 export class Pane {
-  #lines = new LazyLines([]);
+  #lines = NO_LINES;
   #subject = "";
   #top = 0;
   #height = 0;
@@ -40,32 +39,26 @@ export class Pane {
     return this.#height > 0 && this.#lines.count(this.#height + 1) > this.#height;
   }
 
-  get #textHeight(): number {
-    return this.#height >= FOOTER_FROM && this.overflows ? this.#height - 1 : this.#height;
-  }
-
   /** False when it is already at that end. */
   scrollBy(lines: number): boolean {
     if (this.#height === 0) return false;
-    const [before, height] = [this.#top, this.#textHeight];
-    this.#top = Math.max(0, this.#lines.count(before + lines + height) - height);
+    const before = this.#top;
+    this.#top = Math.max(0, this.#lines.count(before + lines + this.#height) - this.#height);
     return this.#top !== before;
+  }
+
+  /** Most of a page, so that a little of the last one is left to read on from. */
+  scrollPage(direction: number): boolean {
+    return this.scrollBy(direction * Math.ceil(this.#height * 0.75));
   }
 
   drawAhead(): void {
     this.#lines.count(this.#top + 2 * this.#height);
   }
 
-  scrollHalf(direction: number): boolean {
-    return this.scrollBy(direction * Math.ceil(this.#textHeight / 2));
-  }
-
   draw(width: number, theme: PanelTheme): string[] {
-    const end = this.#top + this.#textHeight;
+    const end = this.#top + this.#height;
     const lines = this.#lines.slice(this.#top, end);
-    if (!this.overflows) return lines;
-    const [above, below] = [this.#top > 0, this.#lines.count(end + 1) > end];
-    if (this.#height < FOOTER_FROM) return withArrows(lines, width, above, below, theme);
-    return [...lines, theme.fg("dim", [below && "↓ more below", above && "↑ more above"].filter(Boolean).join(" · "))];
+    return this.overflows ? withArrows(lines, width, this.#top > 0, this.#lines.count(end + 1) > end, theme) : lines;
   }
 }

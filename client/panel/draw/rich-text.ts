@@ -2,7 +2,7 @@
 import { type Block, blocksOf, isBareLine } from "../../../protocol/rich-text/blocks.ts";
 import { runsOnOneLine } from "../../../protocol/rich-text/runs.ts";
 import type { Themes } from "../theme.ts";
-import { folded, pieces, type Style, unstyled, withoutTabs } from "./columns.ts";
+import { type Style, unstyled, withoutTabs } from "./columns.ts";
 import { continuedLines, sketchLines } from "./fixed-text.ts";
 import { highlighted } from "./highlight.ts";
 import { piecesOf, proseLines } from "./prose.ts";
@@ -17,13 +17,6 @@ import {
   painted,
 } from "./styled-text.ts";
 import { tableLines } from "./table.ts";
-
-/** Text as written. A line that is too wide goes on in the next. */
-export function* verbatim(text: string, width: number, style: Style): Generator<string> {
-  for (const line of text.split("\n")) {
-    for (const piece of pieces(line)) yield* folded(withoutTabs(piece), width).map(style);
-  }
-}
 
 function blockLines(block: Block, width: number, themes: Themes, style: Style): Iterable<string> {
   const { theme } = themes;

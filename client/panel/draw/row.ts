@@ -1,65 +1,45 @@
-// One row of the list, roomy (all of its text, on several lines) or dense (one line).
-import { visibleWidth } from "@mariozechner/pi-tui";
+// One row of the list, in each of its forms.
 import type { Row, View } from "../../../protocol/schemas/view.ts";
-import type { Colour, PanelTheme } from "../theme.ts";
-import { type Style, shortened, spaces, unstyled, wrapped } from "./columns.ts";
-import { verbatim } from "./rich-text.ts";
+import type { Themes } from "../theme.ts";
+import { type Aside, asideLine, asideLines, asidesOf } from "./asides.ts";
+import { fitted, type Style, shortened, spaces, unstyled } from "./columns.ts";
+import { LazyLines } from "./lazy-lines.ts";
+import { richLine, richText } from "./rich-text.ts";
+import { BOX_COLUMNS, boxLines } from "./text-box.ts";
 
 const STAR = " ★";
-const GAP = 2;
+export const GAP = 2;
 const MIN_ASIDE = 6;
+/** More lines than this are one long note, and not one for each option. */
+const SEPARATE_NOTES = 8;
 
 /** What all the rows of a page share. */
 export interface RowStyle {
-  theme: PanelTheme;
+  themes: Themes;
   kind: View["kind"];
-  /** Of the highest number. None in Review. */
+  /** Of the highest number. None where no number is shown. */
   digits: number;
 }
 
-export function rowStyleOf({ kind, rows }: View, theme: PanelTheme): RowStyle {
+export function rowStyleOf({ kind, rows }: View, themes: Themes): RowStyle {
   // In Review, a row's number would be read as part of its answer, which has one too.
-  const highest = kind === "review" ? 0 : Math.max(0, ...rows.map((row) => row.number ?? 0));
-  return { theme, kind, digits: highest > 0 ? String(highest).length : 0 };
+  const highest = kind === "review" || kind === "text" ? 0 : Math.max(0, ...rows.map((row) => row.number ?? 0));
+  return { themes, kind, digits: highest > 0 ? String(highest).length : 0 };
 }
 
-/** Text that goes with a label. */
-interface Aside {
-  field: "effect" | "warning" | "text" | "note" | "description";
-  text: string;
+export interface DrawnRow {
+  lines: LazyLines;
+  /** What did not fit, for a pane to show. */
+  cut: { label: boolean; asides: Aside[] };
 }
 
-const ASIDES: Record<Aside["field"], { sign: string; colour?: Colour }> = {
-  description: { sign: "", colour: "muted" },
-  effect: { sign: "→ ", colour: "warning" },
-  text: { sign: "" },
-  warning: { sign: "", colour: "warning" },
-  note: { sign: "✎ ", colour: "success" },
-};
-
-export const asidesOf = (row: Row): Aside[] =>
-  (Object.keys(ASIDES) as Aside["field"][]).flatMap((field) => (row[field] ? [{ field, text: row[field] }] : []));
-
-function styleOf({ field }: Aside, theme: PanelTheme): Style {
-  const { colour } = ASIDES[field];
-  return colour ? (text) => theme.fg(colour, text) : unstyled;
-}
-
-export function* asideLines(aside: Aside, width: number, theme: PanelTheme): Generator<string> {
-  const isFixedBlock = aside.field === "description" && aside.text.includes("\n");
-  const style = styleOf(aside, theme);
-  let { sign } = ASIDES[aside.field];
-  for (const line of (isFixedBlock ? verbatim : wrapped)(aside.text, width - sign.length, unstyled)) {
-    yield style(sign + line);
-    sign = spaces(sign.length);
-  }
-}
+export const isTextBox = (row: Row, { kind }: RowStyle): boolean => kind === "text" && row.kind === "custom";
 
 /** The columns before a label: cursor, mark and number. */
 export const indentOf = ({ digits }: RowStyle): number => 4 + (digits > 0 ? digits + 2 : 0);
 
-function markOf(row: Row, { kind, theme }: RowStyle): string {
-  if (row.kind === "message") return theme.fg(row.text ? "success" : "dim", "✎");
+function markOf(row: Row, { kind, themes: { theme } }: RowStyle): string {
+  if (row.kind === "message") return theme.fg(row.text || row.images ? "success" : "dim", "✎");
   if (row.selected === undefined) return " ";
   if (kind === "review") return row.selected && !row.warning ? theme.fg("success", "✓") : theme.fg("warning", "!");
   const [off, on] = kind === "multi" ? ["□", "▣"] : ["○", "◉"];
@@ -67,64 +47,130 @@ function markOf(row: Row, { kind, theme }: RowStyle): string {
 }
 
 function leadOf(row: Row, style: RowStyle, focused: boolean): string {
-  const { theme, digits } = style;
+  const { themes, digits } = style;
   const number = digits > 0 ? (row.number === undefined ? "" : `${row.number}. `).padStart(digits + 2) : "";
-  const cursor = focused ? theme.fg("accent", "▸") : " ";
-  return `${cursor} ${markOf(row, style)} ${theme.fg(focused ? "accent" : "dim", number)}`;
+  const cursor = focused ? themes.theme.fg("accent", "▸") : " ";
+  return `${cursor} ${markOf(row, style)} ${themes.theme.fg(focused ? "accent" : "dim", number)}`;
 }
 
-function labelStyle(row: Row, { theme }: RowStyle, focused: boolean): Style {
+function labelStyle(row: Row, { themes: { theme } }: RowStyle, focused: boolean): Style {
   if (focused) return (text) => theme.fg("accent", theme.bold(text));
   return row.kind === "option" || row.kind === "answer" ? unstyled : (text) => theme.fg("muted", text);
 }
 
-const starOf = (row: Row, { theme }: RowStyle): string => (row.recommended ? theme.fg("warning", STAR) : "");
+const starOf = (row: Row, { themes }: RowStyle): string => (row.recommended ? themes.theme.fg("warning", STAR) : "");
+const starWidth = (row: Row): number => (row.recommended ? STAR.length : 0);
 
-export const labelWidth = (row: Row, limit: number): number =>
-  visibleWidth(shortened(row.label, limit)) + (row.recommended ? STAR.length : 0);
+export const labelWidth = (row: Row, limit: number, themes: Themes): number =>
+  richLine(row.label, limit, themes).width + starWidth(row);
 
-export function* roomyRow(row: Row, style: RowStyle, width: number, focused: boolean): Generator<string> {
+/** From the cursor to the star. `used` counts from the label. */
+function headOf(row: Row, style: RowStyle, room: number, focused: boolean) {
+  const label = richLine(row.label, room - starWidth(row), style.themes, labelStyle(row, style, focused));
+  const line = leadOf(row, style, focused) + label.line + starOf(row, style);
+  return { line, used: label.width + starWidth(row), isWhole: label.isWhole };
+}
+
+function* roomyLines(row: Row, style: RowStyle, width: number, focused: boolean): Generator<string> {
   const indent = spaces(indentOf(style));
   const room = width - indent.length;
   let line: string | undefined;
-  for (const part of wrapped(row.label, room - (row.recommended ? STAR.length : 0), labelStyle(row, style, focused))) {
+  for (const part of richText(row.label, room - starWidth(row), style.themes, labelStyle(row, style, focused))) {
     if (line !== undefined) yield line;
     line = (line === undefined ? leadOf(row, style, focused) : indent) + part;
   }
   yield line + starOf(row, style);
-  for (const aside of asidesOf(row)) for (const part of asideLines(aside, room, style.theme)) yield indent + part;
+  for (const aside of asidesOf(row)) for (const part of asideLines(aside, room, style.themes)) yield indent + part;
 }
 
-export interface DenseRow {
-  line: string;
-  /** What did not fit, for the detail pane. */
-  cut: { label: boolean; asides: Aside[] };
+/** All of its text, under its label. */
+export const roomyRow = (row: Row, style: RowStyle, width: number, focused: boolean): DrawnRow => ({
+  lines: new LazyLines(roomyLines(row, style, width, focused)),
+  cut: { label: false, asides: [] },
+});
+
+interface Setting {
+  listWidth: number;
+  /** Where the text beside a label starts, counted from the label. */
+  column: number;
+  /** The most lines that one aside takes. */
+  cap: number;
+  showsDescriptions: boolean;
 }
 
-/** The asides start at `column`, counted from the label. */
-export function denseRow(row: Row, style: RowStyle, width: number, column: number, focused: boolean): DenseRow {
-  const room = width - indentOf(style);
-  const star = row.recommended ? STAR.length : 0;
+/** One line. */
+export function denseRow(row: Row, style: RowStyle, setting: Setting, focused: boolean): DrawnRow {
+  const room = setting.listWidth - indentOf(style);
   // What the user typed, and what a choice does, matter more than the description. That it won't be sent matters most.
-  const rank = ({ field }: Aside): number =>
-    field === "description" ? 1 : field === "warning" && row.kind !== "answer" ? -1 : 0;
+  const rank = ({ field }: Aside): number => (field === "description" ? 1 : field === "warning" ? -1 : 0);
   const asides = asidesOf(row).sort((a, b) => rank(a) - rank(b));
   const reserved = asides[0] && asides[0].field !== "description" ? Math.floor(room / 2) : 0;
-  const label = shortened(row.label, room - star - reserved);
-  const cut: DenseRow["cut"] = { label: label !== row.label, asides: [] };
-  let line = leadOf(row, style, focused) + labelStyle(row, style, focused)(label) + starOf(row, style);
-  let used = visibleWidth(label) + star;
+  let { line, used, isWhole } = headOf(row, style, room - reserved, focused);
+  const cut: DrawnRow["cut"] = { label: !isWhole, asides: [] };
   for (const aside of asides) {
-    const start = Math.max(used, column) + GAP;
-    const whole = ASIDES[aside.field].sign + aside.text;
-    // In Review the description is the question, which would read as part of the answer before it.
-    const isLeftOut =
-      (row.kind === "answer" && aside.field === "description") || room - start < Math.min(MIN_ASIDE, whole.length);
-    const text = isLeftOut ? "" : shortened(whole, room - start);
-    if (text !== whole) cut.asides.push(aside);
-    if (text === "") continue;
-    line += spaces(start - used) + styleOf(aside, style.theme)(text);
-    used = start + visibleWidth(text);
+    const start = Math.max(used, setting.column) + GAP;
+    const isLeftOut = aside.field === "description" && !setting.showsDescriptions;
+    const part = isLeftOut ? undefined : asideLine(aside, room - start, style.themes);
+    if (!part?.isWhole) cut.asides.push(aside);
+    if (!part || (!part.isWhole && room - start < MIN_ASIDE)) continue;
+    line += spaces(start - used) + part.line;
+    used = start + part.width;
   }
-  return { line, cut };
+  return { lines: new LazyLines([line]), cut };
+}
+
+function separateNotes(aside: Aside): Aside[] {
+  const notes = aside.field === "note" ? aside.text.split("\n", SEPARATE_NOTES + 1) : [];
+  return notes.length > 1 && notes.length <= SEPARATE_NOTES
+    ? notes.filter(Boolean).map((text) => ({ ...aside, text }))
+    : [aside];
+}
+
+/** Each aside on lines of its own, of which it gets at most `cap`. Those that need more are added to `cut`. */
+function cappedLines(asides: Aside[], width: number, cap: number, themes: Themes, cut: Aside[]): string[] {
+  return asides.flatMap(separateNotes).flatMap((aside) => {
+    const lines = new LazyLines(asideLines(aside, width, themes)).slice(0, cap + 1);
+    if (lines.length <= cap) return lines;
+    cut.push(aside);
+    if (cap === 1) return [asideLine(aside, width, themes).line];
+    return [...lines.slice(0, cap - 1), `${fitted(lines[cap - 1] ?? "", width - 1)}…`];
+  });
+}
+
+/** For Review: the label, and beside it the answer and every note. The question would read as part of them. */
+export function columnsRow(row: Row, style: RowStyle, setting: Setting, focused: boolean): DrawnRow {
+  const { listWidth, column, cap } = setting;
+  const room = listWidth - indentOf(style);
+  const asides = asidesOf(row).filter(({ field }) => field !== "description");
+  const head = headOf(row, style, asides.length > 0 ? column : room, focused);
+  const cut: DrawnRow["cut"] = { label: !head.isWhole, asides: [] };
+  const [first, ...rest] = cappedLines(asides, room - column - GAP, cap, style.themes, cut.asides);
+  if (row.description) cut.asides.push({ field: "description", text: row.description });
+  const lines = [
+    first === undefined ? head.line : head.line + spaces(column + GAP - head.used) + first,
+    ...rest.map((line) => spaces(indentOf(style) + column + GAP) + line),
+  ];
+  return { lines: new LazyLines(lines), cut };
+}
+
+interface BoxState {
+  focused: boolean;
+  hasBorders: boolean;
+  /** The lines of its open editor. */
+  field?: string[];
+}
+
+/** A text question's answer. */
+export function boxRow(row: Row, style: RowStyle, setting: Setting, { field, ...box }: BoxState): DrawnRow {
+  const { listWidth: width, cap } = setting;
+  const { themes } = style;
+  const room = width - BOX_COLUMNS;
+  const cut: DrawnRow["cut"] = { label: false, asides: [] };
+  const capped = (isText: boolean): string[] => {
+    const asides = asidesOf(row).filter((aside) => (aside.field === "text") === isText);
+    return cappedLines(asides, room, cap, themes, cut.asides);
+  };
+  const inside = field ?? (row.text ? capped(true) : [themes.theme.fg("dim", shortened(row.label, room))]);
+  const under = capped(false).map((line) => spaces(indentOf(style)) + line);
+  return { lines: new LazyLines([...boxLines(inside, { ...box, width }, themes.theme), ...under]), cut };
 }

@@ -1,30 +1,30 @@
-import type { TUI } from "@mariozechner/pi-tui";
 import type { Intent } from "../../../protocol/schemas/intent.ts";
-import type { ShownView } from "../../sidecar/shown-view.ts";
 import type { Drawing } from "../draw/drawing.ts";
+import { askersFolder } from "../surroundings.ts";
+import { attachFiles, attachFromClipboard } from "../writing/attaching.ts";
+import { imagePathsIn } from "../writing/image-paths.ts";
+import { OpenField, type OpenFieldOptions } from "../writing/open-field.ts";
+import { type TextField, TOO_LARGE } from "../writing/text-field.ts";
 import { PAUSE_MS } from "./key-guard.ts";
 import { type Keyboard, WORDS_IN_A_LIST } from "./keyboard.ts";
-import { type Command, commandFor, liveActions, typingOpensEditor } from "./keys.ts";
+import { type Command, commandFor, editorOpener, LIVE_IN_HELP, liveActions, typingOpensEditor } from "./keys.ts";
 import { isLetter, type Keystroke, textOf, typedBy } from "./keystrokes.ts";
-import { type Effect, StrayWords, spellsAnswer } from "./stray-words.ts";
-import { TextField } from "./text-field.ts";
+import { effectOf, StrayWords, spellsAnswer } from "./stray-words.ts";
 
-const PASTE_TOO_LARGE = "Nothing was pasted: a text may be 1 MiB at most. Save it to a file and give the path.";
+const PASTE_TOO_LARGE = `Nothing was pasted: ${TOO_LARGE}. Save it to a file and give the path.`;
 const PASTE_OUTSIDE_EDITOR = "Nothing was pasted: open an editor first.";
 /** A key follows straight after another within this time. */
 const STRAIGHT_AFTER_MS = 2000;
-const EFFECTS: Partial<Record<Command["kind"], Effect>> = { move: "move", select: "choose", confirm: "choose" };
 
 type TimedStroke = Keystroke & { at: number };
-type Input = TimedStroke | { kind: "intent"; intent: Intent };
+type Input = TimedStroke | { kind: "intent"; intent: Intent } | { kind: "editOutside" };
 
-interface KeyReaderOptions {
-  tui: TUI;
-  shown: ShownView;
+interface KeyReaderOptions extends OpenFieldOptions {
   drawing: Drawing;
   keyboard: Keyboard;
-  /** Something that only the panel knows has changed. */
-  changed(): void;
+  /** Resolves with what to tell the person, if the text could not be edited. */
+  editOutside(field: TextField): Promise<string | undefined>;
+  zoom(): void;
   failed(error: unknown): void;
 }
 
@@ -36,8 +36,7 @@ export class KeyReader {
   /** What a key means depends on the view, so input waits here while an intent is in flight. */
   readonly #held: Input[] = [];
   #isInFlight = false;
-  #field: TextField | undefined;
-  #draft = "";
+  readonly #open: OpenField;
   #unreported: "touch" | "nothing" | undefined;
   readonly #words = new StrayWords();
   /** The letter that opened a note's editor, for as long as the typing has gone on from it without a pause. */
@@ -47,10 +46,7 @@ export class KeyReader {
 
   constructor(options: KeyReaderOptions) {
     this.#options = options;
-  }
-
-  get isInFlight(): boolean {
-    return this.#isInFlight;
+    this.#open = new OpenField(options);
   }
 
   get typingOpensEditor(): boolean {
@@ -58,12 +54,7 @@ export class KeyReader {
   }
 
   get field(): TextField | undefined {
-    const { editor } = this.#options.shown.view;
-    if (editor?.id !== this.#field?.id) {
-      this.#field = editor && new TextField(this.#options.tui, editor);
-      this.#draft = this.#field?.startingText ?? "";
-    }
-    return this.#field;
+    return this.#open.field;
   }
 
   read(input: Keystroke | { kind: "intent"; intent: Intent }): void {
@@ -89,8 +80,8 @@ export class KeyReader {
     this.#unreported = "touch";
   }
 
-  #takeKeys(): Keystroke[] {
-    return this.#held.splice(0).filter((input) => input.kind !== "intent");
+  #takeKeys(): TimedStroke[] {
+    return this.#held.splice(0).filter((input) => input.kind === "key" || input.kind === "paste");
   }
 
   #readHeld(): void {
@@ -99,6 +90,8 @@ export class KeyReader {
       if (!input) break;
       this.notify(undefined);
       if (input.kind === "intent") this.#send(input.intent);
+      else if (input.kind === "editOutside") this.#editOutside();
+      else if (this.#options.drawing.showsHelp) this.#readInHelp(input);
       else if (this.field) this.#edit(this.field, input);
       else this.#readInList(input);
     }
@@ -106,21 +99,22 @@ export class KeyReader {
 
   #commandFor(data: string): Command | undefined {
     const { shown, drawing } = this.#options;
-    return commandFor(data, liveActions(shown.view, drawing.canScroll), shown.view.editor !== undefined);
+    return commandFor(data, liveActions(shown.view, drawing.situation), shown.view.editor !== undefined);
   }
 
   #edit(field: TextField, stroke: TimedStroke): void {
     if (this.#opener && stroke.at - this.#opener.lastAt >= PAUSE_MS.keys) this.#opener = undefined;
     if (this.#opener) this.#opener.lastAt = stroke.at;
-    const command = stroke.kind === "key" ? this.#commandFor(stroke.data) : undefined;
+    const isOurs = stroke.kind === "key" && !field.completesWith(stroke.data);
+    const command = isOurs ? this.#commandFor(stroke.data) : undefined;
     if (command?.kind === "breakLine") field.breakLine();
     else if (command?.kind === "save") this.#save(field);
     else if (command) this.#run(command);
     else if (stroke.kind === "key") field.press(stroke.data);
     else if (!field.paste(stroke.text)) this.notify(PASTE_TOO_LARGE);
-    if (this.#isInFlight) return;
+    else this.#attachPasted(stroke.text);
     this.#options.changed();
-    this.touch();
+    if (!this.#isInFlight) this.touch();
   }
 
   #save(field: TextField): void {
@@ -131,8 +125,7 @@ export class KeyReader {
     const labels = this.#options.shown.view.rows.map(({ label }) => label);
     if (opener && !startingText && (opener.followsIdleText || spellsAnswer(opener.keys, text, labels))) {
       // Saving a note would select its option.
-      this.#draft = text;
-      void this.#options.shown.send({ kind: "draft", editor: field.id, text: "" });
+      this.#open.dropDraft();
       this.#send({ kind: "leave" });
       this.#refuseWords([{ kind: "paste", text: opener.keys + text }]);
     } else {
@@ -167,11 +160,11 @@ export class KeyReader {
     }
 
     const idleText = this.#words.idleText(stroke.at);
-    const word = this.#words.read(stroke, command ? (EFFECTS[command.kind] ?? "other") : "nothing", stroke.at);
+    const word = this.#words.read(stroke, effectOf(command), stroke.at);
     if (word) {
       this.#refuseWords(word);
     } else if (!command) {
-      if (stroke.kind === "paste") this.notify(PASTE_OUTSIDE_EDITOR);
+      if (stroke.kind === "paste" && !this.#attachPasted(stroke.text)) this.notify(PASTE_OUTSIDE_EDITOR);
       this.touch();
     } else {
       if (movesByLetter) this.#lastMove = { stroke, fromEmptyRow: emptyRow };
@@ -182,6 +175,17 @@ export class KeyReader {
     }
   }
 
+  #readInHelp(stroke: TimedStroke): void {
+    const { drawing, changed } = this.#options;
+    const bound = stroke.kind === "key" ? commandFor(stroke.data, LIVE_IN_HELP, false) : undefined;
+    const command = bound?.kind === "focus" ? undefined : bound;
+    const word = this.#words.read(stroke, effectOf(command), stroke.at);
+    if (word) this.#refuseWords(word);
+    if (command && "by" in command && !word) drawing.scroll(command.by);
+    else if (command || word) drawing.showsHelp = false;
+    changed();
+  }
+
   /** Opens the editor for the user's own answer, with these keys as its first. */
   #typeIn(strokes: Input[], ...first: Intent[]): void {
     const intents: Intent[] = [...first, { kind: "select" }];
@@ -189,7 +193,7 @@ export class KeyReader {
   }
 
   #run(command: Command): void {
-    const { drawing, changed } = this.#options;
+    const { shown, drawing } = this.#options;
     switch (command.kind) {
       case "save":
       case "breakLine":
@@ -197,47 +201,94 @@ export class KeyReader {
       case "page":
         this.#send({ kind: "move", by: command.by * drawing.rowsInView, wrap: false });
         break;
+      case "attach":
+        this.#waitFor(attachFromClipboard(shown));
+        break;
+      case "detach":
+        this.#send({ kind: "detach", image: shown.view.images?.at(-1)?.id ?? "" });
+        break;
+      case "editOutside": {
+        const intent = this.field ? undefined : editorOpener(shown.view);
+        this.#held.unshift(...(intent ? [{ kind: "intent", intent } as const] : []), { kind: "editOutside" });
+        break;
+      }
       case "scroll":
-        drawing.scroll(command.by);
-        changed();
-        this.touch();
+      case "zoom":
+      case "help":
+        this.#redraw(command);
         break;
       default:
         this.#send(command);
     }
   }
 
+  #redraw(command: Command): void {
+    const { drawing, changed, zoom } = this.#options;
+    if (command.kind === "scroll") drawing.scroll(command.by);
+    else if (command.kind === "zoom") zoom();
+    else drawing.showsHelp = true;
+    changed();
+    this.touch();
+  }
+
+  #editOutside(): void {
+    const { field } = this;
+    if (!field) return;
+    this.#opener = undefined;
+    // Sent any later, it would start the countdown behind the editor.
+    this.#report();
+    this.#waitFor(this.#options.editOutside(field));
+  }
+
+  /** Returns whether the paste names images. */
+  #attachPasted(text: string): boolean {
+    const { shown, drawing, surroundings } = this.#options;
+    if (!liveActions(shown.view, drawing.situation).attach) return false;
+    const paths = imagePathsIn(text, askersFolder(shown.view, surroundings) ?? surroundings.cwd);
+    if (paths.length > 0) this.#waitFor(attachFiles(shown, paths));
+    return paths.length > 0;
+  }
+
   #send(intent: Intent): void {
-    const { shown, tui, failed } = this.#options;
+    const { shown, changed } = this.#options;
     if (shown.closed.aborted) return;
     // Any intent restarts the countdown.
     if (this.#unreported) this.#unreported = "nothing";
-    this.#sendDraft();
+    this.#open.sendDraft();
+    if (intent.kind === "leave") this.#open.keepSecret();
+    const before = shown.view;
+    const applied = shown.send(intent);
+    if (shown.view === before) this.#waitFor(applied.then(() => undefined));
+    else changed();
+  }
+
+  /** Holds the next keys until `work` is done. It resolves with a notice if it failed. */
+  #waitFor(work: Promise<string | undefined>): void {
+    const { tui, failed } = this.#options;
     this.#isInFlight = true;
-    const readOn = (): void => {
-      if (shown.closed.aborted) return;
+    const readOn = (problem: string | undefined): void => {
       this.#isInFlight = false;
-      if (this.#held.length === 0) return;
+      this.#open.sendDraft();
+      if (this.#held.length === 0 && !problem) return;
+      if (problem) this.#keepOnlyTyping();
       this.#readHeld();
+      if (problem) this.notify(problem);
       tui.requestRender();
     };
-    shown.send(intent).then(readOn).catch(failed);
+    work.then(readOn).catch(failed);
+  }
+
+  /** An Enter that was pressed before the failure showed would send the answer without what it was meant to have. */
+  #keepOnlyTyping(): void {
+    const typing = this.#takeKeys().filter((stroke) => stroke.kind === "paste" || typedBy(stroke.data) !== undefined);
+    if (this.field) this.#held.push(...typing);
+    else this.#options.keyboard.keep(typing);
   }
 
   #report(): void {
     const { shown } = this.#options;
     const touches = this.#unreported === "touch" && shown.view.countdown?.paused === false;
     this.#unreported = undefined;
-    if (!this.#sendDraft() && touches) void shown.send({ kind: "touch" });
-  }
-
-  /** Returns whether there was a change to send. */
-  #sendDraft(): boolean {
-    const { field } = this;
-    const text = field?.text;
-    if (!field || text === undefined || text === this.#draft) return false;
-    this.#draft = text;
-    void this.#options.shown.send({ kind: "draft", editor: field.id, text });
-    return true;
+    if (!this.#open.sendDraft() && touches) void shown.send({ kind: "touch" });
   }
 }

@@ -1,9 +1,21 @@
 // Words that are typed at a list. Some of their letters are the list's keys, and their Enter would choose a row.
 import { PAUSE_MS } from "./key-guard.ts";
+import type { Command } from "./keys.ts";
 import { isLetter, type Keystroke, textOf } from "./keystrokes.ts";
 
 /** What a key does in a list. */
 export type Effect = "nothing" | "move" | "choose" | "other";
+
+const EFFECTS: Partial<Record<Command["kind"], Effect>> = {
+  move: "move",
+  zoom: "move",
+  help: "move",
+  select: "choose",
+  confirm: "choose",
+};
+
+export const effectOf = (command: Command | undefined): Effect =>
+  command ? (EFFECTS[command.kind] ?? "other") : "nothing";
 
 /** Text that meant nothing shows that the person is not working the list, if the next key carries on from it. */
 export class StrayWords {

@@ -57,7 +57,7 @@ describe("ask on a terminal", () => {
     await until(() => scratch.processes().length === 0, "the command and its sidecar to exit");
 
     const second = ask();
-    await waitForPanel(second, "› Fin", { followsAnother: true });
+    await waitForPanel(second, "│ Fin", { followsAnother: true });
     second.type("der\r");
     await second.waitFor('"custom":"Finder"');
     await second.exited;

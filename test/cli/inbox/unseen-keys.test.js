@@ -29,7 +29,7 @@ test("the inbox keeps the rest of a sentence whose question was withdrawn, and i
   await answerNo(inbox);
   expect((await second.exited).stdout).toContain('"answer":"No"');
   ask(NAME, "--key", "name");
-  await inbox.waitFor("› name it after the first harbour we saw");
+  await inbox.waitFor("│ name it after the first harbour we saw");
 });
 
 test("in the inbox, Enter just after a time-out does nothing to the next question", async () => {

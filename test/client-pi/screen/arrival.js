@@ -1,6 +1,6 @@
 import { askUser, makeGate } from "../../support/model.js";
 
-export const COLLAPSED = "Ctrl+\\ to answer";
+export const COLLAPSED = "F2/Ctrl+\\ to answer";
 
 /** Starts a turn whose question arrives when the returned function is called. */
 export async function askLater(pi, asked) {

@@ -15,7 +15,7 @@ describe.each(DEFAULT_LINES)("on $name pi", (line) => {
     pi.type("wait, do not ");
     await pi.waitFor("wait, do not");
     gate.open();
-    await pi.waitFor("? Drop the table? · Ctrl+\\ to answer");
+    await pi.waitFor("? Drop the table? · F2/Ctrl+\\ to answer");
     pi.type("drop 1 thing\r");
     await pi.waitForPanel("▸ ○ 1. Yes");
     expect(pi.model.requests.at(-1).prompt).toBe("Go.");

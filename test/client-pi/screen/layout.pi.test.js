@@ -60,7 +60,7 @@ describe.each(DEFAULT_LINES)("on $name pi", (line) => {
     const screen = await pi.ask(call(LAYOUT));
     for (const row of LAYOUT.options[0].preview.split("\n")) expect(screen).toContain(row);
     pi.press("down");
-    expect(await pi.waitFor(/│ wide +│ hidden +│/)).not.toMatch(/\|---|\*\*/);
+    expect(await pi.waitFor(/Good {2}Bad\n.*─+ {2}─+\n.*wide {2}hidden/)).not.toMatch(/\|---|\*\*/);
     pi.press("esc");
     await pi.result();
   });
@@ -81,11 +81,11 @@ describe.each(DEFAULT_LINES)("on $name pi", (line) => {
 
   test("the panel follows a resize, and a change of theme whether it is open or collapsed", async () => {
     const pi = await startWithOtherExtension(line, { cols: 120, rows: 40, settings: { theme: "dark" } });
-    expect(await pi.ask(call(LAYOUT))).toMatch(/Sidebar ★.*┌────┬/);
+    expect(await pi.ask(call(LAYOUT))).toMatch(/Top bar.*┌────┬/);
     pi.resize(40, 12);
-    await pi.waitFor((screen) => screen.includes("▸ ○ 1. Sidebar") && !/Sidebar ★.*┌────┬/.test(screen));
+    await pi.waitFor((screen) => screen.includes("▸ ○ 1. Sidebar") && !/Top bar.*┌────┬/.test(screen));
     pi.resize(120, 40);
-    await pi.waitFor(/Sidebar ★.*┌────┬/);
+    await pi.waitFor(/Top bar.*┌────┬/);
 
     const dark = colourOf(pi, "More room");
     pi.otherExtension("light");

@@ -40,7 +40,7 @@ describe.each(DEFAULT_LINES)("on $name pi", (line) => {
     await typeSlowly(pi, "second half\r");
     await sleep(READING_MS);
     pi.send("/ask-user reopen");
-    await pi.waitFor("› first half, second half");
+    await pi.waitFor("│ first half, second half");
   });
 
   test.each(SCREENS)("in $name, Enter just after a time-out does nothing to the next question", async (screen) => {

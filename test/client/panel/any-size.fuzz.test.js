@@ -8,7 +8,7 @@ import { arbitraryCall, arbitraryText } from "../../support/arbitrary-call.js";
 import { fuzz } from "../../support/fuzz.js";
 import { openPanel, plain } from "./open-panel.js";
 
-const KEYS = ["\x1b[B", "\x1b[A", "\t", "\x1b[Z", "\r", "\x1b[27u", " ", "n", "m", "?", "/", "J", "3", "数"];
+const KEYS = ["\x1b[B", "\x1b[A", "\t", "\x1b[Z", "\r", "\x1b[27u", " ", "n", "m", "?", "/", "J", "z", "3", "数"];
 const input = fc.oneof(
   { weight: 4, arbitrary: fc.constantFrom(...KEYS) },
   { weight: 1, arbitrary: arbitraryText.map((text) => `\x1b[200~${text}\x1b[201~`) },
@@ -36,12 +36,13 @@ function faultsOf(panel, width, rows) {
   const lines = panel.raw();
   const all = [...lines, collapsedRow(view, "ctrl+\\", theme, width)];
   const shows = (text) => lines.some((line) => line.includes(text));
-  // The editor needs four columns. In fewer, the row that it belongs to stands in for its cursor.
-  const hasCursor = view.editor ? shows(CURSOR_MARKER) || (width < 4 && shows("▸")) : shows("▸");
+  // The editor needs four columns, and a text box four more. In fewer, the row stands in for the editor's cursor.
+  const isTooNarrow = width < (view.kind === "text" ? 8 : 4);
+  const hasCursor = view.editor ? shows(CURSOR_MARKER) || (isTooNarrow && shows("▸")) : shows("▸");
   return [
     all.some((line) => visibleWidth(line) > width) && "a line is too wide",
     all.some((line) => /[\t\n]/.test(line) || cleanText(plain(line)) !== plain(line)) && "a line is not clean",
-    lines.length > Math.max(5, Math.round(rows * 0.6)) && "it is too tall",
+    lines.length > (panel.panel.isZoomed ? rows : Math.max(5, Math.round(rows * 0.75))) && "it is too tall",
     !hasCursor && "the cursor is out of view",
   ].filter(Boolean);
 }

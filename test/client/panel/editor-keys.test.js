@@ -20,7 +20,7 @@ describe("in an editor", () => {
 
   it("the arrows move in the text, not between questions", async () => {
     const panel = openPanel({ questions: [NAME, LAYOUT] });
-    expect(await panel.press("a", "c", "left", "b")).toContain("› abc");
+    expect(await panel.press("a", "c", "left", "b")).toContain("│ abc");
   });
 
   it("Esc keeps the draft for next time", async () => {
@@ -35,7 +35,7 @@ describe("in an editor", () => {
     const panel = openPanel(NAME);
     panel.shown.send = vi.fn(() => new Promise(() => {}));
     await panel.type("a");
-    expect(await panel.type("b")).toContain("› ab");
+    expect(await panel.type("b")).toContain("│ ab");
     expect(panel.shown.send.mock.calls.map(([intent]) => intent.text)).toEqual(["a", "ab"]);
   });
 
@@ -88,7 +88,7 @@ describe("in an editor", () => {
     const panel = openPanel({ question: numbered(12, (n) => `line ${n}.`).join("\n") });
     expect(panel.screen()).toContain("PgDn scroll");
     expect(panel.screen()).not.toContain("line 12.");
-    expect(await panel.press("pagedown", "pagedown", "pagedown", "J")).toMatch(/line 12\..*› J/s);
+    expect(await panel.press("pagedown", "pagedown", "pagedown", "J")).toMatch(/line 12\..*│ J/s);
   });
 
   it("the IME's cursor is where the text ends, while the panel has the focus", async () => {

@@ -71,7 +71,17 @@ export function openPanel(call, { cols = 80, rows = 24, guarded = false, status,
   const told = [];
   const { keyboard = new Keyboard((message) => told.push(message)) } = options;
   const onFault = (error) => void Promise.reject(error);
-  const host = { tui, theme, markdownTheme, collapseKey: "ctrl+\\", onDone: vi.fn(), onFault };
+  const surroundings = { cwd: process.cwd(), lendTerminal: (work) => work("ignore") };
+  const host = {
+    tui,
+    theme,
+    markdownTheme,
+    surroundings,
+    collapseKey: "ctrl+\\",
+    onZoom() {},
+    onDone: vi.fn(),
+    onFault,
+  };
   const panel = new Panel({ ...host, shown, ...options, keyboard });
   const raw = () => panel.render(tui.terminal.columns);
   panel.focused = true;

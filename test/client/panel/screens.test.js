@@ -16,14 +16,14 @@ describe("a question", () => {
        Where should the filters go?
        They are used on every visit.
 
-       ▸ ○ 1. Sidebar ★                           │ ┌────┬─────────┐
-              Always in view                      │ │    │ results │
-         ○ 2. Top bar                             │ └────┴─────────┘
-              More room for results               │
-         ○ 3. Type something.                     │ ★ Recommended: the list is long
+       ▸ ○ 1. Sidebar ★                           │ ★ Recommended: the list is long
+              Always in view                      │
+         ○ 2. Top bar                             │ ┌────┬─────────┐
+              More room for results               │ │    │ results │
+         ○ 3. Type something.                     │ └────┴─────────┘
               Chat about this                     │
 
-       ↑↓ move · Space select · Enter next · Tab switch · n note · ? explain · m message · Esc decline
+       ↑↓ move · Space select · Enter next · Tab switch · n note · Esc decline · H keys · F2/Ctrl+\\ hide
       ────────────────────────────────────────────────────────────────────────────────────────────────────
       "
     `);
@@ -36,16 +36,18 @@ describe("a question", () => {
        [□ Layout] □ Extras  □ Database  □ Name  ✓ Review                  [1/4]  0:42
        Where should the filters go?
        They are used on every visit.
-       ▸ ○ 1. Sidebar ★  Always in view
-         ○ 2. Top bar    More room for results
+       ▸ ○ 1. Sidebar ★
+              Always in view
+         ○ 2. Top bar
+              More room for results
          ○ 3. Type something.
               Chat about this
+         │ ★ Recommended: the list is long
          │ ┌────┬─────────┐
          │ │    │ results │
          │ └────┴─────────┘
-         │ ★ Recommended: the list is long
        A time-out picks 1. Sidebar (Review has the rest)
-       ↑↓ move · Space select · Enter next · n note · ? explain · Esc decline
+       Space select · Enter next · Tab switch · Esc decline · H keys · F2/Ctrl+\\ hide
       "
     `);
   });
@@ -58,8 +60,8 @@ describe("a question", () => {
        They are used on every visit.
        ▸ ○ 1. Sidebar ★  Always in view
          ○ 2. Top bar    More room for resu… ↓
-         │ ┌────┬─────────┐                  ↓
-       Enter next · J/K scroll · Esc decline
+         │ ★ Recommended: the list is long   ↓
+       Enter next · H keys · F2/Ctrl+\\ hide
       "
     `);
   });
@@ -72,16 +74,18 @@ describe("a question", () => {
        [■ Extras] □ Name  ✓ Review                                              [1/2]
        Which extras belong in the first release?
 
-         ▣ 1. Dark mode       Follows the system setting
-       ▸ □ 2. Saved searches  Needs user accounts, which means sessions, password r…
-         □ 3. CSV export      Up to 10,000 rows
-         □ 4. Planning        → Switches to plan mode  Think first
+         ▣ 1. Dark mode
+              Follows the system setting
+       ▸ □ 2. Saved searches
+              Needs user accounts, which means sessions, password resets and e-mail
+         □ 3. CSV export
+              Up to 10,000 rows
+         □ 4. Planning
+              Think first
+              → Switches to plan mode
          □ 5. Type something.
               Chat about this
-         │ Needs user accounts, which means sessions, password resets and e-mail
-
-       ↑↓ move · Space toggle · Enter next · n note · ? explain · Esc decline
-      ────────────────────────────────────────────────────────────────────────────────
+       Space toggle · Enter next · Tab switch · Esc decline · H keys · F2/Ctrl+\\ hide
       "
     `);
   });
@@ -108,8 +112,8 @@ describe("a question", () => {
 
 
 
-       Enter submit · Shift+Enter new line · Esc back
-       Ctrl+\\ hide
+       Enter submit · Shift+Enter new line · Alt+Z zoom
+       Ctrl+G editor · Esc back · F1 keys · F2/Ctrl+\\ hide
       ────────────────────────────────────────────────────────────
       "
     `);
@@ -121,7 +125,6 @@ describe("a question", () => {
       "
       ─ Port ─────────────────────────────────────────────────────
        Which port?
-
        ▸ ○   5. Port 8005
          ○  50. Port 8050
          ○  51. Port 8051
@@ -129,10 +132,13 @@ describe("a question", () => {
          ○  53. Port 8053
          ○  54. Port 8054
          ○  55. Port 8055
-                ↓ 6 more
+         ○  56. Port 8056
+         ○  57. Port 8057
+         ○  58. Port 8058
+         ○  59. Port 8059
+                ↓ 2 more
        / 05
-
-       ↑↓ move · Space select · Enter submit · Esc clear filter
+       Enter submit · Esc clear filter · H keys · F2/Ctrl+\\ hide
       "
     `);
   });
@@ -146,11 +152,13 @@ describe("a question", () => {
 
        What should it be called? (required)
 
-       ▸ ○ 1. Type something.
-              Chat about this
+         ╭─────────────────────────────────────────────────────╮
+       ▸ │ Type something.                                     │
+         ╰─────────────────────────────────────────────────────╯
+           Chat about this
        ! This question is required. Answer it to go on.
-       Type your answer · ↑↓ move · Tab switch · Esc decline
-       Ctrl+\\ hide
+       Type your answer · ↑↓ move · Tab switch · Alt+Z zoom
+       Ctrl+G editor · Esc decline · F1 keys · F2/Ctrl+\\ hide
       ────────────────────────────────────────────────────────────
       "
     `);
@@ -212,8 +220,8 @@ describe("Review", () => {
            “Finder”
          ✎ Note to assistant
 
-       ↑↓ move · Space edit · Enter submit · Tab switch · m message
-       Esc decline · Ctrl+\\ hide
+       ↑↓ move · Space edit · Enter submit · Tab switch · z zoom · m message
+       Esc decline · H keys · F2/Ctrl+\\ hide
       ──────────────────────────────────────────────────────────────────────
       "
     `);
@@ -224,9 +232,11 @@ describe("Review", () => {
       "
       ──────────────────────────────────────────────────────────────────────
         ■ Layout  □ Extras  ■ Database  ■ Name [✓ Review]
+
        Review your answers
 
-       ▸ ✓ Layout    1. Sidebar  ✎ collapsible
+       ▸ ✓ Layout    1. Sidebar
+                     ✎ collapsible
          ! Extras    Not answered: it will be skipped
          ✓ Database  1. SQLite
          ✓ Name      “Finder”
@@ -234,7 +244,7 @@ describe("Review", () => {
 
          │ Where should the filters go?
 
-       ↑↓ move · Space edit · Enter submit · Tab switch · Esc decline
+       Enter submit · Tab switch · Esc decline · H keys · F2/Ctrl+\\ hide
       ──────────────────────────────────────────────────────────────────────
       "
     `);
@@ -246,9 +256,9 @@ it("leaves one row when collapsed, and the key that opens it is the last to go",
   const rows = [110, 60, 30].map((width) => plain(collapsedRow(view, "ctrl+\\", theme, width)));
   expect(`\n${rows.join("\n")}\n`).toMatchInlineSnapshot(`
     "
-     ? scout asks: Where should the filters go? · 0/4 answered · 2 more waiting · 0:42 · Ctrl+\\ to answer
-     ? scout asks: Where should the f… · 0:42 · Ctrl+\\ to answer
-     ? scout a… · Ctrl+\\ to answer
+     ? scout asks: Where should the filters go? · 0/4 answered · 2 more waiting · 0:42 · F2/Ctrl+\\ to answer
+     ? scout asks: Where should th… · 0:42 · F2/Ctrl+\\ to answer
+     ? scou… · F2/Ctrl+\\ to answer
     "
   `);
 });

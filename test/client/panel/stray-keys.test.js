@@ -10,7 +10,7 @@ describe("a withdrawn questionnaire", () => {
     await panel.type("half ");
     withdraw(panel);
     await wait(2000);
-    expect(await panel.type("and half")).toMatch(/› half and half.*withdrawn.*Enter close/s);
+    expect(await panel.type("and half")).toMatch(/│ half and half.*withdrawn.*Enter close/s);
     expect(panel.isDone()).toBe(false);
     await wait(3000);
     expect([panel.isDone(), panel.shown.lateDraft]).toEqual([true, "half and half"]);

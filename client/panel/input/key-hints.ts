@@ -1,0 +1,153 @@
+// How keys are named to the person: in the hints, in notices, and in the list of them all.
+import type { View } from "../../../protocol/schemas/view.ts";
+import {
+  type Abilities,
+  collapseKeysOf,
+  KEYS,
+  type Key,
+  keyIdsOf,
+  liveActions,
+  liveKeys,
+  type Situation,
+  typingOpensEditor,
+} from "./keys.ts";
+
+const KEY_NAMES: Record<string, string> = {
+  up: "↑",
+  down: "↓",
+  left: "←",
+  right: "→",
+  escape: "Esc",
+  pageUp: "PgUp",
+  pageDown: "PgDn",
+};
+
+/** `ctrl+x` as `Ctrl+X`. */
+function keyName(id: string): string {
+  if (id.length === 1) return id === " " ? "Space" : id;
+  return id.replace(/\w+/g, (part) => KEY_NAMES[part] ?? part.replace(/^./, (first) => first.toUpperCase()));
+}
+
+const namesOf = (row: Key): string[] => [...keyIdsOf(row).slice(0, 1), ...(row.typed ?? "")].map(keyName);
+
+/** The view's notice, with the keys that this user has for the actions that it names. */
+export function noticeIn({ notice, noticeParts }: View): string | undefined {
+  const texts = noticeParts?.map((part) => {
+    if (typeof part === "string") return part;
+    const key = KEYS.find(({ action }) => action === part.action);
+    return key && namesOf(key)[0];
+  });
+  return texts?.every((text) => text !== undefined) ? texts.join("") : notice;
+}
+
+export interface Hint {
+  keys: string;
+  word: string;
+  rank: number;
+}
+
+const TYPING_HINT: Hint = { keys: "Type", word: "your answer", rank: 0 };
+
+export const collapseKeyNames = (collapseKey: string): string => collapseKeysOf(collapseKey).map(keyName).join("/");
+
+const hideHints = ({ collapseKey }: Abilities): Hint[] =>
+  collapseKey ? [{ keys: collapseKeyNames(collapseKey), word: "hide", rank: -1 }] : [];
+
+/** Keys that do the same share one hint. */
+export function hintsFor(view: View, situation: Situation): Hint[] {
+  const live = liveActions(view, situation);
+  const typingStarts = typingOpensEditor(view);
+  const hints = new Map<string, Hint>(typingStarts ? [["typing", TYPING_HINT]] : []);
+  const named = new Set<string>();
+  for (const row of liveKeys(live, view.editor !== undefined)) {
+    if (typingStarts && (row.action === "confirm" || (row.typed && !row.binding))) continue;
+    if (row.isSpare && !typingStarts && !view.editor) continue;
+    const [name, word] = [namesOf(row)[0], live[row.action]];
+    if (row.rank === undefined || !name || !word || named.has(name)) continue;
+    named.add(name);
+    const partner = hints.get(word)?.keys;
+    const keys = partner ? `${partner}/${name}`.replace("↑/↓", "↑↓") : name;
+    hints.set(word, { keys, word, rank: typeof row.rank === "number" ? row.rank : row.rank(view, situation) });
+  }
+  return [...hints.values(), ...hideHints(situation)];
+}
+
+const namesFor = (wanted: Key["action"]): string[] => KEYS.filter(({ action }) => action === wanted).flatMap(namesOf);
+
+export const completionHints = (situation: Situation): Hint[] => [
+  { keys: "↑↓", word: "move", rank: 3 },
+  { keys: ["Tab", ...namesFor("confirm")].join("/"), word: "complete", rank: 1 },
+  { keys: namesFor("leave").join("/"), word: "close", rank: 2 },
+  ...hideHints(situation),
+];
+
+export function helpHints(situation: Situation): Hint[] {
+  return [
+    ...(situation.canScroll ? [{ keys: "J/K", word: "scroll", rank: 2 }] : []),
+    { keys: [...namesFor("leave"), "H"].join("/"), word: "back", rank: 1 },
+    ...hideHints(situation),
+  ];
+}
+
+const PLACES = ["In a list", "In an editor", "Anywhere"] as const;
+const [LIST, EDITOR, ANYWHERE] = PLACES;
+type Meaning = [place: (typeof PLACES)[number], meaning: string];
+
+const BACK: Meaning = [LIST, "back, then decline"];
+
+/** Keys with one meaning share a line. */
+const MEANINGS: Record<Key["action"], Meaning> = {
+  move: [LIST, "move"],
+  select: [LIST, "select, toggle or edit"],
+  confirm: [LIST, "confirm and go on"],
+  turn: [LIST, "switch question"],
+  scroll: [LIST, "scroll the text"],
+  note: [LIST, "note on this option"],
+  explain: [LIST, "explain it (in pi)"],
+  filter: [LIST, "filter the options"],
+  message: [LIST, "note to the assistant"],
+  clear: [LIST, "take the answer back"],
+  stopExplaining: BACK,
+  clearFilter: BACK,
+  unzoom: BACK,
+  decline: BACK,
+  save: [EDITOR, "save"],
+  breakLine: [EDITOR, "new line"],
+  leave: [EDITOR, "back, keep draft"],
+  zoom: [ANYWHERE, "zoom"],
+  editOutside: [ANYWHERE, "use your own editor"],
+  attach: [ANYWHERE, "paste an image"],
+  detach: [ANYWHERE, "remove the last image"],
+  help: [ANYWHERE, "these keys"],
+};
+
+function meaningOf({ action, command, only }: Key): Meaning {
+  if (command.kind === "page") return [LIST, "move by a page"];
+  if (command.kind === "focus") return [LIST, "move to that row"];
+  if (command.kind === "turn" && !command.wrap) return [LIST, "switch, to the ends"];
+  return only === "editor" ? [EDITOR, "scroll the text"] : MEANINGS[action];
+}
+
+export interface HelpSection {
+  title: string;
+  entries: { keys: string; meaning: string }[];
+}
+
+export function helpSections({ canZoom, collapseKey }: Abilities): HelpSection[] {
+  const all: [Meaning, string[]][] = [
+    ...KEYS.filter(({ action }) => canZoom || action !== "zoom").map((row): [Meaning, string[]] => [
+      meaningOf(row),
+      namesOf(row),
+    ]),
+    [[EDITOR, "complete a file"], ["@"]],
+    [[ANYWHERE, "hide, and show again"], collapseKey ? collapseKeysOf(collapseKey).map(keyName) : []],
+  ];
+  return PLACES.map((title) => {
+    const names = new Map<string, string[]>();
+    for (const [[place, meaning], more] of all) {
+      if (place === title && more.length > 0) names.set(meaning, [...(names.get(meaning) ?? []), ...more]);
+    }
+    const listed = (keys: string[]): string => [...new Set(keys)].join(" ").replace(/^1 .* 9$/, "1-9");
+    return { title, entries: [...names].map(([meaning, keys]) => ({ keys: listed(keys), meaning })) };
+  });
+}

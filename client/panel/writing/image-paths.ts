@@ -1,0 +1,38 @@
+// What a terminal pastes when files are dropped on it, and what people copy from a file manager.
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { isAbsolute, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+
+/** With kinds that can't be attached, so that the person is told why. */
+const IMAGE_NAME = /\.(?:png|jpe?g|gif|webp|bmp|tiff?|heic|avif)$/i;
+const LONGEST_PASTE = 16_000;
+/** On Windows a backslash is part of the path. */
+const QUOTING = process.platform === "win32" ? /'([^']*)'|"([^"]*)"/g : /'([^']*)'|"([^"]*)"|\\(.)/g;
+const WORD = new RegExp(`(?:${QUOTING.source}|\\S)+`, "g");
+
+const unquoted = (word: string): string =>
+  word.replace(QUOTING, (_, single, double, escaped) => single ?? double ?? escaped);
+
+function pathOf(name: string, folder: string): string | undefined {
+  if (!IMAGE_NAME.test(name)) return undefined;
+  if (name.startsWith("~/")) return join(homedir(), name.slice(2));
+  try {
+    const path = name.startsWith("file://") ? fileURLToPath(name) : name;
+    // A name alone is as likely to be the answer itself, unless there is such a file.
+    return isAbsolute(path) || existsSync(resolve(folder, path)) ? resolve(folder, path) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The images that a paste names, if it is nothing but their paths. */
+export function imagePathsIn(pasted: string, folder: string): string[] {
+  if (pasted.length > LONGEST_PASTE) return [];
+  const text = pasted.trim();
+  // Spaces may stand bare in a path that was copied, and are quoted in one that was dropped.
+  const readings = [text.split("\n"), (text.match(WORD) ?? []).map(unquoted)]
+    .map((names) => names.map((name) => pathOf(name, folder)))
+    .filter((paths): paths is string[] => paths.every((path) => path !== undefined));
+  return readings.find((paths) => paths.every((path) => existsSync(path))) ?? readings.at(-1) ?? [];
+}
