@@ -1,5 +1,6 @@
 import { findRoute } from "../../client/sidecar/route.ts";
 import { readCall } from "../../protocol/call/read-call.ts";
+import { hasSecret } from "../../protocol/call/secret.ts";
 import { failure, nobodyToAsk } from "../../protocol/wire/errors.ts";
 import type { ClientForms, ToolCall } from "./client-forms.ts";
 
@@ -10,7 +11,7 @@ const NO_FORM_FOR_SECRETS =
 
 function asksForSecret(call: ToolCall): boolean {
   const reading = readCall(call.arguments);
-  return reading.kind === "call" && reading.call.questions.some(({ secret }) => secret);
+  return reading.kind === "call" && hasSecret(reading.call);
 }
 
 /** MCP forbids forms that ask for credentials. Such a call goes on as it does when nobody sees the form. */
