@@ -26,7 +26,7 @@ export interface PlainUi {
  */
 function shortHeading(ui: PlainUi, title: string, whole: string, brief: string[], rows: number): string {
   if (!whole) return title;
-  ui.showAbove(paragraphs(title, whole));
+  ui.showAbove(whole);
   const below = "\n-".repeat(rows);
   const add = (kept: string, part: string): string => (ui.fits(`${kept}\n${part}${below}`) ? `${kept}\n${part}` : kept);
   return brief.reduce(add, `${title} (more above)`);

@@ -15,15 +15,24 @@ type DialogComponent = Component & {
 /** Draws a list in at most `rows` rows. */
 type DrawList = (list: { options: string[]; cursor: number; width: number; rows: number }) => string[];
 
+/** Draws over a dialog's lines in at most `rows` rows, and is offered its keys first. */
+interface Cover {
+  draw(dialog: string[], width: number, rows: number): string[];
+  take(data: string): boolean;
+}
+
 interface PiDialog extends HostDialog {
   /** `draw` takes over whenever the list is too tall for the terminal. */
   shortenList(draw: DrawList): void;
+  coverWith(cover: Cover): void;
   /** False if its text stays visible. */
   mask(): boolean;
 }
 
-/** What pi draws around a dialog's text and options, its footer with a row of statuses included. */
-const FRAME = { rows: 11, columns: 2 };
+/** The footer with its statuses, and one row of the transcript. */
+const ROWS_OUTSIDE = 4;
+/** What pi draws around a dialog's text and options. */
+const FRAME = { rows: 7 + ROWS_OUTSIDE, columns: 2 };
 
 export const fitsInDialog = (tui: TUI | undefined, text: string): boolean =>
   !tui ||
@@ -62,6 +71,7 @@ export function openDialog<Reply>(tui: TUI | undefined, show: () => Reply): { di
   const replied = show();
   const component: DialogComponent | undefined = focusedIn(tui) === before ? undefined : focusedIn(tui);
   const cursor = (): number => (typeof component?.selectedIndex === "number" ? component.selectedIndex : Number.NaN);
+  let cover: Cover | undefined;
   const dialog: PiDialog = {
     isFound: component !== undefined,
     get focus() {
@@ -84,6 +94,14 @@ export function openDialog<Reply>(tui: TUI | undefined, show: () => Reply): { di
       return cursor() === row;
     },
     shortenList: (draw) => shortenList(tui, component, draw),
+    coverWith(given) {
+      if (!tui || !component) return;
+      const patch = patchMethod(component, "render", (render, width) =>
+        given.draw(render(width) as string[], width, tui.terminal.rows - ROWS_OUTSIDE),
+      );
+      if (patch) cover = given;
+    },
+    scroll: (data) => cover?.take(data) ?? false,
     mask: () => mask(component?.input),
   };
   return { dialog, replied };

@@ -6,6 +6,7 @@ import type { InputDialog } from "../../protocol/schemas/dialog.ts";
 import { openDialog } from "../compat/pi-dialogs.ts";
 import { stacksDialogs } from "../compat/pi-versions.ts";
 import { drawShortList } from "./dialog-list.ts";
+import { DialogReader } from "./dialog-reader.ts";
 import { isUserBusy, LOOK_MS, type PiTerminal, showPendingBanner } from "./pending-banner.ts";
 
 const CANNOT_MASK = "This version of pi can't mask its text box, so the secret is visible as you type it.";
@@ -34,7 +35,7 @@ export class DialogGuard {
     this.#keys = new DialogKeys({ ...options, notices }, (listener) => options.ctx.ui.onTerminalInput(listener));
   }
 
-  /** For the dialog that is opening: this text stays above it, in the transcript, until the next one opens. */
+  /** For the dialog that is opening: this text stays above it, in the transcript, and Tab pages through it. */
   showAbove(text: string): void {
     this.#overflow = text;
   }
@@ -98,6 +99,7 @@ export class DialogGuard {
     this.#overflow = "";
     const { dialog, replied } = openDialog(tui, () => show(closing.signal));
     dialog.shortenList((shown) => drawShortList(shown, ctx.ui.theme));
+    if (this.#overflow) dialog.coverWith(new DialogReader(this.#overflow, ctx.ui.theme));
     this.#tell(isSecret && !dialog.mask() ? CANNOT_MASK : undefined);
     let stopWatching = (): void => {};
     const outcome = new Promise<Outcome<Reply>>((resolve, reject) => {

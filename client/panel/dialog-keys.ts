@@ -24,6 +24,8 @@ export interface HostDialog {
   /** What its box holds, if that can be read. */
   readonly text: string | undefined;
   handleInput(data: string): void;
+  /** True if the key was spent on reading what the dialog has no room for. */
+  scroll(data: string): boolean;
   /** The row that this key of the list's own would move to, if it is one. */
   rowAfterKey(data: string, rows: number): number | undefined;
   /** False unless the cursor is seen to arrive. */
@@ -182,6 +184,7 @@ export class DialogKeys implements KeyTarget {
       const { dialog, list } = latest;
       const stroke = this.#typedAhead.shift();
       if (!stroke) break;
+      if (dialog.scroll(bytesOf(stroke))) continue;
       const row = list && rowFor(stroke, dialog, list);
       const effect = !list ? "other" : row === undefined ? effectInList(stroke) : "move";
       const word = this.#words.read(stroke, effect, performance.now());

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import INTERVIEW from "../../fixtures/interview.json" with { type: "json" };
 import { askUser, makeGate } from "../../support/model.js";
-import { DEFAULT_LINES, LINES, OLD, startPi } from "../../support/pi.js";
+import { DEFAULT_LINES, LINES, startPi } from "../../support/pi.js";
 import { typeSlowly } from "../../support/typist.js";
 import { outlastCountdown } from "../../support/waits.js";
 import { EXTRAS, LAYOUT, NAME } from "../dialog-calls.js";
@@ -80,17 +80,30 @@ describe.each(DEFAULT_LINES)("on $name pi's terminal", (line) => {
 
 const squeezed = (text) => text.replace(/\s+/g, "");
 
+/** Presses Tab until the dialog is back, and gives the pages that were in view. */
+async function readTheRest(pi) {
+  for (let read = "", place = ""; ; ) {
+    pi.press("tab");
+    const screen = await pi.waitFor((shown) => (/scroll \(\d+/.exec(shown)?.[0] ?? "") !== place);
+    if (screen.includes("tab read the rest")) return squeezed(read);
+    const page = screen.split(/^─+$/m).at(-2);
+    read += page.slice(0, page.lastIndexOf(" tab "));
+    [place] = /scroll \(\d+/.exec(page);
+  }
+}
+
 // A list is shortened, and a box masked, through private fields of each line's components.
 describe.each(LINES)("on $name pi's terminal", (line) => {
-  test("at 80×24 the interview shows its question, reason and options, has the rest above, and leaves none of it", async () => {
+  test("at 80×24 the interview shows its question, reason and options, has the rest under Tab, and leaves none of it", async () => {
     const pi = await startPi(line, { ...PLAIN, cols: 80, rows: 24 });
     const screen = await ask(pi, INTERVIEW, "→ 1. Expand/contract");
     expect(screen).toMatch(/\[1\/6\] How should we add `tenant_id` to the `orders` table.*★ Recommended: It is the/s);
     expect(screen).toMatch(/2\. Dual-write.*3\. Maintenance.*4\. Logical.*Type something.*Chat about this.*Skip/s);
     const [{ options }, ...rest] = INTERVIEW.questions;
     const texts = options.flatMap(({ description }) => description.replaceAll("**", ""));
+    const read = await readTheRest(pi);
     for (const text of [...texts, "referenced by 7 foreign keys", "VALIDATE CONSTRAINT", "+  const tenantId"]) {
-      if (line === OLD) expect(squeezed(pi.scrollback())).toContain(squeezed(text));
+      expect(read).toContain(squeezed(text));
     }
     for (const [index, keys] of ["\r", "\r", "1\r", "\r", "\r"].entries()) {
       pi.type(keys);
@@ -109,7 +122,7 @@ describe.each(LINES)("on $name pi's terminal", (line) => {
   test("at 60×20 the list scrolls under its question, and a decline leaves none of the text above", async () => {
     const pi = await startPi(line, { ...PLAIN, cols: 60, rows: 20 });
     expect(await ask(pi, INTERVIEW, "→ 1. Expand/contract")).toMatch(/\[1\/6\] How should.*4\. Logical.*\(1\/7\)/s);
-    if (line === OLD) expect(pi.scrollback()).toContain("★ Recommended: It is the only option");
+    expect(await readTheRest(pi)).toContain(squeezed("★ Recommended: It is the only option"));
     pi.type("jjjjjj");
     expect(await pi.waitFor("→ Skip")).toMatch(/\[1\/6\] How should.*\(7\/7\)/s);
     pi.press("esc");
@@ -117,9 +130,31 @@ describe.each(LINES)("on $name pi's terminal", (line) => {
     expect(pi.scrollback()).not.toContain("★");
   });
 
+  test("Enter and Escape leave the rest of a question without answering, and typing goes on in its box", async () => {
+    const pi = await startPi(line, { ...PLAIN, cols: 80, rows: 24 });
+    const context = Array.from({ length: 40 }, (_, row) => `Fact ${row + 1}.`).join("\n");
+    await ask(pi, { questions: [{ ...NAME, context }] }, "tab read the rest");
+    await typeSlowly(pi, "At");
+    for (const key of ["enter", "esc"]) {
+      pi.press("tab");
+      await pi.waitFor(/Fact 1\..*\(17\/40\)/s);
+      pi.press("down");
+      await pi.waitFor(/Fact 18\..*\(18\/40\)/s);
+      pi.press(key);
+      await pi.waitFor("> At");
+    }
+    pi.press("tab");
+    await pi.waitFor("tab more");
+    pi.type("las");
+    await pi.waitFor("> Atlas");
+    pi.press("enter");
+    expect((await pi.result()).answers[0].custom).toBe("Atlas");
+  });
+
   test("a secret is masked, can be edited, and is never drawn, even from a box that was left", async () => {
     const pi = await startPi(line, PLAIN);
-    await ask(pi, { question: "Which token?", secret: true }, "The model will receive this answer");
+    const opened = await ask(pi, { question: "Which token?", secret: true }, "The model will receive this answer");
+    expect(opened).not.toContain("can't hide");
     pi.type("swordfish");
     await pi.waitFor("> •••••••••");
     pi.press("esc");
