@@ -4,37 +4,18 @@ import { resultOf } from "../../protocol/result/result.ts";
 import { isDetails, paramsValidators } from "../../protocol/validators.generated.js";
 import { diff, patched } from "../../protocol/view.ts";
 import { detailsOf } from "../../server/questionnaire/details.ts";
-import { imageOwner } from "../../server/questionnaire/images.ts";
 import { begin } from "../../server/questionnaire/navigation.ts";
-import { reduce } from "../../server/questionnaire/reduce.ts";
 import { secretsOf, withoutSecrets } from "../../server/questionnaire/secrets.ts";
 import { isConsistent } from "../../server/questionnaire/state.ts";
 import { viewOf } from "../../server/questionnaire/view.ts";
 import { arbitraryCall } from "../support/arbitrary-call.js";
+import { arbitraryEvents, step } from "../support/arbitrary-events.js";
 import { arbitraryIntents, inEditor } from "../support/arbitrary-intents.js";
 import { fuzz } from "../support/fuzz.js";
 import { startSidecar } from "../support/sidecar.js";
 
 const overTheWire = (value) => JSON.parse(JSON.stringify(value));
 const view = (questionnaire) => viewOf(questionnaire, { waiting: 0 }, true);
-
-const imageEvent = fc.record({
-  kind: fc.constantFrom("attached", "attached", "detach"),
-  image: fc.constantFrom("a", "b"),
-});
-/** Intents, with images attached and removed between them. */
-const arbitraryEvents = fc
-  .tuple(arbitraryIntents, fc.array(fc.tuple(fc.nat(), imageEvent), { maxLength: 6 }))
-  .map(([intents, images]) =>
-    images.reduce((all, [at, event]) => all.toSpliced(at % (all.length + 1), 0, event), intents),
-  );
-
-function step(questionnaire, event) {
-  if (event.kind !== "attached") return reduce(questionnaire, inEditor(event, view(questionnaire)));
-  const owner = imageOwner(questionnaire);
-  const image = { id: event.image, name: "shot.png", path: `/${event.image}.png`, mimeType: "image/png", bytes: 1 };
-  return owner === undefined ? questionnaire : reduce(questionnaire, { ...event, owner, image });
-}
 
 function* play(call, events) {
   let questionnaire = begin(call);
