@@ -6,7 +6,7 @@ const CHARACTER_BUDGET = 2000;
 const NAMES = ["bare", "example", "rpiv", "ours"];
 
 const COMPARED = {
-  key: { title: "Key press → paint", unit: "ms", limit: 1.2, base: "rpiv" },
+  key: { title: "Key press → paint", unit: "ms", limit: 0.95, base: "rpiv" },
   call: { title: "Model's call → panel, first call", unit: "ms", limit: 1.3, base: "example" },
   memory: { title: "Private memory, panel open", unit: "MB", limit: 0.95, base: "rpiv" },
   start: { title: "pi's start-up", unit: "ms", limit: 1.1, base: "example" },
