@@ -48,7 +48,7 @@ const scratch = makeScratch();
 const pi = await startPi(NEW, {
   scratch,
   cols: 104,
-  rows: 32,
+  rows: 29,
   // pi's footer then shows ~/project.
   env: { HOME: scratch.root },
   settings: { quietStartup: true, theme: "dark" },
