@@ -30,6 +30,8 @@ const DRAWING = /[\u2500-\u259f]|\+[-=]{2}|[-=]{2}\+/;
 const ALIGNED = /\S(?: {3}| *\t)|^\|.*\|$/;
 /** Some put two spaces after a sentence. */
 const SPACED = /[^\s.?!] {2}\S/;
+/** Code that has backticks of its own and no indent to tell it by: an assignment, a call, a statement's end. */
+const STATEMENT = /\w[=(]`|^(?:const|let|var) \w+ = |[;{]$/;
 
 const isOverlong = (line: string): boolean => line.length > PART.characters;
 const isBlank = (line: string): boolean => line.trim() === "";
@@ -44,9 +46,12 @@ function proseOf(line: string): Prose {
 /** Which lines show that their spaces matter. A line by itself has nothing to line up with. */
 function fixedAmong(lines: string[], prose: Prose[], isInList: boolean): boolean[] {
   const bodies = lines.map((line, at) => line.slice(prose[at]?.lead.length).trimEnd());
+  const isScript = lines[0]?.startsWith("#!");
   const hasColumns = bodies.filter((body) => SPACED.test(body)).length > 1;
   return bodies.map((body, at) => {
-    if (!isInList && body !== "" && prose[at]?.kind === "paragraph" && prose[at].lead !== "") return true;
+    const { kind, lead } = prose[at] ?? {};
+    if (kind === "paragraph" && !isInList && body !== "" && lead !== "") return true;
+    if (kind === "paragraph" && body.includes("`") && (isScript || STATEMENT.test(body))) return true;
     return lines.length > 1 && (DRAWING.test(body) || ALIGNED.test(body) || (hasColumns && SPACED.test(body)));
   });
 }

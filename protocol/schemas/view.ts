@@ -41,6 +41,7 @@ export const Row = z
     number: z.int().optional().describe("Shown before the label. Always `id + 1`."),
     selected: z.boolean().optional().describe("Absent on a row that has no mark. In Review: it is answered."),
     recommended: z.boolean().optional(),
+    wantsNote: z.boolean().optional().describe("A catch-all with no note yet. Typing on it should start one."),
     description: z.string().optional().describe("With a line break it is a fixed block; without one it wraps."),
     effect: z.string().optional().describe("What submitting this option does."),
     text: z.string().optional().describe("Saved text. In Review: the answer."),

@@ -2,6 +2,7 @@
 import type { Call } from "../../protocol/schemas/call.ts";
 import type { Actions } from "../../protocol/schemas/view.ts";
 import { availableActions } from "../../protocol/view.ts";
+import { typedIn } from "./choices.ts";
 import { streaming } from "./explanations.ts";
 import { cursorOf } from "./navigation.ts";
 import {
@@ -30,8 +31,9 @@ function editorActions(questionnaire: Questionnaire, slot: OpenEditor): Actions 
   if (field === "filter") return { move: "move", save: "done", leave: "clear" };
   if (field === "explain") return { save: "ask", leave: "back" };
   const advances = slot.advances || (field === "custom" && !call.questions[page]?.multiSelect);
+  const staysUnsent = slot.advances && pageCount(call) === 1 && typedIn(questionnaire, slot).trim() === "";
   return {
-    save: advances ? advanceWord(call) : "save",
+    save: staysUnsent ? "back" : advances ? advanceWord(call) : "save",
     leave: "back",
     ...(isTextBox(questionnaire, slot) && turnAction(call)),
   };

@@ -9,7 +9,16 @@ import { answerOf } from "./details.ts";
 import { shownImages } from "./images.ts";
 import { memoize } from "./memoize.ts";
 import { rowsMatching } from "./navigation.ts";
-import { chatRow, hasChoice, isAnswered, type Page, pagesOf, type Questionnaire, reviewPage } from "./state.ts";
+import {
+  asksWhat,
+  chatRow,
+  hasChoice,
+  isAnswered,
+  type Page,
+  pagesOf,
+  type Questionnaire,
+  reviewPage,
+} from "./state.ts";
 import { allUnsent, type Unsent, unsentMessage, unsentOn } from "./unsent.ts";
 import {
   cleanOptional,
@@ -52,7 +61,8 @@ function questionRow({ call, state }: Questionnaire, page: Page, id: number, uns
     request: cleanText(latest.request),
     text: cleanText(latest.text),
   };
-  return defined({ ...common, kind: "option", ...optionText(option), explanation });
+  const wantsNote = (asksWhat(question, id) && !common.note) || undefined;
+  return defined({ ...common, kind: "option", ...optionText(option), wantsNote, explanation });
 }
 
 export function questionRows(questionnaire: Questionnaire, page: Page, explains: boolean): Row[] {

@@ -11,8 +11,9 @@ test("Enter on a catch-all asks what, and saving goes on as that Enter would hav
   expect(person.view.rows.slice(0, 2).map(({ actions }) => actions.confirm)).toEqual(["say what", "submit"]);
   expect(person.do("confirm").view).toMatchObject({
     editor: { field: "note", row: 0, label: "Say what you have in mind" },
-    actions: { save: "submit" },
+    actions: { save: "back" },
   });
+  expect(person.type("M").view.actions.save).toBe("submit");
   expect(person.save("Mars").result.answers).toEqual([SAID]);
 });
 

@@ -1,7 +1,7 @@
 import { Latest } from "../../../protocol/plain-data.ts";
 import type { View } from "../../../protocol/schemas/view.ts";
 import { completionHints, helpHints, helpSections, hintsFor } from "../input/key-hints.ts";
-import { type Abilities, liveActions, type Situation } from "../input/keys.ts";
+import { type Abilities, liveActions, type Situation, typingOpensEditor } from "../input/keys.ts";
 import type { Themes } from "../theme.ts";
 import { bodyParts, type Parts } from "./body.ts";
 import { fitted, spaces } from "./columns.ts";
@@ -153,15 +153,16 @@ export class Drawing {
     const extras = extrasOf(frame, page, size, theme);
     const { fieldInList, fieldBelow, images, saved, notice } = extras;
     const lengths = [fieldInList?.lines, fieldBelow?.lines, images, saved, notice].map((lines) => lines?.length);
-    const heights = this.#heights.get([page, frame.fills, view.actions, view.editor, ...lengths], () => {
+    const widened = this.#panes.widenedAt(`${view.page} ${view.cursor}`);
+    const heights = this.#heights.get([page, frame.fills, widened, view.actions, view.editor, ...lengths], () => {
       // Those of the first row, since the height must not follow the cursor.
       const hints = hintsFor({ ...view, cursor: 0 }, { ...this.situation, canScroll: false });
-      return heightsOf(frame, page, extras, size.isWide ? 1 : hintsHeight(hints, width + RIGHT_MARGIN));
+      return heightsOf(frame, page, extras, size.isWide ? 1 : hintsHeight(hints, width + RIGHT_MARGIN), widened);
     });
     const parts = bodyParts({ view, page, extras, heights, width }, this.#list, this.#panes, theme);
     const { situation } = this;
     const isCompleting = (fieldInList ?? fieldBelow)?.isCompleting;
-    const live = JSON.stringify(liveActions(view, situation));
+    const live = JSON.stringify([liveActions(view, situation), typingOpensEditor(view)]);
     const hints = this.#hintLines.get([page, live, view.editor, heights.hints, isCompleting], () => {
       const all = isCompleting ? completionHints(situation) : hintsFor(view, situation);
       return plain(hintLines(all, width + RIGHT_MARGIN, heights.hints, theme));

@@ -37,10 +37,11 @@ export const heightUnderTranscript = (terminalRows: number): number =>
 /** A step lets parts grow to so many lines, if they need them and any are left. */
 type Step = Partial<Heights>;
 
-const stepsFor = (reason: number): Step[] => [
+const stepsFor = (reason: number, widened: Step): Step[] => [
   { list: 1, field: 1, question: 1, notice: 1, hints: 1, header: 1, detail: 1, context: 1, images: 1, intro: 1 },
   { notice: 3, list: 2, question: 2, field: 3 },
   { list: 4, detail: 2, saved: 1, question: 3 },
+  widened,
   { detail: reason, list: 6 },
   { detail: 4, rule: 1, saved: 2, images: 2, question: 4 },
   { context: 2, detail: 5, saved: 3, field: Infinity, list: 8 },
@@ -52,7 +53,7 @@ const GROWING: Part[] = ["list", "detail", "question", "context", "intro"];
 const SPARE: Step = { bottomRule: 1, detailGap: 1, hintsGap: 1, headerGap: 1, hints: 2 };
 
 /** `least` is given before anything else. `reason` is the lines of the detail that say why an option is recommended. */
-export function shareHeight(total: number, needs: Heights, least: Step, reason: number): Heights {
+export function shareHeight(total: number, needs: Heights, least: Step, reason: number, widened?: Part): Heights {
   const heights = Object.fromEntries(PARTS.map((part) => [part, 0])) as Heights;
   let left = total;
   const grow = (part: Part, to: number): number => {
@@ -64,7 +65,7 @@ export function shareHeight(total: number, needs: Heights, least: Step, reason: 
   const take = (step: Step): void => {
     for (const part in step) grow(part as Part, step[part as Part] ?? 0);
   };
-  for (const step of [least, ...stepsFor(reason)]) take(step);
+  for (const step of [least, ...stepsFor(reason, widened ? { [widened]: Infinity } : {})]) take(step);
   while (GROWING.map((part) => grow(part, heights[part] + 1)).some(Boolean));
   take(SPARE);
   return heights;

@@ -17,6 +17,8 @@ export function withArrows(
   });
 }
 
+const CRAMPED_BELOW = 4;
+
 export const NO_LINES = new LazyLines([]);
 
 /** A window on text that may be longer than its place. */
@@ -37,6 +39,10 @@ export class Pane {
 
   get overflows(): boolean {
     return this.#height > 0 && this.#lines.count(this.#height + 1) > this.#height;
+  }
+
+  get isCramped(): boolean {
+    return this.#height < CRAMPED_BELOW && this.overflows;
   }
 
   /** False when it is already at that end. */

@@ -4,17 +4,39 @@ import { Pane } from "./pane.ts";
 const NAMES = ["rest", "detail", "context", "intro", "question"] as const;
 export type PaneName = (typeof NAMES)[number];
 
+const WIDENING = ["context", "intro"] as const;
+export type Widened = (typeof WIDENING)[number];
+
 /** The parts of the panel that scroll, which they do as one text: each moves once those before it have been read. */
 export class Panes {
   readonly named = Object.fromEntries(NAMES.map((name) => [name, new Pane()])) as Record<PaneName, Pane>;
   readonly #all = Object.values(this.named);
+  /** A text that was scrolled to in a line or two. It takes lines from the rest until the person moves on. */
+  #widened: Widened | undefined;
+  #place = "";
 
   get overflow(): boolean {
     return this.#all.some((pane) => pane.overflows);
   }
 
+  widenedAt(place: string): Widened | undefined {
+    if (place !== this.#place) this.#widened = undefined;
+    this.#place = place;
+    return this.#widened;
+  }
+
   scroll(direction: number): void {
-    (direction > 0 ? this.#all : this.#all.toReversed()).some((pane) => pane.scrollPage(direction));
+    for (const name of direction > 0 ? NAMES : NAMES.toReversed()) {
+      const pane = this.named[name];
+      if (pane.scrollPage(direction)) {
+        if (pane.isCramped) this.#widened = WIDENING.find((text) => text === name) ?? this.#widened;
+        return;
+      }
+      if (direction < 0 && name === this.#widened) {
+        this.#widened = undefined;
+        return;
+      }
+    }
   }
 
   drawAhead(): void {

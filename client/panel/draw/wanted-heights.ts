@@ -8,6 +8,7 @@ import { type DrawField, fieldLines } from "./field.ts";
 import { type Heights, shareHeight } from "./heights.ts";
 import { editsInBox, listHeight } from "./list.ts";
 import { type PageDrawing, type Size, TEXTS } from "./page.ts";
+import type { Widened } from "./panes.ts";
 import { indentOf } from "./row.ts";
 import { BOX_COLUMNS } from "./text-box.ts";
 
@@ -77,7 +78,7 @@ function wantsRule(view: View, page: PageDrawing, height: number): boolean {
   return text + listHeight(view, page, undefined) + below <= height - FRAME_LINES;
 }
 
-export function heightsOf(frame: Frame, page: PageDrawing, extras: Extras, hints: number): Heights {
+export function heightsOf(frame: Frame, page: PageDrawing, extras: Extras, hints: number, widened?: Widened): Heights {
   const { view, height } = frame;
   const { fieldInList, fieldBelow, images, saved, notice } = extras;
   const { arrangement, texts, restHeight, detailHeight } = page;
@@ -109,7 +110,7 @@ export function heightsOf(frame: Frame, page: PageDrawing, extras: Extras, hints
   const fixed = Math.min(Math.floor(height / 3), needs.notice + needs.saved + needs.images);
   const elsewhere = FRAME_LINES + scrolling + fixed;
   const least = Math.min(assured, Math.max(fieldInList ? 2 : 1, height - elsewhere));
-  const heights = shareHeight(height, needs, { list: least }, page.reasonHeight);
+  const heights = shareHeight(height, needs, { list: least }, page.reasonHeight, widened);
   const spare = frame.fills ? height - Object.values(heights).reduce((sum, lines) => sum + lines) : 0;
   return { ...heights, hintsGap: heights.hintsGap + spare };
 }

@@ -60,7 +60,8 @@ export function hintsFor(view: View, situation: Situation): Hint[] {
   const hints = new Map<string, Hint>(typingStarts ? [["typing", TYPING_HINT]] : []);
   const named = new Set<string>();
   for (const row of liveKeys(live, view.editor !== undefined)) {
-    if (typingStarts && (row.action === "confirm" || (row.typed && !row.binding))) continue;
+    if (typingStarts && ((row.action === "confirm" && live.confirm === live.select) || (row.typed && !row.binding)))
+      continue;
     if (row.isSpare && !typingStarts && !view.editor) continue;
     const [name, word] = [namesOf(row)[0], live[row.action]];
     if (row.rank === undefined || !name || !word || named.has(name)) continue;

@@ -5,7 +5,7 @@ import { attachFiles, attachFromClipboard } from "../writing/attaching.ts";
 import { imagePathsIn } from "../writing/image-paths.ts";
 import { OpenField, type OpenFieldOptions } from "../writing/open-field.ts";
 import { type TextField, TOO_LARGE } from "../writing/text-field.ts";
-import { PAUSE_MS } from "./key-guard.ts";
+import { PAUSE_MS, REACTION_MS } from "./key-guard.ts";
 import { type Keyboard, WORDS_IN_A_LIST } from "./keyboard.ts";
 import { type Command, commandFor, editorOpener, LIVE_IN_HELP, liveActions, typingOpensEditor } from "./keys.ts";
 import { isLetter, type Keystroke, textOf, typedBy } from "./keystrokes.ts";
@@ -17,7 +17,9 @@ const PASTE_OUTSIDE_EDITOR = "Nothing was pasted: open an editor first.";
 const STRAIGHT_AFTER_MS = 2000;
 
 type TimedStroke = Keystroke & { at: number };
-type Input = TimedStroke | { kind: "intent"; intent: Intent } | { kind: "editOutside" };
+type Input = TimedStroke | { kind: "intent"; intent: Intent } | { kind: "editOutside" } | { kind: "openEditor" };
+
+const GOES_ON: Command["kind"][] = ["save", "confirm", "turn"];
 
 interface KeyReaderOptions extends OpenFieldOptions {
   drawing: Drawing;
@@ -43,6 +45,8 @@ export class KeyReader {
   #opener: { keys: string; followsIdleText: boolean; lastAt: number } | undefined;
   /** The last key, if it was a j or k that moved the cursor. */
   #lastMove: { stroke: TimedStroke; fromEmptyRow: number | undefined } | undefined;
+  /** What could not be added to the answer. It stays in view while the person types on. */
+  #failure: { notice: string; at: number } | undefined;
 
   constructor(options: KeyReaderOptions) {
     this.#options = options;
@@ -88,8 +92,9 @@ export class KeyReader {
     while (!this.#isInFlight) {
       const input = this.#held.shift();
       if (!input) break;
-      this.notify(undefined);
+      this.notify(this.#failure?.notice);
       if (input.kind === "intent") this.#send(input.intent);
+      else if (input.kind === "openEditor") this.#openEditor();
       else if (input.kind === "editOutside") this.#editOutside();
       else if (this.#options.drawing.showsHelp) this.#readInHelp(input);
       else if (this.field) this.#edit(this.field, input);
@@ -107,11 +112,12 @@ export class KeyReader {
     if (this.#opener) this.#opener.lastAt = stroke.at;
     const isOurs = stroke.kind === "key" && !field.completesWith(stroke.data);
     const command = isOurs ? this.#commandFor(stroke.data) : undefined;
+    if (this.#precedesFailure(command, stroke)) return;
     if (command?.kind === "breakLine") field.breakLine();
     else if (command?.kind === "save") this.#save(field);
     else if (command) this.#run(command);
     else if (stroke.kind === "key") field.press(stroke.data);
-    else if (!field.paste(stroke.text)) this.notify(PASTE_TOO_LARGE);
+    else if (!field.paste(stroke.text)) this.#fail(PASTE_TOO_LARGE);
     else this.#attachPasted(stroke.text);
     this.#options.changed();
     if (!this.#isInFlight) this.touch();
@@ -146,6 +152,7 @@ export class KeyReader {
     this.#opener = undefined;
     const bound = stroke.kind === "key" ? this.#commandFor(stroke.data) : undefined;
     const command = bound?.kind === "focus" && !rows.some(({ id }) => id === bound.row) ? undefined : bound;
+    if (this.#precedesFailure(command, stroke)) return;
     const movesByLetter = isLetter(stroke) && command?.kind === "move";
     const emptyRow = this.typingOpensEditor ? rows[cursor]?.id : undefined;
     const isText = stroke.kind === "paste" || (typedBy(stroke.data) ?? " ") !== " ";
@@ -159,12 +166,14 @@ export class KeyReader {
       return;
     }
 
+    if (stroke.kind === "paste" && this.#attachPasted(stroke.text)) return;
+
     const idleText = this.#words.idleText(stroke.at);
     const word = this.#words.read(stroke, effectOf(command), stroke.at);
     if (word) {
       this.#refuseWords(word);
     } else if (!command) {
-      if (stroke.kind === "paste" && !this.#attachPasted(stroke.text)) this.notify(PASTE_OUTSIDE_EDITOR);
+      if (stroke.kind === "paste") this.notify(PASTE_OUTSIDE_EDITOR);
       this.touch();
     } else {
       if (movesByLetter) this.#lastMove = { stroke, fromEmptyRow: emptyRow };
@@ -188,8 +197,16 @@ export class KeyReader {
 
   /** Opens the editor for the user's own answer, with these keys as its first. */
   #typeIn(strokes: Input[], ...first: Intent[]): void {
-    const intents: Intent[] = [...first, { kind: "select" }];
-    this.#held.unshift(...intents.map((intent): Input => ({ kind: "intent", intent })), ...strokes);
+    this.#held.unshift(
+      ...first.map((intent): Input => ({ kind: "intent", intent })),
+      { kind: "openEditor" },
+      ...strokes,
+    );
+  }
+
+  #openEditor(): void {
+    const intent = this.field ? undefined : editorOpener(this.#options.shown.view);
+    if (intent) this.#send(intent);
   }
 
   #run(command: Command): void {
@@ -207,11 +224,9 @@ export class KeyReader {
       case "detach":
         this.#send({ kind: "detach", image: shown.view.images?.at(-1)?.id ?? "" });
         break;
-      case "editOutside": {
-        const intent = this.field ? undefined : editorOpener(shown.view);
-        this.#held.unshift(...(intent ? [{ kind: "intent", intent } as const] : []), { kind: "editOutside" });
+      case "editOutside":
+        this.#held.unshift({ kind: "openEditor" }, { kind: "editOutside" });
         break;
-      }
       case "scroll":
       case "zoom":
       case "help":
@@ -252,6 +267,7 @@ export class KeyReader {
   #send(intent: Intent): void {
     const { shown, changed } = this.#options;
     if (shown.closed.aborted) return;
+    this.#fail(undefined);
     // Any intent restarts the countdown.
     if (this.#unreported) this.#unreported = "nothing";
     this.#open.sendDraft();
@@ -265,20 +281,32 @@ export class KeyReader {
   /** Holds the next keys until `work` is done. It resolves with a notice if it failed. */
   #waitFor(work: Promise<string | undefined>): void {
     const { tui, failed } = this.#options;
+    this.#fail(undefined);
     this.#isInFlight = true;
     const readOn = (problem: string | undefined): void => {
       this.#isInFlight = false;
       this.#open.sendDraft();
       if (this.#held.length === 0 && !problem) return;
       if (problem) this.#keepOnlyTyping();
+      this.#fail(problem);
       this.#readHeld();
-      if (problem) this.notify(problem);
       tui.requestRender();
     };
     work.then(readOn).catch(failed);
   }
 
-  /** An Enter that was pressed before the failure showed would send the answer without what it was meant to have. */
+  #fail(notice: string | undefined): void {
+    this.#failure = notice ? { notice, at: performance.now() } : undefined;
+    this.notify(notice);
+  }
+
+  /** An Enter from before the person could read the failure would send the answer without what it was meant to have. */
+  #precedesFailure(command: Command | undefined, { at }: TimedStroke): boolean {
+    const goesOn = command !== undefined && GOES_ON.includes(command.kind);
+    return goesOn && this.#failure !== undefined && at < this.#failure.at + REACTION_MS.wary;
+  }
+
+  /** The keys that waited were meant for an answer that had what failed. */
   #keepOnlyTyping(): void {
     const typing = this.#takeKeys().filter((stroke) => stroke.kind === "paste" || typedBy(stroke.data) !== undefined);
     if (this.field) this.#held.push(...typing);

@@ -88,7 +88,8 @@ export const KEYS: Key[] = [
   // Esc is how people leave whatever fills the screen, and that must not decline.
   { action: "unzoom", command: { kind: "zoom" }, binding: "tui.select.cancel", rank: 2 },
   { ...does("decline"), binding: "tui.select.cancel", rank: 2 },
-  { ...does("help"), typed: "H", rank: 2.5 },
+  // It leads to all the others, so it outranks Esc.
+  { ...does("help"), typed: "H", rank: 1.8 },
   { ...does("help"), key: "f1", rank: 2.5, isSpare: true },
 ];
 
@@ -108,10 +109,11 @@ const LIST_CHARACTERS = KEYS.flatMap(({ action, typed = "" }) =>
 export const couldWorkList = (text: string, most: number): boolean =>
   text.length <= most && [...text].every((character) => /\d/.test(character) || LIST_CHARACTERS.includes(character));
 
-/** On the empty row for the user's own answer, a character starts that answer. */
+/** On an empty row that asks for the user's own words, a character starts them. */
 export function typingOpensEditor(view: View): boolean {
   const row = view.rows[view.cursor];
-  return row?.kind === "custom" && !row.text && availableActions(view, row).select !== undefined;
+  const asksForWords = row?.kind === "custom" ? !row.text : row?.wantsNote === true;
+  return asksForWords && editorOpener(view) !== undefined;
 }
 
 /** The intent that opens the editor for what the person would write at the cursor. */

@@ -1,5 +1,6 @@
 // What an answer takes from the machine: images and file names. And what it must not give: a secret.
 import { readFileSync, rmSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { png } from "../../support/images.js";
 import { waitUntilSaved } from "../../support/journal.js";
@@ -87,6 +88,7 @@ describe.each(DEFAULT_LINES)("on $name pi", (line) => {
       pi.type(`\x1b[200~${path} \x1b[201~\r`);
       await pi.waitForPanel(message);
     }
+    await sleep(1200);
     pi.press("enter");
     expect((await pi.result()).answers).toEqual([{ tab: "Name", custom: refused.map(([path]) => path).join(" ") }]);
   });

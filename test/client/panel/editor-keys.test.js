@@ -135,6 +135,8 @@ describe("in an editor", () => {
     const panel = openPanel(NAME);
     await panel.type("kept");
     expect(await panel.paste("é".repeat(600_000))).toContain("1 MiB");
+    expect(await panel.press("enter")).toContain("1 MiB");
+    await wait(1200);
     await panel.press("enter");
     expect(custom(panel)).toBe("kept");
   });

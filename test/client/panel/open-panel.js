@@ -8,6 +8,7 @@ import { readCall } from "../../../protocol/call/read-call.ts";
 import { resultOf } from "../../../protocol/result/result.ts";
 import { diff, patched } from "../../../protocol/view.ts";
 import { detailsOf } from "../../../server/questionnaire/details.ts";
+import { withImageActions } from "../../../server/questionnaire/images.ts";
 import { begin } from "../../../server/questionnaire/navigation.ts";
 import { reduce } from "../../../server/questionnaire/reduce.ts";
 import { viewOf } from "../../../server/questionnaire/view.ts";
@@ -30,15 +31,19 @@ export const plain = (line) =>
   stripVTControlCharacters(CURSOR_MARKERS.reduce((text, marker) => text.replace(marker, ""), line)).trimEnd();
 
 /** The real reducer behind a `ShownView`. As on the wire, a patch comes some time after its intent. */
-function show(call, status) {
+function show(call, status, attach) {
   const reading = readCall(call);
   if (reading.kind !== "call") throw new Error(JSON.stringify(reading.problems));
   const closing = new AbortController();
-  const project = () => viewOf(shown.questionnaire, { waiting: 0, ...status }, true);
+  function project() {
+    const view = viewOf(shown.questionnaire, { waiting: 0, ...status }, true);
+    return attach ? withImageActions(view, shown.questionnaire) : view;
+  }
   const shown = {
     questionnaire: begin(reading.call),
     closed: closing.signal,
     sent: [],
+    attach,
     dispatch(event) {
       shown.questionnaire = reduce(shown.questionnaire, event);
       shown.ending = shown.questionnaire.state.ending;
@@ -61,12 +66,12 @@ function show(call, status) {
 }
 
 /** A panel on a terminal of the given size, past its guard unless `guarded`. */
-export function openPanel(call, { cols = 80, rows = 24, guarded = false, status, ...options } = {}) {
+export function openPanel(call, { cols = 80, rows = 24, guarded = false, status, attach, ...options } = {}) {
   if (!vi.isFakeTimers()) {
     vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "performance"] });
     onTestFinished(() => vi.useRealTimers());
   }
-  const shown = show(call, status);
+  const shown = show(call, status, attach);
   const tui = { terminal: { columns: cols, rows }, requestRender() {} };
   const told = [];
   const { keyboard = new Keyboard((message) => told.push(message)) } = options;

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { markdownTheme } from "../../../cli/terminal/themes.ts";
+import INTERVIEW from "../../fixtures/interview.json" with { type: "json" };
 import { numbered } from "./calls.js";
 import { openPanel } from "./open-panel.js";
 
@@ -127,4 +128,19 @@ describe.each([
     await panel.press("enter", "enter");
     expect(await unseen(panel, all)).toEqual([]);
   });
+});
+
+it("gives a context of one line more room once J reaches it, until K or a move", async () => {
+  const panel = openPanel(INTERVIEW);
+  const arrival = panel.screen();
+  async function scrollToContext() {
+    for (let left = 20; left > 0 && panel.screen().includes("Three things matter"); left--) await panel.press("J");
+    return panel.screen();
+  }
+  const widened = await scrollToContext();
+  expect(widened.match(/^ - /gm)).toHaveLength(3);
+  expect(widened).toContain("How should we add tenant_id");
+  expect(await panel.type("K".repeat(20))).toBe(arrival);
+  await scrollToContext();
+  expect(await panel.press("down")).not.toMatch(/^ - /m);
 });

@@ -95,6 +95,45 @@ describe("@", () => {
   });
 });
 
+describe("typing on a catch-all", () => {
+  const WHICH = { tab: "Store", question: "Which store?", options: ["Postgres", "Something else"] };
+
+  test.each(["mariadb", "no idea", "zfs", "just files"])("starts its note with %j", async (words) => {
+    const panel = openPanel({ questions: [WHICH] });
+    expect(await panel.press("down")).toContain("Type your answer");
+    for (const key of words) await panel.type(key);
+    await panel.press("enter");
+    await wait(1200);
+    await panel.press("enter");
+    expect(panel.result()).toEqual({
+      cancelled: false,
+      answers: [{ tab: "Store", answer: "Something else", notes: { "Something else": words } }],
+    });
+  });
+});
+
+describe("an image", () => {
+  test("that is dropped on a list is no stray text", async () => {
+    const panel = openPanel({ questions: [DATABASE] }, { attach: async () => undefined });
+    await panel.paste("/shots/one.png");
+    await panel.press("enter");
+    expect(panel.result().answers).toHaveLength(1);
+    await wait(3000);
+    expect(panel.told).toEqual([]);
+  });
+
+  test("that is refused stops an Enter that came before the message could be read", async () => {
+    const panel = openPanel({ questions: [NAME] }, { attach: async () => "It is too large." });
+    await panel.paste("/shots/big.png");
+    await panel.press("enter");
+    expect(await panel.type("!")).toContain("It is too large.");
+    expect(panel.result()).toBeUndefined();
+    await wait(1200);
+    await panel.press("enter");
+    expect(panel.result().answers[0].custom).toBe("/shots/big.png!");
+  });
+});
+
 describe("the list of keys", () => {
   test.each(["enter", "esc", "space", "H"])("is closed by %s, which does nothing else", async (key) => {
     const panel = openPanel({ questions: [DATABASE] }, { cols: 120, rows: 40 });
@@ -103,6 +142,10 @@ describe("the list of keys", () => {
     await wait(3000);
     expect(await panel.press(key)).toBe(before);
     expect(panel.result()).toBeUndefined();
+  });
+
+  test("is named in the hints of a narrow panel", () => {
+    expect(openPanel({ questions: [DATABASE, NAME] }, { cols: 45, rows: 14 }).screen()).toContain("H keys");
   });
 
   test("a sentence that starts with H answers nothing", async () => {
