@@ -133,10 +133,7 @@ describe.each([
 it("gives a context of one line more room once J reaches it, until K or a move", async () => {
   const panel = openPanel(INTERVIEW);
   const arrival = panel.screen();
-  async function scrollToContext() {
-    for (let left = 20; left > 0 && panel.screen().includes("Three things matter"); left--) await panel.press("J");
-    return panel.screen();
-  }
+  const scrollToContext = () => panel.type("J".repeat(20));
   const widened = await scrollToContext();
   expect(widened.match(/^ - /gm)).toHaveLength(3);
   expect(widened).toContain("How should we add tenant_id");
