@@ -109,20 +109,22 @@ class Person {
     const [page, row] = slot.split(":").map(Number);
     this.#goTo(page);
     const isAnswer = row === this.#question.options.length;
-    this.#command(`${row + 1}`, isAnswer ? "space" : "n");
+    // On a catch-all with no note, typing starts one, and an n would be its first letter.
+    const startsByTyping = this.#question.options[row]?.label === CATCH_ALL && !this.#saved.has(slot);
+    this.#command(`${row + 1}`, ...(startsByTyping ? [] : [isAnswer ? "space" : "n"]));
     return { row, advances: isAnswer && !this.#question.multiSelect };
   }
 
-  /** Its editor starts empty, and keeps no draft. */
-  #typeSecret(slot, saves) {
+  /** Its editor holds what was left with Esc, but never a secret that was saved. */
+  #typeSecret(slot) {
     const text = `${SECRET}-${this.#random.below(100)}`;
     this.keys.push(...text);
-    if (saves) this.#drafts.set(slot, text);
+    this.#drafts.set(slot, (this.#drafts.get(slot) ?? "") + text);
   }
 
   #write(slot, saves) {
     const { row, advances } = this.#open(slot);
-    if (row !== undefined && this.#question.secret) this.#typeSecret(slot, saves);
+    if (row !== undefined && this.#question.secret) this.#typeSecret(slot);
     else this.#type(slot);
     if (!saves || (advances && this.#isLone)) return this.#press("esc");
     this.#press("enter");
