@@ -86,6 +86,7 @@ describe("on new pi", () => {
     await pi.waitForPanel();
     pi.type("/zür\r\r");
     expect((await pi.result()).answers).toEqual([{ tab: "City", answer: "Zürich" }]);
+    await pi.waitFor("Done.");
     expect(pi.scrollback()).not.toContain("Town");
   });
 });

@@ -77,7 +77,7 @@ describe.each(LINES)("on $name pi", (line) => {
     await pi.waitForPanel("Esc unzoom");
     pi.press("down", "enter");
     expect((await pi.result()).answers[0].answer).toBe("No");
-    expect(pi.screen()).toMatch(/Ask me\..*✓ Drop: 2\. No/s);
+    expect(await pi.waitFor("Done.")).toMatch(/Ask me\..*✓ Drop: 2\. No/s);
     expect(pi.screen()).not.toContain("1. Yes");
   });
 });

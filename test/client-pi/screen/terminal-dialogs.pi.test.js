@@ -116,6 +116,8 @@ describe.each(LINES)("on $name pi's terminal", (line) => {
     expect(await pi.waitFor("→ Submit")).toMatch(/Review your answers.*Change References.*Note to assistant/s);
     pi.press("enter");
     expect((await pi.result()).answers).toHaveLength(6);
+    // A dialog hides the spinner, so only the reply shows that pi has drawn the end of the turn.
+    await pi.waitFor("Done.");
     expect(pi.scrollback()).not.toMatch(/★|Review your answers/);
   });
 
@@ -127,6 +129,7 @@ describe.each(LINES)("on $name pi's terminal", (line) => {
     expect(await pi.waitFor("→ Skip")).toMatch(/\[1\/6\] How should.*\(7\/7\)/s);
     pi.press("esc");
     expect(await pi.result()).toMatchObject({ cancelled: true });
+    await pi.waitFor("Done.");
     expect(pi.scrollback()).not.toContain("★");
   });
 
