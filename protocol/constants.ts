@@ -4,7 +4,7 @@ declare const PACKAGE_VERSION: string | undefined;
 export const VERSION = typeof PACKAGE_VERSION === "string" ? PACKAGE_VERSION : "unbuilt";
 export const PROTOCOL_VERSION = 1;
 /** After an upgrade, a new asker meets a sidecar that still runs, and speaks the same version without these. */
-export const FEATURES = { images: "images", secrets: "secrets" } as const;
+export const FEATURES = { images: "images", secrets: "secrets", screens: "screens", history: "history" } as const;
 
 /** How long an asker, and its place on the screen, wait for a sidecar that vanished to be started again. */
 export const RETRY_MS = 3000;
@@ -26,6 +26,7 @@ export const LIMITS = {
   imageBytes: 10 * MIB,
   /** In one questionnaire. */
   images: 8,
+  backgroundBytes: 16 * 1024,
   frameBytes: 4 * MIB,
   /** Output that a peer has not read. Past this it is cut off. */
   backlogBytes: 32 * MIB,

@@ -55,6 +55,7 @@ export const Details = z
     message: z.string().optional(),
     images: z.array(Image).optional().describe("Attached to the note to the assistant."),
     actions: z.array(Action).optional().describe("Of the options that a person submitted."),
+    answeredOn: z.string().optional().describe("The screen where a person ended it, such as `pi` or `inbox`."),
     origin: Origin.optional(),
     key: z.string().optional(),
   })

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { Origin } from "./call.ts";
-import { Ending } from "./details.ts";
+import { Details, Ending } from "./details.ts";
 
 const savedAt = z.number().describe("Milliseconds since 1970.");
 
@@ -20,3 +20,12 @@ export const JournalItem = z
   ])
   .meta({ id: "JournalItem" });
 export type JournalItem = z.infer<typeof JournalItem>;
+
+export const PastQuestionnaire = z
+  .object({
+    askedAt: savedAt,
+    asker: Origin.optional().describe("Absent where an older release asked for its own host."),
+    details: Details,
+  })
+  .meta({ id: "PastQuestionnaire" });
+export type PastQuestionnaire = z.infer<typeof PastQuestionnaire>;

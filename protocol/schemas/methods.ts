@@ -2,18 +2,18 @@
 // Everything else imports their types alone.
 import { z } from "zod";
 import { Origin } from "./call.ts";
-import { AskResult, Details, Ending } from "./details.ts";
+import { AskResult, Details } from "./details.ts";
 import { FormDialog, FormReply, InputDialog, InputReply, SelectDialog, SelectReply } from "./dialog.ts";
 import { Intent } from "./intent.ts";
-import { JournalItem } from "./journal.ts";
+import { JournalItem, PastQuestionnaire } from "./journal.ts";
 import { Patch, View } from "./view.ts";
+import { Closing, Waiting } from "./waiting.ts";
 
 const id = z.string();
 const revision = z.int();
 const key = z.string().max(4096);
 const origin = z.union([Origin, z.string().describe("Short for `{name}`.")]).optional();
 const nothing = z.unknown();
-const ending = Ending.optional().describe("For a `reportsVisibility` host. Absent when it left without an ending.");
 const Configuration = z.object({ auto: z.boolean(), timeouts: z.boolean() });
 export type Configuration = z.infer<typeof Configuration>;
 
@@ -29,6 +29,11 @@ const Presenter = z.object({
     .boolean()
     .optional()
     .describe("A countdown runs only after `collapse: false`, and no other intent ends its pause."),
+  listsWaiting: z
+    .boolean()
+    .optional()
+    .describe("The person can see all that waits, so it gets `waiting/changed`, and queued countdowns run."),
+  screenName: z.string().optional().describe("For `answeredOn`. By default, the client's name."),
 });
 export type Presenter = z.infer<typeof Presenter>;
 
@@ -40,17 +45,29 @@ export const requests = {
       client: z.object({ name: z.string() }),
       socket: z.string().optional().describe("Listen here. A host that restarts its sidecar passes the old path."),
       showing: id.optional().describe("After a restart: the questionnaire still on screen, which keeps its place."),
+      screenId: z
+        .string()
+        .regex(/^[0-9A-Za-z-]{1,64}$/)
+        .optional()
+        .describe("On a screen socket: gets this screen its place back. From a host: the screen that leaves with it."),
+      share: z.boolean().optional().describe("False keeps this host's questionnaires off every other screen."),
+      waitsForScreens: z
+        .boolean()
+        .optional()
+        .describe("With `presents: nothing`: asks are taken all the same, and wait for a screen to open them."),
+      waitsForSocket: z.boolean().optional().describe("If another sidecar has `socket`, take it when that one goes."),
     }),
     result: z.object({
       protocolVersion: z.int(),
       server: z.object({ name: z.string(), version: z.string() }),
       tool: z.object({ name: z.string(), description: z.string(), inputSchema: z.record(z.string(), z.unknown()) }),
       socket: z.string().optional(),
+      screenSocket: z.string().optional().describe("Where screens attach, for a host with `waitsForScreens`."),
       auto: z.boolean(),
       features: z
         .array(z.string())
         .optional()
-        .describe("What it can do that an older sidecar can't: `images`, `secrets`."),
+        .describe("What it can do that an older sidecar can't: `images`, `secrets`, `screens`, `history`."),
     }),
   },
   configure: {
@@ -73,6 +90,8 @@ export const requests = {
         .optional()
         .describe("False when no model gets the result, so a secret needs no warning."),
       origin,
+      shownAs: Origin.optional().describe("Names the asker in lists and on other screens. It is no part of the key."),
+      background: z.string().optional().describe("The agent's last message. Its last 16 KB are shown."),
     }),
     result: AskResult,
   },
@@ -85,6 +104,7 @@ export const requests = {
       intent: Intent,
       sequence: z.int().optional().describe("Rises with each intent. One that was already applied is skipped."),
       late: z.boolean().optional().describe("With a `draft`: it was typed after its view was withdrawn. Keep it."),
+      seen: revision.optional().describe("The newest revision that the person has had time to see."),
     }),
     result: nothing,
   },
@@ -101,6 +121,24 @@ export const requests = {
     from: "host",
     params: z.object({ limit: z.int().min(0) }),
     result: z.object({ total: z.int(), items: z.array(JournalItem).describe("The newest `limit`, newest first.") }),
+  },
+  "journal/search": {
+    from: "host",
+    params: z.object({ words: z.array(z.string()).describe("Each must occur, in any case."), limit: z.int().min(0) }),
+    result: z.object({
+      total: z.int().describe("Of all that match."),
+      items: z.array(PastQuestionnaire).describe("The newest `limit`, newest first."),
+    }),
+  },
+  "waiting/list": {
+    from: "host",
+    params: nothing,
+    result: z.object({ items: z.array(Waiting).describe("Oldest first.") }),
+  },
+  "waiting/open": {
+    from: "host",
+    params: z.object({ id: id.optional().describe("Absent to leave the open one, and open no other.") }),
+    result: nothing,
   },
   ping: { from: "host", params: nothing, result: nothing },
   shutdown: { from: "host", params: nothing, result: nothing },
@@ -120,11 +158,37 @@ export const notifications = {
     params: z.object({ id, revision, view: View, sequence: z.int().describe("Of the last intent applied.") }),
   },
   "view/patch": { from: "sidecar", params: z.object({ id, revision, patch: Patch }) },
-  "view/close": { from: "sidecar", params: z.object({ id, ending }) },
+  "view/close": { from: "sidecar", params: Closing.extend({ id }) },
   "explain/progress": { from: "host", params: z.object({ id, text: z.string().describe("All the text so far.") }) },
   configured: { from: "sidecar", params: Configuration },
-  attention: { from: "sidecar", params: z.object({ id, active: z.boolean(), label: z.string(), ending }) },
-  "ask/ended": { from: "sidecar", params: z.object({ details: Details.describe("Of an asker on the socket.") }) },
+  attention: {
+    from: "sidecar",
+    params: Closing.extend({
+      id,
+      active: z.boolean(),
+      label: z.string(),
+      byRequest: z.boolean().optional().describe("It follows this screen's `waiting/open`, so it is no news."),
+    }),
+  },
+  "ask/ended": {
+    from: "sidecar",
+    params: z.object({
+      details: Details.describe("For a host, of an asker on the socket. For another screen, of what it had open."),
+    }),
+  },
+  "waiting/changed": {
+    from: "sidecar",
+    params: z.object({
+      items: z.array(Waiting).describe("New or changed. The first notification has them all, even if that is none."),
+      gone: z.array(Closing.extend({ id })),
+    }),
+  },
+  "waiting/touch": {
+    from: "host",
+    params: z.object({
+      holds: z.boolean().describe("Pauses every countdown until the next of these, or until the screen leaves."),
+    }),
+  },
   warning: { from: "sidecar", params: z.object({ message: z.string() }) },
 } as const;
 

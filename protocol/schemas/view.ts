@@ -73,6 +73,7 @@ export const View = z
     folder: z.string().optional().describe("The asker's, for completing files. `.` is the host's own."),
     callTitle: z.string().optional().describe("One line, of the whole call."),
     callDescription: z.string().optional().describe("Of the whole call. Only on its first page."),
+    background: z.string().optional().describe("The agent's last message, for a screen that lacks its transcript."),
     waiting: z.int().describe("Questionnaires queued behind this one."),
     countdown: z.object({ seconds: z.int(), paused: z.boolean() }).optional(),
     timeoutOutcome: z.string().optional().describe("With a countdown: what it will choose."),

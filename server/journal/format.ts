@@ -6,6 +6,8 @@ import { State } from "../questionnaire/state-schema.ts";
 export const Entry = z.object({
   version: z.literal([1, 2]).describe("2 only with images or a secret question."),
   origin: Origin.optional(),
+  shownAs: Origin.optional().describe("Who asks and from where, as lists show it."),
+  answeredOn: z.string().optional().describe("The screen where a person ended it."),
   askedAt: z.number().describe("Milliseconds since 1970. It keeps the queue's order across a restart."),
   sequence: z.int().describe("Of the last intent applied."),
   acknowledged: z.boolean(),

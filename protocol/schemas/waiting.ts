@@ -1,0 +1,26 @@
+import { z } from "zod";
+import { Ending } from "./details.ts";
+import { View } from "./view.ts";
+
+export const Waiting = z
+  .object({
+    id: z.string().describe("The same as its view's, and the same again after a restart or a move."),
+    asker: z.string(),
+    folder: z.string().optional(),
+    question: z.string().describe("The start of the first question, on one line, with its marks read."),
+    askedAt: z.number().describe("Milliseconds since 1970."),
+    questions: z.int(),
+    answered: z.int(),
+    countdown: View.shape.countdown,
+  })
+  .meta({ id: "Waiting", description: "An open questionnaire, as one row of a list." });
+export type Waiting = z.infer<typeof Waiting>;
+
+/** Why a questionnaire left a screen. */
+export const Closing = z.object({
+  ending: Ending.optional().describe(
+    "For a screen with `reportsVisibility` or `listsWaiting`. Absent when it left without an ending.",
+  ),
+  answeredOn: z.string().optional().describe("The screen where the person ended it, if that was another one."),
+});
+export type Closing = z.infer<typeof Closing>;
