@@ -44,6 +44,13 @@ program
   .action(async () => (await import("./inbox/inbox.ts")).runInbox());
 
 program
+  .command("history")
+  .description("search past questions and their answers, and print them as Markdown, newest first")
+  .argument("[words...]", "each must occur, in any case")
+  .option("--json", "print a JSON array")
+  .action(async (words, options) => (await import("./history/history.ts")).runHistory(words, options));
+
+program
   .command("mcp")
   .description("serve ask_user to an MCP client on stdio")
   .action(async () => (await import("./mcp/mcp.ts")).runMcp());

@@ -7,6 +7,7 @@ import { AskService } from "./asks/ask-service.ts";
 import { AskingMethods } from "./asks/asking-methods.ts";
 import { Journal } from "./journal/journal.ts";
 import { listJournal } from "./journal/listing.ts";
+import { searchJournal } from "./journal/search.ts";
 import { AskingSocket } from "./sockets/asking-socket.ts";
 import { withDelayedEnd } from "./sockets/delayed-end.ts";
 import { warmUp } from "./warm-up.ts";
@@ -79,6 +80,7 @@ export function serve(streams: Streams): Serving {
       "image/attach": afterInitialize((params) => service.attachImage(params)),
       "view/sync": afterInitialize(({ id }) => service.screen.sync(id)),
       "journal/list": afterInitialize(({ limit }) => listJournal(limit)),
+      "journal/search": afterInitialize(searchJournal),
       "explain/progress": ({ id, text }) => service.queue.find(service.screen.shownId)?.explainer.progress(id, text),
       ping: () => afterEarlierAsks(() => null),
       shutdown: () => requestShutdown(),

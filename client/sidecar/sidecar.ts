@@ -98,6 +98,10 @@ export class Sidecar implements Asker {
     return this.#retrying((connection) => connection.request("journal/list", params));
   }
 
+  searchJournal(params: Params<"journal/search">): Promise<Result<"journal/search">> {
+    return this.#retrying((connection) => connection.request("journal/search", params));
+  }
+
   /** Holds for later sidecars too, and starts none. */
   configure(params: Params<"configure">): void {
     this.#configuration = { ...this.#configuration, ...params };

@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { uptime } from "node:os";
 import { codeOf } from "../wire/errors.ts";
 
 /** A process that has ended keeps its id until it is reaped, and a container may never do that. Only Linux tells. */
@@ -17,3 +18,7 @@ export function isRunning(pid: number): boolean {
     return codeOf(error) === "EPERM";
   }
 }
+
+/** Whether the sidecar that a journal entry names in `openIn` still runs. After a reboot, the id is another process's. */
+export const isOpenIn = (openIn: number | undefined, savedAt: number): boolean =>
+  openIn !== undefined && savedAt > Date.now() - uptime() * 1000 && isRunning(openIn);

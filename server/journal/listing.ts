@@ -1,8 +1,7 @@
 // What the journal holds, for a host to show.
-import { uptime } from "node:os";
 import type { JournalItem } from "../../protocol/schemas/journal.ts";
 import type { Result } from "../../protocol/schemas/methods.ts";
-import { isRunning } from "../../protocol/state-folder/is-running.ts";
+import { isOpenIn } from "../../protocol/state-folder/is-running.ts";
 import { journalFiles } from "../../protocol/state-folder/pruning.ts";
 import { callLabel } from "../questionnaire/wording.ts";
 import { readEntryAt } from "./files.ts";
@@ -12,9 +11,7 @@ type Status = Extract<JournalItem, { kind: "questionnaire" }>["status"];
 
 function statusOf({ state: { ending }, acknowledged, openIn }: Entry, savedAt: number): Status {
   if (ending) return ending === "interrupted" || acknowledged ? "ended" : "undelivered";
-  // After a reboot, the id is another process's.
-  const isOfThisBoot = savedAt > Date.now() - uptime() * 1000;
-  return openIn !== undefined && isOfThisBoot && isRunning(openIn) ? "open" : "unanswered";
+  return isOpenIn(openIn, savedAt) ? "open" : "unanswered";
 }
 
 /** Undefined for a file that was deleted just now. */
