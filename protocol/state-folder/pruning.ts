@@ -2,8 +2,8 @@
 import { readdir, readFile, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { formerJournalDirectory, journalDirectory } from "./folders.ts";
-import { isRunning } from "./is-running.ts";
-import { isMissing, savedAtOf } from "./stored-file.ts";
+import { isOpenIn, isRunning } from "./is-running.ts";
+import { isMissing, readStored, savedAtOf } from "./stored-file.ts";
 
 const KEPT_MS = 14 * 24 * 60 * 60 * 1000;
 const KEPT_FILES = 500;
@@ -43,6 +43,16 @@ export async function journalFiles(): Promise<File[]> {
   return found.sort((a, b) => b.savedAt - a.savedAt);
 }
 
+const namesSidecar = (value: unknown): value is { openIn: number } =>
+  typeof value === "object" && value !== null && "openIn" in value && Number(value.openIn) > 0;
+
+/** Reads only `openIn`, so that a newer version's entry is kept too. One that can't be read just now may be open. */
+async function mayBeOpen({ path, savedAt }: File): Promise<boolean> {
+  if (!path.endsWith(".json")) return false;
+  const reading = await readStored(path, namesSidecar);
+  return reading.kind === "found" ? isOpenIn(reading.stored.openIn, savedAt) : reading.kind === "unavailable";
+}
+
 async function remove({ path, savedAt }: File): Promise<void> {
   // It may have been saved again since it was listed.
   if ((await savedAtOf(path)) === savedAt) await rm(path, { force: true }).catch(() => {});
@@ -66,7 +76,8 @@ export async function prune(): Promise<void> {
   const ageOf = ({ savedAt }: File): number => Date.now() - savedAt;
   let count = 0;
   for (const file of files.filter(({ isImage }) => !isImage)) {
-    if ((file.writer ? !isRunning(file.writer) : ++count > KEPT_FILES) || ageOf(file) > KEPT_MS) await remove(file);
+    const isDue = (file.writer ? !isRunning(file.writer) : ++count > KEPT_FILES) || ageOf(file) > KEPT_MS;
+    if (isDue && !(await mayBeOpen(file))) await remove(file);
   }
   const old = files
     .filter(({ isImage }) => isImage)
