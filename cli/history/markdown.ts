@@ -1,0 +1,81 @@
+// A past questionnaire as Markdown that also reads well raw. Every line begins with words or marks from this file.
+import { cleanLine, cleanText, paragraphs } from "../../protocol/clean-text.ts";
+import { askerIn, choicesIn, notesIn } from "../../protocol/result/summary.ts";
+import { plainLine, plainText } from "../../protocol/rich-text/plain-text.ts";
+import type { Answer, Details, Ending, Image } from "../../protocol/schemas/details.ts";
+import type { PastQuestionnaire } from "../../protocol/schemas/journal.ts";
+import { code, fenced, inline } from "./inert-text.ts";
+
+/** For a reader who was not there. */
+const ENDINGS: Record<Ending, string> = {
+  submitted: "Answered",
+  declined: "Declined",
+  redirected: "Set aside for a chat",
+  timedOut: "Timed out",
+  auto: "Left to auto mode",
+  interrupted: "Interrupted",
+};
+const NOT_CHOSEN = { timeout: "Timed out", auto: "Auto mode" };
+
+const timeOf = (askedAt: number): string =>
+  new Date(askedAt).toLocaleString("sv", {
+    year: "numeric",
+    month: "2-digit",
+    day: "2-digit",
+    hour: "2-digit",
+    minute: "2-digit",
+    timeZoneName: "short",
+  });
+
+function item(label: string, text: string): string {
+  if (!text.trim().includes("\n")) return `- ${label}: ${inline(text)}`;
+  return `- ${label}:\n${fenced(text).replace(/^(?=.)/gm, "  ")}`;
+}
+
+const imageItems = (images: Image[] = []): string[] => images.map(({ name }) => item("Image", cleanLine(name)));
+
+function choiceItem(answer: Answer): string {
+  const { kind, source, options } = answer;
+  if (source === "user") {
+    if (kind === "unanswered") return "- *Not answered.*";
+    return kind === "skipped" ? "- *Skipped.*" : item("Answer", choicesIn(answer));
+  }
+  const mark = `*${NOT_CHOSEN[source]}, so no person chose.*`;
+  return options.length > 0 ? item(`${mark} Default`, choicesIn(answer)) : `- ${mark}`;
+}
+
+function answerSection(answer: Answer, question: string): string {
+  const [first = "", ...rest] = plainText(cleanText(question)).trim().split("\n");
+  const notes = notesIn(answer).map((note) => item("Note", note));
+  return paragraphs(
+    `**${inline(first) || "Question"}**`,
+    rest.length > 0 && fenced(rest.join("\n")),
+    [choiceItem(answer), ...notes, ...imageItems(answer.images)].join("\n"),
+  );
+}
+
+function messageSection({ message, images }: Details): string {
+  const items = [...(message ? [item("Note", cleanText(message))] : []), ...imageItems(images)];
+  return items.length > 0 ? paragraphs("**To the assistant**", items.join("\n")) : "";
+}
+
+function bylineOf({ asker, details }: PastQuestionnaire): string {
+  const name = askerIn({ name: asker?.name });
+  const folder = cleanLine(asker?.cwd ?? "");
+  const by = (name ? ` by ${inline(name)}` : "") + (folder ? ` from ${code(folder)}` : "");
+  const { ending, answeredOn } = details;
+  const where = answeredOn ? ` ${inline(`in ${answeredOn}`)}` : "";
+  const ended = ending === "submitted" ? where && ENDINGS[ending] : `*${ENDINGS[ending]}*`;
+  return [by && `Asked${by}.`, ended && `${ended}${where}.`].filter(Boolean).join(" ");
+}
+
+export function markdownOf(past: PastQuestionnaire): string {
+  const { askedAt, details } = past;
+  const title = inline(plainLine(cleanText(details.title ?? "")));
+  return paragraphs(
+    `### ${timeOf(askedAt)}${title && ` · ${title}`}`,
+    bylineOf(past),
+    ...details.answers.map((answer, at) => answerSection(answer, details.questions[at]?.question ?? "")),
+    messageSection(details),
+  );
+}

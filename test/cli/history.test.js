@@ -1,0 +1,141 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { amend, answerText, finish } from "../server/journal/past.js";
+import { database, INTERVIEW, text } from "../support/calls.js";
+import { journalFolder, waitUntilSaved } from "../support/journal.js";
+import { makeScratch, ROOT } from "../support/scratch.js";
+import { startSidecar } from "../support/sidecar.js";
+import { inShell, runCommand } from "./command.js";
+
+/** The reader of GitHub-flavoured Markdown that pi's own library brings. */
+const { marked } = createRequire(join(ROOT, "node_modules/pi-tui-standalone/package.json"))("marked");
+
+const history = (scratch, ...args) => runCommand(scratch, ["history", ...args], { env: { TZ: "UTC" } });
+
+test("prints who asked, when, and each answer with its notes, as Markdown or as JSON", async () => {
+  const host = await startSidecar();
+  await answerText(host, "Another?", "other");
+  const act = async () => {
+    await host.send("note");
+    await host.save("keep it slim");
+    await host.send("confirm");
+    await host.save("Finder\n  or Seeker");
+    await host.send("message");
+    await host.save("ask @sam, too");
+    await host.send("confirm");
+  };
+  const origin = { name: "scout", cwd: "/srv/shop" };
+  const { details } = await finish(host, { ...INTERVIEW, title: "The **new** `search`" }, act, { origin });
+  const askedAt = Date.UTC(2026, 2, 4, 5, 6);
+  await amend(host.scratch, "filters", { askedAt, answeredOn: "Neovim" });
+
+  expect(await history(host.scratch, "SLIM", "finder")).toMatchObject({
+    code: 0,
+    stderr: "",
+    stdout: `### 2026-03-04 05:06 UTC · The new \`search\`
+
+Asked by scout from \`/srv/shop\`. Answered in Neovim.
+
+**Where do the filters go?**
+
+- Answer: 1. Sidebar
+- Note: keep it slim
+
+**What is it called?**
+
+- Answer:
+  \`\`\`
+  “Finder
+    or Seeker”
+  \`\`\`
+
+**To the assistant**
+
+- Note: ask \`@sam\`, too
+`,
+  });
+  expect(JSON.parse((await history(host.scratch, "--json", "slim")).stdout)).toEqual([
+    { askedAt, asker: origin, details: { ...details, key: undefined, answeredOn: "Neovim" } },
+  ]);
+});
+
+test("marks what no person chose", async () => {
+  const host = await startSidecar();
+  const timed = { questions: [...database().questions, ...text().questions], timeoutSeconds: 0.05 };
+  await host.ask(timed, { key: "timed" });
+  await finish(host, INTERVIEW, () => host.send("confirm", "leave", "decline", "decline"));
+  await finish(host, INTERVIEW, () => host.send("confirm", "leave", { kind: "goTo", page: 2 }, "confirm"));
+  const sections = (await history(host.scratch)).stdout.split(/^### .*\n\n/m).slice(1);
+  expect(sections.map((section) => section.split("\n").filter((line) => /^(- |\*[^*])/.test(line)))).toEqual([
+    ["- Answer: 1. Sidebar", "- *Skipped.*"],
+    [expect.stringContaining("*Declined*"), "- Answer: 1. Sidebar", "- *Not answered.*"],
+    ["*Timed out*.", "- *Timed out, so no person chose.* Default: 2. Postgres", "- *Timed out, so no person chose.*"],
+  ]);
+});
+
+const MARKUP = [
+  "# heading #",
+  "<img src=x> <!-- <https://a.example>",
+  "![i](https://a.example/i.png) [l](x) [^1] www.a.example",
+  "@octocat (@org/team), a@b.example &#64;octocat &commat;octocat \\@octocat",
+  "Fixes #12, GH-12 and org/repo#12",
+  "*a* __b__ ~~c~~ $x$ :tada: \\",
+  "` @odd",
+  "`a``b` @c `` `d`@e \\`@f`",
+  "\x1b[31m\x1b]0;title\x07\x9b1m\u202e\x00",
+];
+const BLOCKS = "first\n```\n# heading\n````\n===\n- [x] done\n\n> [!NOTE]\n| a |\n|-|\r<b>\u2028@octocat";
+
+test("markup in any text stays text", async () => {
+  const host = await startSidecar();
+  const texts = [...MARKUP.map((markup) => `${markup} end`), `end ${MARKUP[0]}`, BLOCKS];
+  for (const each of texts) {
+    const call = { title: each, questions: [{ question: each, options: [each, "No"] }, ...text().questions] };
+    const act = async () => {
+      await host.send("note");
+      await host.save(each);
+      await host.send("confirm");
+      await host.save(each);
+      await host.send("confirm");
+    };
+    await finish(host, call, act, { origin: { name: each, cwd: each } });
+  }
+  const { stdout } = await history(host.scratch);
+  const html = marked.parse(stdout, { gfm: true });
+  const prose = html.replace(/<code>[^<]*<\/code>/g, "");
+  const count = (tag) => html.split(`<${tag}>`).length - 1;
+  expect(new Set(prose.match(/(?<=<)[^/][^>]*/g))).toEqual(new Set(["h3", "p", "strong", "ul", "li", "pre"]));
+  expect(["h3", "strong", "li"].map(count)).toEqual([1, 2, 3].map((each) => each * texts.length));
+  expect(prose.replace(/&(#39|quot);/g, "")).not.toMatch(/@|#\d|GH-|\$|:tada:|&commat|\[\^|example/);
+  expect(stdout).toContain("- Note: Fixes `#12`, `GH-12` and `org/repo#12` end\n");
+  for (const printed of [stdout, (await history(host.scratch, "--json")).stdout]) {
+    expect(printed.replaceAll("\n", "")).not.toMatch(/[\p{Control}\p{Bidi_Control}\u2028]/u);
+  }
+});
+
+test("says on stderr that nothing is saved, or that nothing matches, and succeeds", async () => {
+  const scratch = makeScratch();
+  const stderr = "ask-sidecar: No past questions are saved.\n";
+  expect(await history(scratch)).toMatchObject({ code: 0, stdout: "", stderr });
+  await answerText(await startSidecar({ scratch }), "Name?", "Finder");
+  expect(await history(scratch, "name", "seeker", "--json")).toMatchObject({
+    code: 0,
+    stdout: "[]\n",
+    stderr: "ask-sidecar: No past question or answer has all of those words.\n",
+  });
+});
+
+test("prints 40 MB in full, and stops quietly when its reader leaves", async () => {
+  const host = await startSidecar();
+  const { scratch } = host;
+  await answerText(host, "Long?", "long".repeat(250_000));
+  const entry = readFileSync(await waitUntilSaved(scratch, "Long?"), "utf8");
+  for (let copy = 1; copy < 40; copy++) {
+    scratch.write(join(journalFolder(scratch), `${`${copy}`.padStart(32, "0")}.json`), entry);
+  }
+  expect(JSON.parse((await history(scratch, "--json")).stdout)).toHaveLength(40);
+  const shell = inShell(scratch, '{ ask_sidecar history; echo "exit $?" >&2; } | head -n 1; sleep 60');
+  expect((await shell.waitFor(/exit \d/)).trim()).toMatch(/^### .*\nexit 0$/);
+});
