@@ -3,7 +3,6 @@ import { clip } from "../protocol/clean-text.ts";
 import { askerIn, summarise, tagsOf } from "../protocol/result/summary.ts";
 import type { Details } from "../protocol/schemas/details.ts";
 
-const CALLS_LISTED = 20;
 const LINE_CHARACTERS = 240;
 
 interface PastResult {
@@ -17,15 +16,17 @@ function headlineOf({ timestamp, details }: PastResult): string {
   return `${time} ${tagsOf(details)}${asker ? ` ${asker} asked:` : ""}`;
 }
 
-/** The latest results, newest first, with a numbered `line` for each. */
+/** The answers on one line, or the questions where there are none. */
+export function saidIn(details: Details): string {
+  const isUnanswered = details.answers.every(({ kind }) => kind === "unanswered");
+  const said = summarise(details, isUnanswered ? "questions" : "answers").map(({ text }) => text.trim());
+  return clip(said.join(" · "), LINE_CHARACTERS);
+}
+
+/** Newest first, with a numbered `line` for each. */
 export const historyOf = (results: PastResult[]): { line: string; headline: string; details: Details }[] =>
-  results
-    .slice(-CALLS_LISTED)
-    .reverse()
-    .map((result, index) => {
-      const { details } = result;
-      const headline = headlineOf(result);
-      const isUnanswered = details.answers.every(({ kind }) => kind === "unanswered");
-      const said = summarise(details, isUnanswered ? "questions" : "answers").map(({ text }) => text.trim());
-      return { line: clip(`${index + 1}. ${headline} ${said.join(" · ")}`, LINE_CHARACTERS), headline, details };
-    });
+  [...results].reverse().map((result, index) => {
+    const { details } = result;
+    const headline = headlineOf(result);
+    return { line: clip(`${index + 1}. ${headline} ${saidIn(details)}`, LINE_CHARACTERS), headline, details };
+  });

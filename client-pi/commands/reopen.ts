@@ -1,27 +1,18 @@
-import type { SessionEntry } from "@mariozechner/pi-coding-agent";
-import { readCall } from "../../protocol/call/read-call.ts";
-import type { Question } from "../../protocol/schemas/call.ts";
+import { setTimeout as sleep } from "node:timers/promises";
+import { saidIn } from "../../client/history.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
-import { isDetails } from "../../protocol/validators.generated.js";
-import { wasNeverShown } from "../compat/pi-tool-errors.ts";
+import { hasEntry } from "../../protocol/state-folder/entry-id.ts";
 import { askAndSend } from "../recovery/late-answers.ts";
 import type { Session } from "../session.ts";
-import { type Asked, askedIn, toolResultOf } from "../transcript/asked.ts";
+import { askedIn } from "../transcript/asked.ts";
 import { detailsIn } from "../transcript/entries.ts";
+import { detailsFor } from "../transcript/past-calls.ts";
 
-type Past = Pick<Details, "key" | "origin"> & { questions: Question[]; ending?: Details["ending"] };
-
-/** A result's own key comes first: in a fork it names the session that asked. */
-function pastOf(asked: Asked, later: SessionEntry[]): Past | undefined {
-  const result = toolResultOf(asked, later);
-  const details: unknown = result?.details;
-  const reading = readCall(asked.call);
-  if (reading.kind === "refused" || (result && wasNeverShown(result))) return undefined;
-  return isDetails(details) ? details : { questions: reading.call.questions, key: asked.key, origin: asked.origin };
-}
+/** A slow disk costs the notice, not the question. */
+const LOOK_MS = 500;
 
 /** The questionnaire that the user saw last on this branch, with or without a result. */
-function lastSeen({ ctx, settings }: Session): Past | undefined {
+function lastSeen({ ctx, settings }: Session): Details | undefined {
   const branch = ctx.sessionManager.getBranch();
   let inMessage = false;
   for (const [index, entry] of [...branch.entries()].reverse()) {
@@ -29,18 +20,33 @@ function lastSeen({ ctx, settings }: Session): Past | undefined {
     if (details && entry.type === "message") inMessage = true;
     else if (details && !inMessage) return details;
     if (inMessage && entry.type !== "message") continue;
-    const calls = askedIn(ctx, entry, settings.toolName).flatMap((asked) => pastOf(asked, branch.slice(index)) ?? []);
+    const calls = askedIn(ctx, entry, settings.toolName).flatMap(
+      (asked) => detailsFor(asked, branch.slice(index)) ?? [],
+    );
     // The calls that follow an unfinished one in its message were never shown.
-    if (calls.length > 0) return calls.find(({ ending }) => !ending || ending === "interrupted") ?? calls.at(-1);
+    if (calls.length > 0) return calls.find(({ ending }) => ending === "interrupted") ?? calls.at(-1);
   }
   return undefined;
 }
 
+async function lostItsAnswers({ key, origin, answers, message }: Details): Promise<boolean> {
+  const hadAny = answers.some(({ source, kind }) => source === "user" && kind !== "unanswered" && kind !== "skipped");
+  if (!hadAny && !message) return false;
+  return key === undefined || !(await Promise.race([hasEntry(key, origin), sleep(LOOK_MS, true, { ref: false })]));
+}
+
+export async function reopenCall(session: Session, details: Details): Promise<void> {
+  const { notices, settings, branchLeft } = session;
+  const { title, description, questions, origin, key = crypto.randomUUID() } = details;
+  const isLost = await lostItsAnswers(details);
+  if (branchLeft.aborted) return;
+  if (session.asks.isOpen(key)) return notices.tell(`It is still open. Press ${settings.collapseKey} to see it.`);
+  if (isLost) notices.warn(`Its earlier answers are no longer in the journal. They were: ${saidIn(details)}`);
+  await askAndSend(session, { key, call: { title, description, questions }, reopen: true, origin });
+}
+
 export async function reopen(session: Session): Promise<void> {
-  const past = lastSeen(session);
-  if (!past) return session.notices.tell("There is no questionnaire on this branch to reopen.");
-  const { questions, origin, key = crypto.randomUUID() } = past;
-  if (session.asks.isOpen(key))
-    return session.notices.tell(`It is still open. Press ${session.settings.collapseKey} to see it.`);
-  await askAndSend(session, { key, call: { questions }, reopen: true, origin });
+  const details = lastSeen(session);
+  if (details) await reopenCall(session, details);
+  else session.notices.tell("There is no questionnaire on this branch to reopen.");
 }

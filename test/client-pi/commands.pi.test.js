@@ -8,7 +8,7 @@ import { startWithOtherExtension } from "./other-extension.js";
 
 // Old pi never settles a dialog that another one replaces.
 describe.each(LINES)("on $name pi", (line) => {
-  test("/ask-user history lists this branch's latest 20 calls, shows one in full, and writes nothing", async () => {
+  test("/ask-user history lists this branch's calls, shows one in full, and writes nothing", async () => {
     const pi = await startWithOtherExtension(line, { cols: 80, rows: 24 });
     pi.send("Hello.");
     await pi.waitFor("Done.");
@@ -39,7 +39,7 @@ describe.each(LINES)("on $name pi", (line) => {
     expect(list).toMatch(/2\. .* \[declined\] \[partial\] ✓ Layout: 1\. Sidebar/);
     expect(list).toMatch(/3\. .* \[timeout\] • Drop: 1\. Yes.*\n +4\. .* \[auto\] • T19:/);
     pi.press("up");
-    expect(await pi.waitFor(/→ 20\. .* T3:/)).toContain("newest first");
+    expect(await pi.waitFor(/→ 22\. .* T1:/)).toContain("newest first");
     pi.press("down", "down", "enter");
     expect(await pi.waitFor("They are used on every visit.")).toContain("✎ narrow");
     expect([pi.session().length, pi.model.requests.length]).toEqual([entries, requests]);
