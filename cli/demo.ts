@@ -9,10 +9,11 @@ export async function runTerminalDemo(): Promise<void> {
   const route = await openRoute(interruption).catch((error) => {
     throw isFailure(error, "nobodyToAsk") ? failure("nobodyToAsk", "The demo needs a terminal. Run it in one.") : error;
   });
-  const origin = route.isHere ? undefined : { name: "The demo", cwd: process.cwd() };
+  const shownAs = { name: "The demo", cwd: process.cwd() };
+  const origin = route.isHere ? undefined : shownAs;
   try {
     await runDemo({
-      ask: (call) => route.asker.ask({ arguments: call, origin }, interruption.signal),
+      ask: (call) => route.asker.ask({ arguments: call, origin, shownAs }, interruption.signal),
       show: (text) => route.print(`${cleanText(text)}\n`),
     });
     if (interruption.signal.aborted) process.exitCode = interruption.exitCodeOf("interrupted");

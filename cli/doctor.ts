@@ -1,5 +1,7 @@
 import { accessSync, constants, existsSync } from "node:fs";
 import { dirname } from "node:path";
+import { listWaiting } from "../client/inbox/list-waiting.ts";
+import { olderSidecars } from "../client/inbox/older-sidecars.ts";
 import { findRoute, type Route } from "../client/sidecar/route.ts";
 import { Sidecar } from "../client/sidecar/sidecar.ts";
 import { SocketAsker } from "../client/sidecar/socket-asker.ts";
@@ -8,6 +10,8 @@ import { PROTOCOL_VERSION, VERSION } from "../protocol/constants.ts";
 import { askerIn } from "../protocol/result/summary.ts";
 import type { JournalItem } from "../protocol/schemas/journal.ts";
 import type { Result } from "../protocol/schemas/methods.ts";
+import { loadSharedSettings, sharedSettingsPath } from "../protocol/settings/shared.ts";
+import { screensDirectory } from "../protocol/state-folder/announcements.ts";
 import { journalDirectory } from "../protocol/state-folder/folders.ts";
 import { messageOf } from "../protocol/wire/errors.ts";
 import { inboxPath, privacyFault, SOCKET_VARIABLE } from "../protocol/wire/socket-paths.ts";
@@ -90,12 +94,31 @@ async function socketFinding(path: string): Promise<Finding> {
   return fault ? { text: `${path} is refused: ${fault}`, isFault: true } : { text: `${path} (not running)` };
 }
 
+function settingsFinding(): Finding {
+  const path = sharedSettingsPath();
+  const { settings, warning } = loadSharedSettings();
+  if (warning) return { text: warning, isFault: true };
+  return { text: `${path} (${existsSync(path) ? `share is ${settings.share ? "on" : "off"}` : "not there"})` };
+}
+
+/** What an inbox would find. */
+async function screensFinding(): Promise<Finding> {
+  try {
+    const [{ items, sidecars, faults }, older] = await Promise.all([listWaiting(CLIENT), olderSidecars(CLIENT)]);
+    const found = `${screensDirectory()} (sidecars: ${sidecars}, waiting: ${items.length})`;
+    return { text: [found, ...faults, ...older].join(" "), isFault: faults.length > 0 || undefined };
+  } catch (error) {
+    return { text: messageOf(error), isFault: true };
+  }
+}
+
 export async function runDoctor(): Promise<void> {
   const parent = process.env[SOCKET_VARIABLE];
   // Together, since each waits for a sidecar that does not reply.
-  const [atParent, atInbox, here, headless] = await Promise.all([
+  const [atParent, atInbox, screens, here, headless] = await Promise.all([
     parent ? socketFinding(parent) : { text: `none (${SOCKET_VARIABLE} is not set)` },
     socketFinding(inboxPath()),
+    screensFinding(),
     commandRoute(),
     findRoute({ client: CLIENT, screen: false, driver: false }),
   ]);
@@ -104,9 +127,11 @@ export async function runDoctor(): Promise<void> {
     ["ask-sidecar", { text: `${VERSION}, protocol ${PROTOCOL_VERSION}` }],
     ["Node.js", { text: `${process.versions.node} on ${process.platform} ${process.arch}, ${process.execPath}` }],
     ["Sidecar", sidecar.finding],
+    ["Settings", settingsFinding()],
     ["Journal", journalFinding()],
     ["Parent", atParent],
     ["Inbox", atInbox],
+    ["Shared with inboxes", screens],
     ["`ask` here asks", { text: who(here) }],
     ["A headless agent asks", { text: who(headless) }],
   ];

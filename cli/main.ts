@@ -40,8 +40,14 @@ program
 
 program
   .command("inbox")
-  .description("answer for all of your headless agents in this terminal")
+  .description("answer for all of your agents in this terminal, in any order")
   .action(async () => (await import("./inbox/inbox.ts")).runInbox());
+
+program
+  .command("list")
+  .description("print who waits for an answer, oldest first")
+  .option("--json", "as an array, with one entry for each questionnaire")
+  .action(async (options) => (await import("./list.ts")).runList(options));
 
 program
   .command("history")

@@ -18,6 +18,7 @@ import { Guidance } from "./tool/guidance.ts";
 import { ANSWERS_MESSAGE, storedResults } from "./transcript/entries.ts";
 import { Records } from "./transcript/records.ts";
 import { toolRenderers } from "./transcript/renderers.ts";
+import { asSeenInPi } from "./transcript/screen-name.ts";
 
 /** Long enough for pi to have painted its first screen. */
 const START_DELAY_MS = 200;
@@ -94,7 +95,7 @@ export function activate(pi: ExtensionAPI, sidecarScript: string, entry: string)
   pi.on("turn_end", (_, ctx) => void current?.asks.acknowledge(() => storedResults(ctx)));
 
   pi.registerMessageRenderer(ANSWERS_MESSAGE, ({ details }, { expanded }, theme) =>
-    drawDetails(details, expanded, theme),
+    drawDetails(asSeenInPi(details), expanded, theme),
   );
   // New pi redraws the transcript on /reload before the tool is registered again.
   newApi(pi).registerToolRenderer?.(

@@ -14,7 +14,7 @@ function taskOf({ sessionManager }: ExtensionContext): string {
   return "";
 }
 
-/** How a headless pi is named on another's screen. With no name, its task tells it from its siblings. */
+/** How a pi is named on another's screen. With no name, its task tells it from its siblings. */
 export function originOf(pi: ExtensionAPI, ctx: ExtensionContext): Origin {
   const agent = agentNameIn(ctx.getSystemPrompt());
   const task = clip(cleanLine(taskOf(ctx)), TASK_CHARACTERS);

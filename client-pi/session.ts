@@ -9,6 +9,7 @@ import { originOf } from "./origin.ts";
 import { PiScreen } from "./screen/pi-screen.ts";
 import type { Settings } from "./settings.ts";
 import type { SharedSidecar } from "./shared-sidecar.ts";
+import { lastReply } from "./transcript/last-reply.ts";
 import type { Records } from "./transcript/records.ts";
 
 interface SessionOptions {
@@ -56,6 +57,7 @@ export class Session {
       hasScreen: () => this.hasTerminal || (ctx.hasUI && shared.current !== undefined),
       ownSidecar: () => this.#attachScreen(),
       origin: () => originOf(pi, ctx),
+      background: () => lastReply(ctx),
     });
   }
 

@@ -1,5 +1,5 @@
 // scripts/generate.mjs writes the code for these from settings-schema.ts.
-import type { SettingsFormat } from "../client/settings-file.ts";
+import type { SettingsFormat } from "../protocol/settings/settings-file.ts";
 import type { Settings } from "./settings-schema.ts";
 
 export const fields: SettingsFormat<Settings>["fields"];

@@ -1,4 +1,4 @@
-import { readSettingsFile } from "../client/settings-file.ts";
+import { readSettingsFile } from "../protocol/settings/settings-file.ts";
 import { fields, isValid } from "./settings.generated.js";
 import type { Settings } from "./settings-schema.ts";
 

@@ -27,5 +27,9 @@ export function clip(text: string, length: number): string {
   return `${text.slice(0, Math.max(length - 1, 0)).replace(/[\ud800-\udbff]$/, "")}…`;
 }
 
+/** The same, keeping the end. */
+export const clipStart = (text: string, length: number): string =>
+  text.length <= length ? text : `…${text.slice(text.length - length + 1).replace(/^[\udc00-\udfff]/, "")}`;
+
 /** Those that are there, with a blank line between them. */
 export const paragraphs = (...texts: (string | false | undefined)[]): string => texts.filter(Boolean).join("\n\n");

@@ -12,6 +12,9 @@ export const RETRY_MS = 3000;
 /** A client with no person at it dismisses a question by itself, in a fraction of this. */
 export const TIME_TO_READ_MS = 1000;
 
+/** Nobody reacts sooner to what a screen shows. */
+export const SEEN_AFTER_MS = 250;
+
 /** What stands for a secret. Of one length, so that it tells nothing. */
 export const MASK = "••••••••";
 
@@ -31,6 +34,8 @@ export const LIMITS = {
   /** Output that a peer has not read. Past this it is cut off. */
   backlogBytes: 32 * MIB,
   waitingCalls: 256,
+  /** Attached to one sidecar. */
+  screens: 64,
   /** Past this the trace is renamed to `FILE.old`, and starts again. */
   traceBytes: 8 * MIB,
 } as const;

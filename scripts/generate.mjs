@@ -55,6 +55,13 @@ function validatorCode(schemas) {
 const nameOf = (method, part) =>
   `${method.replace(/(?:^|\/)(.)/g, (_, letter) => letter.toUpperCase())}${part === "params" ? "Params" : "Result"}`;
 
+/** `entry` exports one schema. */
+async function generateSettings(entry, outfile) {
+  const [Settings] = Object.values(await importTypeScript(entry));
+  const fields = JSON.stringify(jsonSchemaOf({ Settings }).$defs.Settings.properties);
+  writeFileSync(outfile, `${validatorCode({ isValid: Settings })}\nexport const fields = ${fields};\n`);
+}
+
 export async function generate() {
   mkdirSync("dist", { recursive: true });
   const { requests, notifications } = await importTypeScript("protocol/schemas/methods.ts");
@@ -89,8 +96,6 @@ export const resultValidators = {${table("result")}};\n`,
   const { Entry } = await importTypeScript("server/journal/format.ts");
   writeFileSync("server/journal/validators.generated.js", validatorCode({ isEntry: Entry }));
 
-  const { Settings } = await importTypeScript("client-pi/settings-schema.ts");
-  const fields = JSON.stringify(jsonSchemaOf({ Settings }).$defs.Settings.properties);
-  const settingsCode = `${validatorCode({ isValid: Settings })}\nexport const fields = ${fields};\n`;
-  writeFileSync("client-pi/settings.generated.js", settingsCode);
+  await generateSettings("client-pi/settings-schema.ts", "client-pi/settings.generated.js");
+  await generateSettings("protocol/settings/shared-schema.ts", "protocol/settings/shared.generated.js");
 }

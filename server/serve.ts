@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { LIMITS } from "../protocol/constants.ts";
 import type { Params, Presenter, Result } from "../protocol/schemas/methods.ts";
+import { loadSharedSettings } from "../protocol/settings/shared.ts";
 import { connect } from "../protocol/wire/connection.ts";
 import type { Streams } from "../protocol/wire/transport.ts";
 import { AskService } from "./asks/ask-service.ts";
@@ -8,18 +9,22 @@ import { AskingMethods } from "./asks/asking-methods.ts";
 import { Journal } from "./journal/journal.ts";
 import { listJournal } from "./journal/listing.ts";
 import { searchJournal } from "./journal/search.ts";
+import { HOST } from "./questionnaire/places.ts";
+import type { Screen } from "./screens/screen.ts";
+import { screenMethods } from "./screens/screen-methods.ts";
 import { AskingSocket } from "./sockets/asking-socket.ts";
 import { withDelayedEnd } from "./sockets/delayed-end.ts";
+import { placeNamed, type Reach, ScreenSocket } from "./sockets/screen-socket.ts";
 import { warmUp } from "./warm-up.ts";
 
 interface Serving {
   /** Resolves once the host has left and every asker has been told. */
   finished: Promise<void>;
-  /** Saves drafts and removes the socket, at once. For the process's exit, whatever caused it. */
+  /** Saves drafts and removes the sockets, at once. For the process's exit, whatever caused it. */
   cleanUp(): void;
 }
 
-/** Serves one host, and the askers on the socket that it opens for that host. */
+/** Serves one host, and the askers and screens on the sockets that it opens for that host. */
 export function serve(streams: Streams): Serving {
   const asking = new AskingMethods(() => service, "host");
   let requestShutdown = (): void => {};
@@ -27,22 +32,32 @@ export function serve(streams: Streams): Serving {
     requestShutdown = resolve;
   });
 
-  /** Where `initialize` said to listen. */
-  let namedSocket: string | undefined;
+  let hello: Params<"initialize"> | undefined;
 
-  /** Resolves with the socket's path. A sidecar listens from when it first has a presenter. */
-  async function usePresenter(presenter: Presenter): Promise<string | undefined> {
-    service.usePresenter(presenter);
-    return service.screen.canPresent ? askingSocket.listen(namedSocket) : undefined;
+  /** The settings are read with each presenter, so that a host's reload takes them up. */
+  function reach(): Reach {
+    const { settings, warning } = loadSharedSettings();
+    if (warning) warn(warning);
+    if (settings.share && hello?.share !== false) return "announced";
+    return screens.waitsForScreens ? "unlisted" : "closed";
+  }
+
+  /** A sidecar listens from when it first takes asks. */
+  async function usePresenter(presenter: Presenter): Promise<Pick<Result<"initialize">, "socket" | "screenSocket">> {
+    screens.usePresenter(screens.host, presenter);
+    if (!screens.takesAsks) return {};
+    const [socket, offered] = await Promise.all([askingSocket.listen(hello ?? {}), screenSocket.offer(reach())]);
+    return { socket, screenSocket: screens.waitsForScreens ? offered : undefined };
   }
 
   async function initialize(params: Params<"initialize">): Promise<Result<"initialize">> {
     const result = asking.initialize(params);
-    namedSocket = params.socket;
-    const socket = usePresenter(params);
+    hello = params;
+    screens.waitsForScreens = params.waitsForScreens ?? false;
+    const sockets = usePresenter(params);
     if (params.showing) service.expectBack(params.showing);
-    if (service.screen.canPresent) setImmediate(warmUp);
-    return { ...result, socket: await socket };
+    if (screens.takesAsks) setImmediate(warmUp);
+    return { ...result, ...(await sockets) };
   }
 
   function configure({
@@ -51,13 +66,20 @@ export function serve(streams: Streams): Serving {
   }: Params<"configure">): Result<"configure"> | Promise<Result<"configure">> {
     if (service.configure(changes)) askingSocket.announce(service.configuration);
     const { configuration } = service;
-    return presenter ? usePresenter(presenter).then((socket) => ({ ...configuration, socket })) : configuration;
+    return presenter ? usePresenter(presenter).then(({ socket }) => ({ ...configuration, socket })) : configuration;
   }
 
-  function receive(params: Params<"intent">): void | Promise<void> {
-    const { id, intent, late } = params;
-    if (late && intent.kind === "draft") return service.keepLateDraft(id, intent.editor, intent.text);
-    service.screen.receive(params);
+  function hostScreen(): Screen {
+    asking.requireInitialized();
+    return screens.host;
+  }
+
+  /** Another inbox is attached, and will have the askers' socket next. */
+  function hasSuccessor(): boolean {
+    const own = hello?.screenId && placeNamed(hello.screenId);
+    return (
+      hello?.waitsForSocket === true && screens.others.some(({ place, canPresent }) => canPresent && place !== own)
+    );
   }
 
   const afterInitialize =
@@ -74,14 +96,14 @@ export function serve(streams: Streams): Serving {
     { ...streams, input: withDelayedEnd(streams.input, () => journal.settled()), maxFrameBytes: LIMITS.frameBytes },
     {
       ...asking.handlers,
+      ...screenMethods(() => service, hostScreen),
       initialize,
       configure: afterInitialize((params) => afterEarlierAsks(() => configure(params))),
-      intent: afterInitialize(receive),
-      "image/attach": afterInitialize((params) => service.attachImage(params)),
-      "view/sync": afterInitialize(({ id }) => service.screen.sync(id)),
       "journal/list": afterInitialize(({ limit }) => listJournal(limit)),
       "journal/search": afterInitialize(searchJournal),
-      "explain/progress": ({ id, text }) => service.queue.find(service.screen.shownId)?.explainer.progress(id, text),
+      "explain/progress"({ id, text }) {
+        for (const { explainer } of service.queue.asks) explainer.progress(id, text);
+      },
       ping: () => afterEarlierAsks(() => null),
       shutdown: () => requestShutdown(),
     },
@@ -89,29 +111,33 @@ export function serve(streams: Streams): Serving {
   const warn = (message: string): void => host.notify("warning", { message });
   const journal: Journal = new Journal({
     warn,
-    // A host forgets its keys when their view closes, so it hears nothing until the journal has them.
+    // A screen forgets its keys when their view closes, so it hears nothing until the journal has them.
     waiting(saved) {
       streams.output.cork();
       void saved.then(() => streams.output.uncork());
+      screenSocket.holdOutputUntil(saved);
     },
   });
-  const service: AskService = new AskService(host, journal);
+  const client = (): string => hello?.client.name ?? "";
+  const service: AskService = new AskService({ connection: host, place: HOST, client }, journal);
+  const { screens } = service;
   const askingSocket = new AskingSocket(service, warn);
+  const screenSocket: ScreenSocket = new ScreenSocket(service, warn);
 
   function cleanUp(): void {
-    // The socket first: the disk may be slow, and the host's patience short.
-    askingSocket.stopListening();
+    // The sockets first: the disk may be slow, and the host's patience short.
+    for (const socket of [screenSocket, askingSocket]) socket.stopListening();
     journal.flushAtExit();
   }
 
   const finished = Promise.race([host.closed, shutdownRequested]).then(async () => {
     journal.close();
-    await afterEarlierAsks(() => service.close());
-    askingSocket.stopListening();
+    await afterEarlierAsks(() => service.close(hasSuccessor()));
+    for (const socket of [screenSocket, askingSocket]) socket.stopListening();
     await journal.saved();
     // The replies to the asks that just ended go out first.
     await nextTurn();
-    askingSocket.disconnectAll();
+    for (const socket of [screenSocket, askingSocket]) socket.disconnectAll();
     host.close();
   });
   return { finished, cleanUp };

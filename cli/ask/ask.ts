@@ -18,11 +18,12 @@ export async function runAsk(file: string | undefined, { key: given, name }: Ask
   const interruption = new Interruption();
   const route = await openRoute(interruption);
   try {
-    const origin = route.isHere ? name : { name: name ?? "A script", cwd: process.cwd() };
+    const shownAs = { name: name ?? "A script", cwd: process.cwd() };
+    const origin = route.isHere ? name : shownAs;
     const warnings: string[] = [];
     const unspent = given === undefined ? undefined : await unspentKey(given, origin, (text) => warnings.push(text));
     const key = unspent?.key;
-    const params = { arguments: call, key, origin, readByModel: false };
+    const params = { arguments: call, key, origin, shownAs, readByModel: false };
     const { text, details } = await route.asker.ask(params, interruption.signal);
     // stdout may be the terminal that the panel was on.
     await route.release();

@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
-import { decodeText, UNKNOWN_ENCODING } from "../../client/decode-text.ts";
 import { readOrRefuse } from "../../protocol/call/read-call.ts";
 import { LIMITS } from "../../protocol/constants.ts";
+import { decodeText, UNKNOWN_ENCODING } from "../../protocol/decode-text.ts";
 import type { Call } from "../../protocol/schemas/call.ts";
 import { messageOf, refusal } from "../../protocol/wire/errors.ts";
 

@@ -1,57 +1,71 @@
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { outlineLines } from "../../client/panel/draw/outline.ts";
+import { setTimeout as sleep } from "node:timers/promises";
+import { olderSidecars } from "../../client/inbox/older-sidecars.ts";
+import { trustedAnnouncements } from "../../client/inbox/sidecar-link.ts";
+import { Sidecar } from "../../client/sidecar/sidecar.ts";
 import { SocketAsker } from "../../client/sidecar/socket-asker.ts";
-import { outlineOf } from "../../protocol/result/outline.ts";
-import { askerIn } from "../../protocol/result/summary.ts";
-import type { Details } from "../../protocol/schemas/details.ts";
+import { messageOf } from "../../protocol/wire/errors.ts";
 import { inboxPath } from "../../protocol/wire/socket-paths.ts";
 import { Interruption } from "../exit.ts";
-import { CLIENT } from "../own-sidecar.ts";
-import { TerminalHost } from "../terminal/terminal-host.ts";
-import { markdownTheme, theme } from "../terminal/themes.ts";
+import { CLIENT, SIDECAR_SCRIPT } from "../own-sidecar.ts";
+import { theme } from "../terminal/themes.ts";
 import { hasTerminal } from "../terminal/tty.ts";
+import { InboxScreen } from "./inbox-screen.ts";
 
-const INDENT = "  ";
+/** A frozen sidecar must not keep the others' questions off the screen. */
+const FIRST_LIST_MS = 700;
 
-function record(details: Details): string {
-  const time = new Date().toTimeString().slice(0, 5);
-  const heading = `${theme.fg("dim", time)} ${theme.bold(askerIn(details.origin) ?? "An agent")} asked:`;
-  const width = (process.stderr.columns || 80) - INDENT.length;
-  // A record can't be expanded, so its lines wrap.
-  const lines = outlineLines(outlineOf(details, "questions"), width, true, { theme, markdownTheme });
-  return [heading, ...lines.map((line) => INDENT + line), ""].join("\n");
-}
-
-async function refuseSecondInbox(socket: string): Promise<void> {
+async function refuseToOpen(socket: string): Promise<void> {
   const presence = await new SocketAsker(socket, CLIENT).inspect();
   if (presence.kind === "faulty") throw new Error(`The inbox can't open. ${presence.fault}`);
-  if (presence.kind === "listening") {
-    throw new Error("An inbox is already running. Answer in its terminal, or quit it there with Ctrl+C.");
+  try {
+    trustedAnnouncements();
+  } catch (error) {
+    throw new Error(`The inbox can't open: ${messageOf(error)}`);
   }
+  if (!hasTerminal()) throw new Error("The inbox needs a terminal. Run it in one, without redirecting stderr.");
 }
 
 export async function runInbox(): Promise<void> {
   const socket = inboxPath();
-  await refuseSecondInbox(socket);
-  if (!hasTerminal()) throw new Error("The inbox needs a terminal. Run it in one, without redirecting stderr.");
+  await refuseToOpen(socket);
   const interruption = new Interruption();
   const quit = once(interruption.signal, "abort");
-  const host: TerminalHost = new TerminalHost(interruption, {
+  const screenId = randomUUID();
+  const inbox: InboxScreen = new InboxScreen(interruption, screenId, () =>
+    own.watch(inbox.waiting.openKey !== undefined),
+  );
+  const { screen, waiting } = inbox;
+  let attached: Promise<void> | undefined;
+  // For the headless askers. The inbox is a screen of it as of any other.
+  const own = new Sidecar({
+    script: SIDECAR_SCRIPT,
+    client: CLIENT,
+    presenter: { presents: "nothing" },
     socket,
-    handlers: { "ask/ended": ({ details }) => host.print(record(details)) },
-    attention: ({ active }) => active && process.stderr.write("\x07"),
+    hello: { screenId, waitsForScreens: true, waitsForSocket: true },
+    started: ({ screenSocket }) => {
+      if (screenSocket) attached = waiting.sidecars.attach(screenSocket).catch(() => {});
+    },
+    handlers: { warning: ({ message }) => screen.warn(message) },
   });
   try {
-    if (!(await host.asker.start()).socket) {
-      // The other may have started at the same moment.
-      await refuseSecondInbox(socket);
-      throw new Error(
-        `The inbox can't listen at ${socket}. Fix that, or name another folder in ASK_SIDECAR_STATE_DIR.`,
-      );
+    const [started] = await Promise.all([own.start(), Promise.race([waiting.sidecars.start(), sleep(FIRST_LIST_MS)])]);
+    if (!started.socket || !started.screenSocket) {
+      const fix = "Fix that, or name another folder in ASK_SIDECAR_STATE_DIR.";
+      throw new Error(`The inbox can't listen${started.socket ? " for screens" : ` at ${socket}`}. ${fix}`);
     }
-    host.print(`${theme.bold("The inbox is open.")} Your headless agents ask here. Ctrl+C quits.\n`);
+    await attached;
+    screen.print(`${theme.bold("The inbox is open.")} Every agent's questions appear here. Ctrl+C quits.\n`);
+    inbox.ready();
+    void olderSidecars(CLIENT).then(
+      (sentences) => sentences.map((sentence) => screen.warn(sentence)),
+      () => {},
+    );
     await quit;
   } finally {
-    await host.close();
+    await inbox.close();
+    await own.stop();
   }
 }

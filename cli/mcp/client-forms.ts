@@ -18,10 +18,11 @@ export interface ClientForms {
 }
 
 /** A sidecar that presents through a form. It starts with the first question, so one that is never needed is free. */
-export const formSidecar = (showForm: Handlers["dialog/form"]): Sidecar =>
+export const formSidecar = (showForm: Handlers["dialog/form"], share = true): Sidecar =>
   new Sidecar({
     script: SIDECAR_SCRIPT,
     client: "ask-sidecar mcp",
+    hello: { share },
     presenter: { presents: "form", multiPick: true },
     handlers: { "dialog/form": showForm, warning: ({ message }) => console.error(`ask-sidecar: ${message}`) },
   });

@@ -21,7 +21,7 @@ export function formsByRequest(server: Server): ClientForms {
   });
   server.oninitialized = () => {
     const multiPick = (server.getNegotiatedProtocolVersion() ?? "") >= FIRST_REVISION_WITH_MULTI_PICK;
-    sidecar.configure({ presenter: { presents: "form", multiPick } });
+    sidecar.configure({ presenter: { presents: "form", multiPick, screenName: server.getClientVersion()?.name } });
   };
 
   return {
@@ -29,7 +29,11 @@ export function formsByRequest(server: Server): ClientForms {
       name: server.getClientVersion()?.name,
       hasForms: server.getClientCapabilities()?.elicitation?.form !== undefined,
     }),
-    ask: (call) => sidecar.ask({ arguments: call.arguments }, call.request.signal),
+    ask: (call) =>
+      sidecar.ask(
+        { arguments: call.arguments, shownAs: { name: server.getClientVersion()?.name } },
+        call.request.signal,
+      ),
     stop: () => sidecar.stop(),
   };
 }

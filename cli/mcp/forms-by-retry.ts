@@ -7,6 +7,7 @@ import {
   inputResponse,
 } from "@modelcontextprotocol/server";
 import type { FormDialog } from "../../protocol/schemas/dialog.ts";
+import type { Handlers } from "../../protocol/wire/connection.ts";
 import type { ClientForms, ToolCall } from "./client-forms.ts";
 import { formSidecar } from "./client-forms.ts";
 import { type Elicited, elicitationOf, replyOf } from "./elicitation.ts";
@@ -45,7 +46,7 @@ interface Round {
 export function formsByRetry(): ClientForms {
   let current: Round;
   let lastRound: Promise<unknown> = Promise.resolve();
-  const sidecar = formSidecar(async (form, withdrawn) => {
+  const showForm: Handlers["dialog/form"] = async (form, withdrawn) => {
     const { elicited } = current;
     current.elicited = undefined;
     if (elicited) return replyOf(form, elicited, current.afterMs);
@@ -53,8 +54,9 @@ export function formsByRetry(): ClientForms {
     current.pause.abort();
     if (!withdrawn.aborted) await once(withdrawn, "abort");
     return { action: "dismiss" };
-  });
-  // The server has no way to take such a form back, so a countdown would be a false promise.
+  };
+  // The server has no way to take such a form back, so another screen or a countdown would be a false promise.
+  const sidecar = formSidecar(showForm, false);
   sidecar.configure({ timeouts: false });
 
   async function play({ arguments: call, request }: ToolCall, arrivedAt: number): ReturnType<ClientForms["ask"]> {

@@ -8,12 +8,15 @@ const MODES_OFF = "\x1b[>4;0m\x1b[<u\x1b[?2004l\x1b[?25h";
 /** What pi-tui sends after a resize. It owns its terminal, and wipes the scrollback too. */
 const WIPE = "\x1b[2J\x1b[H\x1b[3J";
 
+const TITLE = { save: "\x1b[22;2t", restore: "\x1b[23;2t" };
+
 /** pi-tui's terminal on stderr and the keyboard, which leaves stdin for the call and stdout for the result. */
 export class StderrTerminal implements Terminal {
   readonly kittyProtocolActive = false;
   readonly #onHangUp: () => void;
   readonly #keys = new StdinBuffer();
   #keyboard: ReadStream | undefined;
+  #title: string | undefined;
   #onResize = (): void => {};
   readonly #onData = (chunk: string): void => this.#keys.process(chunk);
 
@@ -42,11 +45,12 @@ export class StderrTerminal implements Terminal {
     this.#keyboard.setRawMode(true).setEncoding("utf8").on("data", this.#onData).resume();
     process.stderr.on("resize", this.#onResize);
     this.write(MODES_ON);
+    if (this.#title !== undefined) this.write(`${TITLE.save}\x1b]2;${this.#title}\x07`);
   }
 
   /** Restores the terminal, and reads no key. Writes are dropped until it resumes. */
   pause(): void {
-    this.write(MODES_OFF);
+    this.write(MODES_OFF + (this.#title === undefined ? "" : TITLE.restore));
     const keyboard = this.#keyboard?.setRawMode(false).off("data", this.#onData);
     this.#keyboard = undefined;
     // stdin can't be opened again, and no other stream stops reading when it is paused.
@@ -65,6 +69,12 @@ export class StderrTerminal implements Terminal {
     if (!this.#keyboard) return;
     const scrollAway = (): string => `\x1b[${this.rows}H${"\n".repeat(this.rows)}\x1b[H`;
     process.stderr.write(data.replace(WIPE, scrollAway));
+  }
+
+  /** For as long as the terminal is ours. */
+  showTitle(title: string): void {
+    if (title !== this.#title) this.write(`${this.#title === undefined ? TITLE.save : ""}\x1b]2;${title}\x07`);
+    this.#title = title;
   }
 
   hideCursor = (): void => this.write("\x1b[?25l");

@@ -4,19 +4,9 @@ import { extractionPrompt } from "../../protocol/call/tool.ts";
 import { askModel } from "../model-call.ts";
 import { askAndSend } from "../recovery/late-answers.ts";
 import type { Session } from "../session.ts";
+import { lastReply } from "../transcript/last-reply.ts";
 
 const WAITING = "Looking for questions in the last reply…";
-
-function lastReply({ ctx }: Session): string | undefined {
-  const texts = ctx.sessionManager.getBranch().map((entry) => {
-    if (entry.type !== "message" || entry.message.role !== "assistant") return "";
-    return entry.message.content
-      .map((part) => (part.type === "text" ? part.text : ""))
-      .join("\n")
-      .trim();
-  });
-  return texts.findLast(Boolean);
-}
 
 /** Undefined when the user cancels. */
 async function extract(session: Session, reply: string): Promise<string | undefined> {
@@ -46,7 +36,7 @@ async function extract(session: Session, reply: string): Promise<string | undefi
 }
 
 export async function answer(session: Session): Promise<void> {
-  const reply = lastReply(session);
+  const reply = lastReply(session.ctx);
   if (!reply) return session.notices.tell("There is no assistant message to answer yet.");
   const extracted = await extract(session, reply);
   if (extracted === undefined) return session.notices.tell("/answer was cancelled.");

@@ -1,8 +1,8 @@
 import { truncateToWidth } from "@mariozechner/pi-tui";
 import { DialogKeys, type DialogKeysOptions, type DialogList } from "../../client/panel/dialog-keys.ts";
 import { paragraphs } from "../../protocol/clean-text.ts";
-import type { Ending } from "../../protocol/schemas/details.ts";
 import type { InputDialog } from "../../protocol/schemas/dialog.ts";
+import type { Closing } from "../../protocol/schemas/waiting.ts";
 import { openDialog } from "../compat/pi-dialogs.ts";
 import { stacksDialogs } from "../compat/pi-versions.ts";
 import { drawShortList } from "./dialog-list.ts";
@@ -41,10 +41,10 @@ export class DialogGuard {
   }
 
   /** The questionnaire has left the screen. */
-  close(ending: Ending | undefined): void {
+  close(closing: Closing): void {
     this.#overflow = "";
     this.#tell();
-    this.#keys.close(ending);
+    this.#keys.close(closing);
   }
 
   /** The session has ended, and nothing more may be drawn. */

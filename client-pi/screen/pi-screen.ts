@@ -1,4 +1,5 @@
 import type { ExtensionAPI, ExtensionContext } from "@mariozechner/pi-coding-agent";
+import type { WaitingRow } from "../../client/inbox/waiting-everywhere.ts";
 import { Keyboard } from "../../client/panel/index.ts";
 import { input, type PlainUi, select } from "../../client/plain-dialogs.ts";
 import type { AttachedScreen } from "../../client/sidecar/detachable-sidecar.ts";
@@ -7,6 +8,7 @@ import type { Sidecar } from "../../client/sidecar/sidecar.ts";
 import { TIME_TO_READ_MS } from "../../protocol/constants.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
 import type { Params, Presenter, Result } from "../../protocol/schemas/methods.ts";
+import type { Waiting } from "../../protocol/schemas/waiting.ts";
 import { messageOf, nobodyToAsk } from "../../protocol/wire/errors.ts";
 import { trace } from "../../protocol/wire/trace.ts";
 import { fitsInDialog } from "../compat/pi-dialogs.ts";
@@ -15,6 +17,7 @@ import { askModel, recentConversation } from "../model-call.ts";
 import type { Notices } from "../notices.ts";
 import type { Settings } from "../settings.ts";
 import type { Records } from "../transcript/records.ts";
+import { SCREEN_NAME } from "../transcript/screen-name.ts";
 import { holdAttention } from "./attention.ts";
 import { type Dialog, DialogGuard } from "./dialog-guard.ts";
 import type { PiTerminal } from "./pending-banner.ts";
@@ -38,6 +41,8 @@ export class PiScreen implements AttachedScreen {
   isPanelOpen = false;
   readonly #keyboard: Keyboard;
   #releaseAttention: (() => void) | undefined;
+  #waiting: WaitingRow[] = [];
+  #shown: ShownView | undefined;
   #dialogGuard: DialogGuard | undefined;
   /** pi's RPC client has given a reply to this questionnaire that shows a person is there. */
   #isAttended = false;
@@ -54,6 +59,8 @@ export class PiScreen implements AttachedScreen {
       fullPreviews: hasTerminal,
       masksSecrets: hasTerminal,
       reportsVisibility: hasTerminal,
+      listsWaiting: presents === "view",
+      screenName: SCREEN_NAME,
     };
     const keyboard = new Keyboard(notices.warn);
     this.#keyboard = keyboard;
@@ -73,24 +80,26 @@ export class PiScreen implements AttachedScreen {
     const failed = (error: unknown): void => {
       trace("panel failed", { error: error instanceof Error ? error.name : undefined });
       notices.warn(`The question panel can't open (${messageOf(error)}), so pi's dialogs are used.`);
-      this.presenter = { ...this.presenter, presents: "dialogs" };
+      this.presenter = { ...this.presenter, presents: "dialogs", listsWaiting: false };
       sidecar.configure({ presenter: this.presenter });
     };
     try {
       const { tui, ...terminal } = this.#terminal();
       if (!tui) throw new Error("pi did not hand out its terminal");
-      showPanel({ ...terminal, pi, tui, shown, onOpen, failed, cleared: this.#cleared.signal });
+      this.#shown = shown;
+      const queue = { rows: () => this.#waiting, open: (id: string) => sidecar.openWaiting(id) };
+      showPanel({ ...terminal, pi, tui, shown, queue, onOpen, failed, cleared: this.#cleared.signal });
     } catch (error) {
       failed(error);
     }
   }
 
-  attention({ active, label, ending }: Params<"attention">): void {
+  attention({ active, label, byRequest, ending, answeredOn }: Params<"attention">): void {
     const { pi, ctx, settings } = this.#options;
     this.#releaseAttention?.();
-    this.#releaseAttention = active ? holdAttention(pi, ctx, label, settings.bell) : undefined;
+    this.#releaseAttention = active ? holdAttention(pi, ctx, label, settings.bell && !byRequest) : undefined;
     if (this.#cleared.signal.aborted) this.#dialogGuard?.dispose();
-    else this.#dialogGuard?.close(ending);
+    else this.#dialogGuard?.close({ ending, answeredOn });
     this.#dialogGuard = undefined;
     this.#isAttended = false;
   }
@@ -115,6 +124,11 @@ export class PiScreen implements AttachedScreen {
 
   record(details: Details): void {
     this.#options.records.add(details, this.#options.notices);
+  }
+
+  list(waiting: Waiting[]): void {
+    this.#waiting = waiting.map((item) => ({ ...item, key: item.id }));
+    if (this.isPanelOpen && waiting.length > 1) this.#shown?.onChange?.();
   }
 
   clear(): void {

@@ -1,6 +1,7 @@
 import { type ExtensionAPI, getMarkdownTheme, type Theme } from "@mariozechner/pi-coding-agent";
 import type { TUI } from "@mariozechner/pi-tui";
-import { collapsedRow, Panel, paintNow } from "../../client/panel/index.ts";
+import type { WaitingRow } from "../../client/inbox/waiting-everywhere.ts";
+import { collapsedRow, Panel, paintNow, WaitingList } from "../../client/panel/index.ts";
 import type { ShownView } from "../../client/sidecar/shown-view.ts";
 import { cleanLine, clip } from "../../protocol/clean-text.ts";
 import { isSuspended } from "../compat/pi-tui.ts";
@@ -12,6 +13,8 @@ interface ShowOptions extends PiTerminal {
   pi: ExtensionAPI;
   tui: TUI;
   shown: ShownView;
+  /** This pi's own. `open` rejects for one that no longer waits. */
+  queue: { rows(): WaitingRow[]; open(id: string): Promise<void> };
   /** Aborts when the session leaves pi's screen. */
   cleared: AbortSignal;
   /** The panel has taken the place of pi's editor, or given it back. */
@@ -34,9 +37,22 @@ export function showPanel(options: ShowOptions): void {
     collapseKey,
     onCollapse: () => collapse(false),
     onZoom: () => mounted?.followZoom(),
+    onList: list,
     onDone: remove,
     onFault: failed,
   });
+
+  function list(): void {
+    const { rows, open: openOther } = options.queue;
+    const back = (): void => panel.showList(undefined);
+    const pick = (id: string): void => {
+      panel.leave();
+      openOther(id).catch(() => panel.leave(false));
+    };
+    const open = (id: string): void => (id === shown.id ? back() : pick(id));
+    const requestRender = (): void => tui.requestRender();
+    panel.showList(new WaitingList({ theme: ctx.ui.theme, keyboard, rows, key: shown.id, open, back, requestRender }));
+  }
 
   function remove(): void {
     cleared.removeEventListener("abort", remove);

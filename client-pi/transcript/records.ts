@@ -7,6 +7,7 @@ import { newApi } from "../compat/pi-versions.ts";
 import type { Notices } from "../notices.ts";
 import { append } from "./entries.ts";
 import { noticeWidth } from "./notice-width.ts";
+import { asSeenInPi } from "./screen-name.ts";
 
 const NOTICES_KEPT = 20;
 
@@ -19,7 +20,12 @@ export class Records {
   constructor(pi: ExtensionAPI) {
     this.#pi = pi;
     newApi(pi).registerEntryRenderer?.("ask-user-record", ({ data }, { expanded }, theme) =>
-      drawDetails((data as { details?: unknown } | undefined)?.details, expanded, theme, getMarkdownTheme()),
+      drawDetails(
+        asSeenInPi((data as { details?: unknown } | undefined)?.details),
+        expanded,
+        theme,
+        getMarkdownTheme(),
+      ),
     );
     pi.on("message_start", () => {
       this.#notices = [];
@@ -29,7 +35,9 @@ export class Records {
   add(details: Details, notices: Notices): void {
     append(this.#pi, "ask-user-record", { details });
     if (newApi(this.#pi).registerEntryRenderer) return;
-    const notice = [headingOf(details), ...summarise(details, "questions").map(({ text }) => text)].join("\n");
+    const notice = [headingOf(details), ...summarise(asSeenInPi(details), "questions").map(({ text }) => text)].join(
+      "\n",
+    );
     this.#notices = [...this.#notices, notice].slice(-NOTICES_KEPT);
     const [text, width] = [this.#notices.join("\n\n"), noticeWidth()];
     notices.tell(width === undefined ? text : indentedLines(text, width).join("\n"));

@@ -4,6 +4,7 @@ import { cleanText, clip } from "../../protocol/clean-text.ts";
 import { isDetails } from "../../protocol/validators.generated.js";
 import type { ToolRenderers } from "../compat/pi-versions.ts";
 import { callRenderer } from "./pending-call.ts";
+import { asSeenInPi } from "./screen-name.ts";
 
 const SHORT_RESULT_CHARACTERS = 1000;
 
@@ -18,7 +19,8 @@ export const toolRenderers = (toolName: string, isPanelOpen: () => boolean): Too
   renderShell: "self",
   renderCall: callRenderer(toolName, isPanelOpen),
   renderResult({ content, details }, { expanded }, theme, { isError }) {
-    if (isDetails(details)) return drawResult(details, expanded, { theme, markdownTheme: getMarkdownTheme() });
+    if (isDetails(details))
+      return drawResult(asSeenInPi(details), expanded, { theme, markdownTheme: getMarkdownTheme() });
     const text = plainResult(Array.isArray(content) ? content : []);
     return block(
       [{ tone: isError ? "error" : "detail", text: expanded ? text : clip(text, SHORT_RESULT_CHARACTERS) }],

@@ -1,7 +1,7 @@
 import { getKeybindings, type TUI } from "@mariozechner/pi-tui";
 import { isWithdrawal } from "../../protocol/result/summary.ts";
-import type { Ending } from "../../protocol/schemas/details.ts";
 import type { SelectDialog } from "../../protocol/schemas/dialog.ts";
+import type { Closing } from "../../protocol/schemas/waiting.ts";
 import type { Sidecar } from "../sidecar/sidecar.ts";
 import { type Keyboard, type KeyTarget, TOO_SOON, WORDS_IN_A_LIST } from "./input/keyboard.ts";
 import { type Keystroke, keystrokesOf, textOf } from "./input/keystrokes.ts";
@@ -86,7 +86,7 @@ export class DialogKeys implements KeyTarget {
   #latest: LatestDialog | undefined;
   #keys: "never had" | "has" | "lost" = "never had";
   #isSecret = false;
-  #closed: { ending: Ending | undefined } | undefined;
+  #closed: Closing | undefined;
 
   /** `listen` offers the terminal's keys before the host sees them, until the function that it returns is called. */
   constructor(
@@ -145,11 +145,11 @@ export class DialogKeys implements KeyTarget {
   }
 
   /** The questionnaire has left the screen. */
-  close(ending: Ending | undefined): void {
-    this.#closed = { ending };
+  close(closing: Closing): void {
+    this.#closed = closing;
     // Another dialog may have taken the keys since the last look.
     if (this.#latest?.dialog.focus !== "editor") this.followFocus();
-    this.#options.keyboard.close(this, ending);
+    this.#options.keyboard.close(this, isWithdrawal(closing));
   }
 
   take(stroke: Keystroke): void {
@@ -168,7 +168,7 @@ export class DialogKeys implements KeyTarget {
     this.dispose();
     if (this.isSecret) return;
     if (!text?.trim()) keyboard.keep(this.#typedAhead);
-    else if (isWithdrawal(this.#closed?.ending)) keyboard.tellWithdrawn(this.#closed?.ending, text);
+    else if (isWithdrawal(this.#closed ?? {})) keyboard.tellWithdrawn(this.#closed ?? {}, text);
   }
 
   dispose(): void {

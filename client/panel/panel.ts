@@ -1,4 +1,5 @@
 import { type Component, type Focusable, isKeyRepeat, type TUI } from "@mariozechner/pi-tui";
+import { Latest } from "../../protocol/plain-data.ts";
 import { whatHappened } from "../../protocol/result/summary.ts";
 import type { Intent } from "../../protocol/schemas/intent.ts";
 import type { View } from "../../protocol/schemas/view.ts";
@@ -13,13 +14,14 @@ import type { Keystroke } from "./input/keystrokes.ts";
 import { clickIntents, type MouseEvent, targetAt } from "./input/mouse.ts";
 import type { Surroundings } from "./surroundings.ts";
 import type { Themes } from "./theme.ts";
+import type { WaitingList } from "./waiting-list.ts";
 import { withdrawnView } from "./withdrawn.ts";
 import { editOutside } from "./writing/external-editor.ts";
 import type { TextField } from "./writing/text-field.ts";
 
 const SECRET_DROPPED = "The secret that you typed was neither sent nor kept.";
 
-interface PanelOptions extends Themes {
+export interface PanelOptions extends Themes {
   tui: TUI;
   shown: ShownView;
   keyboard: Keyboard;
@@ -29,6 +31,10 @@ interface PanelOptions extends Themes {
   onCollapse?(): void;
   /** For a host with a transcript, which the panel leaves in view until it is zoomed. */
   onZoom?(): void;
+  /** For a host that can list what waits. It calls `showList`, or `leave` for a list of its own. */
+  onList?(panel: Panel): void;
+  /** For a host that lists more than this sidecar's queue: how many others wait. Its list is always offered. */
+  countWaiting?(): number;
   /** Take it off the screen. After a withdrawal, that waits until the person has stopped typing in it. */
   onDone(): void;
   /** Something threw, and the panel is of no more use. */
@@ -45,12 +51,16 @@ export class Panel implements Component, Focusable, KeyTarget {
   #withdrawnView: View | undefined;
   #isDone = false;
   #isAway = false;
+  #isLeaving = false;
+  readonly #counted = new Latest<View>();
   #drawingAhead: NodeJS.Immediate | undefined;
   #drawn: { view: View; conditions: string; lines: string[] } | undefined;
 
   constructor(options: PanelOptions) {
     this.#options = options;
-    this.#drawing = new Drawing(options, { collapseKey: options.collapseKey, canZoom: options.onZoom !== undefined });
+    const { collapseKey, onZoom, onList, countWaiting } = options;
+    const lists = onList && (countWaiting ? "always" : "withOthers");
+    this.#drawing = new Drawing(options, { collapseKey, canZoom: onZoom !== undefined, lists });
     this.#reader = new KeyReader({
       ...options,
       drawing: this.#drawing,
@@ -61,6 +71,7 @@ export class Panel implements Component, Focusable, KeyTarget {
         this.#drawing.isZoomed = !this.#drawing.isZoomed;
         options.onZoom?.();
       },
+      list: () => options.shown.closed.aborted || onList?.(this),
       editOutside: (field) => this.#editOutside(field),
       failed: options.onFault,
     });
@@ -104,9 +115,27 @@ export class Panel implements Component, Focusable, KeyTarget {
     return this.#isAway;
   }
 
+  /** It is out of view, or has text in its editor. */
+  get holdsCountdown(): boolean {
+    return this.#isAway || this.#drawing.showsHelp || Boolean(this.text);
+  }
+
   /** Fullscreen pi keeps PgUp, PgDn, Home and End for its transcript, unless the panel has a use for them. */
   get capturesViewportInput(): boolean {
-    return this.#options.shown.view.editor !== undefined || this.#drawing.isListCut || this.#drawing.showsHelp;
+    const { isListCut, showsHelp, waitingList } = this.#drawing;
+    return this.#options.shown.view.editor !== undefined || isListCut || showsHelp || waitingList !== undefined;
+  }
+
+  /** In place of the questionnaire, until this is called with none. */
+  showList(list: WaitingList | undefined): void {
+    this.#drawing.waitingList = list;
+    this.#drawn = undefined;
+  }
+
+  /** The person is going to another questionnaire, so the closing of this one will be no withdrawal. */
+  leave(isLeaving = true): void {
+    this.#isLeaving = isLeaving;
+    if (isLeaving) this.#reader.flush();
   }
 
   invalidate(): void {
@@ -174,13 +203,13 @@ export class Panel implements Component, Focusable, KeyTarget {
     this.dispose();
     onDone();
     if (!this.#withdrawnView) return;
-    if (shown.view.unsent) keyboard.tellUnsent(whatHappened(shown.ending), `${shown.view.unsent}.`);
+    if (shown.view.unsent) keyboard.tellUnsent(whatHappened(shown.closing), `${shown.view.unsent}.`);
     if (!text?.trim() || editor === undefined) return;
     if (this.isSecret) {
-      keyboard.tellUnsent(whatHappened(shown.ending), SECRET_DROPPED);
+      keyboard.tellUnsent(whatHappened(shown.closing), SECRET_DROPPED);
     } else {
       shown.keepLateDraft(editor, text);
-      keyboard.tellWithdrawn(shown.ending, text);
+      keyboard.tellWithdrawn(shown.closing, text);
     }
   }
 
@@ -211,7 +240,7 @@ export class Panel implements Component, Focusable, KeyTarget {
     // The key that left the editor may be repeating.
     if (this.#focused) keyboard.show(this, false);
     if (shown.closed.aborted) this.#close();
-    if (shown.closed.aborted && edited.problem) keyboard.tellUnsent(whatHappened(shown.ending), edited.problem);
+    if (shown.closed.aborted && edited.problem) keyboard.tellUnsent(whatHappened(shown.closing), edited.problem);
     tui.requestRender();
     return edited.problem;
   }
@@ -221,21 +250,23 @@ export class Panel implements Component, Focusable, KeyTarget {
     if (this.#isDone || this.#isAway) return;
     this.#drawing.showsHelp = false;
     const { shown, keyboard, tui } = this.#options;
-    this.#withdrawnView = withdrawnView(shown);
+    this.#drawing.waitingList = undefined;
+    this.#withdrawnView = this.#isLeaving && !shown.closing.ending ? undefined : withdrawnView(shown);
     const held = this.#reader.takeHeld();
     if (this.#withdrawnView && this.text !== undefined) for (const stroke of held) this.#reader.read(stroke);
     else keyboard.keep(held);
     this.#reader.notify(undefined);
-    keyboard.close(this, shown.ending);
+    keyboard.close(this, this.#withdrawnView !== undefined);
     tui.requestRender();
   }
 
   #draw(width: number): string[] {
-    const view = this.#withdrawnView ?? this.#options.shown.view;
-    const { tui, onZoom } = this.#options;
+    const { tui, onZoom, shown, countWaiting } = this.#options;
+    const [own, waiting] = [this.#withdrawnView ?? shown.view, countWaiting?.()];
+    const view = waiting === undefined ? own : this.#counted.get([own, waiting], () => ({ ...own, waiting }));
     const { rows } = tui.terminal;
     const conditions = `${width} ${rows} ${this.#focused}`;
-    if (this.#drawn?.view !== view || this.#drawn.conditions !== conditions) {
+    if (this.#drawn?.view !== view || this.#drawn.conditions !== conditions || this.#drawing.waitingList) {
       const { field } = this.#reader;
       const lines = this.#drawing.draw({
         view,

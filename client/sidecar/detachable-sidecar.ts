@@ -1,5 +1,6 @@
 import type { Details } from "../../protocol/schemas/details.ts";
 import type { Params, Presenter } from "../../protocol/schemas/methods.ts";
+import type { Waiting } from "../../protocol/schemas/waiting.ts";
 import type { Handlers } from "../../protocol/wire/connection.ts";
 import { SOCKET_VARIABLE } from "../../protocol/wire/socket-paths.ts";
 import type { ShownView } from "./shown-view.ts";
@@ -12,6 +13,8 @@ export interface AttachedScreen
   show(shown: ShownView): void;
   attention(attention: Params<"attention">): void;
   record(details: Details): void;
+  /** All that waits, oldest first, for a presenter that lists it. */
+  list(waiting: Waiting[]): void;
 }
 
 const withdrawn = (signal: AbortSignal): Promise<never> =>
@@ -24,6 +27,7 @@ const withdrawn = (signal: AbortSignal): Promise<never> =>
 export class DetachableSidecar {
   readonly sidecar: Sidecar;
   readonly #unrecorded: Details[] = [];
+  readonly #waiting = new Map<string, Waiting>();
   #screen: AttachedScreen | undefined;
   #attention: Params<"attention"> | undefined;
 
@@ -36,7 +40,13 @@ export class DetachableSidecar {
         this.#attention = attention.active ? attention : undefined;
         this.#screen?.attention(attention);
       },
+      started: () => this.#waiting.clear(),
       handlers: {
+        "waiting/changed": ({ items, gone }) => {
+          for (const { id } of gone) this.#waiting.delete(id);
+          for (const item of items) this.#waiting.set(item.id, item);
+          this.#list();
+        },
         "dialog/select": (dialog, signal) => this.#relay((screen) => screen["dialog/select"](dialog, signal), signal),
         "dialog/input": (dialog, signal) => this.#relay((screen) => screen["dialog/input"](dialog, signal), signal),
         explain: (params, signal) => this.#relay((screen) => screen.explain(params, signal), signal),
@@ -60,11 +70,16 @@ export class DetachableSidecar {
     this.#screen = screen;
     if (this.#attention) screen.attention(this.#attention);
     for (const details of this.#unrecorded.splice(0)) screen.record(details);
+    this.#list();
     this.sidecar.configure({ presenter: screen.presenter });
   }
 
   detach(screen: AttachedScreen): void {
     if (this.#screen === screen) this.#screen = undefined;
+  }
+
+  #list(): void {
+    this.#screen?.list([...this.#waiting.values()].sort((a, b) => a.askedAt - b.askedAt));
   }
 
   /** What a departing session replies is not the user's doing. The request waits to be sent to the next one. */

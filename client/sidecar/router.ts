@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { LIMITS } from "../../protocol/constants.ts";
 import type { Origin } from "../../protocol/schemas/call.ts";
 import type { AskResult } from "../../protocol/schemas/details.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
@@ -25,6 +26,8 @@ interface RouterOptions {
   ownSidecar(): DetachableSidecar;
   /** How the host is named on another's screen. */
   origin(): Origin;
+  /** The agent's last message. */
+  background(): string | undefined;
 }
 
 const isOwn = ({ kind }: Route): boolean => kind === "screen" || kind === "driver";
@@ -52,8 +55,12 @@ export class Router {
     return route;
   }
 
-  async ask(params: Params<"ask">, signal: AbortSignal | undefined): Promise<AskResult> {
-    const { asks, autoMode, ownSidecar, origin } = this.#options;
+  async ask(given: Params<"ask">, signal: AbortSignal | undefined): Promise<AskResult> {
+    const { asks, autoMode, ownSidecar, origin, background } = this.#options;
+    // A call that is reopened keeps its asker's name, and is not what the last message leads to.
+    const params = given.reopen
+      ? { ...given, shownAs: given.origin ? undefined : origin() }
+      : { ...given, shownAs: origin(), background: background()?.slice(-2 * LIMITS.backgroundBytes) };
     const route = await this.#find();
     if (isOwn(route)) return asks.ask(ownSidecar().sidecar, params, signal);
     if (autoMode.isOn) {

@@ -1,5 +1,5 @@
-import type { Ending } from "../../protocol/schemas/details.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
+import type { Closing } from "../../protocol/schemas/waiting.ts";
 import type { Connection } from "../../protocol/wire/connection.ts";
 import type { ShownView } from "./shown-view.ts";
 import { type MirrorListener, ViewMirror } from "./view-mirror.ts";
@@ -32,7 +32,7 @@ export class ScreenState {
 
   attend(attention: Attention): void {
     if (attention.active && attention.id === this.#attention?.id) return;
-    this.clear(attention.ending);
+    this.clear({ ending: attention.ending, answeredOn: attention.answeredOn });
     if (!attention.active) return;
     this.#attention = attention;
     this.#listener.attention?.(attention);
@@ -51,8 +51,8 @@ export class ScreenState {
     this.#mirrors.get(params.id)?.apply(params);
   }
 
-  close(id: string, ending?: Ending): void {
-    this.#mirrors.get(id)?.close(ending);
+  close(id: string, closing: Closing = {}): void {
+    this.#mirrors.get(id)?.close(closing);
     this.#mirrors.delete(id);
   }
 
@@ -61,10 +61,10 @@ export class ScreenState {
     for (const mirror of this.#mirrors.values()) mirror.detach();
   }
 
-  clear(ending?: Ending): void {
-    for (const id of this.#mirrors.keys()) this.close(id, ending);
+  clear(closing: Closing = {}): void {
+    for (const id of this.#mirrors.keys()) this.close(id, closing);
     const held = this.#attention;
     this.#attention = undefined;
-    if (held) this.#listener.attention?.({ ...held, active: false, ending });
+    if (held) this.#listener.attention?.({ ...held, active: false, ...closing });
   }
 }

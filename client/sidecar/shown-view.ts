@@ -1,9 +1,10 @@
-import type { Ending } from "../../protocol/schemas/details.ts";
 import type { Intent } from "../../protocol/schemas/intent.ts";
 import type { View } from "../../protocol/schemas/view.ts";
+import type { Closing } from "../../protocol/schemas/waiting.ts";
 
 /** One questionnaire as a view host holds it. The same object carries on across a restart of the sidecar. */
 export interface ShownView {
+  readonly id: string;
   /** Patches replace what they change and share the rest, so drawing can be cached by identity. */
   readonly view: View;
   /**
@@ -21,6 +22,6 @@ export interface ShownView {
   onChange?: () => void;
   /** Aborts when the questionnaire leaves the screen. */
   readonly closed: AbortSignal;
-  /** Once closed: how it ended, if it did. */
-  readonly ending: Ending | undefined;
+  /** Once closed: how it ended, if it did, and where. */
+  readonly closing: Closing;
 }

@@ -22,6 +22,9 @@ export interface SidecarOptions extends ScreenListener {
   presenter: Presenter;
   /** Where to listen. By default the sidecar picks a private path. */
   socket?: string;
+  hello?: Pick<Params<"initialize">, "screenId" | "share" | "waitsForScreens" | "waitsForSocket">;
+  /** Of each sidecar, the first and those that replace it. */
+  started?(initialized: Result<"initialize">): void;
   handlers?: Pick<Handlers, Exclude<keyof Handlers, "attention" | `view/${string}`>>;
 }
 
@@ -61,6 +64,7 @@ export class Sidecar implements Asker {
   #deaths = 0;
   #requests = 0;
   #stopped = false;
+  #isWatched = false;
   #heartbeat: NodeJS.Timeout | undefined;
 
   constructor(options: SidecarOptions) {
@@ -100,6 +104,21 @@ export class Sidecar implements Asker {
 
   searchJournal(params: Params<"journal/search">): Promise<Result<"journal/search">> {
     return this.#retrying((connection) => connection.request("journal/search", params));
+  }
+
+  listWaiting(): Promise<Result<"waiting/list">> {
+    return this.#retrying((connection) => connection.request("waiting/list", {}));
+  }
+
+  /** Takes a questionnaire out of turn. Rejects if it no longer waits. */
+  async openWaiting(id: string): Promise<void> {
+    await this.#retrying((connection) => connection.request("waiting/open", { id }));
+  }
+
+  /** For a host whose questions are on no screen of its own: whether anybody waits, so that a freeze is noticed. */
+  watch(isWatched: boolean): void {
+    this.#isWatched = isWatched;
+    this.#updateHeartbeat();
   }
 
   /** Holds for later sidecars too, and starts none. */
@@ -157,13 +176,14 @@ export class Sidecar implements Asker {
       client: { name: client },
       socket: this.#socket,
       showing: this.#screen.showing,
+      ...this.#options.hello,
       ...(this.#configuration.presenter ?? presenter),
     };
     const child: SidecarProcess = spawnSidecar(script, hello, {
       ...handlers,
       "view/open": (params) => this.#screen.open(child.connection, params),
       "view/patch": (params) => this.#screen.patch(params),
-      "view/close": ({ id, ending }) => this.#screen.close(id, ending),
+      "view/close": ({ id, ...closing }) => this.#screen.close(id, closing),
       attention: (params) => {
         this.#screen.attend(params);
         this.#updateHeartbeat();
@@ -186,9 +206,12 @@ export class Sidecar implements Asker {
     // Sent with `initialize`, so that no asker on the socket meets the defaults.
     this.configure({ auto: this.#configuration.auto, timeouts: this.#configuration.timeouts });
     child.ready.then(
-      ({ socket }) => {
+      (initialized) => {
+        const { socket } = initialized;
         this.#socket = socket ?? this.#socket;
-        this.#listened = socket !== undefined;
+        // A socket that is handed on may be another sidecar's by the time that this one has gone.
+        this.#listened = socket !== undefined && !hello.waitsForSocket;
+        this.#options.started?.(initialized);
       },
       () => {},
     );
@@ -235,7 +258,7 @@ export class Sidecar implements Asker {
 
   /** The heartbeat runs only while somebody waits. It also keeps the host's event loop alive for them. */
   #updateHeartbeat(): void {
-    if (this.#requests > 0 || this.#screen.showing) {
+    if (this.#requests > 0 || this.#screen.showing || (this.#isWatched && !this.#stopped)) {
       this.#heartbeat ??= setInterval(() => {
         this.#updateHeartbeat();
         this.#running?.checkAlive();

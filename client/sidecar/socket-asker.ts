@@ -7,6 +7,7 @@ import { cleanLine, clip } from "../../protocol/clean-text.ts";
 import { FEATURES, PROTOCOL_VERSION, RETRY_MS, VERSION } from "../../protocol/constants.ts";
 import type { AskResult } from "../../protocol/schemas/details.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
+import { loadSharedSettings } from "../../protocol/settings/shared.ts";
 import { type Connection, connect } from "../../protocol/wire/connection.ts";
 import {
   Disconnected,
@@ -17,7 +18,7 @@ import {
   nobodyAnswered,
   unreachable,
 } from "../../protocol/wire/errors.ts";
-import { privacyFault } from "../../protocol/wire/socket-paths.ts";
+import { inboxPath, privacyFault } from "../../protocol/wire/socket-paths.ts";
 import { type Asker, askWithKey } from "./asker.ts";
 
 const RETRY_PAUSE_MS = 50;
@@ -28,7 +29,7 @@ const UPDATE = "Install the same release of pi-ask-sidecar at both ends, and res
 
 /** What an asker finds at a socket. */
 export type Presence =
-  | { kind: "listening"; auto: boolean }
+  | { kind: "listening"; auto: boolean; features: string[] }
   | { kind: "absent" }
   /** `fault` gives the cause and the fix. A sidecar that is being replaced has one that `mayPass`. */
   | { kind: "faulty"; fault: string; mayPass?: boolean };
@@ -42,7 +43,8 @@ const quoted = (text: string): string => clip(cleanLine(text), CAUSE_CHARACTERS)
 
 /** Asks through another host's sidecar. It connects for each need, so it holds nothing open in between. */
 export class SocketAsker implements Asker {
-  readonly path: string;
+  /** Changes when a question moves to the inbox. */
+  path: string;
   readonly #client: string;
 
   constructor(path: string, client: string) {
@@ -54,7 +56,7 @@ export class SocketAsker implements Asker {
     const opened = await this.#open();
     if (opened.kind !== "listening") return opened;
     opened.connection.close();
-    return { kind: "listening", auto: opened.auto };
+    return { kind: "listening", auto: opened.auto, features: opened.features };
   }
 
   /** The sidecar's mode, or undefined when none can be asked. `inspect` tells why. */
@@ -63,29 +65,16 @@ export class SocketAsker implements Asker {
     return presence.kind === "listening" ? { auto: presence.auto } : undefined;
   }
 
+  /** If the screen there goes away, the question moves to a running inbox. Its key brings the drafts along. */
   ask(params: Params<"ask">, signal?: AbortSignal): Promise<AskResult> {
     return askWithKey(this, params, signal, async (keyed) => {
-      let { reopen } = keyed;
-      let deadline = Date.now() + RETRY_MS;
-      let opened: Opened | undefined;
-      while (Date.now() < deadline && !signal?.aborted) {
-        opened = await this.#open();
-        if (opened.kind === "faulty" && !opened.mayPass) break;
-        if (opened.kind === "listening") {
-          try {
-            if (!opened.features.includes(FEATURES.secrets)) this.#refuseSecrets(keyed.arguments);
-            return await opened.connection.request("ask", { ...keyed, reopen }, signal);
-          } catch (error) {
-            if (!(error instanceof Disconnected)) throw error;
-            deadline = Date.now() + RETRY_MS;
-            reopen = undefined;
-          } finally {
-            opened.connection.close();
-          }
-        }
-        await sleep(RETRY_PAUSE_MS);
+      const attempt = { ...keyed };
+      try {
+        return await this.#askHere(attempt, signal);
+      } catch (error) {
+        if (!isFailure(error, "nobodyToAsk") || signal?.aborted || !(await this.#moveToInbox())) throw error;
+        return this.#askHere(attempt, signal);
       }
-      throw opened?.kind === "faulty" ? unreachable(opened.fault) : nobodyAnswered();
     });
   }
 
@@ -94,6 +83,36 @@ export class SocketAsker implements Asker {
     if (opened.kind !== "listening") return;
     await opened.connection.request("ask/ack", params).catch(() => {});
     opened.connection.close();
+  }
+
+  async #askHere(attempt: Params<"ask">, signal: AbortSignal | undefined): Promise<AskResult> {
+    let deadline = Date.now() + RETRY_MS;
+    let opened: Opened | undefined;
+    while (Date.now() < deadline && !signal?.aborted) {
+      opened = await this.#open();
+      if (opened.kind === "faulty" && !opened.mayPass) break;
+      if (opened.kind === "listening") {
+        try {
+          if (!opened.features.includes(FEATURES.secrets)) this.#refuseSecrets(attempt.arguments);
+          return await opened.connection.request("ask", attempt, signal);
+        } catch (error) {
+          if (!(error instanceof Disconnected)) throw error;
+          deadline = Date.now() + RETRY_MS;
+          attempt.reopen = undefined;
+        } finally {
+          opened.connection.close();
+        }
+      }
+      await sleep(RETRY_PAUSE_MS);
+    }
+    throw opened?.kind === "faulty" ? unreachable(opened.fault) : nobodyAnswered();
+  }
+
+  async #moveToInbox(): Promise<boolean> {
+    const inbox = new SocketAsker(inboxPath(), this.#client);
+    if (this.path === inbox.path || !loadSharedSettings().settings.share || !(await inbox.probe())) return false;
+    this.path = inbox.path;
+    return true;
   }
 
   async #open(): Promise<Opened> {

@@ -1,7 +1,8 @@
-import type { Ending } from "../../protocol/schemas/details.ts";
+import { SEEN_AFTER_MS } from "../../protocol/constants.ts";
 import type { Intent } from "../../protocol/schemas/intent.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
 import type { View } from "../../protocol/schemas/view.ts";
+import type { Closing } from "../../protocol/schemas/waiting.ts";
 import { patched, predictedCursor } from "../../protocol/view.ts";
 import type { Connection } from "../../protocol/wire/connection.ts";
 import { Disconnected, isFailure, messageOf } from "../../protocol/wire/errors.ts";
@@ -31,10 +32,10 @@ const hasSameParts = (a: View, b: View): boolean =>
 export class ViewMirror implements ShownView {
   view: View;
   onChange?: () => void;
-  ending: Ending | undefined;
+  closing: Closing = {};
   readonly #closing = new AbortController();
   readonly closed = this.#closing.signal;
-  readonly #id: string;
+  readonly id: string;
   readonly #listener: MirrorListener;
   readonly #log: Sent[] = [];
   /** The log starts after the intent with this number. */
@@ -42,7 +43,9 @@ export class ViewMirror implements ShownView {
   #connection: Connection | undefined;
   #latest: View;
   #revision = 0;
-  #sequence = 0;
+  /** Those that came too lately to have been read, after the newest that has. */
+  #revisions: { revision: number; at: number }[] = [];
+  #sequence: number;
   #replaying = false;
   #isVisible = false;
   #hasWarnedOfSize = false;
@@ -54,9 +57,10 @@ export class ViewMirror implements ShownView {
   #predicted: View | undefined;
 
   constructor(opened: Params<"view/open">, listener: MirrorListener) {
-    this.#id = opened.id;
+    this.id = opened.id;
     this.#listener = listener;
     this.#firstSequence = opened.sequence;
+    this.#sequence = opened.sequence;
     this.view = opened.view;
     this.#latest = opened.view;
   }
@@ -69,7 +73,8 @@ export class ViewMirror implements ShownView {
   async connect(connection: Connection, { revision, view, sequence }: Params<"view/open">): Promise<void> {
     this.#connection = connection;
     this.#latest = view;
-    this.#revision = revision;
+    this.#revisions = [];
+    this.#reach(revision);
     this.#sequence = Math.max(this.#sequence, sequence);
     // The older views that a replay passes through are not shown.
     this.#replaying = true;
@@ -96,7 +101,7 @@ export class ViewMirror implements ShownView {
       this.#sync();
       return;
     }
-    this.#revision = revision;
+    this.#reach(revision);
     this.#publish();
   }
 
@@ -121,7 +126,7 @@ export class ViewMirror implements ShownView {
   async attach(path: string, name?: string): Promise<string | undefined> {
     if (!this.#connection || this.#replaying) return NOT_ATTACHED;
     try {
-      await this.#connection.request("image/attach", { id: this.#id, path, name });
+      await this.#connection.request("image/attach", { id: this.id, path, name });
       return undefined;
     } catch (error) {
       return error instanceof Disconnected ? NOT_ATTACHED : messageOf(error);
@@ -138,10 +143,21 @@ export class ViewMirror implements ShownView {
     void this.#transmit({ intent: { kind: "draft", editor, text }, late: true });
   }
 
-  close(ending?: Ending): void {
-    this.ending = ending;
+  close(closing: Closing): void {
+    this.closing = closing;
     this.#closing.abort();
     for (const sent of this.#log) sent.settle();
+  }
+
+  /** The newest revision that the person has had time to see, or -1. */
+  get #seen(): number {
+    return this.#revisions.findLast(({ at }) => at <= performance.now() - SEEN_AFTER_MS)?.revision ?? -1;
+  }
+
+  #reach(revision: number): void {
+    const seen = this.#seen;
+    this.#revision = revision;
+    this.#revisions = [...this.#revisions.filter((each) => each.revision >= seen), { revision, at: performance.now() }];
   }
 
   #queue(intent: Intent): Promise<void> {
@@ -177,7 +193,7 @@ export class ViewMirror implements ShownView {
   async #transmit({ sequence, intent, late }: Omit<Params<"intent">, "id">): Promise<boolean> {
     if (!this.#connection) return false;
     try {
-      await this.#connection.request("intent", { id: this.#id, intent, sequence, late });
+      await this.#connection.request("intent", { id: this.id, intent, sequence, late, seen: this.#seen });
       this.#hasWarnedOfSize = false;
     } catch (error) {
       if (error instanceof Disconnected) return false;
@@ -190,11 +206,11 @@ export class ViewMirror implements ShownView {
   }
 
   #sync(): void {
-    this.#connection?.request("view/sync", { id: this.#id }).then(
+    this.#connection?.request("view/sync", { id: this.id }).then(
       ({ revision, view }) => {
         if (revision < this.#revision) return;
         this.#latest = view;
-        this.#revision = revision;
+        this.#reach(revision);
         this.#publish();
       },
       // The view has closed, or its sidecar has died and will open it again.

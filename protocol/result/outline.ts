@@ -127,10 +127,19 @@ function digestOf(answer: Answer, question: Question | undefined, extent: Extent
   ];
 }
 
+/** Our own two screens have common nouns for names. */
+export const answeredWhere = (screen: string): string =>
+  `in ${["inbox", "terminal"].includes(screen) ? "the " : ""}${cleanLine(screen)}`;
+
+/** For the screen of this name, where it goes without saying that a question was answered there. */
+export const asSeenOn = (screen: string, details: Details): Details =>
+  details.answeredOn === screen ? { ...details, answeredOn: undefined } : details;
+
 function statusOf(details: Details): string {
   const { answers, ending } = details;
   const count = isPartial(details) ? ` · partial: ${answers.filter(isGiven).length} of ${answers.length} answered` : "";
-  return STATUS[ending] ? STATUS[ending] + count : "";
+  const where = details.answeredOn ? ` ${answeredWhere(details.answeredOn)}` : "";
+  return STATUS[ending] ? STATUS[ending] + where + count : where && `Answered${where}`;
 }
 
 export function outlineOf(details: Details, extent: Extent): OutlineEntry[] {
@@ -144,7 +153,7 @@ export function outlineOf(details: Details, extent: Extent): OutlineEntry[] {
     ...answers.map((answer, at) => (isWhole ? everythingOn : digestOf)(answer, questions[at], extent)),
     [
       ...entry("✎ ", literal(message && `To the assistant: ${message}`, "answer")),
-      ...entry("", literal(statusOf(details), "unchosen")),
+      ...entry("", literal(statusOf(details), details.ending === "submitted" ? "detail" : "unchosen")),
     ],
   ].filter(({ length }) => length > 0);
   return sections.flatMap((section, at) => (isWhole && at > 0 ? [GAP, ...section] : section));

@@ -3,7 +3,9 @@ import { cleanLine, clip } from "../clean-text.ts";
 import { plainLine, plainText } from "../rich-text/plain-text.ts";
 import type { Origin } from "../schemas/call.ts";
 import type { Answer, Details, Ending } from "../schemas/details.ts";
+import type { Closing } from "../schemas/waiting.ts";
 import {
+  answeredWhere,
   choicePhrases,
   type Extent,
   isPartial,
@@ -38,11 +40,15 @@ export function askerIn(origin: Origin | undefined): string | undefined {
 
 const BY_THE_PERSON: (Ending | undefined)[] = ["submitted", "declined", "redirected"];
 
-/** It closed by itself, perhaps under someone who was answering it. */
-export const isWithdrawal = (ending: Ending | undefined): boolean => !BY_THE_PERSON.includes(ending);
+/** It closed by itself or on another screen, perhaps under someone who was answering it here. */
+export const isWithdrawal = ({ ending, answeredOn }: Closing): boolean =>
+  answeredOn !== undefined || !BY_THE_PERSON.includes(ending);
 
-export const whatHappened = (ending: Ending | undefined): string =>
-  ending === "timedOut" ? "The question timed out." : "The question was withdrawn.";
+export function whatHappened({ ending, answeredOn }: Closing): string {
+  if (answeredOn === undefined)
+    return ending === "timedOut" ? "The question timed out." : "The question was withdrawn.";
+  return `The question was ${ending === "declined" ? "declined" : "answered"} ${answeredWhere(answeredOn)}.`;
+}
 
 const TAGS: Record<Ending, string> = {
   submitted: "user",

@@ -173,7 +173,9 @@ export const notifications = {
   "ask/ended": {
     from: "sidecar",
     params: z.object({
-      details: Details.describe("For a host, of an asker on the socket. For another screen, of what it had open."),
+      details: Details.describe(
+        "For a host, of an asker on the socket. For another screen, of what was open or timed out.",
+      ),
     }),
   },
   "waiting/changed": {

@@ -1,11 +1,14 @@
 // The folders that every sidecar and command of one user shares, whichever release each is.
 import { createHash } from "node:crypto";
-import { join, resolve } from "node:path";
+import { homedir } from "node:os";
+import { join, resolve, sep } from "node:path";
 import envPaths, { type Paths } from "env-paths";
 
 const systemFolders = (): Paths => envPaths("ask-sidecar", { suffix: "" });
 
 export const stateDirectory = (): string => resolve(process.env.ASK_SIDECAR_STATE_DIR || systemFolders().log);
+
+export const configDirectory = (): string => systemFolders().config;
 
 /** On macOS the state folder is in ~/Library/Logs, which cleaners empty. */
 const isStateDisposable = (): boolean => process.platform === "darwin" && !process.env.ASK_SIDECAR_STATE_DIR;
@@ -20,3 +23,8 @@ export const formerJournalDirectory = (): string | undefined =>
 /** A short, stable file name for any content. */
 export const digest = (content: string | Buffer): string =>
   createHash("sha256").update(content).digest("hex").slice(0, 32);
+
+export function withTilde(path: string): string {
+  const home = `${homedir()}${sep}`;
+  return path.startsWith(home) ? `~${sep}${path.slice(home.length)}` : path;
+}

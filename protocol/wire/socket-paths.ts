@@ -17,17 +17,31 @@ export function socketPath(name: string, parents = [tmpdir()]): string {
   return parents.map(below).find(fits) ?? below("/tmp");
 }
 
+/** A socket in `folder`, or where that path would be too long, one named `otherwise` below /tmp. */
+export function socketIn(folder: string, name: string, otherwise: string): string {
+  const path = join(folder, `${name}.sock`);
+  return !USES_PIPES && fits(path) ? path : socketPath(otherwise, []);
+}
+
 /** Follows from the state folder alone, because TMPDIR may differ between the inbox and an agent. */
 export function inboxPath(): string {
-  const path = join(stateDirectory(), "inbox", "inbox.sock");
-  return !USES_PIPES && fits(path) ? path : socketPath(`inbox-${digest(path).slice(0, 16)}`, []);
+  const folder = join(stateDirectory(), "inbox");
+  return socketIn(folder, "inbox", `inbox-${digest(join(folder, "inbox.sock")).slice(0, 16)}`);
 }
+
+/** A sidecar names its asking socket for its host's process id. */
+export const hostOfSocket = (file: string): number | undefined =>
+  Number(/^(\d+)-[0-9a-f]{8}\.sock$/.exec(file)?.[1]) || undefined;
 
 /** Why a socket's folder can't be trusted, if it can't. Both ends check. */
 export function privacyFault(socket: string): string | undefined {
   if (USES_PIPES) return undefined;
-  if (!fits(socket)) return `${socket} is longer than a socket's path may be`;
-  const folder = dirname(socket);
+  return fits(socket) ? folderFault(dirname(socket)) : `${socket} is longer than a socket's path may be`;
+}
+
+/** Why a folder is not this user's alone, if it is not. Windows has no such modes. */
+export function folderFault(folder: string): string | undefined {
+  if (USES_PIPES) return undefined;
   try {
     const stats = lstatSync(folder);
     if (!stats.isDirectory()) return `${folder} is a link or a file, not a folder`;

@@ -1,19 +1,21 @@
 import { resultOf } from "../../protocol/result/result.ts";
 import type { AskResult, Ending } from "../../protocol/schemas/details.ts";
-import type { Configuration, Params, Presenter } from "../../protocol/schemas/methods.ts";
-import type { Connection } from "../../protocol/wire/connection.ts";
+import type { Configuration, Params } from "../../protocol/schemas/methods.ts";
 import { nobodyAnswered, refusal } from "../../protocol/wire/errors.ts";
 import type { Entry } from "../journal/format.ts";
 import type { Journal, Lookup } from "../journal/journal.ts";
 import { detailsOf } from "../questionnaire/details.ts";
+import { changeOn, HOST } from "../questionnaire/places.ts";
 import { keepLateDraft } from "../questionnaire/reduce.ts";
 import { secretsOf } from "../questionnaire/secrets.ts";
 import type { Questionnaire } from "../questionnaire/state.ts";
-import { HostScreen } from "../screens/host-screen.ts";
 import { Queue } from "../screens/queue.ts";
+import type { Screen, ScreenLink } from "../screens/screen.ts";
+import { Screens } from "../screens/screens.ts";
 import { admit } from "./admission.ts";
-import { type AskerIdentity, idOf, originOf } from "./asker-identity.ts";
+import { type AskerIdentity, idOf, originOf, shownOriginOf } from "./asker-identity.ts";
 import { attachedTooLate, nowhereToAttach } from "./attachments.ts";
+import { introductionOf } from "./introduction.ts";
 import { OpenAsk } from "./open-ask.ts";
 
 /** An `ask`, with what the journal has for it. */
@@ -27,17 +29,15 @@ interface LookedUpAsk {
 
 /** Takes calls from every asker: looks each up, admits it, waits for its `OpenAsk` to end, and makes the result. */
 export class AskService {
-  readonly host: Connection;
   readonly journal: Journal;
   readonly queue = new Queue<OpenAsk>();
-  readonly screen: HostScreen;
+  readonly screens: Screens;
   configuration: Configuration = { auto: false, timeouts: true };
   #shownBeforeRestart: string | undefined;
 
-  constructor(host: Connection, journal: Journal) {
-    this.host = host;
+  constructor(host: ScreenLink, journal: Journal) {
+    this.screens = new Screens(host, this.queue);
     this.journal = journal;
-    this.screen = new HostScreen(host, this.queue);
   }
 
   async ask(asker: AskerIdentity, params: Params<"ask">, signal: AbortSignal): Promise<AskResult> {
@@ -60,21 +60,23 @@ export class AskService {
     await this.journal.saved();
   }
 
-  attachImage(params: Params<"image/attach">): Promise<void> {
+  attachImage(screen: Screen, params: Params<"image/attach">): Promise<void> {
     const open = this.queue.find(params.id);
     if (!open) throw attachedTooLate();
-    if (open.id !== this.screen.shownId || this.screen.presenter.presents !== "view") throw nowhereToAttach();
-    return open.attach(params);
+    if (open !== screen.shownAsk || screen.presenter.presents !== "view") throw nowhereToAttach();
+    return open.attach(screen, params);
   }
 
-  /** The rest of a sentence that was being typed when its questionnaire was withdrawn. */
-  keepLateDraft(id: string, editor: number, text: string): void | Promise<void> {
+  /** The rest of a sentence that was being typed when its questionnaire left the screen. */
+  keepLateDraft({ place }: Screen, id: string, editor: number, text: string): void | Promise<void> {
     // The id becomes a file's name.
-    return this.journal.inOrder(/^[0-9a-f]{32}$/.test(id) ? [id] : [], ([{ entry } = {}]) => {
+    return this.journal.inOrder(/^[0-9a-f]{32}$/.test(id) ? [id] : [], ([{ entry, isOpenElsewhere } = {}]) => {
       // Its asker may be back already.
       const open = this.queue.find(id);
-      if (open) open.apply({ kind: "lateDraft", editor, text });
-      else if (entry) this.journal.saveSoon(id, { ...entry, state: keepLateDraft(entry, editor, text).state });
+      if (place !== HOST && !(open?.entry ?? entry)?.places?.[place]) return;
+      const keep = (questionnaire: Questionnaire): Questionnaire => keepLateDraft(questionnaire, editor, text);
+      if (open) open.apply({ kind: "lateDraft", editor, text }, place);
+      else if (entry && !isOpenElsewhere) this.journal.saveSoon(id, changeOn(entry, place, [HOST], keep));
     });
   }
 
@@ -85,48 +87,61 @@ export class AskService {
   }: Partial<Configuration>): boolean {
     const before = this.configuration;
     this.configuration = { auto, timeouts };
-    if (timeouts !== before.timeouts) this.queue.find(this.screen.shownId)?.followScreen();
+    this.screens.timeouts = timeouts;
+    if (timeouts !== before.timeouts) this.screens.update();
     return auto !== before.auto || timeouts !== before.timeouts;
-  }
-
-  /** With no presenter, nobody is left to answer the open asks. */
-  usePresenter(presenter: Presenter): void {
-    this.screen.usePresenter(presenter);
-    if (!this.screen.canPresent) for (const ask of this.queue.asks) ask.fail(nobodyAnswered());
   }
 
   /** The host still shows this ask from the sidecar before. */
   expectBack(id: string): void {
     this.#shownBeforeRestart = id;
-    if (this.screen.canPresent) this.screen.hold(id);
+    if (this.screens.host.canPresent) this.screens.host.hold(id);
   }
 
-  /** The host is leaving: its own asks are interrupted, and other askers learn that nobody answered. */
-  close(): void {
+  /**
+   * The host is leaving, and its own asks are interrupted. Other askers learn that nobody answered, unless another
+   * sidecar `takesOver` their socket: those get no reply, and so ask again there.
+   */
+  close(takesOver: boolean): void {
+    const { screens } = this;
     // First, so that no ask is shown in the place of one that ends.
-    this.screen.usePresenter({ presents: "nothing" });
-    for (const ask of this.queue.asks) if (ask.side === "host") ask.interrupt();
-    for (const ask of this.queue.asks) ask.fail(nobodyAnswered());
+    screens.host.usePresenter({ presents: "nothing" });
+    screens.waitsForScreens = false;
+    for (const ask of this.queue.asks) if (ask.isHostsOwn) ask.interrupt();
+    screens.dropOthers();
+    for (const ask of this.queue.asks) {
+      if (takesOver) ask.close();
+      else ask.fail({ error: nobodyAnswered() });
+    }
   }
 
   async #admit({ id, asker, params, own, saved }: LookedUpAsk, signal: AbortSignal): Promise<AskResult> {
-    const { key, reopen: reopening = false, readByModel } = params;
+    const { key, reopen: reopening = false } = params;
     const { side } = asker;
-    if (this.queue.find(id)) {
+    const { screens, journal } = this;
+    // A host's own asks never move, so one that another sidecar has is another host's.
+    if (this.queue.find(id) || (side === "socket" && own.isOpenElsewhere)) {
       throw refusal([{ path: "key", message: "A call with this key is still open. Wait for it, or use another key." }]);
     }
     const { auto } = this.configuration;
-    const admission = admit({ raw: params.arguments, reopening, saved, auto, canPresent: this.screen.canPresent });
-    const origin = originOf(asker, params);
-    const report = (questionnaire: Questionnaire, ending: Ending): AskResult => {
-      const details = { ...detailsOf(questionnaire, ending), origin, key };
-      if (side === "socket" && admission.kind !== "undelivered") this.host.notify("ask/ended", { details });
-      return resultOf(details, secretsOf(questionnaire.state));
+    const admission = admit({ raw: params.arguments, reopening, saved, auto, canPresent: screens.takesAsks });
+    const [origin, shownAs] = [originOf(asker, params), shownOriginOf(asker, params)];
+    const report = (ended: Questionnaire, ending: Ending, answeredOn?: string, witnesses: Screen[] = []): AskResult => {
+      const details = { ...detailsOf(ended, ending), answeredOn, origin, key };
+      if (side === "socket" && admission.kind !== "undelivered")
+        screens.host.connection.notify("ask/ended", { details });
+      for (const { connection } of witnesses) {
+        connection.notify("ask/ended", { details: { ...details, origin: shownAs, key: undefined } });
+      }
+      return resultOf(details, secretsOf(ended.state));
     };
     if ("ending" in admission) {
+      const { questionnaire, ending, kind } = admission;
+      const answeredOn = kind === "undelivered" ? saved?.answeredOn : undefined;
       // A host that still shows it from before a restart must not say that it was withdrawn.
-      this.screen.release(id, admission.ending);
-      return report(admission.questionnaire, admission.ending);
+      screens.host.release(id, { ending, answeredOn: answeredOn === screens.host.name ? undefined : answeredOn });
+      screens.update();
+      return report(questionnaire, ending, answeredOn);
     }
 
     this.queue.checkRoom();
@@ -137,11 +152,14 @@ export class AskService {
     const isBesideFile = own.isUnread && id !== this.#shownBeforeRestart;
     const sequence = isBesideFile ? Date.now() : (reopening && saved?.sequence) || 0;
     const fresh: Entry = { version: 1, origin, askedAt, sequence, acknowledged: false, state, call };
-    const entry = { ...(admission.kind === "resume" && saved ? saved : fresh), call, state, openIn: process.pid };
-    this.journal.begin(id, own);
-    if (reopening && key !== undefined) this.journal.saveNow(id, entry);
-    const open = new OpenAsk({ id, entry, side, hasKey: key !== undefined, readByModel }, this);
+    const resumed = admission.kind === "resume" ? saved : undefined;
+    const entry = { ...(resumed ?? fresh), call, state, shownAs, answeredOn: undefined, openIn: process.pid };
+    journal.begin(id, own);
+    if (reopening && key !== undefined) journal.saveNow(id, entry);
+    const introduction = introductionOf(entry, side, params);
+    const opening = { id, entry, introduction, isHostsOwn: side === "host" };
+    const open = new OpenAsk({ ...opening, journal: key === undefined ? undefined : journal }, this);
     const ending = await open.run(signal);
-    return report(open.entry, ending);
+    return report(open.entry, ending, open.entry.answeredOn, open.witnesses);
   }
 }

@@ -1,12 +1,10 @@
 // Who asks, and the id that their key stands for.
 import { randomUUID } from "node:crypto";
-import { homedir } from "node:os";
-import { sep } from "node:path";
 import { cleanLine, clip } from "../../protocol/clean-text.ts";
 import { askerIn } from "../../protocol/result/summary.ts";
 import type { Origin } from "../../protocol/schemas/call.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
-import { digest } from "../../protocol/state-folder/folders.ts";
+import { digest, withTilde } from "../../protocol/state-folder/folders.ts";
 
 export type Side = "host" | "socket";
 
@@ -32,12 +30,25 @@ export function idOf(asker: AskerIdentity, params: Pick<Params<"ask">, "key" | "
   return digest(JSON.stringify([asker.side, params.key ?? randomUUID(), origin?.name, origin?.cwd]));
 }
 
-/** As the person sees it. */
-export function askerLabel(origin: Origin | undefined): string | undefined {
-  const home = `${homedir()}${sep}`;
-  const cwd = origin?.cwd?.startsWith(home) ? `~${sep}${origin.cwd.slice(home.length)}` : origin?.cwd;
-  return askerIn({ name: origin?.name, cwd });
+/** It may have been deleted. */
+function ownFolder(): string | undefined {
+  try {
+    return process.cwd();
+  } catch {
+    return undefined;
+  }
 }
+
+/** Away from its own screen, even a host needs a name. It shares its folder with its sidecar. */
+export function shownOriginOf(asker: AskerIdentity, params: Pick<Params<"ask">, "origin" | "shownAs">): Origin {
+  const { name, cwd } = { ...originOf(asker, params), ...params.shownAs };
+  const origin = { name: name || asker.client, cwd: cwd || (asker.side === "host" ? ownFolder() : undefined) };
+  return originOf(asker, { origin }) ?? {};
+}
+
+/** As the person sees it. */
+export const askerLabel = (origin: Origin | undefined): string | undefined =>
+  askerIn({ name: origin?.name, cwd: origin?.cwd && withTilde(origin.cwd) });
 
 /** Where the asker's files are. A name that a screen can't be sent as it is would lead to another folder. */
 export function folderOf(side: Side, origin: Origin | undefined): string | undefined {

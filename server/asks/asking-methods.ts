@@ -1,10 +1,8 @@
-import { TOOL } from "../../protocol/call/tool.ts";
-import { FEATURES, PROTOCOL_VERSION, VERSION } from "../../protocol/constants.ts";
 import type { Params, Result } from "../../protocol/schemas/methods.ts";
 import type { Handlers } from "../../protocol/wire/connection.ts";
-import { failure } from "../../protocol/wire/errors.ts";
 import type { AskService } from "./ask-service.ts";
 import { type AskerIdentity, idOf, type Side } from "./asker-identity.ts";
+import { Handshake } from "./handshake.ts";
 
 const KEYS_REMEMBERED = 1000;
 
@@ -14,36 +12,24 @@ export class AskingMethods {
   readonly #side: Side;
   /** So that `ask/ack` needs only the key on the connection that asked. */
   readonly #ids = new Map<string, string>();
-  #asker: AskerIdentity | undefined;
+  readonly #handshake: Handshake<AskerIdentity>;
 
   constructor(service: () => AskService, side: Side) {
     this.#service = service;
     this.#side = side;
+    this.#handshake = new Handshake(service);
   }
 
   get initialized(): boolean {
-    return this.#asker !== undefined;
+    return this.#handshake.isDone;
   }
 
   requireInitialized(): AskerIdentity {
-    if (!this.#asker) throw failure("notInitialized", "Send `initialize` first.");
-    return this.#asker;
+    return this.#handshake.peer;
   }
 
-  initialize({ protocolVersion, client }: Params<"initialize">): Result<"initialize"> {
-    if (this.#asker) throw failure("invalidRequest", "This connection is already initialized. Use `configure`.");
-    if (protocolVersion !== PROTOCOL_VERSION) {
-      const cause = `This sidecar (${VERSION}) speaks protocol version ${PROTOCOL_VERSION}, not ${protocolVersion}.`;
-      throw failure("unsupportedVersion", `${cause} Update whichever end is older.`);
-    }
-    this.#asker = { side: this.#side, client: client.name };
-    return {
-      protocolVersion,
-      server: { name: "pi-ask-sidecar", version: VERSION },
-      tool: TOOL,
-      auto: this.#service().configuration.auto,
-      features: Object.values(FEATURES),
-    };
+  initialize(params: Params<"initialize">): Result<"initialize"> {
+    return this.#handshake.accept(params, () => ({ side: this.#side, client: params.client.name }));
   }
 
   readonly handlers: Handlers = {

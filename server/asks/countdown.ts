@@ -5,25 +5,33 @@ interface Listener {
   expire(): void;
 }
 
-/** The time-out of the questionnaire on screen. It holds a timer only while it runs. */
+/** The time-out of one questionnaire. It holds a timer only while it runs. */
 export class Countdown {
   readonly #listener: Listener;
   #timer: NodeJS.Timeout | undefined;
+  #left: number | undefined;
+  /** The same object for as long as it reads the same. */
   shown: View["countdown"];
 
   constructor(listener: Listener) {
     this.#listener = listener;
   }
 
-  /** With no `seconds` there is no countdown. */
-  restart(seconds: number | undefined, paused: boolean): void {
-    this.stop();
-    this.shown = seconds === undefined ? undefined : { seconds: Math.ceil(seconds), paused };
-    if (seconds !== undefined && !paused) this.#waitForTick(seconds);
+  /** With no `seconds` there is no countdown. Returns whether `shown` has changed. */
+  follow(seconds: number | undefined, paused: boolean, restarts: boolean): boolean {
+    const before = this.shown;
+    if (restarts || paused || seconds === undefined) this.stop();
+    this.#left = restarts || seconds === undefined ? seconds : (this.#left ?? seconds);
+    const left = this.#left === undefined ? undefined : Math.ceil(this.#left);
+    if (left === undefined) this.shown = undefined;
+    else if (left !== before?.seconds || paused !== before.paused) this.shown = { seconds: left, paused };
+    if (this.#left !== undefined && !paused && !this.#timer) this.#waitForTick(this.#left);
+    return this.shown !== before;
   }
 
   stop(): void {
     clearTimeout(this.#timer);
+    this.#timer = undefined;
   }
 
   // Counts ticks rather than time, so that a machine that wakes from sleep does not find the time gone.
@@ -34,6 +42,7 @@ export class Countdown {
         this.#listener.expire();
         return;
       }
+      this.#left = next;
       this.shown = { seconds: next, paused: false };
       this.#waitForTick(next);
       this.#listener.tick();

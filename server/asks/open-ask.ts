@@ -1,162 +1,232 @@
+import { Latest } from "../../protocol/plain-data.ts";
+import { isWithdrawal } from "../../protocol/result/summary.ts";
 import type { Ending } from "../../protocol/schemas/details.ts";
-import type { Configuration, Params } from "../../protocol/schemas/methods.ts";
-import type { Connection } from "../../protocol/wire/connection.ts";
+import type { Params } from "../../protocol/schemas/methods.ts";
+import type { Waiting } from "../../protocol/schemas/waiting.ts";
 import type { Entry } from "../journal/format.ts";
 import type { Journal } from "../journal/journal.ts";
-import type { ShownAsk } from "../presenters/presenter.ts";
+import type { PresenterFault, ShownAsk } from "../presenters/presenter.ts";
 import { imageOwner } from "../questionnaire/images.ts";
-import { type Event, isBeingTypedIn, leaveScreen, reduce, reopen } from "../questionnaire/reduce.ts";
-import type { Questionnaire } from "../questionnaire/state.ts";
-import type { AskStatus } from "../questionnaire/view.ts";
-import type { HostScreen } from "../screens/host-screen.ts";
+import { changeOn, HOST, looksTheSameElsewhere, seenFrom, sequenceOn, withPlace } from "../questionnaire/places.ts";
+import { type Event, enterScreen, leaveScreen, reduce, reopen } from "../questionnaire/reduce.ts";
+import { holdsInput, isAnswered, type Questionnaire } from "../questionnaire/state.ts";
 import type { Queue } from "../screens/queue.ts";
-import { askerLabel, folderOf, type Side } from "./asker-identity.ts";
+import type { QueuedAsk, Screen } from "../screens/screen.ts";
+import type { Screens } from "../screens/screens.ts";
 import { attachedTooLate, copyImage, nowhereToAttach } from "./attachments.ts";
 import { Countdown } from "./countdown.ts";
 import { Explainer } from "./explainer.ts";
-
-/** What all of a sidecar's asks share. */
-interface Shared {
-  readonly host: Connection;
-  readonly journal: Journal;
-  readonly queue: Queue<OpenAsk>;
-  readonly screen: HostScreen;
-  readonly configuration: Configuration;
-}
+import type { AskIntroduction } from "./introduction.ts";
 
 interface Opening {
   id: string;
   entry: Entry;
-  side: Side;
-  /** Only an ask with a key can be found again, so no other is saved. */
-  hasKey: boolean;
-  readByModel: boolean | undefined;
+  isHostsOwn: boolean;
+  introduction: AskIntroduction;
+  /** None for an ask with no key, which could not be found again. */
+  journal: Journal | undefined;
 }
 
 /** One ask's life, from joining the queue to its ending: its state, its saves, its countdown and its explanation. */
-export class OpenAsk implements ShownAsk {
+export class OpenAsk implements QueuedAsk {
   readonly id: string;
-  readonly side: Side;
+  readonly isHostsOwn: boolean;
   entry: Entry;
   readonly explainer: Explainer;
-  readonly #shared: Shared;
-  readonly #journal: Journal | undefined;
-  readonly #aboutAsker: Pick<AskStatus, "asker" | "folder" | "readByModel">;
-  readonly #countdown = new Countdown({
-    tick: () => this.#shared.screen.update(),
+  readonly countdown = new Countdown({
+    tick: () => this.#screens.update(),
     expire: () => this.apply({ kind: "end", ending: "timedOut" }),
   });
+  /** The other screens that are told its result: those that showed it, and after a time-out those that listed it. */
+  witnesses: Screen[] = [];
+  readonly #queue: Queue<OpenAsk>;
+  readonly #screens: Screens;
+  readonly #journal: Journal | undefined;
+  readonly #introduction: AskIntroduction;
+  readonly #opening: Questionnaire;
+  readonly #row = new Latest<Waiting>();
   /** Images are attached in the order asked, each against the count that the last one left. */
   #attaching: Promise<unknown> = Promise.resolve();
   /** Settles `run`. There is none once the ask has ended. */
-  #waiting: { resolve(ending: Ending): void; reject(error: Error): void } | undefined;
+  #running: { resolve(ending: Ending): void; reject(error: Error): void } | undefined;
 
-  constructor({ id, entry, side, hasKey, readByModel }: Opening, shared: Shared) {
+  constructor(
+    { id, entry, isHostsOwn, introduction, journal }: Opening,
+    { queue, screens }: { queue: Queue<OpenAsk>; screens: Screens },
+  ) {
+    this.#queue = queue;
     this.id = id;
-    this.side = side;
+    this.isHostsOwn = isHostsOwn;
     this.entry = entry;
-    this.explainer = new Explainer(shared.host, (event) => this.apply(event));
-    this.#shared = shared;
-    this.#journal = hasKey ? shared.journal : undefined;
-    this.#aboutAsker = { asker: askerLabel(entry.origin), folder: folderOf(side, entry.origin), readByModel };
+    this.explainer = new Explainer(screens.host.connection, (event) => this.apply(event));
+    this.#screens = screens;
+    this.#journal = journal;
+    this.#introduction = introduction;
+    this.#opening = entry;
   }
 
-  get status(): AskStatus {
-    const waiting = Math.max(0, this.#shared.queue.asks.length - 1);
-    return { ...this.#aboutAsker, waiting, countdown: this.#countdown.shown };
+  get waiting(): Waiting {
+    const { id, entry, countdown } = this;
+    const answered = entry.state.replies.filter(isAnswered).length;
+    return this.#row.get([answered, countdown.shown], () => ({
+      id,
+      ...this.#introduction.inList,
+      askedAt: Math.round(entry.askedAt),
+      questions: entry.call.questions.length,
+      answered,
+      countdown: countdown.shown,
+    }));
   }
 
   /** Joins the queue. Rejects if the ask fails; an abort interrupts it. */
   run(signal: AbortSignal): Promise<Ending> {
     return new Promise((resolve, reject) => {
-      this.#waiting = { resolve, reject };
+      this.#running = { resolve, reject };
       if (signal.aborted) return this.interrupt();
       signal.addEventListener("abort", () => this.interrupt());
       this.#journal?.saveSoon(this.id, this.entry);
-      this.#shared.queue.add(this);
-      this.#shared.screen.update();
+      this.#queue.add(this);
+      this.#screens.update();
     });
   }
 
-  act(events: Event[], sequence?: number): void {
-    this.#reduce(events, sequence);
-    this.followScreen();
+  /** It comes on a screen, whose presenter gets what this returns. */
+  enter(screen: Screen, listener: { acted(): void; failed(fault: PresenterFault): void }): ShownAsk {
+    const { place } = screen;
+    // Lower than any that a lost place of this screen had, so that its keys are not replayed on a new one.
+    this.entry = withPlace(this.entry, place, -Date.now(), this.#openPlaces);
+    this.#change(place, enterScreen);
+    if (!screen.isHost) this.#journal?.saveSoon(this.id, this.entry);
+    const ask = this;
+    const seen = new Latest<Questionnaire>();
+    return {
+      id: this.id,
+      opening: this.entry.places ? this.#opening : this.entry,
+      get questionnaire() {
+        return seen.get([ask.entry], () => seenFrom(ask.entry, place));
+      },
+      get sequence() {
+        return sequenceOn(ask.entry, place);
+      },
+      get explains() {
+        return ask.#explains;
+      },
+      get status() {
+        const waiting = Math.max(0, ask.#queue.asks.length - 1);
+        const { onHost, elsewhere } = ask.#introduction;
+        return { ...(screen.isHost ? onHost : elsewhere), waiting, countdown: ask.countdown.shown };
+      },
+      act(events, sequence) {
+        listener.acted();
+        ask.#act(screen, events, sequence);
+      },
+      fail: listener.failed,
+    };
+  }
+
+  /** It has left this screen. */
+  leave({ place }: Screen): void {
+    this.#change(place, leaveScreen);
+    if (this.#screens.showing(this).length === 0) this.explainer.stop();
   }
 
   /** The image goes where the person is now, wherever they are once it is copied. */
-  attach(params: Params<"image/attach">): Promise<void> {
-    const owner = imageOwner(this.entry);
+  attach(screen: Screen, params: Params<"image/attach">): Promise<void> {
+    const owner = imageOwner(seenFrom(this.entry, screen.place));
     if (owner === undefined) throw nowhereToAttach();
     const attached = this.#attaching.then(async () => {
       const image = await copyImage(params, this.entry, owner);
-      if (!this.#waiting) throw attachedTooLate();
-      this.act([{ kind: "attached", owner, image }]);
-      // A host can't replay this as it does an intent, so the reply waits for the journal.
+      if (!this.#running) throw attachedTooLate();
+      this.#act(screen, [{ kind: "attached", owner, image }]);
+      // A screen can't replay this as it does an intent, so the reply waits for the journal.
       this.#journal?.saveNow(this.id, this.entry);
     });
     this.#attaching = attached.catch(() => {});
     return attached;
   }
 
-  /** For what the person on the screen did not do, and so does not restart the countdown. */
-  apply(event: Event): void {
-    this.#reduce([event]);
-    this.#shared.screen.update();
-  }
-
-  /** The countdown and the explanation run only on the screen. */
-  followScreen(): void {
-    const { screen, configuration } = this.#shared;
-    const visibility = screen.visibilityOf(this.id);
-    if (!this.#waiting || visibility === "notShown") {
-      this.#countdown.stop();
-      this.explainer.stop();
-      this.entry = { ...this.entry, state: leaveScreen(this.entry).state };
-      return;
-    }
-    const seconds = configuration.timeouts ? this.entry.call.timeoutSeconds : undefined;
-    this.#countdown.restart(seconds, visibility === "hidden" || isBeingTypedIn(this.entry));
-    screen.update();
-    this.explainer.follow(this.entry);
+  /** For what the person on a screen did not do, and so does not restart the countdown. */
+  apply(event: Event, place: string = HOST): void {
+    this.#reduce(place, [event]);
+    if (this.entry.state.ending) this.#end();
+    else if (this.#running) this.#journal?.saveSoon(this.id, this.entry);
+    this.#screens.update();
   }
 
   interrupt(): void {
     this.apply({ kind: "end", ending: "interrupted" });
   }
 
-  fail(error: Error): void {
-    this.#waiting?.reject(error);
-    this.#close();
+  /** No screen is left. That is never an answer or a decline. */
+  fail({ error, deliversInput }: PresenterFault): void {
+    if (deliversInput && holdsInput(this.entry.state)) this.interrupt();
+    this.#running?.reject(error);
+    this.close();
   }
 
-  #reduce(events: Event[], sequence: number = this.entry.sequence): void {
-    if (!this.#waiting) return;
-    const { presents, explains = false } = this.#shared.screen.presenter;
-    const { state } = events.reduce<Questionnaire>((before, event) => reduce(before, event, explains), this.entry);
-    this.entry = { ...this.entry, state, sequence };
-    if (state.ending) {
-      this.#waiting.resolve(state.ending);
-      this.#close();
-    } else if (presents === "view") {
-      this.#journal?.saveSoon(this.id, this.entry);
-    } else {
-      // Only a view's intents are sent again after a crash. A dialog's reply comes once.
-      this.#journal?.saveNow(this.id, this.entry);
-    }
-  }
-
-  /** The journal has the ending before the screen hears of it. */
-  #close(): void {
-    if (!this.#waiting) return;
-    this.#waiting = undefined;
+  /** Saves it and takes it off every screen. By itself, that leaves its asker without a reply. */
+  close(endedOn?: Screen): void {
+    if (!this.#running) return;
+    this.#running = undefined;
+    this.countdown.stop();
+    this.explainer.stop();
     const { id, entry } = this;
     const { ending } = entry.state;
+    this.witnesses = this.#screens.others.filter(
+      ({ shownAsk, use }) => shownAsk === this || (ending === "timedOut" && use.listsWaiting),
+    );
     // What no person ended stays open, for the next ask with this key.
     const state = ending && ending !== "interrupted" ? entry.state : reopen(entry).state;
     const journal = this.#journal;
+    // The journal has the ending before any screen hears of it.
     journal?.saveNow(id, { ...entry, openIn: undefined, state });
     void journal?.saved().then(() => setImmediate(() => journal.tidy()));
-    this.#shared.queue.remove(this);
-    this.#shared.screen.release(id, ending);
+    this.#queue.remove(this);
+    this.#screens.remove(this, { ending, answeredOn: entry.answeredOn }, endedOn);
+  }
+
+  /** The host's model explains for every screen. */
+  get #explains(): boolean {
+    return this.#screens.host.presenter.explains ?? false;
+  }
+
+  get #openPlaces(): string[] {
+    return this.#screens.showing(this).map(({ place }) => place);
+  }
+
+  #change(place: string, edit: (questionnaire: Questionnaire) => Questionnaire, sequence?: number): void {
+    this.entry = changeOn(this.entry, place, this.#openPlaces, edit, sequence);
+  }
+
+  #reduce(place: string, events: Event[], sequence?: number): void {
+    if (!this.#running) return;
+    const all = (first: Questionnaire): Questionnaire =>
+      events.reduce((before, event) => reduce(before, event, this.#explains), first);
+    this.#change(place, all, sequence);
+  }
+
+  #act(screen: Screen, events: Event[], sequence?: number): void {
+    if (!this.#running) return;
+    const before = this.entry.state;
+    this.#reduce(screen.place, events, sequence);
+    if (this.entry.state.ending) {
+      // This input too restarts the countdowns of those that wait behind.
+      this.#screens.followCountdowns(screen);
+      this.#end(screen);
+      return;
+    }
+    // Only a view's intents are sent again after a crash. A dialog's reply comes once.
+    if (screen.presenter.presents === "view") this.#journal?.saveSoon(this.id, this.entry);
+    else this.#journal?.saveNow(this.id, this.entry);
+    this.#screens.update(screen, !looksTheSameElsewhere(before, this.entry.state));
+    this.explainer.follow(this.entry);
+  }
+
+  #end(screen?: Screen): void {
+    const { ending } = this.entry.state;
+    if (!ending || !this.#running) return;
+    if (!isWithdrawal({ ending })) this.entry = { ...this.entry, answeredOn: screen?.name };
+    this.#running.resolve(ending);
+    this.close(screen);
   }
 }

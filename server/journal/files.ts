@@ -4,6 +4,7 @@ import { rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { Call } from "../../protocol/schemas/call.ts";
 import { formerJournalDirectory, journalDirectory } from "../../protocol/state-folder/folders.ts";
+import { isOpenIn, isRunning } from "../../protocol/state-folder/is-running.ts";
 import {
   type FileReading,
   PRIVATE_FILE,
@@ -13,6 +14,7 @@ import {
   temporaryFor,
   writeStored,
 } from "../../protocol/state-folder/stored-file.ts";
+import { HOST, seenFrom } from "../questionnaire/places.ts";
 import { isConsistent } from "../questionnaire/state.ts";
 import type { Entry } from "./format.ts";
 import { isEntry } from "./validators.generated.js";
@@ -24,7 +26,8 @@ function formerPathOf(id: string): string | undefined {
   return folder && join(folder, `${id}.json`);
 }
 
-const isUsableEntry = (value: unknown): value is Entry => isEntry(value) && isConsistent(value);
+const isUsableEntry = (value: unknown): value is Entry =>
+  isEntry(value) && [HOST, ...Object.keys(value.places ?? {})].every((screen) => isConsistent(seenFrom(value, screen)));
 
 export const readEntryAt = (path: string): Promise<FileReading<Entry>> => readStored(path, isUsableEntry);
 
@@ -35,6 +38,11 @@ export async function readEntry(id: string): Promise<FileReading<Entry>> {
   if (!former) return current;
   const formerCounts = current.kind === "missing" || ((await savedAtOf(former)) ?? 0) > ((await savedAtOf(path)) ?? 0);
   return formerCounts ? readEntryAt(former) : current;
+}
+
+export async function hasOtherOwner(id: string, { openIn }: Entry): Promise<boolean> {
+  if (openIn === undefined || openIn === process.pid || !isRunning(openIn)) return false;
+  return isOpenIn(openIn, (await savedAtOf(pathOf(id))) ?? 0);
 }
 
 /** Keeps a damaged file from being overwritten, since it may hold typed text. Returns where it is now. */

@@ -1,7 +1,7 @@
 // The stored format. The build turns it into a validator; at run time only the type is used.
 import { z } from "zod";
 import { Call, Origin } from "../../protocol/schemas/call.ts";
-import { State } from "../questionnaire/state-schema.ts";
+import { Place, State } from "../questionnaire/state-schema.ts";
 
 export const Entry = z.object({
   version: z.literal([1, 2]).describe("2 only with images or a secret question."),
@@ -12,7 +12,11 @@ export const Entry = z.object({
   sequence: z.int().describe("Of the last intent applied."),
   acknowledged: z.boolean(),
   openIn: z.int().min(1).optional().describe("The process id of the sidecar, while an asker waits there."),
-  state: State,
+  state: State.describe("The answers, and the place of the host's screen."),
+  places: z
+    .record(z.string(), z.object({ sequence: z.int(), place: Place }))
+    .optional()
+    .describe("Of other screens, by id."),
   call: Call,
 });
 export type Entry = z.infer<typeof Entry>;

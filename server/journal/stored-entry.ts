@@ -1,5 +1,6 @@
 import { hasSecret } from "../../protocol/call/secret.ts";
 import { imageCount } from "../questionnaire/images.ts";
+import { seenFrom } from "../questionnaire/places.ts";
 import { holdsSecret, withoutSecrets } from "../questionnaire/secrets.ts";
 import type { Entry } from "./format.ts";
 
@@ -11,7 +12,13 @@ const versionFor = ({ call, state }: Entry): Entry["version"] => (imageCount(sta
 
 /** An entry as the journal keeps it, on disk and in memory. */
 export function storedEntry(entry: Entry): Entry {
-  const stored = { ...entry, version: versionFor(entry) };
+  // A screen whose place is gone replays no keys.
+  const places = Object.entries(entry.places ?? {}).filter(([screen]) => !holdsSecret(seenFrom(entry, screen)));
+  const stored = {
+    ...entry,
+    version: versionFor(entry),
+    places: places.length > 0 ? Object.fromEntries(places) : undefined,
+  };
   if (!holdsSecret(entry)) return stored;
   // A host's replayed keys would go on as if the secret were there. It replays none on a sequence that is lower than
   // any its view can have opened with.

@@ -50,6 +50,18 @@ function imagesSent(questionnaire: Questionnaire): string | undefined {
   return names.length > 0 ? `Images that will be sent: ${names.join(", ")}` : undefined;
 }
 
+/** All that a submit would send. */
+export function answersIn(questionnaire: Questionnaire): string {
+  const below = (sign: string, text: string | undefined): string =>
+    text ? `\n  ${sign} ${text.replaceAll("\n", "\n    ")}` : "";
+  const answers = reviewRows(questionnaire).flatMap(({ label, text, warning, note, effect }) =>
+    text || warning
+      ? [`${label}: ${text ?? warning}${effect ? ` (${effect})` : ""}${below("✎", note)}${below("!", text && warning)}`]
+      : [],
+  );
+  return answers.join("\n");
+}
+
 /** A title of one line. The body has whatever did not fit in it, then `more`. */
 export function heading(
   { questionnaire, status, presenter, isOpening }: PromptSource,
@@ -74,7 +86,13 @@ export function heading(
   const unsent = pageCount(call) === 1 && unsentSummary(questionnaire);
   const outcome = timesOut && `${timeoutOutcome(questionnaire)}.`;
   const submits = state.page === pageCount(call) - 1;
-  const urgent = [noticeOf(questionnaire).notice ?? unsent, ...warnings, submits && imagesSent(questionnaire)];
+  const changed = pageCount(call) === 1 && state.change === "told" && answersIn(questionnaire);
+  const urgent = [
+    noticeOf(questionnaire, false).notice ?? unsent,
+    changed,
+    ...warnings,
+    submits && imagesSent(questionnaire),
+  ];
   const [callTitle, description] = isOpening ? [call.title, call.description] : [];
   const body = paragraphs(...urgent, callTitle, description, line !== text && text, ...more, outcome);
   const kept = [...urgent, outcome, ...brief, callTitle].flatMap((part) => (part ? cleanText(part) : []));

@@ -22,16 +22,20 @@ function fits(field: FormField, value: Values[string] | undefined): boolean {
 
 /** Shows the whole questionnaire as one form, for a host that has nothing else. */
 export function presentForm(input: PresenterInput): Presentation {
-  const { ask, host } = input;
+  const { ask, connection } = input;
   return presentByRequests(ask, async (signal) => {
     const source = plainSource(input);
+    // A form shows nothing of what other screens have chosen, so it submits none of that.
+    let answers = ask.opening.state;
     for (let shown = 0; shown < MAX_FORMS; shown++) {
       const { dialog, read } = formOf(source());
-      const { action, values = {} } = await host.request("dialog/form", dialog, signal);
+      const { action, values = {} } = await connection.request("dialog/form", dialog, signal);
       if (signal.aborted) return;
       const unfit = dialog.fields.find((field) => !fits(field, values[field.name]));
       if (unfit) throw new Error(`The reply to dialog/form holds a value that the field ${unfit.name} can't have.`);
-      ask.act([...read(values), LAST_STEP[action]]);
+      const own: Step[] = action === "submit" ? [{ kind: "restore", answers }, { kind: "seen" }] : [];
+      ask.act([...own, ...read(values), LAST_STEP[action]]);
+      answers = ask.questionnaire.state;
       if (signal.aborted) return;
     }
     ask.act([LAST_STEP.dismiss]);

@@ -42,6 +42,6 @@ const plainCall = (call: Call): Call => ({
 
 /** Gives the ask as it is at each moment, for wording only: the result holds the call as it was written. */
 export function plainSource({ ask, presenter }: PresenterInput): () => PromptSource {
-  const call = plainCall(ask.entry.call);
-  return () => ({ questionnaire: { call, state: ask.entry.state }, status: ask.status, presenter });
+  const call = plainCall(ask.questionnaire.call);
+  return () => ({ questionnaire: { call, state: ask.questionnaire.state }, status: ask.status, presenter });
 }

@@ -1,34 +1,45 @@
-import type { Ending } from "../../protocol/schemas/details.ts";
-import type { Presenter, Result } from "../../protocol/schemas/methods.ts";
+import type { Params, Presenter, Result } from "../../protocol/schemas/methods.ts";
+import type { Closing } from "../../protocol/schemas/waiting.ts";
 import type { Connection } from "../../protocol/wire/connection.ts";
-import type { Entry } from "../journal/format.ts";
 import type { Event } from "../questionnaire/reduce.ts";
+import type { Questionnaire } from "../questionnaire/state.ts";
 import type { AskStatus } from "../questionnaire/view.ts";
 
-/** An open ask, as a screen and its presenter use it. */
+/** What becomes of an ask that a screen could not show, once no other screen is left. */
+export interface PresenterFault {
+  error: Error;
+  /** If the person has given anything, it ends as interrupted instead, so that the asker gets that. */
+  deliversInput?: boolean;
+}
+
+/** An open ask, as one screen has it. */
 export interface ShownAsk {
   readonly id: string;
-  readonly entry: Entry;
+  readonly questionnaire: Questionnaire;
+  /** As it came on this screen, but for what other screens have changed since it was asked. */
+  readonly opening: Questionnaire;
+  /** Of this screen's last intent. */
+  readonly sequence: number;
   readonly status: AskStatus;
+  readonly explains: boolean;
   /** The user acted. It restarts the countdown, and may end the ask. */
   act(events: Event[], sequence?: number): void;
-  /** The host could not show it. That is never an answer or a decline. */
-  fail(error: Error): void;
-  /** It came on the screen or left it, or was hidden or uncovered there. */
-  followScreen(): void;
+  /** The screen could not show it. That is never an answer or a decline. */
+  fail(fault: PresenterFault): void;
 }
 
 export interface PresenterInput {
   ask: ShownAsk;
-  host: Connection;
-  /** What the host declared that it can do. */
+  connection: Connection;
+  /** What the screen declared that it can do. */
   presenter: Presenter;
 }
 
 export interface Presentation {
   /** The ask's state or status changed. */
   refresh?(): void;
+  receive?(params: Params<"intent">): void;
   sync?(): Result<"view/sync">;
-  /** Takes it off the screen. Nothing that the host sends afterwards counts. `ending` is for a host that is told. */
-  close(ending: Ending | undefined): void;
+  /** Takes it off the screen. Nothing that the screen sends afterwards counts. */
+  close(closing: Closing): void;
 }

@@ -1,34 +1,48 @@
 import type { View } from "../../protocol/schemas/view.ts";
 import { diff } from "../../protocol/view.ts";
 import { withImageActions } from "../questionnaire/images.ts";
-import { refreshEditor } from "../questionnaire/reduce.ts";
+import { hasSameAnswers } from "../questionnaire/places.ts";
 import { viewOf } from "../questionnaire/view.ts";
 import type { Presentation, PresenterInput } from "./presenter.ts";
 
-/** Pushes the view to the host, then a patch for each change. */
-export function presentView({ ask, host, presenter }: PresenterInput): Presentation {
+/** Pushes the view to the screen, then a patch for each change. */
+export function presentView({ ask, connection, presenter }: PresenterInput): Presentation {
   const { id } = ask;
-  // An editor that is already open starts from its draft. Later drafts are not echoed.
-  const first = ask.entry;
-  const resumedEditor = refreshEditor(first).state.editor;
   function project(): View {
-    const { call, state } = ask.entry;
-    const editor = state.editor === first.state.editor ? resumedEditor : state.editor;
-    const plain = viewOf({ call, state: { ...state, editor } }, ask.status, presenter.explains ?? false);
-    return presenter.attachesImages ? withImageActions(plain, ask.entry) : plain;
+    const { questionnaire } = ask;
+    const plain = viewOf(questionnaire, ask.status, ask.explains);
+    return presenter.attachesImages ? withImageActions(plain, questionnaire) : plain;
   }
 
   let view = project();
+  let { state: projected } = ask.questionnaire;
   let revision = 0;
-  host.notify("view/open", { id, revision, view, sequence: first.sequence });
+  /** The first revision that has all that other screens have changed, and the one that this screen's last reply followed. */
+  let [changedAt, repliedAt] = [0, 0];
+  let isActing = false;
+
+  function refresh(): void {
+    const next = project();
+    const patch = diff(view, next);
+    const { state } = ask.questionnaire;
+    if (patch.length > 0) connection.notify("view/patch", { id, revision: ++revision, patch });
+    if (!isActing && state.change === "unseen" && !hasSameAnswers(projected, state)) changedAt = revision;
+    [view, projected] = [next, state];
+  }
+
+  connection.notify("view/open", { id, revision, view, sequence: ask.sequence });
   return {
-    refresh() {
-      const next = project();
-      const patch = diff(view, next);
-      view = next;
-      if (patch.length > 0) host.notify("view/patch", { id, revision: ++revision, patch });
+    refresh,
+    receive({ intent, sequence, seen = repliedAt }) {
+      const { state } = ask.questionnaire;
+      // A change may not even have been sent yet.
+      if (state.change === "unseen" && state !== projected) refresh();
+      isActing = true;
+      ask.act(state.change === "unseen" && seen >= changedAt ? [{ kind: "seen" }, intent] : [intent], sequence);
+      isActing = false;
+      repliedAt = revision;
     },
     sync: () => ({ revision, view }),
-    close: (ending) => host.notify("view/close", { id, ending }),
+    close: (closing) => connection.notify("view/close", { id, ...closing }),
   };
 }

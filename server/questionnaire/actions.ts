@@ -5,6 +5,7 @@ import { availableActions } from "../../protocol/view.ts";
 import { typedIn } from "./choices.ts";
 import { streaming } from "./explanations.ts";
 import { cursorOf } from "./navigation.ts";
+import { writtenElsewhere } from "./other-screens.ts";
 import {
   chatRow,
   customRow,
@@ -30,12 +31,14 @@ function editorActions(questionnaire: Questionnaire, slot: OpenEditor): Actions 
   const { field, page } = slot;
   if (field === "filter") return { move: "move", save: "done", leave: "clear" };
   if (field === "explain") return { save: "ask", leave: "back" };
+  const turn = isTextBox(questionnaire, slot) && turnAction(call);
+  if (writtenElsewhere(questionnaire) !== undefined) return { save: "add it", leave: "back", ...turn };
   const advances = slot.advances || (field === "custom" && !call.questions[page]?.multiSelect);
   const staysUnsent = slot.advances && pageCount(call) === 1 && typedIn(questionnaire, slot).trim() === "";
   return {
     save: staysUnsent ? "back" : advances ? advanceWord(call) : "save",
     leave: "back",
-    ...(isTextBox(questionnaire, slot) && turnAction(call)),
+    ...turn,
   };
 }
 

@@ -1,5 +1,5 @@
 import { MASK } from "../../protocol/constants.ts";
-import { customRow, isSecretSlot, pageAt, type Questionnaire, update, updateReply } from "./state.ts";
+import { customRow, isSameSlot, isSecretSlot, pageAt, type Questionnaire, update, updateReply } from "./state.ts";
 import type { Slot } from "./state-schema.ts";
 
 /** Makes these rows the answer. The custom row counts only when it has text. */
@@ -62,9 +62,11 @@ export const textIn = (questionnaire: Questionnaire, slot: Slot): string =>
   isSecretSlot(questionnaire, slot) ? "" : (draftIn(questionnaire, slot) ?? savedText(questionnaire, slot));
 
 /** What the slot's open editor holds. It may be a secret, so it is never for a screen. */
-export const typedIn = (questionnaire: Questionnaire, slot: Slot): string =>
-  (isSecretSlot(questionnaire, slot) && questionnaire.state.replies[slot.page]?.secretDraft) ||
-  textIn(questionnaire, slot);
+export function typedIn(questionnaire: Questionnaire, slot: Slot): string {
+  const { editor, replies } = questionnaire.state;
+  if (isSecretSlot(questionnaire, slot)) return replies[slot.page]?.secretDraft ?? "";
+  return (isSameSlot(editor, slot) ? editor?.meanwhile?.own : undefined) ?? textIn(questionnaire, slot);
+}
 
 export function dropDraft(questionnaire: Questionnaire, slot: Slot): Questionnaire {
   if (isSecretSlot(questionnaire, slot)) return updateReply(questionnaire, slot.page, { secretDraft: undefined });

@@ -20,7 +20,7 @@ import {
 import type { OpenEditor } from "./state-schema.ts";
 
 export function openEditor(questionnaire: Questionnaire, slot: Omit<OpenEditor, "text">): Questionnaire {
-  const editor = { ...slot, text: textIn(questionnaire, slot) };
+  const editor = { ...slot, text: textIn(questionnaire, slot), meanwhile: undefined };
   return update(questionnaire, { editor, editorsOpened: questionnaire.state.editorsOpened + 1 });
 }
 
@@ -63,8 +63,8 @@ export function turn(questionnaire: Questionnaire, by: number, wrap: boolean): Q
 
 function submit(questionnaire: Questionnaire): Questionnaire {
   const missing = pagesOf(questionnaire).findIndex(isMissing);
-  if (missing < 0) return update(questionnaire, { ending: "submitted" });
-  return update(questionnaire, { notice: "required", reviewCursor: missing });
+  if (missing >= 0) return update(questionnaire, { notice: "required", reviewCursor: missing });
+  return update(questionnaire, questionnaire.state.change === "unseen" ? { change: "told" } : { ending: "submitted" });
 }
 
 /** To the next unanswered question, then to Review. From Review, or a lone question, it submits. */

@@ -18,6 +18,7 @@ import {
 import { explained, requestExplanation, stopExplaining } from "./explanations.ts";
 import { attach, detach, type ImageOwner } from "./images.ts";
 import { advance, cursorOf, focus, goTo, move, openEditor, setFilter, turn, visit } from "./navigation.ts";
+import { allOf, typeInto, withAnswersOf, writtenElsewhere } from "./other-screens.ts";
 import {
   chatRow,
   customRow,
@@ -42,6 +43,11 @@ export type Step =
   | { kind: "choose"; page: number; rows: number[] }
   | { kind: "chooseNone"; page: number }
   | { kind: "write"; slot: Slot; text: string }
+  /** A `write` that another screen's got ahead of. Both texts become the draft. */
+  | { kind: "writeBeside"; slot: Slot; text: string }
+  | { kind: "restore"; answers: State }
+  /** The screen has shown what the others changed. */
+  | { kind: "seen" }
   | { kind: "visit"; page: number; revising?: boolean }
   | { kind: "advance" }
   | { kind: "end"; ending: Exclude<Ending, "submitted"> };
@@ -94,7 +100,12 @@ function confirm(questionnaire: Questionnaire, notice: Notice): Questionnaire {
 const advanceOnEmpty = (questionnaire: Questionnaire): Questionnaire =>
   pageCount(questionnaire.call) > 1 ? advance(questionnaire) : questionnaire;
 
+const writeBeside = (questionnaire: Questionnaire, slot: Slot, text: string): Questionnaire =>
+  update(keepDraft(questionnaire, slot, allOf([textIn(questionnaire, slot), text])), { change: "told" });
+
 function save(open: Questionnaire, slot: OpenEditor, text: string): Questionnaire {
+  const typed = slot.meanwhile && text !== slot.meanwhile.own ? typeInto(open, slot, text) : open;
+  if (writtenElsewhere(typed) !== undefined) return openEditor(writeBeside(typed, slot, text), slot);
   const questionnaire = update(open, { editor: undefined });
   if (slot.field === "filter") return setFilter(questionnaire, text.trim());
   if (slot.field === "explain") return requestExplanation(questionnaire, slot, text);
@@ -120,7 +131,7 @@ function changePage(open: Questionnaire, go: (from: Questionnaire) => Questionna
   const { editor } = open.state;
   if (!editor) return go(open);
   if (!isTextBox(open, editor)) return go(leave(open, editor));
-  return go(write(open, editor, typedIn(open, editor)));
+  return go(writtenElsewhere(open) === undefined ? write(open, editor, typedIn(open, editor)) : open);
 }
 
 /** Review marks the text that will not be sent. An ending that does not pass through it warns once instead. */
@@ -173,7 +184,9 @@ function act(
 export function reduce(before: Questionnaire, event: Event, explains = true): Questionnaire {
   if (before.state.ending) return before;
   if (event.kind === "explained") return explained(before, event.status, event.text);
-  const questionnaire = update(before, { notice: undefined, collapsed: false });
+  const change = before.state.change === "unseen" && event.kind !== "seen" ? "unseen" : undefined;
+  if (event.kind === "seen") return update(before, { change });
+  const questionnaire = update(before, { notice: undefined, collapsed: false, change });
   const { editor, editorsOpened } = questionnaire.state;
   switch (event.kind) {
     case "touch":
@@ -187,7 +200,7 @@ export function reduce(before: Questionnaire, event: Event, explains = true): Qu
     case "draft":
       if (!editor || event.editor !== editorsOpened) return questionnaire;
       if (editor.field === "filter") return setFilter(questionnaire, event.text);
-      return keepDraft(questionnaire, editor, event.text);
+      return typeInto(questionnaire, editor, event.text);
     case "lateDraft":
       return keepLateDraft(questionnaire, event.editor, event.text);
     case "attached":
@@ -200,6 +213,10 @@ export function reduce(before: Questionnaire, event: Event, explains = true): Qu
       return chooseNone(questionnaire, event.page);
     case "write":
       return write(questionnaire, event.slot, event.text);
+    case "writeBeside":
+      return writeBeside(questionnaire, event.slot, event.text);
+    case "restore":
+      return withAnswersOf(questionnaire, event.answers);
     case "visit":
       return visit(questionnaire, event.page, event.revising);
     case "advance":
@@ -217,20 +234,23 @@ export function reduce(before: Questionnaire, event: Event, explains = true): Qu
 export function keepLateDraft(questionnaire: Questionnaire, editorId: number, text: string): Questionnaire {
   const { editor, editorsOpened } = questionnaire.state;
   if (!editor || editor.field === "filter" || editorId !== editorsOpened) return questionnaire;
-  if (isSecretSlot(questionnaire, editor) || text === textIn(questionnaire, editor)) return questionnaire;
-  return openEditor(keepDraft(questionnaire, editor, text), editor);
+  if (isSecretSlot(questionnaire, editor) || text === typedIn(questionnaire, editor)) return questionnaire;
+  return openEditor(typeInto(questionnaire, editor, text), editor);
 }
 
-/** For a new screen: an open editor starts from its draft. */
-export function refreshEditor(questionnaire: Questionnaire): Questionnaire {
+/** An editor that is already open starts from its draft. */
+export function enterScreen(questionnaire: Questionnaire): Questionnaire {
   const { editor } = questionnaire.state;
-  return editor ? update(questionnaire, { editor: { ...editor, text: textIn(questionnaire, editor) } }) : questionnaire;
+  if (!editor) return questionnaire;
+  return update(questionnaire, { editor: { ...editor, text: editor.meanwhile?.own ?? textIn(questionnaire, editor) } });
 }
 
-/** The next screen's editor can't start from a secret's draft, and must not save what it does not show. */
-export function leaveScreen(questionnaire: Questionnaire): Questionnaire {
-  const { editor } = questionnaire.state;
-  return editor && isSecretSlot(questionnaire, editor) ? dropDraft(questionnaire, editor) : questionnaire;
+/** The editor will start anew. It can't start from a secret's draft, and must not save what it does not show. */
+export function leaveScreen(before: Questionnaire): Questionnaire {
+  const { editor } = before.state;
+  if (!editor) return before;
+  const questionnaire = update(before, { editor: { ...editor, meanwhile: undefined } });
+  return isSecretSlot(questionnaire, editor) ? dropDraft(questionnaire, editor) : questionnaire;
 }
 
 /** Opens an ended questionnaire again, with no warning left armed and no model call to repeat. */

@@ -37,13 +37,32 @@ export const State = z.object({
   editor: Slot.extend({
     text: z.string().describe("As it opened."),
     advances: z.boolean().optional().describe("A `confirm` opened this note, and saving it goes on."),
+    meanwhile: z
+      .object({ own: z.string(), others: z.record(z.string(), z.string()) })
+      .optional()
+      .describe("Other screens have written this field since it opened: its own text, and theirs by screen."),
   }).optional(),
   editorsOpened: index,
   filter: z.string(),
   explanations: z.array(RowExplanation).describe("A row shows its last one."),
   notice: z.enum(["decline", "none", "required", "unsent"]).optional().describe("Lasts until the next intent."),
+  change: z
+    .enum(["unseen", "told"])
+    .optional()
+    .describe("Another screen changed an answer. `told` is a notice, apart since older releases refuse a new one."),
   collapsed: z.boolean(),
   ending: Ending.optional(),
 });
 export type State = z.infer<typeof State>;
 export type OpenEditor = NonNullable<State["editor"]>;
+
+/** The part of a state that belongs to one screen. */
+export const Place = State.omit({
+  replies: true,
+  message: true,
+  images: true,
+  drafts: true,
+  explanations: true,
+  ending: true,
+}).extend({ cursors: z.array(index).describe("By page."), secretDraft: Reply.shape.secretDraft });
+export type Place = z.infer<typeof Place>;

@@ -56,6 +56,9 @@ export const customSlot = (question: Question, page: number): Slot => ({
   row: customRow(question),
 });
 
+export const isSameSlot = (a: Slot | undefined, b: Slot): boolean =>
+  a?.field === b.field && a.page === b.page && a.row === b.row;
+
 /** A catch-all says nothing without its note. A secret question has no notes, or the secret would be typed there. */
 export const asksWhat = ({ options, secret }: Question, row: number): boolean =>
   !secret && isCatchAll(options[row]?.label ?? "");

@@ -1,6 +1,6 @@
 // Text that the user typed and that the result would leave out.
 import { draftIn, rowsWithDraftNote, savedText, tidy } from "./choices.ts";
-import { customSlot, MESSAGE_SLOT, pageAt, type Questionnaire } from "./state.ts";
+import { customSlot, isSameSlot, MESSAGE_SLOT, pageAt, type Questionnaire } from "./state.ts";
 import type { Slot } from "./state-schema.ts";
 
 export interface Unsent {
@@ -10,8 +10,7 @@ export interface Unsent {
 }
 
 function unsentAt(questionnaire: Questionnaire, slot: Slot, isSelected: boolean): Unsent[] {
-  const { editor } = questionnaire.state;
-  if (editor?.field === slot.field && editor.page === slot.page && editor.row === slot.row) return [];
+  if (isSameSlot(questionnaire.state.editor, slot)) return [];
   const saved = savedText(questionnaire, slot);
   const draft = tidy(draftIn(questionnaire, slot) ?? "");
   if (draft && draft !== saved) return [{ slot, cause: "draft" }];

@@ -21,7 +21,8 @@ import {
 } from "./wording.ts";
 
 /** What a view shows besides the questionnaire's own state. */
-export type AskStatus = Pick<View, "asker" | "folder" | "waiting" | "countdown"> & Pick<Params<"ask">, "readByModel">;
+export type AskStatus = Pick<View, "asker" | "folder" | "background" | "waiting" | "countdown"> &
+  Pick<Params<"ask">, "readByModel">;
 
 type Heading = Pick<View, "kind" | "title" | "context" | "required" | "reason">;
 

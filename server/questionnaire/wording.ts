@@ -1,12 +1,13 @@
 // The words that the panel and the dialogs share.
 
 import { bareLabel } from "../../protocol/call/labels.ts";
-import { cleanLine, cleanText, clip } from "../../protocol/clean-text.ts";
+import { cleanLine, cleanText, clip, clipStart } from "../../protocol/clean-text.ts";
 import { MASK } from "../../protocol/constants.ts";
 import { choicesIn } from "../../protocol/result/summary.ts";
 import type { Call, Option, Question } from "../../protocol/schemas/call.ts";
 import type { View } from "../../protocol/schemas/view.ts";
 import { answerOnTimeout } from "./details.ts";
+import { writtenElsewhere } from "./other-screens.ts";
 import { asksWhat, customRow, isAnswered, isMissing, type Page, pageAt, pagesOf, type Questionnaire } from "./state.ts";
 import type { Slot } from "./state-schema.ts";
 import { allUnsent, type Unsent } from "./unsent.ts";
@@ -101,10 +102,25 @@ export function timeoutOutcome(questionnaire: Questionnaire): string {
   return `A time-out ${outcome}${others ? " (Review has the rest)" : ""}`;
 }
 
-const DEFAULT_KEYS = { decline: "Esc", confirm: "Enter", select: "Space" };
+const DEFAULT_KEYS = { decline: "Esc", confirm: "Enter", select: "Space", save: "Enter" };
+const QUOTED_CHARACTERS = 120;
 
-function noticeParts(questionnaire: Questionnaire): (string | { action: keyof typeof DEFAULT_KEYS })[] {
-  const { notice } = questionnaire.state;
+type NoticeParts = (string | { action: keyof typeof DEFAULT_KEYS })[];
+
+/** The end of it, where the person is typing. */
+function elsewhereParts(questionnaire: Questionnaire): NoticeParts {
+  const text = writtenElsewhere(questionnaire);
+  if (text === undefined) return [];
+  return [
+    `On another screen: “${cleanLine(clipStart(text, QUOTED_CHARACTERS))}” `,
+    { action: "save" },
+    " adds it here.",
+  ];
+}
+
+function noticeParts(questionnaire: Questionnaire): NoticeParts {
+  const { notice, change } = questionnaire.state;
+  if (change === "told") return ["This was changed on another screen. Look it over, then go on."];
   if (pageAt(questionnaire)?.reply.secretLost && (!notice || notice === "required")) return [SECRET_LOST];
   switch (notice) {
     case "decline": {
@@ -125,8 +141,10 @@ function noticeParts(questionnaire: Questionnaire): (string | { action: keyof ty
   }
 }
 
-export function noticeOf(questionnaire: Questionnaire): Pick<View, "notice" | "noticeParts"> {
-  const parts = noticeParts(questionnaire);
+/** `hasEditor` is false for dialogs, whose boxes are not the state's editor. */
+export function noticeOf(questionnaire: Questionnaire, hasEditor = true): Pick<View, "notice" | "noticeParts"> {
+  const own = noticeParts(questionnaire);
+  const parts = own.length === 0 && hasEditor ? elsewhereParts(questionnaire) : own;
   return {
     notice: parts.map((part) => (typeof part === "string" ? part : DEFAULT_KEYS[part.action])).join("") || undefined,
     noticeParts: parts.some((part) => typeof part !== "string") ? parts : undefined,

@@ -1,19 +1,33 @@
-import { type FSWatcher, rmdirSync, watch } from "node:fs";
-import type { Server } from "node:net";
+import { existsSync, type FSWatcher, rmdirSync, rmSync, watch } from "node:fs";
+import { createConnection, type Server, type Socket } from "node:net";
 import { basename, dirname, sep } from "node:path";
 import { stateDirectory } from "../../protocol/state-folder/folders.ts";
 import { codeOf, messageOf } from "../../protocol/wire/errors.ts";
 import { removeEmptySocketFolder, USES_PIPES } from "../../protocol/wire/socket-paths.ts";
-import { bind, closeSparing, identityOf, sweepBeside } from "./socket-file.ts";
+import { bind, closeSparing, identityOf, isTaken, sweepBeside } from "./socket-file.ts";
 
 /** Lets an `rm -r` finish, which would fail on a folder that filled up again. */
 const SETTLE_MS = 100;
+
+interface PrivateSocketOptions {
+  path: string;
+  warn(message: string): void;
+  /** What a failure costs, for its warning. */
+  loss: string;
+  ignoresDiskFaults?: boolean;
+  /** If another sidecar listens there, this one takes over when that one goes. */
+  waitsForSocket?: boolean;
+  /** A file that exists for as long as the socket does. */
+  announcement?: { path: string; write(): void };
+}
 
 /** Keeps a server reachable at one path, whatever deletes the file. The system reports that, so nothing polls. */
 export class PrivateSocket {
   readonly #server: Server;
   readonly #path: string;
-  readonly #warn: (message: string) => void;
+  readonly #options: PrivateSocketOptions;
+  /** To the sidecar that has the path. It closes however that one ends. */
+  #toOwner: Socket | undefined;
   /** Of the file that the server is bound to. Another sidecar's may have taken its place. */
   #identity: string | undefined;
   /** The highest folder that had to be made again. */
@@ -24,16 +38,16 @@ export class PrivateSocket {
   #lastWarning: string | undefined;
   #isClosed = false;
 
-  constructor(server: Server, path: string, warn: (message: string) => void) {
+  constructor(server: Server, options: PrivateSocketOptions) {
     this.#server = server;
-    this.#path = path;
-    this.#warn = warn;
+    this.#path = options.path;
+    this.#options = options;
   }
 
   /** Resolves with the path, or warns and resolves with nothing. */
   async open(): Promise<string | undefined> {
     await this.#bind();
-    if (!this.#server.listening) return undefined;
+    if (!this.#server.listening && !this.#toOwner) return undefined;
     this.#watch();
     setImmediate(() => sweepBeside(this.#path).catch(() => {}));
     return this.#path;
@@ -43,6 +57,8 @@ export class PrivateSocket {
     this.#isClosed = true;
     clearTimeout(this.#timer);
     for (const watcher of this.#watchers.splice(0)) watcher.close();
+    this.#toOwner?.destroy();
+    this.#withdrawAnnouncement();
     const wasListening = this.#server.listening;
     this.#unbind();
     if (wasListening) removeEmptySocketFolder(this.#path);
@@ -67,16 +83,53 @@ export class PrivateSocket {
       this.#identity = identityOf(this.#path);
       this.#lastWarning = undefined;
       if (this.#isClosed) this.close();
+      else this.#announce();
       return made;
     } catch (error) {
-      this.#warnOnce(`Other agents can't ask here: ${messageOf(error)}.`);
+      if (this.#options.waitsForSocket && isTaken(error)) this.#awaitOwner();
+      else this.#warnOfLoss(error);
       return undefined;
+    }
+  }
+
+  #awaitOwner(): void {
+    if (this.#toOwner || this.#isClosed) return;
+    this.#toOwner = createConnection(this.#path)
+      .on("error", () => {})
+      .on("close", () => {
+        this.#toOwner = undefined;
+        if (!this.#isClosed) this.#restoreSoon();
+      })
+      .resume();
+  }
+
+  #announce(): void {
+    const { announcement } = this.#options;
+    try {
+      if (announcement && !existsSync(announcement.path)) announcement.write();
+    } catch (error) {
+      this.#warnOfLoss(error);
+    }
+  }
+
+  #withdrawAnnouncement(): void {
+    const { announcement } = this.#options;
+    try {
+      if (announcement) rmSync(announcement.path, { force: true });
+    } catch {
+      // A screen sweeps it.
     }
   }
 
   /** Askers that are connected stay so. After a failure it watches on, since the obstacle may go. */
   async #restore(): Promise<void> {
-    if (this.#isClosed || this.#isBound) return;
+    if (this.#isClosed) return;
+    if (this.#isBound) {
+      this.#announce();
+      // The announcement's folder may be a new one.
+      if (this.#options.announcement) this.#watch();
+      return;
+    }
     this.#unbind();
     // Before the attempt, so that an obstacle which goes just after it is noticed.
     this.#watch();
@@ -94,11 +147,13 @@ export class PrivateSocket {
 
   #watch(): void {
     for (const watcher of this.#watchers.splice(0)) watcher.close();
-    if (USES_PIPES || this.#isClosed) return;
-    const folder = dirname(this.#path);
+    if (this.#isClosed) return;
+    const files = [USES_PIPES ? [] : this.#path, this.#options.announcement?.path ?? []].flat();
     // A folder does not hear that its parent was moved. The temp folder is too busy to watch; the state folder is not.
-    const folders = dirname(folder) === stateDirectory() ? [folder, dirname(folder)] : [folder];
-    const names = [this.#path, ...folders].map((path) => basename(path));
+    const withParent = (folder: string): string[] =>
+      dirname(folder) === stateDirectory() ? [folder, dirname(folder)] : [folder];
+    const folders = new Set(files.flatMap((file) => withParent(dirname(file))));
+    const names = [...files, ...folders].map((path) => basename(path));
     for (const each of folders) {
       try {
         const watcher = watch(each, { persistent: false }, (_, name) => {
@@ -124,15 +179,21 @@ export class PrivateSocket {
     }
   }
 
+  #warnOfLoss(error: unknown): void {
+    const { loss, ignoresDiskFaults } = this.#options;
+    if (ignoresDiskFaults && codeOf(error)) return;
+    this.#warnOnce(`${loss.replace(/^./, (first) => first.toUpperCase())}: ${messageOf(error)}.`);
+  }
+
   #warnOfNoWatch(error: unknown): void {
     this.#warnOnce(
-      `${this.#path} can't be watched (${messageOf(error)}). If it is deleted, other agents can't ask here until a ` +
+      `${this.#path} can't be watched (${messageOf(error)}). If it is deleted, ${this.#options.loss} until a ` +
         "restart. Close some programs, or raise the system's limit on watched files.",
     );
   }
 
   #warnOnce(message: string): void {
-    if (message !== this.#lastWarning && !this.#isClosed) this.#warn(message);
+    if (message !== this.#lastWarning && !this.#isClosed) this.#options.warn(message);
     this.#lastWarning = message;
   }
 }

@@ -4,14 +4,14 @@ import { lstatSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { createConnection, type Server } from "node:net";
 import { dirname, join } from "node:path";
 import { isRunning } from "../../protocol/state-folder/is-running.ts";
-import { isNobodyListening } from "../../protocol/wire/errors.ts";
-import { privacyFault, socketPath, USES_PIPES } from "../../protocol/wire/socket-paths.ts";
+import { codeOf, isNobodyListening } from "../../protocol/wire/errors.ts";
+import { hostOfSocket, privacyFault, socketPath, USES_PIPES } from "../../protocol/wire/socket-paths.ts";
 
 /** Named for the host, which outlasts a restart of its sidecar. */
 export const newSocketPath = (): string =>
   socketPath(`${process.ppid}-${randomBytes(USES_PIPES ? 16 : 4).toString("hex")}`);
 
-async function isLive(path: string): Promise<boolean> {
+export async function isLive(path: string): Promise<boolean> {
   const probe = createConnection(path);
   try {
     await once(probe, "connect");
@@ -23,6 +23,10 @@ async function isLive(path: string): Promise<boolean> {
   }
 }
 
+class SocketTaken extends Error {}
+
+export const isTaken = (error: unknown): boolean => error instanceof SocketTaken || codeOf(error) === "EADDRINUSE";
+
 async function bindOnce(server: Server, path: string): Promise<string | undefined> {
   const made = USES_PIPES ? undefined : mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   if (!USES_PIPES) {
@@ -30,7 +34,7 @@ async function bindOnce(server: Server, path: string): Promise<string | undefine
     if (fault) throw new Error(fault);
     const existing = lstatSync(path, { throwIfNoEntry: false });
     if (existing && !existing.isSocket()) throw new Error(`${path} exists and is not a socket`);
-    if (existing && (await isLive(path))) throw new Error(`another sidecar is listening at ${path}`);
+    if (existing && (await isLive(path))) throw new SocketTaken(`another sidecar is listening at ${path}`);
     if (existing) rmSync(path, { force: true });
   }
   await once(server.listen(path), "listening");
@@ -78,8 +82,8 @@ export function closeSparing(server: Server, path: string): void {
 export async function sweepBeside(path: string): Promise<void> {
   if (USES_PIPES) return;
   for (const name of readdirSync(dirname(path))) {
-    const host = /^(\d+)-[0-9a-f]{8}\.sock$/.exec(name)?.[1];
+    const host = hostOfSocket(name);
     const other = join(dirname(path), name);
-    if (host && !isRunning(Number(host)) && !(await isLive(other))) rmSync(other, { force: true });
+    if (host && !isRunning(host) && !(await isLive(other))) rmSync(other, { force: true });
   }
 }

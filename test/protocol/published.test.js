@@ -56,12 +56,16 @@ test("the export drives a real sidecar, and all of their traffic fits the publis
     "dialog/form": () => ({ action: "submit", values: { q1: [0], chat: false } }),
   });
   const hello = { protocolVersion: exported.PROTOCOL_VERSION, client: { name: "test" } };
-  const { socket } = await sidecar.request("initialize", { ...hello, presents: "view", explains: true });
+  const presenter = { presents: "view", explains: true, listsWaiting: true };
+  const { socket } = await sidecar.request("initialize", { ...hello, ...presenter });
   const answerOf = async (asked) => JSON.parse((await asked).text).answers[0];
 
   const asked = sidecar.request("ask", { arguments: CALL, key: "first" });
   await until(() => id);
   const send = (intent) => sidecar.request("intent", { id, intent });
+  expect((await sidecar.request("waiting/list", {})).items).toMatchObject([{ id, question: "Which?" }]);
+  await sidecar.request("waiting/open", { id });
+  sidecar.notify("waiting/touch", { holds: false });
   await send({ kind: "explain" });
   await send({ kind: "save", editor: (await sidecar.request("view/sync", { id })).view.editor.id, text: "" });
   await until(async () => (await sidecar.request("view/sync", { id })).view.rows[0].explanation?.status === "done");
@@ -74,6 +78,8 @@ test("the export drives a real sidecar, and all of their traffic fits the publis
       { kind: "questionnaire", savedAt: expect.any(Number), question: "Which?", status: "ended", ending: "submitted" },
     ],
   });
+
+  expect((await sidecar.request("journal/search", { words: ["redis"], limit: 1 })).total).toBe(1);
 
   await sidecar.request("configure", { presenter: { presents: "dialogs" } });
   expect(await answerOf((await connectToSocket(socket)).ask(CALL))).toMatchObject({ custom: "Kafka" });

@@ -55,6 +55,7 @@ export function bodyParts(body: Body, list: List, { named }: Panes, theme: Panel
   const rest = drawn("rest", listWidth - REST_INDENT, spaces(REST_INDENT));
   const left = [...rows, { text: "" }, ...rest];
   return {
+    background: drawn("background", width),
     intro: drawn("intro", width),
     question: drawn("question", width),
     context: drawn("context", width),

@@ -3,6 +3,7 @@ import type { View } from "../../../protocol/schemas/view.ts";
 import { completionHints, helpHints, helpSections, hintsFor } from "../input/key-hints.ts";
 import { type Abilities, liveActions, type Situation, typingOpensEditor } from "../input/keys.ts";
 import type { Themes } from "../theme.ts";
+import type { WaitingList } from "../waiting-list.ts";
 import { bodyParts, type Parts } from "./body.ts";
 import { fitted, spaces } from "./columns.ts";
 import { headerLines, rule } from "./header.ts";
@@ -29,6 +30,8 @@ const BELOW_THE_HEADER = PARTS.slice(PARTS.indexOf("header") + 1, -1);
 export class Drawing {
   isZoomed = false;
   showsHelp = false;
+  /** In place of the questionnaire. */
+  waitingList: WaitingList | undefined;
   /** What the mouse finds where, in the last frame. */
   zones: Zone[] = [];
   readonly #themes: Themes;
@@ -93,6 +96,11 @@ export class Drawing {
   }
 
   draw(frame: Frame): string[] {
+    if (this.waitingList) {
+      const lines = this.waitingList.draw(frame.width, frame.height);
+      this.zones = [];
+      return frame.fills ? [...lines, ...Array<string>(Math.max(0, frame.height - lines.length)).fill("")] : lines;
+    }
     const margin = frame.width > MIN_WIDTH ? 1 : 0;
     const width = Math.max(MIN_WIDTH, frame.width) - margin - RIGHT_MARGIN;
     const size = { width, height: frame.height, isWide: frame.width >= BESIDE_FROM };
@@ -154,16 +162,19 @@ export class Drawing {
     const { fieldInList, fieldBelow, images, saved, notice } = extras;
     const lengths = [fieldInList?.lines, fieldBelow?.lines, images, saved, notice].map((lines) => lines?.length);
     const widened = this.#panes.widenedAt(`${view.page} ${view.cursor}`);
-    const heights = this.#heights.get([page, frame.fills, widened, view.actions, view.editor, ...lengths], () => {
-      // Those of the first row, since the height must not follow the cursor.
-      const hints = hintsFor({ ...view, cursor: 0 }, { ...this.situation, canScroll: false });
-      return heightsOf(frame, page, extras, size.isWide ? 1 : hintsHeight(hints, width + RIGHT_MARGIN), widened);
-    });
+    const heights = this.#heights.get(
+      [page, frame.fills, widened, view.waiting > 0, view.actions, view.editor, ...lengths],
+      () => {
+        // Those of the first row, since the height must not follow the cursor.
+        const hints = hintsFor({ ...view, cursor: 0 }, { ...this.situation, canScroll: false });
+        return heightsOf(frame, page, extras, size.isWide ? 1 : hintsHeight(hints, width + RIGHT_MARGIN), widened);
+      },
+    );
     const parts = bodyParts({ view, page, extras, heights, width }, this.#list, this.#panes, theme);
     const { situation } = this;
     const isCompleting = (fieldInList ?? fieldBelow)?.isCompleting;
     const live = JSON.stringify([liveActions(view, situation), typingOpensEditor(view)]);
-    const hints = this.#hintLines.get([page, live, view.editor, heights.hints, isCompleting], () => {
+    const hints = this.#hintLines.get([page, live, view.waiting > 0, view.editor, heights.hints, isCompleting], () => {
       const all = isCompleting ? completionHints(situation) : hintsFor(view, situation);
       return plain(hintLines(all, width + RIGHT_MARGIN, heights.hints, theme));
     });

@@ -13,7 +13,7 @@ const OPEN_LABEL_WIDTH = 24;
 export const rule = (width: number, theme: PanelTheme): string => theme.fg("border", "─".repeat(Math.max(0, width)));
 
 /** A rule with text set into it at either end. */
-function captioned(left: string, right: string, width: number, theme: PanelTheme): string {
+export function captioned(left: string, right: string, width: number, theme: PanelTheme): string {
   const start = left && `${rule(1, theme)} ${left} `;
   const end = right && ` ${right} ${rule(1, theme)}`;
   return start + rule(width - visibleWidth(start + end), theme) + end;

@@ -5,6 +5,7 @@ export const PARTS = [
   "rule",
   "header",
   "headerGap",
+  "background",
   "intro",
   "question",
   "context",
@@ -39,17 +40,17 @@ type Step = Partial<Heights>;
 
 const stepsFor = (reason: number, widened: Step): Step[] => [
   { list: 1, field: 1, question: 1, notice: 1, hints: 1, header: 1, detail: 1, context: 1, images: 1, intro: 1 },
-  { notice: 3, list: 2, question: 2, field: 3 },
+  { notice: 3, list: 2, question: 2, field: 3, background: 1 },
   { list: 4, detail: 2, saved: 1, question: 3 },
   widened,
-  { detail: reason, list: 6 },
+  { detail: reason, list: 6, background: 2 },
   { detail: 4, rule: 1, saved: 2, images: 2, question: 4 },
   { context: 2, detail: 5, saved: 3, field: Infinity, list: 8 },
-  { question: 6, context: 5, detail: 8, intro: 3, list: 12, images: 4 },
+  { question: 6, context: 5, detail: 8, intro: 3, background: 5, list: 12, images: 4 },
   // From here on there is enough to read, and a line between the question and the list helps more than another of text.
   { detail: 12, list: 16, questionGap: 1 },
 ];
-const GROWING: Part[] = ["list", "detail", "question", "context", "intro"];
+const GROWING: Part[] = ["list", "detail", "question", "context", "intro", "background"];
 const SPARE: Step = { bottomRule: 1, detailGap: 1, hintsGap: 1, headerGap: 1, hints: 2 };
 
 /** `least` is given before anything else. `reason` is the lines of the detail that say why an option is recommended. */

@@ -22,7 +22,7 @@ export interface Size {
 }
 
 /** What stands above the list. Each scrolls alone, so that the question can stay in view. */
-export const TEXTS = ["intro", "question", "context"] as const;
+export const TEXTS = ["background", "intro", "question", "context"] as const;
 type Texts = Record<(typeof TEXTS)[number], LazyLines>;
 
 export interface PageDrawing {
@@ -50,16 +50,26 @@ function* questionLines({ title, required }: View, width: number, themes: Themes
   else yield* [line ?? "", theme.fg("warning", mark.trim())];
 }
 
+/** Behind a bar, as a quotation. */
+function* backgroundLines({ background, kind }: View, width: number, themes: Themes): Generator<string> {
+  if (!background || kind === "review") return;
+  const { theme } = themes;
+  const bar = theme.fg("borderMuted", "▎ ");
+  for (const line of richText(background, width - 2, themes, (part) => theme.fg("muted", part))) yield bar + line;
+}
+
 function textsOf(view: View, { width }: Size, themes: Themes): Texts {
   const muted = (text: string | undefined): LazyLines =>
     new LazyLines(text ? richText(text, width, themes, (part) => themes.theme.fg("muted", part)) : []);
   const question = new LazyLines(questionLines(view, width, themes));
-  return { intro: muted(view.callDescription), question, context: muted(view.context) };
+  const background = new LazyLines(backgroundLines(view, width, themes));
+  return { background, intro: muted(view.callDescription), question, context: muted(view.context) };
 }
 
 const asksTheSame = (a: View, b: View): boolean =>
   a.title === b.title &&
   a.context === b.context &&
+  a.background === b.background &&
   a.required === b.required &&
   a.callDescription === b.callDescription;
 

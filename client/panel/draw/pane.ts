@@ -28,9 +28,16 @@ export class Pane {
   #top = 0;
   #height = 0;
 
+  readonly #startsAtEnd: boolean;
+
+  constructor(startsAtEnd = false) {
+    this.#startsAtEnd = startsAtEnd;
+  }
+
   /** The position is kept for as long as the subject stays the same. */
   show(subject: string, lines: LazyLines, height: number): void {
-    if (subject !== this.#subject) this.#top = 0;
+    const keepsEnd = this.#startsAtEnd && this.#lines.count(this.#top + this.#height + 1) <= this.#top + this.#height;
+    if (subject !== this.#subject || keepsEnd) this.#top = this.#startsAtEnd ? Infinity : 0;
     this.#subject = subject;
     this.#lines = lines;
     this.#height = height;

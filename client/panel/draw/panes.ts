@@ -1,15 +1,21 @@
 import { Pane } from "./pane.ts";
 
-/** In the order of scrolling. The question comes last, so that it stays while the rest is read. */
-const NAMES = ["rest", "detail", "context", "intro", "question"] as const;
+/**
+ * In the order of scrolling. The question comes last, so that it stays while the rest is read. The agent's last
+ * message is read backwards from the question, so it starts at its end, and is where scrolling back leads last.
+ */
+const NAMES = ["background", "rest", "detail", "context", "intro", "question"] as const;
 export type PaneName = (typeof NAMES)[number];
 
-const WIDENING = ["context", "intro"] as const;
+const WIDENING = ["context", "intro", "background"] as const;
 export type Widened = (typeof WIDENING)[number];
 
 /** The parts of the panel that scroll, which they do as one text: each moves once those before it have been read. */
 export class Panes {
-  readonly named = Object.fromEntries(NAMES.map((name) => [name, new Pane()])) as Record<PaneName, Pane>;
+  readonly named = Object.fromEntries(NAMES.map((name) => [name, new Pane(name === "background")])) as Record<
+    PaneName,
+    Pane
+  >;
   readonly #all = Object.values(this.named);
   /** A text that was scrolled to in a line or two. It takes lines from the rest until the person moves on. */
   #widened: Widened | undefined;

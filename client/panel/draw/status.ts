@@ -1,13 +1,14 @@
+import { timeLeft } from "../../../protocol/result/waiting-words.ts";
 import type { View } from "../../../protocol/schemas/view.ts";
 import type { PanelTheme } from "../theme.ts";
 
 const URGENT_SECONDS = 10;
 
-export function clockOf({ countdown }: View, theme: PanelTheme): string | undefined {
+export function clockOf({ countdown }: Pick<View, "countdown">, theme: PanelTheme): string | undefined {
   if (!countdown) return undefined;
   const { seconds, paused } = countdown;
-  const clock = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
-  if (paused) return theme.fg("dim", `${clock} paused`);
+  const clock = timeLeft(countdown);
+  if (paused) return theme.fg("dim", clock);
   return seconds <= URGENT_SECONDS ? theme.fg("warning", theme.bold(clock)) : theme.fg("muted", clock);
 }
 

@@ -88,6 +88,7 @@ export function heightsOf(frame: Frame, page: PageDrawing, extras: Extras, hints
     rule: wantsRule(view, page, height) ? 1 : 0,
     header: 1,
     headerGap: 1,
+    background: texts.background.count(height),
     intro: texts.intro.count(height),
     question: texts.question.count(height),
     context: texts.context.count(height),
@@ -106,7 +107,7 @@ export function heightsOf(frame: Frame, page: PageDrawing, extras: Extras, hints
   const forField = 1 + Math.min(FIELD_LINES_ASSURED, fieldInList?.lines.length ?? 0);
   const assured = restHeight > 0 ? list + 1 + restHeight : arrangement.hasOneLineRows ? forField : list;
   // Whatever scrolls needs a line in which to do so. What does not scroll needs its own.
-  const scrolling = [needs.field, needs.detail, needs.context, needs.intro].filter(Boolean).length;
+  const scrolling = [needs.field, needs.detail, needs.context, needs.intro, needs.background].filter(Boolean).length;
   const fixed = Math.min(Math.floor(height / 3), needs.notice + needs.saved + needs.images);
   const elsewhere = FRAME_LINES + scrolling + fixed;
   const least = Math.min(assured, Math.max(fieldInList ? 2 : 1, height - elsewhere));

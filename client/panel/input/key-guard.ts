@@ -1,9 +1,10 @@
 // Whose a key is. A key counts only for what the person has seen. Pure: the time is passed in, in milliseconds.
+import { SEEN_AFTER_MS } from "../../../protocol/constants.ts";
 import { burstGapAfter, isPaste } from "./bursts.ts";
 import { couldWorkList } from "./keys.ts";
 
 /** Nobody reacts sooner to a question that appears, or to one that stands where they expected another. */
-export const REACTION_MS = { plain: 250, wary: 700 };
+export const REACTION_MS = { plain: SEEN_AFTER_MS, wary: 700 };
 /** A longer pause is not part of typing, or of a sentence that has been begun. */
 export const PAUSE_MS = { keys: 1000, sentence: 3000 };
 /** For this long after a questionnaire was withdrawn, the person may still expect it. */

@@ -90,6 +90,12 @@ export function helpHints(situation: Situation): Hint[] {
   ];
 }
 
+export const waitingHints = (hasBack: boolean): Hint[] => [
+  { keys: "↑↓", word: "move", rank: 2 },
+  { keys: namesFor("confirm").join("/"), word: "open", rank: 1 },
+  ...(hasBack ? [{ keys: [...namesFor("leave"), "w"].join("/"), word: "back", rank: 3 }] : []),
+];
+
 const PLACES = ["In a list", "In an editor", "Anywhere"] as const;
 const [LIST, EDITOR, ANYWHERE] = PLACES;
 type Meaning = [place: (typeof PLACES)[number], meaning: string];
@@ -116,6 +122,7 @@ const MEANINGS: Record<Key["action"], Meaning> = {
   breakLine: [EDITOR, "new line"],
   leave: [EDITOR, "back, keep draft"],
   zoom: [ANYWHERE, "zoom"],
+  list: [ANYWHERE, "list who waits"],
   editOutside: [ANYWHERE, "use your own editor"],
   attach: [ANYWHERE, "paste an image"],
   detach: [ANYWHERE, "remove the last image"],
@@ -134,12 +141,11 @@ export interface HelpSection {
   entries: { keys: string; meaning: string }[];
 }
 
-export function helpSections({ canZoom, collapseKey }: Abilities): HelpSection[] {
+export function helpSections({ canZoom, lists, collapseKey }: Abilities): HelpSection[] {
   const all: [Meaning, string[]][] = [
-    ...KEYS.filter(({ action }) => canZoom || action !== "zoom").map((row): [Meaning, string[]] => [
-      meaningOf(row),
-      namesOf(row),
-    ]),
+    ...KEYS.filter(({ action }) => (canZoom || action !== "zoom") && (lists || action !== "list")).map(
+      (row): [Meaning, string[]] => [meaningOf(row), namesOf(row)],
+    ),
     [[EDITOR, "complete a file"], ["@"]],
     [[ANYWHERE, "hide, and show again"], collapseKey ? collapseKeysOf(collapseKey).map(keyName) : []],
   ];

@@ -27,6 +27,7 @@ interface KeyReaderOptions extends OpenFieldOptions {
   /** Resolves with what to tell the person, if the text could not be edited. */
   editOutside(field: TextField): Promise<string | undefined>;
   zoom(): void;
+  list(): void;
   failed(error: unknown): void;
 }
 
@@ -84,6 +85,12 @@ export class KeyReader {
     this.#unreported = "touch";
   }
 
+  /** Sends all that has been typed, ahead of whatever follows. */
+  flush(): void {
+    this.#open.sendDraft();
+    void this.#options.shown.send({ kind: "touch" });
+  }
+
   #takeKeys(): TimedStroke[] {
     return this.#held.splice(0).filter((input) => input.kind === "key" || input.kind === "paste");
   }
@@ -96,6 +103,7 @@ export class KeyReader {
       if (input.kind === "intent") this.#send(input.intent);
       else if (input.kind === "openEditor") this.#openEditor();
       else if (input.kind === "editOutside") this.#editOutside();
+      else if (this.#options.drawing.waitingList) this.#readInWaitingList(input);
       else if (this.#options.drawing.showsHelp) this.#readInHelp(input);
       else if (this.field) this.#edit(this.field, input);
       else this.#readInList(input);
@@ -195,6 +203,12 @@ export class KeyReader {
     changed();
   }
 
+  #readInWaitingList(stroke: TimedStroke): void {
+    this.#options.drawing.waitingList?.take(stroke);
+    this.#options.changed();
+    this.touch();
+  }
+
   /** Opens the editor for the user's own answer, with these keys as its first. */
   #typeIn(strokes: Input[], ...first: Intent[]): void {
     this.#held.unshift(
@@ -230,6 +244,7 @@ export class KeyReader {
       case "scroll":
       case "zoom":
       case "help":
+      case "list":
         this.#redraw(command);
         break;
       default:
@@ -238,9 +253,10 @@ export class KeyReader {
   }
 
   #redraw(command: Command): void {
-    const { drawing, changed, zoom } = this.#options;
+    const { drawing, changed, zoom, list } = this.#options;
     if (command.kind === "scroll") drawing.scroll(command.by);
     else if (command.kind === "zoom") zoom();
+    else if (command.kind === "list") list();
     else drawing.showsHelp = true;
     changed();
     this.touch();

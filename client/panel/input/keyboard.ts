@@ -1,7 +1,7 @@
 import { getKeybindings, isKeyRepeat, parseKey } from "@mariozechner/pi-tui";
 import { cleanText, clip } from "../../../protocol/clean-text.ts";
-import { isWithdrawal, whatHappened } from "../../../protocol/result/summary.ts";
-import type { Ending } from "../../../protocol/schemas/details.ts";
+import { whatHappened } from "../../../protocol/result/summary.ts";
+import type { Closing } from "../../../protocol/schemas/waiting.ts";
 import { trace } from "../../../protocol/wire/trace.ts";
 import { KeyGuard, PASTE, type Press } from "./key-guard.ts";
 import { couldWorkList } from "./keys.ts";
@@ -101,14 +101,19 @@ export class Keyboard {
   }
 
   /** The target is released at once, unless it was withdrawn from under someone who goes on typing. */
-  close(target: KeyTarget, ending: Ending | undefined): void {
+  close(target: KeyTarget, isWithdrawn: boolean): void {
     if (this.#target !== target) {
       target.release();
       return;
     }
-    if (isWithdrawal(ending)) this.#guard.withdraw(performance.now(), target.text);
+    if (isWithdrawn) this.#guard.withdraw(performance.now(), target.text);
     else this.#guard.end(performance.now());
     this.#deliver(performance.now());
+  }
+
+  /** The host's last key brings up a questionnaire, which its repeats must not answer. */
+  spendLastKey(): void {
+    this.#guard.end(performance.now());
   }
 
   /** Returns false when the keys are the host's, and true when they are dealt with. */
@@ -141,8 +146,8 @@ export class Keyboard {
     this.#tell(`${heading}\n${clip(cleanText(text), TOLD_CHARACTERS)}`);
   }
 
-  tellWithdrawn(ending: Ending | undefined, text: string): void {
-    this.tellUnsent(`${whatHappened(ending)} This text was not sent:`, text);
+  tellWithdrawn(closing: Closing, text: string): void {
+    this.tellUnsent(`${whatHappened(closing)} This text was not sent:`, text);
   }
 
   stop(): void {

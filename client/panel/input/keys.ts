@@ -6,7 +6,7 @@ import { availableActions } from "../../../protocol/view.ts";
 import { typedBy } from "./keystrokes.ts";
 
 /** The actions that the sidecar knows nothing of. */
-type OwnAction = "breakLine" | "editOutside" | "zoom" | "help";
+type OwnAction = "breakLine" | "editOutside" | "zoom" | "help" | "list";
 
 /** What a key does: an intent for the sidecar, or something that needs the panel's own state. */
 export type Command =
@@ -21,6 +21,8 @@ export interface Abilities {
   /** Without one, the panel can't be collapsed. */
   collapseKey?: string;
   canZoom?: boolean;
+  /** When there is a list of what waits to go to. */
+  lists?: "always" | "withOthers";
 }
 
 export interface Situation extends Abilities {
@@ -51,6 +53,8 @@ const does = <Kind extends Command["kind"]>(kind: Kind): { action: Kind; command
 });
 const zoomRank: Key["rank"] = (_, { canScroll, isZoomed }) => (canScroll || isZoomed ? 3.5 : 13);
 
+const listRank: Key["rank"] = ({ waiting }) => (waiting > 0 ? 1.9 : 14);
+
 /** In the order of their hints. Of two live rows for one key, the first wins. */
 export const KEYS: Key[] = [
   { action: "move", command: move(-1), binding: "tui.select.up", typed: "k", rank: 5 },
@@ -74,6 +78,9 @@ export const KEYS: Key[] = [
   { action: "scroll", command: { kind: "scroll", by: -1 }, binding: "tui.editor.pageUp", only: "editor" },
   { ...does("zoom"), typed: "z", rank: zoomRank },
   { ...does("zoom"), key: "alt+z", rank: 13, isSpare: true },
+  { ...does("list"), typed: "w", rank: listRank },
+  { ...does("list"), key: "alt+w", rank: listRank, isSpare: true },
+  { ...does("list"), key: "f3" },
   { ...does("note"), typed: "na", rank: 6 },
   { ...does("explain"), typed: "?", rank: 7 },
   { ...does("filter"), typed: "/", rank: 10 },
@@ -124,7 +131,7 @@ export function editorOpener(view: View): Intent | undefined {
   return note ? { kind: "note" } : undefined;
 }
 
-export function liveActions(view: View, { canScroll, canZoom, isZoomed }: Situation): Live {
+export function liveActions(view: View, { canScroll, canZoom, isZoomed, lists }: Situation): Live {
   const { editor } = view;
   const actions = availableActions(view, view.rows[view.cursor]);
   if (editor?.field === "filter") return actions;
@@ -135,12 +142,15 @@ export function liveActions(view: View, { canScroll, canZoom, isZoomed }: Situat
     editOutside: (editor ? !editor.secret : editorOpener(view)) ? "editor" : undefined,
     zoom: canZoom ? (isZoomed ? "unzoom" : "zoom") : undefined,
     unzoom: isZoomed ? "unzoom" : undefined,
+    list: lists === "always" || (lists && view.waiting > 0) ? "who waits" : undefined,
     help: "keys",
   };
 }
 
 /** While the keys are listed, those that would move scroll, and those that would decide only close the list. */
 export const LIVE_IN_HELP: Live = { move: "", scroll: "", select: "", confirm: "", leave: "", help: "" };
+
+export const LIVE_IN_WAITING: Live = { move: "", confirm: "", leave: "", list: "" };
 
 const worksIn = (editing: boolean, { only, binding, key }: Key): boolean =>
   editing ? only !== "list" && (binding ?? key) !== undefined : only !== "editor";

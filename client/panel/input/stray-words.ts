@@ -10,6 +10,7 @@ const EFFECTS: Partial<Record<Command["kind"], Effect>> = {
   move: "move",
   zoom: "move",
   help: "move",
+  list: "move",
   select: "choose",
   confirm: "choose",
 };

@@ -4,8 +4,8 @@ import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { cleanLine } from "../../../protocol/clean-text.ts";
+import { decodeText, UNKNOWN_ENCODING } from "../../../protocol/decode-text.ts";
 import { messageOf } from "../../../protocol/wire/errors.ts";
-import { decodeText, UNKNOWN_ENCODING } from "../../decode-text.ts";
 import type { Surroundings } from "../surroundings.ts";
 import { canBeSent, TOO_LARGE } from "./text-field.ts";
 

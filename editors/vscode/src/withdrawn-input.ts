@@ -73,7 +73,7 @@ export class WithdrawnInput {
     if (this.#outcome) return;
     this.#outcome = "announced";
     const { input } = this.#control;
-    const news = whatHappened(ending);
+    const news = whatHappened({ ending });
     if (this.inView) input.title = news;
     vscode.window.setStatusBarMessage(`$(question) ${news}`, 5000);
     await this.closed;

@@ -4,7 +4,7 @@ import { reviewRows } from "../../questionnaire/rows.ts";
 import { MESSAGE_SLOT, pagesOf } from "../../questionnaire/state.ts";
 import type { Slot } from "../../questionnaire/state-schema.ts";
 import { REVIEW_TITLE, shortTab, slotLabel, unsentSummary } from "../../questionnaire/wording.ts";
-import { heading, type PromptSource } from "../dialog-text.ts";
+import { answersIn, heading, type PromptSource } from "../dialog-text.ts";
 import { type Choice, go, menu, type Prompt, take } from "./prompt.ts";
 
 /** As many as pi's list shows at once. Past that, the notes get a list of their own. */
@@ -41,13 +41,6 @@ export function review(source: PromptSource): Prompt {
   );
   const notes = noteChoices(source);
   const isCrowded = notes.length > 1 && changes.length + notes.length + 2 > MOST_ROWS;
-  const below = (sign: string, text: string | undefined): string =>
-    text ? `\n  ${sign} ${text.replaceAll("\n", "\n    ")}` : "";
-  const answers = rows.flatMap(({ label, text, warning, note, effect }) =>
-    text || warning
-      ? [`${label}: ${text ?? warning}${effect ? ` (${effect})` : ""}${below("✎", note)}${below("!", text && warning)}`]
-      : [],
-  );
   const choices = [
     { label: "Submit", outcome: take({ kind: "advance" }) },
     ...changes,
@@ -55,7 +48,7 @@ export function review(source: PromptSource): Prompt {
     textChoice(source, MESSAGE_SLOT),
   ];
   return menu(
-    heading(source, REVIEW_TITLE, { more: [answers.join("\n")], brief: [unsentSummary(questionnaire)] }),
+    heading(source, REVIEW_TITLE, { more: [answersIn(questionnaire)], brief: [unsentSummary(questionnaire)] }),
     choices,
     0,
   );

@@ -32,7 +32,7 @@ describe("inbox", () => {
         .replace(/\d\d:\d\d/g, "12:00")
         .replaceAll(scratch.cwd, "/project"),
     ).toMatchInlineSnapshot(`
-      "The inbox is open. Your headless agents ask here. Ctrl+C quits.
+      "The inbox is open. Every agent's questions appear here. Ctrl+C quits.
 
       12:00 builder (/project) asked:
         ? Deploy now?
@@ -42,14 +42,8 @@ describe("inbox", () => {
         ? Deploy now?
         Declined"
     `);
-    expect([inbox.bells, inbox.titles]).toEqual([2, []]);
-  });
-
-  it("says so when one is running already", async () => {
-    const { scratch } = await openInbox();
-    const second = inTerminal(scratch, ["inbox"]);
-    expect((await second.exited).code).toBe(1);
-    expect(second.screen()).toContain("An inbox is already running");
+    expect(inbox.bells).toBe(2);
+    expect(inbox.titles).toEqual(["inbox", ...[1, 2, 1].map((count) => `${count} waiting · inbox`), "inbox"]);
   });
 
   it("tells a waiting asker that nobody answered when it quits, and leaves nothing running", async () => {

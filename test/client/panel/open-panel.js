@@ -46,8 +46,8 @@ function show(call, status, attach) {
     attach,
     dispatch(event) {
       shown.questionnaire = reduce(shown.questionnaire, event);
-      shown.ending = shown.questionnaire.state.ending;
-      if (shown.ending) closing.abort();
+      shown.closing = { ending: shown.questionnaire.state.ending };
+      if (shown.closing.ending) closing.abort();
       else shown.view = patched(shown.view, diff(shown.view, project()));
     },
     reportVisible() {},

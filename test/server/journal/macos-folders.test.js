@@ -32,7 +32,7 @@ test("drafts go to the application-support folder, unless another is named", asy
   const { scratch, support, logs } = makeMac();
   await leaveDraft(scratch, "kept");
   await waitUntilSaved(support, "kept");
-  expect(existsSync(logs.stateDir)).toBe(false);
+  expect(existsSync(join(logs.stateDir, "journal"))).toBe(false);
   expect(await leaveDraft(scratch, "elsewhere", scratch)).toBe("");
   expect(journalFiles(scratch)).toHaveLength(1);
 });

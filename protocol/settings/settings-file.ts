@@ -1,9 +1,9 @@
 // Reads a settings file as people write it, against a schema that the build has compiled.
 import { readFileSync } from "node:fs";
-import { cleanLine, clip } from "../protocol/clean-text.ts";
-import { isRecord } from "../protocol/plain-data.ts";
-import { codeOf, messageOf } from "../protocol/wire/errors.ts";
-import { decodeText, UNKNOWN_ENCODING } from "./decode-text.ts";
+import { cleanLine, clip } from "../clean-text.ts";
+import { decodeText, UNKNOWN_ENCODING } from "../decode-text.ts";
+import { isRecord } from "../plain-data.ts";
+import { codeOf, messageOf } from "../wire/errors.ts";
 
 /** The JSON Schema of one setting. Its `description` completes "… must be". */
 interface Field {
@@ -44,7 +44,7 @@ function entriesIn(text: string): [string, unknown][] {
 export function readSettingsFile<Settings>(
   path: string,
   { fields, isValid }: SettingsFormat<Settings>,
-  adviceOn: (name: string) => string | undefined,
+  adviceOn: (name: string) => string | undefined = () => undefined,
 ): { settings: Settings; warning?: string } {
   const known = new Map<string, Field>(Object.entries(fields));
   const settings = Object.fromEntries([...known].map(([name, field]) => [name, field.default])) as Settings & object;

@@ -1,0 +1,24 @@
+import { listWaiting } from "../client/inbox/list-waiting.ts";
+import { cleanLine } from "../protocol/clean-text.ts";
+import { askerIn } from "../protocol/result/summary.ts";
+import { ageOf, progressOf, timeLeft } from "../protocol/result/waiting-words.ts";
+import type { Waiting } from "../protocol/schemas/waiting.ts";
+import { withTilde } from "../protocol/state-folder/folders.ts";
+import { complain } from "./exit.ts";
+import { CLIENT } from "./own-sidecar.ts";
+
+function lineOf(item: Waiting, index: number): string {
+  const { asker, folder, question, countdown } = item;
+  const status = [ageOf(item, Date.now()), progressOf(item), ...(countdown ? [timeLeft(countdown)] : [])];
+  const who = askerIn({ name: asker, cwd: folder && withTilde(folder) });
+  return `${index + 1}. ${who}: ${cleanLine(question)} [${status.join(", ")}]\n`;
+}
+
+/** One line for each on stdout and no other, so that `wc -l` counts them. */
+export async function runList({ json }: { json?: boolean }): Promise<void> {
+  const { items, faults } = await listWaiting(CLIENT);
+  for (const fault of faults) complain(fault);
+  if (!json && items.length === 0 && process.stdout.isTTY) process.stderr.write("No question waits.\n");
+  // A reader such as `head` may leave early.
+  process.stdout.on("error", () => {}).write(json ? `${JSON.stringify(items)}\n` : items.map(lineOf).join(""));
+}

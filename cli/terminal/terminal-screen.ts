@@ -1,0 +1,175 @@
+import type { StdioOptions } from "node:child_process";
+import { statSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { getKeybindings, matchesKey, TUI } from "@mariozechner/pi-tui";
+import { Keyboard, keystrokesOf, Panel, type PanelOptions, paintNow } from "../../client/panel/index.ts";
+import type { ShownView } from "../../client/sidecar/shown-view.ts";
+import { cleanLine } from "../../protocol/clean-text.ts";
+import { journalDirectory } from "../../protocol/state-folder/folders.ts";
+import { messageOf } from "../../protocol/wire/errors.ts";
+import type { Interruption } from "../exit.ts";
+import { StderrTerminal } from "./stderr-terminal.ts";
+import { markdownTheme, theme } from "./themes.ts";
+import { withTerminalStdio } from "./tty.ts";
+
+const LOOK_MS = 50;
+/** Covers the end of one command, the wait for its last keys, and the start of the next. */
+const JUST_BEFORE_MS = 3000;
+
+/** What a command adds to the panel. */
+export interface TerminalOwner extends Pick<PanelOptions, "onList" | "countWaiting"> {
+  /** The panel could not be drawn, and is gone. */
+  failed(): void;
+  /** A panel has come or gone, or been drawn. */
+  changed?(): void;
+  /** Of any key, whoever gets it. */
+  touched?(): void;
+  /** What stands in the panel's place, and takes the keys, while there is none. */
+  idle?(): { draw(width: number, height: number): string[]; take: Panel["take"] } | undefined;
+}
+
+/** A command can't see the keys for the one before it. Every ending is saved, though, which changes the folder. */
+function anotherHasJustEnded(): boolean {
+  try {
+    return Date.now() - statSync(journalDirectory()).mtimeMs < JUST_BEFORE_MS;
+  } catch {
+    return false;
+  }
+}
+
+/** A terminal whose questionnaires appear below the cursor, and leave no trace when they end. */
+export class TerminalScreen {
+  readonly keyboard = new Keyboard((message) => this.print(theme.fg("warning", message)));
+  readonly terminal: StderrTerminal;
+  panel: Panel | undefined;
+  readonly #owner: TerminalOwner;
+  readonly #tui: TUI;
+  #isBlank = false;
+  #isLeaving = false;
+  /** What is to be printed once the person's editor gives the terminal back. Undefined while it is ours. */
+  #unprinted: string[] | undefined;
+  #followsAnother = anotherHasJustEnded();
+
+  constructor(interruption: Interruption, owner: TerminalOwner) {
+    this.#owner = owner;
+    // The first is the one in the hints, and Ctrl+J works in every terminal.
+    getKeybindings().setUserBindings({ "tui.input.newLine": ["ctrl+j", "shift+enter"] });
+    const leave = (cause: "SIGINT" | "SIGHUP"): void => {
+      this.#isLeaving = true;
+      interruption.interrupt(cause);
+    };
+    this.terminal = new StderrTerminal(() => leave("SIGHUP"));
+    this.#tui = new TUI(this.terminal);
+    this.#tui.addChild({ render: (width) => this.#render(width), invalidate: () => {} });
+    this.#tui.addInputListener((data) => {
+      if (keystrokesOf(data).length > 0) owner.touched?.();
+      if (matchesKey(data, "ctrl+c")) leave("SIGINT");
+      else if (this.keyboard.hasTarget) return undefined;
+      else if (!this.keyboard.feed(data)) this.#takeIdleKeys(data);
+      return { consume: true };
+    });
+    this.#tui.start();
+  }
+
+  print(text: string): void {
+    if (this.#unprinted) return void this.#unprinted.push(text);
+    this.#paint(true);
+    this.terminal.write(`\r${text.replaceAll("\n", "\r\n")}\r\n`);
+    this.#paint(false);
+  }
+
+  warn(message: string): void {
+    this.print(theme.fg("warning", cleanLine(message)));
+  }
+
+  repaint(): void {
+    paintNow(this.#tui);
+  }
+
+  async release(): Promise<void> {
+    // The shell would run the rest of a sentence. Ctrl+C and a hang-up don't wait.
+    while ((this.panel?.isAway || this.#unprinted || this.keyboard.awaitsLateKeys) && !this.#isLeaving)
+      await sleep(LOOK_MS);
+    this.panel?.dispose();
+    this.#isBlank = true;
+    this.#mount(undefined);
+    this.keyboard.stop();
+    this.#paint(true);
+    this.terminal.write("\r");
+    // In this order, so that the blank lines which pi-tui ends with are dropped.
+    this.terminal.stop();
+    this.#tui.stop();
+  }
+
+  async show(shown: ShownView): Promise<void> {
+    while (!this.keyboard.isQuiet && !shown.closed.aborted) await sleep(LOOK_MS);
+    if (shown.closed.aborted) return;
+    const { onList, countWaiting } = this.#owner;
+    const panel: Panel = new Panel({
+      tui: this.#tui,
+      theme,
+      markdownTheme,
+      shown,
+      keyboard: this.keyboard,
+      surroundings: { cwd: process.cwd(), lendTerminal: (work) => this.#lend(work) },
+      onList,
+      countWaiting,
+      onDone: () => this.panel === panel && this.#mount(undefined),
+      onFault: (error) => this.#fail(panel, error),
+    });
+    panel.focus(this.#followsAnother);
+    this.#followsAnother = false;
+    shown.onChange = () => this.repaint();
+    this.#mount(panel);
+  }
+
+  #takeIdleKeys(data: string): void {
+    const idle = this.#owner.idle?.();
+    if (idle) for (const stroke of keystrokesOf(data)) idle.take(stroke);
+    else this.keyboard.keep(keystrokesOf(data));
+    this.repaint();
+  }
+
+  /** With nothing to show there is one empty line, on which the cursor waits. */
+  #render(width: number): string[] {
+    this.#owner.changed?.();
+    if (this.#isBlank) return [""];
+    return this.panel?.render(width) ?? this.#owner.idle?.()?.draw(width, this.terminal.rows - 1) ?? [""];
+  }
+
+  async #lend<Value>(work: (stdio: StdioOptions) => Promise<Value>): Promise<Value> {
+    const unprinted: string[] = [];
+    this.#paint(true);
+    this.terminal.write("\r");
+    this.terminal.pause();
+    this.#unprinted = unprinted;
+    try {
+      return await withTerminalStdio(work);
+    } finally {
+      this.#unprinted = undefined;
+      this.terminal.resume();
+      this.terminal.hideCursor();
+      this.#paint(false);
+      for (const text of unprinted) this.print(text);
+    }
+  }
+
+  #fail(panel: Panel, error: unknown): void {
+    panel.dispose();
+    this.#mount(undefined);
+    this.print(theme.fg("error", cleanLine(`The question can't be shown: ${messageOf(error)}`)));
+    this.#owner.failed();
+  }
+
+  #mount(panel: Panel | undefined): void {
+    this.panel = panel;
+    this.#tui.setFocus(panel ?? null);
+    this.#owner.changed?.();
+    this.repaint();
+  }
+
+  #paint(isBlank: boolean): void {
+    this.#isBlank = isBlank;
+    this.repaint();
+  }
+}

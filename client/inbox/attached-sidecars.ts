@@ -1,0 +1,147 @@
+import { type FSWatcher, mkdirSync, watch } from "node:fs";
+import { basename, dirname } from "node:path";
+import { screensDirectory } from "../../protocol/state-folder/announcements.ts";
+import { PRIVATE_FOLDER } from "../../protocol/state-folder/stored-file.ts";
+import type { Connection, Handlers } from "../../protocol/wire/connection.ts";
+import { Disconnected, messageOf } from "../../protocol/wire/errors.ts";
+import { announcedSocket, leftOut, openLink, type ScreenHello, trustedAnnouncements } from "./sidecar-link.ts";
+
+/** Lets an `rm -r` finish, and keeps a sidecar that hangs up at once from causing a busy loop. */
+const SETTLE_MS = 100;
+const SILENCE_MS = 5000;
+const ATTEMPTS = 3;
+
+export interface AttachmentListener {
+  handlersFor(sidecar: () => Connection): Handlers;
+  detached(sidecar: Connection): void;
+  warn(message: string): void;
+}
+
+/** Keeps a screen attached to every sidecar of this user. The system reports each new one, so nothing polls. */
+export class AttachedSidecars {
+  readonly #hello: ScreenHello;
+  readonly #listener: AttachmentListener;
+  /** By socket. None yet while it connects. */
+  readonly #connections = new Map<string, Connection | undefined>();
+  /** By announcement. One that is here is attached, on its way, or given up. */
+  readonly #taken = new Set<string>();
+  readonly #failures = new Map<string, number>();
+  #watchers: FSWatcher[] = [];
+  #timer: NodeJS.Timeout | undefined;
+  #lastWarning: string | undefined;
+  #isClosed = false;
+
+  constructor(hello: ScreenHello, listener: AttachmentListener) {
+    this.#hello = hello;
+    this.#listener = listener;
+  }
+
+  /** Throws if the folder can't be used. Resolves once each sidecar that runs now has said what waits there. */
+  async start(): Promise<void> {
+    this.#watch();
+    await this.#scan();
+  }
+
+  /** Resolves once it has said what waits there, or failed. A sidecar that shares nothing has no `name`. */
+  async attach(socket: string, name?: string): Promise<void> {
+    if (this.#connections.has(socket) || this.#isClosed) return;
+    this.#connections.set(socket, undefined);
+    let connection: Connection;
+    const handlers = this.#listener.handlersFor(() => connection);
+    const link = await openLink(socket, name, this.#hello, handlers).finally(() => this.#connections.delete(socket));
+    if (!link) return;
+    connection = link.connection;
+    this.#connections.set(socket, connection);
+    if (this.#isClosed) connection.close();
+    void connection.closed.then(() => {
+      this.#connections.delete(socket);
+      this.#listener.detached(connection);
+    });
+    try {
+      await link.initialized;
+      // Its first list follows the reply.
+      await connection.request("ping", {});
+    } catch (error) {
+      connection.close();
+      throw error;
+    }
+    // It may only have cut this screen off. If it has died, this sweeps its announcement.
+    void connection.closed.then(() => (name ? this.#retry(name) : this.#reattach(socket)));
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    clearTimeout(this.#timer);
+    for (const watcher of this.#watchers.splice(0)) watcher.close();
+    for (const connection of this.#connections.values()) connection?.close();
+  }
+
+  #reattach(socket: string): void {
+    setTimeout(() => this.attach(socket).catch(() => {}), SETTLE_MS).unref();
+  }
+
+  async #scan(): Promise<void> {
+    const names = trustedAnnouncements();
+    for (const name of this.#taken) if (!names.includes(name)) this.#forget(name);
+    await Promise.all(names.filter((name) => !this.#taken.has(name)).map((name) => this.#take(name)));
+  }
+
+  #forget(name: string): void {
+    this.#taken.delete(name);
+    this.#failures.delete(name);
+  }
+
+  async #take(name: string): Promise<void> {
+    this.#taken.add(name);
+    const tell = (cause: string): void => this.#warn(leftOut(name, cause));
+    const silence = setTimeout(tell, SILENCE_MS, "it does not reply").unref();
+    try {
+      const socket = await announcedSocket(name);
+      if (socket) await this.attach(socket, name);
+      // It may be announced again, once its sidecar has made its socket anew.
+      if (!socket || !this.#connections.has(socket)) this.#forget(name);
+    } catch (error) {
+      const failures = (this.#failures.get(name) ?? 0) + 1;
+      this.#failures.set(name, failures);
+      if (error instanceof Disconnected && failures < ATTEMPTS) this.#retry(name);
+      else tell(messageOf(error));
+    } finally {
+      clearTimeout(silence);
+    }
+  }
+
+  #retry(name: string): void {
+    this.#taken.delete(name);
+    this.#watchAgainSoon();
+  }
+
+  #watch(): void {
+    for (const watcher of this.#watchers.splice(0)) watcher.close();
+    const folder = screensDirectory();
+    mkdirSync(folder, PRIVATE_FOLDER);
+    // A folder does not hear that its parent was moved.
+    const folders = [folder, dirname(folder)];
+    for (const each of folders) {
+      const watcher = watch(each, (_, file) => {
+        if (!file || folders.some((path) => basename(path) === file)) this.#watchAgainSoon();
+        else if (each === folder && file.endsWith(".json")) this.#scan().catch((error) => this.#warnOfFolder(error));
+      });
+      this.#watchers.push(watcher.on("error", () => this.#watchAgainSoon()));
+    }
+  }
+
+  #watchAgainSoon(): void {
+    clearTimeout(this.#timer);
+    if (!this.#isClosed)
+      this.#timer = setTimeout(() => this.start().catch((error) => this.#warnOfFolder(error)), SETTLE_MS);
+  }
+
+  #warnOfFolder(error: unknown): void {
+    this.#warn(`New agents can't be found: ${messageOf(error)}`);
+  }
+
+  #warn(message: string): void {
+    if (message !== this.#lastWarning && !this.#isClosed) this.#listener.warn(message);
+    this.#lastWarning = message;
+  }
+}

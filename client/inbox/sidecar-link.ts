@@ -1,0 +1,67 @@
+// A screen's connection to one sidecar that is not its own.
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { createConnection } from "node:net";
+import { PROTOCOL_VERSION } from "../../protocol/constants.ts";
+import type { Params } from "../../protocol/schemas/methods.ts";
+import {
+  announcedNames,
+  announcementPath,
+  readAnnouncement,
+  removeAnnouncement,
+  screensDirectory,
+} from "../../protocol/state-folder/announcements.ts";
+import { type Connection, connect, type Handlers } from "../../protocol/wire/connection.ts";
+import { isNobodyListening } from "../../protocol/wire/errors.ts";
+import { folderFault, privacyFault } from "../../protocol/wire/socket-paths.ts";
+
+export type ScreenHello = Omit<Params<"initialize">, "protocolVersion">;
+
+export interface SidecarLink {
+  connection: Connection;
+  /** Rejects if the sidecar refuses this screen. */
+  initialized: Promise<unknown>;
+}
+
+/** Throws, with the fix, if what is in the folder can't be trusted. */
+export function trustedAnnouncements(): string[] {
+  const fault = existsSync(screensDirectory()) && folderFault(screensDirectory());
+  if (fault) throw new Error(`${fault}. Fix that, or name another folder in ASK_SIDECAR_STATE_DIR.`);
+  return announcedNames();
+}
+
+/** Undefined if it has been withdrawn. */
+export async function announcedSocket(name: string): Promise<string | undefined> {
+  const reading = await readAnnouncement(name);
+  if (reading.kind === "found") return reading.stored.socket;
+  if (reading.kind === "missing") return undefined;
+  throw new Error(`${announcementPath(name)} can't be read: ${reading.cause}`);
+}
+
+/** Undefined if nobody listens there. The announcement of this `name` is then swept. */
+export async function openLink(
+  path: string,
+  name: string | undefined,
+  hello: ScreenHello,
+  handlers: Handlers,
+): Promise<SidecarLink | undefined> {
+  const fault = existsSync(path) && privacyFault(path);
+  if (fault) throw new Error(fault);
+  const socket = createConnection(path);
+  try {
+    await once(socket, "connect");
+  } catch (error) {
+    if (!isNobodyListening(error)) throw error;
+    if (name) removeAnnouncement(name);
+    return undefined;
+  }
+  const connection = connect({ input: socket, output: socket }, handlers);
+  // After what was sent last. A sidecar that is frozen would never close its end.
+  void connection.closed.then(() => socket.destroySoon());
+  const initialized = connection.request("initialize", { protocolVersion: PROTOCOL_VERSION, ...hello });
+  return { connection, initialized };
+}
+
+/** For the person. An announcement's name starts with the sidecar's process id. */
+export const leftOut = (name: string, cause: string): string =>
+  `The questions of the sidecar with process id ${Number.parseInt(name, 10)} are left out: ${cause.replace(/\.$/, "")}.`;

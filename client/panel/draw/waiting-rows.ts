@@ -1,0 +1,81 @@
+// The list of who waits: one line for each on a wide screen, and two on a narrow one.
+import { visibleWidth } from "@mariozechner/pi-tui";
+import { clipStart } from "../../../protocol/clean-text.ts";
+import { ageOf, progressOf } from "../../../protocol/result/waiting-words.ts";
+import { withTilde } from "../../../protocol/state-folder/folders.ts";
+import type { WaitingRow } from "../../inbox/waiting-everywhere.ts";
+import type { PanelTheme } from "../theme.ts";
+import { padded, shortened, spaces } from "./columns.ts";
+import { clockOf, joined } from "./status.ts";
+
+const ONE_LINE_FROM = 116;
+const GAP = 2;
+const MOST = { asker: 26, folder: 24 };
+
+export interface ListedRow extends WaitingRow {
+  /** It stays for as long as the cursor is on it. */
+  isGone?: boolean;
+}
+
+interface Setting {
+  width: number;
+  /** Of the first of `rows`, and of the last that there is. */
+  first: number;
+  last: number;
+  cursor: string | undefined;
+  now: number;
+  theme: PanelTheme;
+}
+
+export const linesPerRow = (width: number): number => (width >= ONE_LINE_FROM ? 1 : 2);
+
+/** The end of a path says the most. */
+function folderOf({ folder = "" }: ListedRow, width: number): string {
+  return width < 4 ? "" : shortened(clipStart(withTilde(folder), width), width);
+}
+
+function statusOf(row: ListedRow, { now, theme }: Setting, separator: string): string {
+  if (row.isGone || row.isAway) return theme.fg("warning", row.isGone ? "no longer waits" : "reconnecting");
+  const progress = theme.fg(row.answered > 0 ? "success" : "dim", progressOf(row));
+  return joined([clockOf(row, theme), theme.fg("muted", ageOf(row, now)), progress], separator);
+}
+
+export function waitingLines(rows: ListedRow[], setting: Setting): string[] {
+  const { width, first, last, cursor, theme } = setting;
+  const indent = `▸ ${last}. `.length;
+  const room = width - indent;
+  const widest = (texts: string[]): number => Math.max(0, ...texts.map(visibleWidth));
+  const statuses = rows.map((row) => statusOf(row, setting, spaces(GAP)));
+  const askerWidth = Math.min(MOST.asker, widest(rows.map(({ asker }) => asker)));
+  const folderWidth = widest(rows.map((row) => folderOf(row, MOST.folder)));
+
+  return rows.flatMap((row, at) => {
+    const isFocused = row.key === cursor;
+    const lead = theme.fg(
+      isFocused ? "accent" : "dim",
+      `${isFocused ? "▸" : " "} ${`${first + at}. `.padStart(indent - 2)}`,
+    );
+    const question = (columns: number): string => {
+      const text = shortened(row.question, columns);
+      return row.isGone ? theme.fg("dim", text) : isFocused ? theme.fg("accent", theme.bold(text)) : text;
+    };
+    if (linesPerRow(width) === 1) {
+      const status = statuses[at] ?? "";
+      const columns = room - askerWidth - folderWidth - widest(statuses) - 3 * GAP;
+      const cells = [
+        padded(theme.bold(shortened(row.asker, askerWidth)), askerWidth),
+        padded(theme.fg("dim", folderOf(row, MOST.folder)), folderWidth),
+        padded(question(columns), columns),
+        spaces(widest(statuses) - visibleWidth(status)) + status,
+      ];
+      return [lead + cells.join(spaces(GAP))];
+    }
+    const separator = theme.fg("dim", " · ");
+    const status = statusOf(row, setting, separator);
+    const left = room - visibleWidth(status) - 3;
+    const asker = shortened(row.asker, Math.max(Math.ceil(left / 2), left - 3 - folderWidth));
+    const folder = folderOf(row, left - visibleWidth(asker) - 3);
+    const about = [asker && theme.fg("muted", asker), folder && theme.fg("dim", folder), status];
+    return [lead + question(room), spaces(indent) + joined(about, separator)];
+  });
+}

@@ -1,0 +1,18 @@
+// A waiting questionnaire in words, for every list of them.
+import type { Waiting } from "../schemas/waiting.ts";
+
+export const MINUTE_MS = 60_000;
+
+/** In whole minutes at least, so that a list at rest needs no redrawing. */
+export function ageOf({ askedAt }: Waiting, now: number): string {
+  const minutes = Math.floor((now - askedAt) / MINUTE_MS);
+  if (minutes < 1) return "just now";
+  if (minutes < 120) return `${minutes} min`;
+  return minutes < 48 * 60 ? `${Math.floor(minutes / 60)} h` : `${Math.floor(minutes / (24 * 60))} days`;
+}
+
+export const progressOf = ({ answered, questions }: Waiting): string => `${answered}/${questions}`;
+
+export function timeLeft({ seconds, paused }: NonNullable<Waiting["countdown"]>): string {
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}${paused ? " paused" : ""}`;
+}

@@ -1,0 +1,11 @@
+import { join, resolve } from "node:path";
+import { configDirectory } from "../state-folder/folders.ts";
+import { readSettingsFile } from "./settings-file.ts";
+import { fields, isValid } from "./shared.generated.js";
+import type { SharedSettings } from "./shared-schema.ts";
+
+export const sharedSettingsPath = (): string =>
+  resolve(process.env.ASK_SIDECAR_CONFIG || join(configDirectory(), "settings.json"));
+
+export const loadSharedSettings = (): { settings: SharedSettings; warning?: string } =>
+  readSettingsFile<SharedSettings>(sharedSettingsPath(), { fields, isValid });

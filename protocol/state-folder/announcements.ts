@@ -1,0 +1,74 @@
+// How screens find sidecars: each names its screen socket in a file of a private folder.
+import { randomBytes } from "node:crypto";
+import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { isRecord } from "../plain-data.ts";
+import { folderFault, removeSocket, socketIn, USES_PIPES } from "../wire/socket-paths.ts";
+import { stateDirectory } from "./folders.ts";
+import { type FileReading, isMissing, PRIVATE_FILE, PRIVATE_FOLDER, readStored } from "./stored-file.ts";
+
+export interface Announcement {
+  version: 1;
+  socket: string;
+  /** The process ids of the sidecar, and of its host. */
+  pid: number;
+  host: number;
+}
+
+const FILE_NAME = /^(\d+-[0-9a-f]+)\.json$/;
+
+export const screensDirectory = (): string => join(stateDirectory(), "screens");
+
+/** A pipe's name is all that protects it. */
+export const newAnnouncementName = (): string => `${process.pid}-${randomBytes(USES_PIPES ? 16 : 4).toString("hex")}`;
+export const announcementPath = (name: string): string => join(screensDirectory(), `${name}.json`);
+export const screenSocketPath = (name: string): string => socketIn(screensDirectory(), name, name);
+
+/** Throws if the folder is there and can't be read. */
+export function announcedNames(): string[] {
+  try {
+    return readdirSync(screensDirectory()).flatMap((file) => FILE_NAME.exec(file)?.[1] ?? []);
+  } catch (error) {
+    if (isMissing(error)) return [];
+    throw error;
+  }
+}
+
+/** Atomically, since screens read it as soon as it appears. */
+export function announce(name: string): void {
+  const announcement: Announcement = {
+    version: 1,
+    socket: screenSocketPath(name),
+    pid: process.pid,
+    host: process.ppid,
+  };
+  const path = announcementPath(name);
+  mkdirSync(screensDirectory(), PRIVATE_FOLDER);
+  const fault = folderFault(screensDirectory());
+  if (fault) throw new Error(fault);
+  try {
+    writeFileSync(`${path}.tmp`, `${JSON.stringify(announcement)}\n`, PRIVATE_FILE);
+    renameSync(`${path}.tmp`, path);
+  } finally {
+    rmSync(`${path}.tmp`, { force: true });
+  }
+}
+
+const isAnnouncement = (value: unknown): value is Announcement =>
+  isRecord(value) &&
+  value.version === 1 &&
+  typeof value.socket === "string" &&
+  [value.pid, value.host].every(Number.isInteger);
+
+export const readAnnouncement = (name: string): Promise<FileReading<Announcement>> =>
+  readStored(announcementPath(name), isAnnouncement);
+
+/** For a sidecar that is gone. The socket goes by the name, so that no file's content says what is deleted. */
+export function removeAnnouncement(name: string): void {
+  try {
+    rmSync(announcementPath(name), { force: true });
+  } catch {
+    // Screens pass over a dead one.
+  }
+  removeSocket(screenSocketPath(name));
+}

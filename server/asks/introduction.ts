@@ -1,0 +1,46 @@
+// What screens are told about an ask besides its questions.
+import { cleanLine, cleanText, clip } from "../../protocol/clean-text.ts";
+import { LIMITS } from "../../protocol/constants.ts";
+import { plainLine } from "../../protocol/rich-text/plain-text.ts";
+import type { Params } from "../../protocol/schemas/methods.ts";
+import type { Waiting } from "../../protocol/schemas/waiting.ts";
+import type { Entry } from "../journal/format.ts";
+import type { AskStatus } from "../questionnaire/view.ts";
+import { askerLabel, folderOf, type Side } from "./asker-identity.ts";
+
+const QUESTION_CHARACTERS = 200;
+
+type OnScreen = Pick<AskStatus, "asker" | "folder" | "background" | "readByModel">;
+
+export interface AskIntroduction {
+  onHost: OnScreen;
+  elsewhere: OnScreen;
+  inList: Pick<Waiting, "asker" | "folder" | "question">;
+}
+
+/** Its end, which leads to the question. */
+function backgroundOf(message: string): string | undefined {
+  const bytes = Buffer.from(message.slice(-LIMITS.backgroundBytes - 1));
+  const isCut = bytes.length > LIMITS.backgroundBytes;
+  const text = isCut
+    ? `…${bytes.toString("utf8", bytes.length - LIMITS.backgroundBytes).replace(/^\ufffd+/, "")}`
+    : message;
+  return cleanText(text).trimEnd() || undefined;
+}
+
+export function introductionOf({ origin, shownAs, call }: Entry, side: Side, params: Params<"ask">): AskIntroduction {
+  const { readByModel } = params;
+  const background = backgroundOf(params.background ?? "");
+  const question = cleanText(clip(call.questions[0]?.question ?? "", 8 * QUESTION_CHARACTERS));
+  const elsewhere = { asker: askerLabel(shownAs), folder: folderOf("socket", shownAs), background, readByModel };
+  return {
+    // A host has its own transcript, and needs no name for itself.
+    onHost: side === "host" ? { asker: askerLabel(origin), folder: folderOf(side, origin), readByModel } : elsewhere,
+    elsewhere,
+    inList: {
+      asker: cleanLine(shownAs?.name ?? ""),
+      folder: cleanLine(shownAs?.cwd ?? "") || undefined,
+      question: cleanLine(plainLine(question, QUESTION_CHARACTERS)),
+    },
+  };
+}

@@ -1,0 +1,278 @@
+import { cleanLine, clip } from "../../protocol/clean-text.ts";
+import { RETRY_MS } from "../../protocol/constants.ts";
+import type { Params, Presenter, Result } from "../../protocol/schemas/methods.ts";
+import type { Closing, Waiting } from "../../protocol/schemas/waiting.ts";
+import type { Connection } from "../../protocol/wire/connection.ts";
+import { failure } from "../../protocol/wire/errors.ts";
+import type { Countdown } from "../asks/countdown.ts";
+import type { Entry } from "../journal/format.ts";
+import { presentDialogs } from "../presenters/dialogs/index.ts";
+import { presentForm } from "../presenters/form.ts";
+import type { Presentation, PresenterFault, PresenterInput, ShownAsk } from "../presenters/presenter.ts";
+import { presentView } from "../presenters/view.ts";
+import { HOST } from "../questionnaire/places.ts";
+import { isBeingTypedIn } from "../questionnaire/reduce.ts";
+import { callLabel } from "../questionnaire/wording.ts";
+import type { ScreenUse } from "./countdown-rule.ts";
+import type { Queue } from "./queue.ts";
+import { WaitingFeed } from "./waiting-feed.ts";
+
+const PRESENTERS: Record<Presenter["presents"], ((input: PresenterInput) => Presentation) | undefined> = {
+  view: presentView,
+  dialogs: presentDialogs,
+  form: presentForm,
+  nothing: undefined,
+};
+const NAME_CHARACTERS = 48;
+
+/** An open ask, as screens use it. */
+export interface QueuedAsk {
+  readonly id: string;
+  readonly entry: Entry;
+  readonly waiting: Waiting;
+  readonly countdown: Countdown;
+  enter(screen: Screen, listener: { acted(): void; failed(fault: PresenterFault): void }): ShownAsk;
+  leave(screen: Screen): void;
+  fail(fault: PresenterFault): void;
+}
+
+/** What one screen needs of them all. */
+export interface AllScreens {
+  readonly queue: Pick<Queue<QueuedAsk>, "asks" | "find">;
+  update(used?: Screen): void;
+  followCountdowns(): void;
+  failWhatHasNoScreen(): void;
+}
+
+interface Showing {
+  kind: "showing";
+  id: string;
+  ask: QueuedAsk;
+  shown: ShownAsk;
+  /** The one that it was shown with. */
+  presenter: Presenter;
+  presentation?: Presentation;
+  /** The screen's last word on whether the person can see it. None before it has first been in view. */
+  visibility?: "visible" | "hidden";
+  /** The person has done something with it here. */
+  isUsed: boolean;
+}
+
+type Occupancy =
+  | { kind: "free" }
+  /** Kept for a questionnaire that the host still shows from before a restart, until its asker is back. */
+  | { kind: "held"; id: string; timer: NodeJS.Timeout }
+  | Showing;
+
+export interface ScreenLink {
+  connection: Connection;
+  /** Names its place in each questionnaire. */
+  place: string;
+  client(): string;
+  /** It has not read what it was sent, so changes wait and are sent as one. */
+  isBehind?(): boolean;
+}
+
+const noSuchView = (): Error => failure("refused", "No view with this id is open. It may have just closed.");
+
+/** One screen, with one questionnaire at a time. The host's takes the queue in order; another opens what it asks for. */
+export class Screen {
+  readonly place: string;
+  readonly connection: Connection;
+  presenter: Presenter = { presents: "nothing" };
+  readonly #link: ScreenLink;
+  readonly #screens: AllScreens;
+  #faults = new WeakMap<QueuedAsk, PresenterFault>();
+  #occupancy: Occupancy = { kind: "free" };
+  #feed: WaitingFeed | undefined;
+  /** By its own word, for a questionnaire of another sidecar. */
+  #holds = false;
+
+  constructor(link: ScreenLink, screens: AllScreens) {
+    this.place = link.place;
+    this.connection = link.connection;
+    this.#link = link;
+    this.#screens = screens;
+  }
+
+  get isHost(): boolean {
+    return this.place === HOST;
+  }
+
+  get name(): string {
+    return clip(cleanLine(this.presenter.screenName ?? this.#link.client()), NAME_CHARACTERS);
+  }
+
+  get canPresent(): boolean {
+    return PRESENTERS[this.presenter.presents] !== undefined;
+  }
+
+  get shownAsk(): QueuedAsk | undefined {
+    return this.#showing?.ask;
+  }
+
+  get waiting(): Waiting[] {
+    return this.#screens.queue.asks.map(({ waiting }) => waiting);
+  }
+
+  get use(): ScreenUse {
+    const listsWaiting = this.canPresent && this.presenter.listsWaiting === true;
+    const holds = this.#holds || this.#occupancy.kind === "held" || this.#holdsWhatItShows;
+    return { showing: this.#showing?.id, listsWaiting, holds };
+  }
+
+  /** Why it could not show this ask, if it could not. */
+  faultWith(ask: QueuedAsk): PresenterFault | undefined {
+    return this.#faults.get(ask);
+  }
+
+  /** What is shown moves to the new presenter. With none, it stays until it is released, and nothing follows it. */
+  usePresenter(presenter: Presenter): void {
+    this.presenter = presenter;
+    this.#faults = new WeakMap();
+    this.#feed = presenter.listsWaiting ? (this.#feed ?? new WaitingFeed(this.connection)) : undefined;
+    const showing = this.#showing;
+    if (!showing || !this.canPresent) return;
+    this.#close(showing);
+    this.#show(showing.ask);
+  }
+
+  hold(id: string): void {
+    const giveUp = (): void => {
+      this.release(id);
+      this.#screens.update();
+    };
+    this.#occupancy = { kind: "held", id, timer: setTimeout(giveUp, RETRY_MS) };
+  }
+
+  /** Takes this ask off the screen, or with no id whichever is there. */
+  release(id?: string, closing: Closing = {}): void {
+    const occupancy = this.#occupancy;
+    if (occupancy.kind === "free" || (id !== undefined && occupancy.id !== id)) return;
+    const showing = this.#showing;
+    const { reportsVisibility, listsWaiting } = (showing ?? this).presenter;
+    const told = reportsVisibility || listsWaiting ? closing : { answeredOn: closing.answeredOn };
+    this.#close(occupancy, told);
+    const label = showing ? callLabel(showing.ask.entry.call) : "";
+    this.connection.notify("attention", { id: occupancy.id, active: false, label, ...told });
+  }
+
+  remove(id: string, closing: Closing): void {
+    this.release(id, closing);
+    this.#feed?.remove(id, closing);
+  }
+
+  open({ id }: Params<"waiting/open">): void {
+    if (!this.canPresent) throw failure("invalidRequest", "This screen presents nothing. Declare a presenter first.");
+    const ask = this.#screens.queue.find(id);
+    if (id !== undefined && !ask)
+      throw failure("refused", "No questionnaire with this id waits. It may have just ended.");
+    this.release();
+    if (ask) this.#begin(ask, true);
+    this.#screens.update();
+  }
+
+  /** The host's screen takes the next ask, if it is free. */
+  showNext(): void {
+    const occupancy = this.#occupancy;
+    if (occupancy.kind === "showing" || !this.canPresent) return;
+    const { queue } = this.#screens;
+    const ask = occupancy.kind === "held" ? queue.find(occupancy.id) : queue.asks.find((it) => !this.#faults.has(it));
+    if (!ask) return;
+    if (occupancy.kind === "held") this.#close(occupancy);
+    this.#begin(ask);
+  }
+
+  refresh(): void {
+    this.#showing?.presentation?.refresh?.();
+  }
+
+  /** Sends all that has changed, unless the screen is not reading. */
+  catchUp(): void {
+    if (this.#link.isBehind?.()) return;
+    if (!this.isHost) this.refresh();
+    this.#feed?.send(this.waiting);
+  }
+
+  receive(params: Params<"intent">): void {
+    const { id, intent, sequence } = params;
+    const showing = this.#showing;
+    // These concern only the countdown, which dialogs have too.
+    const needsNoView = intent.kind === "touch" || intent.kind === "collapse";
+    if (showing?.id !== id || !(needsNoView || showing.presentation?.sync)) throw noSuchView();
+    if (intent.kind === "collapse" && showing.presenter.reportsVisibility) {
+      // Visibility is this screen's, not the questionnaire's, so it is neither replayed nor saved.
+      const isArriving = showing.visibility === undefined;
+      if (!isArriving || !intent.collapsed) showing.visibility = intent.collapsed ? "hidden" : "visible";
+      // Coming into view is nobody's doing, and shows no more than the list did that the person is there.
+      this.#screens.update(isArriving ? undefined : this);
+    } else if (sequence === undefined || sequence > showing.shown.sequence) {
+      // A screen replays its intents to a restarted sidecar, which skips those that its journal had.
+      if (showing.presentation?.receive) showing.presentation.receive(params);
+      else showing.shown.act([intent], sequence);
+    }
+  }
+
+  touch({ holds }: Params<"waiting/touch">): void {
+    this.#holds = holds;
+    this.#screens.update(this);
+  }
+
+  sync(id: string): Result<"view/sync"> {
+    this.refresh();
+    const synced = this.#showing?.id === id && this.#showing.presentation?.sync?.();
+    if (!synced) throw noSuchView();
+    return synced;
+  }
+
+  get #showing(): Showing | undefined {
+    return this.#occupancy.kind === "showing" ? this.#occupancy : undefined;
+  }
+
+  /** Another screen may open a question with nobody at it, which is no reason to wait. */
+  get #holdsWhatItShows(): boolean {
+    const showing = this.#showing;
+    if (!showing) return false;
+    const { presenter, visibility = this.isHost ? "hidden" : "visible", isUsed, shown } = showing;
+    const { questionnaire } = shown;
+    // For any other screen, a questionnaire is visible from the start, and again with each intent.
+    const isHidden = presenter.reportsVisibility ? visibility === "hidden" : questionnaire.state.collapsed;
+    return isHidden || ((this.isHost || isUsed) && isBeingTypedIn(questionnaire));
+  }
+
+  #begin(ask: QueuedAsk, byRequest?: true): void {
+    this.#faults.delete(ask);
+    this.connection.notify("attention", { id: ask.id, active: true, label: callLabel(ask.entry.call), byRequest });
+    this.#show(ask);
+  }
+
+  #show(ask: QueuedAsk): void {
+    const { presenter, connection } = this;
+    const shown = ask.enter(this, {
+      acted: () => {
+        showing.isUsed = true;
+      },
+      failed: (fault) => {
+        this.#faults.set(ask, fault);
+        this.#screens.failWhatHasNoScreen();
+        this.release(ask.id);
+        this.#screens.update();
+      },
+    });
+    const showing: Showing = { kind: "showing", id: ask.id, ask, shown, presenter, isUsed: false };
+    this.#occupancy = showing;
+    // First, so that the first view or dialog has the countdown.
+    this.#screens.followCountdowns();
+    showing.presentation = PRESENTERS[presenter.presents]?.({ ask: shown, connection, presenter });
+  }
+
+  #close(occupancy: Exclude<Occupancy, { kind: "free" }>, closing: Closing = {}): void {
+    this.#occupancy = { kind: "free" };
+    if (occupancy.kind === "held") {
+      clearTimeout(occupancy.timer);
+    } else {
+      occupancy.ask.leave(this);
+      occupancy.presentation?.close(closing);
+    }
+  }
+}

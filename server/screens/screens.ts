@@ -1,0 +1,116 @@
+import type { Presenter } from "../../protocol/schemas/methods.ts";
+import type { Closing } from "../../protocol/schemas/waiting.ts";
+import { nobodyAnswered } from "../../protocol/wire/errors.ts";
+import { concerns, isPaused } from "./countdown-rule.ts";
+import { type AllScreens, type QueuedAsk, Screen, type ScreenLink } from "./screen.ts";
+
+/** Every screen that may show the queue. No other screen ever stands between the host and its reply. */
+export class Screens implements AllScreens {
+  readonly queue: AllScreens["queue"];
+  readonly host: Screen;
+  /** Asks wait though no screen is there. */
+  waitsForScreens = false;
+  timeouts = true;
+  #others: readonly Screen[] = [];
+  #catchingUp: NodeJS.Immediate | undefined;
+
+  constructor(host: ScreenLink, queue: AllScreens["queue"]) {
+    this.queue = queue;
+    this.host = new Screen(host, this);
+  }
+
+  get takesAsks(): boolean {
+    return this.host.canPresent || this.waitsForScreens;
+  }
+
+  get others(): readonly Screen[] {
+    return this.#others;
+  }
+
+  get #all(): Screen[] {
+    return [this.host, ...this.#others];
+  }
+
+  showing(ask: QueuedAsk): Screen[] {
+    return this.#all.filter(({ shownAsk }) => shownAsk === ask);
+  }
+
+  /** A screen that comes back takes over from its old connection, which may only seem to be open. */
+  attach(link: ScreenLink): Screen {
+    const earlier = this.#others.find(({ place }) => place === link.place);
+    const screen = new Screen(link, this);
+    earlier?.release();
+    earlier?.connection.close();
+    this.#others = [...this.#others.filter((other) => other !== earlier), screen];
+    return screen;
+  }
+
+  detach(screen: Screen): void {
+    if (!this.#others.includes(screen)) return;
+    this.#others = this.#others.filter((other) => other !== screen);
+    screen.release();
+    this.failWhatHasNoScreen();
+    this.update();
+  }
+
+  /** They hear no more, so that each waits for its questionnaire to come back elsewhere. */
+  dropOthers(): void {
+    this.#catchUp();
+    this.#others = [];
+  }
+
+  usePresenter(screen: Screen, presenter: Presenter): void {
+    screen.usePresenter(presenter);
+    if (!screen.canPresent) {
+      this.failWhatHasNoScreen();
+      screen.release();
+    }
+    this.update();
+  }
+
+  failWhatHasNoScreen(): void {
+    if (this.waitsForScreens) return;
+    for (const ask of this.queue.asks) {
+      const hasScreen = this.#all.some((screen) => screen.canPresent && !screen.faultWith(ask));
+      if (!hasScreen) ask.fail(this.host.faultWith(ask) ?? { error: nobodyAnswered() });
+    }
+  }
+
+  /** It has left the queue. `endedOn` is not told where it was answered. */
+  remove(ask: QueuedAsk, { ending, answeredOn }: Closing, endedOn?: Screen): void {
+    for (const screen of this.#all) screen.remove(ask.id, screen === endedOn ? { ending } : { ending, answeredOn });
+    this.update();
+  }
+
+  /**
+   * Call it when anything has changed. `used` had input from the person. With `isNewsElsewhere` false, other screens
+   * hear of it only if a countdown has changed.
+   */
+  update(used?: Screen, isNewsElsewhere = true): void {
+    this.host.showNext();
+    const hasTicked = this.followCountdowns(used);
+    this.host.refresh();
+    if (used !== this.host) used?.refresh();
+    if (isNewsElsewhere || hasTicked) this.#catchingUp ??= setImmediate(() => this.#catchUp());
+  }
+
+  /** Returns whether any shows something else now. */
+  followCountdowns(used?: Screen): boolean {
+    const timed = this.queue.asks.filter(({ entry }) => entry.call.timeoutSeconds !== undefined);
+    if (timed.length === 0) return false;
+    const [uses, host, input] = [this.#all.map(({ use }) => use), this.host.use, used?.use];
+    const changes = timed.map((ask) => {
+      // In the queue of a host that does not list it, a call waits for its turn.
+      const isDue = concerns(host, ask.id) || !this.host.canPresent || this.host.faultWith(ask) !== undefined;
+      const seconds = this.timeouts && isDue ? ask.entry.call.timeoutSeconds : undefined;
+      return ask.countdown.follow(seconds, isPaused(uses, ask.id), input !== undefined && concerns(input, ask.id));
+    });
+    return changes.includes(true);
+  }
+
+  #catchUp(): void {
+    clearImmediate(this.#catchingUp);
+    this.#catchingUp = undefined;
+    for (const screen of this.#all) screen.catchUp();
+  }
+}

@@ -1,0 +1,110 @@
+import { randomUUID } from "node:crypto";
+import type { Server, Socket } from "node:net";
+import { LIMITS } from "../../protocol/constants.ts";
+import type { Params, Result } from "../../protocol/schemas/methods.ts";
+import {
+  announce,
+  announcedNames,
+  announcementPath,
+  newAnnouncementName,
+  removeAnnouncement,
+  screenSocketPath,
+} from "../../protocol/state-folder/announcements.ts";
+import { isRunning } from "../../protocol/state-folder/is-running.ts";
+import type { Connection } from "../../protocol/wire/connection.ts";
+import type { AskService } from "../asks/ask-service.ts";
+import { Handshake } from "../asks/handshake.ts";
+import type { Screen } from "../screens/screen.ts";
+import { screenMethods } from "../screens/screen-methods.ts";
+import { PrivateSocket } from "./private-socket.ts";
+import { isLive } from "./socket-file.ts";
+import { connectPeer, socketServer } from "./socket-server.ts";
+
+/** `unlisted` is for a host whose own screen attaches, and that shares with no other. */
+export type Reach = "closed" | "unlisted" | "announced";
+
+/** Apart from any other key of an object, whatever the id. */
+export const placeNamed = (screenId: string): string => `screen ${screenId}`;
+
+/** For when no inbox runs that would. */
+async function sweepAnnouncements(): Promise<void> {
+  for (const name of announcedNames()) {
+    if (!isRunning(Number.parseInt(name, 10)) && !(await isLive(screenSocketPath(name)))) removeAnnouncement(name);
+  }
+}
+
+/** The private socket, where other screens attach. They can answer, and can neither ask nor change a setting. */
+export class ScreenSocket {
+  readonly #server: Server;
+  readonly #service: AskService;
+  readonly #warn: (message: string) => void;
+  readonly #peers = new Map<Socket, Connection>();
+  #open: { reach: Reach; file: PrivateSocket; opened: Promise<string | undefined> } | undefined;
+
+  constructor(service: AskService, warn: (message: string) => void) {
+    this.#service = service;
+    this.#warn = warn;
+    this.#server = socketServer(LIMITS.screens, (socket) => this.#accept(socket));
+  }
+
+  /** Resolves with the socket's path, or with nothing if there is none. */
+  async offer(reach: Reach): Promise<string | undefined> {
+    if (reach === (this.#open?.reach ?? "closed")) return this.#open?.opened;
+    this.stopListening();
+    this.disconnectAll();
+    if (reach === "closed") return undefined;
+    const name = newAnnouncementName();
+    const file = new PrivateSocket(this.#server, {
+      path: screenSocketPath(name),
+      announcement: reach === "announced" ? { path: announcementPath(name), write: () => announce(name) } : undefined,
+      warn: this.#warn,
+      loss: "no inbox can show the questions asked here",
+      // A state folder that can't be written has the journal's warning.
+      ignoresDiskFaults: !this.#service.screens.waitsForScreens,
+    });
+    this.#open = { reach, file, opened: file.open() };
+    setImmediate(() => sweepAnnouncements().catch(() => {}));
+    return this.#open.opened;
+  }
+
+  holdOutputUntil(saved: Promise<void>): void {
+    for (const socket of this.#peers.keys()) {
+      socket.cork();
+      void saved.then(() => socket.uncork());
+    }
+  }
+
+  stopListening(): void {
+    this.#open?.file.close();
+    this.#open = undefined;
+  }
+
+  disconnectAll(): void {
+    for (const connection of this.#peers.values()) connection.close();
+  }
+
+  #accept(socket: Socket): void {
+    const { screens, journal } = this.#service;
+    const handshake = new Handshake<Screen>(() => this.#service);
+    const initialize = (params: Params<"initialize">): Result<"initialize"> =>
+      handshake.accept(params, () => {
+        const place = placeNamed(params.screenId ?? randomUUID());
+        const isBehind = (): boolean => socket.writableNeedDrain;
+        const screen = screens.attach({ connection, place, client: () => params.client.name, isBehind });
+        screens.usePresenter(screen, params);
+        void connection.closed.then(() => screens.detach(screen));
+        return screen;
+      });
+    const connection: Connection = connectPeer(socket, () => journal.settled(), {
+      ...screenMethods(
+        () => this.#service,
+        () => handshake.peer,
+      ),
+      initialize,
+      ping: () => null,
+    });
+    socket.on("drain", () => screens.update());
+    this.#peers.set(socket, connection);
+    void connection.closed.then(() => this.#peers.delete(socket));
+  }
+}
