@@ -7,6 +7,7 @@ const PASTES = ["two\nlines", "a\ttab", "long ".repeat(300).trim()];
 const CONTEXT = "Some context. ".repeat(1000);
 const CATCH_ALL = "Something else";
 export const SECRET = "hunter2";
+const OTHER = { host: "inbox", inbox: "host" };
 
 function makeQuestion(number, page, isLone, random) {
   const options = Array.from({ length: random.pick([0, 2, 3, 5]) }, (_, row) => ({ label: `Option ${row}` }));
@@ -31,7 +32,8 @@ function makeCall(number, random) {
 }
 
 class Person {
-  keys = [];
+  /** `{screen, keys}`. After the first, the keys start on `page` with no editor open, wherever that screen was left. */
+  turns;
   #random;
   #questions;
   #page = 0;
@@ -44,7 +46,16 @@ class Person {
     this.#random = random;
     this.#questions = questions;
     this.#chosen = questions.map(() => new Set());
+    this.turns = [{ screen: random.chance(0.3) ? "inbox" : "host", keys: [] }];
     this.#arrive(0);
+  }
+
+  get screen() {
+    return this.turns.at(-1).screen;
+  }
+
+  get #keys() {
+    return this.turns.at(-1).keys;
   }
 
   get #question() {
@@ -57,7 +68,7 @@ class Person {
   }
 
   #press(...names) {
-    this.keys.push(...names.map(bytesOfKey));
+    this.#keys.push(...names.map(bytesOfKey));
   }
 
   /** On the empty row for the user's own answer a character is text, so this goes to the last row first. */
@@ -91,7 +102,7 @@ class Person {
   #type(slot) {
     const pasted = this.#random.chance(0.1);
     const text = this.#random.pick(pasted ? PASTES : WORDS);
-    this.keys.push(...(pasted ? [`\x1b[200~${text}\x1b[201~`] : text));
+    this.#keys.push(...(pasted ? [`\x1b[200~${text}\x1b[201~`] : text));
     if (this.#random.chance(0.2)) this.#press("x", "backspace");
     this.#drafts.set(slot, (this.#drafts.get(slot) ?? this.#saved.get(slot) ?? "") + text);
   }
@@ -118,14 +129,24 @@ class Person {
   /** Its editor holds what was left with Esc, but never a secret that was saved. */
   #typeSecret(slot) {
     const text = `${SECRET}-${this.#random.below(100)}`;
-    this.keys.push(...text);
+    this.#keys.push(...text);
     this.#drafts.set(slot, (this.#drafts.get(slot) ?? "") + text);
+  }
+
+  /** Perhaps goes to the other screen. A secret's draft would stay behind. */
+  #handsOver(odds, isMidDraft) {
+    const isSecret = (slot) => this.#questions[Number.parseInt(slot, 10)]?.secret;
+    if ([...this.#drafts.keys()].some(isSecret) || !this.#random.chance(odds)) return false;
+    this.turns.push({ screen: OTHER[this.screen], page: this.#page, isMidDraft, keys: [] });
+    return true;
   }
 
   #write(slot, saves) {
     const { row, advances } = this.#open(slot);
     if (row !== undefined && this.#question.secret) this.#typeSecret(slot);
     else this.#type(slot);
+    // The editor stays open on the screen that is left.
+    if (this.#handsOver(0.15, true)) return this.#write(slot, saves);
     if (!saves || (advances && this.#isLone)) return this.#press("esc");
     this.#press("enter");
     this.#save(slot);
@@ -135,6 +156,7 @@ class Person {
 
   act() {
     const random = this.#random;
+    this.#handsOver(0.12, false);
     if (!this.#question || random.chance(0.3)) this.#goTo(random.below(this.#questions.length));
     const { options, multiSelect } = this.#question;
     const row = random.below(options.length + 1);
@@ -170,6 +192,18 @@ class Person {
     return [ending, "enter"];
   }
 
+  /** How the other screen ends it in the same instant, if it does. A lone question's last key may change its answer. */
+  rival(ending) {
+    if ((this.#isLone && ending === "submitted") || !this.#random.chance(0.3)) return [];
+    const submits = !this.#isLone && this.#random.chance(0.7);
+    return {
+      screen: OTHER[this.screen],
+      page: submits ? this.#questions.length : 0,
+      keys: (submits ? ["enter"] : ["esc", "esc"]).map(bytesOfKey),
+      expected: this.result(submits ? "submitted" : "declined"),
+    };
+  }
+
   #answerSlot(page) {
     return `${page}:${this.#questions[page].options.length}`;
   }
@@ -200,11 +234,12 @@ class Person {
   }
 }
 
-/** `lastKey` ends the questionnaire. Pressing it again is harmless, as it must be after a warning. */
+/** Each of `endings` ends the questionnaire. Pressing the first's key again is harmless, as it must be after a warning. */
 export function makeScript(number, random) {
   const call = makeCall(number, random);
   const person = new Person(call, random);
   for (let acts = 1 + random.below(8); acts > 0; acts--) person.act();
   const [ending, lastKey] = person.finish();
-  return { call, keys: person.keys, lastKey: bytesOfKey(lastKey), expected: person.result(ending) };
+  const own = { screen: person.screen, keys: [bytesOfKey(lastKey)], expected: person.result(ending) };
+  return { call, turns: person.turns, endings: [own, person.rival(ending)].flat() };
 }

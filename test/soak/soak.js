@@ -1,53 +1,42 @@
-import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { isDeepStrictEqual } from "node:util";
-import { SocketAsker } from "../../client/sidecar/socket-asker.ts";
-import { journalFiles } from "../support/journal.js";
-import { leftovers, waitUntilNothingIsLeft } from "../support/leftovers.js";
 import { signal, waitUntilGone } from "../support/processes.js";
-import { makeScratch } from "../support/scratch.js";
 import { until } from "../support/until.js";
-import { HostKilled, HostProcess } from "./host-process.js";
-import { makeScript, SECRET } from "./random-script.js";
+import { deliver } from "./askers.js";
+import { makeScript } from "./random-script.js";
 import { seededRandom } from "./seeded-random.js";
 
 /** For each burst of keys. The last key of a questionnaire is hit more often, since delivery follows it. */
-const ODDS = { sidecar: 0.04, host: 0.006, lastKey: 5 };
-/** Kills that come closer would count as deaths in a row, or as both processes dying at once. */
+const ODDS = { host: 0.006, inbox: 0.006, freeze: 0.02, sidecar: 0.04 };
+const LAST_KEY_FACTOR = 5;
+const THAW_ODDS = 0.05;
+/** Kills that come closer would count as deaths in a row, or as two processes dying at once. */
 const BURSTS_BETWEEN_KILLS = 3;
-const MAX_LAST_KEYS = 6;
+const MAX_LAST_KEYS = 8;
 
-const textsIn = ({ answers, message }) =>
-  [message, ...answers.flatMap(({ custom, notes = {} }) => [custom, ...Object.values(notes)])].filter(Boolean);
-
+/** Plays the scripts on the stage's screens, a burst of keys at a time, and picks what dies meanwhile. */
 export class Soak {
-  counts = { questionnaires: 0, onSocket: 0, keys: 0, sidecarKills: 0, hostKills: 0 };
-  faults = {
-    lostResults: [],
-    doubledResults: [],
-    inventedAnswers: [],
-    lostText: [],
-    storedSecrets: [],
-    orphans: [],
-    warnings: [],
-  };
+  counts = { questionnaires: 0, onSocket: 0, keys: 0, handOvers: 0, midDraft: 0, races: 0 };
+  kills = { sidecar: 0, host: 0, inbox: 0, freeze: 0 };
   #seed;
   #random;
-  #scratch = makeScratch();
-  #host;
-  #starting;
+  #stage;
+  #judge;
   #open = new Map();
   #calmBursts = 0;
+  /** The call that the inbox has confirmed to be open, since the last kill. */
+  #inInbox;
+  /** Where the last burst went, and whether the journal has all that went elsewhere. */
+  #last = {};
 
-  constructor(seed) {
+  constructor(seed, stage, judge) {
     this.#seed = seed;
     this.#random = seededRandom(seed);
-    this.#starting = this.#startHost();
+    this.#stage = stage;
+    this.#judge = judge;
   }
 
   /** Up to three askers at a time. */
   async run(count, { kills }) {
-    await this.#starting;
     for (let left = count; left > 0; ) {
       const askers = Math.min(left, 1 + this.#random.below(3));
       left -= askers;
@@ -56,139 +45,139 @@ export class Soak {
     }
   }
 
-  heaps() {
-    return this.#host.heaps();
-  }
-
-  async stop() {
-    await this.#host.run("stop");
-    await this.#host.kill();
-    await this.#expectNothingLeft();
-  }
-
-  async #startHost() {
-    const host = new HostProcess(this.#scratch, ({ event, number, message }) => {
-      const script = this.#open.get(number);
-      if (event === "warning") this.faults.warnings.push(message);
-      if (event === "closed" && script?.lastKeys > 0) script.seenToEnd = true;
-      if (event === "shown" && (!script || (script.seenToEnd && !script.isProbed))) {
-        this.faults.doubledResults.push(`call ${number} was shown again after it had ended`);
-      }
-    });
-    this.#host = await host.start();
-    return host;
-  }
-
   #begin() {
     const number = ++this.counts.questionnaires;
     const random = seededRandom(`${this.#seed}:${number}`);
-    const script = { number, ...makeScript(number, random), onSocket: random.chance(0.4), lastKeys: 0 };
+    const script = { number, ...makeScript(number, random), onSocket: random.chance(0.4), lastKeys: 0, meant: {} };
     if (script.onSocket) this.counts.onSocket++;
     this.#open.set(number, script);
-    this.#deliver(script)
-      .catch((error) => this.faults.lostResults.push(`call ${number}: ${error.message}`))
+    deliver(script, this.#stage, this.#judge)
+      .catch((error) => this.#judge.faults.lostResults.push(`call ${number}: ${error.message}`))
       .finally(() => this.#open.delete(number));
   }
 
-  /** Does something as the script's asker, and again in the host's next life if this one ends first. */
-  async #asAsker({ onSocket }, act) {
-    for (;;) {
-      const starting = this.#starting;
-      const host = await starting;
-      const own = {
-        ask: (params, abort) => host.run("ask", { ...params, aborted: abort?.aborted }),
-        acknowledge: (params) => host.run("acknowledge", params),
-      };
-      try {
-        return await act(onSocket ? new SocketAsker(host.socket, "child") : own);
-      } catch (error) {
-        if (starting === this.#starting || !(error instanceof HostKilled || /Nobody answered/.test(error))) throw error;
-      }
-    }
+  /** The host shows one call, and the inbox takes any out of turn. A frozen inbox stays so while the host has work. */
+  #pick() {
+    const { host, isInboxFrozen } = this.#stage;
+    const playable = [...this.#open.values()].filter(
+      (script) => !script.isOver && (host.showing === script.number || !screensOf(script).includes("host")),
+    );
+    const onHost = playable.find((script) => !screensOf(script).includes("inbox"));
+    // A secret that is being typed is dropped when its questionnaire leaves the screen.
+    const secret = playable.find((script) => script.holdsSecret && script.turns[0].screen === "inbox");
+    const last = playable.find(({ number }) => number === this.#last.number);
+    if (secret || playable.length === 0) return secret;
+    if (isInboxFrozen && onHost) return onHost;
+    return last && this.#random.chance(0.8) ? last : this.#random.pick(playable);
   }
 
-  async #deliver(script) {
-    const { number, expected, onSocket } = script;
-    const params = { arguments: script.call, key: `call-${number}` };
-    const { text, details } = await this.#asAsker(script, (asker) => asker.ask(params));
-    if (
-      script.holdsSecret &&
-      [JSON.stringify(details), ...this.#journalTexts()].some((kept) => kept.includes(SECRET))
-    ) {
-      this.faults.storedSecrets.push(`call ${number}`);
-    }
-    const { guidance: _, ...result } = JSON.parse(text);
-    if (script.lastKeys === 0 || !isDeepStrictEqual(result, expected)) {
-      const lost = script.lastKeys > 0 && textsIn(expected).some((typed) => !textsIn(result).includes(typed));
-      const report = `call ${number}: meant ${JSON.stringify(expected)}, got ${JSON.stringify(result)}`;
-      this.faults[lost ? "lostText" : "inventedAnswers"].push(report);
-    }
-    await this.#asAsker(script, (asker) => asker.acknowledge({ key: params.key }));
-    if (onSocket || number % 5 !== 0) return;
-    // Withdrawn at once, so it may flash by, but the acknowledged result must not come back.
-    script.isProbed = true;
-    const probe = await this.#asAsker(script, (asker) => asker.ask(params, AbortSignal.abort()));
-    if (probe.details.ending !== "interrupted") this.faults.doubledResults.push(`call ${number} was delivered again`);
+  async #openInInbox(script) {
+    const { number } = script;
+    const isThere = this.#inInbox === number && this.#stage.inbox.showing === number;
+    this.#stage.freezeInbox(false);
+    if (isThere) return;
+    await until(() => script.isOver || this.#stage.inbox.run("open", { number }), `call ${number} in the inbox`);
+    this.#inInbox = number;
+    this.#last = {};
   }
 
-  /** A file may be pruned between the listing and its reading. */
-  #journalTexts() {
-    return journalFiles(this.#scratch).flatMap((path) => {
-      try {
-        return readFileSync(path, "utf8");
-      } catch {
-        return [];
-      }
-    });
+  /** Takes the script's next keys, and gets each screen that has some ready for them. */
+  async #prepare(script) {
+    const { number, turns, endings } = script;
+    const [turn] = turns;
+    const isLast = turns.length === 1 && turn.keys.length === 0;
+    const screens = screensOf(script);
+    if (screens.includes("inbox")) await this.#openInInbox(script);
+    if (turn.page !== undefined && !turn.isBegun) {
+      await this.#stage[turn.screen].run("findPage", { number, page: turn.page });
+      this.counts.handOvers++;
+      if (turn.isMidDraft) this.counts.midDraft++;
+    }
+    turn.isBegun = true;
+    if (this.#last.number !== number || this.#last.screens !== `${screens}`) {
+      this.#last = { number, screens: `${screens}` };
+    }
+    if (!isLast) return [{ screen: turn.screen, keys: turn.keys.splice(0, 1 + this.#random.below(8)) }];
+
+    if (++script.lastKeys > MAX_LAST_KEYS) throw new Error(`Call ${number} does not end.`);
+    const [own, rival] = endings;
+    if (screens.length === 1) return [own];
+    await this.#stage[rival.screen].run("findPage", { number, page: rival.page });
+    this.counts.races++;
+    return this.#random.chance(0.5) ? [own, rival] : [rival, own];
   }
 
-  /** One burst of keys for the questionnaire on screen, and perhaps a kill while they are on their way. */
+  /** One burst of keys for a questionnaire, and perhaps a kill while they are on their way. */
   async #step(kills) {
-    const random = this.#random;
-    const onScreen = () => {
-      const script = this.#open.get(this.#host.showing);
-      return script && !script.isProbed && script;
+    const [random, stage] = [this.#random, this.#stage];
+    let script;
+    const hasWork = () => {
+      script = this.#pick();
+      return script || this.#open.size === 0;
     };
-    const waiting = () => `calls ${[...this.#open.keys()]} to be shown or to end`;
-    await until(() => onScreen() || this.#open.size === 0, waiting);
-    const script = onScreen();
+    await until(hasWork, () => `calls ${[...this.#open.keys()]} to be shown or to end`);
     if (!script) return;
-    const isLast = script.keys.length === 0;
-    if (isLast && ++script.lastKeys > MAX_LAST_KEYS) throw new Error(`Call ${script.number} does not end.`);
-    const keys = isLast ? [script.lastKey] : script.keys.splice(0, 1 + random.below(8));
-    this.counts.keys += keys.length;
+    if (stage.isInboxFrozen && random.chance(THAW_ODDS)) stage.freezeInbox(false);
+    const { number, turns } = script;
+    const bursts = await this.#prepare(script);
+    const isLast = script.lastKeys > 0;
     // After a kill a secret is asked again, and a script is fixed before it runs.
     script.holdsSecret = script.call.questions.some(({ secret }) => secret);
     const isSpared = [...this.#open.values()].some(({ holdsSecret }) => holdsSecret);
     const mayKill = kills && !isSpared && this.#calmBursts++ >= BURSTS_BETWEEN_KILLS;
-    const victim = ["host", "sidecar"].find(
-      (name) => mayKill && random.chance(ODDS[name] * (isLast ? ODDS.lastKey : 1)),
-    );
-    const sidecar = victim && (await this.#host.sidecarPid());
-    const pressed = this.#host.run("press", { number: script.number, keys });
-    if (!victim) return pressed;
+    // Each has its first turn at once, so that a short run has them all.
+    const isHit = (name) => this.kills[name] === 0 || random.chance(ODDS[name] * (isLast ? LAST_KEY_FACTOR : 1));
+    const victim = mayKill && Object.keys(ODDS).find(isHit);
+    const screen = stage[turns[0].screen];
+    // A screen replays only its own keys, for the questionnaire that it has open. Nobody changes either in 100 ms.
+    if (victim === "sidecar" && !this.#last.isSaved) {
+      await stage.waitForJournal(screen, number);
+      this.#last.isSaved = true;
+    }
+    const sidecar = victim === "sidecar" && (await stage.sidecarPid());
 
+    const presses = bursts.map(({ screen, keys, expected }) => {
+      this.counts.keys += keys.length;
+      if (expected) script.meant[screen] = expected;
+      return stage[screen].run("press", { number, keys, end: isLast });
+    });
+    const pressed = Promise.all(presses);
+    if (victim) await this.#strike(victim, { pressed, isLast, sidecar, script });
+    else await pressed;
+    // The person goes on only once the screen works again.
+    if (sidecar) for (const burst of bursts) await stage[burst.screen].run("touch", { number });
+    if (turns.length > 1 && turns[0].keys.length === 0) turns.shift();
+  }
+
+  async #strike(victim, { pressed, isLast, sidecar, script }) {
+    const [random, stage] = [this.#random, this.#stage];
     this.#calmBursts = 0;
+    this.#inInbox = undefined;
+    this.kills[victim]++;
     pressed.catch(() => {});
-    // Keys that never left a killed host are gone. The person knows only of the last one, by seeing the question again.
-    await (victim === "host" && !isLast ? pressed : sleep(random.below(4)));
-    if (victim === "host") return this.#killHost();
-    this.counts.sidecarKills++;
-    signal(sidecar, random.pick(["SIGKILL", "SIGKILL", "SIGTERM"]));
-    await waitUntilGone(sidecar);
+    // Keys that never left a killed screen are gone. The person knows only of the last one, by seeing the question again.
+    await (["host", "inbox"].includes(victim) && !isLast ? pressed : sleep(random.below(4)));
+    if (victim === "host") return stage.killHost();
+    if (victim === "inbox") {
+      const isMidTurn = ({ turns: [turn] }) => turn.screen === "inbox";
+      return stage.killInbox({ keepsId: [...this.#open.values()].some(isMidTurn) });
+    }
+    if (victim === "sidecar") {
+      signal(sidecar, random.pick(["SIGKILL", "SIGKILL", "SIGTERM"]));
+      await waitUntilGone(sidecar);
+    } else {
+      stage.freezeInbox(true);
+      if (script.turns[0].screen === "inbox" || script.meant.inbox) {
+        await sleep(random.below(200));
+        stage.freezeInbox(false);
+      }
+    }
     await pressed;
   }
+}
 
-  #killHost() {
-    this.counts.hostKills++;
-    this.#starting = this.#host
-      .kill()
-      .then(() => this.#expectNothingLeft())
-      .then(() => this.#startHost());
-    return this.#starting;
-  }
-
-  #expectNothingLeft() {
-    return waitUntilNothingIsLeft(this.#scratch).catch(() => this.faults.orphans.push(...leftovers(this.#scratch)));
-  }
+/** Those that get the script's next keys. The other screen tries to end it only once. */
+function screensOf({ turns, endings, lastKeys }) {
+  const isFirstTry = turns.length === 1 && turns[0].keys.length === 0 && lastKeys === 0;
+  return isFirstTry ? endings.map(({ screen }) => screen) : [turns[0].screen];
 }

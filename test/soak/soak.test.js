@@ -1,16 +1,11 @@
-import { join } from "node:path";
 import { expect, test } from "vitest";
 import { scaled } from "../support/fuzz.js";
-import { NEW } from "../support/pi.js";
-import { runProgram } from "../support/program.js";
+import { runSoak } from "./run-soak.js";
 
-// The soak imports TypeScript, which the Node that new pi runs on can do.
-const [NODE] = NEW.command;
-
-test("a short soak, with kills of both processes, finds no fault", { timeout: 180_000 }, async () => {
-  // This seed kills the host in its first questionnaire, before timing can change the course.
-  const args = [join(import.meta.dirname, "main.js"), "--count", `${scaled(40)}`, "--seed", "1"];
-  const { code, stdout, stderr } = await runProgram(NODE, args, { env: { PATH: process.env.PATH } });
+test("a short soak on two screens, with kills of every process, finds no fault", { timeout: 180_000 }, async () => {
+  // This seed has a hand-over in an editor, and an ending on both screens, in its first four calls.
+  const { code, stdout, stderr } = await runSoak(`--count=${scaled(16)}`, "--seed=4");
   expect(code, stdout + stderr).toBe(0);
-  expect(stdout).toMatch(/Kills: [1-9]\d* of the sidecar, [1-9]\d* of the host/);
+  expect(stdout).toMatch(/^Two screens: [1-9].*\([1-9].*\), [1-9]/m);
+  expect(stdout).toMatch(/^Kills: [1-9]\d* of the sidecar, [1-9]\d* of the host, [1-9]\d* of the inbox; [1-9]/m);
 });

@@ -1,28 +1,29 @@
 import { fork } from "node:child_process";
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { sidecarOf, signal, waitUntilGone } from "../support/processes.js";
-import { SIDECAR } from "../support/sidecar.js";
+import { signal, waitUntilGone } from "../support/processes.js";
 import { until } from "../support/until.js";
 
-export class HostKilled extends Error {}
+export class ScreenKilled extends Error {}
 
-/** The soak's handle on one life of host.js. */
-export class HostProcess {
+/** The soak's handle on one life of fixtures/host.js or fixtures/inbox.js. */
+export class ScreenProcess {
   /** The number of the call on its screen. */
   showing;
+  /** The host's, for askers. */
   socket;
-  #scratch;
   #child;
   #pending = new Map();
   #commands = 0;
+  #ended;
 
-  constructor(scratch, onEvent) {
-    this.#scratch = scratch;
+  constructor(name, argument, scratch, onEvent) {
     const NODE_OPTIONS = `--no-warnings --expose-gc --require "${join(import.meta.dirname, "fixtures/heap-probe.cjs")}"`;
-    // Each life of the host would compile the same TypeScript again.
+    // Each life would compile the same TypeScript again.
     const env = { ...scratch.env, NODE_OPTIONS, NODE_COMPILE_CACHE: join(scratch.root, "compiled") };
-    this.#child = fork(join(import.meta.dirname, "fixtures/host.js"), [SIDECAR], { env });
+    this.#child = fork(join(import.meta.dirname, `fixtures/${name}.js`), [argument], { env });
+    this.pid = this.#child.pid;
+    this.#child.on("exit", (code) => this.#end(new Error(`The ${name} exited by itself, with ${code}.`)));
     this.#child.on("message", (message) => {
       if (message.event === "shown") this.showing = message.number;
       if (message.event === "closed") this.showing = undefined;
@@ -36,7 +37,7 @@ export class HostProcess {
 
   run(command, params) {
     return new Promise((resolve, reject) => {
-      if (this.#child.killed) throw new HostKilled();
+      if (this.#ended) throw this.#ended;
       const id = ++this.#commands;
       this.#pending.set(id, { resolve, reject });
       this.#child.send({ id, command, params }, () => {});
@@ -44,29 +45,28 @@ export class HostProcess {
   }
 
   async start() {
-    ({ socket: this.socket } = await this.run("start"));
+    this.socket = (await this.run("start"))?.socket;
     return this;
-  }
-
-  sidecarPid() {
-    return sidecarOf(this.#child.pid);
   }
 
   /** What it had not yet told the soak is lost with it. */
   async kill() {
     this.#child.kill("SIGKILL");
     this.#child.removeAllListeners("message");
-    for (const { reject } of this.#pending.values()) reject(new HostKilled());
-    await waitUntilGone(this.#child.pid);
+    this.#end(new ScreenKilled());
+    await waitUntilGone(this.pid);
   }
 
-  async heaps() {
-    const heapOf = async (pid) => {
-      const file = join(this.#scratch.root, `heap-${pid}`);
-      rmSync(file, { force: true });
-      signal(pid, "SIGUSR2");
-      return Number(await until(() => existsSync(file) && readFileSync(file, "utf8"), "the size of a heap"));
-    };
-    return { host: await heapOf(this.#child.pid), sidecar: await heapOf(await this.sidecarPid()) };
+  #end(cause) {
+    this.#ended ??= cause;
+    for (const { reject } of this.#pending.values()) reject(this.#ended);
   }
+}
+
+/** Of a screen's process, or of a sidecar that one started. */
+export async function heapOf(scratch, pid) {
+  const file = join(scratch.root, `heap-${pid}`);
+  rmSync(file, { force: true });
+  signal(pid, "SIGUSR2");
+  return Number(await until(() => existsSync(file) && readFileSync(file, "utf8"), "the size of a heap"));
 }

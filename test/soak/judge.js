@@ -1,0 +1,54 @@
+// Holds what the screens and the askers saw against what the keys meant.
+import { isDeepStrictEqual } from "node:util";
+
+export const FAULTS = {
+  lostResults: "Lost results",
+  doubledResults: "Doubled results",
+  inventedAnswers: "Answers that nobody gave",
+  lostText: "Lost typed text",
+  wrongScreens: "Endings put down to the wrong screen",
+  storedSecrets: "Secrets in the journal or in details",
+  orphans: "Orphan processes, sockets, announcements and files",
+  warnings: "Warnings",
+};
+
+const textsIn = ({ answers, message }) =>
+  [message, ...answers.flatMap(({ custom, notes = {} }) => [custom, ...Object.values(notes)])].filter(Boolean);
+
+export class Judge {
+  faults = Object.fromEntries(Object.keys(FAULTS).map((name) => [name, []]));
+  /** By call, and then by screen or `asker`: where each was told that it ended. */
+  #told = new Map();
+  #probed = new Set();
+
+  /** From now on the call may flash by again. */
+  expectProbe(number) {
+    this.#probed.add(number);
+  }
+
+  hear(screen, { event, number, message, ending, answeredOn = screen }) {
+    if (event === "warning") this.faults.warnings.push(`${screen}: ${message}`);
+    if (event === "closed" && ending && ending !== "interrupted") this.#tell(number, screen, answeredOn);
+    if (event === "shown" && this.#told.get(number)?.[screen] && !this.#probed.has(number)) {
+      this.faults.doubledResults.push(`call ${number} was shown again on the ${screen} after it had ended`);
+    }
+  }
+
+  /** `meant` has, for each screen that has had its last key, the result if that key is the one that counts. */
+  weigh({ number, meant }, { text, details: { answeredOn } }) {
+    const { guidance: _, ...result } = JSON.parse(text);
+    const candidates = Object.values(meant);
+    this.#tell(number, "asker", answeredOn);
+    if (isDeepStrictEqual(result, meant[answeredOn])) return;
+    const report = `call ${number}: meant ${JSON.stringify(meant)}, got ${JSON.stringify(result)} on ${answeredOn}`;
+    const isMeant = candidates.some((expected) => isDeepStrictEqual(result, expected));
+    const isLost = candidates.flatMap(textsIn).some((typed) => !textsIn(result).includes(typed));
+    this.faults[isMeant ? "wrongScreens" : isLost ? "lostText" : "inventedAnswers"].push(report);
+  }
+
+  #tell(number, listener, answeredOn) {
+    const told = { ...this.#told.get(number), [listener]: answeredOn };
+    this.#told.set(number, told);
+    if (new Set(Object.values(told)).size > 1) this.faults.wrongScreens.push(`call ${number}: ${JSON.stringify(told)}`);
+  }
+}

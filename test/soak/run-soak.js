@@ -1,0 +1,9 @@
+import { join } from "node:path";
+import { NEW } from "../support/pi.js";
+import { runProgram } from "../support/program.js";
+
+// The soak imports TypeScript, which the Node that new pi runs on can do.
+const [NODE] = NEW.command;
+
+export const runSoak = (...args) =>
+  runProgram(NODE, [join(import.meta.dirname, "main.js"), ...args], { env: { PATH: process.env.PATH } });
