@@ -1,9 +1,11 @@
 // A past questionnaire as Markdown that also reads well raw. Every line begins with words or marks from this file.
 import { cleanLine, cleanText, paragraphs } from "../../protocol/clean-text.ts";
+import { answeredWhere } from "../../protocol/result/outline.ts";
 import { askerIn, choicesIn, notesIn } from "../../protocol/result/summary.ts";
 import { plainLine, plainText } from "../../protocol/rich-text/plain-text.ts";
 import type { Answer, Details, Ending, Image } from "../../protocol/schemas/details.ts";
 import type { PastQuestionnaire } from "../../protocol/schemas/journal.ts";
+import { withTilde } from "../../protocol/state-folder/folders.ts";
 import { code, fenced, inline } from "./inert-text.ts";
 
 /** For a reader who was not there. */
@@ -61,10 +63,10 @@ function messageSection({ message, images }: Details): string {
 
 function bylineOf({ asker, details }: PastQuestionnaire): string {
   const name = askerIn({ name: asker?.name });
-  const folder = cleanLine(asker?.cwd ?? "");
+  const folder = cleanLine(withTilde(asker?.cwd ?? ""));
   const by = (name ? ` by ${inline(name)}` : "") + (folder ? ` from ${code(folder)}` : "");
   const { ending, answeredOn } = details;
-  const where = answeredOn ? ` ${inline(`in ${answeredOn}`)}` : "";
+  const where = answeredOn ? ` ${inline(answeredWhere(answeredOn))}` : "";
   const ended = ending === "submitted" ? where && ENDINGS[ending] : `*${ENDINGS[ending]}*`;
   return [by && `Asked${by}.`, ended && `${ended}${where}.`].filter(Boolean).join(" ");
 }

@@ -1,11 +1,9 @@
 import type { StdioOptions } from "node:child_process";
-import { statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { getKeybindings, matchesKey, TUI } from "@mariozechner/pi-tui";
 import { Keyboard, keystrokesOf, Panel, type PanelOptions, paintNow } from "../../client/panel/index.ts";
 import type { ShownView } from "../../client/sidecar/shown-view.ts";
 import { cleanLine } from "../../protocol/clean-text.ts";
-import { journalDirectory } from "../../protocol/state-folder/folders.ts";
 import { messageOf } from "../../protocol/wire/errors.ts";
 import type { Interruption } from "../exit.ts";
 import { StderrTerminal } from "./stderr-terminal.ts";
@@ -13,8 +11,6 @@ import { markdownTheme, theme } from "./themes.ts";
 import { withTerminalStdio } from "./tty.ts";
 
 const LOOK_MS = 50;
-/** Covers the end of one command, the wait for its last keys, and the start of the next. */
-const JUST_BEFORE_MS = 3000;
 
 /** What a command adds to the panel. */
 export interface TerminalOwner extends Pick<PanelOptions, "onList" | "countWaiting"> {
@@ -28,15 +24,6 @@ export interface TerminalOwner extends Pick<PanelOptions, "onList" | "countWaiti
   idle?(): { draw(width: number, height: number): string[]; take: Panel["take"] } | undefined;
 }
 
-/** A command can't see the keys for the one before it. Every ending is saved, though, which changes the folder. */
-function anotherHasJustEnded(): boolean {
-  try {
-    return Date.now() - statSync(journalDirectory()).mtimeMs < JUST_BEFORE_MS;
-  } catch {
-    return false;
-  }
-}
-
 /** A terminal whose questionnaires appear below the cursor, and leave no trace when they end. */
 export class TerminalScreen {
   readonly keyboard = new Keyboard((message) => this.print(theme.fg("warning", message)));
@@ -48,7 +35,6 @@ export class TerminalScreen {
   #isLeaving = false;
   /** What is to be printed once the person's editor gives the terminal back. Undefined while it is ours. */
   #unprinted: string[] | undefined;
-  #followsAnother = anotherHasJustEnded();
 
   constructor(interruption: Interruption, owner: TerminalOwner) {
     this.#owner = owner;
@@ -101,7 +87,8 @@ export class TerminalScreen {
     this.#tui.stop();
   }
 
-  async show(shown: ShownView): Promise<void> {
+  /** With `followsAnother`, the last keys may have been for a question that was here just before. */
+  async show(shown: ShownView, followsAnother = false): Promise<void> {
     while (!this.keyboard.isQuiet && !shown.closed.aborted) await sleep(LOOK_MS);
     if (shown.closed.aborted) return;
     const { onList, countWaiting } = this.#owner;
@@ -117,8 +104,7 @@ export class TerminalScreen {
       onDone: () => this.panel === panel && this.#mount(undefined),
       onFault: (error) => this.#fail(panel, error),
     });
-    panel.focus(this.#followsAnother);
-    this.#followsAnother = false;
+    panel.focus(followsAnother);
     shown.onChange = () => this.repaint();
     this.#mount(panel);
   }

@@ -6,7 +6,7 @@ import { savedAtOf } from "./stored-file.ts";
 
 const SIDES = ["host", "socket"] as const;
 
-const entryId = (side: (typeof SIDES)[number], key: string, origin: Origin | undefined): string =>
+export const entryId = (side: (typeof SIDES)[number], key: string, origin: Origin | undefined): string =>
   digest(JSON.stringify([side, key, origin?.name, origin?.cwd]));
 
 /** Whether the journal has a file that reopening would find, given a result's `key` and `origin`. */

@@ -4,7 +4,8 @@ import { cleanLine, clip } from "../../protocol/clean-text.ts";
 import { askerIn } from "../../protocol/result/summary.ts";
 import type { Origin } from "../../protocol/schemas/call.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
-import { digest, withTilde } from "../../protocol/state-folder/folders.ts";
+import { entryId } from "../../protocol/state-folder/entry-id.ts";
+import { withTilde } from "../../protocol/state-folder/folders.ts";
 
 export type Side = "host" | "socket";
 
@@ -27,7 +28,7 @@ export function originOf(
 /** A key is the asker's own: the same one from another side or origin names another questionnaire. */
 export function idOf(asker: AskerIdentity, params: Pick<Params<"ask">, "key" | "origin">): string {
   const origin = originOf(asker, params);
-  return digest(JSON.stringify([asker.side, params.key ?? randomUUID(), origin?.name, origin?.cwd]));
+  return entryId(asker.side, params.key ?? randomUUID(), origin);
 }
 
 /** It may have been deleted. */

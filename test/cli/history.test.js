@@ -68,9 +68,9 @@ test("marks what no person chose", async () => {
   await finish(host, INTERVIEW, () => host.send("confirm", "leave", "decline", "decline"));
   await finish(host, INTERVIEW, () => host.send("confirm", "leave", { kind: "goTo", page: 2 }, "confirm"));
   const sections = (await history(host.scratch)).stdout.split(/^### .*\n\n/m).slice(1);
-  expect(sections.map((section) => section.split("\n").filter((line) => /^(- |\*[^*])/.test(line)))).toEqual([
-    ["- Answer: 1. Sidebar", "- *Skipped.*"],
-    [expect.stringContaining("*Declined*"), "- Answer: 1. Sidebar", "- *Not answered.*"],
+  expect(sections.map((section) => section.match(/^- .*|\S+ in test\.$|\*Timed out\*\.$/gm))).toEqual([
+    ["Answered in test.", "- Answer: 1. Sidebar", "- *Skipped.*"],
+    ["*Declined* in test.", "- Answer: 1. Sidebar", "- *Not answered.*"],
     ["*Timed out*.", "- *Timed out, so no person chose.* Default: 2. Postgres", "- *Timed out, so no person chose.*"],
   ]);
 });

@@ -17,6 +17,8 @@ const NAMED = {
   escape: "\x1b[27u",
   f1: "\x1bOP",
   f2: "\x1bOQ",
+  f3: "\x1bOR",
+  "alt+w": "\x1bw",
   "alt+z": "\x1bz",
   "shift+tab": "\x1b[Z",
   "shift+enter": "\x1b[13;2u",

@@ -1,3 +1,4 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import jsonPatch from "fast-json-patch";
 import { connect } from "../../protocol/wire/connection.ts";
@@ -8,6 +9,8 @@ import { openWire, socketStreams } from "./wire.js";
 
 export const SIDECAR = join(ROOT, "dist/sidecar.cjs");
 export const CLI = join(ROOT, "dist/cli.js");
+
+const RECORDED = ["configured", "attention", "ask/ended", "waiting/changed", "warning"];
 
 /** One end of a real connection. It follows the view, queues dialogs and records notifications. */
 class Host {
@@ -35,7 +38,7 @@ class Host {
       ...recorded("view/open", ({ id, revision, view }) => this.#show(id, revision, view)),
       ...recorded("view/patch", (params) => this.#apply(params)),
       ...recorded("view/close", ({ id }) => id === this.id && this.#show()),
-      ...Object.assign(...["configured", "attention", "ask/ended", "warning"].map((method) => recorded(method))),
+      ...Object.assign(...RECORDED.map((method) => recorded(method))),
       "dialog/select": queued("select"),
       "dialog/input": queued("input"),
       ...handlers,
@@ -98,6 +101,10 @@ class Host {
     return this.send({ kind: "save", editor: this.view.editor.id, text });
   }
 
+  draft(text) {
+    return this.send({ kind: "draft", editor: this.view.editor.id, text });
+  }
+
   /** The dialog's params, with `kind`, `signal`, `pick(...indices)`, `type(text)`, `dismiss()`, `reply`, `fail`. */
   nextDialog() {
     return this.#dialogs.next();
@@ -134,6 +141,29 @@ export function startSidecar({ scratch, env, maxFileBlocks, handlers, presents =
 /** An asker on a sidecar's socket, initialized. */
 export function connectToSocket(path, params) {
   return new Host(socketStreams(path)).initialize({ presents: "nothing", ...params });
+}
+
+/** What each running sidecar has announced for screens. */
+export function announcements({ stateDir }) {
+  const folder = join(stateDir, "screens");
+  const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith(".json")) : [];
+  return names.map((name) => ({ ...JSON.parse(readFileSync(join(folder, name), "utf8")), file: join(folder, name) }));
+}
+
+export const screenSocketOf = ({ scratch, pid }) => announcements(scratch).find((each) => each.pid === pid)?.socket;
+
+/** Another screen on a host's sidecar, initialized. `open()` takes the oldest that waits, and `socket` is its stream. */
+export async function attachScreen(host, params) {
+  const streams = socketStreams(await until(() => screenSocketOf(host), "an announcement"));
+  const screen = new Host(streams);
+  await screen.initialize({ presents: "view", listsWaiting: true, screenName: "phone", ...params });
+  const waiting = async () => (await screen.request("waiting/list")).items;
+  async function open(index = 0) {
+    const { id } = await until(async () => (await waiting())[index], "a question");
+    await screen.request("waiting/open", { id });
+    return screen.view;
+  }
+  return Object.assign(screen, { waiting, open, socket: streams.input });
 }
 
 /** The real sidecar as raw bytes, before `initialize`. See wire.js. */

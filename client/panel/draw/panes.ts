@@ -38,7 +38,7 @@ export class Panes {
         if (pane.isCramped) this.#widened = WIDENING.find((text) => text === name) ?? this.#widened;
         return;
       }
-      if (direction < 0 && name === this.#widened) {
+      if (name === this.#widened && direction === (name === "background" ? 1 : -1)) {
         this.#widened = undefined;
         return;
       }

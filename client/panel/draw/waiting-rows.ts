@@ -10,6 +10,7 @@ import { clockOf, joined } from "./status.ts";
 
 const ONE_LINE_FROM = 116;
 const GAP = 2;
+const MIN_FOLDER = 12;
 const MOST = { asker: 26, folder: 24 };
 
 export interface ListedRow extends WaitingRow {
@@ -31,7 +32,7 @@ export const linesPerRow = (width: number): number => (width >= ONE_LINE_FROM ? 
 
 /** The end of a path says the most. */
 function folderOf({ folder = "" }: ListedRow, width: number): string {
-  return width < 4 ? "" : shortened(clipStart(withTilde(folder), width), width);
+  return width < MIN_FOLDER / 2 ? "" : shortened(clipStart(withTilde(folder), width), width);
 }
 
 function statusOf(row: ListedRow, { now, theme }: Setting, separator: string): string {
@@ -73,8 +74,9 @@ export function waitingLines(rows: ListedRow[], setting: Setting): string[] {
     const separator = theme.fg("dim", " · ");
     const status = statusOf(row, setting, separator);
     const left = room - visibleWidth(status) - 3;
-    const asker = shortened(row.asker, Math.max(Math.ceil(left / 2), left - 3 - folderWidth));
-    const folder = folderOf(row, left - visibleWidth(asker) - 3);
+    const forFolder = Math.max(left - 3 - visibleWidth(row.asker), left < 2 * MIN_FOLDER ? 0 : Math.floor(left / 2));
+    const folder = folderOf(row, forFolder);
+    const asker = shortened(row.asker, left - (folder ? visibleWidth(folder) + 3 : 0));
     const about = [asker && theme.fg("muted", asker), folder && theme.fg("dim", folder), status];
     return [lead + question(room), spaces(indent) + joined(about, separator)];
   });

@@ -114,6 +114,7 @@ export class Keyboard {
   /** The host's last key brings up a questionnaire, which its repeats must not answer. */
   spendLastKey(): void {
     this.#guard.end(performance.now());
+    this.#guard.quietAt = performance.now();
   }
 
   /** Returns false when the keys are the host's, and true when they are dealt with. */
