@@ -127,8 +127,10 @@ export class PiScreen implements AttachedScreen {
   }
 
   list(waiting: Waiting[]): void {
+    // With one question, `w` lists nothing, and a key should cost no second paint.
+    const mayBeListed = Math.max(waiting.length, this.#waiting.length) > 1;
     this.#waiting = waiting.map((item) => ({ ...item, key: item.id }));
-    if (this.isPanelOpen && waiting.length > 1) this.#shown?.onChange?.();
+    if (this.isPanelOpen && mayBeListed) this.#shown?.onChange?.();
   }
 
   clear(): void {

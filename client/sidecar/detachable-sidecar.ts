@@ -70,6 +70,7 @@ export class DetachableSidecar {
     this.#screen = screen;
     if (this.#attention) screen.attention(this.#attention);
     for (const details of this.#unrecorded.splice(0)) screen.record(details);
+    if (!screen.presenter.listsWaiting) this.#waiting.clear();
     this.#list();
     this.sidecar.configure({ presenter: screen.presenter });
   }

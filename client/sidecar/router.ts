@@ -60,7 +60,7 @@ export class Router {
     // A call that is reopened keeps its asker's name, and is not what the last message leads to.
     const params = given.reopen
       ? { ...given, shownAs: given.origin ? undefined : origin() }
-      : { ...given, shownAs: origin(), background: background()?.slice(-2 * LIMITS.backgroundBytes) };
+      : { ...given, shownAs: origin(), background: background()?.slice(-LIMITS.backgroundBytes - 1) };
     const route = await this.#find();
     if (isOwn(route)) return asks.ask(ownSidecar().sidecar, params, signal);
     if (autoMode.isOn) {

@@ -204,7 +204,7 @@ export class Screen {
       // Visibility is this screen's, not the questionnaire's, so it is neither replayed nor saved.
       const isArriving = showing.visibility === undefined;
       if (!isArriving || !intent.collapsed) showing.visibility = intent.collapsed ? "hidden" : "visible";
-      // Coming into view is nobody's doing, and shows no more than the list did that the person is there.
+      // Coming into view is nobody's doing, so a countdown that ran in the queue goes on from where it was.
       this.#screens.update(isArriving ? undefined : this);
     } else if (sequence === undefined || sequence > showing.shown.sequence) {
       // A screen replays its intents to a restarted sidecar, which skips those that its journal had.
