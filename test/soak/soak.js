@@ -128,13 +128,7 @@ export class Soak {
     // Each has its first turn at once, so that a short run has them all.
     const isHit = (name) => this.kills[name] === 0 || random.chance(ODDS[name] * (isLast ? LAST_KEY_FACTOR : 1));
     const victim = mayKill && Object.keys(ODDS).find(isHit);
-    const screen = stage[turns[0].screen];
-    // A screen replays only its own keys, for the questionnaire that it has open. Nobody changes either in 100 ms.
-    if (victim === "sidecar" && !this.#last.isSaved) {
-      await stage.waitForJournal(screen, number);
-      this.#last.isSaved = true;
-    }
-    const sidecar = victim === "sidecar" && (await stage.sidecarPid());
+    const sidecar = victim === "sidecar" && (await this.#exposeSidecar(script));
 
     const presses = bursts.map(({ screen, keys, expected }) => {
       this.counts.keys += keys.length;
@@ -147,6 +141,19 @@ export class Soak {
     // The person goes on only once the screen works again.
     if (sidecar) for (const burst of bursts) await stage[burst.screen].run("touch", { number });
     if (turns.length > 1 && turns[0].keys.length === 0) turns.shift();
+  }
+
+  /** Gives its process id, once its death would be one that the product promises to survive. */
+  async #exposeSidecar(script) {
+    const stage = this.#stage;
+    const { screen } = script.turns[0];
+    // The host gives up at three deaths in a row, and only its own keys break the row.
+    const touchHost = () => script.isOver || stage.host.run("touch", { number: stage.host.showing });
+    if (screen === "inbox") await until(touchHost, "a call on the host's screen");
+    // A screen replays only its own keys, for the questionnaire that it has open. Nobody changes either in 100 ms.
+    if (!this.#last.isSaved) await stage.waitForJournal(stage[screen], script.number);
+    this.#last.isSaved = true;
+    return stage.sidecarPid();
   }
 
   async #strike(victim, { pressed, isLast, sidecar, script }) {
