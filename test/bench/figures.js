@@ -27,6 +27,11 @@ export function against(samples, base, limit, baseName) {
   return [`${ratio.toFixed(2)}×`, `≤ ${limit}× ${baseName}`, verdict(ratio <= limit)];
 }
 
+/** The same cells for a time that must stay under `limit` ms. The ratio is only for comparison. */
+export function within(samples, base, limit) {
+  return [`${(median(samples) / median(base)).toFixed(2)}×`, `≤ ${limit} ms`, verdict(median(samples) <= limit)];
+}
+
 /** Markdown, aligned so that it reads in a terminal too. */
 export function table(head, rows) {
   const widths = head.map((_, column) => Math.max(...[head, ...rows].map((row) => (row[column] ?? "").length)));

@@ -1,27 +1,59 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { NEW, startPi } from "../support/pi.js";
-import { activity } from "../support/processes.js";
+import { activity, sidecarOf } from "../support/processes.js";
+import { makeScratch } from "../support/scratch.js";
 import { USUAL } from "./calls.js";
+import { launchInbox, startWaiting } from "./inbox.js";
+import { cursorIsOn } from "./keys.js";
 
-/** V8 shrinks its heap by itself, some seconds after the last work. */
-const QUIET_AFTER_MS = 20_000;
+/** V8 shrinks its heap by itself, up to half a minute after the last work. */
+const QUIET_AFTER_MS = 40_000;
 export const WATCHED_MS = 10_000;
 
-async function watch(pid) {
-  await sleep(QUIET_AFTER_MS);
-  const before = activity(pid);
-  await sleep(WATCHED_MS);
-  const after = activity(pid);
-  return { cpu: after.cpuMs - before.cpuMs, wakeUps: after.wakeUps - before.wakeUps };
+const inboxProcesses = async ({ pid }) => ({ inbox: pid, "inbox's sidecar": await sidecarOf(pid) });
+
+async function inPi({ hasInbox, isAnswered }) {
+  const pi = await startPi(NEW);
+  const inbox = hasInbox ? launchInbox(pi.scratch) : undefined;
+  await pi.ask(USUAL);
+  await inbox?.waitFor(cursorIsOn(1));
+  if (isAnswered) {
+    pi.press(...USUAL.questions.map(() => "enter"), "enter");
+    await pi.result();
+  }
+  return { "pi's sidecar": await pi.sidecarPid(), ...(inbox && (await inboxProcesses(inbox))) };
 }
 
-/** What pi's sidecar does while a question waits for the user, and once it is answered. */
+/** Its host, unlike pi, never checks on its sidecar, so whatever wakes that comes from the inbox. */
+async function inList() {
+  const scratch = makeScratch();
+  const [host] = await startWaiting(scratch, { sidecars: 1, calls: 10 });
+  const inbox = launchInbox(scratch);
+  await inbox.waitFor("10 waiting");
+  return { "a host's sidecar": host.pid, ...(await inboxProcesses(inbox)) };
+}
+
+/** `checked` names the process that is asked every second whether it responds. */
+const SITUATIONS = [
+  { title: "Nothing waits, no inbox", start: () => inPi({ isAnswered: true }) },
+  { title: "Nothing waits", start: () => inPi({ hasInbox: true, isAnswered: true }) },
+  { title: "A question is open in pi, no inbox", start: () => inPi({}), checked: "pi's sidecar" },
+  { title: "It is open in the inbox too", start: () => inPi({ hasInbox: true }), checked: "pi's sidecar" },
+  { title: "The inbox lists 10 questions", start: inList },
+];
+
+/** What each process does while nothing happens. The figures are its own, so all are watched at once. */
 export async function runIdle() {
-  const pi = await startPi(NEW);
-  await pi.ask(USUAL);
-  const pid = await pi.sidecarPid();
-  const waiting = await watch(pid);
-  pi.press(...USUAL.questions.map(() => "enter"), "enter");
-  await pi.result();
-  return { waiting, idle: await watch(pid) };
+  const watched = [];
+  for (const { title, start, checked } of SITUATIONS) {
+    for (const [name, pid] of Object.entries(await start()))
+      watched.push({ title, name, pid, isChecked: name === checked });
+  }
+  await sleep(QUIET_AFTER_MS);
+  const before = watched.map(({ pid }) => activity(pid));
+  await sleep(WATCHED_MS);
+  return watched.map((each, at) => {
+    const { cpuMs, wakeUps } = activity(each.pid);
+    return { ...each, cpu: cpuMs - before[at].cpuMs, wakeUps: wakeUps - before[at].wakeUps };
+  });
 }

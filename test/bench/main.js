@@ -4,13 +4,23 @@ import { cleanUp } from "../support/cleanup.js";
 import { makeScratch } from "../support/scratch.js";
 import { AT_THE_LIMITS, LONG_PREVIEWS, TENFOLD, USUAL } from "./calls.js";
 import { CONTENDERS } from "./contenders.js";
+import { prepareCrowd } from "./crowd-run.js";
 import { runIdle } from "./idle-run.js";
 import { runPi } from "./pi-run.js";
 import { runQueue } from "./queue-run.js";
-import { growthTable, idleTable, largeTable, peersTable } from "./report.js";
+import {
+  crowdTable,
+  growthTable,
+  idleTable,
+  inboxKeysTable,
+  largeTable,
+  otherScreenTable,
+  peersTable,
+} from "./report.js";
+import { runScreens } from "./screens-run.js";
 
 const AGAINST_PEERS = ["key", "call", "memory", "characters", "start"];
-const MEASURES = [...AGAINST_PEERS, "large", "growth", "idle"];
+const MEASURES = [...AGAINST_PEERS, "large", "growth", "screens", "crowd", "idle"];
 
 const atLeast = (least) => (text) => {
   if (!/^\d+$/.test(text) || Number(text) < least) throw new InvalidArgumentError(`Give a whole number from ${least}.`);
@@ -18,7 +28,9 @@ const atLeast = (least) => (text) => {
 };
 
 const { only, rounds, settle } = new Command("npm run bench --")
-  .description("Times real pi, bare and with each of three ask extensions. Only ratios within one run count.")
+  .description(
+    "Times real pi, bare and with each of three ask extensions, and the inbox. Only ratios within one run count.",
+  )
   .addOption(new Option("--only <measures...>", "what to measure").choices(MEASURES).default(MEASURES, "all"))
   .option("--rounds <count>", "timed rounds, after one that warms the caches", atLeast(1), 7)
   // rpiv loads its panel two seconds after the start.
@@ -53,20 +65,33 @@ function planRuns() {
       "100 askers": () => runQueue({ call: USUAL, askers: 100 }),
     });
   }
-  return Object.entries(runs);
+  for (const state of only.includes("screens") ? ["absent", "live", "frozen"] : []) {
+    const scratch = makeScratch();
+    runs[`${state} inbox`] = () => runScreens({ scratch, state, settleMs: settle });
+  }
+  return runs;
+}
+
+const results = [];
+async function measure(named) {
+  const runs = Object.entries(named);
+  for (let round = 0; round <= rounds && runs.length > 0; round++) {
+    console.error(round === 0 ? "Warming the caches" : `Round ${round} of ${rounds}`);
+    // Each round starts with another run, so that none has the same place every time.
+    const first = round % runs.length;
+    for (const [name, run] of [...runs.slice(first), ...runs.slice(0, first)]) {
+      const figures = await run();
+      if (round > 0) results.push({ name, figures });
+    }
+  }
+  await cleanUp();
 }
 
 const loadBefore = loadavg()[0];
-const runs = planRuns();
-const results = [];
-for (let round = 0; round <= rounds && runs.length > 0; round++) {
-  console.error(round === 0 ? "Warming the caches" : `Round ${round} of ${rounds}`);
-  // Each round starts with another run, so that none has the same place every time.
-  const first = round % runs.length;
-  for (const [name, run] of [...runs.slice(first), ...runs.slice(0, first)]) {
-    const figures = await run();
-    if (round > 0) results.push({ name, figures });
-  }
+await measure(planRuns());
+// Apart from the rest, which fifty more processes would disturb.
+if (only.includes("crowd")) {
+  await measure({ "1 sidecar": await prepareCrowd(1, settle), "50 sidecars": await prepareCrowd(50, settle) });
 }
 const of = (run, figure) => results.filter(({ name }) => name === run).flatMap(({ figures }) => figures[figure] ?? []);
 
@@ -76,5 +101,7 @@ console.log(`Medians of ${rounds} rounds, with the 10th and 90th percentiles.`);
 if (compared.length > 0) print(peersTable(of, compared));
 if (only.includes("large")) print(largeTable(of));
 if (only.includes("growth")) print(growthTable(of));
+if (only.includes("screens")) print(`${inboxKeysTable(of)}\n\n${otherScreenTable(of)}`);
+if (only.includes("crowd")) print(crowdTable(of));
 if (only.includes("idle")) print(idleTable(await runIdle()));
 await cleanUp();

@@ -2,43 +2,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { startModel } from "../support/model.js";
 import { launchPi, NEW } from "../support/pi.js";
 import { descendants, killTrees, privateMemory } from "../support/processes.js";
+import { cursorIsOn, previewLines, timeMoves, timeScrolling } from "./keys.js";
 import { paintedAt } from "./stopwatch.js";
 
-/** A fast key repeat, and past pi's 16 ms between frames. */
-const KEY_GAP_MS = 33;
 const THINKING_MS = 300;
 const PANEL_SETTLES_MS = 1000;
-const KEYS = 60;
-/** Down and up among the first four options. One extension wraps at the ends and another does not. */
-const WALK = [2, 3, 4, 3, 2, 1];
-
-const cursorIsOn = (option) => (screen) => new RegExp(`[>❯▸].{1,5}${option}\\. Approach ${option}\\b`).test(screen);
-const previewLines = (screen) => screen.match(/const line\d+/g)?.join();
-
-async function timeKey(pi, key, isPainted) {
-  const painted = paintedAt(pi, isPainted, KEY_GAP_MS);
-  const start = performance.now();
-  pi.press(key);
-  return (await painted) - start;
-}
-
-async function timeMoves(pi) {
-  const times = [];
-  for (let press = 0; press < KEYS; press++) {
-    const [from, to] = [WALK.at((press % WALK.length) - 1), WALK[press % WALK.length]];
-    times.push(await timeKey(pi, to > from ? "down" : "up", cursorIsOn(to)));
-  }
-  return times;
-}
-
-async function timeScrolling(pi) {
-  const times = [];
-  for (let press = 0; press < KEYS; press++) {
-    const before = previewLines(pi.screen());
-    times.push(await timeKey(pi, "J", (screen) => previewLines(screen) !== before));
-  }
-  return times;
-}
 
 /** From the model's sending the call to the panel with its cursor. */
 async function timeCall(pi, step) {

@@ -1,8 +1,10 @@
-import { against, median, spread, table, verdict } from "./figures.js";
+import { against, median, spread, table, verdict, within } from "./figures.js";
 import { WATCHED_MS } from "./idle-run.js";
 
 const JUDGED = ["Ratio", "Target", "Verdict"];
 const CHARACTER_BUDGET = 2000;
+/** What "no slower" allows for the noise of a run. */
+const NO_SLOWER = 1.05;
 const NAMES = ["bare", "example", "rpiv", "ours"];
 
 const COMPARED = {
@@ -65,13 +67,52 @@ export function growthTable(of) {
   return table(["Ten times the input", "Small", "Large", ...JUDGED], rows);
 }
 
-export function idleTable({ waiting, idle }) {
-  const cells = ({ cpu, wakeUps }) => [`${cpu.toFixed(1)} ms`, `${wakeUps}`];
+export function inboxKeysTable(of) {
+  const rows = ratioRows(of, NO_SLOWER, "none", [
+    ["Move, inbox on the same question", "ms", "absent inbox", "live inbox", "key"],
+    ["Choice, inbox on the same question", "ms", "absent inbox", "live inbox", "choice"],
+    ["Move, inbox frozen", "ms", "absent inbox", "frozen inbox", "key"],
+    ["Choice, inbox frozen", "ms", "absent inbox", "frozen inbox", "choice"],
+  ]);
+  return table(["Key in pi → paint", "No inbox", "Inbox", ...JUDGED], rows);
+}
+
+const timeRow = (title, base, samples, limit) => [
+  title,
+  spread(base, "ms"),
+  spread(samples, "ms"),
+  ...within(samples, base, limit).slice(0, limit ? undefined : 1),
+];
+
+export function otherScreenTable(of) {
+  const live = (figure) => of("live inbox", figure);
   return table(
-    [`The sidecar over ${WATCHED_MS / 1000} s`, "CPU", "Wake-ups", "Target", "Verdict"],
+    ["Choice → paint", "Same screen", "Other screen", ...JUDGED],
     [
-      ["Idle", ...cells(idle), "none", verdict(idle.cpu === 0 && idle.wakeUps === 0)],
-      ["A question waits; pi checks that it responds", ...cells(waiting)],
+      timeRow("Made in pi", live("choice"), live("toInbox"), 50),
+      timeRow("Made in the inbox", live("inboxChoice"), live("toPi"), 50),
     ],
   );
+}
+
+export function crowdTable(of) {
+  const both = (figure) => [of("1 sidecar", figure), of("50 sidecars", figure)];
+  return table(
+    ["Many sidecars", "1, with 10 calls", "50, with 500", ...JUDGED],
+    [
+      timeRow("Inbox: start → whole list", ...both("inbox"), 1000),
+      timeRow("list --json: start → exit", ...both("list")),
+    ],
+  );
+}
+
+export function idleTable(watched) {
+  const rows = watched.map(({ title, name, cpu, wakeUps, isChecked }) => [
+    title,
+    name,
+    `${cpu.toFixed(1)} ms`,
+    `${wakeUps}`,
+    ...(isChecked ? ["pi checks that it responds"] : ["none", verdict(cpu === 0 && wakeUps === 0)]),
+  ]);
+  return table([`Over ${WATCHED_MS / 1000} s`, "Process", "CPU", "Wake-ups", "Target", "Verdict"], rows);
 }
