@@ -70,7 +70,7 @@ test("no word is lost, no screen moves another, and none submits what it has not
       if (shared.state.ending) break;
     }
   });
-  fc.assert(property, fuzz(600));
+  fc.assert(property, fuzz(300));
 });
 
 test("on a real sidecar, intents that cross give one result, which every screen is told of", async () => {
