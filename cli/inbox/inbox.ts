@@ -33,8 +33,9 @@ export async function runInbox(): Promise<void> {
   const interruption = new Interruption();
   const quit = once(interruption.signal, "abort");
   const screenId = randomUUID();
+  let ownSocket: string | undefined;
   const inbox: InboxScreen = new InboxScreen(interruption, screenId, () =>
-    own.watch(inbox.waiting.openKey !== undefined),
+    own.watch(ownSocket !== undefined && inbox.waiting.isOpenAt(ownSocket)),
   );
   const { screen, waiting } = inbox;
   let attached: Promise<void> | undefined;
@@ -46,6 +47,7 @@ export async function runInbox(): Promise<void> {
     socket,
     hello: { screenId, waitsForScreens: true, waitsForSocket: true },
     started: ({ screenSocket }) => {
+      ownSocket = screenSocket;
       if (screenSocket) attached = waiting.sidecars.attach(screenSocket).catch(() => {});
     },
     handlers: { warning: ({ message }) => screen.warn(message) },

@@ -69,6 +69,10 @@ export class AttachedSidecars {
     void connection.closed.then(() => (name ? this.#retry(name) : this.#reattach(socket)));
   }
 
+  connectionAt(socket: string): Connection | undefined {
+    return this.#connections.get(socket);
+  }
+
   close(): void {
     this.#isClosed = true;
     clearTimeout(this.#timer);

@@ -72,12 +72,19 @@ export class WaitingEverywhere {
     return this.#open?.tracked.row.key;
   }
 
+  /** Whether that row is in the sidecar with this socket for screens. */
+  isOpenAt(socket: string): boolean {
+    const sidecar = this.#open?.tracked.sidecar;
+    return sidecar !== undefined && sidecar === this.sidecars.connectionAt(socket);
+  }
+
   open(key: string): void {
     if (key === this.openKey) return;
     this.leave();
     const tracked = [...this.#tracked].find(({ row }) => row.key === key);
     this.#open = tracked && { tracked };
     this.#requestView();
+    if (tracked) this.#listener.changed();
   }
 
   /** Closes the open questionnaire here, and answers nothing. */
