@@ -9,3 +9,9 @@ vim.api.nvim_create_user_command(
   function() require("ask-sidecar").show() end,
   { desc = "Show the question that waits" }
 )
+
+vim.api.nvim_create_user_command(
+  "AskWaiting",
+  function() require("ask-sidecar").list_waiting() end,
+  { desc = "List the questions that wait, and take one out of turn" }
+)

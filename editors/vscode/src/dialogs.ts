@@ -1,12 +1,25 @@
 import * as vscode from "vscode";
-import type { Ending } from "../../../protocol/schemas/details.ts";
 import type { InputDialog, InputReply, SelectDialog, SelectReply } from "../../../protocol/schemas/dialog.ts";
+import type { Params } from "../../../protocol/schemas/methods.ts";
+import type { LeftDrafts } from "./left-drafts.ts";
 import type { QuickInputGuard } from "./quick-input-guard.ts";
 import { type Control, inputBoxFor, isSameDialog, quickPickFor } from "./quick-inputs.ts";
 import { needsReadingPane, ReadingPane } from "./reading-pane.ts";
 import { WithdrawnInput } from "./withdrawn-input.ts";
 
 const DISMISS: vscode.QuickInputButton = { iconPath: new vscode.ThemeIcon("close"), tooltip: "Dismiss (Escape)" };
+const LIST: vscode.QuickInputButton = {
+  iconPath: new vscode.ThemeIcon("list-ordered"),
+  tooltip: "List Waiting Questions",
+};
+
+interface OpenDialog {
+  show(): void;
+  hide(): void;
+  escape(): void;
+  /** The user has picked another questionnaire, so the sidecar's taking this one back is no news. */
+  isReplaced: boolean;
+}
 
 const closeOtherInput = (): void => void vscode.commands.executeCommand("workbench.action.closeQuickOpen");
 /** Turns our binding of Escape on or off. */
@@ -18,7 +31,11 @@ const bindEscape = (on: boolean): Thenable<void> =>
  * command of ours, and an input that is hidden any other way waits in the status bar.
  */
 export class Dialogs implements vscode.Disposable {
-  #open: { show(): void; escape(): void } | undefined;
+  #open: OpenDialog | undefined;
+  #questionnaire = "";
+  /** No dialog opens until this has settled. */
+  #aside: Promise<unknown> | undefined;
+  readonly #leftDrafts: LeftDrafts;
   /** Kept until the next dialog opens. */
   #withdrawn: WithdrawnInput | undefined;
   readonly #guard: QuickInputGuard;
@@ -43,7 +60,8 @@ export class Dialogs implements vscode.Disposable {
   );
 
   /** The countdown runs only while a dialog is in view with no text in it. */
-  constructor(guard: QuickInputGuard, holdCountdown: (held: boolean) => void) {
+  constructor(guard: QuickInputGuard, leftDrafts: LeftDrafts, holdCountdown: (held: boolean) => void) {
+    this.#leftDrafts = leftDrafts;
     this.#guard = guard;
     this.#holdCountdown = holdCountdown;
     // The window keeps the binding when an extension host crashes with a dialog open.
@@ -56,6 +74,8 @@ export class Dialogs implements vscode.Disposable {
 
   async input(dialog: InputDialog, signal: AbortSignal): Promise<InputReply> {
     const makeBox = (): Control<InputReply> => {
+      const left = this.#leftDrafts.take(this.#questionnaire, dialog);
+      if (left !== undefined) this.#draft = { dialog, text: left };
       const draft = this.#draft && isSameDialog(this.#draft.dialog, dialog) ? this.#draft.text : undefined;
       const control = inputBoxFor(dialog, draft);
       control.input.onDidChangeValue((text) => {
@@ -68,8 +88,35 @@ export class Dialogs implements vscode.Disposable {
     return reply;
   }
 
-  questionnaireLeft(ending: Ending | undefined): void {
-    void this.#withdrawn?.announce(ending);
+  attend(attention: Params<"attention">): void {
+    if (!attention.active) return void this.#withdrawn?.announce(attention);
+    this.#questionnaire = attention.id;
+    this.#guard.arm();
+  }
+
+  /** Keeps dialogs out of view, unanswered, until `use` says whether the open one comes back. */
+  async stepAside(use: () => Promise<boolean>): Promise<void> {
+    this.#open?.hide();
+    const used = use().then((comesBack) => {
+      if (!comesBack) return;
+      // A second Enter or Escape that was meant for the list must not end the dialog.
+      this.#guard.arm();
+      this.#open?.show();
+    });
+    this.#aside = used.catch(() => {});
+    await used;
+  }
+
+  /** `open` has the sidecar show this questionnaire, and is not called if it does already. */
+  async switchTo(id: string, open: () => Promise<void>): Promise<void> {
+    if (id === this.#questionnaire && this.#open) return;
+    const left = this.#open;
+    if (left) left.isReplaced = true;
+    try {
+      await open();
+    } finally {
+      if (left) left.isReplaced = false;
+    }
   }
 
   dispose(): void {
@@ -91,6 +138,7 @@ export class Dialogs implements vscode.Disposable {
     }
     await this.#guard.pauseInTyping(signal);
     if (resumed && !resumed.inView) await resumed.closed;
+    await this.#aside;
     signal.throwIfAborted();
     this.#withdrawn = undefined;
     if (needsReadingPane(dialog)) this.#pane.open(dialog);
@@ -100,8 +148,9 @@ export class Dialogs implements vscode.Disposable {
   }
 
   #awaitReply<Reply>(control: Control<Reply>, inView: boolean, signal: AbortSignal): Promise<Reply | null> {
-    const { input, show, read } = control;
-    const startingText = input.value;
+    const { dialog, input, show, read } = control;
+    const questionnaire = this.#questionnaire;
+    let startingText = input.value;
     let visible = false;
     let ended = false;
     return new Promise((resolve, reject) => {
@@ -131,7 +180,13 @@ export class Dialogs implements vscode.Disposable {
         // If a restarted sidecar sends it again, it is as unexpected as a new one.
         if (!wasVisible) this.#guard.arm();
         end();
-        this.#withdrawn = new WithdrawnInput(control, wasVisible);
+        if (open.isReplaced) {
+          if (!("items" in dialog)) this.#leftDrafts.keep(questionnaire, dialog, input.value);
+          this.#draft = undefined;
+          input.dispose();
+        } else {
+          this.#withdrawn = new WithdrawnInput(control, wasVisible);
+        }
         reject(signal.reason);
       };
       const listeners = vscode.Disposable.from(
@@ -147,23 +202,32 @@ export class Dialogs implements vscode.Disposable {
           input.value = startingText;
         }),
         input.onDidAccept(() => reply(read())),
-        input.onDidTriggerButton(() => reply(null)),
+        input.onDidTriggerButton((button) =>
+          button === LIST ? vscode.commands.executeCommand("askSidecar.listWaiting") : reply(null),
+        ),
       );
       signal.addEventListener("abort", withdraw);
-      input.buttons = [DISMISS];
+      input.buttons = [LIST, DISMISS];
       input.ignoreFocusOut = true;
       const shown = (): void => void setVisible(true).then(() => this.#guard.shown());
-      this.#open = {
+      const open: OpenDialog = {
         show: () => {
+          startingText = input.value;
           this.#waiting.hide();
           show();
           shown();
         },
+        hide: () => {
+          setVisible(false);
+          input.hide();
+        },
         escape: () => (visible ? void reply(null) : closeOtherInput()),
+        isReplaced: false,
       };
+      this.#open = open;
       // Showing it again would put the cursor back behind keys that are still on their way.
       if (inView) shown();
-      else this.#open.show();
+      else open.show();
     });
   }
 }

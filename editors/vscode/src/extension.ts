@@ -1,3 +1,4 @@
+import { homedir } from "node:os";
 import * as vscode from "vscode";
 import { runDemo } from "../../../client/demo.ts";
 import { Sidecar } from "../../../client/sidecar/sidecar.ts";
@@ -7,8 +8,10 @@ import type { AskResult } from "../../../protocol/schemas/details.ts";
 import { messageOf } from "../../../protocol/wire/errors.ts";
 import { SOCKET_VARIABLE } from "../../../protocol/wire/socket-paths.ts";
 import { Dialogs } from "./dialogs.ts";
+import { LeftDrafts } from "./left-drafts.ts";
 import { QuickInputGuard } from "./quick-input-guard.ts";
 import { plain } from "./quick-inputs.ts";
+import { WaitingPicker } from "./waiting-picker.ts";
 
 let sidecar: Sidecar | undefined;
 
@@ -21,9 +24,17 @@ async function reusableSocket(context: vscode.ExtensionContext): Promise<string 
   return old && !(await new SocketAsker(old, vscode.env.appName).probe()) ? old : undefined;
 }
 
+/** With no folder open, terminals start in the home folder too. */
+function currentFolder(): string {
+  const file = vscode.window.activeTextEditor?.document.uri;
+  const folder = (file && vscode.workspace.getWorkspaceFolder(file)) ?? vscode.workspace.workspaceFolders?.[0];
+  return folder?.uri.fsPath ?? homedir();
+}
+
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   const guard = new QuickInputGuard();
-  const dialogs = new Dialogs(guard, (collapsed) => sidecar?.reportIntent({ kind: "collapse", collapsed }));
+  const leftDrafts = new LeftDrafts();
+  const dialogs = new Dialogs(guard, leftDrafts, (collapsed) => sidecar?.reportIntent({ kind: "collapse", collapsed }));
   const own = new Sidecar({
     script: context.asAbsolutePath("sidecar.cjs"),
     client: vscode.env.appName,
@@ -33,19 +44,24 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
       fullPreviews: true,
       masksSecrets: true,
       reportsVisibility: true,
+      listsWaiting: true,
     },
     socket: await reusableSocket(context),
-    attention({ active, ending }) {
-      if (active) guard.arm();
-      else dialogs.questionnaireLeft(ending);
-    },
+    attention: (attention) => dialogs.attend(attention),
     handlers: {
       "dialog/select": (dialog, signal) => dialogs.select(dialog, signal),
       "dialog/input": (dialog, signal) => dialogs.input(dialog, signal),
+      "waiting/changed": ({ gone }) => {
+        for (const ended of gone) {
+          leftDrafts.handBack(ended.id, ended);
+          picker.drop(ended.id);
+        }
+      },
       warning: ({ message }) => warn(message),
     },
   });
   sidecar = own;
+  const picker: WaitingPicker = new WaitingPicker(own, dialogs);
 
   async function startAndExportSocket(): Promise<void> {
     const { socket } = await own.start();
@@ -62,7 +78,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     if (token?.isCancellationRequested) request.abort();
     const listening = token?.onCancellationRequested(() => request.abort());
     try {
-      return await own.ask({ arguments: call }, request.signal);
+      const shownAs = { name: vscode.env.appName, cwd: currentFolder() };
+      return await own.ask({ arguments: call, shownAs }, request.signal);
     } finally {
       listening?.dispose();
     }
@@ -71,6 +88,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   context.subscriptions.push(
     guard,
     dialogs,
+    picker,
     vscode.commands.registerCommand("askSidecar.ask", ask),
     vscode.commands.registerCommand("askSidecar.demo", () => runDemo({ ask, show: inform })),
     vscode.lm.registerTool(TOOL.name, {

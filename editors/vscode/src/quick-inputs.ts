@@ -8,7 +8,7 @@ import { BODY_CHARACTERS } from "./reading-pane.ts";
 /** VS Code draws `$(name)` as an icon and `[text](target)` as a link. A zero-width space breaks both, unseen. */
 export const plain = (text: string): string => text.replace(/([$\]])\(/g, "$1\u200b(");
 
-const plainLine = (text: string): string => plain(text.trim().replace(/\n\s*/g, " · "));
+export const plainLine = (text: string): string => plain(text.trim().replace(/\n\s*/g, " · "));
 
 /** Longer text is in the reading pane. */
 const shown = (text = ""): string => plainLine(clip(text, BODY_CHARACTERS));

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { whatHappened } from "../../../protocol/result/summary.ts";
-import type { Ending } from "../../../protocol/schemas/details.ts";
+import type { Closing } from "../../../protocol/schemas/waiting.ts";
 import type { Control } from "./quick-inputs.ts";
 import { isSameDialog, plain } from "./quick-inputs.ts";
 
@@ -12,7 +12,7 @@ const SENTENCE_PAUSE_MS = 2000;
  */
 const roundTrip = (): Thenable<void> => vscode.commands.executeCommand("setContext", "askSidecar.roundTrip", true);
 
-async function offerText(news: string, text: string): Promise<void> {
+export async function offerText(news: string, text: string): Promise<void> {
   const copy = await vscode.window.showWarningMessage(plain(`${news} Not sent: ${text}`), "Copy");
   if (copy) await vscode.env.clipboard.writeText(text);
 }
@@ -69,11 +69,11 @@ export class WithdrawnInput {
   }
 
   /** Its dialog is gone for good: says why, and hands back the text unless it is a secret. */
-  async announce(ending?: Ending): Promise<void> {
+  async announce(closing: Closing = {}): Promise<void> {
     if (this.#outcome) return;
     this.#outcome = "announced";
     const { input } = this.#control;
-    const news = whatHappened({ ending });
+    const news = whatHappened(closing);
     if (this.inView) input.title = news;
     vscode.window.setStatusBarMessage(`$(question) ${news}`, 5000);
     await this.closed;

@@ -1,4 +1,5 @@
 local dialogs = require("ask-sidecar.dialogs")
+local waiting = require("ask-sidecar.waiting")
 
 local MAX_DEATHS, HEALTHY_MS, START_MS = 3, 30000, 20000
 local built = vim.fn.fnamemodify(debug.getinfo(1, "S").source:sub(2), ":p:h:h:h:h:h") .. "/dist/cli.js"
@@ -18,6 +19,11 @@ local function first_socket()
   return vim.fn.has("win32") == 0 and #path < 100 and path or nil
 end
 
+-- Only an ask with a key is saved for `ask-sidecar history`.
+local function new_key()
+  return (vim.uv.random(16):gsub(".", function(byte) return ("%02x"):format(byte:byte()) end))
+end
+
 local function start()
   if sidecar then return sidecar end
   if vim.fn.executable(cmd[1]) == 0 then
@@ -28,13 +34,15 @@ local function start()
   local born, rpc, ok = vim.uv.now(), nil, nil
   ok, rpc = pcall(require("ask-sidecar.rpc"), cmd, {
     message = function(message)
-      if message.id then return dialogs.show(message, rpc.send) end
+      if message.id then return dialogs.show(message, rpc) end
       if message.method == "$/cancelRequest" then dialogs.withdraw(message.params.id) end
       if message.method == "attention" then dialogs.attend(message.params) end
+      if message.method == "waiting/changed" then dialogs.follow_queue(message.params) end
       if message.method == "warning" then vim.schedule_wrap(warn)(message.params.message) end
     end,
     exit = function(cause)
       dialogs.withdraw()
+      waiting.follow(nil)
       vim.schedule(function()
         sidecar, deaths = nil, vim.uv.now() - born > HEALTHY_MS and 1 or deaths + 1
         -- Started again at once, since agents in terminals may be waiting at its socket.
@@ -55,6 +63,7 @@ local function start()
     fullPreviews = true,
     masksSecrets = true,
     reportsVisibility = true,
+    listsWaiting = true,
     socket = socket,
   }
   rpc.request("initialize", hello, function(err, result)
@@ -90,12 +99,19 @@ function M.ask(call, callback)
     vim.schedule_wrap(callback)({ message = failure })
     return function() end
   end
-  local id = rpc.request("ask", { arguments = call }, callback)
+  local params = { arguments = call, key = new_key(), shownAs = { name = "Neovim", cwd = vim.uv.cwd() } }
+  local id = rpc.request("ask", params, function(err, result)
+    callback(err, result)
+    if result then rpc.send({ method = "ask/ack", params = { key = params.key } }) end
+  end)
   return function() rpc.send({ method = "$/cancelRequest", params = { id = id } }) end
 end
 
 --- Shows the question that waits, as `:AskShow` does.
 M.show = dialogs.show_again
+
+--- Lists the questions that wait, to take one out of turn, as `:AskWaiting` does.
+function M.list_waiting() dialogs.list_waiting(sidecar) end
 
 --- What `:checkhealth` reports.
 function M.status()

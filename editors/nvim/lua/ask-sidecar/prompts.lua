@@ -2,7 +2,11 @@
 -- rest goes into a window of its own. Each prompt tells `state` of its text, and fills in `close` if it opens windows.
 local api = vim.api
 local READ_ALL = { label = "Read the whole text (q comes back)" }
+local LIST_WAITING = { label = "List the waiting questions (:AskWaiting)" }
 local DECLINE = { label = "Decline to answer" }
+-- A built-in prompt takes no command. It can't change when another question arrives, so it always names the key.
+local LIST_KEY, LIST_KEY_HINT = "\15", "Ctrl+O lists the waiting questions (:AskWaiting).\n"
+local LIST_COMMAND_HINT = ":AskWaiting lists the waiting questions."
 -- A long list starts in the pager, so that one's keys may come first.
 local PLAIN_NUMBER = "^[%c Gbdfgjku]*[%d%c]+$"
 -- A picker closes its window a moment before it calls back.
@@ -14,12 +18,22 @@ local function after(separator, text) return text and separator .. text or "" en
 local function summary(item) return item.label .. after(" — ", item.description) end
 local function in_full(item) return ((summary(item) .. after("\n", item.preview)):gsub("\n", "\n   ")) end
 local function heading(dialog) return dialog.title .. after("\n", dialog.body) end
+local function preamble(state) return (state.news and state.news .. "\n" or "") .. LIST_KEY_HINT end
+
+--- Makes a prompt that blocks return. Also in a fast context.
+local function interrupt(state)
+  if not state.interrupted then api.nvim_input("<C-c>") end
+  state.interrupted = true
+end
 
 --- Returns the keys that were typed. `prompt` does not finish when Ctrl+C interrupts it.
 local function run_builtin(state, prompt)
   assert(#api.nvim_list_uis() > 0, "it has no UI attached")
   local keys, mouse = "", vim.o.mouse
-  local listener = vim.on_key(function(key) keys = keys .. key end)
+  local listener = vim.on_key(function(key)
+    keys = keys .. key
+    if key == LIST_KEY and state.list_waiting then state.list_waiting() end
+  end)
   local changes = api.nvim_create_autocmd("CmdlineChanged", {
     pattern = state.secret and "-" or "@",
     callback = function()
@@ -89,8 +103,8 @@ end
 
 --- The built-in list reports a bare Enter, words and a number that it lacks as a dismissal, and Neovim 0.10 picks the
 --- digits out of a sentence. So it is repeated until it gets a plain number, Escape or Ctrl+C.
-local function select_builtin(dialog, items, state)
-  local prompt = heading(dialog)
+local function select_builtin(text, items, state, escape_does)
+  local prompt = text
   while true do
     local picked
     local keys = run_builtin(state, function()
@@ -98,8 +112,19 @@ local function select_builtin(dialog, items, state)
     end)
     if state.interrupted or keys:match("[\27\3]$") then return nil end
     if picked and keys:gsub("\128..", ""):match(PLAIN_NUMBER) then return picked end
-    prompt = heading(dialog) .. "\nType a number from the list. Only Esc declines."
+    prompt = ("%s\nType a number from the list. Only Esc %s."):format(text, escape_does)
   end
+end
+
+local function picker_options(title)
+  return { prompt = title, kind = "ask-sidecar", format_item = function(item) return one_line(summary(item)) end }
+end
+
+--- A list that is no dialog: closing it in any way picks nothing.
+local function list(title, items, state, picked)
+  if is_builtin(vim.ui.select) then return picked(select_builtin(title, items, state, "goes back")) end
+  state.close = follow_picker(state)
+  vim.ui.select(items, picker_options(title), vim.schedule_wrap(function(_, index) picked(index) end))
 end
 
 local function select(dialog, state, reply)
@@ -108,20 +133,22 @@ local function select(dialog, state, reply)
   for _, item in ipairs(items) do -- The built-in list and most pickers number their rows themselves.
     item.label = item.unnumbered or item.label
   end
-  if is_builtin(vim.ui.select) then return chosen(select_builtin(dialog, items, state)) end
+  if is_builtin(vim.ui.select) then
+    return chosen(select_builtin(preamble(state) .. heading(dialog), items, state, "declines"))
+  end
   local detailed = vim.tbl_filter(function(item) return item.description or item.preview end, dialog.items)
   local window, overflows =
     show_text(state, "above", table.concat({ heading(dialog), unpack(vim.tbl_map(in_full, detailed)) }, "\n"))
+  if state.others_wait then table.insert(items, LIST_WAITING) end
   table.insert(items, DECLINE)
   if overflows then table.insert(items, READ_ALL) end
-  local options =
-    { prompt = dialog.title, kind = "ask-sidecar", format_item = function(item) return one_line(summary(item)) end }
   vim.ui.select(
     items,
-    options,
+    picker_options(dialog.title),
     vim.schedule_wrap(function(_, index)
       -- Pickers give nil for Enter on a filter that matches nothing and for a loss of focus, just as for Escape.
       if not index then return state.put_away() end
+      if items[index] == LIST_WAITING then return state.list_waiting() end
       if items[index] == DECLINE then return chosen(nil) end
       if items[index] ~= READ_ALL then return chosen(index) end
       if not api.nvim_win_is_valid(window) then return state.again() end
@@ -147,19 +174,18 @@ end
 local function input(dialog, state, reply)
   local function typed(text) reply(text and { text = text } or vim.NIL) end
   local text = heading(dialog) .. after("\nFor example: ", dialog.placeholder)
-  if dialog.secret then return typed(input_secret(text, state)) end
+  if dialog.secret then return typed(input_secret(preamble(state) .. text, state)) end
+  local default = state.text ~= "" and state.text or nil
   if is_builtin(vim.ui.input) then
     local entered
     run_builtin(state, function()
-      vim.ui.input({ prompt = text .. "\n> ", default = dialog.value }, function(value) entered = value end)
+      local prompt = preamble(state) .. text .. "\n> "
+      vim.ui.input({ prompt = prompt, default = default }, function(value) entered = value end)
     end)
     return typed(entered)
   end
-  show_text(state, "below", text) -- Text boxes tend to float at the top.
-  vim.ui.input(
-    { prompt = dialog.title .. " ", default = dialog.value and one_line(dialog.value) },
-    vim.schedule_wrap(typed)
-  )
+  show_text(state, "below", text .. after("\n", state.others_wait and LIST_COMMAND_HINT)) -- Text boxes tend to float at the top.
+  vim.ui.input({ prompt = dialog.title .. " ", default = default and one_line(default) }, vim.schedule_wrap(typed))
 end
 
-return { ["dialog/select"] = select, ["dialog/input"] = input }
+return { dialogs = { ["dialog/select"] = select, ["dialog/input"] = input }, list = list, interrupt = interrupt }

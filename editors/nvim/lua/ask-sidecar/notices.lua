@@ -1,0 +1,31 @@
+-- What the user is told when a dialog goes away.
+local M = {}
+
+local function not_sent(text) return text and text ~= "" and " Not sent: " .. text or "" end
+
+--- `text` will not be sent, so it goes where the user can get it back.
+function M.tell(message, text)
+  if text and text ~= "" then vim.fn.histadd("input", text) end
+  -- Leaving a picker's Insert mode, which is still to come, would wipe the message.
+  vim.defer_fn(function() vim.notify("ask-sidecar: " .. message .. not_sent(text)) end, 50)
+end
+
+--- The words of `whatHappened` in protocol/result/summary.ts.
+local function what_happened(ending, screen)
+  if screen then
+    local article = (screen == "inbox" or screen == "terminal") and "the " or ""
+    return ("was %s in %s%s."):format(ending == "declined" and "declined" or "answered", article, screen)
+  end
+  if ending == "timedOut" then return "timed out." end
+  return (ending == nil or ending == "interrupted") and "was withdrawn." or "has closed."
+end
+
+--- Says why a questionnaire has gone. Returns the same news in words for the next dialog.
+---@param closing { ending?: string, answeredOn?: string }
+function M.tell_closed(closing, text)
+  local happened = what_happened(closing.ending, closing.answeredOn)
+  M.tell("the question " .. happened, text)
+  return "An earlier question " .. happened .. not_sent(text)
+end
+
+return M
