@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, inject, test } from "vitest";
 import { signal } from "../support/processes.js";
 import { BRIEFLY, CACHE, LONG, NAME, PAST_THE_TIME_OUT_MS, RELEASE, RELEASE_ANSWERS, TOKEN } from "./support/calls.js";
 import { startOnTerminal } from "./support/neovim.js";
@@ -8,10 +8,10 @@ import { typeSlowly } from "./support/typist.js";
 
 const LIST_PROMPT = "Type number and <Enter>";
 
-describe.each(["current", "oldest"])("the %s Neovim on a terminal, with its built-in prompts", (age) => {
+describe("Neovim on a terminal, with its built-in prompts", () => {
   let program;
   beforeAll(() => {
-    program = findNeovim(age);
+    program = findNeovim(inject("neovim"));
   });
 
   test(":AskDemo gives the tour, and shows what the model would read after each questionnaire", async () => {
@@ -130,7 +130,7 @@ describe.each(["current", "oldest"])("the %s Neovim on a terminal, with its buil
     const nvim = await startOnTerminal(program);
     const next = { question: "Second?", options: ["Yes", "No"] };
     await nvim.run("for _, call in ipairs(...) do Ask(call) end", [{ ...CACHE, timeoutSeconds: 1 }, next]);
-    await nvim.read(/Second\?(.*\n)*Type number/);
+    expect(await nvim.read(/Second\?(.*\n)*Type number/)).toContain("An earlier question timed out.");
     nvim.terminal.type("2\r");
     expect((await nvim.result()).answers[0].timedOut).toBe(true);
     expect((await nvim.result()).answers[0].answer).toBe("No");

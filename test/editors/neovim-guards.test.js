@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, inject, test } from "vitest";
 import { BRIEFLY, CACHE, DROP, NAME, PAST_THE_TIME_OUT_MS, THREE_CHOICES } from "./support/calls.js";
 import { startOnTerminal } from "./support/neovim.js";
 import { findNeovim } from "./support/programs.js";
@@ -25,10 +25,10 @@ const PICKER = {
   second: (label) => `${label}\r`,
 };
 
-describe.each(["current", "oldest"])("the %s Neovim", (age) => {
+describe("Neovim", () => {
   let program;
   beforeAll(() => {
-    program = findNeovim(age);
+    program = findNeovim(inject("neovim"));
   });
 
   async function start(options) {

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, inject, test } from "vitest";
 import { askUser } from "../support/model.js";
 import { NEW, preparePi } from "../support/pi.js";
 import { signal, waitUntilGone } from "../support/processes.js";
@@ -11,10 +11,10 @@ import { waitUntilSaved } from "./support/journal.js";
 import { startHeadless } from "./support/neovim.js";
 import { findNeovim } from "./support/programs.js";
 
-describe.each(["current", "oldest"])("the %s Neovim, with a picker plugin", (age) => {
+describe("Neovim, with a picker plugin", () => {
   let program;
   beforeAll(() => {
-    program = findNeovim(age);
+    program = findNeovim(inject("neovim"));
   });
 
   test("has every released command and function", async () => {

@@ -1,0 +1,6 @@
+import { findNeovim } from "./programs.js";
+
+/** Before the workers start, or several would install into the same folder at once. */
+export function setup() {
+  for (const age of ["current", "oldest"]) findNeovim(age);
+}
