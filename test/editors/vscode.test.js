@@ -3,11 +3,13 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
 import { TOOL } from "../../protocol/call/tool.ts";
+import { runCommand } from "../cli/command.js";
 import { cleanUp } from "../support/cleanup.js";
 import { sidecarOf, signal, waitUntilGone } from "../support/processes.js";
 import { RELEASED } from "../support/release.js";
 import { CLI } from "../support/sidecar.js";
 import { until } from "../support/until.js";
+import { waitForPanel } from "../support/waits.js";
 import {
   BRIEFLY,
   CACHE,
@@ -21,6 +23,7 @@ import {
   THREE_QUESTIONS,
   TOKEN,
 } from "./support/calls.js";
+import { openInbox } from "./support/inbox.js";
 import { waitUntilSaved } from "./support/journal.js";
 import { holdKey } from "./support/typist.js";
 import { startVsCode } from "./support/vscode.js";
@@ -315,6 +318,75 @@ test("a withdrawn box does not hand a secret back, and the next box is not maske
   await typeAndAccept("habit");
   expect((await code.result()).answers[0].custom).toBe("habit");
   expect(await toast("Not sent").count()).toBe(0);
+});
+
+async function openList(count) {
+  await code.widget.getByRole("button", { name: "List Waiting Questions" }).click();
+  await code.widget.getByPlaceholder("Pick one to answer now").waitFor();
+  expect(await code.widget.innerText()).toContain(`${count} waiting`);
+}
+
+test("the waiting list takes a question out of turn, and the box that was left keeps its text", async () => {
+  await code.ask({ question: "Who is it for?" });
+  await code.dialog("Who is it for?");
+  await code.type("half a thou");
+  await code.ask({ ...DROP, requiresHuman: false, timeoutSeconds: 90 });
+  await until(async () => JSON.parse((await runCommand(code.scratch, ["list", "--json"])).stdout).length === 2);
+  await code.command("askSidecar.listWaiting");
+  await code.row("Drop the production table?").waitFor();
+  const about = `code-server · ${code.scratch.cwd} · just now · 0/1`;
+  expect((await code.widget.locator(".monaco-list-row").allInnerTexts()).map((row) => row.split(/\n+/))).toEqual([
+    ["Who is it for?", about],
+    ["Drop the production table?", `${about} · 1:30 paused`],
+  ]);
+  await code.press("Escape");
+  await code.dialog("Press 'Enter' to confirm");
+  // An earlier test's news stays for five seconds.
+  const news = code.page.locator(".statusbar").getByText("withdrawn");
+  await news.waitFor({ state: "hidden" });
+
+  await openList(2);
+  await code.press("ArrowDown");
+  await code.press("Enter");
+  await code.row("Yes, drop it").waitFor();
+  await code.press("Enter");
+  await code.dialog("Yes, drop it");
+  expect([await news.count(), await toast("Not sent").count()]).toEqual([0, 0]);
+  await code.row("2. No").click();
+  expect((await code.result()).answers[0].answer).toBe("No");
+  await code.dialog("Who is it for?");
+  await typeAndAccept("ght");
+  expect((await code.result()).answers[0].custom).toBe("half a thought");
+});
+
+test("after the waiting list, a second Escape declines nothing and a queued countdown runs again", async () => {
+  await code.ask(DROP);
+  await code.ask({ ...CACHE, ...BRIEFLY });
+  await code.dialog("Drop the production table?");
+  await openList(2);
+  await code.press("Escape");
+  await code.row("Yes, drop it").waitFor();
+  await code.press("Escape");
+  expect((await code.result()).answers).toEqual([{ tab: "Cache", answer: "Memcached", timedOut: true }]);
+  await code.row("2. No").click();
+  expect((await code.result()).answers[0].answer).toBe("No");
+});
+
+test("a question that is answered in the inbox says so, hands its text back, and is in the history", async () => {
+  const inbox = await openInbox(code.scratch);
+  await code.ask({ question: "Which port?" });
+  await code.dialog("Which port?");
+  await code.type("eighty ");
+  expect(await waitForPanel(inbox)).toContain(`code-server (${code.scratch.cwd}) asks`);
+  inbox.type("8080\r");
+  await code.widget.filter({ hasText: "The question was answered in the inbox." }).waitFor();
+  await typeAndAccept("one");
+  await toast(/answered in the inbox. Not sent: eighty one$/).waitFor();
+  expect((await code.result()).answers[0].custom).toBe("8080");
+  const history = await runCommand(code.scratch, ["history", "--json", "8080"]);
+  expect(JSON.parse(history.stdout)).toMatchObject([
+    { asker: { name: "code-server", cwd: code.scratch.cwd }, details: { answeredOn: "inbox" } },
+  ]);
 });
 
 const holdEnter = (pause) => holdKey(() => void code.press("Enter"), pause);

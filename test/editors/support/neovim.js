@@ -46,8 +46,8 @@ export async function startHeadless(program, { picker = true, scratch = makeScra
  * Neovim on a terminal, with its built-in prompts unless `picker` names a kind in fixtures/keyboard-picker.lua.
  * With `inShell` it is a job of bash, so that Ctrl+Z and `fg` work.
  */
-export async function startOnTerminal(program, { picker, inShell } = {}) {
-  const { neovim, options } = await prepare(makeScratch(), {
+export async function startOnTerminal(program, { picker, inShell, scratch = makeScratch() } = {}) {
+  const { neovim, options } = await prepare(scratch, {
     PS1: "shell> ",
     ...(picker && { KEYBOARD_PICKER: picker }),
   });
