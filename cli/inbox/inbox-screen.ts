@@ -1,5 +1,5 @@
 import { WaitingEverywhere } from "../../client/inbox/waiting-everywhere.ts";
-import { WaitingList } from "../../client/panel/index.ts";
+import { EXPECTED_MS, FETCHING_A_SECRET_MS, WaitingList } from "../../client/panel/index.ts";
 import { asSeenOn } from "../../protocol/result/outline.ts";
 import type { Interruption } from "../exit.ts";
 import { CLIENT } from "../own-sidecar.ts";
@@ -18,6 +18,8 @@ export class InboxScreen {
   #isReady = false;
   #isPanelUsed = false;
   #hasNews = false;
+  /** While this runs, a lone question is only listed. */
+  #wariness: { until: number; timer: NodeJS.Timeout } | undefined;
   #updating: NodeJS.Immediate | undefined;
 
   /** `onChange` follows each change of what waits, or of what is open. */
@@ -33,11 +35,18 @@ export class InboxScreen {
         arrived: () => {
           this.#hasNews = true;
         },
+        withdrawn: (shown) => this.#openNothingFor(shown?.view.secret ? FETCHING_A_SECRET_MS : EXPECTED_MS),
         show: (shown) => {
           this.#isPanelUsed = false;
-          void this.screen.show(shown);
+          // In the place of a list that nobody used, it is unexpected.
+          void this.screen.show(shown, this.#list?.isUsed === false);
         },
-        ended: (details) => this.screen.print(recordOf(asSeenOn(SCREEN_NAME, details))),
+        ended: (details, isEndedHere) => {
+          const isOtherInbox = !isEndedHere && details.answeredOn === SCREEN_NAME;
+          this.screen.print(
+            recordOf(isOtherInbox ? { ...details, answeredOn: "another inbox" } : asSeenOn(SCREEN_NAME, details)),
+          );
+        },
         warn: (message) => this.screen.warn(message),
       },
     );
@@ -77,6 +86,18 @@ export class InboxScreen {
     this.waiting.hold(this.#isPanelUsed && panel?.holdsCountdown === true);
   }
 
+  /** The person may be about to answer the question that has gone, and another agent's must not be under their keys. */
+  #openNothingFor(milliseconds: number): void {
+    const until = performance.now() + milliseconds;
+    if (until < (this.#wariness?.until ?? 0)) return;
+    clearTimeout(this.#wariness?.timer);
+    const timer = setTimeout(() => {
+      this.#wariness = undefined;
+      this.#update();
+    }, milliseconds).unref();
+    this.#wariness = { until, timer };
+  }
+
   #leaveForList(): void {
     const key = this.waiting.openKey;
     this.#list = this.#newList(key);
@@ -107,8 +128,9 @@ export class InboxScreen {
     const { screen, waiting } = this;
     const { rows, openKey } = waiting;
     const [first] = rows;
+    const opensItself = rows.length === 1 && !first?.isSilent && !this.#list?.isUsed && !this.#wariness;
     if (!first) this.#list = undefined;
-    else if (openKey === undefined && rows.length === 1 && !this.#list?.isUsed) waiting.open(first.key);
+    else if (openKey === undefined && opensItself) waiting.open(first.key);
     else if (openKey === undefined) this.#list ??= this.#newList();
     screen.terminal.showTitle(first ? `${rows.length} waiting · ${SCREEN_NAME}` : SCREEN_NAME);
     if (this.#hasNews && first) screen.terminal.write("\x07");

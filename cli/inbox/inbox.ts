@@ -5,6 +5,7 @@ import { olderSidecars } from "../../client/inbox/older-sidecars.ts";
 import { trustedAnnouncements } from "../../client/inbox/sidecar-link.ts";
 import { Sidecar } from "../../client/sidecar/sidecar.ts";
 import { SocketAsker } from "../../client/sidecar/socket-asker.ts";
+import { loadSharedSettings } from "../../protocol/settings/shared.ts";
 import { messageOf } from "../../protocol/wire/errors.ts";
 import { inboxPath } from "../../protocol/wire/socket-paths.ts";
 import { Interruption } from "../exit.ts";
@@ -59,7 +60,8 @@ export async function runInbox(): Promise<void> {
       throw new Error(`The inbox can't listen${started.socket ? " for screens" : ` at ${socket}`}. ${fix}`);
     }
     await attached;
-    screen.print(`${theme.bold("The inbox is open.")} Every agent's questions appear here. Ctrl+C quits.\n`);
+    const whose = loadSharedSettings().settings.share ? "Every agent's" : "Sharing is off, so only headless agents'";
+    screen.print(`${theme.bold("The inbox is open.")} ${whose} questions appear here. Ctrl+C quits.\n`);
     inbox.ready();
     void olderSidecars(CLIENT).then(
       (sentences) => sentences.map((sentence) => screen.warn(sentence)),

@@ -1,4 +1,5 @@
 import { RETRY_MS } from "../../protocol/constants.ts";
+import { isWithdrawal } from "../../protocol/result/summary.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
 import type { Closing, Waiting } from "../../protocol/schemas/waiting.ts";
@@ -6,6 +7,7 @@ import type { Connection, Handlers } from "../../protocol/wire/connection.ts";
 import type { ShownView } from "../sidecar/shown-view.ts";
 import { ViewMirror } from "../sidecar/view-mirror.ts";
 import { AttachedSidecars } from "./attached-sidecars.ts";
+import { ReplyWatch } from "./reply-watch.ts";
 import type { ScreenHello } from "./sidecar-link.ts";
 
 /** An asker retries for RETRY_MS, and only then moves. */
@@ -18,6 +20,8 @@ export interface WaitingRow extends Waiting {
   key: string;
   /** Its sidecar has gone, and it may come back. */
   isAway?: boolean;
+  /** Its sidecar does not reply. */
+  isSilent?: boolean;
 }
 
 interface Tracked {
@@ -30,9 +34,11 @@ export interface WaitingListener {
   /** `rows` or `openKey` has changed. */
   changed(): void;
   arrived(): void;
+  /** A row has gone, and not by a key on this screen. `shown` is its view, if it was open. */
+  withdrawn?(shown: ShownView | undefined): void;
   show(shown: ShownView): void;
-  /** Of a questionnaire that was open here. */
-  ended(details: Details): void;
+  /** Of a questionnaire that was open here, or timed out. */
+  ended(details: Details, isEndedHere: boolean): void;
   warn(message: string): void;
 }
 
@@ -44,6 +50,8 @@ export class WaitingEverywhere {
   /** Those that were last told to hold their countdowns. */
   readonly #holding = new Set<Connection>();
   #rows: WaitingRow[] | undefined;
+  readonly #replies = new ReplyWatch((sidecar, isSilent) => this.#markSilent(sidecar, isSilent));
+  #isLastEndedHere = false;
   #keys = 0;
   #open: { tracked: Tracked; mirror?: ViewMirror } | undefined;
   #holds = false;
@@ -81,7 +89,7 @@ export class WaitingEverywhere {
   open(key: string): void {
     if (key === this.openKey) return;
     this.leave();
-    const tracked = [...this.#tracked].find(({ row }) => row.key === key);
+    const tracked = [...this.#tracked].find(({ row }) => row.key === key && !row.isSilent);
     this.#open = tracked && { tracked };
     this.#requestView();
     if (tracked) this.#listener.changed();
@@ -95,6 +103,7 @@ export class WaitingEverywhere {
 
   /** The person pressed a key. */
   touch(): void {
+    void this.#replies.check(this.#open?.tracked.sidecar);
     if (performance.now() - this.#touchedAt < TOUCH_MS) return;
     this.#touchedAt = performance.now();
     this.#tellTimed(true);
@@ -140,11 +149,12 @@ export class WaitingEverywhere {
       "view/patch": (patch) => openOne(patch.id)?.mirror?.apply(patch),
       "view/close": ({ id, ...closing }) => {
         const open = openOne(id);
+        this.#isLastEndedHere = !isWithdrawal(closing);
         // At once, or it would count among those that are left.
         if (open && closing.ending) this.#remove(open.tracked, closing);
         else if (open?.mirror) this.#close(closing);
       },
-      "ask/ended": ({ details }) => this.#listener.ended(details),
+      "ask/ended": ({ details }) => this.#listener.ended(details, this.#isLastEndedHere),
       warning: ({ message }) => this.#listener.warn(message),
     };
   }
@@ -180,7 +190,10 @@ export class WaitingEverywhere {
     this.#holding.delete(sidecar);
     for (const tracked of [...this.#tracked].filter((each) => each.sidecar === sidecar)) {
       if (this.#open?.tracked === tracked) this.#open.mirror?.detach();
-      Object.assign(tracked, { sidecar: undefined, row: { ...tracked.row, countdown: undefined, isAway: true } });
+      Object.assign(tracked, {
+        sidecar: undefined,
+        row: { ...tracked.row, countdown: undefined, isSilent: false, isAway: true },
+      });
       tracked.givingUp = setTimeout(() => this.#remove(tracked, {}), COMES_BACK_MS);
       // Its new sidecar may have been heard from first.
       const moved = [...this.#tracked].find(({ sidecar, row }) => sidecar && row.id === tracked.row.id);
@@ -200,9 +213,22 @@ export class WaitingEverywhere {
     const { sidecar, row } = open?.tracked ?? {};
     // A refusal means that it has ended, which the list is about to say.
     sidecar?.request("waiting/open", { id: row?.id }).catch(() => {});
+    void this.#replies.check(sidecar);
+  }
+
+  #markSilent(sidecar: Connection, isSilent: boolean): void {
+    for (const tracked of this.#tracked) if (tracked.sidecar === sidecar) tracked.row = { ...tracked.row, isSilent };
+    const open = isSilent && this.#open?.tracked.sidecar === sidecar ? this.#open : undefined;
+    if (open?.mirror)
+      this.#listener.warn(`${open.tracked.row.asker} does not reply. Your keys wait for it; F3 lists the others.`);
+    // It must not come up by itself, whenever that sidecar wakes.
+    else if (open) this.leave();
+    this.#changed();
   }
 
   #remove(tracked: Tracked, closing: Closing): void {
+    if (isWithdrawal(closing))
+      this.#listener.withdrawn?.(this.#open?.tracked === tracked ? this.#open.mirror : undefined);
     clearTimeout(tracked.givingUp);
     this.#tracked.delete(tracked);
     this.#changed();

@@ -202,9 +202,12 @@ export class Panel implements Component, Focusable, KeyTarget {
     const editor = shown.view.editor?.id;
     this.dispose();
     onDone();
+    if (this.#isLeaving && !this.#withdrawnView && this.isSecret && text && editor !== undefined) {
+      keyboard.tellUnsent("You left the question.", SECRET_DROPPED);
+    }
     if (!this.#withdrawnView) return;
     if (shown.view.unsent) keyboard.tellUnsent(whatHappened(shown.closing), `${shown.view.unsent}.`);
-    if (!text?.trim() || editor === undefined) return;
+    if (!text?.trim() || editor === undefined || shown.closing.sentText?.includes(text.trim())) return;
     if (this.isSecret) {
       keyboard.tellUnsent(whatHappened(shown.closing), SECRET_DROPPED);
     } else {

@@ -87,8 +87,9 @@ export class WaitingList {
     // Rows that were asked close together age in one step.
     this.#ageing = setTimeout(requestRender, Math.max(MINUTE_MS / 6, Math.min(MINUTE_MS, ...untilOlder))).unref();
 
+    const canGoBack = back !== undefined && rows.some(({ key, isGone }) => key === this.#options.key && !isGone);
     const title = captioned(theme.fg("accent", theme.bold(`${count} waiting`)), "", width, theme);
-    const hints = hintLines(waitingHints(back !== undefined), width - 1, 1, theme);
+    const hints = hintLines(waitingHints(!rows[at]?.isGone && !rows[at]?.isSilent, canGoBack), width - 1, 1, theme);
     return [title, ...[...lines, ...notice, ...hints].map((line) => ` ${line}`)].map((line) => fitted(line, width));
   }
 

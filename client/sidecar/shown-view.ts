@@ -1,6 +1,8 @@
 import type { Intent } from "../../protocol/schemas/intent.ts";
+import type { Params } from "../../protocol/schemas/methods.ts";
 import type { View } from "../../protocol/schemas/view.ts";
-import type { Closing } from "../../protocol/schemas/waiting.ts";
+
+export type ViewClosing = Omit<Params<"view/close">, "id">;
 
 /** One questionnaire as a view host holds it. The same object carries on across a restart of the sidecar. */
 export interface ShownView {
@@ -23,5 +25,5 @@ export interface ShownView {
   /** Aborts when the questionnaire leaves the screen. */
   readonly closed: AbortSignal;
   /** Once closed: how it ended, if it did, and where. */
-  readonly closing: Closing;
+  readonly closing: ViewClosing;
 }

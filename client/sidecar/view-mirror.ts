@@ -2,11 +2,10 @@ import { SEEN_AFTER_MS } from "../../protocol/constants.ts";
 import type { Intent } from "../../protocol/schemas/intent.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
 import type { View } from "../../protocol/schemas/view.ts";
-import type { Closing } from "../../protocol/schemas/waiting.ts";
 import { patched, predictedCursor } from "../../protocol/view.ts";
 import type { Connection } from "../../protocol/wire/connection.ts";
 import { Disconnected, isFailure, messageOf } from "../../protocol/wire/errors.ts";
-import type { ShownView } from "./shown-view.ts";
+import type { ShownView, ViewClosing } from "./shown-view.ts";
 
 export interface MirrorListener {
   /** The sidecar has taken an intent. */
@@ -32,7 +31,7 @@ const hasSameParts = (a: View, b: View): boolean =>
 export class ViewMirror implements ShownView {
   view: View;
   onChange?: () => void;
-  closing: Closing = {};
+  closing: ViewClosing = {};
   readonly #closing = new AbortController();
   readonly closed = this.#closing.signal;
   readonly id: string;
@@ -143,7 +142,7 @@ export class ViewMirror implements ShownView {
     void this.#transmit({ intent: { kind: "draft", editor, text }, late: true });
   }
 
-  close(closing: Closing): void {
+  close(closing: ViewClosing): void {
     this.closing = closing;
     this.#closing.abort();
     for (const sent of this.#log) sent.settle();

@@ -33,6 +33,7 @@ export const InputDialog = z.object({
   title: z.string().describe("One line."),
   body: z.string().optional().describe("May have line breaks."),
   brief,
+  field: z.string().optional().describe("The same each time that this box of this questionnaire is shown."),
   placeholder: z.string().optional(),
   value: z.string().optional(),
   secret,

@@ -158,7 +158,13 @@ export const notifications = {
     params: z.object({ id, revision, view: View, sequence: z.int().describe("Of the last intent applied.") }),
   },
   "view/patch": { from: "sidecar", params: z.object({ id, revision, patch: Patch }) },
-  "view/close": { from: "sidecar", params: Closing.extend({ id }) },
+  "view/close": {
+    from: "sidecar",
+    params: Closing.extend({
+      id,
+      sentText: z.string().optional().describe("With `answeredOn`: what the result has for the open editor's field."),
+    }),
+  },
   "explain/progress": { from: "host", params: z.object({ id, text: z.string().describe("All the text so far.") }) },
   configured: { from: "sidecar", params: Configuration },
   attention: {

@@ -4,6 +4,7 @@ import type { Configuration, Params } from "../../protocol/schemas/methods.ts";
 import { nobodyAnswered, refusal } from "../../protocol/wire/errors.ts";
 import type { Entry } from "../journal/format.ts";
 import type { Journal, Lookup } from "../journal/journal.ts";
+import { standingEnding } from "../journal/standing-ending.ts";
 import { detailsOf } from "../questionnaire/details.ts";
 import { changeOn, HOST } from "../questionnaire/places.ts";
 import { keepLateDraft } from "../questionnaire/reduce.ts";
@@ -151,7 +152,9 @@ export class AskService {
     // sequence goes on when reopening, and starts past any in a file that the next sidecar may be able to read.
     const isBesideFile = own.isUnread && id !== this.#shownBeforeRestart;
     const sequence = isBesideFile ? Date.now() : (reopening && saved?.sequence) || 0;
-    const fresh: Entry = { version: 1, origin, askedAt, sequence, acknowledged: false, state, call };
+    // The host's reopening of another asker's call is a file of its own, beside the one that has that ending.
+    const earlier = reopening && own.entry ? standingEnding(own.entry) : undefined;
+    const fresh: Entry = { version: 1, origin, askedAt, sequence, acknowledged: false, state, call, earlier };
     const resumed = admission.kind === "resume" ? saved : undefined;
     const entry = { ...(resumed ?? fresh), call, state, shownAs, answeredOn: undefined, openIn: process.pid };
     journal.begin(id, own);

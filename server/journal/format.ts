@@ -13,6 +13,10 @@ export const Entry = z.object({
   acknowledged: z.boolean(),
   openIn: z.int().min(1).optional().describe("The process id of the sidecar, while an asker waits there."),
   state: State.describe("The answers, and the place of the host's screen."),
+  earlier: z
+    .object({ askedAt: z.number(), answeredOn: z.string().optional(), state: State })
+    .optional()
+    .describe("Of a reopened questionnaire: the ending that stands unless this one replaces it."),
   places: z
     .record(z.string(), z.object({ sequence: z.int(), place: Place }))
     .optional()

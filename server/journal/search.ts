@@ -9,6 +9,7 @@ import { detailsOf } from "../questionnaire/details.ts";
 import { customRow, pagesOf, type Questionnaire, update } from "../questionnaire/state.ts";
 import { readEntryAt } from "./files.ts";
 import type { Entry } from "./format.ts";
+import { standingEnding } from "./standing-ending.ts";
 
 /** A secret is stored as an answer that must be given again. Here it reads as one that was given. */
 function withMasks(questionnaire: Questionnaire): Questionnaire {
@@ -19,10 +20,11 @@ function withMasks(questionnaire: Questionnaire): Questionnaire {
 }
 
 function pastOf(entry: Entry): PastQuestionnaire | undefined {
-  const { state, askedAt, origin, shownAs, answeredOn } = entry;
-  if (!state.ending) return undefined;
-  const details = defined({ ...detailsOf(withMasks(entry), state.ending), answeredOn, origin });
-  return defined({ askedAt, asker: shownAs ?? origin, details });
+  const { call, origin, shownAs } = entry;
+  const { state, askedAt = 0, answeredOn } = standingEnding(entry) ?? {};
+  if (!state?.ending) return undefined;
+  const details = defined({ ...detailsOf(withMasks({ call, state }), state.ending), answeredOn, origin });
+  return defined({ askedAt: Math.round(askedAt), asker: shownAs ?? origin, details });
 }
 
 /** Through upper case, so that ß meets SS. A sigma at a word's end is lowered to a letter of its own. */

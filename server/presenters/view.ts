@@ -2,7 +2,9 @@ import type { View } from "../../protocol/schemas/view.ts";
 import { diff } from "../../protocol/view.ts";
 import { withImageActions } from "../questionnaire/images.ts";
 import { hasSameAnswers } from "../questionnaire/places.ts";
+import { sentFromEditor } from "../questionnaire/unsent.ts";
 import { viewOf } from "../questionnaire/view.ts";
+import { cleanOptional } from "../questionnaire/wording.ts";
 import type { Presentation, PresenterInput } from "./presenter.ts";
 
 /** Pushes the view to the screen, then a patch for each change. */
@@ -43,6 +45,11 @@ export function presentView({ ask, connection, presenter }: PresenterInput): Pre
       repliedAt = revision;
     },
     sync: () => ({ revision, view }),
-    close: (closing) => connection.notify("view/close", { id, ...closing }),
+    close(closing) {
+      // The screen goes on to say what was not sent, which the other screen's last step may have changed.
+      if (closing.answeredOn) refresh();
+      const sentText = closing.answeredOn && cleanOptional(sentFromEditor(ask.questionnaire));
+      connection.notify("view/close", { id, ...closing, sentText });
+    },
   };
 }

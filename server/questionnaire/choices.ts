@@ -35,7 +35,7 @@ export function clear(questionnaire: Questionnaire, page: number): Questionnaire
   return updateReply(choose(questionnaire, page, []), page, { images: undefined, ...secret });
 }
 
-const slotKey = ({ field, page, row }: Slot): string => `${field}:${page}:${row}`;
+export const slotKey = ({ field, page, row }: Slot): string => `${field}:${page}:${row}`;
 
 export function savedText({ state }: Questionnaire, { field, page, row }: Slot): string {
   switch (field) {

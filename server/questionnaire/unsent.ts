@@ -1,6 +1,6 @@
 // Text that the user typed and that the result would leave out.
 import { draftIn, rowsWithDraftNote, savedText, tidy } from "./choices.ts";
-import { customSlot, isSameSlot, MESSAGE_SLOT, pageAt, type Questionnaire } from "./state.ts";
+import { customSlot, isSameSlot, isSecretSlot, MESSAGE_SLOT, pageAt, type Questionnaire } from "./state.ts";
 import type { Slot } from "./state-schema.ts";
 
 export interface Unsent {
@@ -34,3 +34,11 @@ export const allUnsent = (questionnaire: Questionnaire): Unsent[] => [
   ...questionnaire.call.questions.flatMap((_, page) => unsentOn(questionnaire, page)),
   ...unsentMessage(questionnaire),
 ];
+
+/** What the result has for the open editor's field. */
+export function sentFromEditor(questionnaire: Questionnaire): string | undefined {
+  const { editor, replies } = questionnaire.state;
+  if (!editor || isSecretSlot(questionnaire, editor) || ["filter", "explain"].includes(editor.field)) return undefined;
+  const isSent = editor.field === "message" || replies[editor.page]?.selected.includes(editor.row);
+  return isSent ? savedText(questionnaire, editor) : undefined;
+}

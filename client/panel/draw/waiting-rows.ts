@@ -36,7 +36,8 @@ function folderOf({ folder = "" }: ListedRow, width: number): string {
 }
 
 function statusOf(row: ListedRow, { now, theme }: Setting, separator: string): string {
-  if (row.isGone || row.isAway) return theme.fg("warning", row.isGone ? "no longer waits" : "reconnecting");
+  const trouble = row.isGone ? "no longer waits" : row.isAway ? "reconnecting" : row.isSilent && "does not reply";
+  if (trouble) return theme.fg("warning", trouble);
   const progress = theme.fg(row.answered > 0 ? "success" : "dim", progressOf(row));
   return joined([clockOf(row, theme), theme.fg("muted", ageOf(row, now)), progress], separator);
 }

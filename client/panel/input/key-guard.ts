@@ -8,7 +8,7 @@ export const REACTION_MS = { plain: SEEN_AFTER_MS, wary: 700 };
 /** A longer pause is not part of typing, or of a sentence that has been begun. */
 export const PAUSE_MS = { keys: 1000, sentence: 3000 };
 /** For this long after a questionnaire was withdrawn, the person may still expect it. */
-const EXPECTED_MS = 3000;
+export const EXPECTED_MS = 3000;
 /** The same key again this soon is a double press, or the first repeat of a hold. */
 const AGAIN_MS = 750;
 /** A held key pauses for up to `delay`, then repeats faster than `gap`, which no hand does. `jitter` is for a busy host. */

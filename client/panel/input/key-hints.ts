@@ -90,10 +90,10 @@ export function helpHints(situation: Situation): Hint[] {
   ];
 }
 
-export const waitingHints = (hasBack: boolean): Hint[] => [
+export const waitingHints = (canOpen: boolean, canGoBack: boolean): Hint[] => [
   { keys: "↑↓", word: "move", rank: 2 },
-  { keys: namesFor("confirm").join("/"), word: "open", rank: 1 },
-  ...(hasBack ? [{ keys: [...namesFor("leave"), "w"].join("/"), word: "back", rank: 3 }] : []),
+  ...(canOpen ? [{ keys: namesFor("confirm").join("/"), word: "open", rank: 1 }] : []),
+  ...(canGoBack ? [{ keys: [...namesFor("leave"), "w"].join("/"), word: "back", rank: 3 }] : []),
 ];
 
 const PLACES = ["In a list", "In an editor", "Anywhere"] as const;

@@ -39,6 +39,7 @@ export class KeyReader {
   /** What a key means depends on the view, so input waits here while an intent is in flight. */
   readonly #held: Input[] = [];
   #isInFlight = false;
+  #sentAt = 0;
   readonly #open: OpenField;
   #unreported: "touch" | "nothing" | undefined;
   readonly #words = new StrayWords();
@@ -63,7 +64,8 @@ export class KeyReader {
   }
 
   read(input: Keystroke | { kind: "intent"; intent: Intent }): void {
-    this.#held.push(input.kind === "intent" ? input : { ...input, at: performance.now() });
+    if (input.kind === "key" && this.#isWayOut(input.data)) this.#options.list();
+    else this.#held.push(input.kind === "intent" ? input : { ...input, at: performance.now() });
     this.#readHeld();
   }
 
@@ -89,6 +91,12 @@ export class KeyReader {
   flush(): void {
     this.#open.sendDraft();
     void this.#options.shown.send({ kind: "touch" });
+  }
+
+  /** A list of several sidecars needs nothing of this one, which may be frozen. */
+  #isWayOut(data: string): boolean {
+    const isStuck = this.#isInFlight && performance.now() - this.#sentAt > PAUSE_MS.keys;
+    return isStuck && this.#options.drawing.situation.lists === "always" && this.#commandFor(data)?.kind === "list";
   }
 
   #takeKeys(): TimedStroke[] {
@@ -299,6 +307,7 @@ export class KeyReader {
     const { tui, failed } = this.#options;
     this.#fail(undefined);
     this.#isInFlight = true;
+    this.#sentAt = performance.now();
     const readOn = (problem: string | undefined): void => {
       this.#isInFlight = false;
       this.#open.sendDraft();

@@ -11,6 +11,8 @@ export const TOO_SOON = "Those keys came too soon for this question. Pause, then
 export const WORDS_IN_A_LIST = "A list takes no text, so those keys did nothing. Pause, then answer.";
 
 const DECIDING = ["tui.select.confirm", "tui.select.cancel", "tui.input.submit"] as const;
+export const FETCHING_A_SECRET_MS = 30_000;
+const NOT_SHOWN = "No question took what you typed. It may be the secret that was asked for, so it is not shown.";
 const TOLD_CHARACTERS = 20_000;
 
 /** One character, or only those that work a list, are keys and not words. */
@@ -57,6 +59,9 @@ export class Keyboard {
   #stray = "";
   /** Of the last target. The rest of a password may come after it has closed. */
   #isSecret = false;
+  /** All of it may, from someone who went to fetch it. */
+  #secretUntil = -Infinity;
+  #hasHiddenText = false;
   #readAt: number | undefined;
   #timer: NodeJS.Timeout | undefined;
 
@@ -106,6 +111,7 @@ export class Keyboard {
       target.release();
       return;
     }
+    if (isWithdrawn && target.isSecret) this.#secretUntil = performance.now() + FETCHING_A_SECRET_MS;
     if (isWithdrawn) this.#guard.withdraw(performance.now(), target.text);
     else this.#guard.end(performance.now());
     this.#deliver(performance.now());
@@ -185,7 +191,9 @@ export class Keyboard {
   }
 
   #keepStray(text = ""): void {
-    if (!this.#isSecret) this.#stray += text;
+    if (this.#isSecret) return;
+    this.#stray += text;
+    this.#hasHiddenText ||= performance.now() < this.#secretUntil;
   }
 
   #release(): void {
@@ -211,6 +219,8 @@ export class Keyboard {
   #tellStray(): void {
     const text = pastedText(this.#stray).trim();
     this.#stray = "";
-    if (!areOnlyKeys(text)) this.tellUnsent("No question took this text:", text);
+    if (!areOnlyKeys(text) && this.#hasHiddenText) this.#tell(NOT_SHOWN);
+    else if (!areOnlyKeys(text)) this.tellUnsent("No question took this text:", text);
+    this.#hasHiddenText = false;
   }
 }

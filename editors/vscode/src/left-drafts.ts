@@ -3,8 +3,8 @@ import type { InputDialog } from "../../../protocol/schemas/dialog.ts";
 import type { Closing } from "../../../protocol/schemas/waiting.ts";
 import { offerText } from "./withdrawn-input.ts";
 
-/** A dialog has no id, and the brackets that end its title change with the queue and the countdown. */
-const nameOf = ({ title, value = "" }: InputDialog): string => `${title.replace(/( \([^()]*\))+$/, "")}\n${value}`;
+/** A box that starts from other text has been written elsewhere since, and what was left must not replace that. */
+const nameOf = ({ field, value = "" }: InputDialog): string => `${field}\n${value}`;
 
 /** The text of boxes that the user left for another questionnaire. The sidecar has only what was sent. */
 export class LeftDrafts {

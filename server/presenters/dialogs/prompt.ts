@@ -1,6 +1,6 @@
 // One dialog together with what its reply means.
 import type { InputDialog, SelectDialog } from "../../../protocol/schemas/dialog.ts";
-import { textIn } from "../../questionnaire/choices.ts";
+import { slotKey, textIn } from "../../questionnaire/choices.ts";
 import type { Step } from "../../questionnaire/reduce.ts";
 import type { Slot } from "../../questionnaire/state-schema.ts";
 import { cleanOptional } from "../../questionnaire/wording.ts";
@@ -55,7 +55,7 @@ export function textBox(
   const value = cleanOptional(typed);
   return {
     kind: "input",
-    dialog: { ...top, value },
+    dialog: { ...top, field: slotKey(slot), value },
     // The box gets the text cleaned. Confirmed unchanged, it stays as it was typed.
     read: (text) =>
       then(text, text === undefined ? [] : [{ kind: "write", slot, text: text === value ? typed : text }]),

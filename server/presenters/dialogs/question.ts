@@ -97,6 +97,7 @@ export function typedPick(at: AtQuestion): Prompt {
     kind: "input",
     dialog: {
       ...heading(at, question.question, { more, brief }),
+      field: `choices:${at.page}`,
       placeholder: question.options.length > 1 ? "1, 2" : "1",
     },
     read(text = "") {

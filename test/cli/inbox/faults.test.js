@@ -1,5 +1,6 @@
 import { chmodSync, existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { NAME } from "../../server/calls.js";
 import { listenAs, speaking } from "../../support/fake-parent.js";
@@ -9,9 +10,9 @@ import { announcements } from "../../support/sidecar.js";
 import { remove } from "../../support/sockets.js";
 import { startSupervised } from "../../support/supervised.js";
 import { until } from "../../support/until.js";
-import { waitForPanel } from "../../support/waits.js";
+import { READING_MS, waitForPanel } from "../../support/waits.js";
 import { inTerminal, runCommand } from "../command.js";
-import { askFromHosts, openInbox, yesOrNo } from "./open-inbox.js";
+import { askFromHosts, openInbox, openRow, yesOrNo } from "./open-inbox.js";
 
 test.each(["SIGKILL", "SIGSTOP", "SIGTERM"])("an inbox that gets %s declines nothing", async (name) => {
   const inbox = await openInbox();
@@ -64,6 +65,27 @@ test("a frozen sidecar and a damaged announcement hold up neither the inbox nor 
   await inbox.waitFor(`process id ${frozen.pid} are left out`);
   frozen.kill("SIGCONT");
   await inbox.waitFor("1 more waiting");
+});
+
+test("a sidecar that freezes under an open question is named, and the list still leads to the others", async () => {
+  const inbox = await openInbox();
+  const { api } = await askFromHosts(inbox.scratch, { api: NAME });
+  await waitForPanel(inbox, NAME.question);
+  const { ops } = await askFromHosts(inbox.scratch, { ops: yesOrNo("Roll back?") });
+  api.kill("SIGSTOP");
+  inbox.type("orders");
+  await inbox.waitFor("orders");
+  inbox.press("enter");
+  await inbox.waitFor("api does not reply");
+  await sleep(READING_MS);
+  inbox.press("f3");
+  await inbox.waitFor("api · /srv/api · does not reply");
+  inbox.press("down");
+  await openRow(inbox, 2, "ops (/srv/ops) asks");
+  inbox.press("enter");
+  expect((await ops.asked).details.ending).toBe("submitted");
+  api.kill("SIGCONT");
+  expect((await api.asked).result.answers[0].custom).toBe("orders");
 });
 
 test("sidecars are still found after the state folder is deleted", async () => {

@@ -145,3 +145,51 @@ test("typing in the inbox holds another sidecar's countdown, which then runs out
   expect((await ops.asked).details.ending).toBe("timedOut");
   await until(() => inbox.scrollback().includes("Timed out"));
 });
+
+test("a late answer to a question that has left reaches no other agent", async () => {
+  const inbox = await openInbox();
+  const { api } = await askFromHosts(inbox.scratch, { api: NAME });
+  await waitForPanel(inbox, NAME.question);
+  const { ops } = await askFromHosts(inbox.scratch, { ops: CALLS.ops });
+  await inbox.waitFor("1 more waiting");
+  await api.save("3");
+  await inbox.waitFor("1 waiting ─");
+  await sleep(READING_MS);
+  inbox.press("1", "enter");
+  await waitForPanel(inbox, "ops (/srv/ops) asks");
+  expect(ops.view.rows[0].selected).toBe(false);
+});
+
+test("a secret that is pasted after its question has left is not shown, and one that is left is said to be dropped", async () => {
+  const inbox = await openInbox();
+  const { api } = await askFromHosts(inbox.scratch, { api: { ...NAME, secret: true } });
+  await waitForPanel(inbox, NAME.question);
+  inbox.type("hunter");
+  inbox.press("f3");
+  await inbox.waitFor("The secret that you typed was neither sent nor kept.");
+  await openRow(inbox, 1, NAME.question);
+  await api.save("other");
+  await inbox.waitFor("Answered in api");
+  await sleep(READING_MS);
+  inbox.paste("hunter2");
+  await inbox.waitFor("It may be the secret");
+  expect(inbox.output).not.toContain("hunter");
+});
+
+test("text that another screen took up and sent is not called unsent", async () => {
+  const inbox = await openInbox();
+  const second = await openInbox(inbox.scratch);
+  const { api } = await askFromHosts(inbox.scratch, { api: NAME });
+  await Promise.all([inbox, second].map((each) => waitForPanel(each, NAME.question)));
+  inbox.type("half typed");
+  await second.waitFor("“half typed”");
+  second.press("enter");
+  await second.waitFor("changed on another screen");
+  second.type(" and done");
+  await second.waitFor("half typed and done");
+  second.press("enter");
+  expect((await api.asked).result.answers[0].custom).toBe("half typed and done");
+  await inbox.waitFor("Answered in another inbox");
+  await inbox.waitForGone("What you type is kept");
+  expect(inbox.scrollback()).not.toMatch(/not sent/i);
+});

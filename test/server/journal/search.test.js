@@ -103,3 +103,25 @@ test("finds what version 2 stored, with its image and a mask for its secret", as
     [{ kind: "custom", custom: MASK, secret: true }, { images: [{ name: "logo.png" }] }],
   ]);
 });
+
+test("a reopening replaces the ending only once it has ended, and not with a decline", async () => {
+  const host = await startSidecar();
+  const standing = async () => (await host.request("journal/search", { words: [], limit: 9 })).items;
+  const reopen = () => host.ask(undefined, { key: "k", reopen: true });
+  const first = host.ask({ question: "Roll back?", options: ["Yes", "No"] }, { key: "k" });
+  await host.send("confirm");
+  await first;
+  const delivered = await standing();
+  for (const _ of [1, 2]) {
+    const again = reopen();
+    await host.send({ kind: "focus", row: 1 }, "select");
+    expect(await standing()).toEqual(delivered);
+    await host.send("decline", "decline");
+    await again;
+  }
+  expect(await standing()).toEqual(delivered);
+  const last = reopen();
+  await host.send("confirm");
+  await last;
+  expect(await standing()).toMatchObject([{ details: { answers: [{ options: [{ label: "No" }] }] } }]);
+});

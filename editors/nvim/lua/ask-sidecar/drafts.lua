@@ -1,14 +1,8 @@
 -- The text of boxes that the user left for the waiting list, by questionnaire. The sidecar has only what was sent.
 local M, kept = {}, {}
 
---- A dialog has no id, and the brackets that end its title change with the queue and the countdown.
-local function name_of(box)
-  local title, found = box.title, 1
-  while found > 0 do
-    title, found = title:gsub(" %([^()]*%)$", "")
-  end
-  return title .. "\n" .. (box.value or "")
-end
+--- A box that starts from other text has been written elsewhere since, and what was left must not replace that.
+local function name_of(box) return (box.field or box.title) .. "\n" .. (box.value or "") end
 
 function M.keep(id, box, text)
   if box.secret or text == "" or text == box.value then return end
