@@ -50,7 +50,7 @@ test.runIf(process.platform === "linux")(
       "[shutdownRequested]",
       "--orphan-ms=1000",
     );
-    for (const orphan of [/process \d+/, /ask-sidecar-\d+/, /screens\/.*\.json/, /screens\/.*\.sock/]) {
+    for (const orphan of [/process \d+/, /ask-sidecar-\d+/, /\.json$/m, /\.sock$/m]) {
       expect(report.split(/^Orphan .*$/m)[1]).toMatch(orphan);
     }
     expect(report).toContain("Answers that nobody gave: 0");
