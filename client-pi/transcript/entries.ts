@@ -3,7 +3,6 @@ import type { ExtensionAPI, ExtensionContext, SessionEntry } from "@mariozechner
 import type { Origin } from "../../protocol/schemas/call.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
 import { isDetails } from "../../protocol/validators.generated.js";
-import { asSeenInPi } from "./screen-name.ts";
 
 /** A message to the model with answers that no tool call is waiting for. Its `details` are the result's. */
 export const ANSWERS_MESSAGE = "ask-user-answers";
@@ -50,5 +49,5 @@ export function detailsIn(entry: SessionEntry): Details | undefined {
 export const storedResults = ({ sessionManager }: ExtensionContext): { timestamp: string; details: Details }[] =>
   sessionManager.getBranch().flatMap((entry) => {
     const details = detailsIn(entry);
-    return details ? [{ timestamp: entry.timestamp, details: asSeenInPi(details) }] : [];
+    return details ? [{ timestamp: entry.timestamp, details }] : [];
   });

@@ -7,6 +7,7 @@ import { isDetails } from "../../protocol/validators.generated.js";
 import { wasNeverShown } from "../compat/pi-tool-errors.ts";
 import { type Asked, askedIn, toolResultOf } from "./asked.ts";
 import { detailsIn, storedResults } from "./entries.ts";
+import { asSeenInPi } from "./screen-name.ts";
 
 /** A call with no result counts as interrupted. A result's own key comes first: in a fork it names the session that asked. */
 export function detailsFor(asked: Asked, later: SessionEntry[]): Details | undefined {
@@ -33,7 +34,7 @@ export function pastCalls(ctx: ExtensionContext, toolName: string): { timestamp:
     return details?.key === asked.key ? [details] : [];
   }
   return branch.flatMap((entry, index) => {
-    const stored = detailsIn(entry);
+    const stored = asSeenInPi(detailsIn(entry));
     const all = stored ? [stored] : askedIn(ctx, entry, toolName).flatMap((asked) => withoutResult(asked, index));
     return all.map((details) => ({ timestamp: entry.timestamp, details }));
   });

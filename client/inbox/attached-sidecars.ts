@@ -58,9 +58,8 @@ export class AttachedSidecars {
       this.#listener.detached(connection);
     });
     try {
+      // Its first list comes before the reply.
       await link.initialized;
-      // Its first list follows the reply.
-      await connection.request("ping", {});
     } catch (error) {
       connection.close();
       throw error;

@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import type { Socket } from "node:net";
 import { tmpdir } from "node:os";
 import type { Params, Result } from "../../protocol/schemas/methods.ts";
+import { removeAnnouncementsOf } from "../../protocol/state-folder/announcements.ts";
 import {
   type Connection,
   connectSupervised,
@@ -91,6 +92,7 @@ export function spawnSidecar(script: string, hello: Params<"initialize">, handle
     }
     child.on("error", (error) => report("it could not start", error.message));
     child.on("close", (code, signal) => {
+      if (signal) removeAnnouncementsOf(child.pid);
       const ending = signal ? `it was killed by ${signal}` : `it exited with code ${code}`;
       report(killedFor?.cause ?? ending, killedFor?.detail);
     });

@@ -72,3 +72,12 @@ export function removeAnnouncement(name: string): void {
   }
   removeSocket(screenSocketPath(name));
 }
+
+/** For a host whose sidecar has ended, and may not have had the chance. */
+export function removeAnnouncementsOf(pid: number | undefined): void {
+  try {
+    for (const name of announcedNames()) if (name.startsWith(`${pid}-`)) removeAnnouncement(name);
+  } catch {
+    // A folder that can't be read has its warning.
+  }
+}

@@ -4,6 +4,9 @@ import { nobodyAnswered } from "../../protocol/wire/errors.ts";
 import { concerns, isPaused } from "./countdown-rule.ts";
 import { type AllScreens, type QueuedAsk, Screen, type ScreenLink } from "./screen.ts";
 
+/** Time for the screen that had the key to paint first, on a machine with few cores. */
+const OTHERS_AFTER_MS = 10;
+
 /** Every screen that may show the queue. No other screen ever stands between the host and its reply. */
 export class Screens implements AllScreens {
   readonly queue: AllScreens["queue"];
@@ -12,7 +15,7 @@ export class Screens implements AllScreens {
   waitsForScreens = false;
   timeouts = true;
   #others: readonly Screen[] = [];
-  #catchingUp: NodeJS.Immediate | undefined;
+  #catchingUp: NodeJS.Timeout | undefined;
 
   constructor(host: ScreenLink, queue: AllScreens["queue"]) {
     this.queue = queue;
@@ -66,6 +69,7 @@ export class Screens implements AllScreens {
       screen.release();
     }
     this.update();
+    screen.catchUp();
   }
 
   failWhatHasNoScreen(): void {
@@ -91,7 +95,7 @@ export class Screens implements AllScreens {
     const hasTicked = this.followCountdowns(used);
     this.host.refresh();
     if (used !== this.host) used?.refresh();
-    if (isNewsElsewhere || hasTicked) this.#catchingUp ??= setImmediate(() => this.#catchUp());
+    if (isNewsElsewhere || hasTicked) this.#catchingUp ??= setTimeout(() => this.#catchUp(), OTHERS_AFTER_MS);
   }
 
   /** Returns whether any shows something else now. */
@@ -109,7 +113,7 @@ export class Screens implements AllScreens {
   }
 
   #catchUp(): void {
-    clearImmediate(this.#catchingUp);
+    clearTimeout(this.#catchingUp);
     this.#catchingUp = undefined;
     for (const screen of this.#all) screen.catchUp();
   }

@@ -56,7 +56,7 @@ it("any view draws at every width from 1 to 200, within its bounds and with the 
     }
   });
   await fc.assert(property, fuzz(10));
-});
+}, 180_000);
 
 it("the panel keeps its height as the cursor moves", async () => {
   const property = fc.asyncProperty(

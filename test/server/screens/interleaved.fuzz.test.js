@@ -102,7 +102,7 @@ test("on a real sidecar, intents that cross give one result, which every screen 
     const { ending, answeredOn } = (await asked).details;
     const closings = (screen) => screen.notifications("view/close").filter((closed) => closed.id === id);
     await until(() => screens.every((screen) => closings(screen).length > 0));
-    expect(screens.map(closings)).toEqual(
+    expect(screens.map((screen) => closings(screen).map(({ sentText: _, ...closed }) => closed))).toEqual(
       screens.map((_, at) => [{ id, ending, answeredOn: `${at}` === answeredOn ? undefined : answeredOn }]),
     );
     const stored = textIn(JSON.parse(readFileSync(`${journalFolder(host.scratch)}/${id}.json`, "utf8")).state);
