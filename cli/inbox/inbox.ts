@@ -12,7 +12,7 @@ import { Interruption } from "../exit.ts";
 import { CLIENT, SIDECAR_SCRIPT } from "../own-sidecar.ts";
 import { theme } from "../terminal/themes.ts";
 import { hasTerminal } from "../terminal/tty.ts";
-import { InboxScreen } from "./inbox-screen.ts";
+import type { InboxScreen } from "./inbox-screen.ts";
 
 /** A frozen sidecar must not keep the others' questions off the screen. */
 const FIRST_LIST_MS = 700;
@@ -35,10 +35,12 @@ export async function runInbox(): Promise<void> {
   const quit = once(interruption.signal, "abort");
   const screenId = randomUUID();
   let ownSocket: string | undefined;
-  const inbox: InboxScreen = new InboxScreen(interruption, screenId, () =>
-    own.watch(ownSocket !== undefined && inbox.waiting.isOpenAt(ownSocket)),
-  );
-  const { screen, waiting } = inbox;
+  // The panel takes as long to load as a sidecar takes to start, so they do that side by side.
+  const loading: Promise<InboxScreen> = import("./inbox-screen.ts").then(({ InboxScreen }) => {
+    const follow = (): void => own.watch(ownSocket !== undefined && loaded.waiting.isOpenAt(ownSocket));
+    const loaded: InboxScreen = new InboxScreen(interruption, screenId, follow);
+    return loaded;
+  });
   let attached: Promise<void> | undefined;
   // For the headless askers. The inbox is a screen of it as of any other.
   const own = new Sidecar({
@@ -49,12 +51,17 @@ export async function runInbox(): Promise<void> {
     hello: { screenId, waitsForScreens: true, waitsForSocket: true },
     started: ({ screenSocket }) => {
       ownSocket = screenSocket;
-      if (screenSocket) attached = waiting.sidecars.attach(screenSocket).catch(() => {});
+      if (screenSocket) attached = loading.then(({ waiting }) => waiting.sidecars.attach(screenSocket)).catch(() => {});
     },
-    handlers: { warning: ({ message }) => screen.warn(message) },
+    handlers: { warning: ({ message }) => void loading.then(({ screen }) => screen.warn(message)) },
   });
+  const starting = own.start();
+  // It is reported below, once the terminal can be given back.
+  starting.catch(() => {});
+  const inbox = await loading;
+  const { screen, waiting } = inbox;
   try {
-    const [started] = await Promise.all([own.start(), Promise.race([waiting.sidecars.start(), sleep(FIRST_LIST_MS)])]);
+    const [started] = await Promise.all([starting, Promise.race([waiting.sidecars.start(), sleep(FIRST_LIST_MS)])]);
     if (!started.socket || !started.screenSocket) {
       const fix = "Fix that, or name another folder in ASK_SIDECAR_STATE_DIR.";
       throw new Error(`The inbox can't listen${started.socket ? " for screens" : ` at ${socket}`}. ${fix}`);
