@@ -121,9 +121,9 @@ export class Soak {
     const { number, turns } = script;
     const bursts = await this.#prepare(script);
     const isLast = script.lastKeys > 0;
-    // After a kill a secret is asked again, and a script is fixed before it runs.
-    script.holdsSecret = script.call.questions.some(({ secret }) => secret);
-    const isSpared = [...this.#open.values()].some(({ holdsSecret }) => holdsSecret);
+    script.holdsSecret = asksForSecret(script);
+    // After a kill a secret is asked again, and a script is fixed before it runs. One that has had no key yet counts too.
+    const isSpared = [...this.#open.values()].some(asksForSecret);
     const mayKill = kills && !isSpared && this.#calmBursts++ >= BURSTS_BETWEEN_KILLS;
     // Each has its first turn at once, so that a short run has them all.
     const isHit = (name) => this.kills[name] === 0 || random.chance(ODDS[name] * (isLast ? LAST_KEY_FACTOR : 1));
@@ -182,6 +182,8 @@ export class Soak {
     await pressed;
   }
 }
+
+const asksForSecret = ({ call }) => call.questions.some(({ secret }) => secret);
 
 /** Those that get the script's next keys. The other screen tries to end it only once. */
 function screensOf({ turns, endings, lastKeys }) {
