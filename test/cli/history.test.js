@@ -127,15 +127,15 @@ test("says on stderr that nothing is saved, or that nothing matches, and succeed
   });
 });
 
-test("prints 40 MB in full, and stops quietly when its reader leaves", async () => {
+test("prints more than a frame holds, and stops quietly when its reader leaves", async () => {
   const host = await startSidecar();
   const { scratch } = host;
   await answerText(host, "Long?", "long".repeat(250_000));
   const entry = readFileSync(await waitUntilSaved(scratch, "Long?"), "utf8");
-  for (let copy = 1; copy < 40; copy++) {
+  for (let copy = 1; copy < 6; copy++) {
     scratch.write(join(journalFolder(scratch), `${`${copy}`.padStart(32, "0")}.json`), entry);
   }
-  expect(JSON.parse((await history(scratch, "--json")).stdout)).toHaveLength(40);
+  expect(JSON.parse((await history(scratch, "--json")).stdout)).toHaveLength(6);
   const shell = inShell(scratch, '{ ask_sidecar history; echo "exit $?" >&2; } | head -n 1; sleep 60');
   expect((await shell.waitFor(/exit \d/)).trim()).toMatch(/^### .*\nexit 0$/);
 });

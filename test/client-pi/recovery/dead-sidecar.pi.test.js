@@ -33,7 +33,8 @@ describe.each(DEFAULT_LINES)("on $name pi", (line) => {
     await pi.waitForIdle();
     await pi.waitFor(/withdrawn\. This text was not sent:\s+half a na/);
     pi.send("/ask-user reopen");
-    await pi.waitForPanel("half a na");
+    // The transcript has the text too, before the panel is back.
+    await pi.waitForPanel("│ half a na");
     await killSidecar(pi);
     answerRest(pi);
     expect(lateResultsIn(await lateTurn(pi))).toEqual([WHOLE]);
@@ -61,7 +62,7 @@ describe.each(DEFAULT_LINES)("on $name pi", (line) => {
     await pi.waitFor(() => pi.session().some(({ message }) => message?.details?.ending === "interrupted"));
     await pi.waitFor(() => !pi.title.startsWith("?"));
     pi.send("/ask-user reopen");
-    await pi.waitForPanel("half a nam");
+    await pi.waitForPanel("│ half a nam");
     pi.type("e\r\r");
     expect(lateResultsIn(await lateTurn(pi))).toEqual([WHOLE]);
   });

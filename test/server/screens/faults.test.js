@@ -90,12 +90,12 @@ test("an asker's questionnaire is open in one sidecar at a time", async () => {
   const first = await startSidecar();
   const second = await startSidecar({ scratch: first.scratch });
   const ask = async ({ socket }) => (await connectToSocket(socket)).ask(THREE, { key: "k" });
-  const asked = ask(first);
+  const asked = ask(first).catch((error) => error);
   await waitUntilSaved(first.scratch, `"openIn":${first.pid}`);
   await expect(ask(second)).rejects.toThrow("still open");
   await first.send("select");
   await first.request("shutdown");
-  await expect(asked).rejects.toThrow("Nobody answered");
+  expect((await asked).message).toContain("Nobody answered");
   ask(second).catch(() => {});
   expect((await second.waitForView()).tabs[0].answered).toBe(true);
 });
