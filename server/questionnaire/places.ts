@@ -1,7 +1,7 @@
 // One questionnaire on several screens. The answers are shared, and each screen has a place of its own in them.
 import { defined } from "../../protocol/plain-data.ts";
 import { savedText, textIn, typedIn } from "./choices.ts";
-import { isSameSlot, type Questionnaire } from "./state.ts";
+import { isSameSlot, isSecretSlot, type Questionnaire } from "./state.ts";
 import type { OpenEditor, Place, Slot, State } from "./state-schema.ts";
 
 /** The name of the host's screen. Any other goes by its id. */
@@ -99,8 +99,7 @@ interface Change {
 
 /** An open editor keeps its text, and notes what another screen wrote for the same field. */
 function editorAfter({ screen, before, after }: Change, editor: OpenEditor): OpenEditor {
-  const isSecret = editor.field === "custom" && before.call.questions[editor.page]?.secret;
-  if (editor.field === "filter" || isSecret) return editor;
+  if (editor.field === "filter" || isSecretSlot(before, editor)) return editor;
   const theirs = textOn(after, editor);
   const isRewritten = theirs !== textOn(before, editor) || savedText(after, editor) !== savedText(before, editor);
   if (!isRewritten && textIn(after, editor) === textIn(before, editor)) return editor;
