@@ -1,6 +1,6 @@
 import { constants } from "node:os";
 import { cleanText } from "../protocol/clean-text.ts";
-import type { Ending } from "../protocol/schemas/details.ts";
+import type { Details } from "../protocol/schemas/details.ts";
 import { isFailure, messageOf } from "../protocol/wire/errors.ts";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
@@ -30,7 +30,8 @@ export class Interruption {
     this.#controller.abort();
   }
 
-  exitCodeOf(ending: Ending): number {
-    return ending === "interrupted" ? 128 + constants.signals[this.#cause ?? "SIGINT"] : ENDING_CODES[ending];
+  exitCodeOf(ending: Details["ending"]): number {
+    const hasNoResult = ending === "interrupted" || ending === "pending";
+    return hasNoResult ? 128 + constants.signals[this.#cause ?? "SIGINT"] : ENDING_CODES[ending];
   }
 }

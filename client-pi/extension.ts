@@ -4,10 +4,13 @@ import { warmUpPanel } from "../client/panel/index.ts";
 import { drawDetails } from "../client/panel/transcript-block.ts";
 import { messageOf } from "../protocol/wire/errors.ts";
 import { registerCommands } from "./commands/index.ts";
+import { watchIdleness } from "./compat/pi-idle.ts";
 import { loadIntoChildren } from "./compat/pi-subagents.ts";
 import { withDroppedArguments, withNobodyToAsk } from "./compat/pi-tool-errors.ts";
 import { addToSystemPrompt, newApi } from "./compat/pi-versions.ts";
+import { deliverIntoTurns, withoutRepeats } from "./later/running-turn.ts";
 import { markAborts } from "./recovery/aborts.ts";
+import { Recap } from "./recovery/compaction.ts";
 import { recover } from "./recovery/late-answers.ts";
 import { withLostResults } from "./recovery/lost-results.ts";
 import { Session } from "./session.ts";
@@ -15,7 +18,7 @@ import { loadSettings } from "./settings.ts";
 import { SharedSidecar } from "./shared-sidecar.ts";
 import { askUserTool } from "./tool/definition.ts";
 import { Guidance } from "./tool/guidance.ts";
-import { ANSWERS_MESSAGE, storedResults } from "./transcript/entries.ts";
+import { ANSWERS_MESSAGE } from "./transcript/entries.ts";
 import { Records } from "./transcript/records.ts";
 import { toolRenderers } from "./transcript/renderers.ts";
 import { asSeenInPi } from "./transcript/screen-name.ts";
@@ -33,6 +36,8 @@ export function activate(pi: ExtensionAPI, sidecarScript: string, entry: string)
   const records = new Records(pi);
   const shared = new SharedSidecar(sidecarScript);
   const guidance = new Guidance();
+  const recap = new Recap();
+  const isIdle = watchIdleness(pi);
   let current: Session | undefined;
   let ownsTool = false;
 
@@ -66,7 +71,7 @@ export function activate(pi: ExtensionAPI, sidecarScript: string, entry: string)
     const replacesAnother = ctx.hasUI && (await shared.stopOtherVersions());
     // Old pi in RPC mode starts a session twice.
     if (current && !current.ended.aborted) return;
-    const started = new Session({ pi, settings, shared, records }, ctx);
+    const started = new Session({ pi, settings, shared, records, isIdle }, ctx);
     current = started;
     const { warn } = started.notices;
     if (warning) warn(warning);
@@ -84,15 +89,21 @@ export function activate(pi: ExtensionAPI, sidecarScript: string, entry: string)
     const text = await guidance.prepareRun(session());
     return text ? addToSystemPrompt(event, text) : undefined;
   });
-  pi.on("context", ({ messages }) =>
-    ownsTool ? { messages: withLostResults(withNobodyToAsk(messages, toolName), toolName) } : undefined,
-  );
+  pi.on("context", ({ messages }, ctx) => {
+    if (!ownsTool) return undefined;
+    const repaired = withLostResults(withNobodyToAsk(withoutRepeats(messages), toolName), toolName);
+    return { messages: recap.addTo(repaired, ctx, toolName) };
+  });
   pi.on("message_end", ({ message }) =>
     ownsTool && message.role === "assistant" ? { message: withDroppedArguments(message, toolName) } : undefined,
   );
   // With a handler here, old pi stores the model's message before it runs the tool, whose key names that entry.
   pi.on("tool_call", () => {});
-  pi.on("turn_end", (_, ctx) => void current?.asks.acknowledge(() => storedResults(ctx)));
+  pi.on("turn_end", () => current?.acknowledgeStored());
+  deliverIntoTurns(pi, () => current?.outbox);
+  pi.on("input", ({ source }, ctx) => {
+    if (source !== "extension" && !ctx.isIdle()) void current?.screen?.makeWayForMessage();
+  });
 
   pi.registerMessageRenderer(ANSWERS_MESSAGE, ({ details }, { expanded }, theme) =>
     drawDetails(asSeenInPi(details), expanded, theme),
@@ -100,7 +111,7 @@ export function activate(pi: ExtensionAPI, sidecarScript: string, entry: string)
   // New pi redraws the transcript on /reload before the tool is registered again.
   newApi(pi).registerToolRenderer?.(
     (name, next) =>
-      next() ?? (name === toolName ? toolRenderers(toolName, () => current?.isPanelOpen ?? false) : undefined),
+      next() ?? (name === toolName ? toolRenderers(toolName, () => current?.screen?.isPanelOpen ?? false) : undefined),
   );
   registerCommands(pi, session);
 }

@@ -2,13 +2,20 @@ import type { ExtensionAPI, ExtensionContext } from "@mariozechner/pi-coding-age
 import { AskTracker } from "../client/sidecar/ask-tracker.ts";
 import type { DetachableSidecar } from "../client/sidecar/detachable-sidecar.ts";
 import { Router } from "../client/sidecar/router.ts";
+import { isFinal } from "../protocol/result/result.ts";
+import type { AskResult } from "../protocol/schemas/details.ts";
 import { AutoMode } from "./auto-mode.ts";
 import { hasTerminal } from "./compat/pi-versions.ts";
+import { Outbox } from "./later/outbox.ts";
+import { PendingQuestions } from "./later/pending-questions.ts";
 import { type Notices, noticesOf } from "./notices.ts";
 import { originOf } from "./origin.ts";
+import { stillPending } from "./recovery/left-open.ts";
 import { PiScreen } from "./screen/pi-screen.ts";
 import type { Settings } from "./settings.ts";
 import type { SharedSidecar } from "./shared-sidecar.ts";
+import type { Asked } from "./transcript/asked.ts";
+import { storedResults } from "./transcript/entries.ts";
 import { lastReply } from "./transcript/last-reply.ts";
 import type { Records } from "./transcript/records.ts";
 
@@ -17,6 +24,7 @@ interface SessionOptions {
   settings: Settings;
   shared: SharedSidecar;
   records: Records;
+  isIdle(ctx: ExtensionContext): boolean;
 }
 
 /** One session of pi, from its start to its end, and the parts that last as long. */
@@ -29,6 +37,8 @@ export class Session {
   readonly autoMode: AutoMode;
   readonly asks = new AskTracker();
   readonly router: Router;
+  readonly outbox: Outbox;
+  readonly pending: PendingQuestions;
   readonly hasTerminal: boolean;
   readonly #shared: SharedSidecar;
   readonly #ending = new AbortController();
@@ -37,7 +47,7 @@ export class Session {
   #branch = new AbortController();
   #screen: PiScreen | undefined;
 
-  constructor({ pi, settings, shared, records }: SessionOptions, ctx: ExtensionContext) {
+  constructor({ pi, settings, shared, records, isIdle }: SessionOptions, ctx: ExtensionContext) {
     this.pi = pi;
     this.ctx = ctx;
     this.settings = settings;
@@ -59,6 +69,14 @@ export class Session {
       origin: () => originOf(pi, ctx),
       background: () => lastReply(ctx),
     });
+    const { toolName } = settings;
+    this.outbox = new Outbox({ pi, ctx, toolName, isIdle: () => isIdle(ctx), sent: () => this.acknowledgeStored() });
+    this.pending = new PendingQuestions({
+      ctx,
+      router: this.router,
+      answered: (result, kind) => this.deliver(result, kind, result.details.ending !== "declined"),
+      warn: this.notices.warn,
+    });
   }
 
   /** Aborts when the user leaves this branch of the session. */
@@ -66,19 +84,42 @@ export class Session {
     return this.#branch.signal;
   }
 
-  get isPanelOpen(): boolean {
-    return this.#screen?.isPanelOpen ?? false;
+  /** None until this session has used its own sidecar. */
+  get screen(): PiScreen | undefined {
+    return this.#screen;
+  }
+
+  /** For a result that no tool call waits for. The model is told of a decline only when it was the one that asked. */
+  deliver(result: AskResult, kind: Asked["kind"], startsTurn: boolean): void {
+    const { details } = result;
+    if (!isFinal(details)) return;
+    if (kind === "tool" || details.ending !== "declined") {
+      this.outbox.add(result, startsTurn);
+    } else {
+      this.records.add(details, this.notices);
+      this.acknowledgeStored();
+    }
+  }
+
+  acknowledgeStored(): void {
+    void this.asks.acknowledge(() => storedResults(this.ctx));
   }
 
   followBranch(): void {
     this.#branch.abort();
     this.#branch = new AbortController();
     this.autoMode.followBranch();
+    // The sidecar has each result until it is acknowledged, and gives it again on its own branch.
+    this.outbox.clear();
+    this.pending.leave(stillPending(this.ctx).map(({ details }) => details));
+    this.pending.resume();
   }
 
   async end(quits: boolean): Promise<void> {
     if (this.#screen) this.#shared.current?.detach(this.#screen);
     this.#screen?.clear();
+    this.outbox.clear();
+    this.pending.leave();
     this.#branch.abort();
     this.#ending.abort();
     if (this.ctx.hasUI && !quits) this.#shared.closeOnDowngrade();

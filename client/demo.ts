@@ -1,8 +1,12 @@
 // The tour of every host: pi, the command and both editors. It needs no model, and its words fit dialogs too.
+import { paragraphs } from "../protocol/clean-text.ts";
 import type { AskResult } from "../protocol/schemas/details.ts";
+import type { OnPending } from "./sidecar/asker.ts";
 
 interface DemoHost {
-  ask(call: object): Promise<AskResult>;
+  ask(call: object, onPending: OnPending): Promise<AskResult>;
+  /** For a host that takes late answers: how the person opens a pending question. */
+  howToOpen?: string;
   show(text: string): void;
   isAuto?(): boolean;
 }
@@ -103,14 +107,36 @@ const STOPS = [
   },
 ];
 
-export async function runDemo({ ask, show, isAuto }: DemoHost): Promise<void> {
-  for (const [index, { title, call }] of STOPS.entries()) {
+const LATER_STOP = {
+  title: "A question for later",
+  call: {
+    wait: false,
+    questions: [
+      {
+        tab: "Later",
+        question: "Which licence should the project have?",
+        context: "The agent has other work, so it did not wait. Your answer reaches it as a message.",
+        options: [{ label: "MIT" }, { label: "Apache-2.0" }],
+      },
+    ],
+  },
+};
+
+export async function runDemo({ ask, show, isAuto, howToOpen }: DemoHost): Promise<void> {
+  const stops = howToOpen ? [...STOPS, LATER_STOP] : STOPS;
+  let last = "";
+  for (const [index, { title, call }] of stops.entries()) {
+    const report = (text: string): string =>
+      `Demo ${index + 1}/${stops.length}: ${title}. The model would get:\n${text}`;
+    // It may follow the last report at once, and a host may show only its newest notice.
+    const onPending: OnPending = ({ text }) => show(paragraphs(last, `${report(text)}\n${howToOpen}`));
     // The tour is for a person, so auto mode must not take it. But with `requiresHuman` a time-out picks nothing.
     const showsTimeOut = "timeoutSeconds" in call && !isAuto?.();
-    const { text, details } = await ask({ ...call, requiresHuman: showsTimeOut ? undefined : true });
+    const { text, details } = await ask({ ...call, requiresHuman: showsTimeOut ? undefined : true }, onPending);
     if (details.ending === "interrupted") return;
-    show(`Demo ${index + 1}/${STOPS.length}: ${title}. The model would get:\n${text}`);
-    // Whoever presses Esc wants out, not the next question.
-    if (details.ending === "declined") return;
+    last = report(text);
+    show(last);
+    // Whoever presses Esc wants out, not a question that takes the screen.
+    if (details.ending === "declined" && stops[index + 1] !== LATER_STOP) return;
   }
 }

@@ -4,7 +4,13 @@ declare const PACKAGE_VERSION: string | undefined;
 export const VERSION = typeof PACKAGE_VERSION === "string" ? PACKAGE_VERSION : "unbuilt";
 export const PROTOCOL_VERSION = 1;
 /** After an upgrade, a new asker meets a sidecar that still runs, and speaks the same version without these. */
-export const FEATURES = { images: "images", secrets: "secrets", screens: "screens", history: "history" } as const;
+export const FEATURES = {
+  images: "images",
+  secrets: "secrets",
+  screens: "screens",
+  history: "history",
+  later: "later",
+} as const;
 
 /** How long an asker, and its place on the screen, wait for a sidecar that vanished to be started again. */
 export const RETRY_MS = 3000;

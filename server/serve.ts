@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { LIMITS } from "../protocol/constants.ts";
 import type { Params, Presenter, Result } from "../protocol/schemas/methods.ts";
 import { loadSharedSettings } from "../protocol/settings/shared.ts";
-import { connect } from "../protocol/wire/connection.ts";
+import { type Connection, connect } from "../protocol/wire/connection.ts";
 import type { Streams } from "../protocol/wire/transport.ts";
 import { AskService } from "./asks/ask-service.ts";
 import { AskingMethods } from "./asks/asking-methods.ts";
@@ -26,7 +26,11 @@ interface Serving {
 
 /** Serves one host, and the askers and screens on the sockets that it opens for that host. */
 export function serve(streams: Streams): Serving {
-  const asking = new AskingMethods(() => service, "host");
+  const asking = new AskingMethods(
+    () => service,
+    "host",
+    () => host,
+  );
   let requestShutdown = (): void => {};
   const shutdownRequested = new Promise<void>((resolve) => {
     requestShutdown = resolve;
@@ -92,7 +96,7 @@ export function serve(streams: Streams): Serving {
   /** Behind the asks that came first, and that wait for the journal. Keys never wait for it. */
   const afterEarlierAsks = <T>(step: () => T | Promise<T>): T | Promise<T> => journal.inOrder([], step);
 
-  const host = connect(
+  const host: Connection = connect(
     { ...streams, input: withDelayedEnd(streams.input, () => journal.settled()), maxFrameBytes: LIMITS.frameBytes },
     {
       ...asking.handlers,

@@ -13,8 +13,8 @@ const question = (tab: string): object => ({
 
 /** Takes a call that nobody sees through the pure steps, so that the first real one finds them compiled. */
 export function warmUp(): void {
-  const raw = { questions: [question("First"), question("Second")] };
-  const { questionnaire } = admit({ raw, reopening: false, saved: undefined, auto: false, canPresent: true });
+  const params = { arguments: { questions: [question("First"), question("Second")] } };
+  const { questionnaire } = admit({ params, saved: undefined, auto: false, canPresent: true });
   const project = (shown: Questionnaire) => viewOf(shown, { waiting: 0 }, true);
   diff(project(questionnaire), project(reduce(questionnaire, { kind: "move", by: 1, wrap: true })));
   digest("");

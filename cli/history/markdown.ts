@@ -3,19 +3,20 @@ import { cleanLine, cleanText, paragraphs } from "../../protocol/clean-text.ts";
 import { answeredWhere } from "../../protocol/result/outline.ts";
 import { askerIn, choicesIn, notesIn } from "../../protocol/result/summary.ts";
 import { plainLine, plainText } from "../../protocol/rich-text/plain-text.ts";
-import type { Answer, Details, Ending, Image } from "../../protocol/schemas/details.ts";
+import type { Answer, Details, Image } from "../../protocol/schemas/details.ts";
 import type { PastQuestionnaire } from "../../protocol/schemas/journal.ts";
 import { withTilde } from "../../protocol/state-folder/folders.ts";
 import { code, fenced, inline } from "./inert-text.ts";
 
 /** For a reader who was not there. */
-const ENDINGS: Record<Ending, string> = {
+const ENDINGS: Record<Details["ending"], string> = {
   submitted: "Answered",
   declined: "Declined",
   redirected: "Set aside for a chat",
   timedOut: "Timed out",
   auto: "Left to auto mode",
   interrupted: "Interrupted",
+  pending: "Left for later",
 };
 const NOT_CHOSEN = { timeout: "Timed out", auto: "Auto mode" };
 

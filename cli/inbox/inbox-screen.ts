@@ -36,6 +36,7 @@ export class InboxScreen {
           this.#hasNews = true;
         },
         withdrawn: (shown) => this.#openNothingFor(shown?.view.secret ? FETCHING_A_SECRET_MS : EXPECTED_MS),
+        leftForLater: (key) => this.#showList(key),
         show: (shown) => {
           this.#isPanelUsed = false;
           // In the place of a list that nobody used, it is unexpected.
@@ -99,10 +100,14 @@ export class InboxScreen {
   }
 
   #leaveForList(): void {
-    const key = this.waiting.openKey;
+    this.#showList(this.waiting.openKey);
+    this.waiting.leave();
+  }
+
+  /** Nothing opens by itself in the place of a list that the person went to. */
+  #showList(key: string | undefined): void {
     this.#list = this.#newList(key);
     this.#list.isUsed = true;
-    this.waiting.leave();
   }
 
   #newList(key?: string): WaitingList {

@@ -1,6 +1,8 @@
 import type { CallToolResult, InputRequiredResult } from "@modelcontextprotocol/server";
 import { findRoute } from "../../client/sidecar/route.ts";
+import { sameQuestions } from "../../protocol/call/same-questions.ts";
 import { contentOf, type ImageFitter } from "../../protocol/result/content.ts";
+import type { Details } from "../../protocol/schemas/details.ts";
 import { isFailure, messageOf, nobodyToAsk } from "../../protocol/wire/errors.ts";
 import { trace } from "../../protocol/wire/trace.ts";
 import { cluesIn } from "../../protocol/wire/trace-fields.ts";
@@ -11,6 +13,9 @@ const KEEP_ALIVE_MS = 5000;
 const ALL_IMAGES_CHARACTERS = 8 * 1024 * 1024;
 /** Anthropic's API refuses a larger one, and a client need not scale it. */
 const IMAGE_CHARACTERS = 5_000_000;
+
+/** A process serves one client. If that asks the same again after the chat, the person finds their answers. */
+let lastChat: Pick<Details, "key" | "questions"> | undefined;
 
 function withinOneMessage(): ImageFitter {
   let left = ALL_IMAGES_CHARACTERS;
@@ -54,7 +59,12 @@ async function askWhoeverIsThere(
   if (route.warning) console.error(`ask-sidecar: ${route.warning}`);
   if (route.kind === "driver") return askInForm(call, forms);
   if (!("asker" in route)) throw nobodyToAsk();
-  return route.asker.ask({ arguments: call.arguments, origin: { name, cwd: process.cwd() } }, call.request.signal);
+  const params = { arguments: call.arguments, origin: { name, cwd: process.cwd() }, startsFrom: lastChat?.key };
+  const result = await route.asker.ask(params, call.request.signal);
+  const { ending, key } = result.details;
+  if (ending === "redirected") lastChat = { key, questions: result.details.questions };
+  else if (lastChat && sameQuestions(lastChat, result.details)) lastChat = undefined;
+  return result;
 }
 
 /** A fault or a refusal is a tool error, which the model reads. A decline is an ordinary result. */

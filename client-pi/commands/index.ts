@@ -1,10 +1,12 @@
 import type { ExtensionAPI } from "@mariozechner/pi-coding-agent";
 import { runDemo } from "../../client/demo.ts";
 import { messageOf } from "../../protocol/wire/errors.ts";
+import { howToOpen } from "../screen/pending-row.ts";
 import type { Session } from "../session.ts";
 import { answer } from "./answer.ts";
 import { showHistory } from "./history.ts";
 import { pickMode, setMode, showMode } from "./mode.ts";
+import { openPending } from "./open.ts";
 import { reopen } from "./reopen.ts";
 
 interface Command {
@@ -17,13 +19,15 @@ const SUBCOMMANDS = new Map<string, Command>([
   ["auto off", { description: "Answer every question yourself", run: (session) => setMode(session, false) }],
   ["status", { description: "Show the mode", run: showMode }],
   ["history", { description: "List this branch's questions and answers", run: showHistory }],
+  ["open", { description: "Answer a question that was left for later", run: (session) => openPending(session) }],
   ["reopen", { description: "Bring back the last questionnaire", run: reopen }],
 ]);
 
 function demo(session: Session): Promise<void> {
   const { branchLeft } = session;
   return runDemo({
-    ask: (call) => session.router.ask({ arguments: call }, branchLeft),
+    ask: (call, onPending) => session.router.ask({ arguments: call }, branchLeft, onPending),
+    howToOpen: session.ctx.hasUI ? howToOpen(session.hasTerminal, session.settings.collapseKey) : undefined,
     show: (text) => session.notices.tell(text),
     isAuto: () => session.autoMode.isOn,
   });

@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { saidIn } from "../../client/history.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
-import { hasEntry } from "../../protocol/state-folder/entry-id.ts";
+import { entryId, hasEntry } from "../../protocol/state-folder/entry-id.ts";
 import { askAndSend } from "../recovery/late-answers.ts";
 import type { Session } from "../session.ts";
 import { askedIn } from "../transcript/asked.ts";
 import { detailsIn } from "../transcript/entries.ts";
 import { detailsFor } from "../transcript/past-calls.ts";
+import { openPending } from "./open.ts";
 
 /** A slow disk costs the notice, not the question. */
 const LOOK_MS = 500;
@@ -38,6 +39,8 @@ async function lostItsAnswers({ key, origin, answers, message }: Details): Promi
 export async function reopenCall(session: Session, details: Details): Promise<void> {
   const { notices, settings, branchLeft } = session;
   const { title, description, questions, origin, key = crypto.randomUUID() } = details;
+  if (session.pending.resume().some((pending) => pending.key === key))
+    return openPending(session, entryId("host", key, origin));
   const isLost = await lostItsAnswers(details);
   if (branchLeft.aborted) return;
   if (session.asks.isOpen(key)) return notices.tell(`It is still open. Press ${settings.collapseKey} to see it.`);

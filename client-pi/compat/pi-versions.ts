@@ -40,8 +40,10 @@ export function addToSystemPrompt(event: BeforeAgentStartEvent, text: string): {
   return undefined;
 }
 
+export const isNewLine = (ctx: ExtensionContext): boolean => "mode" in ctx;
+
 /** The old line replaces an open dialog with the next one, and closing either brings the editor back. */
-export const stacksDialogs = (ctx: ExtensionContext): boolean => "mode" in ctx;
+export const stacksDialogs = (ctx: ExtensionContext): boolean => isNewLine(ctx);
 
 /** The new line says so. On the old one, only its TUI tells a terminal from RPC mode. */
 export const hasTerminal = (ctx: ExtensionContext): boolean =>

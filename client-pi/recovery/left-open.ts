@@ -1,6 +1,8 @@
 // Reads from the session which questionnaires still lack a result.
 import type { ExtensionContext, SessionEntry } from "@mariozechner/pi-coding-agent";
 import { readCall } from "../../protocol/call/read-call.ts";
+import { isFinal } from "../../protocol/result/result.ts";
+import type { Details } from "../../protocol/schemas/details.ts";
 import { wasSkippedByAbort } from "../compat/pi-tool-errors.ts";
 import { type Asked, askedIn, toolResultOf } from "../transcript/asked.ts";
 import { dataOf, detailsIn } from "../transcript/entries.ts";
@@ -16,25 +18,61 @@ function failed(asked: Asked, later: SessionEntry[]): boolean {
   return result?.isError === true && !wasSkippedByAbort(result);
 }
 
-function settles(entry: SessionEntry, { kind, key }: Asked): boolean {
-  if (kind === "tool" && dataOf(entry, "ask-user-aborted")?.key === key) return true;
+function pendingIn(entry: SessionEntry): Details | undefined {
+  const details = detailsIn(entry);
+  return details?.ending === "pending" && details.key !== undefined ? details : undefined;
+}
+
+function ends(entry: SessionEntry, key: string | undefined): boolean {
   // A questionnaire that was opened again is that entry's from then on.
   if (dataOf(entry, "ask-user-opened")?.key === key) return true;
   const details = detailsIn(entry);
-  return details?.key === key && details.ending !== "interrupted";
+  return details !== undefined && details.key === key && isFinal(details);
+}
+
+/** It is not to take the screen again. */
+function settles(entry: SessionEntry, { kind, key }: Asked): boolean {
+  if (kind === "tool" && dataOf(entry, "ask-user-aborted")?.key === key) return true;
+  if (dataOf(entry, "ask-user-joined")?.key === key) return true;
+  return ends(entry, key) || pendingIn(entry)?.key === key;
 }
 
 const after = (entries: SessionEntry[], { id }: SessionEntry): SessionEntry[] =>
   entries.slice(entries.findLastIndex((entry) => entry.id === id) + 1);
+
+/** A fork starts with copies of older entries, whose questions belong to the session that it came from. */
+function ownEntries({ sessionManager }: ExtensionContext, entries: SessionEntry[]): SessionEntry[] {
+  const begun = sessionManager.getHeader()?.timestamp ?? "";
+  return entries.filter(({ timestamp }) => timestamp >= begun);
+}
+
+/** Those of this branch that were left for later, and that have no result on any branch. */
+export function stillPending(ctx: ExtensionContext): { details: Details; kind: Asked["kind"] }[] {
+  const { sessionManager } = ctx;
+  const branch = ownEntries(ctx, sessionManager.getBranch());
+  const latest = new Map<string | undefined, { entry: SessionEntry; details: Details }>();
+  for (const entry of branch) {
+    const details = pendingIn(entry);
+    if (details) latest.set(details.key, { entry, details });
+  }
+  const wasOpened = (key: string | undefined): boolean =>
+    branch.some((entry) => dataOf(entry, "ask-user-opened")?.key === key);
+  return [...latest.values()]
+    .filter(
+      ({ entry, details }) => !after(sessionManager.getEntries(), entry).some((later) => ends(later, details.key)),
+    )
+    .map(({ entry, details }) => ({
+      details,
+      kind: entry.type === "custom" && wasOpened(details.key) ? "command" : "tool",
+    }));
+}
 
 /** Those asked since the user last spoke, in order. */
 export function leftOpen(ctx: ExtensionContext, toolName: string): Asked[] {
   const { sessionManager } = ctx;
   const branch = sessionManager.getBranch();
   const spoke = branch.findLastIndex((entry) => entry.type === "message" && entry.message.role === "user");
-  // A fork starts with copies of older entries, whose questions belong to the session that it came from.
-  const begun = sessionManager.getHeader()?.timestamp ?? "";
-  const tail = branch.slice(spoke + 1).filter(({ timestamp }) => timestamp >= begun);
+  const tail = ownEntries(ctx, branch.slice(spoke + 1));
   return tail.flatMap((entry) =>
     askedIn(ctx, entry, toolName).filter(
       (asked) =>

@@ -5,9 +5,9 @@ import type { InputDialog } from "../../protocol/schemas/dialog.ts";
 import type { Closing } from "../../protocol/schemas/waiting.ts";
 import { openDialog } from "../compat/pi-dialogs.ts";
 import { stacksDialogs } from "../compat/pi-versions.ts";
+import { isUserBusy, LOOK_MS, type PiTerminal, showBanner } from "./banner.ts";
 import { drawShortList } from "./dialog-list.ts";
 import { DialogReader } from "./dialog-reader.ts";
-import { isUserBusy, LOOK_MS, type PiTerminal, showPendingBanner } from "./pending-banner.ts";
 
 const CANNOT_MASK = "This version of pi can't mask its text box, so the secret is visible as you type it.";
 
@@ -75,7 +75,7 @@ export class DialogGuard {
 
   #showBanner(opensItself: boolean, open: () => void): () => void {
     const text = ` ? A question waits. Press ${this.#options.collapseKey} to answer.`;
-    return showPendingBanner({ ...this.#options, opensItself, open, row: (_, width) => truncateToWidth(text, width) });
+    return showBanner({ ...this.#options, opensItself, open, row: (_, width) => truncateToWidth(text, width) });
   }
 
   #waitUntilFree(withdrawal: AbortSignal): Promise<void> {

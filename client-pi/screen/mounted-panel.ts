@@ -3,7 +3,7 @@ import { type Component, type Focusable, getKeybindings, type OverlayHandle, typ
 import { type Panel, paintNow } from "../../client/panel/index.ts";
 import { focusIn } from "../compat/pi-tui.ts";
 import { blockedOn, stacksDialogs } from "../compat/pi-versions.ts";
-import { LOOK_MS } from "./pending-banner.ts";
+import { LOOK_MS } from "./banner.ts";
 
 interface Listener {
   /** pi put its editor back over the panel, or may have. */
@@ -27,7 +27,8 @@ export class MountedPanel implements Component, Focusable {
   /** Of the panel in its own place. */
   #height = 0;
 
-  constructor(ctx: ExtensionContext, tui: TUI, panel: Panel, label: string, listener: Listener) {
+  /** With no `label`, nobody waits for the answer. */
+  constructor(ctx: ExtensionContext, tui: TUI, panel: Panel, label: string | undefined, listener: Listener) {
     this.#ctx = ctx;
     this.#tui = tui;
     this.#panel = panel;
@@ -37,7 +38,8 @@ export class MountedPanel implements Component, Focusable {
       this.#done = () => done(undefined);
       return this;
     };
-    const show = async (): Promise<unknown> => ctx.ui.custom(factory, blockedOn(label));
+    const show = async (): Promise<unknown> =>
+      ctx.ui.custom(factory, label === undefined ? undefined : blockedOn(label));
     show().then(() => fail("pi did not show it"), fail);
   }
 

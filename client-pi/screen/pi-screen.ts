@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { ExtensionAPI, ExtensionContext } from "@mariozechner/pi-coding-agent";
 import type { WaitingRow } from "../../client/inbox/waiting-everywhere.ts";
 import { Keyboard } from "../../client/panel/index.ts";
@@ -19,9 +20,15 @@ import type { Settings } from "../settings.ts";
 import type { Records } from "../transcript/records.ts";
 import { SCREEN_NAME } from "../transcript/screen-name.ts";
 import { holdAttention } from "./attention.ts";
+import { LOOK_MS, type PiTerminal } from "./banner.ts";
 import { type Dialog, DialogGuard } from "./dialog-guard.ts";
-import type { PiTerminal } from "./pending-banner.ts";
+import { PendingRow } from "./pending-row.ts";
 import { showPanel } from "./show-panel.ts";
+
+/** Later than this, the user may have turned to something else. */
+const REQUEST_MS = 1000;
+/** Another extension may hold a message up, or keep it for itself. */
+const MESSAGE_MS = 2000;
 
 interface ScreenOptions {
   pi: ExtensionAPI;
@@ -40,6 +47,14 @@ export class PiScreen implements AttachedScreen {
   presenter: Presenter;
   isPanelOpen = false;
   readonly #keyboard: Keyboard;
+  readonly #pendingRow = new PendingRow(() => ({
+    ...this.#terminal(),
+    hasTerminal: this.#options.hasTerminal,
+    open: (id) => this.#open(id).catch(() => {}),
+  }));
+  #attention: Params<"attention"> | undefined;
+  #requestedAt = -Infinity;
+  #isPutAside = false;
   #releaseAttention: (() => void) | undefined;
   #waiting: WaitingRow[] = [];
   #shown: ShownView | undefined;
@@ -60,6 +75,7 @@ export class PiScreen implements AttachedScreen {
       masksSecrets: hasTerminal,
       reportsVisibility: hasTerminal,
       listsWaiting: presents === "view",
+      listsPending: true,
       screenName: SCREEN_NAME,
     };
     const keyboard = new Keyboard(notices.warn);
@@ -76,6 +92,10 @@ export class PiScreen implements AttachedScreen {
     const { pi, notices, sidecar } = this.#options;
     const onOpen = (isOpen: boolean): void => {
       this.isPanelOpen = isOpen;
+      this.#isPutAside = false;
+    };
+    const onPutAside = (): void => {
+      this.#isPutAside = true;
     };
     const failed = (error: unknown): void => {
       trace("panel failed", { error: error instanceof Error ? error.name : undefined });
@@ -86,20 +106,23 @@ export class PiScreen implements AttachedScreen {
     try {
       const { tui, ...terminal } = this.#terminal();
       if (!tui) throw new Error("pi did not hand out its terminal");
-      this.#shown = shown;
-      const queue = { rows: () => this.#waiting, open: (id: string) => sidecar.openWaiting(id) };
-      showPanel({ ...terminal, pi, tui, shown, queue, onOpen, failed, cleared: this.#cleared.signal });
+      [this.#shown, this.#isPutAside] = [shown, false];
+      const queue = { rows: () => this.#waiting, open: (id?: string) => this.#open(id) };
+      showPanel({ ...terminal, pi, tui, shown, queue, onOpen, onPutAside, failed, cleared: this.#cleared.signal });
     } catch (error) {
       failed(error);
     }
   }
 
-  attention({ active, label, byRequest, ending, answeredOn }: Params<"attention">): void {
-    const { pi, ctx, settings } = this.#options;
+  attention(attention: Params<"attention">): void {
+    const { id, active, ending, answeredOn, pending } = attention;
+    if (!active) this.#pendingRow.left(id, pending === true && this.#attention?.pending === true);
+    this.#attention = active ? attention : undefined;
     this.#releaseAttention?.();
-    this.#releaseAttention = active ? holdAttention(pi, ctx, label, settings.bell && !byRequest) : undefined;
+    this.#releaseAttention = undefined;
+    this.#followWaiting();
     if (this.#cleared.signal.aborted) this.#dialogGuard?.dispose();
-    else this.#dialogGuard?.close({ ending, answeredOn });
+    else this.#dialogGuard?.close({ ending, answeredOn, pending });
     this.#dialogGuard = undefined;
     this.#isAttended = false;
   }
@@ -130,18 +153,64 @@ export class PiScreen implements AttachedScreen {
     // With one question, `w` lists nothing, and a key should cost no second paint.
     const mayBeListed = Math.max(waiting.length, this.#waiting.length) > 1;
     this.#waiting = waiting.map((item) => ({ ...item, key: item.id }));
+    this.#followWaiting();
     if (this.isPanelOpen && mayBeListed) this.#shown?.onChange?.();
+  }
+
+  /** Resolves with whether there was one. */
+  async openPending(id?: string): Promise<boolean> {
+    const { items } = await this.#options.sidecar.listWaiting();
+    const pending = items.filter((item) => item.pending && (id === undefined || item.id === id));
+    const next = this.#pendingRow.nextAmong(pending);
+    if (next && next.id !== this.#attention?.id) await this.#open(next.id);
+    return next !== undefined;
+  }
+
+  /** A message would be stuck behind pi's own call. Whoever collapsed that and wrote on has said "later". */
+  async makeWayForMessage(): Promise<void> {
+    const shown = this.#shown;
+    const isInTheWay = (): boolean =>
+      this.#isPutAside && shown?.closed.aborted === false && !shown.view.asker && !this.#cleared.signal.aborted;
+    // The message must be in pi's queue when the call returns, or the model would go on without it.
+    for (let waited = 0; waited < MESSAGE_MS && isInTheWay(); waited += LOOK_MS) {
+      if (this.#options.ctx.hasPendingMessages()) return shown?.send({ kind: "later", confirmed: true });
+      await sleep(LOOK_MS);
+    }
   }
 
   clear(): void {
     this.#cleared.abort();
+    this.#waiting = [];
     this.attention({ id: "", active: false, label: "" });
     this.#keyboard.stop();
   }
 
+  #open(id: string | undefined): Promise<void> {
+    if (id !== undefined) this.#requestedAt = performance.now();
+    return this.#options.sidecar.openWaiting(id);
+  }
+
+  /** pi waits for the user only while a call does, be that the one on the screen or one behind it. */
+  #followWaiting(): void {
+    const { pi, ctx, settings } = this.#options;
+    const shown = this.#attention;
+    const label = shown?.pending ? this.#waiting.find(({ pending }) => !pending)?.question : shown?.label;
+    if (label === undefined) {
+      this.#releaseAttention?.();
+      this.#releaseAttention = undefined;
+    } else {
+      const rings = settings.bell && (shown?.pending === true || !shown?.byRequest);
+      this.#releaseAttention ??= holdAttention(pi, ctx, label, rings);
+    }
+    const pending = this.#waiting.filter((item) => item.pending);
+    this.#pendingRow.follow(pending, shown !== undefined);
+  }
+
   #terminal(): PiTerminal {
     const { ctx, settings } = this.#options;
-    return { ctx, tui: tuiOf(ctx), keyboard: this.#keyboard, collapseKey: settings.collapseKey };
+    const isRequested = (): boolean =>
+      this.#attention?.byRequest === true && performance.now() - this.#requestedAt < REQUEST_MS;
+    return { ctx, tui: tuiOf(ctx), keyboard: this.#keyboard, collapseKey: settings.collapseKey, isRequested };
   }
 
   #plainUi(signal: AbortSignal): PlainUi {

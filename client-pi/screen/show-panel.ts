@@ -5,20 +5,22 @@ import { collapsedRow, Panel, paintNow, WaitingList } from "../../client/panel/i
 import type { ShownView } from "../../client/sidecar/shown-view.ts";
 import { cleanLine, clip } from "../../protocol/clean-text.ts";
 import { isSuspended } from "../compat/pi-tui.ts";
+import { isUserBusy, type PiTerminal, showBanner } from "./banner.ts";
 import { MountedPanel } from "./mounted-panel.ts";
-import { isUserBusy, type PiTerminal, showPendingBanner } from "./pending-banner.ts";
 import { surroundingsIn } from "./surroundings.ts";
 
 interface ShowOptions extends PiTerminal {
   pi: ExtensionAPI;
   tui: TUI;
   shown: ShownView;
-  /** This pi's own. `open` rejects for one that no longer waits. */
-  queue: { rows(): WaitingRow[]; open(id: string): Promise<void> };
+  /** This pi's own. `open` rejects for one that no longer waits, and with no id puts this one away. */
+  queue: { rows(): WaitingRow[]; open(id?: string): Promise<void> };
   /** Aborts when the session leaves pi's screen. */
   cleared: AbortSignal;
   /** The panel has taken the place of pi's editor, or given it back. */
   onOpen(isOpen: boolean): void;
+  /** The user has seen the panel, and collapsed it. */
+  onPutAside(): void;
   failed(error: unknown): void;
 }
 
@@ -42,14 +44,15 @@ export function showPanel(options: ShowOptions): void {
     onFault: failed,
   });
 
+  function leaveFor(id?: string): void {
+    panel.leave();
+    options.queue.open(id).catch(() => panel.leave(false));
+  }
+
   function list(): void {
-    const { rows, open: openOther } = options.queue;
+    const { rows } = options.queue;
     const back = (): void => panel.showList(undefined);
-    const pick = (id: string): void => {
-      panel.leave();
-      openOther(id).catch(() => panel.leave(false));
-    };
-    const open = (id: string): void => (id === shown.id ? back() : pick(id));
+    const open = (id: string): void => (id === shown.id ? back() : leaveFor(id));
     const requestRender = (): void => tui.requestRender();
     panel.showList(new WaitingList({ theme: ctx.ui.theme, keyboard, rows, key: shown.id, open, back, requestRender }));
   }
@@ -69,7 +72,7 @@ export function showPanel(options: ShowOptions): void {
   function open(): void {
     // The theme may have changed while the panel was away.
     panel.invalidate();
-    const label = clip(cleanLine(shown.view.title), 120);
+    const label = shown.view.pending ? undefined : clip(cleanLine(shown.view.title), 120);
     onOpen(true);
     mounted = new MountedPanel(ctx, tui, panel, label, { outOfSight: () => collapse(true), failed });
     leave = () => {
@@ -80,8 +83,11 @@ export function showPanel(options: ShowOptions): void {
 
   function collapse(opensItself: boolean): void {
     leave();
+    if (!opensItself) options.onPutAside();
+    // It must not hold up a call that waits.
+    if (shown.view.pending) leaveFor();
     const row = (theme: Theme, width: number): string => collapsedRow(shown.view, collapseKey, theme, width);
-    leave = showPendingBanner({ ...options, opensItself, row, open });
+    leave = showBanner({ ...options, opensItself, row, open });
   }
 
   cleared.addEventListener("abort", remove);

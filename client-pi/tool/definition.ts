@@ -1,17 +1,14 @@
-import type { ExtensionAPI, ToolDefinition } from "@mariozechner/pi-coding-agent";
+import type { ToolDefinition } from "@mariozechner/pi-coding-agent";
 import { TOOL } from "../../protocol/call/tool.ts";
 import { interruptedResult } from "../../protocol/result/result.ts";
-import type { Details } from "../../protocol/schemas/details.ts";
 import { MODEL_ONLY } from "../compat/pi-versions.ts";
 import type { Session } from "../session.ts";
 import { runningKey } from "../transcript/asked.ts";
 import { toolRenderers } from "../transcript/renderers.ts";
+import { emitActions } from "./actions.ts";
+import { askForModel } from "./ask-for-model.ts";
 import { contentForPi } from "./content.ts";
 import { callIn, prepareCall } from "./prepared-call.ts";
-
-export function emitActions(pi: ExtensionAPI, { actions = [] }: Details): void {
-  for (const { mode } of actions) pi.events.emit("pi-ask:mode-switch", { mode });
-}
 
 export function askUserTool(toolName: string, session: () => Session): ToolDefinition {
   return {
@@ -21,7 +18,7 @@ export function askUserTool(toolName: string, session: () => Session): ToolDefin
     parameters: TOOL.inputSchema,
     executionMode: "sequential",
     ...MODEL_ONLY,
-    ...toolRenderers(toolName, () => session().isPanelOpen),
+    ...toolRenderers(toolName, () => session().screen?.isPanelOpen ?? false),
     prepareArguments: prepareCall,
     async execute(callId, prepared, signal, _onUpdate, ctx) {
       const call = callIn(prepared);
@@ -31,9 +28,7 @@ export function askUserTool(toolName: string, session: () => Session): ToolDefin
       const key = runningKey(ctx, toolName, callId);
       const stop = AbortSignal.any([current.ended, ...(signal ? [signal] : [])]);
       // Old pi runs the rest of a message's calls after an abort. They must not ring or flash up.
-      const result = stop.aborted
-        ? interruptedResult(call, key)
-        : await current.router.ask({ arguments: call, key }, stop);
+      const result = stop.aborted ? interruptedResult(call, key) : await askForModel(current, call, key, stop);
       const { details } = result;
       if (!current.ended.aborted) emitActions(current.pi, details);
       return { content: await contentForPi(result, cwd), details };

@@ -23,6 +23,8 @@ interface Entries {
   "ask-user-opened": Opened;
   /** The user aborted the turn that asked this, so it is not brought back. */
   "ask-user-aborted": { key: string };
+  /** The call with this key asked again what was pending, so its result has the key in `joins`. */
+  "ask-user-joined": { key: string; joins: string };
 }
 
 export function append<Type extends keyof Entries>(pi: ExtensionAPI, type: Type, data: Entries[Type]): void {

@@ -20,7 +20,7 @@ export function detailsFor(asked: Asked, later: SessionEntry[]): Details | undef
   return { ...interruptedResult(asked.call, asked.key).details, title, description, origin: asked.origin };
 }
 
-/** Oldest first: every result, and each call that a crash or a fault left without one. */
+/** Oldest first: every result but a pending one that another followed, and each call that a crash or a fault left without one. */
 export function pastCalls(ctx: ExtensionContext, toolName: string): { timestamp: string; details: Details }[] {
   const branch = ctx.sessionManager.getBranch();
   const listed = new Set(storedResults(ctx).map(({ details }) => details.key));
@@ -33,9 +33,13 @@ export function pastCalls(ctx: ExtensionContext, toolName: string): { timestamp:
     const details = result && !result.isError ? undefined : detailsFor(asked, later);
     return details?.key === asked.key ? [details] : [];
   }
-  return branch.flatMap((entry, index) => {
+  const all = branch.flatMap((entry, index) => {
     const stored = asSeenInPi(detailsIn(entry));
-    const all = stored ? [stored] : askedIn(ctx, entry, toolName).flatMap((asked) => withoutResult(asked, index));
-    return all.map((details) => ({ timestamp: entry.timestamp, details }));
+    const own = stored ? [stored] : askedIn(ctx, entry, toolName).flatMap((asked) => withoutResult(asked, index));
+    return own.map((details) => ({ timestamp: entry.timestamp, details }));
   });
+  const isReplaced = ({ ending, key }: Details, at: number): boolean =>
+    ending === "pending" &&
+    all.slice(at + 1).some(({ details }) => details.key === key && details.ending !== "interrupted");
+  return all.filter(({ details }, at) => !isReplaced(details, at));
 }

@@ -3,7 +3,7 @@ import { block, drawResult } from "../../client/panel/transcript-block.ts";
 import { cleanText, clip } from "../../protocol/clean-text.ts";
 import { isDetails } from "../../protocol/validators.generated.js";
 import type { ToolRenderers } from "../compat/pi-versions.ts";
-import { callRenderer } from "./pending-call.ts";
+import { callRenderer } from "./open-call.ts";
 import { asSeenInPi } from "./screen-name.ts";
 
 const SHORT_RESULT_CHARACTERS = 1000;
@@ -15,7 +15,7 @@ function plainResult(content: { type: string; text?: unknown }[]): string {
 }
 
 export const toolRenderers = (toolName: string, isPanelOpen: () => boolean): ToolRenderers => ({
-  // Without pi's padded box or a title, a pending call leaves the end of the reply in view on a short terminal.
+  // Without pi's padded box or a title, an open call leaves the end of the reply in view on a short terminal.
   renderShell: "self",
   renderCall: callRenderer(toolName, isPanelOpen),
   renderResult({ content, details }, { expanded }, theme, { isError }) {

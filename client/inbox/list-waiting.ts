@@ -1,3 +1,4 @@
+import { inTurn } from "../../protocol/result/waiting-words.ts";
 import type { Waiting } from "../../protocol/schemas/waiting.ts";
 import { Disconnected, messageOf } from "../../protocol/wire/errors.ts";
 import { announcedSocket, leftOut, openLink, trustedAnnouncements } from "./sidecar-link.ts";
@@ -29,7 +30,7 @@ async function waitingIn(name: string, client: string): Promise<Waiting[]> {
   }
 }
 
-/** One look at every sidecar of this user, oldest question first. */
+/** One look at every sidecar of this user, with the questions in turn. */
 export async function listWaiting(client: string): Promise<{ items: Waiting[]; sidecars: number; faults: string[] }> {
   const faults: string[] = [];
   const lists = await Promise.all(
@@ -40,6 +41,6 @@ export async function listWaiting(client: string): Promise<{ items: Waiting[]; s
       }),
     ),
   );
-  const items = lists.flat().sort((a, b) => a.askedAt - b.askedAt);
+  const items = lists.flat().sort(inTurn);
   return { items, sidecars: trustedAnnouncements().length, faults };
 }

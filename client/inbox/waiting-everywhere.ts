@@ -1,5 +1,6 @@
 import { RETRY_MS } from "../../protocol/constants.ts";
 import { isWithdrawal } from "../../protocol/result/summary.ts";
+import { inTurn } from "../../protocol/result/waiting-words.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
 import type { Closing, Waiting } from "../../protocol/schemas/waiting.ts";
@@ -36,6 +37,8 @@ export interface WaitingListener {
   arrived(): void;
   /** A row has gone, and not by a key on this screen. `shown` is its view, if it was open. */
   withdrawn?(shown: ShownView | undefined): void;
+  /** The person has left the open one for later. */
+  leftForLater?(key: string): void;
   show(shown: ShownView): void;
   /** Of a questionnaire that was open here, or timed out. */
   ended(details: Details, isEndedHere: boolean): void;
@@ -69,9 +72,8 @@ export class WaitingEverywhere {
     );
   }
 
-  /** Oldest first. */
   get rows(): WaitingRow[] {
-    this.#rows ??= [...this.#tracked].map(({ row }) => row).sort((a, b) => a.askedAt - b.askedAt);
+    this.#rows ??= [...this.#tracked].map(({ row }) => row).sort(inTurn);
     return this.#rows;
   }
 
@@ -150,6 +152,7 @@ export class WaitingEverywhere {
       "view/close": ({ id, ...closing }) => {
         const open = openOne(id);
         this.#isLastEndedHere = !isWithdrawal(closing);
+        if (open && closing.pending) this.#listener.leftForLater?.(open.tracked.row.key);
         // At once, or it would count among those that are left.
         if (open && closing.ending) this.#remove(open.tracked, closing);
         else if (open?.mirror) this.#close(closing);

@@ -1,5 +1,6 @@
-export { collapsedRow } from "./draw/collapsed-row.ts";
+export { collapsedRow, pendingRow } from "./draw/collapsed-row.ts";
 export { EXPECTED_MS } from "./input/key-guard.ts";
+export { collapseKeyNames } from "./input/key-hints.ts";
 export { FETCHING_A_SECRET_MS, Keyboard } from "./input/keyboard.ts";
 export { isCollapseKey } from "./input/keys.ts";
 export { keystrokesOf } from "./input/keystrokes.ts";

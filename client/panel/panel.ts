@@ -202,7 +202,8 @@ export class Panel implements Component, Focusable, KeyTarget {
     const editor = shown.view.editor?.id;
     this.dispose();
     onDone();
-    if (this.#isLeaving && !this.#withdrawnView && this.isSecret && text && editor !== undefined) {
+    const wasLeft = this.#isLeaving || shown.closing.pending;
+    if (wasLeft && !this.#withdrawnView && this.isSecret && text && editor !== undefined) {
       keyboard.tellUnsent("You left the question.", SECRET_DROPPED);
     }
     if (!this.#withdrawnView) return;

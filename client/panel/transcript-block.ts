@@ -59,7 +59,8 @@ export const block = (lines: BlockLine[], wraps: boolean, theme: BlockTheme): Co
 export const drawResult = (details: Details, expanded: boolean, themes: Themes): Component =>
   kept((width) => outlineLines(outlineOf(details, expanded ? "everything" : "answers"), width, false, themes));
 
-export const headingOf = ({ origin }: Details): string => (origin ? `${askerIn(origin)} asked` : "Your answers");
+export const headingOf = ({ origin, ending }: Details): string =>
+  origin ? `${askerIn(origin)} asked` : ending === "pending" ? "Your questions" : "Your answers";
 
 /** A result outside a tool call: a subagent's, or one that came late. */
 export function drawDetails(
@@ -69,7 +70,7 @@ export function drawDetails(
   markdownTheme?: MarkdownTheme,
 ): Component | undefined {
   if (!isDetails(details)) return undefined;
-  // No pending call has shown these questions.
+  // No open call has shown these questions.
   const extent: Extent = expanded ? "everything" : details.origin ? "questions" : "answers";
   const heading: BlockLine = { tone: "title", text: headingOf(details) };
   if (!markdownTheme) return block([heading, ...summarise(details, extent)], expanded, theme);

@@ -1,4 +1,4 @@
-import { MINUTE_MS } from "../../protocol/result/waiting-words.ts";
+import { inTurn, MINUTE_MS } from "../../protocol/result/waiting-words.ts";
 import type { WaitingRow } from "../inbox/waiting-everywhere.ts";
 import { fitted, wrapped } from "./draw/columns.ts";
 import { captioned } from "./draw/header.ts";
@@ -100,7 +100,7 @@ export class WaitingList {
     const current = rows.find(({ key }) => key === focused?.key);
     this.#focused = current ?? focused;
     if (current || !focused) return rows;
-    const later = rows.findIndex(({ askedAt }) => askedAt > focused.askedAt);
+    const later = rows.findIndex((row) => inTurn(row, focused) > 0);
     return (rows as ListedRow[]).toSpliced(later < 0 ? rows.length : later, 0, { ...focused, isGone: true });
   }
 

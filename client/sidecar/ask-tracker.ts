@@ -1,6 +1,7 @@
+import { isFinal } from "../../protocol/result/result.ts";
 import type { AskResult, Details } from "../../protocol/schemas/details.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
-import type { Asker } from "./asker.ts";
+import type { Asker, OnPending } from "./asker.ts";
 
 /** Follows each ask that has a key, from when it is sent until its host has stored the result. */
 export class AskTracker {
@@ -11,20 +12,26 @@ export class AskTracker {
     return this.#open.has(key);
   }
 
-  async ask(asker: Asker, params: Params<"ask">, signal: AbortSignal | undefined): Promise<AskResult> {
+  async ask(
+    asker: Asker,
+    params: Params<"ask">,
+    signal: AbortSignal | undefined,
+    onPending?: OnPending,
+  ): Promise<AskResult> {
     const { key, origin } = params;
-    if (key === undefined) return asker.ask(params, signal);
+    if (key === undefined) return asker.ask(params, signal, onPending);
     this.#open.add(key);
-    const result = await asker.ask(params, signal).finally(() => this.#open.delete(key));
-    if (result.details.ending !== "interrupted") this.#unacknowledged.set(key, { asker, origin });
+    const result = await asker.ask(params, signal, onPending).finally(() => this.#open.delete(key));
+    // An ask that joined another has that one's key in its result.
+    if (isFinal(result.details)) this.#unacknowledged.set(result.details.key ?? key, { asker, origin });
     return result;
   }
 
-  /** Tells the sidecars of each result that is now among the stored ones, which are read only if one is due. */
+  /** Tells the sidecars of each result that is now the last stored one for its key, if any is due. */
   async acknowledge(readStored: () => { details: Details }[]): Promise<void> {
     if (this.#unacknowledged.size === 0) return;
-    const stored = readStored().flatMap(({ details: { key, ending } }) => (ending === "interrupted" ? [] : [key]));
-    const due = [...this.#unacknowledged].filter(([key]) => stored.includes(key));
+    const isStored = new Map(readStored().map(({ details }) => [details.key, isFinal(details)]));
+    const due = [...this.#unacknowledged].filter(([key]) => isStored.get(key));
     for (const [key] of due) this.#unacknowledged.delete(key);
     await Promise.all(due.map(([key, { asker, origin }]) => asker.acknowledge({ key, origin })));
   }

@@ -6,10 +6,13 @@ import type { Params } from "../../protocol/schemas/methods.ts";
 
 const GRACE_MS = 1500;
 
+/** For an asker that can go on without the answers. It gets what the model is told meanwhile. */
+export type OnPending = (result: AskResult) => void;
+
 /** The asking half of the protocol, on a host's own sidecar or on another's socket. */
 export interface Asker {
-  /** Aborting resolves it as interrupted. */
-  ask(params: Params<"ask">, signal?: AbortSignal): Promise<AskResult>;
+  /** Aborting resolves it as interrupted. One that takes no late answer never calls `onPending`. */
+  ask(params: Params<"ask">, signal?: AbortSignal, onPending?: OnPending): Promise<AskResult>;
   /** Never rejects: an unacknowledged result is only kept for longer. */
   acknowledge(params: Params<"ask/ack">): Promise<void>;
 }
@@ -32,7 +35,7 @@ export async function askWithKey(
   asker: Asker,
   params: Params<"ask">,
   signal: AbortSignal | undefined,
-  attempts: (params: Params<"ask">) => Promise<AskResult>,
+  attempts: (params: Params<"ask"> & { key: string }) => Promise<AskResult>,
 ): Promise<AskResult> {
   const key = params.key ?? crypto.randomUUID();
   const keyed = { ...params, key, arguments: sendable(params.arguments) };

@@ -1,3 +1,4 @@
+import { inTurn } from "../../protocol/result/waiting-words.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
 import type { Params, Presenter } from "../../protocol/schemas/methods.ts";
 import type { Waiting } from "../../protocol/schemas/waiting.ts";
@@ -13,7 +14,7 @@ export interface AttachedScreen
   show(shown: ShownView): void;
   attention(attention: Params<"attention">): void;
   record(details: Details): void;
-  /** All that waits, oldest first, for a presenter that lists it. */
+  /** All that waits, in turn, for a presenter that lists it. */
   list(waiting: Waiting[]): void;
 }
 
@@ -38,9 +39,12 @@ export class DetachableSidecar {
       show: (shown) => this.#screen?.show(shown),
       attention: (attention) => {
         this.#attention = attention.active ? attention : undefined;
+        // The list would say so a moment later.
+        if (attention.ending && this.#waiting.delete(attention.id)) this.#list();
         this.#screen?.attention(attention);
       },
-      started: () => this.#waiting.clear(),
+      started: () => this.#forgetList(),
+      gaveUp: () => this.#forgetList(),
       handlers: {
         "waiting/changed": ({ items, gone }) => {
           for (const { id } of gone) this.#waiting.delete(id);
@@ -70,7 +74,7 @@ export class DetachableSidecar {
     this.#screen = screen;
     if (this.#attention) screen.attention(this.#attention);
     for (const details of this.#unrecorded.splice(0)) screen.record(details);
-    if (!screen.presenter.listsWaiting) this.#waiting.clear();
+    if (!screen.presenter.listsWaiting && !screen.presenter.listsPending) this.#waiting.clear();
     this.#list();
     this.sidecar.configure({ presenter: screen.presenter });
   }
@@ -79,8 +83,13 @@ export class DetachableSidecar {
     if (this.#screen === screen) this.#screen = undefined;
   }
 
+  #forgetList(): void {
+    this.#waiting.clear();
+    this.#list();
+  }
+
   #list(): void {
-    this.#screen?.list([...this.#waiting.values()].sort((a, b) => a.askedAt - b.askedAt));
+    this.#screen?.list([...this.#waiting.values()].sort(inTurn));
   }
 
   /** What a departing session replies is not the user's doing. The request waits to be sent to the next one. */

@@ -5,6 +5,7 @@ import type { AskResult } from "../../protocol/schemas/details.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
 import { isFailure, nobodyToAsk } from "../../protocol/wire/errors.ts";
 import type { AskTracker } from "./ask-tracker.ts";
+import type { OnPending } from "./asker.ts";
 import type { DetachableSidecar } from "./detachable-sidecar.ts";
 import { findRoute, type Route } from "./route.ts";
 import { Sidecar } from "./sidecar.ts";
@@ -55,14 +56,16 @@ export class Router {
     return route;
   }
 
-  async ask(given: Params<"ask">, signal: AbortSignal | undefined): Promise<AskResult> {
+  /** Only a host that has its own sidecar stays long enough to take a late answer. */
+  async ask(given: Params<"ask">, signal: AbortSignal | undefined, onPending?: OnPending): Promise<AskResult> {
     const { asks, autoMode, ownSidecar, origin, background } = this.#options;
-    // A call that is reopened keeps its asker's name, and is not what the last message leads to.
-    const params = given.reopen
-      ? { ...given, shownAs: given.origin ? undefined : origin() }
-      : { ...given, shownAs: origin(), background: background()?.slice(-LIMITS.backgroundBytes - 1) };
+    // A call that comes back keeps its asker's name, and is not what the last message leads to.
+    const params =
+      given.reopen || given.pending
+        ? { ...given, shownAs: given.origin ? undefined : origin() }
+        : { ...given, shownAs: origin(), background: background()?.slice(-LIMITS.backgroundBytes - 1) };
     const route = await this.#find();
-    if (isOwn(route)) return asks.ask(ownSidecar().sidecar, params, signal);
+    if (isOwn(route) || params.pending) return asks.ask(ownSidecar().sidecar, params, signal, onPending);
     if (autoMode.isOn) {
       try {
         return await this.#screenlessSidecar().ask(params, signal);

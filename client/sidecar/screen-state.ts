@@ -32,8 +32,9 @@ export class ScreenState {
 
   attend(attention: Attention): void {
     if (attention.active && attention.id === this.#attention?.id) return;
-    this.clear({ ending: attention.ending, answeredOn: attention.answeredOn });
-    if (!attention.active) return;
+    const { active, ending, answeredOn, pending } = attention;
+    this.clear(active ? {} : { ending, answeredOn, pending });
+    if (!active) return;
     this.#attention = attention;
     this.#listener.attention?.(attention);
   }
@@ -65,6 +66,6 @@ export class ScreenState {
     for (const id of this.#mirrors.keys()) this.close(id, closing);
     const held = this.#attention;
     this.#attention = undefined;
-    if (held) this.#listener.attention?.({ ...held, active: false, ...closing });
+    if (held) this.#listener.attention?.({ ...held, active: false, pending: undefined, ...closing });
   }
 }

@@ -6,7 +6,7 @@ import { Disconnected, messageOf, nobodyAnswered } from "../../protocol/wire/err
 import { removeSocket } from "../../protocol/wire/socket-paths.ts";
 import { onTraceFault, trace } from "../../protocol/wire/trace.ts";
 import { cluesIn } from "../../protocol/wire/trace-fields.ts";
-import { type Asker, askWithKey } from "./asker.ts";
+import { type Asker, askWithKey, type OnPending } from "./asker.ts";
 import { type ScreenListener, ScreenState } from "./screen-state.ts";
 import { type SidecarProcess, spawnSidecar } from "./sidecar-process.ts";
 
@@ -25,7 +25,9 @@ export interface SidecarOptions extends ScreenListener {
   hello?: Pick<Params<"initialize">, "screenId" | "share" | "waitsForScreens" | "waitsForSocket">;
   /** Of each sidecar, the first and those that replace it. */
   started?(initialized: Result<"initialize">): void;
-  handlers?: Pick<Handlers, Exclude<keyof Handlers, "attention" | `view/${string}`>>;
+  /** No other takes its place, until something is asked of it again. */
+  gaveUp?(): void;
+  handlers?: Pick<Handlers, Exclude<keyof Handlers, "attention" | "ask/pending" | `view/${string}`>>;
 }
 
 interface Running extends SidecarProcess {
@@ -57,6 +59,8 @@ async function askAgain(connection: Connection, params: Params<"ask">, signal?: 
 export class Sidecar implements Asker {
   readonly #options: SidecarOptions;
   readonly #screen: ScreenState;
+  /** By the key of each open ask that takes a late answer. */
+  readonly #onPending = new Map<string, OnPending>();
   #running: Running | undefined;
   #configuration: Params<"configure"> = {};
   #socket: string | undefined;
@@ -83,14 +87,25 @@ export class Sidecar implements Asker {
     return this.#retrying((_, initialized) => Promise.resolve(initialized));
   }
 
-  ask(params: Params<"ask">, signal?: AbortSignal): Promise<AskResult> {
+  ask(params: Params<"ask">, signal?: AbortSignal, onPending?: OnPending): Promise<AskResult> {
     return askWithKey(this, params, signal, async (keyed) => {
+      let attempt: Params<"ask"> = { ...keyed, takesLateAnswer: onPending && true };
+      const tellOnce: OnPending = (result) => {
+        const isNews = !attempt.pending;
+        attempt = { ...attempt, pending: true, reopen: undefined };
+        if (isNews) onPending?.(result);
+      };
+      if (onPending) this.#onPending.set(keyed.key, tellOnce);
       let attempts = 0;
-      const result = await this.#retrying((connection) =>
-        attempts++ === 0 ? connection.request("ask", keyed, signal) : askAgain(connection, keyed, signal),
-      ).catch(explainToAsker);
-      this.#deaths = 0;
-      return result;
+      try {
+        const result = await this.#retrying((connection) =>
+          attempts++ === 0 ? connection.request("ask", attempt, signal) : askAgain(connection, attempt, signal),
+        ).catch(explainToAsker);
+        this.#deaths = 0;
+        return result;
+      } finally {
+        if (this.#onPending.get(keyed.key) === tellOnce) this.#onPending.delete(keyed.key);
+      }
     });
   }
 
@@ -106,12 +121,15 @@ export class Sidecar implements Asker {
     return this.#retrying((connection) => connection.request("journal/search", params));
   }
 
+  /** Asks that were sent before are in it, since a ping waits for them. */
   listWaiting(): Promise<Result<"waiting/list">> {
-    return this.#retrying((connection) => connection.request("waiting/list", {}));
+    return this.#retrying((connection) =>
+      connection.request("ping", {}).then(() => connection.request("waiting/list", {})),
+    );
   }
 
-  /** Takes a questionnaire out of turn. Rejects if it no longer waits. */
-  async openWaiting(id: string): Promise<void> {
+  /** Takes a questionnaire out of turn, and rejects if it no longer waits. With no id, puts the open one away. */
+  async openWaiting(id?: string): Promise<void> {
     await this.#retrying((connection) => connection.request("waiting/open", { id }));
   }
 
@@ -181,6 +199,7 @@ export class Sidecar implements Asker {
     };
     const child: SidecarProcess = spawnSidecar(script, hello, {
       ...handlers,
+      "ask/pending": ({ key, ...result }) => this.#onPending.get(key)?.(result),
       "view/open": (params) => this.#screen.open(child.connection, params),
       "view/patch": (params) => this.#screen.patch(params),
       "view/close": ({ id, ...closing }) => this.#screen.close(id, closing),
@@ -234,6 +253,7 @@ export class Sidecar implements Asker {
     if (this.#listened && this.#socket) removeSocket(this.#socket);
     if (this.#stopped) return;
     trace("sidecar given up");
+    this.#options.gaveUp?.();
     const fix = process.versions.bun ? " Install Node.js 20 or later and run pi with it." : "";
     throw fault ?? new KeepsDying(`The sidecar died ${MAX_DEATHS} times in a row; the last time ${cause}.${fix}`);
   }

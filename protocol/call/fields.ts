@@ -14,6 +14,8 @@ const FLAGS = new Map<string, boolean | undefined>([
   ...["null", "none"].map((word) => [word, undefined] as const),
 ]);
 
+const wordOf = (value: unknown): string => (isScalar(value) ? String(value).trim().toLowerCase() : "");
+
 /** One object of a call, read by meaning rather than by spelling. */
 export class Fields {
   readonly path: string;
@@ -80,12 +82,17 @@ export class Fields {
     return this.all(meaning).filter((found) => this.#flagOf(found)).length > 0;
   }
 
+  /** For a flag that the call can do without: what each spelling says, where that is clear. */
+  clearFlags(meaning: Meaning): boolean[] {
+    return this.all(meaning).flatMap(({ value }) => FLAGS.get(wordOf(value)) ?? []);
+  }
+
   #member(name: string): Omit<Found, "path"> | undefined {
     return this.#members.get(FOLDED.get(name) ?? name);
   }
 
   #flagOf(found: Found): boolean | undefined {
-    const word = isScalar(found.value) ? String(found.value).trim().toLowerCase() : "";
+    const word = wordOf(found.value);
     if (!FLAGS.has(word)) this.#problems.add(found.path, "This is not a boolean.", "Send true or false.");
     return FLAGS.get(word);
   }

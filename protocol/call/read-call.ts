@@ -75,6 +75,17 @@ function readTimeout(call: Fields, problems: Problems): number | undefined {
   return seconds > 0 && Number.isFinite(seconds) ? seconds : undefined;
 }
 
+/** Waiting is the safe reading, so the call or else every question must say otherwise, and nothing may disagree. */
+function readWait(call: Fields, questions: Fields[]): false | undefined {
+  const said = (fields: Fields): boolean[] => [
+    ...fields.clearFlags("wait"),
+    ...fields.clearFlags("noWait").map((flag) => !flag),
+  ];
+  const [ofCall, ofQuestions] = [said(call), questions.map(said)];
+  const isSaid = ofCall.length > 0 || ofQuestions.every(({ length }) => length > 0);
+  return isSaid && ![ofCall, ...ofQuestions].flat().includes(true) ? false : undefined;
+}
+
 /** A call that is itself the one question has that question's context, and a title only if the question left it unused. */
 function readHeading(call: Fields, itself: UntabbedQuestion | undefined): Pick<Call, "title" | "description"> {
   const isUsed = (text: string): boolean =>
@@ -96,6 +107,7 @@ function read(raw: unknown, problems: Problems): Call | undefined {
     // Put on one question, it holds for the call: the safe reading.
     requiresHuman:
       [...new Set([call, ...objects])].filter((each) => each.flag("requiresHuman")).length > 0 || undefined,
+    wait: readWait(call, objects),
   });
 }
 

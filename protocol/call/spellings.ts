@@ -4,6 +4,8 @@ const OF_CALL_OR_QUESTION = {
   questions: ["questions"],
   timeoutSeconds: ["timeoutSeconds"],
   requiresHuman: ["requiresHuman"],
+  wait: ["wait", "blocking"],
+  noWait: ["async", "nonBlocking"],
   callTitle: ["title", "heading", "header"],
   callDescription: ["description", "context", "message", "intro"],
 

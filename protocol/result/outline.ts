@@ -1,8 +1,9 @@
 // A stored result laid out as lines, for any screen to draw with or without styles. All of its text is cleaned.
 import { cleanLine, cleanText } from "../clean-text.ts";
 import { MASK } from "../constants.ts";
+import { plainLine } from "../rich-text/plain-text.ts";
 import type { Option, Question } from "../schemas/call.ts";
-import type { Answer, Details, Ending } from "../schemas/details.ts";
+import type { Answer, Details } from "../schemas/details.ts";
 
 /** `unchosen` is whatever no person chose: a skip, a time-out, an auto answer, an ending other than a submit. */
 export type Tone = "title" | "answer" | "chosen" | "unchosen" | "detail" | "faint";
@@ -20,11 +21,12 @@ export type OutlineEntry = { lead: Phrase } & ({ kind: "line"; phrases: Phrase[]
 /** One line for each answer, with `questions` between its question and its notes, or `everything` that was shown and typed. */
 export type Extent = "answers" | "questions" | "everything";
 
-const STATUS: Partial<Record<Ending, string>> = {
+const STATUS: Partial<Record<Details["ending"], string>> = {
   timedOut: "Timed out",
   declined: "Declined",
   redirected: "Would rather chat",
   interrupted: "Interrupted",
+  pending: "Left for later",
 };
 
 const rich = (text: string, tone: Tone): Phrase => ({ text: cleanText(text), tone, isRich: true });
@@ -139,10 +141,12 @@ function statusOf(details: Details): string {
   const { answers, ending } = details;
   const count = isPartial(details) ? ` · partial: ${answers.filter(isGiven).length} of ${answers.length} answered` : "";
   const where = details.answeredOn ? ` ${answeredWhere(details.answeredOn)}` : "";
-  return STATUS[ending] ? STATUS[ending] + where + count : where && `Answered${where}`;
+  const about = details.about !== undefined && answers.length > 1 ? ` about ${plainLine(details.about)}` : "";
+  return STATUS[ending] ? STATUS[ending] + about + where + count : where && `Answered${where}`;
 }
 
-export function outlineOf(details: Details, extent: Extent): OutlineEntry[] {
+export function outlineOf(details: Details, wanted: Extent): OutlineEntry[] {
+  const extent = details.ending === "pending" && wanted === "answers" ? "questions" : wanted;
   const { title = "", description = "", answers, questions, images } = details;
   const isWhole = extent === "everything";
   const entry = (lead: string, body: Phrase): OutlineEntry[] =>

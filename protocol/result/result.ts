@@ -1,9 +1,9 @@
 import { readOrRefuse } from "../call/read-call.ts";
 import { clip } from "../clean-text.ts";
-import type { Question } from "../schemas/call.ts";
-import type { Answer, AskResult, Details, Ending, Image } from "../schemas/details.ts";
+import type { Call, Question } from "../schemas/call.ts";
+import type { Answer, AskResult, Details, Image } from "../schemas/details.ts";
 
-const GUIDANCE: Record<Ending, string | undefined> = {
+const GUIDANCE: Record<Details["ending"], string | undefined> = {
   submitted: undefined,
   declined:
     "The user declined, which is not consent: don't ask again, take only safe steps that can be undone, and say what you assumed.",
@@ -12,12 +12,14 @@ const GUIDANCE: Record<Ending, string | undefined> = {
     "Time ran out, so answers marked timedOut are not the user's choice: take only safe steps that can be undone, and say what you assumed.",
   auto: "Auto mode returned your own recommendations and the user has not seen them: say what you assumed.",
   interrupted: "The questions were interrupted, not declined, and the user may still answer: assume no answer.",
+  pending:
+    "The user's answers will come later, as a message: carry on with what does not depend on them, assume no answer, and end your turn when nothing else is left.",
 };
 
 const pathsOf = (images: Image[] | undefined): string[] | undefined => images?.map(({ path }) => path);
 
 /** Undefined fields vanish in JSON, so each appears only where it applies. */
-function answerForModel(answer: Answer, question: Question | undefined, secret: string | undefined): object {
+export function answerForModel(answer: Answer, question: Question | undefined, secret: string | undefined): object {
   const { kind, options, source } = answer;
   const labels = options.map(({ label }) => label);
   const values = options.map(({ number }) => question?.options[number - 1]?.value);
@@ -48,6 +50,8 @@ export function resultOf(details: Details, secrets: (string | undefined)[] = [])
     cancelled: ending === "declined" || ending === "interrupted",
     interrupted: ending === "interrupted" || undefined,
     chatRedirect: ending === "redirected" || undefined,
+    about: details.about,
+    pending: ending === "pending" || undefined,
     answers: answers.flatMap((answer, index) =>
       answer.kind === "unanswered" || (answer.secret && !secrets[index])
         ? []
@@ -60,12 +64,26 @@ export function resultOf(details: Details, secrets: (string | undefined)[] = [])
   return { text, details };
 }
 
+const noAnswers = (questions: Question[]): Answer[] =>
+  questions.map(({ tab }) => ({ tab, kind: "unanswered", source: "user", options: [] }));
+
 /** For a host whose sidecar can't say so itself. */
 export function interruptedResult(call: unknown, key: string): AskResult {
   const { questions } = readOrRefuse(call);
-  const answers = questions.map(({ tab }): Answer => ({ tab, kind: "unanswered", source: "user", options: [] }));
-  return resultOf({ version: 1, questions, ending: "interrupted", source: "user", answers, key });
+  return resultOf({ version: 1, questions, ending: "interrupted", source: "user", answers: noAnswers(questions), key });
 }
+
+/** It is made from the call alone: a tentative Yes is no approval. */
+export function pendingResult(
+  { title, description, questions }: Call,
+  asker: Pick<Details, "key" | "origin">,
+): AskResult {
+  const answers = noAnswers(questions);
+  return resultOf({ version: 1, title, description, questions, ending: "pending", source: "user", answers, ...asker });
+}
+
+/** No other result is to come. */
+export const isFinal = ({ ending }: Details): boolean => ending !== "interrupted" && ending !== "pending";
 
 /** A result as a message of its own. It repeats the questions, since the model may not know their tabs. */
 export function messageFor({ text, details }: AskResult, toolName: string): string {

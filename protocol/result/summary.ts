@@ -41,22 +41,24 @@ export function askerIn(origin: Origin | undefined): string | undefined {
 const BY_THE_PERSON: (Ending | undefined)[] = ["submitted", "declined", "redirected"];
 
 /** It closed by itself or on another screen, perhaps under someone who was answering it here. */
-export const isWithdrawal = ({ ending, answeredOn }: Closing): boolean =>
-  answeredOn !== undefined || !BY_THE_PERSON.includes(ending);
+export const isWithdrawal = ({ ending, answeredOn, pending }: Closing): boolean =>
+  answeredOn !== undefined || !(pending || BY_THE_PERSON.includes(ending));
 
-export function whatHappened({ ending, answeredOn }: Closing): string {
+export function whatHappened({ ending, answeredOn, pending }: Closing): string {
+  if (pending) return `The question was left for later${answeredOn ? ` ${answeredWhere(answeredOn)}` : ""}.`;
   if (answeredOn === undefined)
     return ending === "timedOut" ? "The question timed out." : "The question was withdrawn.";
   return `The question was ${ending === "declined" ? "declined" : "answered"} ${answeredWhere(answeredOn)}.`;
 }
 
-const TAGS: Record<Ending, string> = {
+const TAGS: Record<Details["ending"], string> = {
   submitted: "user",
   auto: "auto",
   timedOut: "timeout",
   declined: "declined",
   redirected: "chat",
   interrupted: "interrupted",
+  pending: "pending",
 };
 
 export const tagsOf = (details: Details): string =>

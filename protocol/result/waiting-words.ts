@@ -1,4 +1,4 @@
-// A waiting questionnaire in words, for every list of them.
+// A waiting questionnaire in words, and its place, for every list of them.
 import type { Waiting } from "../schemas/waiting.ts";
 
 export const MINUTE_MS = 60_000;
@@ -10,6 +10,14 @@ export function ageOf({ askedAt }: Waiting, now: number): string {
   if (minutes < 120) return `${minutes} min`;
   return minutes < 48 * 60 ? `${Math.floor(minutes / 60)} h` : `${Math.floor(minutes / (24 * 60))} days`;
 }
+
+export const PENDING_MARK = "for later";
+
+type Queued = Pick<Waiting, "askedAt" | "pending">;
+
+/** The order of every list: the oldest first, and a call that waits before any that is pending. */
+export const inTurn = (a: Queued, b: Queued): number =>
+  Number(a.pending ?? false) - Number(b.pending ?? false) || a.askedAt - b.askedAt;
 
 export const progressOf = ({ answered, questions }: Waiting): string => `${answered}/${questions}`;
 

@@ -40,6 +40,7 @@ export const Call = z.object({
   questions: z.array(Question).min(1),
   timeoutSeconds: z.number().positive().optional(),
   requiresHuman: z.literal(true).optional(),
+  wait: z.literal(false).optional(),
 });
 export type Call = z.infer<typeof Call>;
 

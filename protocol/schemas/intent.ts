@@ -26,6 +26,9 @@ export const Intent = z
     intent("clearFilter", "Show every option again.", {}),
     intent("stopExplaining", "Cancel the explanation that is streaming.", {}),
     intent("decline", "Decline. Once anything is answered or typed, the first one only warns.", {}),
+    intent("later", "Offer to answer later. A `confirm` or `save` then does that, and `leave` goes back.", {
+      confirmed: z.literal(true).optional().describe("The person has shown it in another way, so do it at once."),
+    }),
     intent("touch", "A key that only the host acts on. It restarts the countdown.", {}),
     intent("collapse", "The host hid or showed the panel. Hiding pauses the countdown.", { collapsed: z.boolean() }),
   ])

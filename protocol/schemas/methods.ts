@@ -33,6 +33,10 @@ const Presenter = z.object({
     .boolean()
     .optional()
     .describe("The person can see all that waits, so it gets `waiting/changed`, and queued countdowns run."),
+  listsPending: z
+    .boolean()
+    .optional()
+    .describe("A host gets `waiting/changed`, offers `later`, and is shown a pending one only on `waiting/open`."),
   screenName: z.string().optional().describe("For `answeredOn`. By default, the client's name."),
 });
 export type Presenter = z.infer<typeof Presenter>;
@@ -67,7 +71,7 @@ export const requests = {
       features: z
         .array(z.string())
         .optional()
-        .describe("What it can do that an older sidecar can't: `images`, `secrets`, `screens`, `history`."),
+        .describe("What it can do that an older sidecar can't: `images`, `secrets`, `screens`, `history`, `later`."),
     }),
   },
   configure: {
@@ -85,6 +89,13 @@ export const requests = {
       arguments: z.unknown().optional().describe("The model's call, untouched."),
       key: key.optional().describe("Saves the questionnaire, so that asking again resumes it."),
       reopen: z.boolean().optional(),
+      takesLateAnswer: z
+        .boolean()
+        .optional()
+        .describe("With a `key`: the asker can go on after `ask/pending`, and still hand over the result."),
+      pending: z.boolean().optional().describe("With `takesLateAnswer`: it has had `ask/pending` for this before."),
+      joins: key.optional().describe("Of a pending ask. If it has the same questions, this one shares it."),
+      startsFrom: key.optional().describe("Of an ask that ended in a chat. The same questions get its answers."),
       readByModel: z
         .boolean()
         .optional()
@@ -133,7 +144,7 @@ export const requests = {
   "waiting/list": {
     from: "host",
     params: nothing,
-    result: z.object({ items: z.array(Waiting).describe("Oldest first.") }),
+    result: z.object({ items: z.array(Waiting).describe("Oldest first, the pending ones after the others.") }),
   },
   "waiting/open": {
     from: "host",
@@ -175,6 +186,10 @@ export const notifications = {
       label: z.string(),
       byRequest: z.boolean().optional().describe("It follows this screen's `waiting/open`, so it is no news."),
     }),
+  },
+  "ask/pending": {
+    from: "sidecar",
+    params: AskResult.extend({ key: key.describe("Of the `ask`, which stays open for the result.") }),
   },
   "ask/ended": {
     from: "sidecar",

@@ -18,6 +18,7 @@ export const Actions = z
     clearFilter: hint,
     stopExplaining: hint,
     decline: hint,
+    later: hint,
     attach: hint,
     detach: hint,
   })
@@ -75,6 +76,7 @@ export const View = z
     callDescription: z.string().optional().describe("Of the whole call. Only on its first page."),
     background: z.string().optional().describe("The agent's last message, for a screen that lacks its transcript."),
     waiting: z.int().describe("Questionnaires queued behind this one."),
+    pending: z.boolean().optional().describe("Its asker has gone on, and takes the answers whenever they come."),
     countdown: z.object({ seconds: z.int(), paused: z.boolean() }).optional(),
     timeoutOutcome: z.string().optional().describe("With a countdown: what it will choose."),
     tabs: z.array(z.object({ kind: z.enum(["question", "review"]), label: z.string(), answered: z.boolean() })),

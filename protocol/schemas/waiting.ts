@@ -12,6 +12,7 @@ export const Waiting = z
     questions: z.int(),
     answered: z.int(),
     countdown: View.shape.countdown,
+    pending: View.shape.pending,
   })
   .meta({ id: "Waiting", description: "An open questionnaire, as one row of a list." });
 export type Waiting = z.infer<typeof Waiting>;
@@ -22,5 +23,6 @@ export const Closing = z.object({
     "For a screen with `reportsVisibility` or `listsWaiting`. Absent when it left without an ending.",
   ),
   answeredOn: z.string().optional().describe("The screen where the person ended it, if that was another one."),
+  pending: z.boolean().optional().describe("Nobody waits for it, and it stays in the list."),
 });
 export type Closing = z.infer<typeof Closing>;

@@ -1,12 +1,15 @@
 // The names and the bounds of the journal's folder. Whoever adds a file there prunes it.
 import { readdir, readFile, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
+import { isRecord } from "../plain-data.ts";
 import { formerJournalDirectory, journalDirectory } from "./folders.ts";
 import { isOpenIn, isRunning } from "./is-running.ts";
 import { isMissing, readStored, savedAtOf } from "./stored-file.ts";
 
 const KEPT_MS = 14 * 24 * 60 * 60 * 1000;
 const KEPT_FILES = 500;
+/** Past those bounds, so many stay whose answers a model still expects. */
+const KEPT_PENDING = 500;
 /** So many images stay so long though no file names them: their ask may have no key, or be about to be saved. */
 const NEW_IMAGES = 100;
 const NEW_IMAGE_MS = 24 * 60 * 60 * 1000;
@@ -43,14 +46,14 @@ export async function journalFiles(): Promise<File[]> {
   return found.sort((a, b) => b.savedAt - a.savedAt);
 }
 
-const namesSidecar = (value: unknown): value is { openIn: number } =>
-  typeof value === "object" && value !== null && "openIn" in value && Number(value.openIn) > 0;
-
-/** Reads only `openIn`, so that a newer version's entry is kept too. One that can't be read just now may be open. */
-async function mayBeOpen({ path, savedAt }: File): Promise<boolean> {
-  if (!path.endsWith(".json")) return false;
-  const reading = await readStored(path, namesSidecar);
-  return reading.kind === "found" ? isOpenIn(reading.stored.openIn, savedAt) : reading.kind === "unavailable";
+/** Reads only two fields, so that a newer version's entry is kept too. One that can't be read just now may be open. */
+async function useOf({ path, savedAt }: File): Promise<"open" | "pending" | undefined> {
+  if (!path.endsWith(".json")) return undefined;
+  const reading = await readStored(path, isRecord);
+  if (reading.kind !== "found") return reading.kind === "unavailable" ? "open" : undefined;
+  const { openIn, pending } = reading.stored;
+  if (Number(openIn) > 0 && isOpenIn(Number(openIn), savedAt)) return "open";
+  return pending === true ? "pending" : undefined;
 }
 
 async function remove({ path, savedAt }: File): Promise<void> {
@@ -74,10 +77,11 @@ async function namedByNone(images: File[], questionnaires: File[]): Promise<File
 export async function prune(): Promise<void> {
   const files = await journalFiles().catch(() => []);
   const ageOf = ({ savedAt }: File): number => Date.now() - savedAt;
-  let count = 0;
+  let [count, pending] = [0, 0];
   for (const file of files.filter(({ isImage }) => !isImage)) {
     const isDue = (file.writer ? !isRunning(file.writer) : ++count > KEPT_FILES) || ageOf(file) > KEPT_MS;
-    if (isDue && !(await mayBeOpen(file))) await remove(file);
+    const use = isDue ? await useOf(file) : "open";
+    if (use === undefined || (use === "pending" && ++pending > KEPT_PENDING)) await remove(file);
   }
   const old = files
     .filter(({ isImage }) => isImage)

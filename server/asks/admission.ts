@@ -1,53 +1,81 @@
 // What becomes of an `ask`. Pure.
 
 import { readOrRefuse } from "../../protocol/call/read-call.ts";
+import { sameQuestions } from "../../protocol/call/same-questions.ts";
 import { hasSecret } from "../../protocol/call/secret.ts";
 import type { Call } from "../../protocol/schemas/call.ts";
 import type { Ending } from "../../protocol/schemas/details.ts";
+import type { Params } from "../../protocol/schemas/methods.ts";
 import { nobodyToAsk, refusal } from "../../protocol/wire/errors.ts";
+import { afterChat } from "../questionnaire/chat.ts";
 import { autoProblems } from "../questionnaire/details.ts";
 import { begin } from "../questionnaire/navigation.ts";
 import { reopen } from "../questionnaire/reduce.ts";
 import { lacksSecret } from "../questionnaire/secrets.ts";
 import type { Questionnaire } from "../questionnaire/state.ts";
 
+type Saved = Questionnaire & { acknowledged: boolean; pending?: true };
+
 interface AdmissionFacts {
-  /** The call, unread. */
-  raw: unknown;
-  reopening: boolean;
-  saved: (Questionnaire & { acknowledged: boolean }) | undefined;
+  params: Params<"ask">;
+  saved: Saved | undefined;
+  /** The one that `startsFrom` names. */
+  earlier?: Questionnaire;
   auto: boolean;
   canPresent: boolean;
 }
 
-type Admission =
-  | { kind: "ask" | "resume"; questionnaire: Questionnaire }
+export type Admission =
+  | { kind: "ask" | "resume"; questionnaire: Questionnaire; waits: boolean }
   /** `undelivered` ended earlier, and its asker never acknowledged the result. */
   | { kind: "auto" | "undelivered"; questionnaire: Questionnaire; ending: Ending };
 
-const sameQuestions = (a: Call, b: Call): boolean => JSON.stringify(a.questions) === JSON.stringify(b.questions);
+/** Without a key, the result could not be found again. */
+export const takesLateAnswer = (params: Params<"ask">): boolean =>
+  params.takesLateAnswer === true && params.key !== undefined;
+
+const isForAutoMode = (call: Call, auto: boolean): boolean => auto && !call.requiresHuman && !hasSecret(call);
+
+/** Whether an ask shares the questionnaire that its `joins` names. */
+export function joins(params: Params<"ask">, named: Saved | undefined, auto: boolean): boolean {
+  if (!named?.pending || named.acknowledged || params.reopen || !takesLateAnswer(params)) return false;
+  const call = readOrRefuse(params.arguments);
+  return sameQuestions(named.call, call) && (params.pending === true || !isForAutoMode(call, auto));
+}
+
+function opening(call: Call, earlier: Questionnaire | undefined): Questionnaire {
+  const comesBack = earlier?.state.ending === "redirected" && sameQuestions(earlier.call, call);
+  return comesBack ? afterChat(reopen({ call, state: earlier.state })) : begin(call);
+}
 
 /** Throws the error that the asker gets instead. */
-export function admit({ raw, reopening, saved, auto, canPresent }: AdmissionFacts): Admission {
-  if (reopening) {
+export function admit({ params, saved, earlier, auto, canPresent }: AdmissionFacts): Admission {
+  const raw = params.arguments;
+  if (params.reopen) {
     // The person asked for it, so neither auto mode nor a time-out may answer.
     const { call, state } = saved?.state.ending ? reopen(saved) : (saved ?? begin(readOrRefuse(raw)));
     if (!canPresent) throw nobodyToAsk();
-    const { timeoutSeconds: _, ...untimed } = call;
-    return { kind: "ask", questionnaire: { call: untimed, state } };
+    const { timeoutSeconds: _, wait: _wait, ...untimed } = call;
+    return { kind: "ask", questionnaire: { call: untimed, state }, waits: true };
   }
   const call = raw === undefined && saved ? saved.call : readOrRefuse(raw);
+  const mayGoOn = takesLateAnswer(params);
+  const hasGoneOn = mayGoOn && params.pending === true;
+  const waits = !hasGoneOn && !(mayGoOn && call.wait === false);
   if (saved && !saved.acknowledged && sameQuestions(saved.call, call)) {
     const { ending } = saved.state;
     if (ending && !lacksSecret(saved.state)) return { kind: "undelivered", questionnaire: saved, ending };
     // The drafts are the saved ones, and the rules are those of the call that asks now.
-    if (canPresent) return { kind: "resume", questionnaire: { call, state: (ending ? reopen(saved) : saved).state } };
+    const questionnaire = { call, state: (ending ? reopen(saved) : saved).state };
+    // A crash may have kept `ask/pending` from its asker.
+    const wasLeft = mayGoOn && saved.pending && params.joins === undefined;
+    if (canPresent) return { kind: "resume", questionnaire, waits: waits && !wasLeft };
   }
-  if (auto && !call.requiresHuman && !hasSecret(call)) {
+  if (!hasGoneOn && isForAutoMode(call, auto)) {
     const problems = autoProblems(call);
     if (problems.length > 0) throw refusal(problems);
     return { kind: "auto", questionnaire: begin(call), ending: "auto" };
   }
   if (!canPresent) throw nobodyToAsk();
-  return { kind: "ask", questionnaire: begin(call) };
+  return { kind: "ask", questionnaire: opening(call, earlier), waits };
 }

@@ -1,4 +1,4 @@
-import { resultOf } from "../../protocol/result/result.ts";
+import { pendingResult, resultOf } from "../../protocol/result/result.ts";
 import type { AskResult, Ending } from "../../protocol/schemas/details.ts";
 import type { Configuration, Params } from "../../protocol/schemas/methods.ts";
 import { nobodyAnswered, refusal } from "../../protocol/wire/errors.ts";
@@ -13,19 +13,38 @@ import type { Questionnaire } from "../questionnaire/state.ts";
 import { Queue } from "../screens/queue.ts";
 import type { Screen, ScreenLink } from "../screens/screen.ts";
 import { Screens } from "../screens/screens.ts";
-import { admit } from "./admission.ts";
+import { type Admission, admit, joins, takesLateAnswer } from "./admission.ts";
 import { type AskerIdentity, idOf, originOf, shownOriginOf } from "./asker-identity.ts";
 import { attachedTooLate, nowhereToAttach } from "./attachments.ts";
 import { introductionOf } from "./introduction.ts";
 import { OpenAsk } from "./open-ask.ts";
 
-/** An `ask`, with what the journal has for it. */
-interface LookedUpAsk {
-  id: string;
+/** An `ask`, and the ways back to its asker. */
+interface Asking {
   asker: AskerIdentity;
   params: Params<"ask">;
+  signal: AbortSignal;
+  tellPending(params: Params<"ask/pending">): void;
+}
+
+/** The questionnaire that an `ask` is for, with what the journal has for it. */
+interface Target {
+  id: string;
+  key: string | undefined;
   own: Lookup;
   saved: Entry | undefined;
+  /** The one that it starts from. */
+  earlier?: Entry;
+  /** The one that it joins, if that is open here. */
+  joined?: OpenAsk;
+}
+
+/** Of the one other questionnaire that an `ask` may draw on. */
+function relatedId({ asker, params }: Asking): string | undefined {
+  // The host may reopen what its person answered for another asker.
+  if (params.reopen) return asker.side === "host" ? idOf({ side: "socket", client: "" }, params) : undefined;
+  const key = params.joins ?? params.startsFrom;
+  return key === undefined ? undefined : idOf(asker, { ...params, key });
 }
 
 /** Takes calls from every asker: looks each up, admits it, waits for its `OpenAsk` to end, and makes the result. */
@@ -41,14 +60,22 @@ export class AskService {
     this.journal = journal;
   }
 
-  async ask(asker: AskerIdentity, params: Params<"ask">, signal: AbortSignal): Promise<AskResult> {
-    const id = idOf(asker, params);
-    // The host may reopen what its person answered for another asker.
-    const others = params.reopen && asker.side === "host" ? [idOf({ side: "socket", client: "" }, params)] : [];
+  async ask(asking: Asking): Promise<AskResult> {
+    const { asker, params } = asking;
+    const [id, related] = [idOf(asker, params), relatedId(asking)];
+    const ids = [id, ...(related ? [related] : [])];
+    const isJournalled = params.key !== undefined || params.startsFrom !== undefined;
     try {
-      return await this.journal.inOrder(params.key === undefined ? [] : [id, ...others], ([own = {}, other]) =>
-        this.#admit({ id, asker, params, own, saved: own.entry ?? other?.entry }, signal),
-      );
+      return await this.journal.inOrder(isJournalled ? ids : [], ([own = {}, other = {}]) => {
+        const joined = this.queue.find(related);
+        const named = joined?.entry ?? other.entry;
+        if (related && params.joins !== undefined && joins(params, named, this.configuration.auto)) {
+          return this.#admit(asking, { id: related, key: params.joins, own: other, saved: named, joined });
+        }
+        const saved = own.entry ?? (params.reopen ? other.entry : undefined);
+        const earlier = params.joins === undefined ? other.entry : undefined;
+        return this.#admit(asking, { id, key: params.key, own, saved, earlier });
+      });
     } finally {
       await this.journal.saved();
     }
@@ -56,7 +83,8 @@ export class AskService {
 
   async acknowledge(id: string): Promise<void> {
     await this.journal.inOrder([id], ([{ entry } = {}]) => {
-      if (entry?.state.ending && !entry.acknowledged) this.journal.saveNow(id, { ...entry, acknowledged: true });
+      if (!entry?.state.ending || entry.acknowledged) return;
+      this.journal.saveNow(id, { ...entry, acknowledged: true, pending: undefined });
     });
     await this.journal.saved();
   }
@@ -116,37 +144,47 @@ export class AskService {
     }
   }
 
-  async #admit({ id, asker, params, own, saved }: LookedUpAsk, signal: AbortSignal): Promise<AskResult> {
-    const { key, reopen: reopening = false } = params;
+  async #admit(asking: Asking, target: Target): Promise<AskResult> {
+    const { asker, params, signal } = asking;
+    const { id, key, own, saved, earlier, joined } = target;
     const { side } = asker;
-    const { screens, journal } = this;
+    const { screens } = this;
     // A host's own asks never move, so one that another sidecar has is another host's.
-    if (this.queue.find(id) || (side === "socket" && own.isOpenElsewhere)) {
+    if (!joined && (this.queue.find(id) || (side === "socket" && own.isOpenElsewhere))) {
       throw refusal([{ path: "key", message: "A call with this key is still open. Wait for it, or use another key." }]);
     }
-    const { auto } = this.configuration;
-    const admission = admit({ raw: params.arguments, reopening, saved, auto, canPresent: screens.takesAsks });
-    const [origin, shownAs] = [originOf(asker, params), shownOriginOf(asker, params)];
-    const report = (ended: Questionnaire, ending: Ending, answeredOn?: string, witnesses: Screen[] = []): AskResult => {
-      const details = { ...detailsOf(ended, ending), answeredOn, origin, key };
-      if (side === "socket" && admission.kind !== "undelivered")
-        screens.host.connection.notify("ask/ended", { details });
-      for (const { connection } of witnesses) {
-        connection.notify("ask/ended", { details: { ...details, origin: shownAs, key: undefined } });
-      }
-      return resultOf(details, secretsOf(ended.state));
-    };
+    const admission = admit({ params, saved, earlier, auto: this.configuration.auto, canPresent: screens.takesAsks });
+    const origin = originOf(asker, params);
+    const resultFor = (ended: Questionnaire, ending: Ending, answeredOn: string | undefined): AskResult =>
+      resultOf({ ...detailsOf(ended, ending), answeredOn, origin, key }, secretsOf(ended.state));
     if ("ending" in admission) {
       const { questionnaire, ending, kind } = admission;
       const answeredOn = kind === "undelivered" ? saved?.answeredOn : undefined;
       // A host that still shows it from before a restart must not say that it was withdrawn.
       screens.host.release(id, { ending, answeredOn: answeredOn === screens.host.name ? undefined : answeredOn });
       screens.update();
-      return report(questionnaire, ending, answeredOn);
+      const result = resultFor(questionnaire, ending, answeredOn);
+      if (kind === "auto") this.#report(asking, result, []);
+      return result;
     }
 
+    const { call } = admission.questionnaire;
+    const open = joined ?? this.#open(asking, target, admission);
+    const tellPending = (): void =>
+      asking.tellPending({ ...pendingResult(call, { origin, key }), key: params.key ?? "" });
+    const request = { takesLateAnswer: takesLateAnswer(params), waits: admission.waits, signal, tellPending };
+    const { ending, reports } = await open.run(request, call);
+    const result = resultFor(open.entry, ending, open.entry.answeredOn);
+    if (reports) this.#report(asking, result, open.witnesses);
+    return result;
+  }
+
+  #open({ asker, params }: Asking, { id, key, own, saved }: Target, { kind, questionnaire }: Admission): OpenAsk {
     this.queue.checkRoom();
-    const { call, state } = admission.questionnaire;
+    const { journal } = this;
+    const { call, state } = questionnaire;
+    const reopening = params.reopen ?? false;
+    const [origin, shownAs] = [originOf(asker, params), shownOriginOf(asker, params)];
     const askedAt = performance.timeOrigin + performance.now();
     // After a restart, a host replays its keys only on a state whose sequence has reached that of their view. So the
     // sequence goes on when reopening, and starts past any in a file that the next sidecar may be able to read.
@@ -155,14 +193,19 @@ export class AskService {
     // The host's reopening of another asker's call is a file of its own, beside the one that has that ending.
     const earlier = reopening && own.entry ? standingEnding(own.entry) : undefined;
     const fresh: Entry = { version: 1, origin, askedAt, sequence, acknowledged: false, state, call, earlier };
-    const resumed = admission.kind === "resume" ? saved : undefined;
+    const resumed = kind === "resume" ? saved : undefined;
     const entry = { ...(resumed ?? fresh), call, state, shownAs, answeredOn: undefined, openIn: process.pid };
     journal.begin(id, own);
     if (reopening && key !== undefined) journal.saveNow(id, entry);
-    const introduction = introductionOf(entry, side, params);
-    const opening = { id, entry, introduction, isHostsOwn: side === "host" };
-    const open = new OpenAsk({ ...opening, journal: key === undefined ? undefined : journal }, this);
-    const ending = await open.run(signal);
-    return report(open.entry, ending, open.entry.answeredOn, open.witnesses);
+    const introduction = introductionOf(entry, asker.side, params);
+    const opening = { id, entry, introduction, isHostsOwn: asker.side === "host" };
+    return new OpenAsk({ ...opening, journal: key === undefined ? undefined : journal }, this);
+  }
+
+  #report({ asker, params }: Asking, { details }: AskResult, witnesses: Screen[]): void {
+    if (asker.side === "socket") this.screens.host.connection.notify("ask/ended", { details });
+    for (const { connection } of witnesses) {
+      connection.notify("ask/ended", { details: { ...details, origin: shownOriginOf(asker, params), key: undefined } });
+    }
   }
 }

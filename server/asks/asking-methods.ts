@@ -1,5 +1,5 @@
 import type { Params, Result } from "../../protocol/schemas/methods.ts";
-import type { Handlers } from "../../protocol/wire/connection.ts";
+import type { Connection, Handlers } from "../../protocol/wire/connection.ts";
 import type { AskService } from "./ask-service.ts";
 import { type AskerIdentity, idOf, type Side } from "./asker-identity.ts";
 import { Handshake } from "./handshake.ts";
@@ -10,13 +10,15 @@ const KEYS_REMEMBERED = 1000;
 export class AskingMethods {
   readonly #service: () => AskService;
   readonly #side: Side;
+  readonly #connection: () => Connection;
   /** So that `ask/ack` needs only the key on the connection that asked. */
   readonly #ids = new Map<string, string>();
   readonly #handshake: Handshake<AskerIdentity>;
 
-  constructor(service: () => AskService, side: Side) {
+  constructor(service: () => AskService, side: Side, connection: () => Connection) {
     this.#service = service;
     this.#side = side;
+    this.#connection = connection;
     this.#handshake = new Handshake(service);
   }
 
@@ -38,7 +40,8 @@ export class AskingMethods {
       const asker = this.requireInitialized();
       if (params.key !== undefined) this.#ids.set(params.key, idOf(asker, params));
       if (this.#ids.size > KEYS_REMEMBERED) this.#ids.delete(this.#ids.keys().next().value ?? "");
-      return this.#service().ask(asker, params, signal);
+      const tellPending = (pending: Params<"ask/pending">): void => this.#connection().notify("ask/pending", pending);
+      return this.#service().ask({ asker, params, signal, tellPending });
     },
     "ask/ack": (params) => {
       const asker = this.requireInitialized();

@@ -1,6 +1,6 @@
 import { Latest } from "../../protocol/plain-data.ts";
 import { isWithdrawal } from "../../protocol/result/summary.ts";
-import type { Ending } from "../../protocol/schemas/details.ts";
+import type { Call } from "../../protocol/schemas/call.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
 import type { Waiting } from "../../protocol/schemas/waiting.ts";
 import type { Entry } from "../journal/format.ts";
@@ -9,7 +9,7 @@ import type { PresenterFault, ShownAsk } from "../presenters/presenter.ts";
 import { imageOwner } from "../questionnaire/images.ts";
 import { changeOn, HOST, looksTheSameElsewhere, seenFrom, sequenceOn, withPlace } from "../questionnaire/places.ts";
 import { type Event, enterScreen, leaveScreen, reduce, reopen } from "../questionnaire/reduce.ts";
-import { holdsInput, isAnswered, type Questionnaire } from "../questionnaire/state.ts";
+import { holdsInput, isAnswered, type Questionnaire, update } from "../questionnaire/state.ts";
 import type { Queue } from "../screens/queue.ts";
 import type { QueuedAsk, Screen } from "../screens/screen.ts";
 import type { Screens } from "../screens/screens.ts";
@@ -17,6 +17,7 @@ import { attachedTooLate, copyImage, nowhereToAttach } from "./attachments.ts";
 import { Countdown } from "./countdown.ts";
 import { Explainer } from "./explainer.ts";
 import type { AskIntroduction } from "./introduction.ts";
+import { type AskRequest, type Outcome, Requests } from "./requests.ts";
 
 interface Opening {
   id: string;
@@ -47,8 +48,8 @@ export class OpenAsk implements QueuedAsk {
   readonly #row = new Latest<Waiting>();
   /** Images are attached in the order asked, each against the count that the last one left. */
   #attaching: Promise<unknown> = Promise.resolve();
-  /** Settles `run`. There is none once the ask has ended. */
-  #running: { resolve(ending: Ending): void; reject(error: Error): void } | undefined;
+  /** There are none once the ask has ended. */
+  readonly #requests = new Requests();
 
   constructor(
     { id, entry, isHostsOwn, introduction, journal }: Opening,
@@ -65,29 +66,36 @@ export class OpenAsk implements QueuedAsk {
     this.#opening = entry;
   }
 
+  get isPending(): boolean {
+    return this.#requests.arePending;
+  }
+
   get waiting(): Waiting {
-    const { id, entry, countdown } = this;
+    const { id, entry, countdown, isPending } = this;
     const answered = entry.state.replies.filter(isAnswered).length;
-    return this.#row.get([answered, countdown.shown], () => ({
+    return this.#row.get([answered, countdown.shown, isPending], () => ({
       id,
       ...this.#introduction.inList,
       askedAt: Math.round(entry.askedAt),
       questions: entry.call.questions.length,
       answered,
       countdown: countdown.shown,
+      pending: isPending || undefined,
     }));
   }
 
-  /** Joins the queue. Rejects if the ask fails; an abort interrupts it. */
-  run(signal: AbortSignal): Promise<Ending> {
-    return new Promise((resolve, reject) => {
-      this.#running = { resolve, reject };
-      if (signal.aborted) return this.interrupt();
-      signal.addEventListener("abort", () => this.interrupt());
-      this.#journal?.saveSoon(this.id, this.entry);
-      this.#queue.add(this);
-      this.#screens.update();
-    });
+  /** The first request puts it in the queue, and a later one brings its own rules. Rejects if the ask fails. */
+  run(request: AskRequest, call: Call): Promise<Outcome> {
+    this.#queue.checkRoom(this.#requests.count);
+    const isFirst = !this.#isOpen;
+    this.entry = { ...this.entry, call };
+    const outcome = this.#requests.add(request, (isLast) => (isLast ? this.interrupt() : this.#putAway()));
+    if (request.signal.aborted) return outcome;
+    if (isFirst) this.#queue.add(this);
+    if (request.waits) this.#journal?.saveSoon(this.id, this.entry);
+    else this.#tellPending([request]);
+    this.#screens.update();
+    return outcome;
   }
 
   /** It comes on a screen, whose presenter gets what this returns. */
@@ -111,14 +119,18 @@ export class OpenAsk implements QueuedAsk {
       get explains() {
         return ask.#explains;
       },
+      get offersLater() {
+        return ask.#offersLater(screen);
+      },
       get status() {
         const waiting = Math.max(0, ask.#queue.asks.length - 1);
         const { onHost, elsewhere } = ask.#introduction;
-        return { ...(screen.isHost ? onHost : elsewhere), waiting, countdown: ask.countdown.shown };
+        const pending = ask.isPending || undefined;
+        return { ...(screen.isHost ? onHost : elsewhere), waiting, pending, countdown: ask.countdown.shown };
       },
       act(events, sequence) {
         listener.acted();
-        ask.#act(screen, events, sequence);
+        ask.#act(screen, ask.#offersLater(screen) ? events : events.filter(({ kind }) => kind !== "later"), sequence);
       },
       fail: listener.failed,
     };
@@ -136,7 +148,7 @@ export class OpenAsk implements QueuedAsk {
     if (owner === undefined) throw nowhereToAttach();
     const attached = this.#attaching.then(async () => {
       const image = await copyImage(params, this.entry, owner);
-      if (!this.#running) throw attachedTooLate();
+      if (!this.#isOpen) throw attachedTooLate();
       this.#act(screen, [{ kind: "attached", owner, image }]);
       // A screen can't replay this as it does an intent, so the reply waits for the journal.
       this.#journal?.saveNow(this.id, this.entry);
@@ -149,7 +161,7 @@ export class OpenAsk implements QueuedAsk {
   apply(event: Event, place: string = HOST): void {
     this.#reduce(place, [event]);
     if (this.entry.state.ending) this.#end();
-    else if (this.#running) this.#journal?.saveSoon(this.id, this.entry);
+    else if (this.#isOpen) this.#journal?.saveSoon(this.id, this.entry);
     this.#screens.update();
   }
 
@@ -160,14 +172,14 @@ export class OpenAsk implements QueuedAsk {
   /** No screen is left. That is never an answer or a decline. */
   fail({ error, deliversInput }: PresenterFault): void {
     if (deliversInput && holdsInput(this.entry.state)) this.interrupt();
-    this.#running?.reject(error);
+    this.#requests.reject(error);
     this.close();
   }
 
   /** Saves it and takes it off every screen. By itself, that leaves its asker without a reply. */
   close(endedOn?: Screen): void {
-    if (!this.#running) return;
-    this.#running = undefined;
+    if (!this.#isOpen) return;
+    this.#requests.clear();
     this.countdown.stop();
     this.explainer.stop();
     const { id, entry } = this;
@@ -185,6 +197,10 @@ export class OpenAsk implements QueuedAsk {
     this.#screens.remove(this, { ending, answeredOn: entry.answeredOn }, endedOn);
   }
 
+  get #isOpen(): boolean {
+    return this.#requests.count > 0;
+  }
+
   /** The host's model explains for every screen. */
   get #explains(): boolean {
     return this.#screens.host.presenter.explains ?? false;
@@ -194,19 +210,23 @@ export class OpenAsk implements QueuedAsk {
     return this.#screens.showing(this).map(({ place }) => place);
   }
 
+  #offersLater(screen: Screen): boolean {
+    return this.#requests.takeLateAnswers && screen.listsPending;
+  }
+
   #change(place: string, edit: (questionnaire: Questionnaire) => Questionnaire, sequence?: number): void {
     this.entry = changeOn(this.entry, place, this.#openPlaces, edit, sequence);
   }
 
   #reduce(place: string, events: Event[], sequence?: number): void {
-    if (!this.#running) return;
+    if (!this.#isOpen) return;
     const all = (first: Questionnaire): Questionnaire =>
       events.reduce((before, event) => reduce(before, event, this.#explains), first);
     this.#change(place, all, sequence);
   }
 
   #act(screen: Screen, events: Event[], sequence?: number): void {
-    if (!this.#running) return;
+    if (!this.#isOpen) return;
     const before = this.entry.state;
     this.#reduce(screen.place, events, sequence);
     if (this.entry.state.ending) {
@@ -215,6 +235,13 @@ export class OpenAsk implements QueuedAsk {
       this.#end(screen);
       return;
     }
+    if (seenFrom(this.entry, screen.place).state.later === "confirmed") {
+      this.#change(screen.place, (seen) => update(seen, { later: undefined }));
+      if (this.#offersLater(screen)) {
+        this.#leaveForLater(screen);
+        return;
+      }
+    }
     // Only a view's intents are sent again after a crash. A dialog's reply comes once.
     if (screen.presenter.presents === "view") this.#journal?.saveSoon(this.id, this.entry);
     else this.#journal?.saveNow(this.id, this.entry);
@@ -222,11 +249,33 @@ export class OpenAsk implements QueuedAsk {
     this.explainer.follow(this.entry);
   }
 
+  #leaveForLater(screen: Screen): void {
+    const waited = this.#requests.stopWaiting();
+    this.#tellPending(waited);
+    this.#screens.followCountdowns(screen);
+    screen.release(this.id, { pending: true });
+    if (waited.length > 0) this.#putAway(screen);
+    else this.#screens.update();
+  }
+
+  /** The journal has it first, so that it is still pending after a crash. */
+  #tellPending(requests: AskRequest[]): void {
+    this.entry = { ...this.entry, pending: true };
+    this.#journal?.saveNow(this.id, this.entry);
+    for (const { tellPending } of requests) void this.#journal?.saved().then(tellPending);
+  }
+
+  /** Once nobody waits, the host's screen is free for those who do. */
+  #putAway(leftOn?: Screen): void {
+    if (this.isPending) this.#screens.host.release(this.id, { pending: true, answeredOn: leftOn?.name });
+    this.#screens.update();
+  }
+
   #end(screen?: Screen): void {
     const { ending } = this.entry.state;
-    if (!ending || !this.#running) return;
+    if (!ending || !this.#isOpen) return;
     if (!isWithdrawal({ ending })) this.entry = { ...this.entry, answeredOn: screen?.name };
-    this.#running.resolve(ending);
+    this.#requests.resolve(ending);
     this.close(screen);
   }
 }

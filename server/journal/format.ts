@@ -11,6 +11,10 @@ export const Entry = z.object({
   askedAt: z.number().describe("Milliseconds since 1970. It keeps the queue's order across a restart."),
   sequence: z.int().describe("Of the last intent applied."),
   acknowledged: z.boolean(),
+  pending: z
+    .literal(true)
+    .optional()
+    .describe("Its asker has gone on, and expects the result until it acknowledges it."),
   openIn: z.int().min(1).optional().describe("The process id of the sidecar, while an asker waits there."),
   state: State.describe("The answers, and the place of the host's screen."),
   earlier: z

@@ -23,6 +23,7 @@ export type DialogItem = SelectDialog["items"][number];
 export interface PromptSource {
   readonly questionnaire: Questionnaire;
   readonly status: AskStatus;
+  readonly offersLater?: boolean;
   readonly presenter: Presenter;
   /** This dialog or form opens the call, so it has the call's own title and description. */
   readonly isOpening?: boolean;

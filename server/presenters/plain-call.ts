@@ -43,5 +43,8 @@ const plainCall = (call: Call): Call => ({
 /** Gives the ask as it is at each moment, for wording only: the result holds the call as it was written. */
 export function plainSource({ ask, presenter }: PresenterInput): () => PromptSource {
   const call = plainCall(ask.questionnaire.call);
-  return () => ({ questionnaire: { call, state: ask.questionnaire.state }, status: ask.status, presenter });
+  return () => {
+    const { questionnaire, status, offersLater } = ask;
+    return { questionnaire: { call, state: questionnaire.state }, status, offersLater, presenter };
+  };
 }

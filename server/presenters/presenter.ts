@@ -22,6 +22,8 @@ export interface ShownAsk {
   readonly sequence: number;
   readonly status: AskStatus;
   readonly explains: boolean;
+  /** The person can leave it for later, on this screen. */
+  readonly offersLater: boolean;
   /** The user acted. It restarts the countdown, and may end the ask. */
   act(events: Event[], sequence?: number): void;
   /** The screen could not show it. That is never an answer or a decline. */

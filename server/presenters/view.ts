@@ -1,6 +1,7 @@
 import type { View } from "../../protocol/schemas/view.ts";
 import { diff } from "../../protocol/view.ts";
 import { withImageActions } from "../questionnaire/images.ts";
+import { withLaterActions } from "../questionnaire/later.ts";
 import { hasSameAnswers } from "../questionnaire/places.ts";
 import { sentFromEditor } from "../questionnaire/unsent.ts";
 import { viewOf } from "../questionnaire/view.ts";
@@ -13,7 +14,8 @@ export function presentView({ ask, connection, presenter }: PresenterInput): Pre
   function project(): View {
     const { questionnaire } = ask;
     const plain = viewOf(questionnaire, ask.status, ask.explains);
-    return presenter.attachesImages ? withImageActions(plain, questionnaire) : plain;
+    const attaching = presenter.attachesImages ? withImageActions(plain, questionnaire) : plain;
+    return ask.offersLater ? withLaterActions(attaching, questionnaire.state) : attaching;
   }
 
   let view = project();

@@ -33,6 +33,7 @@ function editorActions(questionnaire: Questionnaire, slot: OpenEditor): Actions 
   if (field === "explain") return { save: "ask", leave: "back" };
   const turn = isTextBox(questionnaire, slot) && turnAction(call);
   if (writtenElsewhere(questionnaire) !== undefined) return { save: "add it", leave: "back", ...turn };
+  if (slot.chats) return { save: "chat", leave: "back" };
   const advances = slot.advances || (field === "custom" && !call.questions[page]?.multiSelect);
   const staysUnsent = slot.advances && pageCount(call) === 1 && typedIn(questionnaire, slot).trim() === "";
   return {
@@ -72,7 +73,7 @@ export function rowActions(call: Call, page: Page | undefined, row: number, expl
   const confirm = replaces ? `choose ${row + 1} instead` : advanceWord(call);
   // A note is stored and shown, and would be taken for the place to type the secret.
   const note = !question.secret && { note: "note" };
-  if (row === chatRow(question)) return { confirm: "chat" };
+  if (row === chatRow(question)) return { select: SAY_WHAT, confirm: "chat" };
   if (row === customRow(question)) {
     return reply.custom ? { select: "edit", confirm, ...note } : { select: "type", confirm: "type" };
   }

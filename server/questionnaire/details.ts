@@ -79,6 +79,7 @@ export function detailsOf(questionnaire: Questionnaire, ending: Ending): Details
     ending,
     source,
     answers: pages.map((page) => (isAnswered(page.reply) ? answerOf(page) : fallback(call, page, ending, source))),
+    about: ending === "redirected" ? call.questions[state.chat?.page ?? -1]?.tab : undefined,
     message: state.message || undefined,
     images: state.images,
     actions: ending === "submitted" && actions.length > 0 ? actions : undefined,

@@ -28,18 +28,22 @@ function placeOf(state: State): Place {
     notice,
     collapsed,
     change,
+    later: state.later,
     cursors,
     secretDraft,
   };
 }
 
-function stateAt(answers: State, { cursors, secretDraft: typed, editor, notice, change, ...place }: Place): State {
+function stateAt(
+  answers: State,
+  { cursors, secretDraft: typed, editor, notice, change, later, ...place }: Place,
+): State {
   const replies = answers.replies.map((reply, page) => {
     const [cursor = 0, secretDraft] = [cursors[page], page === editor?.page ? typed : undefined];
     return reply.cursor === cursor && reply.secretDraft === secretDraft ? reply : { ...reply, cursor, secretDraft };
   });
   const isSame = replies.every((reply, page) => reply === answers.replies[page]);
-  return { ...answers, ...place, editor, notice, change, replies: isSame ? answers.replies : replies };
+  return { ...answers, ...place, editor, notice, change, later, replies: isSame ? answers.replies : replies };
 }
 
 /** Where a screen starts that takes up another's work. */
@@ -48,6 +52,7 @@ const following = (place: Place): Place => ({
   editor: place.editor?.field === "filter" ? undefined : place.editor && { ...place.editor, meanwhile: undefined },
   filter: "",
   notice: undefined,
+  later: undefined,
   collapsed: false,
   secretDraft: undefined,
 });

@@ -2,6 +2,7 @@ import type { Ending, Image } from "../../protocol/schemas/details.ts";
 import type { Intent } from "../../protocol/schemas/intent.ts";
 import type { Actions, Explanation } from "../../protocol/schemas/view.ts";
 import { isAvailable } from "./actions.ts";
+import { redirect } from "./chat.ts";
 import {
   choose,
   chooseNone,
@@ -17,6 +18,7 @@ import {
 } from "./choices.ts";
 import { explained, requestExplanation, stopExplaining } from "./explanations.ts";
 import { attach, detach, type ImageOwner } from "./images.ts";
+import { answersOffer, laterAfter } from "./later.ts";
 import { advance, cursorOf, focus, goTo, move, openEditor, setFilter, turn, visit } from "./navigation.ts";
 import { allOf, typeInto, withAnswersOf, writtenElsewhere } from "./other-screens.ts";
 import {
@@ -50,6 +52,9 @@ export type Step =
   | { kind: "seen" }
   | { kind: "visit"; page: number; revising?: boolean }
   | { kind: "advance" }
+  /** About the open page. */
+  | { kind: "chat" }
+  | { kind: "later"; confirmed: true }
   | { kind: "end"; ending: Exclude<Ending, "submitted"> };
 
 export type Event =
@@ -76,6 +81,7 @@ function selectRow(questionnaire: Questionnaire): Questionnaire {
   const page = pageAt(questionnaire);
   if (!page) return row === reviewPage(call) ? edit(questionnaire, "message") : visit(questionnaire, row, true);
   if (row === customRow(page.question)) return edit(questionnaire, "custom");
+  if (row === chatRow(page.question)) return openEditor(questionnaire, { ...MESSAGE_SLOT, chats: true });
   const picked = (page.question.multiSelect ? toggle : select)(questionnaire, state.page, row);
   return opensNote(page, row) ? edit(picked, "note") : picked;
 }
@@ -84,7 +90,7 @@ function confirm(questionnaire: Questionnaire, notice: Notice): Questionnaire {
   const { page } = questionnaire.state;
   const { question, reply } = pageAt(questionnaire) ?? {};
   if (!question || !reply) return advance(questionnaire);
-  if (reply.cursor === chatRow(question)) return update(questionnaire, { ending: "redirected" });
+  if (reply.cursor === chatRow(question)) return redirect(questionnaire);
   const onCustom = reply.cursor === customRow(question);
   if (onCustom && !reply.custom) return edit(questionnaire, "custom");
   if (onCustom || !question.multiSelect) {
@@ -110,6 +116,7 @@ function save(open: Questionnaire, slot: OpenEditor, text: string): Questionnair
   if (slot.field === "filter") return setFilter(questionnaire, text.trim());
   if (slot.field === "explain") return requestExplanation(questionnaire, slot, text);
   const written = write(questionnaire, slot, text);
+  if (slot.chats) return redirect(written, true);
   if (slot.advances) return savedText(written, slot) ? advance(written) : advanceOnEmpty(written);
   const question = written.call.questions[slot.page];
   if (slot.field !== "custom" || !question || question.multiSelect) return written;
@@ -143,7 +150,7 @@ function warnOfUnsent(questionnaire: Questionnaire, notice: Notice): Questionnai
 
 function act(
   questionnaire: Questionnaire,
-  intent: Extract<Intent, { kind: Exclude<keyof Actions, "detach"> }>,
+  intent: Extract<Intent, { kind: Exclude<keyof Actions, "detach" | "later"> }>,
   notice: Notice,
 ): Questionnaire {
   const { state } = questionnaire;
@@ -186,10 +193,16 @@ export function reduce(before: Questionnaire, event: Event, explains = true): Qu
   if (event.kind === "explained") return explained(before, event.status, event.text);
   const change = before.state.change === "unseen" && event.kind !== "seen" ? "unseen" : undefined;
   if (event.kind === "seen") return update(before, { change });
-  const questionnaire = update(before, { notice: undefined, collapsed: false, change });
+  const later = laterAfter(before.state, event);
+  const questionnaire = update(before, { notice: undefined, collapsed: false, change, later });
   const { editor, editorsOpened } = questionnaire.state;
+  if (answersOffer(before.state, event.kind)) {
+    if (event.kind !== "save") return questionnaire;
+    return update(reduce(questionnaire, { ...event, kind: "draft" }), { later });
+  }
   switch (event.kind) {
     case "touch":
+    case "later":
       return questionnaire;
     case "collapse":
       return update(questionnaire, { collapsed: event.collapsed });
@@ -221,6 +234,8 @@ export function reduce(before: Questionnaire, event: Event, explains = true): Qu
       return visit(questionnaire, event.page, event.revising);
     case "advance":
       return advance(questionnaire);
+    case "chat":
+      return redirect(questionnaire);
     case "end":
       return update(questionnaire, { ending: event.ending });
     default:
@@ -255,7 +270,8 @@ export function leaveScreen(before: Questionnaire): Questionnaire {
 
 /** Opens an ended questionnaire again, with no warning left armed and no model call to repeat. */
 export function reopen(questionnaire: Questionnaire): Questionnaire {
-  return stopExplaining(update(questionnaire, { ending: undefined, notice: undefined, collapsed: false }));
+  const cleared = { ending: undefined, notice: undefined, later: undefined, collapsed: false };
+  return stopExplaining(update(questionnaire, cleared));
 }
 
 export function isBeingTypedIn(questionnaire: Questionnaire): boolean {

@@ -37,6 +37,7 @@ export const State = z.object({
   editor: Slot.extend({
     text: z.string().describe("As it opened."),
     advances: z.boolean().optional().describe("A `confirm` opened this note, and saving it goes on."),
+    chats: z.boolean().optional().describe("The chat row opened this message, and saving it redirects."),
     meanwhile: z
       .object({ own: z.string(), others: z.record(z.string(), z.string()) })
       .optional()
@@ -50,7 +51,12 @@ export const State = z.object({
     .enum(["unseen", "told"])
     .optional()
     .describe("Another screen changed an answer. `told` is a notice, apart since older releases refuse a new one."),
+  later: z.enum(["offered", "confirmed"]).optional().describe("The two steps of leaving it for later."),
   collapsed: z.boolean(),
+  chat: z
+    .object({ page: index, hasPoint: z.boolean().describe("The message was typed on the chat row.") })
+    .optional()
+    .describe("Where the person last asked to chat."),
   ending: Ending.optional(),
 });
 export type State = z.infer<typeof State>;
@@ -63,6 +69,7 @@ export const Place = State.omit({
   images: true,
   drafts: true,
   explanations: true,
+  chat: true,
   ending: true,
 }).extend({ cursors: z.array(index).describe("By page."), secretDraft: Reply.shape.secretDraft });
 export type Place = z.infer<typeof Place>;

@@ -21,7 +21,7 @@ import {
 } from "./wording.ts";
 
 /** What a view shows besides the questionnaire's own state. */
-export type AskStatus = Pick<View, "asker" | "folder" | "background" | "waiting" | "countdown"> &
+export type AskStatus = Pick<View, "asker" | "folder" | "background" | "waiting" | "pending" | "countdown"> &
   Pick<Params<"ask">, "readByModel">;
 
 type Heading = Pick<View, "kind" | "title" | "context" | "required" | "reason">;

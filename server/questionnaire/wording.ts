@@ -8,8 +8,18 @@ import type { Call, Option, Question } from "../../protocol/schemas/call.ts";
 import type { View } from "../../protocol/schemas/view.ts";
 import { answerOnTimeout } from "./details.ts";
 import { writtenElsewhere } from "./other-screens.ts";
-import { asksWhat, customRow, isAnswered, isMissing, type Page, pageAt, pagesOf, type Questionnaire } from "./state.ts";
-import type { Slot } from "./state-schema.ts";
+import {
+  asksWhat,
+  customRow,
+  isAnswered,
+  isMissing,
+  isSecretSlot,
+  type Page,
+  pageAt,
+  pagesOf,
+  type Questionnaire,
+} from "./state.ts";
+import type { OpenEditor, Slot } from "./state-schema.ts";
 import { allUnsent, type Unsent } from "./unsent.ts";
 
 export const REVIEW_TITLE = "Review your answers";
@@ -55,7 +65,8 @@ export function slotLabel({ call }: Questionnaire, { field, page, row }: Slot): 
 }
 
 /** What an open editor asks for. */
-export function editorLabel(questionnaire: Questionnaire, slot: Slot): string {
+export function editorLabel(questionnaire: Questionnaire, slot: Slot & Pick<OpenEditor, "chats">): string {
+  if (slot.chats) return "What do you want to talk over?";
   const question = questionnaire.call.questions[slot.page];
   const isCatchAllNote = slot.field === "note" && question && asksWhat(question, slot.row);
   return isCatchAllNote ? "Say what you have in mind" : slotLabel(questionnaire, slot);
@@ -119,7 +130,14 @@ function elsewhereParts(questionnaire: Questionnaire): NoticeParts {
 }
 
 function noticeParts(questionnaire: Questionnaire): NoticeParts {
-  const { notice, change } = questionnaire.state;
+  const { notice, change, later, editor } = questionnaire.state;
+  if (later) {
+    const secret = editor && isSecretSlot(questionnaire, editor) ? ", but for this secret" : "";
+    return [
+      { action: editor ? "save" : "confirm" },
+      ` leaves this for later. Nothing is sent, and all is kept${secret}.`,
+    ];
+  }
   if (change === "told") return ["This was changed on another screen. Look it over, then go on."];
   if (pageAt(questionnaire)?.reply.secretLost && (!notice || notice === "required")) return [SECRET_LOST];
   switch (notice) {

@@ -15,8 +15,8 @@ export class Queue<Ask extends Queued> {
     return this.asks.find((ask) => ask.id === id);
   }
 
-  checkRoom(): void {
-    if (this.asks.length < LIMITS.waitingCalls) return;
+  checkRoom(taken: number = this.asks.length): void {
+    if (taken < LIMITS.waitingCalls) return;
     const cause = `${LIMITS.waitingCalls} calls are already waiting, so the user never saw this one.`;
     throw failure("queueFull", `${cause} Ask again later.`);
   }

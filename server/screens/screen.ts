@@ -1,5 +1,6 @@
 import { cleanLine, clip } from "../../protocol/clean-text.ts";
 import { RETRY_MS } from "../../protocol/constants.ts";
+import { inTurn } from "../../protocol/result/waiting-words.ts";
 import type { Params, Presenter, Result } from "../../protocol/schemas/methods.ts";
 import type { Closing, Waiting } from "../../protocol/schemas/waiting.ts";
 import type { Connection } from "../../protocol/wire/connection.ts";
@@ -29,6 +30,7 @@ const NAME_CHARACTERS = 48;
 export interface QueuedAsk {
   readonly id: string;
   readonly entry: Entry;
+  readonly isPending: boolean;
   readonly waiting: Waiting;
   readonly countdown: Countdown;
   enter(screen: Screen, listener: { acted(): void; failed(fault: PresenterFault): void }): ShownAsk;
@@ -112,7 +114,12 @@ export class Screen {
   }
 
   get waiting(): Waiting[] {
-    return this.#screens.queue.asks.map(({ waiting }) => waiting);
+    return this.#screens.queue.asks.map(({ waiting }) => waiting).sort(inTurn);
+  }
+
+  /** The person can find a questionnaire again that has left it. Any screen but the host's opens only what it lists. */
+  get listsPending(): boolean {
+    return !this.isHost || this.presenter.listsPending === true;
   }
 
   get use(): ScreenUse {
@@ -130,7 +137,8 @@ export class Screen {
   usePresenter(presenter: Presenter): void {
     this.presenter = presenter;
     this.#faults = new WeakMap();
-    this.#feed = presenter.listsWaiting ? (this.#feed ?? new WaitingFeed(this.connection)) : undefined;
+    const lists = presenter.listsWaiting || presenter.listsPending;
+    this.#feed = lists ? (this.#feed ?? new WaitingFeed(this.connection)) : undefined;
     const showing = this.#showing;
     if (!showing || !this.canPresent) return;
     this.#close(showing);
@@ -150,8 +158,9 @@ export class Screen {
     const occupancy = this.#occupancy;
     if (occupancy.kind === "free" || (id !== undefined && occupancy.id !== id)) return;
     const showing = this.#showing;
-    const { reportsVisibility, listsWaiting } = (showing ?? this).presenter;
-    const told = reportsVisibility || listsWaiting ? closing : { answeredOn: closing.answeredOn };
+    const { reportsVisibility, listsWaiting, listsPending } = (showing ?? this).presenter;
+    const { ending: _, ...withoutEnding } = closing;
+    const told = reportsVisibility || listsWaiting || listsPending ? closing : withoutEnding;
     this.#close(occupancy, told);
     const label = showing ? callLabel(showing.ask.entry.call) : "";
     this.connection.notify("attention", { id: occupancy.id, active: false, label, ...told });
@@ -177,7 +186,7 @@ export class Screen {
     const occupancy = this.#occupancy;
     if (occupancy.kind === "showing" || !this.canPresent) return;
     const { queue } = this.#screens;
-    const ask = occupancy.kind === "held" ? queue.find(occupancy.id) : queue.asks.find((it) => !this.#faults.has(it));
+    const ask = occupancy.kind === "held" ? queue.find(occupancy.id) : this.#next;
     if (!ask) return;
     if (occupancy.kind === "held") this.#close(occupancy);
     this.#begin(ask);
@@ -229,6 +238,11 @@ export class Screen {
     return this.#occupancy.kind === "showing" ? this.#occupancy : undefined;
   }
 
+  get #next(): QueuedAsk | undefined {
+    const showable = this.#screens.queue.asks.filter((ask) => !this.#faults.has(ask));
+    return showable.find(({ isPending }) => !isPending) ?? (this.listsPending ? undefined : showable[0]);
+  }
+
   /** Another screen may open a question with nobody at it, which is no reason to wait. */
   get #holdsWhatItShows(): boolean {
     const showing = this.#showing;
@@ -242,7 +256,8 @@ export class Screen {
 
   #begin(ask: QueuedAsk, byRequest?: true): void {
     this.#faults.delete(ask);
-    this.connection.notify("attention", { id: ask.id, active: true, label: callLabel(ask.entry.call), byRequest });
+    const [label, pending] = [callLabel(ask.entry.call), ask.isPending || undefined];
+    this.connection.notify("attention", { id: ask.id, active: true, label, byRequest, pending });
     this.#show(ask);
   }
 

@@ -75,7 +75,8 @@ export class Screens implements AllScreens {
   failWhatHasNoScreen(): void {
     if (this.waitsForScreens) return;
     for (const ask of this.queue.asks) {
-      const hasScreen = this.#all.some((screen) => screen.canPresent && !screen.faultWith(ask));
+      // One that is pending holds nobody up, and can be opened again.
+      const hasScreen = this.#all.some((screen) => screen.canPresent && (ask.isPending || !screen.faultWith(ask)));
       if (!hasScreen) ask.fail(this.host.faultWith(ask) ?? { error: nobodyAnswered() });
     }
   }
@@ -106,7 +107,7 @@ export class Screens implements AllScreens {
     const changes = timed.map((ask) => {
       // In the queue of a host that does not list it, a call waits for its turn.
       const isDue = concerns(host, ask.id) || !this.host.canPresent || this.host.faultWith(ask) !== undefined;
-      const seconds = this.timeouts && isDue ? ask.entry.call.timeoutSeconds : undefined;
+      const seconds = this.timeouts && isDue && !ask.isPending ? ask.entry.call.timeoutSeconds : undefined;
       return ask.countdown.follow(seconds, isPaused(uses, ask.id), input !== undefined && concerns(input, ask.id));
     });
     return changes.includes(true);

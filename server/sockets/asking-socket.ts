@@ -18,8 +18,12 @@ export class AskingSocket {
   constructor(service: AskService, warn: (message: string) => void) {
     this.#warn = warn;
     this.#server = socketServer(4 * LIMITS.waitingCalls, (socket) => {
-      const methods = new AskingMethods(() => service, "socket");
-      const connection = connectPeer(socket, () => service.journal.settled(), methods.handlers);
+      const methods = new AskingMethods(
+        () => service,
+        "socket",
+        () => connection,
+      );
+      const connection: Connection = connectPeer(socket, () => service.journal.settled(), methods.handlers);
       this.#askers.set(connection, methods);
       void connection.closed.then(() => this.#askers.delete(connection));
     });

@@ -85,6 +85,8 @@ test("the export drives a real sidecar, and all of their traffic fits the publis
   expect(await answerOf((await connectToSocket(socket)).ask(CALL))).toMatchObject({ custom: "Kafka" });
   await sidecar.request("configure", { presenter: { presents: "form" } });
   expect(await answerOf(sidecar.request("ask", { arguments: CALL }))).toMatchObject({ answer: "Redis" });
+  const late = { arguments: { ...CALL, wait: false }, key: "late", takesLateAnswer: true };
+  expect(await answerOf(sidecar.request("ask", late))).toMatchObject({ answer: "Redis" });
   await sidecar.request("ping", {});
   await sidecar.request("shutdown", {});
   await until(() => traffic.sidecar.at(-1).id === traffic.host.at(-1).id && traffic.host.at(-1).method === "shutdown");

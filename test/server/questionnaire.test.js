@@ -244,7 +244,7 @@ describe("endings", () => {
   test("a redirect carries the answers so far, and select never causes one", () => {
     const person = openQuestionnaire(THREE).do("confirm", "up", "select");
     expect(person.result).toBeUndefined();
-    expect(person.do("confirm").result).toMatchObject({
+    expect(person.do("leave", "confirm").result).toMatchObject({
       cancelled: false,
       chatRedirect: true,
       answers: [{ answer: "Sidebar" }],

@@ -1,6 +1,8 @@
 import { visibleWidth } from "@mariozechner/pi-tui";
+import { PENDING_MARK } from "../../../protocol/result/waiting-words.ts";
 import { plainLine } from "../../../protocol/rich-text/plain-text.ts";
 import type { View } from "../../../protocol/schemas/view.ts";
+import type { Waiting } from "../../../protocol/schemas/waiting.ts";
 import { collapseKeyNames } from "../input/key-hints.ts";
 import type { PanelTheme } from "../theme.ts";
 import { fitted, shortened } from "./columns.ts";
@@ -8,19 +10,44 @@ import { clockOf, joined, waitingOf } from "./status.ts";
 
 const MIN_TITLE_WIDTH = 16;
 
-/** All that is left of a collapsed panel. The key that opens it is the last thing to go. */
+interface RowParts {
+  lead: string;
+  title: string;
+  /** The first to go where the row is short. */
+  status: (string | undefined | false)[];
+}
+
+/** The key that opens the questionnaire is the last thing to go. */
+function oneRow(parts: RowParts, collapseKey: string, theme: PanelTheme, width: number): string {
+  const separator = theme.fg("dim", " · ");
+  const key = `${theme.fg("accent", collapseKeyNames(collapseKey))} ${theme.fg("muted", "to answer")}`;
+  const status = [...parts.status, key];
+  const room = (): number => width - visibleWidth(parts.lead + joined(status, separator)) - 5;
+  while (status.length > 1 && room() < MIN_TITLE_WIDTH) status.shift();
+  return fitted(` ${parts.lead} ${joined([shortened(parts.title, room()), ...status], separator)}`, width);
+}
+
+/** All that is left of a collapsed panel. */
 export function collapsedRow(view: View, collapseKey: string, theme: PanelTheme, width: number): string {
   const questions = view.tabs.filter(({ kind }) => kind === "question");
   const answered = questions.filter((tab) => tab.answered).length;
-  const separator = theme.fg("dim", " · ");
   const status = [
     questions.length > 1 && theme.fg("muted", `${answered}/${questions.length} answered`),
     waitingOf(view, theme),
     clockOf(view, theme),
-    `${theme.fg("accent", collapseKeyNames(collapseKey))} ${theme.fg("muted", "to answer")}`,
   ];
-  const room = (): number => width - visibleWidth(joined(status, separator)) - 6;
-  while (status.length > 1 && room() < MIN_TITLE_WIDTH) status.shift();
-  const title = shortened(`${view.asker ? `${view.asker} asks: ` : ""}${plainLine(view.title, 8 * width)}`, room());
-  return fitted(` ${theme.fg("accent", theme.bold("?"))} ${joined([title, ...status], separator)}`, width);
+  const title = `${view.asker ? `${view.asker} asks: ` : ""}${plainLine(view.title, 8 * width)}`;
+  return oneRow({ lead: theme.fg("accent", theme.bold("?")), title, status }, collapseKey, theme, width);
+}
+
+/** For questionnaires that nobody waits for. `next` is the one that the key opens. */
+export function pendingRow(
+  count: number,
+  next: Waiting,
+  collapseKey: string,
+  theme: PanelTheme,
+  width: number,
+): string {
+  const lead = theme.fg("muted", `? ${count} ${PENDING_MARK}:`);
+  return oneRow({ lead, title: next.question, status: [] }, collapseKey, theme, width);
 }

@@ -1,10 +1,15 @@
-import { timeLeft } from "../../../protocol/result/waiting-words.ts";
+import { PENDING_MARK, timeLeft } from "../../../protocol/result/waiting-words.ts";
 import type { View } from "../../../protocol/schemas/view.ts";
 import type { PanelTheme } from "../theme.ts";
 
 const URGENT_SECONDS = 10;
 
-export function clockOf({ countdown }: Pick<View, "countdown">, theme: PanelTheme): string | undefined {
+/** How much of a hurry there is. */
+export function clockOf(
+  { countdown, pending }: Pick<View, "countdown" | "pending">,
+  theme: PanelTheme,
+): string | undefined {
+  if (pending) return theme.fg("dim", PENDING_MARK);
   if (!countdown) return undefined;
   const { seconds, paused } = countdown;
   const clock = timeLeft(countdown);

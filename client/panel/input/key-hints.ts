@@ -123,6 +123,7 @@ const MEANINGS: Record<Key["action"], Meaning> = {
   leave: [EDITOR, "back, keep draft"],
   zoom: [ANYWHERE, "zoom"],
   list: [ANYWHERE, "list who waits"],
+  later: [ANYWHERE, "answer later"],
   editOutside: [ANYWHERE, "use your own editor"],
   attach: [ANYWHERE, "paste an image"],
   detach: [ANYWHERE, "remove the last image"],

@@ -156,7 +156,10 @@ export class KeyReader {
   }
 
   #refuseWords(strokes: Keystroke[]): void {
-    this.#options.keyboard.distrust([...strokes, ...this.#takeKeys()]);
+    const { keyboard, shown } = this.#options;
+    keyboard.distrust([...strokes, ...this.#takeKeys()]);
+    // Its first letter may have offered to leave the question for later.
+    if (!shown.view.editor && shown.view.actions.leave) this.#send({ kind: "leave" });
     this.notify(WORDS_IN_A_LIST);
   }
 

@@ -81,6 +81,9 @@ export const KEYS: Key[] = [
   { ...does("list"), typed: "w", rank: listRank },
   { ...does("list"), key: "alt+w", rank: listRank, isSpare: true },
   { ...does("list"), key: "f3" },
+  { ...does("later"), typed: "L", rank: 3.9 },
+  { ...does("later"), key: "alt+l", rank: 4.2, isSpare: true },
+  { ...does("later"), key: "f4" },
   { ...does("note"), typed: "na", rank: 6 },
   { ...does("explain"), typed: "?", rank: 7 },
   { ...does("filter"), typed: "/", rank: 10 },
@@ -127,7 +130,7 @@ export function typingOpensEditor(view: View): boolean {
 export function editorOpener(view: View): Intent | undefined {
   const row = view.rows[view.cursor];
   const { select, note } = availableActions(view, row);
-  if (row?.kind === "custom" || row?.kind === "message") return select ? { kind: "select" } : undefined;
+  if (row && ["custom", "chat", "message"].includes(row.kind)) return select ? { kind: "select" } : undefined;
   return note ? { kind: "note" } : undefined;
 }
 

@@ -4,7 +4,7 @@ import type { Command } from "./keys.ts";
 import { isLetter, type Keystroke, textOf } from "./keystrokes.ts";
 
 /** What a key does in a list. */
-export type Effect = "nothing" | "move" | "choose" | "other";
+export type Effect = "nothing" | "move" | "choose" | "confirm" | "offer" | "other";
 
 const EFFECTS: Partial<Record<Command["kind"], Effect>> = {
   move: "move",
@@ -12,7 +12,8 @@ const EFFECTS: Partial<Record<Command["kind"], Effect>> = {
   help: "move",
   list: "move",
   select: "choose",
-  confirm: "choose",
+  confirm: "confirm",
+  later: "offer",
 };
 
 export const effectOf = (command: Command | undefined): Effect =>
@@ -20,7 +21,7 @@ export const effectOf = (command: Command | undefined): Effect =>
 
 /** Text that meant nothing shows that the person is not working the list, if the next key carries on from it. */
 export class StrayWords {
-  #idle: { stroke: Keystroke; at: number } | undefined;
+  #idle: { stroke: Keystroke; at: number; isOffer: boolean } | undefined;
 
   /** What the last key typed, if that meant nothing and there has been no pause since. */
   idleText(now: number): string {
@@ -30,9 +31,12 @@ export class StrayWords {
   /** Call it for each key in a list. Returns the keys so far, once they prove to be a word. */
   read(stroke: Keystroke, effect: Effect, now: number): Keystroke[] | undefined {
     const before = this.idleText(now) ? this.#idle : undefined;
-    const carriesOn = effect === "choose" || (isLetter(stroke) && effect !== "other");
-    const word = before && carriesOn ? [before.stroke, stroke] : undefined;
-    this.#idle = !word && effect === "nothing" && textOf(stroke) !== undefined ? { stroke, at: now } : undefined;
+    // The key that offers "later" is a letter like any other, unless what follows takes the offer up.
+    const isTakenUp = before?.isOffer && (effect === "confirm" || effect === "offer");
+    const carriesOn = effect === "choose" || effect === "confirm" || (isLetter(stroke) && effect !== "other");
+    const word = before && carriesOn && !isTakenUp ? [before.stroke, stroke] : undefined;
+    const isIdle = !word && (effect === "nothing" || effect === "offer") && textOf(stroke) !== undefined;
+    this.#idle = isIdle ? { stroke, at: now, isOffer: effect === "offer" } : undefined;
     return word;
   }
 }

@@ -1,6 +1,7 @@
 // One dialog together with what its reply means.
 import type { InputDialog, SelectDialog } from "../../../protocol/schemas/dialog.ts";
 import { slotKey, textIn } from "../../questionnaire/choices.ts";
+import { LATER_LABEL } from "../../questionnaire/later.ts";
 import type { Step } from "../../questionnaire/reduce.ts";
 import type { Slot } from "../../questionnaire/state-schema.ts";
 import { cleanOptional } from "../../questionnaire/wording.ts";
@@ -35,6 +36,10 @@ export const LIST: DialogPosition = { kind: "list" };
 export const go = (next: DialogPosition, ...steps: Step[]): PromptOutcome => ({ steps, next });
 export const take = (...steps: Step[]): PromptOutcome => go({ kind: "page" }, ...steps);
 export const DECLINE = take({ kind: "end", ending: "declined" });
+
+/** The last row of a list, where it is offered. */
+export const laterChoices = ({ offersLater }: PromptSource): Choice[] =>
+  offersLater ? [{ label: LATER_LABEL, outcome: take({ kind: "later", confirmed: true }) }] : [];
 
 export function menu(top: Heading, choices: Choice[], active: number): Prompt {
   const items = withDistinctLabels(choices.map(({ outcome: _, ...item }) => item));

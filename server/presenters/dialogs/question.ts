@@ -18,7 +18,18 @@ import {
   secretWarnings,
 } from "../dialog-text.ts";
 import { HOW_TO_TYPE, typedAnswer } from "../typed-answer.ts";
-import { type Choice, DECLINE, go, LIST, menu, type Prompt, type PromptOutcome, take, textBox } from "./prompt.ts";
+import {
+  type Choice,
+  DECLINE,
+  go,
+  LIST,
+  laterChoices,
+  menu,
+  type Prompt,
+  type PromptOutcome,
+  take,
+  textBox,
+} from "./prompt.ts";
 
 /** After these steps the question is answered with `rows`: on to their notes, and advance. */
 function finish({ question, presenter }: AtQuestion, rows: number[], ...steps: Step[]): PromptOutcome {
@@ -62,9 +73,10 @@ export function questionList(at: AtQuestion, active = at.reply.selected[0] ?? at
     ...optionChoices(at),
     { ...customItem(at), outcome: go({ kind: "custom", from: "list" }) },
     question.multiSelect && done(at),
-    { label: CHAT_LABEL, outcome: take({ kind: "end", ending: "redirected" }) },
+    { label: CHAT_LABEL, outcome: take({ kind: "chat" }) },
     back >= 0 && { label: "Back", outcome: take({ kind: "visit", page: back }) },
     question.allowSkip && { label: "Skip", outcome: take({ kind: "choose", page, rows: [] }, { kind: "advance" }) },
+    ...laterChoices(at),
   ];
   const offered = choices.filter((choice) => choice !== false);
   return menu(listHeading(at), offered, Math.min(active, customRow(question)));

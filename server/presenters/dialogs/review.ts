@@ -5,7 +5,7 @@ import { MESSAGE_SLOT, pagesOf } from "../../questionnaire/state.ts";
 import type { Slot } from "../../questionnaire/state-schema.ts";
 import { REVIEW_TITLE, shortTab, slotLabel, unsentSummary } from "../../questionnaire/wording.ts";
 import { answersIn, heading, type PromptSource } from "../dialog-text.ts";
-import { type Choice, go, menu, type Prompt, take } from "./prompt.ts";
+import { type Choice, go, laterChoices, menu, type Prompt, take } from "./prompt.ts";
 
 /** As many as pi's list shows at once. Past that, the notes get a list of their own. */
 const MOST_ROWS = 10;
@@ -40,12 +40,13 @@ export function review(source: PromptSource): Prompt {
     }),
   );
   const notes = noteChoices(source);
-  const isCrowded = notes.length > 1 && changes.length + notes.length + 2 > MOST_ROWS;
+  const last = [textChoice(source, MESSAGE_SLOT), ...laterChoices(source)];
+  const isCrowded = notes.length > 1 && 1 + changes.length + notes.length + last.length > MOST_ROWS;
   const choices = [
     { label: "Submit", outcome: take({ kind: "advance" }) },
     ...changes,
     ...(isCrowded ? [{ label: NOTES_LABEL, outcome: go({ kind: "noteList" }) }] : notes),
-    textChoice(source, MESSAGE_SLOT),
+    ...last,
   ];
   return menu(
     heading(source, REVIEW_TITLE, { more: [answersIn(questionnaire)], brief: [unsentSummary(questionnaire)] }),

@@ -33,6 +33,7 @@ function show({
     tui,
     keyboard: new Keyboard(tell),
     collapseKey: "ctrl+\\",
+    isRequested: () => false,
     notices: { tell },
     sidecar: { reportIntent() {} },
   });

@@ -67,7 +67,7 @@ describe("in a list", () => {
     const panel = openPanel(LAYOUT, { cols: 200 });
     expect(panel.screen()).toContain("n note");
     expect(await panel.press("up")).toContain(
-      " ↑↓ move · Enter chat · z zoom · / filter · m message · Esc decline · H keys · F2/Ctrl+\\ hide",
+      " ↑↓ move · Space say what · Enter chat · z zoom · / filter · m message · Esc decline · H keys · F2/Ctrl+\\ hide",
     );
   });
 

@@ -18,7 +18,7 @@ const mayJustBeBack = ({ keyboard: { lastKey } }: PiTerminal): boolean =>
   getKeybindings().matches(lastKey, "app.suspend") || getKeybindings().matches(lastKey, "app.editor.external");
 
 export const isUserBusy = (terminal: PiTerminal): boolean =>
-  isInUse(terminal) || !terminal.keyboard.isQuiet || mayJustBeBack(terminal);
+  !terminal.isRequested() && (isInUse(terminal) || !terminal.keyboard.isQuiet || mayJustBeBack(terminal));
 
 export interface PiTerminal {
   ctx: ExtensionContext;
@@ -26,18 +26,21 @@ export interface PiTerminal {
   tui: TUI | undefined;
   keyboard: Keyboard;
   collapseKey: string;
+  /** The user has just asked to see a questionnaire. */
+  isRequested(): boolean;
 }
 
 interface BannerOptions extends PiTerminal {
   /** A question that the user put away comes back only on the key. */
   opensItself: boolean;
+  widget?: string;
   row(theme: Theme, width: number): string;
   open(): void;
 }
 
 /** Shows one row above pi's editor until the question may open. Returns the function that takes the row away. */
-export function showPendingBanner(options: BannerOptions): () => void {
-  const { ctx, tui, keyboard, collapseKey, opensItself, row, open } = options;
+export function showBanner(options: BannerOptions): () => void {
+  const { ctx, tui, keyboard, collapseKey, opensItself, widget = WIDGET, row, open } = options;
   let busyAt = performance.now();
   const enter = (): void => {
     leave();
@@ -45,7 +48,7 @@ export function showPendingBanner(options: BannerOptions): () => void {
     queueMicrotask(ctx.ui.onTerminalInput(() => ({ consume: true })));
     open();
   };
-  ctx.ui.setWidget(WIDGET, (_, theme) => ({ render: (width) => [row(theme, width)], invalidate() {} }));
+  ctx.ui.setWidget(widget, (_, theme) => ({ render: (width) => [row(theme, width)], invalidate() {} }));
   const stopListening = ctx.ui.onTerminalInput((data) => {
     if (isKeyRelease(data) || !isCollapseKey(data, collapseKey)) return undefined;
     const losesDialog = !stacksDialogs(ctx) && focusIn(tui) === "other";
@@ -60,7 +63,7 @@ export function showPendingBanner(options: BannerOptions): () => void {
   function leave(): void {
     clearInterval(looking);
     stopListening();
-    ctx.ui.setWidget(WIDGET, undefined);
+    ctx.ui.setWidget(widget, undefined);
   }
   return leave;
 }

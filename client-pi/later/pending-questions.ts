@@ -1,0 +1,108 @@
+import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
+import type { Router } from "../../client/sidecar/router.ts";
+import { isFinal } from "../../protocol/result/result.ts";
+import type { AskResult, Details } from "../../protocol/schemas/details.ts";
+import type { Params } from "../../protocol/schemas/methods.ts";
+import { messageOf } from "../../protocol/wire/errors.ts";
+import { stillPending } from "../recovery/left-open.ts";
+import type { Asked } from "../transcript/asked.ts";
+
+interface PendingOptions {
+  ctx: ExtensionContext;
+  router: Router;
+  answered(result: AskResult, kind: Asked["kind"]): void;
+  warn(message: string): void;
+}
+
+interface Followed {
+  key: string;
+  stop: AbortController;
+  /** Its result has come, though the session may not have it yet. */
+  hasEnded: boolean;
+}
+
+const COMES_BACK = "A question for later is off the screen, with its drafts kept. /ask-user open brings it back.";
+
+/** Keeps an ask open for each pending questionnaire of the branch. Only the session says which those are. */
+export class PendingQuestions {
+  readonly #options: PendingOptions;
+  readonly #followed = new Map<string, Followed>();
+
+  constructor(options: PendingOptions) {
+    this.#options = options;
+  }
+
+  isOpen(key: string): boolean {
+    return this.#followed.get(key)?.hasEnded === false;
+  }
+
+  /** Resolves with the result, or with the pending one. From then on, `signal` no longer withdraws the questions. */
+  ask(params: Params<"ask">, kind: Asked["kind"], signal: AbortSignal): Promise<AskResult> {
+    const stop = new AbortController();
+    const withdraw = (): void => stop.abort();
+    if (signal.aborted) withdraw();
+    signal.addEventListener("abort", withdraw);
+    return new Promise<AskResult>((resolve, reject) => {
+      const outcome = this.#options.router.ask(params, stop.signal, (pending) => {
+        if (stop.signal.aborted) return;
+        const { key = "" } = pending.details;
+        // It joined one that has an ask open already.
+        if (this.isOpen(key)) withdraw();
+        else this.#follow({ key, stop, hasEnded: false }, kind, outcome);
+        resolve(pending);
+      });
+      outcome.then(resolve, reject);
+    }).finally(() => signal.removeEventListener("abort", withdraw));
+  }
+
+  /** A tool call carries this one's result. */
+  settle(key: string): void {
+    const followed = this.#followed.get(key);
+    if (followed) followed.hasEnded = true;
+  }
+
+  /** Asks again for those that a reload, a crash or a visit to another branch has left without an ask. Returns all. */
+  resume(): Details[] {
+    const { ctx, router } = this.#options;
+    // Print mode is gone before anybody answers.
+    const pending = ctx.hasUI ? stillPending(ctx) : [];
+    for (const { details, kind } of pending) {
+      const { key = "", title, description, questions, origin } = details;
+      if (this.#followed.has(key)) continue;
+      const stop = new AbortController();
+      const params = { arguments: { title, description, questions }, key, origin, pending: true };
+      const outcome = router.ask(params, stop.signal, () => {});
+      this.#follow({ key, stop, hasEnded: false }, kind, outcome);
+    }
+    return pending.map(({ details }) => details);
+  }
+
+  /** Withdraws all but the open ones among `kept`. */
+  leave(kept: Details[] = []): void {
+    for (const [key, { stop }] of this.#followed) {
+      if (this.isOpen(key) && kept.some((details) => details.key === key)) continue;
+      this.#followed.delete(key);
+      stop.abort();
+    }
+  }
+
+  #follow(followed: Followed, kind: Asked["kind"], outcome: Promise<AskResult>): void {
+    const { answered, warn } = this.#options;
+    const { key } = followed;
+    this.#followed.set(key, followed);
+    const isOurs = (): boolean => this.#followed.get(key) === followed && !followed.hasEnded;
+    const drop = (cause: string): void => {
+      this.#followed.delete(key);
+      warn(`${COMES_BACK} ${cause}`.trim());
+    };
+    outcome.then(
+      (result) => {
+        if (!isOurs()) return;
+        if (!isFinal(result.details)) return drop("");
+        followed.hasEnded = true;
+        answered(result, kind);
+      },
+      (error) => isOurs() && drop(messageOf(error)),
+    );
+  }
+}

@@ -1,0 +1,37 @@
+// How a late answer gets into a turn that is running, on each line of pi.
+import type { ExtensionAPI } from "@mariozechner/pi-coding-agent";
+import { isRecord } from "../../protocol/plain-data.ts";
+import { isNewLine } from "../compat/pi-versions.ts";
+import { ANSWERS_MESSAGE } from "../transcript/entries.ts";
+import type { Message } from "../transcript/tool-calls.ts";
+import type { Outbox } from "./outbox.ts";
+
+function deliveryOf(message: Message): string | undefined {
+  const details = message.role === "custom" && message.customType === ANSWERS_MESSAGE ? message.details : undefined;
+  return isRecord(details) && typeof details.delivery === "string" ? details.delivery : undefined;
+}
+
+/** Each hook is the last one that pi waits for before a model call that is due anyway. */
+export function deliverIntoTurns(pi: ExtensionAPI, outbox: () => Outbox | undefined): void {
+  pi.on("turn_end", async ({ toolResults }, ctx) => {
+    const goesOn = (toolResults.length > 0 || ctx.hasPendingMessages()) && !ctx.signal?.aborted;
+    if (isNewLine(ctx) && goesOn) await outbox()?.appendToTurn();
+  });
+  pi.on("tool_result", async (_, ctx) => {
+    if (!isNewLine(ctx) && !ctx.signal?.aborted) await outbox()?.steer();
+  });
+  pi.on("message_end", ({ message }) => {
+    const delivery = deliveryOf(message);
+    if (delivery) outbox()?.stored(delivery);
+  });
+  pi.on("agent_end", () => outbox()?.takeBack());
+}
+
+/** Old pi keeps its queue through some aborts, and no extension can tell which. A message may then be stored twice. */
+export function withoutRepeats(messages: Message[]): Message[] {
+  const seen = new Set<string>();
+  return messages.filter((message) => {
+    const delivery = deliveryOf(message);
+    return delivery === undefined || (!seen.has(delivery) && seen.add(delivery));
+  });
+}

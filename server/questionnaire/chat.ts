@@ -1,0 +1,20 @@
+// "Chat about this", and the way back from it.
+import { begin, visit } from "./navigation.ts";
+import { chatRow, pagesOf, type Questionnaire, update } from "./state.ts";
+
+/** `hasPoint` says that the message was typed on the chat row just now. */
+export function redirect(questionnaire: Questionnaire, hasPoint = false): Questionnaire {
+  const { page, chat } = questionnaire.state;
+  return update(questionnaire, { ending: "redirected", chat: { page, hasPoint: hasPoint || chat?.hasPoint === true } });
+}
+
+/** The answers stay. The point has been talked over, and an Enter must not ask for the chat again. */
+export function afterChat(questionnaire: Questionnaire): Questionnaire {
+  const { call, state } = questionnaire;
+  const fresh = begin(call).state.replies;
+  const replies = pagesOf(questionnaire).map(({ question, reply }, page) =>
+    reply.cursor === chatRow(question) ? { ...reply, cursor: reply.selected[0] ?? fresh[page]?.cursor ?? 0 } : reply,
+  );
+  const message = state.chat?.hasPoint ? "" : state.message;
+  return visit(update(questionnaire, { replies, message, chat: undefined }), state.chat?.page ?? state.page);
+}
