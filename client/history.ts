@@ -1,5 +1,6 @@
 // Past results in words, for a host's list of them.
 import { clip } from "../protocol/clean-text.ts";
+import { isUnanswered } from "../protocol/result/outline.ts";
 import { askerIn, summarise, tagsOf } from "../protocol/result/summary.ts";
 import type { Details } from "../protocol/schemas/details.ts";
 
@@ -18,8 +19,7 @@ function headlineOf({ timestamp, details }: PastResult): string {
 
 /** The answers on one line, or the questions where there are none. */
 export function saidIn(details: Details): string {
-  const isUnanswered = details.answers.every(({ kind }) => kind === "unanswered");
-  const said = summarise(details, isUnanswered ? "questions" : "answers").map(({ text }) => text.trim());
+  const said = summarise(details, isUnanswered(details) ? "questions" : "answers").map(({ text }) => text.trim());
   return clip(said.join(" · "), LINE_CHARACTERS);
 }
 

@@ -6,7 +6,7 @@ import type { Details } from "../../protocol/schemas/details.ts";
 import { isDetails } from "../../protocol/validators.generated.js";
 import { wasNeverShown } from "../compat/pi-tool-errors.ts";
 import { type Asked, askedIn, toolResultOf } from "./asked.ts";
-import { detailsIn, storedResults } from "./entries.ts";
+import { dataOf, detailsIn, storedResults } from "./entries.ts";
 import { asSeenInPi } from "./screen-name.ts";
 
 /** A call with no result counts as interrupted. A result's own key comes first: in a fork it names the session that asked. */
@@ -23,7 +23,9 @@ export function detailsFor(asked: Asked, later: SessionEntry[]): Details | undef
 /** Oldest first: every result but a pending one that another followed, and each call that a crash or a fault left without one. */
 export function pastCalls(ctx: ExtensionContext, toolName: string): { timestamp: string; details: Details }[] {
   const branch = ctx.sessionManager.getBranch();
-  const listed = new Set(storedResults(ctx).map(({ details }) => details.key));
+  // A call that joined another is listed as that one.
+  const joined = branch.map((entry) => dataOf(entry, "ask-user-joined")?.key);
+  const listed = new Set([...joined, ...storedResults(ctx).map(({ details }) => details.key)]);
   function withoutResult(asked: Asked, index: number): Details[] {
     if (listed.has(asked.key)) return [];
     listed.add(asked.key);

@@ -50,7 +50,7 @@ export const TOOL = {
       },
       timeoutSeconds: { type: "number" },
       requiresHuman: boolean("Only a person may answer"),
-      wait: boolean("false if you have other work meanwhile"),
+      wait: boolean("false if other work can go on"),
     },
   },
 };

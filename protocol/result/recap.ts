@@ -8,7 +8,7 @@ const RECAP_CHARACTERS = 16_000;
 const RESULT_CHARACTERS = 12_000;
 const QUESTION_CHARACTERS = 300;
 /** Each text of a result is cut to the first of these lengths with which the whole fits. */
-const TEXT_CHARACTERS = [Infinity, 10_000, 5000, 2500, 1200, 600, 300, 150, 70, 30];
+const TEXT_CHARACTERS = [Infinity, 10_000, 5000, 2500, 1200, 600, 300, 150];
 /** For the heading, and the count of those left out. */
 const FRAME_CHARACTERS = 400;
 
@@ -42,7 +42,8 @@ function lineOf(said: object): string {
     line = JSON.stringify(said, (_, value) => (typeof value === "string" ? clip(value, most) : value));
     if (line.length <= RESULT_CHARACTERS) break;
   }
-  return line;
+  // Thousands of short labels may still be too much.
+  return clip(line, RESULT_CHARACTERS);
 }
 
 /** `results` are oldest first. Undefined if there is nothing to say. */

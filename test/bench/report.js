@@ -2,7 +2,7 @@ import { against, median, spread, table, verdict, within } from "./figures.js";
 import { WATCHED_MS } from "./idle-run.js";
 
 const JUDGED = ["Ratio", "Target", "Verdict"];
-const CHARACTER_BUDGET = 2000;
+const CHARACTER_BUDGET = 1500;
 /** What "no slower" allows for the noise of a run. */
 const NO_SLOWER = 1.05;
 const NAMES = ["bare", "example", "rpiv", "ours"];

@@ -62,7 +62,7 @@ describe.each(DEFAULT_LINES)("on $name pi", (line) => {
   test("/ask-demo tours every kind and ending with no model, even in auto mode, and Tab completes arguments", async () => {
     const pi = await startPi(line, { cols: 200, rows: 40 });
     pi.send("/ask-user bogus");
-    await pi.waitFor('/ask-user has no "bogus". It takes auto on, auto off, status, history, reopen.');
+    await pi.waitFor('/ask-user has no "bogus". It takes auto on, auto off, status, history, open, reopen.');
     pi.type("/ask-user au");
     await pi.waitFor(/auto on +Take.*\n +auto off +Answer/);
     pi.press("tab");
@@ -73,12 +73,16 @@ describe.each(DEFAULT_LINES)("on $name pi", (line) => {
     pi.send("/ask-demo");
     await pi.waitForPanel();
     pi.type("\r \r\rFinder\r\r");
-    await pi.waitFor(/Demo 1\/4.*"custom":"Finder".*0:0\d.*Run the tests/s);
-    await pi.waitForPanel(/Demo 2\/4.*"timedOut":true.*Rewrite the search/s);
+    await pi.waitFor(/Demo 1\/5.*"custom":"Finder".*0:0\d.*Run the tests/s);
+    await pi.waitForPanel(/Demo 2\/5.*"timedOut":true.*Rewrite the search/s);
     pi.press("up", "enter");
-    await pi.waitForPanel(/Demo 3\/4.*"chatRedirect":true.*Delete the old branches/s);
+    await pi.waitForPanel(/Demo 3\/5.*"chatRedirect":true.*Delete the old branches/s);
     pi.press("esc");
-    await pi.waitFor(/Demo 4\/4.*"cancelled":true/s);
+    await pi.waitFor(/Demo 4\/5.*"cancelled":true.*Demo 5\/5.*"pending":true.*Press F2.*1 for later: Which licence/s);
+    pi.press("f2");
+    await pi.waitForPanel("1. MIT");
+    pi.press("enter");
+    await pi.waitFor(/Demo 5\/5.*"answer":"MIT"/s);
     expect(pi.model.requests).toEqual([]);
   });
 });

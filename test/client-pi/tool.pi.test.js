@@ -22,7 +22,7 @@ const keywordsIn = (schema) => [
 
 // The guidance joins the prompt in another way on each line.
 describe.each(LINES)("on $name pi", (line) => {
-  test("the tool and its guidance add at most 2,000 characters, in keywords that every provider takes", async () => {
+  test("the tool and its guidance add at most 1,500 characters, in keywords that every provider takes", async () => {
     // Naming the tools also shows that `--tools` finds one that is registered late.
     const [bare, ours] = await Promise.all(
       [{ ours: false, args: ["--tools", "read"] }, { args: ["--tools", "read,ask_user"] }].map(async (options) =>
@@ -30,7 +30,7 @@ describe.each(LINES)("on $name pi", (line) => {
       ),
     );
     const sizeOf = ({ body, system }) => JSON.stringify(body.tools).length + system.length;
-    expect(sizeOf(ours) - sizeOf(bare)).toBeLessThanOrEqual(2000);
+    expect(sizeOf(ours) - sizeOf(bare)).toBeLessThanOrEqual(1500);
     expect(ours.system).toContain("call ask_user");
     const { parameters } = ours.body.tools.find((tool) => tool.function.name === "ask_user").function;
     expect(new Set(keywordsIn(parameters))).toEqual(

@@ -18,6 +18,8 @@ const NAMED = {
   f1: "\x1bOP",
   f2: "\x1bOQ",
   f3: "\x1bOR",
+  f4: "\x1bOS",
+  "alt+l": "\x1bl",
   "alt+w": "\x1bw",
   "alt+z": "\x1bz",
   "shift+tab": "\x1b[Z",

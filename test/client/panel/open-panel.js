@@ -9,6 +9,7 @@ import { resultOf } from "../../../protocol/result/result.ts";
 import { diff, patched } from "../../../protocol/view.ts";
 import { detailsOf } from "../../../server/questionnaire/details.ts";
 import { withImageActions } from "../../../server/questionnaire/images.ts";
+import { withLaterActions } from "../../../server/questionnaire/later.ts";
 import { begin } from "../../../server/questionnaire/navigation.ts";
 import { reduce } from "../../../server/questionnaire/reduce.ts";
 import { viewOf } from "../../../server/questionnaire/view.ts";
@@ -31,12 +32,13 @@ export const plain = (line) =>
   stripVTControlCharacters(CURSOR_MARKERS.reduce((text, marker) => text.replace(marker, ""), line)).trimEnd();
 
 /** The real reducer behind a `ShownView`. As on the wire, a patch comes some time after its intent. */
-function show(call, status, attach) {
+function show(call, status, attach, offersLater) {
   const reading = readCall(call);
   if (reading.kind !== "call") throw new Error(JSON.stringify(reading.problems));
   const closing = new AbortController();
   function project() {
-    const view = viewOf(shown.questionnaire, { waiting: 0, ...status }, true);
+    const plainView = viewOf(shown.questionnaire, { waiting: 0, ...status }, true);
+    const view = offersLater ? withLaterActions(plainView, shown.questionnaire.state) : plainView;
     return attach ? withImageActions(view, shown.questionnaire) : view;
   }
   const shown = {
@@ -46,8 +48,9 @@ function show(call, status, attach) {
     attach,
     dispatch(event) {
       shown.questionnaire = reduce(shown.questionnaire, event);
-      shown.closing = { ending: shown.questionnaire.state.ending };
-      if (shown.closing.ending) closing.abort();
+      const { ending, later } = shown.questionnaire.state;
+      shown.closing = { ending, pending: later === "confirmed" || undefined };
+      if (ending || shown.closing.pending) closing.abort();
       else shown.view = patched(shown.view, diff(shown.view, project()));
     },
     reportVisible() {},
@@ -66,12 +69,15 @@ function show(call, status, attach) {
 }
 
 /** A panel on a terminal of the given size, past its guard unless `guarded`. */
-export function openPanel(call, { cols = 80, rows = 24, guarded = false, status, attach, ...options } = {}) {
+export function openPanel(
+  call,
+  { cols = 80, rows = 24, guarded = false, status, attach, offersLater, ...options } = {},
+) {
   if (!vi.isFakeTimers()) {
     vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "performance"] });
     onTestFinished(() => vi.useRealTimers());
   }
-  const shown = show(call, status, attach);
+  const shown = show(call, status, attach, offersLater);
   const tui = { terminal: { columns: cols, rows }, requestRender() {} };
   const told = [];
   const { keyboard = new Keyboard((message) => told.push(message)) } = options;
