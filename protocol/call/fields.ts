@@ -82,9 +82,10 @@ export class Fields {
     return this.all(meaning).filter((found) => this.#flagOf(found)).length > 0;
   }
 
-  /** For a flag that the call can do without: what each spelling says, where that is clear. */
-  clearFlags(meaning: Meaning): boolean[] {
-    return this.all(meaning).flatMap(({ value }) => FLAGS.get(wordOf(value)) ?? []);
+  /** For a flag that is no reason to refuse the call: what each spelling says, or `unclear` where it can't be read. */
+  flagsOr(meaning: Meaning, unclear: boolean): boolean[] {
+    const words = this.all(meaning).map(({ value }) => wordOf(value));
+    return words.flatMap((word) => (FLAGS.has(word) ? (FLAGS.get(word) ?? []) : unclear));
   }
 
   #member(name: string): Omit<Found, "path"> | undefined {

@@ -75,11 +75,11 @@ function readTimeout(call: Fields, problems: Problems): number | undefined {
   return seconds > 0 && Number.isFinite(seconds) ? seconds : undefined;
 }
 
-/** Waiting is the safe reading, so the call or else every question must say otherwise, and nothing may disagree. */
+/** Waiting is the safe reading, so the call or else every question must say otherwise, and nothing may be in doubt. */
 function readWait(call: Fields, questions: Fields[]): false | undefined {
   const said = (fields: Fields): boolean[] => [
-    ...fields.clearFlags("wait"),
-    ...fields.clearFlags("noWait").map((flag) => !flag),
+    ...fields.flagsOr("wait", true),
+    ...fields.flagsOr("noWait", false).map((flag) => !flag),
   ];
   const [ofCall, ofQuestions] = [said(call), questions.map(said)];
   const isSaid = ofCall.length > 0 || ofQuestions.every(({ length }) => length > 0);
