@@ -2,6 +2,7 @@ import type { CallToolResult, InputRequiredResult } from "@modelcontextprotocol/
 import { findRoute } from "../../client/sidecar/route.ts";
 import { sameQuestions } from "../../protocol/call/same-questions.ts";
 import { contentOf, type ImageFitter } from "../../protocol/result/content.ts";
+import { isFinal } from "../../protocol/result/result.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
 import { isFailure, messageOf, nobodyToAsk } from "../../protocol/wire/errors.ts";
 import { trace } from "../../protocol/wire/trace.ts";
@@ -63,7 +64,7 @@ async function askWhoeverIsThere(
   const result = await route.asker.ask(params, call.request.signal);
   const { ending, key } = result.details;
   if (ending === "redirected") lastChat = { key, questions: result.details.questions };
-  else if (lastChat && sameQuestions(lastChat, result.details)) lastChat = undefined;
+  else if (lastChat && isFinal(result.details) && sameQuestions(lastChat, result.details)) lastChat = undefined;
   return result;
 }
 

@@ -34,14 +34,7 @@ export type Admission =
 export const takesLateAnswer = (params: Params<"ask">): boolean =>
   params.takesLateAnswer === true && params.key !== undefined;
 
-const isForAutoMode = (call: Call, auto: boolean): boolean => auto && !call.requiresHuman && !hasSecret(call);
-
-/** Whether an ask shares the questionnaire that its `joins` names. */
-export function joins(params: Params<"ask">, named: Saved | undefined, auto: boolean): boolean {
-  if (!named?.pending || named.acknowledged || params.reopen || !takesLateAnswer(params)) return false;
-  const call = readOrRefuse(params.arguments);
-  return sameQuestions(named.call, call) && (params.pending === true || !isForAutoMode(call, auto));
-}
+export const isForAutoMode = (call: Call, auto: boolean): boolean => auto && !call.requiresHuman && !hasSecret(call);
 
 function opening(call: Call, earlier: Questionnaire | undefined): Questionnaire {
   const comesBack = earlier?.state.ending === "redirected" && sameQuestions(earlier.call, call);

@@ -1,10 +1,8 @@
 import { pendingResult, resultOf } from "../../protocol/result/result.ts";
 import type { AskResult, Ending } from "../../protocol/schemas/details.ts";
 import type { Configuration, Params } from "../../protocol/schemas/methods.ts";
-import { nobodyAnswered, refusal } from "../../protocol/wire/errors.ts";
-import type { Entry } from "../journal/format.ts";
+import { nobodyAnswered } from "../../protocol/wire/errors.ts";
 import type { Journal, Lookup } from "../journal/journal.ts";
-import { standingEnding } from "../journal/standing-ending.ts";
 import { detailsOf } from "../questionnaire/details.ts";
 import { changeOn, HOST } from "../questionnaire/places.ts";
 import { keepLateDraft } from "../questionnaire/reduce.ts";
@@ -13,11 +11,13 @@ import type { Questionnaire } from "../questionnaire/state.ts";
 import { Queue } from "../screens/queue.ts";
 import type { Screen, ScreenLink } from "../screens/screen.ts";
 import { Screens } from "../screens/screens.ts";
-import { type Admission, admit, joins, takesLateAnswer } from "./admission.ts";
+import { type Admission, admit, takesLateAnswer } from "./admission.ts";
 import { type AskerIdentity, idOf, originOf, shownOriginOf } from "./asker-identity.ts";
 import { attachedTooLate, nowhereToAttach } from "./attachments.ts";
+import { firstEntry } from "./first-entry.ts";
 import { introductionOf } from "./introduction.ts";
 import { OpenAsk } from "./open-ask.ts";
+import { type Candidate, relatedId, type Target, targetOf } from "./target.ts";
 
 /** An `ask`, and the ways back to its asker. */
 interface Asking {
@@ -25,26 +25,6 @@ interface Asking {
   params: Params<"ask">;
   signal: AbortSignal;
   tellPending(params: Params<"ask/pending">): void;
-}
-
-/** The questionnaire that an `ask` is for, with what the journal has for it. */
-interface Target {
-  id: string;
-  key: string | undefined;
-  own: Lookup;
-  saved: Entry | undefined;
-  /** The one that it starts from. */
-  earlier?: Entry;
-  /** The one that it joins, if that is open here. */
-  joined?: OpenAsk;
-}
-
-/** Of the one other questionnaire that an `ask` may draw on. */
-function relatedId({ asker, params }: Asking): string | undefined {
-  // The host may reopen what its person answered for another asker.
-  if (params.reopen) return asker.side === "host" ? idOf({ side: "socket", client: "" }, params) : undefined;
-  const key = params.joins ?? params.startsFrom;
-  return key === undefined ? undefined : idOf(asker, { ...params, key });
 }
 
 /** Takes calls from every asker: looks each up, admits it, waits for its `OpenAsk` to end, and makes the result. */
@@ -62,19 +42,20 @@ export class AskService {
 
   async ask(asking: Asking): Promise<AskResult> {
     const { asker, params } = asking;
-    const [id, related] = [idOf(asker, params), relatedId(asking)];
+    const [id, related] = [idOf(asker, params), relatedId(asker, params)];
     const ids = [id, ...(related ? [related] : [])];
     const isJournalled = params.key !== undefined || params.startsFrom !== undefined;
     try {
-      return await this.journal.inOrder(isJournalled ? ids : [], ([own = {}, other = {}]) => {
-        const joined = this.queue.find(related);
-        const named = joined?.entry ?? other.entry;
-        if (related && params.joins !== undefined && joins(params, named, this.configuration.auto)) {
-          return this.#admit(asking, { id: related, key: params.joins, own: other, saved: named, joined });
-        }
-        const saved = own.entry ?? (params.reopen ? other.entry : undefined);
-        const earlier = params.joins === undefined ? other.entry : undefined;
-        return this.#admit(asking, { id, key: params.key, own, saved, earlier });
+      return await this.journal.inOrder(isJournalled ? ids : [], ([own, other]) => {
+        const target = targetOf({
+          asker,
+          params,
+          own: this.#candidate(id, own),
+          related: related === undefined ? undefined : this.#candidate(related, other),
+          isKeyInUse: this.queue.asks.some((open) => open.isAskedBy(id)),
+          auto: this.configuration.auto,
+        });
+        return this.#admit(asking, id, target);
       });
     } finally {
       await this.journal.saved();
@@ -144,15 +125,14 @@ export class AskService {
     }
   }
 
-  async #admit(asking: Asking, target: Target): Promise<AskResult> {
+  #candidate(id: string, lookup: Lookup = {}): Candidate {
+    return { ...lookup, id, open: this.queue.find(id)?.entry };
+  }
+
+  async #admit(asking: Asking, keyId: string, target: Target): Promise<AskResult> {
     const { asker, params, signal } = asking;
-    const { id, key, own, saved, earlier, joined } = target;
-    const { side } = asker;
+    const { found, key, saved, earlier } = target;
     const { screens } = this;
-    // A host's own asks never move, so one that another sidecar has is another host's.
-    if (!joined && (this.queue.find(id) || (side === "socket" && own.isOpenElsewhere))) {
-      throw refusal([{ path: "key", message: "A call with this key is still open. Wait for it, or use another key." }]);
-    }
     const admission = admit({ params, saved, earlier, auto: this.configuration.auto, canPresent: screens.takesAsks });
     const origin = originOf(asker, params);
     const resultFor = (ended: Questionnaire, ending: Ending, answeredOn: string | undefined): AskResult =>
@@ -161,7 +141,8 @@ export class AskService {
       const { questionnaire, ending, kind } = admission;
       const answeredOn = kind === "undelivered" ? saved?.answeredOn : undefined;
       // A host that still shows it from before a restart must not say that it was withdrawn.
-      screens.host.release(id, { ending, answeredOn: answeredOn === screens.host.name ? undefined : answeredOn });
+      const elsewhere = answeredOn === screens.host.name ? undefined : answeredOn;
+      screens.host.release(found.id, { ending, answeredOn: elsewhere });
       screens.update();
       const result = resultFor(questionnaire, ending, answeredOn);
       if (kind === "auto") this.#report(asking, result, []);
@@ -169,34 +150,31 @@ export class AskService {
     }
 
     const { call } = admission.questionnaire;
-    const open = joined ?? this.#open(asking, target, admission);
+    const open = this.queue.find(found.id) ?? this.#open(asking, target, admission);
     const tellPending = (): void =>
       asking.tellPending({ ...pendingResult(call, { origin, key }), key: params.key ?? "" });
-    const request = { takesLateAnswer: takesLateAnswer(params), waits: admission.waits, signal, tellPending };
-    const { ending, reports } = await open.run(request, call);
+    const request = {
+      keyId,
+      call,
+      takesLateAnswer: takesLateAnswer(params),
+      waits: admission.waits,
+      signal,
+      tellPending,
+    };
+    const { ending, reports } = await open.run(request);
     const result = resultFor(open.entry, ending, open.entry.answeredOn);
     if (reports) this.#report(asking, result, open.witnesses);
     return result;
   }
 
-  #open({ asker, params }: Asking, { id, key, own, saved }: Target, { kind, questionnaire }: Admission): OpenAsk {
+  #open({ asker, params }: Asking, target: Target, admission: Admission): OpenAsk {
     this.queue.checkRoom();
     const { journal } = this;
-    const { call, state } = questionnaire;
-    const reopening = params.reopen ?? false;
-    const [origin, shownAs] = [originOf(asker, params), shownOriginOf(asker, params)];
-    const askedAt = performance.timeOrigin + performance.now();
-    // After a restart, a host replays its keys only on a state whose sequence has reached that of their view. So the
-    // sequence goes on when reopening, and starts past any in a file that the next sidecar may be able to read.
-    const isBesideFile = own.isUnread && id !== this.#shownBeforeRestart;
-    const sequence = isBesideFile ? Date.now() : (reopening && saved?.sequence) || 0;
-    // The host's reopening of another asker's call is a file of its own, beside the one that has that ending.
-    const earlier = reopening && own.entry ? standingEnding(own.entry) : undefined;
-    const fresh: Entry = { version: 1, origin, askedAt, sequence, acknowledged: false, state, call, earlier };
-    const resumed = kind === "resume" ? saved : undefined;
-    const entry = { ...(resumed ?? fresh), call, state, shownAs, answeredOn: undefined, openIn: process.pid };
-    journal.begin(id, own);
-    if (reopening && key !== undefined) journal.saveNow(id, entry);
+    const { found, key } = target;
+    const { id } = found;
+    const entry = firstEntry({ asker, params, target, admission, isStillShown: id === this.#shownBeforeRestart });
+    journal.begin(id, found);
+    if (params.reopen && key !== undefined) journal.saveNow(id, entry);
     const introduction = introductionOf(entry, asker.side, params);
     const opening = { id, entry, introduction, isHostsOwn: asker.side === "host" };
     return new OpenAsk({ ...opening, journal: key === undefined ? undefined : journal }, this);

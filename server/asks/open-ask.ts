@@ -1,6 +1,5 @@
 import { Latest } from "../../protocol/plain-data.ts";
 import { isWithdrawal } from "../../protocol/result/summary.ts";
-import type { Call } from "../../protocol/schemas/call.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
 import type { Waiting } from "../../protocol/schemas/waiting.ts";
 import type { Entry } from "../journal/format.ts";
@@ -84,16 +83,24 @@ export class OpenAsk implements QueuedAsk {
     }));
   }
 
+  isAskedBy(keyId: string): boolean {
+    return this.#requests.has(keyId);
+  }
+
   /** The first request puts it in the queue, and a later one brings its own rules. Rejects if the ask fails. */
-  run(request: AskRequest, call: Call): Promise<Outcome> {
+  run(request: AskRequest): Promise<Outcome> {
     this.#queue.checkRoom(this.#requests.count);
     const isFirst = !this.#isOpen;
-    this.entry = { ...this.entry, call };
-    const outcome = this.#requests.add(request, (isLast) => (isLast ? this.interrupt() : this.#putAway()));
+    const outcome = this.#requests.add(request, (isLast) => (isLast ? this.interrupt() : this.#followRequests()));
     if (request.signal.aborted) return outcome;
     if (isFirst) this.#queue.add(this);
-    if (request.waits) this.#journal?.saveSoon(this.id, this.entry);
-    else this.#tellPending([request]);
+    this.#takeRules();
+    if (request.waits) {
+      this.#journal?.saveSoon(this.id, this.entry);
+      this.#screens.forgetFaults(this);
+    } else {
+      this.#tellPending([request]);
+    }
     this.#screens.update();
     return outcome;
   }
@@ -130,7 +137,7 @@ export class OpenAsk implements QueuedAsk {
       },
       act(events, sequence) {
         listener.acted();
-        ask.#act(screen, ask.#offersLater(screen) ? events : events.filter(({ kind }) => kind !== "later"), sequence);
+        ask.#act(screen, events, sequence);
       },
       fail: listener.failed,
     };
@@ -254,7 +261,7 @@ export class OpenAsk implements QueuedAsk {
     this.#tellPending(waited);
     this.#screens.followCountdowns(screen);
     screen.release(this.id, { pending: true });
-    if (waited.length > 0) this.#putAway(screen);
+    if (waited.length > 0) this.#followRequests(screen);
     else this.#screens.update();
   }
 
@@ -265,9 +272,14 @@ export class OpenAsk implements QueuedAsk {
     for (const { tellPending } of requests) void this.#journal?.saved().then(tellPending);
   }
 
-  /** Once nobody waits, the host's screen is free for those who do. */
-  #putAway(leftOn?: Screen): void {
-    if (this.isPending) this.#screens.host.release(this.id, { pending: true, answeredOn: leftOn?.name });
+  #takeRules(): void {
+    this.entry = { ...this.entry, call: this.#requests.call ?? this.entry.call };
+  }
+
+  /** A request that waited has stopped. Once none waits, the host's screen is free for those who do. */
+  #followRequests(leftOn?: Screen): void {
+    this.#takeRules();
+    if (this.isPending) this.#screens.host.putAway(this, leftOn);
     this.#screens.update();
   }
 

@@ -1,7 +1,11 @@
+import type { Call } from "../../protocol/schemas/call.ts";
 import type { Ending } from "../../protocol/schemas/details.ts";
 
 /** One `ask`, for as long as it has no reply. */
 export interface AskRequest {
+  /** The id that its own key stands for, which is not the questionnaire's if it joined. */
+  keyId: string;
+  call: Call;
   takesLateAnswer: boolean;
   /** False once its asker has gone on without the answers. */
   waits: boolean;
@@ -36,6 +40,15 @@ export class Requests {
     return this.#held.every(({ takesLateAnswer }) => takesLateAnswer);
   }
 
+  /** The one whose time-out and `requiresHuman` hold: that of the newest request that waits. */
+  get call(): Call | undefined {
+    return (this.#held.findLast(({ waits }) => waits) ?? this.#held.at(-1))?.call;
+  }
+
+  has(keyId: string): boolean {
+    return this.#held.some((held) => held.keyId === keyId);
+  }
+
   /** `cancelled` hears of one that waited, and of the last, which is interrupted only with its questionnaire. */
   add(request: AskRequest, cancelled: (isLast: boolean) => void): Promise<Outcome> {
     return new Promise((resolve, reject) => {
@@ -49,6 +62,8 @@ export class Requests {
         }
         if (isLast || held.waits) cancelled(isLast);
       };
+      // One that comes cancelled never waits, so it takes nothing off a screen.
+      held.waits &&= !request.signal.aborted;
       this.#held.push(held);
       if (request.signal.aborted) cancel();
       else request.signal.addEventListener("abort", cancel);

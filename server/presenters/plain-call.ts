@@ -1,5 +1,6 @@
 // The one place where a model's markup is read for dialogs and forms. What the user typed is in the state, untouched.
 import { cleanLine, cleanText } from "../../protocol/clean-text.ts";
+import { Latest } from "../../protocol/plain-data.ts";
 import { plainLine, plainText } from "../../protocol/rich-text/plain-text.ts";
 import type { Call, Option, Question } from "../../protocol/schemas/call.ts";
 import type { PromptSource } from "./dialog-text.ts";
@@ -42,9 +43,10 @@ const plainCall = (call: Call): Call => ({
 
 /** Gives the ask as it is at each moment, for wording only: the result holds the call as it was written. */
 export function plainSource({ ask, presenter }: PresenterInput): () => PromptSource {
-  const call = plainCall(ask.questionnaire.call);
+  const plain = new Latest<Call>();
   return () => {
     const { questionnaire, status, offersLater } = ask;
+    const call = plain.get([questionnaire.call], () => plainCall(questionnaire.call));
     return { questionnaire: { call, state: questionnaire.state }, status, offersLater, presenter };
   };
 }

@@ -1,7 +1,7 @@
 import type { View } from "../../protocol/schemas/view.ts";
 import { diff } from "../../protocol/view.ts";
 import { withImageActions } from "../questionnaire/images.ts";
-import { withLaterActions } from "../questionnaire/later.ts";
+import { withLaterActions, withLaterRefused } from "../questionnaire/later.ts";
 import { hasSameAnswers } from "../questionnaire/places.ts";
 import { sentFromEditor } from "../questionnaire/unsent.ts";
 import { viewOf } from "../questionnaire/view.ts";
@@ -15,7 +15,7 @@ export function presentView({ ask, connection, presenter }: PresenterInput): Pre
     const { questionnaire } = ask;
     const plain = viewOf(questionnaire, ask.status, ask.explains);
     const attaching = presenter.attachesImages ? withImageActions(plain, questionnaire) : plain;
-    return ask.offersLater ? withLaterActions(attaching, questionnaire.state) : attaching;
+    return (ask.offersLater ? withLaterActions : withLaterRefused)(attaching, questionnaire.state);
   }
 
   let view = project();
@@ -50,7 +50,8 @@ export function presentView({ ask, connection, presenter }: PresenterInput): Pre
     close(closing) {
       // The screen goes on to say what was not sent, which the other screen's last step may have changed.
       if (closing.answeredOn) refresh();
-      const sentText = closing.answeredOn && cleanOptional(sentFromEditor(ask.questionnaire));
+      const isSent = closing.answeredOn !== undefined && !closing.pending;
+      const sentText = isSent ? cleanOptional(sentFromEditor(ask.questionnaire)) : undefined;
       connection.notify("view/close", { id, ...closing, sentText });
     },
   };

@@ -15,6 +15,6 @@ export function afterChat(questionnaire: Questionnaire): Questionnaire {
   const replies = pagesOf(questionnaire).map(({ question, reply }, page) =>
     reply.cursor === chatRow(question) ? { ...reply, cursor: reply.selected[0] ?? fresh[page]?.cursor ?? 0 } : reply,
   );
-  const message = state.chat?.hasPoint ? "" : state.message;
-  return visit(update(questionnaire, { replies, message, chat: undefined }), state.chat?.page ?? state.page);
+  const point = state.chat?.hasPoint && { message: "", images: undefined };
+  return visit(update(questionnaire, { replies, ...point, chat: undefined }), state.chat?.page ?? state.page);
 }

@@ -2,8 +2,6 @@
 import type { Actions, View } from "../../protocol/schemas/view.ts";
 import type { State } from "./state-schema.ts";
 
-export const LATER_LABEL = "Later";
-
 const GOES_ON = ["confirm", "save"];
 const GOES_BACK = ["leave", "decline", "clearFilter", "stopExplaining"];
 /** What the person did not aim at the offer. */
@@ -17,6 +15,16 @@ export function laterAfter({ later }: State, event: { kind: string; confirmed?: 
   if (event.kind === "later") return event.confirmed ? "confirmed" : "offered";
   if (later !== "offered") return undefined;
   return GOES_ON.includes(event.kind) ? "confirmed" : PASSES.includes(event.kind) ? later : undefined;
+}
+
+/**
+ * For a screen where it can't be left for later. The `confirm` that follows `later` still answers only that: it may be
+ * replayed from before a restart, when the offer stood.
+ */
+export function withLaterRefused(view: View, { later }: State): View {
+  if (later === undefined) return view;
+  const { noticeParts: _, ...rest } = view;
+  return { ...rest, notice: "This can't be left for later." };
 }
 
 /** For a screen where it can be left for later. */

@@ -129,15 +129,17 @@ function elsewhereParts(questionnaire: Questionnaire): NoticeParts {
   ];
 }
 
+function laterParts(questionnaire: Questionnaire): NoticeParts {
+  const { editor } = questionnaire.state;
+  const secret = editor && isSecretSlot(questionnaire, editor) ? ", but for this secret" : "";
+  return [
+    { action: editor ? "save" : "confirm" },
+    ` leaves this for later. Nothing is sent, and all is kept${secret}.`,
+  ];
+}
+
 function noticeParts(questionnaire: Questionnaire): NoticeParts {
-  const { notice, change, later, editor } = questionnaire.state;
-  if (later) {
-    const secret = editor && isSecretSlot(questionnaire, editor) ? ", but for this secret" : "";
-    return [
-      { action: editor ? "save" : "confirm" },
-      ` leaves this for later. Nothing is sent, and all is kept${secret}.`,
-    ];
-  }
+  const { notice, change } = questionnaire.state;
   if (change === "told") return ["This was changed on another screen. Look it over, then go on."];
   if (pageAt(questionnaire)?.reply.secretLost && (!notice || notice === "required")) return [SECRET_LOST];
   switch (notice) {
@@ -159,10 +161,10 @@ function noticeParts(questionnaire: Questionnaire): NoticeParts {
   }
 }
 
-/** `hasEditor` is false for dialogs, whose boxes are not the state's editor. */
-export function noticeOf(questionnaire: Questionnaire, hasEditor = true): Pick<View, "notice" | "noticeParts"> {
-  const own = noticeParts(questionnaire);
-  const parts = own.length === 0 && hasEditor ? elsewhereParts(questionnaire) : own;
+/** `inView` is false for dialogs, whose boxes are not the state's editor, and which have a row for "later". */
+export function noticeOf(questionnaire: Questionnaire, inView = true): Pick<View, "notice" | "noticeParts"> {
+  const own = inView && questionnaire.state.later ? laterParts(questionnaire) : noticeParts(questionnaire);
+  const parts = own.length === 0 && inView ? elsewhereParts(questionnaire) : own;
   return {
     notice: parts.map((part) => (typeof part === "string" ? part : DEFAULT_KEYS[part.action])).join("") || undefined,
     noticeParts: parts.some((part) => typeof part !== "string") ? parts : undefined,

@@ -133,6 +133,10 @@ export class Screen {
     return this.#faults.get(ask);
   }
 
+  forgetFault(ask: QueuedAsk): void {
+    this.#faults.delete(ask);
+  }
+
   /** What is shown moves to the new presenter. With none, it stays until it is released, and nothing follows it. */
   usePresenter(presenter: Presenter): void {
     this.presenter = presenter;
@@ -164,6 +168,12 @@ export class Screen {
     this.#close(occupancy, told);
     const label = showing ? callLabel(showing.ask.entry.call) : "";
     this.connection.notify("attention", { id: occupancy.id, active: false, label, ...told });
+  }
+
+  /** Nobody waits for this ask any more. It stays where it would only be shown again at once. */
+  putAway(ask: QueuedAsk, leftOn?: Screen): void {
+    if (this.listsPending || this.#next?.isPending === false)
+      this.release(ask.id, { pending: true, answeredOn: leftOn?.name });
   }
 
   remove(id: string, closing: Closing): void {
@@ -255,7 +265,7 @@ export class Screen {
   }
 
   #begin(ask: QueuedAsk, byRequest?: true): void {
-    this.#faults.delete(ask);
+    this.forgetFault(ask);
     const [label, pending] = [callLabel(ask.entry.call), ask.isPending || undefined];
     this.connection.notify("attention", { id: ask.id, active: true, label, byRequest, pending });
     this.#show(ask);

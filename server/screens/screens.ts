@@ -75,10 +75,16 @@ export class Screens implements AllScreens {
   failWhatHasNoScreen(): void {
     if (this.waitsForScreens) return;
     for (const ask of this.queue.asks) {
-      // One that is pending holds nobody up, and can be opened again.
-      const hasScreen = this.#all.some((screen) => screen.canPresent && (ask.isPending || !screen.faultWith(ask)));
+      // One that is pending holds nobody up, and can be opened again from a list.
+      const mayShow = (screen: Screen): boolean => !screen.faultWith(ask) || (ask.isPending && screen.listsPending);
+      const hasScreen = this.#all.some((screen) => screen.canPresent && mayShow(screen));
       if (!hasScreen) ask.fail(this.host.faultWith(ask) ?? { error: nobodyAnswered() });
     }
+  }
+
+  /** Somebody waits for it now, so it is shown or fails. */
+  forgetFaults(ask: QueuedAsk): void {
+    for (const screen of this.#all) screen.forgetFault(ask);
   }
 
   /** It has left the queue. `endedOn` is not told where it was answered. */
@@ -101,7 +107,8 @@ export class Screens implements AllScreens {
 
   /** Returns whether any shows something else now. */
   followCountdowns(used?: Screen): boolean {
-    const timed = this.queue.asks.filter(({ entry }) => entry.call.timeoutSeconds !== undefined);
+    // A call that joins may take the time-out away.
+    const timed = this.queue.asks.filter(({ entry, countdown }) => entry.call.timeoutSeconds ?? countdown.shown);
     if (timed.length === 0) return false;
     const [uses, host, input] = [this.#all.map(({ use }) => use), this.host.use, used?.use];
     const changes = timed.map((ask) => {

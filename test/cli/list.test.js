@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
 import { THREE } from "../server/calls.js";
+import { askForLater } from "../server/later/pending.js";
 import { makeScratch } from "../support/scratch.js";
+import { startSidecar } from "../support/sidecar.js";
 import { runCommand } from "./command.js";
 import { askFromHosts, yesOrNo } from "./inbox/open-inbox.js";
 
@@ -20,6 +22,17 @@ test("prints one line or entry for each questionnaire of every sidecar, oldest f
     { id: api.id, asker: "api", folder: "/srv/api", askedAt: expect.any(Number), questions: 3, answered: 1 },
     { asker: "ops", countdown: { seconds: 90, paused: true } },
   ]);
+});
+
+test("marks a pending questionnaire, which has no countdown and comes after a newer one that waits", async () => {
+  const host = await startSidecar({ listsPending: true });
+  await askForLater(host, yesOrNo("Rename it?", { timeoutSeconds: 90 }), { shownAs: { name: "api", cwd: "/srv/api" } });
+  await askFromHosts(host.scratch, { ops: yesOrNo("Roll back?") });
+  expect((await runCommand(host.scratch, ["list"])).stdout).toBe(
+    "1. ops (/srv/ops): Roll back? [just now, 0/1]\n2. api (/srv/api): Rename it? [just now, 0/1, for later]\n",
+  );
+  const items = JSON.parse((await runCommand(host.scratch, ["list", "--json"])).stdout);
+  expect(items.map(({ pending }) => pending)).toEqual([undefined, true]);
 });
 
 test("prints nothing, or an empty array, when nothing waits", async () => {

@@ -10,7 +10,7 @@ import { openWire, socketStreams } from "./wire.js";
 export const SIDECAR = join(ROOT, "dist/sidecar.cjs");
 export const CLI = join(ROOT, "dist/cli.js");
 
-const RECORDED = ["configured", "attention", "ask/ended", "waiting/changed", "warning"];
+const RECORDED = ["configured", "attention", "ask/ended", "ask/pending", "waiting/changed", "warning"];
 
 /** One end of a real connection. It follows the view, queues dialogs and records notifications. */
 class Host {

@@ -1,7 +1,6 @@
 // One dialog together with what its reply means.
 import type { InputDialog, SelectDialog } from "../../../protocol/schemas/dialog.ts";
 import { slotKey, textIn } from "../../questionnaire/choices.ts";
-import { LATER_LABEL } from "../../questionnaire/later.ts";
 import type { Step } from "../../questionnaire/reduce.ts";
 import type { Slot } from "../../questionnaire/state-schema.ts";
 import { cleanOptional } from "../../questionnaire/wording.ts";
@@ -37,9 +36,15 @@ export const go = (next: DialogPosition, ...steps: Step[]): PromptOutcome => ({ 
 export const take = (...steps: Step[]): PromptOutcome => go({ kind: "page" }, ...steps);
 export const DECLINE = take({ kind: "end", ending: "declined" });
 
+/** Its description tells it from an option named "Later", in a list that shows no numbers. */
+const LATER: Choice = {
+  label: "Later",
+  description: "Nothing is sent yet",
+  outcome: take({ kind: "later", confirmed: true }),
+};
+
 /** The last row of a list, where it is offered. */
-export const laterChoices = ({ offersLater }: PromptSource): Choice[] =>
-  offersLater ? [{ label: LATER_LABEL, outcome: take({ kind: "later", confirmed: true }) }] : [];
+export const laterChoices = ({ offersLater }: PromptSource): Choice[] => (offersLater ? [LATER] : []);
 
 export function menu(top: Heading, choices: Choice[], active: number): Prompt {
   const items = withDistinctLabels(choices.map(({ outcome: _, ...item }) => item));

@@ -20,6 +20,15 @@ describe("ask without a terminal", () => {
     expect(await command.exited).toMatchObject({ code: 0, stdout: `${YES}\n`, stderr: "" });
   });
 
+  it("waits whatever the call says, and is offered no later", async () => {
+    const parent = await startSidecar({ listsPending: true });
+    const options = { input: JSON.stringify({ ...DEPLOY, wait: false }), env: { ASK_SIDECAR_SOCKET: parent.socket } };
+    const command = startCommand(parent.scratch, ["ask"], options);
+    expect((await parent.waitForView()).actions).not.toHaveProperty("later");
+    await parent.send("confirm");
+    expect(await command.exited).toMatchObject({ code: 0, stdout: `${YES}\n`, stderr: "" });
+  });
+
   it("takes its question off the parent's screen when interrupted", async () => {
     const parent = await startSidecar();
     const command = startCommand(parent.scratch, ["ask"], { input, env: { ASK_SIDECAR_SOCKET: parent.socket } });

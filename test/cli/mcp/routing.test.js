@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { makeScratch } from "../../support/scratch.js";
-import { startSidecar } from "../../support/sidecar.js";
+import { announcements, attachScreen, startSidecar } from "../../support/sidecar.js";
 import { until } from "../../support/until.js";
 import { LAYOUT, NAME } from "./calls.js";
 import { NEW, OLD, startMcp } from "./client.js";
@@ -51,4 +51,54 @@ test("a client that can't elicit asks in the inbox", async () => {
   const asked = (await startMcp(OLD, { scratch, elicits: false })).ask({ questions: [LAYOUT] });
   await inbox.send("confirm");
   expect((await asked).answers).toEqual([{ tab: "layout", answer: "Sidebar" }]);
+});
+
+test("a call with wait: false waits, in a form and in the inbox, which offers no later", async () => {
+  const call = { questions: [NAME], wait: false };
+  const { scratch, forms, ask } = await startMcp(OLD);
+  const asked = ask(call);
+  await forms.next();
+  const inbox = await startSidecar({ scratch, socket: `${scratch.stateDir}/inbox/inbox.sock`, listsPending: true });
+  const withoutForms = (await startMcp(OLD, { scratch, elicits: false })).ask(call);
+  expect((await inbox.waitForView()).actions).not.toHaveProperty("later");
+  await inbox.save("Atlas");
+  expect(await withoutForms).toEqual({ cancelled: false, answers: [{ tab: "name", custom: "Atlas" }] });
+
+  const { pid } = announcements(scratch).find((each) => each.pid !== inbox.pid);
+  const screen = await attachScreen({ scratch, pid });
+  expect((await screen.open()).actions).not.toHaveProperty("later");
+  await screen.save("Finder");
+  expect(await asked).toEqual({ cancelled: false, answers: [{ tab: "name", custom: "Finder" }] });
+});
+
+test("after a chat in the inbox, the same call has its answers until it is answered", async () => {
+  const scratch = makeScratch();
+  const inbox = await startSidecar({ scratch, socket: `${scratch.stateDir}/inbox/inbox.sock` });
+  const { ask } = await startMcp(OLD, { scratch, elicits: false });
+  const call = { questions: [NAME, LAYOUT] };
+  const chat = ask(call);
+  await inbox.waitForView();
+  await inbox.save("Atlas");
+  await inbox.send({ kind: "focus", row: 3 }, "confirm");
+  expect(await chat).toMatchObject({ chatRedirect: true, about: "layout" });
+
+  // Another question comes between, and the client gives up on its first try.
+  const other = ask({ questions: [LAYOUT] });
+  await inbox.send("confirm");
+  await other;
+  const abort = new AbortController();
+  ask(call, { signal: abort.signal });
+  await inbox.waitForView();
+  abort.abort();
+  await until(() => !inbox.view);
+
+  const again = ask(call);
+  expect((await inbox.waitForView()).page).toBe(1);
+  await inbox.send("confirm", "confirm");
+  expect((await again).answers).toEqual([
+    { tab: "name", custom: "Atlas" },
+    { tab: "layout", answer: "Sidebar" },
+  ]);
+  ask(call);
+  expect((await inbox.waitForView()).editor.text).toBe("");
 });

@@ -1,0 +1,30 @@
+import type { Params } from "../../protocol/schemas/methods.ts";
+import type { Entry } from "../journal/format.ts";
+import { standingEnding } from "../journal/standing-ending.ts";
+import type { Admission } from "./admission.ts";
+import { type AskerIdentity, originOf, shownOriginOf } from "./asker-identity.ts";
+import type { Target } from "./target.ts";
+
+interface EntryFacts {
+  asker: AskerIdentity;
+  params: Params<"ask">;
+  target: Target;
+  admission: Admission;
+  /** The host still shows it from the sidecar before. */
+  isStillShown: boolean;
+}
+
+/** The entry that a questionnaire opens with. */
+export function firstEntry({ asker, params, target: { found, saved }, admission, isStillShown }: EntryFacts): Entry {
+  const { call, state } = admission.questionnaire;
+  const [origin, shownAs] = [originOf(asker, params), shownOriginOf(asker, params)];
+  const askedAt = performance.timeOrigin + performance.now();
+  // After a restart, a host replays its keys only on a state whose sequence has reached that of their view. So the
+  // sequence goes on when reopening, and starts past any in a file that the next sidecar may be able to read.
+  const sequence = found.isUnread && !isStillShown ? Date.now() : (params.reopen && saved?.sequence) || 0;
+  // The host's reopening of another asker's call is a file of its own, beside the one that has that ending.
+  const earlier = params.reopen && found.entry ? standingEnding(found.entry) : undefined;
+  const fresh: Entry = { version: 1, origin, askedAt, sequence, acknowledged: false, state, call, earlier };
+  const resumed = admission.kind === "resume" ? saved : undefined;
+  return { ...(resumed ?? fresh), call, state, shownAs, answeredOn: undefined, openIn: process.pid };
+}

@@ -1,0 +1,71 @@
+// Which questionnaire an `ask` is for: its own, or a pending one that it joins. Pure.
+import { readOrRefuse } from "../../protocol/call/read-call.ts";
+import { sameQuestions } from "../../protocol/call/same-questions.ts";
+import type { Params } from "../../protocol/schemas/methods.ts";
+import { refusal } from "../../protocol/wire/errors.ts";
+import type { Entry } from "../journal/format.ts";
+import type { Lookup } from "../journal/journal.ts";
+import { isForAutoMode, takesLateAnswer } from "./admission.ts";
+import { type AskerIdentity, idOf } from "./asker-identity.ts";
+
+/** What the journal has for an id. */
+export interface Candidate extends Lookup {
+  id: string;
+  /** As it is now, if it is open in this sidecar. */
+  open: Entry | undefined;
+}
+
+interface TargetFacts {
+  asker: AskerIdentity;
+  params: Params<"ask">;
+  own: Candidate;
+  related: Candidate | undefined;
+  /** An `ask` with this key has had no reply yet. */
+  isKeyInUse: boolean;
+  auto: boolean;
+}
+
+export interface Target {
+  found: Candidate;
+  /** For `details.key`. */
+  key: string | undefined;
+  saved: Entry | undefined;
+  /** The one that it starts from. */
+  earlier?: Entry;
+}
+
+/** Of the one other questionnaire that an `ask` may draw on. */
+export function relatedId(asker: AskerIdentity, params: Params<"ask">): string | undefined {
+  // The host may reopen what its person answered for another asker.
+  if (params.reopen) return asker.side === "host" ? idOf({ side: "socket", client: "" }, params) : undefined;
+  const key = params.joins ?? params.startsFrom;
+  return key === undefined ? undefined : idOf(asker, { ...params, key });
+}
+
+const latest = ({ open, entry }: Candidate): Entry | undefined => open ?? entry;
+
+function mayShare({ params, auto }: TargetFacts, candidate: Candidate): boolean {
+  const entry = latest(candidate);
+  const isExpected = entry?.pending && !entry.acknowledged;
+  if (!isExpected || params.reopen || params.arguments === undefined || !takesLateAnswer(params)) return false;
+  const call = readOrRefuse(params.arguments);
+  return sameQuestions(entry.call, call) && (params.pending === true || !isForAutoMode(call, auto));
+}
+
+/** Throws the error that the asker gets instead. */
+export function targetOf(facts: TargetFacts): Target {
+  const { asker, params, own, related, isKeyInUse } = facts;
+  // A host's own asks never move, so one that another sidecar has is another host's.
+  const hasMoved = ({ open, isOpenElsewhere = false }: Candidate): boolean =>
+    asker.side === "socket" && !open && isOpenElsewhere;
+  // An ask that joined may be all that keeps it open, and then the first key can come back to it.
+  if (isKeyInUse || hasMoved(own) || (own.open && !mayShare(facts, own))) {
+    throw refusal([{ path: "key", message: "A call with this key is still open. Wait for it, or use another key." }]);
+  }
+  const target = { found: own, key: params.key, saved: latest(own) };
+  if (!related || own.open) return target;
+  if (params.reopen) return { ...target, saved: own.entry ?? related.entry };
+  if (params.joins === undefined) return { ...target, earlier: related.entry };
+  const joins = !hasMoved(related) && mayShare(facts, related);
+  return joins ? { found: related, key: params.joins, saved: latest(related) } : target;
+}
