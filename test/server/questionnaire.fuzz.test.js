@@ -5,6 +5,7 @@ import { isDetails, paramsValidators } from "../../protocol/validators.generated
 import { diff, patched } from "../../protocol/view.ts";
 import { detailsOf } from "../../server/questionnaire/details.ts";
 import { begin } from "../../server/questionnaire/navigation.ts";
+import { hasSameAnswers } from "../../server/questionnaire/places.ts";
 import { secretsOf, withoutSecrets } from "../../server/questionnaire/secrets.ts";
 import { isConsistent } from "../../server/questionnaire/state.ts";
 import { viewOf } from "../../server/questionnaire/view.ts";
@@ -71,6 +72,24 @@ test("without select, confirm or save, no option is ever chosen, and only a text
   fc.assert(property, fuzz(200));
 });
 
+test("wherever it is sent, `later` and what answers it change no answer and end nothing", () => {
+  const answers = [{ kind: "confirm" }, { kind: "save", text: "typed" }, { kind: "leave" }, { kind: "decline" }];
+  const property = fc.property(arbitraryCall, arbitraryEvents, (call, events) => {
+    for (const before of [...play(call, events)].filter(({ state }) => !state.ending)) {
+      const offered = step(before, { kind: "later" });
+      for (const answer of answers) {
+        const { state } = step(offered, answer);
+        const goesOn = ["confirm", "save"].includes(answer.kind);
+        expect([state.ending, state.later]).toEqual([undefined, goesOn ? "confirmed" : undefined]);
+        expect([state.page, state.editorsOpened]).toEqual([before.state.page, before.state.editorsOpened]);
+        expect(hasSameAnswers(before.state, state)).toBe(true);
+        if (answer.kind !== "save") expect(state.drafts).toBe(before.state.drafts);
+      }
+    }
+  });
+  fc.assert(property, fuzz(100));
+});
+
 test("a host that applies the patches always holds the sidecar's view, and the view is valid", () => {
   const property = fc.property(arbitraryCall, arbitraryEvents, (call, events) => {
     const views = [...play(call, events)].map(view);
@@ -86,14 +105,24 @@ test("a host that applies the patches always holds the sidecar's view, and the v
 });
 
 test("so does a strict RFC 6902 host of the real sidecar", async () => {
-  const host = await startSidecar({ explains: true, handlers: { explain: () => new Promise(() => {}) } });
-  const property = fc.asyncProperty(arbitraryCall, arbitraryIntents, async ({ questions }, intents) => {
+  const host = await startSidecar({
+    explains: true,
+    listsPending: true,
+    handlers: { explain: () => new Promise(() => {}) },
+  });
+  let keys = 0;
+  const visits = [arbitraryCall, arbitraryIntents, fc.boolean()];
+  const property = fc.asyncProperty(...visits, async ({ questions }, intents, takesLateAnswer) => {
     const abort = new AbortController();
-    const asked = host.ask({ questions }, { signal: abort.signal });
+    const asked = host.ask({ questions }, { signal: abort.signal, key: `${keys++}`, takesLateAnswer });
     await host.waitForView();
+    const { id } = host;
     for (const intent of intents) {
-      if (!host.view || !(await host.send(inEditor(intent, host.view)))) break;
-      expect(host.view).toEqual((await host.request("view/sync", { id: host.id })).view);
+      if (!(await host.send(inEditor(intent, host.view)))) {
+        if (!host.notifications("view/close").at(-1).pending) break;
+        await host.request("waiting/open", { id });
+      }
+      expect(host.view).toEqual((await host.request("view/sync", { id })).view);
     }
     abort.abort();
     await asked;

@@ -8,7 +8,9 @@ import { startSidecar } from "../../support/sidecar.js";
 
 const small = fc.integer({ min: 0, max: 3 });
 const intent = fc.oneof(
-  fc.constantFrom("select", "note", "message", "leave", "filter", "clear", "explain").map((kind) => ({ kind })),
+  fc
+    .constantFrom("select", "note", "message", "leave", "filter", "clear", "explain", "later")
+    .map((kind) => ({ kind })),
   fc.record({ kind: fc.constant("focus"), row: small }),
   fc.record({ kind: fc.constant("goTo"), page: small }),
   fc.record({ kind: fc.constantFrom("draft", "save"), text: fc.string({ unit: "binary", maxLength: 12 }) }),

@@ -6,6 +6,7 @@ import { journalFolder, waitUntilSaved } from "../../support/journal.js";
 import { makeScratch } from "../../support/scratch.js";
 import { startSidecar } from "../../support/sidecar.js";
 import { until } from "../../support/until.js";
+import { askForLater } from "../later/pending.js";
 import { crash, leaveDraft } from "./drafts.js";
 import { answerText } from "./past.js";
 
@@ -45,6 +46,25 @@ test.each([
   const again = await crash(open);
   again.ask(text(), { key: "open" });
   expect((await again.waitForView()).editor.text).toBe("still open");
+});
+
+test("past both bounds, the newest 500 entries stay whose answers are still expected", async () => {
+  const scratch = makeScratch();
+  const host = await startSidecar({ scratch });
+  const { asked } = await askForLater(host, text("Delivered?"), { key: "delivered" });
+  await host.save("yes");
+  await asked;
+  await host.request("ask/ack", { key: "delivered" });
+  await askForLater(host, text("Still expected?"));
+  await crash(host);
+  const paths = [await waitUntilSaved(scratch, "Still expected?"), await waitUntilSaved(scratch, "Delivered?")];
+  for (const path of paths) aged(path, 40 * DAY_MS);
+  const older = Array.from({ length: 500 }, (_, at) =>
+    plant(scratch, at + 1, 50 * DAY_MS + at * 1000, '{"pending":true}'),
+  );
+  await prune(scratch);
+  expect(paths.map(existsSync)).toEqual([true, false]);
+  expect(older.filter((path) => !existsSync(path))).toEqual(older.slice(-1));
 });
 
 test("a running process keeps an entry of any version, but not one from before this boot", async () => {

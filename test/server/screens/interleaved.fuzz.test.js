@@ -18,7 +18,7 @@ const calls = fc.constantFrom([NAME], [LAYOUT], [EXTRAS], [NAME, LAYOUT], [LAYOU
 const kinds = (...names) => fc.constantFrom(...names);
 const intents = fc.oneof(
   fc.record({ kind: kinds("move", "turn"), by: kinds(-1, 1, 2), wrap: fc.boolean() }),
-  fc.record({ kind: kinds("select", "note", "note", "message", "message", "confirm") }),
+  fc.record({ kind: kinds("select", "note", "note", "message", "message", "confirm", "later") }),
   fc.record({ kind: kinds("draft", "draft", "save"), adds: kinds(true, true, false) }),
   fc.record({ kind: kinds("draft", "save", "leave", "clear", "reopen"), adds: fc.constant(true) }),
 );
@@ -61,11 +61,15 @@ test("no word is lost, no screen moves another, and none submits what it has not
       };
       if (waits && event.kind !== "reopen") seen[at] = state;
       const hadSeenAll = hasSameAnswers(seen[at], state);
+      const isOffered = seenFrom(shared, screen).state.later === "offered";
       shared = changeOn(shared, screen, screens, edit);
       if (hadSeenAll || seenFrom(shared, screen).state.change === "told") seen[at] = shared.state;
       expect(screens.filter((each) => !isConsistent(seenFrom(shared, each)))).toEqual([]);
       expect(places().toSpliced(at, 1)).toEqual(before.toSpliced(at, 1));
       expect(words.filter((word) => !textIn(shared.state).includes(word))).toEqual([]);
+      if (event.kind === "later" || (isOffered && ["confirm", "save", "leave"].includes(event.kind))) {
+        expect([hasSameAnswers(state, shared.state), shared.state.ending]).toEqual([true, undefined]);
+      }
       if (shared.state.ending === "submitted") expect(hadSeenAll).toBe(true);
       if (shared.state.ending) break;
     }
