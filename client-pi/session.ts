@@ -102,7 +102,7 @@ export class Session {
   }
 
   acknowledgeStored(): void {
-    void this.asks.acknowledge(() => storedResults(this.ctx));
+    if (!this.ended.aborted) void this.asks.acknowledge(() => storedResults(this.ctx));
   }
 
   followBranch(): void {

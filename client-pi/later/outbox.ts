@@ -40,6 +40,10 @@ export class Outbox {
     this.#options = options;
   }
 
+  get isEmpty(): boolean {
+    return this.#letters.length === 0;
+  }
+
   add(result: AskResult, startsTurn: boolean): void {
     const { ctx, toolName } = this.#options;
     const text = messageFor(result, toolName);
@@ -100,12 +104,12 @@ export class Outbox {
 
   #lookIn(milliseconds: number): void {
     clearTimeout(this.#looking);
-    if (this.#letters.length > 0) this.#looking = setTimeout(() => void this.#sendIfIdle(), milliseconds);
+    if (!this.isEmpty) this.#looking = setTimeout(() => void this.#sendIfIdle(), milliseconds);
   }
 
   async #sendIfIdle(): Promise<void> {
     await this.#ready();
-    if (this.#letters.length === 0 || !this.#options.isIdle()) return this.#lookIn(LOOK_MS);
+    if (this.isEmpty || !this.#options.isIdle()) return this.#lookIn(LOOK_MS);
     const letters = this.#letters.splice(0);
     const startsTurn = letters.some((letter) => letter.startsTurn);
     for (const letter of letters) this.#send(letter, { triggerTurn: startsTurn && letter === letters.at(-1) });

@@ -37,7 +37,7 @@ export class PendingQuestions {
   }
 
   /** Resolves with the result, or with the pending one. From then on, `signal` no longer withdraws the questions. */
-  ask(params: Params<"ask">, kind: Asked["kind"], signal: AbortSignal): Promise<AskResult> {
+  ask(params: Params<"ask">, signal: AbortSignal): Promise<AskResult> {
     const stop = new AbortController();
     const withdraw = (): void => stop.abort();
     if (signal.aborted) withdraw();
@@ -48,7 +48,7 @@ export class PendingQuestions {
         const { key = "" } = pending.details;
         // It joined one that has an ask open already.
         if (this.isOpen(key)) withdraw();
-        else this.#follow({ key, stop, hasEnded: false }, kind, outcome);
+        else this.#follow({ key, stop, hasEnded: false }, outcome);
         resolve(pending);
       });
       outcome.then(resolve, reject);
@@ -66,13 +66,13 @@ export class PendingQuestions {
     const { ctx, router } = this.#options;
     // Print mode is gone before anybody answers.
     const pending = ctx.hasUI ? stillPending(ctx) : [];
-    for (const { details, kind } of pending) {
+    for (const { details } of pending) {
       const { key = "", title, description, questions, origin } = details;
       if (this.#followed.has(key)) continue;
       const stop = new AbortController();
       const params = { arguments: { title, description, questions }, key, origin, pending: true };
       const outcome = router.ask(params, stop.signal, () => {});
-      this.#follow({ key, stop, hasEnded: false }, kind, outcome);
+      this.#follow({ key, stop, hasEnded: false }, outcome);
     }
     return pending.map(({ details }) => details);
   }
@@ -86,8 +86,8 @@ export class PendingQuestions {
     }
   }
 
-  #follow(followed: Followed, kind: Asked["kind"], outcome: Promise<AskResult>): void {
-    const { answered, warn } = this.#options;
+  #follow(followed: Followed, outcome: Promise<AskResult>): void {
+    const { ctx, answered, warn } = this.#options;
     const { key } = followed;
     this.#followed.set(key, followed);
     const isOurs = (): boolean => this.#followed.get(key) === followed && !followed.hasEnded;
@@ -100,7 +100,7 @@ export class PendingQuestions {
         if (!isOurs()) return;
         if (!isFinal(result.details)) return drop("");
         followed.hasEnded = true;
-        answered(result, kind);
+        answered(result, stillPending(ctx).find(({ details }) => details.key === key)?.kind ?? "tool");
       },
       (error) => isOurs() && drop(messageOf(error)),
     );

@@ -1,5 +1,5 @@
 // How a late answer gets into a turn that is running, on each line of pi.
-import type { ExtensionAPI } from "@mariozechner/pi-coding-agent";
+import type { ExtensionAPI, ExtensionContext } from "@mariozechner/pi-coding-agent";
 import { isRecord } from "../../protocol/plain-data.ts";
 import { isNewLine } from "../compat/pi-versions.ts";
 import { ANSWERS_MESSAGE } from "../transcript/entries.ts";
@@ -13,12 +13,14 @@ function deliveryOf(message: Message): string | undefined {
 
 /** Each hook is the last one that pi waits for before a model call that is due anyway. */
 export function deliverIntoTurns(pi: ExtensionAPI, outbox: () => Outbox | undefined): void {
+  // Old pi lets a turn run on after its session has ended, when a context can't be read.
+  const mayHandOver = (ctx: ExtensionContext): boolean => outbox()?.isEmpty === false && !ctx.signal?.aborted;
   pi.on("turn_end", async ({ toolResults }, ctx) => {
-    const goesOn = (toolResults.length > 0 || ctx.hasPendingMessages()) && !ctx.signal?.aborted;
-    if (isNewLine(ctx) && goesOn) await outbox()?.appendToTurn();
+    if (!isNewLine(ctx) || !mayHandOver(ctx)) return;
+    if (toolResults.length > 0 || ctx.hasPendingMessages()) await outbox()?.appendToTurn();
   });
   pi.on("tool_result", async (_, ctx) => {
-    if (!isNewLine(ctx) && !ctx.signal?.aborted) await outbox()?.steer();
+    if (!isNewLine(ctx) && mayHandOver(ctx)) await outbox()?.steer();
   });
   pi.on("message_end", ({ message }) => {
     const delivery = deliveryOf(message);

@@ -6,9 +6,9 @@ import { append, type Opened } from "../transcript/entries.ts";
 import { leftOpen } from "./left-open.ts";
 
 /** One that is left for later is recorded at once, since only the session brings it back. */
-async function ask(session: Session, asked: Opened & Pick<Asked, "kind">): Promise<AskResult> {
+async function ask(session: Session, asked: Opened): Promise<AskResult> {
   const { pending, records, notices, branchLeft } = session;
-  const result = await pending.ask(paramsOf(asked), asked.kind, branchLeft);
+  const result = await pending.ask(paramsOf(asked), branchLeft);
   if (result.details.ending === "pending" && !branchLeft.aborted) records.add(result.details, notices);
   return result;
 }
@@ -17,7 +17,7 @@ async function ask(session: Session, asked: Opened & Pick<Asked, "kind">): Promi
 export async function askAndSend(session: Session, opened: Opened): Promise<void> {
   const { branchLeft } = session;
   append(session.pi, "ask-user-opened", opened);
-  const result = await ask(session, { ...opened, kind: "command" });
+  const result = await ask(session, opened);
   if (!branchLeft.aborted) session.deliver(result, "command", true);
 }
 

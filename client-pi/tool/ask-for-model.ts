@@ -17,14 +17,14 @@ export async function askForModel(session: Session, call: unknown, key: string, 
   if (joined?.key === undefined) {
     const last = earlier.findLast((details) => isFinal(details) && isSame(details));
     const startsFrom = last?.ending === "redirected" ? last.key : undefined;
-    return pending.ask({ arguments: call, key, startsFrom }, "tool", stop);
+    return pending.ask({ arguments: call, key, startsFrom }, stop);
   }
 
   const joins = joined.key;
   append(pi, "ask-user-joined", { key, joins });
   // It has just been answered. If pi has the message already, that follows this result.
   if (!pending.isOpen(joins)) return outbox.take(joins) ?? resultOf(joined);
-  const result = await pending.ask({ arguments: call, key, joins }, "tool", stop);
+  const result = await pending.ask({ arguments: call, key, joins }, stop);
   if (result.details.key === joins && isFinal(result.details)) {
     pending.settle(joins);
     outbox.take(joins);
