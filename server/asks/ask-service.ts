@@ -17,7 +17,7 @@ import { attachedTooLate, nowhereToAttach } from "./attachments.ts";
 import { firstEntry } from "./first-entry.ts";
 import { introductionOf } from "./introduction.ts";
 import { OpenAsk } from "./open-ask.ts";
-import { type Candidate, relatedId, type Target, targetOf } from "./target.ts";
+import { type AskTarget, type Candidate, relatedId, targetOf } from "./target.ts";
 
 /** An `ask`, and the ways back to its asker. */
 interface Asking {
@@ -129,7 +129,7 @@ export class AskService {
     return { ...lookup, id, open: this.queue.find(id)?.entry };
   }
 
-  async #admit(asking: Asking, keyId: string, target: Target): Promise<AskResult> {
+  async #admit(asking: Asking, keyId: string, target: AskTarget): Promise<AskResult> {
     const { asker, params, signal } = asking;
     const { found, key, saved, earlier } = target;
     const { screens } = this;
@@ -167,7 +167,7 @@ export class AskService {
     return result;
   }
 
-  #open({ asker, params }: Asking, target: Target, admission: Admission): OpenAsk {
+  #open({ asker, params }: Asking, target: AskTarget, admission: Admission): OpenAsk {
     this.queue.checkRoom();
     const { journal } = this;
     const { found, key } = target;

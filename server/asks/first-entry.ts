@@ -3,12 +3,12 @@ import type { Entry } from "../journal/format.ts";
 import { standingEnding } from "../journal/standing-ending.ts";
 import type { Admission } from "./admission.ts";
 import { type AskerIdentity, originOf, shownOriginOf } from "./asker-identity.ts";
-import type { Target } from "./target.ts";
+import type { AskTarget } from "./target.ts";
 
 interface EntryFacts {
   asker: AskerIdentity;
   params: Params<"ask">;
-  target: Target;
+  target: AskTarget;
   admission: Admission;
   /** The host still shows it from the sidecar before. */
   isStillShown: boolean;

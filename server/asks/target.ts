@@ -25,7 +25,7 @@ interface TargetFacts {
   auto: boolean;
 }
 
-export interface Target {
+export interface AskTarget {
   found: Candidate;
   /** For `details.key`. */
   key: string | undefined;
@@ -53,7 +53,7 @@ function mayShare({ params, auto }: TargetFacts, candidate: Candidate): boolean 
 }
 
 /** Throws the error that the asker gets instead. */
-export function targetOf(facts: TargetFacts): Target {
+export function targetOf(facts: TargetFacts): AskTarget {
   const { asker, params, own, related, isKeyInUse } = facts;
   // A host's own asks never move, so one that another sidecar has is another host's.
   const hasMoved = ({ open, isOpenElsewhere = false }: Candidate): boolean =>
