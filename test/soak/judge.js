@@ -1,5 +1,6 @@
 // Holds what the screens and the askers saw against what the keys meant.
 import { isDeepStrictEqual } from "node:util";
+import { PENDING_FAULTS, PendingJudge } from "./pending-judge.js";
 
 export const FAULTS = {
   lostResults: "Lost results",
@@ -7,6 +8,7 @@ export const FAULTS = {
   inventedAnswers: "Answers that nobody gave",
   lostText: "Lost typed text",
   wrongScreens: "Endings put down to the wrong screen",
+  ...PENDING_FAULTS,
   storedSecrets: "Secrets in the journal or in details",
   orphans: "Orphan processes, sockets, announcements and files",
   warnings: "Warnings",
@@ -17,6 +19,7 @@ const textsIn = ({ answers, message }) =>
 
 export class Judge {
   faults = Object.fromEntries(Object.keys(FAULTS).map((name) => [name, []]));
+  pending = new PendingJudge(this.faults);
   /** By call, and then by screen or `asker`: where each was told that it ended. */
   #told = new Map();
   #probed = new Set();
@@ -26,7 +29,9 @@ export class Judge {
     this.#probed.add(number);
   }
 
-  hear(screen, { event, number, message, ending, answeredOn = screen }) {
+  hear(screen, heard) {
+    const { event, number, message, ending, answeredOn = screen } = heard;
+    this.pending.hear(screen, heard);
     if (event === "warning") this.faults.warnings.push(`${screen}: ${message}`);
     if (event === "closed" && ending && ending !== "interrupted") this.#tell(number, screen, answeredOn);
     if (event === "shown" && this.#told.get(number)?.[screen] && !this.#probed.has(number)) {
@@ -35,8 +40,10 @@ export class Judge {
   }
 
   /** `meant` has, for each screen that has had its last key, the result if that key is the one that counts. */
-  weigh({ number, meant }, { text, details: { answeredOn } }) {
-    const { guidance: _, ...result } = JSON.parse(text);
+  weigh(script, reply) {
+    if (this.pending.weighEnding(script, reply)) return;
+    const [{ number, meant }, { answeredOn }] = [script, reply.details];
+    const { guidance: _, ...result } = JSON.parse(reply.text);
     const candidates = Object.values(meant);
     this.#tell(number, "asker", answeredOn);
     if (isDeepStrictEqual(result, meant[answeredOn])) return;

@@ -36,6 +36,11 @@ try {
   const { sidecar, host, inbox, freeze } = soak.kills;
   lines.push(`${questionnaires} questionnaires (${onSocket} on the socket), ${keys} keys`);
   lines.push(`Two screens: ${handOvers} hand-overs (${midDraft} in an open editor), ${races} endings on both at once`);
+  const { pending, unwaited, laters, latersStruck, joins, cancelled, mustWait } = soak.counts;
+  lines.push(
+    `Pending: ${pending} questionnaires (${unwaited} from the start); ${laters} laters (${latersStruck} under a kill ` +
+      `or freeze), ${joins} joins, ${cancelled} cancelled asks; ${mustWait} calls with wait: false that had to wait`,
+  );
   lines.push(`Kills: ${sidecar} of the sidecar, ${host} of the host, ${inbox} of the inbox; ${freeze} freezes of it`);
 
   // A kill frees everything, so memory is measured over a stretch without any, once the code is warm.

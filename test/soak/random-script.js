@@ -1,5 +1,6 @@
 // Makes up a call and random keys for it, and writes down what those keys mean. It imports nothing of the product.
 import { bytesOfKey } from "../support/keys.js";
+import { planAsking, planJoins } from "./asking-plan.js";
 
 const WORDS = ["15:00 jk n?", "yes", "1 2 3", "naïve", "日本語", "m / a", "🙂", '"quoted"', "__proto__"];
 const PASTES = ["two\nlines", "a\ttab", "long ".repeat(300).trim()];
@@ -7,6 +8,7 @@ const PASTES = ["two\nlines", "a\ttab", "long ".repeat(300).trim()];
 const CONTEXT = "Some context. ".repeat(1000);
 const CATCH_ALL = "Something else";
 export const SECRET = "hunter2";
+const [F4, ALT_L] = ["\x1bOS", "\x1bl"];
 const OTHER = { host: "inbox", inbox: "host" };
 
 function makeQuestion(number, page, isLone, random) {
@@ -32,9 +34,13 @@ function makeCall(number, random) {
 }
 
 class Person {
-  /** `{screen, keys}`. After the first, the keys start on `page` with no editor open, wherever that screen was left. */
+  /**
+   * `{screen, keys, laterKeys?}`. After the first, the keys start on `page` with no editor open, wherever that screen
+   * was left. Keys in an array of their own go in one burst.
+   */
   turns;
   #random;
+  #takesLateAnswer;
   #questions;
   #page = 0;
   #chosen;
@@ -42,7 +48,8 @@ class Person {
   #saved = new Map();
   #drafts = new Map();
 
-  constructor({ questions }, random) {
+  constructor({ questions }, takesLateAnswer, random) {
+    this.#takesLateAnswer = takesLateAnswer;
     this.#random = random;
     this.#questions = questions;
     this.#chosen = questions.map(() => new Set());
@@ -133,12 +140,40 @@ class Person {
     this.#drafts.set(slot, (this.#drafts.get(slot) ?? "") + text);
   }
 
-  /** Perhaps goes to the other screen. A secret's draft would stay behind. */
+  /** It would not outlast its screen. */
+  get #hasSecretDraft() {
+    return [...this.#drafts.keys()].some((slot) => this.#questions[Number.parseInt(slot, 10)]?.secret);
+  }
+
+  /** Perhaps goes to the other screen. */
   #handsOver(odds, isMidDraft) {
-    const isSecret = (slot) => this.#questions[Number.parseInt(slot, 10)]?.secret;
-    if ([...this.#drafts.keys()].some(isSecret) || !this.#random.chance(odds)) return false;
-    this.turns.push({ screen: OTHER[this.screen], page: this.#page, isMidDraft, keys: [] });
+    if (this.#hasSecretDraft || !this.#random.chance(odds)) return false;
+    this.turns.push({ screen: OTHER[this.screen], page: this.#page, isHandOver: true, isMidDraft, keys: [] });
     return true;
+  }
+
+  /** The key that offers "later". L is text in an editor, and on an empty row for the user's own answer. */
+  #laterKey(isInEditor) {
+    const key = this.#random.pick([F4, ALT_L, ...(isInEditor ? [] : ["L"])]);
+    if (key === "L") this.#command();
+    return key;
+  }
+
+  /** Perhaps leaves it for later, and opens it again on either screen. */
+  #leaves(odds, isInEditor) {
+    if (!this.#takesLateAnswer || this.#hasSecretDraft || !this.#random.chance(odds)) return false;
+    this.turns.at(-1).laterKeys = [this.#laterKey(isInEditor), bytesOfKey("enter")];
+    this.turns.push({ screen: this.#random.pick(Object.keys(OTHER)), page: this.#page, keys: [] });
+    return true;
+  }
+
+  /** Perhaps presses the key for "later", and thinks again. Where that is not on offer, the key does nothing. */
+  #backsOut(odds, isInEditor) {
+    if (!this.#random.chance(odds)) return;
+    if (!this.#takesLateAnswer) return this.#keys.push(F4);
+    const key = this.#laterKey(isInEditor);
+    // A screen that is killed between the two comes back without the offer, and Esc would mean something else.
+    this.#keys.push([key, bytesOfKey(isInEditor ? "esc" : this.#random.pick(["esc", "up"]))]);
   }
 
   #write(slot, saves) {
@@ -146,7 +181,8 @@ class Person {
     if (row !== undefined && this.#question.secret) this.#typeSecret(slot);
     else this.#type(slot);
     // The editor stays open on the screen that is left.
-    if (this.#handsOver(0.15, true)) return this.#write(slot, saves);
+    if (this.#handsOver(0.15, true) || this.#leaves(0.1, true)) return this.#write(slot, saves);
+    this.#backsOut(0.05, true);
     if (!saves || (advances && this.#isLone)) return this.#press("esc");
     this.#press("enter");
     this.#save(slot);
@@ -156,12 +192,13 @@ class Person {
 
   act() {
     const random = this.#random;
-    this.#handsOver(0.12, false);
+    if (!this.#handsOver(0.12, false)) this.#leaves(0.12, false);
     if (!this.#question || random.chance(0.3)) this.#goTo(random.below(this.#questions.length));
     const { options, multiSelect } = this.#question;
     const row = random.below(options.length + 1);
     if (random.chance(0.3)) this.#command(random.pick(["j", "k", "J", "K"]));
     while (random.chance(0.5)) this.#press(random.pick(["up", "down"]));
+    this.#backsOut(0.08, false);
     if (random.chance(0.1)) return this.#write("message", random.chance(0.6));
     if (row === options.length || random.chance(0.3)) return this.#write(`${this.#page}:${row}`, random.chance(0.6));
     const confirms = !multiSelect && !this.#isLone && random.chance(0.5);
@@ -188,6 +225,8 @@ class Person {
     const ending = this.#random.pick(["declined", "redirected", ...(this.#isLone ? [] : Array(6).fill("submitted"))]);
     if (ending === "declined") return [ending, "esc"];
     this.#goTo(ending === "submitted" ? this.#questions.length : 0);
+    // In Review, the Enter that leaves is one key away from the one that submits.
+    if (ending === "submitted") this.#leaves(0.25, false);
     if (ending === "redirected") this.#command(`${this.#question.options.length + 2}`);
     return [ending, "enter"];
   }
@@ -227,7 +266,7 @@ class Person {
     });
     return {
       cancelled: ending === "declined",
-      ...(ending === "redirected" && { chatRedirect: true }),
+      ...(ending === "redirected" && { chatRedirect: true, about: this.#questions[0].tab }),
       answers,
       ...(this.#saved.has("message") && { message: this.#saved.get("message") }),
     };
@@ -237,9 +276,11 @@ class Person {
 /** Each of `endings` ends the questionnaire. Pressing the first's key again is harmless, as it must be after a warning. */
 export function makeScript(number, random) {
   const call = makeCall(number, random);
-  const person = new Person(call, random);
+  const asking = planAsking(random);
+  const person = new Person(call, asking.takesLateAnswer, random);
   for (let acts = 1 + random.below(8); acts > 0; acts--) person.act();
   const [ending, lastKey] = person.finish();
   const own = { screen: person.screen, keys: [bytesOfKey(lastKey)], expected: person.result(ending) };
-  return { call, turns: person.turns, endings: [own, person.rival(ending)].flat() };
+  planJoins(asking, person.turns, random);
+  return { call, ...asking, turns: person.turns, endings: [own, person.rival(ending)].flat() };
 }

@@ -29,17 +29,19 @@ export class ScreenProcess {
       if (message.event === "closed") this.showing = undefined;
       if (message.event) onEvent(message);
       const waiting = this.#pending.get(message.id);
+      if (message.told) return waiting?.onTold(message.told);
       this.#pending.delete(message.id);
       if (message.error) waiting?.reject(new Error(message.error));
       else waiting?.resolve(message.value);
     });
   }
 
-  run(command, params) {
+  /** `onTold` gets what the command says before its reply. */
+  run(command, params, onTold) {
     return new Promise((resolve, reject) => {
       if (this.#ended) throw this.#ended;
       const id = ++this.#commands;
-      this.#pending.set(id, { resolve, reject });
+      this.#pending.set(id, { resolve, reject, onTold });
       this.#child.send({ id, command, params }, () => {});
     });
   }
