@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import { SocketAsker } from "../../client/sidecar/socket-asker.ts";
 import { journalFiles } from "../support/journal.js";
 import { until } from "../support/until.js";
@@ -30,6 +31,7 @@ export class Asker {
   #key;
   #first;
   #replies = [];
+  #result;
   #toCancel;
 
   constructor(script, stage, judge) {
@@ -118,6 +120,9 @@ export class Asker {
     const [script, judge] = [this.#script, this.#judge];
     if (isCancelled && result.details.ending === "interrupted") return;
     script.isOver = true;
+    // Those that joined get the same result, and a fault in it counts once.
+    if (isDeepStrictEqual(result, this.#result)) return;
+    this.#result = result;
     const kept = script.holdsSecret ? [JSON.stringify(result.details), ...journalTexts(this.#stage.scratch)] : [];
     if (kept.some((text) => text.includes(SECRET))) judge.faults.storedSecrets.push(key);
     // Its host would deliver both.

@@ -6,9 +6,9 @@ import { makeScript } from "./random-script.js";
 import { ScreenKilled } from "./screen-process.js";
 import { seededRandom } from "./seeded-random.js";
 
-/** For each burst of keys. The last key, and the one for "later", are hit more often, since a result follows. */
+/** For each burst of keys. The last key is hit more often, since delivery follows it, and so is the rarer "later". */
 const ODDS = { host: 0.006, inbox: 0.006, freeze: 0.02, sidecar: 0.04 };
-const LAST_KEY_FACTOR = 5;
+const [LAST_KEY_FACTOR, LATER_KEY_FACTOR] = [5, 15];
 const THAW_ODDS = 0.05;
 /** Kills that come closer would count as deaths in a row, or as two processes dying at once. */
 const BURSTS_BETWEEN_KILLS = 3;
@@ -193,8 +193,9 @@ export class Soak {
     // After a kill a secret is asked again, and a script is fixed before it runs. One that has had no key yet counts too.
     const isSpared = [...this.#open.values()].some(asksForSecret);
     const mayKill = kills && !isSpared && this.#calmBursts++ >= BURSTS_BETWEEN_KILLS;
+    const factor = isLeaving ? LATER_KEY_FACTOR : isLast ? LAST_KEY_FACTOR : 1;
     // Each has its first turn at once, so that a short run has them all.
-    const isHit = (name) => this.kills[name] === 0 || random.chance(ODDS[name] * (isDecisive ? LAST_KEY_FACTOR : 1));
+    const isHit = (name) => this.kills[name] === 0 || random.chance(ODDS[name] * factor);
     const reorders = [...this.#open.values()].some(({ takesLateAnswer }) => takesLateAnswer);
     const sparesHost = reorders && this.#isHostsPlaceAtRisk;
     const victim = mayKill && Object.keys(ODDS).find((name) => !(name === "host" && sparesHost) && isHit(name));
