@@ -5,15 +5,22 @@ import { expect, test } from "vitest";
 import { makeScratch, ROOT } from "../support/scratch.js";
 import { runSoak } from "./run-soak.js";
 
-/** Soaks a sidecar that is built with one piece of its source replaced. */
-async function soakBroken(file, sound, broken, ...args) {
+/** This seed's first call leaves a question with options unanswered. */
+const SKIPS = "--seed=149";
+/** This seed's first call is timed, and is left for later with an answer and again in Review. Its second must wait. */
+const LEAVES_TWICE = "--seed=2329";
+
+function brokenSource([file, sound, broken]) {
   const path = join(ROOT, file);
   const pieces = readFileSync(path, "utf8").split(sound);
   expect(pieces.length - 1, `How often ${file} holds \`${sound}\`. Break it in another way`).toBe(1);
-  const setup = ({ onLoad }) =>
-    onLoad({ filter: /\.ts$/ }, (loaded) =>
-      loaded.path === path ? { contents: pieces.join(broken), loader: "ts" } : undefined,
-    );
+  return [path, { contents: pieces.join(broken), loader: "ts" }];
+}
+
+/** Soaks a sidecar that is built with one piece replaced in each of some files. */
+async function soakBroken(breaks, ...args) {
+  const sources = new Map(breaks.map(brokenSource));
+  const setup = ({ onLoad }) => onLoad({ filter: /\.ts$/ }, ({ path }) => sources.get(path));
   const outfile = join(makeScratch().root, "sidecar.cjs");
   await build({
     entryPoints: [join(ROOT, "server/main.ts")],
@@ -23,8 +30,7 @@ async function soakBroken(file, sound, broken, ...args) {
     mainFields: ["module", "main"],
     plugins: [{ name: "break", setup }],
   });
-  // This seed's first call leaves a question with options unanswered.
-  const { code, stdout, stderr } = await runSoak("--sidecar", outfile, "--count=1", "--seed=48", "--no-kills", ...args);
+  const { code, stdout, stderr } = await runSoak("--sidecar", outfile, "--count=1", "--no-kills", ...args);
   expect(code, stdout + stderr).toBe(1);
   expect(stdout).toContain("Lost results: 0");
   return stdout;
@@ -32,12 +38,34 @@ async function soakBroken(file, sound, broken, ...args) {
 
 test("the soak reports a sidecar that answers what the person skipped", { timeout: 180_000 }, async () => {
   const report = await soakBroken(
-    "server/questionnaire/details.ts",
-    'if (source === "user") return',
-    "if (false) return",
+    [["server/questionnaire/details.ts", 'if (source === "user") return', "if (false) return"]],
+    SKIPS,
   );
   expect(report).toMatch(/^Answers that nobody gave: [1-9]\n {2}call 1: /m);
   expect(report).toMatch(/^Orphan .*: 0$/m);
+});
+
+test("the soak reports each promise that a sidecar breaks for a pending one", { timeout: 180_000 }, async () => {
+  const withAnswers = 'resultOf({ ...detailsOf(open.entry, "pending"), origin, key })';
+  const report = await soakBroken(
+    [
+      ["server/asks/ask-service.ts", "pendingResult(call, { origin, key })", withAnswers],
+      ["server/asks/admission.ts", "params.takesLateAnswer === true && ", ""],
+      ["server/screens/screen.ts", "this.listsPending ? undefined : showable[0]", "showable[0]"],
+      ["server/screens/screens.ts", "isDue && !ask.isPending", "isDue"],
+      [
+        "server/questionnaire/reduce.ts",
+        "answersOffer(before.state, event.kind)",
+        'answersOffer(before.state, event.kind) && (event.kind !== "confirm" || pageAt(before))',
+      ],
+    ],
+    LEAVES_TWICE,
+  );
+  expect(report).toMatch(/^Pending results that hold answers: [1-9]\n {2}call 1: /m);
+  expect(report).toMatch(/^Pending ones that came on the host's screen by themselves: [1-9]\n {2}call 1$/m);
+  expect(report).toMatch(/^Askers told pending twice or without cause: [1-9]\n {2}call 2 must wait/m);
+  expect(report).toMatch(/^Time-outs and countdowns of pending ones: [1-9]\n {2}call 1 /m);
+  expect(report).toMatch(/^Endings by a key that was meant for later: [1-9]\n {2}call 1: /m);
 });
 
 test.runIf(process.platform === "linux")(
@@ -45,9 +73,8 @@ test.runIf(process.platform === "linux")(
   { timeout: 180_000 },
   async () => {
     const report = await soakBroken(
-      "server/serve.ts",
-      "[host.closed, shutdownRequested]",
-      "[shutdownRequested]",
+      [["server/serve.ts", "[host.closed, shutdownRequested]", "[shutdownRequested]"]],
+      SKIPS,
       "--orphan-ms=1000",
     );
     for (const orphan of [/process \d+/, /ask-sidecar-\d+/, /\.json$/m, /\.sock$/m]) {
