@@ -4,10 +4,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
 import { TOOL } from "../../protocol/call/tool.ts";
 import { runCommand } from "../cli/command.js";
+import { askForLater, LATE } from "../server/later/pending.js";
 import { cleanUp } from "../support/cleanup.js";
 import { sidecarOf, signal, waitUntilGone } from "../support/processes.js";
 import { RELEASED } from "../support/release.js";
-import { CLI } from "../support/sidecar.js";
+import { attachScreen, CLI, connectToSocket } from "../support/sidecar.js";
 import { until } from "../support/until.js";
 import { waitForPanel } from "../support/waits.js";
 import {
@@ -387,6 +388,63 @@ test("a question that is answered in the inbox says so, hands its text back, and
   expect(JSON.parse(history.stdout)).toMatchObject([
     { asker: { name: "code-server", cwd: code.scratch.cwd }, details: { answeredOn: "inbox" } },
   ]);
+});
+
+test("a question for later is in the status bar and last in the list, and keeps its text when it is left", async () => {
+  const socket = await code.inside(() => process.env.ASK_SIDECAR_SOCKET);
+  const asker = await connectToSocket(socket);
+  const status = code.page.locator(".statusbar");
+  const forLater = status.getByText("1 question for later");
+  const { asked } = await askForLater(asker, { question: "Which region?" }, { origin: "scout" });
+  await forLater.waitFor();
+  expect(await code.widget.isVisible()).toBe(false);
+
+  await code.ask(DROP);
+  await code.dialog("Drop the production table?");
+  await openList(2);
+  expect((await code.widget.locator(".monaco-list-row").allInnerTexts()).map((row) => row.split(/\n+/))).toEqual([
+    ["Drop the production table?", expect.stringMatching(/0\/1$/)],
+    ["Which region?", "scout · just now · 0/1 · for later"],
+  ]);
+  await code.row("Which region?").click();
+  await code.dialog("scout asks: Which region?");
+  await code.type("north");
+  await code.press("Escape");
+  await code.dialog("Chat about this");
+  await code.row("Later").click();
+  await code.dialog("Drop the production table?");
+  expect([await status.getByText("left for later").count(), await toast("Not sent").count()]).toEqual([0, 0]);
+  await code.row("2. No").click();
+  await code.result();
+
+  // It is waited for again, and then left for later on another screen.
+  asker.ask({ question: "Which region?" }, { ...LATE, key: "again", joins: LATE.key, origin: "scout" });
+  await code.dialog("scout asks: Which region?");
+  await forLater.waitFor({ state: "hidden" });
+  await code.type(" by");
+  const phone = await attachScreen({ scratch: code.scratch, pid: await sidecarOf(code.hostPid) });
+  await phone.open();
+  await phone.send({ kind: "later", confirmed: true });
+  await code.widget.filter({ hasText: "The question was left for later in phone." }).waitFor();
+  await typeAndAccept(" north");
+  await toast(/left for later in phone. Not sent: north by north$/).waitFor();
+
+  await code.command("askSidecar.show");
+  await code.row("Which region?").click();
+  await code.dialog("scout asks: Which region?");
+  await typeAndAccept("west");
+  expect((await asked).result.answers[0].custom).toBe("north by northwest");
+  await forLater.waitFor({ state: "hidden" });
+});
+
+test("a question for later leaves the status bar with its sidecar", async () => {
+  const forLater = code.page.locator(".statusbar").getByText("1 question for later");
+  await askForLater(await connectToSocket(await code.inside(() => process.env.ASK_SIDECAR_SOCKET)), NAME, {
+    key: "lost",
+  });
+  await forLater.waitFor();
+  signal(await sidecarOf(code.hostPid), "SIGKILL");
+  await forLater.waitFor({ state: "hidden" });
 });
 
 const holdEnter = (pause) => holdKey(() => void code.press("Enter"), pause);

@@ -21,6 +21,12 @@ interface OpenDialog {
   isReplaced: boolean;
 }
 
+interface Draft {
+  questionnaire: string;
+  dialog: InputDialog;
+  text: string;
+}
+
 const closeOtherInput = (): void => void vscode.commands.executeCommand("workbench.action.closeQuickOpen");
 /** Turns our binding of Escape on or off. */
 const bindEscape = (on: boolean): Thenable<void> =>
@@ -41,7 +47,7 @@ export class Dialogs implements vscode.Disposable {
   readonly #guard: QuickInputGuard;
   readonly #holdCountdown: (held: boolean) => void;
   /** The text of the last box that closed without being accepted. */
-  #draft: { dialog: InputDialog; text: string } | undefined;
+  #draft: Draft | undefined;
   readonly #pane = new ReadingPane();
   readonly #waiting = Object.assign(vscode.window.createStatusBarItem(vscode.StatusBarAlignment.Left), {
     name: "Waiting question",
@@ -53,10 +59,6 @@ export class Dialogs implements vscode.Disposable {
     this.#pane,
     this.#waiting,
     vscode.commands.registerCommand("askSidecar.dismiss", () => (this.#open?.escape ?? closeOtherInput)()),
-    vscode.commands.registerCommand("askSidecar.show", () => {
-      if (this.#open) this.#open.show();
-      else void vscode.window.showInformationMessage("No question is waiting.");
-    }),
   );
 
   /** The countdown runs only while a dialog is in view with no text in it. */
@@ -74,13 +76,15 @@ export class Dialogs implements vscode.Disposable {
 
   async input(dialog: InputDialog, signal: AbortSignal): Promise<InputReply> {
     const makeBox = (): Control<InputReply> => {
-      const left = this.#leftDrafts.take(this.#questionnaire, dialog);
-      if (left !== undefined) this.#draft = { dialog, text: left };
-      const draft = this.#draft && isSameDialog(this.#draft.dialog, dialog) ? this.#draft.text : undefined;
-      const control = inputBoxFor(dialog, draft);
-      control.input.onDidChangeValue((text) => {
-        if (!dialog.secret) this.#draft = { dialog, text };
-      });
+      const questionnaire = this.#questionnaire;
+      const left = this.#leftDrafts.take(questionnaire, dialog);
+      const last = this.#draft && isSameDialog(this.#draft.dialog, dialog) ? this.#draft.text : undefined;
+      const control = inputBoxFor(dialog, left ?? last);
+      const keep = (text: string): void => {
+        if (!dialog.secret) this.#draft = { questionnaire, dialog, text };
+      };
+      if (left !== undefined) keep(left);
+      control.input.onDidChangeValue(keep);
       return control;
     };
     const reply = await this.#present(dialog, makeBox, signal);
@@ -89,9 +93,19 @@ export class Dialogs implements vscode.Disposable {
   }
 
   attend(attention: Params<"attention">): void {
-    if (!attention.active) return void this.#withdrawn?.announce(attention);
-    this.#questionnaire = attention.id;
-    this.#guard.arm();
+    if (attention.active) {
+      this.#questionnaire = attention.id;
+      this.#guard.arm();
+      return;
+    }
+    void this.#withdrawn?.announce(attention);
+    if (attention.pending) void this.#keepDraftOf(attention.id);
+  }
+
+  /** Returns whether there is a dialog. */
+  showAgain(): boolean {
+    this.#open?.show();
+    return this.#open !== undefined;
   }
 
   /** Keeps dialogs out of view, unanswered, until `use` says whether the open one comes back. */
@@ -121,6 +135,15 @@ export class Dialogs implements vscode.Disposable {
 
   dispose(): void {
     this.#parts.dispose();
+  }
+
+  /** Other boxes will be shown before this questionnaire is opened again. */
+  async #keepDraftOf(questionnaire: string): Promise<void> {
+    await this.#withdrawn?.closed;
+    const draft = this.#draft;
+    if (draft?.questionnaire !== questionnaire) return;
+    this.#leftDrafts.keep(questionnaire, draft.dialog, draft.text);
+    this.#draft = undefined;
   }
 
   async #present<Reply>(

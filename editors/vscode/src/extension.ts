@@ -9,6 +9,7 @@ import { messageOf } from "../../../protocol/wire/errors.ts";
 import { SOCKET_VARIABLE } from "../../../protocol/wire/socket-paths.ts";
 import { Dialogs } from "./dialogs.ts";
 import { LeftDrafts } from "./left-drafts.ts";
+import { PendingStatus } from "./pending-status.ts";
 import { QuickInputGuard } from "./quick-input-guard.ts";
 import { plain } from "./quick-inputs.ts";
 import { WaitingPicker } from "./waiting-picker.ts";
@@ -34,6 +35,7 @@ function currentFolder(): string {
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   const guard = new QuickInputGuard();
   const leftDrafts = new LeftDrafts();
+  const pending = new PendingStatus();
   const dialogs = new Dialogs(guard, leftDrafts, (collapsed) => sidecar?.reportIntent({ kind: "collapse", collapsed }));
   const own = new Sidecar({
     script: context.asAbsolutePath("sidecar.cjs"),
@@ -45,14 +47,17 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
       masksSecrets: true,
       reportsVisibility: true,
       listsWaiting: true,
+      listsPending: true,
     },
     socket: await reusableSocket(context),
+    gaveUp: () => pending.clear(),
     attention: (attention) => dialogs.attend(attention),
     handlers: {
       "dialog/select": (dialog, signal) => dialogs.select(dialog, signal),
       "dialog/input": (dialog, signal) => dialogs.input(dialog, signal),
-      "waiting/changed": ({ gone }) => {
-        for (const ended of gone) {
+      "waiting/changed": (changes) => {
+        pending.follow(changes);
+        for (const ended of changes.gone) {
           leftDrafts.handBack(ended.id, ended);
           picker.drop(ended.id);
         }
@@ -89,8 +94,14 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     guard,
     dialogs,
     picker,
+    pending,
+    vscode.commands.registerCommand("askSidecar.show", () => {
+      if (dialogs.showAgain()) return;
+      if (pending.count > 0) void vscode.commands.executeCommand("askSidecar.listWaiting");
+      else inform("No question is waiting.");
+    }),
     vscode.commands.registerCommand("askSidecar.ask", ask),
-    vscode.commands.registerCommand("askSidecar.demo", () => runDemo({ ask, show: inform })),
+    vscode.commands.registerCommand("askSidecar.demo", () => runDemo({ ask: (call) => ask(call), show: inform })),
     vscode.lm.registerTool(TOOL.name, {
       prepareInvocation: () => ({ invocationMessage: "Waiting for your answers" }),
       async invoke({ input }, token) {

@@ -6,7 +6,7 @@ import { offerText } from "./withdrawn-input.ts";
 /** A box that starts from other text has been written elsewhere since, and what was left must not replace that. */
 const nameOf = ({ field, value = "" }: InputDialog): string => `${field}\n${value}`;
 
-/** The text of boxes that the user left for another questionnaire. The sidecar has only what was sent. */
+/** The text of boxes that the user left for another questionnaire, or for later. The sidecar has only what was sent. */
 export class LeftDrafts {
   readonly #texts = new Map<string, Map<string, string>>();
 

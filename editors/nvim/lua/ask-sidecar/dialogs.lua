@@ -2,6 +2,7 @@
 local drafts = require("ask-sidecar.drafts")
 local keys = require("ask-sidecar.keys")
 local notices = require("ask-sidecar.notices")
+local pending = require("ask-sidecar.pending")
 local prompts = require("ask-sidecar.prompts")
 local waiting = require("ask-sidecar.waiting")
 
@@ -13,6 +14,8 @@ local listing = false
 local news = nil
 
 local function is_open(dialog) return dialog.prompt ~= nil and not dialog.prompt.closed end
+
+local function is_on_command_line() return vim.fn.mode():match("^[cr]") ~= nil or vim.fn.getcmdwintype() ~= "" end
 
 --- The countdown runs only while the dialog is in view with no text in it. Each report restarts it.
 local function report()
@@ -35,6 +38,12 @@ local function tell_closed(closing, text)
   if current or listing then news = words end
 end
 
+--- It was left for later, so the last box that closed with no reply gets its text back when it is next shown.
+local function keep_unsent(left)
+  if left.unsent then drafts.keep(left.id, left.unsent.box, left.unsent.text) end
+  left.unsent = nil
+end
+
 local function clear_withdrawn(dialog)
   local text = dialog.left_text
   if is_open(dialog) then
@@ -47,14 +56,21 @@ local function clear_withdrawn(dialog)
   end
   -- `attention` says why, a moment after the withdrawal.
   vim.wait(REASON_MS, function() return dialog.questionnaire.closing end, 5, true)
-  tell_closed(dialog.questionnaire.closing or {}, text)
+  local closing = dialog.questionnaire.closing or {}
+  if closing.pending and dialog.put_back then
+    dialog.put_back()
+  elseif closing.pending and (text or "") ~= "" and dialog.method == "dialog/input" then
+    dialog.questionnaire.unsent = { box = dialog.params, text = text }
+    keep_unsent(dialog.questionnaire)
+  end
+  tell_closed(closing, text)
 end
 
 local function open(dialog)
   if dialog ~= current or is_open(dialog) then return end
   -- Keys meant for a buffer or a terminal must not answer, so a questionnaire waits for a pause in typing.
   local typing = dialog.unexpected and not dialog.requested and not keys.are_quiet()
-  if typing or listing or suspended or vim.fn.mode():match("^[cr]") or vim.fn.getcmdwintype() ~= "" then
+  if typing or listing or suspended or is_on_command_line() then
     return vim.defer_fn(function() open(dialog) end, 100)
   end
 
@@ -91,7 +107,11 @@ local function open(dialog)
   end
   local function reply(result)
     if is_stale() then return end
-    if not keys.closed_by_accident() then return finish({ result = result }) end
+    if not keys.closed_by_accident() then
+      -- The way from a box to the row "Later" is to dismiss it.
+      if is_box then dialog.questionnaire.unsent = result == vim.NIL and { box = dialog.params, text = prompt.text } end
+      return finish({ result = result })
+    end
     if is_box and not prompt.secret and prompt.text ~= "" then dialog.text = prompt.text end
     prompt.again()
   end
@@ -148,11 +168,13 @@ function M.attend(attention)
     questionnaire = { id = attention.id, is_new = true }
   else
     questionnaire.closing = attention
+    if attention.pending then vim.schedule_wrap(keep_unsent)(questionnaire) end
   end
 end
 
 --- Takes a `waiting/changed`. Runs in a fast context.
 function M.follow_queue(changes)
+  pending.follow(changes, waiting.has, function() return current ~= nil or listing or is_on_command_line() end)
   waiting.follow(changes)
   for _, gone in ipairs(changes.gone) do
     local text = drafts.take_all(gone.id)
@@ -172,7 +194,8 @@ function M.show(request, rpc)
 end
 
 --- Also when the dialog seems to be open: a picker may have closed without a word.
-function M.show_again()
+function M.show_again(rpc)
+  if not current and pending.count() > 0 then return M.list_waiting(rpc) end
   if not current then return notices.tell("no question is waiting.") end
   if listing then return waiting.close() end
   close(current, true)
@@ -200,6 +223,7 @@ function M.list_waiting(rpc)
   local function show(err, result)
     if err then return go_on(err.message) end
     if #result.items == 0 then return go_on("no question is waiting.") end
+    pending.seen()
     waiting.pick(result.items, take)
   end
   listing = true
@@ -213,7 +237,7 @@ function M.withdraw(id)
   current = nil
   dialog.rpc.send({ id = dialog.id, error = { code = -32800, message = "The dialog was withdrawn." } })
   if not dialog.prompt or dialog.is_replaced then return end
-  if dialog.prompt.left then dialog.left_text = drafts.take_all(dialog.questionnaire.id) end
+  if dialog.prompt.left then dialog.left_text, dialog.put_back = drafts.take_all(dialog.questionnaire.id) end
   if dialog.prompt.left or not dialog.prompt.blocking then return vim.schedule_wrap(clear_withdrawn)(dialog) end
   -- `open` clears it as soon as the prompt returns, before Neovim can read another key.
   prompts.interrupt(dialog.prompt)

@@ -1,4 +1,4 @@
--- The text of boxes that the user left for the waiting list, by questionnaire. The sidecar has only what was sent.
+-- The text of boxes that the user left for the list or for later, by questionnaire. The sidecar has only what was sent.
 local M, kept = {}, {}
 
 --- A box that starts from other text has been written elsewhere since, and what was left must not replace that.
@@ -17,11 +17,12 @@ function M.take(id, box)
   return text
 end
 
---- All that is left of a questionnaire that has ended.
+--- All that is left of a questionnaire that has closed, and a function that puts it back.
 function M.take_all(id)
-  local texts = vim.tbl_values(kept[id] or {})
+  local texts = kept[id] or {}
   kept[id] = nil
-  return table.concat(texts, " ")
+  local function put_back() kept[id] = vim.tbl_extend("keep", kept[id] or {}, texts) end
+  return table.concat(vim.tbl_values(texts), " "), put_back
 end
 
 return M

@@ -1,4 +1,5 @@
 local dialogs = require("ask-sidecar.dialogs")
+local pending = require("ask-sidecar.pending")
 local waiting = require("ask-sidecar.waiting")
 
 local MAX_DEATHS, HEALTHY_MS, START_MS = 3, 30000, 20000
@@ -43,6 +44,7 @@ local function start()
     exit = function(cause)
       dialogs.withdraw()
       waiting.follow(nil)
+      pending.clear()
       vim.schedule(function()
         sidecar, deaths = nil, vim.uv.now() - born > HEALTHY_MS and 1 or deaths + 1
         -- Started again at once, since agents in terminals may be waiting at its socket.
@@ -64,6 +66,7 @@ local function start()
     masksSecrets = true,
     reportsVisibility = true,
     listsWaiting = true,
+    listsPending = true,
     socket = socket,
   }
   rpc.request("initialize", hello, function(err, result)
@@ -108,12 +111,12 @@ function M.ask(call, callback)
 end
 
 --- Shows the question that waits, as `:AskShow` does.
-M.show = dialogs.show_again
+function M.show() dialogs.show_again(sidecar) end
 
 --- Lists the questions that wait, to take one out of turn, as `:AskWaiting` does.
 function M.list_waiting() dialogs.list_waiting(sidecar) end
 
---- What `:checkhealth` reports.
+--- What `:checkhealth` reports, and for a status line, how many questionnaires are `pending`.
 function M.status()
   return {
     cmd = cmd,
@@ -121,6 +124,7 @@ function M.status()
     server = sidecar and sidecar.server,
     socket = socket,
     failure = failure,
+    pending = pending.count(),
   }
 end
 

@@ -11,19 +11,19 @@ function M.tell(message, text)
 end
 
 --- The words of `whatHappened` in protocol/result/summary.ts.
-local function what_happened(ending, screen)
-  if screen then
-    local article = (screen == "inbox" or screen == "terminal") and "the " or ""
-    return ("was %s in %s%s."):format(ending == "declined" and "declined" or "answered", article, screen)
-  end
+local function what_happened(closing)
+  local ending, screen = closing.ending, closing.answeredOn
+  local where = screen and (" in %s%s"):format((screen == "inbox" or screen == "terminal") and "the " or "", screen)
+  if closing.pending then return ("was left for later%s."):format(where or "") end
+  if where then return ("was %s%s."):format(ending == "declined" and "declined" or "answered", where) end
   if ending == "timedOut" then return "timed out." end
   return (ending == nil or ending == "interrupted") and "was withdrawn." or "has closed."
 end
 
 --- Says why a questionnaire has gone. Returns the same news in words for the next dialog.
----@param closing { ending?: string, answeredOn?: string }
+---@param closing { ending?: string, answeredOn?: string, pending?: boolean }
 function M.tell_closed(closing, text)
-  local happened = what_happened(closing.ending, closing.answeredOn)
+  local happened = what_happened(closing)
   M.tell("the question " .. happened, text)
   return "An earlier question " .. happened .. not_sent(text)
 end

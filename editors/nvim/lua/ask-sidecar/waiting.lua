@@ -21,9 +21,12 @@ local function row(item)
   local about = { item.asker }
   if item.folder then table.insert(about, vim.fn.fnamemodify(item.folder, ":~")) end
   vim.list_extend(about, { age(item), item.answered .. "/" .. item.questions })
+  if item.pending then table.insert(about, "for later") end
   if item.countdown then table.insert(about, time_left(item.countdown)) end
   return { label = item.question, description = table.concat(about, " · ") }
 end
+
+function M.has(id) return waits[id] ~= nil end
 
 function M.has_others_than(id)
   return vim.iter(pairs(waits)):any(function(other) return other ~= id end)
