@@ -6,5 +6,5 @@ export async function openPending(session: Session, id?: string): Promise<void> 
   // Behind the asks that this has made.
   await session.router.prepare();
   if (session.ended.aborted) return;
-  if (!(await session.screen?.openPending(id))) session.notices.tell("No question is left for later.");
+  if (!(await session.screen?.queue.openPending(id))) session.notices.tell("No question is left for later.");
 }

@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ExtensionAPI, ExtensionContext } from "@mariozechner/pi-coding-agent";
-import type { WaitingRow } from "../../client/inbox/waiting-everywhere.ts";
 import { Keyboard } from "../../client/panel/index.ts";
 import { input, type PlainUi, select } from "../../client/plain-dialogs.ts";
 import type { AttachedScreen } from "../../client/sidecar/detachable-sidecar.ts";
@@ -19,14 +18,11 @@ import type { Notices } from "../notices.ts";
 import type { Settings } from "../settings.ts";
 import type { Records } from "../transcript/records.ts";
 import { SCREEN_NAME } from "../transcript/screen-name.ts";
-import { holdAttention } from "./attention.ts";
 import { LOOK_MS, type PiTerminal } from "./banner.ts";
 import { type Dialog, DialogGuard } from "./dialog-guard.ts";
-import { PendingRow } from "./pending-row.ts";
+import { PiQueue } from "./pi-queue.ts";
 import { showPanel } from "./show-panel.ts";
 
-/** Later than this, the user may have turned to something else. */
-const REQUEST_MS = 1000;
 /** Another extension may hold a message up, or keep it for itself. */
 const MESSAGE_MS = 2000;
 
@@ -46,25 +42,18 @@ export class PiScreen implements AttachedScreen {
   readonly #cleared = new AbortController();
   presenter: Presenter;
   isPanelOpen = false;
+  readonly queue: PiQueue;
   readonly #keyboard: Keyboard;
-  readonly #pendingRow = new PendingRow(() => ({
-    ...this.#terminal(),
-    hasTerminal: this.#options.hasTerminal,
-    open: (id) => this.#open(id).catch(() => {}),
-  }));
-  #attention: Params<"attention"> | undefined;
-  #requestedAt = -Infinity;
   #isPutAside = false;
-  #releaseAttention: (() => void) | undefined;
-  #waiting: WaitingRow[] = [];
   #shown: ShownView | undefined;
   #dialogGuard: DialogGuard | undefined;
   /** pi's RPC client has given a reply to this questionnaire that shows a person is there. */
   #isAttended = false;
 
   constructor(options: ScreenOptions) {
-    const { ctx, settings, notices, hasTerminal } = options;
+    const { pi, ctx, settings, notices, sidecar, hasTerminal } = options;
     this.#options = options;
+    this.queue = new PiQueue({ pi, ctx, sidecar, bell: settings.bell, hasTerminal, terminal: () => this.#terminal() });
     const presents = settings.panel && hasTerminal ? "view" : "dialogs";
     this.presenter = {
       presents,
@@ -107,7 +96,7 @@ export class PiScreen implements AttachedScreen {
       const { tui, ...terminal } = this.#terminal();
       if (!tui) throw new Error("pi did not hand out its terminal");
       [this.#shown, this.#isPutAside] = [shown, false];
-      const queue = { rows: () => this.#waiting, open: (id?: string) => this.#open(id) };
+      const { queue } = this;
       showPanel({ ...terminal, pi, tui, shown, queue, onOpen, onPutAside, failed, cleared: this.#cleared.signal });
     } catch (error) {
       failed(error);
@@ -115,12 +104,8 @@ export class PiScreen implements AttachedScreen {
   }
 
   attention(attention: Params<"attention">): void {
-    const { id, active, ending, answeredOn, pending } = attention;
-    if (!active) this.#pendingRow.left(id, pending === true && this.#attention?.pending === true);
-    this.#attention = active ? attention : undefined;
-    this.#releaseAttention?.();
-    this.#releaseAttention = undefined;
-    this.#followWaiting();
+    const { ending, answeredOn, pending } = attention;
+    this.queue.attend(attention);
     if (this.#cleared.signal.aborted) this.#dialogGuard?.dispose();
     else this.#dialogGuard?.close({ ending, answeredOn, pending });
     this.#dialogGuard = undefined;
@@ -151,19 +136,9 @@ export class PiScreen implements AttachedScreen {
 
   list(waiting: Waiting[]): void {
     // With one question, `w` lists nothing, and a key should cost no second paint.
-    const mayBeListed = Math.max(waiting.length, this.#waiting.length) > 1;
-    this.#waiting = waiting.map((item) => ({ ...item, key: item.id }));
-    this.#followWaiting();
+    const mayBeListed = Math.max(waiting.length, this.queue.rows.length) > 1;
+    this.queue.list(waiting);
     if (this.isPanelOpen && mayBeListed) this.#shown?.onChange?.();
-  }
-
-  /** Resolves with whether there was one. */
-  async openPending(id?: string): Promise<boolean> {
-    const { items } = await this.#options.sidecar.listWaiting();
-    const pending = items.filter((item) => item.pending && (id === undefined || item.id === id));
-    const next = this.#pendingRow.nextAmong(pending);
-    if (next && next.id !== this.#attention?.id) await this.#open(next.id);
-    return next !== undefined;
   }
 
   /** A message would be stuck behind pi's own call. Whoever collapsed that and wrote on has said "later". */
@@ -180,36 +155,14 @@ export class PiScreen implements AttachedScreen {
 
   clear(): void {
     this.#cleared.abort();
-    this.#waiting = [];
+    this.queue.list([]);
     this.attention({ id: "", active: false, label: "" });
     this.#keyboard.stop();
   }
 
-  #open(id: string | undefined): Promise<void> {
-    if (id !== undefined) this.#requestedAt = performance.now();
-    return this.#options.sidecar.openWaiting(id);
-  }
-
-  /** pi waits for the user only while a call does, be that the one on the screen or one behind it. */
-  #followWaiting(): void {
-    const { pi, ctx, settings } = this.#options;
-    const shown = this.#attention;
-    const label = shown?.pending ? this.#waiting.find(({ pending }) => !pending)?.question : shown?.label;
-    if (label === undefined) {
-      this.#releaseAttention?.();
-      this.#releaseAttention = undefined;
-    } else {
-      const rings = settings.bell && (shown?.pending === true || !shown?.byRequest);
-      this.#releaseAttention ??= holdAttention(pi, ctx, label, rings);
-    }
-    const pending = this.#waiting.filter((item) => item.pending);
-    this.#pendingRow.follow(pending, shown !== undefined);
-  }
-
   #terminal(): PiTerminal {
     const { ctx, settings } = this.#options;
-    const isRequested = (): boolean =>
-      this.#attention?.byRequest === true && performance.now() - this.#requestedAt < REQUEST_MS;
+    const isRequested = (): boolean => this.queue.isRequested;
     return { ctx, tui: tuiOf(ctx), keyboard: this.#keyboard, collapseKey: settings.collapseKey, isRequested };
   }
 

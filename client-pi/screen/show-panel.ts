@@ -7,14 +7,14 @@ import { cleanLine, clip } from "../../protocol/clean-text.ts";
 import { isSuspended } from "../compat/pi-tui.ts";
 import { isUserBusy, type PiTerminal, showBanner } from "./banner.ts";
 import { MountedPanel } from "./mounted-panel.ts";
+import type { PiQueue } from "./pi-queue.ts";
 import { surroundingsIn } from "./surroundings.ts";
 
 interface ShowOptions extends PiTerminal {
   pi: ExtensionAPI;
   tui: TUI;
   shown: ShownView;
-  /** This pi's own. `open` rejects for one that no longer waits, and with no id puts this one away. */
-  queue: { rows(): WaitingRow[]; open(id?: string): Promise<void> };
+  queue: PiQueue;
   /** Aborts when the session leaves pi's screen. */
   cleared: AbortSignal;
   /** The panel has taken the place of pi's editor, or given it back. */
@@ -50,7 +50,7 @@ export function showPanel(options: ShowOptions): void {
   }
 
   function list(): void {
-    const { rows } = options.queue;
+    const rows = (): WaitingRow[] => options.queue.rows;
     const back = (): void => panel.showList(undefined);
     const open = (id: string): void => (id === shown.id ? back() : leaveFor(id));
     const requestRender = (): void => tui.requestRender();

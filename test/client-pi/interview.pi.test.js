@@ -95,6 +95,7 @@ describe.each(DEFAULT_LINES)("on $name pi", (line) => {
     expect(await pi.result()).toEqual({
       cancelled: false,
       chatRedirect: true,
+      about: "Drop",
       answers: [
         { tab: "Layout", answer: "Top bar" },
         { tab: "Database", answer: "Postgres" },

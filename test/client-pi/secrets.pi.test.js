@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { askUser } from "../support/model.js";
 import { LINES, startPi } from "../support/pi.js";
+import { waitUntilGone } from "../support/processes.js";
 import { crash, lateResultsIn, lateTurn } from "./recovery/half-answered.js";
 import { startChild, startScript } from "./subagents/children.js";
 
@@ -59,7 +60,9 @@ describe.each(LINES)("on $name pi, a secret", (line) => {
     await answer(dying);
     await dying.waitFor("[2/2]");
     dying.type("staging\r");
+    const sidecar = await dying.sidecarPid();
     await crash(dying, '"custom":"staging"');
+    await waitUntilGone(sidecar);
     expect(linesWithSecret(dying.scratch)).toEqual([]);
 
     const pi = await dying.resume();

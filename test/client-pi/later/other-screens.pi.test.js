@@ -35,8 +35,8 @@ describe.each(LINES)("on $name pi", (line) => {
     await pi.waitFor("→ Later");
     pi.press("enter");
     expect(await pi.result()).toEqual(PENDING);
-    await openPending(pi, "→ 1. SQLite");
-    pi.press("enter");
+    await openPending(pi, "→ 2. Postgres");
+    pi.press("up", "enter");
     await lateTurn(pi);
     await expectDeliveredOnce(pi, picked("SQLite"));
   });

@@ -123,10 +123,10 @@ describe.each(LINES)("on $name pi's terminal", (line) => {
 
   test("at 60×20 the list scrolls under its question, and a decline leaves none of the text above", async () => {
     const pi = await startPi(line, { ...PLAIN, cols: 60, rows: 20 });
-    expect(await ask(pi, INTERVIEW, "→ 1. Expand/contract")).toMatch(/\[1\/6\] How should.*4\. Logical.*\(1\/7\)/s);
+    expect(await ask(pi, INTERVIEW, "→ 1. Expand/contract")).toMatch(/\[1\/6\] How should.*4\. Logical.*\(1\/8\)/s);
     expect(await readTheRest(pi)).toContain(squeezed("★ Recommended: It is the only option"));
     pi.type("jjjjjj");
-    expect(await pi.waitFor("→ Skip")).toMatch(/\[1\/6\] How should.*\(7\/7\)/s);
+    expect(await pi.waitFor("→ Skip")).toMatch(/\[1\/6\] How should.*\(7\/8\)/s);
     pi.press("esc");
     expect(await pi.result()).toMatchObject({ cancelled: true });
     await pi.waitFor("Done.");
