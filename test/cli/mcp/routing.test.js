@@ -82,15 +82,15 @@ test("after a chat in the inbox, the same call has its answers until it is answe
   await inbox.send({ kind: "focus", row: 3 }, "confirm");
   expect(await chat).toMatchObject({ chatRedirect: true, about: "layout" });
 
-  // Another question comes between, and the client gives up on its first try.
-  const other = ask({ questions: [LAYOUT] });
-  await inbox.send("confirm");
-  await other;
+  // The client gives up on its first try, and another question comes between.
   const abort = new AbortController();
   ask(call, { signal: abort.signal });
   await inbox.waitForView();
   abort.abort();
   await until(() => !inbox.view);
+  const other = ask({ questions: [LAYOUT] });
+  await inbox.send("confirm");
+  await other;
 
   const again = ask(call);
   expect((await inbox.waitForView()).page).toBe(1);
