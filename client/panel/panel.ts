@@ -49,6 +49,7 @@ export class Panel implements Component, Focusable, KeyTarget {
   #focused = false;
   /** In place of the sidecar's view, once that has closed. */
   #withdrawnView: View | undefined;
+  #textAtClose: string | undefined;
   #isDone = false;
   #isAway = false;
   #isLeaving = false;
@@ -206,7 +207,9 @@ export class Panel implements Component, Focusable, KeyTarget {
     if (wasLeft && !this.#withdrawnView && this.isSecret && text && editor !== undefined) {
       keyboard.tellUnsent("You left the question.", SECRET_DROPPED);
     }
-    if (!this.#withdrawnView) return;
+    // One that is left for later has all that was typed until then, and another screen may have written on.
+    const isKept = shown.closing.pending && !this.isSecret && text === this.#textAtClose;
+    if (!this.#withdrawnView || isKept) return;
     if (shown.view.unsent) keyboard.tellUnsent(whatHappened(shown.closing), `${shown.view.unsent}.`);
     if (!text?.trim() || editor === undefined || shown.closing.sentText?.includes(text.trim())) return;
     if (this.isSecret) {
@@ -256,6 +259,7 @@ export class Panel implements Component, Focusable, KeyTarget {
     const { shown, keyboard, tui } = this.#options;
     this.#drawing.waitingList = undefined;
     this.#withdrawnView = this.#isLeaving && !shown.closing.ending ? undefined : withdrawnView(shown);
+    this.#textAtClose = this.text;
     const held = this.#reader.takeHeld();
     if (this.#withdrawnView && this.text !== undefined) for (const stroke of held) this.#reader.read(stroke);
     else keyboard.keep(held);

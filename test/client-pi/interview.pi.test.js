@@ -102,7 +102,7 @@ describe.each(DEFAULT_LINES)("on $name pi", (line) => {
       ],
       guidance: expect.stringContaining("talk"),
     });
-    await pi.waitFor("Would rather chat · partial: 2 of 3 answered");
+    await pi.waitFor("Would rather chat about Drop · partial: 2 of 3 answered");
   });
 
   test("a tool call that follows in the same message waits for the answer", async () => {

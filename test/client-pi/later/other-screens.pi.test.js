@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { openInbox } from "../../cli/inbox/open-inbox.js";
-import { database, picked } from "../../support/calls.js";
+import { database, picked, text } from "../../support/calls.js";
+import { waitUntilSaved } from "../../support/journal.js";
 import { askUser } from "../../support/model.js";
 import { LINES, startPi, startPrintPi, startRpcPi } from "../../support/pi.js";
 import { waitForPanel } from "../../support/waits.js";
@@ -24,6 +25,22 @@ describe.each(LINES)("on $name pi", (line) => {
     inbox.press("enter");
     await lateTurn(pi);
     await expectDeliveredOnce(pi, picked("Postgres"));
+  });
+
+  test("text that was begun in pi and went on in the inbox is whole after later", async () => {
+    const pi = await startPi(line);
+    await pi.ask(text());
+    pi.type("begun");
+    await waitUntilSaved(pi.scratch, "begun");
+    const inbox = await openInbox(pi.scratch);
+    await waitForPanel(inbox, "begun");
+    inbox.type(" and ended");
+    inbox.press("f4");
+    await inbox.waitFor("leaves this for later");
+    inbox.press("enter");
+    expect(await pi.result()).toEqual(PENDING);
+    expect(await pi.waitForGone("What you type is kept")).not.toContain("not sent");
+    await openPending(pi, "begun and ended");
   });
 
   test("pi's terminal dialogs have a Later row", async () => {
@@ -51,7 +68,7 @@ describe.each(LINES)("on $name pi", (line) => {
     expect(pi.events.filter(({ method }) => method === "select")).toEqual([]);
 
     pi.send("/ask-user open");
-    (await pi.nextDialog()).reply("Later");
+    (await pi.nextDialog()).reply("Later — Nothing is sent yet");
     await pi.nextEvent(({ method, widgetLines }) => method === "setWidget" && widgetLines);
     pi.send("/ask-user open");
     const dialog = await pi.nextDialog();
