@@ -14,7 +14,7 @@ const question = (tab: string): object => ({
 /** Takes a call that nobody sees through the pure steps, so that the first real one finds them compiled. */
 export function warmUp(): void {
   const params = { arguments: { questions: [question("First"), question("Second")] } };
-  const { questionnaire } = admit({ params, saved: undefined, auto: false, canPresent: true });
+  const { questionnaire } = admit({ params, keyId: "", saved: undefined, auto: false, canPresent: true });
   const project = (shown: Questionnaire) => viewOf(shown, { waiting: 0 }, true);
   diff(project(questionnaire), project(reduce(questionnaire, { kind: "move", by: 1, wrap: true })));
   digest("");

@@ -14,10 +14,12 @@ import { reopen } from "../questionnaire/reduce.ts";
 import { lacksSecret } from "../questionnaire/secrets.ts";
 import type { Questionnaire } from "../questionnaire/state.ts";
 
-type Saved = Questionnaire & { acknowledged: boolean; pending?: true };
+type Saved = Questionnaire & { acknowledged: boolean; pending?: true; lastLeft?: string[] };
 
 interface AdmissionFacts {
   params: Params<"ask">;
+  /** The id that the ask's own key stands for. */
+  keyId: string;
   saved: Saved | undefined;
   /** The one that `startsFrom` names. */
   earlier?: Questionnaire;
@@ -42,7 +44,7 @@ function opening(call: Call, earlier: Questionnaire | undefined): Questionnaire 
 }
 
 /** Throws the error that the asker gets instead. */
-export function admit({ params, saved, earlier, auto, canPresent }: AdmissionFacts): Admission {
+export function admit({ params, keyId, saved, earlier, auto, canPresent }: AdmissionFacts): Admission {
   const raw = params.arguments;
   if (params.reopen) {
     // The person asked for it, so neither auto mode nor a time-out may answer.
@@ -59,9 +61,11 @@ export function admit({ params, saved, earlier, auto, canPresent }: AdmissionFac
     const { ending } = saved.state;
     if (ending && !lacksSecret(saved.state)) return { kind: "undelivered", questionnaire: saved, ending };
     // The drafts are the saved ones, and the rules are those of the call that asks now.
-    const questionnaire = { call, state: (ending ? reopen(saved) : saved).state };
+    // But a call that needed a person may still be waiting for this result.
+    const rules = saved.pending && saved.call.requiresHuman ? { ...call, requiresHuman: true as const } : call;
+    const questionnaire = { call: rules, state: (ending ? reopen(saved) : saved).state };
     // A crash may have kept `ask/pending` from its asker.
-    const wasLeft = mayGoOn && saved.pending && params.joins === undefined;
+    const wasLeft = mayGoOn && saved.pending && (params.joins === undefined || saved.lastLeft?.includes(keyId));
     if (canPresent) return { kind: "resume", questionnaire, waits: waits && !wasLeft };
   }
   if (!hasGoneOn && isForAutoMode(call, auto)) {

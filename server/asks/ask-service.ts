@@ -85,7 +85,9 @@ export class AskService {
       const open = this.queue.find(id);
       if (place !== HOST && !(open?.entry ?? entry)?.places?.[place]) return;
       const keep = (questionnaire: Questionnaire): Questionnaire => keepLateDraft(questionnaire, editor, text);
-      if (open) open.apply({ kind: "lateDraft", editor, text }, place);
+      // The screen that left it for later may have written on in the same field.
+      const keepsBoth = open?.isPending && open.entry.places !== undefined;
+      if (open) open.apply({ kind: "lateDraft", editor, text, keepsBoth }, place);
       else if (entry && !isOpenElsewhere) this.journal.saveSoon(id, changeOn(entry, place, [HOST], keep));
     });
   }
@@ -133,7 +135,8 @@ export class AskService {
     const { asker, params, signal } = asking;
     const { found, key, saved, earlier } = target;
     const { screens } = this;
-    const admission = admit({ params, saved, earlier, auto: this.configuration.auto, canPresent: screens.takesAsks });
+    const { auto } = this.configuration;
+    const admission = admit({ params, keyId, saved, earlier, auto, canPresent: screens.takesAsks });
     const origin = originOf(asker, params);
     const resultFor = (ended: Questionnaire, ending: Ending, answeredOn: string | undefined): AskResult =>
       resultOf({ ...detailsOf(ended, ending), answeredOn, origin, key }, secretsOf(ended.state));

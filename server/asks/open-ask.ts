@@ -258,6 +258,7 @@ export class OpenAsk implements QueuedAsk {
 
   #leaveForLater(screen: Screen): void {
     const waited = this.#requests.stopWaiting();
+    if (waited.length > 0) this.entry = { ...this.entry, lastLeft: waited.map(({ keyId }) => keyId) };
     this.#tellPending(waited);
     this.#screens.followCountdowns(screen);
     screen.release(this.id, { pending: true });

@@ -62,7 +62,7 @@ export type Event =
   | Step
   | { kind: "explained"; status: Explanation["status"]; text: string }
   | { kind: "attached"; owner: ImageOwner; image: Image }
-  | { kind: "lateDraft"; editor: number; text: string };
+  | { kind: "lateDraft"; editor: number; text: string; keepsBoth?: boolean };
 
 type Notice = State["notice"];
 
@@ -215,7 +215,7 @@ export function reduce(before: Questionnaire, event: Event, explains = true): Qu
       if (editor.field === "filter") return setFilter(questionnaire, event.text);
       return typeInto(questionnaire, editor, event.text);
     case "lateDraft":
-      return keepLateDraft(questionnaire, event.editor, event.text);
+      return keepLateDraft(questionnaire, event.editor, event.text, event.keepsBoth);
     case "attached":
       return attach(questionnaire, event.owner, event.image);
     case "detach":
@@ -246,11 +246,17 @@ export function reduce(before: Questionnaire, event: Event, explains = true): Qu
 }
 
 /** Text from an editor whose view has closed. The editor opens anew, so that a view that shows it already has it. */
-export function keepLateDraft(questionnaire: Questionnaire, editorId: number, text: string): Questionnaire {
+export function keepLateDraft(
+  questionnaire: Questionnaire,
+  editorId: number,
+  text: string,
+  keepsBoth = false,
+): Questionnaire {
   const { editor, editorsOpened } = questionnaire.state;
   if (!editor || editor.field === "filter" || editorId !== editorsOpened) return questionnaire;
   if (isSecretSlot(questionnaire, editor) || text === typedIn(questionnaire, editor)) return questionnaire;
-  return openEditor(typeInto(questionnaire, editor, text), editor);
+  const whole = keepsBoth ? allOf([textIn(questionnaire, editor), text]) : text;
+  return openEditor(typeInto(questionnaire, editor, whole), editor);
 }
 
 /** An editor that is already open starts from its draft. */

@@ -1,9 +1,10 @@
 // One dialog together with what its reply means.
+import type { Option } from "../../../protocol/schemas/call.ts";
 import type { InputDialog, SelectDialog } from "../../../protocol/schemas/dialog.ts";
 import { slotKey, textIn } from "../../questionnaire/choices.ts";
 import type { Step } from "../../questionnaire/reduce.ts";
 import type { Slot } from "../../questionnaire/state-schema.ts";
-import { cleanOptional } from "../../questionnaire/wording.ts";
+import { cleanOptional, shownLabel } from "../../questionnaire/wording.ts";
 import { type DialogItem, type Heading, type PromptSource, withDistinctLabels } from "../dialog-text.ts";
 
 export type DialogPosition =
@@ -36,15 +37,12 @@ export const go = (next: DialogPosition, ...steps: Step[]): PromptOutcome => ({ 
 export const take = (...steps: Step[]): PromptOutcome => go({ kind: "page" }, ...steps);
 export const DECLINE = take({ kind: "end", ending: "declined" });
 
-/** Its description tells it from an option named "Later", in a list that shows no numbers. */
-const LATER: Choice = {
-  label: "Later",
-  description: "Nothing is sent yet",
-  outcome: take({ kind: "later", confirmed: true }),
-};
-
-/** The last row of a list, where it is offered. */
-export const laterChoices = ({ offersLater }: PromptSource): Choice[] => (offersLater ? [LATER] : []);
+/** The last row of a list, where it is offered. A list that shows no numbers must tell it from an option of that name. */
+export function laterChoices({ offersLater }: PromptSource, options: Option[] = []): Choice[] {
+  const label = "Later";
+  const description = options.some((option) => shownLabel(option) === label) ? "Nothing is sent yet" : undefined;
+  return offersLater ? [{ label, description, outcome: take({ kind: "later", confirmed: true }) }] : [];
+}
 
 export function menu(top: Heading, choices: Choice[], active: number): Prompt {
   const items = withDistinctLabels(choices.map(({ outcome: _, ...item }) => item));

@@ -76,7 +76,7 @@ export function questionList(at: AtQuestion, active = at.reply.selected[0] ?? at
     { label: CHAT_LABEL, outcome: take({ kind: "chat" }) },
     back >= 0 && { label: "Back", outcome: take({ kind: "visit", page: back }) },
     question.allowSkip && { label: "Skip", outcome: take({ kind: "choose", page, rows: [] }, { kind: "advance" }) },
-    ...laterChoices(at),
+    ...laterChoices(at, question.options),
   ];
   const offered = choices.filter((choice) => choice !== false);
   return menu(listHeading(at), offered, Math.min(active, customRow(question)));

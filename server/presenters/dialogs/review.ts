@@ -40,13 +40,13 @@ export function review(source: PromptSource): Prompt {
     }),
   );
   const notes = noteChoices(source);
-  const last = [textChoice(source, MESSAGE_SLOT), ...laterChoices(source)];
-  const isCrowded = notes.length > 1 && 1 + changes.length + notes.length + last.length > MOST_ROWS;
+  const isCrowded = notes.length > 1 && changes.length + notes.length + 2 > MOST_ROWS;
   const choices = [
     { label: "Submit", outcome: take({ kind: "advance" }) },
     ...changes,
     ...(isCrowded ? [{ label: NOTES_LABEL, outcome: go({ kind: "noteList" }) }] : notes),
-    ...last,
+    textChoice(source, MESSAGE_SLOT),
+    ...laterChoices(source),
   ];
   return menu(
     heading(source, REVIEW_TITLE, { more: [answersIn(questionnaire)], brief: [unsentSummary(questionnaire)] }),

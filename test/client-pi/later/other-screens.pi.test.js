@@ -68,7 +68,7 @@ describe.each(LINES)("on $name pi", (line) => {
     expect(pi.events.filter(({ method }) => method === "select")).toEqual([]);
 
     pi.send("/ask-user open");
-    (await pi.nextDialog()).reply("Later — Nothing is sent yet");
+    (await pi.nextDialog()).reply("Later");
     await pi.nextEvent(({ method, widgetLines }) => method === "setWidget" && widgetLines);
     pi.send("/ask-user open");
     const dialog = await pi.nextDialog();

@@ -38,7 +38,7 @@ describe.each(LINES)("on $name pi in RPC mode", (line) => {
       "Type something.",
       "Chat about this",
       "Skip",
-      "Later — Nothing is sent yet",
+      "Later",
     ]);
     pick(layout, "Sidebar");
     (await next()).reply("collapsible");

@@ -119,6 +119,27 @@ test.each([
   expect((await host.first).result).toEqual(result);
 });
 
+test("its time-out picks nothing for a call that required a person", async () => {
+  const host = await hostWithPending(database({ requiresHuman: true }));
+  host.ask(database({ timeoutSeconds: 0.2 }), JOINS);
+  expect((await host.first).result.answers).toEqual([{ tab: "db", skipped: true, timedOut: true }]);
+});
+
+test("after a crash, a call that was left for later is told so again, and a new one waits", async () => {
+  const dying = await hostWithPending();
+  dying.ask(database(), JOINS).catch(() => {});
+  dying.first.catch(() => {});
+  await dying.send("later", "confirm");
+  await dying.nextNotification("ask/pending");
+  dying.kill();
+  await dying.exited;
+  const host = await startSidecar({ scratch: dying.scratch, listsPending: true });
+  host.ask(database(), JOINS);
+  expect((await host.nextNotification("ask/pending")).key).toBe("second");
+  host.ask(database(), { ...JOINS, key: "third" });
+  expect((await host.waitForView()).pending).toBeUndefined();
+});
+
 test("a time-out goes with the call that brought it, and with a newer call that has none", async () => {
   const host = await hostWithPending(database(), {}, { reportsVisibility: true });
   host.ask(database(), JOINS);

@@ -120,7 +120,7 @@ describe("in dialogs", () => {
     (await host.nextDialog()).pick(1);
     (await host.nextDialog()).dismiss();
     const list = await host.nextDialog();
-    expect(list.items.at(-1)).toEqual({ label: "Later", description: "Nothing is sent yet" });
+    expect(list.items.at(-1)).toEqual({ label: "Later" });
     pickLater(list);
     expect(JSON.parse((await host.nextNotification("ask/pending")).text).answers).toEqual([]);
     expect(await host.nextNotification("attention")).toMatchObject({ active: false, pending: true });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { database, pick, picked } from "../../support/calls.js";
+import { database, pick, picked, text } from "../../support/calls.js";
 import { attachScreen, startSidecar } from "../../support/sidecar.js";
 import { until } from "../../support/until.js";
 import { askForLater, LATE, listed, openListed } from "./pending.js";
@@ -122,4 +122,23 @@ test("a call that joins and waits is shown on a screen that failed before, and f
   const joined = host.ask(database(), { ...LATE, key: "second", joins: "first" });
   (await host.nextDialog()).fail(new Error("No window."));
   await expect(joined).rejects.toMatchObject({ code: -32005 });
+});
+
+test("what the host typed as another screen left it for later is kept beside that screen's text", async () => {
+  const host = await startSidecar({ listsPending: true });
+  host.ask(text(), LATE);
+  await host.draft("begun");
+  const [{ id }, { editor }] = [host, host.view];
+  const phone = await attachScreen(host);
+  await phone.open();
+  await phone.draft("begun there");
+  await phone.send(LEAVE);
+  await host.request("intent", { id, intent: { kind: "draft", editor: editor.id, text: "begun here" }, late: true });
+  expect((await openListed(host)).editor.text).toBe("begun there\nbegun here");
+});
+
+test("the Later row says what it does beside an option of that name", async () => {
+  const host = await startSidecar({ presents: "dialogs", listsPending: true });
+  host.ask({ question: "When?", options: ["Now", "Later"] }, LATE);
+  expect((await host.nextDialog()).items.at(-1)).toEqual({ label: "Later", description: "Nothing is sent yet" });
 });
