@@ -8,6 +8,7 @@ import { watchIdleness } from "./compat/pi-idle.ts";
 import { loadIntoChildren } from "./compat/pi-subagents.ts";
 import { withDroppedArguments, withNobodyToAsk } from "./compat/pi-tool-errors.ts";
 import { addToSystemPrompt, newApi } from "./compat/pi-versions.ts";
+import { withLapsedResults } from "./later/lapsed.ts";
 import { deliverIntoTurns, withoutRepeats } from "./later/running-turn.ts";
 import { markAborts } from "./recovery/aborts.ts";
 import { Recap } from "./recovery/compaction.ts";
@@ -92,14 +93,18 @@ export function activate(pi: ExtensionAPI, sidecarScript: string, entry: string)
   pi.on("context", ({ messages }, ctx) => {
     if (!ownsTool) return undefined;
     const repaired = withLostResults(withNobodyToAsk(withoutRepeats(messages), toolName), toolName);
-    return { messages: recap.addTo(repaired, ctx, toolName) };
+    const isOpen = (key: string): boolean => current?.asks.isOpen(key) ?? false;
+    return { messages: recap.addTo(withLapsedResults(repaired, ctx, isOpen), ctx, toolName) };
   });
   pi.on("message_end", ({ message }) =>
     ownsTool && message.role === "assistant" ? { message: withDroppedArguments(message, toolName) } : undefined,
   );
   // With a handler here, old pi stores the model's message before it runs the tool, whose key names that entry.
   pi.on("tool_call", () => {});
-  pi.on("turn_end", () => current?.acknowledgeStored());
+  pi.on("turn_end", () => {
+    if (current?.screen) current.screen.hasMadeWay = false;
+    current?.acknowledgeStored();
+  });
   deliverIntoTurns(pi, () => current?.outbox);
   pi.on("input", ({ source }, ctx) => {
     if (source !== "extension" && !ctx.isIdle()) void current?.screen?.makeWayForMessage();

@@ -10,11 +10,10 @@ import { Outbox } from "./later/outbox.ts";
 import { PendingQuestions } from "./later/pending-questions.ts";
 import { type Notices, noticesOf } from "./notices.ts";
 import { originOf } from "./origin.ts";
-import { stillPending } from "./recovery/left-open.ts";
+import { modelAwaits, stillPending } from "./recovery/left-open.ts";
 import { PiScreen } from "./screen/pi-screen.ts";
 import type { Settings } from "./settings.ts";
 import type { SharedSidecar } from "./shared-sidecar.ts";
-import type { Asked } from "./transcript/asked.ts";
 import { storedResults } from "./transcript/entries.ts";
 import { lastReply } from "./transcript/last-reply.ts";
 import type { Records } from "./transcript/records.ts";
@@ -70,11 +69,18 @@ export class Session {
       background: () => lastReply(ctx),
     });
     const { toolName } = settings;
-    this.outbox = new Outbox({ pi, ctx, toolName, isIdle: () => isIdle(ctx), sent: () => this.acknowledgeStored() });
+    this.outbox = new Outbox({
+      pi,
+      ctx,
+      toolName,
+      tell: this.notices.tell,
+      isIdle: () => isIdle(ctx),
+      sent: () => this.acknowledgeStored(),
+    });
     this.pending = new PendingQuestions({
       ctx,
       router: this.router,
-      answered: (result, kind) => this.deliver(result, kind, result.details.ending !== "declined"),
+      answered: (result) => this.deliver(result),
       warn: this.notices.warn,
     });
   }
@@ -90,10 +96,10 @@ export class Session {
   }
 
   /** For a result that no tool call waits for. The model is told of a decline only when it was the one that asked. */
-  deliver(result: AskResult, kind: Asked["kind"], startsTurn: boolean): void {
+  deliver(result: AskResult, startsTurn: boolean = result.details.ending !== "declined"): void {
     const { details } = result;
     if (!isFinal(details)) return;
-    if (kind === "tool" || details.ending !== "declined") {
+    if (details.ending !== "declined" || modelAwaits(this.ctx, details.key)) {
       this.outbox.add(result, startsTurn);
     } else {
       this.records.add(details, this.notices);
@@ -111,7 +117,7 @@ export class Session {
     this.autoMode.followBranch();
     // The sidecar has each result until it is acknowledged, and gives it again on its own branch.
     this.outbox.clear();
-    this.pending.leave(stillPending(this.ctx).map(({ details }) => details));
+    this.pending.leave(stillPending(this.ctx));
     this.pending.resume();
   }
 

@@ -39,17 +39,18 @@ async function lostItsAnswers({ key, origin, answers, message }: Details): Promi
 export async function reopenCall(session: Session, details: Details): Promise<void> {
   const { notices, settings, branchLeft } = session;
   const { title, description, questions, origin, key = crypto.randomUUID() } = details;
-  if (session.pending.resume().some((pending) => pending.key === key))
-    return openPending(session, entryId("host", key, origin));
+  session.pending.resume();
+  if (session.pending.isOpen(key)) return openPending(session, entryId("host", key, origin));
   const isLost = await lostItsAnswers(details);
   if (branchLeft.aborted) return;
   if (session.asks.isOpen(key)) return notices.tell(`It is still open. Press ${settings.collapseKey} to see it.`);
   if (isLost) notices.warn(`Its earlier answers are no longer in the journal. They were: ${saidIn(details)}`);
+  session.outbox.take(key);
   await askAndSend(session, { key, call: { title, description, questions }, reopen: true, origin });
 }
 
 export async function reopen(session: Session): Promise<void> {
-  const details = lastSeen(session);
+  const details = session.outbox.newest?.details ?? lastSeen(session);
   if (details) await reopenCall(session, details);
   else session.notices.tell("There is no questionnaire on this branch to reopen.");
 }

@@ -13,6 +13,7 @@ interface OutboxOptions {
   pi: ExtensionAPI;
   ctx: ExtensionContext;
   toolName: string;
+  tell(message: string): void;
   isIdle(): boolean;
   /** pi may have stored something. */
   sent(): void;
@@ -22,11 +23,17 @@ interface Letter {
   result: AskResult;
   startsTurn: boolean;
   content: Parameters<ExtensionAPI["sendMessage"]>[0]["content"];
+  /** How often pi was found busy. */
+  waits: number;
   /** Its images have been read. */
   ready: Promise<void>;
   /** Set once it has been in pi's queue, which may or may not still hold it after an abort. */
   delivery?: string;
 }
+
+const heldNotice = ({ details: { ending } }: AskResult): string =>
+  `${ending === "declined" ? "Declined" : "Answered"}. The model gets this before its next step. ` +
+  "/ask-user reopen takes it back.";
 
 /** Holds each result until the last moment, because pi drops what it has queued when a turn is aborted. */
 export class Outbox {
@@ -44,18 +51,22 @@ export class Outbox {
     return this.#letters.length === 0;
   }
 
+  get newest(): AskResult | undefined {
+    return this.#letters.at(-1)?.result;
+  }
+
   add(result: AskResult, startsTurn: boolean): void {
     const { ctx, toolName } = this.#options;
     const text = messageFor(result, toolName);
     const ready = contentForPi({ ...result, text }, ctx.cwd).then((parts) => {
       if (parts.length > 1) letter.content = parts;
     });
-    const letter: Letter = { result, startsTurn, content: text, ready };
+    const letter: Letter = { result, startsTurn, content: text, waits: 0, ready };
     this.#letters.push(letter);
     this.#lookIn(0);
   }
 
-  /** For a tool call that will carry the result itself. */
+  /** For a tool call that will carry the result itself, or a user who takes it back. */
   take(key: string): AskResult | undefined {
     const letter = this.#letters.find(({ result, delivery }) => result.details.key === key && !delivery);
     this.#letters = this.#letters.filter((other) => other !== letter);
@@ -74,7 +85,7 @@ export class Outbox {
     for (const letter of this.#letters.splice(0)) this.#send(letter, { triggerTurn: false });
   }
 
-  /** Old pi has only its queue, and takes one message from it for each model call. */
+  /** Through pi's queue, from which it takes one message for each model call. */
   async steer(): Promise<void> {
     await this.#ready();
     const letter = this.#queued.length === 0 ? this.#letters.shift() : undefined;
@@ -109,7 +120,11 @@ export class Outbox {
 
   async #sendIfIdle(): Promise<void> {
     await this.#ready();
-    if (this.isEmpty || !this.#options.isIdle()) return this.#lookIn(LOOK_MS);
+    if (this.isEmpty || !this.#options.isIdle()) {
+      // The transcript has nothing of it until then, so it would seem lost.
+      for (const letter of this.#letters) if (++letter.waits === 2) this.#options.tell(heldNotice(letter.result));
+      return this.#lookIn(LOOK_MS);
+    }
     const letters = this.#letters.splice(0);
     const startsTurn = letters.some((letter) => letter.startsTurn);
     for (const letter of letters) this.#send(letter, { triggerTurn: startsTurn && letter === letters.at(-1) });

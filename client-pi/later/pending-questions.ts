@@ -5,12 +5,11 @@ import type { AskResult, Details } from "../../protocol/schemas/details.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
 import { messageOf } from "../../protocol/wire/errors.ts";
 import { stillPending } from "../recovery/left-open.ts";
-import type { Asked } from "../transcript/asked.ts";
 
 interface PendingOptions {
   ctx: ExtensionContext;
   router: Router;
-  answered(result: AskResult, kind: Asked["kind"]): void;
+  answered(result: AskResult): void;
   warn(message: string): void;
 }
 
@@ -66,7 +65,7 @@ export class PendingQuestions {
     const { ctx, router } = this.#options;
     // Print mode is gone before anybody answers.
     const pending = ctx.hasUI ? stillPending(ctx) : [];
-    for (const { details } of pending) {
+    for (const details of pending) {
       const { key = "", title, description, questions, origin } = details;
       if (this.#followed.has(key)) continue;
       const stop = new AbortController();
@@ -74,7 +73,7 @@ export class PendingQuestions {
       const outcome = router.ask(params, stop.signal, () => {});
       this.#follow({ key, stop, hasEnded: false }, outcome);
     }
-    return pending.map(({ details }) => details);
+    return pending;
   }
 
   /** Withdraws all but the open ones among `kept`. */
@@ -87,7 +86,7 @@ export class PendingQuestions {
   }
 
   #follow(followed: Followed, outcome: Promise<AskResult>): void {
-    const { ctx, answered, warn } = this.#options;
+    const { answered, warn } = this.#options;
     const { key } = followed;
     this.#followed.set(key, followed);
     const isOurs = (): boolean => this.#followed.get(key) === followed && !followed.hasEnded;
@@ -100,7 +99,7 @@ export class PendingQuestions {
         if (!isOurs()) return;
         if (!isFinal(result.details)) return drop("");
         followed.hasEnded = true;
-        answered(result, stillPending(ctx).find(({ details }) => details.key === key)?.kind ?? "tool");
+        answered(result);
       },
       (error) => isOurs() && drop(messageOf(error)),
     );

@@ -19,6 +19,10 @@ export function deliverIntoTurns(pi: ExtensionAPI, outbox: () => Outbox | undefi
     if (!isNewLine(ctx) || !mayHandOver(ctx)) return;
     if (toolResults.length > 0 || ctx.hasPendingMessages()) await outbox()?.appendToTurn();
   });
+  // A retry starts a run with no turn's end before it.
+  pi.on("agent_start", async (_, ctx) => {
+    if (isNewLine(ctx) && mayHandOver(ctx)) await outbox()?.steer();
+  });
   pi.on("tool_result", async (_, ctx) => {
     if (!isNewLine(ctx) && mayHandOver(ctx)) await outbox()?.steer();
   });
@@ -29,7 +33,7 @@ export function deliverIntoTurns(pi: ExtensionAPI, outbox: () => Outbox | undefi
   pi.on("agent_end", () => outbox()?.takeBack());
 }
 
-/** Old pi keeps its queue through some aborts, and no extension can tell which. A message may then be stored twice. */
+/** pi keeps its queue through some aborts, and no extension can tell which. A message may then be stored twice. */
 export function withoutRepeats(messages: Message[]): Message[] {
   const seen = new Set<string>();
   return messages.filter((message) => {

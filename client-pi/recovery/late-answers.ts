@@ -1,7 +1,7 @@
 // Questionnaires that no tool call waits for: a command's, and those that a crash left open.
 import type { AskResult } from "../../protocol/schemas/details.ts";
 import type { Session } from "../session.ts";
-import { type Asked, paramsOf } from "../transcript/asked.ts";
+import { paramsOf } from "../transcript/asked.ts";
 import { append, type Opened } from "../transcript/entries.ts";
 import { leftOpen } from "./left-open.ts";
 
@@ -18,7 +18,7 @@ export async function askAndSend(session: Session, opened: Opened): Promise<void
   const { branchLeft } = session;
   append(session.pi, "ask-user-opened", opened);
   const result = await ask(session, opened);
-  if (!branchLeft.aborted) session.deliver(result, "command", true);
+  if (!branchLeft.aborted) session.deliver(result);
 }
 
 /** Brings back what was open when pi died. */
@@ -27,11 +27,12 @@ export async function recover(session: Session): Promise<void> {
   // The calls of a turn that has already begun look left open too.
   const open = ctx.isIdle() ? leftOpen(ctx, settings.toolName) : [];
   session.pending.resume();
-  const answers: { kind: Asked["kind"]; result: AskResult }[] = [];
+  const results: AskResult[] = [];
   for (const asked of open) {
     if (session.asks.isOpen(asked.key)) continue;
-    answers.push({ kind: asked.kind, result: await ask(session, asked) });
+    results.push(await ask(session, asked));
     if (branchLeft.aborted) return;
   }
-  for (const { result, kind } of answers) session.deliver(result, kind, true);
+  // The turn that asked was cut short, so even a decline takes it up again.
+  for (const result of results) session.deliver(result, true);
 }

@@ -47,24 +47,24 @@ function ownEntries({ sessionManager }: ExtensionContext, entries: SessionEntry[
 }
 
 /** Those of this branch that were left for later, and that have no result on any branch. */
-export function stillPending(ctx: ExtensionContext): { details: Details; kind: Asked["kind"] }[] {
+export function stillPending(ctx: ExtensionContext): Details[] {
   const { sessionManager } = ctx;
-  const branch = ownEntries(ctx, sessionManager.getBranch());
   const latest = new Map<string | undefined, { entry: SessionEntry; details: Details }>();
-  for (const entry of branch) {
+  for (const entry of ownEntries(ctx, sessionManager.getBranch())) {
     const details = pendingIn(entry);
     if (details) latest.set(details.key, { entry, details });
   }
-  const wasOpened = (key: string | undefined): boolean =>
-    branch.some((entry) => dataOf(entry, "ask-user-opened")?.key === key);
-  return [...latest.values()]
-    .filter(
-      ({ entry, details }) => !after(sessionManager.getEntries(), entry).some((later) => ends(later, details.key)),
-    )
-    .map(({ entry, details }) => ({
-      details,
-      kind: entry.type === "custom" && wasOpened(details.key) ? "command" : "tool",
-    }));
+  return [...latest.values()].flatMap(({ entry, details }) =>
+    after(sessionManager.getEntries(), entry).some((later) => ends(later, details.key)) ? [] : details,
+  );
+}
+
+/** Whether the model asked this and has no result yet. It did not ask what a command opened. */
+export function modelAwaits({ sessionManager }: ExtensionContext, key: string | undefined): boolean {
+  const branch = sessionManager.getBranch();
+  if (!branch.some((entry) => dataOf(entry, "ask-user-opened")?.key === key)) return true;
+  const told = branch.flatMap((entry) => (entry.type === "custom" ? [] : (detailsIn(entry) ?? [])));
+  return told.findLast((details) => details.key === key && details.ending !== "interrupted")?.ending === "pending";
 }
 
 /** Those asked since the user last spoke, in order. */

@@ -53,7 +53,7 @@ export class PendingRow {
     const options = this.#options();
     const { ctx, hasTerminal, collapseKey } = options;
     if (!hasTerminal) {
-      ctx.ui.setWidget(WIDGET, [`? ${count} ${PENDING_MARK}: ${next.question} ${howToOpen(false, collapseKey)}`]);
+      ctx.ui.setWidget(WIDGET, [`? ${count} ${PENDING_MARK}: ${next.question} · ${howToOpen(false, collapseKey)}`]);
       return () => ctx.ui.setWidget(WIDGET, undefined);
     }
     const row = (theme: Theme, width: number): string => pendingRow(count, next, collapseKey, theme, width);

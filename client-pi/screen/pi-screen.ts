@@ -42,6 +42,8 @@ export class PiScreen implements AttachedScreen {
   readonly #cleared = new AbortController();
   presenter: Presenter;
   isPanelOpen = false;
+  /** For a message that waits for the end of this turn. The turn's other calls must not hold it up either. */
+  hasMadeWay = false;
   readonly queue: PiQueue;
   readonly #keyboard: Keyboard;
   #isPutAside = false;
@@ -104,10 +106,9 @@ export class PiScreen implements AttachedScreen {
   }
 
   attention(attention: Params<"attention">): void {
-    const { ending, answeredOn, pending } = attention;
     this.queue.attend(attention);
     if (this.#cleared.signal.aborted) this.#dialogGuard?.dispose();
-    else this.#dialogGuard?.close({ ending, answeredOn, pending });
+    else this.#dialogGuard?.close(attention);
     this.#dialogGuard = undefined;
     this.#isAttended = false;
   }
@@ -148,7 +149,8 @@ export class PiScreen implements AttachedScreen {
       this.#isPutAside && shown?.closed.aborted === false && !shown.view.asker && !this.#cleared.signal.aborted;
     // The message must be in pi's queue when the call returns, or the model would go on without it.
     for (let waited = 0; waited < MESSAGE_MS && isInTheWay(); waited += LOOK_MS) {
-      if (this.#options.ctx.hasPendingMessages()) return shown?.send({ kind: "later", confirmed: true });
+      this.hasMadeWay = this.#options.ctx.hasPendingMessages();
+      if (this.hasMadeWay) return shown?.send({ kind: "later", confirmed: true });
       await sleep(LOOK_MS);
     }
   }

@@ -6,8 +6,14 @@ import type { Session } from "../session.ts";
 import { append, storedResults } from "../transcript/entries.ts";
 
 /** Asks for a tool call. The same questions as a pending one's join it, and those of a chat start from its answers. */
-export async function askForModel(session: Session, call: unknown, key: string, stop: AbortSignal): Promise<AskResult> {
-  const { pi, ctx, pending, outbox } = session;
+export async function askForModel(
+  session: Session,
+  given: unknown,
+  key: string,
+  stop: AbortSignal,
+): Promise<AskResult> {
+  const { pi, ctx, pending, outbox, screen } = session;
+  const call = screen?.hasMadeWay && ctx.hasPendingMessages() ? { ...readOrRefuse(given), wait: false } : given;
   const earlier = storedResults(ctx).map(({ details }) => details);
   const hasAny = (ending: Details["ending"]): boolean => earlier.some((details) => details.ending === ending);
   // Reading a large call takes time, so it is left to the sidecar unless there is something to compare it with.

@@ -1,7 +1,7 @@
 // Calls and results as they stand in a host's transcript.
 import type { Component, MarkdownTheme } from "@mariozechner/pi-tui";
 import { cleanLine } from "../../protocol/clean-text.ts";
-import { type Extent, isUnanswered, outlineOf, type Tone } from "../../protocol/result/outline.ts";
+import { type Extent, outlineOf, type Tone } from "../../protocol/result/outline.ts";
 import { askerIn, summarise } from "../../protocol/result/summary.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
 import { isDetails } from "../../protocol/validators.generated.js";
@@ -70,9 +70,8 @@ export function drawDetails(
   markdownTheme?: MarkdownTheme,
 ): Component | undefined {
   if (!isDetails(details)) return undefined;
-  // No open call has shown a subagent's questions, and without an answer no tab says which these were.
-  const needsQuestions = details.origin !== undefined || isUnanswered(details);
-  const extent: Extent = expanded ? "everything" : needsQuestions ? "questions" : "answers";
+  // Its call, if it had one, may be far above.
+  const extent: Extent = expanded ? "everything" : "questions";
   const heading: BlockLine = { tone: "title", text: headingOf(details) };
   if (!markdownTheme) return block([heading, ...summarise(details, extent)], expanded, theme);
   return kept((width) => [

@@ -32,8 +32,8 @@ export class ScreenState {
 
   attend(attention: Attention): void {
     if (attention.active && attention.id === this.#attention?.id) return;
-    const { active, ending, answeredOn, pending } = attention;
-    this.clear(active ? {} : { ending, answeredOn, pending });
+    const { id: _, label: _label, active, ...closing } = attention;
+    this.clear(active ? {} : closing);
     if (!active) return;
     this.#attention = attention;
     this.#listener.attention?.(attention);

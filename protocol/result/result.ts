@@ -82,6 +82,14 @@ export function pendingResult(
   return resultOf({ version: 1, title, description, questions, ending: "pending", source: "user", answers, ...asker });
 }
 
+/** In place of a pending result whose answers can't come any more. */
+export const LAPSED_TEXT = JSON.stringify({
+  cancelled: true,
+  interrupted: true,
+  answers: [],
+  guidance: "No answer to this will come in this conversation: assume none, and ask again if you need one.",
+});
+
 /** No other result is to come. */
 export const isFinal = ({ ending }: Details): boolean => ending !== "interrupted" && ending !== "pending";
 
@@ -89,6 +97,6 @@ export const isFinal = ({ ending }: Details): boolean => ending !== "interrupted
 export function messageFor({ text, details }: AskResult, toolName: string): string {
   const asker = details.origin?.name ? `, which the agent ${JSON.stringify(details.origin.name)} asked` : "";
   const questions = details.questions.map(({ tab, question }) => `- ${tab}: ${clip(question, 300)}`);
-  const heading = `The ${toolName} result for these questions${asker}. It replaces any earlier one.`;
+  const heading = `The ${toolName} result for these questions${asker}. It replaces any earlier result for them.`;
   return [heading, ...questions, text].join("\n");
 }

@@ -41,8 +41,8 @@ export function askerIn(origin: Origin | undefined): string | undefined {
 const BY_THE_PERSON: (Ending | undefined)[] = ["submitted", "declined", "redirected"];
 
 /** It closed by itself or on another screen, perhaps under someone who was answering it here. */
-export const isWithdrawal = ({ ending, answeredOn, pending }: Closing): boolean =>
-  answeredOn !== undefined || !(pending || BY_THE_PERSON.includes(ending));
+export const isWithdrawal = ({ ending, answeredOn, pending, byItself }: Closing): boolean =>
+  answeredOn !== undefined || byItself === true || !(pending || BY_THE_PERSON.includes(ending));
 
 export function whatHappened({ ending, answeredOn, pending }: Closing): string {
   if (pending) return `The question was left for later${answeredOn ? ` ${answeredWhere(answeredOn)}` : ""}.`;

@@ -24,5 +24,6 @@ export const Closing = z.object({
   ),
   answeredOn: z.string().optional().describe("The screen where the person ended it, if that was another one."),
   pending: z.boolean().optional().describe("Nobody waits for it, and it stays in the list."),
+  byItself: z.boolean().optional().describe("With `pending`: no person left it, so one may be about to answer."),
 });
 export type Closing = z.infer<typeof Closing>;

@@ -4,6 +4,7 @@ import type { Configuration, Params } from "../../protocol/schemas/methods.ts";
 import { nobodyAnswered } from "../../protocol/wire/errors.ts";
 import type { Journal, Lookup } from "../journal/journal.ts";
 import { detailsOf } from "../questionnaire/details.ts";
+import { begin } from "../questionnaire/navigation.ts";
 import { changeOn, HOST } from "../questionnaire/places.ts";
 import { keepLateDraft } from "../questionnaire/reduce.ts";
 import { secretsOf } from "../questionnaire/secrets.ts";
@@ -165,7 +166,9 @@ export class AskService {
       tellPending,
     };
     const { ending, reports } = await open.run(request);
-    const result = resultFor(open.entry, ending, open.entry.answeredOn);
+    // What was left for later stays the person's until they send it.
+    const isKeptBack = ending === "interrupted" && open.entry.pending && request.takesLateAnswer;
+    const result = resultFor(isKeptBack ? begin(call) : open.entry, ending, open.entry.answeredOn);
     if (reports) this.#report(asking, result, open.witnesses);
     return result;
   }

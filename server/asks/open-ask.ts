@@ -35,7 +35,7 @@ export class OpenAsk implements QueuedAsk {
   readonly explainer: Explainer;
   readonly countdown = new Countdown({
     tick: () => this.#screens.update(),
-    expire: () => this.apply({ kind: "end", ending: "timedOut" }),
+    expire: () => (this.#outlastsTimeout ? this.#leaveForLater() : this.apply({ kind: "end", ending: "timedOut" })),
   });
   /** The other screens that are told its result: those that showed it, and after a time-out those that listed it. */
   witnesses: Screen[] = [];
@@ -133,7 +133,9 @@ export class OpenAsk implements QueuedAsk {
         const waiting = Math.max(0, ask.#queue.asks.length - 1);
         const { onHost, elsewhere } = ask.#introduction;
         const pending = ask.isPending || undefined;
-        return { ...(screen.isHost ? onHost : elsewhere), waiting, pending, countdown: ask.countdown.shown };
+        const countdown = ask.countdown.shown;
+        const outlastsTimeout = countdown && ask.#outlastsTimeout;
+        return { ...(screen.isHost ? onHost : elsewhere), waiting, pending, countdown, outlastsTimeout };
       },
       act(events, sequence) {
         listener.acted();
@@ -217,6 +219,12 @@ export class OpenAsk implements QueuedAsk {
     return this.#screens.showing(this).map(({ place }) => place);
   }
 
+  /** A call that joins must not collect, by a time-out, what the person put off or has only begun. */
+  get #outlastsTimeout(): boolean {
+    const { pending = false, lastLeft, state } = this.entry;
+    return pending && this.#requests.takeLateAnswers && (lastLeft !== undefined || holdsInput(state));
+  }
+
   #offersLater(screen: Screen): boolean {
     return this.#requests.takeLateAnswers && screen.listsPending;
   }
@@ -256,12 +264,13 @@ export class OpenAsk implements QueuedAsk {
     this.explainer.follow(this.entry);
   }
 
-  #leaveForLater(screen: Screen): void {
+  #leaveForLater(screen?: Screen): void {
     const waited = this.#requests.stopWaiting();
-    if (waited.length > 0) this.entry = { ...this.entry, lastLeft: waited.map(({ keyId }) => keyId) };
+    const lastLeft = waited.length > 0 ? waited.map(({ keyId }) => keyId) : (this.entry.lastLeft ?? []);
+    this.entry = { ...this.entry, lastLeft };
     this.#tellPending(waited);
     this.#screens.followCountdowns(screen);
-    screen.release(this.id, { pending: true });
+    screen?.release(this.id, { pending: true });
     if (waited.length > 0) this.#followRequests(screen);
     else this.#screens.update();
   }

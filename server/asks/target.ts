@@ -49,7 +49,8 @@ function mayShare({ params, auto }: TargetFacts, candidate: Candidate): boolean 
   const isExpected = entry?.pending && !entry.acknowledged;
   if (!isExpected || params.reopen || params.arguments === undefined || !takesLateAnswer(params)) return false;
   const call = readOrRefuse(params.arguments);
-  return sameQuestions(entry.call, call) && (params.pending === true || !isForAutoMode(call, auto));
+  const needsPerson = params.pending === true || entry.call.requiresHuman === true;
+  return sameQuestions(entry.call, call) && (needsPerson || !isForAutoMode(call, auto));
 }
 
 /** Throws the error that the asker gets instead. */

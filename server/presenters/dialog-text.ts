@@ -85,7 +85,7 @@ export function heading(
   ];
   // With several questions, Review says this.
   const unsent = pageCount(call) === 1 && unsentSummary(questionnaire);
-  const outcome = timesOut && `${timeoutOutcome(questionnaire)}.`;
+  const outcome = timesOut && `${timeoutOutcome(questionnaire, status)}.`;
   const submits = state.page === pageCount(call) - 1;
   const changed = pageCount(call) === 1 && state.change === "told" && answersIn(questionnaire);
   const urgent = [

@@ -22,7 +22,7 @@ import {
 
 /** What a view shows besides the questionnaire's own state. */
 export type AskStatus = Pick<View, "asker" | "folder" | "background" | "waiting" | "pending" | "countdown"> &
-  Pick<Params<"ask">, "readByModel">;
+  Pick<Params<"ask">, "readByModel"> & { outlastsTimeout?: boolean };
 
 type Heading = Pick<View, "kind" | "title" | "context" | "required" | "reason">;
 
@@ -87,13 +87,13 @@ export function viewOf(questionnaire: Questionnaire, status: AskStatus, explains
   const cursor = rows.findIndex(({ id }) => id === focused);
   const unmatched = state.filter !== "" && rows[0]?.kind !== "option";
   const { notice, noticeParts } = noticeOf(questionnaire);
-  const { readByModel: _, ...shownStatus } = status;
+  const { readByModel: _, outlastsTimeout: _outlasts, ...shownStatus } = status;
   return defined({
     ...shownStatus,
     ...wholeCallText(questionnaire),
     secret: page?.question.secret,
     secretWarning: page && secretWarning(page.question, status),
-    timeoutOutcome: status.countdown && timeoutOutcome(questionnaire),
+    timeoutOutcome: status.countdown && timeoutOutcome(questionnaire, status),
     tabs: tabsOf(questionnaire),
     page: state.page,
     ...(page ? textOf(page.question).heading : REVIEW),

@@ -97,7 +97,11 @@ export function unsentSummary(
 }
 
 /** What the countdown will choose for the open question, or in Review for all. */
-export function timeoutOutcome(questionnaire: Questionnaire): string {
+export function timeoutOutcome(
+  questionnaire: Questionnaire,
+  { outlastsTimeout }: { outlastsTimeout?: boolean },
+): string {
+  if (outlastsTimeout) return "A time-out leaves this for later";
   const page = pageAt(questionnaire);
   const outcomes = (page ? [page] : pagesOf(questionnaire))
     .filter(({ reply }) => !isAnswered(reply))

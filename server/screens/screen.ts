@@ -173,7 +173,7 @@ export class Screen {
   /** Nobody waits for this ask any more. It stays where it would only be shown again at once. */
   putAway(ask: QueuedAsk, leftOn?: Screen): void {
     if (this.listsPending || this.#next?.isPending === false)
-      this.release(ask.id, { pending: true, answeredOn: leftOn?.name });
+      this.release(ask.id, { pending: true, answeredOn: leftOn?.name, byItself: leftOn ? undefined : true });
   }
 
   remove(id: string, closing: Closing): void {

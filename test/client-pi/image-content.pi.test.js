@@ -50,7 +50,7 @@ describe.each(LINES)("on $name pi", (line) => {
     await parent.send("message");
     await attachFile(parent, "note.png", png(7));
     await parent.send("leave", "confirm");
-    const late = await model.nextRequest(({ prompt }) => prompt.includes("It replaces any earlier one"));
+    const late = await model.nextRequest(({ prompt }) => prompt.includes("It replaces any earlier result for them"));
     expect(widthsIn(late)).toEqual([5, 2000, 5, 2000, 7]);
   });
 });

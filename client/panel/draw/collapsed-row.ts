@@ -9,19 +9,24 @@ import { fitted, shortened } from "./columns.ts";
 import { clockOf, joined, waitingOf } from "./status.ts";
 
 const MIN_TITLE_WIDTH = 16;
+/** Below this, the row of pending questions names one key and no more. */
+const ROOMY_WIDTH = 60;
 
 interface RowParts {
   lead: string;
   title: string;
   /** The first to go where the row is short. */
   status: (string | undefined | false)[];
+  hint: string;
 }
 
+const hintOf = (collapseKey: string, theme: PanelTheme): string =>
+  `${theme.fg("accent", collapseKeyNames(collapseKey))} ${theme.fg("muted", "to answer")}`;
+
 /** The key that opens the questionnaire is the last thing to go. */
-function oneRow(parts: RowParts, collapseKey: string, theme: PanelTheme, width: number): string {
+function oneRow(parts: RowParts, theme: PanelTheme, width: number): string {
   const separator = theme.fg("dim", " · ");
-  const key = `${theme.fg("accent", collapseKeyNames(collapseKey))} ${theme.fg("muted", "to answer")}`;
-  const status = [...parts.status, key];
+  const status = [...parts.status, parts.hint];
   const room = (): number => width - visibleWidth(parts.lead + joined(status, separator)) - 5;
   while (status.length > 1 && room() < MIN_TITLE_WIDTH) status.shift();
   return fitted(` ${parts.lead} ${joined([shortened(parts.title, room()), ...status], separator)}`, width);
@@ -37,7 +42,11 @@ export function collapsedRow(view: View, collapseKey: string, theme: PanelTheme,
     clockOf(view, theme),
   ];
   const title = `${view.asker ? `${view.asker} asks: ` : ""}${plainLine(view.title, 8 * width)}`;
-  return oneRow({ lead: theme.fg("accent", theme.bold("?")), title, status }, collapseKey, theme, width);
+  return oneRow(
+    { lead: theme.fg("accent", theme.bold("?")), title, status, hint: hintOf(collapseKey, theme) },
+    theme,
+    width,
+  );
 }
 
 /** For questionnaires that nobody waits for. `next` is the one that the key opens. */
@@ -49,5 +58,7 @@ export function pendingRow(
   width: number,
 ): string {
   const lead = theme.fg("muted", `? ${count} ${PENDING_MARK}:`);
-  return oneRow({ lead, title: next.question, status: [] }, collapseKey, theme, width);
+  const keys = collapseKeyNames(collapseKey);
+  const hint = width < ROOMY_WIDTH ? theme.fg("accent", keys.split("/")[0] ?? keys) : hintOf(collapseKey, theme);
+  return oneRow({ lead, title: next.question, status: [], hint }, theme, width);
 }

@@ -68,12 +68,13 @@ describe.each(LINES)("on $name pi", (line) => {
 
   test("a message to pi leaves a question for later, but only one that the user collapsed", async () => {
     const pi = await startPi(line);
-    await pi.ask(database());
+    await pi.ask(database(), text());
     pi.press("space", "f2");
     await pi.waitFor("to answer");
     pi.send("Do the docs first.");
     const request = await pi.model.nextRequest(({ toolResults }) => toolResults.length > 0);
-    expect([JSON.parse(request.toolResults[0]), request.prompt]).toEqual([PENDING, "Do the docs first."]);
+    expect(request.toolResults.map((result) => JSON.parse(result))).toEqual([PENDING, PENDING]);
+    expect(request.prompt).toBe("Do the docs first.");
     await pi.waitForIdle();
     await pi.waitFor(ROW);
 

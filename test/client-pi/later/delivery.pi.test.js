@@ -28,6 +28,32 @@ describe.each(LINES)("on $name pi", (line) => {
     expect(pi.heard("pi-ask:mode-switch")).toEqual([{ mode: "plan" }]);
   });
 
+  test("a result that waits for the turn is announced, and can be taken back", async () => {
+    const pi = await startPi(line);
+    const tool = slowTool(pi);
+    pi.model.script(askUser(later(database()), later(pick())), tool.step);
+    pi.send("Ask me.");
+    await tool.started();
+    await endPending(pi, "esc");
+    await pi.waitFor("Declined. The model gets this before its next step.");
+    pi.send("/ask-user reopen");
+    await pi.waitForPanel("▸ ○ 2. Postgres");
+    pi.press("enter");
+    await pi.waitFor("Answered. The model gets this");
+    tool.finish();
+    await pi.waitForIdle();
+    expect(pi.model.requests.map(lateResultsIn)).toEqual([[], [], [picked("Postgres")]]);
+  });
+
+  test("an answer during the wait for a retry goes with that retry", async () => {
+    const pi = await startPi(line, { settings: { retry: { baseDelayMs: 4000, provider: { maxRetries: 0 } } } });
+    await askForLater(pi, database(), { status: 500 });
+    await pi.waitFor("Retrying");
+    await endPending(pi, "enter");
+    await lateTurn(pi);
+    expect(pi.model.requests.slice(0, 3).map(lateResultsIn)).toEqual([[], [], [picked("Postgres")]]);
+  });
+
   test("an answer during the model's last words starts the next turn", async () => {
     const pi = await startPi(line);
     const gate = makeGate();

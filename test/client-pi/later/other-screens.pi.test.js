@@ -63,7 +63,7 @@ describe.each(LINES)("on $name pi", (line) => {
     pi.send("Ask me.");
     expect(await pi.model.nextResult()).toEqual(PENDING);
     const { widgetLines } = await pi.nextEvent(({ method, widgetLines }) => method === "setWidget" && widgetLines);
-    expect(widgetLines).toEqual(["? 1 for later: Which database? Send /ask-user open to answer it."]);
+    expect(widgetLines).toEqual(["? 1 for later: Which database? · Send /ask-user open to answer it."]);
     await pi.nextEvent("agent_end");
     expect(pi.events.filter(({ method }) => method === "select")).toEqual([]);
 

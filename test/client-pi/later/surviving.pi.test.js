@@ -5,7 +5,15 @@ import { askUser } from "../../support/model.js";
 import { LINES, startPi } from "../../support/pi.js";
 import { signal } from "../../support/processes.js";
 import { startWithOtherExtension } from "../other-extension.js";
-import { answerHalf, answerRest, crash, lateResultsIn, lateTurn, WHOLE } from "../recovery/half-answered.js";
+import {
+  answerHalf,
+  answerRest,
+  crash,
+  lateResultsIn,
+  lateTurn,
+  toolResultsIn,
+  WHOLE,
+} from "../recovery/half-answered.js";
 import {
   askForLater,
   endPending,
@@ -13,6 +21,7 @@ import {
   later,
   openPending,
   outlastDelivery,
+  PENDING,
   ROW,
   say,
   slowTool,
@@ -70,7 +79,7 @@ describe.each(LINES)("on $name pi", (line) => {
     await say(pi, "Hello.");
     pi.model.script(askUser(later(database())));
     await say(pi, "Ask me.");
-    await say(pi, "More.");
+    expect(toolResultsIn(await say(pi, "More.")).map((result) => JSON.parse(result))).toEqual([PENDING]);
     await pi.waitFor(ROW);
     const { id: leaf } = pi.session().at(-1);
     const [{ id: session }] = pi.session();
@@ -88,7 +97,9 @@ describe.each(LINES)("on $name pi", (line) => {
     await outlastDelivery();
     expect(pi.screen()).not.toMatch(ROW);
     pi.press("ctrl+u");
-    await say(pi, "In the fork.");
+    expect(toolResultsIn(await say(pi, "In the fork."))).toEqual([
+      expect.stringContaining("No answer to this will come"),
+    ]);
     expect(pi.session()[0].id).not.toBe(session);
     expect(pi.model.requests.flatMap(lateResultsIn)).toEqual([]);
   });

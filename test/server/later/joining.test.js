@@ -63,7 +63,7 @@ test("cancelling the call that waits makes it pending again, and ends nothing", 
   expect((await second).details.ending).toBe("interrupted");
   const [{ id, pending, countdown }] = await listed(host);
   expect([pending, countdown, host.notifications("ask/ended")]).toEqual([true, undefined, []]);
-  expect(host.notifications("view/close")).toEqual([{ id, pending: true }]);
+  expect(host.notifications("view/close")).toEqual([{ id, pending: true, byItself: true }]);
   await openListed(host);
   await host.send("confirm");
   expect((await asked).result).toEqual(picked("Postgres"));
@@ -123,6 +123,39 @@ test("its time-out picks nothing for a call that required a person", async () =>
   const host = await hostWithPending(database({ requiresHuman: true }));
   host.ask(database({ timeoutSeconds: 0.2 }), JOINS);
   expect((await host.first).result.answers).toEqual([{ tab: "db", skipped: true, timedOut: true }]);
+});
+
+test.each([
+  ["left for later", ["later", "confirm"]],
+  ["given a tentative answer", ["select"]],
+])("its time-out only makes one pending again that the person has %s", async (_, intents) => {
+  const host = await hostWithPending();
+  await openListed(host);
+  await host.send(...intents);
+  await host.request("waiting/open");
+  host.ask(database({ timeoutSeconds: 0.5 }), JOINS);
+  expect((await host.waitForView()).timeoutOutcome).toBe("A time-out leaves this for later");
+  expect(JSON.parse((await host.nextNotification("ask/pending")).text)).toMatchObject({ pending: true, answers: [] });
+  expect(await listed(host)).toMatchObject([{ pending: true }]);
+  expect(host.notifications("view/close").at(-1)).toMatchObject({ pending: true, byItself: true });
+});
+
+test("a cancelled ask gets no tentative answer of a pending questionnaire", async () => {
+  const host = await hostWithPending();
+  const abort = new AbortController();
+  const second = host.ask(database(), { ...JOINS, signal: abort.signal });
+  await host.send("select");
+  abort.abort();
+  expect((await second).result).toMatchObject({ interrupted: true, answers: [] });
+  expect(await listed(host)).toMatchObject([{ answered: 1 }]);
+});
+
+test("auto mode does not answer the repeat of a call that required a person", async () => {
+  const host = await hostWithPending(database({ requiresHuman: true }));
+  await host.request("configure", { auto: true });
+  const second = host.ask(database(), JOINS);
+  await host.send({ kind: "focus", row: 0 }, "confirm");
+  expect((await second).result).toEqual(picked("SQLite"));
 });
 
 test("after a crash, a call that was left for later is told so again, and a new one waits", async () => {

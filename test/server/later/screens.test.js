@@ -127,6 +127,7 @@ test("a call that joins and waits is shown on a screen that failed before, and f
 test("what the host typed as another screen left it for later is kept beside that screen's text", async () => {
   const host = await startSidecar({ listsPending: true });
   host.ask(text(), LATE);
+  await host.waitForView();
   await host.draft("begun");
   const [{ id }, { editor }] = [host, host.view];
   const phone = await attachScreen(host);
