@@ -17,6 +17,8 @@ export class InboxScreen {
   #list: WaitingList | undefined;
   #isReady = false;
   #isPanelUsed = false;
+  /** The key of the row that last opened without being picked. Untouched and pending, it gives way to a call that waits. */
+  #selfOpened: string | undefined;
   #hasNews = false;
   /** While this runs, a lone question is only listed. */
   #wariness: { until: number; timer: NodeJS.Timeout } | undefined;
@@ -114,6 +116,7 @@ export class InboxScreen {
     const { screen, waiting } = this;
     const open = (picked: string): void => {
       screen.keyboard.spendLastKey();
+      this.#selfOpened = undefined;
       waiting.open(picked);
     };
     return new WaitingList({
@@ -127,15 +130,28 @@ export class InboxScreen {
     });
   }
 
+  #openByItself(key: string): void {
+    this.#selfOpened = key;
+    this.waiting.open(key);
+  }
+
   #update(): void {
     this.#updating = undefined;
     if (!this.#isReady) return;
     const { screen, waiting } = this;
-    const { rows, openKey } = waiting;
-    const [first] = rows;
-    const opensItself = rows.length === 1 && !first?.isSilent && !this.#list?.isUsed && !this.#wariness;
+    const { rows } = waiting;
+    const [first, second] = rows;
+    const open = rows.find(({ key }) => key === waiting.openKey);
+    if (open?.pending && !first?.pending && open.key === this.#selfOpened && !this.#isPanelUsed) {
+      this.#openNothingFor(EXPECTED_MS);
+      waiting.leave();
+    }
+    const { openKey } = waiting;
+    // Pending ones are no rivals to a call that waits.
+    const isLone = !second || (second.pending && !first?.pending);
+    const opensItself = isLone && !first?.isSilent && !this.#list?.isUsed && !this.#wariness;
     if (!first) this.#list = undefined;
-    else if (openKey === undefined && opensItself) waiting.open(first.key);
+    else if (openKey === undefined && opensItself) this.#openByItself(first.key);
     else if (openKey === undefined) this.#list ??= this.#newList();
     screen.terminal.showTitle(first ? `${rows.length} waiting · ${SCREEN_NAME}` : SCREEN_NAME);
     if (this.#hasNews && first) screen.terminal.write("\x07");

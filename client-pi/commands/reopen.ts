@@ -39,13 +39,19 @@ async function lostItsAnswers({ key, origin, answers, message }: Details): Promi
 export async function reopenCall(session: Session, details: Details): Promise<void> {
   const { notices, settings, branchLeft } = session;
   const { title, description, questions, origin, key = crypto.randomUUID() } = details;
-  session.pending.resume();
-  if (session.pending.isOpen(key)) return openPending(session, entryId("host", key, origin));
+  const { pending, outbox } = session;
+  const isPending = pending.resume().some((other) => other.key === key);
+  if (outbox.take(key)) {
+    notices.tell("Taken back. The model did not get it.");
+    if (isPending) pending.askAgain(details, true);
+  } else if (isPending && !pending.isOpen(key)) {
+    notices.tell("It is on its way to the model already, so your new result will follow it.");
+  }
+  if (pending.isOpen(key)) return openPending(session, entryId("host", key, origin));
   const isLost = await lostItsAnswers(details);
   if (branchLeft.aborted) return;
   if (session.asks.isOpen(key)) return notices.tell(`It is still open. Press ${settings.collapseKey} to see it.`);
   if (isLost) notices.warn(`Its earlier answers are no longer in the journal. They were: ${saidIn(details)}`);
-  session.outbox.take(key);
   await askAndSend(session, { key, call: { title, description, questions }, reopen: true, origin });
 }
 

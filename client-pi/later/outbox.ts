@@ -1,6 +1,7 @@
 // Answers that no running tool call waits for reach the model as a message.
 import type { ExtensionAPI, ExtensionContext } from "@mariozechner/pi-coding-agent";
 import { messageFor } from "../../protocol/result/result.ts";
+import { plainLine } from "../../protocol/rich-text/plain-text.ts";
 import type { AskResult } from "../../protocol/schemas/details.ts";
 import { emitActions } from "../tool/actions.ts";
 import { contentForPi } from "../tool/content.ts";
@@ -8,6 +9,7 @@ import { ANSWERS_MESSAGE } from "../transcript/entries.ts";
 
 /** pi tells no extension when it has become idle. */
 const LOOK_MS = 50;
+const QUESTION_CHARACTERS = 80;
 
 interface OutboxOptions {
   pi: ExtensionAPI;
@@ -31,9 +33,9 @@ interface Letter {
   delivery?: string;
 }
 
-const heldNotice = ({ details: { ending } }: AskResult): string =>
-  `${ending === "declined" ? "Declined" : "Answered"}. The model gets this before its next step. ` +
-  "/ask-user reopen takes it back.";
+const heldNotice = ({ details: { ending, questions } }: AskResult): string =>
+  `${ending === "declined" ? "Declined" : "Answered"}: ${plainLine(questions[0]?.question ?? "", QUESTION_CHARACTERS)}\n` +
+  "The model gets this before its next step. /ask-user reopen takes it back.";
 
 /** Holds each result until the last moment, because pi drops what it has queued when a turn is aborted. */
 export class Outbox {
@@ -52,7 +54,7 @@ export class Outbox {
   }
 
   get newest(): AskResult | undefined {
-    return this.#letters.at(-1)?.result;
+    return (this.#letters.at(-1) ?? this.#queued.at(-1))?.result;
   }
 
   add(result: AskResult, startsTurn: boolean): void {

@@ -62,18 +62,19 @@ export class PendingQuestions {
 
   /** Asks again for those that a reload, a crash or a visit to another branch has left without an ask. Returns all. */
   resume(): Details[] {
-    const { ctx, router } = this.#options;
+    const { ctx } = this.#options;
     // Print mode is gone before anybody answers.
     const pending = ctx.hasUI ? stillPending(ctx) : [];
-    for (const details of pending) {
-      const { key = "", title, description, questions, origin } = details;
-      if (this.#followed.has(key)) continue;
-      const stop = new AbortController();
-      const params = { arguments: { title, description, questions }, key, origin, pending: true };
-      const outcome = router.ask(params, stop.signal, () => {});
-      this.#follow({ key, stop, hasEnded: false }, outcome);
-    }
+    for (const details of pending) if (!this.#followed.has(details.key ?? "")) this.askAgain(details);
     return pending;
+  }
+
+  /** With `reopen`, a result that the model did not get is pending again. */
+  askAgain({ key = "", title, description, questions, origin }: Details, reopen?: true): void {
+    const stop = new AbortController();
+    const params = { arguments: { title, description, questions }, key, origin, pending: true, reopen };
+    const outcome = this.#options.router.ask(params, stop.signal, () => {});
+    this.#follow({ key, stop, hasEnded: false }, outcome);
   }
 
   /** Withdraws all but the open ones among `kept`. */

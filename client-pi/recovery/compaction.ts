@@ -5,10 +5,11 @@ import { recapOf } from "../../protocol/result/recap.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
 import { detailsIn } from "../transcript/entries.ts";
 import type { Message } from "../transcript/tool-calls.ts";
+import { stillPending } from "./left-open.ts";
 
 /** The model's last result for each questionnaire, where that has gone into the summary. */
-function summarisedResults({ sessionManager }: ExtensionContext): Details[] {
-  const branch = sessionManager.getBranch();
+function summarisedResults(ctx: ExtensionContext): Details[] {
+  const branch = ctx.sessionManager.getBranch();
   const end = branch.findLastIndex(({ type }) => type === "compaction");
   const compaction = branch[end];
   if (compaction?.type !== "compaction") return [];
@@ -24,7 +25,8 @@ function summarisedResults({ sessionManager }: ExtensionContext): Details[] {
     results.delete(key);
     if (!isKept) results.set(key, details);
   }
-  return [...results.values()];
+  const pending = stillPending(ctx).map(({ key }) => key);
+  return [...results.values()].filter(({ ending, key }) => ending !== "pending" || pending.includes(key));
 }
 
 /** Follows a summary with the user's answers. They read the same on each call, so a provider's cache holds. */

@@ -46,16 +46,16 @@ function opening(call: Call, earlier: Questionnaire | undefined): Questionnaire 
 /** Throws the error that the asker gets instead. */
 export function admit({ params, keyId, saved, earlier, auto, canPresent }: AdmissionFacts): Admission {
   const raw = params.arguments;
+  const mayGoOn = takesLateAnswer(params);
+  const hasGoneOn = mayGoOn && params.pending === true;
   if (params.reopen) {
     // The person asked for it, so neither auto mode nor a time-out may answer.
     const { call, state } = saved?.state.ending ? reopen(saved) : (saved ?? begin(readOrRefuse(raw)));
     if (!canPresent) throw nobodyToAsk();
     const { timeoutSeconds: _, wait: _wait, ...untimed } = call;
-    return { kind: "ask", questionnaire: { call: untimed, state }, waits: true };
+    return { kind: "ask", questionnaire: { call: untimed, state }, waits: !hasGoneOn };
   }
   const call = raw === undefined && saved ? saved.call : readOrRefuse(raw);
-  const mayGoOn = takesLateAnswer(params);
-  const hasGoneOn = mayGoOn && params.pending === true;
   const waits = !hasGoneOn && !(mayGoOn && call.wait === false);
   if (saved && !saved.acknowledged && sameQuestions(saved.call, call)) {
     const { ending } = saved.state;

@@ -4,7 +4,7 @@ import { askUser, makeGate } from "../../support/model.js";
 import { LINES, startPi } from "../../support/pi.js";
 import { startWithOtherExtension } from "../other-extension.js";
 import { lateResultsIn, lateTurn } from "../recovery/half-answered.js";
-import { askForLater, endPending, expectDeliveredOnce, later, outlastDelivery, slowTool } from "./pending.js";
+import { askForLater, endPending, expectDeliveredOnce, later, outlastDelivery, ROW, say, slowTool } from "./pending.js";
 
 const PLAN = { question: "Plan first?", tab: "db", options: [{ label: "Plan", action: { mode: "plan" } }] };
 
@@ -35,14 +35,36 @@ describe.each(LINES)("on $name pi", (line) => {
     pi.send("Ask me.");
     await tool.started();
     await endPending(pi, "esc");
-    await pi.waitFor("Declined. The model gets this before its next step.");
+    await pi.waitFor(/Declined: Which database\?\s+The model gets this before its next step/);
     pi.send("/ask-user reopen");
     await pi.waitForPanel("▸ ○ 2. Postgres");
     pi.press("enter");
-    await pi.waitFor("Answered. The model gets this");
+    await pi.waitFor("Answered: Which database?");
     tool.finish();
     await pi.waitForIdle();
     expect(pi.model.requests.map(lateResultsIn)).toEqual([[], [], [picked("Postgres")]]);
+  });
+
+  test("a result that was taken back is pending again, through more talk, a reload and the same call", async () => {
+    const pi = await startPi(line);
+    const tool = slowTool(pi);
+    await askForLater(pi, database(), tool.step);
+    await tool.started();
+    await endPending(pi, "enter");
+    await pi.waitFor("takes it back");
+    pi.send("/ask-user reopen");
+    await pi.waitForPanel("▸ ◉ 2. Postgres");
+    pi.press("f2");
+    tool.finish();
+    await pi.model.nextResultText();
+    await pi.waitForIdle();
+    await say(pi, "Something else.");
+    pi.send("/reload");
+    await pi.waitFor((screen) => screen.includes("Reloaded") && ROW.test(screen));
+    expect(await pi.ask(database())).toContain("◉ 2. Postgres");
+    pi.press("up", "enter");
+    expect(await pi.result()).toEqual(picked("SQLite"));
+    await expectDeliveredOnce(pi);
   });
 
   test("an answer during the wait for a retry goes with that retry", async () => {

@@ -27,6 +27,19 @@ describe.each(LINES)("on $name pi", (line) => {
     await expectDeliveredOnce(pi, picked("Postgres"));
   });
 
+  test("in an inbox that nobody has touched, a call that waits goes ahead of a pending one", async () => {
+    const pi = await startPi(line);
+    const inbox = await openInbox(pi.scratch);
+    await askForLater(pi, database());
+    await inbox.waitFor("2. Postgres");
+    await pi.ask(text());
+    await inbox.waitFor(/▸ 1. What is it called.*2. Which database/s);
+    await waitForPanel(inbox, "Enter submit", { followsAnother: true });
+    inbox.type("Nimbus\r");
+    expect((await pi.result()).answers).toEqual([{ tab: "name", custom: "Nimbus" }]);
+    await pi.waitFor(ROW);
+  });
+
   test("text that was begun in pi and went on in the inbox is whole after later", async () => {
     const pi = await startPi(line);
     await pi.ask(text());
