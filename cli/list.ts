@@ -1,15 +1,15 @@
 import { listWaiting } from "../client/inbox/list-waiting.ts";
 import { cleanLine } from "../protocol/clean-text.ts";
 import { askerIn } from "../protocol/result/summary.ts";
-import { ageOf, PENDING_MARK, progressOf, timeLeft } from "../protocol/result/waiting-words.ts";
+import { ageOf, progressOf, urgencyOf } from "../protocol/result/waiting-words.ts";
 import type { Waiting } from "../protocol/schemas/waiting.ts";
 import { withTilde } from "../protocol/state-folder/folders.ts";
 import { complain } from "./exit.ts";
 import { CLIENT } from "./own-sidecar.ts";
 
 function lineOf(item: Waiting, index: number): string {
-  const { asker, folder, question, countdown } = item;
-  const urgency = item.pending ? PENDING_MARK : countdown && timeLeft(countdown);
+  const { asker, folder, question } = item;
+  const urgency = urgencyOf(item);
   const status = [ageOf(item, Date.now()), progressOf(item), ...(urgency ? [urgency] : [])];
   const who = askerIn({ name: asker, cwd: folder && withTilde(folder) });
   return `${index + 1}. ${who}: ${cleanLine(question)} [${status.join(", ")}]\n`;

@@ -102,7 +102,7 @@ export class Outbox {
   }
 
   /** The run has ended, so what pi did not take is ours again. */
-  takeBack(): void {
+  reclaimQueued(): void {
     this.#letters.unshift(...this.#queued.splice(0));
     this.#lookIn(LOOK_MS);
   }

@@ -30,7 +30,7 @@ export function deliverIntoTurns(pi: ExtensionAPI, outbox: () => Outbox | undefi
     const delivery = deliveryOf(message);
     if (delivery) outbox()?.stored(delivery);
   });
-  pi.on("agent_end", () => outbox()?.takeBack());
+  pi.on("agent_end", () => outbox()?.reclaimQueued());
 }
 
 /** pi keeps its queue through some aborts, and no extension can tell which. A message may then be stored twice. */

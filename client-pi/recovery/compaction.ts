@@ -3,7 +3,7 @@ import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
 import { Latest } from "../../protocol/plain-data.ts";
 import { recapOf } from "../../protocol/result/recap.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
-import { detailsIn } from "../transcript/entries.ts";
+import { toldIn } from "../transcript/entries.ts";
 import type { Message } from "../transcript/tool-calls.ts";
 import { stillPending } from "./left-open.ts";
 
@@ -17,8 +17,7 @@ function summarisedResults(ctx: ExtensionContext): Details[] {
   let isKept = false;
   for (const entry of branch.slice(0, end)) {
     isKept ||= entry.id === compaction.firstKeptEntryId;
-    // A record was never given to the model.
-    const details = entry.type === "custom" ? undefined : detailsIn(entry);
+    const details = toldIn(entry);
     const key = details?.key ?? entry.id;
     // An aborted call leaves the questionnaire that it joined pending.
     if (!details || (details.ending === "interrupted" && results.has(key))) continue;

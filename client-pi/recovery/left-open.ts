@@ -5,7 +5,7 @@ import { isFinal } from "../../protocol/result/result.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
 import { wasSkippedByAbort } from "../compat/pi-tool-errors.ts";
 import { type Asked, askedIn, toolResultOf } from "../transcript/asked.ts";
-import { dataOf, detailsIn } from "../transcript/entries.ts";
+import { dataOf, detailsIn, toldIn } from "../transcript/entries.ts";
 import { isFinishedReply, messagesIn } from "../transcript/tool-calls.ts";
 
 /** The model that waited for an answer has spoken again. */
@@ -63,7 +63,7 @@ export function stillPending(ctx: ExtensionContext): Details[] {
 export function modelAwaits({ sessionManager }: ExtensionContext, key: string | undefined): boolean {
   const branch = sessionManager.getBranch();
   if (!branch.some((entry) => dataOf(entry, "ask-user-opened")?.key === key)) return true;
-  const told = branch.flatMap((entry) => (entry.type === "custom" ? [] : (detailsIn(entry) ?? [])));
+  const told = branch.flatMap((entry) => toldIn(entry) ?? []);
   return told.findLast((details) => details.key === key && details.ending !== "interrupted")?.ending === "pending";
 }
 

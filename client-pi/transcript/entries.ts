@@ -48,6 +48,10 @@ export function detailsIn(entry: SessionEntry): Details | undefined {
   return isDetails(stored) ? stored : undefined;
 }
 
+/** The same, if the model was given it. A record is only for the user. */
+export const toldIn = (entry: SessionEntry): Details | undefined =>
+  entry.type === "custom" ? undefined : detailsIn(entry);
+
 export const storedResults = ({ sessionManager }: ExtensionContext): { timestamp: string; details: Details }[] =>
   sessionManager.getBranch().flatMap((entry) => {
     const details = detailsIn(entry);

@@ -1,12 +1,11 @@
 // What the user chose and typed, for a model whose conversation has been summarised.
 import { clip } from "../clean-text.ts";
 import type { Details } from "../schemas/details.ts";
-import { answerForModel } from "./result.ts";
+import { answerForModel, reminderOf } from "./result.ts";
 
 const RECAP_CHARACTERS = 16_000;
 /** So that one long result leaves room for some others. */
 const RESULT_CHARACTERS = 12_000;
-const QUESTION_CHARACTERS = 300;
 /** Each text of a result is cut to the first of these lengths with which the whole fits. */
 const TEXT_CHARACTERS = [Infinity, 10_000, 5000, 2500, 1200, 600, 300, 150];
 /** For the heading, and the count of those left out. */
@@ -14,12 +13,12 @@ const FRAME_CHARACTERS = 400;
 
 /** Nothing for a result in which the person had no part. A secret is never repeated. */
 function saidIn({ ending, questions, answers, message, images, about, origin }: Details): object | undefined {
-  const wording = (at: number): string => clip(questions[at]?.question ?? "", QUESTION_CHARACTERS);
-  if (ending === "pending") return { pending: true, questions: questions.map((_, at) => wording(at)) };
+  const reminders = questions.map(reminderOf);
+  if (ending === "pending") return { pending: true, questions: reminders };
   const given = answers.flatMap((answer, at) =>
     answer.source !== "user" || answer.kind === "unanswered" || answer.secret
       ? []
-      : [{ question: wording(at), ...answerForModel(answer, questions[at], undefined) }],
+      : [{ question: reminders[at], ...answerForModel(answer, questions[at], undefined) }],
   );
   const isDeclined = ending === "declined";
   if (given.length === 0 && !message && !images && !isDeclined) return undefined;
@@ -31,7 +30,7 @@ function saidIn({ ending, questions, answers, message, images, about, origin }: 
     chatRedirect: ending === "redirected" || undefined,
     timedOut: ending === "timedOut" || undefined,
     about,
-    questions: given.length === 0 ? questions.map((_, at) => wording(at)) : undefined,
+    questions: given.length === 0 ? reminders : undefined,
     answers: given,
   };
 }

@@ -93,10 +93,13 @@ export const LAPSED_TEXT = JSON.stringify({
 /** No other result is to come. */
 export const isFinal = ({ ending }: Details): boolean => ending !== "interrupted" && ending !== "pending";
 
+/** As much of a question as a model needs to know it again. */
+export const reminderOf = ({ question }: Question): string => clip(question, 300);
+
 /** A result as a message of its own. It repeats the questions, since the model may not know their tabs. */
 export function messageFor({ text, details }: AskResult, toolName: string): string {
   const asker = details.origin?.name ? `, which the agent ${JSON.stringify(details.origin.name)} asked` : "";
-  const questions = details.questions.map(({ tab, question }) => `- ${tab}: ${clip(question, 300)}`);
+  const questions = details.questions.map((question) => `- ${question.tab}: ${reminderOf(question)}`);
   const heading = `The ${toolName} result for these questions${asker}. It replaces any earlier result for them.`;
   return [heading, ...questions, text].join("\n");
 }

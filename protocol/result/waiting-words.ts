@@ -24,3 +24,7 @@ export const progressOf = ({ answered, questions }: Waiting): string => `${answe
 export function timeLeft({ seconds, paused }: NonNullable<Waiting["countdown"]>): string {
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}${paused ? " paused" : ""}`;
 }
+
+/** How much of a hurry there is, if that is worth a word. */
+export const urgencyOf = ({ pending, countdown }: Waiting): string | undefined =>
+  pending ? PENDING_MARK : countdown && timeLeft(countdown);

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { Sidecar } from "../../../client/sidecar/sidecar.ts";
-import { ageOf, PENDING_MARK, progressOf, timeLeft } from "../../../protocol/result/waiting-words.ts";
+import { ageOf, progressOf, urgencyOf } from "../../../protocol/result/waiting-words.ts";
 import type { Waiting } from "../../../protocol/schemas/waiting.ts";
 import { withTilde } from "../../../protocol/state-folder/folders.ts";
 import type { Dialogs } from "./dialogs.ts";
@@ -17,8 +17,8 @@ const bindEscape = (on: boolean): Thenable<void> =>
   vscode.commands.executeCommand("setContext", "askSidecar.listShown", on);
 
 function rowOf(item: Waiting): Row {
-  const { id, question, asker, folder, countdown, pending } = item;
-  const status = [ageOf(item, Date.now()), progressOf(item), pending ? PENDING_MARK : countdown && timeLeft(countdown)];
+  const { id, question, asker, folder } = item;
+  const status = [ageOf(item, Date.now()), progressOf(item), urgencyOf(item)];
   const about = [asker, folder && withTilde(folder), ...status];
   return { id, label: plainLine(question), detail: plainLine(about.filter(Boolean).join(" · ")) };
 }
