@@ -58,9 +58,10 @@ test("three pi processes, Neovim, a subagent and a script are answered from one 
       await until(() => rowOf(name)?.includes("▸"), `the cursor on ${name}`);
       inbox.press("enter");
     }
-    await waitForPanel(inbox, "Enter submit", { followsAnother: true });
+    await waitForPanel(inbox, () => inbox.lines().includes(` ${questionOf(name)}`), { followsAnother: true });
     inbox.type(`for ${name}\r`);
-    await inbox.waitForGone("Enter submit");
+    // The record lasts. The gap before the next panel may be too short to see.
+    await inbox.waitFor(`✓ Need: “for ${name}”`);
   }
 
   const isOwn = (request) => !hasTask(SUBTASK)(request) && request.toolResults.some((text) => text.includes("Need"));
