@@ -34,6 +34,7 @@ describe.each(LINES)("on $name pi, a secret", (line) => {
       await answer(pi);
       expect(await asker.result()).toEqual(ANSWERED);
       await asker.exited;
+      await pi.waitForGone("▸");
     }
     pi.send("/ask-user history");
     expect(await pi.waitFor(/deploy.*••••••••[\s\S]*newest first|newest first[\s\S]*deploy.*••••••••/)).not.toContain(

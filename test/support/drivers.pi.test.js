@@ -18,7 +18,7 @@ describe.each(DEFAULT_LINES)("the test support on $name pi", (line) => {
     expect(await pi.result()).toEqual({ picked: "Pear" });
     pi.model.script(callTool("pick", {}));
     pi.send("Again?");
-    await pi.waitFor("Which fruit?");
+    await pi.waitFor(/Again\?.*Which fruit\?/s);
     pi.press("esc");
     expect(await pi.result()).toEqual({ picked: null });
     pi.hangUp();

@@ -5,6 +5,10 @@ import { bytesOfKey } from "./keys.js";
 import { killTrees, signal } from "./processes.js";
 import { until } from "./until.js";
 
+/** Shows every frame this late, as a busy machine does, to find tests that act on an old one. */
+const LAG_MS = Number(process.env.ASK_TEST_LAG_MS ?? 0);
+const afterLag = (act) => (LAG_MS > 0 ? setTimeout(act, LAG_MS) : act());
+
 function matches(expected, text) {
   if (typeof expected === "function") return expected(text);
   return typeof expected === "string" ? text.includes(expected) : expected.test(text);
@@ -28,7 +32,7 @@ export class Terminal {
     this.emulator = new xterm.Terminal({ cols, rows, scrollback: 10_000, allowProposedApi: true, logLevel: "off" });
     this.pty = spawn(command, args, { name: "xterm-256color", cols, rows, cwd, env });
     this.pid = this.pty.pid;
-    this.pty.onData((data) => this.receive(data));
+    this.pty.onData((data) => afterLag(() => this.receive(data)));
     this.emulator.onData((reply) => this.type(reply));
     this.emulator.onBell(() => this.bells++);
     this.emulator.onTitleChange((title) => {
@@ -37,10 +41,11 @@ export class Terminal {
     });
     this.exited = new Promise((resolve) => {
       this.pty.onExit(({ exitCode, signal }) => {
-        this.emulator.write("", () => {
+        const end = () => {
           this.exit = { code: exitCode, signal };
           resolve(this.exit);
-        });
+        };
+        afterLag(() => this.emulator.write("", end));
       });
     });
     onCleanUp(() => this.exit ?? killTrees(this.pid));

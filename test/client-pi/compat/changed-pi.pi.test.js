@@ -68,6 +68,7 @@ describe.each(LINES)("with an unknown focus on $name pi", (line) => {
     await pi.waitFor("→ 1. SQLite");
     pi.press("down", "enter");
     expect((await pi.result()).answers).toEqual([{ tab: "db", answer: "Postgres" }]);
+    await pi.waitFor("Done.");
 
     const script = await startScript(pi, { questions: [NAME] }, "scout");
     await pi.waitFor(WAITS);

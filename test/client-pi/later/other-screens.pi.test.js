@@ -52,7 +52,8 @@ describe.each(LINES)("on $name pi", (line) => {
     await inbox.waitFor("leaves this for later");
     inbox.press("enter");
     expect(await pi.result()).toEqual(PENDING);
-    expect(await pi.waitForGone("What you type is kept")).not.toContain("not sent");
+    // The box stays for a moment, for someone who is still typing in it.
+    expect(await pi.waitForGone("begun")).not.toContain("not sent");
     await openPending(pi, "begun and ended");
   });
 

@@ -62,6 +62,7 @@ describe.each(LINES)("on $name pi", (line) => {
     await pi.ask(call(DROP));
     pi.press("enter");
     await pi.result();
+    await pi.waitFor("Done.");
     expect(pi.output).toContain(`;π - project\x07${SPINNER.on}`);
 
     pi.model.script(JSON.stringify(call(DROP)));
@@ -82,6 +83,7 @@ describe.each(DEFAULT_LINES)("on $name pi", (line) => {
     await pi.waitFor(() => pi.title === "? its own title");
     pi.press("enter");
     await pi.result();
+    await pi.waitFor("Done.");
     expect(pi.title).toBe("its own title");
   });
 });

@@ -35,6 +35,7 @@ describe.each(LINES)("on $name pi's terminal", (line) => {
       { tab: "Extras", answers: ["Export"] },
       { tab: "Name", custom: "Atlas" },
     ]);
+    await pi.waitFor("Done.");
     expect(pi.title).not.toMatch(/^\? /);
     expect(pi.model.requests.map(({ prompt }) => prompt)).toEqual(["Ask me.", "Ask me."]);
   });
@@ -213,6 +214,6 @@ describe.each(DEFAULT_LINES)("on $name pi", (line) => {
       { tab: "Name", custom: "Atlantis" },
       { tab: "Layout", answer: "Top bar", timedOut: true },
     ]);
-    expect(pi.screen()).not.toContain(LIST);
+    expect(await pi.waitFor("Done.")).not.toContain(LIST);
   });
 });

@@ -84,7 +84,7 @@ describe.each(DEFAULT_LINES)("on $name pi", (line) => {
     pi.press("enter");
     expect(await later.result()).toEqual(picked("Postgres"));
     expect(await pi.sidecarPid()).toBe(sidecar);
-    expect(pi.title).not.toMatch(/^\?/);
+    await pi.waitFor(() => !pi.title.startsWith("?"));
   });
 
   test("a parent that is killed with its sidecar fails the child, and its socket file misleads nobody", async () => {
