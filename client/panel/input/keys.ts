@@ -81,7 +81,8 @@ export const KEYS: Key[] = [
   { ...does("list"), typed: "w", rank: listRank },
   { ...does("list"), key: "alt+w", rank: listRank, isSpare: true },
   { ...does("list"), key: "f3" },
-  { ...does("later"), typed: "L", rank: 3.9 },
+  // With a missed Shift, the Enter that follows must not choose a row.
+  { ...does("later"), typed: "Ll", rank: 3.9 },
   { ...does("later"), key: "alt+l", rank: 4.2, isSpare: true },
   { ...does("later"), key: "f4" },
   { ...does("note"), typed: "na", rank: 6 },

@@ -26,6 +26,14 @@ describe("leaving a question for later", () => {
     expect([panel.shown.closing.pending, panel.result()]).toEqual([true, undefined]);
   });
 
+  it("takes l without Shift, so that an Enter after a pause chooses nothing", async () => {
+    const panel = open(LAYOUT);
+    expect(await panel.type("l")).toContain(OFFER);
+    await wait(1100);
+    await panel.press("enter");
+    expect([panel.shown.closing.pending, panel.result()]).toEqual([true, undefined]);
+  });
+
   it.each(["esc", "down"])("%s drops the offer, and declines nothing", async (key) => {
     const panel = open(LAYOUT);
     await panel.type("L");
@@ -33,14 +41,17 @@ describe("leaving a question for later", () => {
     expect(panel.isDone()).toBe(false);
   });
 
-  it.each(["Later please\r", "Let's not\r", "the URL\r"])("%j is a sentence, and does nothing", async (text) => {
-    const panel = open(LAYOUT);
-    for (const key of text) await panel.type(key);
-    await wait(1100);
-    expect(panel.screen()).not.toContain(OFFER);
-    expect([panel.isDone(), panel.shown.questionnaire.state.replies[0].notes]).toEqual([false, {}]);
-    expect(panel.told).toEqual([`No question took this text:\n${text.trim()}`]);
-  });
+  it.each(["Later please\r", "Let's not\r", "the URL\r", "looks fine\r"])(
+    "%j is a sentence, and does nothing",
+    async (text) => {
+      const panel = open(LAYOUT);
+      for (const key of text) await panel.type(key);
+      await wait(1100);
+      expect(panel.screen()).not.toContain(OFFER);
+      expect([panel.isDone(), panel.shown.questionnaire.state.replies[0].notes]).toEqual([false, {}]);
+      expect(panel.told).toEqual([`No question took this text:\n${text.trim()}`]);
+    },
+  );
 
   it("an Enter after L and more text neither chooses nor leaves", async () => {
     const panel = open(LAYOUT);
