@@ -111,7 +111,7 @@ export function activate(pi: ExtensionAPI, sidecarScript: string, entry: string)
   });
 
   pi.registerMessageRenderer(ANSWERS_MESSAGE, ({ details }, { expanded }, theme) =>
-    drawDetails(asSeenInPi(details), expanded, theme),
+    drawDetails(asSeenInPi(details), expanded, theme, getMarkdownTheme()),
   );
   // New pi redraws the transcript on /reload before the tool is registered again.
   newApi(pi).registerToolRenderer?.(

@@ -2,7 +2,7 @@
 import type { Component, MarkdownTheme } from "@mariozechner/pi-tui";
 import { cleanLine } from "../../protocol/clean-text.ts";
 import { type Extent, outlineOf, type Tone } from "../../protocol/result/outline.ts";
-import { askerIn, summarise } from "../../protocol/result/summary.ts";
+import { askerIn } from "../../protocol/result/summary.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
 import { isDetails } from "../../protocol/validators.generated.js";
 import { fitted, type Style, shortened } from "./draw/columns.ts";
@@ -67,13 +67,12 @@ export function drawDetails(
   details: unknown,
   expanded: boolean,
   theme: BlockTheme & PanelTheme,
-  markdownTheme?: MarkdownTheme,
+  markdownTheme: MarkdownTheme,
 ): Component | undefined {
   if (!isDetails(details)) return undefined;
   // Its call, if it had one, may be far above.
   const extent: Extent = expanded ? "everything" : "questions";
   const heading: BlockLine = { tone: "title", text: headingOf(details) };
-  if (!markdownTheme) return block([heading, ...summarise(details, extent)], expanded, theme);
   return kept((width) => [
     ...plainLines(heading, width, expanded, theme),
     ...outlineLines(outlineOf(details, extent), width, false, { theme, markdownTheme }),

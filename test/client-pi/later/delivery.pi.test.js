@@ -28,6 +28,13 @@ describe.each(LINES)("on $name pi", (line) => {
     expect(pi.heard("pi-ask:mode-switch")).toEqual([{ mode: "plan" }]);
   });
 
+  test("the transcript draws a late answer's question as it draws any other", async () => {
+    const pi = await startPi(line);
+    await askForLater(pi, { ...PLAN, question: "Drop `orders` first?" });
+    await endPending(pi, "enter");
+    expect(await pi.waitFor("Your answers")).toMatch(/Your answers\s+\? Drop orders first\?/);
+  });
+
   test("a result that waits for the turn is announced, and can be taken back", async () => {
     const pi = await startPi(line);
     const tool = slowTool(pi);
