@@ -141,7 +141,9 @@ export const asSeenOn = (screen: string, details: Details): Details =>
 function statusOf(details: Details): string {
   const { answers, ending } = details;
   const count = isPartial(details) ? ` · partial: ${answers.filter(isGiven).length} of ${answers.length} answered` : "";
-  const where = details.answeredOn ? ` ${answeredWhere(details.answeredOn)}` : "";
+  // The chat itself is not to be held on that screen.
+  const joint = ending === "redirected" ? " · said " : " ";
+  const where = details.answeredOn ? joint + answeredWhere(details.answeredOn) : "";
   const about = details.about !== undefined && answers.length > 1 ? ` about ${plainLine(details.about)}` : "";
   return STATUS[ending] ? STATUS[ending] + about + where + count : where && `Answered${where}`;
 }

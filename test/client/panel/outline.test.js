@@ -118,3 +118,8 @@ it("keeps the indent of a plain line that wraps", () => {
   const component = block([{ tone: "detail", text: "  ✓ one **two** three" }], true, theme);
   expect(component.render(17)).toEqual(["   ✓ one **two**", "     three"]);
 });
+
+it("says where a chat was asked for, and not that it is to be held there", () => {
+  const details = { ...DETAILS, ending: "redirected", about: "Plan", answeredOn: "inbox" };
+  expect(summarise(details).at(-1).text).toBe("Would rather chat about Plan · said in the inbox");
+});
