@@ -91,7 +91,8 @@ describe("Neovim", () => {
       await nvim.terminal.waitFor("Stopped");
       await nvim.ask(TIMED);
       await expectNoTimeOut(nvim);
-      nvim.terminal.type("fg\r");
+      // Ctrl+U drops a reply to Neovim that the terminal sent after it had stopped.
+      nvim.terminal.type("\x15fg\r");
       await expectTimeOutInView(nvim, list("Which cache"));
     });
 
