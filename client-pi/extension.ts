@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { type ExtensionAPI, getAgentDir, getMarkdownTheme } from "@mariozechner/pi-coding-agent";
 import { warmUpPanel } from "../client/panel/index.ts";
-import { drawDetails } from "../client/panel/transcript-block.ts";
 import { messageOf } from "../protocol/wire/errors.ts";
 import { registerCommands } from "./commands/index.ts";
 import { watchIdleness } from "./compat/pi-idle.ts";
@@ -21,8 +20,7 @@ import { askUserTool } from "./tool/definition.ts";
 import { Guidance } from "./tool/guidance.ts";
 import { ANSWERS_MESSAGE } from "./transcript/entries.ts";
 import { Records } from "./transcript/records.ts";
-import { toolRenderers } from "./transcript/renderers.ts";
-import { asSeenInPi } from "./transcript/screen-name.ts";
+import { renderDetails, toolRenderers } from "./transcript/renderers.ts";
 
 /** Long enough for pi to have painted its first screen. */
 const START_DELAY_MS = 200;
@@ -111,7 +109,7 @@ export function activate(pi: ExtensionAPI, sidecarScript: string, entry: string)
   });
 
   pi.registerMessageRenderer(ANSWERS_MESSAGE, ({ details }, { expanded }, theme) =>
-    drawDetails(asSeenInPi(details), expanded, theme, getMarkdownTheme()),
+    renderDetails(details, expanded, theme),
   );
   // New pi redraws the transcript on /reload before the tool is registered again.
   newApi(pi).registerToolRenderer?.(

@@ -1,12 +1,13 @@
-import { type ExtensionAPI, getMarkdownTheme } from "@mariozechner/pi-coding-agent";
+import type { ExtensionAPI } from "@mariozechner/pi-coding-agent";
 import { indentedLines } from "../../client/panel/draw/prose.ts";
-import { drawDetails, headingOf } from "../../client/panel/transcript-block.ts";
+import { headingOf } from "../../client/panel/transcript-block.ts";
 import { summarise } from "../../protocol/result/summary.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
 import { newApi } from "../compat/pi-versions.ts";
 import type { Notices } from "../notices.ts";
 import { append } from "./entries.ts";
 import { noticeWidth } from "./notice-width.ts";
+import { renderDetails } from "./renderers.ts";
 import { asSeenInPi } from "./screen-name.ts";
 
 const NOTICES_KEPT = 20;
@@ -20,12 +21,7 @@ export class Records {
   constructor(pi: ExtensionAPI) {
     this.#pi = pi;
     newApi(pi).registerEntryRenderer?.("ask-user-record", ({ data }, { expanded }, theme) =>
-      drawDetails(
-        asSeenInPi((data as { details?: unknown } | undefined)?.details),
-        expanded,
-        theme,
-        getMarkdownTheme(),
-      ),
+      renderDetails((data as { details?: unknown } | undefined)?.details, expanded, theme),
     );
     pi.on("message_start", () => {
       this.#notices = [];
