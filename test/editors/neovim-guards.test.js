@@ -7,6 +7,8 @@ import { holdKey, typeSlowly } from "./support/typist.js";
 
 const TIMED = { ...CACHE, ...BRIEFLY };
 const WAITS = "the question waits. :AskShow shows it again.";
+/** Ctrl+U drops a reply to Neovim that the terminal sent after it had stopped. */
+const RESUME = "\x15fg\r";
 
 /** `box` and `list` find the open dialog on the screen; `second` picks the row that has this label and comes second. */
 const BUILT_IN = {
@@ -74,7 +76,7 @@ describe("Neovim", () => {
     nvim.terminal.type("\x0f\x1a");
     await nvim.terminal.waitFor("Stopped");
     await expectNoTimeOut(nvim);
-    nvim.terminal.type("fg\r");
+    nvim.terminal.type(RESUME);
     await expectTimeOutInView(nvim, PICKER.list("Which cache"));
   });
 
@@ -91,8 +93,7 @@ describe("Neovim", () => {
       await nvim.terminal.waitFor("Stopped");
       await nvim.ask(TIMED);
       await expectNoTimeOut(nvim);
-      // Ctrl+U drops a reply to Neovim that the terminal sent after it had stopped.
-      nvim.terminal.type("\x15fg\r");
+      nvim.terminal.type(RESUME);
       await expectTimeOutInView(nvim, list("Which cache"));
     });
 
