@@ -112,7 +112,7 @@ async function screensFinding(): Promise<Finding> {
   }
 }
 
-export async function runDoctor(): Promise<void> {
+export async function runDoctor(_options: { notify?: boolean }): Promise<void> {
   const parent = process.env[SOCKET_VARIABLE];
   // Together, since each waits for a sidecar that does not reply.
   const [atParent, atInbox, screens, here, headless] = await Promise.all([

@@ -70,7 +70,8 @@ program
 program
   .command("doctor")
   .description("show versions, paths, who would be asked, and saved questionnaires")
-  .action(async () => (await import("./doctor.ts")).runDoctor());
+  .option("--notify", "also send a test notification to each target in the settings")
+  .action(async (options) => (await import("./doctor.ts")).runDoctor(options));
 
 program.parseAsync().catch(async (error: unknown) => {
   (await import("./exit.ts")).reportFailure(error);

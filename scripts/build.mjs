@@ -32,7 +32,7 @@ const bundles = [
     splitting: true,
     chunkNames: "cli-[name]-[hash]",
     alias: { "@mariozechner/pi-tui": "pi-tui-standalone" },
-    external: ["pi-tui-standalone", "commander", "zod", "@modelcontextprotocol/*"],
+    external: ["pi-tui-standalone", "commander", "zod", "@modelcontextprotocol/*", "open", "uqr", "ws"],
   },
   {
     // A function of `require`, so that client-pi/ask-sidecar.ts can hand in the running pi's own modules.
@@ -44,6 +44,17 @@ const bundles = [
     external: ["@mariozechner/*"],
     banner: { js: "exports.load = (function (require) { const module = { exports: {} };" },
     footer: { js: "return module.exports; });" },
+  },
+  {
+    entryPoints: ["index.html", "icon.svg", "page.css", "page.tsx"].map((file) => `client-web/${file}`),
+    outdir: "dist/web",
+    loader: { ".html": "copy", ".svg": "copy" },
+    bundle: true,
+    minify: true,
+    format: "esm",
+    target: ["chrome110", "firefox115", "safari16"],
+    define: common.define,
+    logLevel: "warning",
   },
 ];
 

@@ -12,7 +12,8 @@ const LAYERS = {
   "client/panel/": [...SHARED, "@mariozechner/pi-tui"],
   "client/": SHARED,
   "client-pi/": [...SHARED, "@mariozechner/pi-", "zod"],
-  "cli/": [...SHARED, "@mariozechner/pi-tui", "@modelcontextprotocol/server", "commander"],
+  "cli/": [...SHARED, "@mariozechner/pi-tui", "@modelcontextprotocol/server", "commander", "open", "uqr", "ws"],
+  "client-web/": ["protocol/", "preact", "vscode-jsonrpc/browser"],
   "editors/vscode/src/": [...SHARED, "vscode"],
 };
 const PURE = "server/questionnaire/";
@@ -30,7 +31,7 @@ function read(path) {
   return { path, source, imports, layer: Object.keys(LAYERS).find((folder) => path.startsWith(folder)) };
 }
 
-const paths = globSync("**/*.ts", { exclude: ["**/node_modules", "**/dist", "test"] });
+const paths = globSync("**/*.{ts,tsx}", { exclude: ["**/node_modules", "**/dist", "test"] });
 const files = paths.sort().map((path) => read(path.replaceAll("\\", "/")));
 const schemas = files.filter(({ imports }) => imports.some(({ target }) => target === "zod")).map(({ path }) => path);
 

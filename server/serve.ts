@@ -78,8 +78,9 @@ export function serve(streams: Streams): Serving {
     return screens.host;
   }
 
-  /** Another inbox is attached, and will have the askers' socket next. */
+  /** Another inbox is attached and will have the askers' socket next, or this host may be back for it. */
   function hasSuccessor(): boolean {
+    if (hello?.mayRestart) return true;
     const own = hello?.screenId && placeNamed(hello.screenId);
     return (
       hello?.waitsForSocket === true && screens.others.some(({ place, canPresent }) => canPresent && place !== own)

@@ -14,7 +14,8 @@ const jsonOf = (items: PastQuestionnaire[]): string =>
 async function search(words: string[]): Promise<PastQuestionnaire[]> {
   const sidecar = new Sidecar({ script: SIDECAR_SCRIPT, client: CLIENT, presenter: { presents: "nothing" } });
   try {
-    return (await sidecar.searchJournal({ words, limit: Number.MAX_SAFE_INTEGER })).items;
+    const { items } = await sidecar.searchJournal({ words, limit: Number.MAX_SAFE_INTEGER });
+    return items.map(({ id: _, ...item }) => item);
   } finally {
     await sidecar.stop();
   }

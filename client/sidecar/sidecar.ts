@@ -22,7 +22,7 @@ export interface SidecarOptions extends ScreenListener {
   presenter: Presenter;
   /** Where to listen. By default the sidecar picks a private path. */
   socket?: string;
-  hello?: Pick<Params<"initialize">, "screenId" | "share" | "waitsForScreens" | "waitsForSocket">;
+  hello?: Pick<Params<"initialize">, "screenId" | "share" | "waitsForScreens" | "waitsForSocket" | "mayRestart">;
   /** Of each sidecar, the first and those that replace it. */
   started?(initialized: Result<"initialize">): void;
   /** No other takes its place, until something is asked of it again. */

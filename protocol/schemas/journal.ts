@@ -23,6 +23,7 @@ export type JournalItem = z.infer<typeof JournalItem>;
 
 export const PastQuestionnaire = z
   .object({
+    id: z.string().optional().describe("The one that its view had."),
     askedAt: savedAt,
     asker: Origin.optional().describe("Absent where an older release asked for its own host."),
     details: Details,

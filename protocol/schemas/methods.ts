@@ -24,6 +24,7 @@ const Presenter = z.object({
   fullPreviews: z.boolean().optional().describe("Dialogs have room for previews past 600 characters."),
   explains: z.boolean().optional().describe("The host answers `explain`."),
   attachesImages: z.boolean().optional().describe("The host can send `image/attach`, so the view offers that."),
+  showsAllQuestions: z.boolean().optional().describe("The view is always Review, and has `questions` too."),
   masksSecrets: z.boolean().optional().describe("Its text box honours `secret`. Otherwise the dialog warns."),
   reportsVisibility: z
     .boolean()
@@ -60,6 +61,7 @@ export const requests = {
         .optional()
         .describe("With `presents: nothing`: asks are taken all the same, and wait for a screen to open them."),
       waitsForSocket: z.boolean().optional().describe("If another sidecar has `socket`, take it when that one goes."),
+      mayRestart: z.boolean().optional().describe("When this host quits, askers on its socket are left to retry."),
     }),
     result: z.object({
       protocolVersion: z.int(),
@@ -125,6 +127,7 @@ export const requests = {
       id,
       path: z.string().describe("Absolute. The file is copied, and may be deleted after the reply."),
       name: z.string().optional().describe("For the person. By default, the name of the file."),
+      page: z.int().min(0).optional().describe("The question to attach it to. Review's is the note to the assistant."),
     }),
     result: nothing,
   },

@@ -51,6 +51,7 @@ export const Row = z
     images: z.array(AttachedImage).optional().describe("In Review: those of this answer, or of the message."),
     preview: z.string().optional().describe("Rich text, code or a sketch."),
     explanation: Explanation.optional(),
+    request: z.string().optional().describe("In `questions`: the draft of what to ask about this option."),
     actions: Actions.describe("Added to the view's while the cursor is here and no editor is open."),
   })
   .meta({ id: "Row" });
@@ -68,6 +69,29 @@ export const Editor = z.object({
 });
 export type Editor = z.infer<typeof Editor>;
 
+const asked = {
+  title: z.string(),
+  context: z.string().optional(),
+  required: z.boolean(),
+  reason: z.string().optional().describe("Why the recommended rows fit."),
+  secret: z.boolean().optional().describe("The question asks for a secret, so repeat no text that is typed at it."),
+  secretWarning: z.string().optional().describe("On a secret question whose answer a model will get and store."),
+};
+
+export const ShownQuestion = z
+  .object({
+    kind: z.enum(["single", "multi", "text"]),
+    ...asked,
+    placeholder: z.string().optional().describe("Of the box for the person's own text."),
+    rows: z.array(Row).describe("The options, the custom row and the chat row."),
+    none: z.boolean().optional().describe("Whether `none of them` is checked. Absent where it is not offered."),
+    images: z.array(AttachedImage).optional(),
+    missing: z.string().optional().describe("Why it keeps the questionnaire from being submitted."),
+    actions: Actions.describe("Any of `clear` and `attach`."),
+  })
+  .meta({ id: "ShownQuestion", description: "One question as a submit would send it, with its drafts saved." });
+export type ShownQuestion = z.infer<typeof ShownQuestion>;
+
 export const View = z
   .object({
     asker: z.string().optional().describe("Who asks, when it is not the host itself."),
@@ -82,13 +106,13 @@ export const View = z
     tabs: z.array(z.object({ kind: z.enum(["question", "review"]), label: z.string(), answered: z.boolean() })),
     page: z.int().describe("The index of the open tab."),
     kind: z.enum(["single", "multi", "text", "review"]),
-    title: z.string(),
-    context: z.string().optional(),
-    required: z.boolean(),
-    reason: z.string().optional().describe("Why the recommended rows fit."),
-    secret: z.boolean().optional().describe("The question asks for a secret, so repeat no text that is typed at it."),
-    secretWarning: z.string().optional().describe("On a secret question whose answer a model will get and store."),
+    ...asked,
     images: z.array(AttachedImage).optional().describe("Attached where `attach` and `detach` would act now."),
+    questions: z.array(ShownQuestion).optional().describe("With `showsAllQuestions`. The rest of the view is Review."),
+    typedElsewhere: z
+      .string()
+      .optional()
+      .describe("With `questions`: another screen's text for the box being typed in. Both are kept."),
     rows: z.array(Row).describe("Never empty."),
     cursor: z.int().describe("An index into `rows`."),
     filter: z.string().optional(),

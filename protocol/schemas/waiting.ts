@@ -2,6 +2,11 @@ import { z } from "zod";
 import { Ending } from "./details.ts";
 import { View } from "./view.ts";
 
+export const DesktopNotice = z
+  .object({ title: z.string(), body: z.string() })
+  .meta({ id: "DesktopNotice", description: "The words for a notification, each as one line of plain text." });
+export type DesktopNotice = z.infer<typeof DesktopNotice>;
+
 export const Waiting = z
   .object({
     id: z.string().describe("The same as its view's, and the same again after a restart or a move."),
@@ -13,6 +18,7 @@ export const Waiting = z
     answered: z.int(),
     countdown: View.shape.countdown,
     pending: View.shape.pending,
+    notification: DesktopNotice.optional().describe("Absent where the settings want none."),
   })
   .meta({ id: "Waiting", description: "An open questionnaire, as one row of a list." });
 export type Waiting = z.infer<typeof Waiting>;

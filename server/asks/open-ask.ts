@@ -109,7 +109,7 @@ export class OpenAsk implements QueuedAsk {
   enter(screen: Screen, listener: { acted(): void; failed(fault: PresenterFault): void }): ShownAsk {
     const { place } = screen;
     // Lower than any that a lost place of this screen had, so that its keys are not replayed on a new one.
-    this.entry = withPlace(this.entry, place, -Date.now(), this.#openPlaces);
+    this.entry = withPlace(this.entry, place, -Date.now(), this.#openPlaces, !screen.presenter.showsAllQuestions);
     this.#change(place, enterScreen);
     if (!screen.isHost) this.#journal?.saveSoon(this.id, this.entry);
     const ask = this;
@@ -153,7 +153,7 @@ export class OpenAsk implements QueuedAsk {
 
   /** The image goes where the person is now, wherever they are once it is copied. */
   attach(screen: Screen, params: Params<"image/attach">): Promise<void> {
-    const owner = imageOwner(seenFrom(this.entry, screen.place));
+    const owner = imageOwner(seenFrom(this.entry, screen.place), params.page);
     if (owner === undefined) throw nowhereToAttach();
     const attached = this.#attaching.then(async () => {
       const image = await copyImage(params, this.entry, owner);

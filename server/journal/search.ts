@@ -55,7 +55,7 @@ export async function searchJournal({ words, limit }: Params<"journal/search">):
   for (const path of await entryPaths()) {
     const reading = await readEntryAt(path);
     const past = reading.kind === "found" ? pastOf(reading.stored) : undefined;
-    if (past && holdsAll(past, wanted)) found.push(past);
+    if (past && holdsAll(past, wanted)) found.push({ id: basename(path, ".json"), ...past });
   }
   return { total: found.length, items: found.sort((a, b) => b.askedAt - a.askedAt).slice(0, limit) };
 }

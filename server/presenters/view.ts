@@ -1,8 +1,10 @@
 import type { View } from "../../protocol/schemas/view.ts";
 import { diff } from "../../protocol/view.ts";
+import { allQuestionsViewOf } from "../questionnaire/all-questions-view.ts";
 import { withImageActions } from "../questionnaire/images.ts";
 import { withLaterActions, withLaterRefused } from "../questionnaire/later.ts";
 import { hasSameAnswers } from "../questionnaire/places.ts";
+import type { Event } from "../questionnaire/reduce.ts";
 import { sentFromEditor } from "../questionnaire/unsent.ts";
 import { viewOf } from "../questionnaire/view.ts";
 import { cleanOptional } from "../questionnaire/wording.ts";
@@ -13,7 +15,7 @@ export function presentView({ ask, connection, presenter }: PresenterInput): Pre
   const { id } = ask;
   function project(): View {
     const { questionnaire } = ask;
-    const plain = viewOf(questionnaire, ask.status, ask.explains);
+    const plain = (presenter.showsAllQuestions ? allQuestionsViewOf : viewOf)(questionnaire, ask.status, ask.explains);
     const attaching = presenter.attachesImages ? withImageActions(plain, questionnaire) : plain;
     return (ask.offersLater ? withLaterActions : withLaterRefused)(attaching, questionnaire.state);
   }
@@ -23,6 +25,8 @@ export function presentView({ ask, connection, presenter }: PresenterInput): Pre
   let revision = 0;
   /** The first revision that has all that other screens have changed, and the one that this screen's last reply followed. */
   let [changedAt, repliedAt] = [0, 0];
+  /** The same for the drafts, which a `submit` sends too. */
+  let draftsChangedAt = Number.NEGATIVE_INFINITY;
   let isActing = false;
 
   function refresh(): void {
@@ -31,6 +35,7 @@ export function presentView({ ask, connection, presenter }: PresenterInput): Pre
     const { state } = ask.questionnaire;
     if (patch.length > 0) connection.notify("view/patch", { id, revision: ++revision, patch });
     if (!isActing && state.change === "unseen" && !hasSameAnswers(projected, state)) changedAt = revision;
+    if (!isActing && patch.length > 0 && state.drafts !== projected.drafts) draftsChangedAt = revision;
     [view, projected] = [next, state];
   }
 
@@ -40,9 +45,11 @@ export function presentView({ ask, connection, presenter }: PresenterInput): Pre
     receive({ intent, sequence, seen = repliedAt }) {
       const { state } = ask.questionnaire;
       // A change may not even have been sent yet.
-      if (state.change === "unseen" && state !== projected) refresh();
+      if ((state.change === "unseen" || presenter.showsAllQuestions) && state !== projected) refresh();
+      const sight: Event[] = state.change === "unseen" && seen >= changedAt ? [{ kind: "seen" }] : [];
+      if (intent.kind === "submit" && seen < draftsChangedAt) sight.push({ kind: "unseen" });
       isActing = true;
-      ask.act(state.change === "unseen" && seen >= changedAt ? [{ kind: "seen" }, intent] : [intent], sequence);
+      ask.act([...sight, intent], sequence);
       isActing = false;
       repliedAt = revision;
     },

@@ -48,6 +48,9 @@ function escapeAction({ state }: Questionnaire): Actions {
   return state.filter ? { clearFilter: "clear filter" } : {};
 }
 
+export const clearAction = ({ reply }: Page): Actions =>
+  isAnswered(reply) || reply.secretLost ? { clear: "clear" } : {};
+
 export function pageActions(questionnaire: Questionnaire): Actions {
   const { call, state } = questionnaire;
   if (state.editor) return editorActions(questionnaire, state.editor);
@@ -55,7 +58,7 @@ export function pageActions(questionnaire: Questionnaire): Actions {
   return {
     move: "move",
     ...turnAction(call),
-    ...(page && (isAnswered(page.reply) || page.reply.secretLost) && { clear: "clear" }),
+    ...(page && clearAction(page)),
     ...(page && page.question.options.length > 1 && { filter: "filter" }),
     message: "message",
     ...escapeAction(questionnaire),

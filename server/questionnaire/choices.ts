@@ -1,5 +1,14 @@
 import { MASK } from "../../protocol/constants.ts";
-import { customRow, isSameSlot, isSecretSlot, pageAt, type Questionnaire, update, updateReply } from "./state.ts";
+import {
+  customRow,
+  isSameSlot,
+  isSecretSlot,
+  offersNone,
+  pageAt,
+  type Questionnaire,
+  update,
+  updateReply,
+} from "./state.ts";
 import type { Slot } from "./state-schema.ts";
 
 /** Makes these rows the answer. The custom row counts only when it has text. */
@@ -24,8 +33,8 @@ export function toggle(questionnaire: Questionnaire, page: number, row: number):
 }
 
 export function chooseNone(questionnaire: Questionnaire, page: number): Questionnaire {
-  const question = questionnaire.call.questions[page];
-  const none = question?.multiSelect === true && question.allowSkip;
+  const shown = pageAt(questionnaire, page);
+  const none = shown !== undefined && offersNone(shown);
   return updateReply(questionnaire, page, { selected: [], none, secretLost: undefined });
 }
 
@@ -53,6 +62,12 @@ export function savedText({ state }: Questionnaire, { field, page, row }: Slot):
 }
 
 export const draftIn = ({ state }: Questionnaire, slot: Slot): string | undefined => state.drafts[slotKey(slot)];
+
+export const slotsWithDraft = ({ state }: Questionnaire): Slot[] =>
+  Object.keys(state.drafts).map((key) => {
+    const [field, page, row] = key.split(":");
+    return { field: field as Slot["field"], page: Number(page), row: Number(row) };
+  });
 
 export const rowsWithDraftNote = ({ state }: Questionnaire, page: number): string[] =>
   Object.keys(state.drafts).flatMap((key) => key.split(`note:${page}:`).slice(1));

@@ -7,9 +7,11 @@ import type { State } from "./state-schema.ts";
 /** The page of a question, or the note to the assistant. */
 export type ImageOwner = number | "message";
 
-/** What an image would be attached to now, if anything. */
-export function imageOwner(questionnaire: Questionnaire): ImageOwner | undefined {
+/** What an image would be attached to now, or on the page that a screen names, if anything. */
+export function imageOwner(questionnaire: Questionnaire, named?: number): ImageOwner | undefined {
   const { call, state } = questionnaire;
+  if (named === reviewPage(call)) return "message";
+  if (named !== undefined) return call.questions[named] && !call.questions[named].secret ? named : undefined;
   const field = state.editor?.field;
   const page = pageAt(questionnaire);
   if (page?.question.secret || field === "filter" || field === "explain") return undefined;
@@ -37,8 +39,8 @@ export const attach = (questionnaire: Questionnaire, owner: ImageOwner, image: I
     ? questionnaire
     : setImages(questionnaire, owner, [...imagesOf(questionnaire, owner), image]);
 
-export function detach(questionnaire: Questionnaire, id: string): Questionnaire {
-  const owner = imageOwner(questionnaire);
+export function detach(questionnaire: Questionnaire, id: string, page?: number): Questionnaire {
+  const owner = imageOwner(questionnaire, page);
   const others = imagesOf(questionnaire, owner).filter((image) => image.id !== id);
   return owner === undefined ? questionnaire : setImages(questionnaire, owner, others);
 }
@@ -56,7 +58,12 @@ export function withImageActions(view: View, questionnaire: Questionnaire): View
     const rows = view.rows.map((row) =>
       row.kind === "message" ? { ...row, actions: { ...row.actions, ...offered(row) } } : row,
     );
-    return { ...view, rows };
+    const questions = view.questions?.map((shown, page) =>
+      imageOwner(questionnaire, page) === undefined
+        ? shown
+        : { ...shown, actions: { ...shown.actions, ...offered(shown) } },
+    );
+    return { ...view, rows, ...(questions && { questions }) };
   }
   return imageOwner(questionnaire) === undefined ? view : { ...view, actions: { ...view.actions, ...offered(view) } };
 }

@@ -61,7 +61,7 @@ export function turn(questionnaire: Questionnaire, by: number, wrap: boolean): Q
   return by < 0 && page !== state.page ? visit(questionnaire, page) : goTo(questionnaire, page);
 }
 
-function submit(questionnaire: Questionnaire): Questionnaire {
+export function submit(questionnaire: Questionnaire): Questionnaire {
   const missing = pagesOf(questionnaire).findIndex(isMissing);
   if (missing >= 0) return update(questionnaire, { notice: "required", reviewCursor: missing });
   return update(questionnaire, questionnaire.state.change === "unseen" ? { change: "told" } : { ending: "submitted" });

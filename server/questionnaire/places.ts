@@ -71,11 +71,13 @@ export function withPlace<Shared extends SharedQuestionnaire>(
   screen: string,
   sequence: number,
   open: string[],
+  takesUpEditor = true,
 ): Shared {
   if (screen === HOST || Object.hasOwn(shared.places ?? {}, screen)) return shared;
   const all = Object.entries(shared.places ?? {});
   const kept = all.filter(([name], at) => open.includes(name) || at > all.length - PLACES_KEPT);
-  const place = following(placeOf(shared.state));
+  const last = following(placeOf(shared.state));
+  const place = takesUpEditor ? last : { ...last, editor: undefined };
   return { ...shared, places: { ...Object.fromEntries(kept), [screen]: { sequence, place } } };
 }
 

@@ -2,6 +2,7 @@ import type { Ending, Image } from "../../protocol/schemas/details.ts";
 import type { Intent } from "../../protocol/schemas/intent.ts";
 import type { Actions, Explanation } from "../../protocol/schemas/view.ts";
 import { isAvailable } from "./actions.ts";
+import { actAnywhere, asSubmitted } from "./all-questions.ts";
 import { redirect } from "./chat.ts";
 import {
   choose,
@@ -50,6 +51,8 @@ export type Step =
   | { kind: "restore"; answers: State }
   /** The screen has shown what the others changed. */
   | { kind: "seen" }
+  /** It has not, and the person was about to submit. */
+  | { kind: "unseen" }
   | { kind: "visit"; page: number; revising?: boolean }
   | { kind: "advance" }
   /** About the open page. */
@@ -193,6 +196,8 @@ export function reduce(before: Questionnaire, event: Event, explains = true): Qu
   if (event.kind === "explained") return explained(before, event.status, event.text);
   const change = before.state.change === "unseen" && event.kind !== "seen" ? "unseen" : undefined;
   if (event.kind === "seen") return update(before, { change });
+  if (event.kind === "unseen") return update(before, { change: "unseen" });
+  if (event.kind === "decline" && event.confirmed) return update(asSubmitted(before), { ending: "declined" });
   const later = laterAfter(before.state, event);
   const questionnaire = update(before, { notice: undefined, collapsed: false, change, later });
   const { editor, editorsOpened } = questionnaire.state;
@@ -219,7 +224,15 @@ export function reduce(before: Questionnaire, event: Event, explains = true): Qu
     case "attached":
       return attach(questionnaire, event.owner, event.image);
     case "detach":
-      return detach(questionnaire, event.image);
+      return detach(questionnaire, event.image, event.page);
+    case "check":
+    case "checkNone":
+    case "clearQuestion":
+    case "type":
+    case "explainOption":
+    case "chatAbout":
+    case "submit":
+      return actAnywhere(questionnaire, event, { explains, notice: before.state.notice });
     case "choose":
       return choose(questionnaire, event.page, event.rows);
     case "chooseNone":

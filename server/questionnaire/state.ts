@@ -35,6 +35,9 @@ export function pageAt({ call, state }: Questionnaire, page: number = state.page
 export const pagesOf = (questionnaire: Questionnaire): Page[] =>
   questionnaire.call.questions.flatMap((_, page) => pageAt(questionnaire, page) ?? []);
 
+/** "None of them" is an answer only where no answer is one too. */
+export const offersNone = ({ question }: Page): boolean => question.multiSelect === true && question.allowSkip;
+
 /** It blocks the way forward. */
 export const isMissing = ({ question, reply }: Page): boolean =>
   reply.secretLost ?? (!question.allowSkip && !isAnswered(reply));

@@ -2,7 +2,7 @@ import { cleanLine, cleanText } from "../../protocol/clean-text.ts";
 import { defined } from "../../protocol/plain-data.ts";
 import type { Question } from "../../protocol/schemas/call.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
-import type { Editor, View } from "../../protocol/schemas/view.ts";
+import type { Editor, ShownQuestion, View } from "../../protocol/schemas/view.ts";
 import { pageActions } from "./actions.ts";
 import { imageOwner, imagesOf, shownImages } from "./images.ts";
 import { memoize } from "./memoize.ts";
@@ -24,11 +24,11 @@ import {
 export type AskStatus = Pick<View, "asker" | "folder" | "background" | "waiting" | "pending" | "countdown"> &
   Pick<Params<"ask">, "readByModel"> & { outlastsTimeout?: boolean };
 
-type Heading = Pick<View, "kind" | "title" | "context" | "required" | "reason">;
+type Heading = Pick<ShownQuestion, "kind" | "title" | "context" | "required" | "reason">;
 
-const REVIEW: Heading = { kind: "review", title: REVIEW_TITLE, required: false };
+const REVIEW = { kind: "review", title: REVIEW_TITLE, required: false } as const;
 
-function textOf(question: Question): { tab: string; heading: Heading } {
+export function textOf(question: Question): { tab: string; heading: Heading } {
   return memoize(question, [], () => ({
     tab: cleanLine(question.tab),
     heading: {

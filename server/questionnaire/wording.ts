@@ -123,14 +123,14 @@ const QUOTED_CHARACTERS = 120;
 type NoticeParts = (string | { action: keyof typeof DEFAULT_KEYS })[];
 
 /** The end of it, where the person is typing. */
-function elsewhereParts(questionnaire: Questionnaire): NoticeParts {
+export function quotedFromElsewhere(questionnaire: Questionnaire): string | undefined {
   const text = writtenElsewhere(questionnaire);
-  if (text === undefined) return [];
-  return [
-    `On another screen: “${cleanLine(clipStart(text, QUOTED_CHARACTERS))}” `,
-    { action: "save" },
-    " adds it here.",
-  ];
+  return text === undefined ? undefined : cleanLine(clipStart(text, QUOTED_CHARACTERS));
+}
+
+function elsewhereParts(questionnaire: Questionnaire): NoticeParts {
+  const text = quotedFromElsewhere(questionnaire);
+  return text === undefined ? [] : [`On another screen: “${text}” `, { action: "save" }, " adds it here."];
 }
 
 function laterParts(questionnaire: Questionnaire): NoticeParts {
@@ -154,6 +154,7 @@ function noticeParts(questionnaire: Questionnaire): NoticeParts {
     case "unsent":
       return [`${unsentSummary(questionnaire)}. `, { action: "confirm" }, " again goes on without it."];
     case "none":
+      if (!pageAt(questionnaire)) return ["Nothing is answered. Submit again to skip."];
       return ["Nothing is checked. ", { action: "select" }, " checks; ", { action: "confirm" }, " again means none."];
     case "required": {
       if (pageAt(questionnaire)) return ["This question is required. Answer it to go on."];

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { beforeAll, describe, expect, inject, test } from "vitest";
+import { findNeovim } from "../support/installed-programs.js";
 import { signal } from "../support/processes.js";
 import { BRIEFLY, CACHE, LONG, NAME, PAST_THE_TIME_OUT_MS, RELEASE, RELEASE_ANSWERS, TOKEN } from "./support/calls.js";
 import { startOnTerminal } from "./support/neovim.js";
-import { findNeovim } from "./support/programs.js";
 import { typeSlowly } from "./support/typist.js";
 
 const LIST_PROMPT = "Type number and <Enter>";

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { beforeAll, describe, expect, inject, test } from "vitest";
+import { findNeovim } from "../support/installed-programs.js";
 import { BRIEFLY, CACHE, DROP, NAME, PAST_THE_TIME_OUT_MS, THREE_CHOICES } from "./support/calls.js";
 import { startOnTerminal } from "./support/neovim.js";
-import { findNeovim } from "./support/programs.js";
 import { holdKey, typeSlowly } from "./support/typist.js";
 
 const TIMED = { ...CACHE, ...BRIEFLY };

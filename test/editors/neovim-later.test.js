@@ -1,10 +1,10 @@
 import { beforeAll, describe, expect, inject, test } from "vitest";
 import { askForLater, LATE } from "../server/later/pending.js";
+import { findNeovim } from "../support/installed-programs.js";
 import { attachScreen, connectToSocket } from "../support/sidecar.js";
 import { until } from "../support/until.js";
 import { CACHE, DROP, NAME } from "./support/calls.js";
 import { startHeadless, startOnTerminal } from "./support/neovim.js";
-import { findNeovim } from "./support/programs.js";
 import { typeSlowly } from "./support/typist.js";
 
 const BOX = /What is it called(.*\n)+>/;

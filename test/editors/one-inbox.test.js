@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { runCommand, startCommand } from "../cli/command.js";
 import { assign, hasTask, piCommand, run } from "../client-pi/subagents/children.js";
+import { findNeovim } from "../support/installed-programs.js";
 import { askUser } from "../support/model.js";
 import { NEW, startPi } from "../support/pi.js";
 import { makeScratch } from "../support/scratch.js";
@@ -8,7 +9,6 @@ import { until } from "../support/until.js";
 import { waitForPanel } from "../support/waits.js";
 import { openInbox } from "./support/inbox.js";
 import { startOnTerminal } from "./support/neovim.js";
-import { findNeovim } from "./support/programs.js";
 
 const SUBTASK = "Check the index";
 

@@ -1,4 +1,4 @@
-import { findNeovim } from "./programs.js";
+import { findNeovim } from "../../support/installed-programs.js";
 
 /** Before the workers start, or several would install into the same folder at once. */
 export function setup() {

@@ -3,11 +3,11 @@ import { createRequire } from "node:module";
 import { delimiter, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { onCleanUp } from "../../support/cleanup.js";
+import { findChromium, findCodeServer, run } from "../../support/installed-programs.js";
 import { startProgram } from "../../support/program.js";
 import { makeScratch, ROOT } from "../../support/scratch.js";
 import { until } from "../../support/until.js";
 import { openDriver } from "./driver.js";
-import { findChromium, findCodeServer, run } from "./programs.js";
 import { READING_MS } from "./typist.js";
 
 const FOLDER = join(ROOT, "editors/vscode");

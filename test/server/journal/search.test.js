@@ -23,7 +23,7 @@ test("gives the details that the asker got, newest first by when it was asked, u
   utimesSync(await waitUntilSaved(host.scratch, "First?"), later, later);
   expect(await search(host, [], 1)).toEqual({
     total: 2,
-    items: [{ askedAt: expect.any(Number), asker: origin, details }],
+    items: [{ id: expect.stringMatching(/^[0-9a-f]{32}$/), askedAt: expect.any(Number), asker: origin, details }],
   });
 
   const shownAs = { name: "pi “Checkout”", cwd: "/srv/till" };

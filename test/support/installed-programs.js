@@ -1,4 +1,4 @@
-// Finds the editors and the browser, and installs those that are missing.
+// Finds the programs that Node and npm don't bring, and installs those that are missing.
 import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
@@ -68,15 +68,26 @@ export const findCodeServer = () =>
   fitOnPath("code-server", /with Code 1\.(\d+)/, 108) ??
   fromCondaForge("code-server", "4.114", "code-server 4.108 or later");
 
-export function findChromium() {
-  const find = () => ["chromium", "chromium-browser", "google-chrome"].map(onPath).find(Boolean);
+export const findNtfy = () =>
+  // Some builds have only the client.
+  (onPath("ntfy") && spawnSync("ntfy", ["serve", "--help"]).status === 0 && onPath("ntfy")) ||
+  fromCondaForge("ntfy", "2.21", "ntfy with its server");
+
+/** `names` are those that the program has on PATH. The first is Debian's package. */
+function fromDebian(...names) {
+  const [name] = names;
+  const find = () => names.map(onPath).find(Boolean);
   if (find()) return find();
   if (process.getuid?.() !== 0 || !onPath("apt-get")) {
-    throw new Error("Put Chromium on PATH. On Debian: sudo apt-get install chromium");
+    throw new Error(`Put ${name} on PATH. On Debian: sudo apt-get install ${name}`);
   }
-  console.log("Installing Debian's chromium");
+  console.log(`Installing Debian's ${name}`);
   const options = { env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" } };
   run("apt-get", ["update"], options);
-  run("apt-get", ["-o", "DPkg::Lock::Timeout=300", "install", "-y", "--no-install-recommends", "chromium"], options);
+  run("apt-get", ["-o", "DPkg::Lock::Timeout=300", "install", "-y", "--no-install-recommends", name], options);
   return find();
 }
+
+export const findChromium = () => fromDebian("chromium", "chromium-browser", "google-chrome");
+export const findCaddy = () => fromDebian("caddy");
+export const findTmux = () => fromDebian("tmux");

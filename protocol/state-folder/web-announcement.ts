@@ -1,0 +1,26 @@
+// Where `ask-sidecar web` can be reached while it runs, so that a notification can lead there.
+import { join } from "node:path";
+import { isRecord } from "../plain-data.ts";
+import { stateDirectory } from "./folders.ts";
+import { isOpenIn } from "./is-running.ts";
+import { readStored, savedAtOf } from "./stored-file.ts";
+
+export interface WebAnnouncement {
+  version: 1;
+  /** Of the page, as a browser reaches it. It ends in a slash. */
+  url: string;
+  pid: number;
+}
+
+export const webDirectory = (): string => join(stateDirectory(), "web");
+export const webAnnouncementPath = (): string => join(webDirectory(), "address.json");
+
+const isWebAnnouncement = (value: unknown): value is WebAnnouncement =>
+  isRecord(value) && value.version === 1 && typeof value.url === "string" && Number.isInteger(value.pid);
+
+/** Undefined unless the process that announced it still runs. */
+export async function announcedWebUrl(): Promise<string | undefined> {
+  const path = webAnnouncementPath();
+  const [reading, savedAt = 0] = await Promise.all([readStored(path, isWebAnnouncement), savedAtOf(path)]);
+  return reading.kind === "found" && isOpenIn(reading.stored.pid, savedAt) ? reading.stored.url : undefined;
+}

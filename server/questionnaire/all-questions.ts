@@ -1,0 +1,140 @@
+// The intents of a screen that shows every question at once. Such a screen has a box for each text, and what a box
+// shows is what a submit sends, so a draft counts there as if it were saved.
+import { cleanText } from "../../protocol/clean-text.ts";
+import type { Intent } from "../../protocol/schemas/intent.ts";
+import { rowActions } from "./actions.ts";
+import { redirect } from "./chat.ts";
+import { choose, chooseNone, clear, draftIn, select, slotsWithDraft, textIn, tidy, typedIn, write } from "./choices.ts";
+import { requestExplanation } from "./explanations.ts";
+import { openEditor, submit } from "./navigation.ts";
+import { typeInto } from "./other-screens.ts";
+import {
+  customRow,
+  customSlot,
+  holdsInput,
+  isSameSlot,
+  isSecretSlot,
+  isTextBox,
+  MESSAGE_SLOT,
+  offersNone,
+  type Page,
+  pageAt,
+  type Questionnaire,
+  update,
+  updateReply,
+} from "./state.ts";
+import type { Slot, State } from "./state-schema.ts";
+
+type IntentOf<Kind> = Extract<Intent, { kind: Kind }>;
+type Addressed = IntentOf<"check" | "checkNone" | "clearQuestion" | "type" | "explainOption" | "chatAbout" | "submit">;
+
+const isPartOfAnswer = ({ field }: Slot): boolean => field !== "explain" && field !== "filter";
+
+/** Saves the box that is being typed in. */
+function finishTyping(open: Questionnaire): Questionnaire {
+  const { editor } = open.state;
+  if (!editor) return open;
+  const questionnaire = update(open, { editor: undefined });
+  const text = isSecretSlot(open, editor) ? typedIn(open, editor) : draftIn(open, editor);
+  return text !== undefined && isPartOfAnswer(editor) ? write(questionnaire, editor, text) : questionnaire;
+}
+
+/** The person may have left that draft and chosen something else, so it changes no choice among options. */
+function saveDraft(questionnaire: Questionnaire, slot: Slot): Questionnaire {
+  const written = write(questionnaire, slot, textIn(questionnaire, slot));
+  const before = questionnaire.state.replies[slot.page];
+  if (!before || slot.field === "message" || isTextBox(questionnaire, slot)) return written;
+  return updateReply(choose(written, slot.page, before.selected), slot.page, { none: before.none });
+}
+
+/** With the text of every box saved. */
+export function asSubmitted(open: Questionnaire): Questionnaire {
+  const questionnaire = finishTyping(open);
+  return slotsWithDraft(questionnaire).filter(isPartOfAnswer).reduce(saveDraft, questionnaire);
+}
+
+/** A screen that takes up the work later starts on this question. */
+const at = (questionnaire: Questionnaire, page: number): Questionnaire =>
+  update(finishTyping(questionnaire), { page, revising: false, filter: "" });
+
+function check(
+  questionnaire: Questionnaire,
+  { question }: Page,
+  { page, row, checked }: IntentOf<"check">,
+): Questionnaire {
+  if (row > customRow(question)) return questionnaire;
+  const slot = customSlot(question, page);
+  const hasDraft = row === slot.row && draftIn(questionnaire, slot) !== undefined;
+  const saved = hasDraft ? saveDraft(questionnaire, slot) : questionnaire;
+  const others = (saved.state.replies[page]?.selected ?? []).filter((other) => other !== row);
+  if (!checked) return choose(saved, page, others);
+  // A radio button takes the check from the others, even while its box is still empty.
+  return select(question.multiSelect ? saved : choose(saved, page, []), page, row);
+}
+
+function hasBox(questionnaire: Questionnaire, { field, page, row }: Slot, explains: boolean): boolean {
+  const shown = pageAt(questionnaire, page);
+  if (!shown || row > customRow(shown.question)) return false;
+  if (field === "custom") return row === customRow(shown.question);
+  // The custom row offers its note only once its text is saved, which may be just behind.
+  return field === "note" ? !shown.question.secret : field in rowActions(questionnaire.call, shown, row, explains);
+}
+
+/** `from` shows whether the box has missed another screen's text, as when it was typed in with no connection. */
+function openBox(before: Questionnaire, slot: Slot, { from, text }: IntentOf<"type">): Questionnaire {
+  const { editor } = before.state;
+  const isOpen = isSameSlot(editor, slot);
+  if (isOpen && editor?.meanwhile) return before;
+  const open = isOpen
+    ? before
+    : openEditor(slot.field === "message" ? finishTyping(before) : at(before, slot.page), slot);
+  const theirs = textIn(open, slot);
+  const shown = cleanText(tidy(theirs));
+  if (shown === cleanText(tidy(from)) || cleanText(text).includes(shown)) return open;
+  return update(open, { editor: { ...slot, text: from, meanwhile: { own: from, others: { earlier: theirs } } } });
+}
+
+function type(questionnaire: Questionnaire, intent: IntentOf<"type">, explains: boolean): Questionnaire {
+  const { field, page, row, text, done } = intent;
+  const slot = field === "message" ? MESSAGE_SLOT : { field, page, row };
+  if (field !== "message" && !hasBox(questionnaire, slot, explains)) return questionnaire;
+  const open = openBox(questionnaire, slot, intent);
+  const typed = open.state.editor ? typeInto(open, open.state.editor, text) : open;
+  return done ? finishTyping(typed) : typed;
+}
+
+/** A questionnaire with nothing in it may have been submitted by a stray tap, so that only warns the first time. */
+function submitAll(questionnaire: Questionnaire, notice: State["notice"]): Questionnaire {
+  const saved = asSubmitted(questionnaire);
+  const { ending, ...refusal } = submit(saved).state;
+  if (!ending) return update(finishTyping(questionnaire), { notice: refusal.notice, change: refusal.change });
+  return update(saved, holdsInput(saved.state) || notice === "none" ? { ending } : { notice: "none" });
+}
+
+export function actAnywhere(
+  before: Questionnaire,
+  intent: Addressed,
+  { explains, notice }: { explains: boolean; notice: State["notice"] },
+): Questionnaire {
+  if (intent.kind === "submit") return submitAll(before, notice);
+  if (intent.kind === "type") return type(before, intent, explains);
+  const { page } = intent;
+  const shown = pageAt(before, page);
+  if (!shown) return before;
+  const questionnaire = at(before, page);
+  switch (intent.kind) {
+    case "check":
+      return check(questionnaire, shown, intent);
+    case "checkNone":
+      if (!offersNone(shown)) return questionnaire;
+      return intent.checked ? chooseNone(questionnaire, page) : updateReply(questionnaire, page, { none: false });
+    case "clearQuestion":
+      return clear(questionnaire, page);
+    case "explainOption": {
+      const slot: Slot = { field: "explain", page, row: intent.row };
+      return hasBox(before, slot, explains) ? requestExplanation(questionnaire, slot, intent.text) : questionnaire;
+    }
+    case "chatAbout":
+      return redirect(asSubmitted(questionnaire), true);
+  }
+}
