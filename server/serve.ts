@@ -42,7 +42,9 @@ export function serve(streams: Streams): Serving {
   function reach(): Reach {
     const { settings, warning } = loadSharedSettings();
     if (warning) warn(warning);
-    if (settings.share && hello?.share !== false) return "announced";
+    const shares = settings.share && hello?.share !== false;
+    service.notify = shares ? settings.notify : undefined;
+    if (shares) return "announced";
     return screens.waitsForScreens ? "unlisted" : "closed";
   }
 

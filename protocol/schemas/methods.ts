@@ -7,7 +7,7 @@ import { FormDialog, FormReply, InputDialog, InputReply, SelectDialog, SelectRep
 import { Intent } from "./intent.ts";
 import { JournalItem, PastQuestionnaire } from "./journal.ts";
 import { Patch, View } from "./view.ts";
-import { Closing, Waiting } from "./waiting.ts";
+import { Closing, DesktopNotice, Waiting } from "./waiting.ts";
 
 const id = z.string();
 const revision = z.int();
@@ -91,6 +91,7 @@ export const requests = {
       arguments: z.unknown().optional().describe("The model's call, untouched."),
       key: key.optional().describe("Saves the questionnaire, so that asking again resumes it."),
       reopen: z.boolean().optional(),
+      byPerson: z.boolean().optional().describe("The person opened it, so nobody is notified. `reopen` implies it."),
       takesLateAnswer: z
         .boolean()
         .optional()
@@ -188,6 +189,7 @@ export const notifications = {
       active: z.boolean(),
       label: z.string(),
       byRequest: z.boolean().optional().describe("It follows this screen's `waiting/open`, so it is no news."),
+      notification: DesktopNotice.optional().describe("With `active`, where a desktop notification is due."),
     }),
   },
   "ask/pending": {

@@ -18,7 +18,9 @@ export const Waiting = z
     answered: z.int(),
     countdown: View.shape.countdown,
     pending: View.shape.pending,
-    notification: DesktopNotice.optional().describe("Absent where the settings want none."),
+    notification: DesktopNotice.optional().describe(
+      "For when it first appears. Absent with sharing off, and where it is no news: it was resumed, or the person opened it.",
+    ),
   })
   .meta({ id: "Waiting", description: "An open questionnaire, as one row of a list." });
 export type Waiting = z.infer<typeof Waiting>;

@@ -7,5 +7,8 @@ import type { SharedSettings } from "./shared-schema.ts";
 export const sharedSettingsPath = (): string =>
   resolve(process.env.ASK_SIDECAR_CONFIG || join(configDirectory(), "settings.json"));
 
+const adviceOn = (name: string): string | undefined =>
+  Object.hasOwn(fields.notify.properties ?? {}, name) ? 'it goes inside "notify"' : undefined;
+
 export const loadSharedSettings = (): { settings: SharedSettings; warning?: string } =>
-  readSettingsFile<SharedSettings>(sharedSettingsPath(), { fields, isValid });
+  readSettingsFile<SharedSettings>(sharedSettingsPath(), { fields, isValid }, adviceOn);

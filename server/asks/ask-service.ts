@@ -1,6 +1,7 @@
 import { pendingResult, resultOf } from "../../protocol/result/result.ts";
 import type { AskResult, Ending } from "../../protocol/schemas/details.ts";
 import type { Configuration, Params } from "../../protocol/schemas/methods.ts";
+import type { NotifySettings } from "../../protocol/settings/shared-schema.ts";
 import { nobodyAnswered } from "../../protocol/wire/errors.ts";
 import type { Journal, Lookup } from "../journal/journal.ts";
 import { detailsOf } from "../questionnaire/details.ts";
@@ -34,6 +35,8 @@ export class AskService {
   readonly queue = new Queue<OpenAsk>();
   readonly screens: Screens;
   configuration: Configuration = { auto: false, timeouts: true };
+  /** None while sharing is off. */
+  notify: NotifySettings | undefined;
   #shownBeforeRestart: string | undefined;
 
   constructor(host: ScreenLink, journal: Journal) {
@@ -181,7 +184,8 @@ export class AskService {
     const entry = firstEntry({ asker, params, target, admission, isStillShown: id === this.#shownBeforeRestart });
     journal.begin(id, found);
     if (params.reopen && key !== undefined) journal.saveNow(id, entry);
-    const introduction = introductionOf(entry, asker.side, params);
+    const isNews = admission.kind === "ask" && !entry.notified;
+    const introduction = introductionOf(entry, asker.side, params, isNews ? this.notify : undefined);
     const opening = { id, entry, introduction, isHostsOwn: asker.side === "host" };
     return new OpenAsk({ ...opening, journal: key === undefined ? undefined : journal }, this);
   }

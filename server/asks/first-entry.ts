@@ -26,5 +26,6 @@ export function firstEntry({ asker, params, target: { found, saved }, admission,
   const earlier = params.reopen && found.entry ? standingEnding(found.entry) : undefined;
   const fresh: Entry = { version: 1, origin, askedAt, sequence, acknowledged: false, state, call, earlier };
   const resumed = admission.kind === "resume" ? saved : undefined;
-  return { ...(resumed ?? fresh), call, state, shownAs, answeredOn: undefined, openIn: process.pid };
+  const notified = resumed?.notified || params.reopen || params.byPerson || undefined;
+  return { ...(resumed ?? fresh), call, state, shownAs, notified, answeredOn: undefined, openIn: process.pid };
 }

@@ -4,7 +4,9 @@ import { LIMITS } from "../../protocol/constants.ts";
 import { plainLine } from "../../protocol/rich-text/plain-text.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
 import type { Waiting } from "../../protocol/schemas/waiting.ts";
+import type { NotifySettings } from "../../protocol/settings/shared-schema.ts";
 import type { Entry } from "../journal/format.ts";
+import { noticeOf, subjectOf } from "../notifications/words.ts";
 import type { AskStatus } from "../questionnaire/view.ts";
 import { askerLabel, folderOf, type Side } from "./asker-identity.ts";
 
@@ -15,7 +17,7 @@ type OnScreen = Pick<AskStatus, "asker" | "folder" | "background" | "readByModel
 export interface AskIntroduction {
   onHost: OnScreen;
   elsewhere: OnScreen;
-  inList: Pick<Waiting, "asker" | "folder" | "question">;
+  inList: Pick<Waiting, "asker" | "folder" | "question" | "notification">;
 }
 
 /** Its end, which leads to the question. */
@@ -28,19 +30,27 @@ function backgroundOf(message: string): string | undefined {
   return cleanText(text).trimEnd() || undefined;
 }
 
-export function introductionOf({ origin, shownAs, call }: Entry, side: Side, params: Params<"ask">): AskIntroduction {
+/** Without `notify`, it gets no desktop notification. */
+export function introductionOf(
+  entry: Entry,
+  side: Side,
+  params: Params<"ask">,
+  notify: NotifySettings | undefined,
+): AskIntroduction {
+  const { origin, shownAs, call } = entry;
   const { readByModel } = params;
   const background = backgroundOf(params.background ?? "");
   const question = cleanText(clip(call.questions[0]?.question ?? "", 8 * QUESTION_CHARACTERS));
   const elsewhere = { asker: askerLabel(shownAs), folder: folderOf("socket", shownAs), background, readByModel };
+  const row = {
+    asker: cleanLine(shownAs?.name ?? ""),
+    folder: cleanLine(shownAs?.cwd ?? "") || undefined,
+    question: cleanLine(plainLine(question, QUESTION_CHARACTERS)),
+  };
   return {
     // A host has its own transcript, and needs no name for itself.
     onHost: side === "host" ? { asker: askerLabel(origin), folder: folderOf(side, origin), readByModel } : elsewhere,
     elsewhere,
-    inList: {
-      asker: cleanLine(shownAs?.name ?? ""),
-      folder: cleanLine(shownAs?.cwd ?? "") || undefined,
-      question: cleanLine(plainLine(question, QUESTION_CHARACTERS)),
-    },
+    inList: { ...row, notification: notify && noticeOf([subjectOf(row, call, notify)]) },
   };
 }

@@ -16,6 +16,7 @@ export const Entry = z.object({
     .optional()
     .describe("Its asker has gone on, and expects the result until it acknowledges it."),
   lastLeft: z.array(z.string()).optional().describe("The asks that waited when it was last left for later, by id."),
+  notified: z.literal(true).optional().describe("No push is due: one was sent, or the person opened it."),
   openIn: z.int().min(1).optional().describe("The process id of the sidecar, while an asker waits there."),
   state: State.describe("The answers, and the place of the host's screen."),
   earlier: z

@@ -267,7 +267,8 @@ export class Screen {
   #begin(ask: QueuedAsk, byRequest?: true): void {
     this.forgetFault(ask);
     const [label, pending] = [callLabel(ask.entry.call), ask.isPending || undefined];
-    this.connection.notify("attention", { id: ask.id, active: true, label, byRequest, pending });
+    const notification = byRequest ? undefined : ask.waiting.notification;
+    this.connection.notify("attention", { id: ask.id, active: true, label, byRequest, pending, notification });
     this.#show(ask);
   }
 

@@ -17,7 +17,7 @@ describe("the list", () => {
     child.ask({ question: "Roll **back**?\x07", options: ["Yes"] }, { origin: { name: "ops", cwd: "/srv" } });
     await host.waitForView(({ waiting }) => waiting === 1);
     const phone = await attachScreen(host);
-    const row = { id: expect.any(String), askedAt: expect.any(Number), answered: 0 };
+    const row = { id: expect.any(String), askedAt: expect.any(Number), notification: expect.any(Object), answered: 0 };
     expect((await phone.nextNotification("waiting/changed")).items).toEqual([
       { ...row, asker: "test", folder: host.scratch.cwd, question: LAYOUT.question, questions: 3 },
       { ...row, asker: "ops", folder: "/srv", question: "Roll back?", questions: 1 },
