@@ -4,7 +4,9 @@ import { failure, isFailure } from "../protocol/wire/errors.ts";
 import { openRoute } from "./command-route.ts";
 import { Interruption } from "./exit.ts";
 
-export async function runTerminalDemo(): Promise<void> {
+export async function runTerminalDemo(pageFlags: object): Promise<void> {
+  const [flag] = Object.keys(pageFlags);
+  if (flag) throw new Error(`--${flag} is for the demo in a browser. Add --web.`);
   const interruption = new Interruption();
   const route = await openRoute(interruption).catch((error) => {
     throw isFailure(error, "nobodyToAsk") ? failure("nobodyToAsk", "The demo needs a terminal. Run it in one.") : error;

@@ -4,6 +4,7 @@ import { Command } from "commander";
 import { VERSION } from "../protocol/constants.ts";
 import { trace, traceProcess } from "../protocol/wire/trace.ts";
 import { SIDECAR_SCRIPT } from "./own-sidecar.ts";
+import { DEFAULT_HOST, DEFAULT_PORT } from "./web/limits.ts";
 
 const EXIT_CODES = `
 Exit codes:
@@ -33,15 +34,28 @@ program
   .addHelpText("after", EXIT_CODES)
   .action(async (file, options) => (await import("./ask/ask.ts")).runAsk(file, options));
 
-program
-  .command("demo")
+const withPageFlags = (command: Command, defaultPort: number): Command =>
+  command
+    .option("--port <port>", `listen on this port; 0 picks a free one (default: ${defaultPort})`)
+    .option("--host <address>", `listen on this address; any but ${DEFAULT_HOST} warns that it is not encrypted`)
+    .option("--url <url>", "the page's address in front of a tunnel or proxy")
+    .option("--open", "open the link in this machine's browser");
+
+withPageFlags(program.command("demo").option("--web", "in a browser, with the flags below"), 0)
   .description("try every kind of question, with no model")
-  .action(async () => (await import("./demo.ts")).runTerminalDemo());
+  .action(async ({ web, ...flags }) =>
+    web ? (await import("./web/web-demo.ts")).runWebDemo(flags) : (await import("./demo.ts")).runTerminalDemo(flags),
+  );
 
 program
   .command("inbox")
   .description("answer for all of your agents in this terminal, in any order")
   .action(async () => (await import("./inbox/inbox.ts")).runInbox());
+
+withPageFlags(program.command("web"), DEFAULT_PORT)
+  .description("answer for all of your agents in a browser; prints a link that pairs one")
+  .option("--forget", "unpair every browser, and exit")
+  .action(async (flags) => (await import("./web/web.ts")).runWeb(flags));
 
 program
   .command("list")

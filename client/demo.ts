@@ -9,7 +9,25 @@ interface DemoHost {
   howToOpen?: string;
   show(text: string): void;
   isAuto?(): boolean;
+  wording?: DemoWording;
 }
+
+/** What depends on the screen. */
+export interface DemoWording {
+  timeoutSeconds: number;
+  howToTimeOut: string;
+  howToChat: string;
+  howToDecline: string;
+  /** Whether to ask for a secret too. Not every dialog can mask one. */
+  asksSecret?: boolean;
+}
+
+const FOR_KEYS: DemoWording = {
+  timeoutSeconds: 6,
+  howToTimeOut: "Press nothing for six seconds.",
+  howToChat: 'pick "Chat about this"',
+  howToDecline: "Press Esc to decline (in a Neovim picker, pick the last row).",
+};
 
 const SIDEBAR = `┌─────────┬──────────────────┐
 │ Filters │ Results          │
@@ -61,17 +79,24 @@ const EVERY_KIND = [
   { tab: "Name", question: "What should the project be called?" },
 ];
 
-const STOPS = [
-  { title: "Every kind of question", call: { questions: EVERY_KIND } },
+const SECRET = {
+  tab: "Token",
+  question: "Which token should the deploy script use?",
+  context: "Make one up. A secret is masked as you type, and is never saved.",
+  secret: true,
+};
+
+const stopsFor = ({ timeoutSeconds, howToTimeOut, howToChat, howToDecline, asksSecret }: DemoWording) => [
+  { title: "Every kind of question", call: { questions: asksSecret ? [...EVERY_KIND, SECRET] : EVERY_KIND } },
   {
     title: "A time-out",
     call: {
-      timeoutSeconds: 6,
+      timeoutSeconds,
       questions: [
         {
           tab: "Time-out",
           question: "Run the tests before each commit?",
-          context: "Press nothing for six seconds. The model is told that the answer is not yours.",
+          context: `${howToTimeOut} The model is told that the answer is not yours.`,
           options: [{ label: "Yes", recommended: true }, { label: "No" }],
           reason: "they take two seconds",
         },
@@ -85,7 +110,7 @@ const STOPS = [
         {
           tab: "Redirect",
           question: "Rewrite the search, or patch it?",
-          context: 'When no option fits, pick "Chat about this" to talk it over instead.',
+          context: `When no option fits, ${howToChat} to talk it over instead.`,
           options: [{ label: "Rewrite it" }, { label: "Patch it" }],
         },
       ],
@@ -98,8 +123,7 @@ const STOPS = [
         {
           tab: "Decline",
           question: "Delete the old branches?",
-          context:
-            "Press Esc to decline (in a Neovim picker, pick the last row). The model is told that this is not consent.",
+          context: `${howToDecline} The model is told that this is not consent.`,
           options: [{ label: "Delete them" }, { label: "Keep them" }],
         },
       ],
@@ -122,8 +146,8 @@ const LATER_STOP = {
   },
 };
 
-export async function runDemo({ ask, show, isAuto, howToOpen }: DemoHost): Promise<void> {
-  const stops = howToOpen ? [...STOPS, LATER_STOP] : STOPS;
+export async function runDemo({ ask, show, isAuto, howToOpen, wording = FOR_KEYS }: DemoHost): Promise<void> {
+  const stops = [...stopsFor(wording), ...(howToOpen ? [LATER_STOP] : [])];
   let last = "";
   for (const [index, { title, call }] of stops.entries()) {
     const report = (text: string): string =>
@@ -136,7 +160,7 @@ export async function runDemo({ ask, show, isAuto, howToOpen }: DemoHost): Promi
     if (details.ending === "interrupted") return;
     last = report(text);
     show(last);
-    // Whoever presses Esc wants out, not a question that takes the screen.
+    // Whoever declines wants out, not a question that takes the screen.
     if (details.ending === "declined" && stops[index + 1] !== LATER_STOP) return;
   }
 }

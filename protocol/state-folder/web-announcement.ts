@@ -1,11 +1,12 @@
 // Where `ask-sidecar web` can be reached while it runs, so that a notification can lead there.
+import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { isRecord } from "../plain-data.ts";
 import { stateDirectory } from "./folders.ts";
 import { isOpenIn } from "./is-running.ts";
-import { readStored, savedAtOf } from "./stored-file.ts";
+import { readStored, savedAtOf, writeStored } from "./stored-file.ts";
 
-export interface WebAnnouncement {
+interface WebAnnouncement {
   version: 1;
   /** Of the page, as a browser reaches it. It ends in a slash. */
   url: string;
@@ -24,3 +25,11 @@ export async function announcedWebUrl(): Promise<string | undefined> {
   const [reading, savedAt = 0] = await Promise.all([readStored(path, isWebAnnouncement), savedAtOf(path)]);
   return reading.kind === "found" && isOpenIn(reading.stored.pid, savedAt) ? reading.stored.url : undefined;
 }
+
+export function announceWeb(url: string): Promise<void> {
+  const announcement: WebAnnouncement = { version: 1, url, pid: process.pid };
+  return writeStored(webAnnouncementPath(), `${JSON.stringify(announcement)}\n`);
+}
+
+/** Never rejects: one that stays names a process that has ended. */
+export const withdrawWebAnnouncement = (): Promise<void> => rm(webAnnouncementPath(), { force: true }).catch(() => {});

@@ -1,0 +1,97 @@
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
+import { isRecord } from "../../protocol/plain-data.ts";
+import { readStored, writeStored } from "../../protocol/state-folder/stored-file.ts";
+import { webDirectory } from "../../protocol/state-folder/web-announcement.ts";
+import { messageOf } from "../../protocol/wire/errors.ts";
+import { FIX_THE_FOLDER } from "../inbox/inbox-sidecar.ts";
+import { holderOf, newCredential } from "./credentials.ts";
+import { WEB_LIMITS } from "./limits.ts";
+
+const TOKEN_BYTES = 32;
+/** A phone connects each time that it wakes, which is not worth a write. */
+const USE_IS_NEWS_MS = 3_600_000;
+
+export interface Device {
+  /** The SHA-256 of its token, in hex. */
+  hash: string;
+  /** Milliseconds since 1970. */
+  usedAt: number;
+}
+
+interface StoredDevices {
+  version: 1;
+  devices: Device[];
+}
+
+export const devicesPath = (): string => join(webDirectory(), "devices.json");
+
+const isDevice = (value: unknown): value is Device =>
+  isRecord(value) &&
+  typeof value.hash === "string" &&
+  /^[0-9a-f]{64}$/.test(value.hash) &&
+  Number.isFinite(value.usedAt);
+
+const isStored = (value: unknown): value is StoredDevices =>
+  isRecord(value) && value.version === 1 && Array.isArray(value.devices) && value.devices.every(isDevice);
+
+/** The browsers that are paired. */
+export class Devices {
+  #all: Device[];
+  #saved: Promise<unknown> = Promise.resolve();
+
+  private constructor(all: Device[]) {
+    this.#all = all;
+  }
+
+  /** Throws rather than start with none, since a browser that is told it is unpaired stays so. */
+  static async load(): Promise<Devices> {
+    const reading = await readStored(devicesPath(), isStored);
+    if (reading.kind === "found") return new Devices(reading.stored.devices);
+    if (reading.kind === "missing") return new Devices([]);
+    const fix = "Fix that, or run `ask-sidecar web --forget` and pair again.";
+    throw new Error(`The paired browsers in ${reading.path} can't be read: ${reading.cause}. ${fix}`);
+  }
+
+  has(device: Device): boolean {
+    return this.#all.includes(device);
+  }
+
+  /** The one with this token, which counts as a use of it. */
+  recognize(token: string): Device | undefined {
+    const device = holderOf(token, this.#all);
+    if (device && Date.now() - device.usedAt > USE_IS_NEWS_MS) {
+      device.usedAt = Date.now();
+      this.save().catch(() => {});
+    }
+    return device;
+  }
+
+  /** Resolves with its token. Past the limit, the one that was used longest ago is unpaired. */
+  async add(): Promise<string> {
+    const { credential, hash } = newCredential(TOKEN_BYTES);
+    const kept = this.#all.toSorted((a, b) => a.usedAt - b.usedAt).slice(1 - WEB_LIMITS.devices);
+    this.#all = [...kept, { hash, usedAt: Date.now() }];
+    await this.save();
+    return credential;
+  }
+
+  /** Takes effect before it resolves. */
+  clear(): Promise<void> {
+    this.#all = [];
+    return this.save();
+  }
+
+  /** One write at a time, so that the last one has the last change. */
+  async save(): Promise<void> {
+    const write = (): Promise<void> => {
+      const stored: StoredDevices = { version: 1, devices: this.#all };
+      if (stored.devices.length === 0) return rm(devicesPath(), { force: true });
+      return writeStored(devicesPath(), `${JSON.stringify(stored)}\n`);
+    };
+    this.#saved = this.#saved.then(write, write);
+    await this.#saved.catch((error) => {
+      throw new Error(`The paired browsers can't be saved: ${messageOf(error)}. ${FIX_THE_FOLDER}`);
+    });
+  }
+}

@@ -1,0 +1,56 @@
+// Hands a pairing link to the person.
+import type { PairingNotice } from "../../client/inbox/pairing-notice.ts";
+import { cleanLine } from "../../protocol/clean-text.ts";
+import { complain } from "../exit.ts";
+
+export interface Invitation {
+  link: string;
+  /** Sentences for the person. */
+  notes: string[];
+}
+
+/** From the fixed part of the palette, which no theme changes. */
+const BLACK_ON_WHITE = "\x1b[38;5;16;48;5;231m";
+const RESET = "\x1b[39;49m";
+
+async function qrCodeOf(link: string): Promise<PairingNotice["qrCode"]> {
+  const { renderUnicodeCompact } = await import("uqr");
+  // Inverted, the dark modules are the ones that it draws.
+  const rows = renderUnicodeCompact(link, { border: 2, invert: true }).split("\n");
+  return { columns: rows[0]?.length ?? 0, lines: rows.map((row) => `${BLACK_ON_WHITE}${row}${RESET}`) };
+}
+
+async function openInBrowser(link: string): Promise<void> {
+  const failed = (): void => complain("No browser could be opened here. Open the link yourself.");
+  try {
+    const { default: open } = await import("open");
+    (await open(link)).on("error", failed).on("exit", (code) => code && failed());
+  } catch {
+    failed();
+  }
+}
+
+export const say = (sentence: string): void => void process.stderr.write(`${cleanLine(sentence)}\n`);
+
+/** A server must outlive whoever read its link, such as `head -1`. */
+export function outliveReaders(): void {
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+}
+
+/** `status` is said only by the command. A host that started it has its own words for that. */
+export async function present({ link, notes }: Invitation, status: string, opens = false): Promise<void> {
+  const { stdout } = process;
+  stdout.write(`${link}\n`);
+  if (stdout.isTTY) {
+    const { columns, lines } = await qrCodeOf(link);
+    // A terminal that does not know its size says 0.
+    if (columns <= (stdout.columns || columns)) stdout.write(`\n${lines.join("\n")}\n\n`);
+    else say(`The QR code needs ${columns} columns. Widen the terminal and run this again.`);
+  }
+  for (const sentence of [...notes, status]) say(sentence);
+  if (process.connected) {
+    const notice: PairingNotice = { link, notes, qrCode: await qrCodeOf(link) };
+    await new Promise((sent) => process.send?.(notice, sent));
+  }
+  if (opens) await openInBrowser(link);
+}

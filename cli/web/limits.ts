@@ -1,0 +1,22 @@
+// The defaults and bounds of `ask-sidecar web`. docs/web.md lists them.
+
+export const DEFAULT_HOST = "127.0.0.1";
+export const DEFAULT_PORT = 8275;
+
+export const WEB_LIMITS = {
+  codeMinutes: 10,
+  openCodes: 16,
+  wrongCodesInAMinute: 20,
+  pairingBytes: 1024,
+  devices: 64,
+  /** Half of what a sidecar takes, since each page is a screen of every one. */
+  pages: 32,
+  /** Connections that have shown no token. */
+  anonymousConnections: 128,
+  anonymousMs: 15_000,
+  uploads: 8,
+  stalledUploadMs: 30_000,
+  /** A page is dropped within this time of its last reply to a ping. */
+  silentPageMs: 20_000,
+  pastAnswers: 20,
+} as const;

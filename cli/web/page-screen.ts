@@ -1,0 +1,112 @@
+import { type WaitingRow, WaitingRows } from "../../client/inbox/waiting-rows.ts";
+import { inTurn } from "../../protocol/result/waiting-words.ts";
+import type { Params, Result } from "../../protocol/schemas/methods.ts";
+import { digest } from "../../protocol/state-folder/folders.ts";
+import type { Connection } from "../../protocol/wire/connection.ts";
+import { Disconnected, failure } from "../../protocol/wire/errors.ts";
+import { CLIENT } from "../own-sidecar.ts";
+import { PageList } from "./page-list.ts";
+import { briefDetails } from "./past-answers.ts";
+
+const SCREEN_NAME = "browser";
+
+const notWaiting = (): Error => failure("refused", "This question no longer waits. It may have just ended.");
+
+/** Not a refusal, so that the page keeps what it sent. */
+const away = ({ asker }: WaitingRow): Error =>
+  failure("internal", `The connection to ${asker} was lost. Try again in a moment.`);
+
+/** Makes all sidecars look like one to a page. It changes ids and knows no rule of a questionnaire. */
+export class PageScreen {
+  readonly rows: WaitingRows;
+  readonly #page: Connection;
+  readonly #list = new PageList();
+  #isListing = false;
+  /** The page's view is from a sidecar that has gone. A new intent would overtake those that it must send again. */
+  #isViewStale = false;
+
+  constructor(page: Connection, hello: Params<"initialize"> & { screenId: string }) {
+    this.#page = page;
+    const { showsAllQuestions, attachesImages, reportsVisibility } = hello;
+    // No other kind of screen has such an id, so a page can't take its place.
+    const screenId = `page-${digest(hello.screenId)}`;
+    const presenter = { showsAllQuestions, attachesImages, reportsVisibility, screenName: SCREEN_NAME };
+    const list = this.#list;
+    this.rows = new WaitingRows(
+      { client: { name: CLIENT }, screenId, ...presenter },
+      {
+        // After the `view/close` that comes with it, as from a sidecar.
+        changed: () => queueMicrotask(() => this.#sendChanges()),
+        removed: (row, closing) => list.noteClosing(row, closing),
+        ended: (details) => page.notify("ask/ended", { details: briefDetails(details) }),
+        warn: (message) => this.warn(message),
+      },
+      {
+        opened: (params, row) => {
+          this.#isViewStale = false;
+          page.notify("view/open", { ...params, id: list.idOf(row) });
+        },
+        patched: (params, row) => page.notify("view/patch", { ...params, id: list.idOf(row) }),
+        detached: () => {
+          this.#isViewStale = true;
+        },
+        stalled: ({ asker }) => this.warn(`${asker} does not reply. Its question waits until it does.`),
+        closed: (closing, row) => page.notify("view/close", { ...closing, id: list.idOf(row) }),
+      },
+    );
+  }
+
+  /** Sends the whole list, and from then on its changes. */
+  startListing(): void {
+    this.#isListing = true;
+    this.#page.notify("waiting/changed", this.#list.update(this.rows.rows));
+  }
+
+  list(): Result<"waiting/list"> {
+    return { items: this.#list.items.sort(inTurn) };
+  }
+
+  async open({ id }: Params<"waiting/open">): Promise<void> {
+    const row = id === undefined ? undefined : this.#rowOf(id);
+    // Also for the one that is open: a sidecar gives a new view each time.
+    this.rows.leave();
+    this.#isViewStale = false;
+    if (row && !(await this.rows.open(row.key))) throw notWaiting();
+  }
+
+  touch({ holds }: Params<"waiting/touch">): void {
+    this.rows.hold(holds);
+    this.rows.touch();
+  }
+
+  /** Settles as the questionnaire's sidecar replies. */
+  async forward<Method extends "intent" | "view/sync" | "image/attach">(
+    method: Method,
+    params: Params<Method> & { id: string },
+  ): Promise<Result<Method>> {
+    const row = this.#rowOf(params.id);
+    const sidecar = this.rows.sidecarOf(row.key);
+    if (!sidecar || (this.#isViewStale && row.key === this.rows.openKey)) throw away(row);
+    try {
+      return await sidecar.request(method, { ...params, id: row.id });
+    } catch (error) {
+      throw error instanceof Disconnected ? away(row) : error;
+    }
+  }
+
+  warn(message: string): void {
+    this.#page.notify("warning", { message });
+  }
+
+  #rowOf(id: string): WaitingRow {
+    const row = this.#list.rowOf(id);
+    if (!row) throw notWaiting();
+    return row;
+  }
+
+  #sendChanges(): void {
+    if (!this.#isListing) return;
+    const changes = this.#list.update(this.rows.rows);
+    if (changes.items.length + changes.gone.length > 0) this.#page.notify("waiting/changed", changes);
+  }
+}

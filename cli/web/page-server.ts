@@ -1,0 +1,79 @@
+import { createServer, type Server } from "node:http";
+import { linkTo } from "../../protocol/web.ts";
+import { complain } from "../exit.ts";
+import { checkStateFolder } from "../inbox/inbox-sidecar.ts";
+import { PageAddress, type WantedAddress } from "./address.ts";
+import { Devices } from "./devices.ts";
+import type { Invitation } from "./invitation.ts";
+import { WEB_LIMITS } from "./limits.ts";
+import { Pages } from "./pages.ts";
+import { PairingCodes } from "./pairing-codes.ts";
+import { serveRoutes } from "./routes.ts";
+import { sweepUploads } from "./uploads.ts";
+import { WebInbox } from "./web-inbox.ts";
+
+/** The page on a port, with an inbox behind it. */
+export class PageServer {
+  readonly address: PageAddress;
+  readonly devices: Devices;
+  readonly inbox: WebInbox;
+  readonly #http: Server;
+  readonly #pages: Pages;
+  readonly #codes = new PairingCodes();
+
+  private constructor(http: Server, address: PageAddress, devices: Devices, share: boolean) {
+    this.#http = http;
+    this.address = address;
+    this.devices = devices;
+    this.inbox = new WebInbox(share, (message) => {
+      complain(message);
+      this.#pages.warn(message);
+    });
+    this.#pages = new Pages(this.inbox);
+  }
+
+  /** Resolves once it takes questions. Without `share`, its own stay off other screens and send no notification. */
+  static async start(wanted: WantedAddress, { share = true } = {}): Promise<PageServer> {
+    const [devices] = await Promise.all([Devices.load(), checkStateFolder(), sweepUploads()]);
+    const http = createServer();
+    const address = await PageAddress.listen(http, wanted);
+    const server = new PageServer(http, address, devices, share);
+    try {
+      serveRoutes(http, { address, devices, pages: server.#pages, pair: (code) => server.#pair(code) });
+      await server.inbox.started;
+      return server;
+    } catch (error) {
+      await server.close();
+      throw error;
+    }
+  }
+
+  invite(): Invitation {
+    const rule = `Open the link to pair a browser. It works once, within ${WEB_LIMITS.codeMinutes} minutes.`;
+    return { link: linkTo(this.address.url.href, "code", this.#codes.issue()), notes: [rule, ...this.address.notes] };
+  }
+
+  forget(): Promise<void> {
+    this.#codes.clear();
+    return this.#changeDevices(this.devices.clear());
+  }
+
+  /** The port is free at once. The pages go first, so that none sees its questions leave. */
+  async close(): Promise<void> {
+    this.#http.close();
+    this.#pages.closeAll();
+    this.#http.closeAllConnections();
+    await this.inbox.close();
+  }
+
+  #pair(code: string): Promise<string> {
+    this.#codes.redeem(code);
+    return this.#changeDevices(this.devices.add());
+  }
+
+  /** The change has been made, and is only being saved. */
+  #changeDevices<Outcome>(saving: Promise<Outcome>): Promise<Outcome> {
+    this.#pages.closeUnpaired((device) => this.devices.has(device));
+    return saving;
+  }
+}

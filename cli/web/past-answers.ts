@@ -1,0 +1,86 @@
+// What a page is told of questionnaires that have ended. Only the fields that are named here get there.
+import type { Sidecar } from "../../client/sidecar/sidecar.ts";
+import { clip } from "../../protocol/clean-text.ts";
+import type { Question } from "../../protocol/schemas/call.ts";
+import type { Answer, Details, Image } from "../../protocol/schemas/details.ts";
+import type { PastQuestionnaire } from "../../protocol/schemas/journal.ts";
+import type { Params, Result } from "../../protocol/schemas/methods.ts";
+import { loadSharedSettings } from "../../protocol/settings/shared.ts";
+import { WEB_LIMITS } from "./limits.ts";
+
+const TEXT_CHARACTERS = 2000;
+const OWN_IDS_KEPT = 1000;
+
+const clipped = (text: string | undefined): string | undefined => text && clip(text, TEXT_CHARACTERS);
+
+/** The schema requires a path. */
+const briefImage = ({ id, name, mimeType, bytes }: Image): Image => ({ id, name, mimeType, bytes, path: "" });
+
+const briefQuestion = ({ question, tab, options, multiSelect, allowSkip, secret }: Question): Question => ({
+  ...{ tab, multiSelect, allowSkip, secret },
+  question: clip(question, TEXT_CHARACTERS),
+  options: options.map(({ label, recommended }) => ({ label, recommended })),
+});
+
+const briefAnswer = ({ tab, kind, source, secret, options, custom, customNote, images }: Answer): Answer => ({
+  ...{ tab, kind, source, secret },
+  options: options.map(({ number, label, note }) => ({ number, label, note: clipped(note) })),
+  custom: clipped(custom),
+  customNote: clipped(customNote),
+  images: images?.map(briefImage),
+});
+
+export function briefDetails(details: Details): Details {
+  const { version, title, ending, source, about, answeredOn, origin } = details;
+  return {
+    ...{ version, title, ending, source, about, answeredOn, origin },
+    questions: details.questions.map(briefQuestion),
+    answers: details.answers.map(briefAnswer),
+    message: clipped(details.message),
+    images: details.images?.map(briefImage),
+  };
+}
+
+/** The newest entries of the journal, which all sidecars share. */
+export class PastAnswers {
+  readonly #sidecar: Sidecar;
+  /** The journal does not say in which sidecar a question waited. */
+  readonly #ownIds = new Set<string | undefined>();
+  #reading: Promise<unknown> = Promise.resolve();
+  #next: Promise<Result<"journal/search">> | undefined;
+
+  constructor(sidecar: Sidecar) {
+    this.#sidecar = sidecar;
+  }
+
+  /** It waits in the server's own sidecar, so it is shown even where nothing is shared. */
+  markOwn(id: string): void {
+    this.#ownIds.add(id);
+    const [oldest] = this.#ownIds;
+    if (this.#ownIds.size > OWN_IDS_KEPT) this.#ownIds.delete(oldest);
+  }
+
+  async newest({ limit }: Params<"journal/search">): Promise<Result<"journal/search">> {
+    // Every page asks after each ending. Those that ask during one reading share the next.
+    this.#next ??= this.#reading.then(() => {
+      this.#next = undefined;
+      const reading = this.#read();
+      this.#reading = reading.catch(() => {});
+      return reading;
+    });
+    const { total, items } = await this.#next;
+    return { total, items: items.slice(0, limit) };
+  }
+
+  async #read(): Promise<Result<"journal/search">> {
+    const { share } = loadSharedSettings().settings;
+    const { pastAnswers } = WEB_LIMITS;
+    const found = await this.#sidecar.searchJournal({ words: [], limit: share ? pastAnswers : OWN_IDS_KEPT });
+    const shown = share ? found.items : found.items.filter(({ id }) => this.#ownIds.has(id));
+    const brief = ({ id, askedAt, asker, details }: PastQuestionnaire): PastQuestionnaire => ({
+      ...{ id, askedAt, asker },
+      details: briefDetails(details),
+    });
+    return { total: share ? found.total : shown.length, items: shown.slice(0, pastAnswers).map(brief) };
+  }
+}

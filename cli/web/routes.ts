@@ -1,0 +1,130 @@
+// Every request that the server takes, and what each must show first.
+import type { IncomingMessage, Server } from "node:http";
+import type { Duplex } from "node:stream";
+import { type ServerOptions, WebSocketServer } from "ws";
+import { LIMITS } from "../../protocol/constants.ts";
+import { isRecord } from "../../protocol/plain-data.ts";
+import { CLOSE_CODES, SUBPROTOCOL, TOKEN_SUBPROTOCOL_PREFIX, WEB_PATHS } from "../../protocol/web.ts";
+import type { PageAddress } from "./address.ts";
+import { AnonymousConnections } from "./anonymous-connections.ts";
+import type { Devices } from "./devices.ts";
+import { WEB_LIMITS } from "./limits.ts";
+import type { Pages } from "./pages.ts";
+import { failedReply, type HttpReply, jsonReply, Refusal, readBody, refuseUpgrade, sendReply } from "./replies.ts";
+import { staticFiles } from "./static-files.ts";
+import { Uploads } from "./uploads.ts";
+
+/** For the other end's part of closing a socket. A phone that sleeps never does it. */
+const CLOSING_MS = 1000;
+const CLOSE_FRAME_BYTES = 125;
+
+interface Served {
+  address: PageAddress;
+  devices: Devices;
+  pages: Pages;
+  /** Resolves with a token. */
+  pair(code: string): Promise<string>;
+}
+
+type Respond = (request: IncomingMessage, query: URLSearchParams) => HttpReply | Promise<HttpReply>;
+
+const notFound = (): Refusal =>
+  new Refusal(404, "Nothing is served here. Open the link that `ask-sidecar web` prints.");
+
+function socketServer(maxPayload: number): WebSocketServer {
+  // @types/ws lacks `closeTimeout`.
+  const options: ServerOptions & { closeTimeout: number } = {
+    noServer: true,
+    clientTracking: false,
+    maxPayload,
+    closeTimeout: CLOSING_MS,
+    // By default it would pick the first, which may be the token.
+    handleProtocols: (offered) => offered.has(SUBPROTOCOL) && SUBPROTOCOL,
+  };
+  return new WebSocketServer(options).on("wsClientError", ({ message }, socket) =>
+    refuseUpgrade(socket, failedReply(new Refusal(400, `${message}. Check that your proxy passes WebSockets on.`))),
+  );
+}
+
+async function codeIn(request: IncomingMessage): Promise<string> {
+  const body = await readBody(request, WEB_LIMITS.pairingBytes);
+  try {
+    const sent: unknown = JSON.parse(`${body}`);
+    if (isRecord(sent) && typeof sent.code === "string") return sent.code;
+  } catch {
+    // Refused below.
+  }
+  throw new Refusal(body ? 400 : 413, "That is no pairing code. Open the whole link that `ask-sidecar web` prints.");
+}
+
+function offeredToken({ headers }: IncomingMessage): string {
+  const offered = (headers["sec-websocket-protocol"] ?? "").split(",").map((each) => each.trim());
+  return (
+    offered.find((each) => each.startsWith(TOKEN_SUBPROTOCOL_PREFIX))?.slice(TOKEN_SUBPROTOCOL_PREFIX.length) ?? ""
+  );
+}
+
+export function serveRoutes(server: Server, { address, devices, pages, pair }: Served): void {
+  const anonymous = new AnonymousConnections();
+  const uploads = new Uploads(pages);
+  const sockets = { paired: socketServer(LIMITS.frameBytes), unpaired: socketServer(CLOSE_FRAME_BYTES) };
+
+  const routes = new Map<string, Respond>();
+  for (const [path, file] of staticFiles()) routes.set(`GET ${path}`, ({ headers }) => file(headers));
+  routes.set(`POST ${WEB_PATHS.pair}`, async (request) => jsonReply(200, { token: await pair(await codeIn(request)) }));
+  routes.set(`POST ${WEB_PATHS.images}`, async (request, query) => {
+    if (!devices.recognize(/^Bearer (\S+)$/i.exec(request.headers.authorization ?? "")?.[1] ?? ""))
+      throw new Refusal(401, "This browser is not paired. Run `ask-sidecar web`, and open the link that it prints.");
+    await uploads.receive(request, query, () => anonymous.release(request.socket));
+    return { status: 204 };
+  });
+  routes.set(`GET ${WEB_PATHS.socket}`, () => {
+    throw new Refusal(426, "This address takes only a WebSocket. Check that your proxy passes those on.");
+  });
+
+  /** Throws for a foreign request. The path is relative to the page. */
+  function targetOf({ headers, url = "" }: IncomingMessage): { path: string; query: URLSearchParams } {
+    address.check(headers);
+    const [path = "", ...query] = url.split("?");
+    const start = path.startsWith(address.prefix) ? address.prefix.length : 1;
+    return { path: path.slice(start), query: new URLSearchParams(query.join("?")) };
+  }
+
+  async function respond(request: IncomingMessage): Promise<HttpReply> {
+    const { path, query } = targetOf(request);
+    const route = routes.get(`${request.method === "HEAD" ? "GET" : request.method} ${path}`);
+    if (route) return route(request, query);
+    // The page's own addresses are relative, so they need the slash.
+    if (`/${path}/` === address.prefix) return { status: 307, headers: { location: address.prefix } };
+    throw notFound();
+  }
+
+  function upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void {
+    if (targetOf(request).path !== WEB_PATHS.socket) throw notFound();
+    const device = devices.recognize(offeredToken(request));
+    sockets[device ? "paired" : "unpaired"].handleUpgrade(request, socket, head, (opened) => {
+      // ws closes the socket itself, with the code that says why.
+      opened.on("error", () => {});
+      // A browser can read a close code, and no HTTP status.
+      if (!device) return opened.close(CLOSE_CODES.unpaired);
+      anonymous.release(socket);
+      pages.add(opened, device);
+    });
+  }
+
+  // A failed accept concerns that one peer.
+  server.on("error", () => {});
+  server.on("connection", (socket) => anonymous.add(socket));
+  server.on("request", async (request, response) => {
+    sendReply(request, response, await respond(request).catch(failedReply));
+  });
+  server.on("upgrade", (request, socket, head) => {
+    // Node has taken its own listener off.
+    socket.on("error", () => {});
+    try {
+      upgrade(request, socket, head);
+    } catch (error) {
+      refuseUpgrade(socket, failedReply(error));
+    }
+  });
+}

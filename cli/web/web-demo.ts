@@ -1,0 +1,64 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type DemoWording, runDemo } from "../../client/demo.ts";
+import { cleanText } from "../../protocol/clean-text.ts";
+import { Interruption } from "../exit.ts";
+import { type PageFlags, readAddress } from "./address.ts";
+import { outliveReaders, present, say } from "./invitation.ts";
+import { PageServer } from "./page-server.ts";
+
+/** For the page to fetch and show the last ending, before it says that it is offline. */
+const LAST_LOOK_MS = 3000;
+
+const FOR_THE_PAGE: DemoWording = {
+  // It counts down in the list too, and the page opens nothing by itself.
+  timeoutSeconds: 20,
+  howToTimeOut: "Touch nothing for twenty seconds.",
+  howToChat: 'press "Chat about this"',
+  howToDecline: 'Press "Decline".',
+  asksSecret: true,
+};
+
+const LAST_MESSAGE = `I have read the code of the issue tracker, and **the plan is ready**:
+
+- the search moves to \`src/search/\`
+- the filters get a place of their own
+
+A few choices are yours before I start.`;
+
+async function tour(server: PageServer, { signal }: Interruption): Promise<void> {
+  let asked = 0;
+  const shownAs = { name: "The demo", cwd: process.cwd() };
+  // The first stop has no time-out, so nothing runs down until a paired browser has answered it.
+  await runDemo({
+    ask(call, onPending) {
+      const background = asked++ === 0 ? LAST_MESSAGE : undefined;
+      return server.inbox.own.sidecar.ask({ arguments: call, shownAs, background }, signal, onPending);
+    },
+    howToOpen: "It stays in the page's list until you open it.",
+    show: (text) => process.stderr.write(`\n${cleanText(text)}\n`),
+    wording: FOR_THE_PAGE,
+  });
+  await sleep(LAST_LOOK_MS, undefined, { signal }).catch(() => {});
+}
+
+export async function runWebDemo(flags: PageFlags): Promise<void> {
+  const wanted = readAddress(flags, [0]);
+  const interruption = new Interruption();
+  outliveReaders();
+  // In a state folder of its own it meets no real question or server, and its browser is paired with nothing else.
+  const folder = mkdtempSync(join(tmpdir(), "ask-sidecar-demo-"));
+  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+  process.env.ASK_SIDECAR_STATE_DIR = folder;
+  const server = await PageServer.start(wanted, { share: false });
+  try {
+    await present(server.invite(), "The demo waits on the page. Ctrl+C quits.", flags.open);
+    await tour(server, interruption);
+    if (interruption.signal.aborted) process.exitCode = interruption.exitCodeOf("interrupted");
+    else say("The demo is over. `ask-sidecar web` serves the same page for your agents.");
+  } finally {
+    await server.close();
+  }
+}

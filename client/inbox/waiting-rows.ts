@@ -1,0 +1,292 @@
+import { RETRY_MS } from "../../protocol/constants.ts";
+import { isWithdrawal } from "../../protocol/result/summary.ts";
+import { inTurn } from "../../protocol/result/waiting-words.ts";
+import type { Details } from "../../protocol/schemas/details.ts";
+import type { Params } from "../../protocol/schemas/methods.ts";
+import type { Closing, Waiting } from "../../protocol/schemas/waiting.ts";
+import type { Connection, Handlers } from "../../protocol/wire/connection.ts";
+import { isFailure } from "../../protocol/wire/errors.ts";
+import { AttachedSidecars } from "./attached-sidecars.ts";
+import { ReplyWatch } from "./reply-watch.ts";
+import type { ScreenHello } from "./sidecar-link.ts";
+
+/** An asker retries for RETRY_MS, and only then moves. */
+const COMES_BACK_MS = RETRY_MS + 1000;
+/** A held key must not wake every sidecar thirty times a second. */
+const TOUCH_MS = 200;
+
+/** `key` tells rows apart, since two sidecars may have one id. It lasts through a restart and a move. */
+export interface WaitingRow extends Waiting {
+  key: string;
+  /** Its sidecar has gone, and it may come back. */
+  isAway?: boolean;
+  /** Its sidecar does not reply. */
+  isSilent?: boolean;
+}
+
+interface Tracked {
+  row: WaitingRow;
+  sidecar: Connection | undefined;
+  givingUp?: NodeJS.Timeout;
+}
+
+interface Opening {
+  tracked: Tracked;
+  /** Its view has come. */
+  isShown?: boolean;
+  /** Its sidecar has replied to `waiting/open`. */
+  isConfirmed?: boolean;
+}
+
+export interface RowsListener {
+  /** `rows` or `openKey` has changed. */
+  changed(): void;
+  arrived?(row: WaitingRow): void;
+  /** Comes before its view is closed. */
+  removed?(row: WaitingRow, closing: Closing): void;
+  /** The person has left the open one for later. */
+  leftForLater?(key: string): void;
+  /** Of a questionnaire that was open here, or timed out. */
+  ended?(details: Details, isEndedHere: boolean): void;
+  warn(message: string): void;
+}
+
+/** Hears of the one questionnaire that a screen has open. */
+export interface OpenViewListener {
+  /** Comes again, with no `closed` in between, when the questionnaire is back from another sidecar. */
+  opened(params: Params<"view/open">, row: WaitingRow, sidecar: Connection): void;
+  patched(params: Params<"view/patch">, row: WaitingRow): void;
+  /** Its sidecar has gone, and it may come back. */
+  detached(): void;
+  /** Its sidecar does not reply. The view may not have come yet. */
+  stalled(row: WaitingRow): void;
+  closed(closing: Closing, row: WaitingRow): void;
+}
+
+export type RowsHello = Omit<ScreenHello, "presents" | "listsWaiting">;
+
+/** What waits in all of this user's sidecars, and which of it one screen has open. It keeps no view. */
+export class WaitingRows {
+  readonly sidecars: AttachedSidecars;
+  readonly #listener: RowsListener;
+  readonly #view: OpenViewListener | undefined;
+  readonly #tracked = new Set<Tracked>();
+  /** Those that were last told to hold their countdowns. */
+  readonly #holding = new Set<Connection>();
+  #rows: WaitingRow[] | undefined;
+  readonly #replies = new ReplyWatch((sidecar, isSilent) => this.#markSilent(sidecar, isSilent));
+  #isLastEndedHere = false;
+  #keys = 0;
+  #open: Opening | undefined;
+  #holds = false;
+  #touchedAt = -Infinity;
+
+  constructor(hello: RowsHello, listener: RowsListener, view?: OpenViewListener) {
+    this.#listener = listener;
+    this.#view = view;
+    this.sidecars = new AttachedSidecars(
+      { ...hello, presents: "view", listsWaiting: true },
+      {
+        handlersFor: (sidecar) => this.#handlersFor(sidecar),
+        detached: (sidecar) => this.#awaitReturn(sidecar),
+        warn: listener.warn,
+      },
+    );
+  }
+
+  get rows(): WaitingRow[] {
+    this.#rows ??= [...this.#tracked].map(({ row }) => row).sort(inTurn);
+    return this.#rows;
+  }
+
+  /** Of the row that is open, or has been asked for. */
+  get openKey(): string | undefined {
+    return this.#open?.tracked.row.key;
+  }
+
+  /** None while it is away. */
+  sidecarOf(key: string | undefined): Connection | undefined {
+    return this.#find(key)?.sidecar;
+  }
+
+  /** Those of the sidecar with this socket for screens. */
+  rowsAt(socket: string): WaitingRow[] {
+    const connection = this.sidecars.connectionAt(socket);
+    return [...this.#tracked].flatMap(({ row, sidecar }) => (sidecar && sidecar === connection ? row : []));
+  }
+
+  /** Resolves with false if it no longer waits. One that is away is opened when it comes back. */
+  async open(key: string): Promise<boolean> {
+    if (key === this.openKey) return true;
+    this.leave();
+    const tracked = this.#find(key);
+    if (!tracked) return false;
+    this.#open = { tracked };
+    const requested = this.#requestView(this.#open);
+    this.#listener.changed();
+    return requested;
+  }
+
+  /** Closes the open questionnaire here, and answers nothing. */
+  leave(): void {
+    this.#open?.tracked.sidecar?.request("waiting/open", {}).catch(() => {});
+    this.#close({});
+  }
+
+  /** The person pressed a key. */
+  touch(): void {
+    void this.#replies.check(this.#open?.tracked.sidecar);
+    if (performance.now() - this.#touchedAt < TOUCH_MS) return;
+    this.#touchedAt = performance.now();
+    this.#tellTimed(true);
+  }
+
+  /** While the open questionnaire is held back or being typed in, no countdown runs. */
+  hold(holds: boolean): void {
+    if (holds === this.#holds) return;
+    this.#holds = holds;
+    this.#tellTimed(false);
+  }
+
+  close(): void {
+    this.sidecars.close();
+    for (const tracked of this.#tracked) clearTimeout(tracked.givingUp);
+    this.#tracked.clear();
+  }
+
+  #find(key: string | undefined): Tracked | undefined {
+    return [...this.#tracked].find(({ row }) => row.key === key);
+  }
+
+  #tellTimed(isInput: boolean): void {
+    const timed = new Set([...this.#tracked].flatMap(({ row, sidecar }) => (row.countdown && sidecar) || []));
+    for (const sidecar of new Set([...timed, ...this.#holding])) {
+      const holds = this.#holds && timed.has(sidecar);
+      if (isInput || holds !== this.#holding.has(sidecar)) sidecar.notify("waiting/touch", { holds });
+      if (holds) this.#holding.add(sidecar);
+      else this.#holding.delete(sidecar);
+    }
+  }
+
+  #handlersFor(sidecar: () => Connection): Handlers {
+    const openOne = (id: string): Opening | undefined =>
+      this.#open?.tracked.sidecar === sidecar() && this.#open.tracked.row.id === id ? this.#open : undefined;
+    return {
+      "waiting/changed": (changes) => this.#follow(sidecar(), changes),
+      "view/open": (opened) => {
+        const open = openOne(opened.id);
+        if (!open) return;
+        open.isShown = true;
+        this.#view?.opened(opened, open.tracked.row, sidecar());
+      },
+      "view/patch": (patch) => {
+        const open = openOne(patch.id);
+        if (open?.isShown) this.#view?.patched(patch, open.tracked.row);
+      },
+      "view/close": ({ id, ...closing }) => {
+        const open = openOne(id);
+        this.#isLastEndedHere = !isWithdrawal(closing);
+        if (open && closing.pending) this.#listener.leftForLater?.(open.tracked.row.key);
+        // At once, or it would count among those that are left.
+        if (open && closing.ending) this.#remove(open.tracked, closing);
+        // Before the reply, it closes the view of an earlier request.
+        else if (open?.isConfirmed) this.#close(closing);
+      },
+      "ask/ended": ({ details }) => this.#listener.ended?.(details, this.#isLastEndedHere),
+      warning: ({ message }) => this.#listener.warn(message),
+    };
+  }
+
+  #follow(sidecar: Connection, { items, gone }: Params<"waiting/changed">): void {
+    const byId = (of: Connection | undefined): Map<string, Tracked> =>
+      new Map([...this.#tracked].filter((each) => each.sidecar === of).map((each) => [each.row.id, each]));
+    const [own, away] = [byId(sidecar), byId(undefined)];
+    for (const { id, ...closing } of gone) {
+      const tracked = own.get(id);
+      if (tracked) this.#remove(tracked, closing);
+      own.delete(id);
+    }
+    for (const item of items) {
+      const tracked = own.get(item.id) ?? away.get(item.id);
+      if (tracked) this.#bind(tracked, sidecar, item);
+      else this.#add({ ...item, key: `${++this.#keys}` }, sidecar);
+    }
+    if (this.#holds) this.#tellTimed(false);
+    this.#changed();
+  }
+
+  #add(row: WaitingRow, sidecar: Connection): void {
+    this.#tracked.add({ row, sidecar });
+    this.#listener.arrived?.(row);
+  }
+
+  #bind(tracked: Tracked, sidecar: Connection, item: Waiting): void {
+    const isBack = tracked.sidecar !== sidecar;
+    clearTimeout(tracked.givingUp);
+    Object.assign(tracked, { sidecar, row: { ...item, key: tracked.row.key } });
+    if (isBack && this.#open?.tracked === tracked) void this.#requestView(this.#open);
+  }
+
+  /** A sidecar that died is started again, and an asker whose screen has gone moves. What is open stays meanwhile. */
+  #awaitReturn(sidecar: Connection): void {
+    this.#holding.delete(sidecar);
+    for (const tracked of [...this.#tracked].filter((each) => each.sidecar === sidecar)) {
+      if (this.#open?.tracked === tracked) this.#view?.detached();
+      Object.assign(tracked, {
+        sidecar: undefined,
+        row: { ...tracked.row, countdown: undefined, isSilent: false, isAway: true },
+      });
+      tracked.givingUp = setTimeout(() => this.#remove(tracked, {}), COMES_BACK_MS);
+      // Its new sidecar may have been heard from first.
+      const moved = [...this.#tracked].find(({ sidecar, row }) => sidecar && row.id === tracked.row.id);
+      if (!moved?.sidecar) continue;
+      if (this.#open?.tracked === moved) {
+        this.#remove(tracked, {});
+      } else {
+        this.#tracked.delete(moved);
+        this.#bind(tracked, moved.sidecar, moved.row);
+      }
+    }
+    this.#changed();
+  }
+
+  async #requestView(open: Opening): Promise<boolean> {
+    const { sidecar, row } = open.tracked;
+    const reply = sidecar?.request("waiting/open", { id: row.id });
+    void this.#replies.check(sidecar);
+    try {
+      await reply;
+      open.isConfirmed = sidecar !== undefined;
+      return true;
+    } catch (error) {
+      // A refusal means that it has ended, which the list is about to say.
+      return !isFailure(error, "refused");
+    }
+  }
+
+  #markSilent(sidecar: Connection, isSilent: boolean): void {
+    for (const tracked of this.#tracked) if (tracked.sidecar === sidecar) tracked.row = { ...tracked.row, isSilent };
+    if (isSilent && this.#open?.tracked.sidecar === sidecar) this.#view?.stalled(this.#open.tracked.row);
+    this.#changed();
+  }
+
+  #remove(tracked: Tracked, closing: Closing): void {
+    this.#listener.removed?.(tracked.row, closing);
+    clearTimeout(tracked.givingUp);
+    this.#tracked.delete(tracked);
+    this.#changed();
+    if (this.#open?.tracked === tracked) this.#close(closing);
+  }
+
+  #close(closing: Closing): void {
+    const open = this.#open;
+    this.#open = undefined;
+    if (open?.isShown) this.#view?.closed(closing, open.tracked.row);
+    if (open) this.#listener.changed();
+  }
+
+  #changed(): void {
+    this.#rows = undefined;
+    this.#listener.changed();
+  }
+}
