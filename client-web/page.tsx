@@ -1,3 +1,20 @@
 import { render } from "preact";
+import { App } from "./screens/app.tsx";
+import { PageState } from "./state/page-state.ts";
 
-render(<p>To pair this browser, run ask-sidecar web.</p>, document.body);
+const root = document.getElementById("app") as HTMLElement;
+let isDue = false;
+
+/** Within the same tap, since iOS opens its keyboard only for a focus made there. */
+function drawSoon(): void {
+  if (isDue) return;
+  isDue = true;
+  queueMicrotask(() => {
+    isDue = false;
+    render(<App state={state} />, root);
+  });
+}
+
+const state: PageState = new PageState(drawSoon);
+void state.start();
+drawSoon();

@@ -1,5 +1,6 @@
 // What both ends must agree on about a view.
 import jsonPatch from "fast-json-patch";
+import { SEEN_AFTER_MS } from "./constants.ts";
 import type { Intent } from "./schemas/intent.ts";
 import type { Actions, Patch, View } from "./schemas/view.ts";
 
@@ -41,4 +42,26 @@ export function patched(view: View, patch: Patch): View {
     jsonPatch.applyOperation(root, operation as jsonPatch.Operation);
   }
   return root as View;
+}
+
+/** The revisions that one screen has been sent, from a `view/open` on. */
+export class Revisions {
+  latest = 0;
+  /** Those that came too lately to have been read, after the newest that has. */
+  #arrivals: { revision: number; at: number }[] = [];
+
+  constructor(opened: number) {
+    this.reach(opened);
+  }
+
+  /** The newest that the person has had time to see, or -1. */
+  get seen(): number {
+    return this.#arrivals.findLast(({ at }) => at <= performance.now() - SEEN_AFTER_MS)?.revision ?? -1;
+  }
+
+  reach(revision: number): void {
+    const { seen } = this;
+    this.latest = revision;
+    this.#arrivals = [...this.#arrivals.filter((each) => each.revision >= seen), { revision, at: performance.now() }];
+  }
 }

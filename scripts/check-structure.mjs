@@ -13,7 +13,7 @@ const LAYERS = {
   "client/": SHARED,
   "client-pi/": [...SHARED, "@mariozechner/pi-", "zod"],
   "cli/": [...SHARED, "@mariozechner/pi-tui", "@modelcontextprotocol/server", "commander", "open", "uqr", "ws"],
-  "client-web/": ["protocol/", "preact", "vscode-jsonrpc/browser"],
+  "client-web/": ["protocol/", "preact", "prismjs", "vscode-jsonrpc/browser"],
   "editors/vscode/src/": [...SHARED, "vscode"],
 };
 const PURE = "server/questionnaire/";

@@ -1,8 +1,7 @@
-import { SEEN_AFTER_MS } from "../../protocol/constants.ts";
 import type { Intent } from "../../protocol/schemas/intent.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
 import type { View } from "../../protocol/schemas/view.ts";
-import { patched, predictedCursor } from "../../protocol/view.ts";
+import { patched, predictedCursor, Revisions } from "../../protocol/view.ts";
 import type { Connection } from "../../protocol/wire/connection.ts";
 import { Disconnected, isFailure, messageOf } from "../../protocol/wire/errors.ts";
 import type { ShownView, ViewClosing } from "./shown-view.ts";
@@ -41,9 +40,7 @@ export class ViewMirror implements ShownView {
   readonly #firstSequence: number;
   #connection: Connection | undefined;
   #latest: View;
-  #revision = 0;
-  /** Those that came too lately to have been read, after the newest that has. */
-  #revisions: { revision: number; at: number }[] = [];
+  #revisions = new Revisions(0);
   #sequence: number;
   #replaying = false;
   #isVisible = false;
@@ -72,8 +69,7 @@ export class ViewMirror implements ShownView {
   async connect(connection: Connection, { revision, view, sequence }: Params<"view/open">): Promise<void> {
     this.#connection = connection;
     this.#latest = view;
-    this.#revisions = [];
-    this.#reach(revision);
+    this.#revisions = new Revisions(revision);
     this.#sequence = Math.max(this.#sequence, sequence);
     // The older views that a replay passes through are not shown.
     this.#replaying = true;
@@ -92,15 +88,15 @@ export class ViewMirror implements ShownView {
   }
 
   apply({ revision, patch }: Params<"view/patch">): void {
-    if (revision <= this.#revision) return;
+    if (revision <= this.#revisions.latest) return;
     try {
-      if (revision !== this.#revision + 1) throw new Error("A patch is missing.");
+      if (revision !== this.#revisions.latest + 1) throw new Error("A patch is missing.");
       this.#latest = patched(this.#latest, patch);
     } catch {
       this.#sync();
       return;
     }
-    this.#reach(revision);
+    this.#revisions.reach(revision);
     this.#publish();
   }
 
@@ -148,17 +144,6 @@ export class ViewMirror implements ShownView {
     for (const sent of this.#log) sent.settle();
   }
 
-  /** The newest revision that the person has had time to see, or -1. */
-  get #seen(): number {
-    return this.#revisions.findLast(({ at }) => at <= performance.now() - SEEN_AFTER_MS)?.revision ?? -1;
-  }
-
-  #reach(revision: number): void {
-    const seen = this.#seen;
-    this.#revision = revision;
-    this.#revisions = [...this.#revisions.filter((each) => each.revision >= seen), { revision, at: performance.now() }];
-  }
-
   #queue(intent: Intent): Promise<void> {
     // A draft replaces the one before, except in the filter, where each also moves the cursor.
     const replaces = intent.kind === "draft" && this.view.editor?.field !== "filter";
@@ -192,7 +177,7 @@ export class ViewMirror implements ShownView {
   async #transmit({ sequence, intent, late }: Omit<Params<"intent">, "id">): Promise<boolean> {
     if (!this.#connection) return false;
     try {
-      await this.#connection.request("intent", { id: this.id, intent, sequence, late, seen: this.#seen });
+      await this.#connection.request("intent", { id: this.id, intent, sequence, late, seen: this.#revisions.seen });
       this.#hasWarnedOfSize = false;
     } catch (error) {
       if (error instanceof Disconnected) return false;
@@ -207,9 +192,9 @@ export class ViewMirror implements ShownView {
   #sync(): void {
     this.#connection?.request("view/sync", { id: this.id }).then(
       ({ revision, view }) => {
-        if (revision < this.#revision) return;
+        if (revision < this.#revisions.latest) return;
         this.#latest = view;
-        this.#reach(revision);
+        this.#revisions.reach(revision);
         this.#publish();
       },
       // The view has closed, or its sidecar has died and will open it again.

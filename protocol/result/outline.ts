@@ -130,9 +130,9 @@ function digestOf(answer: Answer, question: Question | undefined, extent: Extent
   ];
 }
 
-/** Our own two screens have common nouns for names. */
+/** Our own screens have common nouns for names. */
 export const answeredWhere = (screen: string): string =>
-  `in ${["inbox", "terminal"].includes(screen) ? "the " : ""}${cleanLine(screen)}`;
+  `in ${["inbox", "terminal", "browser"].includes(screen) ? "the " : ""}${cleanLine(screen)}`;
 
 /** For the screen of this name, where it goes without saying that a question was answered there. */
 export const asSeenOn = (screen: string, details: Details): Details =>

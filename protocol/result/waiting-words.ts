@@ -4,7 +4,7 @@ import type { Waiting } from "../schemas/waiting.ts";
 export const MINUTE_MS = 60_000;
 
 /** In whole minutes at least, so that a list at rest needs no redrawing. */
-export function ageOf({ askedAt }: Waiting, now: number): string {
+export function ageOf({ askedAt }: Pick<Waiting, "askedAt">, now: number): string {
   const minutes = Math.floor((now - askedAt) / MINUTE_MS);
   if (minutes < 1) return "just now";
   if (minutes < 120) return `${minutes} min`;

@@ -1,0 +1,99 @@
+import { PROTOCOL_VERSION } from "../../protocol/constants.ts";
+import { CLOSE_CODES } from "../../protocol/web.ts";
+import { forgetToken, savedToken } from "./pairing.ts";
+import { type Notifications, openSocket, type PageSocket } from "./socket.ts";
+
+const RETRY_MS = { first: 200, longest: 2000 };
+const PING_EVERY_MS = 5000;
+const SILENCE_MS = 10_000;
+/** A socket that slept with its phone looks open, and the person is about to use it. */
+const SILENCE_ON_WAKING_MS = 2000;
+const SCREEN_KEY = "ask-sidecar screen";
+
+export type LinkStatus = "connecting" | "online" | "offline" | "unpaired";
+
+/** One for each tab, which gets it its place back after a reload. Plain HTTP has no `randomUUID`. */
+export function screenId(): string {
+  const id = sessionStorage.getItem(SCREEN_KEY) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+  sessionStorage.setItem(SCREEN_KEY, id);
+  return id;
+}
+
+function closeIfSilent(socket: PageSocket, reply: Promise<unknown>, milliseconds: number): void {
+  const silence = setTimeout(socket.close, milliseconds);
+  void reply.catch(() => {}).then(() => clearTimeout(silence));
+}
+
+/** Keeps the page connected to `ask-sidecar web`, for as long as it is paired. */
+export class ServerLink {
+  status: LinkStatus = "connecting";
+  readonly #notifications: Notifications;
+  readonly #onStatus: () => void;
+  #socket: PageSocket | undefined;
+  #retry: number | undefined;
+  #pause = RETRY_MS.first;
+
+  constructor(notifications: Notifications, onStatus: () => void) {
+    this.#notifications = notifications;
+    this.#onStatus = onStatus;
+    setInterval(() => this.#check(SILENCE_MS), PING_EVERY_MS);
+    const wake = (): void => (this.status === "offline" ? this.connect() : this.#check(SILENCE_ON_WAKING_MS));
+    addEventListener("online", wake);
+    addEventListener("offline", wake);
+    document.addEventListener("visibilitychange", () => document.hidden || wake());
+    // Another tab has paired.
+    addEventListener("storage", () => this.status === "unpaired" && this.connect());
+  }
+
+  /** None unless it is online. */
+  get socket(): PageSocket | undefined {
+    return this.status === "online" ? this.#socket : undefined;
+  }
+
+  connect(): void {
+    clearTimeout(this.#retry);
+    const [token, earlier] = [savedToken(), this.#socket];
+    this.#socket = token === undefined ? undefined : openSocket(token, this.#notifications);
+    earlier?.close();
+    if (this.#socket && token !== undefined) void this.#follow(this.#socket, token);
+    else this.#report("unpaired");
+  }
+
+  async #follow(socket: PageSocket, token: string): Promise<void> {
+    if (this.status !== "offline") this.#report("connecting");
+    const initialized = socket.request("initialize", {
+      protocolVersion: PROTOCOL_VERSION,
+      client: { name: "ask-sidecar page" },
+      presents: "view",
+      showsAllQuestions: true,
+      attachesImages: true,
+      listsWaiting: true,
+      screenId: screenId(),
+    });
+    closeIfSilent(socket, initialized, SILENCE_MS);
+    initialized.then(() => {
+      this.#pause = RETRY_MS.first;
+      this.#report("online");
+    }, socket.close);
+    const code = await socket.closed;
+    if (socket !== this.#socket) return;
+    // A copy of this tab has the same id.
+    if (code === CLOSE_CODES.screenIdTaken) sessionStorage.removeItem(SCREEN_KEY);
+    if (code === CLOSE_CODES.unpaired) forgetToken(token);
+    if (savedToken() === undefined) return this.#report("unpaired");
+    this.#report("offline");
+    this.#retry = setTimeout(() => this.connect(), this.#pause);
+    this.#pause = Math.min(this.#pause * 2, RETRY_MS.longest);
+  }
+
+  #check(milliseconds: number): void {
+    const { socket } = this;
+    if (socket) closeIfSilent(socket, socket.request("ping", {}), milliseconds);
+  }
+
+  #report(status: LinkStatus): void {
+    if (status === this.status) return;
+    this.status = status;
+    this.#onStatus();
+  }
+}

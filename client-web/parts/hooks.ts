@@ -1,0 +1,49 @@
+import type { RefObject } from "preact";
+import { useEffect, useLayoutEffect, useReducer, useRef, useState } from "preact/hooks";
+
+/** Longer than a double tap, and than a finger that is already on its way. */
+const TAP_GUARD_MS = 600;
+
+/** The class that lets no tap through for a moment, after something has appeared or its `place` has changed. */
+export function useTapGuard(place?: unknown): string {
+  const [settled, setSettled] = useState<{ place: unknown }>();
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled({ place }), TAP_GUARD_MS);
+    return () => clearTimeout(timer);
+  }, [place]);
+  return settled && settled.place === place ? "" : "arriving";
+}
+
+function useRedraw(): () => void {
+  const [, count] = useReducer((before: number, _: undefined) => before + 1, 0);
+  return () => count(undefined);
+}
+
+export function useMedia(query: string): boolean {
+  const redraw = useRedraw();
+  useEffect(() => {
+    const media = matchMedia(query);
+    media.addEventListener("change", redraw);
+    return () => media.removeEventListener("change", redraw);
+  }, [query]);
+  return matchMedia(query).matches;
+}
+
+export function useNow(everyMs: number): number {
+  const redraw = useRedraw();
+  useEffect(() => {
+    const timer = setInterval(redraw, everyMs);
+    return () => clearInterval(timer);
+  }, [everyMs]);
+  return Date.now();
+}
+
+/** For the heading of a screen, where a keyboard and a screen reader start. */
+export function useFirstFocus<Target extends HTMLElement>(): RefObject<Target | null> {
+  const target = useRef<Target>(null);
+  useLayoutEffect(() => {
+    scrollTo(0, 0);
+    target.current?.focus({ preventScroll: true });
+  }, []);
+  return target;
+}

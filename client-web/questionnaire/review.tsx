@@ -1,0 +1,111 @@
+import type { JSX } from "preact";
+import { plainLine } from "../../protocol/rich-text/plain-text.ts";
+import type { Row, View } from "../../protocol/schemas/view.ts";
+import { Alert } from "../parts/alert.tsx";
+import { Icon } from "../parts/icon.tsx";
+import { MESSAGE_BOX } from "../state/edits.ts";
+import type { OpenQuestionnaire } from "../state/open-questionnaire.ts";
+import { ImagePickers, Images } from "./images.tsx";
+import { goToPage } from "./pages.ts";
+import { TextBox } from "./text-box.tsx";
+
+interface Props {
+  open: OpenQuestionnaire;
+  view: View;
+  onDecline(): void;
+}
+
+function Answer({ row: { id, label, selected, text, note, effect, images = [], warning } }: { row: Row }): JSX.Element {
+  return (
+    <li>
+      <button type="button" class="answer" onClick={() => goToPage(id)}>
+        <span class={`step ${selected ? "done" : ""}`}>{selected ? <Icon name="check" /> : id + 1}</span>
+        <span class="what" dir="auto">
+          <span class="tab-name">{plainLine(label)}</span>
+          {text && <span class="said">{text}</span>}
+          {[note && `Note: ${note}`, effect, ...images.map(({ name }) => `Image: ${name}`)].map(
+            (detail) => detail && <span class="detail">{detail}</span>,
+          )}
+          {warning && <span class="caution">{warning}</span>}
+        </span>
+        <Icon name="pencil" />
+      </button>
+    </li>
+  );
+}
+
+/** Why nothing has been sent, if the person may think that it has or could be. */
+function obstacleIn({ open, view }: Props): string | undefined {
+  if (open.attempt?.kind === "unconfirmed")
+    return "The connection was lost, so it is not known whether that was sent. This page will tell when it is back.";
+  if (!open.isConnected) return "Nothing can be sent without a connection. Your answers are kept on this device.";
+  return open.attempt?.kind === "notSent"
+    ? "That was not sent, because the connection was lost. Try again."
+    : view.notice;
+}
+
+/** What a submit sends, and the buttons that end the questionnaire. */
+export function Review(props: Props): JSX.Element {
+  const { open, view, onDecline } = props;
+  const answers = view.rows.filter(({ kind }) => kind === "answer");
+  const message = view.rows.at(-1) as Row;
+  const isLone = answers.length === 1;
+  const sending = open.attempt?.kind === "sending" && open.attempt.intent.kind;
+  // Not `disabled`, which would drop the keyboard's focus.
+  const isBlocked = !open.isConnected || Boolean(sending) || open.uploads.isBusy;
+  const obstacle = obstacleIn(props);
+  return (
+    <section class="card review" id={`page-${message.id}`} data-page={message.id} tabIndex={-1} aria-label={view.title}>
+      {!isLone && (
+        <>
+          <h2>{view.title}</h2>
+          <ol>
+            {answers.map((row) => (
+              <Answer key={row.id} row={row} />
+            ))}
+          </ol>
+        </>
+      )}
+      <TextBox
+        open={open}
+        box={MESSAGE_BOX}
+        text={view.message}
+        label={message.label}
+        placeholder={`${message.label} (optional)`}
+      />
+      <Images open={open} page={message.id} images={message.images} />
+      {"attach" in message.actions && !isLone && (
+        <div class="actions">
+          <ImagePickers open={open} page={message.id} />
+        </div>
+      )}
+      <div class="buttons endings">
+        <button
+          type="button"
+          class="button primary"
+          aria-disabled={isBlocked}
+          onClick={() => isBlocked || open.end({ kind: "submit" })}
+        >
+          {sending === "submit" && <span class="spinner" />} Submit
+        </button>
+        {"later" in view.actions && (
+          <button
+            type="button"
+            class="button"
+            aria-disabled={isBlocked}
+            onClick={() => isBlocked || open.end({ kind: "later", confirmed: true })}
+          >
+            Later
+          </button>
+        )}
+        <button type="button" class="button" aria-disabled={isBlocked} onClick={() => isBlocked || onDecline()}>
+          Decline
+        </button>
+      </div>
+      {/* Below the buttons, so that none moves when it comes or goes. */}
+      <div class="obstacle" role="status">
+        {obstacle && <Alert>{obstacle}</Alert>}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,35 @@
+import type { JSX } from "preact";
+import { useLayoutEffect } from "preact/hooks";
+import { Alert } from "../parts/alert.tsx";
+import type { PageState } from "../state/page-state.ts";
+import { Inbox } from "./inbox.tsx";
+import { Opened } from "./opened.tsx";
+import { Unpaired } from "./unpaired.tsx";
+
+export function App({ state }: { state: PageState }): JSX.Element {
+  const { link, pairing, open, waiting, warnings } = state;
+  useLayoutEffect(() => {
+    document.title = `${waiting.length > 0 ? `(${waiting.length}) ` : ""}Questions`;
+  }, [waiting.length]);
+  if (link.status === "unpaired" || pairing?.kind === "running") return <Unpaired pairing={pairing} />;
+  return (
+    <div class={`app ${open ? "has-open" : ""}`}>
+      <Inbox state={state} />
+      {open && <Opened key={open.id} state={state} open={open} />}
+      <div class="warnings" role="status">
+        {warnings.map((warning) => (
+          <Alert key={warning}>
+            {warning}{" "}
+            <button
+              type="button"
+              class="link"
+              onClick={() => state.setWarnings(warnings.filter((each) => each !== warning))}
+            >
+              Dismiss
+            </button>
+          </Alert>
+        ))}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,31 @@
+import type { Details } from "../../protocol/schemas/details.ts";
+import type { IconName } from "../parts/icon.tsx";
+
+interface Look {
+  icon: IconName;
+  title: string;
+  /** For whoever ended it here. */
+  next?: string;
+}
+
+const LOOKS: Record<Details["ending"], Look> = {
+  submitted: { icon: "check", title: "Answered", next: "Your answers were sent to the agent." },
+  declined: { icon: "close", title: "Declined", next: "The agent was told that you declined." },
+  redirected: { icon: "chat", title: "Would rather chat", next: "The agent replies in its own conversation." },
+  timedOut: { icon: "clock", title: "Timed out", next: "The agent was told which answers are not yours." },
+  auto: { icon: "star", title: "Auto mode answered" },
+  interrupted: {
+    icon: "dash",
+    title: "No longer waiting",
+    next: "If its agent asks again, it comes back with your answers.",
+  },
+  pending: {
+    icon: "clock",
+    title: "Left for later",
+    next: "The agent goes on, and gets your answers when you send them.",
+  },
+};
+
+/** One that left without an ending counts as interrupted. */
+export const lookOf = ({ ending, pending }: { ending?: Details["ending"]; pending?: boolean }): Look =>
+  LOOKS[pending ? "pending" : (ending ?? "interrupted")];

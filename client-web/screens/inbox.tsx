@@ -1,0 +1,139 @@
+import type { JSX } from "preact";
+import { choicesIn, whatHappened } from "../../protocol/result/summary.ts";
+import { ageOf, MINUTE_MS, progressOf, urgencyOf } from "../../protocol/result/waiting-words.ts";
+import { plainLine } from "../../protocol/rich-text/plain-text.ts";
+import type { PastQuestionnaire } from "../../protocol/schemas/journal.ts";
+import { useNow, useTapGuard } from "../parts/hooks.ts";
+import { Icon } from "../parts/icon.tsx";
+import { noticePermission } from "../state/desktop-notices.ts";
+import type { PageState } from "../state/page-state.ts";
+import { questionLink } from "../state/route.ts";
+import type { ListedRow } from "../state/waiting-rows.ts";
+import { lookOf } from "./ending-looks.ts";
+import { OfflineMark } from "./offline-mark.tsx";
+
+const LINE_CHARACTERS = 200;
+
+const lastPartOf = (folder: string | undefined): string | undefined => folder?.split(/[\\/]/).findLast(Boolean);
+
+function WaitingRow({
+  state,
+  row,
+  place,
+  now,
+}: {
+  state: PageState;
+  row: ListedRow;
+  place: number;
+  now: number;
+}): JSX.Element {
+  const { id, asker, folder, question, questions, closing } = row;
+  const urgency = urgencyOf(row);
+  return (
+    <li class={useTapGuard(`${place} ${state.open === undefined}`)}>
+      <a
+        class={`row ${closing ? "gone" : ""}`}
+        href={questionLink(id)}
+        aria-current={id === state.open?.id ? "page" : undefined}
+        onClick={() => state.openAgain(id)}
+      >
+        <span class="who">
+          <b>{asker || "An agent"}</b>
+          <time>{ageOf(row, now)}</time>
+        </span>
+        <span class="asked" dir="auto">
+          {question}
+        </span>
+        <span class="facts">
+          {closing ? (
+            <span>{closing.ending === "submitted" && !closing.answeredOn ? "Answered." : whatHappened(closing)}</span>
+          ) : (
+            <>
+              <span title={folder}>{lastPartOf(folder)}</span>
+              {questions > 1 && <span class="pill">{progressOf(row)} answered</span>}
+              {urgency && <span class={`pill ${row.countdown ? "urgent" : ""}`}>{urgency}</span>}
+            </>
+          )}
+        </span>
+      </a>
+    </li>
+  );
+}
+
+function RecentRow({ past, isOpen, now }: { past: PastQuestionnaire; isOpen: boolean; now: number }): JSX.Element {
+  const { id = "", asker, details } = past;
+  const { icon, title } = lookOf(details);
+  const said = details.ending === "submitted" ? details.answers.map(choicesIn).join(" · ") : title;
+  return (
+    <li>
+      <a class="past" href={questionLink(id)} aria-current={isOpen ? "page" : undefined}>
+        <span class={`step ${details.ending === "submitted" ? "done" : ""}`}>
+          <Icon name={icon} />
+        </span>
+        <span class="asked">{plainLine(details.questions[0]?.question ?? "", LINE_CHARACTERS)}</span>
+        <span class="said">{said.slice(0, LINE_CHARACTERS)}</span>
+        <time title={asker?.name}>{ageOf(past, now)}</time>
+      </a>
+    </li>
+  );
+}
+
+const Empty = (): JSX.Element => (
+  <div class="empty">
+    <span class="emblem">
+      <Icon name="inbox" />
+    </span>
+    <h2>No question waits</h2>
+    <p>
+      When one of your agents asks something, it appears here at once: from pi, an editor, an MCP client or a script.
+    </p>
+  </div>
+);
+
+/** Who waits, and what was answered lately. */
+export function Inbox({ state }: { state: PageState }): JSX.Element {
+  const { rows, waiting, recent, open, link } = state;
+  const now = useNow(MINUTE_MS / 4);
+  const guard = useTapGuard(`${rows?.length} ${recent[0]?.id} ${open === undefined}`);
+  // Beside an open questionnaire, that is the main thing.
+  const [Landmark, Heading] = open ? (["complementary", "h2"] as const) : (["main", "h1"] as const);
+  return (
+    // biome-ignore lint/a11y/useAriaPropsSupportedByRole: both roles take a name
+    <div class="inbox" role={Landmark} aria-label="Inbox">
+      <header>
+        <img src="icon.svg" alt="" />
+        <Heading>Questions</Heading>
+        {waiting.length > 0 && (
+          <span class="count" role="status">
+            {waiting.length}
+            <span class="unseen"> waiting</span>
+          </span>
+        )}
+        <span class="spacer" />
+        {link.status === "offline" && !open && <OfflineMark />}
+        {noticePermission() === "default" && (
+          <button type="button" class="action" onClick={() => Notification.requestPermission().then(state.changed)}>
+            <Icon name="bell" /> Notify me
+          </button>
+        )}
+      </header>
+      {link.status === "offline" && !rows && <p class="hint">The server can't be reached. This page keeps trying.</p>}
+      {rows?.length === 0 && <Empty />}
+      <ul class={`rows ${link.status}`}>
+        {rows?.map((row, place) => (
+          <WaitingRow key={row.id} state={state} row={row} place={place} now={now} />
+        ))}
+      </ul>
+      {recent.length > 0 && (
+        <section class={`recent ${guard}`}>
+          <h2 class="eyebrow">Answered lately</h2>
+          <ul>
+            {recent.map((past) => (
+              <RecentRow key={past.id} past={past} isOpen={past.id === open?.id} now={now} />
+            ))}
+          </ul>
+        </section>
+      )}
+    </div>
+  );
+}

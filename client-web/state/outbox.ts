@@ -1,0 +1,103 @@
+import { type Edit, isSameBox } from "./edits.ts";
+
+const KEY_PREFIX = "ask-sidecar unsent ";
+/** The journal lags behind a reply, so a sidecar that is started again may lack what it confirmed. */
+const KEEP_CONFIRMED_MS = 10_000;
+/** As long as the journal keeps a questionnaire. */
+const KEEP_UNSENT_MS = 14 * 24 * 60 * 60 * 1000;
+
+interface Logged {
+  edit: Edit;
+  isSecret?: boolean;
+  /** From when it is sent. */
+  sequence?: number;
+  confirmedAt?: number;
+}
+
+interface StoredEdits {
+  version: 1;
+  savedAt: number;
+  edits: Edit[];
+}
+
+function stored(key: string): StoredEdits | undefined {
+  const found: StoredEdits | null = JSON.parse(localStorage.getItem(key) ?? "null");
+  return found?.version === 1 ? found : undefined;
+}
+
+export function dropOldEdits(): void {
+  for (const key of Object.keys(localStorage).filter((each) => each.startsWith(KEY_PREFIX))) {
+    if ((stored(key)?.savedAt ?? Number.POSITIVE_INFINITY) <= Date.now() - KEEP_UNSENT_MS) localStorage.removeItem(key);
+  }
+}
+
+/** The edits of one questionnaire on their way to its sidecar. But for secrets, they outlast the tab. */
+export class Outbox {
+  readonly #key: string;
+  #log: Logged[];
+  #sequence = 0;
+
+  constructor(id: string) {
+    this.#key = KEY_PREFIX + id;
+    this.#log = stored(this.#key)?.edits.map((edit) => ({ edit })) ?? [];
+  }
+
+  get unconfirmed(): Edit[] {
+    return this.#unconfirmed.map(({ edit }) => edit);
+  }
+
+  /** Each text holds all of its box, so it replaces the last one if that has not left yet. */
+  add(edit: Edit, isSecret = false): void {
+    const last = this.#log.at(-1);
+    const earlier = last?.sequence === undefined && last?.edit.kind === "type" ? last.edit : undefined;
+    if (last && earlier && edit.kind === "type" && isSameBox(earlier, edit))
+      last.edit = { ...edit, from: earlier.from };
+    else this.#log.push({ edit, isSecret });
+    this.#store();
+  }
+
+  /** The view has opened, and the sidecar has all up to `sequence`. The rest is to be sent again. */
+  resume(sequence: number): void {
+    this.#dropOld();
+    const lacking = this.#log.filter((each) => each.sequence === undefined || each.sequence > sequence);
+    this.#log = lacking.map(({ edit, isSecret }) => ({ edit, isSecret }));
+    this.#sequence = sequence;
+    this.#store();
+  }
+
+  /** The next edit, numbered. Call `confirm` when the sidecar has replied. */
+  take(): { edit: Edit; sequence: number; confirm(): void } | undefined {
+    const next = this.#log.find(({ sequence }) => sequence === undefined);
+    if (!next) return undefined;
+    next.sequence = ++this.#sequence;
+    const confirm = (): void => {
+      next.confirmedAt = Date.now();
+      this.#dropOld();
+      this.#store();
+    };
+    return { edit: next.edit, sequence: next.sequence, confirm };
+  }
+
+  discard(): void {
+    localStorage.removeItem(this.#key);
+  }
+
+  get #unconfirmed(): Logged[] {
+    return this.#log.filter(({ confirmedAt }) => confirmedAt === undefined);
+  }
+
+  #dropOld(): void {
+    this.#log = this.#log.filter(({ confirmedAt = Date.now() }) => confirmedAt > Date.now() - KEEP_CONFIRMED_MS);
+  }
+
+  #store(): void {
+    const edits = this.#unconfirmed.flatMap(({ edit, isSecret }) => (isSecret ? [] : edit));
+    const unsent: StoredEdits = { version: 1, savedAt: Date.now(), edits };
+    try {
+      if (edits.length === 0) this.discard();
+      else localStorage.setItem(this.#key, JSON.stringify(unsent));
+    } catch {
+      // The storage is full. The edits are still sent from memory.
+    }
+  }
+}

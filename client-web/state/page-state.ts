@@ -1,0 +1,217 @@
+import { RETRY_MS } from "../../protocol/constants.ts";
+import type { Details } from "../../protocol/schemas/details.ts";
+import type { PastQuestionnaire } from "../../protocol/schemas/journal.ts";
+import type { Params } from "../../protocol/schemas/methods.ts";
+import { pair, Refusal, savedToken } from "../link/pairing.ts";
+import { ServerLink } from "../link/server-link.ts";
+import { tellOfArrivals } from "./desktop-notices.ts";
+import { OpenQuestionnaire } from "./open-questionnaire.ts";
+import { dropOldEdits } from "./outbox.ts";
+import { questionLink, routedId, takePairingCode } from "./route.ts";
+import { type ListedRow, stillWaiting, tidied, withChanges, withoutGoneAtEnd } from "./waiting-rows.ts";
+
+const RECENT = 10;
+const GONE_SHOWN_MS = 4000;
+/** After a restart of the server, an asker comes back within RETRY_MS. */
+const COMES_BACK_MS = RETRY_MS + 1000;
+const TOUCH_MS = 500;
+const WARNINGS_KEPT = 3;
+
+/** All that the page shows, and the one way to the server. */
+export class PageState {
+  /** Undefined until the first list has come. */
+  rows: ListedRow[] | undefined;
+  recent: PastQuestionnaire[] = [];
+  open: OpenQuestionnaire | undefined;
+  warnings: string[] = [];
+  pairing: { kind: "running" } | { kind: "failed"; message: string } | undefined;
+  readonly link: ServerLink;
+  readonly changed: () => void;
+  /** The result of the open one, as its sidecar told it. */
+  #result: { id: string; details: Details } | undefined;
+  /** The last `waiting/open`, which waits for the edits of the questionnaire before. */
+  #opening: Promise<unknown> = Promise.resolve();
+  #timers: { tidy?: number; giveUp?: number } = {};
+  #touched = { at: Number.NEGATIVE_INFINITY, holds: false };
+
+  constructor(draw: () => void) {
+    this.changed = () => {
+      this.#tellHolding();
+      draw();
+    };
+    const ofOpen =
+      <Given extends { id: string }>(take: (open: OpenQuestionnaire, params: Given) => void) =>
+      (params: Given): void => {
+        if (this.open?.id === params.id) take(this.open, params);
+        this.changed();
+      };
+    this.link = new ServerLink(
+      {
+        "waiting/changed": (changes) => this.#followList(changes),
+        "view/open": ofOpen((open, params) => this.link.socket && open.opened(this.link.socket, params)),
+        "view/patch": ofOpen((open, params) => open.patch(params)),
+        "view/close": ofOpen((open, { id: _, ...closing }) => open.isConnected && open.closed(closing)),
+        "ask/ended": ({ details }) => this.#keepResult(details),
+        warning: ({ message }) => this.setWarnings([...this.warnings.filter((each) => each !== message), message]),
+      },
+      () => this.#followLink(),
+    );
+  }
+
+  get waiting(): ListedRow[] {
+    return stillWaiting(this.rows ?? []);
+  }
+
+  /** Of the open one, once it has ended. */
+  get result(): Details | undefined {
+    const id = this.open?.id;
+    return this.#result && this.#result.id === id ? this.#result.details : this.#pastOf(id)?.details;
+  }
+
+  async start(): Promise<void> {
+    dropOldEdits();
+    addEventListener("hashchange", () => void this.#followAddress());
+    document.addEventListener("visibilitychange", () => document.hidden && this.#tidy(tidied));
+    for (const event of ["pointerdown", "keydown", "input", "wheel", "touchmove"]) {
+      addEventListener(event, () => this.#touch(), { capture: true, passive: true });
+    }
+    if (!(await this.#followAddress())) this.link.connect();
+  }
+
+  setWarnings(warnings: string[]): void {
+    this.warnings = warnings.slice(-WARNINGS_KEPT);
+    this.changed();
+  }
+
+  /** The address already names one that was left for later, so following its link does nothing. */
+  openAgain(id: string): void {
+    if (this.open?.id !== id || !this.open.closing?.pending) return;
+    this.open = undefined;
+    this.#show(id);
+  }
+
+  /** Resolves with whether it held a pairing code. */
+  async #followAddress(): Promise<boolean> {
+    const code = takePairingCode();
+    this.#show(routedId());
+    if (code === undefined) return false;
+    this.pairing = { kind: "running" };
+    this.changed();
+    this.pairing = await pair(code).then(
+      () => undefined,
+      (error: unknown) => ({
+        kind: "failed",
+        message: error instanceof Refusal ? error.message : "The server can't be reached. Open the link again.",
+      }),
+    );
+    this.link.connect();
+    this.changed();
+    return true;
+  }
+
+  #show(id: string | undefined): void {
+    const before = this.open;
+    if (id === before?.id) return;
+    if (id === undefined || before?.closing) this.#tidy(tidied);
+    before?.uploads.release();
+    this.#opening = Promise.all([this.#opening, before?.leave()]);
+    this.open = id === undefined ? undefined : new OpenQuestionnaire(id, this.changed);
+    this.#requestView();
+    this.changed();
+  }
+
+  #requestView(): void {
+    const { open } = this;
+    clearTimeout(this.#timers.giveUp);
+    this.#opening = this.#opening.then(async () => {
+      const { socket } = this.link;
+      if (!socket || open !== this.open || open?.isConnected || open?.closing?.pending) return;
+      await socket.request("waiting/open", { id: open?.id }).catch(() => open && void this.#explainAbsence(open));
+    });
+  }
+
+  /** It no longer waits, and this page was not there to be told why. */
+  async #explainAbsence(open: OpenQuestionnaire): Promise<void> {
+    await this.#loadRecent();
+    if (!this.link.socket || open.isConnected || open.closing?.ending) return;
+    const { ending, answeredOn } = this.#pastOf(open.id)?.details ?? {};
+    const giveUp = (): void => {
+      if (this.link.socket && !open.isConnected) open.closed({});
+      this.changed();
+    };
+    if (ending && ending !== "pending") open.closed({ ending, answeredOn });
+    else if (open === this.open) this.#timers.giveUp = setTimeout(giveUp, open.view ? COMES_BACK_MS : 0);
+    this.changed();
+  }
+
+  #followLink(): void {
+    this.#touched.holds = false;
+    this.open?.disconnected();
+    if (this.link.status === "online") {
+      this.pairing = undefined;
+      this.#requestView();
+      void this.#loadRecent();
+    } else if (this.link.status === "unpaired" && savedToken() === undefined) {
+      [this.rows, this.recent, this.warnings] = [undefined, [], []];
+    }
+    this.changed();
+  }
+
+  #followList(changes: Params<"waiting/changed">): void {
+    const { rows: before, open } = this;
+    const known = new Set(this.waiting.map(({ id }) => id));
+    const arrivals = changes.items.filter(({ id }) => !known.has(id));
+    this.rows = withChanges(before ?? [], changes, this.link.status !== "online");
+    const [first, second] = arrivals;
+    if (before) tellOfArrivals(arrivals);
+    // Whoever opens the page has come for it. Later, nothing opens by itself.
+    else if (first && !second && location.hash === "") location.hash = questionLink(first.id);
+    // It is the same questionnaire, back from its agent's restart.
+    if (!open?.isConnected && arrivals.some(({ id }) => id === open?.id)) this.#requestView();
+    const closing = changes.gone.find(({ id }) => id === open?.id);
+    if (open && closing && (closing.ending || !open.closing) && !open.closing?.ending) open.closed(closing);
+    if (changes.gone.length > 0) void this.#loadRecent();
+    if (this.waiting.length < this.rows.length && this.#timers.tidy === undefined)
+      this.#timers.tidy = setTimeout(() => this.#tidy(withoutGoneAtEnd), GONE_SHOWN_MS);
+    this.changed();
+  }
+
+  #tidy(how: (rows: ListedRow[]) => ListedRow[]): void {
+    clearTimeout(this.#timers.tidy);
+    this.#timers.tidy = undefined;
+    this.rows &&= how(this.rows);
+    this.changed();
+  }
+
+  /** It follows the closing of its view at once. A time-out in the list is told too, and has no id. */
+  #keepResult(details: Details): void {
+    const { open } = this;
+    if (open?.closing?.ending === details.ending && this.#result?.id !== open.id)
+      this.#result = { id: open.id, details };
+    this.changed();
+  }
+
+  #pastOf(id: string | undefined): PastQuestionnaire | undefined {
+    return this.recent.find((past) => past.id === id);
+  }
+
+  async #loadRecent(): Promise<void> {
+    const found = await this.link.socket?.request("journal/search", { words: [], limit: RECENT }).catch(() => {});
+    this.recent = found?.items ?? this.recent;
+    this.changed();
+  }
+
+  #touch(): void {
+    if (performance.now() - this.#touched.at < TOUCH_MS) return;
+    this.#touched.at = performance.now();
+    this.link.socket?.notify("waiting/touch", { holds: this.#touched.holds });
+  }
+
+  /** No countdown runs while a box is being typed in. */
+  #tellHolding(): void {
+    const holds = Boolean(this.open?.isConnected && this.open.typing?.text);
+    if (holds === this.#touched.holds) return;
+    this.#touched.holds = holds;
+    this.link.socket?.notify("waiting/touch", { holds });
+  }
+}

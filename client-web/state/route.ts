@@ -1,0 +1,18 @@
+// The address's fragment says which questionnaire is open, so that Back, a reload and a notification all work.
+import { FRAGMENT, linkTo } from "../../protocol/web.ts";
+
+export const LIST_LINK = "#list";
+
+export const questionLink = (id: string): string => linkTo("", "question", id);
+
+const inFragment = (name: keyof typeof FRAGMENT): string | undefined =>
+  new URLSearchParams(location.hash.slice(1)).get(FRAGMENT[name]) || undefined;
+
+export const routedId = (): string | undefined => inFragment("question");
+
+/** It must stay in no history and on no screen. */
+export function takePairingCode(): string | undefined {
+  const code = inFragment("code");
+  if (code) history.replaceState(null, "", location.pathname);
+  return code;
+}

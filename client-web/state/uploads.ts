@@ -1,0 +1,65 @@
+import { WEB_PATHS } from "../../protocol/web.ts";
+import { post, Refusal, savedToken } from "../link/pairing.ts";
+import { screenId } from "../link/server-link.ts";
+
+export interface Upload {
+  page: number;
+  file: File;
+  /** Why it is not attached. `canRetry` is for a lost connection. */
+  failure?: { message: string; canRetry: boolean };
+}
+
+/** The images of one questionnaire that are on their way, or did not get there. */
+export class Uploads {
+  all: Upload[] = [];
+  readonly #id: string;
+  readonly #changed: () => void;
+  /** The server hands out no file, so only an image from this tab has a picture. */
+  readonly #pictures = new Map<string, string>();
+  #queue: Promise<void> = Promise.resolve();
+
+  constructor(id: string, changed: () => void) {
+    this.#id = id;
+    this.#changed = changed;
+  }
+
+  get isBusy(): boolean {
+    return this.all.some(({ failure }) => !failure);
+  }
+
+  pictureOf({ name, bytes }: { name: string; bytes: number }): string | undefined {
+    return this.#pictures.get(`${bytes} ${name}`);
+  }
+
+  add(page: number, files: Iterable<File>): void {
+    for (const file of files) {
+      const upload = { page, file };
+      this.all = [...this.all, upload];
+      this.#queue = this.#queue.then(() => this.#send(upload));
+    }
+    this.#changed();
+  }
+
+  replace(upload: Upload, ...by: Upload[]): void {
+    this.all = this.all.flatMap((each) => (each === upload ? by : each));
+    this.#changed();
+  }
+
+  release(): void {
+    for (const picture of this.#pictures.values()) URL.revokeObjectURL(picture);
+  }
+
+  async #send(upload: Upload): Promise<void> {
+    const { page, file } = upload;
+    const query = new URLSearchParams({ screen: screenId(), id: this.#id, page: `${page}`, name: file.name });
+    try {
+      await post(`${WEB_PATHS.images}?${query}`, { headers: { Authorization: `Bearer ${savedToken()}` }, body: file });
+      this.#pictures.set(`${file.size} ${file.name}`, URL.createObjectURL(file));
+      this.replace(upload);
+    } catch (error) {
+      const canRetry = !(error instanceof Refusal);
+      const message = canRetry ? `${file.name} is not attached: the connection was lost.` : (error as Refusal).message;
+      this.replace(upload, { ...upload, failure: { message, canRetry } });
+    }
+  }
+}
