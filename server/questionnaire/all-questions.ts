@@ -7,7 +7,7 @@ import { redirect } from "./chat.ts";
 import { choose, chooseNone, clear, draftIn, select, slotsWithDraft, textIn, tidy, typedIn, write } from "./choices.ts";
 import { requestExplanation } from "./explanations.ts";
 import { openEditor, submit } from "./navigation.ts";
-import { typeInto } from "./other-screens.ts";
+import { MISSED, typeInto } from "./other-screens.ts";
 import {
   customRow,
   customSlot,
@@ -80,18 +80,22 @@ function hasBox(questionnaire: Questionnaire, { field, page, row }: Slot, explai
   return field === "note" ? !shown.question.secret : field in rowActions(questionnaire.call, shown, row, explains);
 }
 
+const asShown = (text: string): string => cleanText(tidy(text));
+
 /** `from` shows whether the box has missed another screen's text, as when it was typed in with no connection. */
 function openBox(before: Questionnaire, slot: Slot, { from, text }: IntentOf<"type">): Questionnaire {
   const { editor } = before.state;
   const isOpen = isSameSlot(editor, slot);
-  if (isOpen && editor?.meanwhile) return before;
-  const open = isOpen
-    ? before
-    : openEditor(slot.field === "message" ? finishTyping(before) : at(before, slot.page), slot);
-  const theirs = textIn(open, slot);
-  const shown = cleanText(tidy(theirs));
-  if (shown === cleanText(tidy(from)) || cleanText(text).includes(shown)) return open;
-  return update(open, { editor: { ...slot, text: from, meanwhile: { own: from, others: { earlier: theirs } } } });
+  if (isOpen && [from, text].some((each) => each === editor?.meanwhile?.own)) return before;
+  const opened = openEditor(
+    isOpen ? before : slot.field === "message" ? finishTyping(before) : at(before, slot.page),
+    slot,
+  );
+  const whole = textIn(opened, slot);
+  if (asShown(whole) === asShown(from) || cleanText(text).includes(asShown(whole))) return opened;
+  // Both may have been kept before.
+  const missed = whole.endsWith(`\n${from}`) ? whole.slice(0, -from.length - 1) : whole;
+  return update(opened, { editor: { ...slot, text: from, meanwhile: { own: from, others: { [MISSED]: missed } } } });
 }
 
 function type(questionnaire: Questionnaire, intent: IntentOf<"type">, explains: boolean): Questionnaire {

@@ -3,6 +3,9 @@ import { keepDraft, savedText, textIn, typedIn } from "./choices.ts";
 import { customSlot, isSecretSlot, MESSAGE_SLOT, pagesOf, type Questionnaire, update } from "./state.ts";
 import type { OpenEditor, Slot, State } from "./state-schema.ts";
 
+/** In place of a screen's name: text that was there before a box was typed in, and that the box did not show. */
+export const MISSED = "missed";
+
 /** Each on a line of its own, without those that another one holds. */
 export const allOf = (texts: string[]): string =>
   [...new Set(texts)].filter((text, _, all) => !all.some((other) => other !== text && other.includes(text))).join("\n");

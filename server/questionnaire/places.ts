@@ -1,6 +1,7 @@
 // One questionnaire on several screens. The answers are shared, and each screen has a place of its own in them.
 import { defined } from "../../protocol/plain-data.ts";
 import { savedText, textIn, typedIn } from "./choices.ts";
+import { allOf, MISSED } from "./other-screens.ts";
 import { isSameSlot, isSecretSlot, type Questionnaire } from "./state.ts";
 import type { OpenEditor, Place, Slot, State } from "./state-schema.ts";
 
@@ -95,8 +96,11 @@ export const looksTheSameElsewhere = (a: State, b: State): boolean =>
   a.drafts === b.drafts && a.explanations === b.explanations && hasSameAnswers(a, b);
 
 /** What this screen has for the slot, without what others typed beside it. */
-const textOn = (questionnaire: Questionnaire, slot: Slot): string =>
-  isSameSlot(questionnaire.state.editor, slot) ? typedIn(questionnaire, slot) : textIn(questionnaire, slot);
+function textOn(questionnaire: Questionnaire, slot: Slot): string {
+  const { editor } = questionnaire.state;
+  if (!isSameSlot(editor, slot)) return textIn(questionnaire, slot);
+  return allOf([editor?.meanwhile?.others[MISSED] ?? "", typedIn(questionnaire, slot)]);
+}
 
 interface Change {
   screen: string;
