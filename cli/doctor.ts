@@ -16,6 +16,7 @@ import { journalDirectory } from "../protocol/state-folder/folders.ts";
 import { messageOf } from "../protocol/wire/errors.ts";
 import { inboxPath, privacyFault, SOCKET_VARIABLE } from "../protocol/wire/socket-paths.ts";
 import { commandRoute } from "./command-route.ts";
+import { type Finding, notificationFindings } from "./doctor-notifications.ts";
 import { CLIENT, SIDECAR_SCRIPT } from "./own-sidecar.ts";
 
 const SAVED_SHOWN = 10;
@@ -31,11 +32,6 @@ const WHO: Record<Route["kind"], string> = {
 
 const who = (route: Route): string =>
   "fault" in route && route.fault ? "nobody, until the fault above is mended" : WHO[route.kind];
-
-interface Finding {
-  text: string;
-  isFault?: true;
-}
 
 function described(item: JournalItem): string {
   if (item.kind === "unreadable") return `unreadable: ${item.path} (${item.cause})`;
@@ -112,15 +108,16 @@ async function screensFinding(): Promise<Finding> {
   }
 }
 
-export async function runDoctor(_options: { notify?: boolean }): Promise<void> {
+export async function runDoctor({ notify = false }: { notify?: boolean }): Promise<void> {
   const parent = process.env[SOCKET_VARIABLE];
   // Together, since each waits for a sidecar that does not reply.
-  const [atParent, atInbox, screens, here, headless] = await Promise.all([
+  const [atParent, atInbox, screens, here, headless, notifications] = await Promise.all([
     parent ? socketFinding(parent) : { text: `none (${SOCKET_VARIABLE} is not set)` },
     socketFinding(inboxPath()),
     screensFinding(),
     commandRoute(),
     findRoute({ client: CLIENT, screen: false, driver: false }),
+    notificationFindings(notify),
   ]);
   const sidecar = await examineSidecar();
   const findings: [string, Finding][] = [
@@ -134,6 +131,7 @@ export async function runDoctor(_options: { notify?: boolean }): Promise<void> {
     ["Shared with inboxes", screens],
     ["`ask` here asks", { text: who(here) }],
     ["A headless agent asks", { text: who(headless) }],
+    ...notifications,
   ];
   const width = Math.max(...findings.map(([name]) => name.length));
   const lines = findings.map(

@@ -43,7 +43,7 @@ export function serve(streams: Streams): Serving {
     const { settings, warning } = loadSharedSettings();
     if (warning) warn(warning);
     const shares = settings.share && hello?.share !== false;
-    service.notify = shares ? settings.notify : undefined;
+    service.pushes.settings = shares ? settings.notify : undefined;
     if (shares) return "announced";
     return screens.waitsForScreens ? "unlisted" : "closed";
   }
@@ -108,6 +108,7 @@ export function serve(streams: Streams): Serving {
       configure: afterInitialize((params) => afterEarlierAsks(() => configure(params))),
       "journal/list": afterInitialize(({ limit }) => listJournal(limit)),
       "journal/search": afterInitialize(searchJournal),
+      "notify/test": afterInitialize(() => service.pushes.test(loadSharedSettings().settings.notify)),
       "explain/progress"({ id, text }) {
         for (const { explainer } of service.queue.asks) explainer.progress(id, text);
       },
@@ -134,6 +135,7 @@ export function serve(streams: Streams): Serving {
   function cleanUp(): void {
     // The sockets first: the disk may be slow, and the host's patience short.
     for (const socket of [screenSocket, askingSocket]) socket.stopListening();
+    service.pushes.stop();
     journal.flushAtExit();
   }
 

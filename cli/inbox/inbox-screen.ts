@@ -1,4 +1,5 @@
 import { WaitingEverywhere } from "../../client/inbox/waiting-everywhere.ts";
+import { DesktopNotifier } from "../../client/notifications/desktop-notifier.ts";
 import { EXPECTED_MS, FETCHING_A_SECRET_MS, WaitingList } from "../../client/panel/index.ts";
 import { asSeenOn } from "../../protocol/result/outline.ts";
 import type { Interruption } from "../exit.ts";
@@ -13,6 +14,7 @@ const SCREEN_NAME = "inbox";
 export class InboxScreen {
   readonly screen: TerminalScreen;
   readonly waiting: WaitingEverywhere;
+  readonly #notifier = new DesktopNotifier((sequence) => this.screen.terminal.write(sequence));
   /** None while a questionnaire is open, or nothing waits. */
   #list: WaitingList | undefined;
   #isReady = false;
@@ -156,6 +158,7 @@ export class InboxScreen {
     screen.terminal.showTitle(first ? `${rows.length} waiting · ${SCREEN_NAME}` : SCREEN_NAME);
     if (this.#hasNews && first) screen.terminal.write("\x07");
     this.#hasNews = false;
+    this.#notifier.follow(rows);
     screen.repaint();
   }
 }

@@ -1,4 +1,5 @@
 import { statSync } from "node:fs";
+import { DesktopNotifier } from "../../client/notifications/desktop-notifier.ts";
 import { Sidecar } from "../../client/sidecar/sidecar.ts";
 import { whatHappened } from "../../protocol/result/summary.ts";
 import { journalDirectory } from "../../protocol/state-folder/folders.ts";
@@ -29,6 +30,8 @@ export class TerminalHost {
     const failed = (): void => this.asker.configure({ presenter: { presents: "nothing" } });
     const screen = new TerminalScreen(interruption, { failed });
     this.#screen = screen;
+    const notifier = new DesktopNotifier((sequence) => screen.terminal.write(sequence));
+    notifier.follow([]);
     let followsAnother = anotherHasJustEnded();
     this.asker = new Sidecar({
       script: SIDECAR_SCRIPT,
@@ -38,7 +41,10 @@ export class TerminalHost {
         void screen.show(shown, followsAnother);
         followsAnother = false;
       },
-      attention: (attention) => attention.answeredOn && screen.print(whatHappened(attention)),
+      attention: (attention) => {
+        notifier.follow(attention.active ? [attention] : []);
+        if (attention.answeredOn) screen.print(whatHappened(attention));
+      },
       handlers: { warning: ({ message }) => screen.warn(message) },
     });
   }

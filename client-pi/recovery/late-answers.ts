@@ -1,14 +1,14 @@
 // Questionnaires that no tool call waits for: a command's, and those that a crash left open.
 import type { AskResult } from "../../protocol/schemas/details.ts";
 import type { Session } from "../session.ts";
-import { paramsOf } from "../transcript/asked.ts";
+import { type Asked, paramsOf } from "../transcript/asked.ts";
 import { append, type Opened } from "../transcript/entries.ts";
 import { leftOpen } from "./left-open.ts";
 
 /** One that is left for later is recorded at once, since only the session brings it back. */
-async function ask(session: Session, asked: Opened): Promise<AskResult> {
+async function ask(session: Session, asked: Asked): Promise<AskResult> {
   const { pending, records, notices, branchLeft } = session;
-  const result = await pending.ask(paramsOf(asked), branchLeft);
+  const result = await pending.ask({ ...paramsOf(asked), byPerson: asked.kind === "command" || undefined }, branchLeft);
   if (result.details.ending === "pending" && !branchLeft.aborted) records.add(result.details, notices);
   return result;
 }
@@ -17,7 +17,7 @@ async function ask(session: Session, asked: Opened): Promise<AskResult> {
 export async function askAndSend(session: Session, opened: Opened): Promise<void> {
   const { branchLeft } = session;
   append(session.pi, "ask-user-opened", opened);
-  const result = await ask(session, opened);
+  const result = await ask(session, { ...opened, kind: "command" });
   if (!branchLeft.aborted) session.deliver(result);
 }
 

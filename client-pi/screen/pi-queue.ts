@@ -1,5 +1,6 @@
 import type { ExtensionAPI } from "@mariozechner/pi-coding-agent";
 import type { WaitingRow } from "../../client/inbox/waiting-everywhere.ts";
+import { DesktopNotifier } from "../../client/notifications/desktop-notifier.ts";
 import type { Sidecar } from "../../client/sidecar/sidecar.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
 import type { Waiting } from "../../protocol/schemas/waiting.ts";
@@ -24,6 +25,7 @@ export class PiQueue {
   rows: WaitingRow[] = [];
   readonly #options: QueueOptions;
   readonly #pendingRow: PendingRow;
+  readonly #notifier: DesktopNotifier | undefined;
   #shown: Params<"attention"> | undefined;
   #requestedAt = -Infinity;
   #releaseAttention: (() => void) | undefined;
@@ -33,6 +35,8 @@ export class PiQueue {
     const { terminal, hasTerminal } = options;
     const open = (id: string): Promise<void> => this.open(id).catch(() => {});
     this.#pendingRow = new PendingRow(() => ({ ...terminal(), hasTerminal, open }));
+    if (hasTerminal && process.stdout.isTTY)
+      this.#notifier = new DesktopNotifier((sequence) => terminal().tui?.terminal.write(sequence));
   }
 
   /** The user has just asked for the one that is shown. */
@@ -50,6 +54,7 @@ export class PiQueue {
 
   list(waiting: Waiting[]): void {
     this.rows = waiting.map((item) => ({ ...item, key: item.id }));
+    this.#notifier?.follow(waiting);
     this.#showSigns();
   }
 

@@ -155,6 +155,21 @@ export const requests = {
     params: z.object({ id: id.optional().describe("Absent to leave the open one, and open no other.") }),
     result: nothing,
   },
+  "notify/test": {
+    from: "host",
+    params: nothing,
+    result: z.object({
+      targets: z
+        .array(
+          z.object({
+            name: z.string().describe("Its setting under `notify`."),
+            fault: z.string().optional().describe("The cause and the fix, if it did not take the test."),
+            output: z.string().optional().describe("The end of what a failed command wrote to stderr."),
+          }),
+        )
+        .describe("Each that is set."),
+    }),
+  },
   ping: { from: "host", params: nothing, result: nothing },
   shutdown: { from: "host", params: nothing, result: nothing },
   "dialog/select": { from: "sidecar", params: SelectDialog, result: SelectReply },

@@ -1,4 +1,5 @@
-import { join, resolve } from "node:path";
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
 import { configDirectory } from "../state-folder/folders.ts";
 import { readSettingsFile } from "./settings-file.ts";
 import { fields, isValid } from "./shared.generated.js";
@@ -6,6 +7,11 @@ import type { SharedSettings } from "./shared-schema.ts";
 
 export const sharedSettingsPath = (): string =>
   resolve(process.env.ASK_SIDECAR_CONFIG || join(configDirectory(), "settings.json"));
+
+/** Where a relative path in the settings starts. It must not be whichever project an agent works in. */
+export const sharedSettingsFolder = (): string => dirname(sharedSettingsPath());
+
+export const withoutTilde = (path: string): string => path.replace(/^~(?=$|[\\/])/, () => homedir());
 
 const adviceOn = (name: string): string | undefined =>
   Object.hasOwn(fields.notify.properties ?? {}, name) ? 'it goes inside "notify"' : undefined;

@@ -1,9 +1,9 @@
 import { pendingResult, resultOf } from "../../protocol/result/result.ts";
 import type { AskResult, Ending } from "../../protocol/schemas/details.ts";
 import type { Configuration, Params } from "../../protocol/schemas/methods.ts";
-import type { NotifySettings } from "../../protocol/settings/shared-schema.ts";
 import { nobodyAnswered } from "../../protocol/wire/errors.ts";
 import type { Journal, Lookup } from "../journal/journal.ts";
+import { Pushes } from "../notifications/pushes.ts";
 import { detailsOf } from "../questionnaire/details.ts";
 import { begin } from "../questionnaire/navigation.ts";
 import { changeOn, HOST } from "../questionnaire/places.ts";
@@ -34,13 +34,13 @@ export class AskService {
   readonly journal: Journal;
   readonly queue = new Queue<OpenAsk>();
   readonly screens: Screens;
+  readonly pushes: Pushes;
   configuration: Configuration = { auto: false, timeouts: true };
-  /** None while sharing is off. */
-  notify: NotifySettings | undefined;
   #shownBeforeRestart: string | undefined;
 
   constructor(host: ScreenLink, journal: Journal) {
-    this.screens = new Screens(host, this.queue);
+    this.pushes = new Pushes(this.queue, (message) => host.connection.notify("warning", { message }));
+    this.screens = new Screens(host, this.queue, this.pushes);
     this.journal = journal;
   }
 
@@ -120,6 +120,7 @@ export class AskService {
    */
   close(takesOver: boolean): void {
     const { screens } = this;
+    this.pushes.stop();
     // First, so that no ask is shown in the place of one that ends.
     screens.host.usePresenter({ presents: "nothing" });
     screens.waitsForScreens = false;
@@ -185,7 +186,7 @@ export class AskService {
     journal.begin(id, found);
     if (params.reopen && key !== undefined) journal.saveNow(id, entry);
     const isNews = admission.kind === "ask" && !entry.notified;
-    const introduction = introductionOf(entry, asker.side, params, isNews ? this.notify : undefined);
+    const introduction = introductionOf(entry, asker.side, params, isNews ? this.pushes.settings : undefined);
     const opening = { id, entry, introduction, isHostsOwn: asker.side === "host" };
     return new OpenAsk({ ...opening, journal: key === undefined ? undefined : journal }, this);
   }

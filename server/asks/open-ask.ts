@@ -174,6 +174,13 @@ export class OpenAsk implements QueuedAsk {
     this.#screens.update();
   }
 
+  /** Resolves once a restart would find it so. */
+  async markNotified(): Promise<void> {
+    this.entry = { ...this.entry, notified: true };
+    this.#journal?.saveNow(this.id, this.entry);
+    await this.#journal?.saved();
+  }
+
   interrupt(): void {
     this.apply({ kind: "end", ending: "interrupted" });
   }

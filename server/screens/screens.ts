@@ -1,6 +1,7 @@
 import type { Presenter } from "../../protocol/schemas/methods.ts";
 import type { Closing } from "../../protocol/schemas/waiting.ts";
 import { nobodyAnswered } from "../../protocol/wire/errors.ts";
+import type { Pushes } from "../notifications/pushes.ts";
 import { concerns, isPaused } from "./countdown-rule.ts";
 import { type AllScreens, type QueuedAsk, Screen, type ScreenLink } from "./screen.ts";
 
@@ -14,10 +15,12 @@ export class Screens implements AllScreens {
   /** Asks wait though no screen is there. */
   waitsForScreens = false;
   timeouts = true;
+  readonly #pushes: Pick<Pushes, "follow">;
   #others: readonly Screen[] = [];
   #catchingUp: NodeJS.Timeout | undefined;
 
-  constructor(host: ScreenLink, queue: AllScreens["queue"]) {
+  constructor(host: ScreenLink, queue: AllScreens["queue"], pushes: Pick<Pushes, "follow">) {
+    this.#pushes = pushes;
     this.queue = queue;
     this.host = new Screen(host, this);
   }
@@ -105,8 +108,9 @@ export class Screens implements AllScreens {
     if (isNewsElsewhere || hasTicked) this.#catchingUp ??= setTimeout(() => this.#catchUp(), OTHERS_AFTER_MS);
   }
 
-  /** Returns whether any shows something else now. */
+  /** The wait for a push is one of them. Returns whether any shows something else now. */
   followCountdowns(used?: Screen): boolean {
+    this.#pushes.follow(used !== undefined);
     // A call that joins may take the time-out away.
     const timed = this.queue.asks.filter(({ entry, countdown }) => entry.call.timeoutSeconds ?? countdown.shown);
     if (timed.length === 0) return false;

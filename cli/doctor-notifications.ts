@@ -1,0 +1,78 @@
+// What `doctor` says of notifications. Its output goes into bug reports, so it never holds the topic.
+import { findDesktopRoute } from "../client/notifications/desktop-notifier.ts";
+import { TERMINALS } from "../client/notifications/terminals.ts";
+import { spawnSidecar } from "../client/sidecar/sidecar-process.ts";
+import { PROTOCOL_VERSION } from "../protocol/constants.ts";
+import { loadSharedSettings } from "../protocol/settings/shared.ts";
+import type { NotifySettings } from "../protocol/settings/shared-schema.ts";
+import { announcedWebUrl } from "../protocol/state-folder/web-announcement.ts";
+import { messageOf } from "../protocol/wire/errors.ts";
+import { CLIENT, SIDECAR_SCRIPT } from "./own-sidecar.ts";
+
+export interface Finding {
+  text: string;
+  isFault?: true;
+}
+type NamedFinding = [name: string, Finding];
+
+const CHECK_MS = 1000;
+const PASSTHROUGH = "Put `set -g allow-passthrough all` in ~/.tmux.conf (`on` for tmux 3.3), and load that file.";
+
+async function terminalFinding({ terminal: isOn }: NotifySettings, sendsTest: boolean): Promise<Finding> {
+  if (!isOn) return { text: "off (notify.terminal)" };
+  const output = [process.stderr, process.stdout].find(({ isTTY }) => isTTY);
+  if (!output) return { text: "not checked, since this is no terminal" };
+  const route = await findDesktopRoute();
+  switch (route.kind) {
+    case "unknown": {
+      const known = TERMINALS.map(({ name }) => name).join(", ");
+      return { text: `none, since this terminal is not known to show them. These are: ${known}` };
+    }
+    case "blocked":
+      return { text: `tmux keeps them from ${route.terminal}. ${PASSTHROUGH}`, isFault: sendsTest || undefined };
+    case "open":
+      if (!sendsTest) return { text: `through ${route.terminal}` };
+      output.write(route.sequence({ title: CLIENT, body: "This is a test. Your terminal shows notifications." }));
+      return {
+        text: `test sent to ${route.terminal}. If none shows, allow its notifications, or give another window the focus`,
+      };
+  }
+}
+
+function pushFinding({ ntfy, ntfyTokenFile, command, afterSeconds, text }: NotifySettings): Finding {
+  const server = ntfy && `ntfy at ${ntfy.split("/")[2]}${ntfyTokenFile ? " with a token" : ""}`;
+  const targets = [server, command && "a command"].filter(Boolean).join(" and ");
+  if (!targets) return { text: "none (set notify.ntfy or notify.command)" };
+  return { text: `${targets}, after ${afterSeconds} s with no input${text ? "" : ", without text"}` };
+}
+
+/** Through a sidecar, as a real push goes. */
+async function testTargets(): Promise<NamedFinding[]> {
+  const hello = { protocolVersion: PROTOCOL_VERSION, client: { name: CLIENT }, presents: "nothing" } as const;
+  const { connection, ready, checkAlive } = spawnSidecar(SIDECAR_SCRIPT, hello, {});
+  const heartbeat = setInterval(checkAlive, CHECK_MS);
+  try {
+    await ready;
+    const { targets } = await connection.request("notify/test", {});
+    return targets.map(({ name, fault, output }) => [
+      `Test of ${name}`,
+      fault ? { text: output ? `${fault} It wrote: ${output}` : fault, isFault: true } : { text: "sent" },
+    ]);
+  } catch (error) {
+    return [["Test of pushes", { text: `no sidecar could send it: ${messageOf(error)}`, isFault: true }]];
+  } finally {
+    clearInterval(heartbeat);
+    connection.close();
+  }
+}
+
+export async function notificationFindings(sendsTest: boolean): Promise<NamedFinding[]> {
+  const { share, notify } = loadSharedSettings().settings;
+  const web: NamedFinding = ["Web page", { text: (await announcedWebUrl()) ?? "not running (`ask-sidecar web`)" }];
+  if (!share) {
+    const text = `none is sent while "share" is false${sendsTest ? ". Take that out of the settings" : ""}`;
+    return [web, ["Notifications", { text, isFault: sendsTest || undefined }]];
+  }
+  const [terminal, tests] = await Promise.all([terminalFinding(notify, sendsTest), sendsTest ? testTargets() : []]);
+  return [web, ["Desktop notifications", terminal], ["Pushes", pushFinding(notify)], ...tests];
+}

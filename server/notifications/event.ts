@@ -1,0 +1,37 @@
+// What `notify.command` reads on stdin, and what a push is made from. Fields may be added, and never changed. Pure.
+import type { DesktopNotice, Waiting } from "../../protocol/schemas/waiting.ts";
+import type { NotifySettings } from "../../protocol/settings/shared-schema.ts";
+import { linkTo } from "../../protocol/web.ts";
+import type { Entry } from "../journal/format.ts";
+import { noticeOf, type Subject, subjectOf } from "./words.ts";
+
+export interface PushEvent extends DesktopNotice {
+  version: 1;
+  event: "waiting" | "test";
+  /** While `ask-sidecar web` runs: of the questionnaire, or of the list if there are several. */
+  url?: string;
+  questionnaires: (Subject & Pick<Waiting, "id" | "askedAt" | "pending">)[];
+}
+
+export function waitingEvent(
+  asks: { entry: Entry; waiting: Waiting }[],
+  settings: NotifySettings,
+  webUrl: string | undefined,
+): PushEvent {
+  const questionnaires = asks.map(({ entry, waiting }) => {
+    const { id, askedAt, pending } = waiting;
+    return { id, askedAt, pending, ...subjectOf(waiting, entry.call, settings) };
+  });
+  const [first, second] = questionnaires;
+  const url = webUrl && first && !second ? linkTo(webUrl, "question", first.id) : webUrl;
+  return { version: 1, event: "waiting", ...noticeOf(questionnaires), url, questionnaires };
+}
+
+export const testEvent = (url: string | undefined): PushEvent => ({
+  version: 1,
+  event: "test",
+  title: "ask-sidecar",
+  body: "This is a test. Pushes reach you.",
+  url,
+  questionnaires: [],
+});

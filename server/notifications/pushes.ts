@@ -1,0 +1,95 @@
+import type { Result } from "../../protocol/schemas/methods.ts";
+import type { Waiting } from "../../protocol/schemas/waiting.ts";
+import type { NotifySettings } from "../../protocol/settings/shared-schema.ts";
+import { announcedWebUrl } from "../../protocol/state-folder/web-announcement.ts";
+import type { Entry } from "../journal/format.ts";
+import { type PushEvent, testEvent, waitingEvent } from "./event.ts";
+import { type Delivery, deliver, targetsIn } from "./targets.ts";
+
+/** However short the wait is set, calls that come together make one push. */
+const BURST_MS = 1000;
+
+/** An open ask, as pushes use it. */
+interface PushedAsk {
+  readonly entry: Entry;
+  readonly isPending: boolean;
+  readonly waiting: Waiting;
+  markNotified(): Promise<void>;
+}
+
+/** Whoever left a question for later knows of it. One that was asked with `wait: false` may be news. */
+const needsPush = ({ entry, isPending }: PushedAsk): boolean =>
+  !entry.notified && !(isPending && entry.lastLeft !== undefined);
+
+/** Tells ntfy and the command, once, of what has waited with no input. It holds a timer only while a push is ahead. */
+export class Pushes {
+  readonly #queue: { readonly asks: readonly PushedAsk[] };
+  readonly #warn: (message: string) => void;
+  readonly #stopped = new AbortController();
+  /** The targets whose last push failed, which the person has been told. */
+  readonly #failing = new Set<string>();
+  /** Each ask that needs a push, and since when nothing has been done. */
+  #quietSince = new Map<PushedAsk, number>();
+  #settings: NotifySettings | undefined;
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(queue: { readonly asks: readonly PushedAsk[] }, warn: (message: string) => void) {
+    this.#queue = queue;
+    this.#warn = warn;
+  }
+
+  /** None while sharing is off. */
+  get settings(): NotifySettings | undefined {
+    return this.#settings;
+  }
+
+  set settings(settings: NotifySettings | undefined) {
+    this.#settings = settings;
+    this.follow(false);
+  }
+
+  /** Call it when anything has changed. Input on any screen starts every wait again. */
+  follow(isInput: boolean): void {
+    clearTimeout(this.#timer);
+    const { settings } = this;
+    if (!settings || this.#stopped.signal.aborted || targetsIn(settings).length === 0) return;
+    const now = performance.now();
+    const since = (ask: PushedAsk): number => (isInput ? now : (this.#quietSince.get(ask) ?? now));
+    this.#quietSince = new Map(this.#queue.asks.filter(needsPush).map((ask) => [ask, since(ask)]));
+    if (this.#quietSince.size === 0) return;
+    const dueAt = Math.min(...this.#quietSince.values()) + Math.max(settings.afterSeconds * 1000, BURST_MS);
+    this.#timer = setTimeout(() => void this.#push(settings), Math.max(dueAt - now, 1));
+  }
+
+  async test(settings: NotifySettings): Promise<Result<"notify/test">> {
+    const event = testEvent(await announcedWebUrl());
+    return { targets: await Promise.all(this.#deliver(settings, event)) };
+  }
+
+  /** What is under way is given up, so that the sidecar can exit. */
+  stop(): void {
+    clearTimeout(this.#timer);
+    this.#stopped.abort();
+  }
+
+  /** The first that is due takes the others along. Each is marked first: a crash loses a push, and never repeats it. */
+  async #push(settings: NotifySettings): Promise<void> {
+    const marked = this.#queue.asks.filter(needsPush);
+    const [webUrl] = await Promise.all([announcedWebUrl(), ...marked.map((ask) => ask.markNotified())]);
+    const asks = marked.filter((ask) => this.#queue.asks.includes(ask));
+    if (asks.length === 0) return;
+    for (const delivery of this.#deliver(settings, waitingEvent(asks, settings, webUrl)))
+      void delivery.then((outcome) => this.#report(outcome));
+  }
+
+  #deliver(settings: NotifySettings, event: PushEvent): Promise<Delivery>[] {
+    return targetsIn(settings).map((target) => deliver(target, event, this.#stopped.signal));
+  }
+
+  #report({ name, fault }: Delivery): void {
+    if (fault === undefined) this.#failing.delete(name);
+    if (fault === undefined || this.#failing.has(name) || this.#stopped.signal.aborted) return;
+    this.#failing.add(name);
+    this.#warn(`notify.${name} failed. ${fault} \`ask-sidecar doctor --notify\` tests it.`);
+  }
+}
