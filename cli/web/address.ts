@@ -5,7 +5,7 @@ import { type AddressInfo, isIP, isIPv6 } from "node:net";
 import { networkInterfaces } from "node:os";
 import { codeOf, messageOf } from "../../protocol/wire/errors.ts";
 import { DEFAULT_HOST } from "./limits.ts";
-import { Refusal } from "./replies.ts";
+import { HttpError } from "./replies.ts";
 
 export interface PageFlags {
   port?: string;
@@ -144,14 +144,14 @@ export class PageAddress {
     const hostname = hostnameIn(host);
     const isDirect = hostname !== undefined && this.#isOwnName(hostname);
     if (!isDirect && (!url || hostname !== url.hostname)) {
-      throw new Refusal(
+      throw new HttpError(
         403,
         "This server does not go by that name. Start `ask-sidecar web` with this address in --url.",
       );
     }
     const own = [url?.origin, ...(isDirect ? [`http://${host}`, `https://${host}`] : [])];
     if (origin !== undefined && !own.includes(origin)) {
-      throw new Refusal(403, "The request came from another site. If that is your proxy, give its address in --url.");
+      throw new HttpError(403, "The request came from another site. If that is your proxy, give its address in --url.");
     }
   }
 

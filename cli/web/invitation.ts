@@ -37,8 +37,14 @@ export function outliveReaders(): void {
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 }
 
-/** `status` is said only by the command. A host that started it has its own words for that. */
-export async function present({ link, notes }: Invitation, status: string, opens = false): Promise<void> {
+interface Occasion {
+  /** Said after the notes, except to a host, which has its own words. */
+  status: string;
+  isNew: boolean;
+  opens: boolean | undefined;
+}
+
+export async function present({ link, notes }: Invitation, { status, isNew, opens }: Occasion): Promise<void> {
   const { stdout } = process;
   stdout.write(`${link}\n`);
   if (stdout.isTTY) {
@@ -49,7 +55,7 @@ export async function present({ link, notes }: Invitation, status: string, opens
   }
   for (const sentence of [...notes, status]) say(sentence);
   if (process.connected) {
-    const notice: PairingNotice = { link, notes, qrCode: await qrCodeOf(link) };
+    const notice: PairingNotice = { link, notes, isNew, qrCode: await qrCodeOf(link) };
     await new Promise((sent) => process.send?.(notice, sent));
   }
   if (opens) await openInBrowser(link);

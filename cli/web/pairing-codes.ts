@@ -1,6 +1,6 @@
 import { holderOf, newCredential } from "./credentials.ts";
 import { WEB_LIMITS } from "./limits.ts";
-import { Refusal } from "./replies.ts";
+import { HttpError } from "./replies.ts";
 
 const MINUTE_MS = 60_000;
 const CODE_BYTES = 16;
@@ -24,14 +24,14 @@ export class PairingCodes {
     const isWithin = (minutes: number, time: number): boolean => Math.abs(Date.now() - time) < minutes * MINUTE_MS;
     this.#failedAt = this.#failedAt.filter((time) => isWithin(1, time));
     if (this.#failedAt.length >= WEB_LIMITS.wrongCodesInAMinute)
-      throw new Refusal(429, `Too many wrong links were tried in the last minute. ${NEW_LINK}`);
+      throw new HttpError(429, `Too many wrong links were tried in the last minute. ${NEW_LINK}`);
     const fresh = this.#open.filter(({ issuedAt }) => isWithin(WEB_LIMITS.codeMinutes, issuedAt));
     const found = holderOf(code, fresh);
     this.#open = fresh.filter((open) => open !== found);
     if (found) return;
     this.#failedAt.push(Date.now());
     const rule = `a link pairs one browser, within ${WEB_LIMITS.codeMinutes} minutes`;
-    throw new Refusal(403, `This link has been used or has expired: ${rule}. ${NEW_LINK}`);
+    throw new HttpError(403, `This link has been used or has expired: ${rule}. ${NEW_LINK}`);
   }
 
   clear(): void {

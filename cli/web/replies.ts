@@ -10,7 +10,7 @@ export interface HttpReply {
 }
 
 /** Its message is for the person, with the cause and the fix. */
-export class Refusal extends Error {
+export class HttpError extends Error {
   readonly status: number;
 
   constructor(status: number, message: string) {
@@ -50,7 +50,7 @@ export const jsonReply = (status: number, value: object): HttpReply => ({
 });
 
 export const failedReply = (error: unknown): HttpReply =>
-  jsonReply(error instanceof Refusal ? error.status : 500, { message: messageOf(error) });
+  jsonReply(error instanceof HttpError ? error.status : 500, { message: messageOf(error) });
 
 const headersOf = ({ headers, body }: HttpReply): OutgoingHttpHeaders => ({
   ...HEADERS,

@@ -10,7 +10,7 @@ import { AnonymousConnections } from "./anonymous-connections.ts";
 import type { Devices } from "./devices.ts";
 import { WEB_LIMITS } from "./limits.ts";
 import type { Pages } from "./pages.ts";
-import { failedReply, type HttpReply, jsonReply, Refusal, readBody, refuseUpgrade, sendReply } from "./replies.ts";
+import { failedReply, HttpError, type HttpReply, jsonReply, readBody, refuseUpgrade, sendReply } from "./replies.ts";
 import { staticFiles } from "./static-files.ts";
 import { Uploads } from "./uploads.ts";
 
@@ -28,8 +28,8 @@ interface Served {
 
 type Respond = (request: IncomingMessage, query: URLSearchParams) => HttpReply | Promise<HttpReply>;
 
-const notFound = (): Refusal =>
-  new Refusal(404, "Nothing is served here. Open the link that `ask-sidecar web` prints.");
+const notFound = (): HttpError =>
+  new HttpError(404, "Nothing is served here. Open the link that `ask-sidecar web` prints.");
 
 function socketServer(maxPayload: number): WebSocketServer {
   // @types/ws lacks `closeTimeout`.
@@ -42,7 +42,7 @@ function socketServer(maxPayload: number): WebSocketServer {
     handleProtocols: (offered) => offered.has(SUBPROTOCOL) && SUBPROTOCOL,
   };
   return new WebSocketServer(options).on("wsClientError", ({ message }, socket) =>
-    refuseUpgrade(socket, failedReply(new Refusal(400, `${message}. Check that your proxy passes WebSockets on.`))),
+    refuseUpgrade(socket, failedReply(new HttpError(400, `${message}. Check that your proxy passes WebSockets on.`))),
   );
 }
 
@@ -54,7 +54,7 @@ async function codeIn(request: IncomingMessage): Promise<string> {
   } catch {
     // Refused below.
   }
-  throw new Refusal(body ? 400 : 413, "That is no pairing code. Open the whole link that `ask-sidecar web` prints.");
+  throw new HttpError(body ? 400 : 413, "That is no pairing code. Open the whole link that `ask-sidecar web` prints.");
 }
 
 function offeredToken({ headers }: IncomingMessage): string {
@@ -74,12 +74,12 @@ export function serveRoutes(server: Server, { address, devices, pages, pair }: S
   routes.set(`POST ${WEB_PATHS.pair}`, async (request) => jsonReply(200, { token: await pair(await codeIn(request)) }));
   routes.set(`POST ${WEB_PATHS.images}`, async (request, query) => {
     if (!devices.recognize(/^Bearer (\S+)$/i.exec(request.headers.authorization ?? "")?.[1] ?? ""))
-      throw new Refusal(401, "This browser is not paired. Run `ask-sidecar web`, and open the link that it prints.");
+      throw new HttpError(401, "This browser is not paired. Run `ask-sidecar web`, and open the link that it prints.");
     await uploads.receive(request, query, () => anonymous.release(request.socket));
     return { status: 204 };
   });
   routes.set(`GET ${WEB_PATHS.socket}`, () => {
-    throw new Refusal(426, "This address takes only a WebSocket. Check that your proxy passes those on.");
+    throw new HttpError(426, "This address takes only a WebSocket. Check that your proxy passes those on.");
   });
 
   /** Throws for a foreign request. The path is relative to the page. */

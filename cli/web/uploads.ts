@@ -10,7 +10,7 @@ import { isFailure, messageOf } from "../../protocol/wire/errors.ts";
 import { FIX_THE_FOLDER } from "../inbox/inbox-sidecar.ts";
 import { WEB_LIMITS } from "./limits.ts";
 import type { Pages } from "./pages.ts";
-import { Refusal, readBody } from "./replies.ts";
+import { HttpError, readBody } from "./replies.ts";
 
 const FILE_ENDING = ".upload";
 
@@ -48,23 +48,23 @@ export class Uploads {
     const [screenId, id, page] = ["screen", "id", "page"].map((field) => query.get(field));
     const name = cleanLine(query.get("name") ?? "") || "image";
     if (!screenId || !id || !/^\d{1,4}$/.test(page ?? ""))
-      throw new Refusal(400, "An upload needs `screen`, `id` and a number in `page`. Reload the page.");
+      throw new HttpError(400, "An upload needs `screen`, `id` and a number in `page`. Reload the page.");
     if (this.#running >= WEB_LIMITS.uploads)
-      throw new Refusal(429, `${WEB_LIMITS.uploads} images are on their way already. Attach this one after them.`);
+      throw new HttpError(429, `${WEB_LIMITS.uploads} images are on their way already. Attach this one after them.`);
     this.#running++;
     request.socket.once("close", () => this.#running--).setTimeout(WEB_LIMITS.stalledUploadMs);
     admitted();
 
     const content = await readBody(request, LIMITS.imageBytes);
     if (!content)
-      throw new Refusal(413, `${name} is over ${LIMITS.imageBytes / 2 ** 20} MB: crop it or scale it down.`);
+      throw new HttpError(413, `${name} is over ${LIMITS.imageBytes / 2 ** 20} MB: crop it or scale it down.`);
     // Only now, since the page may have connected anew meanwhile.
     const screen = this.#pages.screenNamed(screenId);
-    if (!screen) throw new Refusal(409, "The page is offline. Attach the image again once it has reconnected.");
+    if (!screen) throw new HttpError(409, "The page is offline. Attach the image again once it has reconnected.");
     await withPrivateFile(content, (path) =>
       screen.forward("image/attach", { id, page: Number(page), name, path }),
     ).catch((error) => {
-      throw new Refusal(isFailure(error, "refused") ? 422 : 409, messageOf(error));
+      throw new HttpError(isFailure(error, "refused") ? 422 : 409, messageOf(error));
     });
   }
 }

@@ -54,7 +54,11 @@ export async function runWebDemo(flags: PageFlags): Promise<void> {
   process.env.ASK_SIDECAR_STATE_DIR = folder;
   const server = await PageServer.start(wanted, { share: false });
   try {
-    await present(server.invite(), "The demo waits on the page. Ctrl+C quits.", flags.open);
+    await present(server.invite(), {
+      status: "The demo waits on the page. Ctrl+C quits.",
+      isNew: true,
+      opens: flags.open,
+    });
     await tour(server, interruption);
     if (interruption.signal.aborted) process.exitCode = interruption.exitCodeOf("interrupted");
     else say("The demo is over. `ask-sidecar web` serves the same page for your agents.");

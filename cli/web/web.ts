@@ -56,7 +56,8 @@ async function serve(wanted: WantedAddress, opens: boolean | undefined): Promise
     starting = import("./page-server.ts").then(async ({ PageServer }) => PageServer.start(wanted));
     const server = await starting;
     await announceWeb(server.address.url.href);
-    await present(server.invite(), `${whoseQuestions()} appear on the page. Run this again for another link.`, opens);
+    const status = `${whoseQuestions()} appear on the page. Run this again for another link. Ctrl+C quits.`;
+    await present(server.invite(), { status, isNew: true, opens });
     await quit;
   } finally {
     const server = await running();
@@ -74,11 +75,12 @@ export async function runWeb({ forget: forgets, ...flags }: PageFlags & { forget
   // Somebody who starts it from a host has no flag to name another port with.
   const wanted = readAddress(flags, process.send ? [DEFAULT_PORT, 0] : [DEFAULT_PORT]);
   const ignored = (flags.port ?? flags.host ?? flags.url) === undefined ? "" : " End it to change its flags.";
+  const status = `The server was running already.${ignored}`;
   outliveReaders();
   try {
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       const invitation = await linkOfRunningServer();
-      if (invitation) return await present(invitation, `The server was running already.${ignored}`, flags.open);
+      if (invitation) return await present(invitation, { status, isNew: false, opens: flags.open });
       if (await serve(wanted, flags.open)) return;
     }
     throw new Error("Another `ask-sidecar web` is running and hangs up. End it, and run this again.");

@@ -8,6 +8,7 @@ import { showHistory } from "./history.ts";
 import { pickMode, setMode, showMode } from "./mode.ts";
 import { openPending } from "./open.ts";
 import { reopen } from "./reopen.ts";
+import { showPairingLink } from "./web.ts";
 
 interface Command {
   description: string;
@@ -21,6 +22,7 @@ const SUBCOMMANDS = new Map<string, Command>([
   ["history", { description: "List this branch's questions and answers", run: showHistory }],
   ["open", { description: "Answer a question that was left for later", run: (session) => openPending(session) }],
   ["reopen", { description: "Bring back the last questionnaire", run: reopen }],
+  ["web", { description: "Pair a browser or a phone, to answer there", run: showPairingLink }],
 ]);
 
 function demo(session: Session): Promise<void> {
@@ -48,7 +50,7 @@ const wordsOf = (text: string): string => text.trimStart().toLowerCase().replace
 
 export function registerCommands(pi: ExtensionAPI, session: () => Session): void {
   pi.registerCommand("ask-user", {
-    description: "Auto mode, history and reopening of the model's questions",
+    description: "Auto mode, history and reopening of the model's questions, and the web page",
     getArgumentCompletions: (prefix) =>
       [...SUBCOMMANDS]
         .filter(([value]) => value.startsWith(wordsOf(prefix)) && value !== wordsOf(prefix))

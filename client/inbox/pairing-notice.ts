@@ -3,6 +3,8 @@ export interface PairingNotice {
   link: string;
   /** Sentences for the person. */
   notes: string[];
+  /** No server was running, so this one serves. */
+  isNew: boolean;
   /** Each line has its own colours. */
   qrCode: { columns: number; lines: string[] };
 }

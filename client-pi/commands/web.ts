@@ -1,0 +1,71 @@
+// The link lets its holder answer, so it goes to pi's screen only: a notice is in no session file and no context.
+import { spawn } from "node:child_process";
+import type { Socket } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { PairingNotice } from "../../client/inbox/pairing-notice.ts";
+import { paragraphs } from "../../protocol/clean-text.ts";
+import type { Session } from "../session.ts";
+import { noticeWidth } from "../transcript/notice-width.ts";
+
+const STDERR_KEPT = 1000;
+
+/**
+ * Runs `ask-sidecar web`, which ends at once if another is running. Otherwise it serves until its channel to this
+ * process closes, so it outlasts a session and a reload, and never pi.
+ */
+function pairingNotice(): Promise<PairingNotice> {
+  // This code runs from the bundle in dist/.
+  const child = spawn(process.execPath, [join(__dirname, "cli.js"), "web"], {
+    stdio: ["ignore", "ignore", "pipe", "ipc"],
+    // As for a sidecar: Bun must run a script, and must not load the project's .env.
+    env: { ...process.env, BUN_BE_BUN: "1" },
+    cwd: process.versions.bun ? tmpdir() : undefined,
+    // A Ctrl+C or Ctrl+Z at pi's terminal is not for it.
+    detached: process.platform !== "win32",
+    windowsHide: true,
+  });
+  let stderr = "";
+  child.stderr?.on("data", (chunk: Buffer) => {
+    stderr = (stderr + chunk.toString()).slice(-STDERR_KEPT);
+  });
+  return new Promise<PairingNotice>((resolve, reject) => {
+    const fail = (cause: string): void => reject(new Error(`The page can't be served. ${cause}`));
+    child.once("message", (notice) => resolve(notice as PairingNotice));
+    child.on("error", ({ message }) => fail(message));
+    child.once("close", () =>
+      fail(stderr.replace(/^ask-sidecar: /gm, "").trim() || "Run `ask-sidecar web` to see why."),
+    );
+  }).finally(() => {
+    for (const handle of [child, child.channel, child.stderr as Socket | null]) handle?.unref?.();
+  });
+}
+
+/** Each piece leads to the whole link, so a click works where the line is too short for it. */
+function linkLines(link: string, width: number): string[] {
+  const pieces = link.match(new RegExp(`.{1,${width}}`, "g")) ?? [];
+  return pieces.map((piece) => `\x1b]8;;${link}\x1b\\${piece}\x1b]8;;\x1b\\`);
+}
+
+export async function showPairingLink(session: Session): Promise<void> {
+  const { ctx, notices } = session;
+  if (!ctx.hasUI) return notices.warn("/ask-user web needs pi's own screen. Run `ask-sidecar web` instead.");
+  const { link, notes, qrCode, isNew } = await pairingNotice();
+  const said = [...notes, ...(isNew ? ["The page is served until this pi quits."] : [])].join("\n");
+  const width = noticeWidth();
+  if (!session.hasTerminal || width === undefined) return notices.tell(paragraphs(link, said));
+  if (session.ended.aborted) return;
+  const { theme } = ctx.ui;
+  const widen = (what: string): string => `${what}. Widen the window and run /ask-user web again.`;
+  const text = paragraphs(
+    said,
+    qrCode.columns <= width ? qrCode.lines.join("\n") : widen("The QR code does not fit"),
+    // Last, so that it and the code stay in view in a short window.
+    linkLines(link, width)
+      .map((line) => theme.fg("accent", line))
+      .join("\n"),
+    link.length > width && "The link is broken over lines: click it, or join them.",
+  );
+  // Not through `notices`, which would take the colours out.
+  ctx.ui.notify(text, "info");
+}
