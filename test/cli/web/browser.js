@@ -1,11 +1,13 @@
 // A page as the server meets it: real HTTP requests and a real WebSocket.
 import { once } from "node:events";
 import { request } from "node:http";
+import { createConnection } from "node:net";
 import { buffer } from "node:stream/consumers";
 import jsonPatch from "fast-json-patch";
 import { WebSocket } from "ws";
 import { onCleanUp } from "../../support/cleanup.js";
 import { Arrivals, until } from "../../support/until.js";
+import { runCommand } from "../command.js";
 
 export const HELLO = {
   protocolVersion: 1,
@@ -121,4 +123,16 @@ export const pairedPage = async (web, options) => openPage(web, await pair(web),
 export function upload(web, page, body, query = {}) {
   const fields = new URLSearchParams({ screen: "tab-1", id: page.id, page: 0, name: "shot.png", ...query });
   return send(web, `/images?${fields}`, { body, headers: { authorization: `Bearer ${page.token}` } });
+}
+
+/** What a second run of the command prints. */
+export const freshLink = async (scratch) => (await runCommand(scratch, ["web", "--port", "0"])).stdout.trim();
+
+/** A bare connection that sends this, and then nothing. */
+export async function connectAndSend({ port }, text = "") {
+  const socket = createConnection(port, "127.0.0.1").on("error", () => {});
+  onCleanUp(() => void socket.destroy());
+  await once(socket.resume(), "connect");
+  socket.write(text);
+  return socket;
 }
