@@ -125,9 +125,8 @@ export class PageAddress {
     const isExposed = host !== DEFAULT_HOST || (url?.protocol === "http:" && !isLoopback(url.hostname));
     const isLocal = !url && isLoopback(this.url.hostname);
     return [
-      url && `It listens at http://${inUrl(host)}:${this.#bound.port}/, so lead your tunnel or proxy there.`,
-      isLocal &&
-        "The link works on this machine only. For a phone, start `ask-sidecar web` behind a tunnel, with --url.",
+      url && `The server listens at http://${inUrl(host)}:${this.#bound.port}/. Lead your proxy there.`,
+      isLocal && "It reaches this machine only. A phone needs a tunnel, named with --url.",
       isExposed &&
         "Warning: this connection is not encrypted. Whoever can watch the network can read it, and answer as you.",
     ].filter((note) => typeof note === "string");

@@ -56,7 +56,7 @@ async function serve(wanted: WantedAddress, opens: boolean | undefined): Promise
     starting = import("./page-server.ts").then(async ({ PageServer }) => PageServer.start(wanted));
     const server = await starting;
     await announceWeb(server.address.url.href);
-    const status = `${whoseQuestions()} appear on the page. Run this again for another link. Ctrl+C quits.`;
+    const status = `${whoseQuestions()} appear there. Run this again for a new link.`;
     await present(server.invite(), { status, isNew: true, opens });
     await quit;
   } finally {
