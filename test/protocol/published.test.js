@@ -88,6 +88,7 @@ test("the export drives a real sidecar, and all of their traffic fits the publis
   const late = { arguments: { ...CALL, wait: false }, key: "late", takesLateAnswer: true };
   expect(await answerOf(sidecar.request("ask", late))).toMatchObject({ answer: "Redis" });
   await sidecar.request("ping", {});
+  await sidecar.request("notify/test", {});
   await sidecar.request("shutdown", {});
   await until(() => traffic.sidecar.at(-1).id === traffic.host.at(-1).id && traffic.host.at(-1).method === "shutdown");
 

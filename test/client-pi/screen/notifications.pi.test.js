@@ -32,6 +32,19 @@ describe.each(DEFAULT_LINES)("on $name pi", (line) => {
     expect(pushes.waiting).toEqual([]);
   });
 
+  test("a question asked with wait: false is told once, whether pi reloads or the person opens it", async () => {
+    const pi = await startPi(line, { env: GHOSTTY, script: [askUser({ ...call(DROP), wait: false })] });
+    const notices = desktopNotices(pi);
+    pi.send("Ask me.");
+    await notices.next((notice) => OURS.test(notice));
+    await pi.result();
+    pi.send("/reload");
+    await pi.waitFor((screen) => screen.includes("Reloaded") && screen.includes("for later"));
+    pi.send("/ask-user open");
+    await pi.waitForPanel();
+    expect(notices.all.filter((notice) => OURS.test(notice))).toHaveLength(1);
+  });
+
   test("in RPC mode a call is pushed, and no sequence is written", async () => {
     const pushes = await startPushServer();
     const scratch = scratchWith({ ...SOON, ntfy: pushes.ntfy });
