@@ -9,7 +9,8 @@ import { startWeb } from "../support/web.js";
 import { call, DROP } from "./calls.js";
 
 const LINK = /http:\/\/127\.0\.0\.1:(\d+)\/#pair=[\w-]{22}/;
-const qrRows = (screen) => screen.split("\n").filter((line) => /[▀▄█]/.test(line));
+/** New pi's logo has a few such blocks too. */
+const qrRows = (screen) => screen.split("\n").filter((line) => /([▀▄█].*){7}/.test(line));
 
 describe.each(LINES)("on $name pi", (line) => {
   test("/ask-user web serves the page for as long as pi lives, and keeps its link from the model", async () => {
