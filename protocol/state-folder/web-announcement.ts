@@ -14,7 +14,7 @@ interface WebAnnouncement {
 }
 
 export const webDirectory = (): string => join(stateDirectory(), "web");
-export const webAnnouncementPath = (): string => join(webDirectory(), "address.json");
+const webAnnouncementPath = (): string => join(webDirectory(), "address.json");
 
 const isWebAnnouncement = (value: unknown): value is WebAnnouncement =>
   isRecord(value) && value.version === 1 && typeof value.url === "string" && Number.isInteger(value.pid);
