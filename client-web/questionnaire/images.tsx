@@ -29,7 +29,7 @@ export function ImagePickers({ open, page }: Props): JSX.Element {
         multiple={!capture}
         onChange={take}
       />
-      <Icon name={icon} /> {name}
+      <Icon name={icon} /> <span>{name}</span>
     </label>
   );
   const hasCamera = useMedia("(pointer: coarse)");

@@ -45,6 +45,8 @@ export function Option({ open, page, question, row, isWide }: Props): JSX.Elemen
   const [opened, setOpened] = useState<{ note?: "focused" | "shown"; explain?: boolean }>({});
   /** The sidecar checks the custom row only once it has text. */
   const [isAboutToType, setAboutToType] = useState(false);
+  // There, a focus would raise the keyboard for a question that most leave empty.
+  const hasTouch = matchMedia("(pointer: coarse)").matches;
   const isCustom = row.kind === "custom";
   if (!opened.note && (row.note || (row.selected && row.wantsNote))) setOpened({ ...opened, note: "shown" });
   const isChecked = row.selected === true || (isAboutToType && !row.text);
@@ -100,8 +102,10 @@ export function Option({ open, page, question, row, isWide }: Props): JSX.Elemen
           // biome-ignore lint/a11y: the input in it takes the keys
           <label onClick={startTyping}>
             {input}
-            <span class="label" id={labelId} dir="auto">
-              <RichLine text={row.label} />
+            <span class="label" data-number={row.number} dir="auto">
+              <span id={labelId}>
+                <RichLine text={row.label} />
+              </span>
             </span>
             <div class="about" id={aboutId}>
               {row.recommended && (
@@ -156,7 +160,13 @@ export function Option({ open, page, question, row, isWide }: Props): JSX.Elemen
         )}
         {row.warning && <Alert>{row.warning}</Alert>}
         {(opened.explain || row.explanation || row.request) && (
-          <Explain open={open} page={page} row={row} labelId={labelId} takesFocus={opened.explain === true && isWide} />
+          <Explain
+            open={open}
+            page={page}
+            row={row}
+            labelId={labelId}
+            takesFocus={opened.explain === true && !hasTouch}
+          />
         )}
       </div>
       {row.preview && <Preview text={row.preview} isWide={isWide} />}

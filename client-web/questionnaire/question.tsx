@@ -140,7 +140,7 @@ export function Question(props: Props): JSX.Element {
             open.edit({ kind: "clearQuestion", page });
           }}
         >
-          <Icon name="undo" /> <span>Clear</span>
+          <Icon name="undo" /> Clear
         </button>
       </div>
     </section>

@@ -106,6 +106,7 @@ export function Review(props: Props): JSX.Element {
       <div class="obstacle" role="status">
         {obstacle && <Alert>{obstacle}</Alert>}
       </div>
+      {view.timeoutOutcome && <p class="detail">{view.timeoutOutcome}. Any tap or key restarts the countdown.</p>}
     </section>
   );
 }

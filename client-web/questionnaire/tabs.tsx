@@ -10,7 +10,7 @@ export function Tabs({ tabs }: Pick<View, "tabs">): JSX.Element {
   const current = usePageInView();
   const strip = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    const tab = strip.current?.children[current] as HTMLElement | undefined;
+    const tab = (strip.current?.children[current] ?? strip.current?.lastElementChild) as HTMLElement | undefined;
     if (tab && strip.current)
       strip.current.scrollLeft = tab.offsetLeft - (strip.current.clientWidth - tab.offsetWidth) / 2;
   }, [current]);

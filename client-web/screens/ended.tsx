@@ -1,17 +1,16 @@
 import type { JSX } from "preact";
 import { cleanText } from "../../protocol/clean-text.ts";
 import { choicesIn, notesIn, whatHappened } from "../../protocol/result/summary.ts";
-import { plainLine } from "../../protocol/rich-text/plain-text.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
 import type { Closing } from "../../protocol/schemas/waiting.ts";
 import { useFirstFocus, useTapGuard } from "../parts/hooks.ts";
 import { Icon } from "../parts/icon.tsx";
+import { RichText } from "../parts/rich-text.tsx";
 import type { OpenQuestionnaire } from "../state/open-questionnaire.ts";
 import type { PageState } from "../state/page-state.ts";
 import { LIST_LINK, questionLink } from "../state/route.ts";
 import { lookOf } from "./ending-looks.ts";
 
-const QUESTION_CHARACTERS = 300;
 const NOT_YOURS = { user: undefined, timeout: "By the time-out, not by you", auto: "By auto mode, not by you" };
 
 const typedIn = ({ answers, message }: Details): string =>
@@ -25,7 +24,9 @@ function Result({ details: { questions, answers, message, images = [] } }: { det
     <dl class="card result">
       {answers.map((answer, at) => (
         <div>
-          <dt>{plainLine(cleanText(questions[at]?.question ?? ""), QUESTION_CHARACTERS)}</dt>
+          <dt>
+            <RichText text={cleanText(questions[at]?.question ?? "")} />
+          </dt>
           <dd class={answer.source === "user" && !["skipped", "unanswered"].includes(answer.kind) ? "said" : ""}>
             {choicesIn(answer)}
           </dd>

@@ -1,10 +1,12 @@
 import type { JSX } from "preact";
+import { cleanText } from "../../protocol/clean-text.ts";
 import { choicesIn, whatHappened } from "../../protocol/result/summary.ts";
 import { ageOf, MINUTE_MS, progressOf, urgencyOf } from "../../protocol/result/waiting-words.ts";
 import { plainLine } from "../../protocol/rich-text/plain-text.ts";
 import type { PastQuestionnaire } from "../../protocol/schemas/journal.ts";
 import { useNow, useTapGuard } from "../parts/hooks.ts";
 import { Icon } from "../parts/icon.tsx";
+import { RichLine } from "../parts/rich-text.tsx";
 import { noticePermission } from "../state/desktop-notices.ts";
 import type { PageState } from "../state/page-state.ts";
 import { questionLink } from "../state/route.ts";
@@ -42,7 +44,7 @@ function WaitingRow({
           <time>{ageOf(row, now)}</time>
         </span>
         <span class="asked" dir="auto">
-          {question}
+          <RichLine text={question} />
         </span>
         <span class="facts">
           {closing ? (
@@ -61,7 +63,7 @@ function WaitingRow({
 }
 
 function RecentRow({ past, isOpen, now }: { past: PastQuestionnaire; isOpen: boolean; now: number }): JSX.Element {
-  const { id = "", asker, details } = past;
+  const { id = "", details } = past;
   const { icon, title } = lookOf(details);
   const said = details.ending === "submitted" ? details.answers.map(choicesIn).join(" · ") : title;
   return (
@@ -70,9 +72,11 @@ function RecentRow({ past, isOpen, now }: { past: PastQuestionnaire; isOpen: boo
         <span class={`step ${details.ending === "submitted" ? "done" : ""}`}>
           <Icon name={icon} />
         </span>
-        <span class="asked">{plainLine(details.questions[0]?.question ?? "", LINE_CHARACTERS)}</span>
+        <span class="asked">
+          <RichLine text={plainLine(cleanText(details.questions[0]?.question ?? ""), LINE_CHARACTERS)} />
+        </span>
         <span class="said">{said.slice(0, LINE_CHARACTERS)}</span>
-        <time title={asker?.name}>{ageOf(past, now)}</time>
+        <time>{ageOf(past, now)}</time>
       </a>
     </li>
   );
@@ -100,7 +104,7 @@ export function Inbox({ state }: { state: PageState }): JSX.Element {
   return (
     // biome-ignore lint/a11y/useAriaPropsSupportedByRole: both roles take a name
     <div class="inbox" role={Landmark} aria-label="Inbox">
-      <header>
+      <div class="top">
         <img src="icon.svg" alt="" />
         <Heading>Questions</Heading>
         {waiting.length > 0 && (
@@ -116,7 +120,7 @@ export function Inbox({ state }: { state: PageState }): JSX.Element {
             <Icon name="bell" /> Notify me
           </button>
         )}
-      </header>
+      </div>
       {link.status === "offline" && !rows && <p class="hint">The server can't be reached. This page keeps trying.</p>}
       {rows?.length === 0 && <Empty />}
       <ul class={`rows ${link.status}`}>

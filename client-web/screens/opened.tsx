@@ -80,7 +80,11 @@ export function Opened(props: Props): JSX.Element {
         {view && view.tabs.length > 1 && <Tabs tabs={view.tabs} />}
       </header>
       <div class="content">
-        {view?.timeoutOutcome && <p class="outcome">{view.timeoutOutcome}. Any tap or key restarts the countdown.</p>}
+        {view?.timeoutOutcome && (
+          <p class="outcome" aria-hidden="true">
+            {view.timeoutOutcome}.
+          </p>
+        )}
         {contentOf(props, view)}
       </div>
     </main>

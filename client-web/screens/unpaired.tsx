@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { Alert } from "../parts/alert.tsx";
 import { Icon } from "../parts/icon.tsx";
+import { RichLine } from "../parts/rich-text.tsx";
 import type { PageState } from "../state/page-state.ts";
 
 export function Unpaired({ pairing }: Pick<PageState, "pairing">): JSX.Element {
@@ -20,7 +21,7 @@ export function Unpaired({ pairing }: Pick<PageState, "pairing">): JSX.Element {
       <h1>Pair this browser</h1>
       {pairing && (
         <Alert role="alert" tone="danger">
-          {pairing.message}
+          <RichLine text={pairing.message} />
         </Alert>
       )}
       <p>Whoever answers here can instruct your agents, so only a paired browser sees their questions.</p>

@@ -6,9 +6,25 @@ import { asSubmitted } from "./all-questions.ts";
 import { draftIn } from "./choices.ts";
 import { shownImages } from "./images.ts";
 import { questionRows } from "./rows.ts";
-import { isMissing, offersNone, type Page, pagesOf, type Questionnaire, reviewPage, update } from "./state.ts";
+import {
+  isMissing,
+  offersNone,
+  type Page,
+  pageCount,
+  pagesOf,
+  type Questionnaire,
+  reviewPage,
+  update,
+} from "./state.ts";
 import { type AskStatus, textOf, viewOf } from "./view.ts";
-import { cleanOptional, placeholderOf, quotedFromElsewhere, SECRET_LOST, secretWarning } from "./wording.ts";
+import {
+  cleanOptional,
+  placeholderOf,
+  quotedFromElsewhere,
+  SECRET_LOST,
+  secretWarning,
+  timeoutOutcome,
+} from "./wording.ts";
 
 function withRequest(questionnaire: Questionnaire, row: Row): Row {
   const request = cleanOptional(
@@ -39,6 +55,8 @@ export function allQuestionsViewOf(open: Questionnaire, status: AskStatus, expla
   return defined({
     ...viewOf(update(saved, { page: reviewPage(saved.call) }), status, explains),
     callDescription: cleanOptional(saved.call.description),
+    // A time-out sends no draft.
+    timeoutOutcome: status.countdown && timeoutOutcome(update(open, { page: pageCount(open.call) - 1 }), status),
     questions,
     typedElsewhere: quotedFromElsewhere(open),
   });

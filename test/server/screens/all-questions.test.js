@@ -122,7 +122,10 @@ test("a required question blocks a submit, and an empty questionnaire takes two"
 
 test("a time-out sends no text that was still being typed", async () => {
   const { page, asked } = await openOnBoth({ questions: [NAME], timeoutSeconds: 2 }, { listsWaiting: true });
-  expect((await page.send(type("custom", 0, 0, "Do not delete the"))).countdown.paused).toBe(true);
+  expect(await page.send(type("custom", 0, 0, "Do not delete the"))).toMatchObject({
+    countdown: { paused: true },
+    timeoutOutcome: "A time-out skips this question",
+  });
   page.socket.destroy();
   expect((await asked).details).toMatchObject({ ending: "timedOut", answers: [{ kind: "skipped" }] });
 });
