@@ -11,14 +11,14 @@ export function forgetToken(refused: string): void {
 }
 
 /** The server has answered, and said no. Its message is a sentence for the person. */
-export class Refusal extends Error {}
+export class ServerRefusal extends Error {}
 
 export async function post(path: string, request: RequestInit): Promise<Response> {
   const response = await fetch(path, { ...request, method: "POST" });
   if (response.ok) return response;
   // A proxy in front of a server that is down answers with a page of its own.
   const { message }: { message?: string } = await response.json().catch(() => ({}));
-  throw message ? new Refusal(message) : new Error(`HTTP status ${response.status}`);
+  throw message ? new ServerRefusal(message) : new Error(`HTTP status ${response.status}`);
 }
 
 export async function pair(code: string): Promise<void> {

@@ -55,7 +55,7 @@ export function Review(props: Props): JSX.Element {
   const isBlocked = !open.isConnected || Boolean(sending) || open.uploads.isBusy;
   const obstacle = obstacleIn(props);
   return (
-    <section class="card review" id={`page-${message.id}`} data-page={message.id} tabIndex={-1} aria-label={view.title}>
+    <section class="card review" id={`page-${message.id}`} data-page={message.id} tabIndex={-1} aria-label="Review">
       {!isLone && (
         <>
           <h2>{view.title}</h2>

@@ -10,7 +10,7 @@ import { RichLine } from "../parts/rich-text.tsx";
 import { noticePermission } from "../state/desktop-notices.ts";
 import type { PageState } from "../state/page-state.ts";
 import { questionLink } from "../state/route.ts";
-import type { ListedRow } from "../state/waiting-rows.ts";
+import type { PlacedRow } from "../state/waiting-rows.ts";
 import { lookOf } from "./ending-looks.ts";
 import { OfflineMark } from "./offline-mark.tsx";
 
@@ -25,7 +25,7 @@ function WaitingRow({
   now,
 }: {
   state: PageState;
-  row: ListedRow;
+  row: PlacedRow;
   place: number;
   now: number;
 }): JSX.Element {

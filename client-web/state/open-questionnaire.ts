@@ -4,9 +4,9 @@ import type { View } from "../../protocol/schemas/view.ts";
 import type { Closing } from "../../protocol/schemas/waiting.ts";
 import { patched, Revisions } from "../../protocol/view.ts";
 import type { PageSocket } from "../link/socket.ts";
+import { EditOutbox } from "./edit-outbox.ts";
 import { type Box, type Edit, isSameBox, type Typing, withEdits } from "./edits.ts";
-import { Outbox } from "./outbox.ts";
-import { Uploads } from "./uploads.ts";
+import { ImageUploads } from "./image-uploads.ts";
 
 export type FinalIntent = Extract<Intent, { kind: "submit" | "decline" | "chatAbout" | "later" }>;
 
@@ -22,12 +22,12 @@ export type Attempt =
 /** One questionnaire on this page, from the tap on its row until the person goes elsewhere. */
 export class OpenQuestionnaire {
   readonly id: string;
-  readonly uploads: Uploads;
+  readonly uploads: ImageUploads;
   attempt: Attempt | undefined;
   /** Once it has left the screen. One without an ending may come back. */
   closing: Closing | undefined;
   readonly #changed: () => void;
-  readonly #outbox: Outbox;
+  readonly #outbox: EditOutbox;
   #view: View | undefined;
   #revisions = new Revisions(0);
   /** From a `view/open` until anything fails. A new object each time, so that a late reply changes nothing. */
@@ -38,8 +38,8 @@ export class OpenQuestionnaire {
   constructor(id: string, changed: () => void) {
     this.id = id;
     this.#changed = changed;
-    this.#outbox = new Outbox(id);
-    this.uploads = new Uploads(id, changed);
+    this.#outbox = new EditOutbox(id);
+    this.uploads = new ImageUploads(id, changed);
   }
 
   get view(): View | undefined {
@@ -62,7 +62,7 @@ export class OpenQuestionnaire {
   /** The latest of each box that the sidecar may not have saved. None is a secret. */
   get unsavedTexts(): string[] {
     const typed = [...this.#outbox.unconfirmed, this.#typing].filter((edit) => edit?.kind === "type");
-    const latest = typed.filter((edit) => edit === typed.findLast((other) => isSameBox(edit, other)));
+    const latest = typed.filter((edit, at) => at === typed.findLastIndex((other) => isSameBox(edit, other)));
     return latest.flatMap((edit) => (this.#isSecret(edit) || edit.field === "explain" ? [] : edit.text.trim() || []));
   }
 

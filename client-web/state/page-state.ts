@@ -2,13 +2,13 @@ import { RETRY_MS } from "../../protocol/constants.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
 import type { PastQuestionnaire } from "../../protocol/schemas/journal.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
-import { pair, Refusal, savedToken } from "../link/pairing.ts";
+import { pair, ServerRefusal, savedToken } from "../link/pairing.ts";
 import { ServerLink } from "../link/server-link.ts";
 import { tellOfArrivals } from "./desktop-notices.ts";
+import { dropOldEdits } from "./edit-outbox.ts";
 import { OpenQuestionnaire } from "./open-questionnaire.ts";
-import { dropOldEdits } from "./outbox.ts";
 import { questionLink, routedId, takePairingCode } from "./route.ts";
-import { type ListedRow, stillWaiting, tidied, withChanges, withoutGoneAtEnd } from "./waiting-rows.ts";
+import { type PlacedRow, stillWaiting, tidied, withChanges, withoutGoneAtEnd } from "./waiting-rows.ts";
 
 const RECENT = 10;
 const GONE_SHOWN_MS = 4000;
@@ -20,7 +20,7 @@ const WARNINGS_KEPT = 3;
 /** All that the page shows, and the one way to the server. */
 export class PageState {
   /** Undefined until the first list has come. */
-  rows: ListedRow[] | undefined;
+  rows: PlacedRow[] | undefined;
   recent: PastQuestionnaire[] = [];
   open: OpenQuestionnaire | undefined;
   warnings: string[] = [];
@@ -58,7 +58,7 @@ export class PageState {
     );
   }
 
-  get waiting(): ListedRow[] {
+  get waiting(): PlacedRow[] {
     return stillWaiting(this.rows ?? []);
   }
 
@@ -101,7 +101,7 @@ export class PageState {
       () => undefined,
       (error: unknown) => ({
         kind: "failed",
-        message: error instanceof Refusal ? error.message : "The server can't be reached. Open the link again.",
+        message: error instanceof ServerRefusal ? error.message : "The server can't be reached. Open the link again.",
       }),
     );
     this.link.connect();
@@ -176,7 +176,7 @@ export class PageState {
     this.changed();
   }
 
-  #tidy(how: (rows: ListedRow[]) => ListedRow[]): void {
+  #tidy(how: (rows: PlacedRow[]) => PlacedRow[]): void {
     clearTimeout(this.#timers.tidy);
     this.#timers.tidy = undefined;
     this.rows &&= how(this.rows);

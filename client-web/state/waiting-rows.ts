@@ -4,16 +4,16 @@ import type { Params } from "../../protocol/schemas/methods.ts";
 import type { Closing, Waiting } from "../../protocol/schemas/waiting.ts";
 
 /** With a `closing`, it has gone and only holds its place. */
-export type ListedRow = Waiting & { closing?: Closing };
+export type PlacedRow = Waiting & { closing?: Closing };
 
-export const stillWaiting = (rows: ListedRow[]): ListedRow[] => rows.filter(({ closing }) => !closing);
+export const stillWaiting = (rows: PlacedRow[]): PlacedRow[] => rows.filter(({ closing }) => !closing);
 
 /** `isWhole` is for a connection's first list, which says nothing of what has gone since the last one. */
 export function withChanges(
-  rows: ListedRow[],
+  rows: PlacedRow[],
   { items, gone }: Params<"waiting/changed">,
   isWhole: boolean,
-): ListedRow[] {
+): PlacedRow[] {
   const changed = new Map(items.map((item) => [item.id, item]));
   const closings = new Map(gone.map(({ id, ...closing }) => [id, closing]));
   const kept = rows.map((row) => {
@@ -25,8 +25,8 @@ export function withChanges(
 }
 
 /** For a moment when no finger is over the list. */
-export const tidied = (rows: ListedRow[]): ListedRow[] => stillWaiting(rows).sort(inTurn);
+export const tidied = (rows: PlacedRow[]): PlacedRow[] => stillWaiting(rows).sort(inTurn);
 
 /** Those at the end hold the place of no other. */
-export const withoutGoneAtEnd = (rows: ListedRow[]): ListedRow[] =>
+export const withoutGoneAtEnd = (rows: PlacedRow[]): PlacedRow[] =>
   rows.slice(0, rows.findLastIndex(({ closing }) => !closing) + 1);

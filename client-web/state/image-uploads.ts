@@ -1,5 +1,5 @@
 import { WEB_PATHS } from "../../protocol/web.ts";
-import { post, Refusal, savedToken } from "../link/pairing.ts";
+import { post, ServerRefusal, savedToken } from "../link/pairing.ts";
 import { screenId } from "../link/server-link.ts";
 
 export interface Upload {
@@ -10,7 +10,7 @@ export interface Upload {
 }
 
 /** The images of one questionnaire that are on their way, or did not get there. */
-export class Uploads {
+export class ImageUploads {
   all: Upload[] = [];
   readonly #id: string;
   readonly #changed: () => void;
@@ -57,8 +57,10 @@ export class Uploads {
       this.#pictures.set(`${file.size} ${file.name}`, URL.createObjectURL(file));
       this.replace(upload);
     } catch (error) {
-      const canRetry = !(error instanceof Refusal);
-      const message = canRetry ? `${file.name} is not attached: the connection was lost.` : (error as Refusal).message;
+      const canRetry = !(error instanceof ServerRefusal);
+      const message = canRetry
+        ? `${file.name} is not attached: the connection was lost.`
+        : (error as ServerRefusal).message;
       this.replace(upload, { ...upload, failure: { message, canRetry } });
     }
   }

@@ -32,7 +32,7 @@ export function dropOldEdits(): void {
 }
 
 /** The edits of one questionnaire on their way to its sidecar. But for secrets, they outlast the tab. */
-export class Outbox {
+export class EditOutbox {
   readonly #key: string;
   #log: Logged[];
   #sequence = 0;

@@ -1,0 +1,182 @@
+// Nothing typed is lost, and nothing shows as sent that was not.
+import { describe, expect, test } from "vitest";
+import { askHeadless } from "../cli/inbox/open-inbox.js";
+import { waitUntilSaved } from "../support/journal.js";
+import { NEW, startPi } from "../support/pi.js";
+import { signal } from "../support/processes.js";
+import { makeScratch } from "../support/scratch.js";
+import { until } from "../support/until.js";
+import { startWeb } from "../support/web.js";
+import { DESKTOP, DEVICES, openAsked, openBrowser, openPaired, PHONE, startAgent } from "./support/browser.js";
+import { NAME, SIZE, TOKEN } from "./support/calls.js";
+import { startLine } from "./support/network.js";
+
+const CALL = { questions: [SIZE, NAME] };
+const answered = (custom) => [
+  { tab: "Size", answer: "Large" },
+  { tab: "Name", custom },
+];
+const nameBox = (page) => page.card(1).getByLabel("Your answer");
+const backOnline = (page) => page.locator(".pill.offline").waitFor({ state: "detached" });
+
+async function openOverLine(device, call = CALL) {
+  const scratch = makeScratch();
+  const [web, page, agent] = await Promise.all([startWeb(scratch), openBrowser(device), startAgent(scratch, call)]);
+  const line = await startLine(web);
+  await page.goto(line.link);
+  await page.sees("Review your answers");
+  return { scratch, page, agent, line };
+}
+
+describe.each(DEVICES)("on a $name", (device) => {
+  test("a dropped connection in mid-draft loses nothing, and no submit goes out meanwhile", async () => {
+    const { scratch, page, agent, line } = await openOverLine(device);
+    await nameBox(page).pressSequentially("Before");
+    line.cut();
+    await page.sees("Offline");
+    await page.keyboard.type(", during");
+    await page.hit("radio", "Large");
+    await page.getByRole("button", { name: "Submit" }).click({ force: true });
+    await page.sees("Nothing can be sent without a connection");
+    await nameBox(page).focus();
+    line.mend();
+    await page.keyboard.type(" and after", { delay: 150 });
+    await waitUntilSaved(scratch, "Before, during and after");
+    expect(agent.view.tabs[0].answered).toBe(true);
+    await page.hit("button", "Submit");
+    expect((await agent.asked).result.answers).toEqual(answered("Before, during and after"));
+  });
+
+  test.each(["SIGTERM", "SIGKILL"])(
+    "a restart of the server after %s, in mid-draft, loses nothing of a headless asker",
+    async (how) => {
+      const { scratch, web, page } = await openPaired(device);
+      const asker = askHeadless(scratch, CALL);
+      await page.pick("Which size?");
+      await page.hit("radio", "Large");
+      await nameBox(page).pressSequentially("Before");
+      web.kill(how);
+      await web.exited;
+      const restarted = startWeb(scratch, ["--port", `${web.port}`]);
+      await page.keyboard.type(" and after", { delay: 100 });
+      await restarted;
+      await waitUntilSaved(scratch, "Before and after");
+      await page.hit("button", "Submit");
+      expect(JSON.parse((await asker.exited).stdout).answers).toEqual(answered("Before and after"));
+      expect(page.faults).toEqual([]);
+    },
+  );
+});
+
+test("a reload keeps a draft, and a closed tab keeps what was typed with no connection", async () => {
+  const { page, agent, line } = await openOverLine(PHONE);
+  const ownSize = page.card(0).getByLabel("Your answer");
+  await ownSize.pressSequentially("Medium");
+  await page.reload();
+  await page.sees("“Medium”");
+  line.cut();
+  await page.sees("Offline");
+  await nameBox(page).fill("Typed in a tunnel");
+  const [address, next] = [page.url(), await page.context().newPage()];
+  await page.close();
+  line.mend();
+  await next.goto(address);
+  await next.getByText("“Typed in a tunnel”").waitFor();
+  // Another screen's draft picks no row by itself.
+  await next.getByText("Text not sent unless selected").waitFor();
+  await next.getByRole("radio", { name: "Type something." }).tap();
+  await next.getByRole("button", { name: "Submit" }).tap();
+  expect((await agent.asked).result.answers.map(({ custom }) => custom)).toEqual(["Medium", "Typed in a tunnel"]);
+});
+
+test("a submit that was lost is neither shown as sent nor repeated, and one whose reply was lost is found", async () => {
+  const { page, agent, line } = await openOverLine(PHONE);
+  await page.hit("radio", "Large");
+  await page.sees("2. Large");
+  line.lose("up", "down");
+  await page.hit("button", "Submit");
+  // Only the page's own ping finds this out.
+  await page.sees("it is not known whether that was sent");
+  line.cut();
+  line.mend();
+  await page.sees("That was not sent");
+  expect(agent.notifications("view/close")).toEqual([]);
+
+  line.lose("down");
+  await page.hit("button", "Submit");
+  expect((await agent.asked).details.ending).toBe("submitted");
+  line.cut();
+  await page.sees("it is not known whether that was sent");
+  line.mend();
+  await page.sees("The question was answered in the browser.");
+});
+
+test("text that two screens wrote apart is all kept, and a question that ended meanwhile shows what was not sent", async () => {
+  const { page, agent, line } = await openOverLine(DESKTOP);
+  line.cut();
+  await page.sees("Offline");
+  await nameBox(page).fill("From the train");
+  await agent.send({ kind: "goTo", page: 1 });
+  await agent.save("From the desk");
+  line.mend();
+  await page.sees("Typed on another screen: “From the desk”");
+  await nameBox(page).blur();
+  await until(async () => (await nameBox(page).inputValue()) === "From the desk\nFrom the train");
+
+  line.cut();
+  await page.sees("Offline");
+  await page.getByLabel("Note to assistant").fill("One more thing");
+  await agent.send("touch", "confirm");
+  line.mend();
+  await page.sees("The question was answered in pi.");
+  expect(await page.locator(".unsent p").allTextContents()).toEqual(["One more thing"]);
+});
+
+test("a secret outlasts a dropped connection, and is stored nowhere", async () => {
+  const { page, agent, line } = await openOverLine(PHONE, { questions: [SIZE, TOKEN] });
+  await nameBox(page).pressSequentially("hunter");
+  line.cut();
+  await page.sees("Offline");
+  await page.keyboard.type("2");
+  expect(await page.evaluate("JSON.stringify([localStorage, sessionStorage, document.body.innerText])")).not.toContain(
+    "hunter",
+  );
+  line.mend();
+  await backOnline(page);
+  await page.hit("button", "Submit");
+  expect((await agent.asked).result.answers[1].custom).toBe("hunter2");
+  await page.sees("Your answers were sent");
+  expect(await page.content()).not.toContain("hunter");
+});
+
+test("the page stays as it is while pi's sidecar is killed, and the question comes back with `pi -c`", async () => {
+  const pi = await startPi(NEW);
+  const { page } = await openPaired(DESKTOP, pi.scratch);
+  await pi.ask(CALL);
+  await page.pick("Which size?");
+  await page.hit("radio", "Large");
+  const sidecar = await pi.sidecarPid();
+  await nameBox(page).pressSequentially("Before");
+  signal(sidecar, "SIGKILL");
+  await page.keyboard.type(" and after");
+  await waitUntilSaved(pi.scratch, "Before and after");
+
+  pi.kill();
+  await page.sees("No longer waiting");
+  const resumed = await pi.resume();
+  await page.sees("“Before and after”");
+  await page.hit("button", "Submit");
+  await resumed.model.nextRequest(({ messages }) => JSON.stringify(messages).includes("Before and after"));
+});
+
+test("a copy of a tab gets a place of its own", async () => {
+  const { page, agent } = await openAsked(DESKTOP, CALL);
+  // It inherits the session's storage, as a duplicated tab does.
+  const [copy] = await Promise.all([page.context().waitForEvent("page"), page.evaluate("void open(location.href)")]);
+  await copy.getByRole("radio", { name: "Large" }).click();
+  await page.sees("2. Large");
+  await nameBox(page).fill("Twins");
+  await copy.getByText("“Twins”").waitFor();
+  await page.hit("button", "Submit");
+  expect((await agent.asked).result.answers).toEqual(answered("Twins"));
+});
