@@ -15,7 +15,7 @@ export async function runTerminalDemo(pageFlags: object): Promise<void> {
   const origin = route.isHere ? undefined : shownAs;
   try {
     await runDemo({
-      ask: (call) => route.asker.ask({ arguments: call, origin, shownAs }, interruption.signal),
+      ask: (call) => route.asker.ask({ arguments: call, origin, shownAs, byPerson: true }, interruption.signal),
       show: (text) => route.print(`${cleanText(text)}\n`),
     });
     if (interruption.signal.aborted) process.exitCode = interruption.exitCodeOf("interrupted");

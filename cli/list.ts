@@ -20,6 +20,7 @@ export async function runList({ json }: { json?: boolean }): Promise<void> {
   const { items, faults } = await listWaiting(CLIENT);
   for (const fault of faults) complain(fault);
   if (!json && items.length === 0 && process.stdout.isTTY) process.stderr.write("No question waits.\n");
+  const entries = items.map(({ notification: _, ...entry }) => entry);
   // A reader such as `head` may leave early.
-  process.stdout.on("error", () => {}).write(json ? `${JSON.stringify(items)}\n` : items.map(lineOf).join(""));
+  process.stdout.on("error", () => {}).write(json ? `${JSON.stringify(entries)}\n` : items.map(lineOf).join(""));
 }

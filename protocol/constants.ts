@@ -15,6 +15,9 @@ export const FEATURES = {
 /** How long an asker, and its place on the screen, wait for a sidecar that vanished to be started again. */
 export const RETRY_MS = 3000;
 
+/** The same for a host that a person or a service manager restarts. */
+export const HOST_RESTART_MS = 10_000;
+
 /** A client with no person at it dismisses a question by itself, in a fraction of this. */
 export const TIME_TO_READ_MS = 1000;
 

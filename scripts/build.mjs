@@ -52,7 +52,7 @@ const bundles = [
     bundle: true,
     minify: true,
     format: "esm",
-    target: ["chrome110", "firefox115", "safari16.4"],
+    target: ["chrome110", "firefox121", "safari16.4"],
     define: common.define,
     logLevel: "warning",
   },

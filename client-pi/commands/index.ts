@@ -28,7 +28,7 @@ const SUBCOMMANDS = new Map<string, Command>([
 function demo(session: Session): Promise<void> {
   const { branchLeft } = session;
   return runDemo({
-    ask: (call, onPending) => session.router.ask({ arguments: call }, branchLeft, onPending),
+    ask: (call, onPending) => session.router.ask({ arguments: call, byPerson: true }, branchLeft, onPending),
     howToOpen: session.ctx.hasUI ? howToOpen(session.hasTerminal, session.settings.collapseKey) : undefined,
     show: (text) => session.notices.tell(text),
     isAuto: () => session.autoMode.isOn,

@@ -35,7 +35,7 @@ export function dropOldEdits(): void {
 export class EditOutbox {
   readonly #key: string;
   #log: Logged[];
-  #sequence = 0;
+  #sequence = Number.NEGATIVE_INFINITY;
 
   constructor(id: string) {
     this.#key = KEY_PREFIX + id;
@@ -61,7 +61,8 @@ export class EditOutbox {
     this.#dropOld();
     const lacking = this.#log.filter((each) => each.sequence === undefined || each.sequence > sequence);
     this.#log = lacking.map(({ edit, isSecret }) => ({ edit, isSecret }));
-    this.#sequence = sequence;
+    // Past any that is still on its way, which would have the sidecar skip those before it.
+    this.#sequence = Math.max(this.#sequence, sequence);
     this.#store();
   }
 

@@ -160,16 +160,16 @@ export class PageState {
   #followList(changes: Params<"waiting/changed">): void {
     const { rows: before, open } = this;
     const known = new Set(this.waiting.map(({ id }) => id));
-    const arrivals = changes.items.filter(({ id }) => !known.has(id));
     this.rows = withChanges(before ?? [], changes, this.link.status !== "online");
+    const arrivals = changes.items.filter(({ id }) => !known.has(id) || changes.gone.some((gone) => gone.id === id));
     const [first, second] = arrivals;
     if (before) tellOfArrivals(arrivals);
     // Whoever opens the page has come for it. Later, nothing opens by itself.
     else if (first && !second && location.hash === "") location.hash = questionLink(first.id);
-    // It is the same questionnaire, back from its agent's restart.
-    if (!open?.isConnected && arrivals.some(({ id }) => id === open?.id)) this.#requestView();
     const closing = changes.gone.find(({ id }) => id === open?.id);
     if (open && closing && (closing.ending || !open.closing) && !open.closing?.ending) open.closed(closing);
+    // It is the same questionnaire, back from its agent's restart.
+    if (!open?.isConnected && arrivals.some(({ id }) => id === open?.id)) this.#requestView();
     if (changes.gone.length > 0) void this.#loadRecent();
     if (this.waiting.length < this.rows.length && this.#timers.tidy === undefined)
       this.#timers.tidy = setTimeout(() => this.#tidy(withoutGoneAtEnd), GONE_SHOWN_MS);

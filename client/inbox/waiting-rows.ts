@@ -14,6 +14,8 @@ import type { ScreenHello } from "./sidecar-link.ts";
 const COMES_BACK_MS = RETRY_MS + 1000;
 /** A held key must not wake every sidecar thirty times a second. */
 const TOUCH_MS = 200;
+/** A sidecar with no countdown only puts off a push, which waits a second at least. */
+const UNTIMED_TOUCH_MS = 800;
 
 /** `key` tells rows apart, since two sidecars may have one id. It lasts through a restart and a move. */
 export interface WaitingRow extends Waiting {
@@ -79,7 +81,7 @@ export class WaitingRows {
   #keys = 0;
   #open: Opening | undefined;
   #holds = false;
-  #touchedAt = -Infinity;
+  #touchedAt = { timed: -Infinity, untimed: -Infinity };
 
   constructor(hello: RowsHello, listener: RowsListener, view?: OpenViewListener) {
     this.#listener = listener;
@@ -136,9 +138,11 @@ export class WaitingRows {
   /** The person pressed a key. */
   touch(): void {
     void this.#replies.check(this.#open?.tracked.sidecar);
-    if (performance.now() - this.#touchedAt < TOUCH_MS) return;
-    this.#touchedAt = performance.now();
-    this.#tellTimed(true);
+    const now = performance.now();
+    if (now - this.#touchedAt.timed < TOUCH_MS) return;
+    const tellsAll = now - this.#touchedAt.untimed >= UNTIMED_TOUCH_MS;
+    this.#touchedAt = { timed: now, untimed: tellsAll ? now : this.#touchedAt.untimed };
+    this.#tellTimed(true, tellsAll ? [...this.#tracked].flatMap(({ sidecar }) => sidecar ?? []) : []);
   }
 
   /** While the open questionnaire is held back or being typed in, no countdown runs. */
@@ -158,9 +162,9 @@ export class WaitingRows {
     return [...this.#tracked].find(({ row }) => row.key === key);
   }
 
-  #tellTimed(isInput: boolean): void {
+  #tellTimed(isInput: boolean, others: Connection[] = []): void {
     const timed = new Set([...this.#tracked].flatMap(({ row, sidecar }) => (row.countdown && sidecar) || []));
-    for (const sidecar of new Set([...timed, ...this.#holding])) {
+    for (const sidecar of new Set([...timed, ...this.#holding, ...others])) {
       const holds = this.#holds && timed.has(sidecar);
       if (isInput || holds !== this.#holding.has(sidecar)) sidecar.notify("waiting/touch", { holds });
       if (holds) this.#holding.add(sidecar);

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { readCall } from "../../protocol/call/read-call.ts";
 import { hasSecret } from "../../protocol/call/secret.ts";
 import { cleanLine, clip } from "../../protocol/clean-text.ts";
-import { FEATURES, PROTOCOL_VERSION, RETRY_MS, VERSION } from "../../protocol/constants.ts";
+import { FEATURES, HOST_RESTART_MS, PROTOCOL_VERSION, RETRY_MS, VERSION } from "../../protocol/constants.ts";
 import type { AskResult } from "../../protocol/schemas/details.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
 import { loadSharedSettings } from "../../protocol/settings/shared.ts";
@@ -36,7 +36,7 @@ export type Presence =
 
 type Opened =
   | Exclude<Presence, { kind: "listening" }>
-  | { kind: "listening"; auto: boolean; features: string[]; connection: Connection };
+  | { kind: "listening"; auto: boolean; features: string[]; mayRestart?: boolean; connection: Connection };
 
 /** The other end's words, fit to stand in brackets. */
 const quoted = (text: string): string => clip(cleanLine(text), CAUSE_CHARACTERS).replace(/\.$/, "");
@@ -97,7 +97,7 @@ export class SocketAsker implements Asker {
           return await opened.connection.request("ask", attempt, signal);
         } catch (error) {
           if (!(error instanceof Disconnected)) throw error;
-          deadline = Date.now() + RETRY_MS;
+          deadline = Date.now() + (opened.mayRestart ? HOST_RESTART_MS : RETRY_MS);
           attempt.reopen = undefined;
         } finally {
           opened.connection.close();
@@ -136,6 +136,7 @@ export class SocketAsker implements Asker {
       const {
         auto,
         features = [],
+        mayRestart,
         protocolVersion,
         server,
       } = await connection.request("initialize", {
@@ -143,7 +144,7 @@ export class SocketAsker implements Asker {
         client: { name: this.#client },
         presents: "nothing",
       });
-      if (protocolVersion === PROTOCOL_VERSION) return { kind: "listening", auto, features, connection };
+      if (protocolVersion === PROTOCOL_VERSION) return { kind: "listening", auto, features, mayRestart, connection };
       connection.close();
       return this.#mismatch(`It is ${server.version}, with protocol version ${protocolVersion}.`);
     } catch (error) {

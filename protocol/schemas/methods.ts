@@ -69,6 +69,10 @@ export const requests = {
       tool: z.object({ name: z.string(), description: z.string(), inputSchema: z.record(z.string(), z.unknown()) }),
       socket: z.string().optional(),
       screenSocket: z.string().optional().describe("Where screens attach, for a host with `waitsForScreens`."),
+      mayRestart: z
+        .boolean()
+        .optional()
+        .describe("To an asker: its host does, so retry for ten seconds and not three."),
       auto: z.boolean(),
       features: z
         .array(z.string())

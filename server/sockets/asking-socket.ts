@@ -14,6 +14,7 @@ export class AskingSocket {
   readonly #askers = new Map<Connection, AskingMethods>();
   readonly #warn: (message: string) => void;
   #socket: { file: PrivateSocket; opened: Promise<string | undefined> } | undefined;
+  #mayRestart: boolean | undefined;
 
   constructor(service: AskService, warn: (message: string) => void) {
     this.#warn = warn;
@@ -23,7 +24,10 @@ export class AskingSocket {
         "socket",
         () => connection,
       );
-      const connection: Connection = connectPeer(socket, () => service.journal.settled(), methods.handlers);
+      const connection: Connection = connectPeer(socket, () => service.journal.settled(), {
+        ...methods.handlers,
+        initialize: (params) => ({ ...methods.initialize(params), mayRestart: this.#mayRestart }),
+      });
       this.#askers.set(connection, methods);
       void connection.closed.then(() => this.#askers.delete(connection));
     });
@@ -33,7 +37,9 @@ export class AskingSocket {
   listen({
     socket: path = newSocketPath(),
     waitsForSocket,
-  }: Pick<Params<"initialize">, "socket" | "waitsForSocket">): Promise<string | undefined> {
+    mayRestart,
+  }: Pick<Params<"initialize">, "socket" | "waitsForSocket" | "mayRestart">): Promise<string | undefined> {
+    this.#mayRestart = mayRestart;
     if (!this.#socket) {
       const options = { path, waitsForSocket, warn: this.#warn, loss: "other agents can't ask here" };
       const file = new PrivateSocket(this.#server, options);

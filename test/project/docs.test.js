@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ROOT } from "../support/scratch.js";
 
-const SOURCE = ["protocol", "server", "client", "client-pi", "cli", "editors"];
+const SOURCE = ["protocol", "server", "client", "client-pi", "client-web", "cli", "editors"];
 const PAGES = ["README.md", "CONTRIBUTING.md", ...readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`)];
 
 const read = (page) => readFileSync(join(ROOT, page), "utf8");

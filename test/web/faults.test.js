@@ -1,10 +1,12 @@
 // Nothing typed is lost, and nothing shows as sent that was not.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { askHeadless } from "../cli/inbox/open-inbox.js";
 import { waitUntilSaved } from "../support/journal.js";
 import { NEW, startPi } from "../support/pi.js";
 import { signal } from "../support/processes.js";
-import { makeScratch } from "../support/scratch.js";
+import { makeScratch, ROOT } from "../support/scratch.js";
 import { until } from "../support/until.js";
 import { startWeb } from "../support/web.js";
 import { DESKTOP, DEVICES, openAsked, openBrowser, openPaired, PHONE, startAgent } from "./support/browser.js";
@@ -87,6 +89,19 @@ test("a reload keeps a draft, and a closed tab keeps what was typed with no conn
   await next.getByRole("radio", { name: "Type something." }).tap();
   await next.getByRole("button", { name: "Submit" }).tap();
   expect((await agent.asked).result.answers.map(({ custom }) => custom)).toEqual(["Medium", "Typed in a tunnel"]);
+});
+
+test("edits that were stored in format 1 are sent", async () => {
+  const { page, agent } = await openAsked(PHONE, CALL);
+  const sample = JSON.parse(readFileSync(join(ROOT, "test/fixtures/unsent-edits-v1/edits.json"), "utf8"));
+  await page.clock.setFixedTime(sample.savedAt);
+  await page.evaluate(
+    ([id, text]) => localStorage.setItem(`ask-sidecar unsent ${id}`, text),
+    [agent.id, JSON.stringify(sample)],
+  );
+  await page.reload();
+  await page.hit("button", "Submit");
+  expect((await agent.asked).result.answers).toEqual(answered("Typed in a tunnel"));
 });
 
 test("a submit that was lost is neither shown as sent nor repeated, and one whose reply was lost is found", async () => {

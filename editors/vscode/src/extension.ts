@@ -78,13 +78,13 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     await context.workspaceState.update("socket", socket);
   }
 
-  async function ask(call: unknown, token?: vscode.CancellationToken): Promise<AskResult> {
+  async function ask(call: unknown, token?: vscode.CancellationToken, byPerson?: true): Promise<AskResult> {
     const request = new AbortController();
     if (token?.isCancellationRequested) request.abort();
     const listening = token?.onCancellationRequested(() => request.abort());
     try {
       const shownAs = { name: vscode.env.appName, cwd: currentFolder() };
-      return await own.ask({ arguments: call, shownAs }, request.signal);
+      return await own.ask({ arguments: call, shownAs, byPerson }, request.signal);
     } finally {
       listening?.dispose();
     }
@@ -100,8 +100,12 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
       if (pending.count > 0) void vscode.commands.executeCommand("askSidecar.listWaiting");
       else inform("No question is waiting.");
     }),
-    vscode.commands.registerCommand("askSidecar.ask", ask),
-    vscode.commands.registerCommand("askSidecar.demo", () => runDemo({ ask: (call) => ask(call), show: inform })),
+    vscode.commands.registerCommand("askSidecar.ask", (call: unknown, token?: vscode.CancellationToken) =>
+      ask(call, token),
+    ),
+    vscode.commands.registerCommand("askSidecar.demo", () =>
+      runDemo({ ask: (call) => ask(call, undefined, true), show: inform }),
+    ),
     vscode.lm.registerTool(TOOL.name, {
       prepareInvocation: () => ({ invocationMessage: "Waiting for your answers" }),
       async invoke({ input }, token) {

@@ -1,4 +1,6 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { RETRY_MS } from "../../../protocol/constants.ts";
 import { sidecarOf } from "../../support/processes.js";
 import { makeScratch } from "../../support/scratch.js";
 import { startSidecar } from "../../support/sidecar.js";
@@ -19,13 +21,12 @@ test.each(["SIGTERM", "SIGKILL"])(
     const before = await pairedPage(first);
     const { id } = await before.open();
     expect(await before.act(typed("half a nam"))).toMatchObject({ result: null });
-    // An asker retries for three seconds, which a busy machine may need for the start.
-    cron.kill("SIGSTOP");
     first.kill(signal);
     await first.exited;
     expect(before.rows.has(id)).toBe(true);
+    // Longer than an asker waits for any other sidecar.
+    await sleep(RETRY_MS);
     const second = await startWeb(scratch);
-    cron.kill("SIGCONT");
 
     const after = await openPage(second, before.token);
     expect((await after.open()).id).toBe(id);
