@@ -16,5 +16,9 @@ function drawSoon(): void {
 }
 
 const state: PageState = new PageState(drawSoon);
-void state.start();
-drawSoon();
+state.start().then(drawSoon, (error: unknown) => {
+  render(
+    <p class="hint">This page must be allowed to store site data, where it keeps its pairing. ({`${error}`})</p>,
+    root,
+  );
+});

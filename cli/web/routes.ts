@@ -12,7 +12,7 @@ import { WEB_LIMITS } from "./limits.ts";
 import type { Pages } from "./pages.ts";
 import { failedReply, HttpError, type HttpReply, jsonReply, readBody, refuseUpgrade, sendReply } from "./replies.ts";
 import { staticFiles } from "./static-files.ts";
-import { ImageUploads } from "./uploads.ts";
+import { UploadReceiver } from "./uploads.ts";
 
 /** For the other end's part of closing a socket. A phone that sleeps never does it. */
 const CLOSING_MS = 1000;
@@ -66,7 +66,7 @@ function offeredToken({ headers }: IncomingMessage): string {
 
 export function serveRoutes(server: Server, { address, devices, pages, pair }: Served): void {
   const anonymous = new AnonymousConnections();
-  const uploads = new ImageUploads(pages);
+  const uploads = new UploadReceiver(pages);
   const sockets = { paired: socketServer(LIMITS.frameBytes), unpaired: socketServer(CLOSE_FRAME_BYTES) };
 
   const routes = new Map<string, Respond>();

@@ -35,7 +35,7 @@ async function withPrivateFile(content: Buffer, use: (path: string) => Promise<u
 }
 
 /** Takes images from paired browsers. A page gives bytes and a name for the person, and never a path. */
-export class ImageUploads {
+export class UploadReceiver {
   readonly #pages: Pages;
   #running = 0;
 

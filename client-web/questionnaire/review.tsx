@@ -39,9 +39,9 @@ function obstacleIn({ open, view }: Props): string | undefined {
   if (open.attempt?.kind === "unconfirmed")
     return "The connection was lost, so it is not known whether that was sent. This page will tell when it is back.";
   if (!open.isConnected) return "Nothing can be sent without a connection. Your answers are kept on this device.";
-  return open.attempt?.kind === "notSent"
-    ? "That was not sent, because the connection was lost. Try again."
-    : view.notice;
+  if (open.attempt?.kind === "notSent") return "That was not sent, because the connection was lost. Try again.";
+  if (open.uploads.isBusy) return "An image is still on its way.";
+  return view.notice ?? open.uploads.all[0]?.failure?.message;
 }
 
 /** What a submit sends, and the buttons that end the questionnaire. */

@@ -48,7 +48,7 @@ function WaitingRow({
         </span>
         <span class="facts">
           {closing ? (
-            <span>{closing.ending === "submitted" && !closing.answeredOn ? "Answered." : whatHappened(closing)}</span>
+            <span>{closing.answeredOn ? whatHappened(closing) : lookOf(closing).title}</span>
           ) : (
             <>
               <span title={folder}>{lastPartOf(folder)}</span>

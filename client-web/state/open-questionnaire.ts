@@ -55,10 +55,6 @@ export class OpenQuestionnaire {
     return this.#typing;
   }
 
-  get hasUnconfirmedEdits(): boolean {
-    return this.#outbox.unconfirmed.length > 0;
-  }
-
   /** The latest of each box that the sidecar may not have saved. None is a secret. */
   get unsavedTexts(): string[] {
     const typed = [...this.#outbox.unconfirmed, this.#typing].filter((edit) => edit?.kind === "type");

@@ -4,6 +4,7 @@ import type { PastQuestionnaire } from "../../protocol/schemas/journal.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
 import { pair, ServerRefusal, savedToken } from "../link/pairing.ts";
 import { ServerLink } from "../link/server-link.ts";
+import { Activity } from "./activity.ts";
 import { tellOfArrivals } from "./desktop-notices.ts";
 import { dropOldEdits } from "./edit-outbox.ts";
 import { OpenQuestionnaire } from "./open-questionnaire.ts";
@@ -14,7 +15,6 @@ const RECENT = 10;
 const GONE_SHOWN_MS = 4000;
 /** After a restart of the server, an asker comes back within RETRY_MS. */
 const COMES_BACK_MS = RETRY_MS + 1000;
-const TOUCH_MS = 500;
 const WARNINGS_KEPT = 3;
 
 /** All that the page shows, and the one way to the server. */
@@ -32,11 +32,11 @@ export class PageState {
   /** The last `waiting/open`, which waits for the edits of the questionnaire before. */
   #opening: Promise<unknown> = Promise.resolve();
   #timers: { tidy?: number; giveUp?: number } = {};
-  #touched = { at: Number.NEGATIVE_INFINITY, holds: false };
+  readonly #activity: Activity;
 
   constructor(draw: () => void) {
     this.changed = () => {
-      this.#tellHolding();
+      this.#activity.hold(Boolean(this.open?.isConnected && this.open.typing?.text));
       draw();
     };
     const ofOpen =
@@ -56,6 +56,7 @@ export class PageState {
       },
       () => this.#followLink(),
     );
+    this.#activity = new Activity(this.link);
   }
 
   get waiting(): PlacedRow[] {
@@ -72,9 +73,6 @@ export class PageState {
     dropOldEdits();
     addEventListener("hashchange", () => void this.#followAddress());
     document.addEventListener("visibilitychange", () => document.hidden && this.#tidy(tidied));
-    for (const event of ["pointerdown", "keydown", "input", "wheel", "touchmove"]) {
-      addEventListener(event, () => this.#touch(), { capture: true, passive: true });
-    }
     if (!(await this.#followAddress())) this.link.connect();
   }
 
@@ -145,7 +143,6 @@ export class PageState {
   }
 
   #followLink(): void {
-    this.#touched.holds = false;
     this.open?.disconnected();
     if (this.link.status === "online") {
       this.pairing = undefined;
@@ -199,19 +196,5 @@ export class PageState {
     const found = await this.link.socket?.request("journal/search", { words: [], limit: RECENT }).catch(() => {});
     this.recent = found?.items ?? this.recent;
     this.changed();
-  }
-
-  #touch(): void {
-    if (performance.now() - this.#touched.at < TOUCH_MS) return;
-    this.#touched.at = performance.now();
-    this.link.socket?.notify("waiting/touch", { holds: this.#touched.holds });
-  }
-
-  /** No countdown runs while a box is being typed in. */
-  #tellHolding(): void {
-    const holds = Boolean(this.open?.isConnected && this.open.typing?.text);
-    if (holds === this.#touched.holds) return;
-    this.#touched.holds = holds;
-    this.link.socket?.notify("waiting/touch", { holds });
   }
 }
