@@ -15,6 +15,11 @@ function drawSoon(): void {
   });
 }
 
+// A held Enter would press one button after another, as the focus moves on.
+addEventListener("keydown", (event) => {
+  if (event.repeat && event.key === "Enter" && !(event.target instanceof HTMLTextAreaElement)) event.preventDefault();
+});
+
 const state: PageState = new PageState(drawSoon);
 state.start().then(drawSoon, (error: unknown) => {
   render(

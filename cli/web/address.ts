@@ -126,7 +126,8 @@ export class PageAddress {
     const isLocal = !url && isLoopback(this.url.hostname);
     return [
       url && `The server listens at http://${inUrl(host)}:${this.#bound.port}/. Lead your proxy there.`,
-      isLocal && "It reaches this machine only. A phone needs a tunnel, named with --url.",
+      isLocal &&
+        "It reaches this machine only. For a phone, end it and run `ask-sidecar web --url URL` behind a tunnel.",
       isExposed &&
         "Warning: this connection is not encrypted. Whoever can watch the network can read it, and answer as you.",
     ].filter((note) => typeof note === "string");

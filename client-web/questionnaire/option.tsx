@@ -102,10 +102,10 @@ export function Option({ open, page, question, row, isWide }: Props): JSX.Elemen
           // biome-ignore lint/a11y: the input in it takes the keys
           <label onClick={startTyping}>
             {input}
-            <span class="label" data-number={row.number} dir="auto">
-              <span id={labelId}>
+            <span class="label" data-number={row.number}>
+              <bdi id={labelId}>
                 <RichLine text={row.label} />
-              </span>
+              </bdi>
             </span>
             <div class="about" id={aboutId}>
               {row.recommended && (

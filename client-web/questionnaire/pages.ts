@@ -35,3 +35,17 @@ export function usePageInView(): number {
   }, []);
   return page;
 }
+
+const PLACE_KEY = "ask-sidecar place";
+
+/** A browser can't restore the scroll by itself, since the questions come after the page. */
+export function usePlaceAfterReload(id: string): void {
+  useEffect(() => {
+    const [savedId, top] = sessionStorage.getItem(PLACE_KEY)?.split(" ") ?? [];
+    sessionStorage.removeItem(PLACE_KEY);
+    if (savedId === id) scrollTo(0, Number(top));
+    const save = (): void => sessionStorage.setItem(PLACE_KEY, `${id} ${scrollY}`);
+    addEventListener("pagehide", save);
+    return () => removeEventListener("pagehide", save);
+  }, [id]);
+}

@@ -8,7 +8,7 @@ import { RichLine, RichText } from "../parts/rich-text.tsx";
 import { MESSAGE_BOX } from "../state/edits.ts";
 import type { OpenQuestionnaire } from "../state/open-questionnaire.ts";
 import { Background } from "./background.tsx";
-import { goToPage, pageOfEvent } from "./pages.ts";
+import { goToPage, pageOfEvent, usePlaceAfterReload } from "./pages.ts";
 import { Question } from "./question.tsx";
 import { Review } from "./review.tsx";
 import { TextBox } from "./text-box.tsx";
@@ -52,15 +52,17 @@ const KeptQuestion = ({ open, ...props }: Parameters<typeof Question>[0]): JSX.E
 
 export function Questionnaire({ open, view, questions }: Props): JSX.Element {
   const [dialog, setDialog] = useState<{ kind: "decline" } | { kind: "chat"; page: number }>();
-  const [showsMissing, setShowsMissing] = useState(false);
+  /** To a question that a submit found missing. A second tap would land on its options. */
+  const [jumps, setJumps] = useState(0);
   const onChat = useMemo(() => (page: number) => setDialog({ kind: "chat", page }), []);
-  const [isWide, guard] = [useMedia(ROOM_FOR_PREVIEWS), useTapGuard()];
+  const [isWide, guard] = [useMedia(ROOM_FOR_PREVIEWS), useTapGuard(jumps)];
   useDroppedImages(open);
+  usePlaceAfterReload(open.id);
   useEffect(() => {
     if (open.attempt?.kind !== "refused" && open.attempt?.kind !== "notSent") return;
     const missing = open.attempt.kind === "refused" ? questions.findIndex((question) => question.missing) : -1;
     if (missing < 0) return document.querySelector(".obstacle")?.scrollIntoView({ block: "nearest" });
-    setShowsMissing(true);
+    setJumps(jumps + 1);
     goToPage(missing);
   }, [open.attempt]);
   const isDisabled = !open.isConnected || open.uploads.isBusy;
@@ -86,7 +88,7 @@ export function Questionnaire({ open, view, questions }: Props): JSX.Element {
           question={question}
           tab={questions.length > 1 ? view.tabs[page]?.label : undefined}
           isWide={isWide}
-          showsMissing={showsMissing}
+          showsMissing={jumps > 0}
           onChat={onChat}
         />
       ))}

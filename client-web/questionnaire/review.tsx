@@ -1,10 +1,12 @@
 import type { JSX } from "preact";
+import { useRef } from "preact/hooks";
 import { plainLine } from "../../protocol/rich-text/plain-text.ts";
 import type { Row, View } from "../../protocol/schemas/view.ts";
 import { Alert } from "../parts/alert.tsx";
+import { useTapGuard } from "../parts/hooks.ts";
 import { Icon } from "../parts/icon.tsx";
 import { MESSAGE_BOX } from "../state/edits.ts";
-import type { OpenQuestionnaire } from "../state/open-questionnaire.ts";
+import type { Attempt, OpenQuestionnaire } from "../state/open-questionnaire.ts";
 import { ImagePickers, Images } from "./images.tsx";
 import { goToPage } from "./pages.ts";
 import { TextBox } from "./text-box.tsx";
@@ -54,6 +56,11 @@ export function Review(props: Props): JSX.Element {
   // Not `disabled`, which would drop the keyboard's focus.
   const isBlocked = !open.isConnected || Boolean(sending) || open.uploads.isBusy;
   const obstacle = obstacleIn(props);
+  // A refusal asks for a second look, which the second half of a double tap has not had.
+  const refusal = useRef<Attempt>(undefined);
+  if (open.attempt?.kind === "refused") refusal.current = open.attempt;
+  const guard = useTapGuard(refusal.current);
+  const unlessBlocked = (action: () => unknown) => () => isBlocked || guard || action();
   return (
     <section class="card review" id={`page-${message.id}`} data-page={message.id} tabIndex={-1} aria-label="Review">
       {!isLone && (
@@ -79,12 +86,12 @@ export function Review(props: Props): JSX.Element {
           <ImagePickers open={open} page={message.id} />
         </div>
       )}
-      <div class="buttons endings">
+      <div class={`buttons endings ${guard}`}>
         <button
           type="button"
           class="button primary"
           aria-disabled={isBlocked}
-          onClick={() => isBlocked || open.end({ kind: "submit" })}
+          onClick={unlessBlocked(() => open.end({ kind: "submit" }))}
         >
           {sending === "submit" && <span class="spinner" />} Submit
         </button>
@@ -93,12 +100,12 @@ export function Review(props: Props): JSX.Element {
             type="button"
             class="button"
             aria-disabled={isBlocked}
-            onClick={() => isBlocked || open.end({ kind: "later", confirmed: true })}
+            onClick={unlessBlocked(() => open.end({ kind: "later", confirmed: true }))}
           >
             Later
           </button>
         )}
-        <button type="button" class="button" aria-disabled={isBlocked} onClick={() => isBlocked || onDecline()}>
+        <button type="button" class="button" aria-disabled={isBlocked} onClick={unlessBlocked(onDecline)}>
           Decline
         </button>
       </div>

@@ -26,9 +26,11 @@ export function TextBox(props: Props): JSX.Element {
   const field = useRef<HTMLTextAreaElement>(null);
   const [isTooLong, setTooLong] = useState(false);
   const typing = open.typing && isSameBox(open.typing, box) ? open.typing : undefined;
-  // A saved secret never comes back.
-  const text = typing?.text ?? (isSecret ? "" : (props.text ?? ""));
-  const elsewhere = typing && open.view?.typedElsewhere;
+  /** As of the last key. No view has a secret, and a notice that left with the focus would move a button from under a finger. */
+  const last = useRef({ text: "", elsewhere: "" });
+  if (typing) last.current = { text: typing.text, elsewhere: open.view?.typedElsewhere ?? "" };
+  const { elsewhere } = last.current;
+  const text = typing?.text ?? (isSecret && props.text ? last.current.text : (props.text ?? ""));
   useLayoutEffect(() => void (takesFocus && field.current?.focus()), [takesFocus]);
 
   function type({ value }: { value: string }, reset: () => void): void {
@@ -74,7 +76,7 @@ export function TextBox(props: Props): JSX.Element {
         </div>
       )}
       {isTooLong && <Alert role="alert">{TOO_LONG}</Alert>}
-      {elsewhere && <Alert role="status">Typed on another screen: “{elsewhere}” Both texts are kept.</Alert>}
+      {elsewhere && <Alert role="status">Another screen wrote here too: “{elsewhere}”</Alert>}
     </div>
   );
 }

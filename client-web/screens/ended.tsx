@@ -11,6 +11,7 @@ import type { PageState } from "../state/page-state.ts";
 import { LIST_LINK, questionLink } from "../state/route.ts";
 import { lookOf } from "./ending-looks.ts";
 
+const COMPARED_CHARACTERS = 1000;
 const NOT_YOURS = { user: undefined, timeout: "By the time-out, not by you", auto: "By auto mode, not by you" };
 
 const typedIn = ({ answers, message }: Details): string =>
@@ -63,10 +64,12 @@ export function Ended({
   const { icon, title, next } = lookOf(closing);
   const heading = useFirstFocus<HTMLHeadingElement>();
   const result = closing.ending === "interrupted" ? undefined : state.result;
-  const sent = result ? typedIn(result) : "";
-  const unsent = closing.pending ? [] : open.unsavedTexts.filter((text) => !sent.includes(text));
+  const sent = result ? cleanText(typedIn(result)) : "";
+  // A result's long texts come cut.
+  const isSent = (text: string): boolean => sent.includes(text.slice(0, COMPARED_CHARACTERS));
   const others = state.waiting.filter(({ id }) => id !== open.id);
   const isSentHere = closing.ending === "submitted" && !closing.answeredOn;
+  const unsent = closing.pending || (isSentHere && !result) ? [] : open.texts.filter((text) => !isSent(text));
   return (
     <div class="ended">
       <div class="centred">
@@ -90,7 +93,7 @@ export function Ended({
       </div>
       {unsent.length > 0 && (
         <section class="card unsent">
-          <h3>What you were typing was not sent</h3>
+          <h3>{result ? "Typed, and not sent" : "What you had typed"}</h3>
           {unsent.map((text) => (
             <p dir="auto">{text}</p>
           ))}

@@ -52,7 +52,11 @@ function WaitingRow({
           ) : (
             <>
               <span title={folder}>{lastPartOf(folder)}</span>
-              {questions > 1 && <span class="pill">{progressOf(row)} answered</span>}
+              {state.hasUnsentChanges(id) ? (
+                <span class="pill urgent">Not saved yet</span>
+              ) : (
+                questions > 1 && <span class="pill">{progressOf(row)} answered</span>
+              )}
               {urgency && <span class={`pill ${row.countdown ? "urgent" : ""}`}>{urgency}</span>}
             </>
           )}

@@ -63,7 +63,7 @@ export function Opened(props: Props): JSX.Element {
         <div class="bar">
           <a class="back" href={LIST_LINK} aria-label={`All questions${others > 0 ? `, ${others} more waiting` : ""}`}>
             <Icon name="back" />
-            {others > 0 && <span class="count">{others}</span>}
+            {others > 0 && <b>{others}</b>}
           </a>
           <div class="asker">
             <h1 ref={heading} tabIndex={-1}>

@@ -9,6 +9,8 @@ const KEEP_UNSENT_MS = 14 * 24 * 60 * 60 * 1000;
 interface Logged {
   edit: Edit;
   isSecret?: boolean;
+  /** It came after the tap on Submit, so it waits for the reply to that. */
+  isHeld?: boolean;
   /** From when it is sent. */
   sequence?: number;
   confirmedAt?: number;
@@ -24,6 +26,8 @@ function stored(key: string): StoredEdits | undefined {
   const found: StoredEdits | null = JSON.parse(localStorage.getItem(key) ?? "null");
   return found?.version === 1 ? found : undefined;
 }
+
+export const hasStoredEdits = (id: string): boolean => localStorage.getItem(KEY_PREFIX + id) !== null;
 
 export function dropOldEdits(): void {
   for (const key of Object.keys(localStorage).filter((each) => each.startsWith(KEY_PREFIX))) {
@@ -47,12 +51,13 @@ export class EditOutbox {
   }
 
   /** Each text holds all of its box, so it replaces the last one if that has not left yet. */
-  add(edit: Edit, isSecret = false): void {
+  add(edit: Edit, { isSecret, isHeld }: Pick<Logged, "isSecret" | "isHeld">): void {
     const last = this.#log.at(-1);
-    const earlier = last?.sequence === undefined && last?.edit.kind === "type" ? last.edit : undefined;
+    const isWaiting = last?.sequence === undefined && Boolean(last?.isHeld) === Boolean(isHeld);
+    const earlier = isWaiting && last?.edit.kind === "type" ? last.edit : undefined;
     if (last && earlier && edit.kind === "type" && isSameBox(earlier, edit))
       last.edit = { ...edit, from: earlier.from };
-    else this.#log.push({ edit, isSecret });
+    else this.#log.push({ edit, isSecret, isHeld });
     this.#store();
   }
 
@@ -69,7 +74,7 @@ export class EditOutbox {
   /** The next edit, numbered. Call `confirm` when the sidecar has replied. */
   take(): { edit: Edit; sequence: number; confirm(): void } | undefined {
     const next = this.#log.find(({ sequence }) => sequence === undefined);
-    if (!next) return undefined;
+    if (!next || next.isHeld) return undefined;
     next.sequence = ++this.#sequence;
     const confirm = (): void => {
       next.confirmedAt = Date.now();
@@ -77,6 +82,10 @@ export class EditOutbox {
       this.#store();
     };
     return { edit: next.edit, sequence: next.sequence, confirm };
+  }
+
+  release(): void {
+    for (const logged of this.#log) logged.isHeld = false;
   }
 
   discard(): void {

@@ -43,3 +43,10 @@ function withEdit(view: View, edit: Edit): View {
 
 /** A question that no edit touches stays the same object, so that it is not drawn again. */
 export const withEdits = (view: View, edits: Edit[]): View => edits.reduce(withEdit, view);
+
+/** Review is the sidecar's work, so with no connection it can only say which answers it is behind on. */
+export function withReviewBehind(view: View, edits: Edit[]): View {
+  const pages = edits.flatMap((edit) => (edit.kind === "type" && edit.field === "message" ? [] : edit.page));
+  const behind = { text: undefined, note: undefined, effect: undefined, warning: "Changed here, and not saved yet" };
+  return { ...view, rows: view.rows.map((row) => (pages.includes(row.id) ? { ...row, ...behind } : row)) };
+}

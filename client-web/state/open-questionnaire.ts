@@ -5,7 +5,7 @@ import type { Closing } from "../../protocol/schemas/waiting.ts";
 import { patched, Revisions } from "../../protocol/view.ts";
 import type { PageSocket } from "../link/socket.ts";
 import { EditOutbox } from "./edit-outbox.ts";
-import { type Box, type Edit, isSameBox, type Typing, withEdits } from "./edits.ts";
+import { type Box, type Edit, isSameBox, type Typing, withEdits, withReviewBehind } from "./edits.ts";
 import { ImageUploads } from "./image-uploads.ts";
 
 export type FinalIntent = Extract<Intent, { kind: "submit" | "decline" | "chatAbout" | "later" }>;
@@ -19,7 +19,7 @@ export type Attempt =
   | { kind: "unconfirmed" }
   | { kind: "notSent" };
 
-/** One questionnaire on this page, from the tap on its row until the person goes elsewhere. */
+/** One questionnaire on this page, from the first tap on its row until it has gone. */
 export class OpenQuestionnaire {
   readonly id: string;
   readonly uploads: ImageUploads;
@@ -43,8 +43,9 @@ export class OpenQuestionnaire {
   }
 
   get view(): View | undefined {
-    const edits = [...this.#outbox.unconfirmed, ...(this.#typing ? [this.#typing] : [])];
-    return this.#view && withEdits(this.#view, edits);
+    const { unconfirmed } = this.#outbox;
+    const view = this.#view && withEdits(this.#view, [...unconfirmed, ...(this.#typing ? [this.#typing] : [])]);
+    return view && !this.isConnected ? withReviewBehind(view, unconfirmed) : view;
   }
 
   get isConnected(): boolean {
@@ -55,11 +56,19 @@ export class OpenQuestionnaire {
     return this.#typing;
   }
 
-  /** The latest of each box that the sidecar may not have saved. None is a secret. */
-  get unsavedTexts(): string[] {
-    const typed = [...this.#outbox.unconfirmed, this.#typing].filter((edit) => edit?.kind === "type");
-    const latest = typed.filter((edit, at) => at === typed.findLastIndex((other) => isSameBox(edit, other)));
-    return latest.flatMap((edit) => (this.#isSecret(edit) || edit.field === "explain" ? [] : edit.text.trim() || []));
+  /** What the boxes hold, but for secrets. After a reload there may be only the stored edits. */
+  get texts(): string[] {
+    const { questions, message } = this.view ?? {};
+    const stored = this.#outbox.unconfirmed.filter((edit) => edit.kind === "type");
+    const texts = questions
+      ? [
+          ...questions.flatMap(({ rows, secret }) => (secret ? [] : rows.flatMap(({ text, note }) => [text, note]))),
+          message,
+        ]
+      : stored
+          .filter((edit, at) => at === stored.findLastIndex((other) => isSameBox(edit, other)))
+          .map(({ text }) => text);
+    return texts.flatMap((text) => text?.trim() || []);
   }
 
   opened(socket: PageSocket, { revision, view, sequence }: Params<"view/open">): void {
@@ -69,7 +78,7 @@ export class OpenQuestionnaire {
     this.closing = undefined;
     if (this.attempt?.kind === "unconfirmed") this.attempt = { kind: "notSent" };
     this.#outbox.resume(sequence);
-    // A secret's draft is dropped when its screen leaves.
+    // That tells whether another screen has written there meanwhile, and brings back a secret's draft.
     if (this.#typing) this.#add({ ...this.#typing, from: this.#typing.text });
     void this.#flush();
   }
@@ -102,6 +111,7 @@ export class OpenQuestionnaire {
     if (this.closing?.ending && this.closing.ending !== "interrupted") return this.#outbox.discard();
     this.finishTyping();
     await this.#flush();
+    this.#line = undefined;
   }
 
   edit(edit: Exclude<Edit, Typing>): void {
@@ -133,11 +143,14 @@ export class OpenQuestionnaire {
 
   async end(intent: FinalIntent): Promise<void> {
     if (this.attempt?.kind === "sending" || !this.#line) return;
+    this.finishTyping();
     const attempt: Attempt = { kind: "sending", intent };
     this.attempt = attempt;
     this.#changed();
     const isTaken = await this.send(intent);
     if (this.attempt === attempt) this.attempt = { kind: isTaken ? "refused" : "notSent" };
+    this.#outbox.release();
+    void this.#flush();
     this.#changed();
   }
 
@@ -147,7 +160,8 @@ export class OpenQuestionnaire {
 
   #add(edit: Edit): void {
     if (this.attempt?.kind === "refused") this.attempt = undefined;
-    this.#outbox.add(edit, edit.kind === "type" && this.#isSecret(edit));
+    const isSecret = edit.kind === "type" && this.#isSecret(edit);
+    this.#outbox.add(edit, { isSecret, isHeld: this.attempt?.kind === "sending" });
     void this.#flush();
     this.#changed();
   }

@@ -6,7 +6,7 @@ import { pair, ServerRefusal, savedToken } from "../link/pairing.ts";
 import { ServerLink } from "../link/server-link.ts";
 import { Activity } from "./activity.ts";
 import { tellOfArrivals } from "./desktop-notices.ts";
-import { dropOldEdits } from "./edit-outbox.ts";
+import { dropOldEdits, hasStoredEdits } from "./edit-outbox.ts";
 import { OpenQuestionnaire } from "./open-questionnaire.ts";
 import { questionLink, routedId, takePairingCode } from "./route.ts";
 import { type PlacedRow, stillWaiting, tidied, withChanges, withoutGoneAtEnd } from "./waiting-rows.ts";
@@ -27,6 +27,7 @@ export class PageState {
   pairing: { kind: "running" } | { kind: "failed"; message: string } | undefined;
   readonly link: ServerLink;
   readonly changed: () => void;
+  readonly #kept = new Map<string, OpenQuestionnaire>();
   /** The result of the open one, as its sidecar told it. */
   #result: { id: string; details: Details } | undefined;
   /** The last `waiting/open`, which waits for the edits of the questionnaire before. */
@@ -111,11 +112,26 @@ export class PageState {
     const before = this.open;
     if (id === before?.id) return;
     if (id === undefined || before?.closing) this.#tidy(tidied);
-    before?.uploads.release();
     this.#opening = Promise.all([this.#opening, before?.leave()]);
-    this.open = id === undefined ? undefined : new OpenQuestionnaire(id, this.changed);
+    this.open = id === undefined ? undefined : this.#questionnaireFor(id);
     this.#requestView();
     this.changed();
+  }
+
+  /** One that still waits is kept, with its last view and the images that are on their way. */
+  #questionnaireFor(id: string): OpenQuestionnaire {
+    for (const [keptId, kept] of this.#kept) {
+      if (!kept.closing && this.waiting.some((row) => row.id === keptId)) continue;
+      kept.uploads.release();
+      this.#kept.delete(keptId);
+    }
+    const found = this.#kept.get(id) ?? new OpenQuestionnaire(id, this.changed);
+    this.#kept.set(id, found);
+    return found;
+  }
+
+  hasUnsentChanges(id: string): boolean {
+    return id !== this.open?.id && (hasStoredEdits(id) || Boolean(this.#kept.get(id)?.uploads.all.length));
   }
 
   #requestView(): void {

@@ -112,7 +112,7 @@ export const View = z
     typedElsewhere: z
       .string()
       .optional()
-      .describe("With `questions`: another screen's text for the box being typed in. Both are kept."),
+      .describe("With `questions`: another screen's text for the box being typed in."),
     rows: z.array(Row).describe("Never empty."),
     cursor: z.int().describe("An index into `rows`."),
     filter: z.string().optional(),

@@ -77,7 +77,9 @@ export class AskService {
   attachImage(screen: Screen, params: Params<"image/attach">): Promise<void> {
     const open = this.queue.find(params.id);
     if (!open) throw attachedTooLate();
-    if (open !== screen.shownAsk || screen.presenter.presents !== "view") throw nowhereToAttach();
+    // An upload names its page, and may take longer than the person stays.
+    const hasLeft = params.page !== undefined && open.entry.places?.[screen.place] !== undefined;
+    if ((open !== screen.shownAsk && !hasLeft) || screen.presenter.presents !== "view") throw nowhereToAttach();
     return open.attach(screen, params);
   }
 

@@ -35,7 +35,10 @@ export function presentView({ ask, connection, presenter }: PresenterInput): Pre
     const { state } = ask.questionnaire;
     if (patch.length > 0) connection.notify("view/patch", { id, revision: ++revision, patch });
     if (!isActing && state.change === "unseen" && !hasSameAnswers(projected, state)) changedAt = revision;
-    if (!isActing && patch.length > 0 && state.drafts !== projected.drafts) draftsChangedAt = revision;
+    // A box shows another screen's text only once the person has left it.
+    const hasBoxCaughtUp = view.typedElsewhere !== undefined && next.typedElsewhere === undefined;
+    if (hasBoxCaughtUp || (!isActing && patch.length > 0 && state.drafts !== projected.drafts))
+      draftsChangedAt = revision;
     [view, projected] = [next, state];
   }
 

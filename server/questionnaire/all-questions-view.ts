@@ -5,6 +5,7 @@ import { clearAction } from "./actions.ts";
 import { asSubmitted } from "./all-questions.ts";
 import { draftIn } from "./choices.ts";
 import { shownImages } from "./images.ts";
+import { hasSameAnswers } from "./places.ts";
 import { questionRows } from "./rows.ts";
 import {
   isMissing,
@@ -49,14 +50,19 @@ function shownQuestion(questionnaire: Questionnaire, page: Page, status: AskStat
   });
 }
 
+/** The screen shows drafts as answers, and a time-out sends none. */
+function outcomeOf(open: Questionnaire, saved: Questionnaire, status: AskStatus): string {
+  const outcome = timeoutOutcome(update(open, { page: pageCount(open.call) - 1 }), status);
+  return hasSameAnswers(open.state, saved.state) ? outcome : `Only Submit sends your draft. ${outcome}`;
+}
+
 export function allQuestionsViewOf(open: Questionnaire, status: AskStatus, explains: boolean): View {
   const saved = update(asSubmitted(open), { filter: "" });
   const questions = pagesOf(saved).map((each, page) => shownQuestion(update(saved, { page }), each, status, explains));
   return defined({
     ...viewOf(update(saved, { page: reviewPage(saved.call) }), status, explains),
     callDescription: cleanOptional(saved.call.description),
-    // A time-out sends no draft.
-    timeoutOutcome: status.countdown && timeoutOutcome(update(open, { page: pageCount(open.call) - 1 }), status),
+    timeoutOutcome: status.countdown && outcomeOf(open, saved, status),
     questions,
     typedElsewhere: quotedFromElsewhere(open),
   });

@@ -30,21 +30,26 @@ type Addressed = IntentOf<"check" | "checkNone" | "clearQuestion" | "type" | "ex
 
 const isPartOfAnswer = ({ field }: Slot): boolean => field !== "explain" && field !== "filter";
 
-/** Saves the box that is being typed in. */
-function finishTyping(open: Questionnaire): Questionnaire {
-  const { editor } = open.state;
-  if (!editor) return open;
-  const questionnaire = update(open, { editor: undefined });
-  const text = isSecretSlot(open, editor) ? typedIn(open, editor) : draftIn(open, editor);
-  return text !== undefined && isPartOfAnswer(editor) ? write(questionnaire, editor, text) : questionnaire;
-}
-
 /** The person may have left that draft and chosen something else, so it changes no choice among options. */
 function saveDraft(questionnaire: Questionnaire, slot: Slot): Questionnaire {
   const written = write(questionnaire, slot, textIn(questionnaire, slot));
   const before = questionnaire.state.replies[slot.page];
   if (!before || slot.field === "message" || isTextBox(questionnaire, slot)) return written;
   return updateReply(choose(written, slot.page, before.selected), slot.page, { none: before.none });
+}
+
+const selectedAt = ({ state }: Questionnaire, { page }: Slot): number[] => state.replies[page]?.selected ?? [];
+
+/** Saves the box that is being typed in. That selects its row, unless another screen has chosen since the last key. */
+function finishTyping(open: Questionnaire): Questionnaire {
+  const { editor } = open.state;
+  if (!editor) return open;
+  const questionnaire = update(open, { editor: undefined });
+  const isSecret = isSecretSlot(open, editor);
+  const text = isSecret ? typedIn(open, editor) : draftIn(open, editor);
+  if (text === undefined || !isPartOfAnswer(editor)) return questionnaire;
+  const isLastWord = isSecret || editor.typedOver?.join() === selectedAt(open, editor).join();
+  return isLastWord ? write(questionnaire, editor, text) : saveDraft(questionnaire, editor);
 }
 
 /** With the text of every box saved. */
@@ -87,23 +92,27 @@ function openBox(before: Questionnaire, slot: Slot, { from, text }: IntentOf<"ty
   const { editor } = before.state;
   const isOpen = isSameSlot(editor, slot);
   if (isOpen && [from, text].some((each) => each === editor?.meanwhile?.own)) return before;
+  const own = { ...slot, typedOver: isOpen ? editor?.typedOver : undefined };
   const opened = openEditor(
     isOpen ? before : slot.field === "message" ? finishTyping(before) : at(before, slot.page),
-    slot,
+    own,
   );
   const whole = textIn(opened, slot);
   if (asShown(whole) === asShown(from) || cleanText(text).includes(asShown(whole))) return opened;
   // Both may have been kept before.
   const missed = whole.endsWith(`\n${from}`) ? whole.slice(0, -from.length - 1) : whole;
-  return update(opened, { editor: { ...slot, text: from, meanwhile: { own: from, others: { [MISSED]: missed } } } });
+  return update(opened, { editor: { ...own, text: from, meanwhile: { own: from, others: { [MISSED]: missed } } } });
 }
 
 function type(questionnaire: Questionnaire, intent: IntentOf<"type">, explains: boolean): Questionnaire {
-  const { field, page, row, text, done } = intent;
+  const { field, page, row, text, from, done } = intent;
   const slot = field === "message" ? MESSAGE_SLOT : { field, page, row };
   if (field !== "message" && !hasBox(questionnaire, slot, explains)) return questionnaire;
   const open = openBox(questionnaire, slot, intent);
-  const typed = open.state.editor ? typeInto(open, open.state.editor, text) : open;
+  const editor = open.state.editor && { ...open.state.editor, typedOver: selectedAt(open, slot) };
+  // With no key there is nothing new, and what another screen has replaced must not come back.
+  const isKey = text !== from || isSecretSlot(open, slot);
+  const typed = editor && isKey ? typeInto(update(open, { editor }), editor, text) : open;
   return done ? finishTyping(typed) : typed;
 }
 

@@ -38,6 +38,7 @@ export const State = z.object({
     text: z.string().describe("As it opened."),
     advances: z.boolean().optional().describe("A `confirm` opened this note, and saving it goes on."),
     chats: z.boolean().optional().describe("The chat row opened this message, and saving it redirects."),
+    typedOver: z.array(index).optional().describe("The rows that were selected at the last key in this box."),
     meanwhile: z
       .object({ own: z.string(), others: z.record(z.string(), z.string()) })
       .optional()

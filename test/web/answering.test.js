@@ -19,6 +19,44 @@ test("a tap on the option of a lone question submits nothing, and an empty submi
   expect((await agent.asked).details).toMatchObject({ answeredOn: "browser", answers: [{ options: [{ number: 2 }] }] });
 });
 
+test("neither a second tap nor a held Enter confirms a warning that has only just come", async () => {
+  const { page, agent } = await openAsked(DESKTOP, SIZE);
+  // In the page, so that no busy machine makes a pause of it.
+  const atWarning = page.evaluate(
+    () =>
+      new Promise((resolve) => {
+        const submit = document.querySelector(".endings .primary");
+        new MutationObserver((_, observer) => {
+          if (submit.ariaDisabled === "true") return;
+          observer.disconnect();
+          submit.click();
+          resolve(getComputedStyle(submit).pointerEvents);
+        }).observe(submit, { attributeFilter: ["aria-disabled"] });
+      }),
+  );
+  await page.getByRole("button", { name: "Submit" }).hover();
+  await page.getByRole("button", { name: "Submit" }).focus();
+  await page.keyboard.down("Enter");
+  expect(await atWarning).toBe("none");
+  await page.getByRole("button", { name: "Submit" }).hover();
+  await page.keyboard.down("Enter");
+  await page.keyboard.up("Enter");
+  await page.hit("radio", "Large");
+  await page.hit("button", "Submit");
+  expect((await agent.asked).result.answers).toEqual([{ tab: "Size", answer: "Large" }]);
+});
+
+test("a reload keeps the place, and a time-out then shows the draft that it did not send", async () => {
+  const { page, agent } = await openAsked(PHONE, { ...LONG_INTERVIEW, timeoutSeconds: 8 });
+  await page.card(4).getByRole("textbox").fill("Do not drop it");
+  await page.sees("Only Submit sends your draft");
+  const top = await page.evaluate("scrollY");
+  await page.reload();
+  await page.waitForFunction((expected) => scrollY === expected, top);
+  expect(JSON.stringify((await agent.asked).result)).not.toContain("Do not drop it");
+  await page.locator(".unsent", { hasText: "Do not drop it" }).waitFor();
+});
+
 test("no row moves when another arrives or leaves, and nothing opens in the place of one that has left", async () => {
   const { scratch, page } = await openPaired(PHONE);
   const agents = {};
@@ -156,6 +194,17 @@ test("a pasted key file keeps its lines in a secret", async () => {
   await page.getByLabel("Your answer").press("ControlOrMeta+V");
   await page.hit("button", "Submit");
   expect((await agent.asked).result.answers[0].custom).toBe(key);
+});
+
+test("a secret can be typed on after the focus has been elsewhere", async () => {
+  const { page, agent } = await openAsked(DESKTOP, TOKEN);
+  await page.getByLabel("Your answer").pressSequentially("hunter");
+  await page.getByLabel("Note to assistant").click();
+  await agent.waitForView(({ tabs }) => tabs[0].answered);
+  await page.getByLabel("Your answer").press("End");
+  await page.keyboard.type("2");
+  await page.hit("button", "Submit");
+  expect((await agent.asked).result.answers[0].custom).toBe("hunter2");
 });
 
 test("typing holds every countdown, and a time-out is shown as not the person's", async () => {

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { askHeadless } from "../cli/inbox/open-inbox.js";
+import { png } from "../support/images.js";
 import { waitUntilSaved } from "../support/journal.js";
 import { NEW, startPi } from "../support/pi.js";
 import { signal } from "../support/processes.js";
@@ -134,7 +135,7 @@ test("text that two screens wrote apart is all kept, and a question that ended m
   await agent.send({ kind: "goTo", page: 1 });
   await agent.save("From the desk");
   line.mend();
-  await page.sees("Typed on another screen: “From the desk”");
+  await page.sees("Another screen wrote here too: “From the desk”");
   await nameBox(page).blur();
   await until(async () => (await nameBox(page).inputValue()) === "From the desk\nFrom the train");
 
@@ -145,6 +146,47 @@ test("text that two screens wrote apart is all kept, and a question that ended m
   line.mend();
   await page.sees("The question was answered in pi.");
   expect(await page.locator(".unsent p").allTextContents()).toEqual(["One more thing"]);
+});
+
+test("with no connection, Review says what it lacks, the form outlasts Back, and the list marks it", async () => {
+  const { page, agent, line } = await openOverLine(PHONE);
+  await page.hit("radio", "Small");
+  await page.sees("1. Small");
+  line.cut();
+  await page.hit("radio", "Large");
+  await page.sees("Changed here, and not saved yet");
+  await page.goBack();
+  await page.sees("Not saved yet");
+  await page.goForward();
+  await nameBox(page).fill("Still here");
+  line.mend();
+  await page.hit("button", "Submit");
+  expect((await agent.asked).result.answers).toEqual(answered("Still here"));
+});
+
+test("on a slow line, a submit takes nothing that came after the tap, and an image outlasts Back", async () => {
+  const { page, agent, line } = await openOverLine(PHONE);
+  line.stall();
+  await page
+    .card(1)
+    .getByLabel("Image")
+    .setInputFiles([5, 6].map((width) => ({ name: `${width}.png`, mimeType: "image/png", buffer: png(width) })));
+  await page.goBack();
+  await page.sees("Not saved yet");
+  line.mend();
+  await page.sees("1/2 answered");
+  await page.goForward();
+  await page.sees("Image: 6.png");
+  await backOnline(page);
+
+  line.stall();
+  await page.hit("radio", "Small");
+  await page.hit("button", "Submit");
+  await page.hit("radio", "Large");
+  await nameBox(page).fill("Too late");
+  line.mend();
+  expect((await agent.asked).details.answers).toMatchObject([{ options: [{ label: "Small" }] }, { images: [{}, {}] }]);
+  await page.locator(".unsent", { hasText: "Too late" }).waitFor();
 });
 
 test("a secret outlasts a dropped connection, and is stored nowhere", async () => {

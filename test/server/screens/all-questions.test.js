@@ -106,6 +106,25 @@ test("a box that missed another screen's text keeps both, once", async () => {
   expect([view.questions[0].rows[0].text, view.typedElsewhere]).toEqual(["Desk\nPhone", undefined]);
 });
 
+test("leaving a box undoes neither a later choice nor a later text from another screen", async () => {
+  const { host, page } = await openOnBoth({ questions: [SIZE, NAME] });
+  await page.send(type("custom", 0, 2, "maybe med"));
+  await host.send({ kind: "focus", row: 1 }, "select");
+  expect(checkedIn(await page.waitForView(({ questions }) => questions[0].rows[1].selected))).toEqual([[1], []]);
+  const left = await page.send(type("custom", 0, 2, "maybe med", { from: "maybe med", done: true }));
+  expect([checkedIn(left), left.questions[0].rows[2].text]).toEqual([[[1], []], "maybe med"]);
+
+  await page.send(type("custom", 1, 0, "delete"));
+  await host.send({ kind: "goTo", page: 1 });
+  await host.save("keep");
+  await page.waitForView(({ typedElsewhere }) => typedElsewhere === "keep");
+  const { revision: seen } = await page.request("view/sync", { id: page.id });
+  expect((await page.send(type("custom", 1, 0, "delete", { from: "delete", done: true }))).rows[1].text).toBe("“keep”");
+  // The box showed the old text until just now.
+  await page.request("intent", { id: page.id, intent: { kind: "submit" }, seen });
+  expect(page.view.notice).toMatch(/^This was changed/);
+});
+
 test("a required question blocks a submit, and an empty questionnaire takes two", async () => {
   const required = await openOnBoth({ questions: [SIZE, { ...NAME, allowSkip: false }] });
   const refused = await required.page.send(check(0, 0), "submit");
@@ -124,7 +143,7 @@ test("a time-out sends no text that was still being typed", async () => {
   const { page, asked } = await openOnBoth({ questions: [NAME], timeoutSeconds: 2 }, { listsWaiting: true });
   expect(await page.send(type("custom", 0, 0, "Do not delete the"))).toMatchObject({
     countdown: { paused: true },
-    timeoutOutcome: "A time-out skips this question",
+    timeoutOutcome: "Only Submit sends your draft. A time-out skips this question",
   });
   page.socket.destroy();
   expect((await asked).details).toMatchObject({ ending: "timedOut", answers: [{ kind: "skipped" }] });

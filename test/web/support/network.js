@@ -16,6 +16,7 @@ export async function startLine(web) {
   const sockets = new Set();
   const carries = { up: true, down: true };
   let isCut = false;
+  let stalled;
   const server = createServer((near) => {
     if (isCut) return near.destroy();
     const far = connect(web.port, "127.0.0.1");
@@ -24,7 +25,9 @@ export async function startLine(web) {
       [far, near, "down"],
     ]) {
       sockets.add(from);
-      from.on("data", (data) => carries[way] && to.write(data)).on("error", () => {});
+      from
+        .on("data", (data) => (stalled ? stalled.push(() => to.write(data)) : carries[way] && to.write(data)))
+        .on("error", () => {});
       from.on("close", () => carries[way] && to.end());
     }
   }).listen(0, "127.0.0.1");
@@ -43,7 +46,13 @@ export async function startLine(web) {
     cut,
     /** Neither end notices that nothing passes, `up` to the server or `down` from it. */
     lose: (...ways) => Object.assign(carries, ...ways.map((way) => ({ [way]: false }))),
+    /** All arrives late, once it is mended. */
+    stall() {
+      stalled = [];
+    },
     mend() {
+      for (const write of stalled ?? []) write();
+      stalled = undefined;
       isCut = false;
       Object.assign(carries, { up: true, down: true });
     },
