@@ -36,9 +36,15 @@ async function expectToAskAndAnswer(line, scratch, env) {
   return pi;
 }
 
+async function expectToServeThePage(pi) {
+  pi.send("/ask-user web");
+  const [url] = (await pi.waitFor("#pair=")).match(/http:\S+\/(?=#pair=)/);
+  expect(await (await fetch(`${url}page.js`)).text()).toContain("Pair this browser");
+}
+
 describe("after `pi install`, pi starts with no warning and a question is answered", () => {
   test.each(LINES)("a git URL, on $name pi", async (line) => {
-    await expectToAskAndAnswer(line, await piInstall(line, `git:${sources.gitUrl}`));
+    await expectToServeThePage(await expectToAskAndAnswer(line, await piInstall(line, `git:${sources.gitUrl}`)));
   });
 
   test.each(LINES)("a built local path, on $name pi", async (line) => {
@@ -46,7 +52,8 @@ describe("after `pi install`, pi starts with no warning and a question is answer
   });
 
   test("the tarball, on new pi", async () => {
-    await expectToAskAndAnswer(NEW, await piInstall(NEW, `npm:pi-ask-sidecar@file:${sources.tarball}`));
+    const scratch = await piInstall(NEW, `npm:pi-ask-sidecar@file:${sources.tarball}`);
+    await expectToServeThePage(await expectToAskAndAnswer(NEW, scratch));
   });
 
   test("a pi that is one Bun executable runs the sidecar itself, with no Node on the PATH", async () => {
@@ -55,6 +62,7 @@ describe("after `pi install`, pi starts with no warning and a question is answer
     const pi = await expectToAskAndAnswer(line, scratch, { PATH: "" });
     const sidecar = await pi.sidecarPid();
     expect(commandOf(sidecar)).toContain(line.command[0]);
+    await expectToServeThePage(pi);
     pi.kill();
     await waitUntilGone(sidecar);
   });
@@ -123,7 +131,7 @@ test("`npm install --global` of the tarball gives a command that finds its sidec
 test("the tarball holds only what runs, and is under 1 MB", () => {
   const { files, size } = sources.packed;
   const shipped =
-    /^(package\.json|README\.md|LICENSE|client-pi\/ask-sidecar\.ts|dist\/[\w.-]+\.(c?js|json)|dist\/types\/.*\.d\.ts)$/;
+    /^(package\.json|README\.md|LICENSE|client-pi\/ask-sidecar\.ts|dist\/[\w.-]+\.(c?js|json)|dist\/types\/.*\.d\.ts|dist\/web\/\w+\.\w+)$/;
   expect(files.map(({ path }) => path).filter((path) => !shipped.test(path))).toEqual([]);
   expect(size).toBeLessThan(1_000_000);
 });
