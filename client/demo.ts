@@ -8,6 +8,8 @@ interface DemoHost {
   /** For a host that takes late answers: how the person opens a pending question. */
   howToOpen?: string;
   show(text: string): void;
+  /** What `show` printed stays in view. */
+  keepsReports?: boolean;
   isAuto?(): boolean;
   wording?: DemoWording;
 }
@@ -146,14 +148,21 @@ const LATER_STOP = {
   },
 };
 
-export async function runDemo({ ask, show, isAuto, howToOpen, wording = FOR_KEYS }: DemoHost): Promise<void> {
+export async function runDemo({
+  ask,
+  show,
+  keepsReports,
+  isAuto,
+  howToOpen,
+  wording = FOR_KEYS,
+}: DemoHost): Promise<void> {
   const stops = [...stopsFor(wording), ...(howToOpen ? [LATER_STOP] : [])];
   let last = "";
   for (const [index, { title, call }] of stops.entries()) {
     const report = (text: string): string =>
       `Demo ${index + 1}/${stops.length}: ${title}. The model would get:\n${text}`;
     // It may follow the last report at once, and a host may show only its newest notice.
-    const onPending: OnPending = ({ text }) => show(paragraphs(last, `${report(text)}\n${howToOpen}`));
+    const onPending: OnPending = ({ text }) => show(paragraphs(!keepsReports && last, `${report(text)}\n${howToOpen}`));
     // The tour is for a person, so auto mode must not take it. But with `requiresHuman` a time-out picks nothing.
     const showsTimeOut = "timeoutSeconds" in call && !isAuto?.();
     const { text, details } = await ask({ ...call, requiresHuman: showsTimeOut ? undefined : true }, onPending);

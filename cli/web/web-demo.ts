@@ -39,6 +39,7 @@ async function tour(server: PageServer, { signal }: Interruption): Promise<void>
     },
     howToOpen: "It stays in the page's list until you open it.",
     show: (text) => process.stderr.write(`\n${cleanText(text)}\n`),
+    keepsReports: true,
     wording: FOR_THE_PAGE,
   });
   await sleep(LAST_LOOK_MS, undefined, { signal }).catch(() => {});

@@ -36,6 +36,7 @@ test("the demo tours the page beside a running server, and neither sees the othe
   const { code, stdout, stderr } = await demo.exited;
   expect({ code, stdout }).toEqual({ code: 0, stdout: `${demo.link}\n` });
   expect(stderr).toContain("Demo 5/5");
+  expect(stderr.match(/Demo 4\/5/g)).toHaveLength(1);
   expect(JSON.stringify(page.received.all)).not.toMatch(/\bEsc\b|Rotate the logs/);
   expect(JSON.stringify(real.received.all)).not.toContain("The demo");
   expect(readdirSync(scratch.tmp)).toEqual([]);
