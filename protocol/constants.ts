@@ -15,7 +15,13 @@ export const FEATURES = {
 /** How long an asker, and its place on the screen, wait for a sidecar that vanished to be started again. */
 export const RETRY_MS = 3000;
 
-/** The same for a host that a person or a service manager restarts. */
+/** How long a screen keeps such a question. An asker retries for RETRY_MS, and only then moves. */
+export const COMES_BACK_MS = RETRY_MS + 1000;
+
+/** The journal keeps a questionnaire this long after its last change. */
+export const JOURNAL_KEPT_MS = 14 * 24 * 60 * 60 * 1000;
+
+/** In place of RETRY_MS, for a host that a person or a service manager restarts. */
 export const HOST_RESTART_MS = 10_000;
 
 /** A client with no person at it dismisses a question by itself, in a fraction of this. */

@@ -1,8 +1,8 @@
 // The private socket of the one `ask-sidecar web` of a state folder. A second run speaks HTTP to the first there.
+
 import { once } from "node:events";
 import { existsSync, type FSWatcher, mkdirSync, rmSync, statSync, watch } from "node:fs";
 import { createServer, type IncomingMessage, request, type Server } from "node:http";
-import { createConnection } from "node:net";
 import { basename, dirname, join } from "node:path";
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -11,6 +11,7 @@ import { digest, stateDirectory } from "../../protocol/state-folder/folders.ts";
 import { PRIVATE_FOLDER } from "../../protocol/state-folder/stored-file.ts";
 import { webDirectory } from "../../protocol/state-folder/web-announcement.ts";
 import { codeOf, isNobodyListening, messageOf } from "../../protocol/wire/errors.ts";
+import { isLive } from "../../protocol/wire/is-live.ts";
 import {
   folderFault,
   privacyFault,
@@ -60,16 +61,6 @@ export async function askRunningServer(what: ControlRequest): Promise<Record<str
     if (isNobodyListening(error) || ["ECONNRESET", "EPIPE"].includes(codeOf(error) ?? "")) return undefined;
     throw error;
   }
-}
-
-async function isListening(path: string): Promise<boolean> {
-  const probe = createConnection(path);
-  return once(probe, "connect")
-    .then(
-      () => true,
-      (error) => !isNobodyListening(error),
-    )
-    .finally(() => probe.destroy());
 }
 
 /** Two runs that both found a dead socket would otherwise each delete the other's new one. */
@@ -123,7 +114,7 @@ export class ControlSocket {
     checkPrivacy();
     try {
       return await oneRunAtATime(async () => {
-        if (await isListening(path)) return false;
+        if (await isLive(path)) return false;
         // Node deletes whatever has the path when it closes a server, so that comes first.
         if (this.#server.listening) this.#server.close();
         if (!USES_PIPES) mkdirSync(dirname(path), PRIVATE_FOLDER);

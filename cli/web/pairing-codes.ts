@@ -1,8 +1,8 @@
+import { MINUTE_MS } from "../../protocol/result/waiting-words.ts";
 import { holderOf, newCredential } from "./credentials.ts";
 import { WEB_LIMITS } from "./limits.ts";
 import { HttpError } from "./replies.ts";
 
-const MINUTE_MS = 60_000;
 const CODE_BYTES = 16;
 const NEW_LINK = "Run `ask-sidecar web` for a new link.";
 

@@ -110,14 +110,14 @@ function drawBlock(parts: Block[]): ComponentChildren {
   return first?.kind === "table" ? drawTable(parts as Table[]) : drawFixed(parts as Fixed[]);
 }
 
-export const RichText = ({ text, id, kind = "" }: { text: string; id?: string; kind?: string }): JSX.Element =>
+export const RichText = ({ text, kind = "" }: { text: string; kind?: string }): JSX.Element =>
   useMemo(
     () => (
-      <div id={id} class={`rich ${kind}`} dir="auto">
+      <div class={`rich ${kind}`} dir="auto">
         {wholeBlocks(text).map(drawBlock)}
       </div>
     ),
-    [text, id, kind],
+    [text, kind],
   );
 
 /** For a label or a tab, in which a leading `-` or `#` is no mark. */

@@ -22,6 +22,9 @@ interface Props {
 /** A key makes a click too, and must not move the focus: arrows pass through a group of radio buttons. */
 const isByPointer = (event: MouseEvent): boolean => event.detail > 0;
 
+/** There, a focus would raise the keyboard for a question that most leave empty. */
+const hasTouch = (): boolean => matchMedia("(pointer: coarse)").matches;
+
 function Preview({ text, isWide }: { text: string; isWide: boolean }): JSX.Element {
   const content = <RichText text={text} />;
   if (isWide || text.split("\n", SHORT_PREVIEW_LINES + 1).length <= SHORT_PREVIEW_LINES)
@@ -45,8 +48,6 @@ export function Option({ open, page, question, row, isWide }: Props): JSX.Elemen
   const [opened, setOpened] = useState<{ note?: "focused" | "shown"; explain?: boolean }>({});
   /** The sidecar checks the custom row only once it has text. */
   const [isAboutToType, setAboutToType] = useState(false);
-  // There, a focus would raise the keyboard for a question that most leave empty.
-  const hasTouch = matchMedia("(pointer: coarse)").matches;
   const isCustom = row.kind === "custom";
   if (!opened.note && (row.note || (row.selected && row.wantsNote))) setOpened({ ...opened, note: "shown" });
   const isChecked = row.selected === true || (isAboutToType && !row.text);
@@ -165,7 +166,7 @@ export function Option({ open, page, question, row, isWide }: Props): JSX.Elemen
             page={page}
             row={row}
             labelId={labelId}
-            takesFocus={opened.explain === true && !hasTouch}
+            takesFocus={opened.explain === true && !hasTouch()}
           />
         )}
       </div>

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { cleanText } from "../../protocol/clean-text.ts";
+import { isByUser } from "../../protocol/result/outline.ts";
 import { choicesIn, notesIn, whatHappened } from "../../protocol/result/summary.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
 import type { Closing } from "../../protocol/schemas/waiting.ts";
@@ -28,9 +29,7 @@ function Result({ details: { questions, answers, message, images = [] } }: { det
           <dt>
             <RichText text={cleanText(questions[at]?.question ?? "")} />
           </dt>
-          <dd class={answer.source === "user" && !["skipped", "unanswered"].includes(answer.kind) ? "said" : ""}>
-            {choicesIn(answer)}
-          </dd>
+          <dd class={isByUser(answer) ? "said" : ""}>{choicesIn(answer)}</dd>
           {[
             ...notesIn(answer).map((note) => `Note: ${note}`),
             ...(answer.images ?? []).map(({ name }) => `Image: ${name}`),

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { cleanText } from "../../protocol/clean-text.ts";
 import { choicesIn, whatHappened } from "../../protocol/result/summary.ts";
-import { ageOf, MINUTE_MS, progressOf, urgencyOf } from "../../protocol/result/waiting-words.ts";
+import { ageOf, MINUTE_MS, progressOf, projectOf, urgencyOf } from "../../protocol/result/waiting-words.ts";
 import { plainLine } from "../../protocol/rich-text/plain-text.ts";
 import type { PastQuestionnaire } from "../../protocol/schemas/journal.ts";
 import { useNow, useTapGuard } from "../parts/hooks.ts";
@@ -15,8 +15,6 @@ import { lookOf } from "./ending-looks.ts";
 import { OfflineMark } from "./offline-mark.tsx";
 
 const LINE_CHARACTERS = 200;
-
-const lastPartOf = (folder: string | undefined): string | undefined => folder?.split(/[\\/]/).findLast(Boolean);
 
 function WaitingRow({
   state,
@@ -51,7 +49,7 @@ function WaitingRow({
             <span>{closing.answeredOn ? whatHappened(closing) : lookOf(closing).title}</span>
           ) : (
             <>
-              <span title={folder}>{lastPartOf(folder)}</span>
+              <span title={folder}>{projectOf(folder)}</span>
               {state.hasUnsentChanges(id) ? (
                 <span class="pill urgent">Not saved yet</span>
               ) : (
@@ -127,7 +125,7 @@ export function Inbox({ state }: { state: PageState }): JSX.Element {
       </div>
       {link.status === "offline" && !rows && <p class="hint">The server can't be reached. This page keeps trying.</p>}
       {rows?.length === 0 && <Empty />}
-      <ul class={`rows ${link.status}`}>
+      <ul class="rows">
         {rows?.map((row, place) => (
           <WaitingRow key={row.id} state={state} row={row} place={place} now={now} />
         ))}

@@ -1,10 +1,9 @@
+import { JOURNAL_KEPT_MS } from "../../protocol/constants.ts";
 import { type Edit, isSameBox } from "./edits.ts";
 
 const KEY_PREFIX = "ask-sidecar unsent ";
 /** The journal lags behind a reply, so a sidecar that is started again may lack what it confirmed. */
 const KEEP_CONFIRMED_MS = 10_000;
-/** As long as the journal keeps a questionnaire. */
-const KEEP_UNSENT_MS = 14 * 24 * 60 * 60 * 1000;
 
 interface Logged {
   edit: Edit;
@@ -31,7 +30,8 @@ export const hasStoredEdits = (id: string): boolean => localStorage.getItem(KEY_
 
 export function dropOldEdits(): void {
   for (const key of Object.keys(localStorage).filter((each) => each.startsWith(KEY_PREFIX))) {
-    if ((stored(key)?.savedAt ?? Number.POSITIVE_INFINITY) <= Date.now() - KEEP_UNSENT_MS) localStorage.removeItem(key);
+    if ((stored(key)?.savedAt ?? Number.POSITIVE_INFINITY) <= Date.now() - JOURNAL_KEPT_MS)
+      localStorage.removeItem(key);
   }
 }
 

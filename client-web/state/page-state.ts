@@ -1,4 +1,4 @@
-import { RETRY_MS } from "../../protocol/constants.ts";
+import { COMES_BACK_MS } from "../../protocol/constants.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
 import type { PastQuestionnaire } from "../../protocol/schemas/journal.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
@@ -13,8 +13,6 @@ import { type PlacedRow, stillWaiting, tidied, withChanges, withoutGoneAtEnd } f
 
 const RECENT = 10;
 const GONE_SHOWN_MS = 4000;
-/** After a restart of the server, an asker comes back within RETRY_MS. */
-const COMES_BACK_MS = RETRY_MS + 1000;
 const WARNINGS_KEPT = 3;
 
 /** All that the page shows, and the one way to the server. */

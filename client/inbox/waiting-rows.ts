@@ -1,4 +1,4 @@
-import { RETRY_MS } from "../../protocol/constants.ts";
+import { COMES_BACK_MS } from "../../protocol/constants.ts";
 import { isWithdrawal } from "../../protocol/result/summary.ts";
 import { inTurn } from "../../protocol/result/waiting-words.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
@@ -10,8 +10,6 @@ import { AttachedSidecars } from "./attached-sidecars.ts";
 import { ReplyWatch } from "./reply-watch.ts";
 import type { ScreenHello } from "./sidecar-link.ts";
 
-/** An asker retries for RETRY_MS, and only then moves. */
-const COMES_BACK_MS = RETRY_MS + 1000;
 /** A held key must not wake every sidecar thirty times a second. */
 const TOUCH_MS = 200;
 /** A sidecar with no countdown only puts off a push, which waits a second at least. */

@@ -43,7 +43,8 @@ const separated = (groups: Phrase[][], separator: Phrase): Phrase[] =>
 const isGiven = ({ kind }: Answer): boolean => kind !== "unanswered";
 export const isPartial = ({ answers }: Details): boolean => answers.some(isGiven) && !answers.every(isGiven);
 export const isUnanswered = ({ answers }: Details): boolean => !answers.some(isGiven);
-const isByUser = (answer: Answer): boolean => answer.source === "user" && isGiven(answer) && answer.kind !== "skipped";
+export const isByUser = (answer: Answer): boolean =>
+  answer.source === "user" && isGiven(answer) && answer.kind !== "skipped";
 
 const typedIn = ({ custom, secret }: Answer): string => (!custom ? "" : secret ? MASK : `“${custom}”`);
 const namesOf = (images: Answer["images"] = []): string =>

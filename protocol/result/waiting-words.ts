@@ -28,3 +28,6 @@ export function timeLeft({ seconds, paused }: NonNullable<Waiting["countdown"]>)
 /** How much of a hurry there is, if that is worth a word. */
 export const urgencyOf = ({ pending, countdown }: Waiting): string | undefined =>
   pending ? PENDING_MARK : countdown && timeLeft(countdown);
+
+/** The last part of an asker's folder, on whichever system that is. */
+export const projectOf = (folder = ""): string => folder.split(/[\\/]/).findLast(Boolean) ?? "";

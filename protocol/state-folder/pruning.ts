@@ -1,12 +1,13 @@
 // The names and the bounds of the journal's folder. Whoever adds a file there prunes it.
+
 import { readdir, readFile, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
+import { JOURNAL_KEPT_MS } from "../constants.ts";
 import { isRecord } from "../plain-data.ts";
 import { formerJournalDirectory, journalDirectory } from "./folders.ts";
 import { isOpenIn, isRunning } from "./is-running.ts";
 import { isMissing, readStored, savedAtOf } from "./stored-file.ts";
 
-const KEPT_MS = 14 * 24 * 60 * 60 * 1000;
 const KEPT_FILES = 500;
 /** Past those bounds, so many stay whose answers a model still expects. */
 const KEPT_PENDING = 500;
@@ -79,7 +80,7 @@ export async function prune(): Promise<void> {
   const ageOf = ({ savedAt }: File): number => Date.now() - savedAt;
   let [count, pending] = [0, 0];
   for (const file of files.filter(({ isImage }) => !isImage)) {
-    const isDue = (file.writer ? !isRunning(file.writer) : ++count > KEPT_FILES) || ageOf(file) > KEPT_MS;
+    const isDue = (file.writer ? !isRunning(file.writer) : ++count > KEPT_FILES) || ageOf(file) > JOURNAL_KEPT_MS;
     const use = isDue ? await useOf(file) : "open";
     if (use === undefined || (use === "pending" && ++pending > KEPT_PENDING)) await remove(file);
   }

@@ -1,6 +1,8 @@
 // What a notification may tell, and in which words. Pure.
+
 import { clip } from "../../protocol/clean-text.ts";
 import { askerIn } from "../../protocol/result/summary.ts";
+import { projectOf } from "../../protocol/result/waiting-words.ts";
 import type { Call } from "../../protocol/schemas/call.ts";
 import type { DesktopNotice, Waiting } from "../../protocol/schemas/waiting.ts";
 import type { NotifySettings } from "../../protocol/settings/shared-schema.ts";
@@ -23,9 +25,8 @@ export function subjectOf({ asker, folder, question }: Names, { questions }: Cal
   return { ...names, questions: questions.length };
 }
 
-function whoAsks({ asker, folder = "" }: Subject): string {
-  const project = folder.split(/[\\/]/).findLast(Boolean) ?? "";
-  return askerIn({ name: asker, cwd: clip(project, FOLDER_CHARACTERS) }) ?? "An agent";
+function whoAsks({ asker, folder }: Subject): string {
+  return askerIn({ name: asker, cwd: clip(projectOf(folder), FOLDER_CHARACTERS) }) ?? "An agent";
 }
 
 function whatIsAsked({ question, questions }: Subject): string {

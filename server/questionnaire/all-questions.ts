@@ -4,7 +4,19 @@ import { cleanText } from "../../protocol/clean-text.ts";
 import type { Intent } from "../../protocol/schemas/intent.ts";
 import { rowActions } from "./actions.ts";
 import { redirect } from "./chat.ts";
-import { choose, chooseNone, clear, draftIn, select, slotsWithDraft, textIn, tidy, typedIn, write } from "./choices.ts";
+import {
+  choose,
+  chooseNone,
+  clear,
+  draftIn,
+  select,
+  selectedOn,
+  slotsWithDraft,
+  textIn,
+  tidy,
+  typedIn,
+  write,
+} from "./choices.ts";
 import { requestExplanation } from "./explanations.ts";
 import { openEditor, submit } from "./navigation.ts";
 import { MISSED, typeInto } from "./other-screens.ts";
@@ -38,8 +50,6 @@ function saveDraft(questionnaire: Questionnaire, slot: Slot): Questionnaire {
   return updateReply(choose(written, slot.page, before.selected), slot.page, { none: before.none });
 }
 
-const selectedAt = ({ state }: Questionnaire, { page }: Slot): number[] => state.replies[page]?.selected ?? [];
-
 /** Saves the box that is being typed in. That selects its row, unless another screen has chosen since the last key. */
 function finishTyping(open: Questionnaire): Questionnaire {
   const { editor } = open.state;
@@ -48,7 +58,7 @@ function finishTyping(open: Questionnaire): Questionnaire {
   const isSecret = isSecretSlot(open, editor);
   const text = isSecret ? typedIn(open, editor) : draftIn(open, editor);
   if (text === undefined || !isPartOfAnswer(editor)) return questionnaire;
-  const isLastWord = isSecret || editor.typedOver?.join() === selectedAt(open, editor).join();
+  const isLastWord = isSecret || editor.typedOver?.join() === selectedOn(open, editor.page).join();
   return isLastWord ? write(questionnaire, editor, text) : saveDraft(questionnaire, editor);
 }
 
@@ -71,7 +81,7 @@ function check(
   const slot = customSlot(question, page);
   const hasDraft = row === slot.row && draftIn(questionnaire, slot) !== undefined;
   const saved = hasDraft ? saveDraft(questionnaire, slot) : questionnaire;
-  const others = (saved.state.replies[page]?.selected ?? []).filter((other) => other !== row);
+  const others = selectedOn(saved, page).filter((other) => other !== row);
   if (!checked) return choose(saved, page, others);
   // A radio button takes the check from the others, even while its box is still empty.
   return select(question.multiSelect ? saved : choose(saved, page, []), page, row);
@@ -109,7 +119,7 @@ function type(questionnaire: Questionnaire, intent: IntentOf<"type">, explains: 
   const slot = field === "message" ? MESSAGE_SLOT : { field, page, row };
   if (field !== "message" && !hasBox(questionnaire, slot, explains)) return questionnaire;
   const open = openBox(questionnaire, slot, intent);
-  const editor = open.state.editor && { ...open.state.editor, typedOver: selectedAt(open, slot) };
+  const editor = open.state.editor && { ...open.state.editor, typedOver: selectedOn(open, slot.page) };
   // With no key there is nothing new, and what another screen has replaced must not come back.
   const isKey = text !== from || isSecretSlot(open, slot);
   const typed = editor && isKey ? typeInto(update(open, { editor }), editor, text) : open;

@@ -20,7 +20,7 @@ export function choose(questionnaire: Questionnaire, page: number, rows: number[
   return updateReply(questionnaire, page, { selected, none: false, secretLost: undefined });
 }
 
-const selectedOn = ({ state }: Questionnaire, page: number): number[] => state.replies[page]?.selected ?? [];
+export const selectedOn = ({ state }: Questionnaire, page: number): number[] => state.replies[page]?.selected ?? [];
 
 export const select = (questionnaire: Questionnaire, page: number, row: number): Questionnaire =>
   choose(questionnaire, page, [...selectedOn(questionnaire, page), row]);
@@ -69,8 +69,8 @@ export const slotsWithDraft = ({ state }: Questionnaire): Slot[] =>
     return { field: field as Slot["field"], page: Number(page), row: Number(row) };
   });
 
-export const rowsWithDraftNote = ({ state }: Questionnaire, page: number): string[] =>
-  Object.keys(state.drafts).flatMap((key) => key.split(`note:${page}:`).slice(1));
+export const rowsWithDraftNote = (questionnaire: Questionnaire, page: number): string[] =>
+  slotsWithDraft(questionnaire).flatMap((slot) => (slot.field === "note" && slot.page === page ? `${slot.row}` : []));
 
 /** What an editor for the slot starts from: its draft, else its saved text. For a secret, nothing. */
 export const textIn = (questionnaire: Questionnaire, slot: Slot): string =>

@@ -12,12 +12,12 @@ import {
 } from "../../protocol/state-folder/announcements.ts";
 import { isRunning } from "../../protocol/state-folder/is-running.ts";
 import type { Connection } from "../../protocol/wire/connection.ts";
+import { isLive } from "../../protocol/wire/is-live.ts";
 import type { AskService } from "../asks/ask-service.ts";
 import { Handshake } from "../asks/handshake.ts";
 import type { Screen } from "../screens/screen.ts";
 import { screenMethods } from "../screens/screen-methods.ts";
 import { PrivateSocket } from "./private-socket.ts";
-import { isLive } from "./socket-file.ts";
 import { connectPeer, socketServer } from "./socket-server.ts";
 
 /** `unlisted` is for a host whose own screen attaches, and that shares with no other. */

@@ -1,27 +1,16 @@
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { lstatSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
-import { createConnection, type Server } from "node:net";
+import type { Server } from "node:net";
 import { dirname, join } from "node:path";
 import { isRunning } from "../../protocol/state-folder/is-running.ts";
-import { codeOf, isNobodyListening } from "../../protocol/wire/errors.ts";
+import { codeOf } from "../../protocol/wire/errors.ts";
+import { isLive } from "../../protocol/wire/is-live.ts";
 import { hostOfSocket, privacyFault, socketPath, USES_PIPES } from "../../protocol/wire/socket-paths.ts";
 
 /** Named for the host, which outlasts a restart of its sidecar. */
 export const newSocketPath = (): string =>
   socketPath(`${process.ppid}-${randomBytes(USES_PIPES ? 16 : 4).toString("hex")}`);
-
-export async function isLive(path: string): Promise<boolean> {
-  const probe = createConnection(path);
-  try {
-    await once(probe, "connect");
-    return true;
-  } catch (error) {
-    return !isNobodyListening(error);
-  } finally {
-    probe.destroy();
-  }
-}
 
 class SocketTaken extends Error {}
 
