@@ -3,18 +3,9 @@
 import { Command } from "commander";
 import { VERSION } from "../protocol/constants.ts";
 import { trace, traceProcess } from "../protocol/wire/trace.ts";
+import { addAskingCommands } from "./ask/commands.ts";
 import { SIDECAR_SCRIPT } from "./own-sidecar.ts";
 import { DEFAULT_HOST, DEFAULT_PORT } from "./web/limits.ts";
-
-const EXIT_CODES = `
-Exit codes:
-  0  a person submitted    3  nobody to ask
-  1  fault                 4  declined, or would rather chat
-  2  call refused          5  timed out, or auto mode
-  130  interrupted
-
-Example:
-  echo '{"question":"Deploy now?","options":["Yes","No"]}' | ask-sidecar ask`;
 
 const program = new Command("ask-sidecar")
   .description("Lets coding agents and scripts ask a person.")
@@ -25,14 +16,7 @@ const program = new Command("ask-sidecar")
     if (command.name() !== "serve") traceProcess(`ask-sidecar ${command.name()}`);
   });
 
-program
-  .command("ask")
-  .description("ask the call in a file or on stdin, and print the result as JSON")
-  .argument("[file]", "the call, as JSON; stdin when absent or -")
-  .option("--key <key>", "asking again with the same key resumes an interrupted questionnaire")
-  .option("--name <name>", "who asks, as shown to the person")
-  .addHelpText("after", EXIT_CODES)
-  .action(async (file, options) => (await import("./ask/ask.ts")).runAsk(file, options));
+addAskingCommands(program);
 
 const withPageFlags = (command: Command, defaultPort: number): Command =>
   command
@@ -73,7 +57,25 @@ program
 program
   .command("mcp")
   .description("serve ask_user to an MCP client on stdio")
-  .action(async () => (await import("./mcp/mcp.ts")).runMcp());
+  .option("--prefer-inbox", "skip the client's form while an inbox runs")
+  .option("--beside-hook", "offer no tool where the client's own question tool reaches the inbox by a hook")
+  .action(async (options) => (await import("./mcp/mcp.ts")).runMcp(options));
+
+program
+  .command("setup")
+  .description("make another vendor's agent ask here; with no name, list the agents and their state")
+  .argument("[agent]", "claude, codex, gemini or opencode")
+  .option("--dry-run", "say what would change, and change nothing")
+  .option("--remove", "take out what setup added")
+  .option("--no-hook", "Claude Code: leave its own questions alone, and give it ask_user everywhere")
+  .option("--no-prefer-inbox", "use the agent's own form even while an inbox runs")
+  .action(async (agent, options) => (await import("./agents/setup/setup.ts")).runSetup(agent, options));
+
+program
+  .command("hook")
+  .description("send an agent's own questions to every inbox; `setup` installs it")
+  .argument("<agent>", "claude")
+  .action(async (agent) => (await import("./agents/hook/hook.ts")).runHook(agent));
 
 program
   .command("serve")

@@ -9,7 +9,7 @@ import { callTool } from "./tool-call.ts";
 import { withoutSecrets } from "./without-secrets.ts";
 
 /** Serves `ask_user` on stdio to a client of either era of MCP, and resolves when the client has gone. */
-export async function runMcp(): Promise<void> {
+export async function runMcp(_options: { preferInbox?: boolean; besideHook?: boolean }): Promise<void> {
   const allForms: ClientForms[] = [];
   const clientGone = new Promise((resolve) => process.stdin.once("end", resolve).once("close", resolve));
 

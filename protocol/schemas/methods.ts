@@ -107,6 +107,11 @@ export const requests = {
         .boolean()
         .optional()
         .describe("False when no model gets the result, so a secret needs no warning."),
+      draftsOnly: z
+        .boolean()
+        .optional()
+        .describe("With a `key`: a result that was never delivered is not returned. Its answers come back as drafts."),
+      omit: z.array(z.string()).optional().describe("What the asker can't use, so that no screen offers it: `chat`."),
       origin,
       shownAs: Origin.optional().describe("Names the asker in lists and on other screens. It is no part of the key."),
       background: z.string().optional().describe("The agent's last message. Its last 16 KB are shown."),
