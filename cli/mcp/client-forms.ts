@@ -1,18 +1,19 @@
 import type { InputRequiredResult, ServerContext } from "@modelcontextprotocol/server";
 import { Sidecar } from "../../client/sidecar/sidecar.ts";
-import type { Origin } from "../../protocol/schemas/call.ts";
 import type { AskResult } from "../../protocol/schemas/details.ts";
 import type { Handlers } from "../../protocol/wire/connection.ts";
 import { SIDECAR_SCRIPT } from "../own-sidecar.ts";
+import type { McpClient } from "./clients.ts";
 
 export interface ToolCall {
   arguments: unknown;
   request: ServerContext["mcpReq"];
+  client: McpClient;
 }
 
 /** How to reach the user through the MCP client. Each era of MCP has its own way. */
 export interface ClientForms {
-  clientOf(call: ToolCall): { name: Origin["name"]; hasForms: boolean };
+  isOffered(call: ToolCall): boolean;
   ask(call: ToolCall): Promise<AskResult | InputRequiredResult>;
   stop(): Promise<void>;
 }

@@ -1,6 +1,7 @@
 import type { Server } from "@modelcontextprotocol/server";
 import type { ClientForms } from "./client-forms.ts";
 import { formSidecar } from "./client-forms.ts";
+import { clientNamed } from "./clients.ts";
 import { elicitationOf, replyOf } from "./elicitation.ts";
 
 /** The SDK's limit is a minute, and it reads 0 and Infinity as "at once". This is the longest timer: 24 days. */
@@ -21,19 +22,14 @@ export function formsByRequest(server: Server): ClientForms {
   });
   server.oninitialized = () => {
     const multiPick = (server.getNegotiatedProtocolVersion() ?? "") >= FIRST_REVISION_WITH_MULTI_PICK;
-    sidecar.configure({ presenter: { presents: "form", multiPick, screenName: server.getClientVersion()?.name } });
+    sidecar.configure({
+      presenter: { presents: "form", multiPick, screenName: clientNamed(server.getClientVersion()?.name).name },
+    });
   };
 
   return {
-    clientOf: () => ({
-      name: server.getClientVersion()?.name,
-      hasForms: server.getClientCapabilities()?.elicitation?.form !== undefined,
-    }),
-    ask: (call) =>
-      sidecar.ask(
-        { arguments: call.arguments, shownAs: { name: server.getClientVersion()?.name } },
-        call.request.signal,
-      ),
+    isOffered: () => server.getClientCapabilities()?.elicitation?.form !== undefined,
+    ask: (call) => sidecar.ask({ arguments: call.arguments, shownAs: { name: call.client.name } }, call.request.signal),
     stop: () => sidecar.stop(),
   };
 }

@@ -1,7 +1,6 @@
 import { once } from "node:events";
 import {
   CLIENT_CAPABILITIES_META_KEY,
-  CLIENT_INFO_META_KEY,
   type ClientCapabilities,
   inputRequired,
   inputResponse,
@@ -26,7 +25,6 @@ function readState(state: string): { id: string; sentAt: number } {
 /** The SDK validates these, but does not type them. */
 interface Envelope {
   [CLIENT_CAPABILITIES_META_KEY]?: ClientCapabilities;
-  [CLIENT_INFO_META_KEY]?: { name: string };
 }
 
 interface Round {
@@ -77,12 +75,11 @@ export function formsByRetry(): ClientForms {
   }
 
   return {
-    clientOf({ request }) {
+    isOffered({ request }) {
       const envelope: Envelope | undefined = request.envelope;
       const elicitation = envelope?.[CLIENT_CAPABILITIES_META_KEY]?.elicitation;
       // An empty capability means forms, as it did before there were other modes.
-      const hasForms = elicitation !== undefined && (elicitation.form !== undefined || elicitation.url === undefined);
-      return { name: envelope?.[CLIENT_INFO_META_KEY]?.name, hasForms };
+      return elicitation !== undefined && (elicitation.form !== undefined || elicitation.url === undefined);
     },
     /** No round waits for a person, and taking them in turn tells whose form the sidecar sends. */
     ask(call) {

@@ -54,8 +54,8 @@ async function askWhoeverIsThere(
 ): ReturnType<ClientForms["ask"]> {
   // A call that brings a form's answers must not go to a parent that has appeared since.
   if (mayUseForm && call.request.requestState() !== undefined) return askInForm(call, forms);
-  const { name = "MCP client", hasForms } = forms.clientOf(call);
-  const route = await findRoute({ client: name, screen: false, driver: mayUseForm && hasForms });
+  const { name } = call.client;
+  const route = await findRoute({ client: name, screen: false, driver: mayUseForm && forms.isOffered(call) });
   trace("tool call", { client: name, asks: route.kind });
   if (route.warning) console.error(`ask-sidecar: ${route.warning}`);
   if (route.kind === "driver") return askInForm(call, forms);

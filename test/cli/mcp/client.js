@@ -6,7 +6,7 @@ import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { afterAll, beforeAll } from "vitest";
 import { cleanUp, onCleanUp } from "../../support/cleanup.js";
 import { makeScratch, SYSTEM_NODE } from "../../support/scratch.js";
-import { CLI } from "../../support/sidecar.js";
+import { CLI, startSidecar } from "../../support/sidecar.js";
 import { Arrivals } from "../../support/until.js";
 
 export const info = { name: "other-agent", version: "1" };
@@ -14,7 +14,7 @@ export const info = { name: "other-agent", version: "1" };
 export const OLD = {
   era: "2025-11-25",
   Transport: OldTransport,
-  create: (capabilities) => new OldClient(info, { capabilities }),
+  create: (capabilities, name = info.name) => new OldClient({ ...info, name }, { capabilities }),
   onForm: (client, show) =>
     client.setRequestHandler(ElicitRequestSchema, ({ params }, { signal }) => show(params, signal)),
   call: (client, params, options) => client.callTool(params, undefined, options),
@@ -22,21 +22,27 @@ export const OLD = {
 export const NEW = {
   era: "2026-07-28",
   Transport: StdioClientTransport,
-  create: (capabilities) => new Client(info, { capabilities, versionNegotiation: { mode: { pin: "2026-07-28" } } }),
+  create: (capabilities, name = info.name) =>
+    new Client({ ...info, name }, { capabilities, versionNegotiation: { mode: { pin: "2026-07-28" } } }),
   onForm: (client, show) => client.setRequestHandler("elicitation/create", ({ params }) => show(params)),
   call: (client, params, options) => client.callTool(params, options),
 };
 
 /** The SDK's own client on the real command. */
-export async function startMcp(sdk, { elicits = true, scratch = makeScratch(), env } = {}) {
-  const client = sdk.create(elicits ? { elicitation: {} } : {});
+export async function startMcp(sdk, { elicits = true, scratch = makeScratch(), env, name, flags = [] } = {}) {
+  const client = sdk.create(elicits ? { elicitation: {} } : {}, name);
   const forms = new Arrivals("an elicitation");
   const show = (params, signal) =>
     new Promise((reply, fail) => {
       forms.add({ ...params, signal, reply, fail, accept: (content) => reply({ action: "accept", content }) });
     });
   if (elicits) sdk.onForm(client, show);
-  const command = { command: SYSTEM_NODE, args: [CLI, "mcp"], cwd: scratch.cwd, env: { ...scratch.env, ...env } };
+  const command = {
+    command: SYSTEM_NODE,
+    args: [CLI, "mcp", ...flags],
+    cwd: scratch.cwd,
+    env: { ...scratch.env, ...env },
+  };
   onCleanUp(() => client.close());
   await client.connect(new sdk.Transport(command));
   function ask(call, options) {
@@ -55,3 +61,7 @@ export function shareMcp(sdk) {
   afterAll(cleanUp);
   return shared;
 }
+
+/** A sidecar on the socket where headless askers look. */
+export const startInbox = (scratch, options) =>
+  startSidecar({ scratch, socket: `${scratch.stateDir}/inbox/inbox.sock`, ...options });
