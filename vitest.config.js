@@ -5,8 +5,8 @@ import { BaseSequencer } from "vitest/node";
 
 const WITH_PI = "test/**/*.pi.test.js";
 const ON_NEW_PI_TUI = "test/**/new-pi-tui.test.js";
-// The editors and the browser need more than Node and npm, and installing needs the registry, so each has a command of its own.
-const OTHER_SUITES = ["test/editors/**", "test/install/**", "test/web/**"];
+// These need more than Node and npm, or the registry, so each has a command of its own.
+const OTHER_SUITES = ["test/agents/**", "test/editors/**", "test/install/**", "test/web/**"];
 const CORES = Math.min(availableParallelism(), 8);
 
 /** A case that waits long has a small file to itself. Started last, as vitest would, it holds up the end of the run. */
