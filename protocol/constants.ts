@@ -10,6 +10,8 @@ export const FEATURES = {
   screens: "screens",
   history: "history",
   later: "later",
+  omit: "omit",
+  draftsOnly: "draftsOnly",
 } as const;
 
 /** How long an asker, and its place on the screen, wait for a sidecar that vanished to be started again. */

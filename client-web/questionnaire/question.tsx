@@ -91,6 +91,7 @@ export function Question(props: Props): JSX.Element {
   const { open, page, question, tab, showsMissing, onChat } = props;
   const { kind, title, context, required, reason, rows, secret, secretWarning, missing, actions } = question;
   const traits = [kind === "multi" && "Pick any", required && "Required"].filter(Boolean);
+  const chat = rows.find((row) => row.kind === "chat");
   // A text box is cleared by deleting its text.
   const canClear = "clear" in actions && (kind !== "text" || secret);
   return (
@@ -127,9 +128,11 @@ export function Question(props: Props): JSX.Element {
       <Images open={open} page={page} images={question.images} />
       <div class="actions">
         {"attach" in actions && <ImagePickers open={open} page={page} />}
-        <button type="button" class="action" onClick={() => onChat(page)}>
-          <Icon name="chat" /> {rows.at(-1)?.label}
-        </button>
+        {chat && (
+          <button type="button" class="action" onClick={() => onChat(page)}>
+            <Icon name="chat" /> {chat.label}
+          </button>
+        )}
         <button
           type="button"
           class={`action last ${canClear ? "" : "absent"}`}

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
+import { offers } from "../../protocol/omissions.ts";
 import type { ShownQuestion, View } from "../../protocol/schemas/view.ts";
 import { Alert } from "../parts/alert.tsx";
 import { Dialog } from "../parts/dialog.tsx";
@@ -104,7 +105,10 @@ export function Questionnaire({ open, view, questions }: Props): JSX.Element {
           }}
           onClose={() => setDialog(undefined)}
         >
-          <p>The agent is told that you declined, and that this is no consent. It gets your answers so far.</p>
+          <p>
+            The asker is told that you declined, and that this is no consent.
+            {offers(view, "partial") && " It gets your answers so far."}
+          </p>
           {unsent}
         </Dialog>
       )}
@@ -115,14 +119,16 @@ export function Questionnaire({ open, view, questions }: Props): JSX.Element {
           onClose={() => setDialog(undefined)}
         >
           <p>The agent gets your point and your answers so far, and replies in its own conversation.</p>
-          <TextBox
-            open={open}
-            box={MESSAGE_BOX}
-            text={view.message}
-            label="What do you want to talk over?"
-            placeholder="What do you want to talk over?"
-            rows={3}
-          />
+          {offers(view, "message") && (
+            <TextBox
+              open={open}
+              box={MESSAGE_BOX}
+              text={view.message}
+              label="What do you want to talk over?"
+              placeholder="What do you want to talk over?"
+              rows={3}
+            />
+          )}
           {unsent}
         </Dialog>
       )}

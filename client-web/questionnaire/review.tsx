@@ -50,7 +50,7 @@ function obstacleIn({ open, view }: Props): string | undefined {
 export function Review(props: Props): JSX.Element {
   const { open, view, onDecline } = props;
   const answers = view.rows.filter(({ kind }) => kind === "answer");
-  const message = view.rows.at(-1) as Row;
+  const message = view.rows.find(({ kind }) => kind === "message");
   const isLone = answers.length === 1;
   const sending = open.attempt?.kind === "sending" && open.attempt.intent.kind;
   // Not `disabled`, which would drop the keyboard's focus.
@@ -62,7 +62,13 @@ export function Review(props: Props): JSX.Element {
   const guard = useTapGuard(refusal.current);
   const unlessBlocked = (action: () => unknown) => () => isBlocked || guard || action();
   return (
-    <section class="card review" id={`page-${message.id}`} data-page={message.id} tabIndex={-1} aria-label="Review">
+    <section
+      class="card review"
+      id={`page-${answers.length}`}
+      data-page={answers.length}
+      tabIndex={-1}
+      aria-label="Review"
+    >
       {!isLone && (
         <>
           <h2>{view.title}</h2>
@@ -73,15 +79,19 @@ export function Review(props: Props): JSX.Element {
           </ol>
         </>
       )}
-      <TextBox
-        open={open}
-        box={MESSAGE_BOX}
-        text={view.message}
-        label={message.label}
-        placeholder={`${message.label} (optional)`}
-      />
-      <Images open={open} page={message.id} images={message.images} />
-      {"attach" in message.actions && !isLone && (
+      {message && (
+        <>
+          <TextBox
+            open={open}
+            box={MESSAGE_BOX}
+            text={view.message}
+            label={message.label}
+            placeholder={`${message.label} (optional)`}
+          />
+          <Images open={open} page={message.id} images={message.images} />
+        </>
+      )}
+      {message && "attach" in message.actions && !isLone && (
         <div class="actions">
           <ImagePickers open={open} page={message.id} />
         </div>

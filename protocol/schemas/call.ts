@@ -29,6 +29,7 @@ export const Question = z
     reason: z.string().optional(),
     placeholder: z.string().optional().describe("Shown in the empty editor. Never an answer."),
     secret: z.literal(true).optional().describe("What is typed is masked, and reaches only the asker."),
+    omit: z.array(z.string()).optional().describe("The `omit` of its `ask`. It is never read from a call."),
   })
   .meta({ id: "Question" });
 export type Question = z.infer<typeof Question>;

@@ -77,7 +77,9 @@ export const requests = {
       features: z
         .array(z.string())
         .optional()
-        .describe("What it can do that an older sidecar can't: `images`, `secrets`, `screens`, `history`, `later`."),
+        .describe(
+          "What it can do that an older sidecar can't: `images`, `secrets`, `screens`, `history`, `later`, `omit`, `draftsOnly`.",
+        ),
     }),
   },
   configure: {
@@ -111,7 +113,12 @@ export const requests = {
         .boolean()
         .optional()
         .describe("With a `key`: a result that was never delivered is not returned. Its answers come back as drafts."),
-      omit: z.array(z.string()).optional().describe("What the asker can't use, so that no screen offers it: `chat`."),
+      omit: z
+        .array(z.string())
+        .optional()
+        .describe(
+          "What the asker can't use, so that no screen offers it: `chat`, `custom`, `note`, `message`, `explain`, `attach`, `partial`.",
+        ),
       origin,
       shownAs: Origin.optional().describe("Names the asker in lists and on other screens. It is no part of the key."),
       background: z.string().optional().describe("The agent's last message. Its last 16 KB are shown."),

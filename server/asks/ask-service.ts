@@ -6,6 +6,7 @@ import type { Journal, Lookup } from "../journal/journal.ts";
 import { Pushes } from "../notifications/pushes.ts";
 import { detailsOf } from "../questionnaire/details.ts";
 import { begin } from "../questionnaire/navigation.ts";
+import { omitting } from "../questionnaire/omitting.ts";
 import { changeOn, HOST } from "../questionnaire/places.ts";
 import { keepLateDraft } from "../questionnaire/reduce.ts";
 import { secretsOf } from "../questionnaire/secrets.ts";
@@ -143,7 +144,9 @@ export class AskService {
     const { found, key, saved, earlier } = target;
     const { screens } = this;
     const { auto } = this.configuration;
-    const admission = admit({ params, keyId, saved, earlier, auto, canPresent: screens.takesAsks });
+    const admitted = admit({ params, keyId, saved, earlier, auto, canPresent: screens.takesAsks });
+    const admission =
+      "ending" in admitted ? admitted : { ...admitted, questionnaire: omitting(admitted.questionnaire, params.omit) };
     const origin = originOf(asker, params);
     const resultFor = (ended: Questionnaire, ending: Ending, answeredOn: string | undefined): AskResult =>
       resultOf({ ...detailsOf(ended, ending), answeredOn, origin, key }, secretsOf(ended.state));

@@ -17,7 +17,7 @@ const NAME_CHARACTERS = 80;
 const refused = (sentence: string): Error => failure("refused", cleanLine(sentence));
 
 export const nowhereToAttach = (): Error =>
-  refused("An image can't be attached here: go to a question that is not secret, or to the note to the assistant.");
+  refused("An image can't be attached here: a secret question takes none, nor does an asker that can't use one.");
 
 export const attachedTooLate = (): Error => refused("The image was not attached, because the question closed first.");
 

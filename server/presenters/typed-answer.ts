@@ -1,20 +1,20 @@
 // A multi-select answered in a text box, in a dialog or in a form.
 import { cleanLine } from "../../protocol/clean-text.ts";
 import type { Step } from "../questionnaire/reduce.ts";
-import { customSlot } from "../questionnaire/state.ts";
+import { customSlot, offersCustom } from "../questionnaire/state.ts";
 import type { AtQuestion } from "./dialog-text.ts";
 import { readTypedChoices } from "./typed-choices.ts";
 
 export const HOW_TO_TYPE = "Type numbers or labels, or your own answer.";
 
-/** Undefined for a text that says nothing. */
+/** Undefined for a text that says nothing, or more than its asker can take. */
 export function typedAnswer(
   { question, page }: AtQuestion,
   text: string,
 ): { rows: number[]; steps: Step[] } | undefined {
   const labels = question.options.map(({ label }) => cleanLine(label));
   const { indices: rows, custom } = readTypedChoices(text, labels);
-  if (rows.length === 0 && !custom) return undefined;
+  if (custom ? !offersCustom(question) : rows.length === 0) return undefined;
   const steps: Step[] = [{ kind: "choose", page, rows }];
   if (custom) steps.push({ kind: "write", slot: customSlot(question, page), text: custom });
   return { rows, steps };

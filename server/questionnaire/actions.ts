@@ -1,4 +1,5 @@
 // Which intents work right now. The view turns this into hints, and the reducer ignores the rest.
+import { offers } from "../../protocol/omissions.ts";
 import type { Call } from "../../protocol/schemas/call.ts";
 import type { Actions } from "../../protocol/schemas/view.ts";
 import { availableActions } from "../../protocol/view.ts";
@@ -12,6 +13,9 @@ import {
   hasChoice,
   isAnswered,
   isTextBox,
+  offersMessage,
+  offersNotes,
+  offersRow,
   opensNote,
   type Page,
   pageAt,
@@ -60,7 +64,7 @@ export function pageActions(questionnaire: Questionnaire): Actions {
     ...turnAction(call),
     ...(page && clearAction(page)),
     ...(page && page.question.options.length > 1 && { filter: "filter" }),
-    message: "message",
+    ...(offersMessage(call) && { message: "message" }),
     ...escapeAction(questionnaire),
     decline: "decline",
   };
@@ -72,11 +76,11 @@ export const REVIEW_ROW_ACTIONS: Actions = { select: "edit", confirm: "submit" }
 export function rowActions(call: Call, page: Page | undefined, row: number, explains: boolean): Actions {
   if (!page) return REVIEW_ROW_ACTIONS;
   const { question, reply } = page;
+  if (!offersRow(question, row)) return {};
   const replaces = !question.multiSelect && hasChoice(reply) && !reply.selected.includes(row);
   const confirm = replaces ? `choose ${row + 1} instead` : advanceWord(call);
-  // A note is stored and shown, and would be taken for the place to type the secret.
-  const note = !question.secret && { note: "note" };
-  if (row === chatRow(question)) return { select: SAY_WHAT, confirm: "chat" };
+  const note = offersNotes(question) && { note: "note" };
+  if (row === chatRow(question)) return { ...(offersMessage(call) && { select: SAY_WHAT }), confirm: "chat" };
   if (row === customRow(question)) {
     return reply.custom ? { select: "edit", confirm, ...note } : { select: "type", confirm: "type" };
   }
@@ -85,7 +89,7 @@ export function rowActions(call: Call, page: Page | undefined, row: number, expl
     confirm,
     ...note,
     ...(opensNote(page, row) && { select: SAY_WHAT, ...(!question.multiSelect && { confirm: SAY_WHAT }) }),
-    ...(explains && { explain: "explain" }),
+    ...(explains && offers(question, "explain") && { explain: "explain" }),
   };
 }
 

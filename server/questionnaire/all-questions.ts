@@ -3,7 +3,7 @@
 import { cleanText } from "../../protocol/clean-text.ts";
 import type { Intent } from "../../protocol/schemas/intent.ts";
 import { rowActions } from "./actions.ts";
-import { redirect } from "./chat.ts";
+import { offersChat, redirect } from "./chat.ts";
 import {
   choose,
   chooseNone,
@@ -28,7 +28,10 @@ import {
   isSecretSlot,
   isTextBox,
   MESSAGE_SLOT,
+  offersField,
   offersNone,
+  offersNotes,
+  offersRow,
   type Page,
   pageAt,
   type Questionnaire,
@@ -77,7 +80,7 @@ function check(
   { question }: Page,
   { page, row, checked }: IntentOf<"check">,
 ): Questionnaire {
-  if (row > customRow(question)) return questionnaire;
+  if (row > customRow(question) || !offersRow(question, row)) return questionnaire;
   const slot = customSlot(question, page);
   const hasDraft = row === slot.row && draftIn(questionnaire, slot) !== undefined;
   const saved = hasDraft ? saveDraft(questionnaire, slot) : questionnaire;
@@ -92,7 +95,7 @@ function hasBox(questionnaire: Questionnaire, { field, page, row }: Slot, explai
   if (!shown || row > customRow(shown.question)) return false;
   if (field === "custom") return row === customRow(shown.question);
   // The custom row offers its note only once its text is saved, which may be just behind.
-  return field === "note" ? !shown.question.secret : field in rowActions(questionnaire.call, shown, row, explains);
+  return field === "note" ? offersNotes(shown.question) : field in rowActions(questionnaire.call, shown, row, explains);
 }
 
 const asShown = (text: string): string => cleanText(tidy(text));
@@ -117,6 +120,7 @@ function openBox(before: Questionnaire, slot: Slot, { from, text }: IntentOf<"ty
 function type(questionnaire: Questionnaire, intent: IntentOf<"type">, explains: boolean): Questionnaire {
   const { field, page, row, text, from, done } = intent;
   const slot = field === "message" ? MESSAGE_SLOT : { field, page, row };
+  if (!offersField(questionnaire.call, slot)) return questionnaire;
   if (field !== "message" && !hasBox(questionnaire, slot, explains)) return questionnaire;
   const open = openBox(questionnaire, slot, intent);
   const editor = open.state.editor && { ...open.state.editor, typedOver: selectedOn(open, slot.page) };
@@ -158,6 +162,6 @@ export function actAnywhere(
       return hasBox(before, slot, explains) ? requestExplanation(questionnaire, slot, intent.text) : questionnaire;
     }
     case "chatAbout":
-      return redirect(asSubmitted(questionnaire), true);
+      return offersChat(before) ? redirect(asSubmitted(questionnaire), true) : before;
   }
 }

@@ -1,9 +1,13 @@
 // "Chat about this", and the way back from it.
+import { offers } from "../../protocol/omissions.ts";
 import { begin, visit } from "./navigation.ts";
 import { chatRow, pagesOf, type Questionnaire, update } from "./state.ts";
 
+export const offersChat = ({ call }: Questionnaire): boolean => offers(call.questions[0], "chat");
+
 /** `hasPoint` says that the message was typed on the chat row just now. */
 export function redirect(questionnaire: Questionnaire, hasPoint = false): Questionnaire {
+  if (!offersChat(questionnaire)) return questionnaire;
   const { page, chat } = questionnaire.state;
   return update(questionnaire, { ending: "redirected", chat: { page, hasPoint: hasPoint || chat?.hasPoint === true } });
 }

@@ -3,7 +3,9 @@ import {
   customRow,
   isSameSlot,
   isSecretSlot,
+  offersField,
   offersNone,
+  offersRow,
   pageAt,
   type Questionnaire,
   update,
@@ -15,7 +17,9 @@ import type { Slot } from "./state-schema.ts";
 export function choose(questionnaire: Questionnaire, page: number, rows: number[]): Questionnaire {
   const { question, reply } = pageAt(questionnaire, page) ?? {};
   if (!question || !reply) return questionnaire;
-  const usable = rows.filter((row) => row < customRow(question) || (row === customRow(question) && reply.custom));
+  const usable = rows.filter(
+    (row) => row < customRow(question) || (row === customRow(question) && reply.custom && offersRow(question, row)),
+  );
   const selected = question.multiSelect ? [...new Set(usable)].sort((a, b) => a - b) : usable.slice(-1);
   return updateReply(questionnaire, page, { selected, none: false, secretLost: undefined });
 }
@@ -112,6 +116,7 @@ function writeSecret(questionnaire: Questionnaire, { page, row }: Slot, typed: s
 
 /** Saves text. Typed text and a note select their row; saving nothing clears only that text. */
 export function write(before: Questionnaire, slot: Slot, typed: string): Questionnaire {
+  if (!offersField(before.call, slot)) return before;
   const { field, page, row } = slot;
   const text = tidy(typed);
   const questionnaire = dropDraft(before, slot);

@@ -1,7 +1,8 @@
 // The images of the answers, and of the note to the assistant.
+import { offers } from "../../protocol/omissions.ts";
 import type { Image } from "../../protocol/schemas/details.ts";
 import type { Actions, View } from "../../protocol/schemas/view.ts";
-import { pageAt, type Questionnaire, reviewPage, update, updateReply } from "./state.ts";
+import { offersMessage, pageAt, type Questionnaire, reviewPage, update, updateReply } from "./state.ts";
 import type { State } from "./state-schema.ts";
 
 /** The page of a question, or the note to the assistant. */
@@ -10,7 +11,8 @@ export type ImageOwner = number | "message";
 /** What an image would be attached to now, or on the page that a screen names, if anything. */
 export function imageOwner(questionnaire: Questionnaire, named?: number): ImageOwner | undefined {
   const { call, state } = questionnaire;
-  if (named === reviewPage(call)) return "message";
+  if (!offers(call.questions[0], "attach")) return undefined;
+  if (named === reviewPage(call)) return offersMessage(call) ? "message" : undefined;
   if (named !== undefined) return call.questions[named] && !call.questions[named].secret ? named : undefined;
   const field = state.editor?.field;
   const page = pageAt(questionnaire);
@@ -50,6 +52,7 @@ export const shownImages = (images: Image[] = []): View["images"] =>
 
 /** For a host that can attach. In Review's list the actions are the last row's, so that they follow the cursor. */
 export function withImageActions(view: View, questionnaire: Questionnaire): View {
+  if (!offers(view, "attach")) return view;
   const offered = ({ images }: Pick<View, "images">): Actions => ({
     attach: "image",
     ...(images && { detach: "remove image" }),

@@ -8,6 +8,8 @@ import {
   isAnswered,
   isMissing,
   isTextQuestion,
+  offersMessage,
+  offersRow,
   pageAt,
   pageCount,
   pagesOf,
@@ -79,19 +81,32 @@ export function advance(questionnaire: Questionnaire): Questionnaire {
   return visit(questionnaire, next < 0 || state.revising ? reviewPage(call) : next);
 }
 
-/** The options that hold every word of the filter, then the built-in rows. */
-export function rowsMatching(question: Question, filter: string): number[] {
+/** Those that hold every word of the filter. */
+export function optionsMatching(question: Question, filter: string): number[] {
   const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
-  const options = question.options.flatMap(({ label, description = "" }, row) =>
+  return question.options.flatMap(({ label, description = "" }, row) =>
     words.every((word) => `${label}\n${description}`.toLowerCase().includes(word)) ? [row] : [],
   );
-  return [...options, customRow(question), chatRow(question)];
 }
+
+const builtInRows = (question: Question): number[] =>
+  [customRow(question), chatRow(question)].filter((row) => offersRow(question, row));
+
+/** No option matches, and there is no built-in row for the cursor to rest on. */
+export const leavesNoRow = (question: Question, filter: string): boolean =>
+  builtInRows(question).length === 0 && optionsMatching(question, filter).length === 0;
+
+/** The options that match, then the built-in rows. A view is never empty, so a filter that leaves no row hides none. */
+export const rowsMatching = (question: Question, filter: string): number[] => [
+  ...optionsMatching(question, leavesNoRow(question, filter) ? "" : filter),
+  ...builtInRows(question),
+];
 
 function visibleRows(questionnaire: Questionnaire): number[] {
   const { call, state } = questionnaire;
   const page = pageAt(questionnaire);
-  return page ? rowsMatching(page.question, state.filter) : [...call.questions.keys(), reviewPage(call)];
+  if (page) return rowsMatching(page.question, state.filter);
+  return [...call.questions.keys(), ...(offersMessage(call) ? [reviewPage(call)] : [])];
 }
 
 export const cursorOf = (questionnaire: Questionnaire): number =>
@@ -113,6 +128,7 @@ export function move(questionnaire: Questionnaire, by: number, wrap: boolean): Q
 export function setFilter(questionnaire: Questionnaire, filter: string): Questionnaire {
   if (filter === questionnaire.state.filter) return questionnaire;
   const filtered = update(questionnaire, { filter });
-  const matchedNothing = visibleRows(questionnaire)[0] === pageAt(questionnaire)?.question.options.length;
+  const page = pageAt(questionnaire);
+  const matchedNothing = page && optionsMatching(page.question, questionnaire.state.filter).length === 0;
   return filter || matchedNothing ? focus(filtered, visibleRows(filtered)[0]) : filtered;
 }

@@ -3,7 +3,7 @@ import type { Intent } from "../../protocol/schemas/intent.ts";
 import type { Actions, Explanation } from "../../protocol/schemas/view.ts";
 import { isAvailable } from "./actions.ts";
 import { actAnywhere, asSubmitted } from "./all-questions.ts";
-import { redirect } from "./chat.ts";
+import { offersChat, redirect } from "./chat.ts";
 import {
   choose,
   chooseNone,
@@ -20,7 +20,7 @@ import {
 import { explained, requestExplanation, stopExplaining } from "./explanations.ts";
 import { attach, detach, type ImageOwner } from "./images.ts";
 import { answersOffer, laterAfter } from "./later.ts";
-import { advance, cursorOf, focus, goTo, move, openEditor, setFilter, turn, visit } from "./navigation.ts";
+import { advance, cursorOf, focus, goTo, leavesNoRow, move, openEditor, setFilter, turn, visit } from "./navigation.ts";
 import { allOf, typeInto, withAnswersOf, writtenElsewhere } from "./other-screens.ts";
 import {
   chatRow,
@@ -116,7 +116,11 @@ function save(open: Questionnaire, slot: OpenEditor, text: string): Questionnair
   const typed = slot.meanwhile && text !== slot.meanwhile.own ? typeInto(open, slot, text) : open;
   if (writtenElsewhere(typed) !== undefined) return openEditor(writeBeside(typed, slot, text), slot);
   const questionnaire = update(open, { editor: undefined });
-  if (slot.field === "filter") return setFilter(questionnaire, text.trim());
+  if (slot.field === "filter") {
+    // It stays open then, or the next Enter would pick an option that was not searched for.
+    const page = pageAt(open);
+    return setFilter(page && leavesNoRow(page.question, text) ? open : questionnaire, text.trim());
+  }
   if (slot.field === "explain") return requestExplanation(questionnaire, slot, text);
   const written = write(questionnaire, slot, text);
   if (slot.chats) return redirect(written, true);
@@ -250,6 +254,7 @@ export function reduce(before: Questionnaire, event: Event, explains = true): Qu
     case "chat":
       return redirect(questionnaire);
     case "end":
+      if (event.ending === "redirected" && !offersChat(questionnaire)) return questionnaire;
       return update(questionnaire, { ending: event.ending });
     default:
       return isAvailable(questionnaire, event.kind, explains)

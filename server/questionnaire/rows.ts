@@ -14,6 +14,7 @@ import {
   chatRow,
   hasChoice,
   isAnswered,
+  offersMessage,
   type Page,
   pagesOf,
   type Questionnaire,
@@ -70,7 +71,7 @@ export function questionRows(questionnaire: Questionnaire, page: Page, explains:
   const { selected, custom, notes } = page.reply;
   // Compared as text, because the drafts are new with each key that is typed.
   const unsent = unsentOn(questionnaire, questionnaire.state.page);
-  const inputs = [selected, custom, notes, filter, explanations, explains, JSON.stringify(unsent)];
+  const inputs = [selected, custom, notes, filter, explanations, explains, page.question.omit, JSON.stringify(unsent)];
   return memoize(page.question.options, inputs, () =>
     rowsMatching(page.question, filter).map((id) => questionRow(questionnaire, page, id, unsent, explains)),
   );
@@ -102,23 +103,25 @@ function answerRow(questionnaire: Questionnaire, page: Page, id: number): Row {
   });
 }
 
+const messageRow = (questionnaire: Questionnaire): Row =>
+  defined({
+    id: reviewPage(questionnaire.call),
+    kind: "message",
+    label: MESSAGE_LABEL,
+    text: cleanOptional(questionnaire.state.message),
+    images: shownImages(questionnaire.state.images),
+    warning: marksOf(unsentMessage(questionnaire)),
+    actions: REVIEW_ROW_ACTIONS,
+  });
+
 export function reviewRows(questionnaire: Questionnaire): Row[] {
   const { call, state } = questionnaire;
-  const id = reviewPage(call);
   return memoize(
     call.questions,
     [state.replies, state.message, state.images, JSON.stringify(allUnsent(questionnaire))],
     () => [
       ...pagesOf(questionnaire).map((page, index) => answerRow(questionnaire, page, index)),
-      defined({
-        id,
-        kind: "message",
-        label: MESSAGE_LABEL,
-        text: cleanOptional(state.message),
-        images: shownImages(state.images),
-        warning: marksOf(unsentMessage(questionnaire)),
-        actions: REVIEW_ROW_ACTIONS,
-      }),
+      ...(offersMessage(call) ? [messageRow(questionnaire)] : []),
     ],
   );
 }

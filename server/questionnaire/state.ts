@@ -1,4 +1,5 @@
 import { isCatchAll } from "../../protocol/call/labels.ts";
+import { offers } from "../../protocol/omissions.ts";
 import type { Call, Question } from "../../protocol/schemas/call.ts";
 import type { Reply, Slot, State } from "./state-schema.ts";
 
@@ -10,6 +11,23 @@ export interface Questionnaire {
 export const customRow = (question: Question): number => question.options.length;
 export const chatRow = (question: Question): number => question.options.length + 1;
 export const isTextQuestion = (question: Question): boolean => question.options.length === 0;
+/** A text question is nothing but its custom row. */
+export const offersCustom = (question: Question): boolean => isTextQuestion(question) || offers(question, "custom");
+/** A note is stored and shown, and on a secret question it would be taken for the place to type the secret. */
+export const offersNotes = (question: Question): boolean => !question.secret && offers(question, "note");
+export const offersMessage = ({ questions }: Call): boolean => offers(questions[0], "message");
+
+export function offersRow(question: Question, row: number): boolean {
+  if (row === chatRow(question)) return offers(question, "chat");
+  return row === customRow(question) ? offersCustom(question) : row < customRow(question);
+}
+
+export function offersField(call: Call, { field, page }: Slot): boolean {
+  const question = call.questions[page];
+  if (!question || field === "filter") return true;
+  return field === "custom" ? offersCustom(question) : offers(question, field);
+}
+
 export const hasChoice = (reply: Reply): boolean => reply.selected.length > 0 || reply.none;
 export const isAnswered = (reply: Reply): boolean => hasChoice(reply) || reply.images !== undefined;
 
@@ -62,9 +80,9 @@ export const customSlot = (question: Question, page: number): Slot => ({
 export const isSameSlot = (a: Slot | undefined, b: Slot): boolean =>
   a?.field === b.field && a.page === b.page && a.row === b.row;
 
-/** A catch-all says nothing without its note. A secret question has no notes, or the secret would be typed there. */
-export const asksWhat = ({ options, secret }: Question, row: number): boolean =>
-  !secret && isCatchAll(options[row]?.label ?? "");
+/** A catch-all says nothing without its note. */
+export const asksWhat = (question: Question, row: number): boolean =>
+  offersNotes(question) && isCatchAll(question.options[row]?.label ?? "");
 
 /** Picking this row now opens its note. */
 export const opensNote = ({ question, reply }: Page, row: number): boolean =>

@@ -6,7 +6,7 @@ import type { Editor, ShownQuestion, View } from "../../protocol/schemas/view.ts
 import { pageActions } from "./actions.ts";
 import { imageOwner, imagesOf, shownImages } from "./images.ts";
 import { memoize } from "./memoize.ts";
-import { cursorOf } from "./navigation.ts";
+import { cursorOf, optionsMatching } from "./navigation.ts";
 import { questionRows, reviewRows } from "./rows.ts";
 import { isAnswered, isTextQuestion, pageAt, pageCount, pagesOf, type Questionnaire, reviewPage } from "./state.ts";
 import {
@@ -85,12 +85,13 @@ export function viewOf(questionnaire: Questionnaire, status: AskStatus, explains
   const rows = page ? questionRows(questionnaire, page, explains) : reviewRows(questionnaire);
   const focused = cursorOf(questionnaire);
   const cursor = rows.findIndex(({ id }) => id === focused);
-  const unmatched = state.filter !== "" && rows[0]?.kind !== "option";
+  const unmatched = page && state.filter !== "" && optionsMatching(page.question, state.filter).length === 0;
   const { notice, noticeParts } = noticeOf(questionnaire);
   const { readByModel: _, outlastsTimeout: _outlasts, ...shownStatus } = status;
   return defined({
     ...shownStatus,
     ...wholeCallText(questionnaire),
+    omit: questionnaire.call.questions[0]?.omit,
     secret: page?.question.secret,
     secretWarning: page && secretWarning(page.question, status),
     timeoutOutcome: status.countdown && timeoutOutcome(questionnaire, status),

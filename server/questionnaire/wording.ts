@@ -3,6 +3,7 @@
 import { bareLabel } from "../../protocol/call/labels.ts";
 import { cleanLine, cleanText, clip, clipStart } from "../../protocol/clean-text.ts";
 import { MASK } from "../../protocol/constants.ts";
+import { offers } from "../../protocol/omissions.ts";
 import { choicesIn } from "../../protocol/result/summary.ts";
 import type { Call, Option, Question } from "../../protocol/schemas/call.ts";
 import type { View } from "../../protocol/schemas/view.ts";
@@ -149,7 +150,8 @@ function noticeParts(questionnaire: Questionnaire): NoticeParts {
   switch (notice) {
     case "decline": {
       const unsent = unsentSummary(questionnaire);
-      return [{ action: "decline" }, ` again declines. Your answers so far are sent.${unsent ? ` ${unsent}.` : ""}`];
+      const sent = offers(questionnaire.call.questions[0], "partial") ? " Your answers so far are sent." : "";
+      return [{ action: "decline" }, ` again declines.${sent}${unsent ? ` ${unsent}.` : ""}`];
     }
     case "unsent":
       return [`${unsentSummary(questionnaire)}. `, { action: "confirm" }, " again goes on without it."];

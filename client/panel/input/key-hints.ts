@@ -142,11 +142,13 @@ export interface HelpSection {
   entries: { keys: string; meaning: string }[];
 }
 
-export function helpSections({ canZoom, lists, collapseKey }: Abilities): HelpSection[] {
+export function helpSections({ canZoom, lists, collapseKey }: Abilities, omit: string[] = []): HelpSection[] {
+  const isListed = ({ action }: Key): boolean =>
+    (canZoom || action !== "zoom") &&
+    (lists !== undefined || action !== "list") &&
+    !omit.includes(action === "detach" ? "attach" : action);
   const all: [Meaning, string[]][] = [
-    ...KEYS.filter(({ action }) => (canZoom || action !== "zoom") && (lists || action !== "list")).map(
-      (row): [Meaning, string[]] => [meaningOf(row), namesOf(row)],
-    ),
+    ...KEYS.filter(isListed).map((row): [Meaning, string[]] => [meaningOf(row), namesOf(row)]),
     [[EDITOR, "complete a file"], ["@"]],
     [[ANYWHERE, "hide, and show again"], collapseKey ? collapseKeysOf(collapseKey).map(keyName) : []],
   ];

@@ -1,5 +1,5 @@
 // Which dialog comes next. Pure.
-import { isTextQuestion, pageAt } from "../../questionnaire/state.ts";
+import { isTextQuestion, offersCustom, pageAt } from "../../questionnaire/state.ts";
 import { slotLabel } from "../../questionnaire/wording.ts";
 import { heading, type PromptSource } from "../dialog-text.ts";
 import { type DialogPosition, type Prompt, take, textBox } from "./prompt.ts";
@@ -28,8 +28,8 @@ export function promptAt(source: PromptSource, position: DialogPosition): Prompt
     case "page":
       if (isTextQuestion(page.question)) return customBox(at, "list");
       if (page.question.multiSelect && presenter.multiPick) return multiPick(at);
-      // A box that takes numbers too would show a secret.
-      if (page.question.secret) return questionList(at);
+      // A box that takes numbers too would show a secret, and would take text that the asker can't use.
+      if (page.question.secret || !offersCustom(page.question)) return questionList(at);
       // Typing again would replace an earlier answer that the text box can't show; the list shows it.
       return page.question.multiSelect && page.reply.selected.length === 0 ? typedPick(at) : questionList(at);
   }

@@ -2,8 +2,18 @@
 
 import { CHAT_LABEL, CUSTOM_LABEL } from "../../../protocol/call/labels.ts";
 import { clip } from "../../../protocol/clean-text.ts";
+import { offers } from "../../../protocol/omissions.ts";
 import type { Step } from "../../questionnaire/reduce.ts";
-import { asksWhat, customRow, customSlot, isTextQuestion, pageCount, reviewPage } from "../../questionnaire/state.ts";
+import {
+  asksWhat,
+  customRow,
+  customSlot,
+  isTextQuestion,
+  offersCustom,
+  offersNotes,
+  pageCount,
+  reviewPage,
+} from "../../questionnaire/state.ts";
 import type { Slot } from "../../questionnaire/state-schema.ts";
 import { cleanOptional, editorLabel, shownLabel } from "../../questionnaire/wording.ts";
 import {
@@ -33,8 +43,8 @@ import {
 
 /** After these steps the question is answered with `rows`: on to their notes, and advance. */
 function finish({ question, presenter }: AtQuestion, rows: number[], ...steps: Step[]): PromptOutcome {
-  const offersNotes = presenter.notePrompts && !question.secret;
-  const noted = rows.filter((row) => (offersNotes ? row < customRow(question) : asksWhat(question, row)));
+  const promptsForNotes = presenter.notePrompts && offersNotes(question);
+  const noted = rows.filter((row) => (promptsForNotes ? row < customRow(question) : asksWhat(question, row)));
   return noted.length > 0 ? go({ kind: "notes", rows: noted }, ...steps) : take(...steps, { kind: "advance" });
 }
 
@@ -71,9 +81,9 @@ export function questionList(at: AtQuestion, active = at.reply.selected[0] ?? at
   const back = questionnaire.state.revising ? reviewPage(questionnaire.call) : page - 1;
   const choices: (Choice | false)[] = [
     ...optionChoices(at),
-    { ...customItem(at), outcome: go({ kind: "custom", from: "list" }) },
+    offersCustom(question) && { ...customItem(at), outcome: go({ kind: "custom", from: "list" }) },
     question.multiSelect && done(at),
-    { label: CHAT_LABEL, outcome: take({ kind: "chat" }) },
+    offers(question, "chat") && { label: CHAT_LABEL, outcome: take({ kind: "chat" }) },
     back >= 0 && { label: "Back", outcome: take({ kind: "visit", page: back }) },
     question.allowSkip && { label: "Skip", outcome: take({ kind: "choose", page, rows: [] }, { kind: "advance" }) },
     ...laterChoices(at, question.options),
@@ -84,7 +94,10 @@ export function questionList(at: AtQuestion, active = at.reply.selected[0] ?? at
 
 export function multiPick(at: AtQuestion): Prompt {
   const { page, question, reply, presenter } = at;
-  const items = [...optionItems(question, reply.selected, presenter), customItem(at)];
+  const items = [
+    ...optionItems(question, reply.selected, presenter),
+    ...(offersCustom(question) ? [customItem(at)] : []),
+  ];
   const active = Math.min(reply.cursor, customRow(question));
   return {
     kind: "select",

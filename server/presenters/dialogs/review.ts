@@ -1,7 +1,7 @@
 import { cleanLine, clip } from "../../../protocol/clean-text.ts";
 import { savedText } from "../../questionnaire/choices.ts";
 import { reviewRows } from "../../questionnaire/rows.ts";
-import { MESSAGE_SLOT, pagesOf } from "../../questionnaire/state.ts";
+import { MESSAGE_SLOT, offersMessage, offersNotes, pagesOf } from "../../questionnaire/state.ts";
 import type { Slot } from "../../questionnaire/state-schema.ts";
 import { REVIEW_TITLE, shortTab, slotLabel, unsentSummary } from "../../questionnaire/wording.ts";
 import { answersIn, heading, type PromptSource } from "../dialog-text.ts";
@@ -21,9 +21,9 @@ const textChoice = ({ questionnaire }: PromptSource, slot: Slot, suffix = ""): C
 
 const noteChoices = (source: PromptSource): Choice[] =>
   pagesOf(source.questionnaire).flatMap(({ question, reply }, page) =>
-    question.secret
-      ? []
-      : reply.selected.map((row) => textChoice(source, { field: "note", page, row }, ` (${shortTab(question)})`)),
+    offersNotes(question)
+      ? reply.selected.map((row) => textChoice(source, { field: "note", page, row }, ` (${shortTab(question)})`))
+      : [],
   );
 
 export const noteList = (source: PromptSource): Prompt =>
@@ -45,7 +45,7 @@ export function review(source: PromptSource): Prompt {
     { label: "Submit", outcome: take({ kind: "advance" }) },
     ...changes,
     ...(isCrowded ? [{ label: NOTES_LABEL, outcome: go({ kind: "noteList" }) }] : notes),
-    textChoice(source, MESSAGE_SLOT),
+    ...(offersMessage(questionnaire.call) ? [textChoice(source, MESSAGE_SLOT)] : []),
     ...laterChoices(source),
   ];
   return menu(
