@@ -7,13 +7,8 @@ import { loadSharedSettings } from "../protocol/settings/shared.ts";
 import type { NotifySettings } from "../protocol/settings/shared-schema.ts";
 import { announcedWebUrl } from "../protocol/state-folder/web-announcement.ts";
 import { messageOf } from "../protocol/wire/errors.ts";
+import type { Finding, NamedFinding } from "./findings.ts";
 import { CLIENT, SIDECAR_SCRIPT } from "./own-sidecar.ts";
-
-export interface Finding {
-  text: string;
-  isFault?: true;
-}
-type NamedFinding = [name: string, Finding];
 
 const CHECK_MS = 1000;
 const PASSTHROUGH = "Put `set -g allow-passthrough all` in ~/.tmux.conf (`on` for tmux 3.3), and load that file.";

@@ -15,8 +15,10 @@ import { screensDirectory } from "../protocol/state-folder/announcements.ts";
 import { journalDirectory } from "../protocol/state-folder/folders.ts";
 import { messageOf } from "../protocol/wire/errors.ts";
 import { inboxPath, privacyFault, SOCKET_VARIABLE } from "../protocol/wire/socket-paths.ts";
+import { agentFindings } from "./agents/setup/agent-state.ts";
 import { commandRoute } from "./command-route.ts";
-import { type Finding, notificationFindings } from "./doctor-notifications.ts";
+import { notificationFindings } from "./doctor-notifications.ts";
+import { type Finding, findingLines, type NamedFinding } from "./findings.ts";
 import { CLIENT, SIDECAR_SCRIPT } from "./own-sidecar.ts";
 
 const SAVED_SHOWN = 10;
@@ -120,7 +122,7 @@ export async function runDoctor({ notify = false }: { notify?: boolean }): Promi
     notificationFindings(notify),
   ]);
   const sidecar = await examineSidecar();
-  const findings: [string, Finding][] = [
+  const findings: NamedFinding[] = [
     ["ask-sidecar", { text: `${VERSION}, protocol ${PROTOCOL_VERSION}` }],
     ["Node.js", { text: `${process.versions.node} on ${process.platform} ${process.arch}, ${process.execPath}` }],
     ["Sidecar", sidecar.finding],
@@ -132,11 +134,8 @@ export async function runDoctor({ notify = false }: { notify?: boolean }): Promi
     ["`ask` here asks", { text: who(here) }],
     ["A headless agent asks", { text: who(headless) }],
     ...notifications,
+    ...agentFindings(),
   ];
-  const width = Math.max(...findings.map(([name]) => name.length));
-  const lines = findings.map(
-    ([name, { text, isFault }]) => `${name.padEnd(width)}  ${isFault ? "✗ " : ""}${cleanLine(text)}`,
-  );
-  process.stdout.write([...lines, "", ...sidecar.saved, "", BUG_REPORT, ""].join("\n"));
+  process.stdout.write([...findingLines(findings), "", ...sidecar.saved, "", BUG_REPORT, ""].join("\n"));
   if (findings.some(([, { isFault }]) => isFault)) process.exitCode = 1;
 }

@@ -32,7 +32,18 @@ const bundles = [
     splitting: true,
     chunkNames: "cli-[name]-[hash]",
     alias: { "@mariozechner/pi-tui": "pi-tui-standalone" },
-    external: ["pi-tui-standalone", "commander", "zod", "@modelcontextprotocol/*", "open", "uqr", "ws"],
+    external: [
+      "pi-tui-standalone",
+      "commander",
+      "zod",
+      "@modelcontextprotocol/*",
+      "open",
+      "uqr",
+      "ws",
+      "@decimalturn/toml-patch",
+      "atomically",
+      "jsonc-parser",
+    ],
   },
   {
     // A function of `require`, so that client-pi/ask-sidecar.ts can hand in the running pi's own modules.

@@ -1,3 +1,97 @@
-export async function runSetup(_agent: string | undefined, _options: object): Promise<void> {
-  throw new Error("`setup` is not built yet.");
+// `ask-sidecar setup`. It edits the files itself: each vendor's `mcp add` refuses or replaces an entry that is there.
+import { cleanLine } from "../../../protocol/clean-text.ts";
+import { withTilde } from "../../../protocol/state-folder/folders.ts";
+import { messageOf } from "../../../protocol/wire/errors.ts";
+import { complain } from "../../exit.ts";
+import { findingLines } from "../../findings.ts";
+import { agentFindings, isOnPath, nameIsTaken } from "./agent-state.ts";
+import { AGENTS, type Agent } from "./agents.ts";
+import {
+  type FileTask,
+  findServers,
+  linesToAdd,
+  planFile,
+  type SettingChange,
+  tasksToAdd,
+  tasksToRemove,
+} from "./plan.ts";
+import { CHOICES, CLI_SCRIPT, SERVER_NAME, type SetupChoice } from "./server-command.ts";
+import { checkWritable, writeSettings } from "./settings-file.ts";
+
+type SetupOptions = { dryRun?: boolean; remove?: boolean } & Record<SetupChoice, boolean>;
+type Outcome = "changed" | "unchanged" | "failed";
+
+const NAMES = AGENTS.map(({ name }) => name).join(", ");
+/** Where npx, pnpm dlx, yarn dlx and bunx keep a package for a while. */
+const RUNNER_CACHE = /[\\/](?:_npx|dlx|dlx-\d+|bunx-[^\\/]+)[\\/]/;
+const SIGNS = { add: "+", change: "~", remove: "-" };
+
+const say = (...lines: string[]): void => void process.stdout.write(`${lines.join("\n")}\n`);
+
+function changeLine({ kind, name, shown, before }: SettingChange): string {
+  const was = kind === "change" && typeof before !== "object" ? ` (was ${JSON.stringify(String(before))})` : "";
+  return `  ${SIGNS[kind]} ${cleanLine(`${name}${shown && `: ${shown}`}${was}`)}`;
+}
+
+function runTask(task: FileTask, { dryRun, remove }: SetupOptions): Outcome {
+  const { path } = task.file;
+  try {
+    const { changes, content } = planFile(task);
+    if (changes.length === 0) return "unchanged";
+    checkWritable(path);
+    if (!dryRun) writeSettings(path, content);
+    say(`${dryRun ? "Would change" : "Changed"} ${cleanLine(withTilde(path))}:`, ...changes.map(changeLine), "");
+    return "changed";
+  } catch (error) {
+    const byHand = remove
+      ? `take out what names ${SERVER_NAME} or ask-sidecar by hand.\n`
+      : `merge these lines into it by hand:\n\n${linesToAdd(task)}`;
+    complain(`${withTilde(path)} is left as it was: ${messageOf(error)}.\nMend it and run this again, or ${byHand}`);
+    return "failed";
+  }
+}
+
+function tasksFor(agent: Agent, options: SetupOptions): FileTask[] {
+  const servers = findServers(agent);
+  const foreign = servers.find(({ ourProgram }) => !ourProgram);
+  if (options.remove) {
+    if (foreign) say(cleanLine(`${nameIsTaken(foreign)}. It stays.`));
+    return tasksToRemove(agent, servers);
+  }
+  if (foreign) throw new Error(`${nameIsTaken(foreign)}. Rename or remove it, and run this again.`);
+  if (RUNNER_CACHE.test(CLI_SCRIPT)) {
+    const fix = "Install the package for good, as with `npm install -g`, and run that copy.";
+    throw new Error(`${agent.title} would start ${CLI_SCRIPT}, which is in a cache that gets cleared. ${fix}`);
+  }
+  return tasksToAdd(
+    agent,
+    agent.choices.filter((choice) => options[choice]),
+    servers,
+  );
+}
+
+function closingLines(agent: Agent, hasChanged: boolean, { dryRun, remove }: SetupOptions): string[] {
+  const { name, title } = agent;
+  if (!hasChanged) return [remove ? `${title} has nothing of ours to remove.` : `${title} is already set up.`];
+  if (dryRun) return ["Nothing was changed, since this is a dry run."];
+  if (remove) return [`${title} no longer asks here, once you restart it.`];
+  return [
+    `${title} is set up. Restart it, and answer its questions in \`ask-sidecar inbox\` or \`ask-sidecar web\`.`,
+    ...(isOnPath(agent) ? [] : [`There is no \`${name}\` on your PATH. The settings hold once you install it.`]),
+  ];
+}
+
+export function runSetup(name: string | undefined, options: SetupOptions): void {
+  if (name === undefined) {
+    const hasFlag = options.remove || Object.keys(CHOICES).some((choice) => !options[choice as SetupChoice]);
+    if (hasFlag) throw new Error(`Name the agent: ${NAMES}.`);
+    say(...findingLines(agentFindings()));
+    return;
+  }
+  const agent = AGENTS.find((each) => each.name === name);
+  if (!agent) throw new Error(`There is no agent named "${name}". These can be set up: ${NAMES}.`);
+
+  const outcomes = tasksFor(agent, options).map((task) => runTask(task, options));
+  if (outcomes.includes("failed")) process.exitCode = 1;
+  else say(...closingLines(agent, outcomes.includes("changed"), options));
 }

@@ -1,0 +1,119 @@
+// One row for each agent. It yields the changes, their removal, the lines to add by hand, and the agent's state.
+import { statSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { TOOL } from "../../../protocol/call/tool.ts";
+import { SOCKET_VARIABLE } from "../../../protocol/wire/socket-paths.ts";
+import { hookSettings } from "./claude-hooks.ts";
+import { json } from "./json-text.ts";
+import { SERVER_NAME, type SetupChoice } from "./server-command.ts";
+import { absent, atLeast, exactly, including, notOff, type Rule, type Setting, unlessSet } from "./settings.ts";
+import type { SettingsFile } from "./settings-file.ts";
+import { toml } from "./toml-text.ts";
+
+export interface Agent {
+  /** Of its program too. */
+  name: string;
+  title: string;
+  choices: SetupChoice[];
+  /** Where it looks for servers. A new entry goes into the first that is there, or else the first. */
+  serverFiles(): [SettingsFile, ...SettingsFile[]];
+  serversKey: string;
+  serverFields(command: [string, ...string[]]): Record<string, Rule>;
+  /** What it needs outside the server's entry. */
+  more?: {
+    file(): SettingsFile;
+    /** These go by the server's name, so they are another server's where that has the name. */
+    permissions: Setting[];
+    settings(chosen: SetupChoice[], values: Record<string, unknown>): Setting[];
+  };
+}
+
+const DAY_SECONDS = 24 * 60 * 60;
+const DAY_MS = DAY_SECONDS * 1000;
+
+/** What we read to find sockets, state, settings and the trace. Codex passes on HOME and TMPDIR unasked. */
+const OUR_VARIABLES = [
+  SOCKET_VARIABLE,
+  "ASK_SIDECAR_STATE_DIR",
+  "ASK_SIDECAR_CONFIG",
+  "ASK_SIDECAR_LOG",
+  "XDG_STATE_HOME",
+  "XDG_CONFIG_HOME",
+];
+
+const folder = (variable: string, inHome = ""): string => resolve(process.env[variable] || join(homedir(), inHome));
+const claudeFolder = (): string => folder("CLAUDE_CONFIG_DIR", ".claude");
+const opencodeFile = (name: string): SettingsFile => ({
+  path: join(folder("XDG_CONFIG_HOME", ".config"), "opencode", name),
+  syntax: json({ comments: true, trailingCommas: true }),
+});
+const commandAndArgs = ([command, ...args]: string[]): Record<string, Rule> => ({
+  command: exactly(command),
+  args: exactly(args),
+});
+
+export const AGENTS: Agent[] = [
+  {
+    name: "claude",
+    title: "Claude Code",
+    choices: ["preferInbox", "hook"],
+    serverFiles() {
+      const older = join(claudeFolder(), ".config.json");
+      const isOlderUsed = statSync(older, { throwIfNoEntry: false })?.size;
+      return [{ path: isOlderUsed ? older : join(folder("CLAUDE_CONFIG_DIR"), ".claude.json"), syntax: json() }];
+    },
+    serversKey: "mcpServers",
+    serverFields: (command) => ({ type: exactly("stdio"), ...commandAndArgs(command), timeout: atLeast(DAY_MS) }),
+    more: {
+      file: () => ({ path: join(claudeFolder(), "settings.json"), syntax: json() }),
+      permissions: [[["permissions", "allow"], including(`mcp__${SERVER_NAME}__${TOOL.name}`)]],
+      settings(chosen, values) {
+        const hasHook = chosen.includes("hook");
+        // A day rather than 0, which means never, so that removing it can't take a 0 of the user's own.
+        const staysInFront = unlessSet(String(DAY_MS));
+        return [
+          [["env", "CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS"], hasHook ? absent(staysInFront) : staysInFront],
+          ...hookSettings(hasHook, values),
+        ];
+      },
+    },
+  },
+  {
+    name: "codex",
+    title: "Codex",
+    choices: ["preferInbox"],
+    serverFiles: () => [{ path: join(folder("CODEX_HOME", ".codex"), "config.toml"), syntax: toml }],
+    serversKey: "mcp_servers",
+    serverFields: (command) => ({
+      ...commandAndArgs(command),
+      env_vars: including(...OUR_VARIABLES),
+      tool_timeout_sec: atLeast(DAY_SECONDS),
+      required: unlessSet(true),
+      enabled: notOff,
+    }),
+  },
+  {
+    name: "gemini",
+    title: "Gemini CLI",
+    choices: [],
+    serverFiles: () => [
+      { path: join(folder("GEMINI_CLI_HOME"), ".gemini", "settings.json"), syntax: json({ comments: true }) },
+    ],
+    serversKey: "mcpServers",
+    serverFields: (command) => ({ ...commandAndArgs(command), timeout: atLeast(DAY_MS), trust: unlessSet(true) }),
+  },
+  {
+    name: "opencode",
+    title: "opencode",
+    choices: [],
+    serverFiles: () => [opencodeFile("opencode.jsonc"), opencodeFile("opencode.json"), opencodeFile("config.json")],
+    serversKey: "mcp",
+    serverFields: (command) => ({
+      type: exactly("local"),
+      command: exactly(command),
+      timeout: atLeast(DAY_MS),
+      enabled: notOff,
+    }),
+  },
+];

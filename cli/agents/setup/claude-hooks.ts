@@ -1,0 +1,58 @@
+// Our hooks among the user's own, in Claude Code's settings.
+import { defined, isRecord } from "../../../protocol/plain-data.ts";
+import { CLAUDE_HOOKS } from "../hook/claude-events.ts";
+import { CLI_SCRIPT } from "./server-command.ts";
+import { absent, listIn, type Rule, type Setting, valueAt } from "./settings.ts";
+
+const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
+
+/**
+ * Claude would show an error at each event once the install has moved, so the shell checks first. `exec` lets Claude's
+ * signals reach the hook. The comment names it for the user and for `isOurs`, wherever the package is.
+ */
+function hookCommand(): string {
+  const [node, cli] = [process.execPath, CLI_SCRIPT].map(quoted);
+  return `if [ -x ${node} ] && [ -f ${cli} ]; then exec ${node} ${cli} hook claude; fi # ask-sidecar`;
+}
+
+function isOurs(hook: unknown): boolean {
+  const command = String(valueAt(hook, ["command"]));
+  return command.includes("ask-sidecar") && command.includes(" hook claude");
+}
+
+/** A group may hold hooks of the user's too. */
+function withoutOurs(group: unknown): unknown[] {
+  if (!isRecord(group) || !Array.isArray(group.hooks) || !group.hooks.some(isOurs)) return [group];
+  const hooks = group.hooks.filter((hook) => !isOurs(hook));
+  return hooks.length > 0 ? [{ ...group, hooks }] : [];
+}
+
+function hooksRule(rows: typeof CLAUDE_HOOKS): Rule {
+  const groups = rows.map(({ matcher, timeoutSeconds: timeout, async }) =>
+    defined({ matcher, hooks: [defined({ type: "command", command: hookCommand(), timeout, async })] }),
+  );
+  const matchers = rows.flatMap(({ matcher }) => matcher ?? []).join(", ");
+  return {
+    added(current) {
+      // Ours keep their place, so that a repeat changes nothing.
+      const all = listIn(current);
+      const first = all.findIndex((group) => withoutOurs(group)[0] !== group);
+      const others = all.flatMap(withoutOurs);
+      return others.toSpliced(first < 0 ? others.length : first, 0, ...groups);
+    },
+    removed: (current) => (Array.isArray(current) ? current.flatMap(withoutOurs) : current),
+    shown: `\`ask-sidecar hook claude\`${matchers && `, for ${matchers}`}`,
+  };
+}
+
+/** Also for the events in the file, since another release may have used one that this one does not. */
+export function hookSettings(isWanted: boolean, values: Record<string, unknown>): Setting[] {
+  const events = [
+    ...CLAUDE_HOOKS.map(({ event }) => event),
+    ...Object.keys(isRecord(values.hooks) ? values.hooks : {}),
+  ];
+  return [...new Set(events)].map((event) => {
+    const rows = CLAUDE_HOOKS.filter((row) => row.event === event);
+    return [["hooks", event], isWanted && rows.length > 0 ? hooksRule(rows) : absent(hooksRule(rows))];
+  });
+}
