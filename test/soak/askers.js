@@ -26,7 +26,7 @@ export class Asker {
   asks = new Set();
   counts = { pending: 0, joins: 0, cancelled: 0 };
   #script;
-  #stage;
+  #processes;
   #judge;
   #key;
   #first;
@@ -34,9 +34,9 @@ export class Asker {
   #result;
   #toCancel;
 
-  constructor(script, stage, judge) {
+  constructor(script, processes, judge) {
     this.#script = script;
-    this.#stage = stage;
+    this.#processes = processes;
     this.#judge = judge;
     this.#key = `call-${script.number}`;
   }
@@ -123,7 +123,7 @@ export class Asker {
     // Those that joined get the same result, and a fault in it counts once.
     if (isDeepStrictEqual(result, this.#result)) return;
     this.#result = result;
-    const kept = script.holdsSecret ? [JSON.stringify(result.details), ...journalTexts(this.#stage.scratch)] : [];
+    const kept = script.holdsSecret ? [JSON.stringify(result.details), ...journalTexts(this.#processes.scratch)] : [];
     if (kept.some((text) => text.includes(SECRET))) judge.faults.storedSecrets.push(key);
     // Its host would deliver both.
     if (result.details.key !== this.#key) judge.faults.doubledResults.push(`${key} has the key ${result.details.key}`);
@@ -137,7 +137,7 @@ export class Asker {
     await this.#catchUp();
     ask.isCancelled = true;
     this.counts.cancelled++;
-    await this.#stage.host.run("cancel", { key: ask.key });
+    await this.#processes.host.run("cancel", { key: ask.key });
     await ask.reply;
     await this.#catchUp();
   }
@@ -145,14 +145,14 @@ export class Asker {
   /** Resolves once the sidecar has every ask, and the host all that followed from them. */
   async #catchUp() {
     await nextTurn();
-    await this.#stage.host.run("catchUp");
+    await this.#processes.host.run("catchUp");
   }
 
   /** Does something as the script's asker, and again in the host's next life if this one ends first. */
   async #asAsker(act) {
-    const [{ onSocket, takesLateAnswer }, stage] = [this.#script, this.#stage];
+    const [{ onSocket, takesLateAnswer }, processes] = [this.#script, this.#processes];
     for (;;) {
-      const { hostStarted } = stage;
+      const { hostStarted } = processes;
       const host = await hostStarted;
       const own = {
         ask: (params, _, onPending) => host.run("ask", { ...params, takesLateAnswer }, onPending),
@@ -162,7 +162,7 @@ export class Asker {
         return await act(onSocket ? new SocketAsker(host.socket, "child") : own);
       } catch (error) {
         const isHostsEnd = error instanceof ScreenKilled || /Nobody answered/.test(error);
-        if (hostStarted === stage.hostStarted || !isHostsEnd) throw error;
+        if (hostStarted === processes.hostStarted || !isHostsEnd) throw error;
       }
     }
   }

@@ -2,9 +2,9 @@ import { randomInt } from "node:crypto";
 import { Command, InvalidArgumentError } from "commander";
 import { cleanUp } from "../support/cleanup.js";
 import { SIDECAR } from "../support/sidecar.js";
+import { HostAndInbox } from "./host-and-inbox.js";
 import { FAULTS, Judge } from "./judge.js";
 import { Soak } from "./soak.js";
-import { Stage } from "./stage.js";
 
 const MB = 1e6;
 const MAX_GROWTH = 1.5 * MB;
@@ -25,12 +25,12 @@ const { count, seed, kills, sidecar, orphanMs } = new Command("npm run soak --")
 console.log(`To repeat the calls and keys: npm run soak -- --count ${count} --seed ${seed}`);
 
 const judge = new Judge();
-const stage = new Stage(judge, { sidecar, orphanMs });
-const soak = new Soak(seed, stage, judge);
+const processes = new HostAndInbox(judge, { sidecar, orphanMs });
+const soak = new Soak(seed, processes, judge);
 const lines = [];
 let isFlat = false;
 try {
-  await stage.start();
+  await processes.start();
   await soak.run(count, { kills });
   const { questionnaires, onSocket, keys, handOvers, midDraft, races } = soak.counts;
   const { sidecar, host, inbox, freeze } = soak.kills;
@@ -46,15 +46,15 @@ try {
   // A kill frees everything, so memory is measured over a stretch without any, once the code is warm.
   const stretch = Math.ceil(count * 0.3);
   await soak.run(stretch, { kills: false });
-  const before = await stage.heaps();
+  const before = await processes.heaps();
   await soak.run(stretch, { kills: false });
-  const after = await stage.heaps();
+  const after = await processes.heaps();
   for (const name of Object.keys(after)) {
     const [from, to] = [before[name], after[name]].map((bytes) => (bytes / MB).toFixed(2));
     lines.push(`Heap of the ${name} over ${stretch} more: ${from} → ${to} MB`);
   }
   isFlat = Object.keys(after).every((name) => after[name] - before[name] < MAX_GROWTH);
-  await stage.stop();
+  await processes.stop();
 } catch (error) {
   judge.faults.lostResults.push(`The run stopped at call ${soak.counts.questionnaires}: ${error.message}`);
 }

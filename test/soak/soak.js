@@ -15,7 +15,7 @@ const BURSTS_BETWEEN_KILLS = 3;
 const MAX_LAST_KEYS = 8;
 const SCREENS = ["host", "inbox"];
 
-/** Plays the scripts on the stage's screens, a burst of keys at a time, and picks what dies meanwhile. */
+/** Plays the scripts on both screens, a burst of keys at a time, and picks what dies meanwhile. */
 export class Soak {
   counts = {
     ...{ questionnaires: 0, onSocket: 0, keys: 0, handOvers: 0, midDraft: 0, races: 0 },
@@ -24,7 +24,7 @@ export class Soak {
   kills = { sidecar: 0, host: 0, inbox: 0, freeze: 0 };
   #seed;
   #random;
-  #stage;
+  #processes;
   #judge;
   #open = new Map();
   #calmBursts = 0;
@@ -33,10 +33,10 @@ export class Soak {
   /** Where the last burst went, and whether the journal has all that went elsewhere. */
   #last = {};
 
-  constructor(seed, stage, judge) {
+  constructor(seed, processes, judge) {
     this.#seed = seed;
     this.#random = seededRandom(seed);
-    this.#stage = stage;
+    this.#processes = processes;
     this.#judge = judge;
   }
 
@@ -58,7 +58,7 @@ export class Soak {
     const number = ++this.counts.questionnaires;
     const random = seededRandom(`${this.#seed}:${number}`);
     const script = { number, ...makeScript(number, random), lastKeys: 0, meant: {} };
-    script.asker = new Asker(script, this.#stage, this.#judge);
+    script.asker = new Asker(script, this.#processes, this.#judge);
     this.#judge.pending.follow(script);
     if (script.rules.wait === false) this.counts[script.takesLateAnswer ? "unwaited" : "mustWait"]++;
     if (script.onSocket) this.counts.onSocket++;
@@ -78,7 +78,7 @@ export class Soak {
    * cursor there would follow the inbox's. A person would look, and a script can't.
    */
   get #isHostsPlaceAtRisk() {
-    const turn = this.#open.get(this.#stage.inbox.showing)?.turns[0];
+    const turn = this.#open.get(this.#processes.inbox.showing)?.turns[0];
     return turn?.screen === "host" && turn.isBegun === true;
   }
 
@@ -87,7 +87,7 @@ export class Soak {
    * the host has work.
    */
   #pick() {
-    const { host, isInboxFrozen } = this.#stage;
+    const { host, isInboxFrozen } = this.#processes;
     const shown = this.#open.get(host.showing);
     const isHostTaken = shown && (shown.holdsSecret || this.#isHostsPlaceAtRisk);
     const reachesHost = (script) => script === shown || (script.asker.isPending && !isHostTaken);
@@ -105,17 +105,17 @@ export class Soak {
 
   async #openOnHost(script) {
     const { number } = script;
-    if (this.#stage.host.showing === number) return;
-    await until(() => script.isOver || this.#stage.host.run("open", { number }), `call ${number} on the host`);
+    if (this.#processes.host.showing === number) return;
+    await until(() => script.isOver || this.#processes.host.run("open", { number }), `call ${number} on the host`);
     this.#last = {};
   }
 
   async #openInInbox(script) {
     const { number } = script;
-    const isThere = this.#inInbox === number && this.#stage.inbox.showing === number;
-    this.#stage.freezeInbox(false);
+    const isThere = this.#inInbox === number && this.#processes.inbox.showing === number;
+    this.#processes.freezeInbox(false);
     if (isThere) return;
-    await until(() => script.isOver || this.#stage.inbox.run("open", { number }), `call ${number} in the inbox`);
+    await until(() => script.isOver || this.#processes.inbox.run("open", { number }), `call ${number} in the inbox`);
     this.#inInbox = number;
     this.#last = {};
   }
@@ -129,7 +129,7 @@ export class Soak {
     if (screens.includes("host")) await this.#openOnHost(script);
     if (screens.includes("inbox")) await this.#openInInbox(script);
     if (turn.page !== undefined && !turn.isBegun) {
-      await this.#stage[turn.screen].run("findPage", { number, page: turn.page });
+      await this.#processes[turn.screen].run("findPage", { number, page: turn.page });
       if (turn.isHandOver) this.counts.handOvers++;
       if (turn.isMidDraft) this.counts.midDraft++;
     }
@@ -144,7 +144,7 @@ export class Soak {
     if (++script.lastKeys > MAX_LAST_KEYS) throw new Error(`Call ${number} does not end.`);
     const [own, rival] = endings;
     if (screens.length === 1) return [own];
-    await this.#stage[rival.screen].run("findPage", { number, page: rival.page });
+    await this.#processes[rival.screen].run("findPage", { number, page: rival.page });
     this.counts.races++;
     return this.#random.chance(0.5) ? [own, rival] : [rival, own];
   }
@@ -157,7 +157,7 @@ export class Soak {
     this.counts.laters++;
     if (this.#random.chance(0.5)) return { screen, keys };
     this.counts.keys++;
-    await this.#stage[screen].run("press", { number: script.number, keys: keys.slice(0, 1) });
+    await this.#processes[screen].run("press", { number: script.number, keys: keys.slice(0, 1) });
     if (this.#random.chance(0.5)) this.#last.isSaved = false;
     return { screen, keys: keys.slice(1) };
   }
@@ -175,7 +175,7 @@ export class Soak {
 
   /** One burst of keys for a questionnaire, and perhaps a kill while they are on their way. */
   async #step(kills) {
-    const [random, stage] = [this.#random, this.#stage];
+    const [random, processes] = [this.#random, this.#processes];
     let script;
     const hasWork = () => {
       script = this.#pick();
@@ -183,7 +183,7 @@ export class Soak {
     };
     await until(hasWork, () => `calls ${[...this.#open.keys()]} to be shown or to end`);
     if (!script) return;
-    if (stage.isInboxFrozen && random.chance(THAW_ODDS)) stage.freezeInbox(false);
+    if (processes.isInboxFrozen && random.chance(THAW_ODDS)) processes.freezeInbox(false);
     const { number, turns } = script;
     const bursts = await this.#prepare(script);
     const { isLeaving } = script;
@@ -204,13 +204,13 @@ export class Soak {
     const presses = bursts.map(({ screen, keys, expected }) => {
       this.counts.keys += keys.length;
       if (expected) script.meant[screen] = expected;
-      return stage[screen].run("press", { number, keys, end: isLast });
+      return processes[screen].run("press", { number, keys, end: isLast });
     });
     const pressed = Promise.all(presses);
     if (victim) await this.#strike(victim, { pressed, isDecisive, sidecar, script });
     else await pressed;
     // The person goes on only once the screen works again.
-    if (sidecar) for (const burst of bursts) await stage[burst.screen].run("touch", { number });
+    if (sidecar) for (const burst of bursts) await processes[burst.screen].run("touch", { number });
     if (isLeaving) await this.#followLater(script, victim, pressed);
     if (turns.length === 1 || turns[0].keys.length > 0 || (turns[0].laterKeys && !isLeaving)) return;
     turns.shift();
@@ -220,36 +220,36 @@ export class Soak {
 
   /** Gives its process id, once its death would be one that the product promises to survive. */
   async #exposeSidecar(script) {
-    const stage = this.#stage;
+    const processes = this.#processes;
     const { screen } = script.turns[0];
-    if (screen === "inbox") await stage.host.run("breakRowOfDeaths");
+    if (screen === "inbox") await processes.host.run("breakRowOfDeaths");
     // A screen replays only its own keys, for the questionnaire that it has open. Nobody changes either in 100 ms.
-    if (!this.#last.isSaved) await stage.waitForJournal(stage[screen], script.number);
+    if (!this.#last.isSaved) await processes.waitForJournal(processes[screen], script.number);
     this.#last.isSaved = true;
-    return stage.sidecarPid();
+    return processes.sidecarPid();
   }
 
   async #strike(victim, { pressed, isDecisive, sidecar, script }) {
-    const [random, stage] = [this.#random, this.#stage];
+    const [random, processes] = [this.#random, this.#processes];
     this.#calmBursts = 0;
     this.#inInbox = undefined;
     this.kills[victim]++;
     pressed.catch(() => {});
     // Keys that never left a killed screen are gone. The person knows only of the last one, by seeing the question again.
     await (SCREENS.includes(victim) && !isDecisive ? pressed : sleep(random.below(4)));
-    if (victim === "host") return stage.killHost();
+    if (victim === "host") return processes.killHost();
     if (victim === "inbox") {
       const isMidTurn = ({ turns: [turn] }) => turn.screen === "inbox";
-      return stage.killInbox({ keepsId: [...this.#open.values()].some(isMidTurn) });
+      return processes.killInbox({ keepsId: [...this.#open.values()].some(isMidTurn) });
     }
     if (victim === "sidecar") {
       signal(sidecar, random.pick(["SIGKILL", "SIGKILL", "SIGTERM"]));
       await waitUntilGone(sidecar);
     } else {
-      stage.freezeInbox(true);
+      processes.freezeInbox(true);
       if (script.turns[0].screen === "inbox" || script.meant.inbox) {
         await sleep(random.below(200));
-        stage.freezeInbox(false);
+        processes.freezeInbox(false);
       }
     }
     await pressed;

@@ -9,7 +9,7 @@ import { orphansIn } from "./orphans.js";
 import { heapOf, ScreenProcess } from "./screen-process.js";
 
 /** The soak's processes: a host with its sidecar, and an inbox. A screen that is killed is started again. */
-export class Stage {
+export class HostAndInbox {
   scratch = makeScratch();
   host;
   inbox;
