@@ -1,6 +1,7 @@
 import type { WaitingRow } from "../../client/inbox/waiting-rows.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
 import type { Closing, Waiting } from "../../protocol/schemas/waiting.ts";
+import { withTilde } from "../../protocol/state-folder/folders.ts";
 
 interface Listed {
   /** Its own, unless another row had that when this one came. */
@@ -11,7 +12,7 @@ interface Listed {
 
 function itemOf({ id, row }: Listed): Waiting {
   const { key: _key, isAway: _isAway, isSilent: _isSilent, ...item } = row;
-  return { ...item, id };
+  return { ...item, id, folder: item.folder && withTilde(item.folder) };
 }
 
 /** The rows of all sidecars as one page has been told them, each under an id that no other has. */

@@ -6,6 +6,7 @@ import type { Answer, Details, Image } from "../../protocol/schemas/details.ts";
 import type { PastQuestionnaire } from "../../protocol/schemas/journal.ts";
 import type { Params, Result } from "../../protocol/schemas/methods.ts";
 import { loadSharedSettings } from "../../protocol/settings/shared.ts";
+import { withTilde } from "../../protocol/state-folder/folders.ts";
 import { WEB_LIMITS } from "./limits.ts";
 
 const TEXT_CHARACTERS = 2000;
@@ -78,7 +79,8 @@ export class PastAnswers {
     const found = await this.#sidecar.searchJournal({ words: [], limit: share ? pastAnswers : OWN_IDS_KEPT });
     const shown = share ? found.items : found.items.filter(({ id }) => this.#ownIds.has(id));
     const brief = ({ id, askedAt, asker, details }: PastQuestionnaire): PastQuestionnaire => ({
-      ...{ id, askedAt, asker },
+      ...{ id, askedAt },
+      asker: asker?.cwd ? { ...asker, cwd: withTilde(asker.cwd) } : asker,
       details: briefDetails(details),
     });
     return { total: share ? found.total : shown.length, items: shown.slice(0, pastAnswers).map(brief) };

@@ -43,6 +43,19 @@ test("a page lists the questions of all sidecars, and answers them as the screen
   expect(JSON.stringify(result)).not.toMatch(/preview|"key"/);
 });
 
+test("a folder under the home folder is shown with a tilde, as in a terminal", async () => {
+  const scratch = makeScratch();
+  scratch.env.HOME = scratch.root;
+  const page = await pairedPage(await startWeb(scratch));
+  const asking = askHeadless(scratch, yesOrNo("Ship it?"));
+  await page.open("Ship it?");
+  expect((await page.request("waiting/list")).result.items).toMatchObject([{ folder: "~/project" }]);
+  await page.answer(0);
+  await asking.exited;
+  const { result } = await page.request("journal/search", { words: [], limit: 1 });
+  expect(result.items).toMatchObject([{ asker: { cwd: "~/project" } }]);
+});
+
 test("an upload is attached to the page's open question, and its file is removed", async () => {
   const scratch = makeScratch();
   const [web, { pi }] = await Promise.all([startWeb(scratch), askFromHosts(scratch, { pi: yesOrNo("Ship it?") })]);
