@@ -1,10 +1,11 @@
-// Writes docs/panel.svg: real pi, a scripted model, and a design interview that is half answered.
+// Writes docs/panel.svg and docs/phone.png: one half-answered interview, in real pi and on the real page.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { cleanUp } from "../test/support/cleanup.js";
 import { askUser } from "../test/support/model.js";
 import { NEW, startPi } from "../test/support/pi.js";
 import { makeScratch, ROOT } from "../test/support/scratch.js";
+import { openPaired, PHONE } from "../test/web/support/browser.js";
 import { terminalSvg } from "./terminal-svg.mjs";
 
 const SIDEBAR = `\
@@ -44,13 +45,18 @@ const INTERVIEW = {
 };
 const ANALYSIS = "The catalogue has 40,000 products and nine filters. Three decisions shape the rest of the work.";
 
+function refusePaths(text) {
+  if ([ROOT, scratch.root].some((path) => text.includes(path))) throw new Error(`A path is showing:\n${text}`);
+}
+
 const scratch = makeScratch();
+// Both screens then show ~/project.
+scratch.env.HOME = scratch.root;
+const { page } = await openPaired({ ...PHONE, colorScheme: "dark" }, scratch);
 const pi = await startPi(NEW, {
   scratch,
   cols: 104,
   rows: 29,
-  // pi's footer then shows ~/project.
-  env: { HOME: scratch.root },
   settings: { quietStartup: true, theme: "dark" },
   script: [{ text: ANALYSIS, ...askUser(INTERVIEW) }],
 });
@@ -62,10 +68,18 @@ pi.press("n");
 pi.type("collapsible, please");
 pi.press("enter");
 const screen = await pi.waitFor(/✎ collapsible, please.*Esc decline/s);
-if ([ROOT, scratch.root].some((path) => screen.includes(path))) throw new Error(`A path is showing:\n${screen}`);
+refusePaths(screen);
 
 const file = join(ROOT, "docs/panel.svg");
 mkdirSync(join(ROOT, "docs"), { recursive: true });
 writeFileSync(file, terminalSvg(pi.emulator, "The ask_user panel in pi: three options, a note and a preview"));
-console.log(`${screen}\n\nWrote ${file}`);
+
+await page.pick("What should run the search?");
+await page.sees("collapsible, please");
+await page.hit("button", /Layout/, page.getByRole("navigation"));
+// It scrolls smoothly.
+await page.waitForTimeout(1000);
+refusePaths(await page.innerText("body"));
+await page.screenshot({ path: join(ROOT, "docs/phone.png") });
+console.log(screen);
 await cleanUp();

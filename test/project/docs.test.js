@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { ROOT } from "../support/scratch.js";
 
@@ -23,4 +23,27 @@ test("every path of the source that a page names exists", () => {
   const named = PAGES.filter((page) => page.endsWith(".md")).flatMap((page) => quotedIn(read(page)).filter(isOurs));
   expect(named).toContain("client/panel/input/keys.ts");
   expect(named.filter((path) => !existsSync(join(ROOT, path)))).toEqual([]);
+});
+
+/** As GitHub names them. */
+const anchorsOf = (page) =>
+  [...read(page).matchAll(/^#+ (.+)/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
+
+test("every link between pages leads to a file, and to a heading in it", () => {
+  const links = PAGES.filter((page) => page.endsWith(".md")).flatMap((page) =>
+    [...read(page).matchAll(/(?:\]\(|src=")(?!https:)([^)"#]*)(?:#([^)]+))?/g)].map(([, file, anchor]) => ({
+      page,
+      target: file ? join(dirname(page), file) : page,
+      anchor,
+    })),
+  );
+  const isBroken = ({ target, anchor }) =>
+    !existsSync(join(ROOT, target)) || (anchor !== undefined && !anchorsOf(target).includes(anchor));
+  expect(links).toContainEqual({ page: "docs/guide.md", target: "docs/reference.md", anchor: "keys" });
+  expect(links.filter(isBroken)).toEqual([]);
 });
