@@ -1,5 +1,7 @@
 import type { Asker } from "../client/sidecar/asker.ts";
 import { findRoute } from "../client/sidecar/route.ts";
+import { SCRIPT_NAME } from "../protocol/constants.ts";
+import type { Params } from "../protocol/schemas/methods.ts";
 import { nobodyToAsk } from "../protocol/wire/errors.ts";
 import { complain, type Interruption } from "./exit.ts";
 import { CLIENT } from "./own-sidecar.ts";
@@ -18,6 +20,12 @@ export interface CommandRoute {
 
 export const commandRoute = (): ReturnType<typeof findRoute> =>
   findRoute({ client: CLIENT, screen: hasTerminal(), driver: false });
+
+/** How a script names itself. On its own terminal, it goes without saying who asks and from where. */
+export function askingAs({ isHere }: CommandRoute, name: string | undefined): Params<"ask"> {
+  const shownAs = { name: name ?? SCRIPT_NAME, cwd: process.cwd() };
+  return { origin: isHere ? name : shownAs, shownAs, readByModel: false };
+}
 
 export async function openRoute(interruption: Interruption): Promise<CommandRoute> {
   const route = await commandRoute();

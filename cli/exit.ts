@@ -6,9 +6,15 @@ import { isFailure, messageOf } from "../protocol/wire/errors.ts";
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 type Signal = (typeof SIGNALS)[number];
 
-const ENDING_CODES = { submitted: 0, declined: 4, redirected: 4, timedOut: 5, auto: 5 };
+export const ENDING_CODES = { submitted: 0, declined: 4, redirected: 4, timedOut: 5, auto: 5 };
 
 export const complain = (message: string): void => void process.stderr.write(`ask-sidecar: ${cleanText(message)}\n`);
+
+/** Resolves once stdout has taken it. */
+export const printResult = (text: string): Promise<void> =>
+  new Promise((resolve, reject) => {
+    process.stdout.on("error", reject).write(`${text}\n`, (error) => (error ? reject(error) : resolve()));
+  });
 
 export function reportFailure(error: unknown): void {
   complain(messageOf(error));

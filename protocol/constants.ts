@@ -35,6 +35,9 @@ export const SEEN_AFTER_MS = 250;
 /** What stands for a secret. Of one length, so that it tells nothing. */
 export const MASK = "••••••••";
 
+/** An asker that has no name, and whose result no model reads. */
+export const SCRIPT_NAME = "A script";
+
 const MIB = 1024 * 1024;
 
 export const LIMITS = {

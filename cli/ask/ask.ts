@@ -1,5 +1,5 @@
-import { openRoute } from "../command-route.ts";
-import { complain, Interruption } from "../exit.ts";
+import { askingAs, openRoute } from "../command-route.ts";
+import { complain, Interruption, printResult } from "../exit.ts";
 import { readCallFile } from "./call-file.ts";
 import { unspentKey } from "./printed-results.ts";
 
@@ -8,26 +8,20 @@ interface AskOptions {
   name?: string;
 }
 
-const printed = (text: string): Promise<void> =>
-  new Promise((resolve, reject) => {
-    process.stdout.on("error", reject).write(text, (error) => (error ? reject(error) : resolve()));
-  });
-
 export async function runAsk(file: string | undefined, { key: given, name }: AskOptions): Promise<void> {
   const call = await readCallFile(file === "-" ? undefined : file);
   const interruption = new Interruption();
   const route = await openRoute(interruption);
   try {
-    const shownAs = { name: name ?? "A script", cwd: process.cwd() };
-    const origin = route.isHere ? name : shownAs;
+    const asking = askingAs(route, name);
+    const { origin } = asking;
     const warnings: string[] = [];
     const unspent = given === undefined ? undefined : await unspentKey(given, origin, (text) => warnings.push(text));
-    const key = unspent?.key;
-    const params = { arguments: call, key, origin, shownAs, readByModel: false };
+    const params = { ...asking, arguments: call, key: unspent?.key };
     const { text, details } = await route.asker.ask(params, interruption.signal);
     // stdout may be the terminal that the panel was on.
     await route.release();
-    await printed(`${text}\n`);
+    await printResult(text);
     if (unspent && details.ending !== "interrupted") {
       await Promise.all([unspent.spend(), route.asker.acknowledge({ key: unspent.key, origin })]);
     }

@@ -1,30 +1,9 @@
-import { createReadStream } from "node:fs";
 import { readOrRefuse } from "../../protocol/call/read-call.ts";
-import { LIMITS } from "../../protocol/constants.ts";
-import { decodeText, UNKNOWN_ENCODING } from "../../protocol/decode-text.ts";
 import type { Call } from "../../protocol/schemas/call.ts";
 import { messageOf, refusal } from "../../protocol/wire/errors.ts";
-
-/** UTF-16 takes twice the bytes, so this is the most that a call within the limit can take. */
-const MAX_BYTES = 2 * LIMITS.callBytes + 2;
+import { readText } from "./read-text.ts";
 
 const refused = (message: string): Error => refusal([{ path: "", message }]);
-
-async function bytesOf(file: string | undefined): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  let length = 0;
-  try {
-    for await (const chunk of file === undefined ? process.stdin : createReadStream(file)) {
-      chunks.push(chunk);
-      length += chunk.length;
-      if (length > MAX_BYTES) break;
-    }
-  } catch (error) {
-    throw new Error(`Can't read ${file ?? "stdin"}: ${messageOf(error)}`);
-  }
-  if (length > MAX_BYTES) throw refused("The call is over 1 MiB. Shorten it, or split it into several calls.");
-  return Buffer.concat(chunks);
-}
 
 function parsed(text: string, source: string): unknown {
   try {
@@ -40,8 +19,10 @@ export async function readCallFile(file: string | undefined): Promise<Call> {
     throw new Error("No call was given. Name a JSON file, or pipe one in. See `ask-sidecar ask --help`.");
   }
   const source = file ?? "stdin";
-  const text = decodeText(await bytesOf(file));
-  if (text === undefined) throw refused(`${source} ${UNKNOWN_ENCODING}`);
+  const reading = await readText(file);
+  if (reading.kind === "tooLarge") throw refused("The call is over 1 MiB. Shorten it, or split it into several calls.");
+  if (reading.kind === "notText") throw refused(reading.message);
+  const { text } = reading;
   if (text.trim() === "") throw refused(`${source} is empty. Give a call such as {"question":"Deploy now?"}.`);
   return readOrRefuse(parsed(text, source));
 }

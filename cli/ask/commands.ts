@@ -1,6 +1,9 @@
+import type { EventEmitter } from "node:events";
 import type { Command } from "commander";
 
-const EXIT_CODES = `
+const NAME_FLAG = ["--name <name>", "who asks, as shown to the person"] as const;
+
+const ASK_HELP = `
 Exit codes:
   0  a person submitted    3  nobody to ask
   1  fault                 4  declined, or would rather chat
@@ -8,15 +11,75 @@ Exit codes:
   130  interrupted
 
 Example:
-  echo '{"question":"Deploy now?","options":["Yes","No"]}' | ask-sidecar ask`;
+  echo '{"question":"Which region?","options":["EU","US"]}' | ask-sidecar ask > result.json
+
+Any answer exits with 0, a "No" too. To go on only after a Yes:
+  ask-sidecar confirm "Deploy now?" && ./deploy`;
+
+const scriptHelp = (success: string, noAnswer: string, example: string): string => `
+Exit codes:
+  0  ${success.padEnd(22)}3  nobody to ask
+  1  fault                 4  ${noAnswer}
+  2  can't be shown        130  interrupted
+
+Example:
+  ${example}`;
+
+const scriptCommands = (): Promise<typeof import("./script-commands.ts")> => import("./script-commands.ts");
+
+function addScriptCommand(program: Command, name: string): Command {
+  const command = program
+    .command(name)
+    .argument("<question>", "its text")
+    .option(...NAME_FLAG)
+    .showHelpAfterError(`Put -- before words that start with -. See \`ask-sidecar ${name} --help\`.`);
+  // Both print and exit with 0, which a script whose words happen to spell them would take for an answer.
+  (program as Command & EventEmitter).prependListener("option:version", () => {
+    if (process.argv[2] === name) command.error("error: -V and --version go before the command");
+  });
+  return command.on("beforeHelp", () => {
+    if (command.args.length > 1) command.error("error: -h and --help take no question");
+  });
+}
 
 export function addAskingCommands(program: Command): void {
+  addScriptCommand(program, "confirm")
+    .description("ask for a Yes or a No, print it, and exit with 0 only for a Yes")
+    .addHelpText(
+      "after",
+      scriptHelp("a person said Yes", "No, or declined", 'ask-sidecar confirm "Deploy now?" && ./deploy'),
+    )
+    .action(async (question, flags) => (await scriptCommands()).runConfirm(question, flags));
+
+  addScriptCommand(program, "choose")
+    .description("ask for one of the options, and print it")
+    .argument("[option...]", "when there are none, the lines of stdin")
+    .option("--multi", "take one or more, and print one a line")
+    .addHelpText(
+      "after",
+      scriptHelp(
+        "a person chose",
+        "declined",
+        'target=$(ask-sidecar choose "Deploy where?" staging production) || exit',
+      ),
+    )
+    .action(async (question, options, flags) => (await scriptCommands()).runChoose(question, options, flags));
+
+  addScriptCommand(program, "input")
+    .description("ask for a text, and print it")
+    .option("--secret", "mask the text, and store it nowhere")
+    .addHelpText(
+      "after",
+      scriptHelp("a person answered", "declined", 'token=$(ask-sidecar input --secret "Registry token?") || exit'),
+    )
+    .action(async (question, flags) => (await scriptCommands()).runInput(question, flags));
+
   program
     .command("ask")
     .description("ask the call in a file or on stdin, and print the result as JSON")
     .argument("[file]", "the call, as JSON; stdin when absent or -")
     .option("--key <key>", "asking again with the same key resumes an interrupted questionnaire")
-    .option("--name <name>", "who asks, as shown to the person")
-    .addHelpText("after", EXIT_CODES)
+    .option(...NAME_FLAG)
+    .addHelpText("after", ASK_HELP)
     .action(async (file, options) => (await import("./ask.ts")).runAsk(file, options));
 }

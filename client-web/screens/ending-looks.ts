@@ -9,15 +9,15 @@ interface Look {
 }
 
 const LOOKS: Record<Details["ending"], Look> = {
-  submitted: { icon: "check", title: "Answered", next: "Your answers were sent to the agent." },
-  declined: { icon: "close", title: "Declined", next: "The agent was told that you declined." },
+  submitted: { icon: "check", title: "Answered", next: "Your answers were sent." },
+  declined: { icon: "close", title: "Declined", next: "The asker was told that you declined." },
   redirected: { icon: "chat", title: "Would rather chat", next: "The agent replies in its own conversation." },
   timedOut: { icon: "clock", title: "Timed out", next: "The agent was told which answers are not yours." },
   auto: { icon: "star", title: "Auto mode answered" },
   interrupted: {
     icon: "dash",
     title: "No longer waiting",
-    next: "If its agent asks again, it comes back with your answers.",
+    next: "If its asker resumes it, it comes back with your answers.",
   },
   pending: {
     icon: "clock",

@@ -37,13 +37,13 @@ function contentOf({ state, open }: Props, view: View | undefined): ComponentChi
   if (view?.questions) return <Questionnaire open={open} view={view} questions={view.questions} />;
   if (view)
     return (
-      <Alert>This agent runs an older pi-ask-sidecar. Answer on its own screen, then update and restart it.</Alert>
+      <Alert>This asker runs an older pi-ask-sidecar. Answer on its own screen, then update and restart it.</Alert>
     );
   return (
     <p class="hint slow">
       {state.link.status === "offline"
         ? "This question opens when the connection is back."
-        : "Waiting for its agent to reply…"}
+        : "Waiting for its asker to reply…"}
     </p>
   );
 }

@@ -11,11 +11,11 @@ import { loadSharedSettings } from "../../protocol/settings/shared.ts";
 import { type Connection, connect } from "../../protocol/wire/connection.ts";
 import {
   Disconnected,
-  failure,
   isFailure,
   isNobodyListening,
   messageOf,
   nobodyAnswered,
+  unfitForSecret,
   unreachable,
 } from "../../protocol/wire/errors.ts";
 import { inboxPath, privacyFault } from "../../protocol/wire/socket-paths.ts";
@@ -163,7 +163,7 @@ export class SocketAsker implements Asker {
     const reading = readCall(raw);
     if (reading.kind !== "call" || !hasSecret(reading.call)) return;
     const cause = `the sidecar at ${this.path} is of an older release, which would show and store the secret`;
-    throw failure("nobodyToAsk", `Nobody was asked: ${cause}. This is not a decline. ${UPDATE}`);
+    throw unfitForSecret(cause, UPDATE);
   }
 
   #mismatch(theirs: string): Opened {

@@ -29,18 +29,50 @@ export function problemsError(heading: string, problems: Problem[]): Error {
 export const refusal = (problems: Problem[]): Error =>
   problemsError("The call was refused, and the user has not seen it. Fix all of this and call again:", problems);
 
+/** `message` is for a model, and `forPerson` says the same to whoever ran a script. */
+const twiceWorded = (name: ErrorName, message: string, forPerson: string): Error =>
+  new ResponseError(ErrorCode[name], message, { forPerson });
+
+const NO_SCREEN = "Run this with a terminal on stderr, or start `ask-sidecar inbox` or `ask-sidecar web` first.";
+const NOBODY_FOR_PERSON = `There is nobody to ask. ${NO_SCREEN}`;
+
 export const nobodyToAsk = (): Error =>
-  failure("nobodyToAsk", "There is nobody to ask here: the user never saw the questions. Ask in plain text instead.");
+  twiceWorded(
+    "nobodyToAsk",
+    "There is nobody to ask here: the user never saw the questions. Ask in plain text instead.",
+    NOBODY_FOR_PERSON,
+  );
 
 export const nobodyAnswered = (): Error =>
-  failure(
+  twiceWorded(
     "nobodyToAsk",
     "Nobody answered: the user's screen closed first. This is not a decline. Ask in plain text instead.",
+    `Nobody answered: the screen closed first. ${NO_SCREEN}`,
   );
 
 /** Something is listening, and can't be asked. `fault` is whole sentences, with the fix. */
 export const unreachable = (fault: string): Error =>
-  failure("nobodyToAsk", `Nobody could be asked. This is not a decline. ${fault} Ask in plain text instead.`);
+  twiceWorded(
+    "nobodyToAsk",
+    `Nobody could be asked. This is not a decline. ${fault} Ask in plain text instead.`,
+    `Nobody could be asked. ${fault}`,
+  );
+
+/** The same where plain text is no way out either. `cause` is a clause. */
+export const unfitForSecret = (cause: string, fix: string): Error =>
+  twiceWorded(
+    "nobodyToAsk",
+    `Nobody was asked: ${cause}. This is not a decline. ${fix}`,
+    `Nobody was asked: ${cause}. ${fix}`,
+  );
+
+/** The same error without its advice to a model. An older sidecar sends no wording for a person. */
+export function forPerson(error: unknown): unknown {
+  if (!(error instanceof ResponseError)) return error;
+  const sent: unknown = error.data?.forPerson;
+  const message = typeof sent === "string" ? sent : isFailure(error, "nobodyToAsk") ? NOBODY_FOR_PERSON : error.message;
+  return new ResponseError(error.code, message);
+}
 
 /** The other end is gone, as opposed to having answered with an error. */
 export class Disconnected extends Error {}
@@ -55,7 +87,8 @@ export const isNobodyListening = (error: unknown): boolean =>
   ["ECONNREFUSED", "ENOENT", "ENOTDIR", "ENOTSOCK"].includes(codeOf(error) ?? "");
 
 export const presenterFailed = (error: unknown): Error =>
-  failure(
+  twiceWorded(
     "presenterFailed",
     `The user's screen failed, so there is no answer. This is not a decline. Cause: ${messageOf(error)}`,
+    `The screen failed, so there is no answer. Cause: ${messageOf(error)}`,
   );

@@ -51,6 +51,6 @@ export function introductionOf(
     // A host has its own transcript, and needs no name for itself.
     onHost: side === "host" ? { asker: askerLabel(origin), folder: folderOf(side, origin), readByModel } : elsewhere,
     elsewhere,
-    inList: { ...row, notification: notify && noticeOf([subjectOf(row, call, notify)]) },
+    inList: { ...row, notification: notify && noticeOf([subjectOf(row, call, notify, readByModel)]) },
   };
 }

@@ -69,6 +69,10 @@ export class OpenAsk implements QueuedAsk {
     return this.#requests.arePending;
   }
 
+  get readByModel(): boolean | undefined {
+    return this.#introduction.elsewhere.readByModel;
+  }
+
   get waiting(): Waiting {
     const { id, entry, countdown, isPending } = this;
     const answered = entry.state.replies.filter(isAnswered).length;

@@ -14,13 +14,13 @@ export interface PushEvent extends DesktopNotice {
 }
 
 export function waitingEvent(
-  asks: { entry: Entry; waiting: Waiting }[],
+  asks: { entry: Entry; waiting: Waiting; readByModel?: boolean }[],
   settings: NotifySettings,
   webUrl: string | undefined,
 ): PushEvent {
-  const questionnaires = asks.map(({ entry, waiting }) => {
+  const questionnaires = asks.map(({ entry, waiting, readByModel }) => {
     const { id, askedAt, pending } = waiting;
-    return { id, askedAt, pending, ...subjectOf(waiting, entry.call, settings) };
+    return { id, askedAt, pending, ...subjectOf(waiting, entry.call, settings, readByModel) };
   });
   const [first, second] = questionnaires;
   const url = webUrl && first && !second ? linkTo(webUrl, "question", first.id) : webUrl;

@@ -14,6 +14,7 @@ interface PushedAsk {
   readonly entry: Entry;
   readonly isPending: boolean;
   readonly waiting: Waiting;
+  readonly readByModel: boolean | undefined;
   markNotified(): Promise<void>;
 }
 

@@ -1,6 +1,7 @@
 // What a notification may tell, and in which words. Pure.
 
 import { clip } from "../../protocol/clean-text.ts";
+import { SCRIPT_NAME } from "../../protocol/constants.ts";
 import { askerIn } from "../../protocol/result/summary.ts";
 import { projectOf } from "../../protocol/result/waiting-words.ts";
 import type { Call } from "../../protocol/schemas/call.ts";
@@ -20,8 +21,14 @@ export interface Subject extends Partial<Names> {
 }
 
 /** The asker's name is held back with the question, since it may quote the agent's task. */
-export function subjectOf({ asker, folder, question }: Names, { questions }: Call, { text }: NotifySettings): Subject {
-  const names = text && !questions[0]?.secret ? { asker, folder, question } : {};
+export function subjectOf(
+  { asker, folder, question }: Names,
+  { questions }: Call,
+  { text }: NotifySettings,
+  readByModel = true,
+): Subject {
+  const unnamed = readByModel ? {} : { asker: SCRIPT_NAME };
+  const names = text && !questions[0]?.secret ? { asker, folder, question } : unnamed;
   return { ...names, questions: questions.length };
 }
 

@@ -19,6 +19,13 @@ test.each([
   ],
   ["name nothing with text off", { notify: { text: false } }, DEPLOY, {}, UNNAMED],
   ["name nothing of a secret question", {}, { question: "The root password?", secret: true }, {}, UNNAMED],
+  [
+    "call no script an agent",
+    { notify: { text: false } },
+    DEPLOY,
+    { readByModel: false },
+    { ...UNNAMED, title: "A script asks" },
+  ],
   ["are absent with sharing off", { share: false }, DEPLOY, {}, undefined],
   ["are absent for what the person opened", {}, DEPLOY, { byPerson: true }, undefined],
   ["are absent for what the person reopened", {}, DEPLOY, { key: "a", reopen: true }, undefined],
