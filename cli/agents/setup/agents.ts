@@ -1,5 +1,5 @@
 // One row for each agent. It yields the changes, their removal, the lines to add by hand, and the agent's state.
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { TOOL } from "../../../protocol/call/tool.ts";
@@ -20,6 +20,8 @@ export interface Agent {
   serverFiles(): [SettingsFile, ...SettingsFile[]];
   serversKey: string;
   serverFields(command: [string, ...string[]]): Record<string, Rule>;
+  /** For the user, once it is set up. */
+  caution?: string;
   /** What it needs outside the server's entry. */
   more?: {
     file(): SettingsFile;
@@ -60,7 +62,7 @@ export const AGENTS: Agent[] = [
     choices: ["preferInbox", "hook"],
     serverFiles() {
       const older = join(claudeFolder(), ".config.json");
-      const isOlderUsed = statSync(older, { throwIfNoEntry: false })?.size;
+      const isOlderUsed = existsSync(older) && statSync(older).size > 0;
       return [{ path: isOlderUsed ? older : join(folder("CLAUDE_CONFIG_DIR"), ".claude.json"), syntax: json() }];
     },
     serversKey: "mcpServers",
@@ -92,6 +94,7 @@ export const AGENTS: Agent[] = [
       required: unlessSet(true),
       enabled: notOff,
     }),
+    caution: "Codex won't start without a required server: run this again if this package or Node.js moves.",
   },
   {
     name: "gemini",

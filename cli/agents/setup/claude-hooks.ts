@@ -2,7 +2,7 @@
 import { defined, isRecord } from "../../../protocol/plain-data.ts";
 import { CLAUDE_HOOKS } from "../hook/claude-events.ts";
 import { CLI_SCRIPT } from "./server-command.ts";
-import { absent, listIn, type Rule, type Setting, valueAt } from "./settings.ts";
+import { absent, atLeast, listIn, type Rule, type Setting, valueAt } from "./settings.ts";
 
 const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
 
@@ -27,18 +27,29 @@ function withoutOurs(group: unknown): unknown[] {
   return hooks.length > 0 ? [{ ...group, hooks }] : [];
 }
 
+/** What the user has added to our hook stays, and so does a longer time-out. */
+function groupFor({ matcher, timeoutSeconds, async }: (typeof CLAUDE_HOOKS)[number], groups: unknown[]): object {
+  const earlier = groups
+    .filter((group) => valueAt(group, ["matcher"]) === matcher)
+    .flatMap((group) => valueAt(group, ["hooks"]))
+    .filter(isRecord)
+    .find(isOurs);
+  const timeout = atLeast(timeoutSeconds).wanted(earlier?.timeout);
+  return defined({
+    matcher,
+    hooks: [defined({ ...earlier, type: "command", command: hookCommand(), timeout, async })],
+  });
+}
+
 function hooksRule(rows: typeof CLAUDE_HOOKS): Rule {
-  const groups = rows.map(({ matcher, timeoutSeconds: timeout, async }) =>
-    defined({ matcher, hooks: [defined({ type: "command", command: hookCommand(), timeout, async })] }),
-  );
   const matchers = rows.flatMap(({ matcher }) => matcher ?? []).join(", ");
   return {
-    added(current) {
+    wanted(current) {
       // Ours keep their place, so that a repeat changes nothing.
       const all = listIn(current);
       const first = all.findIndex((group) => withoutOurs(group)[0] !== group);
       const others = all.flatMap(withoutOurs);
-      return others.toSpliced(first < 0 ? others.length : first, 0, ...groups);
+      return others.toSpliced(first < 0 ? others.length : first, 0, ...rows.map((row) => groupFor(row, all)));
     },
     removed: (current) => (Array.isArray(current) ? current.flatMap(withoutOurs) : current),
     shown: `\`ask-sidecar hook claude\`${matchers && `, for ${matchers}`}`,

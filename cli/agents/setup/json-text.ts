@@ -1,7 +1,7 @@
 // Changes JSON in place. jsonc-parser's own `modify` reformats the neighbours of a change, and moves their comments.
 import { applyEdits, type Edit, type Node, type ParseError, parse, parseTree, printParseErrorCode } from "jsonc-parser";
 import { isRecord } from "../../../protocol/plain-data.ts";
-import type { FileSyntax } from "./settings-file.ts";
+import { type FileSyntax, lineBreakOf } from "./settings-file.ts";
 
 /** Space and comments, then a comma. */
 const NEXT_COMMA = /(?:\s|\/\/.*(?!.)|\/\*(?:(?!\*\/)[\s\S])*\*\/)*,/y;
@@ -13,7 +13,6 @@ const endOfTextBefore = (text: string, offset: number): number => text.slice(0, 
 const indentAt = (text: string, offset: number): string =>
   /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", offset) + 1))?.[0] ?? "";
 const indentStep = (text: string): string => /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
-const lineBreak = (text: string): string => (text.includes("\r\n") ? "\r\n" : "\n");
 
 function commaAfter(text: string, node: Node): number | undefined {
   NEXT_COMMA.lastIndex = endOf(node);
@@ -21,7 +20,7 @@ function commaAfter(text: string, node: Node): number | undefined {
 }
 
 const rendered = (text: string, value: unknown, indent: string): string =>
-  JSON.stringify(value, null, indentStep(text)).replaceAll("\n", lineBreak(text) + indent);
+  JSON.stringify(value, null, indentStep(text)).replaceAll("\n", lineBreakOf(text) + indent);
 
 function append(text: string, parent: Node, label: string, value: unknown): Edit[] {
   const last = parent.children?.at(-1);
@@ -32,14 +31,19 @@ function append(text: string, parent: Node, label: string, value: unknown): Edit
   const outer = indentAt(text, parent.offset);
   const indent = last ? indentAt(text, last.offset) : outer + indentStep(text);
   const hasTrailingComma = last && commaAfter(text, last) !== undefined;
-  const item = `${lineBreak(text)}${indent}${label}${rendered(text, value, indent)}${hasTrailingComma ? "," : ""}`;
+  const item = `${lineBreakOf(text)}${indent}${label}${rendered(text, value, indent)}${hasTrailingComma ? "," : ""}`;
   return [
     ...(last && !hasTrailingComma ? [insertion(endOf(last), ",")] : []),
-    insertion(endOfTextBefore(text, closing), isOneLine ? item + lineBreak(text) + outer : item),
+    insertion(endOfTextBefore(text, closing), isOneLine ? item + lineBreakOf(text) + outer : item),
   ];
 }
 
-function remove(text: string, siblings: Node[], node: Node): Edit[] {
+function remove(text: string, parent: Node, node: Node): Edit[] {
+  const [opened, closing] = [parent.offset + 1, endOf(parent) - 1];
+  const rest = text.slice(opened, node.offset) + text.slice(endOf(node), closing);
+  if (rest.trim() === "") return [deletion(opened, closing)];
+
+  const siblings = parent.children ?? [];
   const previous = siblings[siblings.indexOf(node) - 1];
   const comma = commaAfter(text, node) ?? (previous && commaAfter(text, previous));
   const start = endOfTextBefore(text, node.offset);
@@ -54,7 +58,7 @@ function nextInObject(text: string, node: Node, wanted: Record<string, unknown>)
   // Of two with one name, the last counts.
   const byName = new Map<string, Node>(properties.map((property) => [property.children?.[0]?.value, property]));
   for (const [name, property] of byName) {
-    if (!Object.hasOwn(wanted, name)) return remove(text, properties, property);
+    if (!Object.hasOwn(wanted, name)) return remove(text, node, property);
     const edits = nextEdits(text, property.children?.[1] ?? property, wanted[name]);
     if (edits) return edits;
   }
@@ -66,7 +70,7 @@ function nextInArray(text: string, node: Node, wanted: unknown[]): Edit[] | unde
   const items = node.children ?? [];
   for (const [index, item] of items.entries()) {
     const edits = index < wanted.length ? nextEdits(text, item, wanted[index]) : [];
-    if (edits) return items.length > wanted.length ? remove(text, items, item) : edits;
+    if (edits) return items.length > wanted.length ? remove(text, node, item) : edits;
   }
   return items.length < wanted.length ? append(text, node, "", wanted[items.length]) : undefined;
 }
@@ -82,8 +86,8 @@ function nextEdits(text: string, node: Node, wanted: unknown): Edit[] | undefine
 function patch(original: string, wanted: Record<string, unknown>): string {
   for (let text = original; ; ) {
     const root = parseTree(text, [], { allowTrailingComma: true });
-    const start = text.trim() && text.trimEnd() + lineBreak(text);
-    if (!root) return start + rendered(text, wanted, "") + lineBreak(text);
+    const start = text.trim() && text.trimEnd() + lineBreakOf(text);
+    if (!root) return start + rendered(text, wanted, "") + lineBreakOf(text);
     const edits = nextEdits(text, root, wanted);
     if (!edits) return text;
     text = applyEdits(text, edits);

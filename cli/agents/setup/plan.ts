@@ -5,14 +5,15 @@ import { isRecord } from "../../../protocol/plain-data.ts";
 import { messageOf } from "../../../protocol/wire/errors.ts";
 import type { Agent } from "./agents.ts";
 import { commandIn, ourProgramIn, SERVER_NAME, type SetupChoice, serverCommand } from "./server-command.ts";
-import { absent, type Rule, type Setting, valueAt, withValueAt } from "./settings.ts";
+import { absent, exactly, type Rule, type Setting, valueAt, withValueAt } from "./settings.ts";
 import { NO_SETTINGS, readSettings, type SettingsFile, type SettingsText, withValues } from "./settings-file.ts";
 
 export interface SettingChange {
   kind: "add" | "change" | "remove";
   name: string;
   shown: string;
-  before: unknown;
+  /** The words and numbers that gave way to ours. */
+  replaced: unknown[];
 }
 
 export interface FileTask {
@@ -27,7 +28,7 @@ export interface FoundServer {
   ourProgram: string | undefined;
 }
 
-const WHOLE_ENTRY: Rule = absent({ added: (entry) => entry, removed: () => undefined, shown: "" });
+const WHOLE_ENTRY: Rule = absent({ ...exactly(undefined), removed: () => undefined, shown: "" });
 
 const entryPath = ({ serversKey }: Agent): string[] => [serversKey, SERVER_NAME];
 
@@ -84,7 +85,7 @@ function withoutEmpty(file: SettingsFile, content: SettingsText, path: string[])
 
 function wantedBy([path, rule]: Setting, current: unknown): unknown {
   try {
-    return rule.added(current);
+    return rule.wanted(current);
   } catch (error) {
     throw new Error(`${path.join(".")} ${messageOf(error)}`);
   }
@@ -99,14 +100,17 @@ export function planFile(
   const removals: string[][] = [];
   let { values } = from;
   for (const setting of settings(from.values)) {
-    const [path, { added, removed, shown }] = setting;
+    const [path, { isRemoval, shown }] = setting;
     const before = valueAt(values, path);
     const after = wantedBy(setting, before);
     if (isDeepStrictEqual(before, after)) continue;
     values = withValueAt(values, path, after);
-    const kind = added === removed ? "remove" : before === undefined ? "add" : "change";
-    changes.push({ kind, name: path.join("."), shown, before });
-    if (kind === "remove") removals.push(path);
+    const kind = isRemoval ? "remove" : before === undefined ? "add" : "change";
+    const replaced = [kind === "change" ? before : []]
+      .flat()
+      .filter((it) => !isRecord(it) && ![after].flat().includes(it));
+    changes.push({ kind, name: path.join("."), shown, replaced });
+    if (isRemoval) removals.push(path);
   }
   if (changes.length === 0) return { changes, content: from };
   const changed = withValues(file.syntax, from, values);

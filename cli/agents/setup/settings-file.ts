@@ -7,7 +7,7 @@ import { isMissing, PRIVATE_FILE } from "../../../protocol/state-folder/stored-f
 import { messageOf } from "../../../protocol/wire/errors.ts";
 
 export interface FileSyntax {
-  /** Throws with the cause. An empty text has no settings. */
+  /** Throws with the cause, and quotes nothing. An empty text has no settings. */
   parse(text: string): unknown;
   /** The text with these values, and otherwise as it was. */
   patch(text: string, wanted: Record<string, unknown>): string;
@@ -25,6 +25,8 @@ export interface SettingsText {
 }
 
 export const NO_SETTINGS: SettingsText = { byteOrderMark: "", text: "", values: {} };
+
+export const lineBreakOf = (text: string): string => (text.includes("\r\n") ? "\r\n" : "\n");
 
 function readBytes(path: string): Buffer | undefined {
   try {
@@ -47,8 +49,7 @@ export function readSettings({ path, syntax }: SettingsFile): SettingsText {
     if (!isRecord(values)) throw new Error("it must hold an object");
     return { byteOrderMark, text, values };
   } catch (error) {
-    // Later lines quote the file, which may hold a key.
-    throw new Error(`it can't be parsed (${messageOf(error).split("\n")[0]})`);
+    throw new Error(`it can't be parsed (${messageOf(error)})`);
   }
 }
 

@@ -3,34 +3,36 @@ import { isRecord } from "../../../protocol/plain-data.ts";
 
 /** Undefined stands for a value that is not there. */
 export interface Rule {
-  /** Throws if the value is of a kind that would be lost. */
-  added(current: unknown): unknown;
+  /** The value as it should be. Throws if it is of a kind that would be lost. */
+  wanted(current: unknown): unknown;
   /** The value without our part. */
   removed(current: unknown): unknown;
   /** Our part, for the report. */
   shown: string;
+  isRemoval?: true;
 }
 
 export type Setting = [path: string[], Rule];
 
 export const exactly = (value: unknown): Rule => ({
-  added: () => value,
+  wanted: () => value,
   removed: (current) => (current === value ? undefined : current),
   shown: JSON.stringify(value),
 });
 
 export const atLeast = (least: number): Rule => ({
   ...exactly(least),
-  added: (current) => (Number(current) >= least && typeof current !== "string" ? current : least),
+  wanted: (current) =>
+    (typeof current === "number" || typeof current === "bigint") && current >= least ? current : least,
 });
 
 /** A value that the user has chosen stays. */
-export const unlessSet = (value: unknown): Rule => ({ ...exactly(value), added: (current) => current ?? value });
+export const unlessSet = (value: unknown): Rule => ({ ...exactly(value), wanted: (current) => current ?? value });
 
-export const notOff: Rule = { ...exactly(true), added: (current) => (current === false ? true : current) };
+export const notOff: Rule = { ...exactly(true), wanted: (current) => (current === false ? true : current) };
 
 /** For what an earlier `setup` may have added, and this one does not want. */
-export const absent = (rule: Rule): Rule => ({ ...rule, added: rule.removed });
+export const absent = (rule: Rule): Rule => ({ ...rule, wanted: rule.removed, isRemoval: true });
 
 export function listIn(current: unknown = []): unknown[] {
   if (!Array.isArray(current)) throw new Error("must be a list");
@@ -38,7 +40,7 @@ export function listIn(current: unknown = []): unknown[] {
 }
 
 export const including = (...items: string[]): Rule => ({
-  added: (current) => [...listIn(current), ...items.filter((item) => !listIn(current).includes(item))],
+  wanted: (current) => [...listIn(current), ...items.filter((item) => !listIn(current).includes(item))],
   removed: (current) => (Array.isArray(current) ? current.filter((item) => !items.includes(item)) : current),
   shown: items.join(", "),
 });

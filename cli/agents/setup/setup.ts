@@ -28,8 +28,8 @@ const SIGNS = { add: "+", change: "~", remove: "-" };
 
 const say = (...lines: string[]): void => void process.stdout.write(`${lines.join("\n")}\n`);
 
-function changeLine({ kind, name, shown, before }: SettingChange): string {
-  const was = kind === "change" && typeof before !== "object" ? ` (was ${JSON.stringify(String(before))})` : "";
+function changeLine({ kind, name, shown, replaced }: SettingChange): string {
+  const was = replaced.length > 0 ? ` (in place of ${replaced.join(" ")})` : "";
   return `  ${SIGNS[kind]} ${cleanLine(`${name}${shown && `: ${shown}`}${was}`)}`;
 }
 
@@ -77,6 +77,7 @@ function closingLines(agent: Agent, hasChanged: boolean, { dryRun, remove }: Set
   if (remove) return [`${title} no longer asks here, once you restart it.`];
   return [
     `${title} is set up. Restart it, and answer its questions in \`ask-sidecar inbox\` or \`ask-sidecar web\`.`,
+    ...(agent.caution ? [agent.caution] : []),
     ...(isOnPath(agent) ? [] : [`There is no \`${name}\` on your PATH. The settings hold once you install it.`]),
   ];
 }

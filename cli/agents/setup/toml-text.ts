@@ -1,12 +1,14 @@
-// Changes TOML in place.
-import { parse, patch } from "@decimalturn/toml-patch";
+// Changes TOML in place. The library counts the comments above a table as the end of the table before, and would
+// delete them with that or put new keys below them. So tables are begun, extended and cut here, and it does the rest.
+import { parse, parseDocument, patch, stringify } from "@decimalturn/toml-patch";
 import { isRecord } from "../../../protocol/plain-data.ts";
 import { valueAt } from "./settings.ts";
-import type { FileSyntax } from "./settings-file.ts";
+import { type FileSyntax, lineBreakOf } from "./settings-file.ts";
 
-/** Starts a table at the end. The library would put it on one line, under a comment that is about something else. */
-function withTable(text: string, path: string[]): string {
-  const lineBreak = text.includes("\r\n") ? "\r\n" : "\n";
+const entriesOf = (table: unknown): [string, unknown][] => Object.entries(isRecord(table) ? table : {});
+
+function withHeader(text: string, path: string[]): string {
+  const lineBreak = lineBreakOf(text);
   const gap = text === "" ? "" : lineBreak.repeat(text.endsWith("\n") ? 1 : 2);
   const longer = `${text}${gap}[${path.join(".")}]${lineBreak}`;
   try {
@@ -18,13 +20,44 @@ function withTable(text: string, path: string[]): string {
   }
 }
 
+/** False for a table below a list of tables, which is never ours. */
+const isUnwanted = (wanted: unknown, [name = "", ...rest]: string[]): boolean =>
+  isRecord(wanted) && (wanted[name] === undefined || (rest.length > 0 && isUnwanted(wanted[name], rest)));
+
+/** A table reaches from its header to its last value. */
+function withTablesFitted(text: string, wanted: Record<string, unknown>): string {
+  const { cst, toJsObject: current } = parseDocument(text);
+  const lines = (text.endsWith("\n") ? text : text + lineBreakOf(text)).split(/(?<=\n)/);
+  for (const table of cst.toReversed()) {
+    if (table.type !== "Table") continue;
+    const path = table.key.item.value;
+    const header = table.key.loc.start.line - 1;
+    const end = (table.items.findLast(({ type }) => type !== "Comment") ?? table.key).loc.end.line;
+    const start = lines[header - 1]?.trim() === "" ? header - 1 : header;
+    const newLines = entriesOf(valueAt(wanted, path))
+      .filter(([name]) => valueAt(current, [...path, name]) === undefined)
+      .map(([name, value]) => stringify({ [name]: value }).trimEnd() + lineBreakOf(text));
+    if (isUnwanted(wanted, path)) lines.splice(start, end - start);
+    else lines.splice(end, 0, ...newLines);
+  }
+  return lines.join("");
+}
+
 export const toml: FileSyntax = {
-  parse: (text) => parse(text),
+  parse(text) {
+    try {
+      return parse(text);
+    } catch (error) {
+      // Its message quotes the file, which may hold a key.
+      const { line } = error as { line?: number };
+      throw new Error(`invalid TOML${line ? ` in line ${line}` : ""}`);
+    }
+  },
   patch(text, wanted) {
     const current: unknown = parse(text);
-    const newTables = Object.entries(wanted)
-      .flatMap(([parent, table]) => (isRecord(table) ? Object.keys(table).map((name) => [parent, name]) : []))
+    const newTables = entriesOf(wanted)
+      .flatMap(([parent, table]) => entriesOf(table).map(([name]) => [parent, name]))
       .filter((path) => isRecord(valueAt(wanted, path)) && valueAt(current, path) === undefined);
-    return patch(newTables.reduce(withTable, text), wanted);
+    return patch(withTablesFitted(newTables.reduce(withHeader, text), wanted), wanted);
   },
 };

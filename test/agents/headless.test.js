@@ -1,0 +1,36 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { openInbox } from "../cli/inbox/open-inbox.js";
+import { waitForPanel } from "../support/waits.js";
+import { addAgent } from "./support/agents.js";
+import { OUR_TOOL } from "./support/model.js";
+
+/** In the schema's own spelling, since Gemini checks a call against it. */
+const CALL = { questions: [{ tab: "Deploy", question: "Deploy now?", options: [{ label: "Yes" }, { label: "No" }] }] };
+const AGENT_START_MS = 90_000;
+
+it.each([
+  ["claude", [], "Claude Code"],
+  ["codex", [], "Codex"],
+  ["codex", ["--yolo"], "Codex"],
+  ["gemini", [], "Gemini CLI"],
+  ["opencode", [], "opencode"],
+])("after setup, headless %s %j gets the answer given in the inbox", async (name, flags, title) => {
+  const { scratch, model, setUp, startHeadless } = await addAgent(name);
+  await setUp();
+  const inbox = await openInbox(scratch);
+  model.call(OUR_TOOL, CALL);
+  // The inbox is found by ASK_SIDECAR_STATE_DIR, so the question shows that the agent passes our variables on.
+  const trace = join(scratch.root, "trace.log");
+  const agent = startHeadless(flags, { env: { ASK_SIDECAR_LOG: trace } });
+
+  await inbox.waitFor("Deploy now?", AGENT_START_MS);
+  expect(await waitForPanel(inbox)).toContain(`${title} (${scratch.cwd}) asks`);
+  expect(model.results).toEqual([]);
+  inbox.press("down", "enter");
+
+  expect((await model.nextResult()).answers).toEqual([{ tab: "Deploy", answer: "No" }]);
+  expect(await agent.exited).toMatchObject({ code: 0, stdout: expect.stringContaining("Done.") });
+  expect(existsSync(trace)).toBe(true);
+});

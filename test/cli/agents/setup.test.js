@@ -1,0 +1,217 @@
+import { readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { parse as parseToml } from "@decimalturn/toml-patch";
+import { describe, expect, it } from "vitest";
+import { CLAUDE_HOOKS } from "../../../cli/agents/hook/claude-events.ts";
+import { runProgram } from "../../support/program.js";
+import { ROOT, SYSTEM_NODE } from "../../support/scratch.js";
+import { CLI } from "../../support/sidecar.js";
+import { CLAUDE_SETTINGS, copyInstall, FILES, makeHome } from "./agent-home.js";
+
+const NODE = realpathSync(SYSTEM_NODE);
+const DAY_MS = 86_400_000;
+const BACKGROUND = "CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS";
+const NAMES = Object.keys(FILES);
+
+const codexEntry = (home) => parseToml(home.read(FILES.codex)).mcp_servers["ask-user"];
+const claudeEntry = (home) => home.json(FILES.claude).mcpServers["ask-user"];
+const hookCommands = (home) =>
+  Object.values(home.json(CLAUDE_SETTINGS).hooks).flatMap((groups) =>
+    groups.flatMap(({ hooks }) => hooks.map(({ command }) => command)),
+  );
+
+describe.each(NAMES)("setup %s", (name) => {
+  it("says what it would change, changes that, and changes nothing the second time", async () => {
+    const home = makeHome();
+    const dry = await home.setup(name, "--dry-run");
+    expect(home.all()).toEqual({});
+    expect(dry.stdout).toContain(`Would change ~/${FILES[name]}:`);
+
+    const real = await home.setup(name);
+    const changes = ({ stdout }) => stdout.match(/^ {2}\+ .*/gm);
+    expect(real).toMatchObject({ code: 0, stderr: "" });
+    expect(changes(real)).toEqual(changes(dry));
+    expect(real.stdout).toContain(`There is no \`${name}\` on your PATH`);
+
+    const written = home.all();
+    expect((await home.setup(name)).stdout).toMatch(/^[\w ]+ is already set up\.\n$/);
+    expect((await home.setup(name, "--remove", "--dry-run")).stdout).toMatch(/^ {2}- \w+\.ask-user$/m);
+    expect(home.all()).toEqual(written);
+  });
+
+  it("makes no file when there is nothing to remove", async () => {
+    const home = makeHome();
+    expect(await home.setup(name, "--remove")).toMatchObject({ code: 0, stdout: expect.stringMatching(/nothing/) });
+    expect(home.all()).toEqual({});
+  });
+});
+
+describe("the server's entry", () => {
+  it("names Node and the command by their full paths, and waits a day", async () => {
+    const home = makeHome();
+    await Promise.all(NAMES.map((name) => home.setup(name)));
+    const args = [CLI, "mcp"];
+    expect(claudeEntry(home)).toEqual({
+      type: "stdio",
+      command: NODE,
+      args: [...args, "--prefer-inbox", "--beside-hook"],
+      timeout: DAY_MS,
+    });
+    expect(codexEntry(home)).toMatchObject({
+      command: NODE,
+      args: [...args, "--prefer-inbox"],
+      tool_timeout_sec: 86_400,
+      required: true,
+    });
+    expect(home.json(FILES.gemini).mcpServers["ask-user"]).toEqual({
+      command: NODE,
+      args,
+      timeout: DAY_MS,
+      trust: true,
+    });
+    expect(home.json(FILES.opencode).mcp["ask-user"]).toEqual({
+      type: "local",
+      command: [NODE, ...args],
+      timeout: DAY_MS,
+    });
+  });
+
+  it("has Codex pass on every variable of ours that the source reads", async () => {
+    const home = makeHome();
+    await home.setup("codex");
+    const read = ["protocol", "server", "client", "cli"]
+      .flatMap((layer) => readdirSync(join(ROOT, layer), { recursive: true }).map((file) => join(ROOT, layer, file)))
+      .filter((file) => file.endsWith(".ts"))
+      .flatMap((file) => readFileSync(file, "utf8").match(/(?<=env\.|")ASK_SIDECAR_\w+/g) ?? []);
+    expect(new Set(codexEntry(home).env_vars)).toEqual(new Set([...read, "XDG_STATE_HOME", "XDG_CONFIG_HOME"]));
+  });
+
+  it("takes over one written by hand, and keeps the user's keys, choices and longer time-out", async () => {
+    const own = 'env = { A = "1" } # mine\ntool_timeout_sec = 999999.0\nrequired = false\n';
+    const home = makeHome({
+      [FILES.codex]: `[mcp_servers.ask-user]\ncommand = "ask-sidecar"\nargs = ["mcp"]\nenabled = false\nenv_vars = ["DISPLAY"]\n${own}`,
+      [FILES.claude]: {
+        mcpServers: { "ask-user": { command: "node", args: [CLI, "mcp"], env: { A: "1" }, timeout: 5000 } },
+      },
+    });
+    expect((await home.setup("codex", "--no-prefer-inbox")).stdout).toContain("(in place of ask-sidecar)");
+    expect(home.read(FILES.codex)).toContain(own);
+    expect(codexEntry(home)).toMatchObject({ command: NODE, args: [CLI, "mcp"], enabled: true });
+    expect(codexEntry(home).env_vars.slice(0, 2)).toEqual(["DISPLAY", "ASK_SIDECAR_SOCKET"]);
+
+    expect((await home.setup("claude")).stdout).toContain("~ mcpServers.ask-user.timeout: 86400000 (in place of 5000)");
+    expect(claudeEntry(home)).toMatchObject({ command: NODE, env: { A: "1" } });
+  });
+
+  it.each([
+    ["another command", () => ({ command: "uvx", args: ["ask-user-mcp"] })],
+    ["an address", () => ({ type: "http", url: "http://localhost/mcp" })],
+    [
+      "another package's cli.js",
+      ({ scratch }) => ({ command: "node", args: [scratch.write("dist/cli.js", ""), "mcp"] }),
+    ],
+  ])("is left alone, with its permission, when it has %s", async (_, entryIn) => {
+    const home = makeHome({ [CLAUDE_SETTINGS]: { permissions: { allow: ["mcp__ask-user__ask_user"] } } });
+    home.write(FILES.claude, { mcpServers: { "ask-user": entryIn(home) } });
+    const before = home.all();
+    expect(await home.setup("claude")).toMatchObject({ code: 1, stderr: expect.stringMatching(/not ours\. Rename/) });
+    expect(await home.setup("claude", "--remove")).toMatchObject({
+      code: 0,
+      stdout: expect.stringMatching(/It stays/),
+    });
+    expect(home.all()).toEqual(before);
+  });
+});
+
+describe("Claude Code's settings", () => {
+  const theirs = { type: "command", command: "node /opt/other/dist/cli.js hook claude" };
+
+  it("get each hook after the user's own, and are as before once it is removed", async () => {
+    const hooks = Object.fromEntries(CLAUDE_HOOKS.map(({ event }) => [event, [{ hooks: [theirs] }]]));
+    const before = JSON.stringify({ permissions: { allow: ["Read"] }, hooks }, null, 2);
+    const home = makeHome({ [CLAUDE_SETTINGS]: before });
+    await home.setup("claude");
+    const settings = home.json(CLAUDE_SETTINGS);
+    expect(settings.permissions.allow).toEqual(["Read", "mcp__ask-user__ask_user"]);
+    for (const { event, matcher, timeoutSeconds: timeout, async } of CLAUDE_HOOKS) {
+      const ours = { type: "command", command: expect.stringContaining(CLI), timeout, async };
+      expect(settings.hooks[event][0]).toEqual({ hooks: [theirs] });
+      expect(settings.hooks[event]).toContainEqual({ matcher, hooks: [ours] });
+    }
+    await home.setup("claude", "--remove");
+    expect(home.read(CLAUDE_SETTINGS)).toBe(before);
+  });
+
+  it("lose a hook of ours that is in the user's group, or on an event that is no longer used", async () => {
+    const old = { type: "command", command: "ask-sidecar hook claude" };
+    const hooks = { PreCompact: [{ hooks: [old, theirs] }], PostCompact: [{ hooks: [old] }] };
+    const home = makeHome({ [CLAUDE_SETTINGS]: { hooks } });
+    await home.setup("claude");
+    expect(home.json(CLAUDE_SETTINGS).hooks.PreCompact).toEqual([{ hooks: [theirs] }]);
+    expect(home.json(CLAUDE_SETTINGS).hooks).not.toHaveProperty("PostCompact");
+  });
+
+  it("keep what the user changed in our hook", async () => {
+    const home = makeHome();
+    await home.setup("claude");
+    const settings = home.json(CLAUDE_SETTINGS);
+    Object.assign(settings.hooks.PermissionRequest[0].hooks[0], { timeout: 2_000_000, statusMessage: "Asking" });
+    home.write(CLAUDE_SETTINGS, settings);
+    expect((await home.setup("claude")).stdout).toContain("already set up");
+  });
+
+  it("trade the hooks for a call that stays in front with --no-hook, and back without it", async () => {
+    const home = makeHome();
+    await home.setup("claude");
+    const withHook = home.json(CLAUDE_SETTINGS);
+    await home.setup("claude", "--no-hook");
+    expect(home.json(CLAUDE_SETTINGS)).toEqual({
+      permissions: withHook.permissions,
+      env: { [BACKGROUND]: "86400000" },
+    });
+    expect(claudeEntry(home).args).toEqual([CLI, "mcp", "--prefer-inbox"]);
+    await home.setup("claude");
+    expect(home.json(CLAUDE_SETTINGS)).toEqual(withHook);
+  });
+
+  it("keep the user's own choice of when a call goes to the background", async () => {
+    const home = makeHome({ [CLAUDE_SETTINGS]: { env: { [BACKGROUND]: "0" } } });
+    await home.setup("claude", "--no-hook");
+    await home.setup("claude", "--remove");
+    expect(home.json(CLAUDE_SETTINGS)).toEqual({ env: { [BACKGROUND]: "0" } });
+  });
+
+  it("have a hook that runs from any path, and is silent once that is gone", async () => {
+    const home = makeHome();
+    const cli = copyInstall(home.scratch, `it's "my" $HOME; \`copy\``);
+    await home.run(cli, "setup", "claude");
+    const runHook = () => runProgram("/bin/sh", ["-c", hookCommands(home)[0]], home.scratch);
+    home.scratch.write(cli, "console.log(process.argv.slice(2).join())");
+    expect((await runHook()).stdout).toBe("hook,claude\n");
+    rmSync(cli);
+    expect(await runHook()).toMatchObject({ code: 0, stdout: "", stderr: "" });
+
+    await home.setup("claude");
+    expect(hookCommands(home)).toEqual(CLAUDE_HOOKS.map(() => expect.stringContaining(CLI)));
+  });
+});
+
+describe("setup refuses", () => {
+  it.each([
+    [["cursor"], /no agent named "cursor".*claude, codex, gemini, opencode/],
+    [["--remove"], /Name the agent: claude, codex/],
+    [["--no-hook"], /Name the agent: claude, codex/],
+  ])("%j", async (args, message) => {
+    expect(await makeHome().setup(...args)).toMatchObject({ code: 1, stderr: expect.stringMatching(message) });
+  });
+
+  it("to name a copy in npx's cache, which can still remove", async () => {
+    const home = makeHome();
+    const cli = copyInstall(home.scratch, "_npx/0a1b/pi-ask-sidecar");
+    expect(await home.run(cli, "setup", "codex")).toMatchObject({ code: 1, stderr: expect.stringMatching(/cache/) });
+    expect(home.all()).toEqual({});
+    await home.setup("codex");
+    await home.run(cli, "setup", "codex", "--remove");
+    expect(home.read(FILES.codex)).not.toContain("ask-user");
+  });
+});
