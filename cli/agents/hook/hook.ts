@@ -1,3 +1,47 @@
-export async function runHook(_agent: string): Promise<void> {
-  throw new Error("`hook` is not built yet.");
+// `ask-sidecar hook`. Whatever goes wrong, it prints nothing and exits with 0: Claude shows or obeys anything else.
+import { text } from "node:stream/consumers";
+import { isatty } from "node:tty";
+import { trace } from "../../../protocol/wire/trace.ts";
+import { type ClaudeEvent, readClaudeEvent } from "./claude-input.ts";
+import { withdrawAll, withdrawCall } from "./markers.ts";
+
+const PURPOSE =
+  "Claude Code runs `ask-sidecar hook claude` itself, to show its questions in your inboxes. " +
+  "Install it with `ask-sidecar setup claude`, then answer in `ask-sidecar inbox`.";
+
+async function handle(event: ClaudeEvent): Promise<void> {
+  switch (event.kind) {
+    case "asked": {
+      // Loaded only here, since the other events come with every turn.
+      const reply = await (await import("./ask-inboxes.ts")).askInboxes(event);
+      if (reply) process.stdout.write(`${JSON.stringify(reply)}\n`);
+      return;
+    }
+    case "answered":
+      return withdrawCall(event);
+    case "turnEnded":
+      return withdrawAll(event.conversation);
+    case "ignored":
+      return trace("hook ignored", { cause: event.cause });
+  }
+}
+
+async function giveUp(error: unknown): Promise<void> {
+  try {
+    const { cluesIn } = await import("../../../protocol/wire/trace-fields.ts");
+    trace("hook failure", { clues: cluesIn(String(error)) });
+  } finally {
+    process.exit(0);
+  }
+}
+
+export async function runHook(agent: string): Promise<void> {
+  if (isatty(0)) throw new Error(PURPOSE);
+  process.on("uncaughtException", giveUp);
+  try {
+    const stdin = await text(process.stdin);
+    await handle(agent === "claude" ? readClaudeEvent(stdin) : { kind: "ignored", cause: "unknown agent" });
+  } catch (error) {
+    await giveUp(error);
+  }
 }

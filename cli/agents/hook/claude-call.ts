@@ -1,0 +1,31 @@
+// Claude's questions as a call of ours, with every question and option in its place. Pure.
+import { bareLabel, saysRecommended } from "../../../protocol/call/labels.ts";
+import { readCall } from "../../../protocol/call/read-call.ts";
+import type { ClaudeQuestion } from "./claude-input.ts";
+
+/** No longer that of a built-in row or of another option, and without the mark that only one option may have. */
+const distinctLabel = (label: string, index: number): string =>
+  `${bareLabel(label)} (option ${index + 1}${saysRecommended(label) ? ", recommended" : ""})`.trim();
+
+function callWith(questions: ClaudeQuestion[], refusedPaths: string[]): object {
+  return {
+    requiresHuman: true,
+    questions: questions.map(({ question, header, multiSelect, options }, at) => ({
+      question,
+      tab: header,
+      multiSelect,
+      options: options.map(({ label, description, preview }, index) => {
+        const isRefused =
+          refusedPaths.includes(`questions[${at}].options[${index}]`) ||
+          (refusedPaths.includes(`questions[${at}]`) && saysRecommended(label));
+        return { label: isRefused ? distinctLabel(label, index) : label, description, preview };
+      }),
+    })),
+  };
+}
+
+/** Claude takes labels that we refuse, such as "Other". Its model would never hear of that, so they are reworded. */
+export function callOf(questions: ClaudeQuestion[]): object {
+  const reading = readCall(callWith(questions, []));
+  return callWith(questions, reading.kind === "refused" ? reading.problems.map(({ path }) => path) : []);
+}

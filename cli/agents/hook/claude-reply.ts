@@ -1,0 +1,63 @@
+// A person's answers as the output that makes Claude Code take them. Pure.
+import type { Answer, Details, Image } from "../../../protocol/schemas/details.ts";
+import type { ClaudeQuestion } from "./claude-input.ts";
+
+interface Choice {
+  text: string;
+  note: string | undefined;
+}
+
+/** By position, since our screens may have shown a label in other words. */
+function choicesIn({ options, custom, customNote }: Answer, question: ClaudeQuestion): Choice[] {
+  const chosen = options.map(({ number, label, note }) => ({
+    text: question.options[number - 1]?.label ?? label,
+    note,
+  }));
+  return custom || customNote ? [...chosen, { text: custom ?? "", note: customNote }] : chosen;
+}
+
+/** As Claude's own dialog writes the items of a multi-select. */
+const listItem = (text: string): string => (/, |"/.test(text) ? JSON.stringify(text) : text);
+
+const imageLines = (images: Image[] = []): string[] => images.map(({ path }) => `Attached image: ${path}`);
+
+function entryFor(answer: Answer, question: ClaudeQuestion): { answer: string; notes: string[] } {
+  const choices = choicesIn(answer, question);
+  const texts = choices.map(({ text }) => text).filter(Boolean);
+  const notes = choices.flatMap(({ text, note }) => {
+    if (note === undefined) return [];
+    return choices.length > 1 ? `On ${JSON.stringify(text)}: ${note}` : note;
+  });
+  // Claude tells its model nothing of a question that has neither an answer nor a note.
+  if (answer.kind === "skipped") notes.push("The user skipped this question.");
+  if (answer.kind === "multi" && choices.length === 0) notes.push("The user chose none of the options.");
+  return {
+    answer: (question.multiSelect ? texts.map(listItem) : texts).join(", "),
+    notes: [...notes, ...imageLines(answer.images)],
+  };
+}
+
+/** Claude has no field for a note to the assistant, so it follows the notes of the last question. */
+function closingNotes({ message, images }: Details): string[] {
+  const lines = [...(message ? [message] : []), ...imageLines(images)];
+  return lines.length > 0 ? [`On the questions as a whole: ${lines.join("\n")}`] : [];
+}
+
+/** Undefined unless a person submitted, which leaves the questions to Claude's dialog. */
+export function replyFor(questions: ClaudeQuestion[], details: Details): object | undefined {
+  if (details.ending !== "submitted") return undefined;
+  const entries = questions.flatMap((question, at) => {
+    const given = details.answers[at];
+    if (!given) return [];
+    const { answer, notes } = entryFor(given, question);
+    const closing = at === questions.length - 1 ? closingNotes(details) : [];
+    return { key: question.question, answer, notes: [...notes, ...closing].join("\n") };
+  });
+  // Nothing else of the call is passed on: a model can fill in `answers` and `annotations` itself.
+  const updatedInput = {
+    questions,
+    answers: Object.fromEntries(entries.filter(({ answer }) => answer).map(({ key, answer }) => [key, answer])),
+    annotations: Object.fromEntries(entries.filter(({ notes }) => notes).map(({ key, notes }) => [key, { notes }])),
+  };
+  return { hookSpecificOutput: { hookEventName: "PermissionRequest", decision: { behavior: "allow", updatedInput } } };
+}

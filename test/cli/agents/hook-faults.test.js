@@ -1,0 +1,98 @@
+import { chmodSync, mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { sidecarOf, signal } from "../../support/processes.js";
+import { writeSettings } from "../../support/pushes.js";
+import { makeScratch } from "../../support/scratch.js";
+import { attachScreen } from "../../support/sidecar.js";
+import { entry, MARKER, traced } from "../../support/trace.js";
+import { inTerminal, runCommand } from "../command.js";
+import {
+  asked,
+  claudeQuestion,
+  DEPLOY,
+  openHook,
+  SILENT,
+  startHook,
+  updatedInputOf,
+  waitUntilHooksLeftNothing,
+} from "./claude-events.js";
+
+const ignored = (cause) => ({ event: "hook ignored", cause });
+const failed = (clue) => ({ event: "hook failure", clues: expect.stringContaining(clue) });
+
+it.each([
+  ["no input", "", failed("SyntaxError")],
+  ["broken JSON", `{"${MARKER}`, failed("SyntaxError")],
+  ["JSON that is no event", "null", ignored("no session")],
+  ["another event", asked([DEPLOY], { hook_event_name: "PreToolUse" }), ignored("unknown event")],
+  ["another tool", asked([DEPLOY], { tool_name: "Bash" }), ignored("another tool")],
+  ["questions in a new shape", asked([{ question: MARKER }]), ignored("unknown shape of questions")],
+  ["a call that we refuse", asked([claudeQuestion(MARKER), claudeQuestion(`${MARKER} `)]), failed("was refused")],
+])("leaves Claude alone on %s, and says why in the trace", async (_, input, line) => {
+  const { scratch, lines, read } = traced();
+  expect(await startHook(scratch, input).exited).toMatchObject(SILENT);
+  expect(lines()).toContainEqual(entry(line));
+  expect(read()).not.toContain(MARKER);
+  await waitUntilHooksLeftNothing(scratch);
+});
+
+it.each([
+  ["sharing is off", (scratch) => writeSettings(scratch, { share: false }), ignored("sharing is off")],
+  [
+    "the state folder can't be made",
+    (scratch) => Object.assign(scratch.env, { ASK_SIDECAR_STATE_DIR: join(scratch.write("file", ""), "state") }),
+    failed("ENOTDIR"),
+  ],
+  [
+    "no inbox could attach",
+    ({ stateDir }) => {
+      mkdirSync(join(stateDir, "screens"));
+      chmodSync(join(stateDir, "screens"), 0o777);
+    },
+    { event: "hook failure" },
+  ],
+  [
+    "the sidecar keeps dying",
+    (scratch) => {
+      const preload = scratch.write("die.cjs", "if (process.argv[1].endsWith('sidecar.cjs')) process.exit(9);");
+      scratch.env.NODE_OPTIONS = `--require ${preload}`;
+    },
+    failed("died"),
+  ],
+])("leaves Claude alone when %s", async (_, arrange, line) => {
+  const { scratch, lines } = traced();
+  arrange(scratch);
+  expect(await startHook(scratch, asked()).exited).toMatchObject(SILENT);
+  expect(lines()).toContainEqual(entry(line));
+  await waitUntilHooksLeftNothing(scratch);
+});
+
+it("ignores an agent that it does not know", async () => {
+  const { scratch, lines } = traced();
+  expect(await runCommand(scratch, ["hook", "codex"], { input: JSON.stringify(asked()) })).toMatchObject(SILENT);
+  expect(lines()).toContainEqual(entry(ignored("unknown agent")));
+});
+
+it("exits quietly when Claude no longer reads its answer", async () => {
+  const hook = await openHook(makeScratch());
+  hook.child.stdout.destroy();
+  await hook.screen.send("confirm");
+  expect(await hook.exited).toMatchObject(SILENT);
+});
+
+it("keeps the question when its sidecar is killed", async () => {
+  const scratch = makeScratch();
+  const hook = await openHook(scratch);
+  signal(hook.sidecar, "SIGKILL");
+  const screen = await attachScreen({ scratch, pid: await sidecarOf(hook.pid, hook.sidecar) });
+  await screen.open();
+  await screen.send("confirm");
+  expect((await updatedInputOf(hook)).answers).toEqual({ "Deploy now?": "Yes" });
+});
+
+it("says what it is for on a terminal", async () => {
+  const terminal = inTerminal(makeScratch(), ["hook", "claude"], { cols: 200 });
+  expect((await terminal.exited).code).toBe(1);
+  expect(terminal.screen()).toContain("Install it with `ask-sidecar setup claude`");
+});
