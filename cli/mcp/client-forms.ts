@@ -1,6 +1,8 @@
 import type { InputRequiredResult, ServerContext } from "@modelcontextprotocol/server";
 import { Sidecar } from "../../client/sidecar/sidecar.ts";
+import type { Origin } from "../../protocol/schemas/call.ts";
 import type { AskResult } from "../../protocol/schemas/details.ts";
+import type { Presenter } from "../../protocol/schemas/methods.ts";
 import type { Handlers } from "../../protocol/wire/connection.ts";
 import { SIDECAR_SCRIPT } from "../own-sidecar.ts";
 import type { McpClient } from "./clients.ts";
@@ -9,6 +11,8 @@ export interface ToolCall {
   arguments: unknown;
   request: ServerContext["mcpReq"];
   client: McpClient;
+  /** The client has stopped waiting. That can become known after the result has gone out. */
+  isGivenUp(): boolean;
 }
 
 /** How to reach the user through the MCP client. Each era of MCP has its own way. */
@@ -17,6 +21,15 @@ export interface ClientForms {
   ask(call: ToolCall): Promise<AskResult | InputRequiredResult>;
   stop(): Promise<void>;
 }
+
+/** Each client starts a server in its session's folder. Codex's daemon shares one only within a folder. */
+export const askerOf = ({ client }: ToolCall): Origin => ({ name: client.name, cwd: process.cwd() });
+
+export const presenterFor = ({ name, layout }: McpClient, revisionHasArrays = true): Presenter => ({
+  presents: "form",
+  multiPick: revisionHasArrays && layout.picksSeveral,
+  screenName: name,
+});
 
 /** A sidecar that presents through a form. It starts with the first question, so one that is never needed is free. */
 export const formSidecar = (showForm: Handlers["dialog/form"], share = true): Sidecar =>

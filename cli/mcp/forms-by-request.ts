@@ -1,7 +1,8 @@
 import type { Server } from "@modelcontextprotocol/server";
 import type { ClientForms } from "./client-forms.ts";
-import { formSidecar } from "./client-forms.ts";
-import { clientNamed } from "./clients.ts";
+import { askerOf, formSidecar, presenterFor } from "./client-forms.ts";
+import { clientNamed, type McpClient } from "./clients.ts";
+import { Drafts } from "./drafts.ts";
 import { elicitationOf, replyOf } from "./elicitation.ts";
 
 /** The SDK's limit is a minute, and it reads 0 and Infinity as "at once". This is the longest timer: 24 days. */
@@ -10,26 +11,27 @@ const FIRST_REVISION_WITH_MULTI_PICK = "2025-11-25";
 
 /** MCP up to 2025-11-25: the tool call stays open while the server sends the client an elicitation request. */
 export function formsByRequest(server: Server): ClientForms {
+  const client = (): McpClient => clientNamed(server.getClientVersion()?.name);
+  const drafts = new Drafts({ afterChat: false });
   let usedIdZero = false;
   const sidecar = formSidecar(async (form, signal) => {
     // Clients on the 1.x SDK ignore the cancellation of request 0, so a ping takes that id.
     if (!usedIdZero) server.ping().catch(() => {});
     usedIdZero = true;
-    const request = { method: "elicitation/create", params: elicitationOf(form) } as const;
+    const laidOut = client().layout.of(form);
+    const request = { method: "elicitation/create", params: elicitationOf(laidOut) } as const;
     const sentAt = performance.now();
     const elicited = await server.request(request, { signal, timeout: NO_TIME_LIMIT });
-    return replyOf(form, elicited, performance.now() - sentAt);
+    return replyOf(laidOut, elicited, performance.now() - sentAt);
   });
   server.oninitialized = () => {
-    const multiPick = (server.getNegotiatedProtocolVersion() ?? "") >= FIRST_REVISION_WITH_MULTI_PICK;
-    sidecar.configure({
-      presenter: { presents: "form", multiPick, screenName: clientNamed(server.getClientVersion()?.name).name },
-    });
+    const hasArrays = (server.getNegotiatedProtocolVersion() ?? "") >= FIRST_REVISION_WITH_MULTI_PICK;
+    sidecar.configure({ presenter: presenterFor(client(), hasArrays) });
   };
 
   return {
     isOffered: () => server.getClientCapabilities()?.elicitation?.form !== undefined,
-    ask: (call) => sidecar.ask({ arguments: call.arguments, shownAs: { name: call.client.name } }, call.request.signal),
+    ask: (call) => drafts.ask(sidecar, call, { shownAs: askerOf(call) }),
     stop: () => sidecar.stop(),
   };
 }

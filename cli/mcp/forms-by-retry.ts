@@ -5,11 +5,11 @@ import {
   inputRequired,
   inputResponse,
 } from "@modelcontextprotocol/server";
-import type { FormDialog } from "../../protocol/schemas/dialog.ts";
 import type { Handlers } from "../../protocol/wire/connection.ts";
 import type { ClientForms, ToolCall } from "./client-forms.ts";
-import { formSidecar } from "./client-forms.ts";
+import { askerOf, formSidecar, presenterFor } from "./client-forms.ts";
 import { type Elicited, elicitationOf, replyOf } from "./elicitation.ts";
+import type { LaidOutForm, Layout } from "./layouts/layout.ts";
 
 const INPUT_NAME = "answers";
 
@@ -28,12 +28,13 @@ interface Envelope {
 }
 
 interface Round {
+  readonly layout: Layout;
   /** The user's answer to the form of the round before. */
   elicited?: Elicited;
   /** How long that answer took. */
   readonly afterMs: number;
   /** The form that the next round must answer. */
-  unanswered?: FormDialog;
+  unanswered?: LaidOutForm;
   readonly pause: AbortController;
 }
 
@@ -44,7 +45,8 @@ interface Round {
 export function formsByRetry(): ClientForms {
   let current: Round;
   let lastRound: Promise<unknown> = Promise.resolve();
-  const showForm: Handlers["dialog/form"] = async (form, withdrawn) => {
+  const showForm: Handlers["dialog/form"] = async (dialog, withdrawn) => {
+    const form = current.layout.of(dialog);
     const { elicited } = current;
     current.elicited = undefined;
     if (elicited) return replyOf(form, elicited, current.afterMs);
@@ -57,15 +59,18 @@ export function formsByRetry(): ClientForms {
   const sidecar = formSidecar(showForm, false);
   sidecar.configure({ timeouts: false });
 
-  async function play({ arguments: call, request }: ToolCall, arrivedAt: number): ReturnType<ClientForms["ask"]> {
+  async function play(call: ToolCall, arrivedAt: number): ReturnType<ClientForms["ask"]> {
+    const { request, client } = call;
     const resumed = request.requestState<string>();
     const { id, sentAt } = readState(resumed ?? crypto.randomUUID());
     const key = `mcp/${id}`;
     const response = inputResponse(request.inputResponses, INPUT_NAME);
-    const round: Round = { pause: new AbortController(), afterMs: arrivedAt - sentAt };
+    const round: Round = { layout: client.layout, pause: new AbortController(), afterMs: arrivedAt - sentAt };
     if (resumed !== undefined && response.kind === "elicit") round.elicited = response;
     current = round;
-    const result = await sidecar.ask({ arguments: call, key, reopen: resumed !== undefined }, round.pause.signal);
+    sidecar.configure({ presenter: presenterFor(client) });
+    const params = { arguments: call.arguments, key, reopen: resumed !== undefined, shownAs: askerOf(call) };
+    const result = await sidecar.ask(params, round.pause.signal);
     if (round.unanswered) {
       const inputRequests = { [INPUT_NAME]: inputRequired.elicit(elicitationOf(round.unanswered)) };
       return inputRequired({ inputRequests, requestState: `${id}@${now()}` });

@@ -1,9 +1,15 @@
 // The MCP server as each client meets it: its instructions and its one tool.
 
 import {
+  type CallToolResult,
   CLIENT_INFO_META_KEY,
   type Implementation,
+  type InputRequiredResult,
+  type JSONRPCNotification,
   type JSONRPCRequest,
+  type MessageExtraInfo,
+  ProtocolError,
+  ProtocolErrorCode,
   type Result,
   Server,
   type ServerContext,
@@ -11,6 +17,7 @@ import {
 } from "@modelcontextprotocol/server";
 import { guidance, TOOL } from "../../protocol/call/tool.ts";
 import { VERSION } from "../../protocol/constants.ts";
+import type { ToolCall } from "./client-forms.ts";
 import { clientNamed, type McpClient } from "./clients.ts";
 
 type Handler = (request: JSONRPCRequest, context: ServerContext) => Promise<Result>;
@@ -30,6 +37,7 @@ const toolNamed = (name: string): Tool => ({
 /** The low-level server, because the other one would refuse garbled calls before the sidecar could read them. */
 export class ToolServer extends Server {
   readonly #besideHook: boolean;
+  readonly #cancelledIds = new Set<unknown>();
 
   constructor(besideHook: boolean) {
     super({ name: "ask-sidecar", version: VERSION }, { capabilities: { tools: {} } });
@@ -40,7 +48,26 @@ export class ToolServer extends Server {
     });
   }
 
-  clientOf(request: ServerContext["mcpReq"]): McpClient {
+  onToolCall(answer: (call: ToolCall) => Promise<CallToolResult | InputRequiredResult>): void {
+    this.setRequestHandler("tools/call", ({ params }, { mcpReq: request }) => {
+      const client = this.#clientOf(request);
+      if (![client.toolName, TOOL.name].includes(params.name)) {
+        const message = `There is no such tool. The only one is ${client.toolName}.`;
+        throw new ProtocolError(ProtocolErrorCode.InvalidParams, message);
+      }
+      const isGivenUp = (): boolean =>
+        request.signal.aborted || (client.cancelsOnlyLostCalls && this.#cancelledIds.has(request.id));
+      return answer({ arguments: params.arguments, request, client, isGivenUp });
+    });
+  }
+
+  /** The SDK drops a cancellation that crossed the result on its way. */
+  protected override _onnotification(notification: JSONRPCNotification, extra?: MessageExtraInfo): void {
+    if (notification.method === "notifications/cancelled") this.#cancelledIds.add(notification.params?.requestId);
+    super._onnotification(notification, extra);
+  }
+
+  #clientOf(request: ServerContext["mcpReq"]): McpClient {
     // The SDK validates the envelope, but does not type it.
     const envelope: { [CLIENT_INFO_META_KEY]?: Implementation } | undefined = request.envelope;
     return clientNamed((envelope?.[CLIENT_INFO_META_KEY] ?? this.getClientVersion())?.name);
@@ -59,7 +86,7 @@ export class ToolServer extends Server {
 
   /** The tool's name, unless this client gets none. */
   #offeredTo(request: ServerContext["mcpReq"]): string | undefined {
-    const client = this.clientOf(request);
+    const client = this.#clientOf(request);
     return this.#besideHook && client.asksByHook(process.env) ? undefined : client.toolName;
   }
 }

@@ -6,7 +6,7 @@ import type { ClientForms, ToolCall } from "./client-forms.ts";
 
 const NO_FORM_FOR_SECRETS =
   "Nothing was asked: MCP forbids asking for a secret in a form, and no other screen is open. Have the user run " +
-  "`ask-sidecar inbox` in a terminal, and call again. Or have them put the secret in a file or an environment " +
+  "`ask-sidecar inbox` or `ask-sidecar web`, and call again. Or have them put the secret in a file or an environment " +
   "variable. Don't ask for it in the chat.";
 
 function asksForSecret(call: ToolCall): boolean {

@@ -43,7 +43,14 @@ export type InputDialog = z.infer<typeof InputDialog>;
 export const InputReply = z.object({ text: z.string() }).nullable();
 export type InputReply = z.infer<typeof InputReply>;
 
-const field = { name: z.string(), title: z.string().describe("One line."), body: z.string().optional() };
+const field = {
+  name: z.string(),
+  title: z.string().describe("One line."),
+  body: z.string().optional(),
+  brief,
+  position: z.int().min(1).optional().describe("Rises through the form, and is the same in one that asks again."),
+  partOf: z.string().optional().describe("The name of the field whose question this one answers too."),
+};
 
 export const FormField = z.discriminatedUnion("kind", [
   z.object({
@@ -60,6 +67,10 @@ export type FormField = z.infer<typeof FormField>;
 export const FormDialog = z.object({
   title: z.string().describe("One line."),
   body: z.string().optional().describe("May have line breaks."),
+  overall: z
+    .object({ title: z.string(), body: z.string().optional() })
+    .optional()
+    .describe("The same two without a lone question's text, for a host that shows its field's `body` beside them."),
   fields: z.array(FormField).describe("Each starts empty, and may be left so."),
 });
 export type FormDialog = z.infer<typeof FormDialog>;

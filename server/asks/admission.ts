@@ -12,9 +12,9 @@ import { autoProblems } from "../questionnaire/details.ts";
 import { begin } from "../questionnaire/navigation.ts";
 import { reopen } from "../questionnaire/reduce.ts";
 import { lacksSecret } from "../questionnaire/secrets.ts";
-import type { Questionnaire } from "../questionnaire/state.ts";
+import { holdsInput, type Questionnaire } from "../questionnaire/state.ts";
 
-type Saved = Questionnaire & { acknowledged: boolean; pending?: true; lastLeft?: string[] };
+type Saved = Questionnaire & { acknowledged: boolean; pending?: true; openIn?: number; lastLeft?: string[] };
 
 interface AdmissionFacts {
   params: Params<"ask">;
@@ -38,9 +38,21 @@ export const takesLateAnswer = (params: Params<"ask">): boolean =>
 
 export const isForAutoMode = (call: Call, auto: boolean): boolean => auto && !call.requiresHuman && !hasSecret(call);
 
-function opening(call: Call, earlier: Questionnaire | undefined): Questionnaire {
-  const comesBack = earlier?.state.ending === "redirected" && sameQuestions(earlier.call, call);
-  return comesBack ? afterChat(reopen({ call, state: earlier.state })) : begin(call);
+function untimed({ timeoutSeconds: _, ...call }: Call): Call {
+  return call;
+}
+
+/** What the person wrote for an earlier call goes out only when they submit it, so this one has no time-out. */
+function draftsFor(call: Call, earlier: Questionnaire | undefined): Questionnaire | undefined {
+  if (!earlier || !holdsInput(earlier.state) || !sameQuestions(earlier.call, call)) return undefined;
+  return reopen({ call: untimed(call), state: earlier.state });
+}
+
+function opening(call: Call, earlier: Questionnaire | undefined, draftsOnly = false): Questionnaire {
+  if (earlier?.state.ending === "redirected" && sameQuestions(earlier.call, call)) {
+    return afterChat(reopen({ call, state: earlier.state }));
+  }
+  return (draftsOnly && draftsFor(call, earlier)) || begin(call);
 }
 
 /** Throws the error that the asker gets instead. */
@@ -52,12 +64,18 @@ export function admit({ params, keyId, saved, earlier, auto, canPresent }: Admis
     // The person asked for it, so neither auto mode nor a time-out may answer.
     const { call, state } = saved?.state.ending ? reopen(saved) : (saved ?? begin(readOrRefuse(raw)));
     if (!canPresent) throw nobodyToAsk();
-    const { timeoutSeconds: _, wait: _wait, ...untimed } = call;
-    return { kind: "ask", questionnaire: { call: untimed, state }, waits: !hasGoneOn };
+    const { wait: _, ...waiting } = untimed(call);
+    return { kind: "ask", questionnaire: { call: waiting, state }, waits: !hasGoneOn };
   }
   const call = raw === undefined && saved ? saved.call : readOrRefuse(raw);
   const waits = !hasGoneOn && !(mayGoOn && call.wait === false);
-  if (saved && !saved.acknowledged && sameQuestions(saved.call, call)) {
+  if (params.draftsOnly) {
+    const drafts = saved?.acknowledged ? undefined : draftsFor(call, saved);
+    // Unless its sidecar died under it, this is a new call: it notifies, and goes to the end of the queue.
+    const isCutOff = saved?.openIn !== undefined && !saved.state.ending && sameQuestions(saved.call, call);
+    if (canPresent && isCutOff) return { kind: "resume", questionnaire: drafts ?? { call, state: saved.state }, waits };
+    if (canPresent && drafts) return { kind: "ask", questionnaire: drafts, waits };
+  } else if (saved && !saved.acknowledged && sameQuestions(saved.call, call)) {
     const { ending } = saved.state;
     if (ending && !lacksSecret(saved.state)) return { kind: "undelivered", questionnaire: saved, ending };
     // The drafts are the saved ones, and the rules are those of the call that asks now.
@@ -74,5 +92,5 @@ export function admit({ params, keyId, saved, earlier, auto, canPresent }: Admis
     return { kind: "auto", questionnaire: begin(call), ending: "auto" };
   }
   if (!canPresent) throw nobodyToAsk();
-  return { kind: "ask", questionnaire: opening(call, earlier), waits };
+  return { kind: "ask", questionnaire: opening(call, earlier, params.draftsOnly), waits };
 }

@@ -63,6 +63,10 @@ export function targetOf(facts: TargetFacts): AskTarget {
   if (isKeyInUse || hasMoved(own) || (own.open && !mayShare(facts, own))) {
     throw refusal([{ path: "key", message: "A call with this key is still open. Wait for it, or use another key." }]);
   }
+  // Such an asker makes its keys from the call, and tries the next. Starting afresh here would erase the history.
+  if (params.draftsOnly && (own.isOpenElsewhere || own.entry?.acknowledged)) {
+    throw refusal([{ path: "key", message: "Another call has this key, or has had its result. Use another key." }]);
+  }
   const target = { found: own, key: params.key, saved: latest(own) };
   if (!related || own.open) return target;
   if (params.reopen) return { ...target, saved: own.entry ?? related.entry };

@@ -1,7 +1,9 @@
 // The questionnaire as one form, and what a filled-in form means. Pure.
 
 import { CHAT_LABEL, CUSTOM_LABEL } from "../../protocol/call/labels.ts";
-import { paragraphs } from "../../protocol/clean-text.ts";
+import { cleanText, paragraphs } from "../../protocol/clean-text.ts";
+import { LIMITS } from "../../protocol/constants.ts";
+import { offers } from "../../protocol/omissions.ts";
 import type { Option, Question } from "../../protocol/schemas/call.ts";
 import type { FormDialog, FormField, FormReply } from "../../protocol/schemas/dialog.ts";
 import type { Step } from "../questionnaire/reduce.ts";
@@ -9,16 +11,22 @@ import {
   asksWhat,
   customRow,
   customSlot,
+  holdsInput,
   isMissing,
   isTextQuestion,
   MESSAGE_SLOT,
+  offersCustom,
+  offersMessage,
+  offersNotes,
   pageCount,
   pagesOf,
 } from "../questionnaire/state.ts";
+import type { State } from "../questionnaire/state-schema.ts";
 import { cleanOptional, MESSAGE_LABEL, shortTab, shownLabel } from "../questionnaire/wording.ts";
 import {
   type AtQuestion,
   aboutQuestion,
+  answersIn,
   heading,
   listed,
   optionItems,
@@ -37,23 +45,27 @@ interface Part {
 
 type Form = { dialog: FormDialog } & Pick<Part, "read">;
 
+type Labels = Omit<Extract<FormField, { kind: "check" }>, "kind">;
+
+/** A question has up to two fields. */
+const positionOf = (page: number): number => 2 * page + 1;
+const AFTER_QUESTIONS = positionOf(LIMITS.questions);
+
 const textOf = (value: Values[string] | undefined): string => (typeof value === "string" && value.trim() ? value : "");
 
 /** The question in full, since a host may show a field apart from the form's own title. */
-function top(
-  { question, page }: AtQuestion,
-  ...more: (string | undefined)[]
-): Pick<FormField, "name" | "title" | "body"> {
+function top({ question, page }: AtQuestion, ...more: (string | undefined)[]): Labels {
   const title = `${shortTab(question)}${question.allowSkip ? "" : " (required)"}`;
   const body = paragraphs(question.question, ...aboutQuestion(question), ...more);
-  return { name: `q${page + 1}`, title, body: cleanOptional(body) };
+  const brief = [cleanText(question.question)];
+  return { name: `q${page + 1}`, title, body: cleanOptional(body), brief, position: positionOf(page) };
 }
 
 const writeCustom = ({ question, page }: AtQuestion, text: string): Step[] =>
   text ? [{ kind: "write", slot: customSlot(question, page), text }] : [];
 
 /** The field for a question's typed answer. A placeholder goes in its body, since a form's field has none. */
-function textField(at: AtQuestion, field: Pick<FormField, "name" | "title" | "body">): FormField {
+function textField(at: AtQuestion, field: Labels): FormField {
   const { placeholder, secret } = at.question;
   const body = paragraphs(...secretWarnings(at), field.body, placeholder && `For example: ${placeholder}`);
   return { kind: "text", ...field, body: cleanOptional(body), secret };
@@ -72,20 +84,29 @@ function typedPart(at: AtQuestion): Part {
   const { question, presenter } = at;
   const catchAll = catchAllIn(question);
   const sayWhat = catchAll && `For “${shownLabel(catchAll)}”, type what you have in mind too.`;
-  const field = top(at, listed(optionItems(question, [], presenter)), HOW_TO_TYPE, sayWhat);
+  const items = optionItems(question, [], presenter);
+  const howToType = offersCustom(question) ? HOW_TO_TYPE : "Type numbers or labels.";
+  const field = top(at, listed(items), howToType, sayWhat);
+  const brief = [...(field.brief ?? []), items.map(({ label }) => label).join("\n"), howToType];
   return {
-    fields: [textField(at, field)],
+    fields: [textField(at, { ...field, brief })],
     read: (values) => typedAnswer(at, textOf(values[field.name]))?.steps ?? [],
   };
 }
 
-function textMeaning(question: Question): string {
+/** Undefined if the asker can use no text beside the options. */
+function textMeaning(question: Question): string | undefined {
   const catchAll = catchAllIn(question);
-  const sayWhat = catchAll ? `If you choose “${shownLabel(catchAll)}”, say here what you have in mind. ` : "";
-  if (question.multiSelect) return `${sayWhat}Sent beside your choices.`;
-  return question.secret
-    ? "Your own answer, in place of a choice."
-    : `${sayWhat}Your own answer, or a note on the option you chose.`;
+  const sayWhat = catchAll && `If you choose “${shownLabel(catchAll)}”, say here what you have in mind.`;
+  return [sayWhat, usualTextMeaning(question)].filter(Boolean).join(" ") || undefined;
+}
+
+function usualTextMeaning(question: Question): string | false {
+  if (question.multiSelect) return offersCustom(question) && "Sent beside your choices.";
+  if (!offersNotes(question)) return offersCustom(question) && "Your own answer, in place of a choice.";
+  return offersCustom(question)
+    ? "Your own answer, or a note on the option you chose."
+    : "A note on the option you chose.";
 }
 
 /**
@@ -96,13 +117,16 @@ function choicePart(at: AtQuestion): Part {
   const { question, page, presenter } = at;
   const { multiSelect, allowSkip } = question;
   const field = top(at);
-  const lastRows = multiSelect ? (allowSkip ? ["None of them"] : []) : [CUSTOM_LABEL];
-  const items = [...optionItems(question, [], presenter), ...lastRows.map((label) => ({ label }))];
+  const lastRow = multiSelect ? allowSkip && "None of them" : offersCustom(question) && CUSTOM_LABEL;
+  const items = [...optionItems(question, [], presenter), ...(lastRow ? [{ label: lastRow }] : [])];
   const textName = `${field.name}_text`;
+  const body = textMeaning(question);
+  const title = `${shortTab(question)}: ${CUSTOM_LABEL}`;
+  const beside = { name: textName, title, body, position: positionOf(page) + 1, partOf: field.name };
   return {
     fields: [
       { kind: "select", ...field, items, many: multiSelect || undefined },
-      textField(at, { name: textName, title: `${shortTab(question)}: ${CUSTOM_LABEL}`, body: textMeaning(question) }),
+      ...(body ? [textField(at, beside)] : []),
     ],
     read(values) {
       const value = values[field.name];
@@ -111,7 +135,7 @@ function choicePart(at: AtQuestion): Part {
       const text = textOf(values[textName]);
       if (rows.length === 0 && !text) return multiSelect && picked.length > 0 ? [{ kind: "chooseNone", page }] : [];
       const choose: Step = { kind: "choose", page, rows };
-      const row = rows.find((each) => (multiSelect ? asksWhat(question, each) : !question.secret));
+      const row = rows.find((each) => (multiSelect ? asksWhat(question, each) : offersNotes(question)));
       if (row === undefined) return [choose, ...writeCustom(at, text)];
       return text ? [choose, { kind: "write", slot: { field: "note", page, row }, text }] : [choose];
     },
@@ -124,19 +148,28 @@ function questionPart(at: AtQuestion): Part {
 }
 
 const MESSAGE_PART: Part = {
-  fields: [{ kind: "text", name: "message", title: MESSAGE_LABEL }],
+  fields: [{ kind: "text", name: "message", title: MESSAGE_LABEL, position: AFTER_QUESTIONS }],
   read: ({ message }) => (textOf(message) ? [{ kind: "write", slot: MESSAGE_SLOT, text: textOf(message) }] : []),
 };
 
 const CHAT_PART: Part = {
   fields: [
-    { kind: "check", name: "chat", title: CHAT_LABEL, body: "Talk it over instead. Your answers are sent too." },
+    {
+      kind: "check",
+      name: "chat",
+      title: CHAT_LABEL,
+      position: AFTER_QUESTIONS + 1,
+      body: "Talk it over instead. Your answers are sent too.",
+    },
   ],
   read: ({ chat }) => (chat === true ? [{ kind: "end", ending: "redirected" }] : []),
 };
 
-/** After a submit that lacked a required answer, the form asks only for those: the other answers stand. */
-export function formOf({ questionnaire, status, presenter }: PromptSource): Form {
+/**
+ * A submit also sends the answers of `standing`, so a form whose fields start empty lists them. After a submit that
+ * lacked a required answer, the form asks only for those.
+ */
+export function formOf({ questionnaire, status, presenter }: PromptSource, standing: State): Form {
   const { call, state } = questionnaire;
   const lastPage = pageCount(call) - 1;
   // A form is filled in and reviewed at once, so its heading is that of the last page.
@@ -145,12 +178,25 @@ export function formOf({ questionnaire, status, presenter }: PromptSource): Form
   const asked = pagesOf(questionnaire)
     .map((each, page) => ({ ...source, ...each, page }))
     .filter((at) => !again || isMissing(at));
-  const parts = [...asked.map(questionPart), ...(again && state.message ? [] : [MESSAGE_PART]), CHAT_PART];
+  const parts = [
+    ...asked.map(questionPart),
+    ...(offersMessage(call) && !(again && state.message) ? [MESSAGE_PART] : []),
+    ...(offers(call.questions[0], "chat") ? [CHAT_PART] : []),
+  ];
+  const earlier = !again && holdsInput(standing) && answersIn({ call, state: standing });
+  const warnings = [earlier && `From before, and sent unless you change it:\n${earlier}`];
+  const headed = (subject: string): Pick<FormDialog, "title" | "body"> => {
+    const { title, body } = heading({ ...source, isOpening: !again }, subject, { warnings });
+    return { title, body };
+  };
   const [only] = asked.length === 1 ? asked : [];
-  const subject = only?.question.question ?? `${asked.length} questions`;
-  const { title, body } = heading({ ...source, isOpening: !again }, subject);
+  const overall = headed(only ? "1 question" : `${asked.length} questions`);
   return {
-    dialog: { title, body, fields: parts.flatMap(({ fields }) => fields) },
+    dialog: {
+      ...(only ? headed(only.question.question) : overall),
+      overall,
+      fields: parts.flatMap(({ fields }) => fields),
+    },
     read: (values) => [...parts.flatMap(({ read }) => read(values)), { kind: "visit", page: lastPage }],
   };
 }

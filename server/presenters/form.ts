@@ -28,7 +28,7 @@ export function presentForm(input: PresenterInput): Presentation {
     // A form shows nothing of what other screens have chosen, so it submits none of that.
     let answers = ask.opening.state;
     for (let shown = 0; shown < MAX_FORMS; shown++) {
-      const { dialog, read } = formOf(source());
+      const { dialog, read } = formOf(source(), answers);
       const { action, values = {} } = await connection.request("dialog/form", dialog, signal);
       if (signal.aborted) return;
       const unfit = dialog.fields.find((field) => !fits(field, values[field.name]));

@@ -142,3 +142,17 @@ test("a secret's field is marked and warns, and its text is the answer, never a 
   expect(result.answers[0].custom).toBe("hunter2");
   expect(JSON.stringify(details)).not.toContain("hunter2");
 });
+
+test.each([
+  [["chat", "message", "custom", "note"], ["q1"], 2, { q1: [1] }, { answer: "Top bar" }],
+  [["chat", "custom"], ["q1", "q1_text", "message"], 2, { q1: [1], q1_text: "x" }, { notes: { "Top bar": "x" } }],
+  [["message", "note"], ["q1", "q1_text", "chat"], 3, { q1: [1], q1_text: "x" }, { custom: "x" }],
+])("an asker that omits %j has the fields %j", async (omit, names, rows, values, answer) => {
+  const { host, forms } = await formHost();
+  const asked = host.ask({ questions: [LAYOUT] }, { omit });
+  const form = await forms.next();
+  expect(form.fields.map(({ name }) => name)).toEqual(names);
+  expect(form.fields[0].items).toHaveLength(rows);
+  form.submit(values);
+  expect((await asked).result.answers).toMatchObject([answer]);
+});

@@ -10,7 +10,7 @@ import { NEW, OLD, shareMcp, startMcp } from "./client.js";
 describe.each([OLD, NEW])("a client of MCP $era", (sdk) => {
   const mcp = shareMcp(sdk);
 
-  test("finds the tool, and answers three questions in one form that has no defaults", async () => {
+  test("finds the tool, and answers three questions in one form that chooses nothing by default", async () => {
     const { client, forms, ask } = mcp;
     expect((await client.listTools()).tools).toMatchObject([TOOL]);
     const asked = ask({ questions: [LAYOUT, EXTRAS, NAME] });
@@ -23,7 +23,9 @@ describe.each([OLD, NEW])("a client of MCP $era", (sdk) => {
       description: "Where should the filters go?\n\n★ Recommended: The list is long\n\n1. Sidebar ★: Always in view",
       enum: ["1. Sidebar ★", "2. Top bar", "Type something."],
     });
-    expect(JSON.stringify(properties)).not.toContain('"default"');
+    expect(Object.entries(properties).filter(([, property]) => "default" in property)).toMatchObject([
+      ["chat", { default: false }],
+    ]);
     form.accept({ q1: "2. Top bar", q1_text: "", q2: ["1. Dark mode"], q2_text: "PDF", q3: "atlas", message: "small" });
     expect(await asked).toEqual({
       cancelled: false,

@@ -5,10 +5,9 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { makeScratch } from "../../support/scratch.js";
-import { startSidecar } from "../../support/sidecar.js";
 import { ATTENDED_MS } from "../../support/waits.js";
 import { EXTRAS, LAYOUT, NAME } from "./calls.js";
-import { NEW, OLD, shareMcp, startMcp } from "./client.js";
+import { NEW, OLD, shareMcp, startInbox, startMcp } from "./client.js";
 
 const BLANK_REPLIES = [
   { action: "decline" },
@@ -51,12 +50,12 @@ describe.each([OLD, NEW])("a client of MCP $era", (sdk) => {
       expect(await asked).toEqual({ error: expect.stringMatching(/nobody to ask.*never saw the questions/) });
     }
     expect(forms.all).toHaveLength(BLANK_REPLIES.length);
-    expect(journalEndings(scratch)).toEqual(BLANK_REPLIES.map(() => "none"));
+    expect(new Set(journalEndings(scratch))).toEqual(new Set(["none"]));
   });
 
   test("that replies with nothing at once is answered from the inbox", async () => {
     const scratch = makeScratch();
-    const inbox = await startSidecar({ scratch, socket: `${scratch.stateDir}/inbox/inbox.sock` });
+    const inbox = await startInbox(scratch);
     const { forms, ask } = await startMcp(sdk, { scratch });
     for (const reply of BLANK_REPLIES) {
       const asked = ask({ questions: [LAYOUT] });

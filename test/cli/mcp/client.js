@@ -29,7 +29,10 @@ export const NEW = {
 };
 
 /** The SDK's own client on the real command. */
-export async function startMcp(sdk, { elicits = true, scratch = makeScratch(), env, name, flags = [] } = {}) {
+export async function startMcp(
+  sdk,
+  { elicits = true, scratch = makeScratch(), env, name, flags = [], cwd = scratch.cwd } = {},
+) {
   const client = sdk.create(elicits ? { elicitation: {} } : {}, name);
   const forms = new Arrivals("an elicitation");
   const show = (params, signal) =>
@@ -40,24 +43,25 @@ export async function startMcp(sdk, { elicits = true, scratch = makeScratch(), e
   const command = {
     command: SYSTEM_NODE,
     args: [CLI, "mcp", ...flags],
-    cwd: scratch.cwd,
+    cwd,
     env: { ...scratch.env, ...env },
   };
   onCleanUp(() => client.close());
-  await client.connect(new sdk.Transport(command));
+  const transport = new sdk.Transport(command);
+  await client.connect(transport);
   function ask(call, options) {
     const asked = sdk.call(client, { name: "ask_user", arguments: call }, options);
     const read = asked.then(({ isError, content: [{ text }] }) => (isError ? { error: text } : JSON.parse(text)));
     read.catch(() => {});
     return read;
   }
-  return { client, forms, ask, scratch };
+  return { client, forms, ask, scratch, pid: transport.pid };
 }
 
 /** The server is slow to start, so the cases of a suite that leave nothing open on it share one. */
-export function shareMcp(sdk) {
+export function shareMcp(sdk, options) {
   const shared = {};
-  beforeAll(async () => void Object.assign(shared, await startMcp(sdk)));
+  beforeAll(async () => void Object.assign(shared, await startMcp(sdk, options)));
   afterAll(cleanUp);
   return shared;
 }

@@ -3,7 +3,7 @@ import { makeScratch } from "../../support/scratch.js";
 import { announcements, attachScreen, startSidecar } from "../../support/sidecar.js";
 import { until } from "../../support/until.js";
 import { LAYOUT, NAME } from "./calls.js";
-import { NEW, OLD, startMcp } from "./client.js";
+import { NEW, OLD, startInbox, startMcp } from "./client.js";
 
 async function withParent(sdk, options) {
   const parent = await startSidecar();
@@ -14,7 +14,9 @@ async function withParent(sdk, options) {
 describe.each([OLD, NEW])("a client of MCP $era", (sdk) => {
   test("is told that there is nobody to ask when it can't elicit", async () => {
     const { ask } = await startMcp(sdk, { elicits: false });
-    expect((await ask({ questions: [LAYOUT] })).error).toMatch(/nobody to ask.*never saw the questions/);
+    expect((await ask({ questions: [LAYOUT] })).error).toMatch(
+      /nobody to ask.*never saw the questions.*`ask-sidecar inbox` or `ask-sidecar web`/,
+    );
   });
 
   test("asks in its parent's panel first, and a cancelled call leaves that panel", async () => {
@@ -36,7 +38,7 @@ describe.each([OLD, NEW])("a client of MCP $era", (sdk) => {
     const { scratch, forms, ask } = await startMcp(sdk);
     const call = { questions: [{ ...NAME, secret: true }] };
     expect((await ask(call)).error).toMatch(/MCP forbids.*ask-sidecar inbox.*Don't ask for it in the chat/);
-    const inbox = await startSidecar({ scratch, socket: `${scratch.stateDir}/inbox/inbox.sock` });
+    const inbox = await startInbox(scratch);
     const asked = ask(call);
     const { editor } = await inbox.waitForView();
     await inbox.send({ kind: "save", editor: editor.id, text: "hunter2" });
@@ -47,7 +49,7 @@ describe.each([OLD, NEW])("a client of MCP $era", (sdk) => {
 
 test("a client that can't elicit asks in the inbox", async () => {
   const scratch = makeScratch();
-  const inbox = await startSidecar({ scratch, socket: `${scratch.stateDir}/inbox/inbox.sock` });
+  const inbox = await startInbox(scratch);
   const asked = (await startMcp(OLD, { scratch, elicits: false })).ask({ questions: [LAYOUT] });
   await inbox.send("confirm");
   expect((await asked).answers).toEqual([{ tab: "layout", answer: "Sidebar" }]);
@@ -58,7 +60,7 @@ test("a call with wait: false waits, in a form and in the inbox, which offers no
   const { scratch, forms, ask } = await startMcp(OLD);
   const asked = ask(call);
   await forms.next();
-  const inbox = await startSidecar({ scratch, socket: `${scratch.stateDir}/inbox/inbox.sock`, listsPending: true });
+  const inbox = await startInbox(scratch, { listsPending: true });
   const withoutForms = (await startMcp(OLD, { scratch, elicits: false })).ask(call);
   expect((await inbox.waitForView()).actions).not.toHaveProperty("later");
   await inbox.save("Atlas");
@@ -73,7 +75,7 @@ test("a call with wait: false waits, in a form and in the inbox, which offers no
 
 test("after a chat in the inbox, the same call has its answers until it is answered", async () => {
   const scratch = makeScratch();
-  const inbox = await startSidecar({ scratch, socket: `${scratch.stateDir}/inbox/inbox.sock` });
+  const inbox = await startInbox(scratch);
   const { ask } = await startMcp(OLD, { scratch, elicits: false });
   const call = { questions: [NAME, LAYOUT] };
   const chat = ask(call);

@@ -1,0 +1,55 @@
+// Who gets an MCP client's question: its parent, its own form, or the inbox. When one finds nobody, the next is asked.
+
+import { findRoute } from "../../client/sidecar/route.ts";
+import { SocketAsker } from "../../client/sidecar/socket-asker.ts";
+import { FEATURES } from "../../protocol/constants.ts";
+import { isFailure, nobodyToAsk } from "../../protocol/wire/errors.ts";
+import { inboxPath } from "../../protocol/wire/socket-paths.ts";
+import { trace } from "../../protocol/wire/trace.ts";
+import { askerOf, type ClientForms, type ToolCall } from "./client-forms.ts";
+import { Drafts } from "./drafts.ts";
+import type { WaitingNotice } from "./waiting-notice.ts";
+
+export interface Routing {
+  forms: ClientForms;
+  preferInbox: boolean;
+}
+
+type Asked = ReturnType<ClientForms["ask"]>;
+
+/** A process serves one client. */
+const drafts = new Drafts({ afterChat: true });
+
+/** Of the inbox too, since the question moves there if its screen has gone. */
+async function keepsDrafts(asker: SocketAsker, client: string): Promise<boolean> {
+  const paths = [...new Set([asker.path, inboxPath()])];
+  const found = await Promise.all(paths.map((path) => new SocketAsker(path, client).inspect()));
+  return found.every((presence) => presence.kind !== "listening" || presence.features.includes(FEATURES.draftsOnly));
+}
+
+const orElse = (first: Asked, next: (error: unknown) => Asked): Asked =>
+  first.catch((error) => (isFailure(error, "nobodyToAsk") ? next(error) : Promise.reject(error)));
+
+export async function askWhoeverIsThere(call: ToolCall, { forms, preferInbox }: Routing, notice: WaitingNotice): Asked {
+  const client = call.client.name;
+
+  async function ask(mayUseForm: boolean): Asked {
+    const route = await findRoute({ client, screen: false, driver: mayUseForm && !preferInbox });
+    trace("tool call", { client, asks: route.kind });
+    if (route.warning) console.error(`ask-sidecar: ${route.warning}`);
+    if (!("asker" in route)) return mayUseForm ? askInForm() : Promise.reject(nobodyToAsk());
+    notice.pointTo(route.kind);
+    const asked = drafts.ask(route.asker, call, { origin: askerOf(call) }, await keepsDrafts(route.asker, client));
+    if (!mayUseForm) return asked;
+    return orElse(asked, (error) => {
+      notice.pointTo("form");
+      return orElse(forms.ask(call), () => Promise.reject(error));
+    });
+  }
+
+  /** A client may declare forms and show them to nobody. */
+  const askInForm = (): Asked => orElse(forms.ask(call), () => ask(false));
+
+  // A call that brings a form's answers must not go to a parent or an inbox that has appeared since.
+  return call.request.requestState() === undefined ? ask(forms.isOffered(call)) : askInForm();
+}

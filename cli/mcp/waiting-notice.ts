@@ -1,0 +1,37 @@
+import type { ToolCall } from "./client-forms.ts";
+
+const KEEP_ALIVE_MS = 5000;
+const WHERE_TO_ANSWER = {
+  form: "Waiting for the user",
+  inbox: "Answer in the ask-sidecar inbox or on its web page",
+  parent: "Answer in the pi or editor that started this agent",
+};
+
+/** A call's progress. It is all that extends a client's own timer, and all that a client shows its user meanwhile. */
+export class WaitingNotice {
+  readonly #request: ToolCall["request"];
+  readonly #timer = setInterval(() => this.#send(), KEEP_ALIVE_MS);
+  #message = WHERE_TO_ANSWER.form;
+  #progress = 0;
+
+  constructor({ request }: ToolCall) {
+    this.#request = request;
+  }
+
+  /** At once, and from now on. */
+  pointTo(screen: keyof typeof WHERE_TO_ANSWER): void {
+    this.#message = WHERE_TO_ANSWER[screen];
+    this.#send();
+  }
+
+  stop(): void {
+    clearInterval(this.#timer);
+  }
+
+  #send(): void {
+    const progressToken = this.#request._meta?.progressToken;
+    if (progressToken === undefined) return;
+    const params = { progressToken, progress: ++this.#progress, message: this.#message };
+    this.#request.notify({ method: "notifications/progress", params }).catch(() => {});
+  }
+}

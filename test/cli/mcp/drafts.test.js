@@ -1,0 +1,141 @@
+// A client gives up on a call, and makes the same call again.
+
+import { once } from "node:events";
+import { mkdirSync } from "node:fs";
+import { createConnection, createServer } from "node:net";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { onCleanUp } from "../../support/cleanup.js";
+import { makeScratch } from "../../support/scratch.js";
+import { announcements, attachScreen } from "../../support/sidecar.js";
+import { until } from "../../support/until.js";
+import { LAYOUT, NAME } from "./calls.js";
+import { NEW, OLD, startInbox, startMcp } from "./client.js";
+
+const CALL = { questions: [NAME] };
+const named = (custom) => [{ tab: "name", custom }];
+
+async function withInbox(sdk, options) {
+  const scratch = makeScratch();
+  const inbox = await startInbox(scratch);
+  const start = (more) => startMcp(sdk, { scratch, elicits: false, ...options, ...more });
+  return { inbox, start, ...(await start()) };
+}
+
+/** What the screen shows in the box of a new call, which the client then gives up after `type` is typed. */
+async function textFound({ ask }, inbox, type) {
+  const abort = new AbortController();
+  ask(CALL, { signal: abort.signal });
+  const { editor, rows } = await inbox.waitForView();
+  if (type) await inbox.draft(type);
+  abort.abort();
+  await until(() => !inbox.view);
+  return editor ? editor.text : rows[0].text;
+}
+
+/** The person submits, and the server is killed before it can pass that on. */
+async function loseAnswer({ ask, pid }, inbox, text) {
+  ask(CALL);
+  await inbox.waitForView();
+  process.kill(pid, "SIGSTOP");
+  await inbox.save(text);
+  await inbox.nextNotification("ask/ended");
+  process.kill(pid, "SIGKILL");
+}
+
+test.each([OLD, NEW])("a client of MCP $era finds the draft, until a result is delivered", async (sdk) => {
+  const { inbox, ...mcp } = await withInbox(sdk);
+  expect(await textFound(mcp, inbox, "Atl")).toBe("");
+  expect(await textFound(mcp, inbox)).toBe("Atl");
+  for (const text of ["Atlas", "Finder"]) {
+    const asked = mcp.ask(CALL);
+    expect((await inbox.waitForView()).editor.text).toBe(text === "Atlas" ? "Atl" : "");
+    await inbox.save(text);
+    expect((await asked).answers).toEqual(named(text));
+  }
+  const { items } = await inbox.request("journal/search", { words: [], limit: 9 });
+  expect(items.map(({ details }) => details.answers[0].custom)).toEqual(["Finder", "Atlas"]);
+});
+
+test("answers that a killed server never delivered come back to be submitted, for that agent and folder", async () => {
+  const { inbox, start, scratch, ...killed } = await withInbox(OLD);
+  await loseAnswer(killed, inbox, "Atlas");
+  const [same, ...others] = await Promise.all([start(), start({ name: "opencode" }), start({ cwd: scratch.tmp })]);
+  for (const other of others) expect(await textFound(other, inbox)).toBe("");
+
+  const asked = same.ask({ ...CALL, timeoutSeconds: 600 });
+  const view = await inbox.waitForView();
+  expect(JSON.stringify(view)).toContain("Atlas");
+  expect(view.countdown).toBeUndefined();
+  await inbox.send("select");
+  await inbox.save("Atlas 2");
+  expect((await asked).answers).toEqual(named("Atlas 2"));
+});
+
+test.each([
+  ["gemini-cli-mcp-client", "never took it", "Atlas"],
+  ["opencode", "says so after every result", ""],
+])("%s cancels a call whose result has gone out, and %s", async (name, _, found) => {
+  const { inbox, ...mcp } = await withInbox(OLD, { name });
+  const asked = mcp.ask(CALL);
+  await inbox.waitForView();
+  await inbox.save("Atlas");
+  await asked;
+  // `initialize` was request 0.
+  await mcp.client.notification({ method: "notifications/cancelled", params: { requestId: 1 } });
+  expect(await textFound(mcp, inbox)).toBe(found);
+});
+
+test("the same call three times at once, from two servers, gets three answers", async () => {
+  const { inbox, start, ask } = await withInbox(NEW);
+  const other = await start();
+  const asked = [ask(CALL), ask(CALL), other.ask(CALL)];
+  await until(async () => (await inbox.request("waiting/list")).items.length === 3);
+  for (const text of ["a", "b", "c"]) {
+    expect((await inbox.waitForView()).editor.text).toBe("");
+    await inbox.save(text);
+  }
+  expect((await Promise.all(asked)).map(({ answers }) => answers[0].custom).sort()).toEqual(["a", "b", "c"]);
+});
+
+test("a sidecar that does not know draftsOnly is given no key that it could have a result for", async () => {
+  const { inbox, start, scratch, ...killed } = await withInbox(OLD);
+  await loseAnswer(killed, inbox, "Atlas");
+  // The same sidecar, with that word garbled in both directions.
+  const older = createServer((asker) => {
+    const sidecar = createConnection(inbox.socket);
+    for (const [from, to] of [
+      [asker, sidecar],
+      [sidecar, asker],
+    ]) {
+      from.on("data", (data) => to.write(data.toString("latin1").replaceAll("draftsOnly", "notKnownAt"), "latin1"));
+      from.on("error", () => {}).on("close", () => to.destroy());
+    }
+  });
+  const path = join(scratch.tmp, "older/p.sock");
+  mkdirSync(join(path, ".."), { mode: 0o700 });
+  onCleanUp(() => void older.close());
+  await once(older.listen(path), "listening");
+
+  const asked = (await start({ env: { ASK_SIDECAR_SOCKET: path } })).ask(CALL);
+  expect(await Promise.race([asked, inbox.waitForView()])).toMatchObject({ editor: { text: "" } });
+});
+
+test("a form says what was answered on another screen before the client gave up, and sends it too", async () => {
+  const { scratch, forms, ask } = await startMcp(OLD);
+  const call = { questions: [NAME, LAYOUT] };
+  const abort = new AbortController();
+  ask(call, { signal: abort.signal });
+  const first = await forms.next();
+  const screen = await attachScreen({ scratch, pid: (await until(() => announcements(scratch)[0])).pid });
+  await screen.open();
+  await screen.save("Atlas");
+  abort.abort();
+  await until(() => first.signal.aborted);
+
+  const asked = ask(call);
+  const second = await forms.next();
+  expect(second.message).toContain("From before, and sent unless you change it:\nname: “Atlas”");
+  second.accept({ q2: "2. Top bar" });
+  expect((await asked).answers).toEqual([...named("Atlas"), { tab: "layout", answer: "Top bar" }]);
+});
