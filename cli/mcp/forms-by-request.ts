@@ -1,4 +1,5 @@
 import type { Server } from "@modelcontextprotocol/server";
+import { nobodyToAsk } from "../../protocol/wire/errors.ts";
 import type { ClientForms } from "./client-forms.ts";
 import { askerOf, formSidecar, presenterFor } from "./client-forms.ts";
 import { clientNamed, type McpClient } from "./clients.ts";
@@ -14,6 +15,7 @@ export function formsByRequest(server: Server): ClientForms {
   const client = (): McpClient => clientNamed(server.getClientVersion()?.name);
   const drafts = new Drafts({ afterChat: false });
   let usedIdZero = false;
+  let formsSeen = 0;
   const sidecar = formSidecar(async (form, signal) => {
     // Clients on the 1.x SDK ignore the cancellation of request 0, so a ping takes that id.
     if (!usedIdZero) server.ping().catch(() => {});
@@ -22,7 +24,9 @@ export function formsByRequest(server: Server): ClientForms {
     const request = { method: "elicitation/create", params: elicitationOf(laidOut) } as const;
     const sentAt = performance.now();
     const elicited = await server.request(request, { signal, timeout: NO_TIME_LIMIT });
-    return replyOf(laidOut, elicited, performance.now() - sentAt);
+    const reply = replyOf(laidOut, elicited, performance.now() - sentAt);
+    formsSeen++;
+    return reply;
   });
   server.oninitialized = () => {
     const hasArrays = (server.getNegotiatedProtocolVersion() ?? "") >= FIRST_REVISION_WITH_MULTI_PICK;
@@ -31,7 +35,14 @@ export function formsByRequest(server: Server): ClientForms {
 
   return {
     isOffered: () => server.getClientCapabilities()?.elicitation?.form !== undefined,
-    ask: (call) => drafts.ask(sidecar, call, { shownAs: askerOf(call) }),
+    async ask(call) {
+      const seenBefore = formsSeen;
+      const result = await drafts.ask(sidecar, call, { shownAs: askerOf(call) });
+      // A form that nobody saw ends as interrupted if there are answers, and those may be an earlier call's.
+      const wasUnseen = result.details.ending === "interrupted" && formsSeen === seenBefore && !call.isGivenUp();
+      if (wasUnseen) throw nobodyToAsk();
+      return result;
+    },
     stop: () => sidecar.stop(),
   };
 }

@@ -121,7 +121,7 @@ test("a sidecar that does not know draftsOnly is given no key that it could have
   expect(await Promise.race([asked, inbox.waitForView()])).toMatchObject({ editor: { text: "" } });
 });
 
-test("a form says what was answered on another screen before the client gave up, and sends it too", async () => {
+test("a form says what was answered on another screen before the client gave up, and only a person sends it", async () => {
   const { scratch, forms, ask } = await startMcp(OLD);
   const call = { questions: [NAME, LAYOUT] };
   const abort = new AbortController();
@@ -132,6 +132,11 @@ test("a form says what was answered on another screen before the client gave up,
   await screen.save("Atlas");
   abort.abort();
   await until(() => first.signal.aborted);
+  screen.connection.close();
+
+  const unseen = ask(call);
+  (await forms.next()).reply({ action: "decline" });
+  expect(await unseen).toEqual({ error: expect.stringContaining("nobody to ask") });
 
   const asked = ask(call);
   const second = await forms.next();
