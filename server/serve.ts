@@ -14,7 +14,7 @@ import type { Screen } from "./screens/screen.ts";
 import { screenMethods } from "./screens/screen-methods.ts";
 import { AskingSocket } from "./sockets/asking-socket.ts";
 import { withDelayedEnd } from "./sockets/delayed-end.ts";
-import { placeNamed, type Reach, ScreenSocket } from "./sockets/screen-socket.ts";
+import { placeNamed, ScreenSocket, type ScreenSocketAccess } from "./sockets/screen-socket.ts";
 import { warmUp } from "./warm-up.ts";
 
 interface Serving {
@@ -39,7 +39,7 @@ export function serve(streams: Streams): Serving {
   let hello: Params<"initialize"> | undefined;
 
   /** The settings are read with each presenter, so that a host's reload takes them up. */
-  function reach(): Reach {
+  function reach(): ScreenSocketAccess {
     const { settings, warning } = loadSharedSettings();
     if (warning) warn(warning);
     const shares = settings.share && hello?.share !== false;

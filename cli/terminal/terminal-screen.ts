@@ -98,7 +98,7 @@ export class TerminalScreen {
       markdownTheme,
       shown,
       keyboard: this.keyboard,
-      surroundings: { cwd: process.cwd(), lendTerminal: (work) => this.#lend(work) },
+      hostTools: { cwd: process.cwd(), lendTerminal: (work) => this.#lend(work) },
       onList,
       countWaiting,
       onDone: () => this.panel === panel && this.#mount(undefined),

@@ -6,9 +6,9 @@ import type { ShownView } from "../../client/sidecar/shown-view.ts";
 import { cleanLine, clip } from "../../protocol/clean-text.ts";
 import { isSuspended } from "../compat/pi-tui.ts";
 import { isUserBusy, type PiTerminal, showBanner } from "./banner.ts";
+import { hostToolsIn } from "./host-tools.ts";
 import { MountedPanel } from "./mounted-panel.ts";
 import type { PiQueue } from "./pi-queue.ts";
-import { surroundingsIn } from "./surroundings.ts";
 
 interface ShowOptions extends PiTerminal {
   pi: ExtensionAPI;
@@ -35,7 +35,7 @@ export function showPanel(options: ShowOptions): void {
     markdownTheme: getMarkdownTheme(),
     shown,
     keyboard,
-    surroundings: surroundingsIn(pi, ctx, tui),
+    hostTools: hostToolsIn(pi, ctx, tui),
     collapseKey,
     onCollapse: () => collapse(false),
     onZoom: () => mounted?.followZoom(),

@@ -6,7 +6,7 @@ import { Alert } from "../parts/alert.tsx";
 import { useTapGuard } from "../parts/hooks.ts";
 import { Icon } from "../parts/icon.tsx";
 import { MESSAGE_BOX } from "../state/edits.ts";
-import type { Attempt, OpenQuestionnaire } from "../state/open-questionnaire.ts";
+import type { EndingAttempt, OpenQuestionnaire } from "../state/open-questionnaire.ts";
 import { ImagePickers, Images } from "./images.tsx";
 import { goToPage } from "./pages.ts";
 import { TextBox } from "./text-box.tsx";
@@ -57,7 +57,7 @@ export function Review(props: Props): JSX.Element {
   const isBlocked = !open.isConnected || Boolean(sending) || open.uploads.isBusy;
   const obstacle = obstacleIn(props);
   // A refusal asks for a second look, which the second half of a double tap has not had.
-  const refusal = useRef<Attempt>(undefined);
+  const refusal = useRef<EndingAttempt>(undefined);
   if (open.attempt?.kind === "refused") refusal.current = open.attempt;
   const guard = useTapGuard(refusal.current);
   const unlessBlocked = (action: () => unknown) => () => isBlocked || guard || action();

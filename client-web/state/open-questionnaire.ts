@@ -11,7 +11,7 @@ import { ImageUploads } from "./image-uploads.ts";
 export type FinalIntent = Extract<Intent, { kind: "submit" | "decline" | "chatAbout" | "later" }>;
 
 /** The last try to end it. It is never repeated by itself: the person may have changed their mind by then. */
-export type Attempt =
+export type EndingAttempt =
   | { kind: "sending"; intent: FinalIntent }
   /** The view says why. */
   | { kind: "refused" }
@@ -23,7 +23,7 @@ export type Attempt =
 export class OpenQuestionnaire {
   readonly id: string;
   readonly uploads: ImageUploads;
-  attempt: Attempt | undefined;
+  attempt: EndingAttempt | undefined;
   /** Once it has left the screen. One without an ending may come back. */
   closing: Closing | undefined;
   readonly #changed: () => void;
@@ -144,7 +144,7 @@ export class OpenQuestionnaire {
   async end(intent: FinalIntent): Promise<void> {
     if (this.attempt?.kind === "sending" || !this.#line) return;
     this.finishTyping();
-    const attempt: Attempt = { kind: "sending", intent };
+    const attempt: EndingAttempt = { kind: "sending", intent };
     this.attempt = attempt;
     this.#changed();
     const isTaken = await this.send(intent);

@@ -1,4 +1,5 @@
 export { collapsedRow, pendingRow } from "./draw/collapsed-row.ts";
+export type { HostTools } from "./host-tools.ts";
 export { EXPECTED_MS } from "./input/key-guard.ts";
 export { collapseKeyNames } from "./input/key-hints.ts";
 export { FETCHING_A_SECRET_MS, Keyboard } from "./input/keyboard.ts";
@@ -6,7 +7,6 @@ export { isCollapseKey } from "./input/keys.ts";
 export { keystrokesOf } from "./input/keystrokes.ts";
 export { Panel, type PanelOptions } from "./panel.ts";
 export { paintNow } from "./pi-tui-compat.ts";
-export type { Surroundings } from "./surroundings.ts";
 export type { PanelTheme } from "./theme.ts";
 export { WaitingList } from "./waiting-list.ts";
 export { warmUpPanel } from "./warm-up.ts";

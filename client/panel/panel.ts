@@ -6,13 +6,13 @@ import type { View } from "../../protocol/schemas/view.ts";
 import type { ShownView } from "../sidecar/shown-view.ts";
 import { Drawing } from "./draw/drawing.ts";
 import { heightUnderTranscript } from "./draw/heights.ts";
+import type { HostTools } from "./host-tools.ts";
 import { noticeIn } from "./input/key-hints.ts";
 import { KeyReader } from "./input/key-reader.ts";
 import { type Keyboard, type KeyTarget, TOO_SOON, WORDS_IN_A_LIST } from "./input/keyboard.ts";
 import { isCollapseKey } from "./input/keys.ts";
 import type { Keystroke } from "./input/keystrokes.ts";
 import { clickIntents, type MouseEvent, targetAt } from "./input/mouse.ts";
-import type { Surroundings } from "./surroundings.ts";
 import type { Themes } from "./theme.ts";
 import type { WaitingList } from "./waiting-list.ts";
 import { withdrawnView } from "./withdrawn.ts";
@@ -25,7 +25,7 @@ export interface PanelOptions extends Themes {
   tui: TUI;
   shown: ShownView;
   keyboard: Keyboard;
-  surroundings: Surroundings;
+  hostTools: HostTools;
   /** Without one, the panel can't be collapsed. */
   collapseKey?: string;
   onCollapse?(): void;
@@ -237,10 +237,10 @@ export class Panel implements Component, Focusable, KeyTarget {
   }
 
   async #editOutside(field: TextField): Promise<string | undefined> {
-    const { shown, keyboard, surroundings, tui } = this.#options;
+    const { shown, keyboard, hostTools, tui } = this.#options;
     this.#isAway = true;
     shown.reportVisible(false);
-    const edited = await editOutside(field.text, surroundings);
+    const edited = await editOutside(field.text, hostTools);
     this.#isAway = false;
     this.#drawn = undefined;
     if (edited.problem === undefined) field.replace(edited.text);

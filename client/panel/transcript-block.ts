@@ -1,7 +1,7 @@
 // Calls and results as they stand in a host's transcript.
 import type { Component, MarkdownTheme } from "@mariozechner/pi-tui";
 import { cleanLine } from "../../protocol/clean-text.ts";
-import { type Extent, outlineOf, type Tone } from "../../protocol/result/outline.ts";
+import { type OutlineDepth, outlineOf, type Tone } from "../../protocol/result/outline.ts";
 import { askerIn } from "../../protocol/result/summary.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
 import { isDetails } from "../../protocol/validators.generated.js";
@@ -71,7 +71,7 @@ export function drawDetails(
 ): Component | undefined {
   if (!isDetails(details)) return undefined;
   // Its call, if it had one, may be far above.
-  const extent: Extent = expanded ? "everything" : "questions";
+  const extent: OutlineDepth = expanded ? "everything" : "questions";
   const heading: BlockLine = { tone: "title", text: headingOf(details) };
   return kept((width) => [
     ...plainLines(heading, width, expanded, theme),

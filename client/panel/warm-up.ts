@@ -41,5 +41,5 @@ export function warmUpPanel(theme: PanelTheme, markdownTheme: MarkdownTheme): vo
   const drawing = new Drawing({ theme, markdownTheme }, {});
   drawing.draw({ view: SAMPLE, width: 100, height: 30 });
   keystrokesOf("j");
-  commandFor("j", liveActions(SAMPLE, drawing.situation), false);
+  commandFor("j", liveActions(SAMPLE, drawing.keyConditions), false);
 }

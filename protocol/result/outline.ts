@@ -19,7 +19,7 @@ export interface Phrase {
 export type OutlineEntry = { lead: Phrase } & ({ kind: "line"; phrases: Phrase[] } | { kind: "block"; body: Phrase });
 
 /** One line for each answer, with `questions` between its question and its notes, or `everything` that was shown and typed. */
-export type Extent = "answers" | "questions" | "everything";
+export type OutlineDepth = "answers" | "questions" | "everything";
 
 const STATUS: Partial<Record<Details["ending"], string>> = {
   timedOut: "Timed out",
@@ -70,7 +70,7 @@ export function notePhrases({ options, custom, customNote }: Answer): Phrase[][]
   });
 }
 
-function answerLine(answer: Answer, question: Question | undefined, extent: Extent): OutlineEntry {
+function answerLine(answer: Answer, question: Question | undefined, extent: OutlineDepth): OutlineEntry {
   const { source, options, images, tab } = answer;
   // Among questions, an answer is bold so that the eye finds it.
   const tone = !isByUser(answer) ? "unchosen" : extent === "answers" ? "answer" : "title";
@@ -121,7 +121,7 @@ function everythingOn(answer: Answer, question: Question | undefined): OutlineEn
   ];
 }
 
-function digestOf(answer: Answer, question: Question | undefined, extent: Extent): OutlineEntry[] {
+function digestOf(answer: Answer, question: Question | undefined, extent: OutlineDepth): OutlineEntry[] {
   const given = isGiven(answer) ? [answerLine(answer, question, extent)] : [];
   if (extent === "answers") return given;
   return [
@@ -149,7 +149,7 @@ function statusOf(details: Details): string {
   return STATUS[ending] ? STATUS[ending] + about + where + count : where && `Answered${where}`;
 }
 
-export function outlineOf(details: Details, wanted: Extent): OutlineEntry[] {
+export function outlineOf(details: Details, wanted: OutlineDepth): OutlineEntry[] {
   const extent = details.ending === "pending" && wanted === "answers" ? "questions" : wanted;
   const { title = "", description = "", answers, questions, images } = details;
   const isWhole = extent === "everything";

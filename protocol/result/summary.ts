@@ -7,10 +7,10 @@ import type { Closing } from "../schemas/waiting.ts";
 import {
   answeredWhere,
   choicePhrases,
-  type Extent,
   isPartial,
   laterLead,
   notePhrases,
+  type OutlineDepth,
   type OutlineEntry,
   outlineOf,
   type Phrase,
@@ -72,5 +72,5 @@ function entryText(entry: OutlineEntry): string {
 }
 
 /** The outline without styles. Only with `everything` may a text hold line breaks. */
-export const summarise = (details: Details, extent: Extent = "answers"): { tone: Tone; text: string }[] =>
+export const summarise = (details: Details, extent: OutlineDepth = "answers"): { tone: Tone; text: string }[] =>
   outlineOf(details, extent).map((entry) => ({ tone: entry.lead.tone, text: entryText(entry) }));

@@ -3,14 +3,14 @@ import type { DesktopNotice, Waiting } from "../../protocol/schemas/waiting.ts";
 import type { NotifySettings } from "../../protocol/settings/shared-schema.ts";
 import { linkTo } from "../../protocol/web.ts";
 import type { Entry } from "../journal/format.ts";
-import { noticeOf, type Subject, subjectOf } from "./words.ts";
+import { type NoticeSubject, noticeOf, subjectOf } from "./words.ts";
 
 export interface PushEvent extends DesktopNotice {
   version: 1;
   event: "waiting" | "test";
   /** While `ask-sidecar web` runs: of the questionnaire, or of the list if there are several. */
   url?: string;
-  questionnaires: (Subject & Pick<Waiting, "id" | "askedAt" | "pending">)[];
+  questionnaires: (NoticeSubject & Pick<Waiting, "id" | "askedAt" | "pending">)[];
 }
 
 export function waitingEvent(

@@ -16,7 +16,7 @@ const FOLDER_CHARACTERS = 32;
 type Names = Pick<Waiting, "asker" | "folder" | "question">;
 
 /** All that a notification may tell of one questionnaire. */
-export interface Subject extends Partial<Names> {
+export interface NoticeSubject extends Partial<Names> {
   questions: number;
 }
 
@@ -26,23 +26,23 @@ export function subjectOf(
   { questions }: Call,
   { text }: NotifySettings,
   readByModel = true,
-): Subject {
+): NoticeSubject {
   const unnamed = readByModel ? {} : { asker: SCRIPT_NAME };
   const names = text && !questions[0]?.secret ? { asker, folder, question } : unnamed;
   return { ...names, questions: questions.length };
 }
 
-function whoAsks({ asker, folder }: Subject): string {
+function whoAsks({ asker, folder }: NoticeSubject): string {
   return askerIn({ name: asker, cwd: clip(projectOf(folder), FOLDER_CHARACTERS) }) ?? "An agent";
 }
 
-function whatIsAsked({ question, questions }: Subject): string {
+function whatIsAsked({ question, questions }: NoticeSubject): string {
   if (question) return questions > 1 ? `${question} (and ${questions - 1} more)` : question;
   return questions > 1 ? `${questions} questions wait for you.` : "A question waits for you.";
 }
 
 /** For several, the body has a line for each. */
-export function noticeOf(subjects: Subject[]): DesktopNotice {
+export function noticeOf(subjects: NoticeSubject[]): DesktopNotice {
   const [first] = subjects;
   if (first && subjects.length === 1) return { title: `${whoAsks(first)} asks`, body: whatIsAsked(first) };
   const lines = subjects.slice(0, LINES).map((each) => clip(`${whoAsks(each)}: ${whatIsAsked(each)}`, LINE_CHARACTERS));

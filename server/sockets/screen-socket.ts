@@ -21,7 +21,7 @@ import { PrivateSocket } from "./private-socket.ts";
 import { connectPeer, socketServer } from "./socket-server.ts";
 
 /** `unlisted` is for a host whose own screen attaches, and that shares with no other. */
-export type Reach = "closed" | "unlisted" | "announced";
+export type ScreenSocketAccess = "closed" | "unlisted" | "announced";
 
 /** Apart from any other key of an object, whatever the id. */
 export const placeNamed = (screenId: string): string => `screen ${screenId}`;
@@ -39,7 +39,7 @@ export class ScreenSocket {
   readonly #service: AskService;
   readonly #warn: (message: string) => void;
   readonly #peers = new Map<Socket, Connection>();
-  #open: { reach: Reach; file: PrivateSocket; opened: Promise<string | undefined> } | undefined;
+  #open: { reach: ScreenSocketAccess; file: PrivateSocket; opened: Promise<string | undefined> } | undefined;
 
   constructor(service: AskService, warn: (message: string) => void) {
     this.#service = service;
@@ -48,7 +48,7 @@ export class ScreenSocket {
   }
 
   /** Resolves with the socket's path, or with nothing if there is none. */
-  async offer(reach: Reach): Promise<string | undefined> {
+  async offer(reach: ScreenSocketAccess): Promise<string | undefined> {
     if (reach === (this.#open?.reach ?? "closed")) return this.#open?.opened;
     this.stopListening();
     this.disconnectAll();

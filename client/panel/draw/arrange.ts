@@ -21,7 +21,7 @@ const KEPT_FOR_CUT_TEXT = 2;
 /** So that adding a note does not turn a roomy list dense. */
 const NOTE_SLACK = 2;
 
-export interface Room {
+export interface ListArea {
   width: number;
   /** For the list and its panes. */
   height: number;
@@ -43,13 +43,13 @@ function linesLeft(rows: Row[], arrangement: Arrangement, height: number): numbe
 
 class Arranger {
   readonly #view: View;
-  readonly #room: Room;
+  readonly #room: ListArea;
   readonly #options: RowDrawingOptions;
   /** Whether any row has more to show than text of its own. */
   readonly #hasPreviews: boolean;
   readonly #hasDetail: boolean;
 
-  constructor(view: View, room: Room, options: RowDrawingOptions) {
+  constructor(view: View, room: ListArea, options: RowDrawingOptions) {
     this.#view = view;
     this.#room = room;
     this.#options = options;
@@ -154,5 +154,5 @@ class Arranger {
   }
 }
 
-export const arrange = (view: View, room: Room, options: RowDrawingOptions): Arrangement =>
+export const arrange = (view: View, room: ListArea, options: RowDrawingOptions): Arrangement =>
   new Arranger(view, room, options).choose();

@@ -10,14 +10,14 @@ import { type Line, lineOf, plain } from "./mouse-zones.ts";
 import { type PageDrawing, TEXTS } from "./page.ts";
 import { NO_LINES } from "./pane.ts";
 import type { PaneName, Panes } from "./panes.ts";
-import type { Extras, Frame } from "./wanted-heights.ts";
+import type { ExtraLines, Frame } from "./wanted-heights.ts";
 
 export type Parts = Partial<Record<Part, Line[]>>;
 
 interface Body {
   view: Frame["view"];
   page: PageDrawing;
-  extras: Extras;
+  extras: ExtraLines;
   heights: Heights;
   width: number;
 }

@@ -1,7 +1,7 @@
 import { Latest } from "../../../protocol/plain-data.ts";
 import type { View } from "../../../protocol/schemas/view.ts";
 import { completionHints, helpHints, helpSections, hintsFor } from "../input/key-hints.ts";
-import { type Abilities, liveActions, type Situation, typingOpensEditor } from "../input/keys.ts";
+import { type HostKeys, type KeyConditions, liveActions, typingOpensEditor } from "../input/keys.ts";
 import type { Themes } from "../theme.ts";
 import type { WaitingList } from "../waiting-list.ts";
 import { bodyParts, type Parts } from "./body.ts";
@@ -35,7 +35,7 @@ export class Drawing {
   /** What the mouse finds where, in the last frame. */
   zones: Zone[] = [];
   readonly #themes: Themes;
-  readonly #abilities: Abilities;
+  readonly #hostKeys: HostKeys;
   readonly #panes = new Panes();
   readonly #help = new Pane();
   readonly #list = new List();
@@ -47,9 +47,9 @@ export class Drawing {
   #fitted = { width: 0, lines: new Set<string>() };
   #set: { size: Size; cache: RowCache; page: PageDrawing } | undefined;
 
-  constructor(themes: Themes, abilities: Abilities) {
+  constructor(themes: Themes, hostKeys: HostKeys) {
     this.#themes = themes;
-    this.#abilities = abilities;
+    this.#hostKeys = hostKeys;
   }
 
   get isListCut(): boolean {
@@ -61,9 +61,9 @@ export class Drawing {
   }
 
   /** What the keys' meaning depends on, besides the view. */
-  get situation(): Situation {
+  get keyConditions(): KeyConditions {
     const canScroll = this.showsHelp ? this.#help.overflows : this.#panes.overflow;
-    return { ...this.#abilities, canScroll, isZoomed: this.isZoomed };
+    return { ...this.#hostKeys, canScroll, isZoomed: this.isZoomed };
   }
 
   /** After a change of theme. */
@@ -114,12 +114,12 @@ export class Drawing {
 
   #helpFrame(frame: Frame, { width, height }: Size, margin: number): Line[] {
     const { theme } = this.#themes;
-    const all = helpLines(helpSections(this.#abilities, frame.view.omit), width, theme);
+    const all = helpLines(helpSections(this.#hostKeys, frame.view.omit), width, theme);
     const notice = frame.notice ? [theme.fg("warning", `! ${frame.notice}`)] : [];
     const room = Math.min(frame.fills ? Infinity : all.length, height - 2 - notice.length);
     this.#help.show("", new LazyLines(all), room);
     const shown = this.#help.draw(width, theme);
-    const hints = hintLines(helpHints(this.situation), width + RIGHT_MARGIN, 1, theme);
+    const hints = hintLines(helpHints(this.keyConditions), width + RIGHT_MARGIN, 1, theme);
     const texts = [...shown, ...Array<string>(room - shown.length).fill(""), ...notice, ...hints];
     return plain([rule(frame.width, theme), ...texts.map((text) => spaces(margin) + text)]);
   }
@@ -166,16 +166,16 @@ export class Drawing {
       [page, frame.fills, widened, view.waiting > 0, view.actions, view.editor, ...lengths],
       () => {
         // Those of the first row, since the height must not follow the cursor.
-        const hints = hintsFor({ ...view, cursor: 0 }, { ...this.situation, canScroll: false });
+        const hints = hintsFor({ ...view, cursor: 0 }, { ...this.keyConditions, canScroll: false });
         return heightsOf(frame, page, extras, size.isWide ? 1 : hintsHeight(hints, width + RIGHT_MARGIN), widened);
       },
     );
     const parts = bodyParts({ view, page, extras, heights, width }, this.#list, this.#panes, theme);
-    const { situation } = this;
+    const { keyConditions } = this;
     const isCompleting = (fieldInList ?? fieldBelow)?.isCompleting;
-    const live = JSON.stringify([liveActions(view, situation), typingOpensEditor(view)]);
+    const live = JSON.stringify([liveActions(view, keyConditions), typingOpensEditor(view)]);
     const hints = this.#hintLines.get([page, live, view.waiting > 0, view.editor, heights.hints, isCompleting], () => {
-      const all = isCompleting ? completionHints(situation) : hintsFor(view, situation);
+      const all = isCompleting ? completionHints(keyConditions) : hintsFor(view, keyConditions);
       return plain(hintLines(all, width + RIGHT_MARGIN, heights.hints, theme));
     });
     return { heights, parts: { ...parts, hints } };

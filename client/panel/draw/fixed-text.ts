@@ -1,12 +1,12 @@
 // Code, aligned text and sketches, in which every space counts.
 import type { PanelTheme } from "../theme.ts";
 import { type Style, shortened } from "./columns.ts";
-import { anywhere, beforeSpace, linesOf, MIN_WIDTH, type Piece, painted } from "./styled-text.ts";
+import { anywhere, beforeSpace, linesOf, MIN_WIDTH, painted, type StyledPiece } from "./styled-text.ts";
 
 const CONTINUED = "↪";
 
 /** A line that is too wide goes on in the next, behind a mark if there is room for one. */
-export function* continuedLines(lines: Piece[][], width: number, theme: PanelTheme): Generator<string> {
+export function* continuedLines(lines: StyledPiece[][], width: number, theme: PanelTheme): Generator<string> {
   const mark = width > MIN_WIDTH ? CONTINUED : "";
   for (const line of lines) {
     let start = "";

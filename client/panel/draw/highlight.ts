@@ -1,7 +1,7 @@
 // Code in colour. The host's highlighter gives escape sequences, which are turned back into pieces that can be cut.
 import type { Colour, Themes } from "../theme.ts";
 import { PIECE_CHARACTERS, type Style } from "./columns.ts";
-import { type Piece, textOf } from "./styled-text.ts";
+import { type StyledPiece, textOf } from "./styled-text.ts";
 
 const DIFF_COLOURS: Record<string, Colour> = { "+": "success", "-": "error", "@": "accent" };
 
@@ -21,7 +21,7 @@ function apply(parameters: string, active: Map<string, string>): void {
 }
 
 /** A comment or string may go on over several lines, and so does its style. */
-function parsed(lines: string[], base: Style): Piece[][] {
+function parsed(lines: string[], base: Style): StyledPiece[][] {
   const active = new Map<string, string>();
   return lines.map((line) =>
     line.split(SEQUENCE).flatMap((text, at) => {
@@ -36,7 +36,12 @@ function parsed(lines: string[], base: Style): Piece[][] {
 }
 
 /** Nothing if the host can't, fails, or changes a character. */
-function byHost(lines: string[], language: string, { markdownTheme }: Themes, base: Style): Piece[][] | undefined {
+function byHost(
+  lines: string[],
+  language: string,
+  { markdownTheme }: Themes,
+  base: Style,
+): StyledPiece[][] | undefined {
   if (!language || !markdownTheme.highlightCode || lines.some((line) => line.length > PIECE_CHARACTERS)) return;
   const code = lines.join("\n");
   try {
@@ -47,7 +52,7 @@ function byHost(lines: string[], language: string, { markdownTheme }: Themes, ba
   }
 }
 
-export function highlighted(lines: string[], language: string, themes: Themes, base: Style): Piece[][] {
+export function highlighted(lines: string[], language: string, themes: Themes, base: Style): StyledPiece[][] {
   const { theme, markdownTheme } = themes;
   if (language === "diff" || language === "patch") {
     return lines.map((text) => {

@@ -4,7 +4,7 @@ import type { PanelTheme, Themes } from "../theme.ts";
 import { fitted, type Style, unstyled, withoutTabs } from "./columns.ts";
 import { hanging, roomAfter } from "./prose.ts";
 import { onOneLine, richText } from "./rich-text.ts";
-import { betweenWords, CHARACTERS_PER_COLUMN, cutLine, linesOf, type Piece, painted } from "./styled-text.ts";
+import { betweenWords, CHARACTERS_PER_COLUMN, cutLine, linesOf, painted, type StyledPiece } from "./styled-text.ts";
 
 /** Of a question or label in a digest that wraps. */
 const PHRASE_CHARACTERS = 400;
@@ -18,7 +18,7 @@ const stylesOf = (theme: PanelTheme): Record<Tone, Style> => ({
   faint: (text) => theme.fg("dim", text),
 });
 
-function phrasePieces({ text, isRich }: Phrase, characters: number, themes: Themes, style: Style): Piece[] {
+function phrasePieces({ text, isRich }: Phrase, characters: number, themes: Themes, style: Style): StyledPiece[] {
   if (!isRich) return [{ text: text.replace(/[\t\n]+/g, " "), style }];
   const { pieces, isAll } = onOneLine(text, characters, themes, style);
   return isAll ? pieces : [...pieces, { text: "…", style }];

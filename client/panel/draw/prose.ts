@@ -2,10 +2,10 @@ import type { Prose } from "../../../protocol/rich-text/blocks.ts";
 import { type Run, runsOf } from "../../../protocol/rich-text/runs.ts";
 import type { Themes } from "../theme.ts";
 import { type Style, spaces, unstyled, withoutTabs } from "./columns.ts";
-import { betweenWords, linesOf, MIN_WIDTH, type Piece, painted } from "./styled-text.ts";
+import { betweenWords, linesOf, MIN_WIDTH, painted, type StyledPiece } from "./styled-text.ts";
 
 /** `base` goes outside, so that a span's own colour wins. */
-export function* piecesOf(runs: Iterable<Run>, { theme, markdownTheme }: Themes, base: Style): Generator<Piece> {
+export function* piecesOf(runs: Iterable<Run>, { theme, markdownTheme }: Themes, base: Style): Generator<StyledPiece> {
   const styles: Record<Run["role"], Style> = {
     text: unstyled,
     code: (text) => markdownTheme.code(text),
@@ -23,10 +23,10 @@ export const roomAfter = (lead: string, width: number): boolean =>
   width - lead.length >= Math.max(MIN_WIDTH, width / 2);
 
 /** Wrapped lines that hang under the end of `lead`. Where they can't, it is wrapped with the rest. */
-export function* hanging(lead: Piece, pieces: Iterable<Piece>, width: number): Generator<string> {
+export function* hanging(lead: StyledPiece, pieces: Iterable<StyledPiece>, width: number): Generator<string> {
   const room = width - lead.text.length;
   const hangs = roomAfter(lead.text, width);
-  function* all(): Generator<Piece> {
+  function* all(): Generator<StyledPiece> {
     if (!hangs) yield lead;
     yield* pieces;
   }

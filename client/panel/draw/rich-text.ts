@@ -13,8 +13,8 @@ import {
   cutLine,
   linesOf,
   MIN_WIDTH,
-  type Piece,
   painted,
+  type StyledPiece,
 } from "./styled-text.ts";
 import { tableLines } from "./table.ts";
 
@@ -56,7 +56,7 @@ export function onOneLine(
   characters: number,
   themes: Themes,
   style: Style,
-): { pieces: Piece[]; isAll: boolean } {
+): { pieces: StyledPiece[]; isAll: boolean } {
   if (text.length <= characters && isBareLine(text)) return { pieces: [{ text, style }], isAll: true };
   const { runs, isAll } = runsOnOneLine(blocksOf(text), characters);
   return { pieces: [...piecesOf(runs, themes, style)], isAll };

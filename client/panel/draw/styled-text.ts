@@ -3,7 +3,7 @@ import { visibleWidth } from "@mariozechner/pi-tui";
 import { UNSPACED } from "../../../protocol/rich-text/spans.ts";
 import type { Style } from "./columns.ts";
 
-export interface Piece {
+export interface StyledPiece {
   text: string;
   style: Style;
 }
@@ -24,12 +24,12 @@ const LAST_GAP = new RegExp(
   "su",
 );
 
-export const textOf = (pieces: Piece[]): string => pieces.reduce((all, { text }) => all + text, "");
-export const painted = (pieces: Piece[]): string =>
+export const textOf = (pieces: StyledPiece[]): string => pieces.reduce((all, { text }) => all + text, "");
+export const painted = (pieces: StyledPiece[]): string =>
   pieces.reduce((all, { text, style }) => all + (text && style(text)), "");
 
-function sliced(pieces: Piece[], from: number, to = Number.POSITIVE_INFINITY): Piece[] {
-  const kept: Piece[] = [];
+function sliced(pieces: StyledPiece[], from: number, to = Number.POSITIVE_INFINITY): StyledPiece[] {
+  const kept: StyledPiece[] = [];
   let at = 0;
   for (const { text, style } of pieces) {
     if (at >= to) break;
@@ -77,13 +77,13 @@ export const betweenWords: Break = (text, width) => {
 
 /** At least one line: the first within `width`, and the others within `laterWidth`. It reads only a line ahead. */
 export function* linesOf(
-  pieces: Iterable<Piece>,
+  pieces: Iterable<StyledPiece>,
   breakOf: Break,
   width: number,
   laterWidth = width,
-): Generator<Piece[]> {
+): Generator<StyledPiece[]> {
   const source = pieces[Symbol.iterator]();
-  let held: Piece[] = [];
+  let held: StyledPiece[] = [];
   let text = "";
   for (let room = width, isFirst = true; ; room = laterWidth, isFirst = false) {
     while (text.length <= room * CHARACTERS_PER_COLUMN) {
@@ -107,7 +107,7 @@ export interface CutLine {
 }
 
 /** One line, which ends in `…` if the pieces don't fit or are not all there is. */
-export function cutLine(pieces: Piece[], isAll: boolean, width: number, style: Style): CutLine {
+export function cutLine(pieces: StyledPiece[], isAll: boolean, width: number, style: Style): CutLine {
   const text = textOf(pieces);
   if (width < 1) return { line: "", width: 0, isWhole: isAll && text === "" };
   if (isAll && fitting(text, width) === text.length) {

@@ -6,7 +6,7 @@ import { paddingOf, type Table } from "../../../protocol/rich-text/table.ts";
 import type { Themes } from "../theme.ts";
 import { type Style, spaces, unstyled } from "./columns.ts";
 import { hanging, piecesOf } from "./prose.ts";
-import { betweenWords, linesOf, MIN_WIDTH, type Piece, painted, textOf } from "./styled-text.ts";
+import { betweenWords, linesOf, MIN_WIDTH, painted, type StyledPiece, textOf } from "./styled-text.ts";
 
 const GAP = "  ";
 /** Before a cell's later lines, to tell them from the next row. */
@@ -15,7 +15,7 @@ const HANG = " ";
 const WORD = { least: 7, most: 20 };
 const WORD_GAP = new RegExp(` |${UNSPACED}`);
 
-type Cells = Piece[][];
+type Cells = StyledPiece[][];
 
 const sum = (numbers: number[]): number => numbers.reduce((all, each) => all + each, 0);
 

@@ -28,7 +28,7 @@ export interface Frame {
   drawField?: DrawField;
 }
 
-export interface Extras {
+export interface ExtraLines {
   /** The open editor is under its row, or else below the list. */
   fieldInList?: FieldLines;
   fieldBelow?: FieldLines;
@@ -47,7 +47,7 @@ function savedLines({ timeoutOutcome, filter, message, editor, kind }: View, wid
   return lines.flatMap((line) => (line ? shortened(line, width) : []));
 }
 
-export function extrasOf(frame: Frame, page: PageDrawing, { width }: Size, theme: PanelTheme): Extras {
+export function extrasOf(frame: Frame, page: PageDrawing, { width }: Size, theme: PanelTheme): ExtraLines {
   const { view, drawField } = frame;
   const { editor } = view;
   const lines = (text: string | undefined, colour: "warning" | "success"): string[] =>
@@ -78,7 +78,13 @@ function wantsRule(view: View, page: PageDrawing, height: number): boolean {
   return text + listHeight(view, page, undefined) + below <= height - FRAME_LINES;
 }
 
-export function heightsOf(frame: Frame, page: PageDrawing, extras: Extras, hints: number, widened?: Widened): Heights {
+export function heightsOf(
+  frame: Frame,
+  page: PageDrawing,
+  extras: ExtraLines,
+  hints: number,
+  widened?: Widened,
+): Heights {
   const { view, height } = frame;
   const { fieldInList, fieldBelow, images, saved, notice } = extras;
   const { arrangement, texts, restHeight, detailHeight } = page;

@@ -28,7 +28,7 @@ export interface Press {
 }
 
 /** `tooSoon` and `nobody` both do nothing. The first is worth telling the person. */
-export type Owner = "questionnaire" | "host" | "tooSoon" | "nobody";
+export type KeyOwner = "questionnaire" | "host" | "tooSoon" | "nobody";
 
 interface Timed<P> {
   press: P;
@@ -142,7 +142,7 @@ export class KeyGuard<P extends Press> {
   }
 
   /** The oldest press whose owner is known by now. Take them one at a time: each may change who has the keys. */
-  next(now: number): { press: P; owner: Owner } | undefined {
+  next(now: number): { press: P; owner: KeyOwner } | undefined {
     if (now < this.#decidedAt()) return undefined;
     if (this.#waiting[0]?.mayBePasted) this.#endBurst();
     const timed = this.#waiting.shift();
@@ -196,7 +196,7 @@ export class KeyGuard<P extends Press> {
     this.#withdrawnAt = now;
   }
 
-  #ownerOf({ press, at, kind, isTaken }: Timed<P>): Owner {
+  #ownerOf({ press, at, kind, isTaken }: Timed<P>): KeyOwner {
     const phase = this.#phase;
     if (phase.kind === "withdrawn") return this.#ownerWhileWithdrawn(phase, press, at);
     const spent = this.#spent;
@@ -228,7 +228,7 @@ export class KeyGuard<P extends Press> {
     return "tooSoon";
   }
 
-  #ownerWhileWithdrawn(phase: Extract<Phase, { kind: "withdrawn" }>, press: P, at: number): Owner {
+  #ownerWhileWithdrawn(phase: Extract<Phase, { kind: "withdrawn" }>, press: P, at: number): KeyOwner {
     if (phase.isEditing && press.decides) {
       this.#release(at);
       this.#spent = { key: press.key, until: at + AGAIN_MS };

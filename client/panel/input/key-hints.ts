@@ -1,14 +1,14 @@
 // How keys are named to the person: in the hints, in notices, and in the list of them all.
 import type { View } from "../../../protocol/schemas/view.ts";
 import {
-  type Abilities,
   collapseKeysOf,
+  type HostKeys,
   KEYS,
   type Key,
+  type KeyConditions,
   keyIdsOf,
   liveActions,
   liveKeys,
-  type Situation,
   typingOpensEditor,
 } from "./keys.ts";
 
@@ -50,12 +50,12 @@ const TYPING_HINT: Hint = { keys: "Type", word: "your answer", rank: 0 };
 
 export const collapseKeyNames = (collapseKey: string): string => collapseKeysOf(collapseKey).map(keyName).join("/");
 
-const hideHints = ({ collapseKey }: Abilities): Hint[] =>
+const hideHints = ({ collapseKey }: HostKeys): Hint[] =>
   collapseKey ? [{ keys: collapseKeyNames(collapseKey), word: "hide", rank: -1 }] : [];
 
 /** Keys that do the same share one hint. */
-export function hintsFor(view: View, situation: Situation): Hint[] {
-  const live = liveActions(view, situation);
+export function hintsFor(view: View, keyConditions: KeyConditions): Hint[] {
+  const live = liveActions(view, keyConditions);
   const typingStarts = typingOpensEditor(view);
   const hints = new Map<string, Hint>(typingStarts ? [["typing", TYPING_HINT]] : []);
   const named = new Set<string>();
@@ -68,25 +68,25 @@ export function hintsFor(view: View, situation: Situation): Hint[] {
     named.add(name);
     const partner = hints.get(word)?.keys;
     const keys = partner ? `${partner}/${name}`.replace("↑/↓", "↑↓") : name;
-    hints.set(word, { keys, word, rank: typeof row.rank === "number" ? row.rank : row.rank(view, situation) });
+    hints.set(word, { keys, word, rank: typeof row.rank === "number" ? row.rank : row.rank(view, keyConditions) });
   }
-  return [...hints.values(), ...hideHints(situation)];
+  return [...hints.values(), ...hideHints(keyConditions)];
 }
 
 const namesFor = (wanted: Key["action"]): string[] => KEYS.filter(({ action }) => action === wanted).flatMap(namesOf);
 
-export const completionHints = (situation: Situation): Hint[] => [
+export const completionHints = (keyConditions: KeyConditions): Hint[] => [
   { keys: "↑↓", word: "move", rank: 3 },
   { keys: ["Tab", ...namesFor("confirm")].join("/"), word: "complete", rank: 1 },
   { keys: namesFor("leave").join("/"), word: "close", rank: 2 },
-  ...hideHints(situation),
+  ...hideHints(keyConditions),
 ];
 
-export function helpHints(situation: Situation): Hint[] {
+export function helpHints(keyConditions: KeyConditions): Hint[] {
   return [
-    ...(situation.canScroll ? [{ keys: "J/K", word: "scroll", rank: 2 }] : []),
+    ...(keyConditions.canScroll ? [{ keys: "J/K", word: "scroll", rank: 2 }] : []),
     { keys: [...namesFor("leave"), "H"].join("/"), word: "back", rank: 1 },
-    ...hideHints(situation),
+    ...hideHints(keyConditions),
   ];
 }
 
@@ -142,7 +142,7 @@ export interface HelpSection {
   entries: { keys: string; meaning: string }[];
 }
 
-export function helpSections({ canZoom, lists, collapseKey }: Abilities, omit: string[] = []): HelpSection[] {
+export function helpSections({ canZoom, lists, collapseKey }: HostKeys, omit: string[] = []): HelpSection[] {
   const isListed = ({ action }: Key): boolean =>
     (canZoom || action !== "zoom") &&
     (lists !== undefined || action !== "list") &&

@@ -1,6 +1,6 @@
 import type { Intent } from "../../../protocol/schemas/intent.ts";
 import type { Drawing } from "../draw/drawing.ts";
-import { askersFolder } from "../surroundings.ts";
+import { askersFolder } from "../host-tools.ts";
 import { attachFiles, attachFromClipboard } from "../writing/attaching.ts";
 import { imagePathsIn } from "../writing/image-paths.ts";
 import { OpenField, type OpenFieldOptions } from "../writing/open-field.ts";
@@ -96,7 +96,7 @@ export class KeyReader {
   /** A list of several sidecars needs nothing of this one, which may be frozen. */
   #isWayOut(data: string): boolean {
     const isStuck = this.#isInFlight && performance.now() - this.#sentAt > PAUSE_MS.keys;
-    return isStuck && this.#options.drawing.situation.lists === "always" && this.#commandFor(data)?.kind === "list";
+    return isStuck && this.#options.drawing.keyConditions.lists === "always" && this.#commandFor(data)?.kind === "list";
   }
 
   #takeKeys(): TimedStroke[] {
@@ -120,7 +120,7 @@ export class KeyReader {
 
   #commandFor(data: string): Command | undefined {
     const { shown, drawing } = this.#options;
-    return commandFor(data, liveActions(shown.view, drawing.situation), shown.view.editor !== undefined);
+    return commandFor(data, liveActions(shown.view, drawing.keyConditions), shown.view.editor !== undefined);
   }
 
   #edit(field: TextField, stroke: TimedStroke): void {
@@ -284,9 +284,9 @@ export class KeyReader {
 
   /** Returns whether the paste names images. */
   #attachPasted(text: string): boolean {
-    const { shown, drawing, surroundings } = this.#options;
-    if (!liveActions(shown.view, drawing.situation).attach) return false;
-    const paths = imagePathsIn(text, askersFolder(shown.view, surroundings) ?? surroundings.cwd);
+    const { shown, drawing, hostTools } = this.#options;
+    if (!liveActions(shown.view, drawing.keyConditions).attach) return false;
+    const paths = imagePathsIn(text, askersFolder(shown.view, hostTools) ?? hostTools.cwd);
     if (paths.length > 0) this.#waitFor(attachFiles(shown, paths));
     return paths.length > 0;
   }

@@ -17,7 +17,7 @@ export type Command =
 type Live = Actions & Partial<Record<OwnAction | "scroll" | "unzoom", string>>;
 
 /** What the host adds. */
-export interface Abilities {
+export interface HostKeys {
   /** Without one, the panel can't be collapsed. */
   collapseKey?: string;
   canZoom?: boolean;
@@ -25,7 +25,7 @@ export interface Abilities {
   lists?: "always" | "withOthers";
 }
 
-export interface Situation extends Abilities {
+export interface KeyConditions extends HostKeys {
   canScroll: boolean;
   isZoomed: boolean;
 }
@@ -40,7 +40,7 @@ export interface Key {
   typed?: string;
   only?: "list" | "editor";
   /** Gives the key a hint, with the word of its action. The lowest ranks stay when the line is short. */
-  rank?: number | ((view: View, situation: Situation) => number);
+  rank?: number | ((view: View, keyConditions: KeyConditions) => number);
   /** It gets a hint only where typing is text. */
   isSpare?: boolean;
 }
@@ -135,7 +135,7 @@ export function editorOpener(view: View): Intent | undefined {
   return note ? { kind: "note" } : undefined;
 }
 
-export function liveActions(view: View, { canScroll, canZoom, isZoomed, lists }: Situation): Live {
+export function liveActions(view: View, { canScroll, canZoom, isZoomed, lists }: KeyConditions): Live {
   const { editor } = view;
   const actions = availableActions(view, view.rows[view.cursor]);
   if (editor?.field === "filter") return actions;

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { cleanLine } from "../../../protocol/clean-text.ts";
 import { decodeText, UNKNOWN_ENCODING } from "../../../protocol/decode-text.ts";
 import { messageOf } from "../../../protocol/wire/errors.ts";
-import type { Surroundings } from "../surroundings.ts";
+import type { HostTools } from "../host-tools.ts";
 import { canBeSent, TOO_LARGE } from "./text-field.ts";
 
 const IS_WINDOWS = process.platform === "win32";
@@ -17,7 +17,7 @@ const NOT_FOUND = 127;
 export type Edited = { text: string; problem?: undefined } | { problem: string };
 
 /** In pi's order. */
-const commandOf = ({ editorCommand }: Surroundings): string =>
+const commandOf = ({ editorCommand }: HostTools): string =>
   editorCommand?.()?.trim() || process.env.VISUAL || process.env.EDITOR || (IS_WINDOWS ? "notepad" : "nano");
 
 /** Through a shell, as git does, since the command may have arguments and quotes. Returns how it failed, if it did. */
@@ -31,14 +31,14 @@ async function run(command: string, file: string, stdio: StdioOptions): Promise<
 }
 
 /** Lets the person edit the text in their own editor. What they saved there is never deleted unless it is returned. */
-export async function editOutside(text: string, surroundings: Surroundings): Promise<Edited> {
+export async function editOutside(text: string, hostTools: HostTools): Promise<Edited> {
   const failed = (cause: string): Edited => ({ problem: cleanLine(`${cause} Your text here is unchanged.`) });
   try {
     const folder = await mkdtemp(join(tmpdir(), "ask-sidecar-"));
     const file = join(folder, "answer.md");
     // Editors end a file with a line break, which is not part of the text.
     await writeFile(file, text && `${text}\n`);
-    const failure = await surroundings.lendTerminal((stdio) => run(commandOf(surroundings), file, stdio));
+    const failure = await hostTools.lendTerminal((stdio) => run(commandOf(hostTools), file, stdio));
     const saved = decodeText(await readFile(file))?.replace(/\r?\n$/, "");
     if (saved === undefined) return failed(`${file} ${UNKNOWN_ENCODING}`);
     const problem = failure ?? (canBeSent(saved) ? undefined : `That is too long: ${TOO_LARGE}.`);

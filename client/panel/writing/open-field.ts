@@ -1,14 +1,14 @@
 import type { TUI } from "@mariozechner/pi-tui";
 import type { Editor } from "../../../protocol/schemas/view.ts";
 import type { ShownView } from "../../sidecar/shown-view.ts";
-import { askersFolder, type Surroundings } from "../surroundings.ts";
+import { askersFolder, type HostTools } from "../host-tools.ts";
 import { fileCompletion } from "./file-completion.ts";
 import { TextField } from "./text-field.ts";
 
 export interface OpenFieldOptions {
   tui: TUI;
   shown: ShownView;
-  surroundings: Surroundings;
+  hostTools: HostTools;
   /** Something that only the panel knows has changed. */
   changed(): void;
 }
@@ -53,10 +53,10 @@ export class OpenField {
   }
 
   #open(editor: Editor): TextField {
-    const { tui, shown, surroundings, changed } = this.#options;
+    const { tui, shown, hostTools, changed } = this.#options;
     const { page } = shown.view;
-    const folder = editor.secret || editor.field === "filter" ? undefined : askersFolder(shown.view, surroundings);
-    const completion = folder ? fileCompletion(folder, surroundings.toolsFolder, changed) : undefined;
+    const folder = editor.secret || editor.field === "filter" ? undefined : askersFolder(shown.view, hostTools);
+    const completion = folder ? fileCompletion(folder, hostTools.toolsFolder, changed) : undefined;
     const field = new TextField(tui, editor, completion);
     this.#draft = field.startingText;
     if (editor.secret) {

@@ -21,7 +21,7 @@ const status = fc.record(
   },
   { requiredKeys: [] },
 );
-const situation = fc.record({ call: arbitraryCall, inputs: fc.array(input, { maxLength: 12 }), status });
+const keyConditions = fc.record({ call: arbitraryCall, inputs: fc.array(input, { maxLength: 12 }), status });
 const height = fc.oneof(fc.integer({ min: 8, max: 14 }), fc.integer({ min: 8, max: 60 }));
 
 async function panelIn({ call, inputs, status }) {
@@ -48,7 +48,7 @@ function faultsOf(panel, width, rows) {
 }
 
 it("any view draws at every width from 1 to 200, within its bounds and with the cursor in view", async () => {
-  const property = fc.asyncProperty(situation, height, async (given, rows) => {
+  const property = fc.asyncProperty(keyConditions, height, async (given, rows) => {
     const panel = await panelIn(given);
     for (let width = 1; width <= 200; width++) {
       const faults = faultsOf(panel, width, rows);

@@ -82,12 +82,12 @@ export function openPanel(
   const told = [];
   const { keyboard = new Keyboard((message) => told.push(message)) } = options;
   const onFault = (error) => void Promise.reject(error);
-  const surroundings = { cwd: process.cwd(), lendTerminal: (work) => work("ignore") };
+  const hostTools = { cwd: process.cwd(), lendTerminal: (work) => work("ignore") };
   const host = {
     tui,
     theme,
     markdownTheme,
-    surroundings,
+    hostTools,
     collapseKey: "ctrl+\\",
     onZoom() {},
     onDone: vi.fn(),

@@ -48,7 +48,7 @@ describe("@", () => {
     for (const file of files) scratch.write(`project/${file}`, "");
     vi.stubEnv("PATH", "");
     onTestFinished(() => vi.unstubAllEnvs());
-    return openPanel({ questions: [NAME] }, { status, surroundings: { cwd: scratch.cwd } });
+    return openPanel({ questions: [NAME] }, { status, hostTools: { cwd: scratch.cwd } });
   }
 
   async function typeAndWait(panel, text) {

@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 import type { View } from "../../protocol/schemas/view.ts";
 
 /** What a host knows of the machine around the panel. */
-export interface Surroundings {
+export interface HostTools {
   cwd: string;
   /** The host's own setting, which goes before the environment's. */
   editorCommand?(): string | undefined;
@@ -15,7 +15,7 @@ export interface Surroundings {
 }
 
 /** Undefined where the asker gave none, or one that is not on this machine. */
-export function askersFolder({ folder }: View, { cwd }: Surroundings): string | undefined {
+export function askersFolder({ folder }: View, { cwd }: HostTools): string | undefined {
   try {
     return folder !== undefined && statSync(resolve(cwd, folder)).isDirectory() ? resolve(cwd, folder) : undefined;
   } catch {
