@@ -3,8 +3,8 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Asker } from "../../client/sidecar/asker.ts";
+import { sameQuestions } from "../../protocol/call/queries.ts";
 import { readOrRefuse } from "../../protocol/call/read-call.ts";
-import { sameQuestions } from "../../protocol/call/same-questions.ts";
 import { isFinal } from "../../protocol/result/result.ts";
 import type { Problem } from "../../protocol/schemas/call.ts";
 import type { AskResult, Details } from "../../protocol/schemas/details.ts";

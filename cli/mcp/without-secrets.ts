@@ -1,6 +1,6 @@
 import { findRoute } from "../../client/sidecar/route.ts";
+import { hasSecret } from "../../protocol/call/queries.ts";
 import { readCall } from "../../protocol/call/read-call.ts";
-import { hasSecret } from "../../protocol/call/secret.ts";
 import { failure, nobodyToAsk } from "../../protocol/wire/errors.ts";
 import type { ClientForms, ToolCall } from "./client-forms.ts";
 

@@ -1,5 +1,5 @@
+import { sameQuestions } from "../../protocol/call/queries.ts";
 import { readOrRefuse } from "../../protocol/call/read-call.ts";
-import { sameQuestions } from "../../protocol/call/same-questions.ts";
 import { isFinal, resultOf } from "../../protocol/result/result.ts";
 import type { AskResult, Details } from "../../protocol/schemas/details.ts";
 import type { Session } from "../session.ts";

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { createConnection } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
+import { hasSecret } from "../../protocol/call/queries.ts";
 import { readCall } from "../../protocol/call/read-call.ts";
-import { hasSecret } from "../../protocol/call/secret.ts";
 import { cleanLine, clip } from "../../protocol/clean-text.ts";
 import { FEATURES, HOST_RESTART_MS, PROTOCOL_VERSION, RETRY_MS, VERSION } from "../../protocol/constants.ts";
 import type { AskResult } from "../../protocol/schemas/details.ts";

@@ -1,8 +1,7 @@
 // What becomes of an `ask`. Pure.
 
+import { hasSecret, sameQuestions } from "../../protocol/call/queries.ts";
 import { readOrRefuse } from "../../protocol/call/read-call.ts";
-import { sameQuestions } from "../../protocol/call/same-questions.ts";
-import { hasSecret } from "../../protocol/call/secret.ts";
 import type { Call } from "../../protocol/schemas/call.ts";
 import type { Ending } from "../../protocol/schemas/details.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";

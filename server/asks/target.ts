@@ -1,6 +1,7 @@
 // Which questionnaire an `ask` is for: its own, or a pending one that it joins. Pure.
+
+import { sameQuestions } from "../../protocol/call/queries.ts";
 import { readOrRefuse } from "../../protocol/call/read-call.ts";
-import { sameQuestions } from "../../protocol/call/same-questions.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
 import { refusal } from "../../protocol/wire/errors.ts";
 import type { Entry } from "../journal/format.ts";

@@ -1,4 +1,4 @@
-import { hasSecret } from "../../protocol/call/secret.ts";
+import { hasSecret } from "../../protocol/call/queries.ts";
 import { imageCount } from "../questionnaire/images.ts";
 import { seenFrom } from "../questionnaire/places.ts";
 import { holdsSecret, withoutSecrets } from "../questionnaire/secrets.ts";
