@@ -13,6 +13,8 @@ export interface McpClient {
   layout: Layout;
   /** It cancels no call whose result it took. Others, such as opencode, cancel every call once it has returned. */
   cancelsOnlyLostCalls: boolean;
+  /** It shows its user nothing of a call's progress, so only its model can say where to answer. */
+  hidesProgress: boolean;
   /** Whether this run of it has a question tool of its own, which `ask-sidecar hook` sends to the inbox. */
   asksByHook(env: NodeJS.ProcessEnv): boolean;
 }
@@ -29,10 +31,10 @@ const CLIENTS = new Map<string, Partial<McpClient>>([
       asksByHook: (env) => env.CLAUDE_CODE_ENTRYPOINT === "cli",
     },
   ],
-  ["codex-mcp-client", { name: "Codex", layout: oneFieldAtATime, cancelsOnlyLostCalls: true }],
+  ["codex-mcp-client", { name: "Codex", layout: oneFieldAtATime, cancelsOnlyLostCalls: true, hidesProgress: true }],
   // Headless, it hides every tool named `ask_user` along with its own.
   ["gemini-cli-mcp-client", { name: "Gemini CLI", toolName: "ask_questions", cancelsOnlyLostCalls: true }],
-  ["opencode", { name: "opencode" }],
+  ["opencode", { name: "opencode", hidesProgress: true }],
 ]);
 
 export const clientNamed = (name = "MCP client"): McpClient => ({
@@ -40,6 +42,7 @@ export const clientNamed = (name = "MCP client"): McpClient => ({
   toolName: TOOL.name,
   layout: plain,
   cancelsOnlyLostCalls: false,
+  hidesProgress: false,
   asksByHook: () => false,
   ...CLIENTS.get(name),
 });

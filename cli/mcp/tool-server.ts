@@ -25,9 +25,14 @@ type Handler = (request: JSONRPCRequest, context: ServerContext) => Promise<Resu
 /** How each era of MCP begins. */
 const GREETINGS = ["initialize", "server/discover"];
 
-const toolNamed = (name: string): Tool => ({
+const SAY_WHERE =
+  "The user may see nothing here while you wait. Before you call it, tell them to answer in the ask-sidecar inbox " +
+  "if no form appears.";
+
+const toolFor = ({ toolName, hidesProgress }: McpClient): Tool => ({
   ...TOOL,
-  name,
+  name: toolName,
+  description: hidesProgress ? `${TOOL.description} ${SAY_WHERE}` : TOOL.description,
   inputSchema: { ...TOOL.inputSchema, type: "object" },
   annotations: { readOnlyHint: true },
   // Claude Code would otherwise show it to the model only after a search.
@@ -43,8 +48,8 @@ export class ToolServer extends Server {
     super({ name: "ask-sidecar", version: VERSION }, { capabilities: { tools: {} } });
     this.#besideHook = besideHook;
     this.setRequestHandler("tools/list", (_, { mcpReq }) => {
-      const name = this.#offeredTo(mcpReq);
-      return { tools: name ? [toolNamed(name)] : [] };
+      const client = this.#clientOf(mcpReq);
+      return { tools: this.#offersTool(client) ? [toolFor(client)] : [] };
     });
   }
 
@@ -79,14 +84,12 @@ export class ToolServer extends Server {
     if (!GREETINGS.includes(method)) return wrapped;
     return async (request, context) => {
       const greeting = await wrapped(request, context);
-      const name = this.#offeredTo(context.mcpReq);
-      return name ? { ...greeting, instructions: guidance(name) } : greeting;
+      const client = this.#clientOf(context.mcpReq);
+      return this.#offersTool(client) ? { ...greeting, instructions: guidance(client.toolName) } : greeting;
     };
   }
 
-  /** The tool's name, unless this client gets none. */
-  #offeredTo(request: ServerContext["mcpReq"]): string | undefined {
-    const client = this.#clientOf(request);
-    return this.#besideHook && client.asksByHook(process.env) ? undefined : client.toolName;
+  #offersTool(client: McpClient): boolean {
+    return !(this.#besideHook && client.asksByHook(process.env));
   }
 }

@@ -34,3 +34,13 @@ test.each([
   expect((await client.listTools()).tools).toMatchObject(isOffered ? [tool] : []);
   expect(client.getInstructions()).toEqual(isOffered ? expect.stringContaining("call ask_user;") : undefined);
 });
+
+test.each([
+  ["codex-mcp-client", true],
+  ["opencode", true],
+  ["claude-code", false],
+])("the model of %s is asked to say where to answer: %s", async (name, isAsked) => {
+  const { client } = await startMcp(NEW, { name });
+  const [{ description }] = (await client.listTools()).tools;
+  expect(description.includes("tell them to answer in the ask-sidecar inbox")).toBe(isAsked);
+});
