@@ -72,3 +72,29 @@ it("Claude Code reads our entry from its older .config.json", async () => {
   await agent.setUp();
   expect(await offersOurTool(agent)).toBe(true);
 });
+
+it.each([
+  ["claude", ".claude.json", '"mcpServers": { "mine": { "command": "x", "odd": 1 } },', ["add", "remove"]],
+  ["codex", ".codex/config.toml", '# Mine.\n[mcp_servers.mine]\ncommand = "x" # Keep.\nodd = 1\n', ["add", "remove"]],
+  ["gemini", ".gemini/settings.json", '"mcpServers": { "mine": { "command": "$GEMINI_API_KEY" } }, // Keep.\n', []],
+  ["opencode", ".config/opencode/opencode.json", '"username": "mine", // Keep.\n', ["add"]],
+])("%s's own commands are used where they keep the user's settings", async (name, file, mine, used) => {
+  const { scratch, setUp } = await addAgent(name);
+  const home = homeOf(scratch);
+  const before = home.read(file);
+  home.write(file, name === "codex" ? `${before}\n${mine}` : before.replace("{", `{\n${mine}`));
+  const words = (text) => text.replace(/\s/g, "");
+  const ran = ({ stdout }) => [...stdout.matchAll(/^Ran: \w+ mcp (\w+)/gm)].map(([, verb]) => verb);
+
+  const untouched = home.all();
+  await setUp("--dry-run");
+  expect(home.all()).toEqual(untouched);
+
+  const added = await setUp();
+  expect((await setUp()).stdout).toContain("is already set up");
+  const removed = await setUp("--remove");
+  expect([added, removed].flatMap(ran)).toEqual(used);
+  expect(added.stderr + removed.stderr).toBe("");
+  expect(words(home.read(file))).toContain(words(mine));
+  expect(home.read(file)).not.toContain("ask-user");
+});

@@ -19,6 +19,8 @@ export interface Agent {
   /** Where it looks for servers. A new entry goes into the first that is there, or else the first. */
   serverFiles(): [SettingsFile, ...SettingsFile[]];
   serversKey: string;
+  /** The arguments before the server's name. */
+  ownCommands: { add?: string[]; remove?: string[] };
   serverFields(command: [string, ...string[]]): Record<string, Rule>;
   /** For the user, once it is set up. */
   caution?: string;
@@ -66,6 +68,7 @@ export const AGENTS: Agent[] = [
       return [{ path: isOlderUsed ? older : join(folder("CLAUDE_CONFIG_DIR"), ".claude.json"), syntax: json() }];
     },
     serversKey: "mcpServers",
+    ownCommands: { add: ["mcp", "add", "-s", "user"], remove: ["mcp", "remove", "-s", "user"] },
     serverFields: (command) => ({ type: exactly("stdio"), ...commandAndArgs(command), timeout: atLeast(DAY_MS) }),
     more: {
       file: () => ({ path: join(claudeFolder(), "settings.json"), syntax: json() }),
@@ -87,11 +90,13 @@ export const AGENTS: Agent[] = [
     choices: ["preferInbox"],
     serverFiles: () => [{ path: join(folder("CODEX_HOME", ".codex"), "config.toml"), syntax: toml }],
     serversKey: "mcp_servers",
+    ownCommands: { add: ["mcp", "add"], remove: ["mcp", "remove"] },
     serverFields: (command) => ({
       ...commandAndArgs(command),
       env_vars: including(...OUR_VARIABLES),
       tool_timeout_sec: atLeast(DAY_SECONDS),
       required: unlessSet(true),
+      omit_tools_from: including("code_mode", "deferred"),
       enabled: notOff,
     }),
     caution: "Codex won't start without a required server: run this again if this package or Node.js moves.",
@@ -104,6 +109,8 @@ export const AGENTS: Agent[] = [
       { path: join(folder("GEMINI_CLI_HOME"), ".gemini", "settings.json"), syntax: json({ comments: true }) },
     ],
     serversKey: "mcpServers",
+    // Its `mcp add` and `mcp remove` write out the value of each $VARIABLE in other servers, and replace a link.
+    ownCommands: {},
     serverFields: (command) => ({ ...commandAndArgs(command), timeout: atLeast(DAY_MS), trust: unlessSet(true) }),
   },
   {
@@ -112,6 +119,7 @@ export const AGENTS: Agent[] = [
     choices: [],
     serverFiles: () => [opencodeFile("opencode.jsonc"), opencodeFile("opencode.json"), opencodeFile("config.json")],
     serversKey: "mcp",
+    ownCommands: { add: ["mcp", "add"] },
     serverFields: (command) => ({
       type: exactly("local"),
       command: exactly(command),

@@ -1,4 +1,4 @@
-// `ask-sidecar setup`. It edits the files itself: each vendor's `mcp add` refuses or replaces an entry that is there.
+// `ask-sidecar setup`: the agent's own command where that fits, then each setting that is still missing.
 import { cleanLine } from "../../../protocol/clean-text.ts";
 import { withTilde } from "../../../protocol/state-folder/folders.ts";
 import { messageOf } from "../../../protocol/wire/errors.ts";
@@ -17,6 +17,7 @@ import {
 } from "./plan.ts";
 import { CHOICES, CLI_SCRIPT, SERVER_NAME, type SetupChoice } from "./server-command.ts";
 import { checkWritable, writeSettings } from "./settings-file.ts";
+import { runVendor, vendorArguments } from "./vendor-command.ts";
 
 type SetupOptions = { dryRun?: boolean; remove?: boolean } & Record<SetupChoice, boolean>;
 type Outcome = "changed" | "unchanged" | "failed";
@@ -51,23 +52,37 @@ function runTask(task: FileTask, { dryRun, remove }: SetupOptions): Outcome {
   }
 }
 
+const chosenFor = ({ choices }: Agent, options: SetupOptions): SetupChoice[] =>
+  choices.filter((choice) => options[choice]);
+
 function tasksFor(agent: Agent, options: SetupOptions): FileTask[] {
   const servers = findServers(agent);
-  const foreign = servers.find(({ ourProgram }) => !ourProgram);
-  if (options.remove) {
+  return options.remove ? tasksToRemove(agent, servers) : tasksToAdd(agent, chosenFor(agent, options), servers);
+}
+
+function checkCanStart(agent: Agent, { remove }: SetupOptions): void {
+  const foreign = findServers(agent).find(({ ourProgram }) => !ourProgram);
+  if (remove) {
     if (foreign) say(cleanLine(`${nameIsTaken(foreign)}. It stays.`));
-    return tasksToRemove(agent, servers);
+    return;
   }
   if (foreign) throw new Error(`${nameIsTaken(foreign)}. Rename or remove it, and run this again.`);
   if (RUNNER_CACHE.test(CLI_SCRIPT)) {
     const fix = "Install the package for good, as with `npm install -g`, and run that copy.";
     throw new Error(`${agent.title} would start ${CLI_SCRIPT}, which is in a cache that gets cleared. ${fix}`);
   }
-  return tasksToAdd(
-    agent,
-    agent.choices.filter((choice) => options[choice]),
-    servers,
-  );
+}
+
+/** If it fails, the files are still edited, so that is no failure of ours. */
+function runOwnCommand(agent: Agent, options: SetupOptions): Outcome {
+  const wanted = options.remove ? "removed" : chosenFor(agent, options);
+  const args = vendorArguments(agent, wanted, findServers(agent), tasksFor(agent, options));
+  if (!args) return "unchanged";
+  const shown = cleanLine([agent.name, ...args].join(" "));
+  const fault = options.dryRun ? undefined : runVendor(agent, args);
+  if (fault) complain(`\`${shown}\` failed (${fault}), so its settings are edited directly.`);
+  else say(`${options.dryRun ? "Would run" : "Ran"}: ${shown}`, "");
+  return fault ? "unchanged" : "changed";
 }
 
 function closingLines(agent: Agent, hasChanged: boolean, { dryRun, remove }: SetupOptions): string[] {
@@ -92,7 +107,9 @@ export function runSetup(name: string | undefined, options: SetupOptions): void 
   const agent = AGENTS.find((each) => each.name === name);
   if (!agent) throw new Error(`There is no agent named "${name}". These can be set up: ${NAMES}.`);
 
-  const outcomes = tasksFor(agent, options).map((task) => runTask(task, options));
+  checkCanStart(agent, options);
+  const outcomes = [runOwnCommand(agent, options)];
+  for (const task of tasksFor(agent, options)) outcomes.push(runTask(task, options));
   if (outcomes.includes("failed")) process.exitCode = 1;
   else say(...closingLines(agent, outcomes.includes("changed"), options));
 }

@@ -58,7 +58,7 @@ describe("setup writes", () => {
       [FILES.codex]: `[mcp_servers.ask-user]\ncommand = "ask-sidecar"\nargs = ["mcp"]\n${below}`,
     });
     await home.setup("codex");
-    expect(home.read(FILES.codex)).toContain(`\nrequired = true\n${below}`);
+    expect(home.read(FILES.codex)).toContain(`"deferred" ]\n${below}`);
   });
 
   it("into an empty file", async () => {

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { parse as parseToml } from "@decimalturn/toml-patch";
 import { describe, expect, it } from "vitest";
@@ -214,4 +214,12 @@ describe("setup refuses", () => {
     await home.run(cli, "setup", "codex", "--remove");
     expect(home.read(FILES.codex)).not.toContain("ask-user");
   });
+});
+
+it("an agent whose own command fails is set up all the same, with the cause", async () => {
+  const home = makeHome();
+  chmodSync(home.scratch.write("bin/codex", "#!/bin/sh\necho 'unknown command: mcp' >&2\nexit 2\n"), 0o755);
+  const { code, stderr } = await home.setup("codex");
+  expect({ code, stderr }).toEqual({ code: 0, stderr: expect.stringContaining("failed (unknown command: mcp)") });
+  expect(home.read(FILES.codex)).toContain("[mcp_servers.ask-user]");
 });
