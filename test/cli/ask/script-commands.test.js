@@ -2,6 +2,7 @@ import { describe, expect, it } from "vitest";
 import { listenAs, refuses } from "../../support/fake-parent.js";
 import { makeScratch } from "../../support/scratch.js";
 import { startSidecar } from "../../support/sidecar.js";
+import { until } from "../../support/until.js";
 import { waitForPanel } from "../../support/waits.js";
 import { inShell, runCommand, startCommand } from "../command.js";
 import { focusedLine, openInbox } from "../inbox/open-inbox.js";
@@ -64,7 +65,9 @@ describe("without a terminal", () => {
     await waitForPanel(inbox, "1. No");
     await parent.request("shutdown");
     await parent.exited;
-    // Only the inbox's own sidecar is left to take this key.
+    // Only the inbox's own sidecar is left to list it.
+    await until(async () => (await runCommand(inbox.scratch, ["list"])).stdout.includes("Deploy now?"));
+    await waitForPanel(inbox, "1. No");
     inbox.press("space");
     const panel = await inbox.waitFor("◉ 1. No");
     expect(panel.slice(panel.lastIndexOf("release.sh"))).not.toMatch(FOR_A_MODEL);
