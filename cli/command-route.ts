@@ -3,7 +3,8 @@ import { findRoute } from "../client/sidecar/route.ts";
 import { SCRIPT_NAME } from "../protocol/constants.ts";
 import type { Params } from "../protocol/schemas/methods.ts";
 import { nobodyToAsk } from "../protocol/wire/errors.ts";
-import { complain, type Interruption } from "./exit.ts";
+import { complain } from "./exit.ts";
+import type { Interruption } from "./interruption.ts";
 import { CLIENT } from "./own-sidecar.ts";
 import { hasTerminal } from "./terminal/tty.ts";
 
@@ -18,7 +19,7 @@ export interface CommandRoute {
   close(): Promise<void>;
 }
 
-export const commandRoute = (): ReturnType<typeof findRoute> =>
+export const findCommandRoute = (): ReturnType<typeof findRoute> =>
   findRoute({ client: CLIENT, screen: hasTerminal(), driver: false });
 
 /** How a script names itself. On its own terminal, it goes without saying who asks and from where. */
@@ -28,7 +29,7 @@ export function askingAs({ isHere }: CommandRoute, name: string | undefined): Pa
 }
 
 export async function openRoute(interruption: Interruption): Promise<CommandRoute> {
-  const route = await commandRoute();
+  const route = await findCommandRoute();
   if (route.warning) complain(route.warning);
   if ("asker" in route) {
     const print = (text: string): void => void process.stderr.write(`${text}\n`);

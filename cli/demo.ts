@@ -2,7 +2,7 @@ import { runDemo } from "../client/demo.ts";
 import { cleanText } from "../protocol/clean-text.ts";
 import { failure, isFailure } from "../protocol/wire/errors.ts";
 import { openRoute } from "./command-route.ts";
-import { Interruption } from "./exit.ts";
+import { Interruption } from "./interruption.ts";
 
 export async function runTerminalDemo(pageFlags: object): Promise<void> {
   const [flag] = Object.keys(pageFlags);

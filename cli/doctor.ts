@@ -16,7 +16,7 @@ import { journalDirectory } from "../protocol/state-folder/folders.ts";
 import { messageOf } from "../protocol/wire/errors.ts";
 import { inboxPath, privacyFault, SOCKET_VARIABLE } from "../protocol/wire/socket-paths.ts";
 import { agentFindings } from "./agents/setup/agent-state.ts";
-import { commandRoute } from "./command-route.ts";
+import { findCommandRoute } from "./command-route.ts";
 import { notificationFindings } from "./doctor-notifications.ts";
 import { type Finding, findingLines, type NamedFinding } from "./findings.ts";
 import { CLIENT, SIDECAR_SCRIPT } from "./own-sidecar.ts";
@@ -29,7 +29,7 @@ const WHO: Record<Route["kind"], string> = {
   parent: "the parent's screen",
   driver: "the program that drives it",
   inbox: "the inbox",
-  nobody: "nobody; run `ask-sidecar inbox` in a terminal",
+  nobody: "nobody; run `ask-sidecar inbox` or `ask-sidecar web`",
 };
 
 const who = (route: Route): string =>
@@ -117,7 +117,7 @@ export async function runDoctor({ notify = false }: { notify?: boolean }): Promi
     parent ? socketFinding(parent) : { text: `none (${SOCKET_VARIABLE} is not set)` },
     socketFinding(inboxPath()),
     screensFinding(),
-    commandRoute(),
+    findCommandRoute(),
     findRoute({ client: CLIENT, screen: false, driver: false }),
     notificationFindings(notify),
   ]);

@@ -1,10 +1,6 @@
-import { constants } from "node:os";
+// What a command prints, and its exit codes.
 import { cleanText } from "../protocol/clean-text.ts";
-import type { Details } from "../protocol/schemas/details.ts";
 import { isFailure, messageOf } from "../protocol/wire/errors.ts";
-
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
-type Signal = (typeof SIGNALS)[number];
 
 export const ENDING_CODES = { submitted: 0, declined: 4, redirected: 4, timedOut: 5, auto: 5 };
 
@@ -19,25 +15,4 @@ export const printResult = (text: string): Promise<void> =>
 export function reportFailure(error: unknown): void {
   complain(messageOf(error));
   process.exitCode = isFailure(error, "refused") ? 2 : isFailure(error, "nobodyToAsk") ? 3 : 1;
-}
-
-/** Turns Ctrl+C and the signals that end a command into an abort, so that it can save and clean up. */
-export class Interruption {
-  readonly #controller = new AbortController();
-  readonly signal = this.#controller.signal;
-  #cause: Signal | undefined;
-
-  constructor() {
-    for (const name of SIGNALS) process.on(name, () => this.interrupt(name));
-  }
-
-  interrupt(cause: Signal): void {
-    this.#cause ??= cause;
-    this.#controller.abort();
-  }
-
-  exitCodeOf(ending: Details["ending"]): number {
-    const hasNoResult = ending === "interrupted" || ending === "pending";
-    return hasNoResult ? 128 + constants.signals[this.#cause ?? "SIGINT"] : ENDING_CODES[ending];
-  }
 }

@@ -3,6 +3,7 @@
 import { Command } from "commander";
 import { VERSION } from "../protocol/constants.ts";
 import { trace, traceProcess } from "../protocol/wire/trace.ts";
+import { AGENT_TITLES } from "./agent-titles.ts";
 import { addAskingCommands } from "./ask/commands.ts";
 import { SIDECAR_SCRIPT } from "./own-sidecar.ts";
 import { DEFAULT_HOST, DEFAULT_PORT } from "./web/limits.ts";
@@ -64,7 +65,7 @@ program
 program
   .command("setup")
   .description("make another vendor's agent ask here; with no name, list the agents and their state")
-  .argument("[agent]", "claude, codex, gemini or opencode")
+  .argument("[agent]", Object.keys(AGENT_TITLES).join(", "))
   .option("--dry-run", "say what would change, and change nothing")
   .option("--remove", "take out what setup added")
   .option("--no-hook", "Claude Code: leave its own questions alone, and give it ask_user everywhere")
@@ -85,7 +86,7 @@ program
 
 program
   .command("doctor")
-  .description("show versions, paths, who would be asked, and saved questionnaires")
+  .description("show versions, paths, who would be asked, each agent's set-up, and saved questionnaires")
   .option("--notify", "also send a test notification to each target in the settings")
   .action(async (options) => (await import("./doctor.ts")).runDoctor(options));
 

@@ -1,5 +1,6 @@
 import { askingAs, openRoute } from "../command-route.ts";
-import { complain, Interruption, printResult } from "../exit.ts";
+import { complain, printResult } from "../exit.ts";
+import { Interruption } from "../interruption.ts";
 import { readCallFile } from "./call-file.ts";
 import { unspentKey } from "./printed-results.ts";
 

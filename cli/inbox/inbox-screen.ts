@@ -2,7 +2,7 @@ import { WaitingEverywhere } from "../../client/inbox/waiting-everywhere.ts";
 import { DesktopNotifier } from "../../client/notifications/desktop-notifier.ts";
 import { EXPECTED_MS, FETCHING_A_SECRET_MS, WaitingList } from "../../client/panel/index.ts";
 import { asSeenOn } from "../../protocol/result/outline.ts";
-import type { Interruption } from "../exit.ts";
+import type { Interruption } from "../interruption.ts";
 import { CLIENT } from "../own-sidecar.ts";
 import { TerminalScreen } from "../terminal/terminal-screen.ts";
 import { theme } from "../terminal/themes.ts";

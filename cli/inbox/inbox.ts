@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { olderSidecars } from "../../client/inbox/older-sidecars.ts";
-import { Interruption } from "../exit.ts";
+import { Interruption } from "../interruption.ts";
 import { CLIENT } from "../own-sidecar.ts";
 import { theme } from "../terminal/themes.ts";
 import { hasTerminal } from "../terminal/tty.ts";

@@ -4,6 +4,7 @@ import type { Origin } from "../../protocol/schemas/call.ts";
 import type { AskResult } from "../../protocol/schemas/details.ts";
 import type { Presenter } from "../../protocol/schemas/methods.ts";
 import type { Handlers } from "../../protocol/wire/connection.ts";
+import { complain } from "../exit.ts";
 import { SIDECAR_SCRIPT } from "../own-sidecar.ts";
 import type { McpClient } from "./clients.ts";
 
@@ -38,5 +39,5 @@ export const formSidecar = (showForm: Handlers["dialog/form"], share = true): Si
     client: "ask-sidecar mcp",
     hello: { share },
     presenter: { presents: "form", multiPick: true },
-    handlers: { "dialog/form": showForm, warning: ({ message }) => console.error(`ask-sidecar: ${message}`) },
+    handlers: { "dialog/form": showForm, warning: ({ message }) => complain(message) },
   });

@@ -1,6 +1,7 @@
 // What differs between MCP clients. Each row was checked against the real program: see test/agents/.
 
 import { TOOL } from "../../protocol/call/tool.ts";
+import { AGENT_TITLES } from "../agent-titles.ts";
 import type { Layout } from "./layouts/layout.ts";
 import { oneFieldAtATime } from "./layouts/one-field-at-a-time.ts";
 import { oneLineEach } from "./layouts/one-line-each.ts";
@@ -24,17 +25,20 @@ const CLIENTS = new Map<string, Partial<McpClient>>([
   [
     "claude-code",
     {
-      name: "Claude Code",
+      name: AGENT_TITLES.claude,
       layout: oneLineEach,
       cancelsOnlyLostCalls: true,
       // It sets this anew for its own servers, so a `claude -p` in an interactive one's shell has `sdk-cli`.
       asksByHook: (env) => env.CLAUDE_CODE_ENTRYPOINT === "cli",
     },
   ],
-  ["codex-mcp-client", { name: "Codex", layout: oneFieldAtATime, cancelsOnlyLostCalls: true, hidesProgress: true }],
+  [
+    "codex-mcp-client",
+    { name: AGENT_TITLES.codex, layout: oneFieldAtATime, cancelsOnlyLostCalls: true, hidesProgress: true },
+  ],
   // Headless, it hides every tool named `ask_user` along with its own.
-  ["gemini-cli-mcp-client", { name: "Gemini CLI", toolName: "ask_questions", cancelsOnlyLostCalls: true }],
-  ["opencode", { name: "opencode", hidesProgress: true }],
+  ["gemini-cli-mcp-client", { name: AGENT_TITLES.gemini, toolName: "ask_questions", cancelsOnlyLostCalls: true }],
+  ["opencode", { name: AGENT_TITLES.opencode, hidesProgress: true }],
 ]);
 
 export const clientNamed = (name = "MCP client"): McpClient => ({

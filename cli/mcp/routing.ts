@@ -6,11 +6,12 @@ import { FEATURES } from "../../protocol/constants.ts";
 import { isFailure, nobodyToAsk } from "../../protocol/wire/errors.ts";
 import { inboxPath } from "../../protocol/wire/socket-paths.ts";
 import { trace } from "../../protocol/wire/trace.ts";
+import { complain } from "../exit.ts";
 import { askerOf, type ClientForms, type ToolCall } from "./client-forms.ts";
 import { Drafts } from "./drafts.ts";
-import type { WaitingNotice } from "./waiting-notice.ts";
+import type { ProgressReporter } from "./progress-reporter.ts";
 
-export interface Routing {
+export interface RoutingOptions {
   forms: ClientForms;
   preferInbox: boolean;
 }
@@ -30,19 +31,23 @@ async function keepsDrafts(asker: SocketAsker, client: string): Promise<boolean>
 const orElse = (first: Asked, next: (error: unknown) => Asked): Asked =>
   first.catch((error) => (isFailure(error, "nobodyToAsk") ? next(error) : Promise.reject(error)));
 
-export async function askWhoeverIsThere(call: ToolCall, { forms, preferInbox }: Routing, notice: WaitingNotice): Asked {
+export async function askWhoeverIsThere(
+  call: ToolCall,
+  { forms, preferInbox }: RoutingOptions,
+  progress: ProgressReporter,
+): Asked {
   const client = call.client.name;
 
   async function ask(mayUseForm: boolean): Asked {
     const route = await findRoute({ client, screen: false, driver: mayUseForm && !preferInbox });
     trace("tool call", { client, asks: route.kind });
-    if (route.warning) console.error(`ask-sidecar: ${route.warning}`);
+    if (route.warning) complain(route.warning);
     if (!("asker" in route)) return mayUseForm ? askInForm() : Promise.reject(nobodyToAsk());
-    notice.pointTo(route.kind);
+    progress.pointTo(route.kind);
     const asked = drafts.ask(route.asker, call, { origin: askerOf(call) }, await keepsDrafts(route.asker, client));
     if (!mayUseForm) return asked;
     return orElse(asked, (error) => {
-      notice.pointTo("form");
+      progress.pointTo("form");
       return orElse(forms.ask(call), () => Promise.reject(error));
     });
   }

@@ -4,8 +4,8 @@ import { isFailure, messageOf } from "../../protocol/wire/errors.ts";
 import { trace } from "../../protocol/wire/trace.ts";
 import { cluesIn } from "../../protocol/wire/trace-fields.ts";
 import type { ToolCall } from "./client-forms.ts";
-import { askWhoeverIsThere, type Routing } from "./routing.ts";
-import { WaitingNotice } from "./waiting-notice.ts";
+import { ProgressReporter } from "./progress-reporter.ts";
+import { askWhoeverIsThere, type RoutingOptions } from "./routing.ts";
 
 /** In base64. The SDK's clients drop the connection, and the answers with it, on a message over 10 MiB. */
 const ALL_IMAGES_CHARACTERS = 8 * 1024 * 1024;
@@ -24,16 +24,16 @@ function withinOneMessage(): ImageFitter {
 }
 
 /** A fault or a refusal is a tool error, which the model reads. A decline is an ordinary result. */
-export async function callTool(call: ToolCall, routing: Routing): Promise<CallToolResult | InputRequiredResult> {
-  const notice = new WaitingNotice(call);
+export async function callTool(call: ToolCall, routing: RoutingOptions): Promise<CallToolResult | InputRequiredResult> {
+  const progress = new ProgressReporter(call);
   try {
-    const result = await askWhoeverIsThere(call, routing, notice);
+    const result = await askWhoeverIsThere(call, routing, progress);
     return "resultType" in result ? result : { content: await contentOf(result, withinOneMessage()) };
   } catch (error) {
     trace("tool error", { clues: cluesIn(messageOf(error)) });
     const text = isFailure(error, "nobodyToAsk") ? `${messageOf(error)} ${HOW_TO_BE_ASKED}` : messageOf(error);
     return { isError: true, content: [{ type: "text", text }] };
   } finally {
-    notice.stop();
+    progress.stop();
   }
 }

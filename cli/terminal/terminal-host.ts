@@ -3,7 +3,7 @@ import { DesktopNotifier } from "../../client/notifications/desktop-notifier.ts"
 import { Sidecar } from "../../client/sidecar/sidecar.ts";
 import { whatHappened } from "../../protocol/result/summary.ts";
 import { journalDirectory } from "../../protocol/state-folder/folders.ts";
-import type { Interruption } from "../exit.ts";
+import type { Interruption } from "../interruption.ts";
 import { CLIENT, SIDECAR_SCRIPT } from "../own-sidecar.ts";
 import { TerminalScreen } from "./terminal-screen.ts";
 

@@ -5,7 +5,7 @@ import { Keyboard, keystrokesOf, Panel, type PanelOptions, paintNow } from "../.
 import type { ShownView } from "../../client/sidecar/shown-view.ts";
 import { cleanLine } from "../../protocol/clean-text.ts";
 import { messageOf } from "../../protocol/wire/errors.ts";
-import type { Interruption } from "../exit.ts";
+import type { Interruption } from "../interruption.ts";
 import { StderrTerminal } from "./stderr-terminal.ts";
 import { markdownTheme, theme } from "./themes.ts";
 import { withTerminalStdio } from "./tty.ts";

@@ -4,10 +4,10 @@ import { complain } from "../exit.ts";
 import { checkStateFolder } from "../inbox/inbox-sidecar.ts";
 import { PageAddress, type WantedAddress } from "./address.ts";
 import { Devices } from "./devices.ts";
-import type { Invitation } from "./invitation.ts";
 import { WEB_LIMITS } from "./limits.ts";
 import { Pages } from "./pages.ts";
 import { PairingCodes } from "./pairing-codes.ts";
+import type { PairingLink } from "./pairing-link.ts";
 import { serveRoutes } from "./routes.ts";
 import { sweepUploads } from "./uploads.ts";
 import { WebInbox } from "./web-inbox.ts";
@@ -48,7 +48,7 @@ export class PageServer {
     }
   }
 
-  invite(): Invitation {
+  newPairingLink(): PairingLink {
     const rule = `Open the link to pair a browser. It works once, within ${WEB_LIMITS.codeMinutes} minutes.`;
     return { link: linkTo(this.address.url.href, "code", this.#codes.issue()), notes: [rule, ...this.address.notes] };
   }

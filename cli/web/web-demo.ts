@@ -4,10 +4,10 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type DemoWording, runDemo } from "../../client/demo.ts";
 import { cleanText } from "../../protocol/clean-text.ts";
-import { Interruption } from "../exit.ts";
+import { Interruption } from "../interruption.ts";
 import { type PageFlags, readAddress } from "./address.ts";
-import { outliveReaders, present, say } from "./invitation.ts";
 import { PageServer } from "./page-server.ts";
+import { outliveReaders, printLink, say } from "./pairing-link.ts";
 
 /** For the page to fetch and show the last ending, before it says that it is offline. */
 const LAST_LOOK_MS = 3000;
@@ -55,7 +55,7 @@ export async function runWebDemo(flags: PageFlags): Promise<void> {
   process.env.ASK_SIDECAR_STATE_DIR = folder;
   const server = await PageServer.start(wanted, { share: false });
   try {
-    await present(server.invite(), {
+    await printLink(server.newPairingLink(), {
       status: "The demo waits on the page. Ctrl+C quits.",
       isNew: true,
       opens: flags.open,

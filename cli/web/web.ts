@@ -1,13 +1,13 @@
 import { rm } from "node:fs/promises";
 import { announceWeb, withdrawWebAnnouncement } from "../../protocol/state-folder/web-announcement.ts";
-import { Interruption } from "../exit.ts";
 import { whoseQuestions } from "../inbox/inbox-sidecar.ts";
+import { Interruption } from "../interruption.ts";
 import { type PageFlags, readAddress, type WantedAddress } from "./address.ts";
 import { askRunningServer, ControlSocket } from "./control-socket.ts";
 import { devicesPath } from "./devices.ts";
-import { type Invitation, outliveReaders, present, say } from "./invitation.ts";
 import { DEFAULT_PORT } from "./limits.ts";
 import type { PageServer } from "./page-server.ts";
+import { outliveReaders, type PairingLink, printLink, say } from "./pairing-link.ts";
 
 /** Each is lost only to a server that then quits before it replies. */
 const ATTEMPTS = 10;
@@ -19,7 +19,7 @@ async function forget(): Promise<void> {
   say("Every browser is unpaired, and no link that was printed works any more.");
 }
 
-async function linkOfRunningServer(): Promise<Invitation | undefined> {
+async function linkOfRunningServer(): Promise<PairingLink | undefined> {
   const { link, notes } = (await askRunningServer("link")) ?? {};
   return typeof link === "string" && Array.isArray(notes) ? { link, notes: notes.map(String) } : undefined;
 }
@@ -34,7 +34,7 @@ async function serve(wanted: WantedAddress, opens: boolean | undefined): Promise
     async reply(what) {
       const server = await running();
       if (what === "forget") return server?.forget().then(() => ({}));
-      return interruption?.signal.aborted ? undefined : server?.invite();
+      return interruption?.signal.aborted ? undefined : server?.newPairingLink();
     },
     async restored() {
       const server = await running();
@@ -57,7 +57,7 @@ async function serve(wanted: WantedAddress, opens: boolean | undefined): Promise
     const server = await starting;
     await announceWeb(server.address.url.href);
     const status = `${whoseQuestions()} appear there. Run this again for a new link.`;
-    await present(server.invite(), { status, isNew: true, opens });
+    await printLink(server.newPairingLink(), { status, isNew: true, opens });
     await quit;
   } finally {
     const server = await running();
@@ -79,8 +79,8 @@ export async function runWeb({ forget: forgets, ...flags }: PageFlags & { forget
   outliveReaders();
   try {
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-      const invitation = await linkOfRunningServer();
-      if (invitation) return await present(invitation, { status, isNew: false, opens: flags.open });
+      const pairingLink = await linkOfRunningServer();
+      if (pairingLink) return await printLink(pairingLink, { status, isNew: false, opens: flags.open });
       if (await serve(wanted, flags.open)) return;
     }
     throw new Error("Another `ask-sidecar web` is running and hangs up. End it, and run this again.");

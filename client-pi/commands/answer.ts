@@ -2,7 +2,7 @@ import { BorderedLoader } from "@mariozechner/pi-coding-agent";
 import { readReply } from "../../protocol/call/read-reply.ts";
 import { extractionPrompt } from "../../protocol/call/tool.ts";
 import { askModel } from "../model-call.ts";
-import { askAndSend } from "../recovery/late-answers.ts";
+import { askAndSend } from "../recovery/outside-tool-calls.ts";
 import type { Session } from "../session.ts";
 import { lastReply } from "../transcript/last-reply.ts";
 

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { saidIn } from "../../client/history.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
 import { entryId, hasEntry } from "../../protocol/state-folder/entry-id.ts";
-import { askAndSend } from "../recovery/late-answers.ts";
+import { askAndSend } from "../recovery/outside-tool-calls.ts";
 import type { Session } from "../session.ts";
 import { askedIn } from "../transcript/asked.ts";
 import { detailsIn } from "../transcript/entries.ts";

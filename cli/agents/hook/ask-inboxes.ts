@@ -3,7 +3,8 @@ import { Sidecar } from "../../../client/sidecar/sidecar.ts";
 import { loadSharedSettings } from "../../../protocol/settings/shared.ts";
 import { isRunning } from "../../../protocol/state-folder/is-running.ts";
 import { trace } from "../../../protocol/wire/trace.ts";
-import { Interruption } from "../../exit.ts";
+import { AGENT_TITLES } from "../../agent-titles.ts";
+import { Interruption } from "../../interruption.ts";
 import { CLIENT, SIDECAR_SCRIPT } from "../../own-sidecar.ts";
 import { callOf } from "./claude-call.ts";
 import type { ClaudeCall } from "./claude-input.ts";
@@ -34,7 +35,7 @@ async function ask({ questions, folder }: ClaudeCall, signal: AbortSignal): Prom
     if (!screenSocket) throw new Error("No inbox can attach.");
     // Or it would ring in every inbox for a question that is over.
     if (signal.aborted) return undefined;
-    const shownAs = { name: "Claude Code", cwd: folder };
+    const shownAs = { name: AGENT_TITLES.claude, cwd: folder };
     const { details } = await sidecar.ask({ arguments: callOf(questions), shownAs, omit: UNDELIVERABLE }, signal);
     return replyFor(questions, details);
   } finally {

@@ -4,10 +4,11 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { TOOL } from "../../../protocol/call/tool.ts";
 import { SOCKET_VARIABLE } from "../../../protocol/wire/socket-paths.ts";
+import { AGENT_TITLES } from "../../agent-titles.ts";
 import { hookSettings } from "./claude-hooks.ts";
 import { json } from "./json-text.ts";
+import { absent, atLeast, exactly, including, notOff, type Rule, type SettingRule, unlessSet } from "./rules.ts";
 import { SERVER_NAME, type SetupChoice } from "./server-command.ts";
-import { absent, atLeast, exactly, including, notOff, type Rule, type Setting, unlessSet } from "./settings.ts";
 import type { SettingsFile } from "./settings-file.ts";
 import { toml } from "./toml-text.ts";
 
@@ -20,16 +21,16 @@ export interface Agent {
   serverFiles(): [SettingsFile, ...SettingsFile[]];
   serversKey: string;
   /** The arguments before the server's name. */
-  ownCommands: { add?: string[]; remove?: string[] };
+  vendorCommands: { add?: string[]; remove?: string[] };
   serverFields(command: [string, ...string[]]): Record<string, Rule>;
   /** For the user, once it is set up. */
   caution?: string;
   /** What it needs outside the server's entry. */
-  more?: {
+  otherFile?: {
     file(): SettingsFile;
     /** These go by the server's name, so they are another server's where that has the name. */
-    permissions: Setting[];
-    settings(chosen: SetupChoice[], values: Record<string, unknown>): Setting[];
+    permissions: SettingRule[];
+    settings(chosen: SetupChoice[], values: Record<string, unknown>): SettingRule[];
   };
 }
 
@@ -60,7 +61,7 @@ const commandAndArgs = ([command, ...args]: string[]): Record<string, Rule> => (
 export const AGENTS: Agent[] = [
   {
     name: "claude",
-    title: "Claude Code",
+    title: AGENT_TITLES.claude,
     choices: ["preferInbox", "hook"],
     serverFiles() {
       const older = join(claudeFolder(), ".config.json");
@@ -68,9 +69,9 @@ export const AGENTS: Agent[] = [
       return [{ path: isOlderUsed ? older : join(folder("CLAUDE_CONFIG_DIR"), ".claude.json"), syntax: json() }];
     },
     serversKey: "mcpServers",
-    ownCommands: { add: ["mcp", "add", "-s", "user"], remove: ["mcp", "remove", "-s", "user"] },
+    vendorCommands: { add: ["mcp", "add", "-s", "user"], remove: ["mcp", "remove", "-s", "user"] },
     serverFields: (command) => ({ type: exactly("stdio"), ...commandAndArgs(command), timeout: atLeast(DAY_MS) }),
-    more: {
+    otherFile: {
       file: () => ({ path: join(claudeFolder(), "settings.json"), syntax: json() }),
       permissions: [[["permissions", "allow"], including(`mcp__${SERVER_NAME}__${TOOL.name}`)]],
       settings(chosen, values) {
@@ -86,11 +87,11 @@ export const AGENTS: Agent[] = [
   },
   {
     name: "codex",
-    title: "Codex",
+    title: AGENT_TITLES.codex,
     choices: ["preferInbox"],
     serverFiles: () => [{ path: join(folder("CODEX_HOME", ".codex"), "config.toml"), syntax: toml }],
     serversKey: "mcp_servers",
-    ownCommands: { add: ["mcp", "add"], remove: ["mcp", "remove"] },
+    vendorCommands: { add: ["mcp", "add"], remove: ["mcp", "remove"] },
     serverFields: (command) => ({
       ...commandAndArgs(command),
       env_vars: including(...OUR_VARIABLES),
@@ -103,23 +104,23 @@ export const AGENTS: Agent[] = [
   },
   {
     name: "gemini",
-    title: "Gemini CLI",
+    title: AGENT_TITLES.gemini,
     choices: [],
     serverFiles: () => [
       { path: join(folder("GEMINI_CLI_HOME"), ".gemini", "settings.json"), syntax: json({ comments: true }) },
     ],
     serversKey: "mcpServers",
     // Its `mcp add` and `mcp remove` write out the value of each $VARIABLE in other servers, and replace a link.
-    ownCommands: {},
+    vendorCommands: {},
     serverFields: (command) => ({ ...commandAndArgs(command), timeout: atLeast(DAY_MS), trust: unlessSet(true) }),
   },
   {
     name: "opencode",
-    title: "opencode",
+    title: AGENT_TITLES.opencode,
     choices: [],
     serverFiles: () => [opencodeFile("opencode.jsonc"), opencodeFile("opencode.json"), opencodeFile("config.json")],
     serversKey: "mcp",
-    ownCommands: { add: ["mcp", "add"] },
+    vendorCommands: { add: ["mcp", "add"] },
     serverFields: (command) => ({
       type: exactly("local"),
       command: exactly(command),

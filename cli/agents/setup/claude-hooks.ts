@@ -1,8 +1,8 @@
 // Our hooks among the user's own, in Claude Code's settings.
 import { defined, isRecord } from "../../../protocol/plain-data.ts";
 import { CLAUDE_HOOKS } from "../hook/claude-events.ts";
+import { absent, atLeast, listIn, type Rule, type SettingRule, valueAt } from "./rules.ts";
 import { CLI_SCRIPT } from "./server-command.ts";
-import { absent, atLeast, listIn, type Rule, type Setting, valueAt } from "./settings.ts";
 
 const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
 
@@ -57,7 +57,7 @@ function hooksRule(rows: typeof CLAUDE_HOOKS): Rule {
 }
 
 /** Also for the events in the file, since another release may have used one that this one does not. */
-export function hookSettings(isWanted: boolean, values: Record<string, unknown>): Setting[] {
+export function hookSettings(isWanted: boolean, values: Record<string, unknown>): SettingRule[] {
   const events = [
     ...CLAUDE_HOOKS.map(({ event }) => event),
     ...Object.keys(isRecord(values.hooks) ? values.hooks : {}),

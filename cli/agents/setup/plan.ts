@@ -4,8 +4,8 @@ import { isDeepStrictEqual } from "node:util";
 import { isRecord } from "../../../protocol/plain-data.ts";
 import { messageOf } from "../../../protocol/wire/errors.ts";
 import type { Agent } from "./agents.ts";
+import { absent, exactly, type Rule, type SettingRule, valueAt, withValueAt } from "./rules.ts";
 import { commandIn, ourProgramIn, SERVER_NAME, type SetupChoice, serverCommand } from "./server-command.ts";
-import { absent, exactly, type Rule, type Setting, valueAt, withValueAt } from "./settings.ts";
 import { NO_SETTINGS, readSettings, type SettingsFile, type SettingsText, withValues } from "./settings-file.ts";
 
 export interface SettingChange {
@@ -18,7 +18,7 @@ export interface SettingChange {
 
 export interface FileTask {
   file: SettingsFile;
-  settings(values: Record<string, unknown>): Setting[];
+  settings(values: Record<string, unknown>): SettingRule[];
 }
 
 export interface FoundServer {
@@ -45,29 +45,33 @@ export const findServers = (agent: Agent): FoundServer[] =>
   });
 
 export function tasksToAdd(agent: Agent, chosen: SetupChoice[], servers: FoundServer[]): FileTask[] {
-  const { more } = agent;
+  const { otherFile } = agent;
   const known = agent.serverFiles();
   const files = servers.map(({ file }) => file);
   if (files.length === 0) files.push(known.find(({ path }) => existsSync(path)) ?? known[0]);
   const fields = Object.entries(agent.serverFields(serverCommand(chosen)));
-  const entry = fields.map(([name, rule]): Setting => [[...entryPath(agent), name], rule]);
+  const entry = fields.map(([name, rule]): SettingRule => [[...entryPath(agent), name], rule]);
   const tasks = files.map((file): FileTask => ({ file, settings: () => entry }));
-  if (more) tasks.push({ file: more.file(), settings: (it) => [...more.permissions, ...more.settings(chosen, it)] });
+  if (otherFile)
+    tasks.push({
+      file: otherFile.file(),
+      settings: (it) => [...otherFile.permissions, ...otherFile.settings(chosen, it)],
+    });
   return tasks;
 }
 
 export function tasksToRemove(agent: Agent, servers: FoundServer[]): FileTask[] {
-  const { more } = agent;
+  const { otherFile } = agent;
   const foreign = servers.filter(({ ourProgram }) => !ourProgram).map(({ file }) => file.path);
   const tasks = agent
     .serverFiles()
     .filter(({ path }) => !foreign.includes(path))
     .map((file): FileTask => ({ file, settings: () => [[entryPath(agent), WHOLE_ENTRY]] }));
-  if (!more) return tasks;
-  const permissions = foreign.length > 0 ? [] : more.permissions;
+  if (!otherFile) return tasks;
+  const permissions = foreign.length > 0 ? [] : otherFile.permissions;
   const settings: FileTask["settings"] = (values) =>
-    [...permissions, ...more.settings([], values)].map(([path, rule]) => [path, absent(rule)]);
-  return [...tasks, { file: more.file(), settings }];
+    [...permissions, ...otherFile.settings([], values)].map(([path, rule]) => [path, absent(rule)]);
+  return [...tasks, { file: otherFile.file(), settings }];
 }
 
 const isEmpty = (value: unknown): boolean =>
@@ -83,7 +87,7 @@ function withoutEmpty(file: SettingsFile, content: SettingsText, path: string[])
   return commentMarks(shorter) < commentMarks(content) ? content : withoutEmpty(file, shorter, path.slice(0, -1));
 }
 
-function wantedBy([path, rule]: Setting, current: unknown): unknown {
+function wantedBy([path, rule]: SettingRule, current: unknown): unknown {
   try {
     return rule.wanted(current);
   } catch (error) {

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { SIDECAR_SCRIPT } from "../../own-sidecar.ts";
-import { valueAt } from "./settings.ts";
+import { valueAt } from "./rules.ts";
 
 export const SERVER_NAME = "ask-user";
 export const CLI_SCRIPT = join(dirname(SIDECAR_SCRIPT), "cli.js");

@@ -17,7 +17,7 @@ import {
 } from "./plan.ts";
 import { CHOICES, CLI_SCRIPT, SERVER_NAME, type SetupChoice } from "./server-command.ts";
 import { checkWritable, writeSettings } from "./settings-file.ts";
-import { runVendor, vendorArguments } from "./vendor-command.ts";
+import { spawnVendor, vendorArguments } from "./vendor-command.ts";
 
 type SetupOptions = { dryRun?: boolean; remove?: boolean } & Record<SetupChoice, boolean>;
 type Outcome = "changed" | "unchanged" | "failed";
@@ -74,12 +74,12 @@ function checkCanStart(agent: Agent, { remove }: SetupOptions): void {
 }
 
 /** If it fails, the files are still edited, so that is no failure of ours. */
-function runOwnCommand(agent: Agent, options: SetupOptions): Outcome {
+function runVendorCommand(agent: Agent, options: SetupOptions): Outcome {
   const wanted = options.remove ? "removed" : chosenFor(agent, options);
   const args = vendorArguments(agent, wanted, findServers(agent), tasksFor(agent, options));
   if (!args) return "unchanged";
   const shown = cleanLine([agent.name, ...args].join(" "));
-  const fault = options.dryRun ? undefined : runVendor(agent, args);
+  const fault = options.dryRun ? undefined : spawnVendor(agent, args);
   if (fault) complain(`\`${shown}\` failed (${fault}), so its settings are edited directly.`);
   else say(`${options.dryRun ? "Would run" : "Ran"}: ${shown}`, "");
   return fault ? "unchanged" : "changed";
@@ -98,17 +98,20 @@ function closingLines(agent: Agent, hasChanged: boolean, { dryRun, remove }: Set
 }
 
 export function runSetup(name: string | undefined, options: SetupOptions): void {
+  const turnedOff = (Object.keys(CHOICES) as SetupChoice[]).filter((choice) => !options[choice]);
   if (name === undefined) {
-    const hasFlag = options.remove || Object.keys(CHOICES).some((choice) => !options[choice as SetupChoice]);
-    if (hasFlag) throw new Error(`Name the agent: ${NAMES}.`);
+    if (options.remove || turnedOff.length > 0) throw new Error(`Name the agent: ${NAMES}.`);
     say(...findingLines(agentFindings()));
     return;
   }
   const agent = AGENTS.find((each) => each.name === name);
   if (!agent) throw new Error(`There is no agent named "${name}". These can be set up: ${NAMES}.`);
 
+  const unfit = turnedOff.find((choice) => !agent.choices.includes(choice));
+  if (unfit) throw new Error(`${CHOICES[unfit].off} does not apply to ${agent.title}. Leave it out.`);
+
   checkCanStart(agent, options);
-  const outcomes = [runOwnCommand(agent, options)];
+  const outcomes = [runVendorCommand(agent, options)];
   for (const task of tasksFor(agent, options)) outcomes.push(runTask(task, options));
   if (outcomes.includes("failed")) process.exitCode = 1;
   else say(...closingLines(agent, outcomes.includes("changed"), options));

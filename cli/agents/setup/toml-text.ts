@@ -2,7 +2,7 @@
 // delete them with that or put new keys below them. So tables are begun, extended and cut here, and it does the rest.
 import { parse, parseDocument, patch, stringify } from "@decimalturn/toml-patch";
 import { isRecord } from "../../../protocol/plain-data.ts";
-import { valueAt } from "./settings.ts";
+import { valueAt } from "./rules.ts";
 import { type FileSyntax, lineBreakOf } from "./settings-file.ts";
 
 const entriesOf = (table: unknown): [string, unknown][] => Object.entries(isRecord(table) ? table : {});

@@ -28,14 +28,14 @@ export function vendorArguments(
   servers: FoundServer[],
   tasks: FileTask[],
 ): string[] | undefined {
-  const { add, remove } = agent.ownCommands;
+  const { add, remove } = agent.vendorCommands;
   if (!isOnPath(agent) || !tasks.every(canChange)) return undefined;
   if (wanted === "removed") return remove && servers[0]?.ourProgram ? [...remove, SERVER_NAME] : undefined;
   return add && servers.length === 0 ? [...add, SERVER_NAME, "--", ...serverCommand(wanted)] : undefined;
 }
 
 /** Returns why it failed, if it did. */
-export function runVendor({ name }: Agent, args: string[]): string | undefined {
+export function spawnVendor({ name }: Agent, args: string[]): string | undefined {
   // Away from any project, whose settings are not ours to change.
   const { status, signal, error, stderr } = spawnSync(name, args, {
     cwd: homedir(),

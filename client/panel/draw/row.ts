@@ -89,7 +89,7 @@ export const roomyRow = (row: Row, style: RowStyle, width: number, focused: bool
   cut: { label: false, asides: [] },
 });
 
-interface Setting {
+interface RowLayout {
   listWidth: number;
   /** Where the text beside a label starts, counted from the label. */
   column: number;
@@ -99,8 +99,8 @@ interface Setting {
 }
 
 /** One line. */
-export function denseRow(row: Row, style: RowStyle, setting: Setting, focused: boolean): DrawnRow {
-  const room = setting.listWidth - indentOf(style);
+export function denseRow(row: Row, style: RowStyle, layout: RowLayout, focused: boolean): DrawnRow {
+  const room = layout.listWidth - indentOf(style);
   // What the user typed, and what a choice does, matter more than the description. That it won't be sent matters most.
   const rank = ({ field }: Aside): number => (field === "description" ? 1 : field === "warning" ? -1 : 0);
   const asides = asidesOf(row).sort((a, b) => rank(a) - rank(b));
@@ -108,8 +108,8 @@ export function denseRow(row: Row, style: RowStyle, setting: Setting, focused: b
   let { line, used, isWhole } = headOf(row, style, room - reserved, focused);
   const cut: DrawnRow["cut"] = { label: !isWhole, asides: [] };
   for (const aside of asides) {
-    const start = Math.max(used, setting.column) + GAP;
-    const isLeftOut = aside.field === "description" && !setting.showsDescriptions;
+    const start = Math.max(used, layout.column) + GAP;
+    const isLeftOut = aside.field === "description" && !layout.showsDescriptions;
     const part = isLeftOut ? undefined : asideLine(aside, room - start, style.themes);
     if (!part?.isWhole) cut.asides.push(aside);
     if (!part || (!part.isWhole && room - start < MIN_ASIDE)) continue;
@@ -138,8 +138,8 @@ function cappedLines(asides: Aside[], width: number, cap: number, themes: Themes
 }
 
 /** For Review: the label, and beside it the answer and every note. The question would read as part of them. */
-export function columnsRow(row: Row, style: RowStyle, setting: Setting, focused: boolean): DrawnRow {
-  const { listWidth, column, cap } = setting;
+export function columnsRow(row: Row, style: RowStyle, layout: RowLayout, focused: boolean): DrawnRow {
+  const { listWidth, column, cap } = layout;
   const room = listWidth - indentOf(style);
   const asides = asidesOf(row).filter(({ field }) => field !== "description");
   const head = headOf(row, style, asides.length > 0 ? column : room, focused);
@@ -161,8 +161,8 @@ interface BoxState {
 }
 
 /** A text question's answer. */
-export function boxRow(row: Row, style: RowStyle, setting: Setting, { field, ...box }: BoxState): DrawnRow {
-  const { listWidth: width, cap } = setting;
+export function boxRow(row: Row, style: RowStyle, layout: RowLayout, { field, ...box }: BoxState): DrawnRow {
+  const { listWidth: width, cap } = layout;
   const { themes } = style;
   const room = width - BOX_COLUMNS;
   const cut: DrawnRow["cut"] = { label: false, asides: [] };

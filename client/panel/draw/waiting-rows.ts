@@ -18,7 +18,7 @@ export interface ListedRow extends WaitingRow {
   isGone?: boolean;
 }
 
-interface Setting {
+interface ListLayout {
   width: number;
   /** Of the first of `rows`, and of the last that there is. */
   first: number;
@@ -35,19 +35,19 @@ function folderOf({ folder = "" }: ListedRow, width: number): string {
   return width < MIN_FOLDER / 2 ? "" : shortened(clipStart(withTilde(folder), width), width);
 }
 
-function statusOf(row: ListedRow, { now, theme }: Setting, separator: string): string {
+function statusOf(row: ListedRow, { now, theme }: ListLayout, separator: string): string {
   const trouble = row.isGone ? "no longer waits" : row.isAway ? "reconnecting" : row.isSilent && "does not reply";
   if (trouble) return theme.fg("warning", trouble);
   const progress = theme.fg(row.answered > 0 ? "success" : "dim", progressOf(row));
   return joined([clockOf(row, theme), theme.fg("muted", ageOf(row, now)), progress], separator);
 }
 
-export function waitingLines(rows: ListedRow[], setting: Setting): string[] {
-  const { width, first, last, cursor, theme } = setting;
+export function waitingLines(rows: ListedRow[], layout: ListLayout): string[] {
+  const { width, first, last, cursor, theme } = layout;
   const indent = `▸ ${last}. `.length;
   const room = width - indent;
   const widest = (texts: string[]): number => Math.max(0, ...texts.map(visibleWidth));
-  const statuses = rows.map((row) => statusOf(row, setting, spaces(GAP)));
+  const statuses = rows.map((row) => statusOf(row, layout, spaces(GAP)));
   const askerWidth = Math.min(MOST.asker, widest(rows.map(({ asker }) => asker)));
   const folderWidth = widest(rows.map((row) => folderOf(row, MOST.folder)));
 
@@ -73,7 +73,7 @@ export function waitingLines(rows: ListedRow[], setting: Setting): string[] {
       return [lead + cells.join(spaces(GAP))];
     }
     const separator = theme.fg("dim", " · ");
-    const status = statusOf(row, setting, separator);
+    const status = statusOf(row, layout, separator);
     const left = room - visibleWidth(status) - 3;
     const forFolder = Math.max(left - 3 - visibleWidth(row.asker), left < 2 * MIN_FOLDER ? 0 : Math.floor(left / 2));
     const folder = folderOf(row, forFolder);

@@ -223,3 +223,10 @@ it("an agent whose own command fails is set up all the same, with the cause", as
   expect({ code, stderr }).toEqual({ code: 0, stderr: expect.stringContaining("failed (unknown command: mcp)") });
   expect(home.read(FILES.codex)).toContain("[mcp_servers.ask-user]");
 });
+
+it("refuses a flag that is for another agent, and changes nothing", async () => {
+  const home = makeHome();
+  const { code, stderr } = await home.setup("codex", "--no-hook");
+  expect({ code, stderr }).toEqual({ code: 1, stderr: expect.stringContaining("--no-hook does not apply to Codex") });
+  expect(home.all()).toEqual({});
+});

@@ -8,7 +8,7 @@ const WHERE_TO_ANSWER = {
 };
 
 /** A call's progress. It is all that extends a client's own timer, and all that a client shows its user meanwhile. */
-export class WaitingNotice {
+export class ProgressReporter {
   readonly #request: ToolCall["request"];
   readonly #timer = setInterval(() => this.#send(), KEEP_ALIVE_MS);
   #message = WHERE_TO_ANSWER.form;

@@ -3,7 +3,7 @@ import type { PairingNotice } from "../../client/inbox/pairing-notice.ts";
 import { cleanLine } from "../../protocol/clean-text.ts";
 import { complain } from "../exit.ts";
 
-export interface Invitation {
+export interface PairingLink {
   link: string;
   /** Sentences for the person. */
   notes: string[];
@@ -37,14 +37,14 @@ export function outliveReaders(): void {
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 }
 
-interface Occasion {
+interface PrintOptions {
   /** Said after the notes, except to a host, which has its own words. */
   status: string;
   isNew: boolean;
   opens: boolean | undefined;
 }
 
-export async function present({ link, notes }: Invitation, { status, isNew, opens }: Occasion): Promise<void> {
+export async function printLink({ link, notes }: PairingLink, { status, isNew, opens }: PrintOptions): Promise<void> {
   const { stdout } = process;
   stdout.write(`${link}\n`);
   if (stdout.isTTY) {

@@ -12,7 +12,7 @@ export interface Rule {
   isRemoval?: true;
 }
 
-export type Setting = [path: string[], Rule];
+export type SettingRule = [path: string[], Rule];
 
 export const exactly = (value: unknown): Rule => ({
   wanted: () => value,

@@ -1,0 +1,7 @@
+/** Other vendors' agents as people call them, by the names of their programs. */
+export const AGENT_TITLES = {
+  claude: "Claude Code",
+  codex: "Codex",
+  gemini: "Gemini CLI",
+  opencode: "opencode",
+} as const;
