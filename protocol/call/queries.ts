@@ -5,6 +5,7 @@ type Asked = Pick<Call, "questions">;
 
 export const hasSecret = ({ questions }: Asked): boolean => questions.some(({ secret }) => secret);
 
-/** Reading puts their fields in one order. */
-export const sameQuestions = (a: Asked, b: Asked): boolean =>
-  JSON.stringify(a.questions) === JSON.stringify(b.questions);
+const wordsOf = ({ questions }: Asked): string => JSON.stringify(questions.map(({ omit: _, ...asked }) => asked));
+
+/** Reading puts their fields in one order. What an asker omits is no part of a question. */
+export const sameQuestions = (a: Asked, b: Asked): boolean => wordsOf(a) === wordsOf(b);
