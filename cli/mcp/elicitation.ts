@@ -38,7 +38,9 @@ const isBlank = (value: Value): boolean =>
 export function replyOf({ properties }: LaidOutForm, { action, content = {} }: Elicited, afterMs: number): FormReply {
   const filled =
     action === "accept" ? properties.flatMap((property) => filledIn(property, content[property.name])) : [];
-  const values = Object.fromEntries(filled);
+  const values: Record<string, Value> = {};
+  // Only a text can be spread over several properties.
+  for (const [field, value] of filled) values[field] = field in values ? `${values[field]}, ${value}` : value;
   const isUnseen = afterMs < TIME_TO_READ_MS && Object.values(values).every(isBlank);
   trace("form reply", { action: ACTIONS[action], afterMs: Math.round(afterMs), isUnseen });
   if (isUnseen) throw nobodyToAsk();

@@ -42,16 +42,19 @@ function pagesOf(texts: string[]): string[] {
   return pages;
 }
 
-const toRead = (position: number, title: string, texts: string[]): Property[] =>
-  pagesOf(texts).map((description, at, { length }) => ({
-    name: sortable(position, `${at}`.padStart(`${length}`.length, "0")),
-    schema: {
+/** The pages of a typed answer take it too. A digit would otherwise turn the page, and be missing from the answer. */
+const toRead = (position: number, title: string, texts: string[], field?: FormField): Property[] =>
+  pagesOf(texts).map((description, at, { length }) => {
+    const name = sortable(position, `${at}`.padStart(`${length}`.length, "0"));
+    const schema = {
       type: "string",
-      title: length > 1 ? `${title} (page ${at + 1} of ${length})` : title,
+      title: `${title} (page ${at + 1} of ${length + (field ? 1 : 0)})`,
       description,
-      oneOf: [{ const: "next", title: "Next" }],
-    },
-  }));
+    } as const;
+    return field?.kind === "text"
+      ? { name, schema, fills: { field: field.name, read: readText } }
+      : { name, schema: { ...schema, oneOf: [{ const: "next", title: "Next page (this is no answer)" }] } };
+  });
 
 const paragraphsIn = (text: string | undefined): string[] => text?.split("\n\n") ?? [];
 
@@ -82,7 +85,7 @@ function propertiesOf(field: FormField): Property[] {
   const isShort = fits(body, LINES.description);
   // The question leads its pages. The rest of what the field keeps in view needs none.
   const texts = paragraphsIn(body).filter((text) => !brief.includes(text, 1));
-  const pages = isShort && previews.length === 0 ? [] : toRead(position, title, [...texts, ...previews]);
+  const pages = isShort && previews.length === 0 ? [] : toRead(position, title, [...texts, ...previews], field);
   const kept = brief.join("\n");
   const shortened = fits(kept, LINES.description) ? kept : firstLines(linesOf(kept, COLUMNS), LINES.description);
   return [...pages, propertyOf(field, isShort ? body : shortened)];

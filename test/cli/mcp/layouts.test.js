@@ -49,6 +49,14 @@ describe.each([OLD, NEW])("Codex on MCP $era", (sdk) => {
       answers: [{ answer: "Top bar" }, { answers: ["Dark mode", "Search"] }, { custom: "atlas" }],
     });
   });
+
+  test("takes a typed answer on any page of its question", async () => {
+    const asked = mcp.ask({ questions: [{ ...EXTRAS, context: WORDS }] });
+    const form = await mcp.forms.next();
+    const [[firstPage]] = propertiesOf(form).filter(([, { title }]) => title.startsWith("extras (page 1 of"));
+    form.accept({ [firstPage]: "1", [nameOf(form, "extras")]: "2" });
+    expect((await asked).answers).toEqual([{ tab: "extras", answers: ["Dark mode", "Search"] }]);
+  });
 });
 
 describe("Claude Code", () => {
