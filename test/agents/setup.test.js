@@ -98,3 +98,14 @@ it.each([
   expect(words(home.read(file))).toContain(words(mine));
   expect(home.read(file)).not.toContain("ask-user");
 });
+
+it("claude -p waits for a server that is slow to start", async () => {
+  const agent = await addAgent("claude");
+  await agent.setUp();
+  const home = homeOf(agent.scratch);
+  const settings = home.json(".claude.json");
+  const entry = settings.mcpServers["ask-user"];
+  Object.assign(entry, { command: "sh", args: ["-c", 'sleep 3; exec "$0" "$@"', entry.command, ...entry.args] });
+  home.write(".claude.json", settings);
+  expect(await offersOurTool(agent)).toBe(true);
+});

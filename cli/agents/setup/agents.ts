@@ -70,7 +70,12 @@ export const AGENTS: Agent[] = [
     },
     serversKey: "mcpServers",
     vendorCommands: { add: ["mcp", "add", "-s", "user"], remove: ["mcp", "remove", "-s", "user"] },
-    serverFields: (command) => ({ type: exactly("stdio"), ...commandAndArgs(command), timeout: atLeast(DAY_MS) }),
+    serverFields: (command) => ({
+      type: exactly("stdio"),
+      ...commandAndArgs(command),
+      timeout: atLeast(DAY_MS),
+      alwaysLoad: unlessSet(true),
+    }),
     otherFile: {
       file: () => ({ path: join(claudeFolder(), "settings.json"), syntax: json() }),
       permissions: [[["permissions", "allow"], including(`mcp__${SERVER_NAME}__${TOOL.name}`)]],

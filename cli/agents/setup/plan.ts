@@ -109,7 +109,8 @@ export function planFile(
     const after = wantedBy(setting, before);
     if (isDeepStrictEqual(before, after)) continue;
     values = withValueAt(values, path, after);
-    const kind = isRemoval ? "remove" : before === undefined ? "add" : "change";
+    const isLonger = Array.isArray(before) && isDeepStrictEqual([after].flat().slice(0, before.length), before);
+    const kind = isRemoval ? "remove" : before === undefined || isLonger ? "add" : "change";
     const replaced = [kind === "change" ? before : []]
       .flat()
       .filter((it) => !isRecord(it) && ![after].flat().includes(it));

@@ -113,6 +113,6 @@ export function runSetup(name: string | undefined, options: SetupOptions): void 
   checkCanStart(agent, options);
   const outcomes = [runVendorCommand(agent, options)];
   for (const task of tasksFor(agent, options)) outcomes.push(runTask(task, options));
-  if (outcomes.includes("failed")) process.exitCode = 1;
-  else say(...closingLines(agent, outcomes.includes("changed"), options));
+  if (outcomes.includes("failed")) throw new Error(`${agent.title} is ${options.remove ? "still" : "not yet"} set up.`);
+  say(...closingLines(agent, outcomes.includes("changed"), options));
 }

@@ -53,6 +53,7 @@ describe("the server's entry", () => {
     const args = [CLI, "mcp"];
     expect(claudeEntry(home)).toEqual({
       type: "stdio",
+      alwaysLoad: true,
       command: NODE,
       args: [...args, "--prefer-inbox", "--beside-hook"],
       timeout: DAY_MS,
