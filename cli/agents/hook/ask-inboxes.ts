@@ -1,4 +1,5 @@
 // The hook that waits beside Claude's dialog. It owns a sidecar with no screen, to which every inbox attaches.
+import { askWithDrafts } from "../../../client/sidecar/ask-with-drafts.ts";
 import { Sidecar } from "../../../client/sidecar/sidecar.ts";
 import { loadSharedSettings } from "../../../protocol/settings/shared.ts";
 import { isRunning } from "../../../protocol/state-folder/is-running.ts";
@@ -21,7 +22,7 @@ function onClaudeGone(listener: () => void): void {
   setInterval(() => isRunning(pid) || listener(), CHECK_CLAUDE_MS).unref();
 }
 
-async function ask({ questions, folder }: ClaudeCall, signal: AbortSignal): Promise<object | undefined> {
+async function ask({ conversation, questions, folder }: ClaudeCall, signal: AbortSignal): Promise<object | undefined> {
   const sidecar = new Sidecar({
     script: SIDECAR_SCRIPT,
     client: CLIENT,
@@ -36,7 +37,9 @@ async function ask({ questions, folder }: ClaudeCall, signal: AbortSignal): Prom
     // Or it would ring in every inbox for a question that is over.
     if (signal.aborted) return undefined;
     const shownAs = { name: AGENT_TITLES.claude, cwd: folder };
-    const { details } = await sidecar.ask({ arguments: callOf(questions), shownAs, omit: UNDELIVERABLE }, signal);
+    const params = { arguments: callOf(questions), shownAs, omit: UNDELIVERABLE };
+    const caller = { identity: conversation, signal, isGivenUp: () => signal.aborted };
+    const { details } = await askWithDrafts(sidecar, params, caller);
     return replyFor(questions, details);
   } finally {
     await sidecar.stop();

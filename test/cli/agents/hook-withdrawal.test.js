@@ -45,6 +45,18 @@ it.each([
   await waitUntilHooksLeftNothing(scratch);
 });
 
+it("has the drafts of a withdrawn question when that session asks it again", async () => {
+  const scratch = makeScratch();
+  const first = await openHook(scratch);
+  await first.screen.send("select", "note");
+  await first.screen.save("only staging");
+  first.kill("SIGTERM");
+  await first.exited;
+  const again = await openHook(scratch);
+  await again.screen.send("confirm");
+  expect((await updatedInputOf(again)).annotations).toEqual({ [DEPLOY.question]: { notes: "only staging" } });
+});
+
 it("leaves another question of the same message, and the same one in another session or agent", async () => {
   const scratch = makeScratch();
   const others = [
