@@ -17,8 +17,8 @@ const clipped = (text: string | undefined): string | undefined => text && clip(t
 /** The schema requires a path. */
 const briefImage = ({ id, name, mimeType, bytes }: Image): Image => ({ id, name, mimeType, bytes, path: "" });
 
-const briefQuestion = ({ question, tab, options, multiSelect, allowSkip, secret }: Question): Question => ({
-  ...{ tab, multiSelect, allowSkip, secret },
+const briefQuestion = ({ question, tab, options, multiSelect, allowSkip, secret, omit }: Question): Question => ({
+  ...{ tab, multiSelect, allowSkip, secret, omit },
   question: clip(question, TEXT_CHARACTERS),
   options: options.map(({ label, recommended }) => ({ label, recommended })),
 });

@@ -106,8 +106,9 @@ export function Questionnaire({ open, view, questions }: Props): JSX.Element {
           onClose={() => setDialog(undefined)}
         >
           <p>
-            The asker is told that you declined, and that this is no consent.
-            {offers(view, "partial") && " It gets your answers so far."}
+            {offers(view, "partial")
+              ? "The asker is told that you declined, and that this is no consent. It gets your answers so far."
+              : "The question leaves your inboxes, and nothing that you chose or typed is sent."}
           </p>
           {unsent}
         </Dialog>

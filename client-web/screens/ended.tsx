@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { cleanText } from "../../protocol/clean-text.ts";
-import { isByUser } from "../../protocol/result/outline.ts";
+import { isByUser, isUnsent } from "../../protocol/result/outline.ts";
 import { choicesIn, notesIn, whatHappened } from "../../protocol/result/summary.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
 import type { Closing } from "../../protocol/schemas/waiting.ts";
@@ -79,6 +79,7 @@ export function Ended({
           {isSentHere ? "Sent" : title}
         </h2>
         <p>{closing.answeredOn ? whatHappened(closing) : next}</p>
+        {result && isUnsent(result) && <p>None of what stands below was sent.</p>}
         <div class={`buttons ${useTapGuard(others[0]?.id)}`}>
           {others[0] && (
             <a class="button primary" href={questionLink(others[0].id)}>

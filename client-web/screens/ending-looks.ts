@@ -10,7 +10,7 @@ interface Look {
 
 const LOOKS: Record<Details["ending"], Look> = {
   submitted: { icon: "check", title: "Answered", next: "Your answers were sent." },
-  declined: { icon: "close", title: "Declined", next: "The asker was told that you declined." },
+  declined: { icon: "close", title: "Declined", next: "You agreed to nothing." },
   redirected: { icon: "chat", title: "Would rather chat", next: "The agent replies in its own conversation." },
   timedOut: { icon: "clock", title: "Timed out", next: "The agent was told which answers are not yours." },
   auto: { icon: "star", title: "Auto mode answered" },

@@ -1,4 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
+import { useRef } from "preact/hooks";
 import { cleanLine } from "../../protocol/clean-text.ts";
 import { PENDING_MARK, timeLeft } from "../../protocol/result/waiting-words.ts";
 import type { View } from "../../protocol/schemas/view.ts";
@@ -55,7 +56,12 @@ export function Opened(props: Props): JSX.Element {
   const view = open.closing ? undefined : open.view;
   const row = state.rows?.find(({ id }) => id === open.id);
   const past = state.recent.find(({ id }) => id === open.id)?.asker;
-  const [name, folder] = [row?.asker ?? past?.name, row?.folder ?? past?.cwd].map((text) => cleanLine(text ?? ""));
+  // One that was withdrawn is soon in neither list.
+  const lastRow = useRef(row);
+  if (row || lastRow.current?.id !== open.id) lastRow.current = row;
+  const [name, folder] = [lastRow.current?.asker ?? past?.name, lastRow.current?.folder ?? past?.cwd].map((text) =>
+    cleanLine(text ?? ""),
+  );
   const others = state.waiting.filter(({ id }) => id !== open.id).length;
   return (
     <main class="opened">

@@ -1,6 +1,7 @@
 // A stored result laid out as lines, for any screen to draw with or without styles. All of its text is cleaned.
 import { cleanLine, cleanText } from "../clean-text.ts";
 import { MASK } from "../constants.ts";
+import { offers } from "../omissions.ts";
 import { plainLine } from "../rich-text/plain-text.ts";
 import type { Option, Question } from "../schemas/call.ts";
 import type { Answer, Details } from "../schemas/details.ts";
@@ -43,6 +44,11 @@ const separated = (groups: Phrase[][], separator: Phrase): Phrase[] =>
 const isGiven = ({ kind }: Answer): boolean => kind !== "unanswered";
 export const isPartial = ({ answers }: Details): boolean => answers.some(isGiven) && !answers.every(isGiven);
 export const isUnanswered = ({ answers }: Details): boolean => !answers.some(isGiven);
+/** The person gave something and then declined, and its asker takes nothing but a submit. */
+export const isUnsent = (details: Details): boolean =>
+  details.ending === "declined" &&
+  !offers(details.questions[0], "partial") &&
+  (!isUnanswered(details) || details.message !== undefined);
 export const isByUser = (answer: Answer): boolean =>
   answer.source === "user" && isGiven(answer) && answer.kind !== "skipped";
 
@@ -146,7 +152,8 @@ function statusOf(details: Details): string {
   const joint = ending === "redirected" ? " · said " : " ";
   const where = details.answeredOn ? joint + answeredWhere(details.answeredOn) : "";
   const about = details.about !== undefined && answers.length > 1 ? ` about ${plainLine(details.about)}` : "";
-  return STATUS[ending] ? STATUS[ending] + about + where + count : where && `Answered${where}`;
+  const rest = isUnsent(details) ? " · none of this was sent" : count;
+  return STATUS[ending] ? STATUS[ending] + about + where + rest : where && `Answered${where}`;
 }
 
 export function outlineOf(details: Details, wanted: OutlineDepth): OutlineEntry[] {

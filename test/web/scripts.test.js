@@ -15,7 +15,7 @@ test("a script's confirm is answered from a phone, which shows nothing that is m
   await page.hit("button", "Submit");
   await page.sees("This question is required");
   await page.hit("button", "Decline");
-  await page.sees("this is no consent");
+  await page.sees("nothing that you chose or typed is sent");
   expect(await shown()).not.toMatch(FOR_A_MODEL);
   await page.keyboard.press("Escape");
   await page.hit("radio", "Yes");
