@@ -5,8 +5,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { PairingNotice } from "../../client/inbox/pairing-notice.ts";
 import { paragraphs } from "../../protocol/clean-text.ts";
+import { noticeWidth } from "../notices.ts";
 import type { Session } from "../session.ts";
-import { noticeWidth } from "../transcript/notice-width.ts";
 
 const STDERR_KEPT = 1000;
 

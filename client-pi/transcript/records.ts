@@ -5,8 +5,8 @@ import { summarise } from "../../protocol/result/summary.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
 import { newApi } from "../compat/pi-versions.ts";
 import type { Notices } from "../notices.ts";
+import { noticeWidth } from "../notices.ts";
 import { append } from "./entries.ts";
-import { noticeWidth } from "./notice-width.ts";
 import { renderDetails } from "./renderers.ts";
 import { asSeenInPi } from "./screen-name.ts";
 

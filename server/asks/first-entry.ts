@@ -1,6 +1,6 @@
 import type { Params } from "../../protocol/schemas/methods.ts";
 import type { Entry } from "../journal/format.ts";
-import { standingEnding } from "../journal/standing-ending.ts";
+import { standingEnding } from "../journal/stored-entry.ts";
 import type { Admission } from "./admission.ts";
 import { type AskerIdentity, originOf, shownOriginOf } from "./asker-identity.ts";
 import type { AskTarget } from "./target.ts";

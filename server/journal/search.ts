@@ -9,7 +9,7 @@ import { detailsOf } from "../questionnaire/details.ts";
 import { customRow, pagesOf, type Questionnaire, update } from "../questionnaire/state.ts";
 import { readEntryAt } from "./files.ts";
 import type { Entry } from "./format.ts";
-import { standingEnding } from "./standing-ending.ts";
+import { standingEnding } from "./stored-entry.ts";
 
 /** A secret is stored as an answer that must be given again. Here it reads as one that was given. */
 function withMasks(questionnaire: Questionnaire): Questionnaire {

@@ -24,3 +24,9 @@ export function storedEntry(entry: Entry): Entry {
   // any its view can have opened with.
   return { ...stored, state: withoutSecrets(entry).state, sequence: -Date.now() };
 }
+
+/** The ending that the asker goes by. A reopening replaces it only once it has ended, and not if it was declined. */
+export function standingEnding({ askedAt, answeredOn, state, earlier }: Entry): Entry["earlier"] {
+  if (!state.ending || (earlier && state.ending === "declined")) return earlier;
+  return { askedAt, answeredOn, state };
+}
