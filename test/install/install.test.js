@@ -103,6 +103,13 @@ describe.each([
     expect(JSON.parse(stdout).result.capabilities).toHaveProperty("tools");
   });
 
+  test("`ask-sidecar setup` finds its libraries, and names this copy", async () => {
+    // Gemini CLI's set-up starts no program, so it can't meet one of the machine's.
+    expect(await runProgram("ask-sidecar", ["setup", "gemini"], project)).toMatchObject({ code: 0, stderr: "" });
+    const { mcpServers } = JSON.parse(readFileSync(join(project.env.HOME, ".gemini/settings.json"), "utf8"));
+    expect(mcpServers["ask-user"].args).toEqual([join(project.cwd, "node_modules/pi-ask-sidecar/dist/cli.js"), "mcp"]);
+  });
+
   test("a host written against `pi-ask-sidecar/protocol` compiles strictly, and runs", async () => {
     project.scratch.write("project/host.ts", readFileSync(join(ROOT, "test/install/fixtures/host.ts")));
     const typeRoots = realpathSync(join(ROOT, "node_modules/@types"));
