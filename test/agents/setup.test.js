@@ -50,8 +50,8 @@ it("Claude Code asks in its own dialog, with no word of a hook, once the install
   await sleep(READING_MS);
   terminal.press("enter");
   expect(await agent.model.nextResultText()).toContain('"Go on?"="Yes"');
-  await terminal.waitFor("Done.");
-  expect(terminal.screen()).not.toMatch(/hook/i);
+  // Until the turn is over, its spinner may name the hook.
+  expect(await terminal.waitFor(/Done\..*· done/s)).not.toMatch(/hook/i);
 });
 
 it("Codex does not start once the install is gone, until that is removed", async () => {
