@@ -7,8 +7,8 @@ import { KeyGuard, PASTE, type Press } from "./key-guard.ts";
 import { couldWorkList } from "./keys.ts";
 import { type Keystroke, keystrokesOf, pastedText, textOf } from "./keystrokes.ts";
 
-export const TOO_SOON = "Those keys came too soon for this question. Pause, then pick a row.";
-export const WORDS_IN_A_LIST = "A list takes no text, so those keys did nothing. Pause, then answer.";
+export const TOO_SOON = "Those keys came too soon for this question. Pause, then answer.";
+export const WORDS_IN_A_LIST = "A list takes no text, so those keys did nothing. Pause, then pick a row.";
 
 const DECIDING = ["tui.select.confirm", "tui.select.cancel", "tui.input.submit"] as const;
 export const FETCHING_A_SECRET_MS = 30_000;
