@@ -3,9 +3,9 @@
 import { CHAT_LABEL, CUSTOM_LABEL } from "../../protocol/call/labels.ts";
 import { cleanText, paragraphs } from "../../protocol/clean-text.ts";
 import { LIMITS } from "../../protocol/constants.ts";
-import { offers } from "../../protocol/omissions.ts";
 import type { Option, Question } from "../../protocol/schemas/call.ts";
 import type { FormDialog, FormField, FormReply } from "../../protocol/schemas/dialog.ts";
+import { offersChat } from "../questionnaire/chat.ts";
 import type { Step } from "../questionnaire/reduce.ts";
 import {
   asksWhat,
@@ -181,7 +181,7 @@ export function formOf({ questionnaire, status, presenter }: PromptSource, stand
   const parts = [
     ...asked.map(questionPart),
     ...(offersMessage(call) && !(again && state.message) ? [MESSAGE_PART] : []),
-    ...(offers(call.questions[0], "chat") ? [CHAT_PART] : []),
+    ...(offersChat(questionnaire) ? [CHAT_PART] : []),
   ];
   const earlier = !again && holdsInput(standing) && answersIn({ call, state: standing });
   const warnings = [earlier && `From before, and sent unless you change it:\n${earlier}`];

@@ -8,6 +8,7 @@ import { agentFindings, isOnPath, nameIsTaken } from "./agent-state.ts";
 import { AGENTS, type Agent } from "./agents.ts";
 import {
   type FileTask,
+  type FoundServer,
   findServers,
   linesToAdd,
   planFile,
@@ -55,13 +56,12 @@ function runTask(task: FileTask, { dryRun, remove }: SetupOptions): Outcome {
 const chosenFor = ({ choices }: Agent, options: SetupOptions): SetupChoice[] =>
   choices.filter((choice) => options[choice]);
 
-function tasksFor(agent: Agent, options: SetupOptions): FileTask[] {
-  const servers = findServers(agent);
+function tasksFor(agent: Agent, servers: FoundServer[], options: SetupOptions): FileTask[] {
   return options.remove ? tasksToRemove(agent, servers) : tasksToAdd(agent, chosenFor(agent, options), servers);
 }
 
-function checkCanStart(agent: Agent, { remove }: SetupOptions): void {
-  const foreign = findServers(agent).find(({ ourProgram }) => !ourProgram);
+function checkCanStart(agent: Agent, servers: FoundServer[], { remove }: SetupOptions): void {
+  const foreign = servers.find(({ ourProgram }) => !ourProgram);
   if (remove) {
     if (foreign) say(cleanLine(`${nameIsTaken(foreign)}. It stays.`));
     return;
@@ -74,9 +74,9 @@ function checkCanStart(agent: Agent, { remove }: SetupOptions): void {
 }
 
 /** If it fails, the files are still edited, so that is no failure of ours. */
-function runVendorCommand(agent: Agent, options: SetupOptions): Outcome {
+function runVendorCommand(agent: Agent, servers: FoundServer[], options: SetupOptions): Outcome {
   const wanted = options.remove ? "removed" : chosenFor(agent, options);
-  const args = vendorArguments(agent, wanted, findServers(agent), tasksFor(agent, options));
+  const args = vendorArguments(agent, wanted, servers, tasksFor(agent, servers, options));
   if (!args) return "unchanged";
   const shown = cleanLine([agent.name, ...args].join(" "));
   const fault = options.dryRun ? undefined : spawnVendor(agent, args);
@@ -110,9 +110,11 @@ export function runSetup(name: string | undefined, options: SetupOptions): void 
   const unfit = turnedOff.find((choice) => !agent.choices.includes(choice));
   if (unfit) throw new Error(`${CHOICES[unfit].off} does not apply to ${agent.title}. Leave it out.`);
 
-  checkCanStart(agent, options);
-  const outcomes = [runVendorCommand(agent, options)];
-  for (const task of tasksFor(agent, options)) outcomes.push(runTask(task, options));
+  const servers = findServers(agent);
+  checkCanStart(agent, servers, options);
+  const outcomes = [runVendorCommand(agent, servers, options)];
+  // Read again, since that command picks its own file.
+  for (const task of tasksFor(agent, findServers(agent), options)) outcomes.push(runTask(task, options));
   if (outcomes.includes("failed")) throw new Error(`${agent.title} is ${options.remove ? "still" : "not yet"} set up.`);
   say(...closingLines(agent, outcomes.includes("changed"), options));
 }
