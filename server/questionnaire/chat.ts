@@ -1,6 +1,7 @@
 // "Chat about this", and the way back from it.
 import { offers } from "../../protocol/omissions.ts";
-import { begin, visit } from "./navigation.ts";
+import { begin } from "./begin.ts";
+import { visit } from "./navigation.ts";
 import { chatRow, pagesOf, type Questionnaire, update } from "./state.ts";
 
 export const offersChat = ({ call }: Questionnaire): boolean => offers(call.questions[0], "chat");

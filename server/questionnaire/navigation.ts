@@ -1,4 +1,4 @@
-import type { Call, Question } from "../../protocol/schemas/call.ts";
+import type { Question } from "../../protocol/schemas/call.ts";
 import { stepped } from "../../protocol/view.ts";
 import { textIn } from "./choices.ts";
 import {
@@ -14,7 +14,6 @@ import {
   pageCount,
   pagesOf,
   type Questionnaire,
-  recommendedRows,
   reviewPage,
   update,
   updateReply,
@@ -33,19 +32,6 @@ export function visit(before: Questionnaire, page: number, revising = false): Qu
   if (!question || !reply || !isTextQuestion(question) || (isAnswered(reply) && !revising)) return questionnaire;
   const slot = customSlot(question, page);
   return openEditor(updateReply(questionnaire, page, { cursor: slot.row }), slot);
-}
-
-export function begin(call: Call): Questionnaire {
-  const replies = call.questions.map((question) => ({
-    cursor: recommendedRows(question)[0] ?? 0,
-    selected: [],
-    custom: "",
-    none: false,
-    notes: {},
-  }));
-  const blank = { message: "", drafts: {}, filter: "", explanations: [], editorsOpened: 0 };
-  const state = { page: 0, replies, reviewCursor: 0, revising: false, collapsed: false, ...blank };
-  return visit({ call, state }, 0);
 }
 
 /** Going forward stops at the first required question on the way that has no answer. */

@@ -2,8 +2,8 @@ import { expect, test } from "vitest";
 import { readOrRefuse } from "../../protocol/call/read-call.ts";
 import { recapOf } from "../../protocol/result/recap.ts";
 import { pendingResult } from "../../protocol/result/result.ts";
+import { begin } from "../../server/questionnaire/begin.ts";
 import { detailsOf } from "../../server/questionnaire/details.ts";
-import { begin } from "../../server/questionnaire/navigation.ts";
 import { reduce } from "../../server/questionnaire/reduce.ts";
 import { database, INTERVIEW, text } from "../support/calls.js";
 

@@ -1,7 +1,7 @@
 import { readCall } from "../../protocol/call/read-call.ts";
 import { resultOf } from "../../protocol/result/result.ts";
+import { begin } from "../../server/questionnaire/begin.ts";
 import { detailsOf } from "../../server/questionnaire/details.ts";
-import { begin } from "../../server/questionnaire/navigation.ts";
 import { reduce } from "../../server/questionnaire/reduce.ts";
 import { secretsOf } from "../../server/questionnaire/secrets.ts";
 import { viewOf } from "../../server/questionnaire/view.ts";

@@ -5,7 +5,7 @@ import { expect, test, vi } from "vitest";
 import { ViewMirror } from "../../../client/sidecar/view-mirror.ts";
 import { readCall } from "../../../protocol/call/read-call.ts";
 import { diff, predictedCursor } from "../../../protocol/view.ts";
-import { begin } from "../../../server/questionnaire/navigation.ts";
+import { begin } from "../../../server/questionnaire/begin.ts";
 import { reduce } from "../../../server/questionnaire/reduce.ts";
 import { viewOf } from "../../../server/questionnaire/view.ts";
 import { arbitraryCall } from "../../support/arbitrary-call.js";

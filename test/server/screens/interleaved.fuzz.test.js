@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readCall } from "../../../protocol/call/read-call.ts";
-import { begin } from "../../../server/questionnaire/navigation.ts";
+import { begin } from "../../../server/questionnaire/begin.ts";
 import { changeOn, HOST, hasSameAnswers, seenFrom, withPlace } from "../../../server/questionnaire/places.ts";
 import { enterScreen, leaveScreen, reduce } from "../../../server/questionnaire/reduce.ts";
 import { isConsistent } from "../../../server/questionnaire/state.ts";
