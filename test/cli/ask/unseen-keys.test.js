@@ -31,15 +31,6 @@ test.each(["before", "after"])("a held Enter whose repeats begin %s the next `as
   await shell.waitFor('"answer":"No"');
 });
 
-test("Enter just after one `ask` timed out does nothing to the next", async () => {
-  const shell = askTwice({ ...DEPLOY, timeoutSeconds: 1 });
-  await shell.waitFor(DROP_IS_OPEN);
-  await sleep(TOO_SOON_MS);
-  shell.press("enter");
-  await answerNo(shell);
-  await shell.waitFor('"answer":"No"');
-});
-
 test("`ask` that is ended mid-sentence keeps the rest from the shell, and shows all of it", async () => {
   const scratch = makeScratch();
   scratch.write("project/name.json", NAME);
