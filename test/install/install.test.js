@@ -138,7 +138,7 @@ test("`npm install --global` of the tarball gives a command that finds its sidec
 test("the tarball holds only what runs, and is under 1 MB", () => {
   const { files, size } = sources.packed;
   const shipped =
-    /^(package\.json|README\.md|LICENSE|client-pi\/ask-sidecar\.ts|dist\/[\w.-]+\.(c?js|json)|dist\/types\/.*\.d\.ts|dist\/web\/\w+\.\w+)$/;
+    /^(package\.json|README\.md|CHANGELOG\.md|LICENSE|client-pi\/ask-sidecar\.ts|dist\/[\w.-]+\.(c?js|json)|dist\/types\/.*\.d\.ts|dist\/web\/\w+\.\w+)$/;
   expect(files.map(({ path }) => path).filter((path) => !shipped.test(path))).toEqual([]);
   expect(size).toBeLessThan(1_000_000);
 });

@@ -2,8 +2,9 @@
 import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import * as exported from "pi-ask-sidecar/protocol";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { loadSettings } from "../../client-pi/settings.ts";
+import { loadSharedSettings } from "../../protocol/settings/shared.ts";
 import { runCommand } from "../cli/command.js";
 import { runProgram } from "../support/program.js";
 import { RELEASED, RELEASED_SCHEMA } from "../support/release.js";
@@ -71,7 +72,7 @@ test("a TypeScript program can import every released type", async () => {
 test.each([["", RELEASED.flags], ...Object.entries(RELEASED.commands)])(
   "`ask-sidecar %s` takes %j",
   async (command, flags) => {
-    const { code, stdout } = await runCommand(makeScratch(), [command, "--help"].filter(Boolean));
+    const { code, stdout } = await runCommand(makeScratch(), command ? ["help", command] : ["--help"]);
     expect(code).toBe(0);
     expect(stdout).toContain(`Usage: ask-sidecar ${command}`);
     for (const flag of flags) expect(stdout).toContain(` ${flag}`);
@@ -82,4 +83,15 @@ test.each(Object.entries(RELEASED.settings))("the setting %s has its default, an
   const load = (content) => loadSettings(makeScratch().write("ask-user.json", content));
   expect(load({}).settings[name]).toBe(values.default);
   expect(load({ [name]: values.other })).toEqual({ settings: expect.objectContaining({ [name]: values.other }) });
+});
+
+test("the settings for every host have their defaults, and can be changed", () => {
+  function load(content) {
+    vi.stubEnv("ASK_SIDECAR_CONFIG", makeScratch().write("settings.json", content));
+    const { settings, warning } = loadSharedSettings();
+    expect(warning).toBeUndefined();
+    return settings;
+  }
+  expect(load({})).toMatchObject(RELEASED.sharedSettings.default);
+  expect(load(RELEASED.sharedSettings.other)).toMatchObject(RELEASED.sharedSettings.other);
 });

@@ -12,6 +12,9 @@ import { openSocketWire } from "../support/wire.js";
 
 const METHODS = RELEASED_SCHEMA["x-methods"];
 const ajv = new Ajv({ strict: false }).addSchema(RELEASED_SCHEMA, "released");
+const ABILITIES = Object.entries(RELEASED_SCHEMA.$defs.ConfigureParams.properties.presenter.properties)
+  .filter(([, { type }]) => type === "boolean")
+  .map(([name]) => name);
 const HELLO = { protocolVersion: 1, client: { name: "released host" } };
 
 function faultsIn(name, { $ref } = {}, value) {
@@ -76,7 +79,7 @@ const arbitraryVisit = fc.record({
   call: arbitraryCall,
   presenter: fc.record({
     presents: fc.constantFrom("view", "view", "dialogs", "form"),
-    ...Object.fromEntries(["multiPick", "notePrompts", "fullPreviews", "explains"].map((name) => [name, fc.boolean()])),
+    ...Object.fromEntries(ABILITIES.map((name) => [name, fc.boolean()])),
   }),
   fromSocket: fc.boolean(),
   intents: arbitraryIntents,
@@ -103,7 +106,7 @@ test("every message to a host or an asker that declares nothing new fits the rel
   // Fewer rounds would not meet every method.
   await fc.assert(visit, { ...fuzz(40), numRuns: Math.max(40, scaled(40)), endOnFailure: true });
 
-  // What no person's doing leads to: a warning, an explanation, a time-out and auto mode.
+  // What no person's doing leads to: a warning, an explanation, a time-out, a pending one and auto mode.
   const call = { question: "Which?", reason: "It fits", options: [{ label: "This", recommended: true }] };
   host.send({ method: "intent", params: {} });
   await host.request("configure", { presenter: { presents: "view", explains: true } });
@@ -112,6 +115,9 @@ test("every message to a host or an asker that declares nothing new fits the rel
   await workView(host, { intents: [{ kind: "explain" }, { kind: "save", text: "" }] });
   expect((await asker.reply(timed)).result.details.ending).toBe("timedOut");
   await asker.request("ask/ack", { key: "timed" });
+  await host.request("configure", { presenter: { presents: "view", listsPending: true } });
+  asker.start("ask", { arguments: { ...call, wait: false }, key: "later", takesLateAnswer: true });
+  await asker.next(({ method }) => method === "ask/pending");
   await host.request("configure", { auto: true });
   expect((await asker.request("ask", { arguments: call })).result.details.ending).toBe("auto");
   await host.request("shutdown");
