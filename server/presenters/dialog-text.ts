@@ -1,9 +1,10 @@
+import { areNumbered } from "../../protocol/call/naming.ts";
 import { cleanLine, cleanText, clip, paragraphs } from "../../protocol/clean-text.ts";
 import type { Question } from "../../protocol/schemas/call.ts";
 import type { SelectDialog } from "../../protocol/schemas/dialog.ts";
 import type { Presenter } from "../../protocol/schemas/methods.ts";
 import { reviewRows } from "../questionnaire/rows.ts";
-import { type Page, pageCount, type Questionnaire, reviewPage } from "../questionnaire/state.ts";
+import { labelsOf, type Page, pageCount, type Questionnaire, reviewPage } from "../questionnaire/state.ts";
 import type { AskStatus } from "../questionnaire/view.ts";
 import {
   cleanOptional,
@@ -105,13 +106,14 @@ export function heading(
 }
 
 export function optionItems(question: Question, selected: number[], { fullPreviews }: Presenter): DialogItem[] {
+  const isNumbered = areNumbered(labelsOf(question));
   return question.options.map((option, row) => {
     const preview = cleanOptional(option.preview);
     const effect = effectOf(option);
     // The effect is in the label, since that is all that some hosts show.
     const unnumbered = `${shownLabel(option)}${option.recommended ? " ★" : ""}${effect ? ` (${effect})` : ""}`;
     return {
-      label: `${row + 1}. ${unnumbered}`,
+      label: isNumbered ? `${row + 1}. ${unnumbered}` : unnumbered,
       number: row + 1,
       unnumbered,
       description: cleanOptional(option.description),

@@ -1,6 +1,4 @@
-import { bareLabel } from "../../protocol/call/labels.ts";
-import { cleanLine } from "../../protocol/clean-text.ts";
-import { plainLine } from "../../protocol/rich-text/plain-text.ts";
+import { areNumbered, labelFinder } from "../../protocol/call/naming.ts";
 
 const SEPARATOR = /[,;\n，、；､]/g;
 
@@ -23,35 +21,6 @@ function numbered(part: string, count: number): number[] | undefined {
   return [...indices];
 }
 
-/** As written, then as a screen without styles shows it, and as one with styles does, where code has no backticks. */
-function formsOf(label: string): string[] {
-  const written = [...new Set([label, bareLabel(label)])];
-  const plain = written.map((form) => plainLine(form));
-  return [...new Set([...written, ...plain, ...plain.map((form) => form.replaceAll("`", ""))])];
-}
-
-/** The option of each key. A key that two options share names neither. */
-function byKey(keysOfEach: string[][]): Map<string, number | undefined> {
-  const options = new Map<string, number | undefined>();
-  keysOfEach.forEach((keys, index) => {
-    for (const key of new Set(keys)) if (key) options.set(key, options.has(key) ? undefined : index);
-  });
-  return options;
-}
-
-/** Finds the option that a text names. Markup and letter case decide only between labels that differ in nothing else. */
-function labelFinder(labels: string[]): (text: string) => number | undefined {
-  const keyOf = (text: string): string => spaced(text).replace(/ ?, ?/g, ",");
-  const forms = labels.map((label) => formsOf(cleanLine(label)).map(keyOf));
-  const written = byKey(forms.map((keys) => keys.slice(0, 1)));
-  const shown = byKey(forms);
-  const anyCase = byKey(forms.map((keys) => keys.map((key) => key.toLowerCase())));
-  return (text) => {
-    const key = keyOf(text);
-    return written.get(key) ?? shown.get(key) ?? anyCase.get(key.toLowerCase());
-  };
-}
-
 // Anything longer is a paste, not a list of choices.
 const MAX_PARTS = 150;
 const MAX_CHARACTERS = 4000;
@@ -62,11 +31,13 @@ const withCustom = (indices: number[], text: string): TypedChoices =>
   text.replace(SEPARATOR, "").trim() ? { indices, custom: text.trim() } : { indices };
 
 /**
- * Reads a multi-select's answer from a text box: numbers from 1, ranges and labels, between commas. What matches
- * nothing is `custom`, as typed. `indices` start at 0 and ascend.
+ * Reads a multi-select's answer from a text box: labels between commas, and numbers and ranges if the rows have
+ * numbers. What matches nothing is `custom`, as typed. `indices` start at 0 and ascend.
  */
 export function readTypedChoices(text: string, labels: string[]): TypedChoices {
-  const findLabel = labelFinder(labels);
+  const find = labelFinder(labels);
+  const findLabel = (name: string): number | undefined => find(spaced(name));
+  const rows = areNumbered(labels) ? labels.length : 0;
   const parts = text.split(SEPARATOR);
   if (parts.length > MAX_PARTS || text.length > MAX_CHARACTERS) return withCustom([], text);
   const separators = text.match(SEPARATOR) ?? [];
@@ -80,16 +51,16 @@ export function readTypedChoices(text: string, labels: string[]): TypedChoices {
 
   function choiceAt(at: number): { indices: number[]; span: number } | undefined {
     const part = parts[at] ?? "";
-    const numbers = numbered(part, labels.length);
+    const numbers = numbered(part, rows);
     for (const span of spans) {
       const spanned = parts.slice(at, at + span);
-      if (numbers && spanned.every((each) => numbered(each, labels.length))) continue;
+      if (numbers && spanned.every((each) => numbered(each, rows))) continue;
       const indices = spanned.length === span && named([spanned.join(",")]);
       if (indices) return { indices, span };
     }
     // The comma in `2,500 rows` separates nothing.
     const next = separators[at] === "," && /\d$/.test(part) ? (parts[at + 1] ?? "") : "";
-    if (/^\d{3}(?!\d)/.test(next) && !numbered(next, labels.length) && !named([next])) return undefined;
+    if (/^\d{3}(?!\d)/.test(next) && !numbered(next, rows) && !named([next])) return undefined;
     const indices = numbers ?? named([part]) ?? named(spaced(part).split(" "));
     return indices && { indices, span: 1 };
   }

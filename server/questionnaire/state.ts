@@ -8,6 +8,18 @@ export interface Questionnaire {
   readonly state: State;
 }
 
+const labels = new WeakMap<Question["options"], string[]>();
+
+/** The same array each time, which is what the rules for naming an option remember their work by. */
+export function labelsOf({ options }: Question): string[] {
+  if (!labels.has(options))
+    labels.set(
+      options,
+      options.map(({ label }) => label),
+    );
+  return labels.get(options) ?? [];
+}
+
 export const customRow = (question: Question): number => question.options.length;
 export const chatRow = (question: Question): number => question.options.length + 1;
 export const isTextQuestion = (question: Question): boolean => question.options.length === 0;

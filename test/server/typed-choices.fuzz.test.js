@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { areNumbered } from "../../protocol/call/naming.ts";
 import { readTypedChoices } from "../../server/presenters/typed-choices.ts";
 import { arbitraryText } from "../support/arbitrary-call.js";
 import { fuzz } from "../support/fuzz.js";
@@ -17,8 +18,10 @@ test("any text gives ascending indices in range, and text that picks nothing is 
   fc.assert(property, fuzz(1000));
 });
 
-test("the numbers of any options pick those options, whatever the labels are", () => {
-  const picks = labels.chain((all) => fc.tuple(fc.constant(all), fc.shuffledSubarray([...all.keys()])));
+test("the numbers of any options pick those options, wherever the rows are numbered", () => {
+  const picks = labels
+    .filter(areNumbered)
+    .chain((all) => fc.tuple(fc.constant(all), fc.shuffledSubarray([...all.keys()])));
   const property = fc.property(picks, fc.constantFrom(",", ", ", " ", "、"), ([labels, picked], separator) => {
     const text = picked.map((index) => index + 1).join(separator);
     expect(readTypedChoices(text, labels)).toEqual({ indices: picked.toSorted((a, b) => a - b) });

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { readTypedChoices } from "../../server/presenters/typed-choices.ts";
 
-const LABELS = ["Dark mode", "Search", "Red, green", "SQS (Recommended)", "8080"];
+const LABELS = ["Dark mode", "Search", "Red, green", "SQS (Recommended)", "Port 8080"];
 
 test.each([
   ["1,3", [0, 2]],
@@ -16,7 +16,7 @@ test.each([
   ["red,green, 2", [1, 2]],
   ["search sqs", [1, 3]],
   ["SQS (recommended)", [3]],
-  ["8080", [4]],
+  ["port 8080", [4]],
   ["", []],
   [" , ", []],
 ])("%j picks options", (text, indices) => {
@@ -50,9 +50,10 @@ test.each([
   expect(readTypedChoices(text, LABELS)).toStrictEqual({ indices, custom });
 });
 
-test("a number is an option's number before it is a label", () => {
-  expect(readTypedChoices("2", ["2", "4", "8"])).toEqual({ indices: [1] });
-  expect(readTypedChoices("2,3", ["2, 3", "4", "8"])).toEqual({ indices: [1, 2] });
+test("among labels that start with a digit, a number is a label and no row's number", () => {
+  expect(readTypedChoices("2 8", ["2", "4", "8"])).toEqual({ indices: [0, 2] });
+  expect(readTypedChoices("2,3", ["2, 3", "4", "8"])).toEqual({ indices: [0] });
+  expect(readTypedChoices("1", ["2", "4", "8"])).toEqual({ indices: [], custom: "1" });
 });
 
 test("letter case decides between labels that differ in nothing else", () => {
