@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { makeScratch } from "../../support/scratch.js";
-import { DROP, DROP_IS_OPEN, typeSlowly } from "../../support/typist.js";
+import { DROP, typeSlowly } from "../../support/typist.js";
 import { TOO_SOON_MS, waitForPanel } from "../../support/waits.js";
 import { DEPLOY, inShell } from "../command.js";
 import { answerNo, NAME } from "../unseen-keys.js";
