@@ -26,6 +26,8 @@ interface JournalEvents {
   warn(message: string): void;
   /** Nobody may hear of the change that is being saved until `saved` resolves, which takes a second at most. */
   waiting(saved: Promise<void>): void;
+  /** How long `saveSoon` gathers changes. */
+  writeDelayMs?: number;
 }
 
 /** Keeps questionnaires on disk. A fault or a slow disk costs a warning, not the question. */
@@ -40,14 +42,18 @@ export class Journal {
   #endings = 0;
   #warnedOfSlowness = false;
 
-  constructor({ warn, waiting }: JournalEvents) {
+  constructor({ warn, waiting, writeDelayMs }: JournalEvents) {
     this.#warn = warn;
     const failed = (cause: string): void =>
       warn(
         `Drafts can't be saved in ${journalDirectory()} (${cause}). Questions still work, but a crash would lose ` +
           `them. ${FIX}`,
       );
-    this.#writer = new Writer({ failed, waiting, slow: () => this.#warnOfSlowness() }, this.#closing.signal);
+    this.#writer = new Writer(
+      { failed, waiting, slow: () => this.#warnOfSlowness() },
+      this.#closing.signal,
+      writeDelayMs,
+    );
   }
 
   /** Resolves once all that went to `saveNow` is on disk, or the disk has proved slow or unwritable. */

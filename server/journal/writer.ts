@@ -23,6 +23,7 @@ const supersedes = ({ askedAt, state }: Entry, older: Entry): boolean =>
 export class Writer {
   readonly #events: WriterEvents;
   readonly #giveUp: AbortSignal;
+  readonly #delayMs: number;
   readonly #due = new Map<string, Entry>();
   readonly #refused = new Map<string, Entry>();
   /** Those of `#due` that somebody waits for. */
@@ -34,7 +35,8 @@ export class Writer {
   #isSlow = false;
   #isFailing = false;
 
-  constructor(events: WriterEvents, giveUp: AbortSignal) {
+  constructor(events: WriterEvents, giveUp: AbortSignal, delayMs = WRITE_DELAY_MS) {
+    this.#delayMs = delayMs;
     this.#events = events;
     this.#giveUp = giveUp;
   }
@@ -62,7 +64,7 @@ export class Writer {
   /** Writes a moment later, off the path of the key press. */
   saveSoon(id: string, entry: Entry): void {
     this.#due.set(id, entry);
-    this.#timer ??= setTimeout(() => this.#start(), WRITE_DELAY_MS);
+    this.#timer ??= setTimeout(() => this.#start(), this.#delayMs);
   }
 
   saveNow(id: string, entry: Entry): void {
