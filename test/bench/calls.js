@@ -1,4 +1,5 @@
 import { LIMITS } from "../../protocol/constants.ts";
+import { PREVIEWS } from "./previews.js";
 
 const range = (length, make) => Array.from({ length }, (_, index) => make(index + 1));
 
@@ -18,6 +19,8 @@ function makeCall(questions, options, describe = () => ({})) {
 
 /** The most that all three extensions accept and draw: four questions of four described options. */
 export const USUAL = makeCall(4, 4);
+
+export const WITH_PREVIEWS = makeCall(4, 4, (_, option) => ({ preview: PREVIEWS[option - 1].text }));
 
 export const TENFOLD = makeCall(16, 10);
 

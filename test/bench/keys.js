@@ -1,4 +1,5 @@
 // Keys on a terminal that shows the usual call, each timed until it is painted.
+import { PREVIEWS } from "./previews.js";
 import { paintedAt } from "./stopwatch.js";
 
 /** A fast key repeat, and past pi's 16 ms between frames. */
@@ -9,6 +10,8 @@ const WALK = [2, 3, 4, 3, 2, 1];
 
 export const cursorIsOn = (option) => (screen) =>
   new RegExp(`[>❯▸].{1,5}${option}\\. Approach ${option}\\b`).test(screen);
+export const previewIsOf = (option) => (screen) =>
+  cursorIsOn(option)(screen) && screen.includes(PREVIEWS[option - 1].mark);
 const isChosen = (option) => (screen) => screen.includes(`◉ ${option}. Approach ${option}`);
 export const previewLines = (screen) => screen.match(/const line\d+/g)?.join();
 
@@ -20,14 +23,14 @@ async function timeKey(terminal, key, isPainted, others = []) {
   return (await painted).map((at) => at - start);
 }
 
-function timeMove(terminal, press) {
+function timeMove(terminal, press, isOn = cursorIsOn) {
   const [from, to] = [WALK.at((press % WALK.length) - 1), WALK[press % WALK.length]];
-  return timeKey(terminal, to > from ? "down" : "up", cursorIsOn(to));
+  return timeKey(terminal, to > from ? "down" : "up", isOn(to));
 }
 
-export async function timeMoves(terminal) {
+export async function timeMoves(terminal, isOn) {
   const times = [];
-  for (let press = 0; press < KEYS; press++) times.push(...(await timeMove(terminal, press)));
+  for (let press = 0; press < KEYS; press++) times.push(...(await timeMove(terminal, press, isOn)));
   return times;
 }
 

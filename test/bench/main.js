@@ -2,11 +2,13 @@ import { cpus, loadavg, platform } from "node:os";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { cleanUp } from "../support/cleanup.js";
 import { makeScratch } from "../support/scratch.js";
-import { AT_THE_LIMITS, LONG_PREVIEWS, TENFOLD, USUAL } from "./calls.js";
+import { AT_THE_LIMITS, LONG_PREVIEWS, TENFOLD, USUAL, WITH_PREVIEWS } from "./calls.js";
 import { CONTENDERS } from "./contenders.js";
 import { prepareCrowd } from "./crowd-run.js";
 import { runIdle } from "./idle-run.js";
+import { previewIsOf } from "./keys.js";
 import { runPi } from "./pi-run.js";
+import { promptRuns } from "./prompt-run.js";
 import { runQueue } from "./queue-run.js";
 import {
   crowdTable,
@@ -16,11 +18,13 @@ import {
   largeTable,
   otherScreenTable,
   peersTable,
+  previewsTable,
+  promptsTable,
 } from "./report.js";
 import { runScreens } from "./screens-run.js";
 
 const AGAINST_PEERS = ["key", "call", "memory", "characters", "start"];
-const MEASURES = [...AGAINST_PEERS, "large", "growth", "screens", "crowd", "idle"];
+const MEASURES = [...AGAINST_PEERS, "previews", "confirm", "large", "growth", "screens", "crowd", "idle"];
 
 const atLeast = (least) => (text) => {
   if (!/^\d+$/.test(text) || Number(text) < least) throw new InvalidArgumentError(`Give a whole number from ${least}.`);
@@ -29,7 +33,7 @@ const atLeast = (least) => (text) => {
 
 const { only, rounds, settle } = new Command("npm run bench --")
   .description(
-    "Times real pi, bare and with each of three ask extensions, and the inbox. Only ratios within one run count.",
+    "Times real pi, bare and with each of three ask extensions, the commands for scripts, and the inbox. Only ratios within one run count.",
   )
   .addOption(new Option("--only <measures...>", "what to measure").choices(MEASURES).default(MEASURES, "all"))
   .option("--rounds <count>", "timed rounds, after one that warms the caches", atLeast(1), 7)
@@ -41,9 +45,9 @@ const compared = only.filter((measure) => AGAINST_PEERS.includes(measure));
 if (platform() !== "linux" && only.includes("idle")) throw new Error("`idle` reads /proc. Leave it out with --only.");
 
 /** A run keeps its folders from round to round, and with them pi's and Node's compile caches. */
-function inPi(contender, call, needs) {
+function inPi(contender, call, needs, isOn) {
   const scratch = makeScratch();
-  return () => runPi({ contender, call, scratch, needs, settleMs: settle });
+  return () => runPi({ contender, call, scratch, needs, isOn, settleMs: settle });
 }
 
 function planRuns() {
@@ -51,6 +55,11 @@ function planRuns() {
   const ours = (call) => inPi(CONTENDERS.ours, call, [...compared, "key"]);
   for (const [name, contender] of compared.length > 0 ? Object.entries(CONTENDERS) : []) {
     runs[name] = inPi(contender, USUAL, compared);
+  }
+  for (const name of only.includes("previews") ? ["example", "rpiv", "ours"] : []) {
+    // The example draws no previews.
+    const isOn = name === "example" ? undefined : previewIsOf;
+    runs[`${name}, previews`] = inPi(CONTENDERS[name], WITH_PREVIEWS, ["call", "key"], isOn);
   }
   if (only.includes("large")) {
     Object.assign(runs, { ours: ours(USUAL), limits: ours(AT_THE_LIMITS), previews: ours(LONG_PREVIEWS) });
@@ -89,6 +98,7 @@ async function measure(named) {
 
 const loadBefore = loadavg()[0];
 await measure(planRuns());
+if (only.includes("confirm")) await measure(promptRuns());
 // Apart from the rest, which fifty more processes would disturb.
 if (only.includes("crowd")) {
   await measure({ "1 sidecar": await prepareCrowd(1, settle), "50 sidecars": await prepareCrowd(50, settle) });
@@ -99,6 +109,8 @@ const print = (text) => console.log(`\n${text}`);
 print(`${cpus().length} × ${cpus()[0].model}, ${platform()}, Node ${process.versions.node}, load ${loadBefore}.`);
 console.log(`Medians of ${rounds} rounds, with the 10th and 90th percentiles.`);
 if (compared.length > 0) print(peersTable(of, compared));
+if (only.includes("previews")) print(previewsTable(of));
+if (only.includes("confirm")) print(promptsTable(of));
 if (only.includes("large")) print(largeTable(of));
 if (only.includes("growth")) print(growthTable(of));
 if (only.includes("screens")) print(`${inboxKeysTable(of)}\n\n${otherScreenTable(of)}`);

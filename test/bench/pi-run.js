@@ -9,20 +9,23 @@ const THINKING_MS = 300;
 const PANEL_SETTLES_MS = 1000;
 
 /** From the model's sending the call to the panel with its cursor. */
-async function timeCall(pi, step) {
+async function timeCall(pi, step, isOn) {
   let sentAt;
   pi.model.script(async () => {
     await sleep(THINKING_MS);
     sentAt = performance.now();
     return step;
   });
-  const painted = paintedAt(pi, cursorIsOn(1), 3 * THINKING_MS);
+  const painted = paintedAt(pi, isOn(1), 3 * THINKING_MS);
   pi.send("Ask me.");
   return (await painted) - sentAt;
 }
 
-/** One life of pi. `needs` names the figures to take; it ends as soon as it has them. */
-export async function runPi({ contender: { extensions, step }, call, scratch, needs, settleMs }) {
+/**
+ * One life of pi. `needs` names the figures to take; it ends as soon as it has them.
+ * `isOn(option)` tells a screen that is fully painted for that option.
+ */
+export async function runPi({ contender: { extensions, step }, call, scratch, needs, settleMs, isOn = cursorIsOn }) {
   const wants = (...figures) => figures.some((figure) => needs.includes(figure));
   const model = await startModel();
   const figures = {};
@@ -33,7 +36,7 @@ export async function runPi({ contender: { extensions, step }, call, scratch, ne
 
   if (wants("call", "characters", "memory", "key")) {
     await sleep(settleMs);
-    if (step) figures.call = await timeCall(pi, step(call));
+    if (step) figures.call = await timeCall(pi, step(call), isOn);
     else pi.send("Ask me.");
     const { body, system } = await model.nextRequest();
     figures.characters = JSON.stringify([body.tools, system]).length;
@@ -43,7 +46,7 @@ export async function runPi({ contender: { extensions, step }, call, scratch, ne
     figures.memory = [pi.pid, ...descendants(pi.pid)].reduce((sum, pid) => sum + privateMemory(pid), 0);
   }
   if (wants("key") && step) {
-    figures.key = await timeMoves(pi);
+    figures.key = await timeMoves(pi, isOn);
     if (previewLines(pi.screen())) figures.scroll = await timeScrolling(pi);
   }
   await killTrees(pi.pid);

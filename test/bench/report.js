@@ -31,6 +31,35 @@ export function peersTable(of, measures) {
   return table(["Measure", ...NAMES, ...JUDGED], rows);
 }
 
+export function previewsTable(of) {
+  const names = NAMES.slice(1);
+  const titles = { key: "Move that changes the preview → paint", call: "Model's call → panel, first call" };
+  const rows = Object.entries(titles).map(([figure, title]) => {
+    const { unit, limit, base } = COMPARED[figure];
+    const samples = (name) => of(`${name}, previews`, figure);
+    const judged = against(samples("ours"), samples(base), limit, base);
+    return [title, ...names.map((name) => spread(samples(name), unit)), ...judged];
+  });
+  return table(["With previews", ...names, ...JUDGED], rows);
+}
+
+export function promptsTable(of) {
+  const row = (title, run, judgedCells) => [
+    title,
+    spread(of(run, "paint"), "ms"),
+    ...against(of(run, "paint"), of("inquirer", "paint"), 1, "inquirer").slice(0, judgedCells),
+  ];
+  return table(
+    ["Start → first paint", "Time", ...JUDGED],
+    [
+      row("Bare Node", "node", 1),
+      row("@inquirer/confirm", "inquirer", 0),
+      row("ask-sidecar confirm", "confirm", JUDGED.length),
+      ...["choose", "input", "ask"].map((command) => row(`ask-sidecar ${command}`, command, 1)),
+    ],
+  );
+}
+
 function ratioRows(of, limit, baseName, rows) {
   return rows.map(([title, unit, baseRun, run, figure, baseFigure = figure]) => {
     const [base, samples] = [of(baseRun, baseFigure), of(run, figure)];
