@@ -1,22 +1,12 @@
-#!/usr/bin/env node
 // Each command loads only its own code, so that none pays for another's start-up.
-import { Command } from "commander";
-import { VERSION } from "../protocol/constants.ts";
-import { trace, traceProcess } from "../protocol/wire/trace.ts";
+import type { Command } from "commander";
 import { AGENT_TITLES } from "./agent-titles.ts";
 import { addAskingCommands } from "./ask/commands.ts";
 import { SIDECAR_SCRIPT } from "./own-sidecar.ts";
+import { newProgram, runProgram } from "./program.ts";
 import { DEFAULT_HOST, DEFAULT_PORT } from "./web/limits.ts";
 
-const program = new Command("ask-sidecar")
-  .description("Lets coding agents and scripts ask a person.")
-  .version(VERSION)
-  .showHelpAfterError("Run `ask-sidecar --help` for the commands.")
-  .hook("preAction", (_, command) => {
-    // `serve` becomes the sidecar, which names itself.
-    if (command.name() !== "serve") traceProcess(`ask-sidecar ${command.name()}`);
-  });
-
+const program = newProgram();
 addAskingCommands(program);
 
 const withPageFlags = (command: Command, defaultPort: number): Command =>
@@ -90,7 +80,4 @@ program
   .option("--notify", "also send a test notification to each target in the settings")
   .action(async (options) => (await import("./doctor.ts")).runDoctor(options));
 
-program.parseAsync().catch(async (error: unknown) => {
-  (await import("./exit.ts")).reportFailure(error);
-  trace("failure", { clues: (await import("../protocol/wire/trace-fields.ts")).cluesIn(String(error)) });
-});
+void runProgram(program);

@@ -1,7 +1,11 @@
 // Apart from the code that uses a sidecar, so that `serve` starts without loading that.
 import { fileURLToPath } from "node:url";
+import type { Serve } from "../client/sidecar/inner-sidecar.ts";
 
 /** Holds from the source in cli/ and from the bundle in dist/ alike. */
 export const SIDECAR_SCRIPT = fileURLToPath(new URL("../dist/sidecar.cjs", import.meta.url));
+
+/** launcher/asking.ts sets this, for a question on the command's own terminal. No host may import server/. */
+export const innerSidecar: { serve?: Serve } = {};
 
 export const CLIENT = "ask-sidecar";

@@ -2,6 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { chmodSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { build } from "esbuild";
+import { askingBundle } from "./asking-bundle.mjs";
 import { generate } from "./generate.mjs";
 
 const { version } = JSON.parse(readFileSync("package.json", "utf8"));
@@ -27,7 +28,12 @@ const bundles = [
   { ...esm, entryPoints: ["protocol/index.ts"], outfile: "dist/protocol.js", external: ["vscode-jsonrpc"] },
   {
     ...esm,
-    entryPoints: { cli: "cli/main.ts" },
+    entryPoints: ["launcher/cli.ts"],
+    outfile: "dist/cli.js",
+  },
+  {
+    ...esm,
+    entryPoints: { "cli-main": "cli/main.ts" },
     outdir: "dist",
     splitting: true,
     chunkNames: "cli-[name]-[hash]",
@@ -45,6 +51,7 @@ const bundles = [
       "jsonc-parser",
     ],
   },
+  askingBundle(common),
   {
     // A function of `require`, so that client-pi/ask-sidecar.ts can hand in the running pi's own modules.
     // The brackets around it make V8 compile it at once rather than parse it twice, which saves 15 ms of pi's start.

@@ -49,7 +49,9 @@ function validatorCode(schemas) {
   });
   // Read as draft 7, which means the same for these schemas and makes much less code.
   ajv.addSchema({ $defs: jsonSchemaOf(schemas, forAjv).$defs }, "all");
-  return standaloneCode(ajv, Object.fromEntries(Object.keys(schemas).map((name) => [name, `all#/$defs/${name}`])));
+  const exported = Object.fromEntries(Object.keys(schemas).map((name) => [name, `all#/$defs/${name}`]));
+  // Nothing reads these two fields of an error, and every start would load their strings.
+  return standaloneCode(ajv, exported).replace(/schemaPath:"[^"]*",keyword: ?"\w+",/g, "");
 }
 
 const nameOf = (method, part) =>

@@ -3,7 +3,7 @@ import { LIMITS } from "../protocol/constants.ts";
 import type { Params, Presenter, Result } from "../protocol/schemas/methods.ts";
 import { loadSharedSettings } from "../protocol/settings/shared.ts";
 import { type Connection, connect } from "../protocol/wire/connection.ts";
-import type { Streams } from "../protocol/wire/transport.ts";
+import type { Serving, Streams } from "../protocol/wire/transport.ts";
 import { AskService } from "./asks/ask-service.ts";
 import { AskingMethods } from "./asks/asking-methods.ts";
 import { Journal } from "./journal/journal.ts";
@@ -17,15 +17,16 @@ import { withDelayedEnd } from "./sockets/delayed-end.ts";
 import { placeNamed, ScreenSocket, type ScreenSocketAccess } from "./sockets/screen-socket.ts";
 import { warmUp } from "./warm-up.ts";
 
-interface Serving {
-  /** Resolves once the host has left and every asker has been told. */
-  finished: Promise<void>;
-  /** Saves drafts and removes the sockets, at once. For the process's exit, whatever caused it. */
-  cleanUp(): void;
+/** A sidecar inside its host opens the socket for other screens this late, so that the host's own paints first. */
+const PAINT_FIRST_MS = 40;
+
+interface ServeOptions {
+  /** The sidecar runs inside a command that asks one call and starts no other asker. A kill ends both at once. */
+  isInHost?: boolean;
 }
 
 /** Serves one host, and the askers and screens on the sockets that it opens for that host. */
-export function serve(streams: Streams): Serving {
+export function serve(streams: Streams, { isInHost = false }: ServeOptions = {}): Serving {
   const asking = new AskingMethods(
     () => service,
     "host",
@@ -37,6 +38,7 @@ export function serve(streams: Streams): Serving {
   });
 
   let hello: Params<"initialize"> | undefined;
+  let laterOffer: NodeJS.Timeout | undefined;
 
   /** The settings are read with each presenter, so that a host's reload takes them up. */
   function reach(): ScreenSocketAccess {
@@ -52,6 +54,11 @@ export function serve(streams: Streams): Serving {
   async function usePresenter(presenter: Presenter): Promise<Pick<Result<"initialize">, "socket" | "screenSocket">> {
     screens.usePresenter(screens.host, presenter);
     if (!screens.takesAsks) return {};
+    if (isInHost) {
+      const access = reach();
+      laterOffer ??= setTimeout(() => void screenSocket.offer(access), PAINT_FIRST_MS);
+      return {};
+    }
     const [socket, offered] = await Promise.all([askingSocket.listen(hello ?? {}), screenSocket.offer(reach())]);
     return { socket, screenSocket: screens.waitsForScreens ? offered : undefined };
   }
@@ -62,7 +69,7 @@ export function serve(streams: Streams): Serving {
     screens.waitsForScreens = params.waitsForScreens ?? false;
     const sockets = usePresenter(params);
     if (params.showing) service.expectBack(params.showing);
-    if (screens.takesAsks) setImmediate(warmUp);
+    if (screens.takesAsks && !isInHost) setImmediate(warmUp);
     return { ...result, ...(await sockets) };
   }
 
@@ -119,6 +126,8 @@ export function serve(streams: Streams): Serving {
   const warn = (message: string): void => host.notify("warning", { message });
   const journal: Journal = new Journal({
     warn,
+    // No host is left to send its keys again, so each is saved as it comes.
+    writeDelayMs: isInHost ? 0 : undefined,
     // A screen forgets its keys when their view closes, so it hears nothing until the journal has them.
     waiting(saved) {
       streams.output.cork();
@@ -140,6 +149,7 @@ export function serve(streams: Streams): Serving {
   }
 
   const finished = Promise.race([host.closed, shutdownRequested]).then(async () => {
+    clearTimeout(laterOffer);
     journal.close();
     await afterEarlierAsks(() => service.close(hasSuccessor()));
     for (const socket of [screenSocket, askingSocket]) socket.stopListening();

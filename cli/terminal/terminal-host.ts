@@ -2,7 +2,7 @@ import { DesktopNotifier } from "../../client/notifications/desktop-notifier.ts"
 import { Sidecar } from "../../client/sidecar/sidecar.ts";
 import { whatHappened } from "../../protocol/result/summary.ts";
 import type { Interruption } from "../interruption.ts";
-import { CLIENT, SIDECAR_SCRIPT } from "../own-sidecar.ts";
+import { CLIENT, innerSidecar, SIDECAR_SCRIPT } from "../own-sidecar.ts";
 import { TerminalScreen } from "./terminal-screen.ts";
 
 /** A command's own sidecar, with this terminal for its screen. */
@@ -20,6 +20,7 @@ export class TerminalHost {
     notifier.follow([]);
     this.asker = new Sidecar({
       script: SIDECAR_SCRIPT,
+      serve: innerSidecar.serve,
       client: CLIENT,
       presenter: { presents: "view", reportsVisibility: true, attachesImages: true, screenName: "terminal" },
       show: (shown) => void screen.show(shown),

@@ -7,6 +7,7 @@ import { removeSocket } from "../../protocol/wire/socket-paths.ts";
 import { onTraceFault, trace } from "../../protocol/wire/trace.ts";
 import { cluesIn } from "../../protocol/wire/trace-fields.ts";
 import { type Asker, askWithKey, type OnPending } from "./asker.ts";
+import { type Serve, startInnerSidecar } from "./inner-sidecar.ts";
 import { type ScreenListener, ScreenState } from "./screen-state.ts";
 import { type SidecarProcess, spawnSidecar } from "./sidecar-process.ts";
 
@@ -18,6 +19,8 @@ const HEARTBEAT_MS = 1000;
 export interface SidecarOptions extends ScreenListener {
   /** The path of `dist/sidecar.cjs`. */
   script: string;
+  /** With this, the sidecar runs inside the host's process, and `script` is not started. */
+  serve?: Serve;
   client: string;
   presenter: Presenter;
   /** Where to listen. By default the sidecar picks a private path. */
@@ -187,7 +190,7 @@ export class Sidecar implements Asker {
   }
 
   #launch(): Running {
-    const { script, client, presenter, handlers } = this.#options;
+    const { script, serve, client, presenter, handlers } = this.#options;
     if (handlers?.warning) onTraceFault((message) => this.#warn(message));
     const hello = {
       protocolVersion: PROTOCOL_VERSION,
@@ -197,7 +200,7 @@ export class Sidecar implements Asker {
       ...this.#options.hello,
       ...(this.#configuration.presenter ?? presenter),
     };
-    const child: SidecarProcess = spawnSidecar(script, hello, {
+    const allHandlers: Handlers = {
       ...handlers,
       "ask/pending": ({ key, ...result }) => this.#onPending.get(key)?.(result),
       "view/open": (params) => this.#screen.open(child.connection, params),
@@ -207,7 +210,8 @@ export class Sidecar implements Asker {
         this.#screen.attend(params);
         this.#updateHeartbeat();
       },
-    });
+    };
+    const child = serve ? startInnerSidecar(serve, hello, allHandlers) : spawnSidecar(script, hello, allHandlers);
     const bornAt = Date.now();
     // Its last frames may still be unread when it exits, and they say what is on the screen.
     const drained = child.connection.closed.then(() => {

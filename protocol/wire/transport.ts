@@ -22,6 +22,14 @@ export interface Streams {
   maxFrameBytes?: number;
 }
 
+/** A sidecar that serves such streams. */
+export interface Serving {
+  /** Resolves once the host has left and every asker has been told. */
+  finished: Promise<void>;
+  /** Saves drafts and removes the sockets, at once. For the process's exit, whatever caused it. */
+  cleanUp(): void;
+}
+
 /** An asker on the socket is a host here. */
 export type End = "host" | "sidecar";
 

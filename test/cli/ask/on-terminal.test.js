@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { sidecarOf } from "../../support/processes.js";
 import { makeScratch } from "../../support/scratch.js";
 import { until } from "../../support/until.js";
 import { waitForPanel } from "../../support/waits.js";
@@ -62,16 +61,6 @@ describe("ask on a terminal", () => {
     await second.waitFor('"custom":"Finder"');
     await second.exited;
     expect(await ask().waitFor("Your answer")).not.toContain("Finder");
-  });
-
-  it("carries on when its sidecar is killed", async () => {
-    const terminal = inTerminal(scratchWith({ tab: "Name", question: "Its name?" }), ["ask", "call.json"]);
-    await waitForPanel(terminal, "Its name?");
-    terminal.type("Fin");
-    process.kill(await sidecarOf(terminal.pid), "SIGKILL");
-    terminal.type("der\r");
-    await terminal.waitFor('"custom":"Finder"');
-    expect((await terminal.exited).code).toBe(0);
   });
 
   it("does not wait on the keyboard for a call", async () => {
