@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { spawn } from "@lydell/node-pty";
 import xterm from "@xterm/headless";
 import { onCleanUp } from "./cleanup.js";
@@ -5,9 +6,13 @@ import { bytesOfKey } from "./keys.js";
 import { killTrees, signal } from "./processes.js";
 import { until } from "./until.js";
 
-/** Shows every frame this late, as a busy machine does, to find tests that act on an old one. */
+/** Shows the frames this late and one at a time, as a busy machine may, to find tests that read an old one. */
 const LAG_MS = Number(process.env.ASK_TEST_LAG_MS ?? 0);
-const afterLag = (act) => (LAG_MS > 0 ? setTimeout(act, LAG_MS) : act());
+/** Longer than `until` pauses, so that a wait ends on the first frame that satisfies it. */
+const BETWEEN_FRAMES_MS = 25;
+/** Before and after a frame, and before a title. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are escape sequences
+const FRAME_EDGE = /(?=\x1b\[\?2026h|\x1b\][02];)|(?<=\x1b\[\?2026l)/;
 
 function matches(expected, text) {
   if (typeof expected === "function") return expected(text);
@@ -27,12 +32,17 @@ export class Terminal {
   #rows = [];
   #scrollback = [];
   #stale = false;
+  #lagMs;
+  #lagging = Promise.resolve();
 
-  constructor(command, args = [], { cols = 100, rows = 30, cwd, env } = {}) {
+  constructor(command, args = [], { cols = 100, rows = 30, cwd, env, lagMs = LAG_MS } = {}) {
+    this.#lagMs = lagMs;
     this.emulator = new xterm.Terminal({ cols, rows, scrollback: 10_000, allowProposedApi: true, logLevel: "off" });
     this.pty = spawn(command, args, { name: "xterm-256color", cols, rows, cwd, env });
     this.pid = this.pty.pid;
-    this.pty.onData((data) => afterLag(() => this.receive(data)));
+    this.pty.onData((data) => {
+      for (const frame of lagMs > 0 ? data.split(FRAME_EDGE) : [data]) this.#afterLag(() => this.receive(frame));
+    });
     this.emulator.onData((reply) => this.type(reply));
     this.emulator.onBell(() => this.bells++);
     this.emulator.onTitleChange((title) => {
@@ -45,10 +55,16 @@ export class Terminal {
           this.exit = { code: exitCode, signal };
           resolve(this.exit);
         };
-        afterLag(() => this.emulator.write("", end));
+        this.#afterLag(() => this.emulator.write("", end));
       });
     });
     onCleanUp(() => this.exit ?? killTrees(this.pid));
+  }
+
+  #afterLag(act) {
+    if (this.#lagMs === 0) return act();
+    const shown = Promise.all([this.#lagging, sleep(this.#lagMs)]).then(act);
+    this.#lagging = shown.then(() => sleep(BETWEEN_FRAMES_MS));
   }
 
   /** Takes the program's output. Resolves when it is on the screen. */
@@ -112,6 +128,24 @@ export class Terminal {
 
   async waitForGone(expected, timeout) {
     return this.#waitUntil((screen) => !matches(expected, screen), `${expected} to go`, timeout);
+  }
+
+  /** Waits until the `expect`s in `check` pass, for more of the screen than one `waitFor` names. Fails as they last did. */
+  async eventually(check, timeout) {
+    let failure;
+    function passes(screen) {
+      try {
+        check(screen);
+        return true;
+      } catch (error) {
+        failure = error;
+        return false;
+      }
+    }
+    return this.#waitUntil(passes, "a check to pass", timeout).catch((error) => {
+      failure.message += `\n${error.message}`;
+      throw failure;
+    });
   }
 
   async #waitUntil(holds, what, timeout) {

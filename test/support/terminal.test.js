@@ -6,3 +6,19 @@ test("a wait that fails shows the screen", async () => {
   await expect(terminal.waitFor("something else")).rejects.toThrow(/has ended.*│only this/s);
   expect(terminal).toMatchObject({ bells: 1, title: "named" });
 });
+
+const TWO_FRAMES = ["-e", String.raw`process.stdout.write("\x1b[?2026hnotice \x1b[?2026l\x1b[?2026hlist\x1b[?2026l")`];
+
+test("a lagging terminal shows two frames of one write apart, and `eventually` waits for the second", async () => {
+  const terminal = new Terminal(process.execPath, TWO_FRAMES, { lagMs: 1 });
+  const seen = new Set();
+  terminal.emulator.onWriteParsed(() => seen.add(terminal.screen()));
+  await terminal.eventually((screen) => expect(screen).toBe("notice list"));
+  expect(seen).toContain("notice");
+});
+
+test("a check that never passes fails with its own words and the screen", async () => {
+  const terminal = new Terminal(process.execPath, TWO_FRAMES);
+  const checked = terminal.eventually((screen) => expect(screen).toContain("other"));
+  await expect(checked).rejects.toThrow(/to contain 'other'.*│notice list/s);
+});

@@ -38,7 +38,7 @@ test("an inbox that starts later lists who waits, wide and narrow", async () => 
           docs · /srv/docs · just now · 0/1
      ↑↓ move · Enter open"
   `);
-  expect(inbox.title).toBe("3 waiting · inbox");
+  await inbox.eventually(() => expect(inbox.title).toBe("3 waiting · inbox"));
 });
 
 test("`w` leaves a questionnaire unanswered, another is taken out of turn, and the first is as it was left", async () => {
@@ -99,8 +99,7 @@ test("a doubled Enter, or a word and its Enter, answers nothing from the list", 
   const inbox = await openInbox(scratch);
   await inbox.waitFor("2 waiting");
   inbox.type("yes do it\r");
-  await inbox.waitFor("No question took this text");
-  expect(inbox.screen()).toMatch(/yes do it[\s\S]*Enter open/);
+  await inbox.waitFor(/No question took this text.*yes do it.*Enter open/s);
   await sleep(READING_MS);
   inbox.press("enter", "enter");
   await inbox.waitFor("ops (/srv/ops) asks");
@@ -116,7 +115,7 @@ test("a question that is answered elsewhere closes, says where, and shows the te
   await ops.waitForView(({ unsent }) => unsent);
   await ops.send("confirm", "confirm");
   await inbox.waitFor("The question was answered in ops. This text was not sent:\nwait for me");
-  expect(inbox.screen()).toContain("Answered in ops");
+  await inbox.waitFor("Answered in ops");
 });
 
 test("the agent's last message stands above the question, from its end, and K scrolls back through it", async () => {

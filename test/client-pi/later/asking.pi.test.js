@@ -26,7 +26,7 @@ describe.each(LINES)("on $name pi", (line) => {
     pi.type("my own draft");
     await outlastCountdown(1);
     expect(await pi.waitFor("my own draft")).toContain("? 1 for later: Which database? · F2/Ctrl+\\ to answer");
-    expect(pi.screen()).toContain("Working");
+    await pi.waitFor("Working");
     tool.finish();
     await pi.waitForIdle();
 

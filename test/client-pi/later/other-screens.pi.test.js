@@ -17,7 +17,7 @@ describe.each(LINES)("on $name pi", (line) => {
     inbox.type("L\r");
     expect(await pi.result()).toEqual(PENDING);
     await pi.waitFor(ROW);
-    expect(await inbox.waitFor("Enter open")).toContain("for later");
+    await inbox.waitFor(/for later.*Enter open/s);
 
     await waitForPanel(inbox, "Enter open");
     inbox.press("enter");

@@ -62,7 +62,7 @@ describe.each(LINES)("on $name pi", (line) => {
       for (const { description } of STRATEGY.options) expect(listOf(zoomed)).toContain(squeezed(description));
       expect(paneOf(zoomed)).toContain(squeezed(STRATEGY.reason + PREVIEW.join("")));
       pi.press(key);
-      expect(await pi.waitFor(LAST_WORDS)).toBe(before);
+      await pi.eventually((screen) => expect(screen).toBe(before));
     }
   });
 
@@ -89,7 +89,8 @@ describe.each(DEFAULT_LINES)("on $name pi", (line) => {
     expect(rows()).toEqual([expect.stringContaining("? 6 questions: Strategy, Backfill")]);
     pi.press("f2");
     await pi.waitFor(COLLAPSED);
-    expect(rows().slice(0, -1)).toEqual(INTERVIEW.questions.map(({ tab }) => expect.stringContaining(`? ${tab}: `)));
+    const oneEach = INTERVIEW.questions.map(({ tab }) => expect.stringContaining(`? ${tab}: `));
+    await pi.eventually(() => expect(rows().slice(0, -1)).toEqual(oneEach));
   });
 
   test("the cursor moves while the sidecar is stopped, and Enter then picks the row that it is on", async () => {

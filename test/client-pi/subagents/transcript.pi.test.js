@@ -18,7 +18,7 @@ describe.each(LINES)("on $name pi", (line) => {
     expect(await child.result()).toEqual(picked("Postgres"));
     expect((await child.exited).code).toBe(0);
     await pi.waitFor(/pi “Task \d+” \(.*project\) asked\n.*\? Which database\?\n.*✓ db: 2\. Postgres/);
-    expect(pi.title).not.toMatch(/^\? /);
+    await pi.eventually(() => expect(pi.title).not.toMatch(/^\? /));
     expect(pi.model.requests.filter(isParent)).toHaveLength(1);
 
     pi.send("/ask-user history");
