@@ -9,10 +9,16 @@ const IMAGE_NAME = /\.(?:png|jpe?g|gif|webp|bmp|tiff?|heic|avif)$/i;
 const LONGEST_PASTE = 16_000;
 /** On Windows a backslash is part of the path. */
 const QUOTING = process.platform === "win32" ? /'([^']*)'|"([^"]*)"/g : /'([^']*)'|"([^"]*)"|\\(.)/g;
-const WORD = new RegExp(`(?:${QUOTING.source}|\\S)+`, "g");
+/** Only ASCII space parts two paths. Terminals escape no other kind, such as the U+202F in a macOS screenshot's name. */
+const WORD = new RegExp(`(?:${QUOTING.source}|[^ \\t\\r\\n])+`, "g");
+/** Zed writes that space as `\u{202f}`, between double quotes. */
+const CODE_POINT = /\\u\{([\da-f]{1,5})\}/g;
+
+const withCodePoints = (text: string | undefined): string | undefined =>
+  text?.replace(CODE_POINT, (_, hex) => String.fromCodePoint(Number.parseInt(hex, 16)));
 
 const unquoted = (word: string): string =>
-  word.replace(QUOTING, (_, single, double, escaped) => single ?? double ?? escaped);
+  word.replace(QUOTING, (_, single, double, escaped) => single ?? withCodePoints(double) ?? escaped);
 
 function pathOf(name: string, folder: string): string | undefined {
   if (!IMAGE_NAME.test(name)) return undefined;

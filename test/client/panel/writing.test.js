@@ -156,15 +156,26 @@ describe("the list of keys", () => {
 });
 
 describe("a paste names images", () => {
+  const SCREENSHOT = "Screenshot 2026-01-05 at 9.41.03\u202fAM.png";
+  const WIDE = "画面\u3000一\u00a0二.png";
+  /** Ghostty's escaping, which leaves every space but ASCII's bare. */
+  const dropped = (path) => path.replace(/[\\ ()[\]{}<>"'`!#$&;|*?\t]/g, "\\$&");
+
   function pathsIn(pasted) {
     const scratch = makeScratch();
-    for (const name of ["my shot.png", "b.JPG"]) scratch.write(`project/${name}`, "");
+    for (const name of ["my shot.png", "b.JPG", SCREENSHOT, WIDE]) scratch.write(`project/${name}`, "");
     return imagePathsIn(pasted(scratch.cwd), scratch.cwd).map((path) => path.replace(`${scratch.cwd}/`, ""));
   }
 
   test.each([
     ["as copied", (folder) => `${folder}/my shot.png`, ["my shot.png"]],
     ["with backslashes", (folder) => `${folder}/my\\ shot.png ${folder}/b.JPG `, ["my shot.png", "b.JPG"]],
+    [
+      "with spaces of other kinds",
+      (folder) => [SCREENSHOT, WIDE].map((name) => dropped(join(folder, name))).join(" "),
+      [SCREENSHOT, WIDE],
+    ],
+    ["as Zed writes them", (folder) => ` "${folder}/${SCREENSHOT.replace("\u202f", "\\u{202f}")}" `, [SCREENSHOT]],
     ["in quotes", (folder) => `'${folder}/my shot.png' `, ["my shot.png"]],
     ["as a URL", (folder) => `${pathToFileURL(join(folder, "my shot.png"))}\n`, ["my shot.png"]],
     ["from the asker's folder", () => "b.JPG", ["b.JPG"]],
