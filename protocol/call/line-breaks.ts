@@ -10,7 +10,8 @@ const REACH = 24;
 const FENCE_LINE = /(?<=^|\\n)```[\w+#-]*(?=$|\\[rn])/g;
 const QUOTED = /"(?:[^"\\]|\\.)*"?|“[^“”]*”|(?<![\p{L}\p{N}])'[^']*'(?![\p{L}\p{N}])/gu;
 const OTHER_ESCAPE = /\\(?!n|r\\n)/;
-const ROOTED_PATH = /(?:^|[(=]|\\n)(?:[a-z]:|\.\.?|~|%\w+%|\$[a-z][\w:]*)(?:\\n-?[\w.]|(?:\\n)+[a-z_]+\\|\\n$)/i;
+const ROOTED_PATH =
+  /(?:^|[(=]|\\n)(?:[a-z]:|\.\.?|~|%\w+%|\$[a-z][\w:]*)(?:\\n-?[\w.]|(?:\\n)+[a-z_]+(?:\\|\.\w)|\\n$)/i;
 const REGEX = /^\^|\$$|\.[*+](?!\*)|\(\?|\[\^|\][*+](?!\*)|^\W?s\/|^(?:\/|.*\(\/).*\/[a-z]*\W{0,3}$/;
 
 function isPathOrCode(word: string): boolean {
@@ -35,6 +36,7 @@ interface Run {
 const BLOCK_START = /^ *(?:(?:[-*+•>|]|#{1,6}|\d{1,3}[.)]) |¶)/;
 const SENTENCE_END = /(?:[^\s.][.:?!]|[。：？！])[*)"]* ?$/;
 const SENTENCE_START = /^(?:[\p{Lu}\p{Lo}\p{N}\p{So}"§]|\*\*)/u;
+const WORD_START = /^[([*_]?\p{L}/u;
 const OPERATOR_END = /[\s/([=^+<]$/;
 
 /** `src\new`, `lib\nUnit` and `data\n-grams` are paths, and `a \neq b` is a formula. */
@@ -47,7 +49,8 @@ function isCertain({ before, breaks, after }: Run): boolean {
   if (before.endsWith("¶") || BLOCK_START.test(after)) return true;
   const isBlankLine = breaks.indexOf("n") < breaks.length - 1;
   if (SENTENCE_START.test(after)) return endsSentence || isBlankLine;
-  return after === "" ? /\p{L}[.?!]$/u.test(before) : endsSentence && isBlankLine && /^\p{L}/u.test(after);
+  // Only a path with a folder named `n` has two in a row, so any word after them starts a paragraph.
+  return after === "" ? /\p{L}[.?!]$/u.test(before) : isBlankLine && WORD_START.test(after);
 }
 
 /** A line break, given that the text has a certain one. */
