@@ -1,8 +1,11 @@
-import { mkdirSync, renameSync, rmSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, it } from "vitest";
-import { copyInstall, homeOf } from "../cli/agents/agent-home.js";
+import { copyInstall, FILES, homeOf } from "../cli/agents/agent-home.js";
+import { runProgram } from "../support/program.js";
+import { ROOT, SYSTEM_NODE } from "../support/scratch.js";
+import { CLI } from "../support/sidecar.js";
 import { READING_MS } from "../support/waits.js";
 import { addAgent } from "./support/agents.js";
 import { OUR_TOOL } from "./support/model.js";
@@ -54,15 +57,39 @@ it("Claude Code asks in its own dialog, with no word of a hook, once the install
   expect(await terminal.waitFor(/Done\..*· done/s)).not.toMatch(/hook/i);
 });
 
-it("Codex does not start once the install is gone, until that is removed", async () => {
+const NAMES = Object.keys(FILES);
+
+/** Sets the agent up from copies of Node.js and of the package, and returns their paths. */
+async function setUpFromCopies({ scratch }, name) {
+  const copies = { "Node.js": join(scratch.root, "node"), "the package": copyInstall(scratch, "copy") };
+  cpSync(SYSTEM_NODE, copies["Node.js"], { dereference: true });
+  expect(await runProgram(copies["Node.js"], [copies["the package"], "setup", name], scratch)).toMatchObject({
+    code: 0,
+  });
+  return copies;
+}
+
+it.each(NAMES.flatMap((name) => ["Node.js", "the package"].map((gone) => [name, gone])))(
+  "%s runs without our tool once %s is gone",
+  async (name, gone) => {
+    const agent = await addAgent(name);
+    rmSync((await setUpFromCopies(agent, name))[gone]);
+    expect(await offersOurTool(agent)).toBe(false);
+  },
+);
+
+it("Codex starts in its terminal once setup has run again on the entry of release 63f4105", async () => {
   const agent = await addAgent("codex");
-  const cli = copyInstall(agent.scratch, "copy");
-  await homeOf(agent.scratch).run(cli, "setup", "codex");
-  rmSync(cli);
+  const home = homeOf(agent.scratch);
+  const released = readFileSync(join(ROOT, "test/fixtures/release-63f4105/codex-entry.toml"), "utf8");
+  home.write(FILES.codex, `${home.read(FILES.codex)}\n${released}`);
   const refusal = /required MCP servers failed to initialize: ask-user/;
   expect(await agent.startHeadless().exited).toMatchObject({ code: 1, stderr: expect.stringMatching(refusal) });
-  await agent.setUp("--remove");
-  expect(await offersOurTool(agent)).toBe(false);
+
+  rmSync((await setUpFromCopies(agent, "codex"))["Node.js"]);
+  const terminal = await agent.openTerminal();
+  await terminal.send();
+  await terminal.waitFor("Done.");
 });
 
 it("Claude Code reads our entry from its older .config.json", async () => {
@@ -74,38 +101,29 @@ it("Claude Code reads our entry from its older .config.json", async () => {
 });
 
 it.each([
-  ["claude", ".claude.json", '"mcpServers": { "mine": { "command": "x", "odd": 1 } },', ["add", "remove"]],
-  ["codex", ".codex/config.toml", '# Mine.\n[mcp_servers.mine]\ncommand = "x" # Keep.\nodd = 1\n', ["add", "remove"]],
-  ["gemini", ".gemini/settings.json", '"mcpServers": { "mine": { "command": "$GEMINI_API_KEY" } }, // Keep.\n', []],
-  ["opencode", ".config/opencode/opencode.json", '"username": "mine", // Keep.\n', ["add"]],
-])("%s's own commands are used where they keep the user's settings", async (name, file, mine, used) => {
+  ["claude", ".claude/settings.json", '"model": "claude-3-5-sonnet-20241022",'],
+  ["claude", ".claude.json", '"mcpServers": { "mine": { "command": "x", "odd": 1 } },'],
+  ["codex", ".codex/config.toml", '# Mine.\n[mcp_servers.mine]\ncommand = "x" # Keep.\nodd = 1\n'],
+  ["gemini", ".gemini/settings.json", '"mcpServers": { "mine": { "command": "$GEMINI_API_KEY" } }, // Keep.\n'],
+  ["opencode", ".config/opencode/opencode.json", '"username": "mine", // Keep.\n'],
+])("with %s on PATH, setup and --remove leave %s and every other file as they were", async (name, file, mine) => {
   const { scratch, setUp } = await addAgent(name);
   const home = homeOf(scratch);
-  const before = home.read(file);
-  home.write(file, name === "codex" ? `${before}\n${mine}` : before.replace("{", `{\n${mine}`));
-  const words = (text) => text.replace(/\s/g, "");
-  const ran = ({ stdout }) => [...stdout.matchAll(/^Ran: \w+ mcp (\w+)/gm)].map(([, verb]) => verb);
-
-  const untouched = home.all();
-  await setUp("--dry-run");
-  expect(home.all()).toEqual(untouched);
-
-  const added = await setUp();
-  expect((await setUp()).stdout).toContain("is already set up");
-  const removed = await setUp("--remove");
-  expect([added, removed].flatMap(ran)).toEqual(used);
-  expect(added.stderr + removed.stderr).toBe("");
-  expect(words(home.read(file))).toContain(words(mine));
-  expect(home.read(file)).not.toContain("ask-user");
+  const withMine = (json) => `${JSON.stringify(json, null, 2).replace("{", `{\n  ${mine.trim()}`)}\n`;
+  const text = name === "codex" ? `${home.read(file)}\n${mine}` : withMine(home.json(file));
+  home.write(file, text.replaceAll("\n", "\r\n"));
+  const before = home.all();
+  await setUp();
+  expect(home.read(file)).toContain("ask-user");
+  expect(home.read(file)).not.toMatch(/[^\r]\n/);
+  await setUp("--remove");
+  expect(home.all()).toEqual(before);
 });
 
-it("claude -p waits for a server that is slow to start", async () => {
-  const agent = await addAgent("claude");
-  await agent.setUp();
-  const home = homeOf(agent.scratch);
-  const settings = home.json(".claude.json");
-  const entry = settings.mcpServers["ask-user"];
-  Object.assign(entry, { command: "sh", args: ["-c", 'sleep 3; exec "$0" "$@"', entry.command, ...entry.args] });
-  home.write(".claude.json", settings);
+it.each(["claude", "codex"])("headless %s waits for a server that is slow to start", async (name) => {
+  const agent = await addAgent(name);
+  const cli = copyInstall(agent.scratch, "copy");
+  await homeOf(agent.scratch).run(cli, "setup", name);
+  agent.scratch.write(cli, `setTimeout(() => import(${JSON.stringify(CLI)}), 2500);`);
   expect(await offersOurTool(agent)).toBe(true);
 });

@@ -20,12 +20,10 @@ export interface Agent {
   /** Where it looks for servers. A new entry goes into the first that is there, or else the first. */
   serverFiles(): [SettingsFile, ...SettingsFile[]];
   serversKey: string;
-  /** The arguments before the server's name. */
-  vendorCommands: { add?: string[]; remove?: string[] };
   serverFields(command: [string, ...string[]]): Record<string, Rule>;
-  /** For the user, once it is set up. */
-  caution?: string;
-  /** What it needs outside the server's entry. */
+  /** What it needs outside the server's entry, in the same file. */
+  besideServer?: SettingRule[];
+  /** What it needs in another file. */
   otherFile?: {
     file(): SettingsFile;
     /** These go by the server's name, so they are another server's where that has the name. */
@@ -36,6 +34,9 @@ export interface Agent {
 
 const DAY_SECONDS = 24 * 60 * 60;
 const DAY_MS = DAY_SECONDS * 1000;
+
+/** A time that nobody picks by hand, so that taking ours out never takes the user's own value of that setting. */
+const toldApart = (milliseconds: number): number => milliseconds + 17;
 
 /** What we read to find sockets, state, settings and the trace. Codex passes on HOME and TMPDIR unasked. */
 const OUR_VARIABLES = [
@@ -69,7 +70,6 @@ export const AGENTS: Agent[] = [
       return [{ path: isOlderUsed ? older : join(folder("CLAUDE_CONFIG_DIR"), ".claude.json"), syntax: json() }];
     },
     serversKey: "mcpServers",
-    vendorCommands: { add: ["mcp", "add", "-s", "user"], remove: ["mcp", "remove", "-s", "user"] },
     serverFields: (command) => ({
       type: exactly("stdio"),
       ...commandAndArgs(command),
@@ -81,8 +81,7 @@ export const AGENTS: Agent[] = [
       permissions: [[["permissions", "allow"], including(`mcp__${SERVER_NAME}__${TOOL.name}`)]],
       settings(chosen, values) {
         const hasHook = chosen.includes("hook");
-        // A day rather than 0, which means never, so that removing it can't take a 0 of the user's own.
-        const staysInFront = unlessSet(String(DAY_MS));
+        const staysInFront = unlessSet(String(toldApart(DAY_MS)));
         return [
           [["env", "CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS"], hasHook ? absent(staysInFront) : staysInFront],
           ...hookSettings(hasHook, values),
@@ -96,16 +95,17 @@ export const AGENTS: Agent[] = [
     choices: ["preferInbox"],
     serverFiles: () => [{ path: join(folder("CODEX_HOME", ".codex"), "config.toml"), syntax: toml }],
     serversKey: "mcp_servers",
-    vendorCommands: { add: ["mcp", "add"], remove: ["mcp", "remove"] },
     serverFields: (command) => ({
       ...commandAndArgs(command),
       env_vars: including(...OUR_VARIABLES),
       tool_timeout_sec: atLeast(DAY_SECONDS),
-      required: unlessSet(true),
+      // Codex refuses to start when a required server can't, as after Node.js or this package has moved.
+      required: absent(exactly(true)),
       omit_tools_from: including("code_mode", "deferred"),
       enabled: notOff,
     }),
-    caution: "Codex won't start without a required server: run this again if this package or Node.js moves.",
+    // Codex begins a turn without the tools of a server that takes over a second to start.
+    besideServer: [[["mcp_optional_startup_grace_ms"], unlessSet(toldApart(5000))]],
   },
   {
     name: "gemini",
@@ -115,8 +115,6 @@ export const AGENTS: Agent[] = [
       { path: join(folder("GEMINI_CLI_HOME"), ".gemini", "settings.json"), syntax: json({ comments: true }) },
     ],
     serversKey: "mcpServers",
-    // Its `mcp add` and `mcp remove` write out the value of each $VARIABLE in other servers, and replace a link.
-    vendorCommands: {},
     serverFields: (command) => ({ ...commandAndArgs(command), timeout: atLeast(DAY_MS), trust: unlessSet(true) }),
   },
   {
@@ -125,7 +123,6 @@ export const AGENTS: Agent[] = [
     choices: [],
     serverFiles: () => [opencodeFile("opencode.jsonc"), opencodeFile("opencode.json"), opencodeFile("config.json")],
     serversKey: "mcp",
-    vendorCommands: { add: ["mcp", "add"] },
     serverFields: (command) => ({
       type: exactly("local"),
       command: exactly(command),

@@ -15,9 +15,15 @@ function hookCommand(): string {
   return `if [ -x ${node} ] && [ -f ${cli} ]; then exec ${node} ${cli} hook claude; fi # ask-sidecar`;
 }
 
+const QUOTED = String.raw`(?:'[^']*'|\\')+`;
+const AS_WRITTEN = new RegExp(
+  String.raw`^if \[ -x (${QUOTED}) \] && \[ -f (${QUOTED}) \]; then exec \1 \2 hook claude; fi # ask-sidecar$`,
+);
+
+/** A command that does anything more than run our hook is the user's. */
 function isOurs(hook: unknown): boolean {
   const command = String(valueAt(hook, ["command"]));
-  return command.includes("ask-sidecar") && command.includes(" hook claude");
+  return AS_WRITTEN.test(command) || command === "ask-sidecar hook claude";
 }
 
 /** A group may hold hooks of the user's too. */

@@ -28,6 +28,13 @@ export interface FoundServer {
   ourProgram: string | undefined;
 }
 
+interface FilePlan {
+  changes: SettingChange[];
+  content: SettingsText;
+  /** The paths of the user's lists and tables that were empty, and that hold something of ours in `content`. */
+  filledLists: string[][];
+}
+
 const WHOLE_ENTRY: Rule = absent({ ...exactly(undefined), removed: () => undefined, shown: "" });
 
 const entryPath = ({ serversKey }: Agent): string[] => [serversKey, SERVER_NAME];
@@ -45,13 +52,13 @@ export const findServers = (agent: Agent): FoundServer[] =>
   });
 
 export function tasksToAdd(agent: Agent, chosen: SetupChoice[], servers: FoundServer[]): FileTask[] {
-  const { otherFile } = agent;
+  const { otherFile, besideServer = [] } = agent;
   const known = agent.serverFiles();
   const files = servers.map(({ file }) => file);
   if (files.length === 0) files.push(known.find(({ path }) => existsSync(path)) ?? known[0]);
   const fields = Object.entries(agent.serverFields(serverCommand(chosen)));
   const entry = fields.map(([name, rule]): SettingRule => [[...entryPath(agent), name], rule]);
-  const tasks = files.map((file): FileTask => ({ file, settings: () => entry }));
+  const tasks = files.map((file): FileTask => ({ file, settings: () => [...entry, ...besideServer] }));
   if (otherFile)
     tasks.push({
       file: otherFile.file(),
@@ -60,17 +67,20 @@ export function tasksToAdd(agent: Agent, chosen: SetupChoice[], servers: FoundSe
   return tasks;
 }
 
+const removalsOf = (settings: SettingRule[]): SettingRule[] => settings.map(([path, rule]) => [path, absent(rule)]);
+
 export function tasksToRemove(agent: Agent, servers: FoundServer[]): FileTask[] {
-  const { otherFile } = agent;
+  const { otherFile, besideServer = [] } = agent;
   const foreign = servers.filter(({ ourProgram }) => !ourProgram).map(({ file }) => file.path);
   const tasks = agent
     .serverFiles()
     .filter(({ path }) => !foreign.includes(path))
-    .map((file): FileTask => ({ file, settings: () => [[entryPath(agent), WHOLE_ENTRY]] }));
+    .map(
+      (file): FileTask => ({ file, settings: () => [[entryPath(agent), WHOLE_ENTRY], ...removalsOf(besideServer)] }),
+    );
   if (!otherFile) return tasks;
   const permissions = foreign.length > 0 ? [] : otherFile.permissions;
-  const settings: FileTask["settings"] = (values) =>
-    [...permissions, ...otherFile.settings([], values)].map(([path, rule]) => [path, absent(rule)]);
+  const settings: FileTask["settings"] = (values) => removalsOf([...permissions, ...otherFile.settings([], values)]);
   return [...tasks, { file: otherFile.file(), settings }];
 }
 
@@ -79,12 +89,23 @@ const isEmpty = (value: unknown): boolean =>
 
 const commentMarks = ({ text }: SettingsText): number => text.split(/#|\/[/*]/).length;
 
-/** Takes out the lists and tables that a removal has emptied, up to one that holds a comment. */
-function withoutEmpty(file: SettingsFile, content: SettingsText, path: string[]): SettingsText {
-  const value = valueAt(content.values, path);
-  if (path.length === 0 || (value !== undefined && !isEmpty(value))) return content;
-  const shorter = value ? withValues(file.syntax, content, withValueAt(content.values, path, undefined)) : content;
-  return commentMarks(shorter) < commentMarks(content) ? content : withoutEmpty(file, shorter, path.slice(0, -1));
+const includesPath = (paths: string[][], path: string[]): boolean => paths.some((it) => isDeepStrictEqual(it, path));
+
+/** The path itself and each path above it, innermost first. */
+const outwardsFrom = (path: string[]): string[][] => path.map((_, up) => path.slice(0, path.length - up));
+
+/** Takes out the lists and tables that a removal has emptied, up to one that is the user's or holds a comment. */
+function withoutEmpty(file: SettingsFile, from: SettingsText, removed: string[], usersOwn: string[][]): SettingsText {
+  let content = from;
+  for (const path of outwardsFrom(removed)) {
+    const value = valueAt(content.values, path);
+    if (value === undefined) continue;
+    if (!isEmpty(value) || includesPath(usersOwn, path)) break;
+    const shorter = withValues(file.syntax, content, withValueAt(content.values, path, undefined));
+    if (commentMarks(shorter) < commentMarks(content)) break;
+    content = shorter;
+  }
+  return content;
 }
 
 function wantedBy([path, rule]: SettingRule, current: unknown): unknown {
@@ -98,9 +119,11 @@ function wantedBy([path, rule]: SettingRule, current: unknown): unknown {
 /** Throws with the reason why the file can't be changed. */
 export function planFile(
   { file, settings }: FileTask,
+  filledBefore: string[][] = [],
   from = readSettings(file),
-): { changes: SettingChange[]; content: SettingsText } {
+): FilePlan {
   const changes: SettingChange[] = [];
+  const usersOwn = [...filledBefore];
   const removals: string[][] = [];
   let { values } = from;
   for (const setting of settings(from.values)) {
@@ -108,6 +131,10 @@ export function planFile(
     const before = valueAt(values, path);
     const after = wantedBy(setting, before);
     if (isDeepStrictEqual(before, after)) continue;
+    if (!isRemoval)
+      usersOwn.push(
+        ...outwardsFrom(path).filter((it) => isEmpty(valueAt(from.values, it)) && !includesPath(usersOwn, it)),
+      );
     values = withValueAt(values, path, after);
     const isLonger = Array.isArray(before) && isDeepStrictEqual([after].flat().slice(0, before.length), before);
     const kind = isRemoval ? "remove" : before === undefined || isLonger ? "add" : "change";
@@ -117,10 +144,11 @@ export function planFile(
     changes.push({ kind, name: path.join("."), shown, replaced });
     if (isRemoval) removals.push(path);
   }
-  if (changes.length === 0) return { changes, content: from };
-  const changed = withValues(file.syntax, from, values);
-  return { changes, content: removals.reduce((content, path) => withoutEmpty(file, content, path), changed) };
+  const changed = changes.length === 0 ? from : withValues(file.syntax, from, values);
+  const content = removals.reduce((text, path) => withoutEmpty(file, text, path, usersOwn), changed);
+  const filledLists = usersOwn.filter((path) => !isEmpty(valueAt(content.values, path) ?? []));
+  return { changes, content, filledLists };
 }
 
 /** What the task makes of an empty file. */
-export const linesToAdd = (task: FileTask): string => planFile(task, NO_SETTINGS).content.text;
+export const linesToAdd = (task: FileTask): string => planFile(task, [], NO_SETTINGS).content.text;

@@ -1,4 +1,4 @@
-// `ask-sidecar setup`: the agent's own command where that fits, then each setting that is still missing.
+// `ask-sidecar setup`: edits an agent's settings in place. The vendors' `mcp add` commands rewrite other lines too.
 import { cleanLine } from "../../../protocol/clean-text.ts";
 import { withTilde } from "../../../protocol/state-folder/folders.ts";
 import { messageOf } from "../../../protocol/wire/errors.ts";
@@ -6,6 +6,7 @@ import { complain } from "../../exit.ts";
 import { findingLines } from "../../findings.ts";
 import { agentFindings, isOnPath, nameIsTaken } from "./agent-state.ts";
 import { AGENTS, type Agent } from "./agents.ts";
+import { readFilledLists, saveFilledLists } from "./filled-lists.ts";
 import {
   type FileTask,
   type FoundServer,
@@ -18,7 +19,6 @@ import {
 } from "./plan.ts";
 import { CHOICES, CLI_SCRIPT, SERVER_NAME, type SetupChoice } from "./server-command.ts";
 import { checkWritable, writeSettings } from "./settings-file.ts";
-import { spawnVendor, vendorArguments } from "./vendor-command.ts";
 
 type SetupOptions = { dryRun?: boolean; remove?: boolean } & Record<SetupChoice, boolean>;
 type Outcome = "changed" | "unchanged" | "failed";
@@ -35,13 +35,16 @@ function changeLine({ kind, name, shown, replaced }: SettingChange): string {
   return `  ${SIGNS[kind]} ${cleanLine(`${name}${shown && `: ${shown}`}${was}`)}`;
 }
 
-function runTask(task: FileTask, { dryRun, remove }: SetupOptions): Outcome {
+async function runTask(task: FileTask, { dryRun, remove }: SetupOptions): Promise<Outcome> {
   const { path } = task.file;
   try {
-    const { changes, content } = planFile(task);
+    const { changes, content, filledLists } = planFile(task, await readFilledLists(path));
     if (changes.length === 0) return "unchanged";
     checkWritable(path);
-    if (!dryRun) writeSettings(path, content);
+    if (!dryRun) {
+      writeSettings(path, content);
+      await saveFilledLists(path, filledLists);
+    }
     say(`${dryRun ? "Would change" : "Changed"} ${cleanLine(withTilde(path))}:`, ...changes.map(changeLine), "");
     return "changed";
   } catch (error) {
@@ -53,11 +56,9 @@ function runTask(task: FileTask, { dryRun, remove }: SetupOptions): Outcome {
   }
 }
 
-const chosenFor = ({ choices }: Agent, options: SetupOptions): SetupChoice[] =>
-  choices.filter((choice) => options[choice]);
-
 function tasksFor(agent: Agent, servers: FoundServer[], options: SetupOptions): FileTask[] {
-  return options.remove ? tasksToRemove(agent, servers) : tasksToAdd(agent, chosenFor(agent, options), servers);
+  const chosen = agent.choices.filter((choice) => options[choice]);
+  return options.remove ? tasksToRemove(agent, servers) : tasksToAdd(agent, chosen, servers);
 }
 
 function checkCanStart(agent: Agent, servers: FoundServer[], { remove }: SetupOptions): void {
@@ -73,18 +74,6 @@ function checkCanStart(agent: Agent, servers: FoundServer[], { remove }: SetupOp
   }
 }
 
-/** If it fails, the files are still edited, so that is no failure of ours. */
-function runVendorCommand(agent: Agent, servers: FoundServer[], options: SetupOptions): Outcome {
-  const wanted = options.remove ? "removed" : chosenFor(agent, options);
-  const args = vendorArguments(agent, wanted, servers, tasksFor(agent, servers, options));
-  if (!args) return "unchanged";
-  const shown = cleanLine([agent.name, ...args].join(" "));
-  const fault = options.dryRun ? undefined : spawnVendor(agent, args);
-  if (fault) complain(`\`${shown}\` failed (${fault}), so its settings are edited directly.`);
-  else say(`${options.dryRun ? "Would run" : "Ran"}: ${shown}`, "");
-  return fault ? "unchanged" : "changed";
-}
-
 function closingLines(agent: Agent, hasChanged: boolean, { dryRun, remove }: SetupOptions): string[] {
   const { name, title } = agent;
   if (!hasChanged) return [remove ? `${title} has nothing of ours to remove.` : `${title} is already set up.`];
@@ -92,12 +81,11 @@ function closingLines(agent: Agent, hasChanged: boolean, { dryRun, remove }: Set
   if (remove) return [`${title} no longer asks here, once you restart it.`];
   return [
     `${title} is set up. Restart it, and answer its questions in \`ask-sidecar inbox\` or \`ask-sidecar web\`.`,
-    ...(agent.caution ? [agent.caution] : []),
     ...(isOnPath(agent) ? [] : [`There is no \`${name}\` on your PATH. The settings hold once you install it.`]),
   ];
 }
 
-export function runSetup(name: string | undefined, options: SetupOptions): void {
+export async function runSetup(name: string | undefined, options: SetupOptions): Promise<void> {
   const turnedOff = (Object.keys(CHOICES) as SetupChoice[]).filter((choice) => !options[choice]);
   if (name === undefined) {
     if (options.remove || turnedOff.length > 0) throw new Error(`Name the agent: ${NAMES}.`);
@@ -112,9 +100,8 @@ export function runSetup(name: string | undefined, options: SetupOptions): void 
 
   const servers = findServers(agent);
   checkCanStart(agent, servers, options);
-  const outcomes = [runVendorCommand(agent, servers, options)];
-  // Read again, since that command picks its own file.
-  for (const task of tasksFor(agent, findServers(agent), options)) outcomes.push(runTask(task, options));
+  const outcomes: Outcome[] = [];
+  for (const task of tasksFor(agent, servers, options)) outcomes.push(await runTask(task, options));
   if (outcomes.includes("failed")) throw new Error(`${agent.title} is ${options.remove ? "still" : "not yet"} set up.`);
   say(...closingLines(agent, outcomes.includes("changed"), options));
 }

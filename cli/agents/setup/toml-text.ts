@@ -1,9 +1,11 @@
 // Changes TOML in place. The library counts the comments above a table as the end of the table before, and would
-// delete them with that or put new keys below them. So tables are begun, extended and cut here, and it does the rest.
+// delete them with that or put new keys below them. So whole lines are added and cut here, and it does the rest.
 import { parse, parseDocument, patch, stringify } from "@decimalturn/toml-patch";
 import { isRecord } from "../../../protocol/plain-data.ts";
 import { valueAt } from "./rules.ts";
 import { type FileSyntax, lineBreakOf } from "./settings-file.ts";
+
+type Item = ReturnType<typeof parseDocument>["cst"][number];
 
 const entriesOf = (table: unknown): [string, unknown][] => Object.entries(isRecord(table) ? table : {});
 
@@ -24,22 +26,34 @@ function withHeader(text: string, path: string[]): string {
 const isUnwanted = (wanted: unknown, [name = "", ...rest]: string[]): boolean =>
   isRecord(wanted) && (wanted[name] === undefined || (rest.length > 0 && isUnwanted(wanted[name], rest)));
 
-/** A table reaches from its header to its last value. */
+/** A table reaches from its header to its last value. The keys above the first header are a table with no path. */
 function withTablesFitted(text: string, wanted: Record<string, unknown>): string {
   const { cst, toJsObject: current } = parseDocument(text);
   const lines = (text.endsWith("\n") ? text : text + lineBreakOf(text)).split(/(?<=\n)/);
+
+  function fitKeys(path: string[], items: Item[], firstLine: number): void {
+    const pairs = items.filter((item) => item.type === "KeyValue");
+    const newLines = entriesOf(valueAt(wanted, path))
+      .filter(([name]) => valueAt(current, [...path, name]) === undefined)
+      .map(([name, value]) => stringify({ [name]: value }).trimEnd() + lineBreakOf(text));
+    lines.splice(pairs.at(-1)?.loc.end.line ?? firstLine, 0, ...newLines);
+    for (const { key, loc } of pairs.toReversed()) {
+      if (isUnwanted(wanted, [...path, ...key.value]))
+        lines.splice(loc.start.line - 1, loc.end.line - loc.start.line + 1);
+    }
+  }
+
   for (const table of cst.toReversed()) {
     if (table.type !== "Table") continue;
     const path = table.key.item.value;
     const header = table.key.loc.start.line - 1;
     const end = (table.items.findLast(({ type }) => type !== "Comment") ?? table.key).loc.end.line;
     const start = lines[header - 1]?.trim() === "" ? header - 1 : header;
-    const newLines = entriesOf(valueAt(wanted, path))
-      .filter(([name]) => valueAt(current, [...path, name]) === undefined)
-      .map(([name, value]) => stringify({ [name]: value }).trimEnd() + lineBreakOf(text));
     if (isUnwanted(wanted, path)) lines.splice(start, end - start);
-    else lines.splice(end, 0, ...newLines);
+    else fitKeys(path, table.items, end);
   }
+  // An editor reads a `#:schema` line only at the top.
+  fitKeys([], cst, text.startsWith("#:") ? 1 : 0);
   return lines.join("");
 }
 

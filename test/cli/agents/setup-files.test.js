@@ -22,6 +22,11 @@ describe("a file is as it was after setup and --remove", () => {
     ],
     ["codex", "an inline table of servers", 'mcp_servers = { a = { command = "a" } } # all\n'],
     ["codex", "dotted keys", 'mcp_servers.a.command = "a"\n\n[x]\ny = 1\n'],
+    ["claude", "no servers", '{\n  "mcpServers": {}\n}\n'],
+    ["codex", "an empty table of servers", "a = 1\n\n[mcp_servers]\n\n[b]\nc = 1\n"],
+    ["codex", "a schema, and a comment on the first table", "#:schema s.json\n\n# about a\n[a]\nb = 1\n"],
+    ["codex", "a long value above a commented table", 'a = [\n  "x",\n] # c\n# about b\n[b]\nc = 1\n'],
+    ["codex", "the user's own wait for servers", "mcp_optional_startup_grace_ms = 5000\n"],
     ["codex", "only a comment", "# nothing yet\n"],
     ["codex", "nothing", ""],
   ])("%s, with %s", async (name, _, text) => {

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { parse as parseToml } from "@decimalturn/toml-patch";
 import { describe, expect, it } from "vitest";
 import { CLAUDE_HOOKS } from "../../../cli/agents/hook/claude-events.ts";
+import { digest } from "../../../protocol/state-folder/folders.ts";
 import { runProgram } from "../../support/program.js";
 import { ROOT, SYSTEM_NODE } from "../../support/scratch.js";
 import { CLI } from "../../support/sidecar.js";
@@ -62,8 +63,8 @@ describe("the server's entry", () => {
       command: NODE,
       args: [...args, "--prefer-inbox"],
       tool_timeout_sec: 86_400,
-      required: true,
     });
+    expect(codexEntry(home)).not.toHaveProperty("required");
     expect(home.json(FILES.gemini).mcpServers["ask-user"]).toEqual({
       command: NODE,
       args,
@@ -102,6 +103,16 @@ describe("the server's entry", () => {
 
     expect((await home.setup("claude")).stdout).toContain("~ mcpServers.ask-user.timeout: 86400000 (in place of 5000)");
     expect(claudeEntry(home)).toMatchObject({ command: NODE, env: { A: "1" } });
+  });
+
+  it("loses the `required` that release 63f4105 wrote, and nothing around it", async () => {
+    const home = makeHome();
+    await home.setup("codex");
+    const wanted = home.read(FILES.codex).replace("omit_tools_from", "# Mine.\n$&");
+    home.write(FILES.codex, wanted.replace("omit_tools_from", "required = true\n$&"));
+    expect(await home.doctor()).toMatchObject({ code: 1, stdout: expect.stringContaining("ask-user.required") });
+    await home.setup("codex");
+    expect(home.read(FILES.codex)).toBe(wanted);
   });
 
   it.each([
@@ -168,18 +179,63 @@ describe("Claude Code's settings", () => {
     await home.setup("claude", "--no-hook");
     expect(home.json(CLAUDE_SETTINGS)).toEqual({
       permissions: withHook.permissions,
-      env: { [BACKGROUND]: "86400000" },
+      env: { [BACKGROUND]: "86400017" },
     });
     expect(claudeEntry(home).args).toEqual([CLI, "mcp", "--prefer-inbox"]);
     await home.setup("claude");
     expect(home.json(CLAUDE_SETTINGS)).toEqual(withHook);
   });
 
-  it("keep the user's own choice of when a call goes to the background", async () => {
-    const home = makeHome({ [CLAUDE_SETTINGS]: { env: { [BACKGROUND]: "0" } } });
-    await home.setup("claude", "--no-hook");
+  const RUNS = [[], ["--remove"], ["--no-hook"], [], ["--no-hook"], ["--remove"]];
+
+  it.each(["0", "86400000"])("keep the user's own time of %s before a call goes to the background", async (time) => {
+    const home = makeHome({ [CLAUDE_SETTINGS]: { env: { [BACKGROUND]: time } } });
+    for (const flags of RUNS) {
+      await home.setup("claude", ...flags);
+      expect(home.json(CLAUDE_SETTINGS).env).toEqual({ [BACKGROUND]: time });
+    }
+  });
+
+  it("keep a hook of the user's that runs ours among other commands", async () => {
+    const other = makeHome();
+    await other.setup("claude");
+    const [ours] = hookCommands(other);
+    const commands = [
+      "notify-send x; ask-sidecar hook claude",
+      "ask-sidecar hook claude | tee -a ~/answers.log",
+      `notify-send x; ${ours}`,
+      ours.replace("then exec", "then notify-send x; exec"),
+    ];
+    const group = { hooks: commands.map((command) => ({ type: "command", command })) };
+    const before = { hooks: { Stop: [group], PermissionRequest: [group], Notification: [group] } };
+    const home = makeHome({ [CLAUDE_SETTINGS]: before });
+    for (const flags of RUNS) {
+      await home.setup("claude", ...flags);
+      for (const event of Object.keys(before.hooks)) expect(home.json(CLAUDE_SETTINGS).hooks[event][0]).toEqual(group);
+    }
+    expect(home.json(CLAUDE_SETTINGS)).toEqual(before);
+  });
+
+  it.each([
+    [{ hooks: { Stop: [], PreCompact: [] } }],
+    [{ hooks: {}, env: {}, permissions: {} }],
+    [{ permissions: { allow: [] } }],
+  ])("keep the user's empty lists and tables in %j", async (before) => {
+    const home = makeHome({ [CLAUDE_SETTINGS]: before });
+    for (const flags of RUNS) {
+      await home.setup("claude", ...flags);
+      if (flags.includes("--remove")) expect(home.json(CLAUDE_SETTINGS)).toEqual(before);
+    }
+    expect(readdirSync(join(home.scratch.stateDir, "setup"))).toEqual([]);
+  });
+
+  it("keep the empty list that the stored sample names", async () => {
+    const home = makeHome();
+    await home.setup("claude");
+    const sample = readFileSync(join(ROOT, "test/fixtures/setup-v1/filled-lists.json"));
+    home.scratch.write(`state/setup/${digest(home.path(CLAUDE_SETTINGS))}.json`, sample);
     await home.setup("claude", "--remove");
-    expect(home.json(CLAUDE_SETTINGS)).toEqual({ env: { [BACKGROUND]: "0" } });
+    expect(home.json(CLAUDE_SETTINGS)).toEqual({ hooks: { Stop: [] } });
   });
 
   it("have a hook that runs from any path, and is silent once that is gone", async () => {
@@ -217,12 +273,12 @@ describe("setup refuses", () => {
   });
 });
 
-it("an agent whose own command fails is set up all the same, with the cause", async () => {
+it.each(NAMES)("%s's own command is never run", async (name) => {
   const home = makeHome();
-  chmodSync(home.scratch.write("bin/codex", "#!/bin/sh\necho 'unknown command: mcp' >&2\nexit 2\n"), 0o755);
-  const { code, stderr } = await home.setup("codex");
-  expect({ code, stderr }).toEqual({ code: 0, stderr: expect.stringContaining("failed (unknown command: mcp)") });
-  expect(home.read(FILES.codex)).toContain("[mcp_servers.ask-user]");
+  chmodSync(home.scratch.write(`bin/${name}`, '#!/bin/sh\n: >"$HOME/started"\n'), 0o755);
+  expect(await home.setup(name)).toMatchObject({ code: 0, stdout: expect.not.stringContaining("on your PATH") });
+  await home.setup(name, "--remove");
+  expect(home.read("started")).toBeUndefined();
 });
 
 it("refuses a flag that is for another agent, and changes nothing", async () => {
