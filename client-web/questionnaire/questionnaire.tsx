@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { offers } from "../../protocol/omissions.ts";
+import { butNoSecret } from "../../protocol/result/summary.ts";
 import type { ShownQuestion, View } from "../../protocol/schemas/view.ts";
 import { Alert } from "../parts/alert.tsx";
 import { Dialog } from "../parts/dialog.tsx";
@@ -107,7 +108,7 @@ export function Questionnaire({ open, view, questions }: Props): JSX.Element {
         >
           <p>
             {offers(view, "partial")
-              ? "The asker is told that you declined, and that this is no consent. It gets your answers so far."
+              ? `The asker is told that you declined, and that this is no consent. It gets your answers so far${butNoSecret(view)}.`
               : "The question leaves your inboxes, and nothing that you chose or typed is sent."}
           </p>
           {unsent}
@@ -119,7 +120,9 @@ export function Questionnaire({ open, view, questions }: Props): JSX.Element {
           action={{ name: "Chat", isDisabled, run: () => open.end({ kind: "chatAbout", page: dialog.page }) }}
           onClose={() => setDialog(undefined)}
         >
-          <p>The agent gets your point and your answers so far, and replies in its own conversation.</p>
+          <p>
+            The agent gets your point and your answers so far{butNoSecret(view)}, and replies in its own conversation.
+          </p>
           {offers(view, "message") && (
             <TextBox
               open={open}

@@ -32,11 +32,18 @@ export function choicesIn(answer: Answer): string {
 
 export const notesIn = (answer: Answer): string[] => notePhrases(answer).map(wordsOf);
 
+/** As `answeredOn` has it. */
+export const screenNameOf = (given: string): string => clip(cleanLine(given), NAME_CHARACTERS);
+
 export function askerIn(origin: Origin | undefined): string | undefined {
   const name = clip(cleanLine(origin?.name ?? ""), NAME_CHARACTERS);
   const cwd = cleanLine(origin?.cwd ?? "");
   return name && cwd ? `${name} (${cwd})` : name || cwd || undefined;
 }
+
+/** Ends a sentence about what an ending other than a submit sends. */
+export const butNoSecret = ({ questions = [] }: { questions?: { secret?: boolean }[] }): string =>
+  questions.some(({ secret }) => secret) ? ", but no secret" : "";
 
 const BY_THE_PERSON: (Ending | undefined)[] = ["submitted", "declined", "redirected"];
 

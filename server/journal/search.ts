@@ -6,13 +6,15 @@ import type { PastQuestionnaire } from "../../protocol/schemas/journal.ts";
 import type { Params, Result } from "../../protocol/schemas/methods.ts";
 import { journalFiles } from "../../protocol/state-folder/pruning.ts";
 import { detailsOf } from "../questionnaire/details.ts";
+import { lacksSecret } from "../questionnaire/secrets.ts";
 import { customRow, pagesOf, type Questionnaire, update } from "../questionnaire/state.ts";
 import { readEntryAt } from "./files.ts";
 import type { Entry } from "./format.ts";
 import { standingEnding } from "./stored-entry.ts";
 
-/** A secret is stored as an answer that must be given again. Here it reads as one that was given. */
+/** A secret is stored as an answer that must be given again. Here a submitted secret reads as one that was given. */
 function withMasks(questionnaire: Questionnaire): Questionnaire {
+  if (!lacksSecret(questionnaire.state)) return questionnaire;
   const replies = pagesOf(questionnaire).map(({ question, reply }) =>
     reply.secretLost ? { ...reply, custom: MASK, selected: [...reply.selected, customRow(question)] } : reply,
   );

@@ -2,6 +2,7 @@ import { isCatchAll } from "../../protocol/call/labels.ts";
 import { defined } from "../../protocol/plain-data.ts";
 import type { Call, Problem, Question } from "../../protocol/schemas/call.ts";
 import type { Answer, Details, Ending, Source } from "../../protocol/schemas/details.ts";
+import { sentBy } from "./secrets.ts";
 import {
   customRow,
   isAnswered,
@@ -67,7 +68,7 @@ export const answerOnTimeout = (call: Call, page: Page): Answer => fallback(call
 export function detailsOf(questionnaire: Questionnaire, ending: Ending): Details {
   const { call, state } = questionnaire;
   const source = SOURCES[ending] ?? "user";
-  const pages = pagesOf(questionnaire);
+  const pages = pagesOf(sentBy(ending, questionnaire));
   const actions = pages.flatMap(({ question, reply }) =>
     reply.selected.flatMap((row) => question.options[row]?.action ?? []),
   );

@@ -4,7 +4,7 @@ import { bareLabel } from "../../protocol/call/labels.ts";
 import { cleanLine, cleanText, clip, clipStart } from "../../protocol/clean-text.ts";
 import { MASK } from "../../protocol/constants.ts";
 import { offers } from "../../protocol/omissions.ts";
-import { choicesIn } from "../../protocol/result/summary.ts";
+import { butNoSecret, choicesIn } from "../../protocol/result/summary.ts";
 import type { Call, Option, Question } from "../../protocol/schemas/call.ts";
 import type { View } from "../../protocol/schemas/view.ts";
 import { answerOnTimeout } from "./details.ts";
@@ -114,7 +114,7 @@ export function timeoutOutcome(
       return `picks ${clip(choicesIn(answer), 120)}${page ? "" : ` for ${subject}`}`;
     });
   const others = page && pagesOf(questionnaire).some(({ reply }) => reply !== page.reply && !isAnswered(reply));
-  const outcome = outcomes.join("; ") || `sends your ${page ? "answer" : "answers"}`;
+  const outcome = outcomes.join("; ") || `sends your ${page ? "answer" : "answers"}${butNoSecret(questionnaire.call)}`;
   return `A time-out ${outcome}${others ? " (Review has the rest)" : ""}`;
 }
 
@@ -150,7 +150,8 @@ function noticeParts(questionnaire: Questionnaire): NoticeParts {
   switch (notice) {
     case "decline": {
       const unsent = unsentSummary(questionnaire);
-      const sent = offers(questionnaire.call.questions[0], "partial") ? " Your answers so far are sent." : "";
+      const { call } = questionnaire;
+      const sent = offers(call.questions[0], "partial") ? ` Your answers so far are sent${butNoSecret(call)}.` : "";
       return [{ action: "decline" }, ` again declines.${sent}${unsent ? ` ${unsent}.` : ""}`];
     }
     case "unsent":

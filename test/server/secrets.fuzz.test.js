@@ -42,6 +42,8 @@ test("a secret is in no frame to the screen and in no file, and the asker never 
       const typed = host.view.editor?.secret && intent.text ? { ...intent, text: SECRET + intent.text } : intent;
       await host.send(inEditor(typed, host.view));
     }
+    // Random intents seldom submit, and no other ending sends the secret.
+    if (host.view && keys % 2 === 0) await host.send("submit");
     abort.abort();
     const { details, result, text } = await asked;
     await host.request("ping");
@@ -50,7 +52,10 @@ test("a secret is in no frame to the screen and in no file, and the asker never 
       expect(result.answers.find((answer) => answer.tab === tab).custom).toContain(SECRET);
     }
     expect(text).not.toContain("•");
-    if (reveals(text)) delivered++;
+    if (reveals(text)) {
+      expect(details.ending).toBe("submitted");
+      delivered++;
+    }
     expect(filesUnder(scratch.root).filter((path) => reveals(readFileSync(path, "utf8")))).toEqual([]);
   }
 

@@ -69,6 +69,81 @@ test("a time-out picks no option of a secret question, and sends no draft", () =
   expect(openQuestionnaire(TOKEN).type("half").do("timeOut").result.answers).toEqual(skipped);
 });
 
+describe("only a submit sends a secret", () => {
+  const PICKED = [{ tab: "Layout", answer: "Sidebar" }];
+  const CHAT = { kind: "chatAbout", page: 1 };
+
+  /** The secret is saved and the other question answered. The screen is in Review. */
+  async function answered(call, params) {
+    const host = await startSidecar();
+    const asked = host.ask(call, { key: "k", ...params });
+    await host.waitForView();
+    await host.save("hunter2");
+    await host.send("confirm");
+    return { host, asked };
+  }
+
+  async function expectWithheld(asked, ending) {
+    const { text, result, details } = await asked;
+    expect(details.ending).toBe(ending);
+    expect(text).not.toContain("hunter2");
+    expect(result.answers).toEqual(PICKED);
+    expect(details.answers[0].kind).toBe("unanswered");
+  }
+
+  test.each([
+    ["a decline", "declined", ["decline", "decline"]],
+    ["a chat", "redirected", [{ kind: "goTo", page: 1 }, { kind: "move", by: -1, wrap: true }, "confirm"]],
+  ])("not %s in the panel, whose history and undelivered result agree", async (_, ending, intents) => {
+    const { host, asked } = await answered(CALL);
+    await host.send(...intents);
+    await expectWithheld(asked, ending);
+    await expectWithheld(host.ask(CALL, { key: "k" }), ending);
+    const { items } = await host.request("journal/search", { words: [], limit: 1 });
+    expect(items[0].details.answers[0].kind).toBe("unanswered");
+  });
+
+  test.each([
+    ["a decline", "declined", { kind: "decline", confirmed: true }],
+    ["a chat", "redirected", CHAT],
+  ])("not %s on the page, with the secret still in its box", async (_, ending, intent) => {
+    const host = await startSidecar({ showsAllQuestions: true });
+    const asked = host.ask(CALL);
+    await host.send({ kind: "check", page: 1, row: 0, checked: true });
+    await host.send({ kind: "type", field: "custom", page: 0, row: 0, text: "hunter2", from: "" }, intent);
+    await expectWithheld(asked, ending);
+  });
+
+  test("not a dismissed dialog", async () => {
+    const host = await startSidecar({ presents: "dialogs", notePrompts: false });
+    const asked = host.ask(CALL);
+    (await host.nextDialog()).type("hunter2");
+    (await host.nextDialog()).pick(0);
+    (await host.nextDialog()).dismiss();
+    await expectWithheld(asked, "declined");
+  });
+
+  test("not a time-out", async () => {
+    const { host, asked } = await answered({ ...CALL, timeoutSeconds: 2 });
+    expect(host.view.page).toBe(2);
+    await expectWithheld(asked, "timedOut");
+  });
+
+  test("not an interruption", async () => {
+    const abort = new AbortController();
+    const { asked } = await answered(CALL, { signal: abort.signal });
+    abort.abort();
+    await expectWithheld(asked, "interrupted");
+  });
+
+  test("though a decline still sends the options that were checked beside it", () => {
+    const call = { questions: [{ ...TOKEN, multiSelect: true, options: ["From the shell"] }, LAYOUT] };
+    const person = openQuestionnaire(call).do("select", { kind: "focus", row: 1 }, "select").save("hunter2");
+    expect(person.do("decline").view.notice).toContain("Your answers so far are sent, but no secret.");
+    expect(person.do("decline").result.answers).toEqual([{ tab: "Token", answers: ["From the shell"] }]);
+  });
+});
+
 test("a draft pauses the countdown, and is not saved by a screen that never showed it", async () => {
   const host = await startSidecar();
   host.ask({ ...CALL, timeoutSeconds: 600 });
