@@ -3,6 +3,8 @@
 import { findRoute } from "../../client/sidecar/route.ts";
 import { SocketAsker } from "../../client/sidecar/socket-asker.ts";
 import { FEATURES } from "../../protocol/constants.ts";
+import { resultOf } from "../../protocol/result/result.ts";
+import { screenNameOf } from "../../protocol/result/summary.ts";
 import { isFailure, nobodyToAsk } from "../../protocol/wire/errors.ts";
 import { inboxPath } from "../../protocol/wire/socket-paths.ts";
 import { trace } from "../../protocol/wire/trace.ts";
@@ -31,12 +33,26 @@ async function keepsDrafts(asker: SocketAsker, client: string): Promise<boolean>
 const orElse = (first: Asked, next: (error: unknown) => Asked): Asked =>
   first.catch((error) => (isFailure(error, "nobodyToAsk") ? next(error) : Promise.reject(error)));
 
+const CLIENT_DECLINED =
+  "The client declined the form, perhaps without showing it to the user. That is not consent: assume no answer. " +
+  "You may ask in plain text.";
+
+/** A client may decline a form by itself, after any delay. A decline on another screen is known to be a person's. */
+function sayingWhoDeclined(result: Awaited<Asked>, client: string): Awaited<Asked> {
+  if ("resultType" in result) return result;
+  const { ending, answeredOn } = result.details;
+  const isByClient = ending === "declined" && answeredOn === screenNameOf(client);
+  return isByClient ? resultOf(result.details, [], CLIENT_DECLINED) : result;
+}
+
 export async function askWhoeverIsThere(
   call: ToolCall,
   { forms, preferInbox }: RoutingOptions,
   progress: ProgressReporter,
 ): Asked {
   const client = call.client.name;
+
+  const askClient = (): Asked => forms.ask(call).then((result) => sayingWhoDeclined(result, client));
 
   async function ask(mayUseForm: boolean): Asked {
     const route = await findRoute({ client, screen: false, driver: mayUseForm && !preferInbox });
@@ -48,12 +64,12 @@ export async function askWhoeverIsThere(
     if (!mayUseForm) return asked;
     return orElse(asked, (error) => {
       progress.pointTo("form");
-      return orElse(forms.ask(call), () => Promise.reject(error));
+      return orElse(askClient(), () => Promise.reject(error));
     });
   }
 
   /** A client may declare forms and show them to nobody. */
-  const askInForm = (): Asked => orElse(forms.ask(call), () => ask(false));
+  const askInForm = (): Asked => orElse(askClient(), () => ask(false));
 
   // A call that brings a form's answers must not go to a parent or an inbox that has appeared since.
   return call.request.requestState() === undefined ? ask(forms.isOffered(call)) : askInForm();

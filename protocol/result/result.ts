@@ -44,7 +44,11 @@ export function answerForModel(answer: Answer, question: Question | undefined, s
 }
 
 /** What the model reads follows from the stored details, and each question's secret. A mask is never an answer. */
-export function resultOf(details: Details, secrets: (string | undefined)[] = []): AskResult {
+export function resultOf(
+  details: Details,
+  secrets: (string | undefined)[] = [],
+  guidance: string | undefined = GUIDANCE[details.ending],
+): AskResult {
   const { ending, questions, answers, message } = details;
   const text = JSON.stringify({
     cancelled: ending === "declined" || ending === "interrupted",
@@ -59,7 +63,7 @@ export function resultOf(details: Details, secrets: (string | undefined)[] = [])
     ),
     message,
     images: pathsOf(details.images),
-    guidance: GUIDANCE[ending],
+    guidance,
   });
   return { text, details };
 }

@@ -1,5 +1,5 @@
-import { cleanLine, clip } from "../../protocol/clean-text.ts";
 import { RETRY_MS } from "../../protocol/constants.ts";
+import { screenNameOf } from "../../protocol/result/summary.ts";
 import { inTurn } from "../../protocol/result/waiting-words.ts";
 import type { Params, Presenter, Result } from "../../protocol/schemas/methods.ts";
 import type { Closing, Waiting } from "../../protocol/schemas/waiting.ts";
@@ -24,7 +24,6 @@ const PRESENTERS: Record<Presenter["presents"], ((input: PresenterInput) => Pres
   form: presentForm,
   nothing: undefined,
 };
-const NAME_CHARACTERS = 48;
 
 /** An open ask, as screens use it. */
 export interface QueuedAsk {
@@ -102,7 +101,7 @@ export class Screen {
   }
 
   get name(): string {
-    return clip(cleanLine(this.presenter.screenName ?? this.#link.client()), NAME_CHARACTERS);
+    return screenNameOf(this.presenter.screenName ?? this.#link.client());
   }
 
   get canPresent(): boolean {

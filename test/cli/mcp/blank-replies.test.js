@@ -36,10 +36,15 @@ describe.each([OLD, NEW])("a client of MCP $era", (sdk) => {
       results.push(await asked);
     }
     expect(results).toEqual([
-      { cancelled: true, answers: [], guidance: expect.stringContaining("not consent") },
+      {
+        cancelled: true,
+        answers: [],
+        guidance: expect.stringMatching(/^The client declined.*not consent.*plain text/),
+      },
       { cancelled: true, interrupted: true, answers: [], guidance: expect.stringContaining("not declined") },
       { cancelled: false, answers: [{ tab: "layout", skipped: true }] },
     ]);
+    expect(results[0].guidance).not.toMatch(/user declined|ask again/);
   });
 
   test("that replies with nothing at once has shown the form to nobody", async () => {
