@@ -125,6 +125,8 @@ export class ControlSocket {
         return true;
       });
     } catch (error) {
+      // On a busy machine, another run can take a lock that is still held for a stale one, and listen first.
+      if (codeOf(error) === "EADDRINUSE") return false;
       throw new Error(`${webDirectory()} can't be used: ${messageOf(error)}. ${FIX_THE_FOLDER}`);
     }
   }
