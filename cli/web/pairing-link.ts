@@ -1,7 +1,7 @@
 // Hands a pairing link to the person.
 import type { PairingNotice } from "../../client/inbox/pairing-notice.ts";
 import { cleanLine } from "../../protocol/clean-text.ts";
-import { complain } from "../exit.ts";
+import { openInBrowser } from "./open-browser.ts";
 
 export interface PairingLink {
   link: string;
@@ -18,16 +18,6 @@ async function qrCodeOf(link: string): Promise<PairingNotice["qrCode"]> {
   // Inverted, the dark modules are the ones that it draws.
   const rows = renderUnicodeCompact(link, { border: 2, invert: true }).split("\n");
   return { columns: rows[0]?.length ?? 0, lines: rows.map((row) => `${BLACK_ON_WHITE}${row}${RESET}`) };
-}
-
-async function openInBrowser(link: string): Promise<void> {
-  const failed = (): void => complain("No browser could be opened here. Open the link yourself.");
-  try {
-    const { default: open } = await import("open");
-    (await open(link)).on("error", failed).on("exit", (code) => code && failed());
-  } catch {
-    failed();
-  }
 }
 
 export const say = (sentence: string): void => void process.stderr.write(`${cleanLine(sentence)}\n`);

@@ -6,6 +6,7 @@ import { type PageFlags, readAddress, type WantedAddress } from "./address.ts";
 import { askRunningServer, ControlSocket } from "./control-socket.ts";
 import { devicesPath } from "./devices.ts";
 import { DEFAULT_PORT } from "./limits.ts";
+import { removeRedirect } from "./open-browser.ts";
 import type { PageServer } from "./page-server.ts";
 import { outliveReaders, type PairingLink, printLink, say } from "./pairing-link.ts";
 
@@ -62,7 +63,7 @@ async function serve(wanted: WantedAddress, opens: boolean | undefined): Promise
   } finally {
     const server = await running();
     const closing = server?.close();
-    if (server && !isDisplaced) await withdrawWebAnnouncement();
+    if (server && !isDisplaced) await Promise.all([withdrawWebAnnouncement(), removeRedirect()]);
     control.close();
     await closing;
   }

@@ -1,6 +1,6 @@
-import { chmodSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { join } from "node:path";
-import { expect, test, vi } from "vitest";
+import { chmodSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { describe, expect, test, vi } from "vitest";
 import { announcedWebUrl } from "../../../protocol/state-folder/web-announcement.ts";
 import { waitUntilNothingIsLeft } from "../../support/leftovers.js";
 import { makeScratch, ROOT } from "../../support/scratch.js";
@@ -117,11 +117,33 @@ test("on a terminal it draws a QR code under the link, where that fits", async (
   expect(await narrow.waitFor("The QR code needs 33")).not.toContain("█");
 });
 
-test.runIf(process.platform === "linux")("--open hands the link to the browser", async () => {
-  const scratch = makeScratch();
-  const opened = scratch.write("opened", "");
-  const browser = scratch.write("browser", `#!/bin/sh\nprintf %s "$1" > ${opened}\n`);
-  chmodSync(browser, 0o755);
-  const web = await startWeb(scratch, ["--port", "0", "--open"], { env: { BROWSER: browser } });
-  expect(await until(() => readFileSync(opened, "utf8"))).toBe(web.link);
+describe.runIf(process.platform === "linux")("--open keeps the code out of the browser's command line", () => {
+  /** `opened` resolves with the one argument that the browser was given. */
+  function withBrowser() {
+    const scratch = makeScratch();
+    const noted = scratch.write("opened", "");
+    scratch.env.BROWSER = scratch.write("browser", `#!/bin/sh\nprintf %s "$*" > ${noted}\n`);
+    chmodSync(scratch.env.BROWSER, 0o755);
+    return { scratch, opened: () => until(() => readFileSync(noted, "utf8")) };
+  }
+  const redirectIn = (path) => /http-equiv="refresh" content="0; url=([^"]*)"/.exec(readFileSync(path, "utf8"))[1];
+
+  test.each([["web"], ["demo --web"]])("for %s, in a private file that goes with the server", async (command) => {
+    const { scratch, opened } = withBrowser();
+    const web = await startWeb(scratch, ["--port", "0", "--open"], { command: command.split(" ") });
+    const path = await opened();
+    expect(path).not.toContain(web.link.split("#pair=")[1]);
+    expect([path, dirname(path)].map((each) => statSync(each).mode & 0o777)).toEqual([0o600, 0o700]);
+    await pair(web, redirectIn(path));
+    web.kill("SIGTERM");
+    await web.exited;
+    expect(existsSync(path)).toBe(false);
+  });
+
+  test("for a server that was running already, after the command has exited", async () => {
+    const { scratch, opened } = withBrowser();
+    await startWeb(scratch, ["--port", "0", "--url", "https://desk.test/a&amp;b/"]);
+    const { stdout } = await runCommand(scratch, ["web", "--open"]);
+    expect(redirectIn(await opened())).toBe(stdout.trim().replace("&", "&#38;"));
+  });
 });
