@@ -129,14 +129,17 @@ export function serve(streams: Streams, { isInHost = false }: ServeOptions = {})
     // No host is left to send its keys again, so each is saved as it comes.
     writeDelayMs: isInHost ? 0 : undefined,
     // A screen forgets its keys when their view closes, so it hears nothing until the journal has them.
-    waiting(saved) {
-      streams.output.cork();
-      void saved.then(() => streams.output.uncork());
-      screenSocket.holdOutputUntil(saved);
+    waiting(saved, closedId) {
+      for (const screen of [screens.host, ...screens.others]) {
+        if (closedId === undefined || screen.shownAsk?.id === closedId) screen.holdOutputUntil(saved);
+      }
     },
   });
   const client = (): string => hello?.client.name ?? "";
-  const service: AskService = new AskService({ connection: host, place: HOST, client }, journal);
+  const service: AskService = new AskService(
+    { connection: host, output: streams.output, place: HOST, client },
+    journal,
+  );
   const { screens } = service;
   const askingSocket = new AskingSocket(service, warn);
   const screenSocket: ScreenSocket = new ScreenSocket(service, warn);

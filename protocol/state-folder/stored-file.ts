@@ -1,5 +1,5 @@
 // One private JSON file in the state folder. Nothing here blocks, so a slow disk never freezes the process.
-import { mkdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
+import { mkdir, open, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, messageOf } from "../wire/errors.ts";
@@ -56,13 +56,28 @@ export const savedAtOf = (path: string): Promise<number | undefined> =>
 
 export const temporaryFor = (path: string, ending = "tmp"): string => path.replace(/\w+$/, `${process.pid}.${ending}`);
 
-/** Replaces a file atomically. */
-export async function writeStored(path: string, content: Buffer | string): Promise<void> {
+/** Resolves once the disk itself has the file or folder. Some network file systems can't tell, and say so. */
+export async function syncToDisk(path: string, flags: "r" | "r+" = "r+"): Promise<void> {
+  const file = await open(path, flags);
+  try {
+    await file.sync();
+  } catch (error) {
+    if (!["EINVAL", "ENOTSUP", "ENOSYS"].includes(codeOf(error) ?? "")) throw error;
+  } finally {
+    await file.close();
+  }
+}
+
+/** Replaces a file atomically. With `syncs`, the new file outlasts a power cut, which takes the disk longer. */
+export async function writeStored(path: string, content: Buffer | string, { syncs = false } = {}): Promise<void> {
   const temporary = temporaryFor(path);
   await mkdir(dirname(path), PRIVATE_FOLDER);
   try {
     await writeFile(temporary, content, PRIVATE_FILE);
+    if (syncs) await syncToDisk(temporary);
     await rename(temporary, path);
+    // The new name is in the folder. Windows can't sync a folder.
+    if (syncs && process.platform !== "win32") await syncToDisk(dirname(path), "r");
   } catch (error) {
     await rm(temporary, { force: true });
     throw error;

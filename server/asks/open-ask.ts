@@ -210,7 +210,7 @@ export class OpenAsk implements QueuedAsk {
     // What no person ended stays open, for the next ask with this key.
     const state = ending && ending !== "interrupted" ? entry.state : reopen(entry).state;
     const journal = this.#journal;
-    // The journal has the ending before any screen hears of it.
+    // The journal has the ending before the asker, or a screen that shows it, hears of it.
     journal?.saveNow(id, { ...entry, openIn: undefined, state });
     void journal?.saved().then(() => setImmediate(() => journal.tidy()));
     this.#queue.remove(this);

@@ -11,6 +11,7 @@ import {
   PRIVATE_FOLDER,
   readStored,
   savedAtOf,
+  syncToDisk,
   temporaryFor,
   writeStored,
 } from "../../protocol/state-folder/stored-file.ts";
@@ -63,8 +64,16 @@ function serialised({ call, ...progress }: Entry): Buffer {
   return Buffer.concat([Buffer.from(JSON.stringify(progress).slice(0, -1)), tail]);
 }
 
+/** No asker waits for it any more, so it has ended in one way or another. */
+export const isClosed = ({ openIn }: Entry): boolean => openIn === undefined;
+
+/** An ending is synced, with its images. A draft is not, since the next key replaces it. */
 export async function writeEntry(id: string, entry: Entry): Promise<void> {
-  await writeStored(pathOf(id), serialised(entry));
+  const syncs = isClosed(entry);
+  const images = syncs ? [entry.state, ...entry.state.replies].flatMap(({ images = [] }) => images) : [];
+  // An image that is gone must not cost the answers.
+  for (const { path } of images) await syncToDisk(path).catch(() => {});
+  await writeStored(pathOf(id), serialised(entry), { syncs });
   const former = formerPathOf(id);
   // One that stays is the older of the two, and is pruned in time.
   if (former) await rm(former, { force: true }).catch(() => {});

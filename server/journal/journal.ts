@@ -2,7 +2,7 @@ import { journalDirectory } from "../../protocol/state-folder/folders.ts";
 import { prune } from "../../protocol/state-folder/pruning.ts";
 import type { FileReading } from "../../protocol/state-folder/stored-file.ts";
 import { holdsInput } from "../questionnaire/state.ts";
-import { hasOtherOwner, readEntry, setAside } from "./files.ts";
+import { hasOtherOwner, isClosed, readEntry, setAside } from "./files.ts";
 import type { Entry } from "./format.ts";
 import { unlessSlow } from "./slow-disk.ts";
 import { storedEntry } from "./stored-entry.ts";
@@ -24,8 +24,11 @@ export interface Lookup {
 
 interface JournalEvents {
   warn(message: string): void;
-  /** Nobody may hear of the change that is being saved until `saved` resolves, which takes a second at most. */
-  waiting(saved: Promise<void>): void;
+  /**
+   * No screen may hear of the change that is being saved until `saved` resolves, which takes a second at most. With
+   * `closedId` the change is that questionnaire's ending. Its sync is slow, so only the screens that show it wait.
+   */
+  waiting(saved: Promise<void>, closedId: string | undefined): void;
   /** How long `saveSoon` gathers changes. */
   writeDelayMs?: number;
 }
@@ -33,6 +36,7 @@ interface JournalEvents {
 /** Keeps questionnaires on disk. A fault or a slow disk costs a warning, not the question. */
 export class Journal {
   readonly #warn: (message: string) => void;
+  readonly #waiting: JournalEvents["waiting"];
   readonly #closing = new AbortController();
   readonly #writer: Writer;
   /** What was last saved, and its number among all saves. */
@@ -44,16 +48,13 @@ export class Journal {
 
   constructor({ warn, waiting, writeDelayMs }: JournalEvents) {
     this.#warn = warn;
+    this.#waiting = waiting;
     const failed = (cause: string): void =>
       warn(
         `Drafts can't be saved in ${journalDirectory()} (${cause}). Questions still work, but a crash would lose ` +
           `them. ${FIX}`,
       );
-    this.#writer = new Writer(
-      { failed, waiting, slow: () => this.#warnOfSlowness() },
-      this.#closing.signal,
-      writeDelayMs,
-    );
+    this.#writer = new Writer({ failed, slow: () => this.#warnOfSlowness() }, this.#closing.signal, writeDelayMs);
   }
 
   /** Resolves once all that went to `saveNow` is on disk, or the disk has proved slow or unwritable. */
@@ -95,6 +96,8 @@ export class Journal {
 
   saveNow(id: string, entry: Entry): void {
     this.#writer.saveNow(id, this.#remember(id, entry));
+    const { saved } = this.#writer;
+    if (saved) this.#waiting(saved, isClosed(entry) ? id : undefined);
   }
 
   /** Call it after an ending, when nobody waits on the sidecar. */

@@ -11,8 +11,6 @@ const SPARED_KEPT = 1000;
 export interface WriterEvents {
   failed(cause: string): void;
   slow(): void;
-  /** Somebody waits for the disk, until `saved` resolves. */
-  waiting(saved: Promise<void>): void;
 }
 
 /** Whether `entry` may replace a file that it was begun without. An ending that stayed would be delivered later. */
@@ -91,7 +89,6 @@ export class Writer {
       end = resolve;
     });
     const saved = this.#watch(written).then(() => {});
-    this.#events.waiting(saved);
     return { saved, end };
   }
 

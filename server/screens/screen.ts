@@ -1,3 +1,4 @@
+import type { Writable } from "node:stream";
 import { RETRY_MS } from "../../protocol/constants.ts";
 import { screenNameOf } from "../../protocol/result/summary.ts";
 import { inTurn } from "../../protocol/result/waiting-words.ts";
@@ -67,6 +68,8 @@ type Occupancy =
 
 export interface ScreenLink {
   connection: Connection;
+  /** What the connection writes to. */
+  output: Pick<Writable, "cork" | "uncork">;
   /** Names its place in each questionnaire. */
   place: string;
   client(): string;
@@ -102,6 +105,12 @@ export class Screen {
 
   get name(): string {
     return screenNameOf(this.presenter.screenName ?? this.#link.client());
+  }
+
+  holdOutputUntil(released: Promise<void>): void {
+    const { output } = this.#link;
+    output.cork();
+    void released.then(() => output.uncork());
   }
 
   get canPresent(): boolean {

@@ -38,7 +38,7 @@ export class ScreenSocket {
   readonly #server: Server;
   readonly #service: AskService;
   readonly #warn: (message: string) => void;
-  readonly #peers = new Map<Socket, Connection>();
+  readonly #peers = new Set<Connection>();
   #open: { reach: ScreenSocketAccess; file: PrivateSocket; opened: Promise<string | undefined> } | undefined;
 
   constructor(service: AskService, warn: (message: string) => void) {
@@ -67,20 +67,13 @@ export class ScreenSocket {
     return this.#open.opened;
   }
 
-  holdOutputUntil(saved: Promise<void>): void {
-    for (const socket of this.#peers.keys()) {
-      socket.cork();
-      void saved.then(() => socket.uncork());
-    }
-  }
-
   stopListening(): void {
     this.#open?.file.close();
     this.#open = undefined;
   }
 
   disconnectAll(): void {
-    for (const connection of this.#peers.values()) connection.close();
+    for (const connection of this.#peers) connection.close();
   }
 
   #accept(socket: Socket): void {
@@ -90,7 +83,13 @@ export class ScreenSocket {
       handshake.accept(params, () => {
         const place = placeNamed(params.screenId ?? randomUUID());
         const isBehind = (): boolean => socket.writableNeedDrain;
-        const screen = screens.attach({ connection, place, client: () => params.client.name, isBehind });
+        const screen = screens.attach({
+          connection,
+          output: socket,
+          place,
+          client: () => params.client.name,
+          isBehind,
+        });
         screens.usePresenter(screen, params);
         void connection.closed.then(() => screens.detach(screen));
         return screen;
@@ -104,7 +103,7 @@ export class ScreenSocket {
       ping: () => null,
     });
     socket.on("drain", () => screens.update());
-    this.#peers.set(socket, connection);
-    void connection.closed.then(() => this.#peers.delete(socket));
+    this.#peers.add(connection);
+    void connection.closed.then(() => this.#peers.delete(connection));
   }
 }

@@ -100,11 +100,12 @@ describe("a disk that takes a moment", () => {
   test("to read leaves asks, acknowledgements and settings in the order sent", async () => {
     const host = await startSidecar({ scratch: scratchWith({ calls: ["readFile"], delayMs: 200 }) });
     await Promise.all([host.ask(pick("First?"), { key: "k" }), host.send("confirm")]);
-    host.request("ask/ack", { key: "k" });
+    const acknowledged = host.request("ask/ack", { key: "k" });
     host.ask(pick("First?"), { key: "k" });
     host.ask(pick("Second?"));
     host.request("configure", { auto: true });
     await host.request("ping");
     expect(host.view).toMatchObject({ title: "First?", waiting: 1 });
+    await acknowledged;
   });
 });
