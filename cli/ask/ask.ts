@@ -17,7 +17,8 @@ export async function runAsk(file: string | undefined, { key: given, name }: Ask
     const asking = askingAs(route, name);
     const { origin } = asking;
     const warnings: string[] = [];
-    const unspent = given === undefined ? undefined : await unspentKey(given, origin, (text) => warnings.push(text));
+    const warn = (text: string): void => void warnings.push(text);
+    const unspent = given === undefined ? undefined : await unspentKey({ given, name, isHere: route.isHere }, warn);
     const params = { ...asking, arguments: call, key: unspent?.key };
     const { text, details } = await route.asker.ask(params, interruption.signal);
     // stdout may be the terminal that the panel was on.

@@ -3,7 +3,9 @@
 import { randomUUID } from "node:crypto";
 import { utimes } from "node:fs/promises";
 import { join } from "node:path";
-import type { Params } from "../../protocol/schemas/methods.ts";
+import { SCRIPT_NAME } from "../../protocol/constants.ts";
+import { isRecord } from "../../protocol/plain-data.ts";
+import { entryId } from "../../protocol/state-folder/entry-id.ts";
 import { digest, journalDirectory } from "../../protocol/state-folder/folders.ts";
 import { prune } from "../../protocol/state-folder/pruning.ts";
 import { readStored, writeStored } from "../../protocol/state-folder/stored-file.ts";
@@ -27,13 +29,41 @@ interface UnspentKey {
   spend(): Promise<void>;
 }
 
-/** A key under which this command has printed no result. Never rejects: a fault costs a warning. */
-export async function unspentKey(
-  given: string,
-  origin: Params<"ask">["origin"],
-  warn: (message: string) => void,
-): Promise<UnspentKey> {
-  const path = join(journalDirectory(), `${digest(JSON.stringify([given, origin]))}.printed`);
+interface KeyedRun {
+  /** From `--key`. */
+  given: string;
+  /** From `--name`. */
+  name: string | undefined;
+  /** It asks on its own terminal, where its `origin` names no folder. */
+  isHere: boolean;
+}
+
+const notePath = (given: string, asker: unknown): string =>
+  join(journalDirectory(), `${digest(JSON.stringify([given, asker]))}.printed`);
+
+/** Release 0.1 kept one key for a terminal in every folder. Its entry tells whether it was asked in this one. */
+async function keyOfFormerRelease({ given, name }: KeyedRun): Promise<string | undefined> {
+  const note = await readStored(notePath(given, name), isPrinted);
+  if (note.kind !== "found" && note.kind !== "missing") return undefined;
+  const key = note.kind === "found" ? note.stored.nextKey : given;
+  const id = entryId("host", key, { name: name || undefined });
+  const entry = await readStored(join(journalDirectory(), `${id}.json`), isRecord);
+  const shownAs = entry.kind === "found" ? entry.stored.shownAs : undefined;
+  return isRecord(shownAs) && shownAs.cwd === process.cwd() ? key : undefined;
+}
+
+/** For a folder in which nothing has been printed yet. On a socket, the sidecar keeps the folders apart. */
+async function firstKey(run: KeyedRun): Promise<string> {
+  if (!run.isHere) return run.given;
+  return (await keyOfFormerRelease(run)) ?? digest(JSON.stringify([run.given, process.cwd()]));
+}
+
+/**
+ * A key of this folder under which this command has printed no result, on any screen. Never rejects: a fault costs a
+ * warning.
+ */
+export async function unspentKey(run: KeyedRun, warn: (message: string) => void): Promise<UnspentKey> {
+  const path = notePath(run.given, { name: run.name ?? SCRIPT_NAME, cwd: process.cwd() });
 
   async function moveOn(): Promise<string> {
     const printed: Printed = { version: 1, nextKey: randomUUID() };
@@ -49,7 +79,7 @@ export async function unspentKey(
 
   const reading = await readStored(path, isPrinted);
   // A new file is what makes the folder grow, and the sidecar may be pruning another.
-  if (reading.kind === "missing") return { key: given, spend: () => spend().then(prune) };
+  if (reading.kind === "missing") return { key: await firstKey(run), spend: () => spend().then(prune) };
   if (reading.kind === "found") {
     // Pruning goes by age, and this file must last as long as the drafts that it leads to.
     await utimes(path, new Date(), new Date()).catch(() => {});

@@ -20,6 +20,8 @@ interface AdmissionFacts {
   /** The id that the ask's own key stands for. */
   keyId: string;
   saved: Saved | undefined;
+  /** The saved ending is old, or was given in another folder, so only the person may send it again. */
+  isStale: boolean;
   /** The one that `startsFrom` names. */
   earlier?: Questionnaire;
   auto: boolean;
@@ -55,7 +57,7 @@ function opening(call: Call, earlier: Questionnaire | undefined, draftsOnly = fa
 }
 
 /** Throws the error that the asker gets instead. */
-export function admit({ params, keyId, saved, earlier, auto, canPresent }: AdmissionFacts): Admission {
+export function admit({ params, keyId, saved, isStale, earlier, auto, canPresent }: AdmissionFacts): Admission {
   const raw = params.arguments;
   const mayGoOn = takesLateAnswer(params);
   const hasGoneOn = mayGoOn && params.pending === true;
@@ -76,11 +78,14 @@ export function admit({ params, keyId, saved, earlier, auto, canPresent }: Admis
     if (canPresent && drafts) return { kind: "ask", questionnaire: drafts, waits };
   } else if (saved && !saved.acknowledged && sameQuestions(saved.call, call)) {
     const { ending } = saved.state;
-    if (ending && !lacksSecret(saved.state)) return { kind: "undelivered", questionnaire: saved, ending };
+    if (ending && !isStale && !lacksSecret(saved.state)) return { kind: "undelivered", questionnaire: saved, ending };
     // The drafts are the saved ones, and the rules are those of the call that asks now.
     // But a call that needed a person may still be waiting for this result.
     const rules = saved.pending && saved.call.requiresHuman ? { ...call, requiresHuman: true as const } : call;
     const questionnaire = { call: rules, state: (ending ? reopen(saved) : saved).state };
+    if (canPresent && ending && isStale) {
+      return { kind: "ask", questionnaire: draftsFor(rules, saved) ?? begin(rules), waits };
+    }
     // A crash may have kept `ask/pending` from its asker.
     const wasLeft = mayGoOn && saved.pending && (params.joins === undefined || saved.lastLeft?.includes(keyId));
     if (canPresent) return { kind: "resume", questionnaire, waits: waits && !wasLeft };

@@ -144,7 +144,9 @@ export class AskService {
     const { found, key, saved, earlier } = target;
     const { screens } = this;
     const { auto } = this.configuration;
-    const admitted = admit({ params, keyId, saved, earlier, auto, canPresent: screens.takesAsks });
+    const answeredIn = saved?.shownAs?.cwd;
+    const isStale = found.isOld || (answeredIn !== undefined && answeredIn !== shownOriginOf(asker, params).cwd);
+    const admitted = admit({ params, keyId, saved, isStale, earlier, auto, canPresent: screens.takesAsks });
     const admission =
       "ending" in admitted ? admitted : { ...admitted, questionnaire: omitting(admitted.questionnaire, params.omit) };
     const origin = originOf(asker, params);

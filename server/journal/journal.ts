@@ -2,7 +2,7 @@ import { journalDirectory } from "../../protocol/state-folder/folders.ts";
 import { prune } from "../../protocol/state-folder/pruning.ts";
 import type { FileReading } from "../../protocol/state-folder/stored-file.ts";
 import { holdsInput } from "../questionnaire/state.ts";
-import { hasOtherOwner, isClosed, readEntry, setAside } from "./files.ts";
+import { isClosed, readEntry, setAside, standingOf } from "./files.ts";
 import type { Entry } from "./format.ts";
 import { unlessSlow } from "./slow-disk.ts";
 import { storedEntry } from "./stored-entry.ts";
@@ -20,6 +20,8 @@ export interface Lookup {
   isUnread?: boolean;
   /** An asker waits for it in another sidecar, which alone may change it. */
   isOpenElsewhere?: boolean;
+  /** It was saved so long ago that the person may no longer mean its answers. */
+  isOld?: boolean;
 }
 
 interface JournalEvents {
@@ -133,13 +135,12 @@ export class Journal {
     // A file that was passed over gets another chance, unless the person has done something since.
     const prefersFile = !held || (this.#writer.isSpared(id) && !held.state.ending && !holdsInput(held.state));
     const reading = prefersFile ? await unlessSlow(this.#read(id), this.#closing.signal) : undefined;
-    const isOpenElsewhere =
-      typeof reading === "object" && reading.kind === "found" && (await hasOtherOwner(id, reading.stored));
+    const standing = typeof reading === "object" && reading.kind === "found" && (await standingOf(id, reading.stored));
     return () => {
       const recent = this.#recent.get(id);
       if (recent && recent.number > savesBefore) return inMemory(recent.entry);
       if (reading === "slow") this.#warnOfSlowness();
-      else if (reading?.kind === "found") return { entry: reading.stored, isOpenElsewhere };
+      else if (reading?.kind === "found") return { entry: reading.stored, ...standing };
       else if (reading && reading.kind !== "unavailable") return {};
       const known = held ?? recent?.entry;
       if (known) return inMemory(known);
