@@ -102,7 +102,8 @@ export class Session {
     if (details.ending !== "declined" || modelAwaits(this.ctx, details.key)) {
       this.outbox.add(result, startsTurn);
     } else {
-      this.records.add(details, this.notices);
+      // Another asker's questionnaire was reopened and declined. Its answers may be those given to a script.
+      this.records.add(details.origin ? { ...details, readByModel: false } : details, this.notices);
       this.acknowledgeStored();
     }
   }

@@ -3,6 +3,7 @@ import type { ExtensionAPI, ExtensionContext, SessionEntry } from "@mariozechner
 import type { Origin } from "../../protocol/schemas/call.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
 import { isDetails } from "../../protocol/validators.generated.js";
+import { detailsOfRecord, type RecordData } from "./masked-record.ts";
 
 /** A message to the model with answers that no tool call is waiting for. Its `details` are the result's. */
 export const ANSWERS_MESSAGE = "ask-user-answers";
@@ -18,7 +19,7 @@ interface Entries {
   /** `session` keeps a fork, which copies entries, from inheriting the mode. */
   "ask-user-mode": { auto: boolean; session: string };
   /** A result that the model is not given. */
-  "ask-user-record": { details: Details };
+  "ask-user-record": RecordData;
   /** A questionnaire that no tool call holds, so that it can be found after a crash. */
   "ask-user-opened": Opened;
   /** The user aborted the turn that asked this, so it is not brought back. */
@@ -42,7 +43,7 @@ export function dataOf<Type extends keyof Entries>(
 
 /** The result that an entry holds, wherever it is kept. Another extension's details don't pass. */
 export function detailsIn(entry: SessionEntry): Details | undefined {
-  let stored: unknown = dataOf(entry, "ask-user-record")?.details;
+  let stored: unknown = detailsOfRecord(dataOf(entry, "ask-user-record"));
   if (entry.type === "message" && entry.message.role === "toolResult") stored = entry.message.details;
   if (entry.type === "custom_message" && entry.customType === ANSWERS_MESSAGE) stored = entry.details;
   return isDetails(stored) ? stored : undefined;

@@ -7,6 +7,7 @@ import { newApi } from "../compat/pi-versions.ts";
 import type { Notices } from "../notices.ts";
 import { noticeWidth } from "../notices.ts";
 import { append } from "./entries.ts";
+import { detailsOfRecord, type RecordData, recordOf } from "./masked-record.ts";
 import { renderDetails } from "./renderers.ts";
 import { asSeenInPi } from "./screen-name.ts";
 
@@ -21,7 +22,7 @@ export class Records {
   constructor(pi: ExtensionAPI) {
     this.#pi = pi;
     newApi(pi).registerEntryRenderer?.("ask-user-record", ({ data }, { expanded }, theme) =>
-      renderDetails((data as { details?: unknown } | undefined)?.details, expanded, theme),
+      renderDetails(detailsOfRecord(data as Partial<RecordData> | undefined), expanded, theme),
     );
     pi.on("message_start", () => {
       this.#notices = [];
@@ -29,7 +30,7 @@ export class Records {
   }
 
   add(details: Details, notices: Notices): void {
-    append(this.#pi, "ask-user-record", { details });
+    append(this.#pi, "ask-user-record", recordOf(details));
     if (newApi(this.#pi).registerEntryRenderer) return;
     const notice = [headingOf(details), ...summarise(asSeenInPi(details), "questions").map(({ text }) => text)].join(
       "\n",

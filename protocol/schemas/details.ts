@@ -57,6 +57,10 @@ export const Details = z
     images: z.array(Image).optional().describe("Attached to the note to the assistant."),
     actions: z.array(Action).optional().describe("Of the options that a person submitted."),
     answeredOn: z.string().optional().describe("The screen where a person ended it, such as `pi` or `inbox`."),
+    readByModel: z
+      .literal(false)
+      .optional()
+      .describe("In `ask/ended` to the host: its asker said so. Keep the answers out of files that others can read."),
     origin: Origin.optional(),
     key: z.string().optional(),
   })

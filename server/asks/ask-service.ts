@@ -200,7 +200,9 @@ export class AskService {
   }
 
   #report({ asker, params }: Asking, { details }: AskResult, witnesses: Screen[]): void {
-    if (asker.side === "socket") this.screens.host.connection.notify("ask/ended", { details });
+    const readByModel = params.readByModel === false ? false : undefined;
+    if (asker.side === "socket")
+      this.screens.host.connection.notify("ask/ended", { details: { ...details, readByModel } });
     for (const { connection } of witnesses) {
       connection.notify("ask/ended", { details: { ...details, origin: shownOriginOf(asker, params), key: undefined } });
     }

@@ -1,6 +1,8 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { database, picked } from "../../support/calls.js";
 import { LINES, startPi } from "../../support/pi.js";
+import { READING_MS } from "../../support/waits.js";
 import { hasTask, startChild, startScript } from "./children.js";
 
 const isParent = hasTask("Delegate.");
@@ -45,4 +47,36 @@ test.each(LINES)("an asker's name is only text in $name pi's panel, transcript a
   expect(pi.titles.join()).not.toContain("owned");
   expect(pi.output).not.toContain("\u202e");
   expect(pi.bells).toBe(1);
+});
+
+test.each(LINES)("a script's answer shows in $name pi, and is not in its session file", async (line) => {
+  const pi = await startPi(line);
+  pi.send("Start.");
+  await pi.waitFor("Done.");
+  const script = await startScript(pi, { tab: "Host", question: "Which host?" }, "deploy");
+  await pi.waitForPanel();
+  pi.type("db7.internal\r");
+  expect((await script.result()).answers).toEqual([{ tab: "Host", custom: "db7.internal" }]);
+  await pi.waitFor("✓ Host: “db7.internal”");
+  pi.send("/ask-user history");
+  await pi.waitFor(/\[user\] deploy.*db7\.internal/);
+  pi.press("esc");
+  await pi.waitForGone("newest first");
+  const records = () => pi.session().filter(({ customType }) => customType === "ask-user-record");
+  expect(records()).toHaveLength(1);
+  pi.kill();
+  await pi.exited;
+
+  const resumed = await pi.resume();
+  resumed.send("/ask-user history");
+  await resumed.waitFor(/\[user\] deploy.*••••••••/);
+  resumed.press("esc");
+  await resumed.waitForGone("newest first");
+  resumed.send("/ask-user reopen");
+  await resumed.waitForPanel("db7.internal");
+  while (records().length < 2) {
+    resumed.press("esc");
+    await sleep(READING_MS);
+  }
+  expect(JSON.stringify(pi.session())).not.toContain("db7");
 });
