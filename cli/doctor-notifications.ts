@@ -62,8 +62,10 @@ async function testTargets(): Promise<NamedFinding[]> {
 }
 
 export async function notificationFindings(sendsTest: boolean): Promise<NamedFinding[]> {
-  const { share, notify } = loadSharedSettings().settings;
+  const { settings, warning } = loadSharedSettings();
+  const { share, notify } = settings;
   const web: NamedFinding = ["Web page", { text: (await announcedWebUrl()) ?? "not running (`ask-sidecar web`)" }];
+  if (warning) return [web, ["Notifications", { text: "none is sent until the fault in the settings is fixed" }]];
   if (!share) {
     const text = `none is sent while "share" is false${sendsTest ? ". Take that out of the settings" : ""}`;
     return [web, ["Notifications", { text, isFault: sendsTest || undefined }]];

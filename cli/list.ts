@@ -3,6 +3,7 @@ import { cleanLine } from "../protocol/clean-text.ts";
 import { askerIn } from "../protocol/result/summary.ts";
 import { ageOf, progressOf, urgencyOf } from "../protocol/result/waiting-words.ts";
 import type { Waiting } from "../protocol/schemas/waiting.ts";
+import { loadSharedSettings } from "../protocol/settings/shared.ts";
 import { withTilde } from "../protocol/state-folder/folders.ts";
 import { complain } from "./exit.ts";
 import { CLIENT } from "./own-sidecar.ts";
@@ -18,7 +19,7 @@ function lineOf(item: Waiting, index: number): string {
 /** One line for each on stdout and no other, so that `wc -l` counts them. */
 export async function runList({ json }: { json?: boolean }): Promise<void> {
   const { items, faults } = await listWaiting(CLIENT);
-  for (const fault of faults) complain(fault);
+  for (const fault of [loadSharedSettings().warning ?? [], faults].flat()) complain(fault);
   if (!json && items.length === 0 && process.stdout.isTTY) process.stderr.write("No question waits.\n");
   const entries = items.map(({ notification: _, ...entry }) => entry);
   // A reader such as `head` may leave early.

@@ -39,15 +39,26 @@ export function serve(streams: Streams, { isInHost = false }: ServeOptions = {})
 
   let hello: Params<"initialize"> | undefined;
   let laterOffer: NodeJS.Timeout | undefined;
+  let settingsWarning: string | undefined;
 
-  /** The settings are read with each presenter, so that a host's reload takes them up. */
+  /** Reads the settings again, and warns of a fault that is new. */
   function reach(): ScreenSocketAccess {
     const { settings, warning } = loadSharedSettings();
-    if (warning) warn(warning);
+    if (warning && warning !== settingsWarning) warn(warning);
+    settingsWarning = warning;
     const shares = settings.share && hello?.share !== false;
     service.pushes.settings = shares ? settings.notify : undefined;
     if (shares) return "announced";
     return screens.waitsForScreens ? "unlisted" : "closed";
+  }
+
+  /** Each question goes by the settings as they are when it is asked. */
+  function followSettings(): void {
+    // A command has only just read them.
+    if (isInHost || !screens.takesAsks) return;
+    const access = reach();
+    // Such a host's only screens are on that socket, and it would not learn the path of a new one.
+    if (!screens.waitsForScreens) void screenSocket.offer(access);
   }
 
   /** A sidecar listens from when it first takes asks. */
@@ -59,6 +70,8 @@ export function serve(streams: Streams, { isInHost = false }: ServeOptions = {})
       laterOffer ??= setTimeout(() => void screenSocket.offer(access), PAINT_FIRST_MS);
       return {};
     }
+    // A new presenter has not shown the warning.
+    settingsWarning = undefined;
     const [socket, offered] = await Promise.all([askingSocket.listen(hello ?? {}), screenSocket.offer(reach())]);
     return { socket, screenSocket: screens.waitsForScreens ? offered : undefined };
   }
@@ -139,6 +152,7 @@ export function serve(streams: Streams, { isInHost = false }: ServeOptions = {})
   const service: AskService = new AskService(
     { connection: host, output: streams.output, place: HOST, client },
     journal,
+    followSettings,
   );
   const { screens } = service;
   const askingSocket = new AskingSocket(service, warn);

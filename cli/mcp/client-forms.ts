@@ -1,8 +1,11 @@
 import type { InputRequiredResult, ServerContext } from "@modelcontextprotocol/server";
 import { Sidecar } from "../../client/sidecar/sidecar.ts";
+import { cleanLine, paragraphs } from "../../protocol/clean-text.ts";
 import type { Origin } from "../../protocol/schemas/call.ts";
 import type { AskResult } from "../../protocol/schemas/details.ts";
+import type { FormDialog } from "../../protocol/schemas/dialog.ts";
 import type { Presenter } from "../../protocol/schemas/methods.ts";
+import { loadSharedSettings } from "../../protocol/settings/shared.ts";
 import type { Handlers } from "../../protocol/wire/connection.ts";
 import { complain } from "../exit.ts";
 import { SIDECAR_SCRIPT } from "../own-sidecar.ts";
@@ -32,12 +35,26 @@ export const presenterFor = ({ name, layout }: McpClient, revisionHasArrays = tr
   screenName: name,
 });
 
+/** A client hides its server's stderr, so the form itself tells of a fault in the settings. */
+function withSettingsWarning(form: FormDialog): FormDialog {
+  const { warning } = loadSharedSettings();
+  if (!warning) return form;
+  const warned = <Text extends { body?: string }>(text: Text): Text => ({
+    ...text,
+    body: paragraphs(text.body, `ask-sidecar: ${cleanLine(warning)}`),
+  });
+  return { ...warned(form), overall: form.overall && warned(form.overall) };
+}
+
 /** A sidecar that presents through a form. It starts with the first question, so one that is never needed is free. */
-export const formSidecar = (showForm: Handlers["dialog/form"], share = true): Sidecar =>
+export const formSidecar = (showForm: Required<Handlers>["dialog/form"], share = true): Sidecar =>
   new Sidecar({
     script: SIDECAR_SCRIPT,
     client: "ask-sidecar mcp",
     hello: { share },
     presenter: { presents: "form", multiPick: true },
-    handlers: { "dialog/form": showForm, warning: ({ message }) => complain(message) },
+    handlers: {
+      "dialog/form": (form, signal) => showForm(withSettingsWarning(form), signal),
+      warning: ({ message }) => complain(message),
+    },
   });

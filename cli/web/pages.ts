@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { WebSocket } from "ws";
 import { PROTOCOL_VERSION } from "../../protocol/constants.ts";
 import type { Params, Result } from "../../protocol/schemas/methods.ts";
+import { loadSharedSettings } from "../../protocol/settings/shared.ts";
 import { CLOSE_CODES } from "../../protocol/web.ts";
 import { type Connection, connect, type Handlers } from "../../protocol/wire/connection.ts";
 import { failure } from "../../protocol/wire/errors.ts";
@@ -104,6 +105,9 @@ export class Pages {
     Object.assign(page, { screenId, screen });
     const { server, tool, auto, features } = await this.#inbox.attach(screen.rows);
     screen.startListing();
+    // The server may have said so long before this page opened, and to no terminal.
+    const { warning } = loadSharedSettings();
+    if (warning) screen.warn(warning);
     return { protocolVersion, server, tool, auto, features };
   }
 }

@@ -1,3 +1,4 @@
+import { loadSharedSettings } from "../../protocol/settings/shared.ts";
 import { inboxPath, SOCKET_VARIABLE } from "../../protocol/wire/socket-paths.ts";
 import { SocketAsker } from "./socket-asker.ts";
 
@@ -10,7 +11,7 @@ interface SocketRoute {
 }
 
 export type Route = ({ kind: "screen" | "driver" | "nobody" } | SocketRoute) & {
-  /** For the user: why a parent that is there is not the one asked. */
+  /** For the user: why a parent that is there is not the one asked, or a fault in the settings. */
   warning?: string;
 };
 
@@ -26,14 +27,15 @@ async function routeAt(
   kind: SocketRoute["kind"],
   path: string | undefined,
   client: string,
-): Promise<SocketRoute | undefined> {
+): Promise<(SocketRoute & Pick<Route, "warning">) | undefined> {
   if (!path) return undefined;
   const asker = new SocketAsker(path, client);
   const presence = await asker.inspect();
   if (presence.kind === "absent") return undefined;
   return presence.kind === "faulty"
     ? { kind, asker, auto: false, fault: presence.fault }
-    : { kind, asker, auto: presence.auto };
+    : // An asker that has a sidecar of its own gets this warning from there.
+      { kind, asker, auto: presence.auto, warning: loadSharedSettings().warning };
 }
 
 /** Who gets asked. Call it for each question: parents and inboxes come and go. */

@@ -1,8 +1,10 @@
 // Reads a settings file as people write it, against a schema that the build has compiled.
-import { readFileSync } from "node:fs";
+import { lstatSync, readFileSync } from "node:fs";
+import type * as Jsonc from "jsonc-parser";
 import { cleanLine, clip } from "../clean-text.ts";
 import { decodeText, UNKNOWN_ENCODING } from "../decode-text.ts";
 import { isRecord } from "../plain-data.ts";
+import { isMissing } from "../state-folder/stored-file.ts";
 import { codeOf, messageOf } from "../wire/errors.ts";
 
 /** The JSON Schema of one setting. Its `description` completes "… must be". */
@@ -84,29 +86,64 @@ function apply(saved: Values, settings: Values, group: Group): string[] {
   });
 }
 
-/** `JSON.parse` quotes the text around a fault. */
-const withoutExcerpt = (message: string): string => message.replace(/(?:, )?(?:\.\.\.)?".*not valid JSON$/s, "");
+/** The first name that an object has twice. The later value would silently replace the earlier one. */
+function repeatedName({ type, children = [] }: Jsonc.Node): Jsonc.Node | undefined {
+  const names = type === "object" ? children.flatMap((property) => property.children?.[0] ?? []) : [];
+  const repeated = names.find(({ value }, at) => names.findIndex((name) => name.value === value) < at);
+  return repeated ?? children.map(repeatedName).find(Boolean);
+}
 
-/** A faulty setting keeps its default, and the others still apply. `adviceOn` is for a name that is no setting. */
+/** JSON with comments and trailing commas. Its errors name a line and never quote it, since it may hold a password. */
+function parse(text: string): Values {
+  // Loaded here, so that only those who have a settings file pay for it.
+  const { getNodeValue, parseTree, printParseErrorCode }: typeof Jsonc = require("jsonc-parser");
+  const errors: Jsonc.ParseError[] = [];
+  const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const faultAt = ({ offset }: { offset: number }, fault: string): Error =>
+    new Error(`${fault} in line ${text.slice(0, offset).split(/\r\n?|\n/).length}`);
+  const [error] = errors;
+  // Its codes read as `CommaExpected`.
+  if (error)
+    throw faultAt(
+      error,
+      printParseErrorCode(error.error)
+        .replace(/\B[A-Z]/g, " $&")
+        .toLowerCase(),
+    );
+  if (!tree) return {};
+  if (tree.type !== "object") throw new Error("it must hold one object");
+  const repeated = repeatedName(tree);
+  if (repeated) throw faultAt(repeated, "a name is given a second time");
+  return getNodeValue(tree);
+}
+
+/** A link that leads nowhere stands for settings that can't be read. */
+function isAbsent(path: string): boolean {
+  try {
+    return !lstatSync(path, { throwIfNoEntry: false });
+  } catch (error) {
+    return isMissing(error);
+  }
+}
+
+/**
+ * A faulty setting keeps its default, and the others still apply. `fault` is a sentence that names the file and all
+ * that is wrong with it. `adviceOn` is for a name that is no setting.
+ */
 export function readSettingsFile<Settings>(
   path: string,
   format: SettingsFormat<Settings>,
   adviceOn?: Group["adviceOn"],
-): { settings: Settings; warning?: string } {
+): { settings: Settings; fault?: string } {
   const fields: Fields = format.fields;
   const settings = defaultsOf(fields) as Settings & Values;
+  if (isAbsent(path)) return { settings };
   try {
     const text = decodeText(readFileSync(path));
-    if (text === undefined) return { settings, warning: `${path} ${UNKNOWN_ENCODING} The defaults apply.` };
-    const saved: unknown = text.trim() === "" ? {} : JSON.parse(text);
-    if (!isRecord(saved)) throw new Error("it must hold one object");
-    const faults = apply(saved, settings, { fields, isValid: format.isValid, prefix: "", adviceOn });
-    if (faults.length === 0) return { settings };
-    return { settings, warning: `${path}: ${faults.join("; ")}. Defaults apply there.` };
+    if (text === undefined) return { settings, fault: `${path} ${UNKNOWN_ENCODING}` };
+    const faults = apply(parse(text), settings, { fields, isValid: format.isValid, prefix: "", adviceOn });
+    return faults.length === 0 ? { settings } : { settings, fault: `${path}: ${faults.join("; ")}.` };
   } catch (error) {
-    if (codeOf(error) === "ENOENT") return { settings };
-    const isPrivate = Object.values(fields).some((field) => field.isPrivate);
-    const cause = isPrivate ? withoutExcerpt(messageOf(error)) || "it must hold one object" : messageOf(error);
-    return { settings, warning: `${path} can't be read as JSON: ${cause}. The defaults apply.` };
+    return { settings, fault: `${path} can't be read${codeOf(error) ? "" : " as JSON"}: ${messageOf(error)}.` };
   }
 }

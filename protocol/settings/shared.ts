@@ -16,5 +16,10 @@ export const withoutTilde = (path: string): string => path.replace(/^~(?=$|[\\/]
 const adviceOn = (name: string): string | undefined =>
   Object.hasOwn(fields.notify.properties ?? {}, name) ? 'it goes inside "notify"' : undefined;
 
-export const loadSharedSettings = (): { settings: SharedSettings; warning?: string } =>
-  readSettingsFile<SharedSettings>(sharedSettingsPath(), { fields, isValid }, adviceOn);
+const UNTIL_FIXED = "Until that is fixed, each question stays on its own screen, and no notification is sent.";
+
+/** Any fault turns sharing off, since the faulty line may be the one that was to keep the questions private. */
+export function loadSharedSettings(): { settings: SharedSettings; warning?: string } {
+  const { settings, fault } = readSettingsFile<SharedSettings>(sharedSettingsPath(), { fields, isValid }, adviceOn);
+  return fault ? { settings: { ...settings, share: false }, warning: `${fault} ${UNTIL_FIXED}` } : { settings };
+}

@@ -37,15 +37,18 @@ export class AskService {
   readonly screens: Screens;
   readonly pushes: Pushes;
   configuration: Configuration = { auto: false, timeouts: true };
+  readonly #beforeAsk: () => void;
   #shownBeforeRestart: string | undefined;
 
-  constructor(host: ScreenLink, journal: Journal) {
+  constructor(host: ScreenLink, journal: Journal, beforeAsk: () => void) {
+    this.#beforeAsk = beforeAsk;
     this.pushes = new Pushes(this.queue, (message) => host.connection.notify("warning", { message }));
     this.screens = new Screens(host, this.queue, this.pushes);
     this.journal = journal;
   }
 
   async ask(asking: Asking): Promise<AskResult> {
+    this.#beforeAsk();
     const { asker, params } = asking;
     const [id, related] = [idOf(asker, params), relatedId(asker, params)];
     const ids = [id, ...(related ? [related] : [])];

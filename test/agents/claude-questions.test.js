@@ -7,6 +7,7 @@ import { claudeQuestion, markers, waitUntilHooksLeftNothing } from "../cli/agent
 import { openInbox } from "../cli/inbox/open-inbox.js";
 import { attachFile } from "../support/images.js";
 import { commandOf } from "../support/processes.js";
+import { writeSettings } from "../support/pushes.js";
 import { announcements, attachScreen } from "../support/sidecar.js";
 import { until } from "../support/until.js";
 import { waitForPanel } from "../support/waits.js";
@@ -192,4 +193,19 @@ it.each([
   await waitForSidecars(1);
   end(claude);
   await waitUntilHooksLeftNothing(scratch);
+});
+
+it("shows a fault in our settings to the person alone, and keeps the question in its own dialog", async () => {
+  const { scratch, model, open, waitForHooksToEnd } = await setUpClaude();
+  writeSettings(scratch, { Share: false });
+  const claude = await open();
+  await claude.ask(callOf("Deploy now?"));
+  expect(announcements(scratch)).toEqual([]);
+  claude.press("enter");
+  await claude.waitFor("Done.");
+  await waitForHooksToEnd();
+  await claude.send("Go on.");
+  await claude.waitFor(/"Share"\s+is\s+not\s+a\s+setting/);
+  await until(() => JSON.stringify(model.requests).includes("Go on."));
+  expect(JSON.stringify(model.requests)).not.toContain("not a setting");
 });

@@ -22,6 +22,7 @@ test("with no file, or an empty one, the defaults apply and nothing is said", ()
 
 test.each([
   ["a BOM and CRLF", '\ufeff{\r\n  "bell": false\r\n}\r\n'],
+  ["a comment and a trailing comma", '{\n  "bell": false, // at night\n}'],
   ["UTF-16", Buffer.from('\ufeff{"bell": false}', "utf16le")],
   ["a string for false", '{"bell": "false"}'],
   ["capitals and spaces", '{"bell": " False "}'],
@@ -43,7 +44,8 @@ test.each([
   ['{"toolName": "ask user"}', "toolName must be up to 64 letters"],
   ['{"collapseKey": "q"}', "collapseKey must be a free key"],
   ['{"collapseKey": "ctrl+m"}', 'not "ctrl+m"'],
-  ['{"bell": false,}', "can't be read as JSON"],
+  ['{"share": false}', "it works only in"],
+  ['{"bell": false', "can't be read as JSON"],
   ["[]", "it must hold one object"],
 ])("%s gives the defaults and a warning that names the file and the fault", (content, fault) => {
   const { settings, warning } = load(content);

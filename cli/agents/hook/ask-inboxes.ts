@@ -1,6 +1,7 @@
 // The hook that waits beside Claude's dialog. It owns a sidecar with no screen, to which every inbox attaches.
 import { askWithDrafts } from "../../../client/sidecar/ask-with-drafts.ts";
 import { Sidecar } from "../../../client/sidecar/sidecar.ts";
+import { cleanLine } from "../../../protocol/clean-text.ts";
 import { loadSharedSettings } from "../../../protocol/settings/shared.ts";
 import { isRunning } from "../../../protocol/state-folder/is-running.ts";
 import { trace } from "../../../protocol/wire/trace.ts";
@@ -46,9 +47,14 @@ async function ask({ conversation, questions, folder }: ClaudeCall, signal: Abor
   }
 }
 
-/** Resolves with what to print, if a person submits before Claude has moved on. */
+/** Resolves with what to print: the answers, if a person submits before Claude has moved on, or a warning. */
 export async function askInboxes(call: ClaudeCall): Promise<object | undefined> {
-  if (!loadSharedSettings().settings.share) return void trace("hook ignored", { cause: "sharing is off" });
+  const { settings, warning } = loadSharedSettings();
+  if (!settings.share) {
+    trace("hook ignored", { cause: "sharing is off" });
+    // The documented way to warn the person. Claude Code 2.1 drops it for this event, so the next hook says it too.
+    return warning ? { systemMessage: `ask-sidecar: ${cleanLine(warning)}` } : undefined;
+  }
   const interruption = new Interruption();
   const withdraw = (): void => interruption.interrupt("SIGTERM");
   const removeMarker = keepMarker(call, withdraw);

@@ -1,4 +1,4 @@
-// `ask-sidecar hook`. Whatever goes wrong, it prints nothing and exits with 0: Claude shows or obeys anything else.
+// `ask-sidecar hook`. When it fails, it prints nothing and exits with 0: Claude shows or obeys anything else.
 import { text } from "node:stream/consumers";
 import { isatty } from "node:tty";
 import { trace } from "../../../protocol/wire/trace.ts";
@@ -9,6 +9,14 @@ const PURPOSE =
   "Claude Code runs `ask-sidecar hook claude` itself, to show its questions in your inboxes. " +
   "Install it with `ask-sidecar setup claude`, then answer in `ask-sidecar inbox`.";
 
+/** Claude shows the stderr of a background hook that exits with 1 to the person, and not to its model. */
+async function reportFaultySettings(): Promise<void> {
+  const { warning } = (await import("../../../protocol/settings/shared.ts")).loadSharedSettings();
+  if (!warning) return;
+  (await import("../../exit.ts")).complain(warning);
+  process.exitCode = 1;
+}
+
 async function handle(event: ClaudeEvent): Promise<void> {
   switch (event.kind) {
     case "asked": {
@@ -18,7 +26,8 @@ async function handle(event: ClaudeEvent): Promise<void> {
       return;
     }
     case "answered":
-      return withdrawCall(event);
+      await withdrawCall(event);
+      return reportFaultySettings();
     case "turnEnded":
       return withdrawAll(event.conversation);
     case "ignored":
