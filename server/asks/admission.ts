@@ -21,7 +21,7 @@ interface AdmissionFacts {
   keyId: string;
   saved: Saved | undefined;
   /** The saved ending is old, or was given in another folder, so only the person may send it again. */
-  isStale: boolean;
+  isStale?: boolean;
   /** The one that `startsFrom` names. */
   earlier?: Questionnaire;
   auto: boolean;

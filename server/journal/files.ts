@@ -4,7 +4,6 @@ import { rename, rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { Call } from "../../protocol/schemas/call.ts";
 import { formerJournalDirectory, journalDirectory } from "../../protocol/state-folder/folders.ts";
-import { isOpenIn } from "../../protocol/state-folder/is-running.ts";
 import {
   type FileReading,
   PRIVATE_FILE,
@@ -19,9 +18,6 @@ import { HOST, seenFrom } from "../questionnaire/places.ts";
 import { isConsistent } from "../questionnaire/state.ts";
 import type { Entry } from "./format.ts";
 import { isEntry } from "./validators.generated.js";
-
-/** Less than a day, so that a nightly job never acts on the answer to the run before. */
-const OLD_MS = 12 * 60 * 60 * 1000;
 
 const pathOf = (id: string): string => join(journalDirectory(), `${id}.json`);
 
@@ -44,11 +40,9 @@ export async function readEntry(id: string): Promise<FileReading<Entry>> {
   return formerCounts ? readEntryAt(former) : current;
 }
 
-/** What a file's age says of the entry in it. */
-export async function standingOf(id: string, { openIn }: Entry): Promise<{ isOpenElsewhere: boolean; isOld: boolean }> {
+export async function savedAtOfEntry(id: string): Promise<number> {
   const times = await Promise.all([pathOf(id), formerPathOf(id) ?? []].flat().map(savedAtOf));
-  const savedAt = Math.max(...times.map((time) => time ?? 0));
-  return { isOpenElsewhere: openIn !== process.pid && isOpenIn(openIn, savedAt), isOld: Date.now() - savedAt > OLD_MS };
+  return Math.max(...times.map((time) => time ?? 0));
 }
 
 /** Keeps a damaged file from being overwritten, since it may hold typed text. Returns where it is now. */

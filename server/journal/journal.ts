@@ -1,8 +1,9 @@
 import { journalDirectory } from "../../protocol/state-folder/folders.ts";
+import { isOpenIn } from "../../protocol/state-folder/is-running.ts";
 import { prune } from "../../protocol/state-folder/pruning.ts";
 import type { FileReading } from "../../protocol/state-folder/stored-file.ts";
 import { holdsInput } from "../questionnaire/state.ts";
-import { isClosed, readEntry, setAside, standingOf } from "./files.ts";
+import { isClosed, readEntry, savedAtOfEntry, setAside } from "./files.ts";
 import type { Entry } from "./format.ts";
 import { unlessSlow } from "./slow-disk.ts";
 import { storedEntry } from "./stored-entry.ts";
@@ -12,6 +13,8 @@ const ENDINGS_BETWEEN_PRUNES = 50;
 const RECENT_KEPT = 20;
 /** A host kills a sidecar that takes a second to shut down. */
 const CLOSING_MS = 200;
+/** Less than a day, so that a nightly job never acts on the answer to the run before. */
+const OLD_MS = 12 * 60 * 60 * 1000;
 const FIX = "Fix that folder, or name another in ASK_SIDECAR_STATE_DIR.";
 
 export interface Lookup {
@@ -135,12 +138,12 @@ export class Journal {
     // A file that was passed over gets another chance, unless the person has done something since.
     const prefersFile = !held || (this.#writer.isSpared(id) && !held.state.ending && !holdsInput(held.state));
     const reading = prefersFile ? await unlessSlow(this.#read(id), this.#closing.signal) : undefined;
-    const standing = typeof reading === "object" && reading.kind === "found" && (await standingOf(id, reading.stored));
+    const found = typeof reading === "object" && reading.kind === "found" && (await this.#dated(id, reading.stored));
     return () => {
       const recent = this.#recent.get(id);
       if (recent && recent.number > savesBefore) return inMemory(recent.entry);
       if (reading === "slow") this.#warnOfSlowness();
-      else if (reading?.kind === "found") return { entry: reading.stored, ...standing };
+      else if (found) return found;
       else if (reading && reading.kind !== "unavailable") return {};
       const known = held ?? recent?.entry;
       if (known) return inMemory(known);
@@ -151,6 +154,17 @@ export class Journal {
         );
       }
       return { isUnread: true };
+    };
+  }
+
+  /** Adds what follows from the file's age. If the disk is too slow to tell, both doubts count. */
+  async #dated(id: string, entry: Entry): Promise<Lookup> {
+    const savedAt = await unlessSlow(savedAtOfEntry(id), this.#closing.signal);
+    const { openIn } = entry;
+    return {
+      entry,
+      isOpenElsewhere: openIn !== process.pid && isOpenIn(openIn, savedAt === "slow" ? Date.now() : savedAt),
+      isOld: savedAt === "slow" || Date.now() - savedAt > OLD_MS,
     };
   }
 
