@@ -42,7 +42,8 @@ const MIB = 1024 * 1024;
 
 export const LIMITS = {
   questions: 20,
-  options: 100,
+  /** In all the questions of a call. */
+  options: 2000,
   reasonCharacters: 500,
   callBytes: MIB,
   pasteBytes: MIB,

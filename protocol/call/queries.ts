@@ -1,9 +1,17 @@
 // What askers and the sidecar both need to know of a call that has been read.
+import { offers } from "../omissions.ts";
 import type { Call } from "../schemas/call.ts";
 
 type Asked = Pick<Call, "questions">;
 
 export const hasSecret = ({ questions }: Asked): boolean => questions.some(({ secret }) => secret);
+
+/**
+ * Whether an empty text skips its question. A stray Enter must not submit a lone question, which the person can decline
+ * instead. But an asker that omits `partial` takes nothing from a decline, so that question has no other way to be skipped.
+ */
+export const emptyTextSkips = ({ questions }: Asked): boolean =>
+  questions.length > 1 || !offers(questions[0], "partial");
 
 const wordsOf = ({ questions }: Asked): string => JSON.stringify(questions.map(({ omit: _, ...asked }) => asked));
 

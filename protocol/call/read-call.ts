@@ -100,6 +100,10 @@ function read(raw: unknown, problems: Problems): Call | undefined {
   if (!call) return undefined;
   const objects = questionFields(call, problems);
   const questions = readQuestions(call, objects, problems);
+  const options = questions.reduce((count, question) => count + question.options.length, 0);
+  if (options > LIMITS.options) {
+    problems.add("questions", `There are ${options} options in all.`, `Send at most ${LIMITS.options} in one call.`);
+  }
   return defined<Call>({
     ...readHeading(call, objects.includes(call) ? questions[0] : undefined),
     questions: withUniqueTabs(questions),

@@ -45,6 +45,14 @@ export const Call = z.object({
 });
 export type Call = z.infer<typeof Call>;
 
+export const Start = z
+  .object({
+    option: z.int().min(0).optional().describe("The index of the option that has the cursor."),
+    text: z.string().optional().describe("The draft in a text question's box."),
+  })
+  .meta({ id: "Start", description: "How a question opens. It answers nothing, and recommends nothing." });
+export type Start = z.infer<typeof Start>;
+
 /** One entry of `data.problems` in a refusal. `message` gives the cause and the fix. */
 export const Problem = z.object({ path: z.string(), message: z.string() });
 export type Problem = z.infer<typeof Problem>;

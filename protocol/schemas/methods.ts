@@ -1,7 +1,7 @@
 // The schemas run only in the build, which turns them into JSON Schema and ajv validators.
 // Everything else imports their types alone.
 import { z } from "zod";
-import { Origin } from "./call.ts";
+import { Origin, Start } from "./call.ts";
 import { AskResult, Details } from "./details.ts";
 import { FormDialog, FormReply, InputDialog, InputReply, SelectDialog, SelectReply } from "./dialog.ts";
 import { Intent } from "./intent.ts";
@@ -119,6 +119,11 @@ export const requests = {
         .describe(
           "What the asker can't use, so that no screen offers it: `chat`, `custom`, `note`, `message`, `explain`, `attach`, `partial`.",
         ),
+      start: z.array(Start).optional().describe("By question. A questionnaire that is resumed keeps its own state."),
+      deadline: z
+        .number()
+        .optional()
+        .describe("When it times out, in milliseconds since 1970. Nothing pauses or restarts this countdown."),
       origin,
       shownAs: Origin.optional().describe("Names the asker in lists and on other screens. It is no part of the key."),
       background: z.string().optional().describe("The agent's last message. Its last 16 KB are shown."),

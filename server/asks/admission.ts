@@ -49,11 +49,11 @@ function draftsFor(call: Call, earlier: Questionnaire | undefined): Questionnair
   return reopen({ call: untimed(call), state: earlier.state });
 }
 
-function opening(call: Call, earlier: Questionnaire | undefined, draftsOnly = false): Questionnaire {
+function opening(call: Call, earlier: Questionnaire | undefined, { draftsOnly, start }: Params<"ask">): Questionnaire {
   if (earlier?.state.ending === "redirected" && sameQuestions(earlier.call, call)) {
     return afterChat(reopen({ call, state: earlier.state }));
   }
-  return (draftsOnly && draftsFor(call, earlier)) || begin(call);
+  return (draftsOnly && draftsFor(call, earlier)) || begin(call, start);
 }
 
 /** Throws the error that the asker gets instead. */
@@ -96,5 +96,5 @@ export function admit({ params, keyId, saved, isStale, earlier, auto, canPresent
     return { kind: "auto", questionnaire: begin(call), ending: "auto" };
   }
   if (!canPresent) throw nobodyToAsk();
-  return { kind: "ask", questionnaire: opening(call, earlier, params.draftsOnly), waits };
+  return { kind: "ask", questionnaire: opening(call, earlier, params), waits };
 }

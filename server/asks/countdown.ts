@@ -29,6 +29,11 @@ export class Countdown {
     return this.shown !== before;
   }
 
+  /** An asker's deadline holds whatever the screens do. One that has passed expires at once. */
+  followDeadline(deadline: number): boolean {
+    return this.follow(Math.max(deadline - Date.now(), 1) / 1000, false, false);
+  }
+
   stop(): void {
     clearTimeout(this.#timer);
     this.#timer = undefined;

@@ -17,6 +17,7 @@ type OnScreen = Pick<AskStatus, "asker" | "folder" | "background" | "readByModel
 export interface AskIntroduction {
   onHost: OnScreen;
   elsewhere: OnScreen;
+  deadline: number | undefined;
   inList: Pick<Waiting, "asker" | "folder" | "question" | "notification">;
 }
 
@@ -51,6 +52,7 @@ export function introductionOf(
     // A host has its own transcript, and needs no name for itself.
     onHost: side === "host" ? { asker: askerLabel(origin), folder: folderOf(side, origin), readByModel } : elsewhere,
     elsewhere,
+    deadline: params.deadline,
     inList: { ...row, notification: notify && noticeOf([subjectOf(row, call, notify, readByModel)]) },
   };
 }

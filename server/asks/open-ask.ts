@@ -73,6 +73,10 @@ export class OpenAsk implements QueuedAsk {
     return this.#introduction.elsewhere.readByModel;
   }
 
+  get deadline(): number | undefined {
+    return this.#introduction.deadline;
+  }
+
   get waiting(): Waiting {
     const { id, entry, countdown, isPending } = this;
     const answered = entry.state.replies.filter(isAnswered).length;

@@ -1,10 +1,33 @@
-import type { Call } from "../../protocol/schemas/call.ts";
+import type { Call, Start } from "../../protocol/schemas/call.ts";
+import { failure } from "../../protocol/wire/errors.ts";
+import { keepDraft } from "./choices.ts";
 import { visit } from "./navigation.ts";
-import { type Questionnaire, recommendedRows } from "./state.ts";
+import { customSlot, isTextQuestion, type Questionnaire, recommendedRows } from "./state.ts";
 
-export function begin(call: Call): Questionnaire {
-  const replies = call.questions.map((question) => ({
-    cursor: recommendedRows(question)[0] ?? 0,
+/** The text is a draft, so it reaches the asker only if the person submits it. */
+function withStartingText(questionnaire: Questionnaire, { text }: Start, page: number): Questionnaire {
+  const question = questionnaire.call.questions[page];
+  return question && text ? keepDraft(questionnaire, customSlot(question, page), text) : questionnaire;
+}
+
+function faultOf(call: Call, { option, text }: Start, page: number): string | undefined {
+  const question = call.questions[page];
+  if (!question) return "The call has no such question. Give at most one entry for each.";
+  if (option !== undefined && !question.options[option]) {
+    return `Its question has ${question.options.length} options, and \`option\` counts from 0.`;
+  }
+  const takesText = isTextQuestion(question) && !question.secret;
+  return text && !takesText ? "Only a text question that is no secret can start with a `text`." : undefined;
+}
+
+/** `starts` has an entry for each question. Throws the refusal of one that does not fit its question. */
+export function begin(call: Call, starts: Start[] = []): Questionnaire {
+  for (const [page, start] of starts.entries()) {
+    const fault = faultOf(call, start, page);
+    if (fault) throw failure("refused", `start[${page}]: ${fault}`);
+  }
+  const replies = call.questions.map((question, page) => ({
+    cursor: starts[page]?.option ?? recommendedRows(question)[0] ?? 0,
     selected: [],
     custom: "",
     none: false,
@@ -12,5 +35,5 @@ export function begin(call: Call): Questionnaire {
   }));
   const blank = { message: "", drafts: {}, filter: "", explanations: [], editorsOpened: 0 };
   const state = { page: 0, replies, reviewCursor: 0, revising: false, collapsed: false, ...blank };
-  return visit({ call, state }, 0);
+  return visit(starts.reduce(withStartingText, { call, state }), 0);
 }

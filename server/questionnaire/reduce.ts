@@ -1,3 +1,4 @@
+import { emptyTextSkips } from "../../protocol/call/queries.ts";
 import type { Ending, Image } from "../../protocol/schemas/details.ts";
 import type { Intent } from "../../protocol/schemas/intent.ts";
 import type { Actions, Explanation } from "../../protocol/schemas/view.ts";
@@ -130,7 +131,7 @@ function save(open: Questionnaire, slot: OpenEditor, text: string): Questionnair
   if (savedText(written, slot) || written.state.replies[slot.page]?.images) return advance(written);
   if (!isTextQuestion(question)) return written;
   if (!question.allowSkip) return update(open, { ...written.state, editor: open.state.editor, notice: "required" });
-  return advanceOnEmpty(written);
+  return emptyTextSkips(written.call) ? advance(written) : written;
 }
 
 function leave(open: Questionnaire, slot: Slot): Questionnaire {

@@ -103,6 +103,7 @@ export function timeoutOutcome(
   { outlastsTimeout }: { outlastsTimeout?: boolean },
 ): string {
   if (outlastsTimeout) return "A time-out leaves this for later";
+  if (!offers(questionnaire.call.questions[0], "partial")) return "A time-out sends nothing";
   const page = pageAt(questionnaire);
   const outcomes = (page ? [page] : pagesOf(questionnaire))
     .filter(({ reply }) => !isAnswered(reply))

@@ -112,10 +112,11 @@ export class Screens implements AllScreens {
   followCountdowns(used?: Screen): boolean {
     this.#pushes.follow(used !== undefined);
     // A call that joins may take the time-out away.
-    const timed = this.queue.asks.filter(({ entry, countdown }) => entry.call.timeoutSeconds ?? countdown.shown);
+    const timed = this.queue.asks.filter((ask) => ask.deadline ?? ask.entry.call.timeoutSeconds ?? ask.countdown.shown);
     if (timed.length === 0) return false;
     const [uses, host, input] = [this.#all.map(({ use }) => use), this.host.use, used?.use];
     const changes = timed.map((ask) => {
+      if (ask.deadline !== undefined) return ask.countdown.followDeadline(ask.deadline);
       // In the queue of a host that does not list it, a call waits for its turn.
       const isDue = concerns(host, ask.id) || !this.host.canPresent || this.host.faultWith(ask) !== undefined;
       const seconds = this.timeouts && isDue && !ask.isPending ? ask.entry.call.timeoutSeconds : undefined;

@@ -25,11 +25,11 @@ export const WITH_PREVIEWS = makeCall(4, 4, (_, option) => ({ preview: PREVIEWS[
 export const TENFOLD = makeCall(16, 10);
 
 const withDescriptionsOf = (length) =>
-  makeCall(LIMITS.questions, LIMITS.options, (question, option) => ({
+  makeCall(LIMITS.questions, LIMITS.options / LIMITS.questions, (question, option) => ({
     description: `Trade-off ${question}.${option} of many words. `.repeat(length).slice(0, length),
   }));
 const room = LIMITS.callBytes - JSON.stringify(withDescriptionsOf(0)).length;
-export const AT_THE_LIMITS = withDescriptionsOf(Math.floor(room / (LIMITS.questions * LIMITS.options)));
+export const AT_THE_LIMITS = withDescriptionsOf(Math.floor(room / LIMITS.options));
 
 const code = (option) => range(2000, (line) => `const line${line} = compute(${option}, "some argument");`).join("\n");
 /** Each option of the first question has a preview of its own, so each move of the cursor shows another. */

@@ -265,7 +265,7 @@ describe("limits", () => {
     questions: times(questions, (index) => ({ question: `${index}?`, options: times(options, (at) => `o${at}`) })),
   });
   function ofBytes(bytes) {
-    const call = grid(LIMITS.questions, LIMITS.options);
+    const call = grid(LIMITS.questions, LIMITS.options / LIMITS.questions);
     call.questions[0].question += "x".repeat(bytes - JSON.stringify(call).length);
     return call;
   }
@@ -277,7 +277,8 @@ describe("limits", () => {
 
   test("one more of anything is refused", () => {
     expectProblems(grid(21, 2), /^questions: There are 21 questions. Send at most 20/);
-    expectProblems(grid(1, 101), /options: There are 101 options. Send at most 100/);
+    expectProblems(grid(1, 2001), /options: There are 2001 options. Send at most 2000/);
+    expectProblems(grid(3, 667), /^questions: There are 2001 options in all. Send at most 2000 in one call/);
     expectProblems(ofBytes(LIMITS.callBytes + 1), /over 1 MiB/);
   });
 

@@ -14,7 +14,7 @@ const QUESTION = '"question":"Which?","options":["A","B"]';
 const REFUSED = {
   "21 questions": JSON.stringify({ questions: numbered(LIMITS.questions + 1, (n) => `Question ${n}?`) }),
   "100,000 questions": JSON.stringify({ questions: numbered(100_000, (n) => `${n}`) }),
-  "101 options": JSON.stringify({ question: "Which?", options: numbered(LIMITS.options + 1, String) }),
+  "2,001 options": JSON.stringify({ question: "Which?", options: numbered(LIMITS.options + 1, String) }),
   "3 MiB": JSON.stringify({ question: "x".repeat(3 * MIB) }),
   "deep arrays": `{"questions":${nested("[", "]")}}`,
   "deep objects": nested('{"questions":', "}"),

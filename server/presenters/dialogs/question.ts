@@ -1,6 +1,7 @@
 // The dialogs of one question.
 
 import { CHAT_LABEL, CUSTOM_LABEL } from "../../../protocol/call/labels.ts";
+import { emptyTextSkips } from "../../../protocol/call/queries.ts";
 import { clip } from "../../../protocol/clean-text.ts";
 import { offers } from "../../../protocol/omissions.ts";
 import type { Step } from "../../questionnaire/reduce.ts";
@@ -11,7 +12,6 @@ import {
   isTextQuestion,
   offersCustom,
   offersNotes,
-  pageCount,
   reviewPage,
 } from "../../questionnaire/state.ts";
 import type { Slot } from "../../questionnaire/state-schema.ts";
@@ -143,7 +143,7 @@ export function customBox(at: AtQuestion, from: "list" | "pick"): Prompt {
       if (question.multiSelect && from === "list") return go({ kind: "list", active: customRow(question) }, ...steps);
       return finish(at, question.multiSelect ? reply.selected : [], ...steps);
     }
-    const skips = text !== undefined && isTextQuestion(question) && pageCount(questionnaire.call) > 1;
+    const skips = text !== undefined && isTextQuestion(question) && emptyTextSkips(questionnaire.call);
     return skips ? take(...steps, { kind: "advance" }) : go(LIST, ...steps);
   });
 }
