@@ -1,6 +1,7 @@
 import { askingAs, openRoute } from "../command-route.ts";
 import { complain, printResult } from "../exit.ts";
 import { Interruption } from "../interruption.ts";
+import { leaveAnswerLines } from "./answer-line.ts";
 import { readCallFile } from "./call-file.ts";
 import { unspentKey } from "./printed-results.ts";
 
@@ -23,6 +24,7 @@ export async function runAsk(file: string | undefined, { key: given, name }: Ask
     const { text, details } = await route.asker.ask(params, interruption.signal);
     // stdout may be the terminal that the panel was on.
     await route.release();
+    leaveAnswerLines(details);
     await printResult(text);
     if (unspent && details.ending !== "interrupted") {
       await Promise.all([unspent.spend(), route.asker.acknowledge({ key: unspent.key, origin })]);

@@ -1,5 +1,5 @@
 import type { EventEmitter } from "node:events";
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 
 const NAME_FLAG = ["--name <name>", "who asks, as shown to the person"] as const;
 
@@ -20,31 +20,58 @@ const scriptHelp = (success: string, noAnswer: string, example: string): string 
 Exit codes:
   0  ${success.padEnd(22)}3  nobody to ask
   1  fault                 4  ${noAnswer}
-  2  can't be shown        130  interrupted
+  2  can't be shown        5  timed out
+  130  interrupted
 
 Example:
   ${example}`;
 
 const scriptCommands = (): Promise<typeof import("./script-commands.ts")> => import("./script-commands.ts");
 
+/** Node's timers hold no more than 24 days. */
+const MAX_TIMEOUT_SECONDS = 2_000_000;
+
+function secondsIn(text: string): number {
+  const seconds = /^(?:\d+\.?\d*|\.\d+)s?$/.test(text) ? Number.parseFloat(text) : Number.NaN;
+  if (seconds <= MAX_TIMEOUT_SECONDS) return seconds;
+  throw new InvalidArgumentError(
+    `Give a number of seconds up to ${MAX_TIMEOUT_SECONDS}, such as 30, or 0 for no limit.`,
+  );
+}
+
+/** Node has put U+FFFD in the place of such bytes, so the command would show and print other text than it was given. */
+async function refuseBytesThatAreNotText(): Promise<void> {
+  const damaged = process.argv.slice(2).find((argument) => argument.includes("\ufffd"));
+  if (damaged === undefined) return;
+  const { refused } = await import("./script-call.ts");
+  throw refused(`The argument ${JSON.stringify(damaged)} is not UTF-8. Convert it first, such as with iconv.`);
+}
+
 function addScriptCommand(program: Command, name: string): Command {
   const command = program
     .command(name)
     .argument("<question>", "its text")
     .option(...NAME_FLAG)
-    .showHelpAfterError(`Put -- before words that start with -. See \`ask-sidecar ${name} --help\`.`);
+    .option("--timeout <seconds>", "after this long, print nothing and exit with 5", secondsIn)
+    .hook("preAction", refuseBytesThatAreNotText)
+    .showHelpAfterError(`Put -- before words that start with -. See \`ask-sidecar help ${name}\`.`);
   // Both print and exit with 0, which a script whose words happen to spell them would take for an answer.
   (program as Command & EventEmitter).prependListener("option:version", () => {
     if (process.argv[2] === name) command.error("error: -V and --version go before the command");
   });
-  return command.on("beforeHelp", () => {
-    if (command.args.length > 1) command.error("error: -h and --help take no question");
-  });
+  return command
+    .helpOption(false)
+    .option("-h, --help", "print this on stderr, and exit with 1")
+    .on("option:help", () => {
+      process.stderr.write("This is the usage, and no question was asked. Put -- before words that start with -.\n\n");
+      command.help({ error: true });
+    });
 }
 
 export function addAskingCommands(program: Command): void {
   addScriptCommand(program, "confirm")
     .description("ask for a Yes or a No, print it, and exit with 0 only for a Yes")
+    .option("--default <yes|no>", "where the cursor starts; it answers nothing (default: no)")
     .addHelpText(
       "after",
       scriptHelp("a person said Yes", "No, or declined", 'ask-sidecar confirm "Deploy now?" && ./deploy'),
@@ -55,6 +82,7 @@ export function addAskingCommands(program: Command): void {
     .description("ask for one of the options, and print it")
     .argument("[option...]", "when there are none, the lines of stdin")
     .option("--multi", "take one or more, and print one a line")
+    .option("--default <option>", "where the cursor starts; it answers nothing")
     .addHelpText(
       "after",
       scriptHelp(
@@ -68,6 +96,9 @@ export function addAskingCommands(program: Command): void {
   addScriptCommand(program, "input")
     .description("ask for a text, and print it")
     .option("--secret", "mask the text, and store it nowhere")
+    .addOption(new Option("--value <text>", "the text that the box starts with").conflicts("secret"))
+    .option("--placeholder <text>", "a hint in the empty box; it is never the answer")
+    .option("--optional", "take an empty answer, and print an empty line for it")
     .addHelpText(
       "after",
       scriptHelp("a person answered", "declined", 'token=$(ask-sidecar input --secret "Registry token?") || exit'),
@@ -80,6 +111,7 @@ export function addAskingCommands(program: Command): void {
     .argument("[file]", "the call, as JSON; stdin when absent or -")
     .option("--key <key>", "asking again with the same key resumes an interrupted questionnaire")
     .option(...NAME_FLAG)
+    .hook("preAction", refuseBytesThatAreNotText)
     .addHelpText("after", ASK_HELP)
     .action(async (file, options) => (await import("./ask.ts")).runAsk(file, options));
 }

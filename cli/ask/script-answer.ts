@@ -8,11 +8,12 @@ function saysMore({ questions, answers: [answer], message, images }: Details): b
   return [message, images, besideOptions, answer?.customNote, answer?.images, ...notes].some(Boolean);
 }
 
-/** The chosen `options` as they were given, or the typed text. Empty unless a person submitted just that. */
+/** The chosen `options` as they were given, or the typed text, which is "" if it was skipped. Empty unless a person submitted just that. */
 export function bareAnswer({ text, details }: AskResult, options: string[] = []): string[] {
   const [answer] = details.answers;
   if (details.ending !== "submitted" || answer?.source !== "user" || saysMore(details)) return [];
   if (options.length > 0) return answer.options.flatMap(({ number }) => options[number - 1] ?? []);
+  if (answer.kind === "skipped") return [""];
   // `details` has only a mask for a secret.
   const { answers }: { answers: { custom?: string }[] } = JSON.parse(text);
   return answers.flatMap(({ custom }) => custom || []);

@@ -19,6 +19,9 @@ export interface ScriptQuestion {
   options?: string[];
   multiSelect?: boolean;
   secret?: boolean;
+  placeholder?: string;
+  /** A text question may be left empty. */
+  optional?: boolean;
 }
 
 export const refused = (message: string): Error => failure("refused", message);
@@ -51,7 +54,7 @@ function isShownAs(label: string, wanted: string): boolean {
 function optionFor(given: string, index: number): Option {
   const name = `Option ${index + 1} (${quoted(given)})`;
   if (given.includes("\n") || cleanText(given) !== given) {
-    throw refused(`${name} has a line break, a colour code or another control character. Give it as one plain line.`);
+    throw refused(`${name} has a line break or another control character. Give it as one plain line.`);
   }
   if (!isVisible(given)) throw refused(`Option ${index + 1} is empty. Leave it out, or give it a text.`);
   const line = cleanLine(given);
@@ -65,19 +68,21 @@ function optionFor(given: string, index: number): Option {
 function optionsFor(given: string[]): Option[] {
   if (given.length > LIMITS.options) throw refused(`There are more than ${LIMITS.options} options. ${NARROW}`);
   const options = given.map(optionFor);
-  const looks = given.map((option) => appearance(cleanLine(option)));
-  for (const [index, look] of looks.entries()) {
-    const twin = looks.indexOf(look);
-    if (twin === index) continue;
+  const indexOfLook = new Map<string, number>();
+  for (const [index, option] of given.entries()) {
+    const look = appearance(cleanLine(option));
+    const twin = indexOfLook.get(look);
+    indexOfLook.set(look, index);
+    if (twin === undefined) continue;
     throw refused(`Options ${twin + 1} and ${index + 1} both read ${quoted(look)}. Remove one, such as with sort -u.`);
   }
   return options;
 }
 
-/** It has no time-out and can't be skipped, and auto mode leaves it to a person. */
-export function scriptCall({ question, options = [], ...rest }: ScriptQuestion): Call {
+/** Auto mode leaves it to a person, and a time-out picks nothing for it. */
+export function scriptCall({ question, options = [], optional, ...rest }: ScriptQuestion): Call {
   if (jsonBytes([question, options], LIMITS.callBytes) > LIMITS.callBytes) throw tooLarge();
-  const asked = { ...rest, question: questionFor(question), options: optionsFor(options), required: true };
+  const asked = { ...rest, question: questionFor(question), options: optionsFor(options), required: !optional };
   const reading = readCall({ questions: [asked], requiresHuman: true });
   if (reading.kind === "call") return reading.call;
   throw refused(`This can't be asked. ${reading.firstCause} Shorten or reword the question and its options.`);

@@ -4,7 +4,7 @@ import { olderSidecars } from "../../client/inbox/older-sidecars.ts";
 import { Interruption } from "../interruption.ts";
 import { CLIENT } from "../own-sidecar.ts";
 import { theme } from "../terminal/themes.ts";
-import { hasTerminal } from "../terminal/tty.ts";
+import { hasTerminal, hasTerminalOnStdin, isDumbTerminal } from "../terminal/tty.ts";
 import type { InboxScreen } from "./inbox-screen.ts";
 import { checkStateFolder, InboxSidecar, whoseQuestions } from "./inbox-sidecar.ts";
 
@@ -13,7 +13,8 @@ const FIRST_LIST_MS = 700;
 
 export async function runInbox(): Promise<void> {
   await checkStateFolder();
-  if (!hasTerminal()) throw new Error("The inbox needs a terminal. Run it in one, without redirecting stderr.");
+  if (!hasTerminal() && !hasTerminalOnStdin()) throw new Error("The inbox needs a terminal. Run it in one.");
+  if (isDumbTerminal()) throw new Error("TERM is dumb, so the inbox can't be drawn. Use `ask-sidecar web` here.");
   const interruption = new Interruption();
   const quit = once(interruption.signal, "abort");
   const screenId = randomUUID();

@@ -1,20 +1,43 @@
+import { EventEmitter, once } from "node:events";
 import type { ReadStream } from "node:tty";
-import { StdinBuffer, type Terminal } from "@mariozechner/pi-tui";
-import { openKeyboard } from "./tty.ts";
+import { isKeyRelease, matchesKey, StdinBuffer, type Terminal } from "@mariozechner/pi-tui";
+import { noteKey, sinceEnter } from "./held-enter.ts";
+import { closeKeyboard, openKeyboard, terminalOutput } from "./tty.ts";
 
-/** Bracketed paste, and kitty's and xterm's ways to tell Shift+Enter from Enter. */
-const MODES_ON = "\x1b[?2004h\x1b[>1u\x1b[>4;2m";
+/**
+ * Flags of kitty's keyboard protocol. The usual ones tell Shift+Enter from Enter, and name the Latin letter of a key on
+ * another layout. Enter's release is reported only along with every key, text included.
+ */
+const KITTY = { usual: 1 | 4, releases: 1 | 2 | 4 | 8 };
+const ASK_FOR_FLAGS = "\x1b[?u";
+const FLAGS_REPLY = /^.\[\?\d+u$/;
+/** Under that protocol F1 to F4 are spelled in ways that pi-tui does not know, and carry Caps Lock and Num Lock. */
+const KITTY_FUNCTION_KEY = /^.\[(?:(?:1;(?:65|129|193))?([PQS])|13(?:;(?:65|129|193))?~)$/;
+/** A tap is over by then, and no repeat has come yet. */
+const TAP_MS = 180;
+const REPLY_MS = 500;
+
+/** Bracketed paste, kitty's protocol, and xterm's way to tell Shift+Enter from Enter. */
+const MODES_ON = `\x1b[?2004h\x1b[>${KITTY.usual}u\x1b[>4;2m`;
 const MODES_OFF = "\x1b[>4;0m\x1b[<u\x1b[?2004l\x1b[?25h";
 /** What pi-tui sends after a resize. It owns its terminal, and wipes the scrollback too. */
 const WIPE = "\x1b[2J\x1b[H\x1b[3J";
 
 const TITLE = { save: "\x1b[22;2t", restore: "\x1b[23;2t" };
 
+function inUsualSpelling(key: string): string {
+  const match = KITTY_FUNCTION_KEY.exec(key);
+  return match ? `\x1bO${match[1] ?? "R"}` : key;
+}
+
 /** pi-tui's terminal on stderr and the keyboard, which leaves stdin for the call and stdout for the result. */
 export class StderrTerminal implements Terminal {
   readonly kittyProtocolActive = false;
   readonly #onHangUp: () => void;
   readonly #keys = new StdinBuffer();
+  readonly #reports = new EventEmitter<{ flags: []; release: [] }>();
+  /** Undefined until the terminal is asked. */
+  #speaksKitty: boolean | undefined;
   #keyboard: ReadStream | undefined;
   #title: string | undefined;
   #onResize = (): void => {};
@@ -25,17 +48,27 @@ export class StderrTerminal implements Terminal {
   }
 
   get columns(): number {
-    return process.stderr.columns || 80;
+    return terminalOutput().columns || 80;
   }
 
   get rows(): number {
-    return process.stderr.rows || 24;
+    return terminalOutput().rows || 24;
   }
 
   start(onInput: (data: string) => void, onResize: () => void): void {
-    this.#keys.on("data", onInput).on("paste", (text) => onInput(`\x1b[200~${text}\x1b[201~`));
+    const take = (key: string): void => {
+      if (FLAGS_REPLY.test(key)) {
+        this.#speaksKitty = true;
+        this.#reports.emit("flags");
+        return;
+      }
+      noteKey(matchesKey(key, "enter") && !isKeyRelease(key));
+      if (isKeyRelease(key)) this.#reports.emit("release");
+      else onInput(inUsualSpelling(key));
+    };
+    this.#keys.on("data", take).on("paste", (text) => take(`\x1b[200~${text}\x1b[201~`));
     this.#onResize = onResize;
-    process.stderr.on("error", this.#onHangUp);
+    terminalOutput().on("error", this.#onHangUp);
     process.on("exit", () => this.stop());
     this.resume();
   }
@@ -43,7 +76,7 @@ export class StderrTerminal implements Terminal {
   resume(): void {
     this.#keyboard = openKeyboard().on("error", this.#onHangUp).on("end", this.#onHangUp);
     this.#keyboard.setRawMode(true).setEncoding("utf8").on("data", this.#onData).resume();
-    process.stderr.on("resize", this.#onResize);
+    terminalOutput().on("resize", this.#onResize);
     this.write(MODES_ON);
     if (this.#title !== undefined) this.write(`${TITLE.save}\x1b]2;${this.#title}\x07`);
   }
@@ -53,11 +86,8 @@ export class StderrTerminal implements Terminal {
     this.write(MODES_OFF + (this.#title === undefined ? "" : TITLE.restore));
     const keyboard = this.#keyboard?.setRawMode(false).off("data", this.#onData);
     this.#keyboard = undefined;
-    // stdin can't be opened again, and no other stream stops reading when it is paused.
-    if (keyboard && keyboard === process.stdin)
-      keyboard.pause().off("error", this.#onHangUp).off("end", this.#onHangUp);
-    else keyboard?.destroy();
-    process.stderr.off("resize", this.#onResize);
+    if (keyboard) closeKeyboard(keyboard.off("error", this.#onHangUp).off("end", this.#onHangUp));
+    terminalOutput().off("resize", this.#onResize);
   }
 
   stop(): void {
@@ -65,10 +95,29 @@ export class StderrTerminal implements Terminal {
     this.#keys.destroy();
   }
 
+  /** Call it once a question is up. A command that ended sooner would leave the reply to its shell. */
+  askForProtocol(): void {
+    if (this.#speaksKitty === undefined) this.write(ASK_FOR_FLAGS);
+    this.#speaksKitty ??= false;
+  }
+
+  /** Where the terminal can report that Enter has come up again, the command need not wait for repeats. */
+  async watchEnterComeUp(): Promise<void> {
+    const left = Math.floor(TAP_MS - sinceEnter());
+    if (!this.#speaksKitty || !this.#keyboard || left <= 0) return;
+    const report = (name: "flags" | "release", ms: number): Promise<unknown> =>
+      once(this.#reports, name, { signal: AbortSignal.timeout(ms) }).catch(() => {});
+    this.write(`\x1b[=${KITTY.releases}u`);
+    await report("release", left);
+    // The reply comes after every report that was already on its way, so none is left for the shell.
+    this.write(`\x1b[=${KITTY.usual}u${ASK_FOR_FLAGS}`);
+    await report("flags", REPLY_MS);
+  }
+
   write(data: string): void {
     if (!this.#keyboard) return;
     const scrollAway = (): string => `\x1b[${this.rows}H${"\n".repeat(this.rows)}\x1b[H`;
-    process.stderr.write(data.replace(WIPE, scrollAway));
+    terminalOutput().write(data.replace(WIPE, scrollAway));
   }
 
   /** For as long as the terminal is ours. */
@@ -84,7 +133,7 @@ export class StderrTerminal implements Terminal {
   clearScreen = (): void => this.write(WIPE);
   moveBy = (lines: number): void => this.write(lines === 0 ? "" : `\x1b[${Math.abs(lines)}${lines > 0 ? "B" : "A"}`);
 
-  // The title and the progress bar are the shell's, and no key release is asked for that would need draining.
+  // The title and the progress bar are the shell's, and `watchEnterComeUp` leaves no release to drain.
   setTitle(): void {}
   setProgress(): void {}
   async drainInput(): Promise<void> {}

@@ -5,8 +5,10 @@ import { Keyboard, keystrokesOf, Panel, type PanelOptions, paintNow } from "../.
 import type { ShownView } from "../../client/sidecar/shown-view.ts";
 import { cleanLine } from "../../protocol/clean-text.ts";
 import { messageOf } from "../../protocol/wire/errors.ts";
+import { complain } from "../exit.ts";
 import type { Interruption } from "../interruption.ts";
 import { StderrTerminal } from "./stderr-terminal.ts";
+import { hasTurn, onTurn } from "./terminal-turn.ts";
 import { markdownTheme, theme } from "./themes.ts";
 import { withTerminalStdio } from "./tty.ts";
 
@@ -31,10 +33,11 @@ export class TerminalScreen {
   panel: Panel | undefined;
   readonly #owner: TerminalOwner;
   readonly #tui: TUI;
+  readonly #turn: { stopWaiting(): void };
   #isBlank = false;
   #isLeaving = false;
-  /** What is to be printed once the person's editor gives the terminal back. Undefined while it is ours. */
-  #unprinted: string[] | undefined;
+  /** What is to be printed once another prompt or the person's editor gives up the terminal. Undefined while it is ours. */
+  #unprinted: string[] | undefined = [];
 
   constructor(interruption: Interruption, owner: TerminalOwner) {
     this.#owner = owner;
@@ -42,7 +45,8 @@ export class TerminalScreen {
     getKeybindings().setUserBindings({ "tui.input.newLine": ["ctrl+j", "shift+enter"] });
     const leave = (cause: "SIGINT" | "SIGHUP"): void => {
       this.#isLeaving = true;
-      interruption.interrupt(cause);
+      if (cause === "SIGINT") interruption.pressCtrlC();
+      else interruption.interrupt(cause);
     };
     this.terminal = new StderrTerminal(() => leave("SIGHUP"));
     this.#tui = new TUI(this.terminal);
@@ -54,7 +58,10 @@ export class TerminalScreen {
       else if (!this.keyboard.feed(data)) this.#takeIdleKeys(data);
       return { consume: true };
     });
-    this.#tui.start();
+    this.#turn = onTurn(interruption, () => {
+      this.#tui.start();
+      this.#printWhatWaited();
+    });
   }
 
   print(text: string): void {
@@ -65,14 +72,17 @@ export class TerminalScreen {
   }
 
   warn(message: string): void {
-    this.print(theme.fg("warning", cleanLine(message)));
+    if (hasTurn()) this.print(theme.fg("warning", cleanLine(message)));
+    else complain(message);
   }
 
   repaint(): void {
-    paintNow(this.#tui);
+    if (hasTurn()) paintNow(this.#tui);
   }
 
   async release(): Promise<void> {
+    this.#turn.stopWaiting();
+    if (!hasTurn()) return;
     // The shell would run the rest of a sentence. Ctrl+C and a hang-up don't wait.
     while ((this.panel?.isAway || this.#unprinted || this.keyboard.awaitsLateKeys) && !this.#isLeaving)
       await sleep(LOOK_MS);
@@ -82,6 +92,7 @@ export class TerminalScreen {
     this.keyboard.stop();
     this.#paint(true);
     this.terminal.write("\r");
+    await this.terminal.watchEnterComeUp();
     // In this order, so that the blank lines which pi-tui ends with are dropped.
     this.terminal.stop();
     this.#tui.stop();
@@ -89,7 +100,7 @@ export class TerminalScreen {
 
   /** With `followsAnother`, the last keys may have been for a question that was here just before. */
   async show(shown: ShownView, followsAnother = false): Promise<void> {
-    while (!this.keyboard.isQuiet && !shown.closed.aborted) await sleep(LOOK_MS);
+    while (!(hasTurn() && this.keyboard.isQuiet) && !shown.closed.aborted) await sleep(LOOK_MS);
     if (shown.closed.aborted) return;
     const { onList, countWaiting } = this.#owner;
     const panel: Panel = new Panel({
@@ -124,20 +135,24 @@ export class TerminalScreen {
   }
 
   async #lend<Value>(work: (stdio: StdioOptions) => Promise<Value>): Promise<Value> {
-    const unprinted: string[] = [];
     this.#paint(true);
     this.terminal.write("\r");
     this.terminal.pause();
-    this.#unprinted = unprinted;
+    this.#unprinted = [];
     try {
       return await withTerminalStdio(work);
     } finally {
-      this.#unprinted = undefined;
       this.terminal.resume();
       this.terminal.hideCursor();
       this.#paint(false);
-      for (const text of unprinted) this.print(text);
+      this.#printWhatWaited();
     }
+  }
+
+  #printWhatWaited(): void {
+    const unprinted = this.#unprinted ?? [];
+    this.#unprinted = undefined;
+    for (const text of unprinted) this.print(text);
   }
 
   #fail(panel: Panel, error: unknown): void {
@@ -152,6 +167,7 @@ export class TerminalScreen {
     this.#tui.setFocus(panel ?? null);
     this.#owner.changed?.();
     this.repaint();
+    if (panel) this.terminal.askForProtocol();
   }
 
   #paint(isBlank: boolean): void {

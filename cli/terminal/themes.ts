@@ -1,4 +1,5 @@
 // The terminal's own sixteen colours, so that the panel suits a light or a dark background.
+import { WriteStream } from "node:tty";
 import type { MarkdownTheme } from "@mariozechner/pi-tui";
 import type { PanelTheme } from "../../client/panel/index.ts";
 
@@ -7,8 +8,8 @@ const style =
   (text: string): string =>
     `\x1b[${on}m${text}\x1b[${off}m`;
 const unstyled = (text: string): string => text;
-/** `hasColors` honours NO_COLOR. */
-const colour = (code: number): typeof unstyled => (process.stderr.hasColors?.() ? style(code, 39) : unstyled);
+/** `hasColors` goes by the environment alone, and honours NO_COLOR. */
+const colour = (code: number): typeof unstyled => (WriteStream.prototype.hasColors() ? style(code, 39) : unstyled);
 
 const bold = style(1, 22);
 const faint = style(2, 22);

@@ -8,28 +8,31 @@ import { DEPLOY, inShell, inTerminal } from "../command.js";
 import { scratchWith, YES } from "./call-file.js";
 
 describe("ask on a terminal", () => {
-  const PIPED = `echo before; stty -g >tty.1; cat call.json | ask_sidecar ask >result; echo "exit $?"; stty -g >tty.2`;
+  const PIPED = `trap : INT; echo before; stty -g >tty.1; cat call.json | ask_sidecar ask >result; echo "exit $?"; stty -g >tty.2`;
 
   it.each([
-    ["a submit", DEPLOY, ["enter"], 0, { cancelled: false, answers: [{ answer: "Yes" }] }],
-    ["a decline", DEPLOY, ["esc"], 4, { cancelled: true }],
-    ["a redirect", DEPLOY, ["up", "enter"], 4, { chatRedirect: true }],
-    ["a time-out", { ...DEPLOY, timeoutSeconds: 1 }, [], 5, { answers: [{ timedOut: true }] }],
-    ["Ctrl+C", DEPLOY, ["space", "ctrl+c"], 130, { cancelled: true, interrupted: true }],
-  ])("after %s, stdout has the result alone and the terminal is as it was", async (_, call, keys, code, result) => {
-    const scratch = scratchWith(call);
-    const read = (name) => readFileSync(join(scratch.cwd, name), "utf8");
-    const terminal = inShell(scratch, PIPED);
-    if (keys.length > 0) await waitForPanel(terminal, "Deploy now?");
-    terminal.press(...keys);
-    await terminal.exited;
-    expect(terminal.screen()).toBe(`before\nexit ${code}`);
-    expect(JSON.parse(read("result"))).toMatchObject(result);
-    expect(read("tty.2")).toBe(read("tty.1"));
-    expect(terminal.emulator.modes.bracketedPasteMode).toBe(false);
-    expect(terminal.output.lastIndexOf("\x1b[?25h")).toBeGreaterThan(terminal.output.lastIndexOf("\x1b[?25l"));
-    await until(() => scratch.processes().length === 0, "the sidecar to exit");
-  });
+    ["a submit", DEPLOY, ["enter"], 0, { cancelled: false, answers: [{ answer: "Yes" }] }, "1. Yes"],
+    ["a decline", DEPLOY, ["esc"], 4, { cancelled: true }, "(declined)"],
+    ["a redirect", DEPLOY, ["up", "enter"], 4, { chatRedirect: true }, "(would rather chat)"],
+    ["a time-out", { ...DEPLOY, timeoutSeconds: 1 }, [], 5, { answers: [{ timedOut: true }] }, "(timed out)"],
+    ["Ctrl+C", DEPLOY, ["space", "ctrl+c"], 130, { cancelled: true, interrupted: true }, undefined],
+  ])(
+    "after %s, stdout has the result alone and the terminal is as it was",
+    async (_, call, keys, code, result, said) => {
+      const scratch = scratchWith(call);
+      const read = (name) => readFileSync(join(scratch.cwd, name), "utf8");
+      const terminal = inShell(scratch, PIPED);
+      if (keys.length > 0) await waitForPanel(terminal, "Deploy now?");
+      terminal.press(...keys);
+      await terminal.exited;
+      expect(terminal.screen()).toBe(`before\n${said ? `Deploy now? → ${said}\n` : ""}exit ${code}`);
+      expect(JSON.parse(read("result"))).toMatchObject(result);
+      expect(read("tty.2")).toBe(read("tty.1"));
+      expect(terminal.emulator.modes.bracketedPasteMode).toBe(false);
+      expect(terminal.output.lastIndexOf("\x1b[?25h")).toBeGreaterThan(terminal.output.lastIndexOf("\x1b[?25l"));
+      await until(() => scratch.processes().length === 0, "the sidecar to exit");
+    },
+  );
 
   it("names the asker, follows a resize without wiping the scrollback, and prints where the panel was", async () => {
     const terminal = inShell(scratchWith(DEPLOY), "echo before; ask_sidecar ask call.json --name release.sh");

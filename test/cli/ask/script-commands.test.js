@@ -11,9 +11,9 @@ const FOR_A_MODEL = /model|agent|assistant|chat|plain text|type something|note|e
 
 describe("on a terminal", () => {
   it.each([
-    ["Yes", ["down", "enter"], "Yes\ndeploying\nexit 0"],
-    ["Enter alone", ["enter"], "No\nexit 4"],
-    ["Esc", ["esc"], "exit 4"],
+    ["Yes", ["down", "enter"], "Deploy now? → Yes\ndeploying\nexit 0"],
+    ["Enter alone", ["enter"], "Deploy now? → No\nexit 4"],
+    ["Esc", ["esc"], "Deploy now? → (declined)\nexit 4"],
   ])("confirm after %s", async (_, keys, screen) => {
     const terminal = inShell(makeScratch(), `ask_sidecar confirm "Deploy now?" && echo deploying; echo "exit $?"`);
     expect(await waitForPanel(terminal, "Deploy now?")).not.toMatch(FOR_A_MODEL);
@@ -35,7 +35,7 @@ describe("on a terminal", () => {
     await terminal.waitFor("This question is required");
     terminal.press("3", "space", "1", "space", "enter");
     await terminal.exited;
-    expect(terminal.screen()).toBe("[  two spaces\nOther]");
+    expect(terminal.screen()).toBe("Which? → two spaces, Other\n[  two spaces\nOther]");
   });
 
   it("input leaves a loop its stdin, and a secret its spaces", async () => {
@@ -50,7 +50,7 @@ describe("on a terminal", () => {
     await terminal.waitFor("Token of b?");
     terminal.press("ctrl+c");
     await terminal.exited;
-    expect(terminal.screen()).toBe("[ s3 cret ]\n[]");
+    expect(terminal.screen()).toBe("Token of a? → ••••••••\n[ s3 cret ]");
   });
 });
 
@@ -108,9 +108,22 @@ describe("without a terminal", () => {
     [["choose", "Which?", "--force"], 1, "Put -- before"],
     [["choose", "Which?", "a", "--help"], 1, "Put -- before"],
     [["confirm", "-Very sure?"], 1, "Put -- before"],
+    [["confirm", "--help"], 1, "Usage: ask-sidecar confirm"],
+    [["choose", "-h"], 1, "Usage: ask-sidecar choose"],
+    [["input", "--help"], 1, "Usage: ask-sidecar input"],
+    [["confirm", "Go?", "--default", "maybe"], 2, '--default "maybe" is neither yes nor no'],
+    [["choose", "Which?", "a", "b", "--default", "c"], 2, '--default "c" is not one of the options'],
+    [["confirm", "Go?", "--timeout", "soon"], 1, "Give a number of seconds"],
+    [["confirm", "Go?", "--timeout", "-5"], 1, "Give a number of seconds"],
+    [["input", "Token?", "--secret", "--value", "x"], 1, "cannot be used with"],
   ])("%j exits with %d and prints no answer", async (args, code, cause) => {
     const ended = await runCommand(makeScratch(), args);
     expect(ended).toMatchObject({ code, stdout: "", stderr: expect.stringContaining(cause) });
     expect(ended.stderr).not.toMatch(FOR_A_MODEL);
+  });
+
+  it.each(["confirm", "choose", "input"])("`help %s` prints the usage and exits with 0", async (name) => {
+    const stdout = expect.stringMatching(new RegExp(`^Usage: ask-sidecar ${name}.*--timeout`, "s"));
+    expect(await runCommand(makeScratch(), ["help", name])).toMatchObject({ code: 0, stdout, stderr: "" });
   });
 });

@@ -40,10 +40,10 @@ it.each(["Delete **old**?", "Done.\\n\\nGo on?", "Run\n```sh\nls\n```", "Run `ma
 it.each([
   [["a", "b", " a"], 'Options 1 and 3 both read "a"'],
   [["a", ""], "Option 2 is empty"],
-  [["\x1b[31mred\x1b[0m"], 'Option 1 ("red") has a line break, a colour code'],
+  [["red\x07"], 'Option 1 ("red") has a line break or another control character'],
   [["a\nb"], "has a line break"],
   [["a (recommended) b"], "can't be shown as it is written"],
-  [Array.from({ length: 101 }, (_, at) => `${at}`), "more than 100 options"],
+  [Array.from({ length: 2001 }, (_, at) => `${at}`), "more than 2000 options"],
   [["x".repeat(1_200_000)], "over 1 MiB"],
 ])("options are refused with the cause: %#", (options, cause) => expect(() => open(options)).toThrow(cause));
 

@@ -2,15 +2,12 @@
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { makeScratch } from "../../support/scratch.js";
-import { DROP, typeSlowly } from "../../support/typist.js";
-import { TOO_SOON_MS, waitForPanel } from "../../support/waits.js";
+import { DROP, hold, typeSlowly } from "../../support/typist.js";
+import { waitForPanel } from "../../support/waits.js";
 import { DEPLOY, inShell } from "../command.js";
 import { answerNo, NAME } from "../unseen-keys.js";
-
-const SHORTEST_REPEAT_DELAY_MS = 250;
 
 function askTwice(first) {
   const scratch = makeScratch();
@@ -19,14 +16,10 @@ function askTwice(first) {
   return inShell(scratch, "ask_sidecar ask first.json; ask_sidecar ask drop.json");
 }
 
-test.each(["before", "after"])("a held Enter whose repeats begin %s the next `ask` is up answers one", async (when) => {
+test.each([250, 660])("a held Enter whose repeats begin after %i ms answers one `ask`", async (delay) => {
   const shell = askTwice(DEPLOY);
   await waitForPanel(shell, "Deploy now?");
-  const isUp = () => shell.exit || shell.screen().includes(DROP.question);
-  shell.press("enter");
-  // With a delay of 660 ms, the next question may have stood for 300 ms by the first repeat.
-  await (when === "before" ? sleep(SHORTEST_REPEAT_DELAY_MS) : shell.waitFor(isUp).then(() => sleep(TOO_SOON_MS)));
-  for (let repeats = 0; repeats < 30; repeats += isUp() ? 1 : 0) await typeSlowly(shell, "\r", 33);
+  await hold(shell, "\r", { delay });
   await answerNo(shell);
   await shell.waitFor('"answer":"No"');
 });
