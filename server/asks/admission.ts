@@ -6,7 +6,7 @@ import type { Call } from "../../protocol/schemas/call.ts";
 import type { Ending } from "../../protocol/schemas/details.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
 import { nobodyToAsk, refusal } from "../../protocol/wire/errors.ts";
-import { begin } from "../questionnaire/begin.ts";
+import { begin, startProblems } from "../questionnaire/begin.ts";
 import { afterChat } from "../questionnaire/chat.ts";
 import { autoProblems } from "../questionnaire/details.ts";
 import { reopen } from "../questionnaire/reduce.ts";
@@ -50,6 +50,8 @@ function draftsFor(call: Call, earlier: Questionnaire | undefined): Questionnair
 }
 
 function opening(call: Call, earlier: Questionnaire | undefined, { draftsOnly, start }: Params<"ask">): Questionnaire {
+  const problems = startProblems(call, start);
+  if (problems.length > 0) throw refusal(problems);
   if (earlier?.state.ending === "redirected" && sameQuestions(earlier.call, call)) {
     return afterChat(reopen({ call, state: earlier.state }));
   }

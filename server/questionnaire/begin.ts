@@ -1,5 +1,4 @@
-import type { Call, Start } from "../../protocol/schemas/call.ts";
-import { failure } from "../../protocol/wire/errors.ts";
+import type { Call, Problem, Start } from "../../protocol/schemas/call.ts";
 import { keepDraft } from "./choices.ts";
 import { visit } from "./navigation.ts";
 import { customSlot, isTextQuestion, type Questionnaire, recommendedRows } from "./state.ts";
@@ -20,12 +19,14 @@ function faultOf(call: Call, { option, text }: Start, page: number): string | un
   return text && !takesText ? "Only a text question that is no secret can start with a `text`." : undefined;
 }
 
-/** `starts` has an entry for each question. Throws the refusal of one that does not fit its question. */
+export const startProblems = (call: Call, starts: Start[] = []): Problem[] =>
+  starts.flatMap((start, page) => {
+    const message = faultOf(call, start, page);
+    return message ? [{ path: `start[${page}]`, message }] : [];
+  });
+
+/** `starts` is in the order of the questions, and has no problems. */
 export function begin(call: Call, starts: Start[] = []): Questionnaire {
-  for (const [page, start] of starts.entries()) {
-    const fault = faultOf(call, start, page);
-    if (fault) throw failure("refused", `start[${page}]: ${fault}`);
-  }
   const replies = call.questions.map((question, page) => ({
     cursor: starts[page]?.option ?? recommendedRows(question)[0] ?? 0,
     selected: [],

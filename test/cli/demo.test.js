@@ -1,3 +1,4 @@
+import { constants } from "node:os";
 import { describe, expect, it } from "vitest";
 import { makeScratch } from "../support/scratch.js";
 import { waitForPanel } from "../support/waits.js";
@@ -40,7 +41,7 @@ describe("demo", () => {
     const terminal = inTerminal(makeScratch(), ["demo"]);
     await terminal.waitFor("Where should the filters go?");
     terminal.press("ctrl+c");
-    expect((await terminal.exited).code).toBe(130);
+    expect((await terminal.exited).signal).toBe(constants.signals.SIGINT);
     expect(terminal.screen()).toBe("");
   });
 });

@@ -23,7 +23,7 @@ it.each([
   terminal.press("enter");
   await terminal.exited;
   expect(notices.all).toEqual(told);
-  expect(terminal.screen()).toMatch(/^\{"cancelled":false/);
+  expect(terminal.screen()).toMatch(/^Deploy now\? → 1. Yes\n\{"cancelled":false/);
 });
 
 it("the inbox tells of a burst once, and not of what waited before it opened", async () => {
