@@ -7,7 +7,7 @@ import { whatHappened } from "../../protocol/result/summary.ts";
 import type { InputDialog, InputReply, SelectDialog, SelectReply } from "../../protocol/schemas/dialog.ts";
 import { complain } from "../exit.ts";
 import type { Interruption } from "../interruption.ts";
-import { CLIENT, SIDECAR_SCRIPT } from "../own-sidecar.ts";
+import { CLIENT, innerSidecar, SIDECAR_SCRIPT } from "../own-sidecar.ts";
 import { LineReader } from "./line-reader.ts";
 import { hasTurn, onTurn } from "./terminal-turn.ts";
 import { terminalOutput } from "./tty.ts";
@@ -48,6 +48,7 @@ export class PlainHost {
     });
     this.asker = new Sidecar({
       script: SIDECAR_SCRIPT,
+      serve: innerSidecar.serve,
       client: CLIENT,
       presenter: { presents: "dialogs", multiPick: true, masksSecrets: true, screenName: "terminal" },
       attention: (attention) => {
