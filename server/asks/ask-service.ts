@@ -183,7 +183,6 @@ export class AskService {
     // What was left for later stays the person's until they send it.
     const isKeptBack = ending === "interrupted" && open.entry.pending && request.takesLateAnswer;
     const result = resultFor(isKeptBack ? begin(call) : open.entry, ending, open.entry.answeredOn);
-    await this.journal.saved();
     if (reports) this.#report(asking, result, open.witnesses);
     return result;
   }
