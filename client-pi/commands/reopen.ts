@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { saidIn } from "../../client/history.ts";
+import { askerIn } from "../../protocol/result/summary.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
 import { entryId, hasEntry } from "../../protocol/state-folder/entry-id.ts";
 import { askAndSend } from "../recovery/outside-tool-calls.ts";
@@ -52,6 +53,9 @@ export async function reopenCall(session: Session, details: Details): Promise<vo
   if (branchLeft.aborted) return;
   if (session.asks.isOpen(key)) return notices.tell(`It is still open. Press ${settings.collapseKey} to see it.`);
   if (isLost) notices.warn(`Its earlier answers are no longer in the journal. They were: ${saidIn(details)}`);
+  // The panel names the first asker, though the new result is not for it.
+  const asker = askerIn({ name: origin?.name });
+  if (asker) notices.tell(`Submitting sends these answers to this session's model, and not to ${asker}.`);
   await askAndSend(session, { key, call: { title, description, questions }, reopen: true, origin });
 }
 

@@ -74,6 +74,7 @@ test.each(LINES)("a script's answer shows in $name pi, and is not in its session
   await resumed.waitForGone("newest first");
   resumed.send("/ask-user reopen");
   await resumed.waitForPanel("db7.internal");
+  await resumed.waitFor("to this session's model, and not to deploy.");
   while (records().length < 2) {
     resumed.press("esc");
     await sleep(READING_MS);
