@@ -70,6 +70,8 @@ export async function withTerminalStdio<Value>(work: (stdio: StdioOptions) => Pr
 export function keepTerminalModesAtExit(): void {
   if (process.platform === "win32") return;
   process.on("exit", () => {
+    // A terminal that nobody has open hangs up, and the signal would take the place of the exit code.
+    if (hasControllingTerminal()) openSync(KEYBOARD, "r");
     for (const stream of [0, 1, 2]) if (isatty(stream)) closeSync(stream);
   });
 }

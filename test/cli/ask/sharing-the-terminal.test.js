@@ -2,8 +2,8 @@
 import { constants } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, it } from "vitest";
-import { makeScratch } from "../../support/scratch.js";
-import { startSidecar } from "../../support/sidecar.js";
+import { makeScratch, SYSTEM_NODE } from "../../support/scratch.js";
+import { CLI, startSidecar } from "../../support/sidecar.js";
 import { hold, typeSlowly } from "../../support/typist.js";
 import { until } from "../../support/until.js";
 import { READING_MS, waitForPanel } from "../../support/waits.js";
@@ -49,6 +49,12 @@ describe.each(SHELLS)("Ctrl+C ends a script of %s", (shell) => {
     await typeSlowly(terminal, "\r\r\r", 33);
     await expectEndedByCtrlC(terminal);
   });
+});
+
+it("as the only program on its terminal, as under `ssh -t`, it keeps its exit code however slowly it exits", async () => {
+  // Node writes a profile after it has closed its streams.
+  const terminal = startShell(`exec "${SYSTEM_NODE}" --cpu-prof "${CLI}" confirm --timeout 0.5 Go?`);
+  expect(await terminal.exited).toEqual({ code: 5, signal: 0 });
 });
 
 describe("the next prompt", () => {
