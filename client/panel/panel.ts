@@ -286,9 +286,16 @@ export class Panel implements Component, Focusable, KeyTarget {
       });
       this.#drawn = { view, conditions, lines };
       clearImmediate(this.#drawingAhead);
-      this.#drawingAhead = setImmediate(() => this.#safely(() => this.#drawing.drawAhead(view)));
+      this.#drawingAhead = setImmediate(() => this.#safely(() => this.#afterPaint(view)));
     }
     return this.#drawn.lines;
+  }
+
+  #afterPaint(view: View): void {
+    this.#drawing.drawAhead(view);
+    if (!this.#drawing.catchUp()) return;
+    this.#drawn = undefined;
+    this.#options.tui.requestRender();
   }
 
   /** An error that got out of the panel would crash its host, and take the user's session with it. */

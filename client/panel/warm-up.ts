@@ -1,23 +1,28 @@
 import type { MarkdownTheme } from "@mariozechner/pi-tui";
+import { readOrRefuse } from "../../protocol/call/read-call.ts";
+import { SAMPLE_CALL } from "../../protocol/call/sample-call.ts";
+import type { Option } from "../../protocol/schemas/call.ts";
 import type { Row, View } from "../../protocol/schemas/view.ts";
+import { paramsValidators } from "../../protocol/validators.generated.js";
 import { Drawing } from "./draw/drawing.ts";
 import { commandFor, liveActions } from "./input/keys.ts";
 import { keystrokesOf } from "./input/keystrokes.ts";
 import type { PanelTheme } from "./theme.ts";
 
-const option = (id: number): Row => ({
+const option = ({ label, description, preview }: Option, id: number): Row => ({
   id,
   kind: "option",
-  label: "An option",
+  label,
   number: id + 1,
   selected: false,
   recommended: id === 0,
-  description: "What it costs",
+  description,
+  preview,
   note: "A note",
   actions: { confirm: "next" },
 });
 
-const SAMPLE: View = {
+const viewOf = (options: Option[]): View => ({
   waiting: 0,
   tabs: [
     { kind: "question", label: "A tab", answered: false },
@@ -28,18 +33,21 @@ const SAMPLE: View = {
   title: "A question?",
   required: false,
   reason: "A reason",
-  rows: [option(0), option(1)],
+  rows: options.map(option),
   cursor: 0,
   actions: { move: "move" },
-};
+});
 
 /**
- * Draws a question that nobody sees. The first drawing in a process takes some 25 ms, mostly for pi-tui to compile the
+ * Reads and draws a question that nobody sees. The first drawing in a process takes some 25 ms, mostly for pi-tui to compile the
  * pattern that measures emoji, and a host with time to spare can spend that before the first call.
  */
 export function warmUpPanel(theme: PanelTheme, markdownTheme: MarkdownTheme): void {
   const drawing = new Drawing({ theme, markdownTheme }, {});
-  drawing.draw({ view: SAMPLE, width: 100, height: 30 });
+  const view = viewOf(readOrRefuse(SAMPLE_CALL).questions[0]?.options ?? []);
+  paramsValidators["view/open"]({ id: "sample", revision: 0, view, sequence: 0 });
+  // V8 compiles a pattern to machine code on its second use.
+  for (const width of [100, 120]) drawing.draw({ view, width, height: 30 });
   keystrokesOf("j");
-  commandFor("j", liveActions(SAMPLE, drawing.keyConditions), false);
+  commandFor("j", liveActions(view, drawing.keyConditions), false);
 }

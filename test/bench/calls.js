@@ -20,7 +20,10 @@ function makeCall(questions, options, describe = () => ({})) {
 /** The most that all three extensions accept and draw: four questions of four described options. */
 export const USUAL = makeCall(4, 4);
 
-export const WITH_PREVIEWS = makeCall(4, 4, (_, option) => ({ preview: PREVIEWS[option - 1].text }));
+/** As models write them: one question has previews. rpiv measures those of every question at each move. */
+export const WITH_PREVIEWS = makeCall(4, 4, (question, option) =>
+  question === 1 ? { preview: PREVIEWS[option - 1].text } : {},
+);
 
 export const TENFOLD = makeCall(16, 10);
 

@@ -10,6 +10,7 @@ import { headerLines, rule } from "./header.ts";
 import { type Heights, PARTS } from "./heights.ts";
 import { helpLines } from "./help.ts";
 import { hintLines, hintsHeight } from "./hints.ts";
+import { LateColours } from "./late-colours.ts";
 import { LazyLines } from "./lazy-lines.ts";
 import { List } from "./list.ts";
 import { type Line, plain, type Target, type Zone } from "./mouse-zones.ts";
@@ -35,6 +36,7 @@ export class Drawing {
   /** What the mouse finds where, in the last frame. */
   zones: Zone[] = [];
   readonly #themes: Themes;
+  readonly #colours: LateColours;
   readonly #hostKeys: HostKeys;
   readonly #panes = new Panes();
   readonly #help = new Pane();
@@ -48,7 +50,8 @@ export class Drawing {
   #set: { size: Size; cache: RowCache; page: PageDrawing } | undefined;
 
   constructor(themes: Themes, hostKeys: HostKeys) {
-    this.#themes = themes;
+    this.#colours = new LateColours(themes);
+    this.#themes = this.#colours.themes;
     this.#hostKeys = hostKeys;
   }
 
@@ -81,6 +84,13 @@ export class Drawing {
     const pane = this.#panes.named[target.kind === "pane" ? target.name : "detail"];
     pane.scrollBy(lines);
     return pane.overflows;
+  }
+
+  /** Call it after a paint. True if that frame lacked the colours of some code, and is to be drawn again. */
+  catchUp(): boolean {
+    const wasPlain = this.#colours.catchUp();
+    if (wasPlain) this.forget();
+    return wasPlain;
   }
 
   /** Draws what the next key is likely to show, so that it is not drawn while the user waits. */

@@ -1,4 +1,5 @@
-import { describe, expect, it } from "vitest";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { describe, expect, it, vi } from "vitest";
 import { markdownTheme } from "../../../cli/terminal/themes.ts";
 import INTERVIEW from "../../fixtures/interview.json" with { type: "json" };
 import { numbered } from "./calls.js";
@@ -71,6 +72,22 @@ describe("a preview", () => {
     const panel = openPanel(withPreview(preview), { markdownTheme: { ...markdownTheme, highlightCode } });
     for (const key of "JJjkjk") await panel.type(key);
     expect(highlighted).toEqual(numbered(50, (n) => `line(${n});`));
+  });
+
+  it("is painted before a language's first highlighting, and gets its colours without a key", async () => {
+    const highlightCode = (code) => [`\x1b[35m${code}\x1b[39m`];
+    const tui = { terminal: { columns: 80, rows: 24 }, requestRender: vi.fn() };
+    const options = { markdownTheme: { ...markdownTheme, highlightCode }, tui };
+    const open = () => openPanel(withPreview("```fortran\nprint *, 1\n```"), options);
+    const first = open();
+    const screen = first.screen();
+    expect(screen).toContain("print *, 1");
+    expect(first.raw().join()).not.toContain("\x1b[35m");
+    await nextTurn();
+    expect(tui.requestRender).toHaveBeenCalled();
+    expect(first.raw().join()).toContain("\x1b[35mprint");
+    expect(first.screen()).toBe(screen);
+    expect(open().raw().join()).toContain("\x1b[35mprint");
   });
 });
 
