@@ -38,7 +38,7 @@ export const askingBundle = (common) => ({
   ...common,
   entryPoints: ["launcher/asking.ts"],
   outfile: "dist/asking.cjs",
-  minify: false,
+  minify: true,
   alias: { "@mariozechner/pi-tui": "pi-tui-standalone" },
   plugins: [leanPiTui, lazyChildProcess],
   inject: ["launcher/lazy-unicode.ts"],
