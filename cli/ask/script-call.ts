@@ -1,6 +1,7 @@
 // A script's words as a call. The reader of calls repairs what a model wrote, and screens read its marks. A script
 // means every character, so words that either would change are sent as code, which both leave alone. Pure.
 import { appearance, isVisible } from "../../protocol/call/labels.ts";
+import { isReadAsWritten } from "../../protocol/call/options.ts";
 import { quoted } from "../../protocol/call/problems.ts";
 import { readCall } from "../../protocol/call/read-call.ts";
 import { jsonBytes } from "../../protocol/call/size.ts";
@@ -30,8 +31,8 @@ const NARROW = "Narrow the list first, such as with grep or head.";
 
 export const tooLarge = (): Error => refused(`The question and its options are over 1 MiB. ${NARROW}`);
 
-function asRead(question: string, options: Option[] = []): Question | undefined {
-  const reading = readCall({ question, options });
+function asRead(question: string): Question | undefined {
+  const reading = readCall({ question });
   return reading.kind === "call" ? reading.call.questions[0] : undefined;
 }
 
@@ -46,9 +47,8 @@ function questionFor(given: string): string {
 }
 
 function isShownAs(label: string, wanted: string): boolean {
-  const [read] = asRead("Which?", [{ label }])?.options ?? [];
   const { runs } = runsOnOneLine(blocksOf(label), Number.POSITIVE_INFINITY);
-  return read?.label === label && !read.recommended && runs.map(({ text }) => text).join("") === wanted;
+  return isReadAsWritten(label) && runs.map(({ text }) => text).join("") === wanted;
 }
 
 function optionFor(given: string, index: number): Option {

@@ -5,7 +5,7 @@ import { Fields } from "./fields.ts";
 import { decoded, type Found, isAbsent, isContainer, itemsOf, parsed } from "./garbled-shapes.ts";
 import { appearance, bareLabel, isBuiltInRow, isVisible, onOneLine, saysRecommended } from "./labels.ts";
 import { withLineBreaks } from "./line-breaks.ts";
-import { type Problems, quoted } from "./problems.ts";
+import { Problems, quoted } from "./problems.ts";
 import { folded } from "./spellings.ts";
 
 /** Options by the index that the model gave them. A faulty one keeps its place, as undefined. */
@@ -77,6 +77,12 @@ function readOption(item: Found, problems: Problems): Option | undefined {
   if (isVisible(bareLabel(label))) return option;
   problems.add(item.path, "The option has no label.", "Give it a `label` with visible text.");
   return undefined;
+}
+
+/** Whether a call would take this label unchanged, as an option that is not recommended. */
+export function isReadAsWritten(label: string): boolean {
+  const option = readOption({ value: { label }, path: "" }, new Problems());
+  return option?.label === label && !option.recommended && !isBuiltInRow(appearance(label));
 }
 
 function readList(found: Found, problems: Problems): IndexedOptions {
