@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { announcements, attachScreen } from "../../support/sidecar.js";
 import { until } from "../../support/until.js";
 import { waitForPanel } from "../../support/waits.js";
 import { runCommand } from "../command.js";
@@ -21,4 +22,14 @@ test("a form that can't be withdrawn is not shared", async () => {
   ask(yesOrNo("Roll back?"));
   await forms.next();
   expect((await runCommand(scratch, ["doctor"])).stdout).toContain("(sidecars: 0, waiting: 0)");
+});
+
+test("a decline on another screen is known to be the user's, though the client has the form open", async () => {
+  const { scratch, ask, forms } = await startMcp(OLD);
+  const asked = ask(yesOrNo("Roll back?"));
+  await forms.next();
+  const phone = await attachScreen({ scratch, pid: announcements(scratch)[0].pid });
+  await phone.open();
+  await phone.send("decline");
+  expect((await asked).guidance).toMatch(/^The user declined/);
 });
