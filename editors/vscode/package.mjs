@@ -37,6 +37,8 @@ await build({
   minify: true,
   platform: "node",
   target: "node20",
+  // The `main` of jsonc-parser requires its parts at run time, which a bundle can't do.
+  mainFields: ["module", "main"],
   external: ["vscode"],
   logLevel: "warning",
 });
