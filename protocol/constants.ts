@@ -29,9 +29,6 @@ export const HOST_RESTART_MS = 10_000;
 /** A client with no person at it dismisses a question by itself, in a fraction of this. */
 export const TIME_TO_READ_MS = 1000;
 
-/** Nobody reacts sooner to what a screen shows. */
-export const SEEN_AFTER_MS = 250;
-
 /** What stands for a secret. Of one length, so that it tells nothing. */
 export const MASK = "••••••••";
 

@@ -1,6 +1,6 @@
 // What both ends must agree on about a view.
 import jsonPatch from "fast-json-patch";
-import { SEEN_AFTER_MS } from "./constants.ts";
+import { KEY_TIMES } from "./key-times.ts";
 import type { Intent } from "./schemas/intent.ts";
 import type { Actions, Patch, View } from "./schemas/view.ts";
 
@@ -56,7 +56,7 @@ export class Revisions {
 
   /** The newest that the person has had time to see, or -1. */
   get seen(): number {
-    return this.#arrivals.findLast(({ at }) => at <= performance.now() - SEEN_AFTER_MS)?.revision ?? -1;
+    return this.#arrivals.findLast(({ at }) => at <= performance.now() - KEY_TIMES.reaction)?.revision ?? -1;
   }
 
   reach(revision: number): void {

@@ -64,7 +64,7 @@ pi.send("Add product search to the shop.");
 await pi.waitForPanel("Postgres full-text");
 pi.press("enter");
 await pi.waitFor("Always in view");
-pi.press("n");
+pi.press("n", "pause");
 pi.type("collapsible, please");
 pi.press("enter");
 const screen = await pi.waitFor(/✎ collapsible, please.*Esc decline/s);

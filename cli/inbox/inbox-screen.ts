@@ -1,6 +1,7 @@
 import { WaitingEverywhere } from "../../client/inbox/waiting-everywhere.ts";
 import { DesktopNotifier } from "../../client/notifications/desktop-notifier.ts";
-import { EXPECTED_MS, FETCHING_A_SECRET_MS, WaitingList } from "../../client/panel/index.ts";
+import { type Panel, WaitingList } from "../../client/panel/index.ts";
+import { KEY_TIMES } from "../../protocol/key-times.ts";
 import { asSeenOn } from "../../protocol/result/outline.ts";
 import type { Interruption } from "../interruption.ts";
 import { CLIENT } from "../own-sidecar.ts";
@@ -22,8 +23,9 @@ export class InboxScreen {
   /** The key of the row that last opened without being picked. Untouched and pending, it gives way to a call that waits. */
   #selfOpened: string | undefined;
   #hasNews = false;
-  /** While this runs, a lone question is only listed. */
-  #wariness: { until: number; timer: NodeJS.Timeout } | undefined;
+  /** Looks again once a question may open by itself. */
+  #lookingAgain: NodeJS.Timeout | undefined;
+  #leaving: NodeJS.Timeout | undefined;
   #updating: NodeJS.Immediate | undefined;
 
   /** `onChange` follows each change of what waits, or of what is open. */
@@ -39,7 +41,7 @@ export class InboxScreen {
         arrived: () => {
           this.#hasNews = true;
         },
-        withdrawn: (shown) => this.#openNothingFor(shown?.view.secret ? FETCHING_A_SECRET_MS : EXPECTED_MS),
+        withdrawn: (shown) => this.screen.keyboard.noteWithdrawal(shown?.view.secret === true),
         leftForLater: (key) => this.#showList(key),
         show: (shown) => {
           this.#isPanelUsed = false;
@@ -57,10 +59,7 @@ export class InboxScreen {
     );
     this.screen = new TerminalScreen(interruption, {
       idle: () => this.#list,
-      onList: (panel) => {
-        panel.leave();
-        this.#leaveForList();
-      },
+      onList: (panel, mayBeUndone) => this.#goToList(panel, mayBeUndone),
       countWaiting: () => Math.max(0, this.waiting.rows.length - 1),
       failed: () => this.#leaveForList(),
       touched: () => {
@@ -86,21 +85,25 @@ export class InboxScreen {
   #followPanel(): void {
     // The terminal draws once before its constructor returns.
     const panel = (this.screen as TerminalScreen | undefined)?.panel;
-    if (panel && this.waiting.openKey !== undefined) this.#list = undefined;
+    if (panel && !panel.showsList && this.waiting.openKey !== undefined) this.#list = undefined;
     // One that opened by itself may have nobody at it.
     this.waiting.hold(this.#isPanelUsed && panel?.holdsCountdown === true);
   }
 
-  /** The person may be about to answer the question that has gone, and another agent's must not be under their keys. */
-  #openNothingFor(milliseconds: number): void {
-    const until = performance.now() + milliseconds;
-    if (until < (this.#wariness?.until ?? 0)) return;
-    clearTimeout(this.#wariness?.timer);
-    const timer = setTimeout(() => {
-      this.#wariness = undefined;
-      this.#update();
-    }, milliseconds).unref();
-    this.#wariness = { until, timer };
+  /** A letter shows the list at once, and leaves the questionnaire only when it has not begun a word such as `wait`. */
+  #goToList(panel: Panel, mayBeUndone: boolean): void {
+    const { waiting } = this;
+    const key = waiting.openKey;
+    const leave = (): void => {
+      if (!panel.showsList || waiting.openKey !== key) return;
+      panel.leave();
+      waiting.leave();
+    };
+    this.#showList(key);
+    panel.showList(this.#list);
+    clearTimeout(this.#leaving);
+    if (mayBeUndone) this.#leaving = setTimeout(leave, KEY_TIMES.typing).unref();
+    else leave();
   }
 
   #leaveForList(): void {
@@ -117,9 +120,13 @@ export class InboxScreen {
   #newList(key?: string): WaitingList {
     const { screen, waiting } = this;
     const open = (picked: string): void => {
-      screen.keyboard.spendLastKey();
       this.#selfOpened = undefined;
-      waiting.open(picked);
+      if (picked === waiting.openKey) {
+        screen.panel?.showList(undefined);
+      } else {
+        screen.panel?.leave();
+        void screen.keyboard.opening(waiting.open(picked));
+      }
     };
     return new WaitingList({
       theme,
@@ -145,13 +152,17 @@ export class InboxScreen {
     const [first, second] = rows;
     const open = rows.find(({ key }) => key === waiting.openKey);
     if (open?.pending && !first?.pending && open.key === this.#selfOpened && !this.#isPanelUsed) {
-      this.#openNothingFor(EXPECTED_MS);
+      screen.keyboard.noteWithdrawal(false);
       waiting.leave();
     }
     const { openKey } = waiting;
     // Pending ones are no rivals to a call that waits.
     const isLone = !second || (second.pending && !first?.pending);
-    const opensItself = isLone && !first?.isSilent && !this.#list?.isUsed && !this.#wariness;
+    const { expectedFor } = screen.keyboard;
+    const opensItself = isLone && !first?.isSilent && !this.#list?.isUsed && expectedFor === 0;
+    clearTimeout(this.#lookingAgain);
+    if (expectedFor > 0) this.#lookingAgain = setTimeout(() => this.#update(), expectedFor + 1).unref();
+    if (!first) this.#list?.dropText();
     if (!first) this.#list = undefined;
     else if (openKey === undefined && opensItself) this.#openByItself(first.key);
     else if (openKey === undefined) this.#list ??= this.#newList();

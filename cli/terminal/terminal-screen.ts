@@ -1,7 +1,14 @@
 import type { StdioOptions } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
-import { getKeybindings, matchesKey, TUI } from "@mariozechner/pi-tui";
-import { Keyboard, keystrokesOf, Panel, type PanelOptions, paintNow } from "../../client/panel/index.ts";
+import { matchesKey, TUI } from "@mariozechner/pi-tui";
+import {
+  Keyboard,
+  type Keystroke,
+  keystrokesOf,
+  Panel,
+  type PanelOptions,
+  paintNow,
+} from "../../client/panel/index.ts";
 import type { ShownView } from "../../client/sidecar/shown-view.ts";
 import { cleanLine } from "../../protocol/clean-text.ts";
 import { messageOf } from "../../protocol/wire/errors.ts";
@@ -28,7 +35,10 @@ export interface TerminalOwner extends Pick<PanelOptions, "onList" | "countWaiti
 
 /** A terminal whose questionnaires appear below the cursor, and leave no trace when they end. */
 export class TerminalScreen {
-  readonly keyboard = new Keyboard((message) => this.print(theme.fg("warning", message)));
+  readonly keyboard = new Keyboard(
+    (message) => this.print(theme.fg("warning", message)),
+    (stroke) => this.#takeIdle(stroke),
+  );
   readonly terminal: StderrTerminal;
   panel: Panel | undefined;
   readonly #owner: TerminalOwner;
@@ -41,8 +51,6 @@ export class TerminalScreen {
 
   constructor(interruption: Interruption, owner: TerminalOwner) {
     this.#owner = owner;
-    // The first is the one in the hints, and Ctrl+J works in every terminal.
-    getKeybindings().setUserBindings({ "tui.input.newLine": ["ctrl+j", "shift+enter"] });
     const leave = (cause: "SIGINT" | "SIGHUP"): void => {
       this.#isLeaving = true;
       if (cause === "SIGINT") interruption.pressCtrlC();
@@ -55,7 +63,7 @@ export class TerminalScreen {
       if (keystrokesOf(data).length > 0) owner.touched?.();
       if (matchesKey(data, "ctrl+c")) leave("SIGINT");
       else if (this.keyboard.hasTarget) return undefined;
-      else if (!this.keyboard.feed(data)) this.#takeIdleKeys(data);
+      else this.keyboard.feed(data);
       return { consume: true };
     });
     this.#turn = onTurn(interruption, () => {
@@ -98,9 +106,10 @@ export class TerminalScreen {
     this.#tui.stop();
   }
 
-  /** With `followsAnother`, the last keys may have been for a question that was here just before. */
-  async show(shown: ShownView, followsAnother = false): Promise<void> {
-    while (!(hasTurn() && this.keyboard.isQuiet) && !shown.closed.aborted) await sleep(LOOK_MS);
+  /** `wasCovered` says that the last keys were for whatever stood in its place. */
+  async show(shown: ShownView, wasCovered = false): Promise<void> {
+    const { keyboard } = this;
+    while (!(hasTurn() && (keyboard.isQuiet || keyboard.isOpening)) && !shown.closed.aborted) await sleep(LOOK_MS);
     if (shown.closed.aborted) return;
     const { onList, countWaiting } = this.#owner;
     const panel: Panel = new Panel({
@@ -108,22 +117,22 @@ export class TerminalScreen {
       theme,
       markdownTheme,
       shown,
-      keyboard: this.keyboard,
+      keyboard,
       hostTools: { cwd: process.cwd(), lendTerminal: (work) => this.#lend(work) },
       onList,
       countWaiting,
       onDone: () => this.panel === panel && this.#mount(undefined),
       onFault: (error) => this.#fail(panel, error),
     });
-    panel.focus(followsAnother);
+    panel.focus(wasCovered);
     shown.onChange = () => this.repaint();
     this.#mount(panel);
   }
 
-  #takeIdleKeys(data: string): void {
+  #takeIdle(stroke: Keystroke): void {
     const idle = this.#owner.idle?.();
-    if (idle) for (const stroke of keystrokesOf(data)) idle.take(stroke);
-    else this.keyboard.keep(keystrokesOf(data));
+    if (idle) idle.take(stroke);
+    else this.keyboard.keep([stroke]);
     this.repaint();
   }
 

@@ -24,6 +24,8 @@ interface Cover {
 interface PiDialog extends HostDialog {
   /** `draw` takes over whenever the list is too tall for the terminal. */
   shortenList(draw: DrawList): void;
+  /** `draw` gives the line under the list, from what has been typed at it. */
+  drawTypedWith(draw: (typed: string, width: number) => string): void;
   coverWith(cover: Cover): void;
   /** False if its text stays visible. */
   mask(): boolean;
@@ -72,6 +74,7 @@ export function openDialog<Reply>(tui: TUI | undefined, show: () => Reply): { di
   const component: DialogComponent | undefined = focusedIn(tui) === before ? undefined : focusedIn(tui);
   const cursor = (): number => (typeof component?.selectedIndex === "number" ? component.selectedIndex : Number.NaN);
   let cover: Cover | undefined;
+  let [typed, showsTyped] = ["", false];
   const dialog: PiDialog = {
     isFound: component !== undefined,
     get focus() {
@@ -85,13 +88,28 @@ export function openDialog<Reply>(tui: TUI | undefined, show: () => Reply): { di
       return typeof text === "string" ? text : undefined;
     },
     handleInput: (data) => component?.handleInput?.(data),
-    rowAfterKey: (data, rows) =>
-      data === "j" ? Math.min(cursor() + 1, rows - 1) : data === "k" ? Math.max(cursor() - 1, 0) : undefined,
+    get cursor() {
+      return Number.isNaN(cursor()) ? undefined : cursor();
+    },
+    showTyped(text) {
+      typed = text;
+      return showsTyped;
+    },
+    drawTypedWith(draw) {
+      const patch =
+        component &&
+        patchMethod(component, "render", (render, width) => {
+          const lines = render(width) as string[];
+          const line = draw(typed, width);
+          // In the place of the blank line above the lower border.
+          return line ? [...lines.slice(0, lines.at(-2) === "" ? -2 : -1), line, ...lines.slice(-1)] : lines;
+        });
+      showsTyped = patch !== undefined;
+    },
     // pi's list has no key that jumps. Unlike the arrows, these two can't be rebound.
     moveCursor(row) {
       const distance = row - cursor();
       for (let step = 0; step < Math.abs(distance); step++) dialog.handleInput(distance > 0 ? "j" : "k");
-      return cursor() === row;
     },
     shortenList: (draw) => shortenList(tui, component, draw),
     coverWith(given) {

@@ -1,11 +1,11 @@
 import type { ExtensionContext, Theme } from "@mariozechner/pi-coding-agent";
 import { getKeybindings, isKeyRelease, isKeyRepeat, type TUI } from "@mariozechner/pi-tui";
 import { isCollapseKey, type Keyboard } from "../../client/panel/index.ts";
+import { KEY_TIMES } from "../../protocol/key-times.ts";
 import { focusIn, isSuspended } from "../compat/pi-tui.ts";
 import { stacksDialogs } from "../compat/pi-versions.ts";
 
 const WIDGET = "ask-user";
-const QUIET_MS = 1000;
 /** pi tells no extension when its editor is emptied or gets the focus back, so we look. */
 export const LOOK_MS = 50;
 
@@ -18,7 +18,7 @@ const mayJustBeBack = ({ keyboard: { lastKey } }: PiTerminal): boolean =>
   getKeybindings().matches(lastKey, "app.suspend") || getKeybindings().matches(lastKey, "app.editor.external");
 
 export const isUserBusy = (terminal: PiTerminal): boolean =>
-  !terminal.isRequested() && (isInUse(terminal) || !terminal.keyboard.isQuiet || mayJustBeBack(terminal));
+  !terminal.keyboard.isOpening && (isInUse(terminal) || !terminal.keyboard.isQuiet || mayJustBeBack(terminal));
 
 export interface PiTerminal {
   ctx: ExtensionContext;
@@ -26,8 +26,6 @@ export interface PiTerminal {
   tui: TUI | undefined;
   keyboard: Keyboard;
   collapseKey: string;
-  /** The user has just asked to see a questionnaire. */
-  isRequested(): boolean;
 }
 
 interface BannerOptions extends PiTerminal {
@@ -52,12 +50,15 @@ export function showBanner(options: BannerOptions): () => void {
   const stopListening = ctx.ui.onTerminalInput((data) => {
     if (isKeyRelease(data) || !isCollapseKey(data, collapseKey)) return undefined;
     const losesDialog = !stacksDialogs(ctx) && focusIn(tui) === "other";
-    if (!isKeyRepeat(data) && !losesDialog) enter();
+    if (!isKeyRepeat(data) && !losesDialog) {
+      void keyboard.opening();
+      enter();
+    }
     return { consume: true };
   });
   const look = (): void => {
     if (isInUse(options)) busyAt = performance.now();
-    else if (performance.now() - busyAt >= QUIET_MS && keyboard.isQuiet) enter();
+    else if (performance.now() - busyAt >= KEY_TIMES.quiet && keyboard.isQuiet) enter();
   };
   const looking = opensItself ? setInterval(look, LOOK_MS) : undefined;
   function leave(): void {

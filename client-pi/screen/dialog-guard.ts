@@ -1,22 +1,31 @@
 import { truncateToWidth } from "@mariozechner/pi-tui";
-import { DialogKeys, type DialogKeysOptions, type DialogList } from "../../client/panel/dialog-keys.ts";
+import {
+  DialogKeys,
+  type DialogKeysOptions,
+  type DialogList,
+  type DialogTraits,
+} from "../../client/panel/dialog-keys.ts";
 import { paragraphs } from "../../protocol/clean-text.ts";
-import type { InputDialog } from "../../protocol/schemas/dialog.ts";
 import type { Closing } from "../../protocol/schemas/waiting.ts";
 import { openDialog } from "../compat/pi-dialogs.ts";
 import { stacksDialogs } from "../compat/pi-versions.ts";
 import { isUserBusy, LOOK_MS, type PiTerminal, showBanner } from "./banner.ts";
-import { drawShortList } from "./dialog-list.ts";
+import { drawShortList, drawTyped } from "./dialog-list.ts";
 import { DialogReader } from "./dialog-reader.ts";
 
 const CANNOT_MASK = "This version of pi can't mask its text box, so the secret is visible as you type it.";
 
+const typingHint = ({ ownAnswer }: { ownAnswer?: number }): string =>
+  ownAnswer === undefined ? "Type an option's name to pick it" : "Type an option's name, or your own answer";
+
 type GuardOptions = PiTerminal & DialogKeysOptions;
 
-export type Dialog<Reply> = { show(signal: AbortSignal): Promise<Reply> } & (
-  | { list: DialogList; box?: undefined }
-  | { list?: undefined; box: Pick<InputDialog, "secret"> }
-);
+/** Without `list` it is a text box. `show` can ask for the own answer that was typed at the list. */
+export interface Dialog<Reply> {
+  show(signal: AbortSignal, ownAnswer: () => string | undefined): Promise<Reply>;
+  list?: DialogList;
+  traits: DialogTraits;
+}
 
 /** `closed` is a withdrawal, or pi's editor in its place. */
 type Outcome<Reply> = { kind: "replied"; reply: Reply } | { kind: "closed" | "askedForAgain" };
@@ -92,13 +101,15 @@ export class DialogGuard {
     });
   }
 
-  #showOnce<Reply>({ show, list, box }: Dialog<Reply>, withdrawal: AbortSignal): Promise<Outcome<Reply>> {
+  #showOnce<Reply>({ show, list, traits }: Dialog<Reply>, withdrawal: AbortSignal): Promise<Outcome<Reply>> {
     const { ctx, tui } = this.#options;
-    const isSecret = box?.secret === true;
+    const isSecret = !list && traits.secret === true;
     const closing = new AbortController();
     this.#overflow = "";
-    const { dialog, replied } = openDialog(tui, () => show(closing.signal));
+    const { dialog, replied } = openDialog(tui, () => show(closing.signal, () => this.#keys.ownAnswer));
     dialog.shortenList((shown) => drawShortList(shown, ctx.ui.theme));
+    const hint = list?.typing && !this.#overflow ? typingHint(list.typing) : "";
+    if (list) dialog.drawTypedWith((typed, width) => drawTyped(typed, hint, width, ctx.ui.theme));
     if (this.#overflow) dialog.coverWith(new DialogReader(this.#overflow, ctx.ui.theme));
     this.#tell(isSecret && !dialog.mask() ? CANNOT_MASK : undefined);
     let stopWatching = (): void => {};
@@ -120,7 +131,7 @@ export class DialogGuard {
         withdrawal.removeEventListener("abort", giveUp);
       };
       replied.then((reply) => resolve({ kind: "replied", reply }), reject);
-      this.#keys.opened(dialog, list, isSecret);
+      this.#keys.opened(dialog, list, traits);
     });
     return outcome.finally(stopWatching);
   }

@@ -1,5 +1,6 @@
 import type { Theme } from "@mariozechner/pi-coding-agent";
 import { truncateToWidth, wrapTextWithAnsi } from "@mariozechner/pi-tui";
+import { cleanText, clipStart } from "../../protocol/clean-text.ts";
 
 /** The cursor's row, one of its neighbours, and the count. */
 const FEWEST_ROWS = 3;
@@ -10,6 +11,16 @@ interface List {
   cursor: number;
   width: number;
   rows: number;
+}
+
+/** The end of what has been typed at the list, or else `hint`. */
+export function drawTyped(typed: string, hint: string, width: number, theme: Theme): string {
+  const text = clipStart(typed.split("\n").map(cleanText).join(" "), Math.max(1, width - MARGIN));
+  return truncateToWidth(
+    typed ? ` ${theme.fg("accent", "›")} ${text}` : hint && ` ${theme.fg("dim", hint)}`,
+    width,
+    "",
+  );
 }
 
 /** pi's list in fewer rows: one for each option, and those left over for the cursor's. If need be, it scrolls. */

@@ -8,9 +8,6 @@ import { holdAttention } from "./attention.ts";
 import type { PiTerminal } from "./banner.ts";
 import { PendingRow } from "./pending-row.ts";
 
-/** Later than this, the user may have turned to something else. */
-const REQUEST_MS = 1000;
-
 interface QueueOptions {
   pi: ExtensionAPI;
   ctx: PiTerminal["ctx"];
@@ -27,7 +24,6 @@ export class PiQueue {
   readonly #pendingRow: PendingRow;
   readonly #notifier: DesktopNotifier | undefined;
   #shown: Params<"attention"> | undefined;
-  #requestedAt = -Infinity;
   #releaseAttention: (() => void) | undefined;
 
   constructor(options: QueueOptions) {
@@ -37,11 +33,6 @@ export class PiQueue {
     this.#pendingRow = new PendingRow(() => ({ ...terminal(), hasTerminal, open }));
     if (hasTerminal && process.stdout.isTTY)
       this.#notifier = new DesktopNotifier((sequence) => terminal().tui?.terminal.write(sequence));
-  }
-
-  /** The user has just asked for the one that is shown. */
-  get isRequested(): boolean {
-    return this.#shown?.byRequest === true && performance.now() - this.#requestedAt < REQUEST_MS;
   }
 
   attend(attention: Params<"attention">): void {
@@ -60,8 +51,10 @@ export class PiQueue {
 
   /** Rejects for one that no longer waits. With no id, puts the open one away. */
   open(id?: string): Promise<void> {
-    if (id !== undefined) this.#requestedAt = performance.now();
-    return this.#options.sidecar.openWaiting(id);
+    const { sidecar, terminal, hasTerminal } = this.#options;
+    const opened = sidecar.openWaiting(id);
+    if (id !== undefined && hasTerminal) void terminal().keyboard.opening(opened);
+    return opened;
   }
 
   /** Resolves with whether there was one. */

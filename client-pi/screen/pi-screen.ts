@@ -64,6 +64,7 @@ export class PiScreen implements AttachedScreen {
       attachesImages: true,
       fullPreviews: hasTerminal,
       masksSecrets: hasTerminal,
+      typesAtLists: hasTerminal,
       reportsVisibility: hasTerminal,
       listsWaiting: presents === "view",
       listsPending: true,
@@ -114,11 +115,15 @@ export class PiScreen implements AttachedScreen {
   }
 
   "dialog/select"(dialog: Params<"dialog/select">, signal: AbortSignal): Promise<Result<"dialog/select">> {
-    return this.#dialog({ show: (closing) => select(this.#plainUi(closing), dialog), list: dialog }, signal);
+    const show: Dialog<Result<"dialog/select">>["show"] = async (closing, ownAnswer) => {
+      const reply = await select(this.#plainUi(closing), dialog);
+      return reply && { ...reply, text: ownAnswer() };
+    };
+    return this.#dialog({ show, list: dialog, traits: dialog }, signal);
   }
 
   "dialog/input"(dialog: Params<"dialog/input">, signal: AbortSignal): Promise<Result<"dialog/input">> {
-    return this.#dialog({ show: (closing) => input(this.#plainUi(closing), dialog), box: dialog }, signal);
+    return this.#dialog({ show: (closing) => input(this.#plainUi(closing), dialog), traits: dialog }, signal);
   }
 
   async explain({ id, prompt }: Params<"explain">, signal: AbortSignal): Promise<Result<"explain">> {
@@ -164,8 +169,7 @@ export class PiScreen implements AttachedScreen {
 
   #terminal(): PiTerminal {
     const { ctx, settings } = this.#options;
-    const isRequested = (): boolean => this.queue.isRequested;
-    return { ctx, tui: tuiOf(ctx), keyboard: this.#keyboard, collapseKey: settings.collapseKey, isRequested };
+    return { ctx, tui: tuiOf(ctx), keyboard: this.#keyboard, collapseKey: settings.collapseKey };
   }
 
   #plainUi(signal: AbortSignal): PlainUi {
@@ -191,7 +195,9 @@ export class PiScreen implements AttachedScreen {
     const tellClient = (): void => notices.warn("That dialog was withdrawn, so a reply to it no longer counts.");
     signal.addEventListener("abort", tellClient);
     const shownAt = performance.now();
-    const reply = await dialog.show(signal).finally(() => signal.removeEventListener("abort", tellClient));
+    const reply = await dialog
+      .show(signal, () => undefined)
+      .finally(() => signal.removeEventListener("abort", tellClient));
     this.#isAttended ||= reply !== null || performance.now() - shownAt >= TIME_TO_READ_MS;
     // A dismissed list would decline. A dismissed text box only leads to a list.
     if (!this.#isAttended && dialog.list) throw nobodyToAsk();

@@ -1,15 +1,20 @@
-import { getKeybindings, type TUI } from "@mariozechner/pi-tui";
-import { isWithdrawal } from "../../protocol/result/summary.ts";
+import { getKeybindings, type Keybinding, type TUI } from "@mariozechner/pi-tui";
+import { areNumbered, optionNamedBy } from "../../protocol/call/naming.ts";
+import { MASK } from "../../protocol/constants.ts";
+import { isWithdrawal, whatHappened } from "../../protocol/result/summary.ts";
 import type { SelectDialog } from "../../protocol/schemas/dialog.ts";
 import type { Closing } from "../../protocol/schemas/waiting.ts";
+import { stepped } from "../../protocol/view.ts";
 import type { Sidecar } from "../sidecar/sidecar.ts";
-import { type Keyboard, type KeyTarget, TOO_SOON, WORDS_IN_A_LIST } from "./input/keyboard.ts";
-import { type Keystroke, keystrokesOf, textOf } from "./input/keystrokes.ts";
-import { type Effect, StrayWords } from "./input/stray-words.ts";
+import { type Keyboard, type KeyTarget, PASTED_BREAK, TOO_SOON } from "./input/keyboard.ts";
+import { isPastedBreak, type Keystroke, keystrokesOf, textOf } from "./input/keystrokes.ts";
+import { TypedLine } from "./input/shortcut-run.ts";
 import { paintNow } from "./pi-tui-compat.ts";
 
 /** How long keys wait for the next dialog. Then they are the host's again, so that Esc always gets the user out. */
 const GAP_MS = 1000;
+const DROPS_KEYS = "What you type next may be its secret, so it is dropped, up to Enter or Esc.";
+const NO_SUCH_ROW = "No row has that name. Esc clears the text.";
 
 /** Who has the keys. `editor` is the host's own, and `other` is a dialog, a selector or an overlay. */
 export type Focus = "ours" | "editor" | "other" | "unknown";
@@ -26,20 +31,25 @@ export interface HostDialog {
   handleInput(data: string): void;
   /** True if the key was spent on reading what the dialog has no room for. */
   scroll(data: string): boolean;
-  /** The row that this key of the list's own would move to, if it is one. */
-  rowAfterKey(data: string, rows: number): number | undefined;
-  /** False unless the cursor is seen to arrive. */
-  moveCursor(row: number): boolean;
+  /** The row of its list's cursor, if that can be read. */
+  readonly cursor: number | undefined;
+  /** Shows what is typed at its list. False if it can't. */
+  showTyped(text: string): boolean;
+  moveCursor(row: number): void;
 }
 
 /** `active` is the row that the cursor should start on. */
-export type DialogList = Pick<SelectDialog, "items" | "active">;
+export type DialogList = Pick<SelectDialog, "items" | "active" | "typing">;
+
+export type DialogTraits = Pick<SelectDialog, "secret" | "submits">;
 
 interface LatestDialog {
   dialog: HostDialog;
   list: DialogList | undefined;
   /** All that was typed at it, in case its box can't be read. */
   typed: string;
+  line: TypedLine<number | undefined>;
+  submits: boolean;
   repliedAt: number;
 }
 
@@ -55,23 +65,25 @@ export interface DialogKeysOptions {
 const bytesOf = (stroke: Keystroke): string =>
   stroke.kind === "key" ? stroke.data : `\x1b[200~${stroke.text.replaceAll("\n", " ")}\x1b[201~`;
 
-const textIn = ({ dialog, list, typed }: LatestDialog): string => (list ? "" : (dialog.text ?? typed));
+const textIn = ({ dialog, list, typed, line }: LatestDialog): string => (list ? line.text : (dialog.text ?? typed));
 
-/** The row that this key moves to. The options are numbered, and come first. */
-function rowFor(stroke: Keystroke, dialog: HostDialog, { items }: DialogList): number | undefined {
-  const text = textOf(stroke) ?? "";
-  const isNumber = /^[1-9]$/.test(text) && items[Number(text) - 1]?.number === Number(text);
-  return isNumber ? Number(text) - 1 : dialog.rowAfterKey(bytesOf(stroke), items.length);
+/** The row that `j`, `k` or a digit moves to. The options come first, and may have numbers. */
+function shortcutRow(stroke: Keystroke, { cursor }: HostDialog, { items, typing }: DialogList): number | undefined {
+  const text = stroke.kind === "key" ? (textOf(stroke) ?? "") : "";
+  if (cursor === undefined) return undefined;
+  if (text === "j" || text === "k") return stepped(cursor, text === "j" ? 1 : -1, items.length, false);
+  const row = /^\p{Nd}$/u.test(text) ? optionNamedBy(text, typing?.labels ?? []) : undefined;
+  return typing && areNumbered(typing.labels) ? row : undefined;
 }
 
-/** What any other key does in a list. */
-function effectInList(stroke: Keystroke): Effect {
-  const text = textOf(stroke);
-  if (stroke.kind === "key" && (text === "\n" || getKeybindings().matches(stroke.data, "tui.select.confirm"))) {
-    return "choose";
-  }
-  return text ? "nothing" : "move";
-}
+const namedRow = ({ list, line }: LatestDialog): number | undefined =>
+  optionNamedBy(line.text, list?.typing?.labels ?? []);
+
+const ENDS_TYPING = ["tui.select.cancel", "tui.select.up", "tui.select.down"] as const;
+
+const isKey = (stroke: Keystroke, binding: Keybinding): boolean =>
+  stroke.kind === "key" && getKeybindings().matches(stroke.data, binding);
+const isEnter = (stroke: Keystroke): boolean => isKey(stroke, "tui.select.confirm") || textOf(stroke) === "\n";
 
 /**
  * The keys of one questionnaire in a terminal host's own dialogs. No stray key answers it, and no key that is typed
@@ -80,7 +92,6 @@ function effectInList(stroke: Keystroke): Effect {
 export class DialogKeys implements KeyTarget {
   readonly #options: DialogKeysOptions;
   readonly #typedAhead: Keystroke[] = [];
-  readonly #words = new StrayWords();
   readonly #stopListening: () => void;
   /** None before the user has the questionnaire in front of them. */
   #latest: LatestDialog | undefined;
@@ -102,7 +113,17 @@ export class DialogKeys implements KeyTarget {
   }
 
   get isEditing(): boolean {
-    return this.#latest !== undefined && !this.#latest.list && this.#latest.repliedAt === Infinity;
+    const latest = this.#latest;
+    return latest?.repliedAt === Infinity && (!latest.list || latest.line.text !== "");
+  }
+
+  get isLastStep(): boolean {
+    return this.#latest?.submits === true;
+  }
+
+  /** The person's own answer, if they typed one at the list that has just closed. */
+  get ownAnswer(): string | undefined {
+    return this.#latest?.line.text || undefined;
   }
 
   /** Until the next box opens, since the rest of a secret may land on the list that follows its box. */
@@ -115,11 +136,11 @@ export class DialogKeys implements KeyTarget {
   }
 
   /** A dialog has opened. Without `list` it is a text box. */
-  opened(dialog: HostDialog, list: DialogList | undefined, isSecret: boolean): void {
-    if (!list) this.#isSecret = isSecret;
-    this.#latest = { dialog, list, typed: "", repliedAt: Infinity };
+  opened(dialog: HostDialog, list: DialogList | undefined, { secret = false, submits = false }: DialogTraits): void {
+    if (!list || secret) this.#isSecret = secret;
+    this.#latest = { dialog, list, typed: "", line: new TypedLine(), submits, repliedAt: Infinity };
     this.followFocus();
-    if (dialog.isFound && list?.active) this.#moveTo(dialog, list.active);
+    if (dialog.isFound && list?.active) dialog.moveCursor(list.active);
     this.#forward();
   }
 
@@ -149,7 +170,9 @@ export class DialogKeys implements KeyTarget {
     this.#closed = closing;
     // Another dialog may have taken the keys since the last look.
     if (this.#latest?.dialog.focus !== "editor") this.followFocus();
-    this.#options.keyboard.close(this, isWithdrawal(closing));
+    this.#options.keyboard.close(this, closing);
+    if (this.isSecret && isWithdrawal(closing) && this.#options.keyboard.hasTarget)
+      this.#options.notices.tell(`${whatHappened(closing)} ${DROPS_KEYS}`);
   }
 
   take(stroke: Keystroke): void {
@@ -178,21 +201,17 @@ export class DialogKeys implements KeyTarget {
 
   /** Hands the dialog the keys that wait, until one of them closes it. */
   #forward(): void {
-    const { tui, keyboard, notices } = this.#options;
+    const { tui, notices } = this.#options;
     const latest = this.#latest;
     while (latest?.dialog.focus === "ours") {
       const { dialog, list } = latest;
       const stroke = this.#typedAhead.shift();
       if (!stroke) break;
       if (dialog.scroll(bytesOf(stroke))) continue;
-      const row = list && rowFor(stroke, dialog, list);
-      const effect = !list ? "other" : row === undefined ? effectInList(stroke) : "move";
-      const word = this.#words.read(stroke, effect, performance.now());
-      if (word) {
-        keyboard.distrust([...word, ...this.#typedAhead.splice(0)]);
-        notices.tell(WORDS_IN_A_LIST);
-      } else if (row !== undefined) {
-        this.#moveTo(dialog, row);
+      if (isPastedBreak(stroke) && latest.submits) {
+        notices.tell(PASTED_BREAK);
+      } else if (list) {
+        this.#readInList(stroke, latest, list);
       } else {
         latest.typed += textOf(stroke) ?? "";
         dialog.handleInput(bytesOf(stroke));
@@ -202,9 +221,35 @@ export class DialogKeys implements KeyTarget {
     tui?.requestRender();
   }
 
-  /** If the cursor does not get there, an Enter that follows at once would choose another row. */
-  #moveTo(dialog: HostDialog, row: number): void {
-    if (!dialog.moveCursor(row)) this.#options.keyboard.distrust(this.#typedAhead.splice(0));
+  /** What is typed names an option, or else is the person's own answer. The cursor shows which, and Enter takes that. */
+  #readInList(stroke: Keystroke, latest: LatestDialog, list: DialogList): void {
+    const { dialog, line } = latest;
+    const { keyboard, notices } = this.#options;
+    const shortcut = shortcutRow(stroke, dialog, list);
+    const hadText = line.text !== "";
+    const isText = line.take(stroke, shortcut !== undefined, dialog.cursor);
+    const named = this.isSecret ? undefined : namedRow(latest);
+    const row = line.text.trim() ? (named ?? list.typing?.ownAnswer) : undefined;
+    if (isText) {
+      dialog.moveCursor(row ?? line.before ?? 0);
+    } else if (!hadText) {
+      if (shortcut === undefined) dialog.handleInput(bytesOf(stroke));
+      else dialog.moveCursor(shortcut);
+    } else if (isEnter(stroke) && (row === undefined || row !== dialog.cursor)) {
+      notices.tell(NO_SUCH_ROW);
+    } else if (isEnter(stroke)) {
+      if (named !== undefined) line.clear();
+      // A row of a multi-select toggles, and naming it must not uncheck it.
+      if (named === undefined || !(list.typing?.toggles && list.items[named]?.selected))
+        dialog.handleInput(bytesOf(stroke));
+    } else if (ENDS_TYPING.some((binding) => isKey(stroke, binding))) {
+      const text = line.clear();
+      if (named === undefined) dialog.moveCursor(line.before ?? 0);
+      if (named === undefined && !this.isSecret) keyboard.tellUnsent("This text was not sent:", text);
+      if (!isKey(stroke, "tui.select.cancel")) dialog.handleInput(bytesOf(stroke));
+    }
+    const shown = line.text && this.isSecret ? MASK : line.text;
+    if (!dialog.showTyped(shown) && isText) notices.tell(`› ${shown}`);
   }
 
   #takes(data: string): boolean {

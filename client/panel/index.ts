@@ -1,10 +1,9 @@
 export { collapsedRow, pendingRow } from "./draw/collapsed-row.ts";
 export type { HostTools } from "./host-tools.ts";
-export { EXPECTED_MS } from "./input/key-guard.ts";
 export { collapseKeyNames } from "./input/key-hints.ts";
-export { FETCHING_A_SECRET_MS, Keyboard } from "./input/keyboard.ts";
+export { Keyboard } from "./input/keyboard.ts";
 export { isCollapseKey } from "./input/keys.ts";
-export { keystrokesOf } from "./input/keystrokes.ts";
+export { type Keystroke, keystrokesOf } from "./input/keystrokes.ts";
 export { Panel, type PanelOptions } from "./panel.ts";
 export { paintNow } from "./pi-tui-compat.ts";
 export type { PanelTheme } from "./theme.ts";

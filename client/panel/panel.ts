@@ -9,8 +9,8 @@ import { heightUnderTranscript } from "./draw/heights.ts";
 import type { HostTools } from "./host-tools.ts";
 import { noticeIn } from "./input/key-hints.ts";
 import { KeyReader } from "./input/key-reader.ts";
-import { type Keyboard, type KeyTarget, TOO_SOON, WORDS_IN_A_LIST } from "./input/keyboard.ts";
-import { isCollapseKey } from "./input/keys.ts";
+import { type Keyboard, type KeyTarget, TOO_SOON } from "./input/keyboard.ts";
+import { isCollapseKey, isLastStep } from "./input/keys.ts";
 import type { Keystroke } from "./input/keystrokes.ts";
 import { clickIntents, type MouseEvent, targetAt } from "./input/mouse.ts";
 import type { Themes } from "./theme.ts";
@@ -31,8 +31,11 @@ export interface PanelOptions extends Themes {
   onCollapse?(): void;
   /** For a host with a transcript, which the panel leaves in view until it is zoomed. */
   onZoom?(): void;
-  /** For a host that can list what waits. It calls `showList`, or `leave` for a list of its own. */
-  onList?(panel: Panel): void;
+  /**
+   * For a host that can list what waits. It calls `showList`, or `leave` for a list of its own.
+   * With `mayBeUndone` the key was a letter, and text that follows it takes the list away again.
+   */
+  onList?(panel: Panel, mayBeUndone: boolean): void;
   /** For a host that lists more than this sidecar's queue: how many others wait. Its list is always offered. */
   countWaiting?(): number;
   /** Take it off the screen. After a withdrawal, that waits until the person has stopped typing in it. */
@@ -72,7 +75,7 @@ export class Panel implements Component, Focusable, KeyTarget {
         this.#drawing.isZoomed = !this.#drawing.isZoomed;
         options.onZoom?.();
       },
-      list: () => options.shown.closed.aborted || onList?.(this),
+      list: (mayBeUndone) => options.shown.closed.aborted || onList?.(this, mayBeUndone),
       editOutside: (field) => this.#editOutside(field),
       failed: options.onFault,
     });
@@ -101,6 +104,14 @@ export class Panel implements Component, Focusable, KeyTarget {
 
   get isEditing(): boolean {
     return this.#options.shown.view.editor !== undefined || this.#reader.typingOpensEditor;
+  }
+
+  get isLastStep(): boolean {
+    return isLastStep(this.#options.shown.view);
+  }
+
+  get showsList(): boolean {
+    return this.#drawing.waitingList !== undefined;
   }
 
   get isSecret(): boolean {
@@ -191,7 +202,7 @@ export class Panel implements Component, Focusable, KeyTarget {
   }
 
   refuse(): void {
-    if (this.#reader.notice !== WORDS_IN_A_LIST) this.#reader.notify(TOO_SOON);
+    this.#reader.notify(TOO_SOON);
     this.#reader.touch();
     this.#options.tui.requestRender();
   }
@@ -264,7 +275,8 @@ export class Panel implements Component, Focusable, KeyTarget {
     if (this.#withdrawnView && this.text !== undefined) for (const stroke of held) this.#reader.read(stroke);
     else keyboard.keep(held);
     this.#reader.notify(undefined);
-    keyboard.close(this, this.#withdrawnView !== undefined);
+    if (this.#withdrawnView || shown.closing.ending || !this.#isLeaving) keyboard.close(this, shown.closing);
+    else this.release();
     tui.requestRender();
   }
 

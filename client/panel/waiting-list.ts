@@ -1,16 +1,17 @@
+import { cleanLine, clipStart } from "../../protocol/clean-text.ts";
+import { MASK } from "../../protocol/constants.ts";
 import { inTurn, MINUTE_MS } from "../../protocol/result/waiting-words.ts";
 import type { WaitingRow } from "../inbox/waiting-everywhere.ts";
-import { fitted, wrapped } from "./draw/columns.ts";
+import { fitted, shortened } from "./draw/columns.ts";
 import { captioned } from "./draw/header.ts";
 import { hintLines } from "./draw/hints.ts";
 import { withArrows } from "./draw/pane.ts";
 import { type ListedRow, linesPerRow, waitingLines } from "./draw/waiting-rows.ts";
-import { PAUSE_MS } from "./input/key-guard.ts";
 import { waitingHints } from "./input/key-hints.ts";
-import { type Keyboard, WORDS_IN_A_LIST } from "./input/keyboard.ts";
+import type { Keyboard } from "./input/keyboard.ts";
 import { type Command, commandFor, LIVE_IN_WAITING } from "./input/keys.ts";
 import type { Keystroke } from "./input/keystrokes.ts";
-import { effectOf, StrayWords } from "./input/stray-words.ts";
+import { TypedLine } from "./input/shortcut-run.ts";
 import type { PanelTheme } from "./theme.ts";
 
 interface WaitingListOptions {
@@ -29,12 +30,10 @@ interface WaitingListOptions {
 export class WaitingList {
   isUsed = false;
   readonly #options: WaitingListOptions;
-  readonly #words = new StrayWords();
+  readonly #typed = new TypedLine<WaitingRow | undefined>();
   #focused: WaitingRow | undefined;
   #top = 0;
   #rowsInView = 1;
-  #wordsUntil = -Infinity;
-  #notice: string | undefined;
   #ageing: NodeJS.Timeout | undefined;
 
   constructor(options: WaitingListOptions) {
@@ -43,22 +42,26 @@ export class WaitingList {
   }
 
   take(stroke: Keystroke): void {
-    const { keyboard, back } = this.#options;
-    const now = performance.now();
     const command = stroke.kind === "key" ? commandFor(stroke.data, LIVE_IN_WAITING, false) : undefined;
-    const word = now < this.#wordsUntil ? [stroke] : this.#words.read(stroke, effectOf(command), now);
+    const typed = this.#typed;
     this.isUsed = true;
-    this.#notice = word && WORDS_IN_A_LIST;
-    if (word) {
-      this.#wordsUntil = now + PAUSE_MS.keys;
-      keyboard.keep(word);
-    } else if (command?.kind === "leave" || command?.kind === "list") {
-      back?.();
-    } else if (command) {
-      this.#run(command);
-    } else if (stroke.kind === "paste") {
-      keyboard.keep([stroke]);
+    if (typed.take(stroke, command !== undefined, this.#focused)) {
+      this.#focused = this.#named ?? typed.before;
+      return;
     }
+    if (!command) return;
+    const hadWords = typed.text !== "" && !this.#named;
+    this.dropText();
+    if (command.kind === "move" || command.kind === "page" || command.kind === "focus") this.#run(command);
+    else if (command.kind === "confirm" && !hadWords) this.#run(command);
+    else if (!hadWords) this.#options.back?.();
+  }
+
+  /** Words that were typed here answer nothing, so they are shown as unsent. */
+  dropText(): void {
+    const isNumber = this.#named !== undefined;
+    const text = this.#typed.clear();
+    if (!isNumber) this.#options.keyboard.keep([{ kind: "paste", text }]);
   }
 
   draw(width: number, height: number): string[] {
@@ -66,7 +69,7 @@ export class WaitingList {
     const rows = this.#listed();
     const count = this.#options.rows().length;
     const room = Math.max(8, width - 3);
-    const notice = this.#notice ? [...wrapped(`! ${this.#notice}`, room, (line) => theme.fg("warning", line))] : [];
+    const notice = this.#typedLines(room);
     const inView = Math.max(1, Math.floor((height - 2 - notice.length) / linesPerRow(room)));
     const at = rows.findIndex(({ key }) => key === this.#focused?.key);
     this.#rowsInView = inView;
@@ -91,6 +94,21 @@ export class WaitingList {
     const title = captioned(theme.fg("accent", theme.bold(`${count} waiting`)), "", width, theme);
     const hints = hintLines(waitingHints(!rows[at]?.isGone && !rows[at]?.isSilent, canGoBack), width - 1, 1, theme);
     return [title, ...[...lines, ...notice, ...hints].map((line) => ` ${line}`)].map((line) => fitted(line, width));
+  }
+
+  /** The row whose number has been typed. */
+  get #named(): WaitingRow | undefined {
+    const number = this.#typed.text.normalize("NFKC").trim();
+    return /^\d+$/.test(number) ? this.#listed()[Number(number) - 1] : undefined;
+  }
+
+  #typedLines(width: number): string[] {
+    const { theme, keyboard } = this.#options;
+    const { text } = this.#typed;
+    if (!text) return [];
+    const shown = keyboard.expectsSecret ? MASK : clipStart(cleanLine(text), width - 2);
+    const notice = this.#named ? [] : [theme.fg("warning", shortened("! This list takes only a row's number.", width))];
+    return [theme.fg("accent", "› ") + shown, ...notice];
   }
 
   /** The row under the cursor keeps its place after it has gone, so that the cursor lands on no other. */

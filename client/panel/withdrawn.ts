@@ -11,6 +11,7 @@ export function withdrawnView({ view, closing }: ShownView): View | undefined {
     timeoutOutcome: undefined,
     notice: `${whatHappened(closing)}${view.editor ? ` What you type is ${view.editor.secret ? "" : "kept, and "}not sent.` : ""}`,
     secretWarning: undefined,
+    typing: undefined,
     noticeParts: undefined,
     rows: view.rows.map((row) => ({ ...row, actions: {} })),
     actions: view.editor ? { save: "close" } : {},

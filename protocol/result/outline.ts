@@ -1,4 +1,5 @@
 // A stored result laid out as lines, for any screen to draw with or without styles. All of its text is cleaned.
+import { areNumbered } from "../call/naming.ts";
 import { cleanLine, cleanText } from "../clean-text.ts";
 import { MASK } from "../constants.ts";
 import { offers } from "../omissions.ts";
@@ -60,7 +61,11 @@ const namesOf = (images: Answer["images"] = []): string =>
 export function choicePhrases(answer: Answer, tone: Tone): Phrase[] {
   const { kind, options, images } = answer;
   const typed = typedIn(answer);
-  const choices = options.map(({ number, label }) => [literal(`${number}. `, tone), rich(label, tone)]);
+  const isNumbered = areNumbered(options.map(({ label }) => label));
+  const choices = options.map(({ number, label }) => [
+    literal(isNumbered ? `${number}. ` : "", tone),
+    rich(label, tone),
+  ]);
   if (typed) choices.push([literal(typed, tone)]);
   if (choices.length > 0 || images?.length) return separated(choices, literal(", ", tone));
   return [literal(kind === "multi" ? "none of them" : kind === "skipped" ? "skipped" : "not answered", tone)];

@@ -2,7 +2,7 @@ import { z } from "zod";
 
 const Item = z.object({
   label: z.string().describe("One line, unique in the dialog."),
-  number: z.int().optional().describe("Of an option, as its label shows it. Options come first, in order."),
+  number: z.int().optional().describe("Of an option. Its label shows it, unless a label starts with a digit."),
   unnumbered: z.string().optional().describe("An option's label without that, for a list that numbers its own rows."),
   description: z.string().optional(),
   preview: z.string().optional(),
@@ -14,6 +14,9 @@ const brief = z
   .optional()
   .describe("For a host that must put `body` elsewhere: the parts of it to keep in view, the most important first.");
 
+const secret = z.boolean().optional().describe("Mask the text, and keep it nowhere.");
+const submits = z.boolean().optional().describe("To a `typesAtLists` host: a reply may send the questionnaire.");
+
 export const SelectDialog = z.object({
   title: z.string().describe("One line."),
   body: z.string().optional().describe("May have line breaks."),
@@ -21,13 +24,21 @@ export const SelectDialog = z.object({
   items: z.array(Item),
   active: z.int().optional().describe("The item to highlight first."),
   many: z.boolean().optional().describe("Let the user pick any number. Sent only to a `multiPick` host."),
+  typing: z
+    .object({
+      labels: z.array(z.string()).describe("Of the options, for a typed text to name."),
+      ownAnswer: z.int().optional().describe("The item to reply with, beside `text`, for a text that names none."),
+      toggles: z.boolean().optional().describe("A reply checks or unchecks an option, and the list comes again."),
+    })
+    .optional()
+    .describe("Sent only to a `typesAtLists` host."),
+  secret,
+  submits,
 });
 export type SelectDialog = z.infer<typeof SelectDialog>;
 
-export const SelectReply = z.object({ indices: z.array(z.int().min(0)) }).nullable();
+export const SelectReply = z.object({ indices: z.array(z.int().min(0)), text: z.string().optional() }).nullable();
 export type SelectReply = z.infer<typeof SelectReply>;
-
-const secret = z.boolean().optional().describe("Mask the text, and keep it nowhere.");
 
 export const InputDialog = z.object({
   title: z.string().describe("One line."),
@@ -37,6 +48,7 @@ export const InputDialog = z.object({
   placeholder: z.string().optional(),
   value: z.string().optional(),
   secret,
+  submits,
 });
 export type InputDialog = z.infer<typeof InputDialog>;
 

@@ -21,6 +21,11 @@ export const Intent = z
     intent("message", "Open the editor for the note to the assistant.", {}),
     intent("explain", "Open the editor for a question about the focused option.", {}),
     intent("filter", "Open the editor for the filter.", {}),
+    intent("phrase", "The person types at the list. Go back to where it began, and open the editor for that.", {
+      page,
+      row: row.describe("The id of the cursor's row before the first character."),
+      toggled: z.array(row).optional().describe("The ids of the rows whose `selected` a Space in it has changed."),
+    }),
     intent("draft", "The open editor's text changed.", edited),
     intent("save", "Save the open editor's text.", edited),
     intent("leave", "Close the editor and keep its draft.", {}),
@@ -32,6 +37,7 @@ export const Intent = z
     intent("stopExplaining", "Cancel the explanation that is streaming.", {}),
     intent("decline", "Decline. Once anything is answered or typed, the first one only warns.", {
       confirmed: z.literal(true).optional().describe("The person has been warned in another way, so do it at once."),
+      offered: z.literal(true).optional().describe("Only offer it. A `confirm` then declines, and `leave` goes back."),
     }),
     intent("later", "Offer to answer later. A `confirm` or `save` then does that, and `leave` goes back.", {
       confirmed: z.literal(true).optional().describe("The person has shown it in another way, so do it at once."),

@@ -21,6 +21,7 @@ const Presenter = z.object({
   presents: z.enum(["view", "dialogs", "form", "nothing"]),
   multiPick: z.boolean().optional().describe("The host has a dialog that picks several items."),
   notePrompts: z.boolean().optional().describe("Offer a note after each selection in dialogs."),
+  typesAtLists: z.boolean().optional().describe("Its lists take typed text, so `dialog/select` has `typing`."),
   fullPreviews: z.boolean().optional().describe("Dialogs have room for previews past 600 characters."),
   explains: z.boolean().optional().describe("The host answers `explain`."),
   attachesImages: z.boolean().optional().describe("The host can send `image/attach`, so the view offers that."),
@@ -74,6 +75,10 @@ export const requests = {
         .optional()
         .describe("To an asker: its host does, so retry for ten seconds and not three."),
       auto: z.boolean(),
+      keyTimes: z
+        .record(z.string(), z.number())
+        .optional()
+        .describe("Milliseconds, for a host that tells held and early keys by their timing."),
       features: z
         .array(z.string())
         .optional()

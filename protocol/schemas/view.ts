@@ -39,7 +39,7 @@ export const Row = z
     id: z.int().describe("Names the row in a `focus` intent. A filter does not change it."),
     kind: z.enum(["option", "custom", "chat", "answer", "message"]).describe("The last two are Review's."),
     label: z.string(),
-    number: z.int().optional().describe("Shown before the label. Always `id + 1`."),
+    number: z.int().optional().describe("Shown before the label. `id + 1`, or absent if a label starts with a digit."),
     selected: z.boolean().optional().describe("Absent on a row that has no mark. In Review: it is answered."),
     recommended: z.boolean().optional(),
     wantsNote: z.boolean().optional().describe("A catch-all with no note yet. Typing on it should start one."),
@@ -57,6 +57,15 @@ export const Row = z
   .meta({ id: "Row" });
 export type Row = z.infer<typeof Row>;
 
+export const Typing = z
+  .object({
+    becomes: z.enum(["answer", "message", "filter", "nothing"]).describe("What a text is that names no option."),
+    answerKeys: z.string().describe("Characters that are answers here, such as `n` for No, and so no shortcuts."),
+    isYesOrNo: z.boolean().optional().describe("The options are a Yes and a No, which `y` and `n` name."),
+  })
+  .meta({ id: "Typing", description: "What typing at this list does." });
+export type Typing = z.infer<typeof Typing>;
+
 export const Editor = z.object({
   id: z.int().describe("Changes each time an editor opens."),
   field: z.enum(["custom", "note", "message", "explain", "filter"]),
@@ -66,6 +75,8 @@ export const Editor = z.object({
   exactText: z.string().optional().describe("Where cleaning changed `text`: what was typed, as base64 of UTF-8."),
   placeholder: z.string().optional().describe("Show it while the editor is empty, in place of `label`."),
   secret: z.boolean().optional().describe("Mask the text, and keep it nowhere. `text` is always empty."),
+  phrase: z.boolean().optional().describe("It holds what is typed at the list, and the cursor follows its text."),
+  earlier: z.string().optional().describe("Text that the field had before this phrase, and that is saved above it."),
 });
 export type Editor = z.infer<typeof Editor>;
 
@@ -117,6 +128,7 @@ export const View = z
     rows: z.array(Row).describe("Never empty."),
     cursor: z.int().describe("An index into `rows`."),
     filter: z.string().optional(),
+    typing: Typing.optional(),
     editor: Editor.optional(),
     message: z.string().optional().describe("The saved note to the assistant."),
     unsent: z.string().optional().describe("Names the typed text, on any page, that the result would leave out."),

@@ -1,5 +1,6 @@
 import { TOOL } from "../../protocol/call/tool.ts";
 import { FEATURES, PROTOCOL_VERSION, VERSION } from "../../protocol/constants.ts";
+import { KEY_TIMES } from "../../protocol/key-times.ts";
 import type { Params, Result } from "../../protocol/schemas/methods.ts";
 import { failure } from "../../protocol/wire/errors.ts";
 import type { AskService } from "./ask-service.ts";
@@ -36,6 +37,7 @@ export class Handshake<Peer> {
       tool: TOOL,
       auto: this.#service().configuration.auto,
       features: Object.values(FEATURES),
+      keyTimes: KEY_TIMES,
     };
   }
 }

@@ -1,10 +1,9 @@
-import { areNumbered } from "../../protocol/call/naming.ts";
 import { cleanLine, cleanText, clip, paragraphs } from "../../protocol/clean-text.ts";
 import type { Question } from "../../protocol/schemas/call.ts";
 import type { SelectDialog } from "../../protocol/schemas/dialog.ts";
 import type { Presenter } from "../../protocol/schemas/methods.ts";
 import { reviewRows } from "../questionnaire/rows.ts";
-import { labelsOf, type Page, pageCount, type Questionnaire, reviewPage } from "../questionnaire/state.ts";
+import { hasNumbers, type Page, pageCount, type Questionnaire, reviewPage } from "../questionnaire/state.ts";
 import type { AskStatus } from "../questionnaire/view.ts";
 import {
   cleanOptional,
@@ -32,7 +31,7 @@ export interface PromptSource {
 
 export type AtQuestion = PromptSource & Page & { page: number };
 
-export type Heading = Pick<SelectDialog, "title" | "body" | "brief">;
+export type Heading = Pick<SelectDialog, "title" | "body" | "brief" | "submits">;
 
 type Texts = (string | false | undefined)[];
 
@@ -102,11 +101,12 @@ export function heading(
     title: title.filter(Boolean).join(" "),
     body: cleanOptional(body),
     brief: kept.length > 0 ? kept : undefined,
+    ...(presenter.typesAtLists && { submits }),
   };
 }
 
 export function optionItems(question: Question, selected: number[], { fullPreviews }: Presenter): DialogItem[] {
-  const isNumbered = areNumbered(labelsOf(question));
+  const isNumbered = hasNumbers(question);
   return question.options.map((option, row) => {
     const preview = cleanOptional(option.preview);
     const effect = effectOf(option);

@@ -33,7 +33,7 @@ import {
   type PromptSource,
   secretWarnings,
 } from "./dialog-text.ts";
-import { HOW_TO_TYPE, typedAnswer } from "./typed-answer.ts";
+import { howToType, typedAnswer } from "./typed-answer.ts";
 
 export type Values = NonNullable<FormReply["values"]>;
 
@@ -85,9 +85,9 @@ function typedPart(at: AtQuestion): Part {
   const catchAll = catchAllIn(question);
   const sayWhat = catchAll && `For “${shownLabel(catchAll)}”, type what you have in mind too.`;
   const items = optionItems(question, [], presenter);
-  const howToType = offersCustom(question) ? HOW_TO_TYPE : "Type numbers or labels.";
-  const field = top(at, listed(items), howToType, sayWhat);
-  const brief = [...(field.brief ?? []), items.map(({ label }) => label).join("\n"), howToType];
+  const how = howToType(question);
+  const field = top(at, listed(items), how, sayWhat);
+  const brief = [...(field.brief ?? []), items.map(({ label }) => label).join("\n"), how];
   return {
     fields: [textField(at, { ...field, brief })],
     read: (values) => typedAnswer(at, textOf(values[field.name]))?.steps ?? [],

@@ -1,11 +1,13 @@
 // A multi-select answered in a text box, in a dialog or in a form.
 import { cleanLine } from "../../protocol/clean-text.ts";
+import type { Question } from "../../protocol/schemas/call.ts";
 import type { Step } from "../questionnaire/reduce.ts";
-import { customSlot, offersCustom } from "../questionnaire/state.ts";
+import { customSlot, hasNumbers, offersCustom } from "../questionnaire/state.ts";
 import type { AtQuestion } from "./dialog-text.ts";
 import { readTypedChoices } from "./typed-choices.ts";
 
-export const HOW_TO_TYPE = "Type numbers or labels, or your own answer.";
+export const howToType = (question: Question): string =>
+  `Type ${hasNumbers(question) ? "numbers or " : ""}labels${offersCustom(question) ? ", or your own answer" : ""}.`;
 
 /** Undefined for a text that says nothing, or more than its asker can take. */
 export function typedAnswer(

@@ -2,7 +2,7 @@ import type { View } from "../../protocol/schemas/view.ts";
 import { diff } from "../../protocol/view.ts";
 import { allQuestionsViewOf } from "../questionnaire/all-questions-view.ts";
 import { withImageActions } from "../questionnaire/images.ts";
-import { withLaterActions, withLaterRefused } from "../questionnaire/later.ts";
+import { withOffers } from "../questionnaire/offers.ts";
 import { hasSameAnswers } from "../questionnaire/places.ts";
 import type { Event } from "../questionnaire/reduce.ts";
 import { sentFromEditor } from "../questionnaire/unsent.ts";
@@ -17,7 +17,7 @@ export function presentView({ ask, connection, presenter }: PresenterInput): Pre
     const { questionnaire } = ask;
     const plain = (presenter.showsAllQuestions ? allQuestionsViewOf : viewOf)(questionnaire, ask.status, ask.explains);
     const attaching = presenter.attachesImages ? withImageActions(plain, questionnaire) : plain;
-    return (ask.offersLater ? withLaterActions : withLaterRefused)(attaching, questionnaire.state);
+    return withOffers(attaching, questionnaire.state, ask.offersLater);
   }
 
   let view = project();

@@ -1,16 +1,17 @@
 // Which intents work right now. The view turns this into hints, and the reducer ignores the rest.
 import { offers } from "../../protocol/omissions.ts";
-import type { Call } from "../../protocol/schemas/call.ts";
+import type { Call, Question } from "../../protocol/schemas/call.ts";
 import type { Actions } from "../../protocol/schemas/view.ts";
 import { availableActions } from "../../protocol/view.ts";
-import { typedIn } from "./choices.ts";
+import { replacesChoice, typedIn } from "./choices.ts";
 import { streaming } from "./explanations.ts";
 import { cursorOf } from "./navigation.ts";
 import { writtenElsewhere } from "./other-screens.ts";
+import { isBareYesOrNo, meaningOf, type PhraseEditor, phraseIn, savesText } from "./phrase.ts";
 import {
   chatRow,
   customRow,
-  hasChoice,
+  hasNumbers,
   isAnswered,
   isTextBox,
   offersMessage,
@@ -28,15 +29,38 @@ const SAY_WHAT = "say what";
 
 const advanceWord = (call: Call): string => (pageCount(call) === 1 ? "submit" : "next");
 
+/** For a hint. A row that shows no number is the one at the cursor. */
+const rowName = (question: Question, row: number): string => (hasNumbers(question) ? `${row + 1}` : "this");
+
 const turnAction = (call: Call): Actions => (pageCount(call) > 1 ? { turn: "switch" } : {});
+
+/** The hints say what Enter would make of the text so far. */
+function phraseActions(questionnaire: Questionnaire, editor: PhraseEditor): Actions {
+  const { call } = questionnaire;
+  const { question } = pageAt(questionnaire) ?? {};
+  const picks = question?.multiSelect ? "check" : advanceWord(call);
+  const words = !question
+    ? "save as a note"
+    : question.multiSelect
+      ? "save"
+      : pageCount(call) === 1
+        ? "submit your words"
+        : "answer with your words";
+  const meaning = meaningOf(questionnaire, editor);
+  const save = { empty: advanceWord(call), name: picks, filter: picks, words, nothing: "" }[meaning];
+  return { move: "move", save, leave: meaning === "words" ? "back" : "clear", ...turnAction(call) };
+}
 
 function editorActions(questionnaire: Questionnaire, slot: OpenEditor): Actions {
   const { call } = questionnaire;
   const { field, page } = slot;
+  const phrase = phraseIn(questionnaire);
+  const addsText = writtenElsewhere(questionnaire) !== undefined && savesText(questionnaire);
+  if (phrase && !addsText) return phraseActions(questionnaire, phrase);
   if (field === "filter") return { move: "move", save: "done", leave: "clear" };
   if (field === "explain") return { save: "ask", leave: "back" };
   const turn = isTextBox(questionnaire, slot) && turnAction(call);
-  if (writtenElsewhere(questionnaire) !== undefined) return { save: "add it", leave: "back", ...turn };
+  if (addsText) return { save: "add it", leave: "back", ...turn };
   if (slot.chats) return { save: "chat", leave: "back" };
   const advances = slot.advances || (field === "custom" && !call.questions[page]?.multiSelect);
   const staysUnsent = slot.advances && pageCount(call) === 1 && typedIn(questionnaire, slot).trim() === "";
@@ -63,7 +87,7 @@ export function pageActions(questionnaire: Questionnaire): Actions {
     move: "move",
     ...turnAction(call),
     ...(page && clearAction(page)),
-    ...(page && page.question.options.length > 1 && { filter: "filter" }),
+    ...(page && page.question.options.length > 1 && !isBareYesOrNo(page.question) && { filter: "filter" }),
     ...(offersMessage(call) && { message: "message" }),
     ...escapeAction(questionnaire),
     decline: "decline",
@@ -77,8 +101,8 @@ export function rowActions(call: Call, page: Page | undefined, row: number, expl
   if (!page) return REVIEW_ROW_ACTIONS;
   const { question, reply } = page;
   if (!offersRow(question, row)) return {};
-  const replaces = !question.multiSelect && hasChoice(reply) && !reply.selected.includes(row);
-  const confirm = replaces ? `choose ${row + 1} instead` : advanceWord(call);
+  const replaces = !question.multiSelect && replacesChoice(page, row);
+  const confirm = replaces ? `choose ${rowName(question, row)} instead` : advanceWord(call);
   const note = offersNotes(question) && { note: "note" };
   if (row === chatRow(question)) return { ...(offersMessage(call) && { select: SAY_WHAT }), confirm: "chat" };
   if (row === customRow(question)) {

@@ -1,11 +1,13 @@
 import { MASK } from "../../protocol/constants.ts";
 import {
   customRow,
+  hasChoice,
   isSameSlot,
   isSecretSlot,
   offersField,
   offersNone,
   offersRow,
+  type Page,
   pageAt,
   type Questionnaire,
   update,
@@ -114,18 +116,23 @@ function writeSecret(questionnaire: Questionnaire, { page, row }: Slot, typed: s
   return select(updateReply(questionnaire, page, { secretText, custom: MASK }), page, row);
 }
 
-/** Saves text. Typed text and a note select their row; saving nothing clears only that text. */
+/** Whether picking this row would take back what the person has chosen. */
+export const replacesChoice = ({ question, reply }: Page, row: number): boolean =>
+  reply.none || (!question.multiSelect && hasChoice(reply) && !reply.selected.includes(row));
+
+/** Saves text. An own answer selects its row, and so does a note that replaces no choice. Saving nothing clears it. */
 export function write(before: Questionnaire, slot: Slot, typed: string): Questionnaire {
   if (!offersField(before.call, slot)) return before;
   const { field, page, row } = slot;
   const text = tidy(typed);
   const questionnaire = dropDraft(before, slot);
-  const reply = questionnaire.state.replies[page];
+  const shown = pageAt(questionnaire, page);
   if (isSecretSlot(questionnaire, slot)) return writeSecret(questionnaire, slot, typed);
   if (field === "message") return update(questionnaire, { message: text });
-  if (!reply || (field !== "custom" && field !== "note")) return questionnaire;
+  if (!shown || (field !== "custom" && field !== "note")) return questionnaire;
+  const { reply } = shown;
   const changes = field === "custom" ? { custom: text } : { notes: { ...reply.notes, [row]: text } };
   const written = updateReply(questionnaire, page, changes);
-  if (text) return select(written, page, row);
+  if (text) return field === "note" && replacesChoice(shown, row) ? written : select(written, page, row);
   return field === "custom" && reply.selected.includes(row) ? toggle(written, page, row) : written;
 }

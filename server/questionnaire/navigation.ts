@@ -21,7 +21,7 @@ import {
 import type { OpenEditor } from "./state-schema.ts";
 
 export function openEditor(questionnaire: Questionnaire, slot: Omit<OpenEditor, "text">): Questionnaire {
-  const editor = { ...slot, text: textIn(questionnaire, slot), meanwhile: undefined };
+  const editor = { ...slot, text: slot.phrase?.text ?? textIn(questionnaire, slot), meanwhile: undefined };
   return update(questionnaire, { editor, editorsOpened: questionnaire.state.editorsOpened + 1 });
 }
 

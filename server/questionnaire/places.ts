@@ -30,6 +30,7 @@ function placeOf(state: State): Place {
     collapsed,
     change,
     later: state.later,
+    declining: state.declining,
     cursors,
     secretDraft,
   };
@@ -37,14 +38,23 @@ function placeOf(state: State): Place {
 
 function stateAt(
   answers: State,
-  { cursors, secretDraft: typed, editor, notice, change, later, ...place }: Place,
+  { cursors, secretDraft: typed, editor, notice, change, later, declining, ...place }: Place,
 ): State {
   const replies = answers.replies.map((reply, page) => {
     const [cursor = 0, secretDraft] = [cursors[page], page === editor?.page ? typed : undefined];
     return reply.cursor === cursor && reply.secretDraft === secretDraft ? reply : { ...reply, cursor, secretDraft };
   });
   const isSame = replies.every((reply, page) => reply === answers.replies[page]);
-  return { ...answers, ...place, editor, notice, change, later, replies: isSame ? answers.replies : replies };
+  return {
+    ...answers,
+    ...place,
+    editor,
+    notice,
+    change,
+    later,
+    declining,
+    replies: isSame ? answers.replies : replies,
+  };
 }
 
 /** Where a screen starts that takes up another's work. */
@@ -54,6 +64,7 @@ const following = (place: Place): Place => ({
   filter: "",
   notice: undefined,
   later: undefined,
+  declining: undefined,
   collapsed: false,
   secretDraft: undefined,
 });

@@ -11,6 +11,7 @@ import {
   clear,
   dropDraft,
   keepDraft,
+  replacesChoice,
   savedText,
   select,
   textIn,
@@ -20,9 +21,10 @@ import {
 } from "./choices.ts";
 import { explained, requestExplanation, stopExplaining } from "./explanations.ts";
 import { attach, detach, type ImageOwner } from "./images.ts";
-import { answersOffer, laterAfter } from "./later.ts";
 import { advance, cursorOf, focus, goTo, leavesNoRow, move, openEditor, setFilter, turn, visit } from "./navigation.ts";
+import { answersOffer, offersAfter } from "./offers.ts";
 import { allOf, typeInto, withAnswersOf, writtenElsewhere } from "./other-screens.ts";
+import { beginPhrase, meaningOf, type PhraseEditor, phraseIn, typePhrase, wordsOf } from "./phrase.ts";
 import {
   chatRow,
   customRow,
@@ -113,6 +115,31 @@ const advanceOnEmpty = (questionnaire: Questionnaire): Questionnaire =>
 const writeBeside = (questionnaire: Questionnaire, slot: Slot, text: string): Questionnaire =>
   update(keepDraft(questionnaire, slot, allOf([textIn(questionnaire, slot), text])), { change: "told" });
 
+/** The cursor goes back to the choice that stands, so that the next Enter does not replace it. */
+function besideChoice(questionnaire: Questionnaire, { row }: Slot): Questionnaire {
+  const page = pageAt(questionnaire);
+  return page && replacesChoice(page, row) ? focus(questionnaire, page.reply.selected[0]) : questionnaire;
+}
+
+/** Enter acts on the row that the phrase has put the cursor on. */
+function savePhrase(before: Questionnaire, open: PhraseEditor, text: string, notice: Notice): Questionnaire {
+  const typed = typePhrase(before, open, text);
+  const editor = phraseIn(typed) ?? open;
+  const meaning = meaningOf(typed, editor);
+  if (meaning === "nothing") return typed;
+  if (meaning === "words") return save(typed, { ...editor, phrase: undefined }, wordsOf(typed, editor));
+  const closed = editor.field === "filter" ? update(typed, { editor: undefined }) : leave(typed, editor);
+  const page = pageAt(closed);
+  if (meaning === "empty" || !page?.question.multiSelect) return confirm(closed, notice);
+  return page.reply.selected.includes(page.reply.cursor) ? closed : selectRow(closed);
+}
+
+/** A move picks among what a phrase has filtered. Any other phrase ends with it. */
+function beforeMove(questionnaire: Questionnaire): Questionnaire {
+  const editor = phraseIn(questionnaire);
+  return editor && meaningOf(questionnaire, editor) !== "filter" ? leave(questionnaire, editor) : questionnaire;
+}
+
 function save(open: Questionnaire, slot: OpenEditor, text: string): Questionnaire {
   const typed = slot.meanwhile && text !== slot.meanwhile.own ? typeInto(open, slot, text) : open;
   if (writtenElsewhere(typed) !== undefined) return openEditor(writeBeside(typed, slot, text), slot);
@@ -127,6 +154,7 @@ function save(open: Questionnaire, slot: OpenEditor, text: string): Questionnair
   if (slot.chats) return redirect(written, true);
   if (slot.advances) return savedText(written, slot) ? advance(written) : advanceOnEmpty(written);
   const question = written.call.questions[slot.page];
+  if (slot.field === "note") return text.trim() ? besideChoice(written, slot) : written;
   if (slot.field !== "custom" || !question || question.multiSelect) return written;
   if (savedText(written, slot) || written.state.replies[slot.page]?.images) return advance(written);
   if (!isTextQuestion(question)) return written;
@@ -134,8 +162,11 @@ function save(open: Questionnaire, slot: OpenEditor, text: string): Questionnair
   return emptyTextSkips(written.call) ? advance(written) : written;
 }
 
-function leave(open: Questionnaire, slot: Slot): Questionnaire {
-  const questionnaire = update(open, { editor: undefined });
+function leave(open: Questionnaire, slot: OpenEditor): Questionnaire {
+  const phrase = phraseIn(open);
+  const closed = update(open, { editor: undefined });
+  // The person's words stay as a draft, and the list is as it was before them.
+  const questionnaire = phrase && meaningOf(open, phrase) === "words" ? focus(closed, phrase.phrase.from) : closed;
   if (slot.field === "filter") return setFilter(questionnaire, "");
   const text = textIn(questionnaire, slot);
   return text === "" || text === savedText(questionnaire, slot) ? dropDraft(questionnaire, slot) : questionnaire;
@@ -164,7 +195,7 @@ function act(
   const { state } = questionnaire;
   switch (intent.kind) {
     case "move":
-      return move(questionnaire, intent.by, intent.wrap);
+      return move(beforeMove(questionnaire), intent.by, intent.wrap);
     case "turn":
       return changePage(questionnaire, (from) => turn(from, intent.by, intent.wrap));
     case "select":
@@ -178,9 +209,14 @@ function act(
     case "explain":
     case "filter":
       return edit(questionnaire, intent.kind);
-    case "save":
+    case "save": {
       if (!state.editor || intent.editor !== state.editorsOpened) return questionnaire;
-      return warnOfUnsent(save(questionnaire, state.editor, intent.text), notice);
+      const phrase = phraseIn(questionnaire);
+      const saved = phrase
+        ? savePhrase(questionnaire, phrase, intent.text, notice)
+        : save(questionnaire, state.editor, intent.text);
+      return warnOfUnsent(saved, notice);
+    }
     case "leave":
       return state.editor ? leave(questionnaire, state.editor) : questionnaire;
     case "clearFilter":
@@ -195,6 +231,12 @@ function act(
   }
 }
 
+function draft(questionnaire: Questionnaire, editor: OpenEditor, text: string): Questionnaire {
+  const phrase = phraseIn(questionnaire);
+  if (phrase) return typePhrase(questionnaire, phrase, text);
+  return editor.field === "filter" ? setFilter(questionnaire, text) : typeInto(questionnaire, editor, text);
+}
+
 /** `explains` is false for a host that has no model. */
 export function reduce(before: Questionnaire, event: Event, explains = true): Questionnaire {
   if (before.state.ending) return before;
@@ -203,12 +245,13 @@ export function reduce(before: Questionnaire, event: Event, explains = true): Qu
   if (event.kind === "seen") return update(before, { change });
   if (event.kind === "unseen") return update(before, { change: "unseen" });
   if (event.kind === "decline" && event.confirmed) return update(asSubmitted(before), { ending: "declined" });
-  const later = laterAfter(before.state, event);
-  const questionnaire = update(before, { notice: undefined, collapsed: false, change, later });
+  const offers = offersAfter(before.state, event);
+  const questionnaire = update(before, { notice: undefined, collapsed: false, change, ...offers });
+  if (event.kind === "decline" && event.offered) return questionnaire;
   const { editor, editorsOpened } = questionnaire.state;
-  if (answersOffer(before.state, event.kind)) {
+  if (answersOffer(before.state, event)) {
     if (event.kind !== "save") return questionnaire;
-    return update(reduce(questionnaire, { ...event, kind: "draft" }), { later });
+    return update(reduce(questionnaire, { ...event, kind: "draft" }), offers);
   }
   switch (event.kind) {
     case "touch":
@@ -217,13 +260,14 @@ export function reduce(before: Questionnaire, event: Event, explains = true): Qu
     case "collapse":
       return update(questionnaire, { collapsed: event.collapsed });
     case "focus":
-      return isAvailable(questionnaire, "move", explains) ? focus(questionnaire, event.row) : questionnaire;
+      return isAvailable(questionnaire, "move", explains) ? focus(beforeMove(questionnaire), event.row) : questionnaire;
+    case "phrase":
+      return beginPhrase(editor ? leave(questionnaire, editor) : questionnaire, event);
     case "goTo":
       return changePage(questionnaire, (from) => goTo(from, event.page));
     case "draft":
       if (!editor || event.editor !== editorsOpened) return questionnaire;
-      if (editor.field === "filter") return setFilter(questionnaire, event.text);
-      return typeInto(questionnaire, editor, event.text);
+      return draft(questionnaire, editor, event.text);
     case "lateDraft":
       return keepLateDraft(questionnaire, event.editor, event.text, event.keepsBoth);
     case "attached":
@@ -274,15 +318,24 @@ export function keepLateDraft(
   const { editor, editorsOpened } = questionnaire.state;
   if (!editor || editor.field === "filter" || editorId !== editorsOpened) return questionnaire;
   if (isSecretSlot(questionnaire, editor) || text === typedIn(questionnaire, editor)) return questionnaire;
+  if (editor.phrase && !keepsBoth) {
+    const typed = draft(questionnaire, editor, text);
+    return openEditor(typed, typed.state.editor ?? editor);
+  }
   const whole = keepsBoth ? allOf([textIn(questionnaire, editor), text]) : text;
-  return openEditor(typeInto(questionnaire, editor, whole), editor);
+  return openEditor(typeInto(questionnaire, editor, whole), { ...editor, phrase: undefined });
 }
 
 /** An editor that is already open starts from its draft. */
 export function enterScreen(questionnaire: Questionnaire): Questionnaire {
   const { editor } = questionnaire.state;
   if (!editor) return questionnaire;
-  return update(questionnaire, { editor: { ...editor, text: editor.meanwhile?.own ?? textIn(questionnaire, editor) } });
+  const draft = editor.meanwhile?.own ?? textIn(questionnaire, editor);
+  const typing = phraseIn(questionnaire);
+  // A phrase goes on only if no other screen has written its field since.
+  const phrase =
+    typing && (editor.field === "filter" || wordsOf(questionnaire, typing) === draft) ? typing.phrase : undefined;
+  return update(questionnaire, { editor: { ...editor, phrase, text: phrase?.text ?? draft } });
 }
 
 /** The editor will start anew. It can't start from a secret's draft, and must not save what it does not show. */
@@ -295,11 +348,11 @@ export function leaveScreen(before: Questionnaire): Questionnaire {
 
 /** Opens an ended questionnaire again, with no warning left armed and no model call to repeat. */
 export function reopen(questionnaire: Questionnaire): Questionnaire {
-  const cleared = { ending: undefined, notice: undefined, later: undefined, collapsed: false };
+  const cleared = { ending: undefined, notice: undefined, later: undefined, declining: undefined, collapsed: false };
   return stopExplaining(update(questionnaire, cleared));
 }
 
 export function isBeingTypedIn(questionnaire: Questionnaire): boolean {
   const { editor } = questionnaire.state;
-  return editor !== undefined && typedIn(questionnaire, editor) !== "";
+  return editor !== undefined && (editor.phrase?.text ?? typedIn(questionnaire, editor)) !== "";
 }

@@ -13,6 +13,7 @@ import {
   asksWhat,
   chatRow,
   hasChoice,
+  hasNumbers,
   isAnswered,
   offersMessage,
   type Page,
@@ -44,11 +45,12 @@ const marksOf = (unsent: Unsent[]): string | undefined => unsent.map(unsentMark)
 
 function questionRow({ call, state }: Questionnaire, page: Page, id: number, unsent: Unsent[], explains: boolean): Row {
   const { question, reply } = page;
+  const isNumbered = hasNumbers(question);
   const actions = rowActions(call, page, id, explains);
   if (id === chatRow(question)) return { id, kind: "chat", label: CHAT_LABEL, actions };
   const common = {
     id,
-    number: id + 1,
+    number: isNumbered ? id + 1 : undefined,
     selected: reply.selected.includes(id),
     note: cleanOptional(reply.notes[id]),
     warning: marksOf(unsent.filter(({ slot }) => slot.row === id)),

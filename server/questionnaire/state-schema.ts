@@ -39,6 +39,14 @@ export const State = z.object({
     advances: z.boolean().optional().describe("A `confirm` opened this note, and saving it goes on."),
     chats: z.boolean().optional().describe("The chat row opened this message, and saving it redirects."),
     typedOver: z.array(index).optional().describe("The rows that were selected at the last key in this box."),
+    phrase: z
+      .object({
+        from: index.describe("The cursor."),
+        earlier: z.string().describe("The field's text."),
+        text: z.string(),
+      })
+      .optional()
+      .describe("It was opened by typing at the list: how things stood then, and what has been typed."),
     meanwhile: z
       .object({ own: z.string(), others: z.record(z.string(), z.string()) })
       .optional()
@@ -53,6 +61,7 @@ export const State = z.object({
     .optional()
     .describe("Another screen changed an answer. `told` is a notice, apart since older releases refuse a new one."),
   later: z.enum(["offered", "confirmed"]).optional().describe("The two steps of leaving it for later."),
+  declining: z.literal(true).optional().describe("A decline is on offer."),
   collapsed: z.boolean(),
   chat: z
     .object({ page: index, hasPoint: z.boolean().describe("The message was typed on the chat row.") })

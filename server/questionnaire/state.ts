@@ -1,4 +1,5 @@
 import { isCatchAll } from "../../protocol/call/labels.ts";
+import { areNumbered } from "../../protocol/call/naming.ts";
 import { offers } from "../../protocol/omissions.ts";
 import type { Call, Question } from "../../protocol/schemas/call.ts";
 import type { Reply, Slot, State } from "./state-schema.ts";
@@ -8,17 +9,20 @@ export interface Questionnaire {
   readonly state: State;
 }
 
-const labels = new WeakMap<Question["options"], string[]>();
+const labelsByOptions = new WeakMap<Question["options"], { labels: string[]; areNumbered: boolean }>();
 
-/** The same array each time, which is what the rules for naming an option remember their work by. */
-export function labelsOf({ options }: Question): string[] {
-  if (!labels.has(options))
-    labels.set(
-      options,
-      options.map(({ label }) => label),
-    );
-  return labels.get(options) ?? [];
+/** Worked out once, since each row and each key asks, and a question may have thousands of options. */
+function namesOf({ options }: Question): { labels: string[]; areNumbered: boolean } {
+  const known = labelsByOptions.get(options);
+  if (known) return known;
+  const labels = options.map(({ label }) => label);
+  const names = { labels, areNumbered: areNumbered(labels) };
+  labelsByOptions.set(options, names);
+  return names;
 }
+
+export const labelsOf = (question: Question): string[] => namesOf(question).labels;
+export const hasNumbers = (question: Question): boolean => namesOf(question).areNumbered;
 
 export const customRow = (question: Question): number => question.options.length;
 export const chatRow = (question: Question): number => question.options.length + 1;

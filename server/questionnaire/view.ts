@@ -7,6 +7,7 @@ import { pageActions } from "./actions.ts";
 import { imageOwner, imagesOf, shownImages } from "./images.ts";
 import { memoize } from "./memoize.ts";
 import { cursorOf, optionsMatching } from "./navigation.ts";
+import { meaningOf, phraseIn, typingIn } from "./phrase.ts";
 import { questionRows, reviewRows } from "./rows.ts";
 import { isAnswered, isTextQuestion, pageAt, pageCount, pagesOf, type Questionnaire, reviewPage } from "./state.ts";
 import {
@@ -63,20 +64,35 @@ function editorOf(questionnaire: Questionnaire): Editor | undefined {
   const { editor } = state;
   if (!editor) return undefined;
   const messageRow = state.page === reviewPage(call) ? reviewPage(call) : undefined;
+  const editedRow = editor.field === "message" ? messageRow : editor.row;
+  const phrase = phraseIn(questionnaire);
+  const earlier = phrase && meaningOf(questionnaire, phrase) === "words" ? phrase.phrase.earlier : undefined;
   return memoize(editor, [], () => {
     const text = cleanText(editor.text);
     const page = editor.field === "custom" ? pageAt(questionnaire, editor.page) : undefined;
     return defined({
       id: state.editorsOpened,
       field: editor.field,
-      row: editor.field === "message" ? messageRow : editor.field === "filter" ? undefined : editor.row,
+      row: editor.field === "filter" ? undefined : phrase ? cursorOf(questionnaire) : editedRow,
       label: editorLabel(questionnaire, editor),
       text,
       exactText: text === editor.text ? undefined : Buffer.from(editor.text).toString("base64"),
       placeholder: page && placeholderOf(page),
       secret: page?.question.secret,
+      phrase: phrase && true,
+      earlier: cleanOptional(earlier),
     });
   });
+}
+
+function unmatchedNotice(questionnaire: Questionnaire): string | undefined {
+  const { filter } = questionnaire.state;
+  const [page, phrase] = [pageAt(questionnaire), phraseIn(questionnaire)];
+  const isUnmatched = phrase
+    ? meaningOf(questionnaire, phrase) === "nothing"
+    : page && filter !== "" && optionsMatching(page.question, filter).length === 0;
+  if (!isUnmatched) return undefined;
+  return page ? "No option matches." : "This page takes no text.";
 }
 
 export function viewOf(questionnaire: Questionnaire, status: AskStatus, explains: boolean): View {
@@ -85,7 +101,6 @@ export function viewOf(questionnaire: Questionnaire, status: AskStatus, explains
   const rows = page ? questionRows(questionnaire, page, explains) : reviewRows(questionnaire);
   const focused = cursorOf(questionnaire);
   const cursor = rows.findIndex(({ id }) => id === focused);
-  const unmatched = page && state.filter !== "" && optionsMatching(page.question, state.filter).length === 0;
   const { notice, noticeParts } = noticeOf(questionnaire);
   const { readByModel: _, outlastsTimeout: _outlasts, ...shownStatus } = status;
   return defined({
@@ -101,10 +116,11 @@ export function viewOf(questionnaire: Questionnaire, status: AskStatus, explains
     rows,
     cursor: Math.max(0, cursor),
     filter: cleanLine(state.filter) || undefined,
+    typing: typingIn(questionnaire),
     editor: editorOf(questionnaire),
     images: shownImages(imagesOf(questionnaire, imageOwner(questionnaire))),
     unsent: unsentSummary(questionnaire),
-    notice: notice ?? (unmatched ? "No option matches." : undefined),
+    notice: notice ?? unmatchedNotice(questionnaire),
     noticeParts,
     actions: pageActions(questionnaire),
   });

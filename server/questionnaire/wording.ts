@@ -9,9 +9,11 @@ import type { Call, Option, Question } from "../../protocol/schemas/call.ts";
 import type { View } from "../../protocol/schemas/view.ts";
 import { answerOnTimeout } from "./details.ts";
 import { writtenElsewhere } from "./other-screens.ts";
+import { savesText } from "./phrase.ts";
 import {
   asksWhat,
   customRow,
+  holdsInput,
   isAnswered,
   isMissing,
   isSecretSlot,
@@ -66,7 +68,8 @@ export function slotLabel({ call }: Questionnaire, { field, page, row }: Slot): 
 }
 
 /** What an open editor asks for. */
-export function editorLabel(questionnaire: Questionnaire, slot: Slot & Pick<OpenEditor, "chats">): string {
+export function editorLabel(questionnaire: Questionnaire, slot: Slot & Pick<OpenEditor, "chats" | "phrase">): string {
+  if (slot.phrase) return "";
   if (slot.chats) return "What do you want to talk over?";
   const question = questionnaire.call.questions[slot.page];
   const isCatchAllNote = slot.field === "note" && question && asksWhat(question, slot.row);
@@ -132,7 +135,9 @@ export function quotedFromElsewhere(questionnaire: Questionnaire): string | unde
 
 function elsewhereParts(questionnaire: Questionnaire): NoticeParts {
   const text = quotedFromElsewhere(questionnaire);
-  return text === undefined ? [] : [`On another screen: “${text}” `, { action: "save" }, " adds it here."];
+  return text === undefined || !savesText(questionnaire)
+    ? []
+    : [`On another screen: “${text}” `, { action: "save" }, " adds it here."];
 }
 
 function laterParts(questionnaire: Questionnaire): NoticeParts {
@@ -144,17 +149,21 @@ function laterParts(questionnaire: Questionnaire): NoticeParts {
   ];
 }
 
+/** What a decline does with the person's work. */
+function declineEffects(questionnaire: Questionnaire): string {
+  const unsent = unsentSummary(questionnaire);
+  const sends = offers(questionnaire.call.questions[0], "partial") && holdsInput(questionnaire.state);
+  return `${sends ? ` Your answers so far are sent${butNoSecret(questionnaire.call)}.` : ""}${unsent ? ` ${unsent}.` : ""}`;
+}
+
 function noticeParts(questionnaire: Questionnaire): NoticeParts {
-  const { notice, change } = questionnaire.state;
+  const { notice, change, declining } = questionnaire.state;
+  if (declining) return [{ action: "confirm" }, ` declines to answer.${declineEffects(questionnaire)}`];
   if (change === "told") return ["This was changed on another screen. Look it over, then go on."];
   if (pageAt(questionnaire)?.reply.secretLost && (!notice || notice === "required")) return [SECRET_LOST];
   switch (notice) {
-    case "decline": {
-      const unsent = unsentSummary(questionnaire);
-      const { call } = questionnaire;
-      const sent = offers(call.questions[0], "partial") ? ` Your answers so far are sent${butNoSecret(call)}.` : "";
-      return [{ action: "decline" }, ` again declines.${sent}${unsent ? ` ${unsent}.` : ""}`];
-    }
+    case "decline":
+      return [{ action: "decline" }, ` again declines.${declineEffects(questionnaire)}`];
     case "unsent":
       return [`${unsentSummary(questionnaire)}. `, { action: "confirm" }, " again goes on without it."];
     case "none":

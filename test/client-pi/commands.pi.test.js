@@ -5,6 +5,7 @@ import { DEFAULT_LINES, LINES, startPi } from "../support/pi.js";
 import { READING_MS } from "../support/waits.js";
 import { call, DATABASE, DROP, LAYOUT } from "./calls.js";
 import { startWithOtherExtension } from "./other-extension.js";
+import { PAUSE } from "../support/hands.js";
 
 // Old pi never settles a dialog that another one replaces.
 describe.each(LINES)("on $name pi", (line) => {
@@ -25,7 +26,7 @@ describe.each(LINES)("on $name pi", (line) => {
     pi.send("Again.");
     await pi.waitFor("1. Sidebar");
     await sleep(READING_MS);
-    pi.type("nnarrow\r\r");
+    pi.type(`n${PAUSE}narrow\r\r`);
     pi.press("esc", "esc");
     await pi.waitFor("Declined");
     await pi.waitForPanel();

@@ -3,15 +3,16 @@ import { describe, expect, test } from "vitest";
 import { askUser, callTool } from "../support/model.js";
 import { DEFAULT_LINES, LINES, startPi } from "../support/pi.js";
 import { call, DATABASE, DROP, INTERVIEW, LAYOUT } from "./calls.js";
+import { PAUSE } from "../support/hands.js";
 
 const RAW_JSON = /[{[]"|":/;
 
 async function answerInterview(pi) {
-  pi.type("ncollapsible\r\r");
+  pi.type(`n${PAUSE}collapsible\r\r`);
   await pi.waitFor("Which extras?\n");
   pi.press("space", "down", "down", "space", "down", "space");
   pi.type("PDF\r\r\rFinder\r");
-  pi.type("mkeep it small\r");
+  pi.type(`m${PAUSE}keep it small\r`);
   return pi.waitFor(/Review your answers.*keep it small/s);
 }
 

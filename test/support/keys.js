@@ -1,4 +1,7 @@
+import { PAUSE } from "./hands.js";
+
 const NAMED = {
+  pause: PAUSE,
   up: "\x1b[A",
   down: "\x1b[B",
   right: "\x1b[C",

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { spawn } from "@lydell/node-pty";
 import xterm from "@xterm/headless";
 import { onCleanUp } from "./cleanup.js";
+import { Hands } from "./hands.js";
 import { bytesOfKey } from "./keys.js";
 import { killTrees, signal } from "./processes.js";
 import { until } from "./until.js";
@@ -34,6 +35,10 @@ export class Terminal {
   #stale = false;
   #lagMs;
   #lagging = Promise.resolve();
+  #hands = new Hands(
+    (bytes) => this.burst(bytes),
+    () => this.screen(),
+  );
 
   constructor(command, args = [], { cols = 100, rows = 30, cwd, env, lagMs = LAG_MS } = {}) {
     this.#lagMs = lagMs;
@@ -43,7 +48,7 @@ export class Terminal {
     this.pty.onData((data) => {
       for (const frame of lagMs > 0 ? data.split(FRAME_EDGE) : [data]) this.#afterLag(() => this.receive(frame));
     });
-    this.emulator.onData((reply) => this.type(reply));
+    this.emulator.onData((reply) => this.burst(reply));
     this.emulator.onBell(() => this.bells++);
     this.emulator.onTitleChange((title) => {
       this.title = title;
@@ -155,13 +160,18 @@ export class Terminal {
     return this.screen();
   }
 
-  /** Sends named keys in one burst: `press("down", "space", "ctrl+\\", "n")`. */
+  /** Sends named keys: `press("down", "space", "ctrl+\\", "n")`. */
   press(...keys) {
     this.type(keys.map(bytesOfKey).join(""));
   }
 
-  /** Sends text, or any bytes, as they are. */
+  /** Sends text, or any bytes. Enter follows text only once the program has shown that text. */
   type(text) {
+    this.#hands.type(text);
+  }
+
+  /** Sends bytes in one write, as a paste without brackets comes. */
+  burst(text) {
     if (!this.exit) this.pty.write(text);
   }
 

@@ -1,14 +1,14 @@
 // Where time itself is the behaviour. Nothing on the screen says when the key guard starts to take keys.
 import { setTimeout as sleep } from "node:timers/promises";
-import { PAUSE_MS } from "../../client/panel/input/key-guard.ts";
 import { TIME_TO_READ_MS } from "../../protocol/constants.ts";
+import { KEY_TIMES } from "../../protocol/key-times.ts";
 
-/** A panel ignores keys for 250 ms after it appears. Just after another, that is 700 ms. */
+/** A panel ignores keys for 250 ms after it appears. In the place of something else, that is 500 ms. */
 const PAST_THE_GUARD_MS = { first: 300, later: 750 };
 /** Late enough to count on a first panel, and too soon on one that follows another. */
 export const TOO_SOON_MS = PAST_THE_GUARD_MS.first;
 /** Longer than any wait of the key guard, and than the quiet after which a collapsed panel opens. */
-export const READING_MS = PAUSE_MS.keys + 200;
+export const READING_MS = KEY_TIMES.quiet + 200;
 /** Longer than a client takes to dismiss a dialog or a form by itself. */
 export const ATTENDED_MS = TIME_TO_READ_MS + 100;
 

@@ -124,7 +124,7 @@ export class Drawing {
 
   #helpFrame(frame: Frame, { width, height }: Size, margin: number): Line[] {
     const { theme } = this.#themes;
-    const all = helpLines(helpSections(this.#hostKeys, frame.view.omit), width, theme);
+    const all = helpLines(helpSections(this.#hostKeys, frame.view), width, theme);
     const notice = frame.notice ? [theme.fg("warning", `! ${frame.notice}`)] : [];
     const room = Math.min(frame.fills ? Infinity : all.length, height - 2 - notice.length);
     this.#help.show("", new LazyLines(all), room);

@@ -1,7 +1,7 @@
 import type { Editor } from "../../../protocol/schemas/view.ts";
 import type { PanelTheme } from "../theme.ts";
 import type { FieldLines } from "../writing/text-field.ts";
-import { shortened, spaces } from "./columns.ts";
+import { shortened, spaces, wrapped } from "./columns.ts";
 
 const SIGNS: Record<Editor["field"], string> = { custom: "›", note: "✎", message: "✎", explain: "?", filter: "/" };
 /** With less room than this, the text gets the indent too. */
@@ -17,9 +17,11 @@ export function fieldLines(
   width: number,
   theme: PanelTheme,
 ): FieldLines {
-  const sign = indent === undefined ? "" : `${spaces(indent)}${SIGNS[editor.field]} `;
+  const sign = indent === undefined ? "" : `${spaces(indent)}${SIGNS[editor.phrase ? "custom" : editor.field]} `;
   const lead = width - sign.length < MIN_INDENTED_WIDTH ? "" : sign;
-  const { lines, isEmpty, ...rest } = draw(width - lead.length);
+  const { lines: typed, cursorLine, isEmpty, ...rest } = draw(width - lead.length);
+  const earlier = editor.earlier ? [...wrapped(editor.earlier, width - lead.length, (line) => theme.fg("muted", line))] : [];
+  const lines = [...earlier, ...typed];
   const placeholder = isEmpty
     ? theme.fg("dim", shortened(editor.placeholder ?? editor.label, width - lead.length - 1))
     : "";
@@ -27,6 +29,7 @@ export function fieldLines(
     lines: lines.map((line, at) =>
       at === 0 ? theme.fg("accent", lead) + line + placeholder : spaces(lead.length) + line,
     ),
+    cursorLine: earlier.length + cursorLine,
     ...rest,
   };
 }

@@ -1,6 +1,7 @@
 import { visibleWidth } from "@mariozechner/pi-tui";
 import { plainLine } from "../../../protocol/rich-text/plain-text.ts";
 import type { View } from "../../../protocol/schemas/view.ts";
+import { isBareChoice } from "../input/key-hints.ts";
 import type { PanelTheme } from "../theme.ts";
 import { shortened, spaces } from "./columns.ts";
 import type { Line, Span } from "./mouse-zones.ts";
@@ -72,7 +73,10 @@ export function headerLines(view: View, width: number, hasRule: boolean, theme: 
     const status = joined([waiting, clock], "  ");
     const room = width - visibleWidth(status) - 8;
     const caption = captionOf(view, room, theme);
-    const tab = oneLine(view.tabs[0]?.label ?? "", Math.min(OPEN_LABEL_WIDTH, room - visibleWidth(caption) - 3));
+    const tab = oneLine(
+      isBareChoice(view) ? "" : (view.tabs[0]?.label ?? ""),
+      Math.min(OPEN_LABEL_WIDTH, room - visibleWidth(caption) - 3),
+    );
     const left = joined([caption, tab && theme.fg("accent", tab)], theme.fg("dim", " · "));
     return [{ text: captioned(left, status, width, theme) }];
   }

@@ -21,8 +21,8 @@ interface Slot {
 export const editsInBox = ({ kind, editor }: View): boolean => kind === "text" && editor?.field === "custom";
 
 /** The editor takes the place of the text that it edits. */
-function whileEdited(row: Row, { field }: Editor): Row {
-  if (field === "explain") return row;
+function whileEdited(row: Row, { field, phrase, earlier }: Editor): Row {
+  if (field === "explain" || (phrase && !earlier)) return row;
   return field === "note" ? { ...row, note: undefined } : { ...row, text: undefined };
 }
 

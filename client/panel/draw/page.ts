@@ -1,5 +1,6 @@
 // How one page is set at one size. None of it depends on the cursor, so nothing jumps when the cursor moves.
 import { visibleWidth } from "@mariozechner/pi-tui";
+import { offers } from "../../../protocol/omissions.ts";
 import type { View } from "../../../protocol/schemas/view.ts";
 import type { Themes } from "../theme.ts";
 import { arrange, ROWS_MEASURED, tallest } from "./arrange.ts";
@@ -37,11 +38,13 @@ export interface PageDrawing {
   reasonHeight: number;
 }
 
-function* questionLines({ title, required }: View, width: number, themes: Themes): Generator<string> {
+function* questionLines(view: View, width: number, themes: Themes): Generator<string> {
   const { theme } = themes;
   const mark = " (required)";
+  // Where there is no other page, and no answer but an option, skipping does not come to mind.
+  const required = view.required && (view.tabs.length > 1 || view.kind === "multi" || offers(view, "custom"));
   let line: string | undefined;
-  for (const next of richText(title, width, themes, (text) => theme.bold(text))) {
+  for (const next of richText(view.title, width, themes, (text) => theme.bold(text))) {
     if (line !== undefined) yield line;
     line = next;
   }

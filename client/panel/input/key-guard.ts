@@ -1,18 +1,11 @@
-// Whose a key is. A key counts only for what the person has seen. Pure: the time is passed in, in milliseconds.
-import { SEEN_AFTER_MS } from "../../../protocol/constants.ts";
-import { burstGapAfter, isPaste } from "./bursts.ts";
-import { couldWorkList } from "./keys.ts";
+// Whose a key is. Timing decides three things here: a held key, keys that come in one burst, and a question that
+// appears or goes without the person's doing. Pure: the time is passed in, in milliseconds.
+import { KEY_TIMES as MS } from "../../../protocol/key-times.ts";
 
-/** Nobody reacts sooner to a question that appears, or to one that stands where they expected another. */
-export const REACTION_MS = { plain: SEEN_AFTER_MS, wary: 700 };
-/** A longer pause is not part of typing, or of a sentence that has been begun. */
-export const PAUSE_MS = { keys: 1000, sentence: 3000 };
-/** For this long after a questionnaire was withdrawn, the person may still expect it. */
-export const EXPECTED_MS = 3000;
-/** The same key again this soon is a double press, or the first repeat of a hold. */
-const AGAIN_MS = 750;
-/** A held key pauses for up to `delay`, then repeats faster than `gap`, which no hand does. `jitter` is for a busy host. */
-const HOLD_MS = { delay: 1100, gap: 110, jitter: 150 };
+/** A longer paste is cut up by the terminal's buffers, and its pieces come more slowly. */
+const LONG_BURST = { characters: 1000, gap: 200 };
+/** A busy host reads the repeats of a held key unevenly. */
+const JITTER_MS = 150;
 const ANY_KEY = "";
 export const PASTE = "paste";
 
@@ -39,31 +32,41 @@ interface Timed<P> {
   kind: "pressed" | "doubtful" | "held";
   /** It follows a press of the same key. */
   isAgain: boolean;
-  /** It is a line break or a tab in a burst that has not ended, or comes after one. */
-  mayBePasted: boolean;
+  /** From its first line break or tab on, a burst waits for its end. A line break among text then counts as `pasted`. */
+  burst?: "waits" | "pasted";
 }
 
 type Phase =
   | { kind: "host" }
-  | { kind: "shown"; isWary: boolean; paintedAt: number; ignoresUntil: number }
-  /** It has closed under someone who is still pressing keys for it. */
+  /** `reaction` is undefined for a question that the person opened. */
+  | { kind: "shown"; reaction: number | undefined; paintedAt: number; ignoresUntil: number }
+  /** It has closed under someone who may still press keys for it. */
   | { kind: "withdrawn"; isEditing: boolean; until: number };
 
 export class KeyGuard<P extends Press> {
   readonly #pasteOf: (text: string) => P;
+  readonly #hostTakesText: boolean;
   #phase: Phase = { kind: "host" };
   #waiting: Timed<P>[] = [];
   #last: Timed<P> | undefined;
-  /** All that has come at once, if it began in an editor and is only text. */
-  #burst: string | undefined;
-  /** A key whose repeats belong to something that came before. */
-  #spent: { key: string; until: number } | undefined;
+  /** The text that has come at once. */
+  #burst: { text: string; takesLines: boolean } | undefined;
+  /** A key whose repeats belong to something that came before. With `renews`, each one starts the wait again. */
+  #spent: { key: string; until: number; renews: boolean } | undefined;
+  /** The person has asked for a questionnaire, and their keys wait for it. */
+  #openingUntil = -Infinity;
   #withdrawnAt = -Infinity;
+  /** How much the host has been typed since a withdrawal. Undefined once an Enter has come. */
+  #typedSince: number | undefined;
   /** From then on a questionnaire may take the keys without cutting into a sentence. */
   quietAt = -Infinity;
+  /** Until then the person may still answer a question that was withdrawn, so no other opens by itself. */
+  expectedUntil = -Infinity;
 
-  constructor(pasteOf: (text: string) => P) {
+  /** `hostTakesText` is true for pi, whose editor sends a late answer to the model. A list of ours answers nothing. */
+  constructor(pasteOf: (text: string) => P, hostTakesText: boolean) {
     this.#pasteOf = pasteOf;
+    this.#hostTakesText = hostTakesText;
   }
 
   /** Whether a questionnaire has the keys, open or withdrawn. */
@@ -77,18 +80,37 @@ export class KeyGuard<P extends Press> {
     return this.#phase.kind === "withdrawn" ? this.#phase.until : undefined;
   }
 
-  /** A questionnaire takes the keys. None counts until it is `painted`. */
+  isOpening(now: number): boolean {
+    return now < this.#openingUntil;
+  }
+
+  /** The person has asked for a questionnaire. Only a double press of the key that did so is kept from it. */
+  open(now: number): void {
+    this.#openingUntil = now + MS.quiet;
+    this.expectedUntil = -Infinity;
+    const { key, decides } = this.#last?.press ?? {};
+    if (key && decides && !this.#isSpent(key, now)) this.#spent = { key, until: now + MS.reaction, renews: false };
+  }
+
+  /** What the person asked for is not coming. */
+  stopOpening(): void {
+    this.#openingUntil = -Infinity;
+  }
+
+  /** A questionnaire takes the keys. Unless the person opened it, none counts until it has been seen. */
   show(now: number, wasCovered: boolean): void {
-    const isWary = wasCovered || this.#phase.kind === "withdrawn" || now < this.#withdrawnAt + EXPECTED_MS;
-    if (this.#last?.isAgain) this.#spent = { key: this.#last.press.key, until: this.#last.at + AGAIN_MS };
-    this.#phase = { kind: "shown", isWary, paintedAt: Infinity, ignoresUntil: -Infinity };
+    const isOpened = this.isOpening(now);
+    this.stopOpening();
+    if (!isOpened && this.#last?.isAgain) this.#spend(this.#last.press.key, this.#last.at);
+    const reaction = isOpened ? undefined : wasCovered ? MS.interruption : MS.reaction;
+    this.#phase = { kind: "shown", reaction, paintedAt: Infinity, ignoresUntil: -Infinity };
   }
 
   painted(now: number): void {
     if (this.#phase.kind === "shown") this.#phase.paintedAt = Math.min(this.#phase.paintedAt, now);
   }
 
-  /** It was collapsed or covered. */
+  /** It was collapsed or covered, or the person went to another. */
   hide(): void {
     this.#phase = { kind: "host" };
   }
@@ -96,96 +118,115 @@ export class KeyGuard<P extends Press> {
   /** The person ended it. */
   end(now: number): void {
     this.#phase = { kind: "host" };
-    if (this.#last?.press.decides) this.#spent = { key: this.#last.press.key, until: now + AGAIN_MS };
+    if (this.#last?.press.decides) this.#spend(this.#last.press.key, now);
   }
 
-  /** It closed by itself. `text` is that of its open editor. */
-  withdraw(now: number, text: string | undefined): void {
+  /** A question has gone without the person's doing, from the screen or from a list. */
+  expect(now: number, isSecret: boolean): void {
+    this.expectedUntil = Math.max(this.expectedUntil, now + (isSecret ? MS.secret : MS.sentence));
+  }
+
+  /** It closed by itself. `text` is that of its open editor. With `lacksSecret`, the person may be fetching one. */
+  withdraw(now: number, text: string | undefined, lacksSecret: boolean): void {
     const lastAt = this.#last?.at ?? -Infinity;
     const wasInUse = this.#phase.kind === "shown" && lastAt >= this.#phase.paintedAt;
+    const awaitsSecret = lacksSecret && this.#hostTakesText;
     // Someone who has written an answer may be rereading it, however long ago their last key was.
-    const until = text ? now + PAUSE_MS.sentence : wasInUse ? lastAt + PAUSE_MS.keys : now;
-    this.#phase = now < until ? { kind: "withdrawn", isEditing: text !== undefined, until } : { kind: "host" };
-    this.#spent = { key: ANY_KEY, until: now + AGAIN_MS };
-    this.#withdrawnAt = now;
-  }
-
-  /** The keys turn out to be a sentence for something else, so none counts until they pause. */
-  distrust(now: number): void {
-    this.quietAt = now + PAUSE_MS.keys;
-    if (this.#phase.kind === "shown") this.#phase.ignoresUntil = this.quietAt;
+    const until = awaitsSecret ? now + MS.secret : text ? now + MS.sentence : wasInUse ? lastAt + MS.quiet : now;
+    const isEditing = awaitsSecret || text !== undefined;
+    this.#phase = now < until ? { kind: "withdrawn", isEditing, until } : { kind: "host" };
+    this.#spend(ANY_KEY, now);
+    [this.#withdrawnAt, this.#typedSince] = [now, 0];
   }
 
   awaitsLateKeys(now: number): boolean {
-    return this.#phase.kind === "withdrawn" || now < this.#withdrawnAt + AGAIN_MS;
+    return this.#phase.kind === "withdrawn" || now < this.#withdrawnAt + MS.again;
   }
 
   /** Whether a press now would count. */
   listens(now: number): boolean {
     const phase = this.#phase;
     if (phase.kind !== "shown") return false;
-    return now >= Math.max(phase.ignoresUntil, phase.paintedAt + REACTION_MS[phase.isWary ? "wary" : "plain"]);
+    return phase.reaction === undefined || now >= Math.max(phase.ignoresUntil, phase.paintedAt + phase.reaction);
   }
 
-  press(press: P, now: number, isEditing: boolean): void {
+  /** With `takesLines`, several lines that come at once are a paste. Otherwise they are keys that were typed ahead. */
+  press(press: P, now: number, takesLines: boolean): void {
     const gap = now - (this.#last?.at ?? -Infinity);
-    const isBurst = gap <= burstGapAfter(this.#burst);
+    const isBurst = gap <= this.#burstGap;
     const text = press.key === PASTE ? undefined : press.text;
     if (!isBurst || text === undefined) this.#endBurst();
-    if (!isBurst && isEditing) this.#burst = "";
-    if (text !== undefined && this.#burst !== undefined) this.#burst += text;
-    const mayBePasted = this.#burst !== undefined && (text === "\r" || text === "\t" || !!this.#last?.mayBePasted);
-    const isAgain = press.decides && press.key === this.#last?.press.key && gap <= HOLD_MS.delay;
-    const kind = this.#kindOf(press, now, isAgain, isBurst);
-    this.#last = { press, at: now, kind, isAgain, mayBePasted, isTaken: this.isTaken };
+    const isTaken = this.isTaken || this.isOpening(now);
+    // pi must be told at once whether a key is its own, so only our keys can wait for what follows.
+    const canWait = isTaken || !this.#hostTakesText;
+    if (text !== undefined && canWait)
+      this.#burst = { takesLines, ...this.#burst, text: (this.#burst?.text ?? "") + text };
+    const waits = this.#burst && (/[\r\n\t]/.test(text ?? "") || this.#last?.burst === "waits");
+    const isAgain = press.decides && press.key === this.#last?.press.key && gap <= MS.holdDelay;
+    const kind = this.#kindOf(press, now, isAgain, isBurst, canWait);
+    this.#last = { press, at: now, kind, isAgain, isTaken, burst: waits ? "waits" : undefined };
     this.#waiting.push(this.#last);
   }
 
   /** The oldest press whose owner is known by now. Take them one at a time: each may change who has the keys. */
-  next(now: number): { press: P; owner: KeyOwner } | undefined {
+  next(now: number): { press: P; owner: KeyOwner; isPasted: boolean } | undefined {
     if (now < this.#decidedAt()) return undefined;
-    if (this.#waiting[0]?.mayBePasted) this.#endBurst();
+    if (this.#waiting[0]?.burst === "waits") this.#endBurst();
     const timed = this.#waiting.shift();
     if (this.#phase.kind === "withdrawn" && (timed?.at ?? now) >= this.#phase.until) this.#release(now);
     if (!timed) return undefined;
     const owner = this.#ownerOf(timed);
-    if (!timed.press.decides) this.quietAt = timed.at + PAUSE_MS.keys;
+    if (!timed.press.decides) this.quietAt = timed.at + MS.quiet;
     else if (owner === "host" || owner === "questionnaire") this.quietAt = timed.at;
-    return { press: timed.press, owner };
+    return { press: timed.press, owner, isPasted: timed.burst === "pasted" };
   }
 
-  #kindOf({ decides, isMarkedRepeat }: P, now: number, isAgain: boolean, isBurst: boolean): Timed<P>["kind"] {
+  get #burstGap(): number {
+    return (this.#burst?.text.length ?? 0) >= LONG_BURST.characters ? LONG_BURST.gap : MS.burst;
+  }
+
+  #spend(key: string, at: number): void {
+    this.#spent = { key, until: at + MS.again, renews: true };
+  }
+
+  #isSpent(key: string, at: number): boolean {
+    return this.#spent !== undefined && at < this.#spent.until && [ANY_KEY, key].includes(this.#spent.key);
+  }
+
+  #kindOf(press: P, now: number, isAgain: boolean, isBurst: boolean, canWait: boolean): Timed<P>["kind"] {
     const [phase, last] = [this.#phase, this.#last];
-    if (!decides) return "pressed";
+    if (!press.decides) return "pressed";
     const gap = now - (last?.at ?? -Infinity);
-    if (isMarkedRepeat || (isAgain && last?.kind === "held" && gap <= HOLD_MS.jitter)) return "held";
+    if (press.isMarkedRepeat || (isAgain && last?.kind === "held" && gap <= JITTER_MS)) return "held";
     const followsDoubt = isAgain && last?.kind === "doubtful" && this.#waiting.length > 0;
-    if (followsDoubt && !isBurst && gap <= HOLD_MS.gap) {
+    if (followsDoubt && !isBurst && gap <= MS.repeat) {
       for (const timed of this.#waiting) if (timed.kind === "doubtful") timed.kind = "held";
       return "held";
     }
     // A hold may have begun out of our sight: before this process, or in another program.
-    const isFirst = phase.kind === "shown" && now - gap < phase.paintedAt && now < phase.paintedAt + AGAIN_MS;
-    return this.isTaken && (isFirst || followsDoubt || (isAgain && !isBurst)) ? "doubtful" : "pressed";
+    const isFirst = phase.kind === "shown" && now - gap < phase.paintedAt && now < phase.paintedAt + MS.again;
+    return canWait && (isFirst || followsDoubt || (isAgain && !isBurst)) ? "doubtful" : "pressed";
   }
 
-  /** When the first waiting press can be told from a repeat, and from a line break in a paste. */
+  /** When the first waiting press has a questionnaire to go to, and can be told from a repeat and from a paste. */
   #decidedAt(): number {
     const [first, last] = [this.#waiting[0], this.#waiting.at(-1)];
     if (!first || !last) return -Infinity;
-    if (first.kind === "doubtful" && last.kind === "doubtful") return last.at + HOLD_MS.gap + 1;
-    if (!first.mayBePasted) return -Infinity;
-    // Alone, it waits only for the rest of the read that brought it.
-    return last.at + 1 + (this.#burst?.length === 1 ? 0 : burstGapAfter(this.#burst));
+    const isInDoubt = first.kind === "doubtful" && last.kind === "doubtful";
+    // Alone, a line break waits only for the rest of the read that brought it.
+    const restOfBurst = this.#burst?.text.length === 1 ? 0 : this.#burstGap;
+    const wait = isInDoubt ? MS.repeat : first.burst === "waits" ? restOfBurst : -Infinity;
+    return Math.max(this.#openingUntil, last.at + wait + 1);
   }
 
+  /** A paste that the terminal did not bracket arrives as keys, all at once. So does type-ahead on a slow line. */
   #endBurst(): void {
-    const undecided = this.#waiting.filter(({ mayBePasted }) => mayBePasted);
-    for (const timed of undecided) timed.mayBePasted = false;
-    const last = undecided.at(-1);
-    if (last && isPaste(this.#burst ?? "")) {
-      const press = this.#pasteOf(undecided.map(({ press }) => press.text).join(""));
-      this.#last = { ...last, press, kind: "pressed", isAgain: false };
+    const { text = "", takesLines = false } = this.#burst ?? {};
+    const undecided = this.#waiting.filter(({ burst }) => burst === "waits");
+    for (const timed of undecided) timed.burst = /\S/.test(text) ? "pasted" : undefined;
+    const [last, lines] = [undecided.at(-1), undecided.map(({ press }) => press.text).join("")];
+    if (last && takesLines && /\S/.test(lines)) {
+      this.#last = { ...last, press: this.#pasteOf(lines), kind: "pressed", isAgain: false };
       this.#waiting.splice(-undecided.length, Infinity, this.#last);
     }
     this.#burst = undefined;
@@ -196,46 +237,62 @@ export class KeyGuard<P extends Press> {
     this.#withdrawnAt = now;
   }
 
-  #ownerOf({ press, at, kind, isTaken }: Timed<P>): KeyOwner {
+  #ownerOf(timed: Timed<P>): KeyOwner {
+    const { press, at, kind, isTaken } = timed;
     const phase = this.#phase;
     if (phase.kind === "withdrawn") return this.#ownerWhileWithdrawn(phase, press, at);
-    const spent = this.#spent;
-    const isSpent =
-      press.decides && spent !== undefined && at < spent.until && [ANY_KEY, press.key].includes(spent.key);
-    if (isSpent || (kind === "held" && isTaken)) {
-      // Someone who hammers Esc at the host must get through, but nobody may hammer through a new question.
-      const isPressForNew = phase.kind === "shown" && kind !== "held";
-      const until = at + (isPressForNew || spent?.key === ANY_KEY ? AGAIN_MS : 2 * HOLD_MS.jitter);
-      if (isSpent) this.#spent = { key: press.key, until: Math.max(until, kind === "held" ? at : spent.until) };
-      return isPressForNew ? "tooSoon" : "nobody";
-    }
-    if (phase.kind === "host") {
-      if (isTaken) return "nobody";
-      // A late answer would be a key of the list and then Enter, which the host must not send as a message.
-      if (spent?.key === ANY_KEY && at < spent.until && couldWorkList(press.text ?? "", 1)) return "nobody";
-      this.#spent = undefined;
-      this.#withdrawnAt = -Infinity;
+    const spent = press.decides && this.#isSpent(press.key, at) ? this.#spent : undefined;
+    const isHeld = kind === "held" && (isTaken || !this.#hostTakesText);
+    const isForList = phase.kind === "host" && !this.#hostTakesText && !isHeld && !isTaken;
+    // Enter always opens a row, and stays spent for that question, so that Enter alone runs through no queue.
+    if (isForList && spent?.key !== ANY_KEY) {
+      if (spent) this.#spend(press.key, at);
+      else this.#spent = undefined;
       return "host";
     }
+    if (spent || isHeld) {
+      // Someone who hammers Esc at the host must get through, but nobody may hammer through a new question.
+      const isPressForNew = phase.kind === "shown" && kind !== "held";
+      const until = at + (isPressForNew || spent?.key === ANY_KEY ? MS.again : 2 * JITTER_MS);
+      if (spent?.renews) this.#spent = { ...spent, key: press.key, until: Math.max(until, isHeld ? at : spent.until) };
+      return isPressForNew ? "tooSoon" : "nobody";
+    }
+    if (phase.kind === "host") return isTaken ? "nobody" : this.#ownerAtHost(press, at);
     if (this.listens(at)) {
       this.#spent = undefined;
-      this.#withdrawnAt = -Infinity;
+      [this.#withdrawnAt, this.expectedUntil] = [-Infinity, -Infinity];
       return "questionnaire";
     }
     const types = press.text !== undefined && !press.decides;
-    phase.ignoresUntil = Math.max(phase.ignoresUntil, at + (types ? PAUSE_MS.keys : REACTION_MS.plain));
-    if (press.decides) this.#spent = { key: press.key, until: at + AGAIN_MS };
+    phase.ignoresUntil = Math.max(phase.ignoresUntil, at + (types ? MS.quiet : MS.reaction));
+    if (press.decides) this.#spend(press.key, at);
     return "tooSoon";
+  }
+
+  /** A late answer is Enter, alone or after one character, which the host must not send as a message. */
+  #ownerAtHost({ key, text = "", decides }: P, at: number): KeyOwner {
+    const typed = at < this.#withdrawnAt + MS.sentence ? this.#typedSince : undefined;
+    const isEnter = decides && text !== "";
+    this.#typedSince = typed === undefined || isEnter ? undefined : typed + text.length;
+    if (isEnter && typed !== undefined && typed <= 1) {
+      this.#spend(key, at);
+      return "nobody";
+    }
+    // Whoever sends a message has seen that the question is gone.
+    if (isEnter && typed !== undefined) this.expectedUntil = -Infinity;
+    this.#spent = undefined;
+    return "host";
   }
 
   #ownerWhileWithdrawn(phase: Extract<Phase, { kind: "withdrawn" }>, press: P, at: number): KeyOwner {
     if (phase.isEditing && press.decides) {
       this.#release(at);
-      this.#spent = { key: press.key, until: at + AGAIN_MS };
+      this.#spend(press.key, at);
+      this.#typedSince = undefined;
       return "nobody";
     }
-    phase.until = at + (phase.isEditing ? PAUSE_MS.sentence : PAUSE_MS.keys);
-    this.quietAt = at + PAUSE_MS.keys;
+    phase.until = Math.max(phase.until, at + (phase.isEditing ? MS.sentence : MS.quiet));
+    this.quietAt = at + MS.quiet;
     return phase.isEditing ? "questionnaire" : "nobody";
   }
 }

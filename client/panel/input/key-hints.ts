@@ -9,6 +9,7 @@ import {
   keyIdsOf,
   liveActions,
   liveKeys,
+  shortcutsOf,
   typingOpensEditor,
 } from "./keys.ts";
 
@@ -28,7 +29,8 @@ function keyName(id: string): string {
   return id.replace(/\w+/g, (part) => KEY_NAMES[part] ?? part.replace(/^./, (first) => first.toUpperCase()));
 }
 
-const namesOf = (row: Key): string[] => [...keyIdsOf(row).slice(0, 1), ...(row.typed ?? "")].map(keyName);
+const namesOf = (row: Key, characters: Iterable<string> = row.typed ?? ""): string[] =>
+  [...keyIdsOf(row).slice(0, 1), ...characters].map(keyName);
 
 /** The view's notice, with the keys that this user has for the actions that it names. */
 export function noticeIn({ notice, noticeParts }: View): string | undefined {
@@ -46,7 +48,33 @@ export interface Hint {
   rank: number;
 }
 
-const TYPING_HINT: Hint = { keys: "Type", word: "your answer", rank: 0 };
+const TYPING_WORDS = { answer: "to answer", message: undefined, filter: "to filter", nothing: undefined };
+
+/** A Yes or No that takes nothing else. */
+export const isBareChoice = ({ typing, kind }: View): boolean => typing?.becomes === "nothing" && kind === "single";
+const BARE_ACTIONS: Key["action"][] = [
+  "move",
+  "confirm",
+  "save",
+  "leave",
+  "decline",
+  "back",
+  "offerDecline",
+  "scroll",
+  "list",
+];
+
+/** What typing does at this list. */
+function typingHints(view: View): Hint[] {
+  const { typing, editor, kind, actions } = view;
+  if (typingOpensEditor(view)) return [{ keys: "Type", word: "your answer", rank: 0 }];
+  if (!typing || editor || kind === "text" || !actions.decline) return [];
+  const word = TYPING_WORDS[typing.becomes];
+  return [
+    ...(typing.isYesOrNo ? [{ keys: "y/n", word: "pick", rank: 1.2 }] : []),
+    ...(word ? [{ keys: "Type", word: typing.isYesOrNo ? "your own" : word, rank: 3.85 }] : []),
+  ];
+}
 
 export const collapseKeyNames = (collapseKey: string): string => collapseKeysOf(collapseKey).map(keyName).join("/");
 
@@ -57,23 +85,25 @@ const hideHints = ({ collapseKey }: HostKeys): Hint[] =>
 export function hintsFor(view: View, keyConditions: KeyConditions): Hint[] {
   const live = liveActions(view, keyConditions);
   const typingStarts = typingOpensEditor(view);
-  const hints = new Map<string, Hint>(typingStarts ? [["typing", TYPING_HINT]] : []);
+  const hints = new Map<string, Hint>();
   const named = new Set<string>();
   for (const row of liveKeys(live, view.editor !== undefined)) {
     if (typingStarts && ((row.action === "confirm" && live.confirm === live.select) || (row.typed && !row.binding)))
       continue;
     if (row.isSpare && !typingStarts && !view.editor) continue;
-    const [name, word] = [namesOf(row)[0], live[row.action]];
+    if (row.isHinted?.() === false || (isBareChoice(view) && !BARE_ACTIONS.includes(row.action))) continue;
+    const [name, word] = [namesOf(row, shortcutsOf(row, view))[0], live[row.action]];
     if (row.rank === undefined || !name || !word || named.has(name)) continue;
     named.add(name);
     const partner = hints.get(word)?.keys;
     const keys = partner ? `${partner}/${name}`.replace("↑/↓", "↑↓") : name;
     hints.set(word, { keys, word, rank: typeof row.rank === "number" ? row.rank : row.rank(view, keyConditions) });
   }
-  return [...hints.values(), ...hideHints(keyConditions)];
+  return [...typingHints(view), ...hints.values(), ...hideHints(keyConditions)];
 }
 
-const namesFor = (wanted: Key["action"]): string[] => KEYS.filter(({ action }) => action === wanted).flatMap(namesOf);
+const namesFor = (wanted: Key["action"]): string[] =>
+  KEYS.filter(({ action }) => action === wanted).flatMap((row) => namesOf(row));
 
 export const completionHints = (keyConditions: KeyConditions): Hint[] => [
   { keys: "↑↓", word: "move", rank: 3 },
@@ -118,6 +148,8 @@ const MEANINGS: Record<Key["action"], Meaning> = {
   clearFilter: BACK,
   unzoom: BACK,
   decline: BACK,
+  back: BACK,
+  offerDecline: [LIST, "decline"],
   save: [EDITOR, "save"],
   breakLine: [EDITOR, "new line"],
   leave: [EDITOR, "back, keep draft"],
@@ -130,7 +162,8 @@ const MEANINGS: Record<Key["action"], Meaning> = {
   help: [ANYWHERE, "these keys"],
 };
 
-function meaningOf({ action, command, only }: Key): Meaning {
+function meaningOf({ action, command, only }: Key, { lists }: HostKeys): Meaning {
+  if (MEANINGS[action] === BACK && lists === "always") return [LIST, "back, then to the list"];
   if (command.kind === "page") return [LIST, "move by a page"];
   if (command.kind === "focus") return [LIST, "move to that row"];
   if (command.kind === "turn" && !command.wrap) return [LIST, "switch, to the ends"];
@@ -142,13 +175,21 @@ export interface HelpSection {
   entries: { keys: string; meaning: string }[];
 }
 
-export function helpSections({ canZoom, lists, collapseKey }: HostKeys, omit: string[] = []): HelpSection[] {
+export function helpSections(hostKeys: HostKeys, view: View): HelpSection[] {
+  const { canZoom, lists, collapseKey } = hostKeys;
+  const { omit = [], typing } = view;
   const isListed = ({ action }: Key): boolean =>
     (canZoom || action !== "zoom") &&
     (lists !== undefined || action !== "list") &&
+    (lists === "always" || action !== "offerDecline") &&
     !omit.includes(action === "detach" ? "attach" : action);
   const all: [Meaning, string[]][] = [
-    ...KEYS.filter(isListed).map((row): [Meaning, string[]] => [meaningOf(row), namesOf(row)]),
+    [[LIST, "pick Yes or No"], typing?.isYesOrNo ? ["y", "n"] : []],
+    [[LIST, omit.includes("custom") ? "an option's name" : "a name, or your answer"], ["Type"]],
+    ...KEYS.filter(isListed).map((row): [Meaning, string[]] => [
+      meaningOf(row, hostKeys),
+      namesOf(row, shortcutsOf(row, view)),
+    ]),
     [[EDITOR, "complete a file"], ["@"]],
     [[ANYWHERE, "hide, and show again"], collapseKey ? collapseKeysOf(collapseKey).map(keyName) : []],
   ];

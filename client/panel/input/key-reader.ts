@@ -1,23 +1,42 @@
+import { optionNamedBy } from "../../../protocol/call/naming.ts";
+import { KEY_TIMES } from "../../../protocol/key-times.ts";
+import { Latest } from "../../../protocol/plain-data.ts";
 import type { Intent } from "../../../protocol/schemas/intent.ts";
+import type { View } from "../../../protocol/schemas/view.ts";
 import type { Drawing } from "../draw/drawing.ts";
 import { askersFolder } from "../host-tools.ts";
 import { attachFiles, attachFromClipboard } from "../writing/attaching.ts";
 import { imagePathsIn } from "../writing/image-paths.ts";
 import { OpenField, type OpenFieldOptions } from "../writing/open-field.ts";
 import { type TextField, TOO_LARGE } from "../writing/text-field.ts";
-import { PAUSE_MS, REACTION_MS } from "./key-guard.ts";
-import { type Keyboard, WORDS_IN_A_LIST } from "./keyboard.ts";
-import { type Command, commandFor, editorOpener, LIVE_IN_HELP, liveActions, typingOpensEditor } from "./keys.ts";
-import { isLetter, type Keystroke, textOf, typedBy } from "./keystrokes.ts";
-import { effectOf, StrayWords, spellsAnswer } from "./stray-words.ts";
+import { type Keyboard, PASTED_BREAK } from "./keyboard.ts";
+import {
+  type Command,
+  commandFor,
+  editorOpener,
+  isLastStep,
+  isShortcutIn,
+  LIVE_IN_HELP,
+  LIVE_IN_WAITING,
+  liveActions,
+  typingOpensEditor,
+} from "./keys.ts";
+import { isPastedBreak, type Keystroke, typedIn } from "./keystrokes.ts";
+import { keepsToShortcuts, type Run, runWith, stillRunning } from "./shortcut-run.ts";
 
 const PASTE_TOO_LARGE = `Nothing was pasted: ${TOO_LARGE}. Save it to a file and give the path.`;
-const PASTE_OUTSIDE_EDITOR = "Nothing was pasted: open an editor first.";
-/** A key follows straight after another within this time. */
-const STRAIGHT_AFTER_MS = 2000;
 
-type TimedStroke = Keystroke & { at: number };
+/** `isText` marks the start of a phrase, which is no shortcut whatever it spells. */
+type TimedStroke = Keystroke & { at: number; isText?: boolean };
 type Input = TimedStroke | { kind: "intent"; intent: Intent } | { kind: "editOutside" } | { kind: "openEditor" };
+
+/** What a phrase goes back to. */
+interface Before {
+  view: View;
+  isZoomed: boolean;
+  /** The first key opened a note on an option that was already selected, so quick text is that note. */
+  isNote: boolean;
+}
 
 const GOES_ON: Command["kind"][] = ["save", "confirm", "turn"];
 
@@ -27,7 +46,8 @@ interface KeyReaderOptions extends OpenFieldOptions {
   /** Resolves with what to tell the person, if the text could not be edited. */
   editOutside(field: TextField): Promise<string | undefined>;
   zoom(): void;
-  list(): void;
+  /** With `mayBeUndone`, the key may yet prove to begin a phrase. */
+  list(mayBeUndone: boolean): void;
   failed(error: unknown): void;
 }
 
@@ -42,11 +62,8 @@ export class KeyReader {
   #sentAt = 0;
   readonly #open: OpenField;
   #unreported: "touch" | "nothing" | undefined;
-  readonly #words = new StrayWords();
-  /** The letter that opened a note's editor, for as long as the typing has gone on from it without a pause. */
-  #opener: { keys: string; followsIdleText: boolean; lastAt: number } | undefined;
-  /** The last key, if it was a j or k that moved the cursor. */
-  #lastMove: { stroke: TimedStroke; fromEmptyRow: number | undefined } | undefined;
+  #run: Run<Before> | undefined;
+  readonly #labels = new Latest<string[]>();
   /** What could not be added to the answer. It stays in view while the person types on. */
   #failure: { notice: string; at: number } | undefined;
 
@@ -64,7 +81,7 @@ export class KeyReader {
   }
 
   read(input: Keystroke | { kind: "intent"; intent: Intent }): void {
-    if (input.kind === "key" && this.#isWayOut(input.data)) this.#options.list();
+    if (input.kind === "key" && this.#isWayOut(input.data)) this.#options.list(false);
     else this.#held.push(input.kind === "intent" ? input : { ...input, at: performance.now() });
     this.#readHeld();
   }
@@ -95,7 +112,7 @@ export class KeyReader {
 
   /** A list of several sidecars needs nothing of this one, which may be frozen. */
   #isWayOut(data: string): boolean {
-    const isStuck = this.#isInFlight && performance.now() - this.#sentAt > PAUSE_MS.keys;
+    const isStuck = this.#isInFlight && performance.now() - this.#sentAt > KEY_TIMES.quiet;
     return isStuck && this.#options.drawing.keyConditions.lists === "always" && this.#commandFor(data)?.kind === "list";
   }
 
@@ -111,122 +128,120 @@ export class KeyReader {
       if (input.kind === "intent") this.#send(input.intent);
       else if (input.kind === "openEditor") this.#openEditor();
       else if (input.kind === "editOutside") this.#editOutside();
-      else if (this.#options.drawing.waitingList) this.#readInWaitingList(input);
-      else if (this.#options.drawing.showsHelp) this.#readInHelp(input);
-      else if (this.field) this.#edit(this.field, input);
-      else this.#readInList(input);
+      else this.#readStroke(input);
     }
   }
 
   #commandFor(data: string): Command | undefined {
     const { shown, drawing } = this.#options;
-    return commandFor(data, liveActions(shown.view, drawing.keyConditions), shown.view.editor !== undefined);
+    if (drawing.waitingList) return commandFor(data, LIVE_IN_WAITING, false);
+    if (drawing.showsHelp) return commandFor(data, LIVE_IN_HELP, false);
+    // Whether there is anything to scroll depends on the terminal's size, which must not turn `J` into text.
+    const live = liveActions(shown.view, { ...drawing.keyConditions, canScroll: true });
+    return commandFor(data, live, shown.view.editor !== undefined);
   }
 
-  #edit(field: TextField, stroke: TimedStroke): void {
-    if (this.#opener && stroke.at - this.#opener.lastAt >= PAUSE_MS.keys) this.#opener = undefined;
-    if (this.#opener) this.#opener.lastAt = stroke.at;
-    const isOurs = stroke.kind === "key" && !field.completesWith(stroke.data);
-    const command = isOurs ? this.#commandFor(stroke.data) : undefined;
+  #readStroke(stroke: TimedStroke): void {
+    const { shown, drawing, keyboard, changed } = this.#options;
+    const run = stillRunning(this.#run, stroke.at);
+    const text = typedIn(stroke);
+    this.#run = undefined;
+    if (stroke.isText && !this.field) {
+      keyboard.keep([stroke]);
+    } else if (isPastedBreak(stroke) && isLastStep(shown.view) && !drawing.waitingList) {
+      this.notify(PASTED_BREAK);
+    } else if (text !== undefined && !stroke.isText && this.#beginsPhrase(stroke, text, run)) {
+      this.#beginPhrase(stroke, run);
+    } else {
+      const isAtList = !this.field && !drawing.waitingList && !drawing.showsHelp;
+      const command = stroke.kind === "key" ? this.#commandFor(stroke.data) : undefined;
+      if (stroke.kind === "key" && text !== undefined && (run || !(this.field || drawing.waitingList)))
+        this.#run = runWith(run, text, stroke.at, this.#before(command));
+      if (drawing.waitingList) drawing.waitingList.take(stroke);
+      else if (drawing.showsHelp) this.#readInHelp(command);
+      else if (this.field) this.#edit(this.field, stroke, command);
+      else if (command && !this.#precedesFailure(command, stroke)) this.#carryOut(command);
+      if (!isAtList) changed();
+      if (!this.#isInFlight && !(isAtList && command)) this.touch();
+    }
+  }
+
+  #before(command?: Command): Before {
+    const { shown, drawing } = this.#options;
+    const isNote = command?.kind === "note" && shown.view.rows[shown.view.cursor]?.selected === true;
+    return { view: shown.view, isZoomed: drawing.isZoomed, isNote };
+  }
+
+  /** Whether this text is neither a shortcut, nor for an editor or a list that the person has meant to open. */
+  #beginsPhrase(stroke: Keystroke, text: string, run: Run<Before> | undefined): boolean {
+    const { shown, drawing } = this.#options;
+    const { view } = shown;
+    if (drawing.waitingList ? !run : this.field && !run && !drawing.showsHelp) return false;
+    if (this.field && run) return !run.before.isNote || this.#namesOption(run.text + text);
+    if (stroke.kind === "paste") return run !== undefined || this.typingOpensEditor || !this.#attachPasted(text);
+    const command = this.#commandFor(stroke.data);
+    if (!command || !keepsToShortcuts(run, text)) return true;
+    if (drawing.waitingList || drawing.showsHelp) return false;
+    if (command.kind === "focus" && !view.rows.some(({ id }) => id === command.row)) return true;
+    const isForRow = !run && this.typingOpensEditor && command.kind !== "move" && text !== " ";
+    return isForRow || !isShortcutIn(view.typing, text);
+  }
+
+  #namesOption(text: string): boolean {
+    const { rows } = this.#options.shown.view;
+    const labels = this.#labels.get([rows], () => rows.flatMap(({ kind, label }) => (kind === "option" ? label : [])));
+    return optionNamedBy(text, labels) !== undefined;
+  }
+
+  /** Undoes what the phrase's first characters did as shortcuts, and types them again as text. */
+  #beginPhrase(stroke: TimedStroke, run: Run<Before> | undefined): void {
+    const { shown, drawing, zoom, changed } = this.#options;
+    const { view, isZoomed } = run?.before ?? this.#before();
+    const typed = [...(run?.text ?? "")].map((data): TimedStroke => ({ kind: "key", data, at: stroke.at }));
+    const strokes = [...typed, stroke].map((each) => ({ ...each, isText: true }));
+    [drawing.showsHelp, drawing.waitingList] = [false, undefined];
+    if (drawing.isZoomed !== isZoomed) zoom();
+    changed();
+    this.#held.unshift(...strokes);
+    if (view.editor) return;
+    this.#open.revert();
+    const selectedIn = ({ rows }: View): number[] => rows.flatMap(({ id, selected }) => (selected ? id : []));
+    const [was, is] = [
+      selectedIn(view),
+      selectedIn(run?.text.includes(" ") && view.page === shown.view.page ? shown.view : view),
+    ];
+    const toggled = [...was, ...is].filter((id) => was.includes(id) !== is.includes(id));
+    this.#send({ kind: "phrase", page: view.page, row: view.rows[view.cursor]?.id ?? 0, toggled });
+  }
+
+  #edit(field: TextField, stroke: TimedStroke, bound: Command | undefined): void {
+    const { shown } = this.#options;
+    const isPhrase = shown.view.editor?.phrase === true && !shown.closed.aborted;
+    const isFields =
+      stroke.kind === "key" &&
+      (field.completesWith(stroke.data) || (bound?.kind === "move" && isPhrase && field.hasSeveralLines));
+    const command = isFields || stroke.isText ? undefined : bound;
     if (this.#precedesFailure(command, stroke)) return;
-    if (command?.kind === "breakLine") field.breakLine();
+    if (isPhrase && field.text === "" && !stroke.isText && typedIn(stroke) !== undefined) {
+      // With its text erased, the list has its shortcuts again.
+      this.#held.unshift(stroke);
+      this.#send({ kind: "leave" });
+    } else if (command?.kind === "breakLine") field.breakLine();
     else if (command?.kind === "save") this.#save(field);
-    else if (command) this.#run(command);
+    else if (command) this.#carryOut(command);
     else if (stroke.kind === "key") field.press(stroke.data);
     else if (!field.paste(stroke.text)) this.#fail(PASTE_TOO_LARGE);
     else this.#attachPasted(stroke.text);
-    this.#options.changed();
-    if (!this.#isInFlight) this.touch();
   }
 
   #save(field: TextField): void {
-    if (field.breakLineAtBackslash()) return;
-    const { text, startingText } = field;
-    const opener = this.#opener;
-    this.#opener = undefined;
-    const labels = this.#options.shown.view.rows.map(({ label }) => label);
-    if (opener && !startingText && (opener.followsIdleText || spellsAnswer(opener.keys, text, labels))) {
-      // Saving a note would select its option.
-      this.#open.dropDraft();
-      this.#send({ kind: "leave" });
-      this.#refuseWords([{ kind: "paste", text: opener.keys + text }]);
-    } else {
-      this.#send({ kind: "save", editor: field.id, text });
-    }
+    if (!field.breakLineAtBackslash()) this.#send({ kind: "save", editor: field.id, text: field.text });
   }
 
-  #refuseWords(strokes: Keystroke[]): void {
-    const { keyboard, shown } = this.#options;
-    keyboard.distrust([...strokes, ...this.#takeKeys()]);
-    // Its first letter may have offered to leave the question for later.
-    if (!shown.view.editor && shown.view.actions.leave) this.#send({ kind: "leave" });
-    this.notify(WORDS_IN_A_LIST);
-  }
-
-  #readInList(stroke: TimedStroke): void {
-    const { rows, cursor } = this.#options.shown.view;
-    const moved =
-      this.#lastMove && stroke.at - this.#lastMove.stroke.at < STRAIGHT_AFTER_MS ? this.#lastMove : undefined;
-    this.#lastMove = undefined;
-    this.#opener = undefined;
-    const bound = stroke.kind === "key" ? this.#commandFor(stroke.data) : undefined;
-    const command = bound?.kind === "focus" && !rows.some(({ id }) => id === bound.row) ? undefined : bound;
-    if (this.#precedesFailure(command, stroke)) return;
-    const movesByLetter = isLetter(stroke) && command?.kind === "move";
-    const emptyRow = this.typingOpensEditor ? rows[cursor]?.id : undefined;
-    const isText = stroke.kind === "paste" || (typedBy(stroke.data) ?? " ") !== " ";
-    if (emptyRow !== undefined && isText && !(movesByLetter && moved)) {
-      this.#typeIn([stroke]);
-      return;
-    }
-    if (moved?.fromEmptyRow !== undefined && isText && !command) {
-      // The j or k began a word after all.
-      this.#typeIn([moved.stroke, stroke], { kind: "focus", row: moved.fromEmptyRow });
-      return;
-    }
-
-    if (stroke.kind === "paste" && this.#attachPasted(stroke.text)) return;
-
-    const idleText = this.#words.idleText(stroke.at);
-    const word = this.#words.read(stroke, effectOf(command), stroke.at);
-    if (word) {
-      this.#refuseWords(word);
-    } else if (!command) {
-      if (stroke.kind === "paste") this.notify(PASTE_OUTSIDE_EDITOR);
-      this.touch();
-    } else {
-      if (movesByLetter) this.#lastMove = { stroke, fromEmptyRow: emptyRow };
-      if (command.kind === "note" || command.kind === "message") {
-        this.#opener = { keys: idleText + textOf(stroke), followsIdleText: idleText !== "", lastAt: stroke.at };
-      }
-      this.#run(command);
-    }
-  }
-
-  #readInHelp(stroke: TimedStroke): void {
-    const { drawing, changed } = this.#options;
-    const bound = stroke.kind === "key" ? commandFor(stroke.data, LIVE_IN_HELP, false) : undefined;
-    const command = bound?.kind === "focus" ? undefined : bound;
-    const word = this.#words.read(stroke, effectOf(command), stroke.at);
-    if (word) this.#refuseWords(word);
-    if (command && "by" in command && !word) drawing.scroll(command.by);
-    else if (command || word) drawing.showsHelp = false;
-    changed();
-  }
-
-  #readInWaitingList(stroke: TimedStroke): void {
-    this.#options.drawing.waitingList?.take(stroke);
-    this.#options.changed();
-    this.touch();
-  }
-
-  /** Opens the editor for the user's own answer, with these keys as its first. */
-  #typeIn(strokes: Input[], ...first: Intent[]): void {
-    this.#held.unshift(
-      ...first.map((intent): Input => ({ kind: "intent", intent })),
-      { kind: "openEditor" },
-      ...strokes,
-    );
+  #readInHelp(command: Command | undefined): void {
+    const { drawing } = this.#options;
+    if (command && "by" in command) drawing.scroll(command.by);
+    else if (command) drawing.showsHelp = false;
   }
 
   #openEditor(): void {
@@ -234,7 +249,7 @@ export class KeyReader {
     if (intent) this.#send(intent);
   }
 
-  #run(command: Command): void {
+  #carryOut(command: Command): void {
     const { shown, drawing } = this.#options;
     switch (command.kind) {
       case "save":
@@ -267,7 +282,7 @@ export class KeyReader {
     const { drawing, changed, zoom, list } = this.#options;
     if (command.kind === "scroll") drawing.scroll(command.by);
     else if (command.kind === "zoom") zoom();
-    else if (command.kind === "list") list();
+    else if (command.kind === "list") list(this.#run !== undefined);
     else drawing.showsHelp = true;
     changed();
     this.touch();
@@ -276,7 +291,6 @@ export class KeyReader {
   #editOutside(): void {
     const { field } = this;
     if (!field) return;
-    this.#opener = undefined;
     // Sent any later, it would start the countdown behind the editor.
     this.#report();
     this.#waitFor(this.#options.editOutside(field));
@@ -331,12 +345,12 @@ export class KeyReader {
   /** An Enter from before the person could read the failure would send the answer without what it was meant to have. */
   #precedesFailure(command: Command | undefined, { at }: TimedStroke): boolean {
     const goesOn = command !== undefined && GOES_ON.includes(command.kind);
-    return goesOn && this.#failure !== undefined && at < this.#failure.at + REACTION_MS.wary;
+    return goesOn && this.#failure !== undefined && at < this.#failure.at + KEY_TIMES.quiet;
   }
 
   /** The keys that waited were meant for an answer that had what failed. */
   #keepOnlyTyping(): void {
-    const typing = this.#takeKeys().filter((stroke) => stroke.kind === "paste" || typedBy(stroke.data) !== undefined);
+    const typing = this.#takeKeys().filter((stroke) => typedIn(stroke) !== undefined);
     if (this.field) this.#held.push(...typing);
     else this.#options.keyboard.keep(typing);
   }

@@ -1,22 +1,22 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { getKeybindings, isKeyRepeat, parseKey } from "@mariozechner/pi-tui";
 import { cleanText, clip } from "../../../protocol/clean-text.ts";
-import { whatHappened } from "../../../protocol/result/summary.ts";
+import { KEY_TIMES } from "../../../protocol/key-times.ts";
+import { isWithdrawal, whatHappened } from "../../../protocol/result/summary.ts";
 import type { Closing } from "../../../protocol/schemas/waiting.ts";
 import { trace } from "../../../protocol/wire/trace.ts";
 import { KeyGuard, PASTE, type Press } from "./key-guard.ts";
-import { couldWorkList } from "./keys.ts";
 import { type Keystroke, keystrokesOf, pastedText, textOf } from "./keystrokes.ts";
 
 export const TOO_SOON = "Those keys came too soon for this question. Pause, then answer.";
-export const WORDS_IN_A_LIST = "A list takes no text, so those keys did nothing. Pause, then pick a row.";
+export const PASTED_BREAK = "That line break came with the text, as in a paste, so nothing was sent yet.";
 
 const DECIDING = ["tui.select.confirm", "tui.select.cancel", "tui.input.submit"] as const;
-export const FETCHING_A_SECRET_MS = 30_000;
 const NOT_SHOWN = "No question took what you typed. It may be the secret that was asked for, so it is not shown.";
 const TOLD_CHARACTERS = 20_000;
 
-/** One character, or only those that work a list, are keys and not words. */
-const areOnlyKeys = (text: string): boolean => /^.$/u.test(text) || couldWorkList(text.replace(/\s/g, " "), 4);
+/** One character, or a few that work a list, are not worth showing. */
+const areOnlyKeys = (text: string): boolean => /^(?:.|[jk\d\s]{0,4})$/u.test(text);
 
 /** A questionnaire on the terminal: the panel, or pi's dialogs. */
 export interface KeyTarget {
@@ -24,6 +24,8 @@ export interface KeyTarget {
   readonly text: string | undefined;
   /** Whether typing now would be text. */
   readonly isEditing: boolean;
+  /** Enter here would send the questionnaire. */
+  readonly isLastStep: boolean;
   /** What is typed may be a password, so none of it is kept or shown, even where it missed the editor. */
   readonly isSecret?: boolean;
   take(stroke: Keystroke): void;
@@ -53,7 +55,8 @@ function pressOf(stroke: Keystroke, target: KeyTarget | undefined): StrokePress 
 export class Keyboard {
   /** As the terminal sent it. */
   lastKey = "";
-  readonly #guard = new KeyGuard<StrokePress>((text) => pressOf({ kind: "paste", text: pastedText(text) }, undefined));
+  readonly #guard: KeyGuard<StrokePress>;
+  readonly #takeIdle: ((stroke: Keystroke) => void) | undefined;
   readonly #tell: (message: string) => void;
   #target: KeyTarget | undefined;
   #stray = "";
@@ -65,18 +68,38 @@ export class Keyboard {
   #readAt: number | undefined;
   #timer: NodeJS.Timeout | undefined;
 
-  /** `tell` puts a message where it stays in view. */
-  constructor(tell: (message: string) => void) {
+  /**
+   * `tell` puts a message where it stays in view. A host with no editor of its own gives `takeIdle`, for the keys that
+   * come while no questionnaire has them.
+   */
+  constructor(tell: (message: string) => void, takeIdle?: (stroke: Keystroke) => void) {
     this.#tell = tell;
+    this.#takeIdle = takeIdle;
+    this.#guard = new KeyGuard((text) => pressOf({ kind: "paste", text: pastedText(text) }, undefined), !takeIdle);
   }
 
   get hasTarget(): boolean {
     return this.#target !== undefined;
   }
 
-  /** Whether a questionnaire that opened now would cut into nobody's typing. */
+  /** Whether a questionnaire that opened now would get no keys that are meant for something else. */
   get isQuiet(): boolean {
-    return !this.#target && performance.now() >= this.#guard.quietAt;
+    return !this.#target && performance.now() >= this.#guard.quietAt && this.expectedFor === 0;
+  }
+
+  /** For this many milliseconds the person may still answer a question that was withdrawn. */
+  get expectedFor(): number {
+    return Math.max(0, this.#guard.expectedUntil - performance.now());
+  }
+
+  /** What is typed now may be the secret that a withdrawn question asked for. */
+  get expectsSecret(): boolean {
+    return performance.now() < this.#secretUntil;
+  }
+
+  /** The person has just asked for a questionnaire. */
+  get isOpening(): boolean {
+    return this.#guard.isOpening(performance.now());
   }
 
   /** Whether keys for a questionnaire that was withdrawn may still come. */
@@ -93,6 +116,25 @@ export class Keyboard {
     this.#guard.show(performance.now(), wasCovered);
     if (this.#target !== target) this.#release();
     this.#target = target;
+    this.#wakeLater();
+  }
+
+  /** The person asks for a questionnaire. Their keys wait until it is shown, or `request` has settled without that. */
+  async opening(request?: Promise<unknown>): Promise<void> {
+    this.#guard.open(performance.now());
+    if (!request) return;
+    await request.catch(() => {});
+    // A host may take a moment to mount what it was sent.
+    await nextTurn();
+    this.#guard.stopOpening();
+    this.#wakeLater();
+  }
+
+  /** A question has gone without the person's doing. Until they can have noticed, no other opens by itself. */
+  noteWithdrawal(isSecret: boolean): void {
+    const now = performance.now();
+    this.#guard.expect(now, isSecret);
+    if (isSecret) this.#secretUntil = now + KEY_TIMES.secret;
   }
 
   painted(): void {
@@ -106,21 +148,20 @@ export class Keyboard {
   }
 
   /** The target is released at once, unless it was withdrawn from under someone who goes on typing. */
-  close(target: KeyTarget, isWithdrawn: boolean): void {
+  close(target: KeyTarget, closing: Closing): void {
     if (this.#target !== target) {
       target.release();
       return;
     }
-    if (isWithdrawn && target.isSecret) this.#secretUntil = performance.now() + FETCHING_A_SECRET_MS;
-    if (isWithdrawn) this.#guard.withdraw(performance.now(), target.text);
-    else this.#guard.end(performance.now());
-    this.#deliver(performance.now());
-  }
-
-  /** The host's last key brings up a questionnaire, which its repeats must not answer. */
-  spendLastKey(): void {
-    this.#guard.end(performance.now());
-    this.#guard.quietAt = performance.now();
+    const now = performance.now();
+    const isSecret = target.isSecret === true;
+    if (isWithdrawal(closing)) {
+      this.noteWithdrawal(isSecret);
+      this.#guard.withdraw(now, target.text, isSecret && closing.answeredOn === undefined);
+    } else {
+      this.#guard.end(now);
+    }
+    this.#deliver(now);
   }
 
   /** Returns false when the keys are the host's, and true when they are dealt with. */
@@ -130,7 +171,11 @@ export class Keyboard {
       const now = this.#timeOfRead();
       this.#isSecret = this.#target ? this.#target.isSecret === true : this.#isSecret && this.awaitsLateKeys;
       this.lastKey = stroke.kind === "key" ? stroke.data : "";
-      this.#guard.press(pressOf(stroke, this.#target), now, this.#target?.isEditing ?? false);
+      this.#guard.press(
+        pressOf(stroke, this.#target),
+        now,
+        !this.#target || this.#target.isEditing || this.#target.isLastStep,
+      );
       isTaken = !this.#deliver(now);
     }
     return isTaken;
@@ -140,12 +185,6 @@ export class Keyboard {
   keep(strokes: Keystroke[]): void {
     for (const stroke of strokes) this.#keepStray(textOf(stroke));
     this.#wakeLater();
-  }
-
-  /** These keys were words for somewhere else. Those that follow without a pause don't count either. */
-  distrust(strokes: Keystroke[]): void {
-    this.#guard.distrust(performance.now());
-    this.keep(strokes);
   }
 
   /** Shows text that will reach nobody. */
@@ -177,9 +216,11 @@ export class Keyboard {
   #deliver(now: number): boolean {
     let isForHost = false;
     for (let next = this.#guard.next(now); next; next = this.#guard.next(now)) {
-      const { owner, press } = next;
-      isForHost = owner === "host";
-      if (owner === "questionnaire") this.#target?.take(press.stroke);
+      const { owner, press, isPasted } = next;
+      const stroke = isPasted && press.stroke.kind === "key" ? { ...press.stroke, isPasted } : press.stroke;
+      isForHost = owner === "host" && !this.#takeIdle;
+      if (owner === "host") this.#takeIdle?.(stroke);
+      if (owner === "questionnaire") this.#target?.take(stroke);
       if (owner === "tooSoon") this.#target?.refuse();
       if (owner === "questionnaire" || owner === "host") continue;
       this.#keepStray(press.text);
@@ -193,7 +234,7 @@ export class Keyboard {
   #keepStray(text = ""): void {
     if (this.#isSecret) return;
     this.#stray += text;
-    this.#hasHiddenText ||= performance.now() < this.#secretUntil;
+    this.#hasHiddenText ||= this.expectsSecret;
   }
 
   #release(): void {

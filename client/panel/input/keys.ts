@@ -1,5 +1,5 @@
 // Every key of the panel, and what it does.
-import { getKeybindings, type Keybinding, type KeyId, matchesKey } from "@mariozechner/pi-tui";
+import { getKeybindings, isKittyProtocolActive, type Keybinding, type KeyId, matchesKey } from "@mariozechner/pi-tui";
 import type { Intent } from "../../../protocol/schemas/intent.ts";
 import type { Actions, View } from "../../../protocol/schemas/view.ts";
 import { availableActions } from "../../../protocol/view.ts";
@@ -14,7 +14,7 @@ export type Command =
   | { kind: OwnAction | "save" | "attach" | "detach" }
   | { kind: "page" | "scroll"; by: 1 | -1 };
 
-type Live = Actions & Partial<Record<OwnAction | "scroll" | "unzoom", string>>;
+type Live = Actions & Partial<Record<OwnAction | "scroll" | "unzoom" | "back" | "offerDecline", string>>;
 
 /** What the host adds. */
 export interface HostKeys {
@@ -43,6 +43,8 @@ export interface Key {
   rank?: number | ((view: View, keyConditions: KeyConditions) => number);
   /** It gets a hint only where typing is text. */
   isSpare?: boolean;
+  /** Without kitty's protocol, many terminals send Shift+Enter as Enter, so the hint must name another key. */
+  isHinted?(): boolean;
 }
 
 const move = (by: number): Command => ({ kind: "move", by, wrap: true });
@@ -67,7 +69,8 @@ export const KEYS: Key[] = [
   // Before `save`, because most terminals send Ctrl+J as a kind of Enter.
   { ...does("breakLine"), key: "ctrl+j" },
   { ...does("save"), binding: "tui.input.submit", rank: 1 },
-  { ...does("breakLine"), binding: "tui.input.newLine", rank: 4 },
+  { ...does("breakLine"), binding: "tui.input.newLine", rank: 4, isHinted: isKittyProtocolActive },
+  { ...does("breakLine"), key: "ctrl+j", rank: 4, isHinted: () => !isKittyProtocolActive() },
   { action: "turn", command: turn(1, true), key: "tab", rank: ({ editor }) => (editor ? 3 : 3.8) },
   { action: "turn", command: turn(-1, true), key: "shift+tab" },
   { action: "turn", command: turn(1, false), key: "right", only: "list" },
@@ -98,7 +101,10 @@ export const KEYS: Key[] = [
   { ...does("clearFilter"), binding: "tui.select.cancel", rank: 2 },
   // Esc is how people leave whatever fills the screen, and that must not decline.
   { action: "unzoom", command: { kind: "zoom" }, binding: "tui.select.cancel", rank: 2 },
+  // In the inbox it is how people leave a row that they have opened.
+  { action: "back", command: { kind: "list" }, binding: "tui.select.cancel", rank: 2 },
   { ...does("decline"), binding: "tui.select.cancel", rank: 2 },
+  { action: "offerDecline", command: { kind: "decline", offered: true }, typed: "D", rank: 4.4 },
   // It leads to all the others, so it outranks Esc.
   { ...does("help"), typed: "H", rank: 1.8 },
   { ...does("help"), key: "f1", rank: 2.5, isSpare: true },
@@ -112,13 +118,8 @@ export const collapseKeysOf = (collapseKey: string): string[] => [...new Set([SP
 export const isCollapseKey = (data: string, collapseKey: string): boolean =>
   matchesKey(data, collapseKey as KeyId) || matchesKey(data, SPARE_COLLAPSE_KEY);
 
-const LIST_CHARACTERS = KEYS.flatMap(({ action, typed = "" }) =>
-  ["move", "select"].includes(action) ? [...typed] : [],
-);
-
-/** Whether this could be up to `most` keys that move or select in a list. Any digit could be meant for a row. */
-export const couldWorkList = (text: string, most: number): boolean =>
-  text.length <= most && [...text].every((character) => /\d/.test(character) || LIST_CHARACTERS.includes(character));
+/** Enter on a lone question or in Review may send the questionnaire. */
+export const isLastStep = ({ tabs, page }: View): boolean => page === tabs.length - 1;
 
 /** On an empty row that asks for the user's own words, a character starts them. */
 export function typingOpensEditor(view: View): boolean {
@@ -139,8 +140,10 @@ export function liveActions(view: View, { canScroll, canZoom, isZoomed, lists }:
   const { editor } = view;
   const actions = availableActions(view, view.rows[view.cursor]);
   if (editor?.field === "filter") return actions;
+  const { decline } = actions;
   return {
     ...actions,
+    ...(decline && lists === "always" && { decline: undefined, back: "list", offerDecline: decline }),
     scroll: canScroll ? "scroll" : undefined,
     breakLine: editor && "new line",
     editOutside: (editor ? !editor.secret : editorOpener(view)) ? "editor" : undefined,
@@ -158,6 +161,14 @@ export const LIVE_IN_WAITING: Live = { move: "", confirm: "", leave: "", list: "
 
 const worksIn = (editing: boolean, { only, binding, key }: Key): boolean =>
   editing ? only !== "list" && (binding ?? key) !== undefined : only !== "editor";
+
+/** The key's characters, without those that are answers in this view. */
+export const shortcutsOf = ({ typed = "" }: Key, { typing }: View): string[] =>
+  [...typed].filter((character) => isShortcutIn(typing, character));
+
+/** `j` and `k` always move. */
+export const isShortcutIn = (typing: View["typing"], character: string): boolean =>
+  /^[jk]$/.test(character) || !typing?.answerKeys.includes(character.normalize("NFKC").toLowerCase());
 
 export const liveKeys = (live: Live, editing: boolean): Key[] =>
   KEYS.filter((row) => live[row.action] !== undefined && worksIn(editing, row));

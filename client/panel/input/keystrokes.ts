@@ -1,6 +1,7 @@
 import { decodeKittyPrintable, isKeyRelease } from "@mariozechner/pi-tui";
 
-export type Keystroke = { kind: "key"; data: string } | { kind: "paste"; text: string };
+/** `isPasted` marks a key that came in one burst with text, as the line breaks of a paste without brackets do. */
+export type Keystroke = { kind: "key"; data: string; isPasted?: boolean } | { kind: "paste"; text: string };
 
 const ESC = "\\x1b";
 const PASTE = `${ESC}\\[200~(?<pasted>.*?)(?:${ESC}\\[201~|$)`;
@@ -35,4 +36,9 @@ export function typedBy(data: string): string | undefined {
 export const textOf = (stroke: Keystroke): string | undefined =>
   stroke.kind === "paste" ? stroke.text : /^[\r\n\t]$/.test(stroke.data) ? stroke.data : typedBy(stroke.data);
 
-export const isLetter = (stroke: Keystroke): boolean => stroke.kind === "key" && /^\p{L}$/u.test(textOf(stroke) ?? "");
+/** The same without Enter and Tab. */
+export const typedIn = (stroke: Keystroke): string | undefined =>
+  stroke.kind === "paste" ? stroke.text : typedBy(stroke.data);
+
+export const isPastedBreak = (stroke: Keystroke): boolean =>
+  stroke.kind === "key" && stroke.isPasted === true && /^[\r\n]$/.test(stroke.data);

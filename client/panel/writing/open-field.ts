@@ -41,8 +41,9 @@ export class OpenField {
     return true;
   }
 
-  dropDraft(): void {
-    this.field?.replace("");
+  /** Takes back all that was typed since the editor opened. */
+  revert(): void {
+    this.field?.replace(this.field.startingText);
     this.sendDraft();
   }
 

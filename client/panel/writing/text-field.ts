@@ -54,6 +54,8 @@ export interface FieldLines {
 export class TextField {
   readonly id: number;
   readonly startingText: string;
+  /** As last drawn. */
+  hasSeveralLines = false;
   readonly #editor: Editor;
   readonly #isOneLine: boolean;
   readonly #isSecret: boolean;
@@ -132,6 +134,7 @@ export class TextField {
     const [text, files] = [all.slice(1, border), all.slice(border + 1)];
     const lines = [...text, ...files].map((line) => signsOnly(line).trimEnd());
     const isCompleting = files.length > 0;
+    this.hasSeveralLines = text.length > 1;
     const cursorLine = isCompleting
       ? text.length + files.findIndex((line) => line.startsWith(CHOSEN))
       : text.findIndex((line) => line.includes(CURSOR_MARKER));

@@ -95,7 +95,7 @@ export class Dialogs implements vscode.Disposable {
   attend(attention: Params<"attention">): void {
     if (attention.active) {
       this.#questionnaire = attention.id;
-      this.#guard.arm();
+      this.#guard.arm(attention.byRequest);
       return;
     }
     void this.#withdrawn?.announce(attention);
@@ -114,7 +114,7 @@ export class Dialogs implements vscode.Disposable {
     const used = use().then((comesBack) => {
       if (!comesBack) return;
       // A second Enter or Escape that was meant for the list must not end the dialog.
-      this.#guard.arm();
+      this.#guard.arm(true);
       this.#open?.show();
     });
     this.#aside = used.catch(() => {});

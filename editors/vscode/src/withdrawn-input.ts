@@ -1,10 +1,9 @@
 import * as vscode from "vscode";
+import { KEY_TIMES } from "../../../protocol/key-times.ts";
 import { whatHappened } from "../../../protocol/result/summary.ts";
 import type { Closing } from "../../../protocol/schemas/waiting.ts";
 import type { Control } from "./quick-inputs.ts";
 import { isSameDialog, plain } from "./quick-inputs.ts";
-
-const SENTENCE_PAUSE_MS = 2000;
 
 /**
  * What an extension sees of an input lags behind the window, by much in a remote or busy one. Messages come in order,
@@ -33,7 +32,7 @@ export class WithdrawnInput {
     this.#control = control;
     const { input } = control;
     const close = (): void => this.#closing.abort();
-    const pause = setTimeout(() => this.#closeUnlessTyping(), SENTENCE_PAUSE_MS);
+    const pause = setTimeout(() => this.#closeUnlessTyping(), KEY_TIMES.sentence);
     this.#listeners = vscode.Disposable.from(
       { dispose: () => clearTimeout(pause) },
       input.onDidChangeValue(() => pause.refresh()),

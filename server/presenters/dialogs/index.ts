@@ -13,12 +13,12 @@ async function showPrompt(connection: Connection, prompt: Prompt, signal: AbortS
     return prompt.read((await connection.request("dialog/input", prompt.dialog, signal))?.text);
   }
   const { items, many } = prompt.dialog;
-  const indices = (await connection.request("dialog/select", prompt.dialog, signal))?.indices;
+  const { indices, text } = (await connection.request("dialog/select", prompt.dialog, signal)) ?? {};
   if (indices && (indices.some((index) => index >= items.length) || (!many && indices.length !== 1))) {
     const wanted = `${many ? "indices" : "one index"} from 0 to ${items.length - 1}`;
     throw new Error(`The reply to dialog/select must hold ${wanted}, not [${indices.slice(0, 10)}].`);
   }
-  return prompt.read(indices);
+  return prompt.read(indices, text);
 }
 
 /** A dialog can't change while it is open, so its reply is read against what it showed. */

@@ -26,9 +26,13 @@ export interface PromptOutcome {
 }
 
 /** `read` gets undefined for a dismissal. */
-export type Prompt =
-  | { kind: "select"; dialog: SelectDialog; read(indices: number[] | undefined): PromptOutcome }
-  | { kind: "input"; dialog: InputDialog; read(text: string | undefined): PromptOutcome };
+export type ListPrompt = {
+  kind: "select";
+  dialog: SelectDialog;
+  read(indices: number[] | undefined, text?: string): PromptOutcome;
+};
+export type BoxPrompt = { kind: "input"; dialog: InputDialog; read(text: string | undefined): PromptOutcome };
+export type Prompt = ListPrompt | BoxPrompt;
 
 export type Choice = DialogItem & { outcome: PromptOutcome };
 
@@ -44,7 +48,7 @@ export function laterChoices({ offersLater }: PromptSource, options: Option[] = 
   return offersLater ? [{ label, description, outcome: take({ kind: "later", confirmed: true }) }] : [];
 }
 
-export function menu(top: Heading, choices: Choice[], active: number): Prompt {
+export function menu(top: Heading, choices: Choice[], active: number): ListPrompt {
   const items = withDistinctLabels(choices.map(({ outcome: _, ...item }) => item));
   return {
     kind: "select",
@@ -58,7 +62,7 @@ export function textBox(
   slot: Slot,
   top: Heading & Pick<InputDialog, "placeholder" | "secret">,
   then: (text: string | undefined, steps: Step[]) => PromptOutcome,
-): Prompt {
+): BoxPrompt {
   const typed = textIn(source.questionnaire, slot);
   const value = cleanOptional(typed);
   return {

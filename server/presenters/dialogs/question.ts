@@ -4,12 +4,16 @@ import { CHAT_LABEL, CUSTOM_LABEL } from "../../../protocol/call/labels.ts";
 import { emptyTextSkips } from "../../../protocol/call/queries.ts";
 import { clip } from "../../../protocol/clean-text.ts";
 import { offers } from "../../../protocol/omissions.ts";
+import { textIn } from "../../questionnaire/choices.ts";
+import { withEarlier } from "../../questionnaire/phrase.ts";
 import type { Step } from "../../questionnaire/reduce.ts";
 import {
   asksWhat,
   customRow,
   customSlot,
+  hasNumbers,
   isTextQuestion,
+  labelsOf,
   offersCustom,
   offersNotes,
   reviewPage,
@@ -27,12 +31,14 @@ import {
   reasonOf,
   secretWarnings,
 } from "../dialog-text.ts";
-import { HOW_TO_TYPE, typedAnswer } from "../typed-answer.ts";
+import { howToType, typedAnswer } from "../typed-answer.ts";
 import {
+  type BoxPrompt,
   type Choice,
   DECLINE,
   go,
   LIST,
+  type ListPrompt,
   laterChoices,
   menu,
   type Prompt,
@@ -89,7 +95,23 @@ export function questionList(at: AtQuestion, active = at.reply.selected[0] ?? at
     ...laterChoices(at, question.options),
   ];
   const offered = choices.filter((choice) => choice !== false);
-  return menu(listHeading(at), offered, Math.min(active, customRow(question)));
+  const list = menu(listHeading(at), offered, Math.min(active, customRow(question)));
+  return at.presenter.typesAtLists ? withTyping(at, list) : list;
+}
+
+/** Text that is typed at the list and names no option is read as if it had been typed in the box for an own answer. */
+function withTyping(at: AtQuestion, { dialog, read }: ListPrompt): ListPrompt {
+  const { question, questionnaire, page } = at;
+  const ownAnswer = offersCustom(question) ? customRow(question) : undefined;
+  const typing = { labels: labelsOf(question), ownAnswer, toggles: question.multiSelect };
+  return {
+    kind: "select",
+    dialog: { ...dialog, typing, secret: question.secret },
+    read(indices, text) {
+      if (!text || ownAnswer === undefined || indices?.[0] !== ownAnswer) return read(indices);
+      return customBox(at, "list").read(withEarlier(textIn(questionnaire, customSlot(question, page)), text));
+    },
+  };
 }
 
 export function multiPick(at: AtQuestion): Prompt {
@@ -115,7 +137,7 @@ export function multiPick(at: AtQuestion): Prompt {
 export function typedPick(at: AtQuestion): Prompt {
   const { question, presenter } = at;
   const items = optionItems(question, [], presenter);
-  const how = `${HOW_TO_TYPE} Leave it empty for a list.`;
+  const how = `${howToType(question)} Leave it empty for a list.`;
   const more = [...aboutQuestion(question), listed(items), how];
   const brief = [how, items.map(({ label }) => label).join("\n"), reasonOf(question)];
   return {
@@ -123,7 +145,7 @@ export function typedPick(at: AtQuestion): Prompt {
     dialog: {
       ...heading(at, question.question, { more, brief }),
       field: `choices:${at.page}`,
-      placeholder: question.options.length > 1 ? "1, 2" : "1",
+      placeholder: hasNumbers(question) ? (question.options.length > 1 ? "1, 2" : "1") : undefined,
     },
     read(text = "") {
       const answer = typedAnswer(at, text);
@@ -132,7 +154,7 @@ export function typedPick(at: AtQuestion): Prompt {
   };
 }
 
-export function customBox(at: AtQuestion, from: "list" | "pick"): Prompt {
+export function customBox(at: AtQuestion, from: "list" | "pick"): BoxPrompt {
   const { page, question, reply, questionnaire } = at;
   const { context, placeholder, secret } = question;
   const kept = secret && reply.custom && "Leave it empty to keep what you typed before.";

@@ -23,7 +23,7 @@ describe("when an asker's screen goes away", () => {
     await parent.draft("half a");
     await waitUntilSaved(inbox.scratch, "half a");
     await leave(parent);
-    inbox.press("m");
+    inbox.press("m", "pause");
     await inbox.waitFor("half a");
     inbox.type(" sentence");
     await inbox.waitFor("half a sentence");

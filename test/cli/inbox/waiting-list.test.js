@@ -6,6 +6,7 @@ import { startSidecar } from "../../support/sidecar.js";
 import { until } from "../../support/until.js";
 import { outlastCountdown, READING_MS, waitForPanel } from "../../support/waits.js";
 import { askFromHosts, focusedLine, openInbox, openRow, pastTheLastKey, yesOrNo } from "./open-inbox.js";
+import { PAUSE } from "../../support/hands.js";
 
 const CALLS = { api: THREE, ops: yesOrNo("Production is down: roll back?"), docs: yesOrNo("Publish?") };
 const listIn = (inbox) => `\n${inbox.screen().match(/^─ \d+ waiting[\s\S]*/m)[0]}`;
@@ -111,7 +112,7 @@ test("a question that is answered elsewhere closes, says where, and shows the te
   const inbox = await openInbox();
   const { ops } = await askFromHosts(inbox.scratch, { ops: CALLS.ops });
   await waitForPanel(inbox, "roll back?");
-  inbox.type("mwait for me");
+  inbox.type(`m${PAUSE}wait for me`);
   await ops.waitForView(({ unsent }) => unsent);
   await ops.send("confirm", "confirm");
   await inbox.waitFor("The question was answered in ops. This text was not sent:\nwait for me");

@@ -18,7 +18,7 @@ describe.each(LINES)("on $name pi", (line) => {
     pi.paste(LONG);
     pi.press("enter");
     await pi.waitForPanel("2. Postgres");
-    pi.press("m");
+    pi.press("m", "pause");
     pi.type("Never touch the old table\r");
     await pi.waitForPanel("2. Postgres");
     pi.press("enter");

@@ -54,7 +54,7 @@ describe.each(DEFAULT_LINES)("on $name pi", (line) => {
   test("so does pi's abort, and what was typed into the frozen panel can be reopened", async () => {
     const pi = await startHalfAnswered(line);
     signal(await pi.sidecarPid(), "SIGSTOP");
-    pi.type("m");
+    pi.press("m", "pause");
     await pi.waitFor("half a nam");
     pi.press("ctrl+\\");
     await pi.waitForGone("half a nam");

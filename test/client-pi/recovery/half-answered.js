@@ -18,7 +18,7 @@ export const WHOLE = {
 
 /** Leaves a choice, a note, and a draft in an open editor. */
 export async function answerHalf(pi) {
-  pi.press("down", "n");
+  pi.press("down", "n", "pause");
   pi.type("keep it slim\r\rhalf a na");
   await pi.waitFor("half a na");
 }

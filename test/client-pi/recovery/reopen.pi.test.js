@@ -13,6 +13,7 @@ import {
   startHalfAnswered,
   WHOLE,
 } from "./half-answered.js";
+import { PAUSE } from "../../support/hands.js";
 
 const DECLINE_FROM_EDITOR = ["esc", "esc", "esc"];
 
@@ -32,7 +33,7 @@ describe.each(DEFAULT_LINES)("/ask-user reopen on $name pi", (line) => {
     expect(lateResultsIn(await lateTurn(pi))).toEqual([WHOLE]);
 
     await reopen(pi, "Review your answers");
-    pi.type("msecond thoughts\r\r");
+    pi.type(`m${PAUSE}second thoughts\r\r`);
     expect(lateResultsIn(await lateTurn(pi, 2))).toEqual([WHOLE, { ...WHOLE, message: "second thoughts" }]);
     expect(pi.model.requests).toHaveLength(4);
   });

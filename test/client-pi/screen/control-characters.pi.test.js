@@ -27,7 +27,7 @@ describe.each(DEFAULT_LINES)("on $name pi", (line) => {
     await pi.waitFor("? question! ·");
     pi.press("ctrl+\\");
     await pi.waitForPanel();
-    pi.press("n");
+    pi.press("n", "pause");
     pi.paste(tainted("note"));
     await pi.waitFor(/note␦/);
     pi.press("enter", "enter");

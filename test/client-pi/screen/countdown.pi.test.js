@@ -5,6 +5,7 @@ import { outlastCountdown } from "../../support/waits.js";
 import { call, DATABASE, DROP, EXTRAS, NAME } from "../calls.js";
 import { startWithOtherExtension } from "../other-extension.js";
 import { COLLAPSED } from "./arrival.js";
+import { PAUSE } from "../../support/hands.js";
 
 const TIMED = { ...call(DATABASE), timeoutSeconds: 1 };
 
@@ -43,7 +44,7 @@ describe.each(DEFAULT_LINES)("on $name pi", (line) => {
       await outlastCountdown(1);
       expect(pi.screen()).toMatch(/1:00/);
     };
-    pi.type("nwait");
+    pi.type(`n${PAUSE}wait`);
     await staysPaused();
     pi.press("enter");
     await pi.waitFor(/0:5\d/);

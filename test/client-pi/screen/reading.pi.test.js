@@ -113,7 +113,7 @@ describe.each(DEFAULT_LINES)("on $name pi", (line) => {
     await typeSlowly(pi, "Finder\t");
     await pi.waitFor("Which database?");
     const note = numbered(30, "word").join(" ");
-    pi.press("n");
+    pi.press("n", "pause");
     await pi.waitFor("Enter save");
     pi.paste(note);
     await typeSlowly(pi, "\r\t");

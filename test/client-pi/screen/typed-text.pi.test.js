@@ -27,7 +27,7 @@ describe.each(DEFAULT_LINES)("on $name pi", (line) => {
     await pi.ask(call(DROP));
     pi.paste("1\r");
     await pi.waitFor("Nothing was pasted");
-    pi.press("3", "space");
+    pi.press("3", "pause", "space");
     pi.paste(text);
     pi.press("enter");
     expect((await pi.result()).answers).toEqual([{ tab: "Drop", custom: text }]);

@@ -3,6 +3,7 @@
 import { describe, expect, test } from "vitest";
 import { DEFAULT_LINES, startPi } from "../../support/pi.js";
 import { call, DATABASE, PORT } from "../calls.js";
+import { PAUSE } from "../../support/hands.js";
 
 describe.each(DEFAULT_LINES)("on $name pi", (line) => {
   test("the hint says so when Enter would replace the selected option", async () => {
@@ -26,7 +27,7 @@ describe.each(DEFAULT_LINES)("on $name pi", (line) => {
   test("with no Review, submitting past a draft warns once", async () => {
     const pi = await startPi(line);
     await pi.ask(call(PORT));
-    pi.type("5 ");
+    pi.type(`5${PAUSE} `);
     pi.paste("one\n\ntwo\n\nthree");
     pi.press("esc");
     await pi.waitFor("Draft not sent");

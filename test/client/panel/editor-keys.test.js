@@ -2,13 +2,14 @@ import { CURSOR_MARKER } from "@mariozechner/pi-tui";
 import { describe, expect, it, vi } from "vitest";
 import { DATABASE, EXTRAS, LAYOUT, NAME, numbered } from "./calls.js";
 import { openPanel, wait } from "./open-panel.js";
+import { PAUSE } from "../../support/hands.js";
 
 describe("in an editor", () => {
   const custom = (panel) => panel.result().answers[0].custom;
 
   it("Space and a sentence in one burst put the whole sentence there", async () => {
     const panel = openPanel(DATABASE);
-    await panel.type("3 15:00 jk n? /mJK 数据 👨‍👩‍👧\r");
+    await panel.type(`3${PAUSE} 15:00 jk n? /mJK 数据 👨‍👩‍👧\r`);
     expect(custom(panel)).toBe("15:00 jk n? /mJK 数据 👨‍👩‍👧");
   });
 
@@ -25,7 +26,7 @@ describe("in an editor", () => {
 
   it("Esc keeps the draft for next time", async () => {
     const panel = openPanel(DATABASE);
-    await panel.type("3 Duck");
+    await panel.type(`3${PAUSE}Duck`);
     expect(await panel.press("esc")).not.toContain("Duck");
     await panel.type(" DB\r");
     expect(custom(panel)).toBe("DuckDB");
@@ -54,7 +55,7 @@ describe("in an editor", () => {
     ["CR LF and tabs", "if a:\r\n\tb\r\nelse:\r\n\tc"],
   ])("a paste of %s without brackets is text", async (_, text) => {
     const panel = openPanel(NAME);
-    await panel.type(text);
+    await panel.burst(text);
     await panel.press("enter");
     expect(custom(panel)).toBe(text.replace(/\r\n?/g, "\n"));
   });
@@ -71,10 +72,12 @@ describe("in an editor", () => {
     expect(custom(panel)).toBe(text.replaceAll("\r", "\n"));
   });
 
-  it("an answer and the keys for the next questions, in one burst, are type-ahead", async () => {
-    const panel = openPanel({ questions: [NAME, LAYOUT] });
-    await panel.type("Finder\rj\r\r");
-    expect(panel.result().answers.map(({ custom, answer }) => custom ?? answer)).toEqual(["Finder", "Top bar"]);
+  it("keys for several lists in one burst are type-ahead, but for the Enter that would submit", async () => {
+    const panel = openPanel({ questions: [LAYOUT, NAME] });
+    expect(await panel.burst("j\rFinder\r\r")).toMatch(/Review your answers.*nothing was sent yet/s);
+    await wait(1200);
+    await panel.press("enter");
+    expect(panel.result().answers.map(({ custom, answer }) => custom ?? answer)).toEqual(["Top bar", "Finder"]);
   });
 
   it("a text taller than its place scrolls with the cursor", async () => {
@@ -125,7 +128,7 @@ describe("in an editor", () => {
   it.each([10, 10_000])("a saved text of %i lines keeps its tabs when it is edited again", async (count) => {
     const text = numbered(count, (n) => `${n}\tx`).join("\n");
     const panel = openPanel(EXTRAS);
-    await panel.type("5 ");
+    await panel.type(`5${PAUSE} `);
     await panel.paste(text);
     await panel.type("\r !\r\r");
     expect(custom(panel)).toBe(`${text}!`);

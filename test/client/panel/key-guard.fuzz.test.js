@@ -50,7 +50,7 @@ const NOTICES_MS = 240;
 
 /** Gives every press, with who got it. `readsFor` makes the typist wait until a question has stood that long. */
 function simulate(arrivals, script, readsFor = 0) {
-  const guard = new KeyGuard((text) => ({ key: PASTE, text, decides: false }));
+  const guard = new KeyGuard((text) => ({ key: PASTE, text, decides: false }), true);
   let arrivesAt = 0;
   const queue = arrivals.map((each, id) => {
     arrivesAt += each.after;
@@ -62,7 +62,7 @@ function simulate(arrivals, script, readsFor = 0) {
 
   function runHost(now) {
     if (!guard.isTaken) shown = undefined;
-    if (!shown && queue[0]?.arrivesAt <= now && now >= guard.quietAt) {
+    if (!shown && queue[0]?.arrivesAt <= now && now >= Math.max(guard.quietAt, guard.expectedUntil)) {
       shown = queue.shift();
       shown.paintedAt = now + shown.paintsIn;
       guard.show(now, false);
@@ -70,7 +70,8 @@ function simulate(arrivals, script, readsFor = 0) {
     if (now === shown?.paintedAt) guard.painted(now);
     if (shown && !shown.isOver && now >= shown.paintedAt + shown.lasts) {
       shown.isOver = true;
-      guard.withdraw(now, shown.isText ? shown.text : undefined);
+      guard.expect(now, false);
+      guard.withdraw(now, shown.isText ? shown.text : undefined, false);
     }
   }
 

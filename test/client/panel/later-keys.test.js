@@ -20,7 +20,7 @@ describe("leaving a question for later", () => {
     ]);
   });
 
-  it.each(["L\r", "LL\r"])("takes %j in one burst", async (keys) => {
+  it.each(["L\r", "LL\r"])("takes %j at typing speed", async (keys) => {
     const panel = open(LAYOUT);
     await panel.type(keys);
     expect([panel.shown.closing.pending, panel.result()]).toEqual([true, undefined]);
@@ -42,22 +42,13 @@ describe("leaving a question for later", () => {
   });
 
   it.each(["Later please\r", "Let's not\r", "the URL\r", "looks fine\r"])(
-    "%j is a sentence, and does nothing",
+    "%j is a sentence, and the person's own answer",
     async (text) => {
       const panel = open(LAYOUT);
       for (const key of text) await panel.type(key);
-      await wait(1100);
-      expect(panel.screen()).not.toContain(OFFER);
-      expect([panel.isDone(), panel.shown.questionnaire.state.replies[0].notes]).toEqual([false, {}]);
-      expect(panel.told).toEqual([`No question took this text:\n${text.trim()}`]);
+      expect([panel.shown.closing.pending, panel.result().answers[0].custom]).toEqual([undefined, text.trim()]);
     },
   );
-
-  it("an Enter after L and more text neither chooses nor leaves", async () => {
-    const panel = open(LAYOUT);
-    expect(await panel.type("L.\r")).not.toContain(OFFER);
-    expect(panel.isDone()).toBe(false);
-  });
 
   it("has other keys in an editor, whose text stays a draft", async () => {
     const panel = open(NAME);
@@ -78,10 +69,10 @@ describe("leaving a question for later", () => {
     expect(panel.told).toEqual([expect.stringContaining("neither sent nor kept")]);
   });
 
-  it("is not offered for an asker that takes no late answer, and L then Enter chooses nothing", async () => {
+  it("is not offered for an asker that takes no late answer, where L is a letter like any other", async () => {
     const panel = open(LAYOUT, { offersLater: false });
-    expect(await panel.type("L\r")).not.toContain("later");
-    expect(panel.isDone()).toBe(false);
+    expect(await panel.type("L")).not.toContain("later");
+    expect(panel.screen()).toContain("› L");
   });
 });
 

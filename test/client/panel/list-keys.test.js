@@ -2,6 +2,7 @@ import { getKeybindings } from "@mariozechner/pi-tui";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { EXTRAS, LAYOUT, LONG_LIST, NAME } from "./calls.js";
 import { openPanel, wait } from "./open-panel.js";
+import { PAUSE } from "../../support/hands.js";
 
 afterEach(() => getKeybindings().setUserBindings({}));
 
@@ -43,7 +44,7 @@ describe("in a list", () => {
 
   it.each(["n", "a"])("%s adds a note, which selects its option", async (key) => {
     const panel = openPanel(LAYOUT);
-    await panel.type(`j${key}slim\r\r`);
+    await panel.type(`\x1b[B${key}${PAUSE}slim\r\r`);
     expect(panel.result().answers).toEqual([{ tab: "Layout", answer: "Top bar", notes: { "Top bar": "slim" } }]);
   });
 
@@ -88,8 +89,8 @@ describe("in a list", () => {
 
   it("any key restarts a countdown", async () => {
     const panel = openPanel(LAYOUT, { status: { countdown: { seconds: 9, paused: false } } });
-    await panel.type("x");
-    await panel.type("%");
+    await panel.press("home");
+    await panel.type("J");
     expect(panel.shown.sent).toEqual([{ kind: "touch" }, { kind: "touch" }]);
   });
 
@@ -106,36 +107,29 @@ describe("on the empty row for the user's own answer", () => {
 
   it.each(["?", "/", "1", "n", "J", "just"])("%s starts the answer", async (text) => {
     const panel = openPanel(LAYOUT);
-    expect(await panel.type(`3${text}`)).toContain(`› ${text}`);
+    expect(await panel.type(`3${PAUSE}${text}`)).toContain(`› ${text}`);
   });
 
   it("a paste starts the answer", async () => {
     const panel = openPanel(LAYOUT);
-    await panel.type("3");
+    await panel.type(`3${PAUSE}`);
     expect(await panel.paste("pasted")).toContain("› pasted");
   });
 
   it("Space only opens the editor", async () => {
     const panel = openPanel(LAYOUT);
-    expect(await panel.type("3 x")).toContain("› x");
+    expect(await panel.type(`3${PAUSE} x`)).toContain("› x");
   });
 
-  it("j and k move straight after a j or k", async () => {
+  it("j and k move", async () => {
     const panel = openPanel(LAYOUT);
     for (const key of "jjjkk") await panel.type(key);
     expect([panel.cursorLine(), editor(panel)]).toEqual([expect.stringContaining("2. Top bar"), undefined]);
   });
 
-  it.each(["keep it", "just so", "k8s"])("%s is the answer, even straight after a j", async (text) => {
+  it.each(["keep it", "just so", "k8s"])("%s is the answer, though its first letter moved the cursor", async (text) => {
     const panel = openPanel(LAYOUT);
-    await panel.type(`jj${text}\r`);
+    await panel.type(`jj${PAUSE}${text}\r`);
     expect(panel.result().answers).toEqual([{ tab: "Layout", custom: text }]);
-  });
-
-  it("k starts the answer after a pause", async () => {
-    const panel = openPanel(LAYOUT);
-    await panel.type("jj");
-    await wait(2000);
-    expect(await panel.type("kafka")).toContain("› kafka");
   });
 });

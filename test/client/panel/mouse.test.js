@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { INTERVIEW, LAYOUT, LONG_LIST, numbered } from "./calls.js";
 import { openPanel } from "./open-panel.js";
+import { PAUSE } from "../../support/hands.js";
 
 describe("the mouse", () => {
   it("focuses a row with one click, and selects it with another", async () => {
@@ -17,7 +18,7 @@ describe("the mouse", () => {
 
   it("opens a tab, and keeps the draft that it leaves", async () => {
     const panel = openPanel(INTERVIEW);
-    await panel.type("3 half");
+    await panel.type(`3${PAUSE}half`);
     expect(await panel.click("Extras")).toContain("[□ Extras]");
     await panel.click("Layout");
     expect(await panel.press("space")).toContain("› half");

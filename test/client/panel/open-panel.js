@@ -5,14 +5,17 @@ import { onTestFinished, vi } from "vitest";
 import { markdownTheme, theme } from "../../../cli/terminal/themes.ts";
 import { Keyboard, Panel } from "../../../client/panel/index.ts";
 import { readCall } from "../../../protocol/call/read-call.ts";
+import { KEY_TIMES } from "../../../protocol/key-times.ts";
 import { resultOf } from "../../../protocol/result/result.ts";
 import { diff, patched } from "../../../protocol/view.ts";
 import { begin } from "../../../server/questionnaire/begin.ts";
 import { detailsOf } from "../../../server/questionnaire/details.ts";
 import { withImageActions } from "../../../server/questionnaire/images.ts";
-import { withLaterActions } from "../../../server/questionnaire/later.ts";
+import { withOffers } from "../../../server/questionnaire/offers.ts";
+import { omitting } from "../../../server/questionnaire/omitting.ts";
 import { reduce } from "../../../server/questionnaire/reduce.ts";
 import { viewOf } from "../../../server/questionnaire/view.ts";
+import { PAUSE, piecesOf } from "../../support/hands.js";
 import { bytesOfKey } from "../../support/keys.js";
 
 /** Longer than the guard ever holds a key to see what follows it. */
@@ -32,17 +35,17 @@ export const plain = (line) =>
   stripVTControlCharacters(CURSOR_MARKERS.reduce((text, marker) => text.replace(marker, ""), line)).trimEnd();
 
 /** The real reducer behind a `ShownView`. As on the wire, a patch comes some time after its intent. */
-function show(call, status, attach, offersLater) {
+function show(call, status, attach, offersLater, omit) {
   const reading = readCall(call);
   if (reading.kind !== "call") throw new Error(JSON.stringify(reading.problems));
   const closing = new AbortController();
   function project() {
     const plainView = viewOf(shown.questionnaire, { waiting: 0, ...status }, true);
-    const view = offersLater ? withLaterActions(plainView, shown.questionnaire.state) : plainView;
+    const view = withOffers(plainView, shown.questionnaire.state, offersLater);
     return attach ? withImageActions(view, shown.questionnaire) : view;
   }
   const shown = {
-    questionnaire: begin(reading.call),
+    questionnaire: omitting(begin(reading.call), omit),
     closed: closing.signal,
     sent: [],
     attach,
@@ -71,13 +74,13 @@ function show(call, status, attach, offersLater) {
 /** A panel on a terminal of the given size, past its guard unless `guarded`. */
 export function openPanel(
   call,
-  { cols = 80, rows = 24, guarded = false, status, attach, offersLater, ...options } = {},
+  { cols = 80, rows = 24, guarded = false, status, attach, offersLater, omit, ...options } = {},
 ) {
   if (!vi.isFakeTimers()) {
     vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "performance"] });
     onTestFinished(() => vi.useRealTimers());
   }
-  const shown = show(call, status, attach, offersLater);
+  const shown = show(call, status, attach, offersLater, omit);
   const tui = { terminal: { columns: cols, rows }, requestRender() {} };
   const told = [];
   const { keyboard = new Keyboard((message) => told.push(message)) } = options;
@@ -115,7 +118,11 @@ export function openPanel(
     if (y < 0) throw new Error(`${text} is not in${screen()}`);
     return { x: lines()[y].indexOf(text), y };
   }
-  const type = (chunk) => settle(() => panel.handleInput(chunk));
+  const burst = (chunk) => settle(() => panel.handleInput(chunk));
+  async function type(input) {
+    for (const { bytes } of piecesOf(input)) await (bytes === PAUSE ? wait(KEY_TIMES.typing) : burst(bytes));
+    return screen();
+  }
 
   return {
     panel,
@@ -128,6 +135,8 @@ export function openPanel(
     lines,
     screen,
     type,
+    /** All in one read, as a paste without brackets comes. */
+    burst,
     press: (...keys) => type(keys.map(bytesOfKey).join("")),
     paste: (text) => type(`\x1b[200~${text}\x1b[201~`),
     click: (text) => settle(() => panel.handleMouse({ type: "click", button: "left", ...locate(text) })),

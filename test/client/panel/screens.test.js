@@ -3,6 +3,7 @@ import { theme } from "../../../cli/terminal/themes.ts";
 import { collapsedRow } from "../../../client/panel/index.ts";
 import { EXTRAS, INTERVIEW, LAYOUT, LONG_LIST, NAME } from "./calls.js";
 import { openPanel, plain } from "./open-panel.js";
+import { PAUSE } from "../../support/hands.js";
 
 const BUSY = { asker: "scout", waiting: 2, countdown: { seconds: 42, paused: false } };
 
@@ -92,7 +93,7 @@ describe("a question", () => {
 
   it("edits text in place, with the list still in view", async () => {
     const panel = openPanel({ ...LAYOUT, reason: undefined }, { cols: 60, rows: 40 });
-    expect(await panel.type("3 In a drawer\nthat slides in")).toMatchInlineSnapshot(`
+    expect(await panel.type(`3${PAUSE}In a drawer\nthat slides in`)).toMatchInlineSnapshot(`
       "
       ─ Layout ───────────────────────────────────────────────────
 
@@ -184,7 +185,7 @@ describe("a question", () => {
 
   it("shows the saved note to the assistant, and a paused countdown", async () => {
     const panel = openPanel(LAYOUT, { status: { countdown: { seconds: 65, paused: true } } });
-    const screen = await panel.type("mkeep it small\r");
+    const screen = await panel.type(`m${PAUSE}keep it small\r`);
     expect(screen).toContain("✎ Note to assistant: keep it small");
     expect(screen).toContain("1:05 paused");
   });
@@ -193,7 +194,7 @@ describe("a question", () => {
 describe("Review", () => {
   async function review(size) {
     const panel = openPanel(INTERVIEW, size);
-    await panel.type("ncollapsible\r\r\t\rFinder\r");
+    await panel.type(`n${PAUSE}collapsible\r\r\t\rFinder\r`);
     return panel.screen();
   }
 

@@ -34,7 +34,7 @@ describe("a secret", () => {
     await panel.type("hunter");
     panel.shown.dispatch({ kind: "end", ending: "interrupted" });
     expect(await panel.type("2")).not.toContain("hunter");
-    await wait(3000);
+    await panel.press("enter");
     expect(panel.told.join()).toContain("neither sent nor kept");
     expect(panel.told.join()).not.toContain("hunter");
     expect(panel.shown.lateDraft).toBeUndefined();
@@ -148,10 +148,10 @@ describe("the list of keys", () => {
     expect(openPanel({ questions: [DATABASE, NAME] }, { cols: 45, rows: 14 }).screen()).toContain("H keys");
   });
 
-  test("a sentence that starts with H answers nothing", async () => {
+  test("does not stay open under a sentence that starts with H", async () => {
     const panel = openPanel({ questions: [DATABASE] });
-    for (const key of "Hold on\r\r") await panel.type(key);
-    expect(panel.result()).toBeUndefined();
+    for (const key of "Hold on") await panel.type(key);
+    expect(panel.screen()).toMatch(/SQLite.*› Hold on/s);
   });
 });
 

@@ -69,7 +69,8 @@ end
 local function open(dialog)
   if dialog ~= current or is_open(dialog) then return end
   -- Keys meant for a buffer or a terminal must not answer, so a questionnaire waits for a pause in typing.
-  local typing = dialog.unexpected and not dialog.requested and not keys.are_quiet()
+  local requested = dialog.requested
+  local typing = not keys.times or dialog.unexpected and not requested and not keys.are_quiet()
   if typing or listing or suspended or is_on_command_line() then
     return vim.defer_fn(function() open(dialog) end, 100)
   end
@@ -117,7 +118,7 @@ local function open(dialog)
   end
 
   dialog.prompt, prompt.blocking = prompt, true
-  keys.dialog_appeared(dialog.unexpected)
+  keys.dialog_appeared(dialog.unexpected, requested)
   report()
   local ok, err = pcall(prompts.dialogs[dialog.method], dialog.params, prompt, reply)
   prompt.blocking = false

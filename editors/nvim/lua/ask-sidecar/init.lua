@@ -71,6 +71,8 @@ local function start()
   }
   rpc.request("initialize", hello, function(err, result)
     if err then return rpc.kill(err.message) end
+    if not result.keyTimes then return rpc.kill("it is older than this plugin. Update it.") end
+    require("ask-sidecar.keys").times = result.keyTimes
     rpc.server, socket, vim.env.ASK_SIDECAR_SOCKET = result.server, result.socket, result.socket
   end)
   vim.defer_fn(function()

@@ -1,14 +1,9 @@
 -- Tells by their timing which keys were meant for a dialog. Neovim does not say that a key is held.
 
-local QUIET_MS = 1000
--- Nobody reacts to a dialog that opens or closes this soon.
-local REACTION_MS = 500
--- A held key repeats faster than this, and a finger is slower.
-local REPEAT_MS = 100
-local SENTENCE_PAUSE_MS = 2000
 local ENDS_A_SENTENCE = { "\r", "\n", "\27", "\3" }
 
-local M, busy_until, unseen_until = {}, 0, 0
+-- `M.times` is the sidecar's table of milliseconds. No dialog opens before `initialize` has brought it.
+local M, busy_at, unseen_until, is_prolonged = {}, -math.huge, 0, false
 local last = { key = nil, at = 0, since_same = math.huge, unseen = false }
 
 local function now() return vim.uv.hrtime() / 1e6 end
@@ -16,13 +11,13 @@ local function now() return vim.uv.hrtime() / 1e6 end
 vim.on_key(function(key, typed)
   local at = now()
   local ran_command = key == "\r" and vim.fn.getcmdtype() == ":"
-  busy_until = ran_command and 0 or at + QUIET_MS
+  busy_at = ran_command and -math.huge or at
   if typed == "" then return end
   last = {
     key = typed,
     at = at,
     since_same = typed == last.key and at - last.at or math.huge,
-    unseen = at < unseen_until or last.unseen and at - last.at < QUIET_MS,
+    unseen = at < unseen_until or is_prolonged and last.unseen and at - last.at < M.times.quiet,
   }
 end)
 
@@ -32,19 +27,21 @@ local function peek(ms)
   return came and vim.fn.getcharstr(1) or nil
 end
 
-function M.are_quiet() return now() >= busy_until end
+function M.are_quiet() return now() >= busy_at + M.times.quiet end
 
 --- A dialog has just appeared. Typing that starts before an `unexpected` one can be read was meant for something else.
-function M.dialog_appeared(unexpected)
-  unseen_until, last.unseen, last.since_same = unexpected and now() + REACTION_MS or 0, false, math.huge
+--- One that the person `requested` is kept only from a double press of the key that did so.
+function M.dialog_appeared(unexpected, requested)
+  unseen_until = unexpected and now() + (requested and M.times.reaction or M.times.interruption) or 0
+  is_prolonged, last.unseen, last.since_same = not requested, false, math.huge
 end
 
 --- Whether the key that just closed a dialog was meant for something else, or is held. Takes the rest of a held key.
 function M.closed_by_accident()
-  local key, held = last.key, last.since_same < REPEAT_MS
+  local key, held = last.key, last.since_same < M.times["repeat"]
   -- The first repeat comes after a pause, like a second press. Only the repeat after it gives it away.
-  if last.since_same < QUIET_MS then
-    while peek(REPEAT_MS) == key do
+  if last.since_same < M.times.holdDelay then
+    while peek(M.times["repeat"]) == key do
       held = vim.fn.getcharstr(0) == key
     end
   end
@@ -53,7 +50,7 @@ end
 
 --- Takes the keys that were meant for a withdrawn dialog, which would run as commands. Returns `text` with them.
 function M.finish_sentence(text)
-  while peek(text == "" and REACTION_MS or SENTENCE_PAUSE_MS) do
+  while peek(text == "" and M.times.interruption or M.times.sentence) do
     local key = vim.fn.getcharstr(0)
     if vim.list_contains(ENDS_A_SENTENCE, key) then break end
     if key == vim.keycode("<BS>") then

@@ -1,0 +1,132 @@
+// Text that is typed at a list. It names an option, or else it is the person's own words, which approve nothing.
+import { answerLetters, areYesAndNo, optionNamedBy } from "../../protocol/call/naming.ts";
+import type { Question } from "../../protocol/schemas/call.ts";
+import type { Intent } from "../../protocol/schemas/intent.ts";
+import type { Typing } from "../../protocol/schemas/view.ts";
+import { choose, savedText, selectedOn, textIn } from "./choices.ts";
+import { memoize } from "./memoize.ts";
+import { cursorOf, focus, openEditor, optionsMatching, visit } from "./navigation.ts";
+import { typeInto } from "./other-screens.ts";
+import {
+  asksWhat,
+  customRow,
+  customSlot,
+  hasNumbers,
+  isTextQuestion,
+  labelsOf,
+  MESSAGE_SLOT,
+  offersCustom,
+  offersMessage,
+  pageAt,
+  type Questionnaire,
+  reviewPage,
+  update,
+} from "./state.ts";
+import type { OpenEditor } from "./state-schema.ts";
+
+export type PhraseEditor = OpenEditor & { phrase: NonNullable<OpenEditor["phrase"]> };
+
+export function phraseIn({ state: { editor } }: Questionnaire): PhraseEditor | undefined {
+  return editor?.phrase && (editor as PhraseEditor);
+}
+
+/** A Yes or No that takes nothing else. */
+export const isBareYesOrNo = (question: Question): boolean =>
+  !offersCustom(question) && !question.multiSelect && areYesAndNo(labelsOf(question));
+
+function typingAt(question: Question): Typing {
+  const labels = labelsOf(question);
+  return memoize(labels, [question.omit], () => ({
+    becomes: offersCustom(question) ? "answer" : isBareYesOrNo(question) ? "nothing" : "filter",
+    answerKeys: question.secret ? "" : answerLetters(labels) + (hasNumbers(question) ? "" : "0123456789"),
+    ...(!question.secret && areYesAndNo(labels) && { isYesOrNo: true }),
+  }));
+}
+
+/** Review has no row for the person's own words but the note to the assistant. */
+export function typingIn(questionnaire: Questionnaire): Typing {
+  const page = pageAt(questionnaire);
+  if (page) return typingAt(page.question);
+  return { becomes: offersMessage(questionnaire.call) ? "message" : "nothing", answerKeys: "" };
+}
+
+/** The first characters of a phrase may have acted as shortcuts. */
+function undone(
+  before: Questionnaire,
+  { page, row, toggled = [] }: Extract<Intent, { kind: "phrase" }>,
+): Questionnaire {
+  const isElsewhere = page !== before.state.page && page <= reviewPage(before.call) && before.call.questions.length > 1;
+  const questionnaire = update(isElsewhere ? visit(before, page) : before, { editor: undefined, filter: "" });
+  const selected = selectedOn(questionnaire, page);
+  const restored = [...selected, ...toggled].filter((each) => selected.includes(each) !== toggled.includes(each));
+  return focus(toggled.length > 0 ? choose(questionnaire, page, restored) : questionnaire, row);
+}
+
+/** Opens the editor that shows what is typed at the list. */
+export function beginPhrase(before: Questionnaire, intent: Extract<Intent, { kind: "phrase" }>): Questionnaire {
+  const questionnaire = undone(before, intent);
+  const { page } = questionnaire.state;
+  const { question } = pageAt(questionnaire) ?? {};
+  const from = cursorOf(questionnaire);
+  const { becomes } = typingIn(questionnaire);
+  if (question && becomes === "answer") {
+    // A row that asks for words takes them as they are, so that `2` can be an answer too.
+    const note = { field: "note", page, row: from } as const;
+    if (asksWhat(question, from) && !savedText(questionnaire, note)) return openEditor(questionnaire, note);
+    const own = customSlot(question, page);
+    const isOnEmptyRow = from === own.row && !savedText(questionnaire, own);
+    if (isOnEmptyRow || isTextQuestion(question) || question.secret)
+      return openEditor(focus(questionnaire, own.row), own);
+  }
+  const ownWords = question ? customSlot(question, page) : MESSAGE_SLOT;
+  const slot = becomes === "answer" || becomes === "message" ? ownWords : ({ field: "filter", page, row: 0 } as const);
+  return openEditor(questionnaire, { ...slot, phrase: { from, earlier: textIn(questionnaire, slot), text: "" } });
+}
+
+function rowNamedBy(questionnaire: Questionnaire, { phrase }: PhraseEditor): number | undefined {
+  const page = pageAt(questionnaire);
+  return page && optionNamedBy(phrase.text, labelsOf(page.question));
+}
+
+/** What the phrase is at this moment, and so what Enter does with it. */
+export function meaningOf(
+  questionnaire: Questionnaire,
+  editor: PhraseEditor,
+): "empty" | "name" | "words" | "filter" | "nothing" {
+  if (editor.phrase.text.trim() === "") return "empty";
+  if (questionnaire.state.filter) return "filter";
+  if (rowNamedBy(questionnaire, editor) !== undefined) return "name";
+  return editor.field === "filter" ? "nothing" : "words";
+}
+
+/** False while the open editor holds a phrase that is not the person's own words. */
+export function savesText(questionnaire: Questionnaire): boolean {
+  const editor = phraseIn(questionnaire);
+  return !editor || meaningOf(questionnaire, editor) === "words";
+}
+
+export const withEarlier = (earlier: string, text: string): string => (earlier ? `${earlier}\n${text}` : text);
+
+/** The text of the editor's field. Words that were there before stay, and a name is no part of them. */
+export function wordsOf(questionnaire: Questionnaire, editor: PhraseEditor): string {
+  const { earlier, text } = editor.phrase;
+  return meaningOf(questionnaire, editor) === "words" ? withEarlier(earlier, text) : earlier;
+}
+
+/** The phrase has changed. The cursor goes to the row that Enter would take. */
+export function typePhrase(before: Questionnaire, open: PhraseEditor, text: string): Questionnaire {
+  if (text === open.phrase.text) return before;
+  const editor = { ...open, phrase: { ...open.phrase, text } };
+  const questionnaire = update(before, { editor, filter: "" });
+  const { question } = pageAt(questionnaire) ?? {};
+  const named = rowNamedBy(questionnaire, editor);
+  if (editor.field !== "filter") {
+    const ownRow = question ? customRow(question) : reviewPage(questionnaire.call);
+    const drafted = typeInto(questionnaire, editor, wordsOf(questionnaire, editor));
+    return focus(drafted, named ?? (text.trim() ? ownRow : editor.phrase.from));
+  }
+  const filters = question && text.trim() && typingAt(question).becomes === "filter";
+  const matches = filters ? optionsMatching(question, text) : [];
+  const row = named ?? matches[0] ?? editor.phrase.from;
+  return focus(update(questionnaire, { filter: matches.includes(row) ? text : "" }), row);
+}
