@@ -64,7 +64,7 @@ export const KEYS: Key[] = [
   { action: "move", command: { kind: "page", by: -1 }, binding: "tui.select.pageUp" },
   { action: "move", command: { kind: "page", by: 1 }, binding: "tui.select.pageDown" },
   ...[..."123456789"].map((typed, row): Key => ({ action: "move", command: { kind: "focus", row }, typed })),
-  { ...does("select"), typed: " ", rank: ({ kind }) => (kind === "multi" ? 1.5 : 4) },
+  { ...does("select"), typed: " ", rank: ({ kind }) => (kind === "multi" ? 1.5 : kind === "single" ? 6.5 : 4) },
   { ...does("confirm"), binding: "tui.select.confirm", only: "list", rank: 1 },
   // Before `save`, because most terminals send Ctrl+J as a kind of Enter.
   { ...does("breakLine"), key: "ctrl+j" },

@@ -38,7 +38,6 @@ export const pastTheLastKey = () => sleep(800);
 /** Opens the row with this number, and waits until its question takes keys. */
 export async function openRow(terminal, number, expected) {
   await terminal.waitFor("Enter open");
-  await pastTheLastKey();
   terminal.press(`${number}`, "enter");
   await terminal.waitForGone("Enter open");
   return waitForPanel(terminal, expected, { followsAnother: true });
