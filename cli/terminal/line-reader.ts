@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ReadStream } from "node:tty";
 import { cleanText } from "../../protocol/clean-text.ts";
-import { SEEN_AFTER_MS } from "../../protocol/constants.ts";
+import { KEY_TIMES } from "../../protocol/key-times.ts";
 import type { Interruption } from "../interruption.ts";
 import { mayBeRepeat, noteKey } from "./held-enter.ts";
 import { closeKeyboard, hasTerminal, hasTerminalOnStdin, openKeyboard, terminalOutput } from "./tty.ts";
@@ -88,7 +88,7 @@ export class LineReader {
 
   #finishLine(): void {
     const [reading, line] = [this.#reading, cleanText(edited(this.#typed)).replace(/\n+$/, "")];
-    const isUnseen = performance.now() < (reading?.shownAt ?? 0) + SEEN_AFTER_MS || (line === "" && mayBeRepeat());
+    const isUnseen = performance.now() < (reading?.shownAt ?? 0) + KEY_TIMES.reaction || (line === "" && mayBeRepeat());
     this.#typed = "";
     noteKey(true);
     if (!isUnseen) reading?.resolve(line);

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
+import { PAUSE } from "../support/hands.js";
 import { askUser } from "../support/model.js";
 import { DEFAULT_LINES, LINES, startPi } from "../support/pi.js";
 import { READING_MS } from "../support/waits.js";
 import { call, DATABASE, DROP, LAYOUT } from "./calls.js";
 import { startWithOtherExtension } from "./other-extension.js";
-import { PAUSE } from "../support/hands.js";
 
 // Old pi never settles a dialog that another one replaces.
 describe.each(LINES)("on $name pi", (line) => {

@@ -1,9 +1,9 @@
 import { readdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { PAUSE } from "../support/hands.js";
 import { askUser, callTool } from "../support/model.js";
 import { DEFAULT_LINES, LINES, startPi } from "../support/pi.js";
 import { call, DATABASE, DROP, INTERVIEW, LAYOUT } from "./calls.js";
-import { PAUSE } from "../support/hands.js";
 
 const RAW_JSON = /[{[]"|":/;
 

@@ -17,7 +17,8 @@ export function piecesOf(input) {
   const pieces = [];
   for (const key of input.match(KEYS) ?? []) {
     const [kind, last] = [kindOf(key), pieces.at(-1)];
-    if (last && ![key, last.bytes].includes(PAUSE) && !mustPart(last.ends, kind)) Object.assign(last, { bytes: last.bytes + key, ends: kind });
+    if (last && ![key, last.bytes].includes(PAUSE) && !mustPart(last.ends, kind))
+      Object.assign(last, { bytes: last.bytes + key, ends: kind });
     else pieces.push({ bytes: key, starts: kind, ends: kind });
   }
   return pieces;

@@ -20,7 +20,9 @@ export function fieldLines(
   const sign = indent === undefined ? "" : `${spaces(indent)}${SIGNS[editor.phrase ? "custom" : editor.field]} `;
   const lead = width - sign.length < MIN_INDENTED_WIDTH ? "" : sign;
   const { lines: typed, cursorLine, isEmpty, ...rest } = draw(width - lead.length);
-  const earlier = editor.earlier ? [...wrapped(editor.earlier, width - lead.length, (line) => theme.fg("muted", line))] : [];
+  const earlier = editor.earlier
+    ? [...wrapped(editor.earlier, width - lead.length, (line) => theme.fg("muted", line))]
+    : [];
   const lines = [...earlier, ...typed];
   const placeholder = isEmpty
     ? theme.fg("dim", shortened(editor.placeholder ?? editor.label, width - lead.length - 1))

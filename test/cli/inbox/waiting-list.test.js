@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { NAME, THREE } from "../../server/calls.js";
+import { PAUSE } from "../../support/hands.js";
 import { makeScratch } from "../../support/scratch.js";
 import { startSidecar } from "../../support/sidecar.js";
 import { until } from "../../support/until.js";
 import { outlastCountdown, READING_MS, waitForPanel } from "../../support/waits.js";
 import { askFromHosts, focusedLine, openInbox, openRow, pastTheLastKey, yesOrNo } from "./open-inbox.js";
-import { PAUSE } from "../../support/hands.js";
 
 const CALLS = { api: THREE, ops: yesOrNo("Production is down: roll back?"), docs: yesOrNo("Publish?") };
 const listIn = (inbox) => `\n${inbox.screen().match(/^─ \d+ waiting[\s\S]*/m)[0]}`;

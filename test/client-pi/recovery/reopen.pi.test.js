@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { INTERVIEW, text } from "../../support/calls.js";
+import { PAUSE } from "../../support/hands.js";
 import { callTool, makeGate } from "../../support/model.js";
 import { DEFAULT_LINES, startPi, startPrintPi } from "../../support/pi.js";
 import { CLI } from "../../support/sidecar.js";
@@ -13,7 +14,6 @@ import {
   startHalfAnswered,
   WHOLE,
 } from "./half-answered.js";
-import { PAUSE } from "../../support/hands.js";
 
 const DECLINE_FROM_EDITOR = ["esc", "esc", "esc"];
 

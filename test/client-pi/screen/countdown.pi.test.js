@@ -1,11 +1,11 @@
 import { describe, expect, test } from "vitest";
+import { PAUSE } from "../../support/hands.js";
 import { askUser, makeGate } from "../../support/model.js";
 import { DEFAULT_LINES, startPi } from "../../support/pi.js";
 import { outlastCountdown } from "../../support/waits.js";
 import { call, DATABASE, DROP, EXTRAS, NAME } from "../calls.js";
 import { startWithOtherExtension } from "../other-extension.js";
 import { COLLAPSED } from "./arrival.js";
-import { PAUSE } from "../../support/hands.js";
 
 const TIMED = { ...call(DATABASE), timeoutSeconds: 1 };
 

@@ -33,7 +33,9 @@ describe.each(DEFAULT_LINES)("on $name pi", (line) => {
 
     test("a secret that is pasted after its question has gone reaches nobody", async () => {
       const pi = await startPi(line, { askUser });
-      const second = await withdrawFirstOfTwo(pi, [{ question: "Token?", secret: true }, "Token?"], { question: "Name?" });
+      const second = await withdrawFirstOfTwo(pi, [{ question: "Token?", secret: true }, "Token?"], {
+        question: "Name?",
+      });
       await sleep(5000);
       pi.paste(TOKEN);
       pi.press("enter");

@@ -1,9 +1,9 @@
 // The user is told of a choice or a text that will not reach the model.
 
 import { describe, expect, test } from "vitest";
+import { PAUSE } from "../../support/hands.js";
 import { DEFAULT_LINES, startPi } from "../../support/pi.js";
 import { call, DATABASE, PORT } from "../calls.js";
-import { PAUSE } from "../../support/hands.js";
 
 describe.each(DEFAULT_LINES)("on $name pi", (line) => {
   test("the hint says so when Enter would replace the selected option", async () => {

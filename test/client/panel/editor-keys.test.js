@@ -1,8 +1,8 @@
 import { CURSOR_MARKER } from "@mariozechner/pi-tui";
 import { describe, expect, it, vi } from "vitest";
+import { PAUSE } from "../../support/hands.js";
 import { DATABASE, EXTRAS, LAYOUT, NAME, numbered } from "./calls.js";
 import { openPanel, wait } from "./open-panel.js";
-import { PAUSE } from "../../support/hands.js";
 
 describe("in an editor", () => {
   const custom = (panel) => panel.result().answers[0].custom;

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
+import { PAUSE } from "../../support/hands.js";
 import { INTERVIEW, LAYOUT, LONG_LIST, numbered } from "./calls.js";
 import { openPanel } from "./open-panel.js";
-import { PAUSE } from "../../support/hands.js";
 
 describe("the mouse", () => {
   it("focuses a row with one click, and selects it with another", async () => {

@@ -1,9 +1,9 @@
 import { describe, expect, it } from "vitest";
 import { theme } from "../../../cli/terminal/themes.ts";
 import { collapsedRow } from "../../../client/panel/index.ts";
+import { PAUSE } from "../../support/hands.js";
 import { EXTRAS, INTERVIEW, LAYOUT, LONG_LIST, NAME } from "./calls.js";
 import { openPanel, plain } from "./open-panel.js";
-import { PAUSE } from "../../support/hands.js";
 
 const BUSY = { asker: "scout", waiting: 2, countdown: { seconds: 42, paused: false } };
 

@@ -123,7 +123,10 @@ const WAYS = [
 
 test("a person who reads each question and answers at two to five keys a second loses no key", async () => {
   const question = fc.record({ way: fc.constantFrom(...WAYS), reading: between(800, 2500) });
-  const questionnaire = fc.record({ pages: fc.array(question, { minLength: 1, maxLength: 3 }), isOpened: fc.boolean() });
+  const questionnaire = fc.record({
+    pages: fc.array(question, { minLength: 1, maxLength: 3 }),
+    isOpened: fc.boolean(),
+  });
   await fc.assert(
     fc.asyncProperty(
       fc.array(questionnaire, { minLength: 2, maxLength: 4 }),
@@ -140,7 +143,9 @@ test("a person who reads each question and answers at two to five keys a second 
             for (const [at, key] of way[0].entries()) await press(open, bytesOfKey(key), at === 0 ? reading : gap());
           if (pages.length > 1) await press(open, "\r", gap());
           await press(open, undefined, 150);
-          expect(open.result().answers.map(({ answer, custom }) => answer ?? custom)).toEqual(pages.map(({ way }) => way[1]));
+          expect(open.result().answers.map(({ answer, custom }) => answer ?? custom)).toEqual(
+            pages.map(({ way }) => way[1]),
+          );
         }
       },
     ),

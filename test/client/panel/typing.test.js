@@ -52,7 +52,9 @@ describe("text that names an option picks it:", () => {
 
   it("in a multi-select, Enter checks it and stays", async () => {
     const panel = openPanel(EXTRAS);
-    expect(await typeEach(panel, "csv export\rdark mode\rcsv export\r")).toMatch(/▣ 1\. Dark mode.*▸ ▣ 3\. CSV export/s);
+    expect(await typeEach(panel, "csv export\rdark mode\rcsv export\r")).toMatch(
+      /▣ 1\. Dark mode.*▸ ▣ 3\. CSV export/s,
+    );
     expect(await answerAfter(panel, "\r")).toEqual({ answers: ["Dark mode", "CSV export"] });
   });
 
@@ -66,9 +68,26 @@ describe("text that names an option picks it:", () => {
 });
 
 describe("any other text is the person's own answer:", () => {
-  const PHRASES = ["abort", "not now", "just wait", "1 more day", "3 days", "maybe", "Hold on", "later!", "zero", "2k", "ok"];
+  const PHRASES = [
+    "abort",
+    "not now",
+    "just wait",
+    "1 more day",
+    "3 days",
+    "maybe",
+    "Hold on",
+    "later!",
+    "zero",
+    "2k",
+    "ok",
+  ];
 
-  it.each(PHRASES.flatMap((phrase) => [[phrase, ""], [phrase, DOWN + UP]]))("%j after %j", async (custom, moves) => {
+  it.each(
+    PHRASES.flatMap((phrase) => [
+      [phrase, ""],
+      [phrase, DOWN + UP],
+    ]),
+  )("%j after %j", async (custom, moves) => {
     const panel = openPanel(DROP, { offersLater: true });
     expect(await typeEach(panel, moves + custom)).toContain(`› ${custom}`);
     expect([panel.screen().includes("◉"), panel.panel.isZoomed]).toEqual([false, false]);
@@ -77,7 +96,10 @@ describe("any other text is the person's own answer:", () => {
 
   it("a Space among its first keys leaves the checks as they were", async () => {
     const keys = `1 3 ${PAUSE}1 2 more\r\r`;
-    expect(await answerAfter(openPanel(EXTRAS), keys)).toEqual({ answers: ["Dark mode", "CSV export"], custom: "1 2 more" });
+    expect(await answerAfter(openPanel(EXTRAS), keys)).toEqual({
+      answers: ["Dark mode", "CSV export"],
+      custom: "1 2 more",
+    });
   });
 
   it("on the row for it, even an option's name", async () => {
@@ -115,7 +137,10 @@ describe("any other text is the person's own answer:", () => {
     await typeEach(panel, "\r\r1 more thing\r");
     expect(panel.result()).toBeUndefined();
     await panel.press("enter");
-    expect(panel.result()).toMatchObject({ message: "1 more thing", answers: [{ answer: "SQLite" }, { answer: "Sidebar" }] });
+    expect(panel.result()).toMatchObject({
+      message: "1 more thing",
+      answers: [{ answer: "SQLite" }, { answer: "Sidebar" }],
+    });
   });
 });
 
@@ -130,12 +155,17 @@ describe("a note", () => {
   });
 
   it("may follow `n` at once on an option that is selected", async () => {
-    expect(await answerAfter(openPanel(DATABASE), " nsmall\r\r")).toEqual({ answer: "SQLite", notes: { SQLite: "small" } });
+    expect(await answerAfter(openPanel(DATABASE), " nsmall\r\r")).toEqual({
+      answer: "SQLite",
+      notes: { SQLite: "small" },
+    });
   });
 
   it("on another option leaves the choice, and so do the Enters after it", async () => {
     const panel = openPanel(DATABASE);
-    expect(await typeEach(panel, `${DOWN} ${UP}n${PAUSE}too small\r`)).toMatch(/○ 1\. SQLite.*too small.*▸ ◉ 2\. Postgres/s);
+    expect(await typeEach(panel, `${DOWN} ${UP}n${PAUSE}too small\r`)).toMatch(
+      /○ 1\. SQLite.*too small.*▸ ◉ 2\. Postgres/s,
+    );
     expect(await answerAfter(panel, "\r\r")).toEqual({ answer: "Postgres" });
   });
 });
@@ -152,11 +182,14 @@ describe("where an asker takes only an option", () => {
     expect(await answerAfter(panel, `login\r${DOWN} \r`)).toEqual({ answers: ["fix/login", "feature/login"] });
   });
 
-  it.each([[["No", "Yes"]], [["staging", "production"]]])("among %j, Enter waits for text that fits no row", async (options) => {
-    const panel = script(options);
-    expect(await typeEach(panel, `just wait${PAUSE}\r\r\r`)).toMatch(/▸ ○ 1\..*› just wait.*No option matches/s);
-    expect(await answerAfter(panel, `${ESC}\r`)).toEqual({ answer: options[0] });
-  });
+  it.each([[["No", "Yes"]], [["staging", "production"]]])(
+    "among %j, Enter waits for text that fits no row",
+    async (options) => {
+      const panel = script(options);
+      expect(await typeEach(panel, `just wait${PAUSE}\r\r\r`)).toMatch(/▸ ○ 1\..*› just wait.*No option matches/s);
+      expect(await answerAfter(panel, `${ESC}\r`)).toEqual({ answer: options[0] });
+    },
+  );
 
   it("a Yes or No never filters, and shows only what it needs", async () => {
     const panel = script(["No", "Yes"]);
