@@ -76,6 +76,13 @@ function shortcutRow(stroke: Keystroke, { cursor }: HostDialog, { items, typing 
   return typing && areNumbered(typing.labels) ? row : undefined;
 }
 
+/** Where the cursor does not follow, the key is text, so that Enter can't take the row that it was meant to leave. */
+function movesByShortcut(stroke: Keystroke, dialog: HostDialog, list: DialogList): boolean {
+  const row = shortcutRow(stroke, dialog, list);
+  if (row !== undefined) dialog.moveCursor(row);
+  return row !== undefined && dialog.cursor === row;
+}
+
 const namedRow = ({ list, line }: LatestDialog): number | undefined =>
   optionNamedBy(line.text, list?.typing?.labels ?? []);
 
@@ -140,7 +147,8 @@ export class DialogKeys implements KeyTarget {
     if (!list || secret) this.#isSecret = secret;
     this.#latest = { dialog, list, typed: "", line: new TypedLine(), submits, repliedAt: Infinity };
     this.followFocus();
-    if (dialog.isFound && list?.active) dialog.moveCursor(list.active);
+    if (!dialog.isFound) this.#options.keyboard.stopOpening();
+    else if (list?.active) dialog.moveCursor(list.active);
     this.#forward();
   }
 
@@ -225,16 +233,15 @@ export class DialogKeys implements KeyTarget {
   #readInList(stroke: Keystroke, latest: LatestDialog, list: DialogList): void {
     const { dialog, line } = latest;
     const { keyboard, notices } = this.#options;
-    const shortcut = shortcutRow(stroke, dialog, list);
-    const hadText = line.text !== "";
-    const isText = line.take(stroke, shortcut !== undefined, dialog.cursor);
+    const [hadText, from] = [line.text !== "", dialog.cursor];
+    const isShortcut = !hadText && movesByShortcut(stroke, dialog, list);
+    const isText = line.take(stroke, isShortcut, from);
     const named = this.isSecret ? undefined : namedRow(latest);
     const row = line.text.trim() ? (named ?? list.typing?.ownAnswer) : undefined;
     if (isText) {
       dialog.moveCursor(row ?? line.before ?? 0);
     } else if (!hadText) {
-      if (shortcut === undefined) dialog.handleInput(bytesOf(stroke));
-      else dialog.moveCursor(shortcut);
+      if (!isShortcut) dialog.handleInput(bytesOf(stroke));
     } else if (isEnter(stroke) && (row === undefined || row !== dialog.cursor)) {
       notices.tell(NO_SUCH_ROW);
     } else if (isEnter(stroke)) {

@@ -126,6 +126,11 @@ export class Keyboard {
     await request.catch(() => {});
     // A host may take a moment to mount what it was sent.
     await nextTurn();
+    this.stopOpening();
+  }
+
+  /** What the person asked for will take no keys from here. */
+  stopOpening(): void {
     this.#guard.stopOpening();
     this.#wakeLater();
   }

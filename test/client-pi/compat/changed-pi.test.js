@@ -6,7 +6,10 @@ import { addToSystemPrompt } from "../../../client-pi/compat/pi-versions.ts";
 import { DialogGuard } from "../../../client-pi/screen/dialog-guard.ts";
 
 const OPTIONS = ["1. SQLite", "2. Postgres", "3. MySQL"];
-const LIST = { items: OPTIONS.map((label) => ({ label })) };
+const LIST = {
+  items: OPTIONS.map((label) => ({ label })),
+  typing: { labels: ["SQLite", "Postgres", "MySQL"] },
+};
 const COLLAPSE_KEY = "\x1c";
 const EDITOR = { render: () => [], getText: () => "" };
 
@@ -15,13 +18,7 @@ beforeEach(() => vi.useFakeTimers());
 afterEach(() => vi.useRealTimers());
 
 /** Shows one dialog. `change` gives what an extension sees of pi's component, and `seeFocus` of its focus. */
-function show({
-  list,
-  box = list ? undefined : {},
-  change = () => ({}),
-  seeFocus = (focused) => focused,
-  ctx = { mode: "tui" },
-}) {
+function show({ list, traits = {}, change = () => ({}), seeFocus = (focused) => focused, ctx = { mode: "tui" } }) {
   const listeners = new Set();
   const pi = { focused: EDITOR, opened: 0, replies: [], told: [] };
   const tui = { stopped: false, requestRender() {}, getFocusedComponent: () => seeFocus(pi.focused) };
@@ -33,7 +30,6 @@ function show({
     tui,
     keyboard: new Keyboard(tell),
     collapseKey: "ctrl+\\",
-    isRequested: () => false,
     notices: { tell },
     sidecar: { reportIntent() {} },
   });
@@ -52,7 +48,7 @@ function show({
     });
   const withdrawal = new AbortController();
   const showNext = () =>
-    guard.show({ show: open, list, box }, withdrawal.signal).then(
+    guard.show({ show: open, list, traits }, withdrawal.signal).then(
       (reply) => pi.replies.push(reply),
       () => guard.close("interrupted"),
     );
@@ -126,7 +122,7 @@ describe("a box that can't be read shows what was typed", () => {
 });
 
 test("a secret's box that can't be masked says so, and a withdrawal does not show its text", async () => {
-  const pi = show({ box: { secret: true } });
+  const pi = show({ traits: { secret: true } });
   await pi.type(..."hunter2");
   expect(pi.told).toEqual([expect.stringContaining("can't mask")]);
   pi.withdraw();

@@ -37,7 +37,7 @@ describe.each(LINES)("$name pi", (line) => {
   });
 
   test("has a list whose cursor can be read, and moved with j and k", () => {
-    expect(found.list).toMatchObject({ moves: [true, true], rowsAfter: [2, 0], reply: "b" });
+    expect(found.list).toMatchObject({ rows: [2, 1], reply: "b" });
   });
 
   test("has a text box that can be read", () => {
