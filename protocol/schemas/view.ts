@@ -57,14 +57,14 @@ export const Row = z
   .meta({ id: "Row" });
 export type Row = z.infer<typeof Row>;
 
-export const Typing = z
+export const ListTyping = z
   .object({
     becomes: z.enum(["answer", "message", "filter", "nothing"]).describe("What a text is that names no option."),
     answerKeys: z.string().describe("Characters that are answers here, such as `n` for No, and so no shortcuts."),
     isYesOrNo: z.boolean().optional().describe("The options are a Yes and a No, which `y` and `n` name."),
   })
-  .meta({ id: "Typing", description: "What typing at this list does." });
-export type Typing = z.infer<typeof Typing>;
+  .meta({ id: "ListTyping", description: "What typing at this list does." });
+export type ListTyping = z.infer<typeof ListTyping>;
 
 export const Editor = z.object({
   id: z.int().describe("Changes each time an editor opens."),
@@ -128,7 +128,7 @@ export const View = z
     rows: z.array(Row).describe("Never empty."),
     cursor: z.int().describe("An index into `rows`."),
     filter: z.string().optional(),
-    typing: Typing.optional(),
+    typing: ListTyping.optional(),
     editor: Editor.optional(),
     message: z.string().optional().describe("The saved note to the assistant."),
     unsent: z.string().optional().describe("Names the typed text, on any page, that the result would leave out."),

@@ -2,7 +2,7 @@
 import { answerLetters, areYesAndNo, optionNamedBy } from "../../protocol/call/naming.ts";
 import type { Question } from "../../protocol/schemas/call.ts";
 import type { Intent } from "../../protocol/schemas/intent.ts";
-import type { Typing } from "../../protocol/schemas/view.ts";
+import type { ListTyping } from "../../protocol/schemas/view.ts";
 import { choose, savedText, selectedOn, textIn } from "./choices.ts";
 import { memoize } from "./memoize.ts";
 import { cursorOf, focus, openEditor, optionsMatching, visit } from "./navigation.ts";
@@ -34,7 +34,7 @@ export function phraseIn({ state: { editor } }: Questionnaire): PhraseEditor | u
 export const isBareYesOrNo = (question: Question): boolean =>
   !offersCustom(question) && !question.multiSelect && areYesAndNo(labelsOf(question));
 
-function typingAt(question: Question): Typing {
+function typingAt(question: Question): ListTyping {
   const labels = labelsOf(question);
   return memoize(labels, [question.omit], () => ({
     becomes: offersCustom(question) ? "answer" : isBareYesOrNo(question) ? "nothing" : "filter",
@@ -44,7 +44,7 @@ function typingAt(question: Question): Typing {
 }
 
 /** Review has no row for the person's own words but the note to the assistant. */
-export function typingIn(questionnaire: Questionnaire): Typing {
+export function typingIn(questionnaire: Questionnaire): ListTyping {
   const page = pageAt(questionnaire);
   if (page) return typingAt(page.question);
   return { becomes: offersMessage(questionnaire.call) ? "message" : "nothing", answerKeys: "" };

@@ -30,7 +30,7 @@ describe.each(LINES)("on $name pi", (line) => {
     pi.press("esc", "esc");
     await pi.waitFor("Declined");
     await pi.waitForPanel();
-    pi.type("jnnever\r\r");
+    pi.type(`j${PAUSE}a${PAUSE}never\r\r`);
     await pi.result();
 
     const [entries, requests] = [pi.session().length, pi.model.requests.length];
@@ -75,7 +75,7 @@ describe.each(DEFAULT_LINES)("on $name pi", (line) => {
     await pi.waitForPanel();
     pi.type("\r \r\rFinder\r\r");
     await pi.waitFor(/Demo 1\/5.*"custom":"Finder".*0:0\d.*Run the tests/s);
-    await pi.waitForPanel(/Demo 2\/5.*"timedOut":true.*Rewrite the search/s);
+    await pi.waitForPanel(/Demo 2\/5.*"timedOut":true.*Rewrite the search.*▸/s);
     pi.press("up", "enter");
     await pi.waitForPanel(/Demo 3\/5.*"chatRedirect":true.*Delete the old branches/s);
     pi.press("esc");

@@ -176,6 +176,11 @@ class Person {
     this.#keys.push([key, bytesOfKey(isInEditor ? "esc" : this.#random.pick(["esc", "up"]))]);
   }
 
+  #isNoteBesideChoice(row) {
+    const { options, multiSelect } = this.#question;
+    return row < options.length && !multiSelect && this.#chosen[this.#page].size > 0;
+  }
+
   #write(slot, saves) {
     const { row, advances } = this.#open(slot);
     if (row !== undefined && this.#question.secret) this.#typeSecret(slot);
@@ -186,7 +191,7 @@ class Person {
     if (!saves || (advances && this.#isLone)) return this.#press("esc");
     this.#press("enter");
     this.#save(slot);
-    if (row !== undefined) this.#choose(row);
+    if (row !== undefined && !this.#isNoteBesideChoice(row)) this.#choose(row);
     if (advances) this.#advance();
   }
 

@@ -25,3 +25,16 @@ test("a script's confirm is answered from a phone, which shows nothing that is m
   expect(await shown()).not.toMatch(FOR_A_MODEL);
   expect(await flawsOf(page, "confirmed")).toEqual([]);
 });
+
+test("a script's input shows its value, its placeholder and its time-out, and may be sent empty", async () => {
+  const { scratch, page } = await openPaired(PHONE);
+  const flags = ["--optional", "--value", "v1.4.0", "--placeholder", "a tag", "--timeout", "600"];
+  const command = startCommand(scratch, ["input", ...flags, "Which tag?"]);
+  await page.pick("Which tag?");
+  await page.sees("A time-out sends nothing");
+  const box = page.getByPlaceholder("a tag");
+  expect(await box.inputValue()).toBe("v1.4.0");
+  await box.fill("");
+  await page.hit("button", "Submit");
+  expect(await command.exited).toMatchObject({ code: 0, stdout: "\n", stderr: "" });
+});

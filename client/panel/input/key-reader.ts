@@ -22,7 +22,7 @@ import {
   typingOpensEditor,
 } from "./keys.ts";
 import { isPastedBreak, type Keystroke, typedIn } from "./keystrokes.ts";
-import { keepsToShortcuts, type Run, runWith, stillRunning } from "./shortcut-run.ts";
+import { keepsToShortcuts, runWith, type ShortcutRun, stillRunning } from "./shortcut-run.ts";
 
 const PASTE_TOO_LARGE = `Nothing was pasted: ${TOO_LARGE}. Save it to a file and give the path.`;
 
@@ -62,7 +62,7 @@ export class KeyReader {
   #sentAt = 0;
   readonly #open: OpenField;
   #unreported: "touch" | "nothing" | undefined;
-  #run: Run<Before> | undefined;
+  #run: ShortcutRun<Before> | undefined;
   readonly #labels = new Latest<string[]>();
   /** What could not be added to the answer. It stays in view while the person types on. */
   #failure: { notice: string; at: number } | undefined;
@@ -173,7 +173,7 @@ export class KeyReader {
   }
 
   /** Whether this text is neither a shortcut, nor for an editor or a list that the person has meant to open. */
-  #beginsPhrase(stroke: Keystroke, text: string, run: Run<Before> | undefined): boolean {
+  #beginsPhrase(stroke: Keystroke, text: string, run: ShortcutRun<Before> | undefined): boolean {
     const { shown, drawing } = this.#options;
     const { view } = shown;
     if (drawing.waitingList ? !run : this.field && !run && !drawing.showsHelp) return false;
@@ -194,7 +194,7 @@ export class KeyReader {
   }
 
   /** Undoes what the phrase's first characters did as shortcuts, and types them again as text. */
-  #beginPhrase(stroke: TimedStroke, run: Run<Before> | undefined): void {
+  #beginPhrase(stroke: TimedStroke, run: ShortcutRun<Before> | undefined): void {
     const { shown, drawing, zoom, changed } = this.#options;
     const { view, isZoomed } = run?.before ?? this.#before();
     const typed = [...(run?.text ?? "")].map((data): TimedStroke => ({ kind: "key", data, at: stroke.at }));

@@ -4,28 +4,30 @@ import { KEY_TIMES } from "../../../protocol/key-times.ts";
 import { type Keystroke, typedIn } from "./keystrokes.ts";
 
 /** Shortcuts that were pressed at typing speed, and how the list stood before them. */
-export interface Run<Place> {
+export interface ShortcutRun<Place> {
   text: string;
   lastAt: number;
   before: Place;
 }
 
-export const stillRunning = <Place>(run: Run<Place> | undefined, now: number): Run<Place> | undefined =>
-  run && now - run.lastAt <= KEY_TIMES.typing ? run : undefined;
+export const stillRunning = <Place>(
+  run: ShortcutRun<Place> | undefined,
+  now: number,
+): ShortcutRun<Place> | undefined => (run && now - run.lastAt <= KEY_TIMES.typing ? run : undefined);
 
 /** Only a letter or a digit begins a run. */
 export function runWith<Place>(
-  run: Run<Place> | undefined,
+  run: ShortcutRun<Place> | undefined,
   text: string,
   now: number,
   place: Place,
-): Run<Place> | undefined {
+): ShortcutRun<Place> | undefined {
   if (run) return { ...run, text: run.text + text, lastAt: now };
   return /[\p{L}\p{N}]/u.test(text) ? { text, lastAt: now, before: place } : undefined;
 }
 
 /** People work a list with `jj`, `zJ`, `w2` and `1 3 `. Any other two characters in a row, such as `ja` or `2k`, are text. */
-export function keepsToShortcuts(run: Run<unknown> | undefined, next: string): boolean {
+export function keepsToShortcuts(run: ShortcutRun<unknown> | undefined, next: string): boolean {
   const pair = `${run?.text.at(-1) ?? " "}${next}`.normalize("NFKC");
   return /^(?: .|.[ JK]|\D[jk]|(\D)\1|w\d)$/.test(pair);
 }
@@ -35,7 +37,7 @@ export class TypedLine<Place> {
   text = "";
   /** The cursor's place before the text began. */
   before: Place | undefined;
-  #run: Run<Place> | undefined;
+  #run: ShortcutRun<Place> | undefined;
 
   /** Returns whether the key changed the text. If not, it is the list's own. */
   take(stroke: Keystroke, isShortcut: boolean, cursor: Place): boolean {

@@ -1,6 +1,7 @@
 // A terminal with kitty's keyboard protocol spells keys by the flags that a program has set.
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, it } from "vitest";
+import { startSidecar } from "../../support/sidecar.js";
 import { hold } from "../../support/typist.js";
 import { until } from "../../support/until.js";
 import { READING_MS, waitForPanel } from "../../support/waits.js";
@@ -31,6 +32,15 @@ it.each([
   await waitForPanel(inbox, "Name?");
   inbox.type(key);
   await inbox.waitFor("these keys");
+});
+
+it("F4 offers to leave a question for later in the inbox", async () => {
+  const inbox = await openInbox();
+  const host = await startSidecar({ scratch: inbox.scratch, listsPending: true });
+  host.ask({ question: "Name?" }, { key: "naming", takesLateAnswer: true });
+  await waitForPanel(inbox, "Name?");
+  inbox.type("\x1b[S");
+  await inbox.waitFor("leaves this for later");
 });
 
 it("Ctrl+C on a Cyrillic layout quits the inbox", async () => {

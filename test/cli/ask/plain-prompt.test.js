@@ -35,7 +35,7 @@ it.each([
 it.each(["just wait\r", "2\rls -l\r"])("%j names no option, so it asks again", async (keys) => {
   const terminal = captured("confirm --default yes Go?");
   await waitForPanel(terminal, "Go?\n  1. No\n  2. Yes\nYour choice [Yes]:");
-  terminal.type(keys);
+  terminal.burst(keys);
   await waitForPanel(terminal, "That names no option");
   terminal.type("no\r");
   expect(await leftBy(terminal)).toMatch(/Go\? → No\nexit 4 \[No\]$/);

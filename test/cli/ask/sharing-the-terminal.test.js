@@ -91,7 +91,7 @@ describe("the next prompt", () => {
   it("misses no finished line in silence", async () => {
     const terminal = await atQuestion('ask-sidecar confirm "Keep it?"');
     await hold(terminal, "\r");
-    terminal.type("never\r");
+    terminal.burst("never\r");
     expect(await terminal.waitFor("Overwrite?")).toMatch(/never\n.*Type it again/);
   });
 });
@@ -159,6 +159,32 @@ describe.runIf(process.platform === "linux")("in the background", () => {
     await waitForPanel(inbox, /Go\?.*Yes/s);
     inbox.press("down", "enter");
     expect(await leftBy(terminal)).toMatch(/\[Yes\]$/);
+  });
+});
+
+describe("in the background on a system without /proc", () => {
+  function withoutProc(script) {
+    const scratch = makeScratch();
+    const preload = scratch.write(
+      "without-proc.cjs",
+      `const fs = require("node:fs"), { readFileSync } = fs;
+      fs.readFileSync = (path, options) => readFileSync(String(path).startsWith("/proc/") ? "/no/proc" : path, options);`,
+    );
+    return startShell(script, { scratch, env: { NODE_OPTIONS: `--require ${preload}` } });
+  }
+
+  it("under `timeout` it exits with 124, and draws nothing", async () => {
+    const terminal = withoutProc('timeout 3 ask-sidecar confirm Go?; echo "exit $?"');
+    await terminal.exited;
+    expect(terminal.output).toBe("exit 124\r\n");
+  });
+
+  it("while it is stopped, another question gets the terminal", async () => {
+    const terminal = withoutProc();
+    terminal.type("ask-sidecar confirm First? & wait; ask-sidecar confirm Second?; fg\r");
+    await waitForPanel(terminal, /Second\?.*Yes/s);
+    terminal.press("enter");
+    await waitForPanel(terminal, /Second\? → No.*First\?.*Yes/s);
   });
 });
 

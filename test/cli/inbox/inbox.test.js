@@ -23,7 +23,7 @@ describe("inbox", () => {
     await waitForPanel(inbox, "1 more waiting");
     inbox.press("enter");
     await waitForPanel(inbox, `tester (${scratch.cwd}) asks`);
-    inbox.press("esc");
+    inbox.press("D", "enter");
     expect([(await first.exited).code, (await second.exited).code]).toEqual([0, 4]);
     await inbox.waitFor("Declined");
     expect(

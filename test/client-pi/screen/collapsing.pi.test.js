@@ -42,14 +42,12 @@ describe.each(DEFAULT_LINES)("on $name pi", (line) => {
     await pi.model.nextRequest(({ prompt }) => prompt === draft);
   });
 
-  test("keys that come with the opening of the panel do nothing", async () => {
+  test("keys that come with the key that opens the panel count", async () => {
     const pi = await startPi(line);
     await pi.ask(call(DROP));
     pi.press("ctrl+\\");
     await pi.waitFor(COLLAPSED);
-    pi.press("ctrl+\\", "enter", "space", "esc");
-    expect(await pi.waitForPanel()).toContain("▸ ○ 1. Yes");
-    pi.press("down", "enter");
+    pi.press("ctrl+\\", "down", "enter");
     expect((await pi.result()).answers).toEqual([{ tab: "Drop", answer: "No" }]);
   });
 });

@@ -37,14 +37,14 @@ describe.each(DEFAULT_LINES)("on $name pi", (line) => {
     await pi.ask({ ...call(DROP), timeoutSeconds: 60 });
     await pi.waitFor(/0:5\d/);
     const written = pi.output.length;
-    pi.press("x");
+    pi.press("down");
     await pi.waitFor(() => pi.output.includes("1:00", written));
     const staysPaused = async () => {
       await pi.waitFor(/paused/);
       await outlastCountdown(1);
       expect(pi.screen()).toMatch(/1:00/);
     };
-    pi.type(`n${PAUSE}wait`);
+    pi.type(`a${PAUSE}wait`);
     await staysPaused();
     pi.press("enter");
     await pi.waitFor(/0:5\d/);

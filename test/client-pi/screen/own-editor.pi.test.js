@@ -1,11 +1,12 @@
 // Ctrl+G.
 import { readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { EDITOR_IS_OPEN, lineEditor } from "../../support/own-programs.js";
 import { DEFAULT_LINES, LINES, NEW, startPi } from "../../support/pi.js";
 import { makeScratch } from "../../support/scratch.js";
 import { typeSlowly } from "../../support/typist.js";
-import { outlastCountdown } from "../../support/waits.js";
+import { outlastCountdown, READING_MS } from "../../support/waits.js";
 import { call, DATABASE, NAME } from "../calls.js";
 import { startScript } from "../subagents/children.js";
 
@@ -57,6 +58,7 @@ describe.each(DEFAULT_LINES)("on $name pi", (line) => {
     const screen = await pi.waitForPanel(/code\s+3\./);
     const [, file] = /is\s+in\s+(\S+answer\.md)/.exec(screen);
     expect(readFileSync(file, "utf8")).toBe("kept\nfail\n");
+    await sleep(READING_MS);
     pi.press("enter");
     expect((await pi.result()).answers[0].custom).toBe("kept");
   });

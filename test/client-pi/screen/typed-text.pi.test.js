@@ -2,6 +2,7 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
+import { PAUSE } from "../../support/hands.js";
 import { DEFAULT_LINES, startPi } from "../../support/pi.js";
 import { typeSlowly } from "../../support/typist.js";
 import { call, DATABASE, DROP, EXTRAS, lines, NAME, numbered, PORT } from "../calls.js";
@@ -15,7 +16,7 @@ describe.each(DEFAULT_LINES)("on $name pi", (line) => {
   test("Check two options and type a third: all three are sent. Type `15:00 jk n?`: exactly that text", async () => {
     const pi = await startPi(line, { cols: 80, rows: 24 });
     await pi.ask(call(EXTRAS));
-    pi.type(" j 4 15:00 jk n?\r\r");
+    pi.type(` j 4 ${PAUSE}15:00 jk n?\r\r`);
     expect((await pi.result()).answers).toEqual([
       { tab: "Extras", answers: ["Dark mode", "Saved searches"], custom: "15:00 jk n?" },
     ]);
@@ -26,7 +27,9 @@ describe.each(DEFAULT_LINES)("on $name pi", (line) => {
     const text = numbered(200, "\tline ").join("\n").trim();
     await pi.ask(call(DROP));
     pi.paste("1\r");
-    await pi.waitFor("Nothing was pasted");
+    await pi.waitFor("› 1");
+    pi.press("esc");
+    await pi.waitForGone("› 1");
     pi.press("3", "pause", "space");
     pi.paste(text);
     pi.press("enter");
@@ -36,7 +39,7 @@ describe.each(DEFAULT_LINES)("on $name pi", (line) => {
   test("Highlight an option, add a note; save an empty text on the next: the option and its note stand", async () => {
     const pi = await startPi(line, { cols: 80, rows: 24 });
     await pi.ask(call(DROP, NAME));
-    pi.type("jnnot today\r\r\r");
+    pi.type(`j${PAUSE}a${PAUSE}not today\r\r\r`);
     await pi.waitFor("Review your answers");
     pi.press("enter");
     expect((await pi.result()).answers).toEqual([
@@ -49,7 +52,7 @@ describe.each(DEFAULT_LINES)("on $name pi", (line) => {
     const pi = await startPi(line);
     await pi.ask(call(PORT));
     pi.press("up", "up");
-    expect(await pi.waitFor("▸ ○ 5. Type something.")).toContain("Type your answer");
+    expect(await pi.waitFor("▸ ○ Type something.")).toContain("Type your answer");
     await typeSlowly(pi, `${text}\r`, 40);
     expect(await firstAnswer(pi)).toEqual({ tab: "Port", custom: text });
   });
@@ -58,7 +61,7 @@ describe.each(DEFAULT_LINES)("on $name pi", (line) => {
     const pi = await startPi(line);
     await pi.ask(call(NAME, DATABASE));
     // What `tmux paste-buffer` sends.
-    pi.type(`${lines(5).join("\r")}\r`);
+    pi.burst(`${lines(5).join("\r")}\r`);
     expect(await pi.waitFor("line 5")).toContain("[□ Name]");
     await typeSlowly(pi, "\r\r\r", 250);
     expect(await firstAnswer(pi)).toEqual({ tab: "Name", custom: lines(5).join("\n") });

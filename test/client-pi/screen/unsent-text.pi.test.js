@@ -10,15 +10,17 @@ describe.each(DEFAULT_LINES)("on $name pi", (line) => {
     const pi = await startPi(line);
     await pi.ask(call(PORT, DATABASE));
     pi.press("down", "space");
-    expect(await pi.waitFor("◉ 2. 443")).toContain("Enter next");
+    expect(await pi.waitFor("◉ 443")).toContain("Enter next");
     pi.press("down");
-    expect(await pi.waitFor("▸ ○ 3. 3000")).toContain("Enter choose 3 instead");
+    expect(await pi.waitFor("▸ ○ 3000")).toContain("Enter choose this instead");
   });
 
   test("a note on an option that is not chosen is marked on its row and in Review", async () => {
     const pi = await startPi(line);
     await pi.ask(call(PORT, DATABASE));
-    pi.type("2nneeds a certificate\r3 ");
+    pi.press("down");
+    pi.type(`n${PAUSE}needs a certificate\r`);
+    pi.press("down", "space");
     await pi.waitFor("Note not sent unless selected");
     pi.press("enter", "enter");
     expect(await pi.waitFor("[✓ Review]")).toContain("Not sent: your note on 443");
@@ -27,7 +29,7 @@ describe.each(DEFAULT_LINES)("on $name pi", (line) => {
   test("with no Review, submitting past a draft warns once", async () => {
     const pi = await startPi(line);
     await pi.ask(call(PORT));
-    pi.type(`5${PAUSE} `);
+    pi.press("up", "up", "space");
     pi.paste("one\n\ntwo\n\nthree");
     pi.press("esc");
     await pi.waitFor("Draft not sent");

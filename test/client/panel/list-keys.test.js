@@ -2,7 +2,7 @@ import { getKeybindings } from "@mariozechner/pi-tui";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { PAUSE } from "../../support/hands.js";
 import { EXTRAS, LAYOUT, LONG_LIST, NAME } from "./calls.js";
-import { openPanel, wait } from "./open-panel.js";
+import { openPanel } from "./open-panel.js";
 
 afterEach(() => getKeybindings().setUserBindings({}));
 

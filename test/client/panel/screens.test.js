@@ -24,7 +24,7 @@ describe("a question", () => {
          ○ 3. Type something.                     │ └────┴─────────┘
               Chat about this                     │
 
-       ↑↓ move · Space select · Enter next · Tab switch · n note · Esc decline · H keys · F2/Ctrl+\\ hide
+       Type to answer · ↑↓ move · Enter next · Tab switch · n note · Esc decline · H keys · F2/Ctrl+\\ hide
       ────────────────────────────────────────────────────────────────────────────────────────────────────
       "
     `);
@@ -48,7 +48,7 @@ describe("a question", () => {
          │ │    │ results │
          │ └────┴─────────┘
        A time-out picks 1. Sidebar (Review has the rest)
-       Space select · Enter next · Tab switch · Esc decline · H keys · F2/Ctrl+\\ hide
+       ↑↓ move · Enter next · Tab switch · Esc decline · H keys · F2/Ctrl+\\ hide
       "
     `);
   });
@@ -113,8 +113,8 @@ describe("a question", () => {
 
 
 
-       Enter submit · Shift+Enter new line · Alt+Z zoom
-       Ctrl+G editor · Esc back · F1 keys · F2/Ctrl+\\ hide
+       Enter submit · Ctrl+J new line · Alt+Z zoom · Ctrl+G editor
+       Esc back · F1 keys · F2/Ctrl+\\ hide
       ────────────────────────────────────────────────────────────
       "
     `);
