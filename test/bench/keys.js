@@ -1,4 +1,5 @@
 // Keys on a terminal that shows the usual call, each timed until it is painted.
+import { bytesOfKey } from "../support/keys.js";
 import { PREVIEWS } from "./previews.js";
 import { paintedAt } from "./stopwatch.js";
 
@@ -19,7 +20,7 @@ export const previewLines = (screen) => screen.match(/const line\d+/g)?.join();
 async function timeKey(terminal, key, isPainted, others = []) {
   const painted = Promise.all([terminal, ...others].map((each) => paintedAt(each, isPainted, KEY_GAP_MS)));
   const start = performance.now();
-  terminal.press(key);
+  terminal.burst(bytesOfKey(key));
   return (await painted).map((at) => at - start);
 }
 
