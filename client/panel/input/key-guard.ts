@@ -1,40 +1,12 @@
-// Whose a key is. Timing decides three things here: a held key, keys that come in one burst, and a question that
-// appears or goes without the person's doing. Pure: the time is passed in, in milliseconds.
+// Whose a key is, when a question may have appeared or gone without the person's doing. Pure: the time is passed in,
+// in milliseconds.
 import { KEY_TIMES as MS } from "../../../protocol/key-times.ts";
+import { JITTER_MS, type Press, PressQueue, type TimedPress } from "./press-queue.ts";
 
-/** A longer paste is cut up by the terminal's buffers, and its pieces come more slowly. */
-const LONG_BURST = { characters: 1000, gap: 200 };
-/** A busy host reads the repeats of a held key unevenly. */
-const JITTER_MS = 150;
 const ANY_KEY = "";
-export const PASTE = "paste";
-
-export interface Press {
-  /** The key's name, or `PASTE`. */
-  key: string;
-  /** What it would type or paste, with `\r` for Enter. */
-  text?: string;
-  /** Enter, Esc and their like, each use of which needs a press of its own. */
-  decides: boolean;
-  /** Few terminals say so, and none for Enter. */
-  isMarkedRepeat?: boolean;
-}
 
 /** `tooSoon` and `nobody` both do nothing. The first is worth telling the person. */
 export type KeyOwner = "questionnaire" | "host" | "tooSoon" | "nobody";
-
-interface Timed<P> {
-  press: P;
-  at: number;
-  /** It came while a questionnaire had the keys, so the host can no longer be given it. */
-  isTaken: boolean;
-  /** Only what follows can tell whether a `doubtful` press was the first repeat of a hold. */
-  kind: "pressed" | "doubtful" | "held";
-  /** It follows a press of the same key. */
-  isAgain: boolean;
-  /** From its first line break or tab on, a burst waits for its end. A line break among text then counts as `pasted`. */
-  burst?: "waits" | "pasted";
-}
 
 type Phase =
   | { kind: "host" }
@@ -44,13 +16,9 @@ type Phase =
   | { kind: "withdrawn"; isEditing: boolean; until: number };
 
 export class KeyGuard<P extends Press> {
-  readonly #pasteOf: (text: string) => P;
+  readonly #presses: PressQueue<P>;
   readonly #hostTakesText: boolean;
   #phase: Phase = { kind: "host" };
-  #waiting: Timed<P>[] = [];
-  #last: Timed<P> | undefined;
-  /** The text that has come at once. */
-  #burst: { text: string; takesLines: boolean } | undefined;
   /** A key whose repeats belong to something that came before. With `renews`, each one starts the wait again. */
   #spent: { key: string; until: number; renews: boolean } | undefined;
   /** The person has asked for a questionnaire, and their keys wait for it. */
@@ -65,7 +33,7 @@ export class KeyGuard<P extends Press> {
 
   /** `hostTakesText` is true for pi, whose editor sends a late answer to the model. A list of ours answers nothing. */
   constructor(pasteOf: (text: string) => P, hostTakesText: boolean) {
-    this.#pasteOf = pasteOf;
+    this.#presses = new PressQueue(pasteOf);
     this.#hostTakesText = hostTakesText;
   }
 
@@ -76,8 +44,7 @@ export class KeyGuard<P extends Press> {
 
   /** When `next` has more to say, if no key comes first. */
   get wakeAt(): number | undefined {
-    if (this.#waiting.length > 0) return this.#decidedAt();
-    return this.#phase.kind === "withdrawn" ? this.#phase.until : undefined;
+    return this.#decidedAt ?? (this.#phase.kind === "withdrawn" ? this.#phase.until : undefined);
   }
 
   isOpening(now: number): boolean {
@@ -88,7 +55,7 @@ export class KeyGuard<P extends Press> {
   open(now: number): void {
     this.#openingUntil = now + MS.quiet;
     this.expectedUntil = -Infinity;
-    const { key, decides } = this.#last?.press ?? {};
+    const { key, decides } = this.#presses.last?.press ?? {};
     if (key && decides && !this.#isSpent(key, now)) this.#spent = { key, until: now + MS.reaction, renews: false };
   }
 
@@ -101,7 +68,8 @@ export class KeyGuard<P extends Press> {
   show(now: number, wasCovered: boolean): void {
     const isOpened = this.isOpening(now);
     this.stopOpening();
-    if (!isOpened && this.#last?.isAgain) this.#spend(this.#last.press.key, this.#last.at);
+    const { last } = this.#presses;
+    if (!isOpened && last?.isAgain) this.#spend(last.press.key, last.at);
     const reaction = isOpened ? undefined : wasCovered ? MS.interruption : MS.reaction;
     this.#phase = { kind: "shown", reaction, paintedAt: Infinity, ignoresUntil: -Infinity };
   }
@@ -118,7 +86,8 @@ export class KeyGuard<P extends Press> {
   /** The person ended it. */
   end(now: number): void {
     this.#phase = { kind: "host" };
-    if (this.#last?.press.decides) this.#spend(this.#last.press.key, now);
+    const { last } = this.#presses;
+    if (last?.press.decides) this.#spend(last.press.key, now);
   }
 
   /** A question has gone without the person's doing, from the screen or from a list. */
@@ -128,7 +97,7 @@ export class KeyGuard<P extends Press> {
 
   /** It closed by itself. `text` is that of its open editor. With `lacksSecret`, the person may be fetching one. */
   withdraw(now: number, text: string | undefined, lacksSecret: boolean): void {
-    const lastAt = this.#last?.at ?? -Infinity;
+    const lastAt = this.#presses.last?.at ?? -Infinity;
     const wasInUse = this.#phase.kind === "shown" && lastAt >= this.#phase.paintedAt;
     const awaitsSecret = lacksSecret && this.#hostTakesText;
     // Someone who has written an answer may be rereading it, however long ago their last key was.
@@ -152,27 +121,17 @@ export class KeyGuard<P extends Press> {
 
   /** With `takesLines`, several lines that come at once are a paste. Otherwise they are keys that were typed ahead. */
   press(press: P, now: number, takesLines: boolean): void {
-    const gap = now - (this.#last?.at ?? -Infinity);
-    const isBurst = gap <= this.#burstGap;
-    const text = press.key === PASTE ? undefined : press.text;
-    if (!isBurst || text === undefined) this.#endBurst();
     const isTaken = this.isTaken || this.isOpening(now);
     // pi must be told at once whether a key is its own, so only our keys can wait for what follows.
     const canWait = isTaken || !this.#hostTakesText;
-    if (text !== undefined && canWait)
-      this.#burst = { takesLines, ...this.#burst, text: (this.#burst?.text ?? "") + text };
-    const waits = this.#burst && (/[\r\n\t]/.test(text ?? "") || this.#last?.burst === "waits");
-    const isAgain = press.decides && press.key === this.#last?.press.key && gap <= MS.holdDelay;
-    const kind = this.#kindOf(press, now, isAgain, isBurst, canWait);
-    this.#last = { press, at: now, kind, isAgain, isTaken, burst: waits ? "waits" : undefined };
-    this.#waiting.push(this.#last);
+    const paintedAt = this.#phase.kind === "shown" ? this.#phase.paintedAt : undefined;
+    this.#presses.add(press, now, { isTaken, canWait, takesLines, paintedAt });
   }
 
   /** The oldest press whose owner is known by now. Take them one at a time: each may change who has the keys. */
   next(now: number): { press: P; owner: KeyOwner; isPasted: boolean } | undefined {
-    if (now < this.#decidedAt()) return undefined;
-    if (this.#waiting[0]?.burst === "waits") this.#endBurst();
-    const timed = this.#waiting.shift();
+    if (now < (this.#decidedAt ?? now)) return undefined;
+    const timed = this.#presses.take();
     if (this.#phase.kind === "withdrawn" && (timed?.at ?? now) >= this.#phase.until) this.#release(now);
     if (!timed) return undefined;
     const owner = this.#ownerOf(timed);
@@ -181,8 +140,10 @@ export class KeyGuard<P extends Press> {
     return { press: timed.press, owner, isPasted: timed.burst === "pasted" };
   }
 
-  get #burstGap(): number {
-    return (this.#burst?.text.length ?? 0) >= LONG_BURST.characters ? LONG_BURST.gap : MS.burst;
+  /** When the first waiting press has a questionnaire to go to, and is known for what it is. */
+  get #decidedAt(): number | undefined {
+    const { decidedAt } = this.#presses;
+    return decidedAt === undefined ? undefined : Math.max(this.#openingUntil, decidedAt);
   }
 
   #spend(key: string, at: number): void {
@@ -193,51 +154,12 @@ export class KeyGuard<P extends Press> {
     return this.#spent !== undefined && at < this.#spent.until && [ANY_KEY, key].includes(this.#spent.key);
   }
 
-  #kindOf(press: P, now: number, isAgain: boolean, isBurst: boolean, canWait: boolean): Timed<P>["kind"] {
-    const [phase, last] = [this.#phase, this.#last];
-    if (!press.decides) return "pressed";
-    const gap = now - (last?.at ?? -Infinity);
-    if (press.isMarkedRepeat || (isAgain && last?.kind === "held" && gap <= JITTER_MS)) return "held";
-    const followsDoubt = isAgain && last?.kind === "doubtful" && this.#waiting.length > 0;
-    if (followsDoubt && !isBurst && gap <= MS.repeat) {
-      for (const timed of this.#waiting) if (timed.kind === "doubtful") timed.kind = "held";
-      return "held";
-    }
-    // A hold may have begun out of our sight: before this process, or in another program.
-    const isFirst = phase.kind === "shown" && now - gap < phase.paintedAt && now < phase.paintedAt + MS.again;
-    return canWait && (isFirst || followsDoubt || (isAgain && !isBurst)) ? "doubtful" : "pressed";
-  }
-
-  /** When the first waiting press has a questionnaire to go to, and can be told from a repeat and from a paste. */
-  #decidedAt(): number {
-    const [first, last] = [this.#waiting[0], this.#waiting.at(-1)];
-    if (!first || !last) return -Infinity;
-    const isInDoubt = first.kind === "doubtful" && last.kind === "doubtful";
-    // Alone, a line break waits only for the rest of the read that brought it.
-    const restOfBurst = this.#burst?.text.length === 1 ? 0 : this.#burstGap;
-    const wait = isInDoubt ? MS.repeat : first.burst === "waits" ? restOfBurst : -Infinity;
-    return Math.max(this.#openingUntil, last.at + wait + 1);
-  }
-
-  /** A paste that the terminal did not bracket arrives as keys, all at once. So does type-ahead on a slow line. */
-  #endBurst(): void {
-    const { text = "", takesLines = false } = this.#burst ?? {};
-    const undecided = this.#waiting.filter(({ burst }) => burst === "waits");
-    for (const timed of undecided) timed.burst = /\S/.test(text) ? "pasted" : undefined;
-    const [last, lines] = [undecided.at(-1), undecided.map(({ press }) => press.text).join("")];
-    if (last && takesLines && /\S/.test(lines)) {
-      this.#last = { ...last, press: this.#pasteOf(lines), kind: "pressed", isAgain: false };
-      this.#waiting.splice(-undecided.length, Infinity, this.#last);
-    }
-    this.#burst = undefined;
-  }
-
   #release(now: number): void {
     this.#phase = { kind: "host" };
     this.#withdrawnAt = now;
   }
 
-  #ownerOf(timed: Timed<P>): KeyOwner {
+  #ownerOf(timed: TimedPress<P>): KeyOwner {
     const { press, at, kind, isTaken } = timed;
     const phase = this.#phase;
     if (phase.kind === "withdrawn") return this.#ownerWhileWithdrawn(phase, press, at);

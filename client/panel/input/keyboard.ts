@@ -5,8 +5,9 @@ import { KEY_TIMES } from "../../../protocol/key-times.ts";
 import { isWithdrawal, whatHappened } from "../../../protocol/result/summary.ts";
 import type { Closing } from "../../../protocol/schemas/waiting.ts";
 import { trace } from "../../../protocol/wire/trace.ts";
-import { KeyGuard, PASTE, type Press } from "./key-guard.ts";
+import { KeyGuard } from "./key-guard.ts";
 import { type Keystroke, keystrokesOf, pastedText, textOf } from "./keystrokes.ts";
+import { PASTE, type Press } from "./press-queue.ts";
 
 export const TOO_SOON = "Those keys came too soon for this question. Pause, then answer.";
 export const PASTED_BREAK = "That line break came with the text, as in a paste, so nothing was sent yet.";

@@ -1,7 +1,8 @@
 // A typist and a stream of questionnaires, on a simulated clock. Each key is labelled with what the typist meant it for.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { KeyGuard, PASTE } from "../../../client/panel/input/key-guard.ts";
+import { KeyGuard } from "../../../client/panel/input/key-guard.ts";
+import { PASTE } from "../../../client/panel/input/press-queue.ts";
 import { fuzz, scaled } from "../../support/fuzz.js";
 
 const HOST = "the host";
