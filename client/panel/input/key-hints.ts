@@ -91,6 +91,7 @@ export function hintsFor(view: View, keyConditions: KeyConditions): Hint[] {
     if (typingStarts && ((row.action === "confirm" && live.confirm === live.select) || (row.typed && !row.binding)))
       continue;
     if (row.isSpare && !typingStarts && !view.editor) continue;
+    if (row.action === "filter" && view.typing?.becomes === "filter") continue;
     if (row.isHinted?.() === false || (isBareChoice(view) && !BARE_ACTIONS.includes(row.action))) continue;
     const [name, word] = [namesOf(row, shortcutsOf(row, view))[0], live[row.action]];
     if (row.rank === undefined || !name || !word || named.has(name)) continue;
