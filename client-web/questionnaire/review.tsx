@@ -123,7 +123,9 @@ export function Review(props: Props): JSX.Element {
       <div class="obstacle" role="status">
         {obstacle && <Alert>{obstacle}</Alert>}
       </div>
-      {view.timeoutOutcome && <p class="detail">{view.timeoutOutcome}. Any tap or key restarts the countdown.</p>}
+      {view.timeoutOutcome && !view.countdown?.isDeadline && (
+        <p class="detail">{view.timeoutOutcome}. Any tap or key restarts the countdown.</p>
+      )}
     </section>
   );
 }

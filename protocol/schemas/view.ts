@@ -113,7 +113,13 @@ export const View = z
     omit: z.array(z.string()).optional().describe("The `omit` of its `ask`, for text that is the screen's own."),
     waiting: z.int().describe("Questionnaires queued behind this one."),
     pending: z.boolean().optional().describe("Its asker has gone on, and takes the answers whenever they come."),
-    countdown: z.object({ seconds: z.int(), paused: z.boolean() }).optional(),
+    countdown: z
+      .object({
+        seconds: z.int(),
+        paused: z.boolean(),
+        isDeadline: z.boolean().optional().describe("No input pauses or restarts it."),
+      })
+      .optional(),
     timeoutOutcome: z.string().optional().describe("With a countdown: what it will choose."),
     tabs: z.array(z.object({ kind: z.enum(["question", "review"]), label: z.string(), answered: z.boolean() })),
     page: z.int().describe("The index of the open tab."),

@@ -10,6 +10,7 @@ export class Countdown {
   readonly #listener: Listener;
   #timer: NodeJS.Timeout | undefined;
   #left: number | undefined;
+  #traits: { isDeadline?: true } = {};
   /** The same object for as long as it reads the same. */
   shown: View["countdown"];
 
@@ -24,13 +25,15 @@ export class Countdown {
     this.#left = restarts || seconds === undefined ? seconds : (this.#left ?? seconds);
     const left = this.#left === undefined ? undefined : Math.ceil(this.#left);
     if (left === undefined) this.shown = undefined;
-    else if (left !== before?.seconds || paused !== before.paused) this.shown = { seconds: left, paused };
+    else if (left !== before?.seconds || paused !== before.paused)
+      this.shown = { seconds: left, paused, ...this.#traits };
     if (this.#left !== undefined && !paused && !this.#timer) this.#waitForTick(this.#left);
     return this.shown !== before;
   }
 
   /** An asker's deadline holds whatever the screens do. One that has passed expires at once. */
   followDeadline(deadline: number): boolean {
+    this.#traits = { isDeadline: true };
     return this.follow(Math.max(deadline - Date.now(), 1) / 1000, false, false);
   }
 
@@ -48,7 +51,7 @@ export class Countdown {
         return;
       }
       this.#left = next;
-      this.shown = { seconds: next, paused: false };
+      this.shown = { seconds: next, paused: false, ...this.#traits };
       this.#waitForTick(next);
       this.#listener.tick();
     };
