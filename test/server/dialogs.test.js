@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { attachFile } from "../support/images.js";
 import { startSidecar } from "../support/sidecar.js";
+import { DROP } from "../support/typist.js";
 import { EXTRAS, LAYOUT, NAME, THREE } from "./calls.js";
 
 const labels = ({ items }) => items.map(({ label }) => label);
@@ -176,6 +177,26 @@ test.each([
   expect([box.title, box.body]).toEqual(["Other (please specify): Say what you have in mind", "Which cache?"]);
   box.type("Valkey");
   expect((await asked).result.answers).toMatchObject([SAID_WHAT]);
+});
+
+test("cancelling the note on a lone question sends nothing, and every way on is offered", async () => {
+  const { asked, next, choose, type } = await walk(DROP, { notePrompts: true });
+  await choose("1. Yes, drop it");
+  (await next()).dismiss();
+  expect((await choose("Back to the options")).title).toBe("Nothing is sent yet. Send Yes, drop it?");
+  await choose("2. No");
+  (await next()).dismiss();
+  await choose("Back to the note");
+  await type("not yet");
+  expect((await asked).result.answers).toMatchObject([{ answer: "No", notes: { No: "not yet" } }]);
+});
+
+test("a client that cancels every text box can still answer", async () => {
+  const { asked, next, choose } = await walk(DROP, { notePrompts: true });
+  await choose("2. No");
+  (await next()).dismiss();
+  await choose("Send it");
+  expect((await asked).result.answers).toEqual([{ tab: "Q1", answer: "No" }]);
 });
 
 const TOKEN = { tab: "Token", question: "Which token?", secret: true };

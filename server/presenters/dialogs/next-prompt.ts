@@ -3,7 +3,7 @@ import { isTextQuestion, offersCustom, pageAt } from "../../questionnaire/state.
 import { slotLabel } from "../../questionnaire/wording.ts";
 import { heading, type PromptSource } from "../dialog-text.ts";
 import { type DialogPosition, type Prompt, take, textBox } from "./prompt.ts";
-import { customBox, multiPick, noteBox, questionList, typedPick } from "./question.ts";
+import { afterDismissedNote, customBox, multiPick, noteBox, questionList, typedPick } from "./question.ts";
 import { noteList, review } from "./review.ts";
 
 export function promptAt(source: PromptSource, position: DialogPosition): Prompt {
@@ -25,6 +25,8 @@ export function promptAt(source: PromptSource, position: DialogPosition): Prompt
       return customBox(at, position.from);
     case "notes":
       return noteBox(at, position.rows);
+    case "noteDismissed":
+      return afterDismissedNote(at, position.row);
     case "page":
       if (isTextQuestion(page.question)) return customBox(at, "list");
       if (page.question.multiSelect && presenter.multiPick) return multiPick(at);

@@ -15,6 +15,8 @@ export type DialogPosition =
   | { kind: "custom"; from: "list" | "pick" }
   /** Offers a note on each of these rows, then advances. */
   | { kind: "notes"; rows: number[] }
+  /** The note on this row was dismissed, where going on would send the questionnaire. */
+  | { kind: "noteDismissed"; row: number }
   /** From Review: the list of the notes that can be written. */
   | { kind: "noteList" }
   /** One text box from Review. */

@@ -16,6 +16,7 @@ import {
   labelsOf,
   offersCustom,
   offersNotes,
+  pageCount,
   reviewPage,
 } from "../../questionnaire/state.ts";
 import type { Slot } from "../../questionnaire/state-schema.ts";
@@ -178,5 +179,20 @@ export function noteBox(at: AtQuestion, [row = 0, ...rest]: number[]): Prompt {
   const top = picked
     ? heading(at, `${clip(shownLabel(picked), 60)}: ${label}`, { more: [question.question] })
     : heading(at, `${label} (optional)`);
-  return textBox(at, slot, top, (_, steps) => finish(at, rest, ...steps));
+  const submits = rest.length === 0 && pageCount(questionnaire.call) === 1;
+  return textBox(at, slot, top, (text, steps) =>
+    text === undefined && submits ? go({ kind: "noteDismissed", row }) : finish(at, rest, ...steps),
+  );
+}
+
+/** Cancelling is no consent. A list asks instead, so that a client with no text boxes can still answer. */
+export function afterDismissedNote(at: AtQuestion, row: number): Prompt {
+  const choices: Choice[] = [
+    { label: "Send it", outcome: take({ kind: "advance" }) },
+    { label: "Back to the note", outcome: go({ kind: "notes", rows: [row] }) },
+    { label: "Back to the options", outcome: go(LIST) },
+  ];
+  const option = at.question.options[row];
+  const chosen = option && at.reply.selected.length === 1 ? clip(shownLabel(option), 60) : "your answer";
+  return menu(heading(at, `Nothing is sent yet. Send ${chosen}?`, { more: [at.question.question] }), choices, 2);
 }
