@@ -22,6 +22,8 @@ export class InboxScreen {
   #isPanelUsed = false;
   /** The key of the row that last opened without being picked. Untouched and pending, it gives way to a call that waits. */
   #selfOpened: string | undefined;
+  /** Someone who works through the list gets it after every answer, or their Enter to open would answer the last one. */
+  #worksThroughList = false;
   #hasNews = false;
   /** Looks again once a question may open by itself. */
   #lookingAgain: NodeJS.Timeout | undefined;
@@ -40,6 +42,7 @@ export class InboxScreen {
         },
         arrived: () => {
           this.#hasNews = true;
+          this.#worksThroughList = false;
         },
         withdrawn: (shown) => this.screen.keyboard.noteWithdrawal(shown?.view.secret === true),
         leftForLater: (key) => this.#showList(key),
@@ -121,6 +124,7 @@ export class InboxScreen {
     const { screen, waiting } = this;
     const open = (picked: string): void => {
       this.#selfOpened = undefined;
+      this.#worksThroughList = true;
       if (picked === waiting.openKey) {
         screen.panel?.showList(undefined);
       } else {
@@ -159,7 +163,8 @@ export class InboxScreen {
     // Pending ones are no rivals to a call that waits.
     const isLone = !second || (second.pending && !first?.pending);
     const { expectedFor } = screen.keyboard;
-    const opensItself = isLone && !first?.isSilent && !this.#list?.isUsed && expectedFor === 0;
+    const opensItself =
+      isLone && !first?.isSilent && !this.#list?.isUsed && !this.#worksThroughList && expectedFor === 0;
     clearTimeout(this.#lookingAgain);
     if (expectedFor > 0) this.#lookingAgain = setTimeout(() => this.#update(), expectedFor + 1).unref();
     if (!first) this.#list?.dropText();

@@ -21,9 +21,7 @@ const resultOf = async ({ asked }) => JSON.parse((await asked).text);
 test("someone who works through four questions at two keys a second loses no key", async () => {
   const { inbox, agents } = await inboxWith("a", "b", "c", "d");
   for (const name of Object.keys(agents)) {
-    // The last one opens by itself.
-    if (name === "d") await waitForPanel(inbox, /d\?.*▸ ○/s);
-    await typeSlowly(inbox, name === "d" ? ["\x1b[B"] : ["\r", "\x1b[B"], TWO_A_SECOND_MS);
+    await typeSlowly(inbox, ["\r", "\x1b[B"], TWO_A_SECOND_MS);
     inbox.press("enter");
     const [{ answers }] = await Promise.all([resultOf(agents[name]), sleep(TWO_A_SECOND_MS)]);
     expect(answers[0].answer).toBe("No");
@@ -62,6 +60,8 @@ test("a word that starts with w or D is an answer, and words at the list open no
   await sleep(READING_MS);
   inbox.type(", Dana\r");
   expect((await resultOf(agents.a)).answers[0].custom).toBe("wait, Dana");
+  await inbox.waitFor(/1 waiting.*Enter open/s);
+  inbox.press("enter");
   await waitForPanel(inbox, /b\?.*▸ ○/s);
   inbox.type("Don't\r");
   expect((await resultOf(agents.b)).answers[0].custom).toBe("Don't");

@@ -54,6 +54,8 @@ test("`w` leaves a questionnaire unanswered, another is taken out of turn, and t
   await openRow(inbox, 2, "ops (/srv/ops) asks");
   inbox.press("enter");
   expect((await ops.asked).details).toMatchObject({ ending: "submitted", answeredOn: "inbox" });
+  await inbox.waitFor(/1 waiting.*Enter open/s);
+  inbox.press("enter");
   await inbox.waitFor("Which extras?");
   expect(api.view).toMatchObject({ page: 0, rows: [{}, { selected: true }, {}, {}] });
   expect(inbox.scrollback()).not.toContain("withdrawn");
