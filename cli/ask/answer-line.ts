@@ -39,7 +39,9 @@ export function leaveAnswerLines({ ending, questions, answers }: Details): void 
   const noAnswer = NO_ANSWER[ending];
   if (!hasTurn() || !noAnswer || stdoutIsTheTerminal()) return;
   for (const [index, answer] of answers.entries()) {
-    const said = ending === "submitted" && isGiven(answer) ? short(choicesIn(answer)) : noAnswer;
+    const given = isGiven(answer) ? short(choicesIn(answer)) : undefined;
+    // The answers so far are printed with any ending.
+    const said = given && ending !== "submitted" ? `${given} ${noAnswer}` : (given ?? noAnswer);
     leaveLine(plainLine(questions[index]?.question ?? "", CHARACTERS), said);
   }
 }

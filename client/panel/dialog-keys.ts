@@ -251,9 +251,10 @@ export class DialogKeys implements KeyTarget {
         dialog.handleInput(bytesOf(stroke));
     } else if (ENDS_TYPING.some((binding) => isKey(stroke, binding))) {
       const text = line.clear();
-      if (named === undefined) dialog.moveCursor(line.before ?? 0);
+      const isArrow = !isKey(stroke, "tui.select.cancel");
+      if (named === undefined || !isArrow) dialog.moveCursor(line.before ?? 0);
       if (named === undefined && !this.isSecret) keyboard.tellUnsent("This text was not sent:", text);
-      if (!isKey(stroke, "tui.select.cancel")) dialog.handleInput(bytesOf(stroke));
+      if (isArrow) dialog.handleInput(bytesOf(stroke));
     }
     const shown = line.text && this.isSecret ? MASK : line.text;
     if (!dialog.showTyped(shown) && isText) notices.tell(`› ${shown}`);

@@ -127,6 +127,21 @@ export function typePhrase(before: Questionnaire, open: PhraseEditor, text: stri
   }
   const filters = question && text.trim() && typingAt(question).becomes === "filter";
   const matches = filters ? optionsMatching(question, text) : [];
-  const row = named ?? matches[0] ?? editor.phrase.from;
-  return focus(update(questionnaire, { filter: matches.includes(row) ? text : "" }), row);
+  const row = named ?? (question && bestMatch(question, matches, text));
+  const filter = row !== undefined && matches.includes(row) ? text : "";
+  return focus(update(questionnaire, { filter }), row ?? editor.phrase.from);
+}
+
+/** A label that starts with the text, else one with a word that does. `n` inside `production` is too little to go by. */
+function bestMatch(question: Question, matches: number[], typed: string): number | undefined {
+  const text = typed.trim().toLowerCase();
+  const labels = labelsOf(question);
+  const first = (fits: (label: string) => boolean): number | undefined =>
+    matches.find((row) => fits(labels[row]?.toLowerCase() ?? ""));
+  const wordsIn = (label: string): string[] => label.match(/\p{L}+|\p{N}+/gu) ?? [];
+  return (
+    first((label) => label.startsWith(text)) ??
+    first((label) => wordsIn(label).some((word) => word.startsWith(text))) ??
+    (/^[\p{Cased}\p{N}]{1,2}$/u.test(text) ? undefined : matches[0])
+  );
 }

@@ -162,6 +162,12 @@ function save(open: Questionnaire, slot: OpenEditor, text: string): Questionnair
   return emptyTextSkips(written.call) ? advance(written) : written;
 }
 
+/** A name that is cleared takes the cursor back with it, so that the next Enter does not pick what was taken back. */
+function goBack(open: Questionnaire, editor: OpenEditor): Questionnaire {
+  const closed = leave(open, editor);
+  return editor.phrase ? focus(closed, editor.phrase.from) : closed;
+}
+
 function leave(open: Questionnaire, slot: OpenEditor): Questionnaire {
   const phrase = phraseIn(open);
   const closed = update(open, { editor: undefined });
@@ -218,7 +224,7 @@ function act(
       return warnOfUnsent(saved, notice);
     }
     case "leave":
-      return state.editor ? leave(questionnaire, state.editor) : questionnaire;
+      return state.editor ? goBack(questionnaire, state.editor) : questionnaire;
     case "clearFilter":
       return setFilter(questionnaire, "");
     case "stopExplaining":

@@ -40,6 +40,12 @@ interface Before {
 
 const GOES_ON: Command["kind"][] = ["save", "confirm", "turn"];
 
+/** In a multi-select, Enter checks the option that was named, as the last one in `1 3` is. */
+function endsOnRowToCheck(run: ShortcutRun<Before> | undefined, { kind, rows, cursor }: View): boolean {
+  const row = rows[cursor];
+  return kind === "multi" && /\p{Nd}$/u.test(run?.text ?? "") && row?.kind === "option" && !row.selected;
+}
+
 interface KeyReaderOptions extends OpenFieldOptions {
   drawing: Drawing;
   keyboard: Keyboard;
@@ -160,6 +166,7 @@ export class KeyReader {
       if (drawing.waitingList) drawing.waitingList.take(stroke);
       else if (drawing.showsHelp) this.#readInHelp(command);
       else if (this.field) this.#edit(this.field, stroke, command);
+      else if (command?.kind === "confirm" && endsOnRowToCheck(run, shown.view)) this.#send({ kind: "select" });
       else if (command && !this.#precedesFailure(command, stroke)) this.#carryOut(command);
       if (!isAtList) changed();
       if (!this.#isInFlight && !(isAtList && command)) this.touch();

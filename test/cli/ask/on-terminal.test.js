@@ -13,6 +13,14 @@ describe("ask on a terminal", () => {
   it.each([
     ["a submit", DEPLOY, ["enter"], 0, { cancelled: false, answers: [{ answer: "Yes" }] }, "1. Yes"],
     ["a decline", DEPLOY, ["esc"], 4, { cancelled: true }, "(declined)"],
+    [
+      "a late decline",
+      DEPLOY,
+      ["space", "esc", "pause", "esc"],
+      4,
+      { answers: [{ answer: "Yes" }] },
+      "1. Yes (declined)",
+    ],
     ["a redirect", DEPLOY, ["up", "enter"], 4, { chatRedirect: true }, "(would rather chat)"],
     ["a time-out", { ...DEPLOY, timeoutSeconds: 1 }, [], 5, { answers: [{ timedOut: true }] }, "(timed out)"],
     ["Ctrl+C", DEPLOY, ["space", "ctrl+c"], 130, { cancelled: true, interrupted: true }, undefined],

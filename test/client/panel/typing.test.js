@@ -182,6 +182,27 @@ describe("where an asker takes only an option", () => {
     expect(await answerAfter(panel, `login\r${DOWN} \r`)).toEqual({ answers: ["fix/login", "feature/login"] });
   });
 
+  it.each([
+    [["production", "non-prod"], "n", "non-prod"],
+    [["production", "eu-north"], "no", "eu-north"],
+    [["production", "staging"], "duct", "production"],
+    [["東京都", "大阪府"], "阪", "大阪府"],
+    [["production", "staging"], "n", undefined],
+    [["10", "20", "5"], "0", undefined],
+  ])("among %j, %j and Enter give %j", async (options, text, answer) => {
+    expect((await answerAfter(script(options), `${text}\r`)).answer).toBe(answer);
+  });
+
+  it("the last number of `1 3` is checked by Enter, which then stays", async () => {
+    const panel = script(["apple", "banana", "cherry"], { multiSelect: true });
+    expect(await answerAfter(panel, "1 3\r")).toEqual({});
+    expect(await answerAfter(panel, `${PAUSE}\r`)).toEqual({ answers: ["apple", "cherry"] });
+  });
+
+  it.each(["y", "yes"])("Esc takes back %j, and its move of the cursor", async (text) => {
+    expect(await answerAfter(script(["No", "Yes"]), `${text}${ESC}${PAUSE}\r`)).toEqual({ answer: "No" });
+  });
+
   it.each([[["No", "Yes"]], [["staging", "production"]]])(
     "among %j, Enter waits for text that fits no row",
     async (options) => {
