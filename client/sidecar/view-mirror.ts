@@ -51,6 +51,8 @@ export class ViewMirror implements ShownView {
   #unpredicted = 0;
   /** The view as the newest move will leave it, until the sidecar has applied that move. */
   #predicted: View | undefined;
+  /** A move that is already shown goes out after the paint, or ahead of the next intent if that comes first. */
+  #unsentMove: Sent | undefined;
 
   constructor(opened: Params<"view/open">, listener: MirrorListener) {
     this.id = opened.id;
@@ -74,6 +76,7 @@ export class ViewMirror implements ShownView {
     // The older views that a replay passes through are not shown.
     this.#replaying = true;
     this.#drafts = {};
+    this.#unsentMove = undefined;
     if (this.#isVisible) this.#sendVisibility();
     const log = [...this.#log];
     await Promise.all(log.filter((sent) => sent.sequence > sequence).map((sent) => this.#transmit(sent)));
@@ -104,7 +107,7 @@ export class ViewMirror implements ShownView {
     if (this.closed.aborted) return Promise.resolve();
     const isCurrent = this.#connection && !this.#replaying && this.#unpredicted === 0;
     const cursor = isCurrent ? predictedCursor(this.view, intent) : undefined;
-    const applied = this.#queue(intent);
+    const applied = this.#queue(intent, cursor !== undefined);
     if (cursor === undefined) {
       this.#unpredicted++;
       return applied.then(() => void this.#unpredicted--);
@@ -144,7 +147,8 @@ export class ViewMirror implements ShownView {
     for (const sent of this.#log) sent.settle();
   }
 
-  #queue(intent: Intent): Promise<void> {
+  #queue(intent: Intent, isShown: boolean): Promise<void> {
+    this.#sendMove();
     // A draft replaces the one before, except in the filter, where each also moves the cursor.
     const replaces = intent.kind === "draft" && this.view.editor?.field !== "filter";
     if (replaces && this.#log.at(-1)?.intent.kind === "draft") this.#log.pop()?.settle();
@@ -154,11 +158,21 @@ export class ViewMirror implements ShownView {
       const { travelling, waiting } = this.#drafts;
       this.#drafts.waiting = replaces && travelling ? sent : undefined;
       if (waiting && !replaces) void this.#deliver(waiting);
-      if (!this.#drafts.waiting) void this.#deliver(sent);
+      if (isShown) {
+        this.#unsentMove = sent;
+        setImmediate(() => this.#sendMove());
+      } else if (!this.#drafts.waiting) void this.#deliver(sent);
     });
   }
 
+  #sendMove(): void {
+    const move = this.#unsentMove;
+    this.#unsentMove = undefined;
+    if (move) void this.#deliver(move);
+  }
+
   #sendVisibility(): void {
+    this.#sendMove();
     void this.#transmit({ intent: { kind: "collapse", collapsed: !this.#isVisible } });
   }
 
