@@ -1,6 +1,6 @@
 // Builds dist/. It runs as `prepare` where pi installs without devDependencies, so it needs none of them.
 import { spawnSync } from "node:child_process";
-import { chmodSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { askingBundle } from "./asking-bundle.mjs";
 import { generate } from "./generate.mjs";
@@ -76,6 +76,12 @@ const bundles = [
   },
 ];
 
+/** esbuild leaves regular expressions unescaped, and one wide character makes V8 keep the whole source at twice its size. */
+function escapeToAscii(path) {
+  const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  writeFileSync(path, readFileSync(path, "utf8").replace(/[\u0080-\uffff]/g, escaped));
+}
+
 function emitTypes() {
   const compiler = "node_modules/typescript/bin/tsc";
   if (!existsSync(compiler)) return;
@@ -86,5 +92,6 @@ function emitTypes() {
 rmSync("dist", { recursive: true, force: true });
 await generate();
 await Promise.all(bundles.map(build));
+for (const name of ["sidecar", "extension", "asking"]) escapeToAscii(`dist/${name}.cjs`);
 chmodSync("dist/cli.js", 0o755);
 emitTypes();
