@@ -73,6 +73,7 @@ function replyTo({ kind, dialog }, { state, call }, { wishes, message, quit, hos
     const typable = !host.cancelsFirstBox && !text && !options.some(({ label }) => /[\d１２]/.test(label));
     return typable ? rows.map((row) => row + 1).join(", ") : undefined;
   }
+  if (dialog.title.includes("Nothing is sent yet")) return pick("Send it");
   if (dialog.many) return [...rows, ...(text ? [options.length] : [])];
   if (empty) return pick(none ? "Done" : "Skip");
   if (!multiSelect) return text ? pick("Type something.") : rows;

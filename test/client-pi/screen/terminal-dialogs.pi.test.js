@@ -73,8 +73,8 @@ describe.each(DEFAULT_LINES)("on $name pi's terminal", (line) => {
     const pi = await startPi(line, { extensions: [fixture("no-custom-ui")] });
     expect(await ask(pi, { questions: [LAYOUT] })).toMatch(/panel can't open \(no custom components here\)/);
     pi.press("up", "enter");
-    await pi.waitFor("(optional)");
-    pi.press("esc");
+    await pi.waitForPanel("(optional)");
+    pi.press("enter");
     expect((await pi.result()).answers).toEqual(SIDEBAR);
   });
 });

@@ -41,6 +41,7 @@ test("in pi's dialogs a paste without brackets sends nothing, Esc shows unsent t
   await pi.waitFor("Note on No");
   await typeSlowly(pi, "not today");
   pi.press("esc");
+  await pi.waitFor(/not sent:\s+not today.*Nothing is sent yet/s);
+  pi.press("up", "up", "enter");
   expect((await script.result()).answers).toEqual([{ tab: "Q1", answer: "No" }]);
-  await pi.waitFor(/not sent:\s+not today/);
 });

@@ -131,6 +131,6 @@ test("a parent in RPC mode passes the question of a child of the other line to i
   const list = await pi.nextDialog();
   expect(list.title).toMatch(/^pi “Pick the storage” \(.*\) asks: Which database\?/);
   list.reply(list.options[0]);
-  (await pi.nextDialog()).dismiss();
+  (await pi.nextDialog()).reply("");
   expect(await pi.model.nextResult(isChild)).toEqual(picked("SQLite"));
 });
