@@ -254,8 +254,9 @@ class Person {
 
   /** What the model must read, but for `guidance`. */
   result(ending) {
-    const answers = this.#questions.flatMap(({ tab, options, multiSelect }, page) => {
+    const answers = this.#questions.flatMap(({ tab, options, multiSelect, secret }, page) => {
       const chosen = this.#chosen[page];
+      if (secret && ending !== "submitted") return [];
       if (chosen.size === 0) return ending === "submitted" ? { tab, skipped: true } : [];
       const picked = options.flatMap(({ label }, row) =>
         chosen.has(row) ? [[label, this.#saved.get(`${page}:${row}`)]] : [],
