@@ -63,6 +63,8 @@ export function spawnSidecar(script: string, hello: Params<"initialize">, handle
       // Under Bun or Electron, execPath is the host itself; these make it run a script.
       BUN_BE_BUN: "1",
       ELECTRON_RUN_AS_NODE: "1",
+      // glibc's starting value. Unless it is set, glibc raises it, and keeps 1.4 MB that V8 used only to parse the script.
+      MALLOC_MMAP_THRESHOLD_: "131072",
       ASK_SIDECAR_LOG: traceFile() ?? "",
       ...(preloadIsMissing && { NODE_OPTIONS: "" }),
     },

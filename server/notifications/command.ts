@@ -35,7 +35,7 @@ export async function runCommand(command: string[], event: PushEvent, signal: Ab
   signal.throwIfAborted();
   const [program = "", ...args] = command.map(withoutTilde);
   // These two are for the sidecar's own start, and would make a Bun or Electron program run a script.
-  const { BUN_BE_BUN: _bun, ELECTRON_RUN_AS_NODE: _electron, ...env } = process.env;
+  const { BUN_BE_BUN: _bun, ELECTRON_RUN_AS_NODE: _electron, MALLOC_MMAP_THRESHOLD_: _malloc, ...env } = process.env;
   const options = { cwd: sharedSettingsFolder(), env, detached: hasOwnGroup, windowsHide: true };
   let stderr = "";
   let stop = (): void => {};
