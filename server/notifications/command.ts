@@ -34,7 +34,7 @@ export async function runCommand(command: string[], event: PushEvent, signal: Ab
   const { spawn } = await import("node:child_process");
   signal.throwIfAborted();
   const [program = "", ...args] = command.map(withoutTilde);
-  // These two are for the sidecar's own start, and would make a Bun or Electron program run a script.
+  // These are for the sidecar's own start. The first two would make a Bun or Electron program run a script.
   const { BUN_BE_BUN: _bun, ELECTRON_RUN_AS_NODE: _electron, MALLOC_MMAP_THRESHOLD_: _malloc, ...env } = process.env;
   const options = { cwd: sharedSettingsFolder(), env, detached: hasOwnGroup, windowsHide: true };
   let stderr = "";
