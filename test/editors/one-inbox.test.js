@@ -52,12 +52,9 @@ test("three pi processes, Neovim, a subagent and a script are answered from one 
   expect(rowOf("the script")).toMatch(/6\. deploy\.sh /);
 
   for (const name of ["the editor", "beta", "the script", "child", "alpha", "gamma"]) {
-    // The last one opens by itself.
-    if (name !== "gamma") {
-      inbox.type((await until(() => rowOf(name), `the row of ${name}`)).match(/\d/)[0]);
-      await until(() => rowOf(name)?.includes("▸"), `the cursor on ${name}`);
-      inbox.press("enter");
-    }
+    inbox.type((await until(() => rowOf(name), `the row of ${name}`)).match(/\d/)[0]);
+    await until(() => rowOf(name)?.includes("▸"), `the cursor on ${name}`);
+    inbox.press("enter");
     await waitForPanel(inbox, () => inbox.lines().includes(` ${questionOf(name)}`), { followsAnother: true });
     inbox.type(`for ${name}\r`);
     // The record lasts. The gap before the next panel may be too short to see.
