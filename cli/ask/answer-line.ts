@@ -1,9 +1,10 @@
 // What a question leaves in the scrollback of the terminal that showed it: one line, with its answer.
 import { cleanLine, cleanText, clip } from "../../protocol/clean-text.ts";
 import { MASK } from "../../protocol/constants.ts";
+import { isByUser } from "../../protocol/result/outline.ts";
 import { choicesIn } from "../../protocol/result/summary.ts";
 import { plainLine } from "../../protocol/rich-text/plain-text.ts";
-import type { Answer, Details } from "../../protocol/schemas/details.ts";
+import type { Details } from "../../protocol/schemas/details.ts";
 import { hasTurn } from "../terminal/terminal-turn.ts";
 import { stdoutIsTheTerminal, terminalOutput } from "../terminal/tty.ts";
 
@@ -32,14 +33,12 @@ export function leaveScriptLine(question: string, { ending, questions }: Details
   return standsIn;
 }
 
-const isGiven = ({ kind, source }: Answer): boolean => source === "user" && kind !== "skipped" && kind !== "unanswered";
-
 /** For `ask`. A result that is printed on the terminal says all of this itself. `details` has only a mask for a secret. */
 export function leaveAnswerLines({ ending, questions, answers }: Details): void {
   const noAnswer = NO_ANSWER[ending];
   if (!hasTurn() || !noAnswer || stdoutIsTheTerminal()) return;
   for (const [index, answer] of answers.entries()) {
-    const given = isGiven(answer) ? short(choicesIn(answer)) : undefined;
+    const given = isByUser(answer) ? short(choicesIn(answer)) : undefined;
     // The answers so far are printed with any ending.
     const said = given && ending !== "submitted" ? `${given} ${noAnswer}` : (given ?? noAnswer);
     leaveLine(plainLine(questions[index]?.question ?? "", CHARACTERS), said);

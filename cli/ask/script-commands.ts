@@ -46,9 +46,8 @@ async function askWithin(
 ): Promise<AskResult> {
   const giveUp = new AbortController();
   const timer = setTimeout(() => giveUp.abort(), seconds * 1000 + OVERDUE_MS);
-  if (interrupted.aborted) giveUp.abort();
-  interrupted.addEventListener("abort", () => giveUp.abort());
-  const asking = asker.ask({ ...params, deadline: Date.now() + seconds * 1000 }, giveUp.signal);
+  const signal = AbortSignal.any([interrupted, giveUp.signal]);
+  const asking = asker.ask({ ...params, deadline: Date.now() + seconds * 1000 }, signal);
   const { text, details } = await asking.finally(() => clearTimeout(timer));
   const isOverdue = details.ending === "interrupted" && giveUp.signal.aborted && !interrupted.aborted;
   return { text, details: isOverdue ? { ...details, ending: "timedOut" } : details };

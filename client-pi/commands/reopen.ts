@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { saidIn } from "../../client/history.ts";
+import { isByUser } from "../../protocol/result/outline.ts";
 import { askerIn } from "../../protocol/result/summary.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
 import { entryId, hasEntry } from "../../protocol/state-folder/entry-id.ts";
@@ -32,8 +33,7 @@ function lastSeen({ ctx, settings }: Session): Details | undefined {
 }
 
 async function lostItsAnswers({ key, origin, answers, message }: Details): Promise<boolean> {
-  const hadAny = answers.some(({ source, kind }) => source === "user" && kind !== "unanswered" && kind !== "skipped");
-  if (!hadAny && !message) return false;
+  if (!answers.some(isByUser) && !message) return false;
   return key === undefined || !(await Promise.race([hasEntry(key, origin), sleep(LOOK_MS, true, { ref: false })]));
 }
 
