@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { spawn } from "@lydell/node-pty";
 import xterm from "@xterm/headless";
 import { onCleanUp } from "./cleanup.js";
 import { Hands } from "./hands.js";
 import { bytesOfKey } from "./keys.js";
 import { killTrees, signal } from "./processes.js";
+import { spawnOnPty } from "./pty.js";
 import { until } from "./until.js";
 
 /** Shows the frames this late and one at a time, as a busy machine may, to find tests that read an old one. */
@@ -43,7 +43,7 @@ export class Terminal {
   constructor(command, args = [], { cols = 100, rows = 30, cwd, env, lagMs = LAG_MS } = {}) {
     this.#lagMs = lagMs;
     this.emulator = new xterm.Terminal({ cols, rows, scrollback: 10_000, allowProposedApi: true, logLevel: "off" });
-    this.pty = spawn(command, args, { name: "xterm-256color", cols, rows, cwd, env });
+    this.pty = spawnOnPty(command, args, { name: "xterm-256color", cols, rows, cwd, env });
     this.pid = this.pty.pid;
     this.pty.onData((data) => {
       for (const frame of lagMs > 0 ? data.split(FRAME_EDGE) : [data]) this.#afterLag(() => this.receive(frame));

@@ -22,3 +22,13 @@ test("a check that never passes fails with its own words and the screen", async 
   const checked = terminal.eventually((screen) => expect(screen).toContain("other"));
   await expect(checked).rejects.toThrow(/to contain 'other'.*│notice list/s);
 });
+
+test.each([
+  ["at once", 0],
+  ["while this process is busy", 300],
+])("a program's last output is on the screen when it has exited %s", async (_, busyMs) => {
+  const terminal = new Terminal("sh", ["-c", "seq 2000"]);
+  terminal.pty.onData(() => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, busyMs));
+  await terminal.exited;
+  expect(terminal.scrollback().split("\n")).toEqual(Array.from({ length: 2000 }, (_, at) => `${at + 1}`));
+});
