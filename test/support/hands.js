@@ -1,9 +1,12 @@
 // A person's hands. A line break that comes in one read with text is part of a paste, so Enter is pressed apart.
 import { setTimeout as sleep } from "node:timers/promises";
 import { KEY_TIMES } from "../../protocol/key-times.ts";
+import { isBusy } from "./processes.js";
 
-/** Text that leaves the screen as it was has been read by then. */
+/** Text that has not changed the screen by then is not going to, unless the program is busy. */
 const NO_ECHO_MS = 600;
+/** A program that is busy for longer is stuck. */
+const BUSY_MS = 10_000;
 const APART_MS = 30;
 /** In typed input: long enough that what follows is not the rest of a phrase that a shortcut such as `n` began. */
 export const PAUSE = "\ue000";
@@ -30,12 +33,14 @@ const mustPart = (a, b) => a !== b && a !== "other" && b !== "other";
 export class Hands {
   #write;
   #look;
+  #readers;
   #waiting = [];
   #last = { ends: "other" };
 
-  /** `look` gives the screen. */
-  constructor(write, look) {
+  /** `look` gives the screen, and `readers` the processes that may read the keys. */
+  constructor(write, look, readers) {
     this.#write = write;
+    this.#readers = readers;
     // A spinner turns whether or not a key was read.
     this.#look = () => look().replace(/[\u2800-\u28ff]/g, "");
   }
@@ -49,15 +54,19 @@ export class Hands {
   async #send() {
     while (this.#waiting.length > 0) {
       const [{ bytes, starts, ends }] = this.#waiting;
-      const { screen, at } = this.#last;
-      if (mustPart(this.#last.ends, starts) && Date.now() < at + NO_ECHO_MS) {
-        while (this.#look() === screen && Date.now() < at + NO_ECHO_MS) await sleep(5);
-        await sleep(APART_MS);
-      }
+      if (mustPart(this.#last.ends, starts) && Date.now() < this.#last.at + NO_ECHO_MS) await this.#waitUntilRead();
       this.#last = { ends, screen: ends === "other" ? "" : this.#look(), at: Date.now() };
       if (bytes === PAUSE) await sleep(KEY_TIMES.quiet);
       else this.#write(bytes);
       this.#waiting.shift();
     }
+  }
+
+  /** A changed screen is not proof enough, since it may be the late frame of an earlier key. */
+  async #waitUntilRead() {
+    const { screen, at } = this.#last;
+    while (this.#look() === screen && Date.now() < at + NO_ECHO_MS) await sleep(5);
+    for (const pid of this.#readers()) while (isBusy(pid) && Date.now() < at + BUSY_MS) await sleep(5);
+    await sleep(APART_MS);
   }
 }

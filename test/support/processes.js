@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { until } from "./until.js";
 
 const HAS_PROC = existsSync("/proc/self/stat");
@@ -55,6 +55,21 @@ export function processesWithVariable(name, value) {
     (pid) => pid !== process.pid && readProc(pid, "environ").split("\0").includes(`${name}=${value}`),
   );
 }
+
+function stdinOf(pid) {
+  try {
+    return readlinkSync(`/proc/${pid}/fd/0`);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Those of `pid` and its descendants whose stdin is this terminal. Finds none without /proc. */
+export const readersOf = (device, pid) =>
+  HAS_PROC ? [pid, ...descendants(pid)].filter((each) => stdinOf(each) === device) : [];
+
+/** Whether it runs, or waits for a core or the disk. One that sleeps has read the input that it listens for. */
+export const isBusy = (pid) => /^[RD]/.test(statOf(pid)[0]);
 
 export const sidecarsBelow = (pid) =>
   descendants(pid).filter((child) => /sidecar\.cjs$|serve --stdio$/.test(commandOf(child)));

@@ -3,7 +3,7 @@ import xterm from "@xterm/headless";
 import { onCleanUp } from "./cleanup.js";
 import { Hands } from "./hands.js";
 import { bytesOfKey } from "./keys.js";
-import { killTrees, signal } from "./processes.js";
+import { killTrees, readersOf, signal } from "./processes.js";
 import { spawnOnPty } from "./pty.js";
 import { until } from "./until.js";
 
@@ -38,6 +38,7 @@ export class Terminal {
   #hands = new Hands(
     (bytes) => this.burst(bytes),
     () => this.screen(),
+    () => readersOf(this.pty.ptsName, this.pid),
   );
 
   constructor(command, args = [], { cols = 100, rows = 30, cwd, env, lagMs = LAG_MS } = {}) {

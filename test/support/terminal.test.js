@@ -32,3 +32,14 @@ test.each([
   await terminal.exited;
   expect(terminal.scrollback().split("\n")).toEqual(Array.from({ length: 2000 }, (_, at) => `${at + 1}`));
 });
+
+const BUSY_READER = `process.stdin.setRawMode(true).on("data", (read) => console.log(JSON.stringify(\`\${read}\`)));
+  console.log("ready");
+  for (const end = Date.now() + 1500; Date.now() < end; );`;
+
+test.runIf(process.platform === "linux")("a busy program still reads typed text and its Enter apart", async () => {
+  const terminal = new Terminal(process.execPath, ["-e", BUSY_READER]);
+  await terminal.waitFor("ready");
+  terminal.type("me\r");
+  expect(await terminal.waitFor("\\r")).toBe('ready\n"me"\n"\\r"');
+});
