@@ -242,7 +242,7 @@ export class KeyReader {
   }
 
   #save(field: TextField): void {
-    if (!field.breakLineAtBackslash()) this.#send({ kind: "save", editor: field.id, text: field.text });
+    if (!field.breakLineAtBackslash()) this.#send({ kind: "save", editor: field.id, text: field.textToSave });
   }
 
   #readInHelp(command: Command | undefined): void {

@@ -59,6 +59,8 @@ export class TextField {
   readonly #editor: Editor;
   readonly #isOneLine: boolean;
   readonly #isSecret: boolean;
+  /** The text just after a backslash at its end became a line break. */
+  #brokenText: string | undefined;
 
   constructor(
     tui: TUI,
@@ -80,6 +82,12 @@ export class TextField {
 
   get text(): string {
     return withOriginals(this.#editor.getExpandedText());
+  }
+
+  /** With nothing written on the line that a backslash opened, that backslash was text, as in `C:\tmp\`. */
+  get textToSave(): string {
+    const { text } = this;
+    return text === this.#brokenText ? `${text.slice(0, -1)}\\` : text;
   }
 
   replace(text: string): void {
@@ -113,6 +121,7 @@ export class TextField {
   breakLineAtBackslash(): boolean {
     const { line, col } = this.#editor.getCursor();
     if (this.#isOneLine || this.#isSecret || this.#editor.getLines()[line]?.[col - 1] !== "\\") return false;
+    this.#brokenText = this.text.endsWith("\\") ? `${this.text.slice(0, -1)}\n` : undefined;
     this.#editor.handleInput(BACKSPACE);
     this.breakLine();
     return true;
