@@ -29,7 +29,7 @@ export interface TerminalOwner extends Pick<PanelOptions, "onList" | "countWaiti
   changed?(): void;
   /** Of any key, whoever gets it. */
   touched?(): void;
-  /** What stands in the panel's place, and takes the keys, while there is none. */
+  /** What stands in the panel's place, and takes the keys, while there is none. Without it they are typed ahead. */
   idle?(): { draw(width: number, height: number): string[]; take: Panel["take"] } | undefined;
 }
 
@@ -132,7 +132,8 @@ export class TerminalScreen {
   #takeIdle(stroke: Keystroke): void {
     const idle = this.#owner.idle?.();
     if (idle) idle.take(stroke);
-    else this.keyboard.keep([stroke]);
+    else if (this.#owner.idle) this.keyboard.keep([stroke]);
+    else this.keyboard.keepTypedAhead(stroke);
     this.repaint();
   }
 

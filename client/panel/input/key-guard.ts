@@ -24,6 +24,8 @@ export class KeyGuard<P extends Press> {
   /** The person has asked for a questionnaire, and their keys wait for it. */
   #openingUntil = -Infinity;
   #withdrawnAt = -Infinity;
+  /** The last key that was typed ahead of the questionnaire that is to come. */
+  #typedAheadAt: number | undefined;
   /** How much the host has been typed since a withdrawal. Undefined once an Enter has come. */
   #typedSince: number | undefined;
   /** From then on a questionnaire may take the keys without cutting into a sentence. */
@@ -40,6 +42,10 @@ export class KeyGuard<P extends Press> {
   /** Whether a questionnaire has the keys, open or withdrawn. */
   get isTaken(): boolean {
     return this.#phase.kind !== "host";
+  }
+
+  get hasTypedAhead(): boolean {
+    return this.#typedAheadAt !== undefined;
   }
 
   /** When `next` has more to say, if no key comes first. */
@@ -64,6 +70,11 @@ export class KeyGuard<P extends Press> {
     this.#openingUntil = -Infinity;
   }
 
+  /** A key came before its questionnaire, as between two prompts of a script. */
+  typeAhead({ decides }: P, now: number): void {
+    if (!decides) this.#typedAheadAt = now;
+  }
+
   /** A questionnaire takes the keys. Unless the person opened it, none counts until it has been seen. */
   show(now: number, wasCovered: boolean): void {
     const isOpened = this.isOpening(now);
@@ -71,7 +82,11 @@ export class KeyGuard<P extends Press> {
     const { last } = this.#presses;
     if (!isOpened && last?.isAgain) this.#spend(last.press.key, last.at);
     const reaction = isOpened ? undefined : wasCovered ? MS.interruption : MS.reaction;
-    this.#phase = { kind: "shown", reaction, paintedAt: Infinity, ignoresUntil: -Infinity };
+    // An Enter that was meant to follow the keys that it missed would take its first row.
+    if (this.hasTypedAhead) this.#spent = { key: ANY_KEY, until: now + MS.quiet, renews: true };
+    const ignoresUntil = (this.#typedAheadAt ?? -Infinity) + MS.quiet;
+    this.#typedAheadAt = undefined;
+    this.#phase = { kind: "shown", reaction, paintedAt: Infinity, ignoresUntil };
   }
 
   painted(now: number): void {

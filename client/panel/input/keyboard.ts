@@ -114,6 +114,10 @@ export class Keyboard {
   }
 
   show(target: KeyTarget, wasCovered: boolean): void {
+    if (this.#guard.hasTypedAhead) {
+      this.#hasHiddenText ||= target.isSecret === true;
+      target.refuse();
+    }
     this.#guard.show(performance.now(), wasCovered);
     if (this.#target !== target) this.#release();
     this.#target = target;
@@ -193,6 +197,12 @@ export class Keyboard {
     this.#wakeLater();
   }
 
+  /** Keeps a key that came before its questionnaire, which says so when it appears. */
+  keepTypedAhead(stroke: Keystroke): void {
+    this.#guard.typeAhead(pressOf(stroke, undefined), performance.now());
+    this.keep([stroke]);
+  }
+
   /** Shows text that will reach nobody. */
   tellUnsent(heading: string, text: string): void {
     this.#tell(`${heading}\n${clip(cleanText(text), TOLD_CHARACTERS)}`);
@@ -249,9 +259,14 @@ export class Keyboard {
     target?.release();
   }
 
+  /** Only the questionnaire knows whether what was typed ahead of it may be a secret. */
+  get #mayTellStray(): boolean {
+    return this.#stray !== "" && !this.#guard.hasTypedAhead;
+  }
+
   #wakeLater(): void {
     clearTimeout(this.#timer);
-    const at = this.#guard.wakeAt ?? (this.#stray ? this.#guard.quietAt : undefined);
+    const at = this.#guard.wakeAt ?? (this.#mayTellStray ? this.#guard.quietAt : undefined);
     if (at === undefined) return;
     // Keys that came while this process was busy are read before the wait counts as over.
     this.#timer = setTimeout(() => setImmediate(() => this.#wake()), Math.max(1, at - performance.now()));
@@ -259,7 +274,7 @@ export class Keyboard {
 
   #wake(): void {
     const now = performance.now();
-    if (this.#guard.wakeAt === undefined && now >= this.#guard.quietAt) this.#tellStray();
+    if (this.#mayTellStray && this.#guard.wakeAt === undefined && now >= this.#guard.quietAt) this.#tellStray();
     this.#deliver(now);
   }
 

@@ -48,3 +48,38 @@ test("the second of two confirms takes Down and Enter half a second after it sho
   shell.press("down", "enter");
   await shell.waitFor("exit 0");
 });
+
+/** The keys wait in the terminal for the command, as those do that are typed between two prompts. */
+async function typedAhead(keys, words) {
+  const scratch = makeScratch();
+  const shell = inShell(scratch, `echo ready; until [ -e go ]; do sleep 0.05; done; echo "[$(ask_sidecar ${words})]"`);
+  await shell.waitFor("ready");
+  shell.burst(keys);
+  scratch.write("project/go", "");
+  return shell;
+}
+
+test.each(["n", "n\r", "\x1b[A"])("a prompt says that it missed %j, typed ahead of it", async (keys) => {
+  const shell = await typedAhead(keys, "confirm --default yes Delete?");
+  await shell.waitFor(/Delete\?.*too soon/s);
+  await sleep(READING_MS);
+  shell.type("n\r");
+  await shell.waitFor("[No]");
+});
+
+test("the start of a secret that was typed ahead of its prompt is not printed", async () => {
+  const shell = await typedAhead("hunter2", "input --secret Token?");
+  await shell.waitFor(/it is not shown.*Token\?.*too soon/s);
+  // The terminal itself echoed it once.
+  expect(shell.output.match(/hunter2/g)).toHaveLength(1);
+});
+
+test.each([
+  ["C:\\tmp\\\r", "C:\\tmp\\"],
+  ["one\\\rtwo", "one\ntwo"],
+])("input takes %j and Enter as %j", async (keys, text) => {
+  const shell = inShell(makeScratch(), `printf '[%s]' "$(ask_sidecar input Path?)"`);
+  await waitForPanel(shell);
+  shell.type(`${keys}${PAUSE}\r`);
+  await shell.waitFor(`[${text}]`);
+});

@@ -70,6 +70,22 @@ describe("no stray answers:", () => {
     expect(panel.told).toEqual(["No question took this text:\na note, maybe"]);
   });
 
+  it.each([
+    ["Enter alone is refused for a second", 900, "\r", undefined],
+    ["Enter alone counts after that", 1000, "\r", "Sidebar"],
+    ["another answer counts as usual", 250, "2\r", "Top bar"],
+  ])("after a key that was typed ahead of the panel, %s", async (_, pause, keys, answer) => {
+    const earlier = openPanel(NAME);
+    earlier.panel.dispose();
+    earlier.keyboard.keepTypedAhead({ kind: "key", data: "2" });
+    await wait(1000);
+    const panel = openPanel(LAYOUT, { guarded: true, keyboard: earlier.keyboard });
+    expect(panel.screen()).toContain("came too soon");
+    await wait(pause);
+    await panel.type(keys);
+    expect(panel.result()?.answers[0].answer).toBe(answer);
+  });
+
   it("a click in the first 250 ms does nothing", async () => {
     const panel = openPanel(LAYOUT, { guarded: true });
     await panel.click("Sidebar");
