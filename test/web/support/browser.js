@@ -85,6 +85,11 @@ export async function flawsOf(page, state, { fullPage = false } = {}) {
   await page.evaluate(`window.axe || (() => { ${axe.source} })()`);
   for (const colorScheme of ["dark", "light"]) {
     await page.emulateMedia({ colorScheme });
+    // Half way through fading in, any text lacks contrast.
+    await page.evaluate(() => {
+      for (const each of document.getAnimations())
+        if (Number.isFinite(each.effect.getComputedTiming().endTime)) each.finish();
+    });
     const { violations } = await page.evaluate("axe.run({ preload: false })");
     flaws.push(
       ...violations.flatMap(({ id, nodes }) =>
