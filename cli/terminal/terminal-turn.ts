@@ -1,5 +1,5 @@
 // Whose turn it is on the terminal. A process must be in the foreground, and of several there, as under `xargs -P`, one
-// at a time has it. A turn lasts until the process exits.
+// at a time has it. A turn lasts until the process is gone.
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stateDirectory } from "../../protocol/state-folder/folders.ts";
@@ -10,8 +10,11 @@ import type { Interruption } from "../interruption.ts";
 import { keepTerminalModesAtExit, terminalDevice } from "./tty.ts";
 
 const LOOK_MS = 100;
-/** A claim is empty until its process has set up the terminal. After this long, the system has stopped that process. */
-const SET_UP_MS = 3000;
+/**
+ * A claim is empty while its process sets up the terminal, and again while it exits. After this long, the system has
+ * stopped that process, or its parent has not waited for it.
+ */
+const EMPTY_CLAIM_MS = 3000;
 const IN_BACKGROUND =
   "This runs in the background, so it leaves the terminal alone. Bring it back with `fg`, or answer in " +
   "`ask-sidecar inbox`. To limit a question's time, use its own time-out and not the `timeout` command.";
@@ -55,24 +58,25 @@ class Claim {
       writeFileSync(this.#path, "", PRIVATE_FILE);
       return readdirSync(this.#folder).some((name) => this.#isRival(name));
     });
-    if (hasRival) this.#withdraw();
+    if (hasRival) ifPossible(() => rmSync(this.#path));
     return !hasRival;
   }
 
   keep(): void {
-    ifPossible(() => writeFileSync(this.#path, "kept", PRIVATE_FILE));
-    process.on("exit", () => this.#withdraw());
+    this.#write("kept");
+    // Node resets the terminal after its `exit` event, which would make the next prompt echo. That prompt deletes the file.
+    process.on("exit", () => this.#write(""));
   }
 
-  #withdraw(): void {
-    ifPossible(() => rmSync(this.#path));
+  #write(content: string): void {
+    ifPossible(() => writeFileSync(this.#path, content, PRIVATE_FILE));
   }
 
   #isRival(name: string): boolean {
     const [path, [terminal, pid]] = [join(this.#folder, name), name.split("-")];
     if (!isRunning(Number(pid))) rmSync(path, { force: true });
     const found = terminal === this.#terminal && path !== this.#path && statSync(path, { throwIfNoEntry: false });
-    return !!found && (found.size > 0 || Date.now() - found.mtimeMs < SET_UP_MS);
+    return !!found && (found.size > 0 || Date.now() - found.mtimeMs < EMPTY_CLAIM_MS);
   }
 }
 

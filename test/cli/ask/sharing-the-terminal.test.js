@@ -1,5 +1,7 @@
 // A question is one of many programs on its terminal: the script around it, the next prompt, and other jobs.
+import { existsSync } from "node:fs";
 import { constants } from "node:os";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, it } from "vitest";
 import { makeScratch, SYSTEM_NODE } from "../../support/scratch.js";
@@ -123,6 +125,32 @@ describe("two prompts at once", () => {
     terminal.press("enter");
     await terminal.exited;
     expect(terminal.read("after")).toBe(terminal.read("before"));
+  });
+
+  it.each([
+    ["stdin", ""],
+    ["the terminal itself", "</dev/null"],
+  ])("one that reads %s and is slow to exit does not make the next one echo a secret", async (_, redirect) => {
+    const scratch = makeScratch();
+    const slowExit = scratch.write(
+      "slow-exit.cjs",
+      `const block = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 600);
+      process.once("beforeExit", () => process.on("exit", block));`,
+    );
+    const first = `NODE_OPTIONS="--require ${slowExit}" ask-sidecar confirm First? ${redirect}; touch gone`;
+    const later = "until [ -e go ]; do sleep 0.05; done; ask-sidecar input --secret Token? >token";
+    const terminal = startShell(`(${later}) & ${first}; wait`, { scratch });
+    await waitForPanel(terminal, "First?");
+    scratch.write("project/go", "");
+    await until(() => isWaiting(scratch, "Token?"), "the second question to wait");
+    terminal.press("enter");
+    await waitForPanel(terminal, "Token?");
+    await until(() => existsSync(join(scratch.cwd, "gone")), "the first prompt to be gone");
+    terminal.type("hunter2");
+    expect(await terminal.waitFor(/•{7}|hunter2/)).not.toContain("hunter2");
+    terminal.press("enter");
+    await terminal.exited;
+    expect(terminal.read("token")).toBe("hunter2\n");
   });
 
   it("one that was killed keeps no other from the terminal", async () => {
