@@ -1,6 +1,6 @@
-import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { startPi } from "../support/pi.js";
+import { textSoFar } from "../support/text-so-far.js";
 import { fixture } from "./fixture.js";
 
 /** pi with fixtures/other-extension.ts: `otherExtension(act)` has it act, and `heard(event)` gives what it has logged. */
@@ -13,7 +13,9 @@ export async function startWithOtherExtension(line, options = {}) {
   return Object.assign(pi, {
     otherExtension: (act) => pi.paste(`other-extension:${act}`),
     heard: (wanted) =>
-      (existsSync(log) ? readFileSync(log, "utf8").split("\n").slice(0, -1) : [])
+      textSoFar(log)
+        .split("\n")
+        .slice(0, -1)
         .map((entry) => JSON.parse(entry))
         .filter(({ event }) => event === wanted)
         .map(({ data }) => data),

@@ -1,4 +1,3 @@
-import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
@@ -9,6 +8,7 @@ import { cleanUp } from "../support/cleanup.js";
 import { sidecarOf, signal, waitUntilGone } from "../support/processes.js";
 import { RELEASED } from "../support/release.js";
 import { attachScreen, CLI, connectToSocket } from "../support/sidecar.js";
+import { textSoFar } from "../support/text-so-far.js";
 import { until } from "../support/until.js";
 import { waitForPanel } from "../support/waits.js";
 import {
@@ -622,7 +622,7 @@ function headlessAsk(name) {
     async answerRedis() {
       await code.dialog("Which cache?");
       await code.row("Redis").click();
-      const text = await until(() => existsSync(out) && readFileSync(out, "utf8").match(/\{.*\}/)?.[0]);
+      const text = await until(() => textSoFar(out).match(/\{.*\}/)?.[0]);
       expect(JSON.parse(text).answers).toEqual([{ tab: "Cache", answer: "Redis" }]);
     },
   };

@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { journalFolder } from "../support/journal.js";
 import { sidecarOf, signal } from "../support/processes.js";
 import { makeScratch } from "../support/scratch.js";
+import { textSoFar } from "../support/text-so-far.js";
 import { until } from "../support/until.js";
 import { orphansIn } from "./orphans.js";
 import { heapOf, ScreenProcess } from "./screen-process.js";
@@ -62,10 +62,9 @@ export class HostAndInbox {
     for (let writes = 0; writes < 2; writes++) {
       const id = await screen.run("touch", { number });
       const file = join(journalFolder(this.scratch), `${id}.json`);
-      const read = () => existsSync(file) && readFileSync(file, "utf8");
-      const before = read();
+      const before = textSoFar(file);
       const hasEnded = async () => !(await screen.run("touch", { number }));
-      await until(async () => read() !== before || (await hasEnded()), `a write of ${file}`);
+      await until(async () => textSoFar(file) !== before || (await hasEnded()), `a write of ${file}`);
     }
   }
 

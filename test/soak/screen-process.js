@@ -1,7 +1,8 @@
 import { fork } from "node:child_process";
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { signal, waitUntilGone } from "../support/processes.js";
+import { textSoFar } from "../support/text-so-far.js";
 import { until } from "../support/until.js";
 
 export class ScreenKilled extends Error {}
@@ -70,5 +71,5 @@ export async function heapOf(scratch, pid) {
   const file = join(scratch.root, `heap-${pid}`);
   rmSync(file, { force: true });
   signal(pid, "SIGUSR2");
-  return Number(await until(() => existsSync(file) && readFileSync(file, "utf8"), "the size of a heap"));
+  return Number(await until(() => textSoFar(file), "the size of a heap"));
 }

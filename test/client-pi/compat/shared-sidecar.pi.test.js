@@ -1,5 +1,5 @@
 // /reload can bring another version of the extension into a process that holds the sidecar of the one before.
-import { cpSync, existsSync, readFileSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { database, picked } from "../../support/calls.js";
@@ -7,6 +7,7 @@ import { LINES, startPi } from "../../support/pi.js";
 import { sidecarsBelow, waitUntilGone } from "../../support/processes.js";
 import { makeScratch, ROOT } from "../../support/scratch.js";
 import { socketIn } from "../../support/sockets.js";
+import { textSoFar } from "../../support/text-so-far.js";
 import { until } from "../../support/until.js";
 import { startScript } from "../subagents/children.js";
 
@@ -45,7 +46,7 @@ describe.each(LINES)("on $name pi", (line) => {
     reloadWith(pi, RELEASE);
     await waitUntilGone(ours);
     const parent = join(scratch.cwd, "release-parent");
-    expect(await until(() => existsSync(parent) && readFileSync(parent, "utf8"), "the release to start")).toBe("none");
+    expect(await until(() => textSoFar(parent), "the release to start")).toBe("none");
   });
 
   test("a build that changes in place is not loaded again, so its path can stand for its version", async () => {

@@ -1,8 +1,8 @@
-import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { announceWeb, SOON, scratchWith, startPushServer, TOPIC } from "../../support/pushes.js";
 import { startSidecar } from "../../support/sidecar.js";
+import { textSoFar } from "../../support/text-so-far.js";
 import { until } from "../../support/until.js";
 
 const DEPLOY = { question: "Deploy $(now)?", options: ["Yes", "No"] };
@@ -14,8 +14,8 @@ async function testOf(scratch) {
 }
 
 async function written(path) {
-  await until(() => existsSync(path) && readFileSync(path, "utf8").endsWith("\n"), path);
-  return readFileSync(path, "utf8");
+  await until(() => textSoFar(path).endsWith("\n"), path);
+  return textSoFar(path);
 }
 
 describe("ntfy", () => {
