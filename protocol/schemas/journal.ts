@@ -25,6 +25,7 @@ export const PastQuestionnaire = z
   .object({
     id: z.string().optional().describe("The one that its view had."),
     askedAt: savedAt,
+    endedAt: savedAt.optional(),
     asker: Origin.optional().describe("Absent where an older release asked for its own host."),
     details: Details,
   })
