@@ -34,7 +34,7 @@ export class InboxScreen {
   constructor(interruption: Interruption, screenId: string, onChange: () => void) {
     const hello = { client: { name: CLIENT }, screenId, screenName: SCREEN_NAME };
     this.waiting = new WaitingEverywhere(
-      { ...hello, reportsVisibility: true, attachesImages: true },
+      { ...hello, reportsVisibility: true, attachesImages: true, picksTexts: true },
       {
         changed: () => {
           onChange();

@@ -62,6 +62,7 @@ export class PiScreen implements AttachedScreen {
       notePrompts: settings.notePrompts,
       explains: true,
       attachesImages: true,
+      picksTexts: true,
       fullPreviews: hasTerminal,
       masksSecrets: hasTerminal,
       typesAtLists: hasTerminal,

@@ -89,3 +89,14 @@ export function answerLetters(labels: string[]): string {
   const letters = heads.flatMap((head) => (/^[a-z]$/.test(head) ? head : letterOfHead(head)));
   return [...new Set([...letters, ...(hasYes ? "yn" : "")])].sort().join("");
 }
+
+/** The options that hold every word of the filter. */
+export function optionsMatching(
+  { options }: { options: { label: string; description?: string }[] },
+  filter: string,
+): number[] {
+  const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
+  return options.flatMap(({ label, description = "" }, row) =>
+    words.every((word) => `${label}\n${description}`.toLowerCase().includes(word)) ? [row] : [],
+  );
+}

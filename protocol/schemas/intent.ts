@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { LoggedEdit, SentPart } from "./answers.ts";
 
 const intent = <Kind extends string, Shape extends z.ZodRawShape>(kind: Kind, meaning: string, shape: Shape) =>
   z.object({ kind: z.literal(kind), ...shape }).describe(meaning);
@@ -7,6 +8,7 @@ const by = z.int();
 const page = z.int().min(0);
 const row = z.int().min(0);
 const edited = { editor: z.int(), text: z.string() };
+const shown = z.array(SentPart).optional().describe("The answers that the screen drew. If they differ, nothing ends.");
 
 export const Intent = z
   .discriminatedUnion("kind", [
@@ -38,6 +40,7 @@ export const Intent = z
     intent("decline", "Decline. Once anything is answered or typed, the first one only warns.", {
       confirmed: z.literal(true).optional().describe("The person has been warned in another way, so do it at once."),
       offered: z.literal(true).optional().describe("Only offer it. A `confirm` then declines, and `leave` goes back."),
+      shown,
     }),
     intent("later", "Offer to answer later. A `confirm` or `save` then does that, and `leave` goes back.", {
       confirmed: z.literal(true).optional().describe("The person has shown it in another way, so do it at once."),
@@ -57,8 +60,13 @@ export const Intent = z
       done: z.boolean().optional().describe("The person has left the box, so its text is no longer a draft."),
     }),
     intent("explainOption", "Ask the host's model about an option.", { page, row, text: z.string() }),
-    intent("chatAbout", "Chat about that question instead, with the note to the assistant as the point.", { page }),
-    intent("submit", "Submit what `questions` shows.", {}),
+    intent("chatAbout", "Chat about that question instead, with the note to the assistant as the point.", {
+      page,
+      point: z.string().optional().describe("Is added to that note."),
+      shown,
+    }),
+    intent("submit", "Submit what `questions` shows.", { shown }),
+    intent("edit", "For a screen with `editsAnswers`: one edit of its log.", LoggedEdit.shape),
   ])
   .meta({ id: "Intent" });
 export type Intent = z.infer<typeof Intent>;

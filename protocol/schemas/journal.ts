@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Applied, SlotText } from "./answers.ts";
 import { Origin } from "./call.ts";
 import { Details, Ending } from "./details.ts";
 
@@ -28,6 +29,8 @@ export const PastQuestionnaire = z
     endedAt: savedAt.optional(),
     asker: Origin.optional().describe("Absent where an older release asked for its own host."),
     details: Details,
+    unsent: z.array(SlotText).optional().describe("Typed text that the ending left out. Never a secret."),
+    applied: Applied.optional(),
   })
   .meta({ id: "PastQuestionnaire" });
 export type PastQuestionnaire = z.infer<typeof PastQuestionnaire>;

@@ -26,6 +26,8 @@ const Presenter = z.object({
   explains: z.boolean().optional().describe("The host answers `explain`."),
   attachesImages: z.boolean().optional().describe("The host can send `image/attach`, so the view offers that."),
   showsAllQuestions: z.boolean().optional().describe("The view is always Review, and has `questions` too."),
+  editsAnswers: z.boolean().optional().describe("With `showsAllQuestions`: it draws the view's `answers` itself."),
+  picksTexts: z.boolean().optional().describe("Its editor takes `move`, to pick among the texts of two screens."),
   masksSecrets: z.boolean().optional().describe("Its text box honours `secret`. Otherwise the dialog warns."),
   reportsVisibility: z
     .boolean()
@@ -165,7 +167,12 @@ export const requests = {
   },
   "journal/search": {
     from: "host",
-    params: z.object({ words: z.array(z.string()).describe("Each must occur, in any case."), limit: z.int().min(0) }),
+    params: z.object({
+      words: z.array(z.string()).describe("Each must occur, in any case."),
+      limit: z.int().min(0),
+      id: id.optional().describe("Only the questionnaire with this id."),
+      endings: z.boolean().optional().describe("Sort by `endedAt`, and add that, `unsent` and `applied`."),
+    }),
     result: z.object({
       total: z.int().describe("Of all that match."),
       items: z.array(PastQuestionnaire).describe("The newest `limit`, newest first."),
@@ -243,6 +250,8 @@ export const notifications = {
       details: Details.describe(
         "For a host, of an asker on the socket. For another screen, of what was open or timed out.",
       ),
+      id: id.optional().describe("To another screen, as are the next two."),
+      ...PastQuestionnaire.pick({ unsent: true, applied: true }).shape,
     }),
   },
   "waiting/changed": {

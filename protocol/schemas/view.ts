@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Answers } from "./answers.ts";
 
 const hint = z.string().optional();
 
@@ -127,6 +128,7 @@ export const View = z
     ...asked,
     images: z.array(AttachedImage).optional().describe("Attached where `attach` and `detach` would act now."),
     questions: z.array(ShownQuestion).optional().describe("With `showsAllQuestions`. The rest of the view is Review."),
+    answers: Answers.optional().describe("With `editsAnswers`. The rest of the view then shows no answer."),
     typedElsewhere: z
       .string()
       .optional()

@@ -6,7 +6,7 @@ import { codeOf, messageOf } from "../wire/errors.ts";
 
 const READ_RETRY_PAUSES_MS = [10, 50, 150];
 /** Of any format in the folder. */
-const NEWEST_VERSION = 2;
+const NEWEST_VERSION = 3;
 export const PRIVATE_FOLDER = { recursive: true, mode: 0o700 };
 export const PRIVATE_FILE = { mode: 0o600 };
 
@@ -35,9 +35,10 @@ async function readText(path: string): Promise<string> {
 export async function readStored<Stored>(
   path: string,
   isValid: (value: unknown) => value is Stored,
+  upgraded = (value: unknown): unknown => value,
 ): Promise<FileReading<Stored>> {
   try {
-    const stored: unknown = JSON.parse(await readText(path));
+    const stored = upgraded(JSON.parse(await readText(path)));
     if (isValid(stored)) return { kind: "found", stored };
     const newer = Number((stored as { version?: unknown } | null)?.version) > NEWEST_VERSION;
     return { kind: "damaged", path, cause: newer ? "a newer version wrote it" : "it is damaged" };

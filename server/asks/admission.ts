@@ -1,5 +1,6 @@
 // What becomes of an `ask`. Pure.
 
+import { holdsInput } from "../../protocol/answers/sheet.ts";
 import { hasSecret, sameQuestions } from "../../protocol/call/queries.ts";
 import { readOrRefuse } from "../../protocol/call/read-call.ts";
 import type { Call } from "../../protocol/schemas/call.ts";
@@ -11,7 +12,7 @@ import { afterChat } from "../questionnaire/chat.ts";
 import { autoProblems } from "../questionnaire/details.ts";
 import { reopen } from "../questionnaire/reduce.ts";
 import { lacksSecret } from "../questionnaire/secrets.ts";
-import { holdsInput, type Questionnaire } from "../questionnaire/state.ts";
+import type { Questionnaire } from "../questionnaire/state.ts";
 
 type Saved = Questionnaire & { acknowledged: boolean; pending?: true; openIn?: number; lastLeft?: string[] };
 
@@ -45,15 +46,15 @@ function untimed({ timeoutSeconds: _, ...call }: Call): Call {
 
 /** What the person wrote for an earlier call goes out only when they submit it, so this one has no time-out. */
 function draftsFor(call: Call, earlier: Questionnaire | undefined): Questionnaire | undefined {
-  if (!earlier || !holdsInput(earlier.state) || !sameQuestions(earlier.call, call)) return undefined;
-  return reopen({ call: untimed(call), state: earlier.state });
+  if (!earlier || !holdsInput(earlier) || !sameQuestions(earlier.call, call)) return undefined;
+  return reopen({ ...earlier, call: untimed(call) });
 }
 
 function opening(call: Call, earlier: Questionnaire | undefined, { draftsOnly, start }: Params<"ask">): Questionnaire {
   const problems = startProblems(call, start);
   if (problems.length > 0) throw refusal(problems);
-  if (earlier?.state.ending === "redirected" && sameQuestions(earlier.call, call)) {
-    return afterChat(reopen({ call, state: earlier.state }));
+  if (earlier?.ending === "redirected" && sameQuestions(earlier.call, call)) {
+    return afterChat(reopen({ ...earlier, call }));
   }
   return (draftsOnly && draftsFor(call, earlier)) || begin(call, start);
 }
@@ -65,26 +66,26 @@ export function admit({ params, keyId, saved, isStale, earlier, auto, canPresent
   const hasGoneOn = mayGoOn && params.pending === true;
   if (params.reopen) {
     // The person asked for it, so neither auto mode nor a time-out may answer.
-    const { call, state } = saved?.state.ending ? reopen(saved) : (saved ?? begin(readOrRefuse(raw)));
+    const questionnaire = saved?.ending ? reopen(saved) : (saved ?? begin(readOrRefuse(raw)));
     if (!canPresent) throw nobodyToAsk();
-    const { wait: _, ...waiting } = untimed(call);
-    return { kind: "ask", questionnaire: { call: waiting, state }, waits: !hasGoneOn };
+    const { wait: _, ...call } = untimed(questionnaire.call);
+    return { kind: "ask", questionnaire: { ...questionnaire, call }, waits: !hasGoneOn };
   }
   const call = raw === undefined && saved ? saved.call : readOrRefuse(raw);
   const waits = !hasGoneOn && !(mayGoOn && call.wait === false);
   if (params.draftsOnly) {
     const drafts = saved?.acknowledged ? undefined : draftsFor(call, saved);
     // Unless its sidecar died under it, this is a new call: it notifies, and goes to the end of the queue.
-    const isCutOff = saved?.openIn !== undefined && !saved.state.ending && sameQuestions(saved.call, call);
-    if (canPresent && isCutOff) return { kind: "resume", questionnaire: drafts ?? { call, state: saved.state }, waits };
+    const isCutOff = saved?.openIn !== undefined && !saved.ending && sameQuestions(saved.call, call);
+    if (canPresent && isCutOff) return { kind: "resume", questionnaire: drafts ?? { ...saved, call }, waits };
     if (canPresent && drafts) return { kind: "ask", questionnaire: drafts, waits };
   } else if (saved && !saved.acknowledged && sameQuestions(saved.call, call)) {
-    const { ending } = saved.state;
-    if (ending && !isStale && !lacksSecret(saved.state)) return { kind: "undelivered", questionnaire: saved, ending };
+    const { ending } = saved;
+    if (ending && !isStale && !lacksSecret(saved)) return { kind: "undelivered", questionnaire: saved, ending };
     // The drafts are the saved ones, and the rules are those of the call that asks now.
     // But a call that needed a person may still be waiting for this result.
     const rules = saved.pending && saved.call.requiresHuman ? { ...call, requiresHuman: true as const } : call;
-    const questionnaire = { call: rules, state: (ending ? reopen(saved) : saved).state };
+    const questionnaire = { ...(ending ? reopen(saved) : saved), call: rules };
     if (canPresent && ending && isStale) {
       return { kind: "ask", questionnaire: draftsFor(rules, saved) ?? begin(rules), waits };
     }

@@ -1,3 +1,4 @@
+import type { Sheet } from "../../protocol/answers/sheet.ts";
 import { pendingResult, resultOf } from "../../protocol/result/result.ts";
 import type { AskResult, Ending } from "../../protocol/schemas/details.ts";
 import type { Configuration, Params } from "../../protocol/schemas/methods.ts";
@@ -7,10 +8,11 @@ import { Pushes } from "../notifications/pushes.ts";
 import { begin } from "../questionnaire/begin.ts";
 import { detailsOf } from "../questionnaire/details.ts";
 import { omitting } from "../questionnaire/omitting.ts";
-import { changeOn, HOST } from "../questionnaire/places.ts";
+import { changeOn, HOST, resumed } from "../questionnaire/places.ts";
 import { keepLateDraft } from "../questionnaire/reduce.ts";
 import { secretsOf } from "../questionnaire/secrets.ts";
 import type { Questionnaire } from "../questionnaire/state.ts";
+import type { Progress } from "../questionnaire/state-schema.ts";
 import { Queue } from "../screens/queue.ts";
 import type { Screen, ScreenLink } from "../screens/screen.ts";
 import { Screens } from "../screens/screens.ts";
@@ -72,7 +74,7 @@ export class AskService {
 
   async acknowledge(id: string): Promise<void> {
     await this.journal.inOrder([id], ([{ entry } = {}]) => {
-      if (!entry?.state.ending || entry.acknowledged) return;
+      if (!entry?.ending || entry.acknowledged) return;
       this.journal.saveNow(id, { ...entry, acknowledged: true, pending: undefined });
     });
     await this.journal.saved();
@@ -82,7 +84,7 @@ export class AskService {
     const open = this.queue.find(params.id);
     if (!open) throw attachedTooLate();
     // An upload names its page, and may take longer than the person stays.
-    const hasLeft = params.page !== undefined && open.entry.places?.[screen.place] !== undefined;
+    const hasLeft = params.page !== undefined && open.entry.places[screen.place] !== undefined;
     if ((open !== screen.shownAsk && !hasLeft) || screen.presenter.presents !== "view") throw nowhereToAttach();
     return open.attach(screen, params);
   }
@@ -93,11 +95,9 @@ export class AskService {
     return this.journal.inOrder(/^[0-9a-f]{32}$/.test(id) ? [id] : [], ([{ entry, isOpenElsewhere } = {}]) => {
       // Its asker may be back already.
       const open = this.queue.find(id);
-      if (place !== HOST && !(open?.entry ?? entry)?.places?.[place]) return;
+      if (place !== HOST && !(open?.entry ?? entry)?.places[place]) return;
       const keep = (questionnaire: Questionnaire): Questionnaire => keepLateDraft(questionnaire, editor, text);
-      // The screen that left it for later may have written on in the same field.
-      const keepsBoth = open?.isPending && open.entry.places !== undefined;
-      if (open) open.apply({ kind: "lateDraft", editor, text, keepsBoth }, place);
+      if (open) open.apply({ kind: "lateDraft", editor, text }, place);
       else if (entry && !isOpenElsewhere) this.journal.saveSoon(id, changeOn(entry, place, [HOST], keep));
     });
   }
@@ -149,12 +149,20 @@ export class AskService {
     const { auto } = this.configuration;
     const answeredIn = saved?.shownAs?.cwd;
     const isStale = found.isOld || (answeredIn !== undefined && answeredIn !== shownOriginOf(asker, params).cwd);
-    const admitted = admit({ params, keyId, saved, isStale, earlier, auto, canPresent: screens.takesAsks });
+    const admitted = admit({
+      params,
+      keyId,
+      isStale,
+      auto,
+      canPresent: screens.takesAsks,
+      saved: saved && { ...saved, ...resumed(saved) },
+      earlier: earlier && resumed(earlier),
+    });
     const admission =
       "ending" in admitted ? admitted : { ...admitted, questionnaire: omitting(admitted.questionnaire, params.omit) };
     const origin = originOf(asker, params);
-    const resultFor = (ended: Questionnaire, ending: Ending, answeredOn: string | undefined): AskResult =>
-      resultOf({ ...detailsOf(ended, ending), answeredOn, origin, key }, secretsOf(ended.state));
+    const resultFor = (ended: Sheet & Progress, ending: Ending, answeredOn: string | undefined): AskResult =>
+      resultOf({ ...detailsOf(ended, ending), answeredOn, origin, key }, secretsOf(ended.answers));
     if ("ending" in admission) {
       const { questionnaire, ending, kind } = admission;
       const answeredOn = kind === "undelivered" ? saved?.answeredOn : undefined;
@@ -163,7 +171,7 @@ export class AskService {
       screens.host.release(found.id, { ending, answeredOn: elsewhere });
       screens.update();
       const result = resultFor(questionnaire, ending, answeredOn);
-      if (kind === "auto") this.#report(asking, result, []);
+      if (kind === "auto") this.#report(asking, result);
       return result;
     }
 
@@ -183,7 +191,7 @@ export class AskService {
     // What was left for later stays the person's until they send it.
     const isKeptBack = ending === "interrupted" && open.entry.pending && request.takesLateAnswer;
     const result = resultFor(isKeptBack ? begin(call) : open.entry, ending, open.entry.answeredOn);
-    if (reports) this.#report(asking, result, open.witnesses);
+    if (reports) this.#report(asking, result, open);
     return result;
   }
 
@@ -201,12 +209,13 @@ export class AskService {
     return new OpenAsk({ ...opening, journal: key === undefined ? undefined : journal }, this);
   }
 
-  #report({ asker, params }: Asking, { details }: AskResult, witnesses: Screen[]): void {
+  #report({ asker, params }: Asking, { details }: AskResult, open?: OpenAsk): void {
     const readByModel = params.readByModel === false ? false : undefined;
     if (asker.side === "socket")
       this.screens.host.connection.notify("ask/ended", { details: { ...details, readByModel } });
-    for (const { connection } of witnesses) {
-      connection.notify("ask/ended", { details: { ...details, origin: shownOriginOf(asker, params), key: undefined } });
+    const shown = { ...details, origin: shownOriginOf(asker, params), key: undefined };
+    for (const { connection, presenter } of open?.witnesses ?? []) {
+      connection.notify("ask/ended", { details: shown, ...(presenter.editsAnswers && open?.whatWasLeft) });
     }
   }
 }

@@ -1,15 +1,16 @@
 // From a path that the person gave to an image that a questionnaire can hold.
+
 import { basename, isAbsolute } from "node:path";
+import { imagesOn } from "../../protocol/answers/sheet.ts";
 import { cleanLine, clip } from "../../protocol/clean-text.ts";
 import { LIMITS } from "../../protocol/constants.ts";
+import type { Answers } from "../../protocol/schemas/answers.ts";
 import type { Image } from "../../protocol/schemas/details.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
 import { journalDirectory } from "../../protocol/state-folder/folders.ts";
 import { type ImageFile, type ImageReading, placeOfCopy, readImage } from "../../protocol/state-folder/image-files.ts";
 import { writeStored } from "../../protocol/state-folder/stored-file.ts";
 import { codeOf, failure } from "../../protocol/wire/errors.ts";
-import { hasImage, type ImageOwner, imageCount } from "../questionnaire/images.ts";
-import type { Questionnaire } from "../questionnaire/state.ts";
 
 const NAME_CHARACTERS = 80;
 
@@ -36,18 +37,19 @@ function faultIn(reading: Exclude<ImageReading, ImageFile>): string {
   }
 }
 
-/** Copies the file beside the journal, if `owner` has room for it. Throws what the person is told otherwise. */
+/** Copies the file beside the journal, if that page has room for it. Throws what the person is told otherwise. */
 export async function copyImage(
   { path, name: given }: Params<"image/attach">,
-  questionnaire: Questionnaire,
-  owner: ImageOwner,
+  answers: Answers,
+  page: number,
 ): Promise<Image> {
   const name = clip(cleanLine(given ?? "") || cleanLine(basename(path)) || "image", NAME_CHARACTERS);
   if (!isAbsolute(path)) throw refused(`${name} was named by a relative path: give its full path.`);
   const reading = await readImage(path);
   if (reading.kind !== "image") throw refused(`${name} ${faultIn(reading)}.`);
   const copy = placeOfCopy(reading);
-  if (imageCount(questionnaire.state) >= LIMITS.images && !hasImage(questionnaire, owner, copy.id)) {
+  const count = [answers, ...answers.replies].flatMap(({ images = [] }) => images).length;
+  if (count >= LIMITS.images && !imagesOn(answers, page).some(({ id }) => id === copy.id)) {
     throw refused(`These answers already have ${LIMITS.images} images: remove one to attach ${name}.`);
   }
   await writeStored(copy.path, reading.data).catch((error) => {

@@ -1,8 +1,8 @@
 import type { Connection } from "../../protocol/wire/connection.ts";
 import { messageOf } from "../../protocol/wire/errors.ts";
 import { explanationPrompt, streaming } from "../questionnaire/explanations.ts";
+import type { SharedQuestionnaire } from "../questionnaire/places.ts";
 import type { Event } from "../questionnaire/reduce.ts";
-import type { Questionnaire } from "../questionnaire/state.ts";
 
 type Explained = Extract<Event, { kind: "explained" }>;
 
@@ -17,8 +17,8 @@ export class Explainer {
     this.#report = report;
   }
 
-  follow(questionnaire: Questionnaire): void {
-    const wanted = streaming(questionnaire.state);
+  follow(questionnaire: SharedQuestionnaire): void {
+    const wanted = streaming(questionnaire);
     const subject = wanted && `${wanted.page}:${wanted.row}:${wanted.request}`;
     if (subject === this.#running?.subject) return;
     this.stop();

@@ -1,6 +1,7 @@
 import type { Params } from "../../protocol/schemas/methods.ts";
 import type { Entry } from "../journal/format.ts";
 import { standingEnding } from "../journal/stored-entry.ts";
+import { HOST } from "../questionnaire/places.ts";
 import type { Admission } from "./admission.ts";
 import { type AskerIdentity, originOf, shownOriginOf } from "./asker-identity.ts";
 import type { AskTarget } from "./target.ts";
@@ -16,16 +17,21 @@ interface EntryFacts {
 
 /** The entry that a questionnaire opens with. */
 export function firstEntry({ asker, params, target: { found, saved }, admission, isStillShown }: EntryFacts): Entry {
-  const { call, state } = admission.questionnaire;
+  const { call, answers, explanations, chat, ending, place } = admission.questionnaire;
   const [origin, shownAs] = [originOf(asker, params), shownOriginOf(asker, params)];
   const askedAt = performance.timeOrigin + performance.now();
   // After a restart, a host replays its keys only on a state whose sequence has reached that of their view. So the
   // sequence goes on when reopening, and starts past any in a file that the next sidecar may be able to read.
-  const sequence = found.isUnread && !isStillShown ? Date.now() : (params.reopen && saved?.sequence) || 0;
+  const sequence = found.isUnread && !isStillShown ? Date.now() : (params.reopen && saved?.places[HOST].sequence) || 0;
   // The host's reopening of another asker's call is a file of its own, beside the one that has that ending.
   const earlier = params.reopen && found.entry ? standingEnding(found.entry) : undefined;
-  const fresh: Entry = { version: 1, origin, askedAt, sequence, acknowledged: false, state, call, earlier };
   const resumed = admission.kind === "resume" ? saved : undefined;
   const notified = resumed?.notified || params.reopen || params.byPerson || undefined;
-  return { ...(resumed ?? fresh), call, state, shownAs, notified, answeredOn: undefined, openIn: process.pid };
+  return {
+    ...(resumed ?? { version: 3, origin, askedAt, acknowledged: false, earlier }),
+    ...{ call, explanations, chat, ending, shownAs, notified, openIn: process.pid },
+    ...{ answeredOn: undefined, endedAt: undefined, wentTo: undefined },
+    answers: { ...answers, begunAt: answers.begunAt || askedAt },
+    places: { ...resumed?.places, [HOST]: resumed ? place : { ...place, sequence } },
+  };
 }

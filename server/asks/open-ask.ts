@@ -1,14 +1,17 @@
+import { holdsInput, isAnswered, pagesOf, type Sheet } from "../../protocol/answers/sheet.ts";
 import { Latest } from "../../protocol/plain-data.ts";
 import { isWithdrawal } from "../../protocol/result/summary.ts";
-import type { Params } from "../../protocol/schemas/methods.ts";
+import type { Params, Presenter } from "../../protocol/schemas/methods.ts";
 import type { Waiting } from "../../protocol/schemas/waiting.ts";
 import type { Entry } from "../journal/format.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { PresenterFault, ShownAsk } from "../presenters/presenter.ts";
+import { unsentBy } from "../questionnaire/details.ts";
+import { closeEditor } from "../questionnaire/editor.ts";
 import { imageOwner } from "../questionnaire/images.ts";
-import { changeOn, HOST, looksTheSameElsewhere, seenFrom, sequenceOn, withPlace } from "../questionnaire/places.ts";
+import { changeOn, entered, HOST, seenFrom } from "../questionnaire/places.ts";
 import { type Event, enterScreen, leaveScreen, reduce, reopen } from "../questionnaire/reduce.ts";
-import { holdsInput, isAnswered, type Questionnaire, update } from "../questionnaire/state.ts";
+import { type Questionnaire, withPlace } from "../questionnaire/state.ts";
 import type { Queue } from "../screens/queue.ts";
 import type { QueuedAsk, Screen } from "../screens/screen.ts";
 import type { Screens } from "../screens/screens.ts";
@@ -43,7 +46,7 @@ export class OpenAsk implements QueuedAsk {
   readonly #screens: Screens;
   readonly #journal: Journal | undefined;
   readonly #introduction: AskIntroduction;
-  readonly #opening: Questionnaire;
+  readonly #opening: Sheet;
   readonly #row = new Latest<Waiting>();
   /** Images are attached in the order asked, each against the count that the last one left. */
   #attaching: Promise<unknown> = Promise.resolve();
@@ -79,7 +82,7 @@ export class OpenAsk implements QueuedAsk {
 
   get waiting(): Waiting {
     const { id, entry, countdown, isPending } = this;
-    const answered = entry.state.replies.filter(isAnswered).length;
+    const answered = pagesOf(entry).filter(({ reply }) => isAnswered(reply)).length;
     return this.#row.get([answered, countdown.shown, isPending], () => ({
       id,
       ...this.#introduction.inList,
@@ -89,6 +92,12 @@ export class OpenAsk implements QueuedAsk {
       countdown: countdown.shown,
       pending: isPending || undefined,
     }));
+  }
+
+  /** For a screen that shows how it ended. */
+  get whatWasLeft(): Omit<Params<"ask/ended">, "details"> {
+    const { id, entry } = this;
+    return { id, unsent: unsentBy(entry, entry.ending ?? "interrupted"), applied: entry.answers.applied };
   }
 
   isAskedBy(keyId: string): boolean {
@@ -117,19 +126,21 @@ export class OpenAsk implements QueuedAsk {
   enter(screen: Screen, listener: { acted(): void; failed(fault: PresenterFault): void }): ShownAsk {
     const { place } = screen;
     // Lower than any that a lost place of this screen had, so that its keys are not replayed on a new one.
-    this.entry = withPlace(this.entry, place, -Date.now(), this.#openPlaces, !screen.presenter.showsAllQuestions);
-    this.#change(place, enterScreen);
+    this.entry = entered(this.entry, place, -Date.now(), this.#openPlaces);
+    const { showsAllQuestions, picksTexts, presents } = screen.presenter;
+    if (presents === "view")
+      this.#change(place, (seen) => (showsAllQuestions ? closeEditor(seen) : enterScreen(seen, picksTexts)));
     if (!screen.isHost) this.#journal?.saveSoon(this.id, this.entry);
     const ask = this;
     const seen = new Latest<Questionnaire>();
     return {
       id: this.id,
-      opening: this.entry.places ? this.#opening : this.entry,
+      opening: Object.keys(this.entry.places).length > 1 ? this.#opening : this.entry,
       get questionnaire() {
         return seen.get([ask.entry], () => seenFrom(ask.entry, place));
       },
       get sequence() {
-        return sequenceOn(ask.entry, place);
+        return seenFrom(ask.entry, place).place.sequence;
       },
       get explains() {
         return ask.#explains;
@@ -161,12 +172,12 @@ export class OpenAsk implements QueuedAsk {
 
   /** The image goes where the person is now, wherever they are once it is copied. */
   attach(screen: Screen, params: Params<"image/attach">): Promise<void> {
-    const owner = imageOwner(seenFrom(this.entry, screen.place), params.page);
-    if (owner === undefined) throw nowhereToAttach();
+    const page = imageOwner(seenFrom(this.entry, screen.place), params.page);
+    if (page === undefined) throw nowhereToAttach();
     const attached = this.#attaching.then(async () => {
-      const image = await copyImage(params, this.entry, owner);
+      const image = await copyImage(params, this.entry.answers, page);
       if (!this.#isOpen) throw attachedTooLate();
-      this.#act(screen, [{ kind: "attached", owner, image }]);
+      this.#act(screen, [{ kind: "edits", edits: [{ kind: "addImage", page, image }] }]);
       // A screen can't replay this as it does an intent, so the reply waits for the journal.
       this.#journal?.saveNow(this.id, this.entry);
     });
@@ -177,7 +188,7 @@ export class OpenAsk implements QueuedAsk {
   /** For what the person on a screen did not do, and so does not restart the countdown. */
   apply(event: Event, place: string = HOST): void {
     this.#reduce(place, [event]);
-    if (this.entry.state.ending) this.#end();
+    if (this.entry.ending) this.#end();
     else if (this.#isOpen) this.#journal?.saveSoon(this.id, this.entry);
     this.#screens.update();
   }
@@ -195,7 +206,7 @@ export class OpenAsk implements QueuedAsk {
 
   /** No screen is left. That is never an answer or a decline. */
   fail({ error, deliversInput }: PresenterFault): void {
-    if (deliversInput && holdsInput(this.entry.state)) this.interrupt();
+    if (deliversInput && holdsInput(this.entry)) this.interrupt();
     this.#requests.reject(error);
     this.close();
   }
@@ -207,15 +218,15 @@ export class OpenAsk implements QueuedAsk {
     this.countdown.stop();
     this.explainer.stop();
     const { id, entry } = this;
-    const { ending } = entry.state;
+    const { ending } = entry;
     this.witnesses = this.#screens.others.filter(
       ({ shownAsk, use }) => shownAsk === this || (ending === "timedOut" && use.listsWaiting),
     );
     // What no person ended stays open, for the next ask with this key.
-    const state = ending && ending !== "interrupted" ? entry.state : reopen(entry).state;
+    const kept = ending && ending !== "interrupted" ? entry : changeOn(entry, HOST, [], reopen);
     const journal = this.#journal;
     // The journal has the ending before the asker, or a screen that shows it, hears of it.
-    journal?.saveNow(id, { ...entry, openIn: undefined, state });
+    journal?.saveNow(id, { ...kept, openIn: undefined });
     void journal?.saved().then(() => setImmediate(() => journal.tidy()));
     this.#queue.remove(this);
     this.#screens.remove(this, { ending, answeredOn: entry.answeredOn }, endedOn);
@@ -236,37 +247,41 @@ export class OpenAsk implements QueuedAsk {
 
   /** A call that joins must not collect, by a time-out, what the person put off or has only begun. */
   get #outlastsTimeout(): boolean {
-    const { pending = false, lastLeft, state } = this.entry;
-    return pending && this.#requests.takeLateAnswers && (lastLeft !== undefined || holdsInput(state));
+    const { pending = false, lastLeft } = this.entry;
+    return pending && this.#requests.takeLateAnswers && (lastLeft !== undefined || holdsInput(this.entry));
   }
 
   #offersLater(screen: Screen): boolean {
     return this.#requests.takeLateAnswers && screen.listsPending;
   }
 
-  #change(place: string, edit: (questionnaire: Questionnaire) => Questionnaire, sequence?: number): void {
-    this.entry = changeOn(this.entry, place, this.#openPlaces, edit, sequence);
+  #change(place: string, edit: (questionnaire: Questionnaire) => Questionnaire): void {
+    this.entry = changeOn(this.entry, place, this.#openPlaces, edit);
   }
 
-  #reduce(place: string, events: Event[], sequence?: number): void {
+  #reduce(place: string, events: Event[], sequence?: number, presenter?: Presenter): void {
     if (!this.#isOpen) return;
+    const abilities = { explains: this.#explains, picksTexts: presenter?.picksTexts || presenter?.editsAnswers };
     const all = (first: Questionnaire): Questionnaire =>
-      events.reduce((before, event) => reduce(before, event, this.#explains), first);
-    this.#change(place, all, sequence);
+      events.reduce(
+        (before, event) => reduce(before, event, abilities),
+        sequence === undefined ? first : withPlace(first, { sequence }),
+      );
+    this.#change(place, all);
   }
 
   #act(screen: Screen, events: Event[], sequence?: number): void {
     if (!this.#isOpen) return;
-    const before = this.entry.state;
-    this.#reduce(screen.place, events, sequence);
-    if (this.entry.state.ending) {
+    const before = this.entry;
+    this.#reduce(screen.place, events, sequence, screen.presenter);
+    if (this.entry.ending) {
       // This input too restarts the countdowns of those that wait behind.
       this.#screens.followCountdowns(screen);
       this.#end(screen);
       return;
     }
-    if (seenFrom(this.entry, screen.place).state.later === "confirmed") {
-      this.#change(screen.place, (seen) => update(seen, { later: undefined }));
+    if (seenFrom(this.entry, screen.place).place.later === "confirmed") {
+      this.#change(screen.place, (seen) => withPlace(seen, { later: undefined }));
       if (this.#offersLater(screen)) {
         this.#leaveForLater(screen);
         return;
@@ -275,7 +290,10 @@ export class OpenAsk implements QueuedAsk {
     // Only a view's intents are sent again after a crash. A dialog's reply comes once.
     if (screen.presenter.presents === "view") this.#journal?.saveSoon(this.id, this.entry);
     else this.#journal?.saveNow(this.id, this.entry);
-    this.#screens.update(screen, !looksTheSameElsewhere(before, this.entry.state));
+    this.#screens.update(
+      screen,
+      before.answers !== this.entry.answers || before.explanations !== this.entry.explanations,
+    );
     this.explainer.follow(this.entry);
   }
 
@@ -309,9 +327,9 @@ export class OpenAsk implements QueuedAsk {
   }
 
   #end(screen?: Screen): void {
-    const { ending } = this.entry.state;
+    const { ending } = this.entry;
     if (!ending || !this.#isOpen) return;
-    if (!isWithdrawal({ ending })) this.entry = { ...this.entry, answeredOn: screen?.name };
+    this.entry = { ...this.entry, endedAt: Date.now(), ...(!isWithdrawal({ ending }) && { answeredOn: screen?.name }) };
     this.#requests.resolve(ending);
     this.close(screen);
   }

@@ -17,6 +17,7 @@ import {
 import { HOST, seenFrom } from "../questionnaire/places.ts";
 import { isConsistent } from "../questionnaire/state.ts";
 import type { Entry } from "./format.ts";
+import { upgraded } from "./upgrade.ts";
 import { isEntry } from "./validators.generated.js";
 
 const pathOf = (id: string): string => join(journalDirectory(), `${id}.json`);
@@ -27,9 +28,9 @@ function formerPathOf(id: string): string | undefined {
 }
 
 const isUsableEntry = (value: unknown): value is Entry =>
-  isEntry(value) && [HOST, ...Object.keys(value.places ?? {})].every((screen) => isConsistent(seenFrom(value, screen)));
+  isEntry(value) && [HOST, ...Object.keys(value.places)].every((screen) => isConsistent(seenFrom(value, screen)));
 
-export const readEntryAt = (path: string): Promise<FileReading<Entry>> => readStored(path, isUsableEntry);
+export const readEntryAt = (path: string): Promise<FileReading<Entry>> => readStored(path, isUsableEntry, upgraded);
 
 /** An older release may still be running and writing to the former folder, so the newer of two files counts. */
 export async function readEntry(id: string): Promise<FileReading<Entry>> {
@@ -69,7 +70,7 @@ export const isClosed = ({ openIn }: Entry): boolean => openIn === undefined;
 /** An ending is synced, with its images. A draft is not, since the next key replaces it. */
 export async function writeEntry(id: string, entry: Entry): Promise<void> {
   const syncs = isClosed(entry);
-  const images = syncs ? [entry.state, ...entry.state.replies].flatMap(({ images = [] }) => images) : [];
+  const images = syncs ? [entry.answers, ...entry.answers.replies].flatMap(({ images = [] }) => images) : [];
   // An image that is gone must not cost the answers.
   for (const { path } of images) await syncToDisk(path).catch(() => {});
   await writeStored(pathOf(id), serialised(entry), { syncs });

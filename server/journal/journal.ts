@@ -1,8 +1,8 @@
+import { holdsInput } from "../../protocol/answers/sheet.ts";
 import { journalDirectory } from "../../protocol/state-folder/folders.ts";
 import { isOpenIn } from "../../protocol/state-folder/is-running.ts";
 import { prune } from "../../protocol/state-folder/pruning.ts";
 import type { FileReading } from "../../protocol/state-folder/stored-file.ts";
-import { holdsInput } from "../questionnaire/state.ts";
 import { isClosed, readEntry, savedAtOfEntry, setAside } from "./files.ts";
 import type { Entry } from "./format.ts";
 import { unlessSlow } from "./slow-disk.ts";
@@ -136,7 +136,7 @@ export class Journal {
     const inMemory = (entry: Entry): Lookup => ({ entry, isUnread: this.#writer.isSpared(id) });
     const held = this.#writer.unwritten(id);
     // A file that was passed over gets another chance, unless the person has done something since.
-    const prefersFile = !held || (this.#writer.isSpared(id) && !held.state.ending && !holdsInput(held.state));
+    const prefersFile = !held || (this.#writer.isSpared(id) && !held.ending && !holdsInput(held));
     const reading = prefersFile ? await unlessSlow(this.#read(id), this.#closing.signal) : undefined;
     const found = typeof reading === "object" && reading.kind === "found" && (await this.#dated(id, reading.stored));
     return () => {

@@ -1,4 +1,5 @@
 // What the journal holds, for a host to show.
+
 import type { JournalItem } from "../../protocol/schemas/journal.ts";
 import type { Result } from "../../protocol/schemas/methods.ts";
 import { isOpenIn } from "../../protocol/state-folder/is-running.ts";
@@ -9,7 +10,7 @@ import type { Entry } from "./format.ts";
 
 type Status = Extract<JournalItem, { kind: "questionnaire" }>["status"];
 
-function statusOf({ state: { ending }, acknowledged, openIn }: Entry, savedAt: number): Status {
+function statusOf({ ending, acknowledged, openIn }: Entry, savedAt: number): Status {
   if (ending) return ending === "interrupted" || acknowledged ? "ended" : "undelivered";
   return isOpenIn(openIn, savedAt) ? "open" : "unanswered";
 }
@@ -19,9 +20,9 @@ async function itemOf({ path, savedAt }: { path: string; savedAt: number }): Pro
   const reading = await readEntryAt(path);
   if (reading.kind === "missing") return undefined;
   if (reading.kind !== "found") return { kind: "unreadable", savedAt, path, cause: reading.cause };
-  const { call, origin, state } = reading.stored;
+  const { call, origin, ending } = reading.stored;
   const status = statusOf(reading.stored, savedAt);
-  return { kind: "questionnaire", savedAt, origin, question: callLabel(call), status, ending: state.ending };
+  return { kind: "questionnaire", savedAt, origin, question: callLabel(call), status, ending };
 }
 
 export async function listJournal(limit: number): Promise<Result<"journal/list">> {

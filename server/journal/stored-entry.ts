@@ -1,32 +1,31 @@
-import { hasSecret } from "../../protocol/call/queries.ts";
-import { imageCount } from "../questionnaire/images.ts";
-import { seenFrom } from "../questionnaire/places.ts";
+import { visit } from "../questionnaire/navigation.ts";
+import { HOST, seenFrom } from "../questionnaire/places.ts";
 import { holdsSecret, withoutSecrets } from "../questionnaire/secrets.ts";
 import type { Entry } from "./format.ts";
-
-/**
- * A release that knows only version 1 would leave images out of the result, and show and store a secret. So just those
- * entries are of version 2, which such a release sets aside.
- */
-const versionFor = ({ call, state }: Entry): Entry["version"] => (imageCount(state) > 0 || hasSecret(call) ? 2 : 1);
 
 /** An entry as the journal keeps it, on disk and in memory. */
 export function storedEntry(entry: Entry): Entry {
   // A screen whose place is gone replays no keys.
-  const places = Object.entries(entry.places ?? {}).filter(([screen]) => !holdsSecret(seenFrom(entry, screen)));
-  const stored = {
-    ...entry,
-    version: versionFor(entry),
-    places: places.length > 0 ? Object.fromEntries(places) : undefined,
-  };
-  if (!holdsSecret(entry)) return stored;
+  const safe = Object.entries(entry.places).filter(([screen]) => !holdsSecret(seenFrom(entry, screen)));
+  if (safe.length === Object.keys(entry.places).length) return entry;
+  const answers = withoutSecrets(entry);
+  const host = { ...seenFrom(entry, HOST), answers };
+  const lost = answers.replies.findIndex(({ secretLost }) => secretLost);
+  const { place } = lost < 0 ? host : visit(host, lost);
   // A host's replayed keys would go on as if the secret were there. It replays none on a sequence that is lower than
   // any its view can have opened with.
-  return { ...stored, state: withoutSecrets(entry).state, sequence: -Date.now() };
+  const restarted = { ...place, typed: "", notice: undefined, sequence: -Date.now() };
+  return {
+    ...entry,
+    answers,
+    places: { [HOST]: restarted, ...Object.fromEntries(safe) },
+    ...(lost >= 0 && { wentTo: undefined }),
+  };
 }
 
 /** The ending that the asker goes by. A reopening replaces it only once it has ended, and not if it was declined. */
-export function standingEnding({ askedAt, answeredOn, state, earlier }: Entry): Entry["earlier"] {
-  if (!state.ending || (earlier && state.ending === "declined")) return earlier;
-  return { askedAt, answeredOn, state };
+export function standingEnding(entry: Entry): Entry["earlier"] {
+  const { askedAt, endedAt, answeredOn, answers, chat, ending, earlier } = entry;
+  if (!ending || (earlier && ending === "declined")) return earlier;
+  return { askedAt, endedAt, answeredOn, answers, chat, ending };
 }

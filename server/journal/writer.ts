@@ -14,8 +14,8 @@ export interface WriterEvents {
 }
 
 /** Whether `entry` may replace a file that it was begun without. An ending that stayed would be delivered later. */
-const supersedes = ({ askedAt, state }: Entry, older: Entry): boolean =>
-  askedAt === older.askedAt || state.ending === "submitted" || Boolean(state.ending && older.state.ending);
+const supersedes = ({ askedAt, ending }: Entry, older: Entry): boolean =>
+  askedAt === older.askedAt || ending === "submitted" || Boolean(ending && older.ending);
 
 /** Writes entries in the background, one at a time, and holds each until the disk has it. */
 export class Writer {

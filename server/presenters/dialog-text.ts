@@ -1,9 +1,10 @@
+import { type Page, reviewPage } from "../../protocol/answers/sheet.ts";
 import { cleanLine, cleanText, clip, paragraphs } from "../../protocol/clean-text.ts";
 import type { Question } from "../../protocol/schemas/call.ts";
 import type { SelectDialog } from "../../protocol/schemas/dialog.ts";
 import type { Presenter } from "../../protocol/schemas/methods.ts";
 import { reviewRows } from "../questionnaire/rows.ts";
-import { hasNumbers, type Page, pageCount, type Questionnaire, reviewPage } from "../questionnaire/state.ts";
+import { hasNumbers, pageCount, type Questionnaire } from "../questionnaire/state.ts";
 import type { AskStatus } from "../questionnaire/view.ts";
 import {
   cleanOptional,
@@ -12,7 +13,7 @@ import {
   secretWarning,
   shownLabel,
   timeoutOutcome,
-  unsentSummary,
+  whatIsUnsent,
 } from "../questionnaire/wording.ts";
 
 const TITLE_CHARACTERS = 160;
@@ -69,7 +70,7 @@ export function heading(
   subject: string,
   { warnings = [], more = [], brief = [] }: HeadingParts = {},
 ): Heading {
-  const { call, state } = questionnaire;
+  const { call, place } = questionnaire;
   const { asker, waiting, countdown } = status;
   const text = cleanText(subject).trim();
   const line = clip(cleanLine(text), TITLE_CHARACTERS);
@@ -78,16 +79,16 @@ export function heading(
   const timesOut = countdown && (!countdown.paused || presenter.reportsVisibility);
   const title = [
     asker && `${clip(asker, 80)} asks:`,
-    count > 1 && state.page < count && `[${state.page + 1}/${count}]`,
+    count > 1 && place.page < count && `[${place.page + 1}/${count}]`,
     line,
     timesOut && `(times out in ${countdown.seconds} s)`,
     waiting > 0 && `(${waiting} more waiting)`,
   ];
   // With several questions, Review says this.
-  const unsent = pageCount(call) === 1 && unsentSummary(questionnaire);
+  const unsent = pageCount(call) === 1 && whatIsUnsent(questionnaire);
   const outcome = timesOut && `${timeoutOutcome(questionnaire, status)}.`;
-  const submits = state.page === pageCount(call) - 1;
-  const changed = pageCount(call) === 1 && state.change === "told" && answersIn(questionnaire);
+  const submits = place.page === pageCount(call) - 1;
+  const changed = pageCount(call) === 1 && place.change === "told" && answersIn(questionnaire);
   const urgent = [
     noticeOf(questionnaire, false).notice ?? unsent,
     changed,

@@ -1,12 +1,6 @@
 // The questionnaire as one form, and what a filled-in form means. Pure.
 
-import { CHAT_LABEL, CUSTOM_LABEL } from "../../protocol/call/labels.ts";
-import { cleanText, paragraphs } from "../../protocol/clean-text.ts";
-import { LIMITS } from "../../protocol/constants.ts";
-import type { Option, Question } from "../../protocol/schemas/call.ts";
-import type { FormDialog, FormField, FormReply } from "../../protocol/schemas/dialog.ts";
-import { offersChat } from "../questionnaire/chat.ts";
-import type { Step } from "../questionnaire/reduce.ts";
+import type { Gesture } from "../../protocol/answers/gestures.ts";
 import {
   asksWhat,
   customRow,
@@ -18,11 +12,18 @@ import {
   offersCustom,
   offersMessage,
   offersNotes,
-  pageCount,
   pagesOf,
-} from "../questionnaire/state.ts";
-import type { State } from "../questionnaire/state-schema.ts";
-import { cleanOptional, MESSAGE_LABEL, shortTab, shownLabel } from "../questionnaire/wording.ts";
+} from "../../protocol/answers/sheet.ts";
+import { MESSAGE_LABEL, shortTab } from "../../protocol/answers/words.ts";
+import { CHAT_LABEL, CUSTOM_LABEL } from "../../protocol/call/labels.ts";
+import { cleanText, paragraphs } from "../../protocol/clean-text.ts";
+import { LIMITS } from "../../protocol/constants.ts";
+import type { Answers } from "../../protocol/schemas/answers.ts";
+import type { Option, Question } from "../../protocol/schemas/call.ts";
+import type { FormDialog, FormField, FormReply } from "../../protocol/schemas/dialog.ts";
+import { offersChat } from "../questionnaire/chat.ts";
+import { pageCount, withPlace } from "../questionnaire/state.ts";
+import { cleanOptional, shownLabel } from "../questionnaire/wording.ts";
 import {
   type AtQuestion,
   aboutQuestion,
@@ -37,10 +38,10 @@ import { howToType, typedAnswer } from "./typed-answer.ts";
 
 export type Values = NonNullable<FormReply["values"]>;
 
-/** Some fields, and the steps that their values stand for. A field left empty changes nothing. */
+/** Some fields, and the gestures that their values stand for. A field left empty changes nothing. */
 interface Part {
   fields: FormField[];
-  read(values: Values): Step[];
+  read(values: Values): Gesture[];
 }
 
 type Form = { dialog: FormDialog } & Pick<Part, "read">;
@@ -61,7 +62,7 @@ function top({ question, page }: AtQuestion, ...more: (string | undefined)[]): L
   return { name: `q${page + 1}`, title, body: cleanOptional(body), brief, position: positionOf(page) };
 }
 
-const writeCustom = ({ question, page }: AtQuestion, text: string): Step[] =>
+const writeCustom = ({ question, page }: AtQuestion, text: string): Gesture[] =>
   text ? [{ kind: "write", slot: customSlot(question, page), text }] : [];
 
 /** The field for a question's typed answer. A placeholder goes in its body, since a form's field has none. */
@@ -133,8 +134,9 @@ function choicePart(at: AtQuestion): Part {
       const picked = Array.isArray(value) ? value : [];
       const rows = picked.filter((row) => row < customRow(question));
       const text = textOf(values[textName]);
-      if (rows.length === 0 && !text) return multiSelect && picked.length > 0 ? [{ kind: "chooseNone", page }] : [];
-      const choose: Step = { kind: "choose", page, rows };
+      if (rows.length === 0 && !text)
+        return multiSelect && picked.length > 0 ? [{ kind: "checkNone", page, checked: true }] : [];
+      const choose: Gesture = { kind: "choose", page, rows };
       const row = rows.find((each) => (multiSelect ? asksWhat(question, each) : offersNotes(question)));
       if (row === undefined) return [choose, ...writeCustom(at, text)];
       return text ? [choose, { kind: "write", slot: { field: "note", page, row }, text }] : [choose];
@@ -162,28 +164,29 @@ const CHAT_PART: Part = {
       body: "Talk it over instead. Your answers are sent too.",
     },
   ],
-  read: ({ chat }) => (chat === true ? [{ kind: "end", ending: "redirected" }] : []),
+  read: () => [],
 };
 
 /**
  * A submit also sends the answers of `standing`, so a form whose fields start empty lists them. After a submit that
  * lacked a required answer, the form asks only for those.
  */
-export function formOf({ questionnaire, status, presenter }: PromptSource, standing: State): Form {
-  const { call, state } = questionnaire;
+export function formOf({ questionnaire, status, presenter }: PromptSource, standing: Answers): Form {
+  const { call, place, answers } = questionnaire;
   const lastPage = pageCount(call) - 1;
   // A form is filled in and reviewed at once, so its heading is that of the last page.
-  const source = { questionnaire: { call, state: { ...state, page: lastPage } }, status, presenter };
-  const again = state.notice === "required";
+  const source = { questionnaire: withPlace(questionnaire, { page: lastPage }), status, presenter };
+  const again = place.notice === "required";
   const asked = pagesOf(questionnaire)
     .map((each, page) => ({ ...source, ...each, page }))
     .filter((at) => !again || isMissing(at));
   const parts = [
     ...asked.map(questionPart),
-    ...(offersMessage(call) && !(again && state.message) ? [MESSAGE_PART] : []),
+    ...(offersMessage(call) && !(again && answers.message) ? [MESSAGE_PART] : []),
     ...(offersChat(questionnaire) ? [CHAT_PART] : []),
   ];
-  const earlier = !again && holdsInput(standing) && answersIn({ call, state: standing });
+  const before = { ...questionnaire, answers: standing };
+  const earlier = !again && holdsInput(before) && answersIn(before);
   const warnings = [earlier && `From before, and sent unless you change it:\n${earlier}`];
   const headed = (subject: string): Pick<FormDialog, "title" | "body"> => {
     const { title, body } = heading({ ...source, isOpening: !again }, subject, { warnings });
@@ -197,6 +200,6 @@ export function formOf({ questionnaire, status, presenter }: PromptSource, stand
       overall,
       fields: parts.flatMap(({ fields }) => fields),
     },
-    read: (values) => [...parts.flatMap(({ read }) => read(values)), { kind: "visit", page: lastPage }],
+    read: (values) => parts.flatMap(({ read }) => read(values)),
   };
 }

@@ -47,6 +47,6 @@ export function plainSource({ ask, presenter }: PresenterInput): () => PromptSou
   return () => {
     const { questionnaire, status, offersLater } = ask;
     const call = plain.get([questionnaire.call], () => plainCall(questionnaire.call));
-    return { questionnaire: { call, state: questionnaire.state }, status, offersLater, presenter };
+    return { questionnaire: { ...questionnaire, call }, status, offersLater, presenter };
   };
 }

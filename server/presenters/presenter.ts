@@ -1,3 +1,4 @@
+import type { Sheet } from "../../protocol/answers/sheet.ts";
 import type { Params, Presenter, Result } from "../../protocol/schemas/methods.ts";
 import type { Closing } from "../../protocol/schemas/waiting.ts";
 import type { Connection } from "../../protocol/wire/connection.ts";
@@ -17,7 +18,7 @@ export interface ShownAsk {
   readonly id: string;
   readonly questionnaire: Questionnaire;
   /** As it came on this screen, but for what other screens have changed since it was asked. */
-  readonly opening: Questionnaire;
+  readonly opening: Sheet;
   /** Of this screen's last intent. */
   readonly sequence: number;
   readonly status: AskStatus;

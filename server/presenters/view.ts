@@ -1,56 +1,65 @@
+import { isPartOfAnswer, sendsTheSame } from "../../protocol/answers/sending.ts";
+import { isSecretSlot, type Sheet, savedText } from "../../protocol/answers/sheet.ts";
 import type { View } from "../../protocol/schemas/view.ts";
 import { diff } from "../../protocol/view.ts";
+import { asShownInBoxes } from "../questionnaire/all-questions.ts";
 import { allQuestionsViewOf } from "../questionnaire/all-questions-view.ts";
 import { withImageActions } from "../questionnaire/images.ts";
 import { withOffers } from "../questionnaire/offers.ts";
-import { hasSameAnswers } from "../questionnaire/places.ts";
 import type { Event } from "../questionnaire/reduce.ts";
-import { sentFromEditor } from "../questionnaire/unsent.ts";
+import type { Questionnaire } from "../questionnaire/state.ts";
 import { viewOf } from "../questionnaire/view.ts";
 import { cleanOptional } from "../questionnaire/wording.ts";
 import type { Presentation, PresenterInput } from "./presenter.ts";
 
+/** What the result has for the open editor's field. */
+function sentFromEditor({ call, answers, place: { editor } }: Questionnaire): string | undefined {
+  if (!editor || isSecretSlot(call, editor) || !isPartOfAnswer(editor)) return undefined;
+  const isSent = editor.field === "message" || answers.replies[editor.page]?.selected.includes(editor.row);
+  return isSent ? cleanOptional(savedText(answers, editor)) : undefined;
+}
+
 /** Pushes the view to the screen, then a patch for each change. */
 export function presentView({ ask, connection, presenter }: PresenterInput): Presentation {
   const { id } = ask;
+  const { showsAllQuestions, editsAnswers, attachesImages } = presenter;
   function project(): View {
-    const { questionnaire } = ask;
-    const plain = (presenter.showsAllQuestions ? allQuestionsViewOf : viewOf)(questionnaire, ask.status, ask.explains);
-    const attaching = presenter.attachesImages ? withImageActions(plain, questionnaire) : plain;
-    return withOffers(attaching, questionnaire.state, ask.offersLater);
+    const { questionnaire, status, explains } = ask;
+    const plain = (showsAllQuestions ? allQuestionsViewOf : viewOf)(questionnaire, status, explains, editsAnswers);
+    const attaching = attachesImages ? withImageActions(plain, questionnaire) : plain;
+    return withOffers(attaching, questionnaire.place, ask.offersLater);
   }
+  /** A screen with boxes sends the drafts too. */
+  const asSent = (questionnaire: Questionnaire): Sheet =>
+    showsAllQuestions ? asShownInBoxes(questionnaire) : questionnaire;
 
   let view = project();
-  let { state: projected } = ask.questionnaire;
+  let projected = ask.questionnaire;
   let revision = 0;
   /** The first revision that has all that other screens have changed, and the one that this screen's last reply followed. */
-  let [changedAt, repliedAt] = [0, 0];
-  /** The same for the drafts, which a `submit` sends too. */
-  let draftsChangedAt = Number.NEGATIVE_INFINITY;
+  let [changedAt, repliedAt] = [projected.place.change === "unseen" ? 0 : Number.NEGATIVE_INFINITY, 0];
   let isActing = false;
 
   function refresh(): void {
-    const next = project();
+    const [next, now] = [project(), ask.questionnaire];
     const patch = diff(view, next);
-    const { state } = ask.questionnaire;
     if (patch.length > 0) connection.notify("view/patch", { id, revision: ++revision, patch });
-    if (!isActing && state.change === "unseen" && !hasSameAnswers(projected, state)) changedAt = revision;
     // A box shows another screen's text only once the person has left it.
     const hasBoxCaughtUp = view.typedElsewhere !== undefined && next.typedElsewhere === undefined;
-    if (hasBoxCaughtUp || (!isActing && patch.length > 0 && state.drafts !== projected.drafts))
-      draftsChangedAt = revision;
-    [view, projected] = [next, state];
+    const isNews = !isActing && now.answers !== projected.answers && !sendsTheSame(asSent(projected), asSent(now));
+    if (hasBoxCaughtUp || isNews) changedAt = revision;
+    [view, projected] = [next, now];
   }
 
   connection.notify("view/open", { id, revision, view, sequence: ask.sequence });
   return {
     refresh,
     receive({ intent, sequence, seen = repliedAt }) {
-      const { state } = ask.questionnaire;
       // A change may not even have been sent yet.
-      if ((state.change === "unseen" || presenter.showsAllQuestions) && state !== projected) refresh();
-      const sight: Event[] = state.change === "unseen" && seen >= changedAt ? [{ kind: "seen" }] : [];
-      if (intent.kind === "submit" && seen < draftsChangedAt) sight.push({ kind: "unseen" });
+      if (ask.questionnaire.answers !== projected.answers) refresh();
+      const hasSeen = seen >= changedAt;
+      const isDue = hasSeen ? ask.questionnaire.place.change === "unseen" : intent.kind === "submit";
+      const sight: Event[] = isDue ? [{ kind: "sight", change: hasSeen ? undefined : "unseen" }] : [];
       isActing = true;
       ask.act([...sight, intent], sequence);
       isActing = false;
@@ -61,8 +70,11 @@ export function presentView({ ask, connection, presenter }: PresenterInput): Pre
       // The screen goes on to say what was not sent, which the other screen's last step may have changed.
       if (closing.answeredOn) refresh();
       const isSent = closing.answeredOn !== undefined && !closing.pending;
-      const sentText = isSent ? cleanOptional(sentFromEditor(ask.questionnaire)) : undefined;
-      connection.notify("view/close", { id, ...closing, sentText });
+      connection.notify("view/close", {
+        id,
+        ...closing,
+        sentText: isSent ? sentFromEditor(ask.questionnaire) : undefined,
+      });
     },
   };
 }

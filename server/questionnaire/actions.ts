@@ -1,28 +1,22 @@
 // Which intents work right now. The view turns this into hints, and the reducer ignores the rest.
+import {
+  chatRow,
+  customRow,
+  isAnswered,
+  offersMessage,
+  offersNotes,
+  offersRow,
+  type Page,
+  replacesChoice,
+} from "../../protocol/answers/sheet.ts";
 import { offers } from "../../protocol/omissions.ts";
 import type { Call, Question } from "../../protocol/schemas/call.ts";
 import type { Actions } from "../../protocol/schemas/view.ts";
 import { availableActions } from "../../protocol/view.ts";
-import { replacesChoice, typedIn } from "./choices.ts";
+import { writtenElsewhere } from "./editor.ts";
 import { streaming } from "./explanations.ts";
-import { cursorOf } from "./navigation.ts";
-import { writtenElsewhere } from "./other-screens.ts";
 import { isBareYesOrNo, meaningOf, type PhraseEditor, phraseIn, savesText } from "./phrase.ts";
-import {
-  chatRow,
-  customRow,
-  hasNumbers,
-  isAnswered,
-  isTextBox,
-  offersMessage,
-  offersNotes,
-  offersRow,
-  opensNote,
-  type Page,
-  pageAt,
-  pageCount,
-  type Questionnaire,
-} from "./state.ts";
+import { cursorOf, hasNumbers, isTextBox, openPage, opensNote, pageCount, type Questionnaire } from "./state.ts";
 import type { OpenEditor } from "./state-schema.ts";
 
 const SAY_WHAT = "say what";
@@ -37,7 +31,7 @@ const turnAction = (call: Call): Actions => (pageCount(call) > 1 ? { turn: "swit
 /** The hints say what Enter would make of the text so far. */
 function phraseActions(questionnaire: Questionnaire, editor: PhraseEditor): Actions {
   const { call } = questionnaire;
-  const { question } = pageAt(questionnaire) ?? {};
+  const { question } = openPage(questionnaire) ?? {};
   const picks = question?.multiSelect ? "check" : advanceWord(call);
   const words = !question
     ? "save as a note"
@@ -55,15 +49,16 @@ function editorActions(questionnaire: Questionnaire, slot: OpenEditor): Actions 
   const { call } = questionnaire;
   const { field, page } = slot;
   const phrase = phraseIn(questionnaire);
-  const addsText = writtenElsewhere(questionnaire) !== undefined && savesText(questionnaire);
+  const addsText = !slot.among && writtenElsewhere(questionnaire).length > 0 && savesText(questionnaire);
   if (phrase && !addsText) return phraseActions(questionnaire, phrase);
   if (field === "filter") return { move: "move", save: "done", leave: "clear" };
-  if (field === "explain") return { save: "ask", leave: "back" };
   const turn = isTextBox(questionnaire, slot) && turnAction(call);
+  if (slot.among) return { move: "other text", save: "keep this one", leave: "back" };
   if (addsText) return { save: "add it", leave: "back", ...turn };
+  if (field === "explain") return { save: "ask", leave: "back" };
   if (slot.chats) return { save: "chat", leave: "back" };
   const advances = slot.advances || (field === "custom" && !call.questions[page]?.multiSelect);
-  const staysUnsent = slot.advances && pageCount(call) === 1 && typedIn(questionnaire, slot).trim() === "";
+  const staysUnsent = slot.advances && pageCount(call) === 1 && questionnaire.place.typed.trim() === "";
   return {
     save: staysUnsent ? "back" : advances ? advanceWord(call) : "save",
     leave: "back",
@@ -71,18 +66,18 @@ function editorActions(questionnaire: Questionnaire, slot: OpenEditor): Actions 
   };
 }
 
-function escapeAction({ state }: Questionnaire): Actions {
-  if (streaming(state)) return { stopExplaining: "stop explaining" };
-  return state.filter ? { clearFilter: "clear filter" } : {};
+function escapeAction(questionnaire: Questionnaire): Actions {
+  if (streaming(questionnaire)) return { stopExplaining: "stop explaining" };
+  return questionnaire.place.filter ? { clearFilter: "clear filter" } : {};
 }
 
 export const clearAction = ({ reply }: Page): Actions =>
   isAnswered(reply) || reply.secretLost ? { clear: "clear" } : {};
 
 export function pageActions(questionnaire: Questionnaire): Actions {
-  const { call, state } = questionnaire;
-  if (state.editor) return editorActions(questionnaire, state.editor);
-  const page = pageAt(questionnaire);
+  const { call, place } = questionnaire;
+  if (place.editor) return editorActions(questionnaire, place.editor);
+  const page = openPage(questionnaire);
   return {
     move: "move",
     ...turnAction(call),
@@ -118,7 +113,7 @@ export function rowActions(call: Call, page: Page | undefined, row: number, expl
 }
 
 export function isAvailable(questionnaire: Questionnaire, action: keyof Actions, explains: boolean): boolean {
-  const { call, state } = questionnaire;
-  const focused = { actions: rowActions(call, pageAt(questionnaire), cursorOf(questionnaire), explains) };
-  return action in availableActions({ actions: pageActions(questionnaire), editor: state.editor }, focused);
+  const { call, place } = questionnaire;
+  const focused = { actions: rowActions(call, openPage(questionnaire), cursorOf(questionnaire), explains) };
+  return action in availableActions({ actions: pageActions(questionnaire), editor: place.editor }, focused);
 }

@@ -1,167 +1,133 @@
-// The intents of a screen that shows every question at once. Such a screen has a box for each text, and what a box
-// shows is what a submit sends, so a draft counts there as if it were saved.
-import { cleanText } from "../../protocol/clean-text.ts";
-import type { Intent } from "../../protocol/schemas/intent.ts";
-import { rowActions } from "./actions.ts";
-import { offersChat, redirect } from "./chat.ts";
+// The intents of a screen that shows every question at once. Such a screen has a box for each text, and what its boxes
+// show is what it sends.
+import { applyLogged } from "../../protocol/answers/edit.ts";
+import { type Gesture, perform, withEdits } from "../../protocol/answers/gestures.ts";
+import { asInBoxes, differingPages, sentParts } from "../../protocol/answers/sending.ts";
 import {
-  choose,
-  chooseNone,
-  clear,
-  draftIn,
-  select,
-  selectedOn,
-  slotsWithDraft,
-  textIn,
-  tidy,
-  typedIn,
-  write,
-} from "./choices.ts";
-import { requestExplanation } from "./explanations.ts";
-import { openEditor, submit } from "./navigation.ts";
-import { MISSED, typeInto } from "./other-screens.ts";
-import {
-  customRow,
   customSlot,
   holdsInput,
-  isSameSlot,
   isSecretSlot,
-  isTextBox,
+  isTextQuestion,
+  joined,
   MESSAGE_SLOT,
   offersField,
-  offersNone,
-  offersNotes,
-  offersRow,
-  type Page,
-  pageAt,
-  type Questionnaire,
-  update,
-  updateReply,
-} from "./state.ts";
-import type { Slot, State } from "./state-schema.ts";
+  POINT_SLOT,
+  slotOf,
+  textIn,
+  textsIn,
+  tidy,
+} from "../../protocol/answers/sheet.ts";
+import { emptyTextSkips } from "../../protocol/call/queries.ts";
+import { cleanText } from "../../protocol/clean-text.ts";
+import type { Slot } from "../../protocol/schemas/answers.ts";
+import type { Intent } from "../../protocol/schemas/intent.ts";
+import { offersChat, redirect } from "./chat.ts";
+import { closeEditor } from "./editor.ts";
+import { requestExplanation } from "./explanations.ts";
+import { submit } from "./navigation.ts";
+import { type Abilities, type Questionnaire, withPlace } from "./state.ts";
+import type { Place } from "./state-schema.ts";
 
 type IntentOf<Kind> = Extract<Intent, { kind: Kind }>;
-type Addressed = IntentOf<"check" | "checkNone" | "clearQuestion" | "type" | "explainOption" | "chatAbout" | "submit">;
 
-const isPartOfAnswer = ({ field }: Slot): boolean => field !== "explain" && field !== "filter";
-
-/** The person may have left that draft and chosen something else, so it changes no choice among options. */
-function saveDraft(questionnaire: Questionnaire, slot: Slot): Questionnaire {
-  const written = write(questionnaire, slot, textIn(questionnaire, slot));
-  const before = questionnaire.state.replies[slot.page];
-  if (!before || slot.field === "message" || isTextBox(questionnaire, slot)) return written;
-  return updateReply(choose(written, slot.page, before.selected), slot.page, { none: before.none });
+/** A screen that can't offer a pick shows all the texts of a field in its box. */
+export function asShownInBoxes(questionnaire: Questionnaire, picksTexts = false): Questionnaire {
+  const { answers } = questionnaire;
+  const slots = picksTexts ? [] : Object.keys(answers.rivals ?? {}).map(slotOf);
+  const joins = slots.map((slot): Gesture => ({ kind: "pickText", slot, text: joined(textsIn(answers, slot)) }));
+  return asInBoxes(perform(questionnaire, ...joins));
 }
 
-/** Saves the box that is being typed in. That selects its row, unless another screen has chosen since the last key. */
-function finishTyping(open: Questionnaire): Questionnaire {
-  const { editor } = open.state;
-  if (!editor) return open;
-  const questionnaire = update(open, { editor: undefined });
-  const isSecret = isSecretSlot(open, editor);
-  const text = isSecret ? typedIn(open, editor) : draftIn(open, editor);
-  if (text === undefined || !isPartOfAnswer(editor)) return questionnaire;
-  const isLastWord = isSecret || editor.typedOver?.join() === selectedOn(open, editor.page).join();
-  return isLastWord ? write(questionnaire, editor, text) : saveDraft(questionnaire, editor);
+/** The person has left the open box. A screen that takes up the work later starts on this page. */
+function at(questionnaire: Questionnaire, page: number = questionnaire.place.page): Questionnaire {
+  const { call, place } = questionnaire;
+  const left = place.editor ? withEdits(questionnaire, [{ kind: "finish", slot: place.editor }]) : questionnaire;
+  return withPlace(closeEditor(left), { page: call.questions[page] ? page : place.page, revising: false, filter: "" });
 }
 
-/** With the text of every box saved. */
-export function asSubmitted(open: Questionnaire): Questionnaire {
-  const questionnaire = finishTyping(open);
-  return slotsWithDraft(questionnaire).filter(isPartOfAnswer).reduce(saveDraft, questionnaire);
-}
-
-/** A screen that takes up the work later starts on this question. */
-const at = (questionnaire: Questionnaire, page: number): Questionnaire =>
-  update(finishTyping(questionnaire), { page, revising: false, filter: "" });
-
-function check(
-  questionnaire: Questionnaire,
-  { question }: Page,
-  { page, row, checked }: IntentOf<"check">,
-): Questionnaire {
-  if (row > customRow(question) || !offersRow(question, row)) return questionnaire;
-  const slot = customSlot(question, page);
-  const hasDraft = row === slot.row && draftIn(questionnaire, slot) !== undefined;
-  const saved = hasDraft ? saveDraft(questionnaire, slot) : questionnaire;
-  const others = selectedOn(saved, page).filter((other) => other !== row);
-  if (!checked) return choose(saved, page, others);
-  // A radio button takes the check from the others, even while its box is still empty.
-  return select(question.multiSelect ? saved : choose(saved, page, []), page, row);
-}
-
-function hasBox(questionnaire: Questionnaire, { field, page, row }: Slot, explains: boolean): boolean {
-  const shown = pageAt(questionnaire, page);
-  if (!shown || row > customRow(shown.question)) return false;
-  if (field === "custom") return row === customRow(shown.question);
-  // The custom row offers its note only once its text is saved, which may be just behind.
-  return field === "note" ? offersNotes(shown.question) : field in rowActions(questionnaire.call, shown, row, explains);
-}
-
-const asShown = (text: string): string => cleanText(tidy(text));
-
-/** `from` shows whether the box has missed another screen's text, as when it was typed in with no connection. */
-function openBox(before: Questionnaire, slot: Slot, { from, text }: IntentOf<"type">): Questionnaire {
-  const { editor } = before.state;
-  const isOpen = isSameSlot(editor, slot);
-  if (isOpen && [from, text].some((each) => each === editor?.meanwhile?.own)) return before;
-  const own = { ...slot, typedOver: isOpen ? editor?.typedOver : undefined };
-  const opened = openEditor(
-    isOpen ? before : slot.field === "message" ? finishTyping(before) : at(before, slot.page),
-    own,
-  );
-  const whole = textIn(opened, slot);
-  if (asShown(whole) === asShown(from) || cleanText(text).includes(asShown(whole))) return opened;
-  // Both may have been kept before.
-  const missed = whole.endsWith(`\n${from}`) ? whole.slice(0, -from.length - 1) : whole;
-  return update(opened, { editor: { ...own, text: from, meanwhile: { own: from, others: { [MISSED]: missed } } } });
-}
-
-function type(questionnaire: Questionnaire, intent: IntentOf<"type">, explains: boolean): Questionnaire {
-  const { field, page, row, text, from, done } = intent;
+/** The box showed its text cleaned, and perhaps joined with others. */
+function type(before: Questionnaire, { field, page, row, ...box }: IntentOf<"type">): Questionnaire {
   const slot = field === "message" ? MESSAGE_SLOT : { field, page, row };
-  if (!offersField(questionnaire.call, slot)) return questionnaire;
-  if (field !== "message" && !hasBox(questionnaire, slot, explains)) return questionnaire;
-  const open = openBox(questionnaire, slot, intent);
-  const editor = open.state.editor && { ...open.state.editor, typedOver: selectedOn(open, slot.page) };
-  // With no key there is nothing new, and what another screen has replaced must not come back.
-  const isKey = text !== from || isSecretSlot(open, slot);
-  const typed = editor && isKey ? typeInto(update(open, { editor }), editor, text) : open;
-  return done ? finishTyping(typed) : typed;
+  if (!offersField(before.call, slot)) return before;
+  const texts = textsIn(before.answers, slot);
+  const from =
+    [...texts, joined(texts)].find((text) => cleanText(tidy(text)) === cleanText(tidy(box.from))) ?? box.from;
+  const joins: Gesture[] = texts.length > 1 && from === joined(texts) ? [{ kind: "pickText", slot, text: from }] : [];
+  const isKey = box.text !== box.from || (isSecretSlot(before.call, slot) && box.text !== "");
+  const writes: Gesture = { kind: "write", slot, from, text: box.text, as: field === "explain" ? "draft" : "typing" };
+  const opened = at(before, field === "message" ? undefined : page);
+  const typed = withPlace(isKey ? perform(opened, ...joins, writes) : opened, {
+    editor: { ...slot, text: "" },
+    typed: box.text,
+  });
+  return box.done ? at(typed) : typed;
 }
 
-/** A questionnaire with nothing in it may have been submitted by a stray tap, so that only warns the first time. */
-function submitAll(questionnaire: Questionnaire, notice: State["notice"]): Questionnaire {
-  const saved = asSubmitted(questionnaire);
-  const { ending, ...refusal } = submit(saved).state;
-  if (!ending) return update(finishTyping(questionnaire), { notice: refusal.notice, change: refusal.change });
-  return update(saved, holdsInput(saved.state) || notice === "none" ? { ending } : { notice: "none" });
+/** A text question's box is its answer, so the text leaves it. */
+function clearQuestion(questionnaire: Questionnaire, page: number): Questionnaire {
+  const question = questionnaire.call.questions[page];
+  const box = question && isTextQuestion(question) ? [customSlot(question, page)] : [];
+  const emptied = box.map((slot): Gesture => ({ kind: "pickText", slot, text: "" }));
+  return perform(questionnaire, ...emptied, { kind: "clearQuestion", page });
+}
+
+function chat(questionnaire: Questionnaire, point = ""): Questionnaire {
+  const text = joined([textIn(questionnaire.answers, MESSAGE_SLOT), point]);
+  const sent: Gesture[] = [
+    { kind: "write", slot: MESSAGE_SLOT, text },
+    { kind: "write", slot: POINT_SLOT, from: point, text: "" },
+  ];
+  return redirect(point.trim() ? perform(questionnaire, ...sent) : questionnaire, true);
+}
+
+/** Nothing ends if the screen drew other answers. */
+export function endFromBoxes(
+  open: Questionnaire,
+  intent: IntentOf<"submit" | "decline" | "chatAbout">,
+  { picksTexts }: Abilities,
+  notice: Place["notice"],
+): Questionnaire {
+  const here = at(open, "page" in intent ? intent.page : undefined);
+  const questionnaire = intent.shown ? withPlace(here, { change: undefined }) : here;
+  const saved = asShownInBoxes(questionnaire, picksTexts);
+  if (intent.shown && differingPages(sentParts(saved), intent.shown).length > 0) {
+    return withPlace(questionnaire, { change: "told" });
+  }
+  if (intent.kind === "decline") return { ...saved, ending: "declined" };
+  if (intent.kind === "chatAbout") {
+    return offersChat(open) && open.call.questions[intent.page] ? chat(saved, intent.point) : open;
+  }
+  const submitted = submit(saved);
+  if (!submitted.ending) return { ...questionnaire, place: submitted.place };
+  // With nothing in it, it may have been a stray tap. But a lone text that may stay empty has no other way to be skipped.
+  const { call } = saved;
+  const isMeant =
+    notice === "none" || (call.questions.length === 1 && call.questions.every(isTextQuestion) && emptyTextSkips(call));
+  return holdsInput(saved) || isMeant ? submitted : withPlace(questionnaire, { notice: "none" });
 }
 
 export function actAnywhere(
-  before: Questionnaire,
-  intent: Addressed,
-  { explains, notice }: { explains: boolean; notice: State["notice"] },
+  questionnaire: Questionnaire,
+  intent: IntentOf<"clearQuestion" | "type" | "explainOption" | "edit" | "check" | "checkNone">,
+  { explains }: Abilities,
 ): Questionnaire {
-  if (intent.kind === "submit") return submitAll(before, notice);
-  if (intent.kind === "type") return type(before, intent, explains);
-  const { page } = intent;
-  const shown = pageAt(before, page);
-  if (!shown) return before;
-  const questionnaire = at(before, page);
+  const { call, answers } = questionnaire;
   switch (intent.kind) {
-    case "check":
-      return check(questionnaire, shown, intent);
-    case "checkNone":
-      if (!offersNone(shown)) return questionnaire;
-      return intent.checked ? chooseNone(questionnaire, page) : updateReply(questionnaire, page, { none: false });
-    case "clearQuestion":
-      return clear(questionnaire, page);
-    case "explainOption": {
-      const slot: Slot = { field: "explain", page, row: intent.row };
-      return hasBox(before, slot, explains) ? requestExplanation(questionnaire, slot, intent.text) : questionnaire;
+    case "edit": {
+      const { edit } = intent;
+      const page = "page" in edit ? edit.page : ["message", "point"].includes(edit.slot.field) ? -1 : edit.slot.page;
+      return at({ ...questionnaire, answers: applyLogged(call, answers, intent) }, page);
     }
-    case "chatAbout":
-      return offersChat(before) ? redirect(asSubmitted(questionnaire), true) : before;
+    case "type":
+      return intent.field === "explain" && !explains ? questionnaire : type(questionnaire, intent);
+    case "clearQuestion":
+      return clearQuestion(at(questionnaire, intent.page), intent.page);
+    case "explainOption": {
+      const slot: Slot = { field: "explain", page: intent.page, row: intent.row };
+      const isOffered = explains && offersField(call, slot);
+      return isOffered ? requestExplanation(at(questionnaire, slot.page), slot, intent.text) : questionnaire;
+    }
+    default:
+      return perform(at(questionnaire, intent.page), intent);
   }
 }

@@ -1,12 +1,14 @@
+import { perform } from "../../protocol/answers/gestures.ts";
+import { customSlot, isTextQuestion } from "../../protocol/answers/sheet.ts";
 import type { Call, Problem, Start } from "../../protocol/schemas/call.ts";
-import { keepDraft } from "./choices.ts";
 import { visit } from "./navigation.ts";
-import { customSlot, isTextQuestion, type Questionnaire, recommendedRows } from "./state.ts";
+import { type Questionnaire, recommendedRows } from "./state.ts";
 
 /** The text is a draft, so it reaches the asker only if the person submits it. */
 function withStartingText(questionnaire: Questionnaire, { text }: Start, page: number): Questionnaire {
   const question = questionnaire.call.questions[page];
-  return question && text ? keepDraft(questionnaire, customSlot(question, page), text) : questionnaire;
+  if (!question || !text) return questionnaire;
+  return perform(questionnaire, { kind: "write", slot: customSlot(question, page), text, as: "draft" });
 }
 
 function faultOf(call: Call, { option, text }: Start, page: number): string | undefined {
@@ -27,14 +29,10 @@ export const startProblems = (call: Call, starts: Start[] = []): Problem[] =>
 
 /** `starts` is in the order of the questions, and has no problems. */
 export function begin(call: Call, starts: Start[] = []): Questionnaire {
-  const replies = call.questions.map((question, page) => ({
-    cursor: starts[page]?.option ?? recommendedRows(question)[0] ?? 0,
-    selected: [],
-    custom: "",
-    none: false,
-    notes: {},
-  }));
-  const blank = { message: "", drafts: {}, filter: "", explanations: [], editorsOpened: 0 };
-  const state = { page: 0, replies, reviewCursor: 0, revising: false, collapsed: false, ...blank };
-  return visit(starts.reduce(withStartingText, { call, state }), 0);
+  const replies = call.questions.map(() => ({ selected: [], custom: "", none: false, notes: {} }));
+  const answers = { begunAt: 0, replies, message: "", drafts: {} };
+  const firstRows = call.questions.map((question, page) => starts[page]?.option ?? recommendedRows(question)[0] ?? 0);
+  const blank = { revising: false, typed: "", editorsOpened: 0, filter: "", collapsed: false };
+  const place = { sequence: 0, page: 0, cursors: [...firstRows, 0], ...blank };
+  return visit(starts.reduce(withStartingText, { call, answers, explanations: [], place }), 0);
 }

@@ -1,25 +1,37 @@
 // "Chat about this", and the way back from it.
+import { perform, withEdits } from "../../protocol/answers/gestures.ts";
+import { chatRow, imagesOn, MESSAGE_SLOT, pagesOf, reviewPage } from "../../protocol/answers/sheet.ts";
 import { offers } from "../../protocol/omissions.ts";
-import { begin } from "./begin.ts";
 import { visit } from "./navigation.ts";
-import { chatRow, pagesOf, type Questionnaire, update } from "./state.ts";
+import { type Questionnaire, recommendedRows, withPlace } from "./state.ts";
 
 export const offersChat = ({ call }: Questionnaire): boolean => offers(call.questions[0], "chat");
 
 /** `hasPoint` says that the message was typed on the chat row just now. */
 export function redirect(questionnaire: Questionnaire, hasPoint = false): Questionnaire {
   if (!offersChat(questionnaire)) return questionnaire;
-  const { page, chat } = questionnaire.state;
-  return update(questionnaire, { ending: "redirected", chat: { page, hasPoint: hasPoint || chat?.hasPoint === true } });
+  const chat = { page: questionnaire.place.page, hasPoint: hasPoint || questionnaire.chat?.hasPoint === true };
+  return { ...questionnaire, ending: "redirected", chat };
+}
+
+function withoutMessage(questionnaire: Questionnaire): Questionnaire {
+  const page = reviewPage(questionnaire.call);
+  const removals = imagesOn(questionnaire.answers, page).map(
+    ({ id }) => ({ kind: "removeImage", page, image: id }) as const,
+  );
+  return perform(withEdits(questionnaire, removals), { kind: "write", slot: MESSAGE_SLOT, text: "" });
 }
 
 /** The answers stay. The point has been talked over, and an Enter must not ask for the chat again. */
 export function afterChat(questionnaire: Questionnaire): Questionnaire {
-  const { call, state } = questionnaire;
-  const fresh = begin(call).state.replies;
-  const replies = pagesOf(questionnaire).map(({ question, reply }, page) =>
-    reply.cursor === chatRow(question) ? { ...reply, cursor: reply.selected[0] ?? fresh[page]?.cursor ?? 0 } : reply,
-  );
-  const point = state.chat?.hasPoint && { message: "", images: undefined };
-  return visit(update(questionnaire, { replies, ...point, chat: undefined }), state.chat?.page ?? state.page);
+  const { chat, place } = questionnaire;
+  const pages = pagesOf(questionnaire);
+  const cursors = place.cursors.map((cursor, at) => {
+    const { question, reply } = pages[at] ?? {};
+    return question && cursor === chatRow(question)
+      ? (reply?.selected[0] ?? recommendedRows(question)[0] ?? 0)
+      : cursor;
+  });
+  const rest = withPlace(chat?.hasPoint ? withoutMessage(questionnaire) : questionnaire, { cursors });
+  return visit({ ...rest, chat: undefined }, chat?.page ?? place.page);
 }

@@ -1,52 +1,34 @@
-import { isCatchAll } from "../../protocol/call/labels.ts";
-import { defined } from "../../protocol/plain-data.ts";
-import type { Call, Problem, Question } from "../../protocol/schemas/call.ts";
-import type { Answer, Details, Ending, Source } from "../../protocol/schemas/details.ts";
-import { sentBy } from "./secrets.ts";
+// What an ending sends, and the typed text that it leaves out.
+import { perform, withEdits } from "../../protocol/answers/gestures.ts";
+import { answerOf, isPartOfAnswer, kindOf, optionsAt, unsentIn } from "../../protocol/answers/sending.ts";
 import {
-  customRow,
   isAnswered,
   isTextQuestion,
   type Page,
   pagesOf,
-  type Questionnaire,
-  recommendedRows,
-} from "./state.ts";
+  type Sheet,
+  textIn,
+  textsIn,
+  tidy,
+  writtenSlots,
+} from "../../protocol/answers/sheet.ts";
+import { isCatchAll } from "../../protocol/call/labels.ts";
+import { defined } from "../../protocol/plain-data.ts";
+import type { SlotText } from "../../protocol/schemas/answers.ts";
+import type { Call, Problem } from "../../protocol/schemas/call.ts";
+import type { Answer, Details, Ending, Source } from "../../protocol/schemas/details.ts";
+import { withoutSecrets } from "./secrets.ts";
+import { recommendedRows } from "./state.ts";
+import type { Progress } from "./state-schema.ts";
 
-function optionsAt(question: Question, rows: number[], notes: Record<string, string> = {}): Answer["options"] {
-  return rows.flatMap((row) => {
-    const option = question.options[row];
-    if (!option) return [];
-    return defined({ number: row + 1, label: option.label, note: notes[row] || undefined, preview: option.preview });
-  });
-}
-
-const kindOf = (question: Question): Answer["kind"] => (question.multiSelect ? "multi" : "single");
-
-/** The user's own answer, or `unanswered`. */
-export function answerOf({ question, reply }: Page): Answer {
-  const options = optionsAt(question, reply.selected, reply.notes);
-  const typed = reply.selected.includes(customRow(question));
-  const kind = options.length === 0 && !reply.none ? "custom" : kindOf(question);
-  return defined({
-    tab: question.tab,
-    kind: isAnswered(reply) ? kind : "unanswered",
-    source: "user",
-    options,
-    custom: typed ? reply.custom : undefined,
-    customNote: (typed && reply.notes[customRow(question)]) || undefined,
-    secret: (typed && question.secret) || undefined,
-    images: reply.images,
-  });
-}
-
-/** What stands for a question that the user left open. */
-function fallback(call: Call, { question, reply }: Page, ending: Ending, source: Source): Answer {
+/** What stands for a question that the user left open. With `isBegun`, they were putting it in their own words. */
+function fallback(call: Call, { question, reply }: Page, ending: Ending, source: Source, isBegun: boolean): Answer {
   const empty = { tab: question.tab, source, options: [] };
   // They did answer it, so it is neither skipped nor open to a default.
   if (reply.secretLost) return { ...empty, kind: "unanswered" };
   if (source === "user") return { ...empty, kind: ending === "submitted" ? "skipped" : "unanswered" };
-  if (call.requiresHuman || question.secret || isTextQuestion(question)) return { ...empty, kind: "skipped" };
+  if (call.requiresHuman || question.secret || isTextQuestion(question) || isBegun)
+    return { ...empty, kind: "skipped" };
   const recommended = recommendedRows(question);
   // A catch-all says nothing without its note.
   const first = Math.max(
@@ -62,16 +44,34 @@ function fallback(call: Call, { question, reply }: Page, ending: Ending, source:
 
 const SOURCES: Partial<Record<Ending, Source>> = { timedOut: "timeout", auto: "auto" };
 
-/** What a question gets if time runs out before the user answers it. */
-export const answerOnTimeout = (call: Call, page: Page): Answer => fallback(call, page, "timedOut", "timeout");
+/** Half a sentence may say the opposite of the whole. So its text goes back to a draft, and its question is left open. */
+function withoutUnfinished(sheet: Sheet): Sheet {
+  const { unfinished: slot, replies } = sheet.answers;
+  if (!slot || (slot.field !== "message" && !replies[slot.page]?.selected.includes(slot.row))) return sheet;
+  const from = textIn(sheet.answers, slot);
+  const open = slot.field === "message" ? sheet : perform(sheet, { kind: "clearQuestion", page: slot.page });
+  return withEdits(open, [
+    { kind: "text", slot, from, to: "", as: "saved" },
+    { kind: "text", slot, from: "", to: from, as: "draft" },
+  ]);
+}
 
-export function detailsOf(questionnaire: Questionnaire, ending: Ending): Details {
-  const { call, state } = questionnaire;
+/** What the result of this ending may hold. Only a submit sends a secret, and only a person an unfinished text. */
+function sentBy(ending: Ending, sheet: Sheet): Sheet {
+  if (ending === "submitted") return sheet;
+  const rest = { call: sheet.call, answers: withoutSecrets(sheet) };
+  return ending === "timedOut" || ending === "interrupted" ? withoutUnfinished(rest) : rest;
+}
+
+export function detailsOf(ended: Sheet & Pick<Progress, "chat">, ending: Ending): Details {
+  const { call, chat } = ended;
   const source = SOURCES[ending] ?? "user";
-  const pages = pagesOf(sentBy(ending, questionnaire));
+  const sent = sentBy(ending, ended);
+  const pages = pagesOf(sent);
   const actions = pages.flatMap(({ question, reply }) =>
     reply.selected.flatMap((row) => question.options[row]?.action ?? []),
   );
+  const isBegun = (page: number): boolean => Boolean(ended.answers.replies[page]?.selected.length);
   return defined({
     version: 1,
     title: call.title,
@@ -79,12 +79,23 @@ export function detailsOf(questionnaire: Questionnaire, ending: Ending): Details
     questions: call.questions,
     ending,
     source,
-    answers: pages.map((page) => (isAnswered(page.reply) ? answerOf(page) : fallback(call, page, ending, source))),
-    about: ending === "redirected" ? call.questions[state.chat?.page ?? -1]?.tab : undefined,
-    message: state.message || undefined,
-    images: state.images,
+    answers: pages.map((page, at) =>
+      isAnswered(page.reply) ? answerOf(page) : fallback(call, page, ending, source, isBegun(at)),
+    ),
+    about: ending === "redirected" ? call.questions[chat?.page ?? -1]?.tab : undefined,
+    message: tidy(sent.answers.message) || undefined,
+    images: sent.answers.images,
     actions: ending === "submitted" && actions.length > 0 ? actions : undefined,
   });
+}
+
+/** Every typed text that the result of this ending lacks, but for secrets. */
+export function unsentBy(ended: Sheet, ending: Ending): SlotText[] {
+  const sent = sentBy(ending, ended);
+  const besides = writtenSlots(sent)
+    .filter((slot) => !isPartOfAnswer(slot))
+    .flatMap((slot) => textsIn(sent.answers, slot).map((text) => ({ slot, text })));
+  return [...unsentIn(sent).map(({ slot, text }) => ({ slot, text })), ...besides, ...(sent.answers.passedOver ?? [])];
 }
 
 /** What the model must repair before auto mode can answer. Nothing is guessed. */

@@ -1,56 +1,58 @@
+import { perform } from "../../protocol/answers/gestures.ts";
+import { tidy } from "../../protocol/answers/sheet.ts";
 import { clip } from "../../protocol/clean-text.ts";
+import type { Slot } from "../../protocol/schemas/answers.ts";
 import type { Explanation } from "../../protocol/schemas/view.ts";
-import { dropDraft, keepDraft, tidy } from "./choices.ts";
-import { type Questionnaire, update } from "./state.ts";
-import type { RowExplanation, Slot, State } from "./state-schema.ts";
+import type { Questionnaire } from "./state.ts";
+import type { Progress, RowExplanation } from "./state-schema.ts";
 
 const KEPT = 100;
 const MAX_CHARACTERS = 20_000;
 
 /** The explanation that the host's model should be writing. There is at most one. */
-export const streaming = (state: State): RowExplanation | undefined =>
-  state.explanations.find(({ status }) => status === "streaming");
-
-const slotOf = ({ page, row }: RowExplanation): Slot => ({ field: "explain", page, row });
+export const streaming = ({ explanations }: Progress): RowExplanation | undefined =>
+  explanations.find(({ status }) => status === "streaming");
 
 /** What the user asked becomes a draft again, so that a second try needs no typing. */
-function returnRequest(questionnaire: Questionnaire, explanation: RowExplanation): Questionnaire {
-  return explanation.request ? keepDraft(questionnaire, slotOf(explanation), explanation.request) : questionnaire;
+function returnRequest(questionnaire: Questionnaire, { page, row, request: text }: RowExplanation): Questionnaire {
+  const slot: Slot = { field: "explain", page, row };
+  return text ? perform(questionnaire, { kind: "write", slot, from: "", text, as: "draft" }) : questionnaire;
 }
 
 export function stopExplaining(questionnaire: Questionnaire): Questionnaire {
-  const stopped = streaming(questionnaire.state);
+  const stopped = streaming(questionnaire);
   if (!stopped) return questionnaire;
-  const explanations = questionnaire.state.explanations.filter((other) => other !== stopped);
-  return update(returnRequest(questionnaire, stopped), { explanations });
+  const explanations = questionnaire.explanations.filter((other) => other !== stopped);
+  return { ...returnRequest(questionnaire, stopped), explanations };
 }
 
 export function requestExplanation(before: Questionnaire, slot: Slot, typed: string): Questionnaire {
-  const questionnaire = dropDraft(stopExplaining(before), slot);
+  const questionnaire = stopExplaining(perform(before, { kind: "write", slot, text: "" }));
   const { page, row } = slot;
   const request = tidy(typed);
-  const { explanations } = questionnaire.state;
+  const { explanations } = questionnaire;
   const earlier = explanations.find((other) => other.page === page && other.row === row && other.request === request);
   const shown: RowExplanation =
     earlier?.status === "done" ? earlier : { page, row, request, status: "streaming", text: "" };
-  return update(questionnaire, {
-    explanations: [...explanations.filter((other) => other !== earlier), shown].slice(-KEPT),
-  });
+  return { ...questionnaire, explanations: [...explanations.filter((other) => other !== earlier), shown].slice(-KEPT) };
 }
 
 export function explained(questionnaire: Questionnaire, status: Explanation["status"], text: string): Questionnaire {
-  const current = streaming(questionnaire.state);
+  const current = streaming(questionnaire);
   if (!current) return questionnaire;
   const next: RowExplanation =
     status === "done" && text.trim() === ""
       ? { ...current, status: "failed", text: "The model sent an empty reply." }
       : { ...current, status, text: clip(text, MAX_CHARACTERS) };
-  const explanations = questionnaire.state.explanations.map((other) => (other === current ? next : other));
-  const restores = next.status === "failed" && questionnaire.state.editor?.field !== "explain";
-  return update(restores ? returnRequest(questionnaire, current) : questionnaire, { explanations });
+  const explanations = questionnaire.explanations.map((other) => (other === current ? next : other));
+  const restores = next.status === "failed" && questionnaire.place.editor?.field !== "explain";
+  return { ...(restores ? returnRequest(questionnaire, current) : questionnaire), explanations };
 }
 
-export function explanationPrompt({ call }: Questionnaire, { page, row, request }: RowExplanation): string {
+export function explanationPrompt(
+  { call }: Pick<Questionnaire, "call">,
+  { page, row, request }: RowExplanation,
+): string {
   const { question = "", context = "", options = [] } = call.questions[page] ?? {};
   const listed = options.map(({ label, description }) => `- ${label}${description ? `: ${description}` : ""}`);
   const { label, preview } = options[row] ?? {};

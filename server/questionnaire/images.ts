@@ -1,50 +1,19 @@
 // The images of the answers, and of the note to the assistant.
+import { offersMessage, reviewPage } from "../../protocol/answers/sheet.ts";
 import { offers } from "../../protocol/omissions.ts";
 import type { Image } from "../../protocol/schemas/details.ts";
 import type { Actions, View } from "../../protocol/schemas/view.ts";
-import { offersMessage, pageAt, type Questionnaire, reviewPage, update, updateReply } from "./state.ts";
-import type { State } from "./state-schema.ts";
+import { cursorOf, type Questionnaire } from "./state.ts";
 
-/** The page of a question, or the note to the assistant. */
-export type ImageOwner = number | "message";
-
-/** What an image would be attached to now, or on the page that a screen names, if anything. */
-export function imageOwner(questionnaire: Questionnaire, named?: number): ImageOwner | undefined {
-  const { call, state } = questionnaire;
-  if (!offers(call.questions[0], "attach")) return undefined;
-  if (named === reviewPage(call)) return offersMessage(call) ? "message" : undefined;
-  if (named !== undefined) return call.questions[named] && !call.questions[named].secret ? named : undefined;
-  const field = state.editor?.field;
-  const page = pageAt(questionnaire);
-  if (page?.question.secret || field === "filter" || field === "explain") return undefined;
-  if (field === "message") return "message";
-  if (page) return state.page;
-  return state.reviewCursor === reviewPage(call) ? "message" : undefined;
-}
-
-export const imagesOf = ({ state }: Questionnaire, owner: ImageOwner | undefined): Image[] =>
-  (owner === undefined ? undefined : owner === "message" ? state : state.replies[owner])?.images ?? [];
-
-export const imageCount = (state: State): number =>
-  [state, ...state.replies].reduce((count, { images = [] }) => count + images.length, 0);
-
-function setImages(questionnaire: Questionnaire, owner: ImageOwner, all: Image[]): Questionnaire {
-  const images = all.length > 0 ? all : undefined;
-  return owner === "message" ? update(questionnaire, { images }) : updateReply(questionnaire, owner, { images });
-}
-
-export const hasImage = (questionnaire: Questionnaire, owner: ImageOwner, id: string): boolean =>
-  imagesOf(questionnaire, owner).some((image) => image.id === id);
-
-export const attach = (questionnaire: Questionnaire, owner: ImageOwner, image: Image): Questionnaire =>
-  hasImage(questionnaire, owner, image.id)
-    ? questionnaire
-    : setImages(questionnaire, owner, [...imagesOf(questionnaire, owner), image]);
-
-export function detach(questionnaire: Questionnaire, id: string, page?: number): Questionnaire {
-  const owner = imageOwner(questionnaire, page);
-  const others = imagesOf(questionnaire, owner).filter((image) => image.id !== id);
-  return owner === undefined ? questionnaire : setImages(questionnaire, owner, others);
+/** The page that an image would be attached to now, or the one that a screen names if it takes any. */
+export function imageOwner(questionnaire: Questionnaire, named?: number): number | undefined {
+  const { call, place } = questionnaire;
+  const [field, question] = [place.editor?.field, call.questions[named ?? place.page]];
+  if (!offers(call.questions[0], "attach") || question?.secret) return undefined;
+  if (named !== undefined) return question || (named === reviewPage(call) && offersMessage(call)) ? named : undefined;
+  if (field === "filter" || field === "explain") return undefined;
+  if (question && field !== "message") return place.page;
+  return field === "message" || cursorOf(questionnaire) === reviewPage(call) ? reviewPage(call) : undefined;
 }
 
 export const shownImages = (images: Image[] = []): View["images"] =>

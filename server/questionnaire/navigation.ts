@@ -1,78 +1,72 @@
-import type { Question } from "../../protocol/schemas/call.ts";
-import { stepped } from "../../protocol/view.ts";
-import { textIn } from "./choices.ts";
+import { withEdits } from "../../protocol/answers/gestures.ts";
 import {
   chatRow,
   customRow,
   customSlot,
   isAnswered,
   isMissing,
+  isSameSlot,
   isTextQuestion,
   offersMessage,
   offersRow,
-  pageAt,
-  pageCount,
   pagesOf,
-  type Questionnaire,
   reviewPage,
-  update,
-  updateReply,
-} from "./state.ts";
-import type { OpenEditor } from "./state-schema.ts";
+} from "../../protocol/answers/sheet.ts";
+import { optionsMatching } from "../../protocol/call/naming.ts";
+import type { Question } from "../../protocol/schemas/call.ts";
+import { stepped } from "../../protocol/view.ts";
+import { closeEditor, openEditor } from "./editor.ts";
+import { cursorOf, openPage, pageCount, type Questionnaire, withPlace } from "./state.ts";
 
-export function openEditor(questionnaire: Questionnaire, slot: Omit<OpenEditor, "text">): Questionnaire {
-  const editor = { ...slot, text: slot.phrase?.text ?? textIn(questionnaire, slot), meanwhile: undefined };
-  return update(questionnaire, { editor, editorsOpened: questionnaire.state.editorsOpened + 1 });
-}
+const withCursor = (questionnaire: Questionnaire, page: number, row: number): Questionnaire =>
+  withPlace(questionnaire, { cursors: questionnaire.place.cursors.with(page, row) });
 
 /** Opens a page, whatever is required. A text question that wants an answer opens in its editor. */
 export function visit(before: Questionnaire, page: number, revising = false): Questionnaire {
-  const questionnaire = update(before, { page, revising, editor: undefined, filter: "" });
-  const { question, reply } = pageAt(questionnaire) ?? {};
-  if (!question || !reply || !isTextQuestion(question) || (isAnswered(reply) && !revising)) return questionnaire;
+  const questionnaire = withPlace(closeEditor(before), { page, revising, filter: "" });
+  const { question, reply } = openPage(questionnaire) ?? {};
+  if (!question || !reply || !isTextQuestion(question)) return questionnaire;
   const slot = customSlot(question, page);
-  return openEditor(updateReply(questionnaire, page, { cursor: slot.row }), slot);
+  if (isAnswered(reply) && !revising && !isSameSlot(before.answers.unfinished, slot)) return questionnaire;
+  return openEditor(withCursor(questionnaire, page, slot.row), slot);
 }
 
 /** Going forward stops at the first required question on the way that has no answer. */
 export function goTo(questionnaire: Questionnaire, page: number): Questionnaire {
-  const from = questionnaire.state.page;
+  const from = questionnaire.place.page;
   if (page === from || page < 0 || page >= pageCount(questionnaire.call)) return questionnaire;
   const blocker = pagesOf(questionnaire).findIndex((each, index) => index >= from && index < page && isMissing(each));
   if (blocker < 0) return visit(questionnaire, page);
-  return update(blocker === from ? questionnaire : visit(questionnaire, blocker), { notice: "required" });
+  return withPlace(blocker === from ? questionnaire : visit(questionnaire, blocker), { notice: "required" });
 }
 
 export function turn(questionnaire: Questionnaire, by: number, wrap: boolean): Questionnaire {
-  const { call, state } = questionnaire;
-  const page = stepped(state.page, by, pageCount(call), wrap);
-  return by < 0 && page !== state.page ? visit(questionnaire, page) : goTo(questionnaire, page);
+  const { call, place } = questionnaire;
+  const page = stepped(place.page, by, pageCount(call), wrap);
+  return by < 0 && page !== place.page ? visit(questionnaire, page) : goTo(questionnaire, page);
 }
 
 export function submit(questionnaire: Questionnaire): Questionnaire {
+  const { call, place } = questionnaire;
   const missing = pagesOf(questionnaire).findIndex(isMissing);
-  if (missing >= 0) return update(questionnaire, { notice: "required", reviewCursor: missing });
-  return update(questionnaire, questionnaire.state.change === "unseen" ? { change: "told" } : { ending: "submitted" });
+  if (missing >= 0) return withPlace(withCursor(questionnaire, reviewPage(call), missing), { notice: "required" });
+  if (place.change === "unseen") return withPlace(questionnaire, { change: "told" });
+  return { ...questionnaire, ending: "submitted" };
 }
 
 /** To the next unanswered question, then to Review. From Review, or a lone question, it submits. */
-export function advance(questionnaire: Questionnaire): Questionnaire {
-  const { call, state } = questionnaire;
-  if (pageCount(call) === 1 || state.page === reviewPage(call)) return submit(questionnaire);
-  const page = pageAt(questionnaire);
-  if (page && isMissing(page)) return update(questionnaire, { notice: "required" });
-  const next = state.replies.findIndex(
-    (reply, index) => index > state.page && (!isAnswered(reply) || reply.secretLost),
+export function advance(before: Questionnaire): Questionnaire {
+  const { call, place, answers } = before;
+  // Text that another screen's box still has open is meant, now that the person has confirmed it here.
+  const slot = answers.unfinished;
+  const questionnaire = slot?.page === place.page ? withEdits(before, [{ kind: "finish", slot }]) : before;
+  if (pageCount(call) === 1 || place.page === reviewPage(call)) return submit(questionnaire);
+  const page = openPage(questionnaire);
+  if (page && isMissing(page)) return withPlace(questionnaire, { notice: "required" });
+  const next = pagesOf(questionnaire).findIndex(
+    ({ reply }, index) => index > place.page && (!isAnswered(reply) || reply.secretLost),
   );
-  return visit(questionnaire, next < 0 || state.revising ? reviewPage(call) : next);
-}
-
-/** Those that hold every word of the filter. */
-export function optionsMatching(question: Question, filter: string): number[] {
-  const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
-  return question.options.flatMap(({ label, description = "" }, row) =>
-    words.every((word) => `${label}\n${description}`.toLowerCase().includes(word)) ? [row] : [],
-  );
+  return visit(questionnaire, next < 0 || place.revising ? reviewPage(call) : next);
 }
 
 const builtInRows = (question: Question): number[] =>
@@ -88,21 +82,15 @@ export const rowsMatching = (question: Question, filter: string): number[] => [
   ...builtInRows(question),
 ];
 
-function visibleRows(questionnaire: Questionnaire): number[] {
-  const { call, state } = questionnaire;
-  const page = pageAt(questionnaire);
-  if (page) return rowsMatching(page.question, state.filter);
+function visibleRows({ call, place }: Questionnaire): number[] {
+  const question = call.questions[place.page];
+  if (question) return rowsMatching(question, place.filter);
   return [...call.questions.keys(), ...(offersMessage(call) ? [reviewPage(call)] : [])];
 }
 
-export const cursorOf = (questionnaire: Questionnaire): number =>
-  pageAt(questionnaire)?.reply.cursor ?? questionnaire.state.reviewCursor;
-
 export function focus(questionnaire: Questionnaire, row: number | undefined): Questionnaire {
   if (row === undefined || !visibleRows(questionnaire).includes(row)) return questionnaire;
-  return pageAt(questionnaire)
-    ? updateReply(questionnaire, questionnaire.state.page, { cursor: row })
-    : update(questionnaire, { reviewCursor: row });
+  return withCursor(questionnaire, questionnaire.place.page, row);
 }
 
 export function move(questionnaire: Questionnaire, by: number, wrap: boolean): Questionnaire {
@@ -112,9 +100,9 @@ export function move(questionnaire: Questionnaire, by: number, wrap: boolean): Q
 
 /** The cursor goes to the first match, so that Enter picks what was searched for. */
 export function setFilter(questionnaire: Questionnaire, filter: string): Questionnaire {
-  if (filter === questionnaire.state.filter) return questionnaire;
-  const filtered = update(questionnaire, { filter });
-  const page = pageAt(questionnaire);
-  const matchedNothing = page && optionsMatching(page.question, questionnaire.state.filter).length === 0;
+  if (filter === questionnaire.place.filter) return questionnaire;
+  const filtered = withPlace(questionnaire, { filter });
+  const page = openPage(questionnaire);
+  const matchedNothing = page && optionsMatching(page.question, questionnaire.place.filter).length === 0;
   return filter || matchedNothing ? focus(filtered, visibleRows(filtered)[0]) : filtered;
 }

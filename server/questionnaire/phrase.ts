@@ -1,32 +1,29 @@
 // Text that is typed at a list. It names an option, or else it is the person's own words, which approve nothing.
-import { answerLetters, areYesAndNo, optionNamedBy } from "../../protocol/call/naming.ts";
-import type { Question } from "../../protocol/schemas/call.ts";
-import type { Intent } from "../../protocol/schemas/intent.ts";
-import type { ListTyping } from "../../protocol/schemas/view.ts";
-import { choose, savedText, selectedOn, textIn } from "./choices.ts";
-import { memoize } from "./memoize.ts";
-import { cursorOf, focus, openEditor, optionsMatching, visit } from "./navigation.ts";
-import { typeInto } from "./other-screens.ts";
+import { perform } from "../../protocol/answers/gestures.ts";
 import {
   asksWhat,
   customRow,
   customSlot,
-  hasNumbers,
   isTextQuestion,
-  labelsOf,
   MESSAGE_SLOT,
   offersCustom,
   offersMessage,
-  pageAt,
-  type Questionnaire,
   reviewPage,
-  update,
-} from "./state.ts";
+  savedText,
+} from "../../protocol/answers/sheet.ts";
+import { answerLetters, areYesAndNo, optionNamedBy, optionsMatching } from "../../protocol/call/naming.ts";
+import type { Question } from "../../protocol/schemas/call.ts";
+import type { Intent } from "../../protocol/schemas/intent.ts";
+import type { ListTyping } from "../../protocol/schemas/view.ts";
+import { closeEditor, openEditor, startingText, typeInto } from "./editor.ts";
+import { memoize } from "./memoize.ts";
+import { focus, visit } from "./navigation.ts";
+import { cursorOf, hasNumbers, labelsOf, openPage, type Questionnaire, withPlace } from "./state.ts";
 import type { OpenEditor } from "./state-schema.ts";
 
 export type PhraseEditor = OpenEditor & { phrase: NonNullable<OpenEditor["phrase"]> };
 
-export function phraseIn({ state: { editor } }: Questionnaire): PhraseEditor | undefined {
+export function phraseIn({ place: { editor } }: Questionnaire): PhraseEditor | undefined {
   return editor?.phrase && (editor as PhraseEditor);
 }
 
@@ -45,7 +42,7 @@ function typingAt(question: Question): ListTyping {
 
 /** Review has no row for the person's own words but the note to the assistant. */
 export function typingIn(questionnaire: Questionnaire): ListTyping {
-  const page = pageAt(questionnaire);
+  const page = openPage(questionnaire);
   if (page) return typingAt(page.question);
   return { becomes: offersMessage(questionnaire.call) ? "message" : "nothing", answerKeys: "" };
 }
@@ -55,36 +52,36 @@ function undone(
   before: Questionnaire,
   { page, row, toggled = [] }: Extract<Intent, { kind: "phrase" }>,
 ): Questionnaire {
-  const isElsewhere = page !== before.state.page && page <= reviewPage(before.call) && before.call.questions.length > 1;
-  const questionnaire = update(isElsewhere ? visit(before, page) : before, { editor: undefined, filter: "" });
-  const selected = selectedOn(questionnaire, page);
-  const restored = [...selected, ...toggled].filter((each) => selected.includes(each) !== toggled.includes(each));
-  return focus(toggled.length > 0 ? choose(questionnaire, page, restored) : questionnaire, row);
+  const isElsewhere = page !== before.place.page && page <= reviewPage(before.call) && before.call.questions.length > 1;
+  const questionnaire = withPlace(closeEditor(isElsewhere ? visit(before, page) : before), { filter: "" });
+  const selected = questionnaire.answers.replies[page]?.selected ?? [];
+  const rows = [...selected, ...toggled].filter((each) => selected.includes(each) !== toggled.includes(each));
+  return focus(toggled.length > 0 ? perform(questionnaire, { kind: "choose", page, rows }) : questionnaire, row);
 }
 
 /** Opens the editor that shows what is typed at the list. */
 export function beginPhrase(before: Questionnaire, intent: Extract<Intent, { kind: "phrase" }>): Questionnaire {
   const questionnaire = undone(before, intent);
-  const { page } = questionnaire.state;
-  const { question } = pageAt(questionnaire) ?? {};
+  const { page } = questionnaire.place;
+  const { question } = openPage(questionnaire) ?? {};
   const from = cursorOf(questionnaire);
   const { becomes } = typingIn(questionnaire);
   if (question && becomes === "answer") {
     // A row that asks for words takes them as they are, so that `2` can be an answer too.
     const note = { field: "note", page, row: from } as const;
-    if (asksWhat(question, from) && !savedText(questionnaire, note)) return openEditor(questionnaire, note);
+    if (asksWhat(question, from) && !savedText(questionnaire.answers, note)) return openEditor(questionnaire, note);
     const own = customSlot(question, page);
-    const isOnEmptyRow = from === own.row && !savedText(questionnaire, own);
+    const isOnEmptyRow = from === own.row && !savedText(questionnaire.answers, own);
     if (isOnEmptyRow || isTextQuestion(question) || question.secret)
       return openEditor(focus(questionnaire, own.row), own);
   }
   const ownWords = question ? customSlot(question, page) : MESSAGE_SLOT;
   const slot = becomes === "answer" || becomes === "message" ? ownWords : ({ field: "filter", page, row: 0 } as const);
-  return openEditor(questionnaire, { ...slot, phrase: { from, earlier: textIn(questionnaire, slot), text: "" } });
+  return openEditor(questionnaire, { ...slot, phrase: { from, earlier: startingText(questionnaire, slot), text: "" } });
 }
 
 function rowNamedBy(questionnaire: Questionnaire, { phrase }: PhraseEditor): number | undefined {
-  const page = pageAt(questionnaire);
+  const page = openPage(questionnaire);
   return page && optionNamedBy(phrase.text, labelsOf(page.question));
 }
 
@@ -94,7 +91,7 @@ export function meaningOf(
   editor: PhraseEditor,
 ): "empty" | "name" | "words" | "filter" | "nothing" {
   if (editor.phrase.text.trim() === "") return "empty";
-  if (questionnaire.state.filter) return "filter";
+  if (questionnaire.place.filter) return "filter";
   if (rowNamedBy(questionnaire, editor) !== undefined) return "name";
   return editor.field === "filter" ? "nothing" : "words";
 }
@@ -117,8 +114,8 @@ export function wordsOf(questionnaire: Questionnaire, editor: PhraseEditor): str
 export function typePhrase(before: Questionnaire, open: PhraseEditor, text: string): Questionnaire {
   if (text === open.phrase.text) return before;
   const editor = { ...open, phrase: { ...open.phrase, text } };
-  const questionnaire = update(before, { editor, filter: "" });
-  const { question } = pageAt(questionnaire) ?? {};
+  const questionnaire = withPlace(before, { editor, filter: "" });
+  const { question } = openPage(questionnaire) ?? {};
   const named = rowNamedBy(questionnaire, editor);
   if (editor.field !== "filter") {
     const ownRow = question ? customRow(question) : reviewPage(questionnaire.call);
@@ -129,7 +126,7 @@ export function typePhrase(before: Questionnaire, open: PhraseEditor, text: stri
   const matches = filters ? optionsMatching(question, text) : [];
   const row = named ?? (question && bestMatch(question, matches, text));
   const filter = row !== undefined && matches.includes(row) ? text : "";
-  return focus(update(questionnaire, { filter }), row ?? editor.phrase.from);
+  return focus(withPlace(questionnaire, { filter }), row ?? editor.phrase.from);
 }
 
 /** A label that starts with the text, else one with a word that does. `n` inside `production` is too little to go by. */

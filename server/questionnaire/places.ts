@@ -1,163 +1,71 @@
 // One questionnaire on several screens. The answers are shared, and each screen has a place of its own in them.
-import { defined } from "../../protocol/plain-data.ts";
-import { savedText, textIn, typedIn } from "./choices.ts";
-import { allOf, MISSED } from "./other-screens.ts";
-import { isSameSlot, isSecretSlot, type Questionnaire } from "./state.ts";
-import type { OpenEditor, Place, Slot, State } from "./state-schema.ts";
+import { sendsTheSame } from "../../protocol/answers/sending.ts";
+import type { Call } from "../../protocol/schemas/call.ts";
+import type { Questionnaire } from "./state.ts";
+import type { Place, Progress } from "./state-schema.ts";
 
 /** The name of the host's screen. Any other goes by its id. */
 export const HOST = "";
 const PLACES_KEPT = 8;
 
-/** `state` and `sequence` are as the host's screen has them, which is all that a journal of one screen holds. */
-export interface SharedQuestionnaire extends Questionnaire {
-  readonly sequence: number;
-  readonly places?: Record<string, { sequence: number; place: Place }>;
+export interface SharedQuestionnaire extends Progress {
+  readonly call: Call;
+  readonly places: Record<string, Place> & { [HOST]: Place };
+  /** The screen that the person has used since the host's last showed it. */
+  readonly wentTo?: string;
 }
 
-function placeOf(state: State): Place {
-  const { page, reviewCursor, revising, editor, editorsOpened, filter, notice, collapsed, change, replies } = state;
-  const cursors = replies.map(({ cursor }) => cursor);
-  const secretDraft = editor && replies[editor.page]?.secretDraft;
-  return {
-    page,
-    reviewCursor,
-    revising,
-    editor,
-    editorsOpened,
-    filter,
-    notice,
-    collapsed,
-    change,
-    later: state.later,
-    declining: state.declining,
-    cursors,
-    secretDraft,
-  };
-}
-
-function stateAt(
-  answers: State,
-  { cursors, secretDraft: typed, editor, notice, change, later, declining, ...place }: Place,
-): State {
-  const replies = answers.replies.map((reply, page) => {
-    const [cursor = 0, secretDraft] = [cursors[page], page === editor?.page ? typed : undefined];
-    return reply.cursor === cursor && reply.secretDraft === secretDraft ? reply : { ...reply, cursor, secretDraft };
-  });
-  const isSame = replies.every((reply, page) => reply === answers.replies[page]);
-  return {
-    ...answers,
-    ...place,
-    editor,
-    notice,
-    change,
-    later,
-    declining,
-    replies: isSame ? answers.replies : replies,
-  };
+export function seenFrom(shared: SharedQuestionnaire, screen: string): Questionnaire {
+  const { call, answers, explanations, chat, ending, places } = shared;
+  return { call, answers, explanations, chat, ending, place: places[screen] ?? places[HOST] };
 }
 
 /** Where a screen starts that takes up another's work. */
-const following = (place: Place): Place => ({
-  ...place,
-  editor: place.editor?.field === "filter" ? undefined : place.editor && { ...place.editor, meanwhile: undefined },
-  filter: "",
-  notice: undefined,
-  later: undefined,
-  declining: undefined,
-  collapsed: false,
-  secretDraft: undefined,
+const following = ({ page, cursors, revising, editor, editorsOpened }: Place, own: Partial<Place>): Place => ({
+  ...{ sequence: 0, page, cursors, revising, editorsOpened, typed: "", filter: "", collapsed: false },
+  editor: editor && editor.field !== "filter" ? { ...editor, among: undefined, wasLeft: true } : undefined,
+  ...own,
 });
 
-export function seenFrom(shared: SharedQuestionnaire, screen: string): Questionnaire {
-  const place = shared.places?.[screen]?.place;
-  return place ? { call: shared.call, state: stateAt(shared.state, place) } : shared;
+/** As the host's screen takes it up, which is where the person last was. */
+export function resumed(shared: SharedQuestionnaire): Questionnaire {
+  const questionnaire = seenFrom(shared, HOST);
+  const { sequence, change } = questionnaire.place;
+  const last = shared.wentTo === undefined ? undefined : shared.places[shared.wentTo];
+  return last ? { ...questionnaire, place: following(last, { sequence, change }) } : questionnaire;
 }
 
-export const sequenceOn = (shared: SharedQuestionnaire, screen: string): number =>
-  (shared.places?.[screen] ?? shared).sequence;
-
-/** Gives a screen a place, unless it has one from before. `open` are the screens whose places must stay. */
-export function withPlace<Shared extends SharedQuestionnaire>(
+/** Gives a screen its place. A new one starts at `sequence`. `open` are the screens whose places must stay. */
+export function entered<Shared extends SharedQuestionnaire>(
   shared: Shared,
   screen: string,
   sequence: number,
   open: string[],
-  takesUpEditor = true,
 ): Shared {
-  if (screen === HOST || Object.hasOwn(shared.places ?? {}, screen)) return shared;
-  const all = Object.entries(shared.places ?? {});
-  const kept = all.filter(([name], at) => open.includes(name) || at > all.length - PLACES_KEPT);
-  const last = following(placeOf(shared.state));
-  const place = takesUpEditor ? last : { ...last, editor: undefined };
-  return { ...shared, places: { ...Object.fromEntries(kept), [screen]: { sequence, place } } };
+  const { place } = resumed(shared);
+  if (screen === HOST) return { ...shared, places: { ...shared.places, [HOST]: place }, wentTo: undefined };
+  if (Object.hasOwn(shared.places, screen)) return shared;
+  const all = Object.entries(shared.places);
+  const kept = all.filter(([name], at) => name === HOST || open.includes(name) || at > all.length - PLACES_KEPT);
+  return {
+    ...shared,
+    places: { ...Object.fromEntries(kept), [screen]: following(place, { sequence, change: place.change }) },
+  };
 }
 
-const isSame = (a: unknown, b: unknown): boolean => a === b || JSON.stringify(a) === JSON.stringify(b);
-const SENT = ["selected", "custom", "none", "notes", "images", "secretText"] as const;
-
-/** Of all that a submit would send. */
-export const hasSameAnswers = (a: State, b: State): boolean =>
-  a.message === b.message &&
-  isSame(a.images, b.images) &&
-  a.replies.every((reply, page) => SENT.every((field) => isSame(reply[field], b.replies[page]?.[field])));
-
-/** Whether the other screens have nothing new to show. */
-export const looksTheSameElsewhere = (a: State, b: State): boolean =>
-  a.drafts === b.drafts && a.explanations === b.explanations && hasSameAnswers(a, b);
-
-/** What this screen has for the slot, without what others typed beside it. */
-function textOn(questionnaire: Questionnaire, slot: Slot): string {
-  const { editor } = questionnaire.state;
-  if (!isSameSlot(editor, slot)) return textIn(questionnaire, slot);
-  return allOf([editor?.meanwhile?.others[MISSED] ?? "", typedIn(questionnaire, slot)]);
-}
-
-interface Change {
-  screen: string;
-  before: Questionnaire;
-  after: Questionnaire;
-}
-
-/** An open editor keeps its text, and notes what another screen wrote for the same field. */
-function editorAfter({ screen, before, after }: Change, editor: OpenEditor): OpenEditor {
-  if (editor.field === "filter" || isSecretSlot(before, editor)) return editor;
-  const theirs = textOn(after, editor);
-  const isRewritten = theirs !== textOn(before, editor) || savedText(after, editor) !== savedText(before, editor);
-  if (!isRewritten && textIn(after, editor) === textIn(before, editor)) return editor;
-  const own = editor.meanwhile?.own ?? textIn(before, editor);
-  const all = { ...editor.meanwhile?.others, ...(isRewritten && { [screen]: theirs }) };
-  const others = Object.fromEntries(Object.entries(all).filter(([, text]) => text !== own));
-  return { ...editor, meanwhile: { own, others } };
-}
-
-/**
- * Changes the questionnaire as one screen sees it, and gives the others the new answers. `open` are the screens that
- * show it. While the host's is not among them, its place follows the person.
- */
+/** Changes the questionnaire as one screen sees it. `open` are the screens that show it. */
 export function changeOn<Shared extends SharedQuestionnaire>(
   shared: Shared,
   screen: string,
   open: string[],
-  edit: (questionnaire: Questionnaire) => Questionnaire,
-  sequence: number = sequenceOn(shared, screen),
+  change: (questionnaire: Questionnaire) => Questionnaire,
 ): Shared {
   const before = seenFrom(shared, screen);
-  const after = edit(before);
-  if (!shared.places) return { ...shared, state: after.state, sequence };
-  const isAnswerChanged = !hasSameAnswers(before.state, after.state);
-  const told = (name: string, place: Place): Place => ({
-    ...place,
-    change: isAnswerChanged ? "unseen" : place.change,
-    editor: place.editor && open.includes(name) ? editorAfter({ screen, before, after }, place.editor) : place.editor,
-  });
-  const own = placeOf(after.state);
-  const places = Object.entries(shared.places).map(([name, other]) => [
-    name,
-    name === screen ? { sequence, place: defined(own) } : { ...other, place: told(name, other.place) },
-  ]);
-  const changed = { ...shared, places: Object.fromEntries(places) };
-  if (screen === HOST) return { ...changed, state: after.state, sequence };
-  const hosts = open.includes(HOST) ? placeOf(shared.state) : { ...following(own), change: shared.state.change };
-  return { ...changed, state: stateAt(after.state, told(HOST, hosts)) };
+  const after = change(before);
+  const { place, ...progress } = after;
+  const others = Object.entries(shared.places).filter(([name]) => name !== screen);
+  const isNews = others.length > 0 && !sendsTheSame(before, after);
+  const told = isNews ? others.map(([name, other]) => [name, { ...other, change: "unseen" }]) : [];
+  const places = { ...shared.places, ...Object.fromEntries(told), [screen]: place };
+  return { ...shared, ...progress, places, ...(screen !== HOST && !open.includes(HOST) && { wentTo: screen }) };
 }

@@ -1,3 +1,15 @@
+import { answerOf, type Unsent } from "../../protocol/answers/sending.ts";
+import {
+  asksWhat,
+  chatRow,
+  hasChoice,
+  isAnswered,
+  offersMessage,
+  type Page,
+  pagesOf,
+  reviewPage,
+} from "../../protocol/answers/sheet.ts";
+import { ifUnanswered, MESSAGE_LABEL, unsentMark, unsentSummary } from "../../protocol/answers/words.ts";
 import { CHAT_LABEL, CUSTOM_LABEL } from "../../protocol/call/labels.ts";
 import { cleanLine, cleanText } from "../../protocol/clean-text.ts";
 import { defined } from "../../protocol/plain-data.ts";
@@ -5,32 +17,11 @@ import { choicesIn, notesIn } from "../../protocol/result/summary.ts";
 import type { Option } from "../../protocol/schemas/call.ts";
 import type { Row } from "../../protocol/schemas/view.ts";
 import { REVIEW_ROW_ACTIONS, rowActions } from "./actions.ts";
-import { answerOf } from "./details.ts";
 import { shownImages } from "./images.ts";
 import { memoize } from "./memoize.ts";
 import { rowsMatching } from "./navigation.ts";
-import {
-  asksWhat,
-  chatRow,
-  hasChoice,
-  hasNumbers,
-  isAnswered,
-  offersMessage,
-  type Page,
-  pagesOf,
-  type Questionnaire,
-  reviewPage,
-} from "./state.ts";
-import { allUnsent, type Unsent, unsentMessage, unsentOn } from "./unsent.ts";
-import {
-  cleanOptional,
-  effectOf,
-  MESSAGE_LABEL,
-  SECRET_LOST,
-  shownLabel,
-  unsentMark,
-  unsentSummary,
-} from "./wording.ts";
+import { hasNumbers, type Questionnaire } from "./state.ts";
+import { cleanOptional, effectOf, shownLabel, shownText, unsentHere } from "./wording.ts";
 
 const optionText = (option: Option): Pick<Row, "label" | "recommended" | "description" | "effect" | "preview"> =>
   memoize(option, [], () => ({
@@ -43,7 +34,22 @@ const optionText = (option: Option): Pick<Row, "label" | "recommended" | "descri
 
 const marksOf = (unsent: Unsent[]): string | undefined => unsent.map(unsentMark).join("; ") || undefined;
 
-function questionRow({ call, state }: Questionnaire, page: Page, id: number, unsent: Unsent[], explains: boolean): Row {
+/** Review's page is that of the note to the assistant. */
+const unsentOn = (questionnaire: Questionnaire, page: number): Unsent[] =>
+  unsentHere(questionnaire).filter(
+    ({ slot }) => page === (slot.field === "message" ? reviewPage(questionnaire.call) : slot.page),
+  );
+
+/** The drafts are new with each key that is typed, and their texts are in no row. */
+const keyOf = (unsent: Unsent[]): string => JSON.stringify(unsent.map(({ slot, cause }) => [slot, cause]));
+
+function questionRow(
+  { call, explanations, place }: Questionnaire,
+  page: Page,
+  id: number,
+  unsent: Unsent[],
+  explains: boolean,
+): Row {
   const { question, reply } = page;
   const isNumbered = hasNumbers(question);
   const actions = rowActions(call, page, id, explains);
@@ -52,13 +58,13 @@ function questionRow({ call, state }: Questionnaire, page: Page, id: number, uns
     id,
     number: isNumbered ? id + 1 : undefined,
     selected: reply.selected.includes(id),
-    note: cleanOptional(reply.notes[id]),
+    note: shownText(reply.notes[id]),
     warning: marksOf(unsent.filter(({ slot }) => slot.row === id)),
     actions,
   };
   const option = question.options[id];
-  if (!option) return defined({ ...common, kind: "custom", label: CUSTOM_LABEL, text: cleanOptional(reply.custom) });
-  const latest = state.explanations.findLast(({ page, row }) => page === state.page && row === id);
+  if (!option) return defined({ ...common, kind: "custom", label: CUSTOM_LABEL, text: shownText(reply.custom) });
+  const latest = explanations.findLast(({ page, row }) => page === place.page && row === id);
   const explanation = latest && {
     status: latest.status,
     request: cleanText(latest.request),
@@ -69,11 +75,11 @@ function questionRow({ call, state }: Questionnaire, page: Page, id: number, uns
 }
 
 export function questionRows(questionnaire: Questionnaire, page: Page, explains: boolean): Row[] {
-  const { filter, explanations } = questionnaire.state;
+  const { explanations, place } = questionnaire;
+  const { filter } = place;
   const { selected, custom, notes } = page.reply;
-  // Compared as text, because the drafts are new with each key that is typed.
-  const unsent = unsentOn(questionnaire, questionnaire.state.page);
-  const inputs = [selected, custom, notes, filter, explanations, explains, page.question.omit, JSON.stringify(unsent)];
+  const unsent = unsentOn(questionnaire, place.page);
+  const inputs = [selected, custom, notes, filter, explanations, explains, page.question.omit, keyOf(unsent)];
   return memoize(page.question.options, inputs, () =>
     rowsMatching(page.question, filter).map((id) => questionRow(questionnaire, page, id, unsent, explains)),
   );
@@ -87,8 +93,7 @@ function answerRow(questionnaire: Questionnaire, page: Page, id: number): Row {
     const option = question.options[row];
     return (option && effectOf(option)) ?? [];
   });
-  const unsent = unsentSummary(questionnaire, unsentOn(questionnaire, id));
-  const unanswered = question.allowSkip ? "Not answered: it will be skipped" : "Not answered, and required";
+  const unsent = unsentSummary(questionnaire.call, unsentOn(questionnaire, id));
   return defined({
     id,
     kind: "answer",
@@ -100,7 +105,7 @@ function answerRow(questionnaire: Questionnaire, page: Page, id: number): Row {
     text: hasChoice(reply) ? choicesIn(answer) : undefined,
     note: notesIn(answer).join("\n") || undefined,
     effect: effects.join("; ") || undefined,
-    warning: [unsent, reply.secretLost ? SECRET_LOST : !answered && unanswered].filter(Boolean).join(". ") || undefined,
+    warning: [unsent, (reply.secretLost || !answered) && ifUnanswered(page)].filter(Boolean).join(". ") || undefined,
     actions: REVIEW_ROW_ACTIONS,
   });
 }
@@ -110,17 +115,17 @@ const messageRow = (questionnaire: Questionnaire): Row =>
     id: reviewPage(questionnaire.call),
     kind: "message",
     label: MESSAGE_LABEL,
-    text: cleanOptional(questionnaire.state.message),
-    images: shownImages(questionnaire.state.images),
-    warning: marksOf(unsentMessage(questionnaire)),
+    text: shownText(questionnaire.answers.message),
+    images: shownImages(questionnaire.answers.images),
+    warning: marksOf(unsentOn(questionnaire, reviewPage(questionnaire.call))),
     actions: REVIEW_ROW_ACTIONS,
   });
 
 export function reviewRows(questionnaire: Questionnaire): Row[] {
-  const { call, state } = questionnaire;
+  const { call, answers } = questionnaire;
   return memoize(
     call.questions,
-    [state.replies, state.message, state.images, JSON.stringify(allUnsent(questionnaire))],
+    [answers.replies, answers.message, answers.images, keyOf(unsentHere(questionnaire))],
     () => [
       ...pagesOf(questionnaire).map((page, index) => answerRow(questionnaire, page, index)),
       ...(offersMessage(call) ? [messageRow(questionnaire)] : []),

@@ -1,35 +1,34 @@
-// A secret lives in two fields of its reply that only the result reads. All else sees a mask in `custom`.
-import type { Ending } from "../../protocol/schemas/details.ts";
-import { visit } from "./navigation.ts";
-import { customRow, isSecretSlot, pagesOf, type Questionnaire, update } from "./state.ts";
-import type { Reply, State } from "./state-schema.ts";
-
-/** What the result of this ending may hold. Only a submit sends a secret. */
-export const sentBy = (ending: Ending, questionnaire: Questionnaire): Questionnaire =>
-  ending === "submitted" ? questionnaire : withoutSecrets(questionnaire);
+// A secret lives in one field of its reply that only the result reads, or in the place of the editor that has it open.
+import { customRow, isSecretSlot, type Sheet } from "../../protocol/answers/sheet.ts";
+import { defined } from "../../protocol/plain-data.ts";
+import type { Answers } from "../../protocol/schemas/answers.ts";
+import type { Questionnaire } from "./state.ts";
+import type { Progress } from "./state-schema.ts";
 
 /** For each question, what only the asker gets. */
-export const secretsOf = ({ replies }: State): (string | undefined)[] => replies.map(({ secretText }) => secretText);
+export const secretsOf = ({ replies }: Answers): (string | undefined)[] => replies.map(({ secretText }) => secretText);
 
 /** An open editor counts, since the host may hold a text that has not come yet. */
-export function holdsSecret(questionnaire: Questionnaire): boolean {
-  const { editor, replies } = questionnaire.state;
-  if (editor && isSecretSlot(questionnaire, editor)) return true;
-  return replies.some(({ secretText, secretDraft }) => secretText || secretDraft);
-}
+export const holdsSecret = ({ call, answers, place: { editor } }: Questionnaire): boolean =>
+  (editor !== undefined && isSecretSlot(call, editor)) || secretsOf(answers).some(Boolean);
 
 /** The person submitted a secret, and the stored result can't be made again without it. */
-export const lacksSecret = ({ ending, replies }: State): boolean =>
-  ending === "submitted" && replies.some(({ secretLost }) => secretLost);
+export const lacksSecret = ({ ending, answers }: Pick<Progress, "ending" | "answers">): boolean =>
+  ending === "submitted" && answers.replies.some(({ secretLost }) => secretLost);
 
-/** The questionnaire as it can be stored. It is open at the first answer that must be typed again. */
-export function withoutSecrets(questionnaire: Questionnaire): Questionnaire {
-  const replies = pagesOf(questionnaire).map(({ question, reply: { secretText, secretDraft: _, ...reply } }): Reply => {
-    if (!secretText) return reply;
+/** The answers as a screen may have them. */
+export const masked = (answers: Answers): Answers => ({
+  ...answers,
+  replies: answers.replies.map((reply) => (reply.secretText ? defined({ ...reply, secretText: undefined }) : reply)),
+});
+
+/** The answers as they can be stored. A secret that was the answer must be typed again. */
+export function withoutSecrets({ call, answers }: Sheet): Answers {
+  const replies = answers.replies.map(({ secretText, ...reply }, page) => {
+    const question = call.questions[page];
+    if (!secretText || !question) return reply;
     const selected = reply.selected.filter((row) => row !== customRow(question));
     return { ...reply, custom: "", selected, secretLost: selected.length < reply.selected.length || undefined };
   });
-  const stripped = update(questionnaire, { replies, notice: undefined });
-  const lost = replies.findIndex(({ secretLost }) => secretLost);
-  return lost < 0 ? stripped : visit(stripped, lost);
+  return { ...answers, replies };
 }

@@ -1,15 +1,16 @@
+import { imagesOn, isAnswered, isTextQuestion, pageAt, pagesOf, reviewPage } from "../../protocol/answers/sheet.ts";
+import { optionsMatching } from "../../protocol/call/naming.ts";
 import { cleanLine, cleanText } from "../../protocol/clean-text.ts";
 import { defined } from "../../protocol/plain-data.ts";
 import type { Question } from "../../protocol/schemas/call.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
 import type { Editor, ShownQuestion, View } from "../../protocol/schemas/view.ts";
 import { pageActions } from "./actions.ts";
-import { imageOwner, imagesOf, shownImages } from "./images.ts";
+import { imageOwner, shownImages } from "./images.ts";
 import { memoize } from "./memoize.ts";
-import { cursorOf, optionsMatching } from "./navigation.ts";
 import { meaningOf, phraseIn, typingIn } from "./phrase.ts";
 import { questionRows, reviewRows } from "./rows.ts";
-import { isAnswered, isTextQuestion, pageAt, pageCount, pagesOf, type Questionnaire, reviewPage } from "./state.ts";
+import { cursorOf, openPage, pageCount, type Questionnaire } from "./state.ts";
 import {
   cleanOptional,
   editorLabel,
@@ -17,8 +18,9 @@ import {
   placeholderOf,
   REVIEW_TITLE,
   secretWarning,
+  shownText,
   timeoutOutcome,
-  unsentSummary,
+  whatIsUnsent,
 } from "./wording.ts";
 
 /** What a view shows besides the questionnaire's own state. */
@@ -42,11 +44,15 @@ export function textOf(question: Question): { tab: string; heading: Heading } {
   }));
 }
 
-const wholeCallText = ({ call, state }: Questionnaire): Pick<View, "callTitle" | "callDescription" | "message"> =>
-  memoize(call, [state.message, state.page === 0], () => ({
+const wholeCallText = ({
+  call,
+  answers,
+  place,
+}: Questionnaire): Pick<View, "callTitle" | "callDescription" | "message"> =>
+  memoize(call, [answers.message, place.page === 0], () => ({
     callTitle: cleanLine(call.title ?? "") || undefined,
-    callDescription: state.page === 0 ? cleanOptional(call.description) : undefined,
-    message: cleanOptional(state.message),
+    callDescription: place.page === 0 ? cleanOptional(call.description) : undefined,
+    message: shownText(answers.message),
   }));
 
 function tabsOf(questionnaire: Questionnaire): View["tabs"] {
@@ -60,10 +66,10 @@ function tabsOf(questionnaire: Questionnaire): View["tabs"] {
 }
 
 function editorOf(questionnaire: Questionnaire): Editor | undefined {
-  const { call, state } = questionnaire;
-  const { editor } = state;
+  const { call, place } = questionnaire;
+  const { editor } = place;
   if (!editor) return undefined;
-  const messageRow = state.page === reviewPage(call) ? reviewPage(call) : undefined;
+  const messageRow = place.page === reviewPage(call) ? reviewPage(call) : undefined;
   const editedRow = editor.field === "message" ? messageRow : editor.row;
   const phrase = phraseIn(questionnaire);
   const earlier = phrase && meaningOf(questionnaire, phrase) === "words" ? phrase.phrase.earlier : undefined;
@@ -71,7 +77,7 @@ function editorOf(questionnaire: Questionnaire): Editor | undefined {
     const text = cleanText(editor.text);
     const page = editor.field === "custom" ? pageAt(questionnaire, editor.page) : undefined;
     return defined({
-      id: state.editorsOpened,
+      id: place.editorsOpened,
       field: editor.field,
       row: editor.field === "filter" ? undefined : phrase ? cursorOf(questionnaire) : editedRow,
       label: editorLabel(questionnaire, editor),
@@ -86,8 +92,8 @@ function editorOf(questionnaire: Questionnaire): Editor | undefined {
 }
 
 function unmatchedNotice(questionnaire: Questionnaire): string | undefined {
-  const { filter } = questionnaire.state;
-  const [page, phrase] = [pageAt(questionnaire), phraseIn(questionnaire)];
+  const { filter } = questionnaire.place;
+  const [page, phrase] = [openPage(questionnaire), phraseIn(questionnaire)];
   const isUnmatched = phrase
     ? meaningOf(questionnaire, phrase) === "nothing"
     : page && filter !== "" && optionsMatching(page.question, filter).length === 0;
@@ -96,8 +102,8 @@ function unmatchedNotice(questionnaire: Questionnaire): string | undefined {
 }
 
 export function viewOf(questionnaire: Questionnaire, status: AskStatus, explains: boolean): View {
-  const { state } = questionnaire;
-  const page = pageAt(questionnaire);
+  const { place } = questionnaire;
+  const page = openPage(questionnaire);
   const rows = page ? questionRows(questionnaire, page, explains) : reviewRows(questionnaire);
   const focused = cursorOf(questionnaire);
   const cursor = rows.findIndex(({ id }) => id === focused);
@@ -111,15 +117,15 @@ export function viewOf(questionnaire: Questionnaire, status: AskStatus, explains
     secretWarning: page && secretWarning(page.question, status),
     timeoutOutcome: status.countdown && timeoutOutcome(questionnaire, status),
     tabs: tabsOf(questionnaire),
-    page: state.page,
+    page: place.page,
     ...(page ? textOf(page.question).heading : REVIEW),
     rows,
     cursor: Math.max(0, cursor),
-    filter: cleanLine(state.filter) || undefined,
+    filter: cleanLine(place.filter) || undefined,
     typing: typingIn(questionnaire),
     editor: editorOf(questionnaire),
-    images: shownImages(imagesOf(questionnaire, imageOwner(questionnaire))),
-    unsent: unsentSummary(questionnaire),
+    images: shownImages(imagesOn(questionnaire.answers, imageOwner(questionnaire) ?? -1)),
+    unsent: whatIsUnsent(questionnaire),
     notice: notice ?? unmatchedNotice(questionnaire),
     noticeParts,
     actions: pageActions(questionnaire),

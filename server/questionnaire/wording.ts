@@ -1,33 +1,39 @@
 // The words that the panel and the dialogs share.
 
-import { bareLabel } from "../../protocol/call/labels.ts";
-import { cleanLine, cleanText, clip, clipStart } from "../../protocol/clean-text.ts";
-import { MASK } from "../../protocol/constants.ts";
-import { offers } from "../../protocol/omissions.ts";
-import { butNoSecret, choicesIn } from "../../protocol/result/summary.ts";
-import type { Call, Option, Question } from "../../protocol/schemas/call.ts";
-import type { View } from "../../protocol/schemas/view.ts";
-import { answerOnTimeout } from "./details.ts";
-import { writtenElsewhere } from "./other-screens.ts";
-import { savesText } from "./phrase.ts";
+import { type Unsent, unsentIn } from "../../protocol/answers/sending.ts";
 import {
   asksWhat,
-  customRow,
   holdsInput,
-  isAnswered,
   isMissing,
+  isSameSlot,
   isSecretSlot,
   type Page,
-  pageAt,
   pagesOf,
-  type Questionnaire,
-} from "./state.ts";
-import type { OpenEditor, Slot } from "./state-schema.ts";
-import { allUnsent, type Unsent } from "./unsent.ts";
+  tidy,
+} from "../../protocol/answers/sheet.ts";
+import {
+  POINT_LABEL,
+  SECRET_KEPT,
+  SECRET_LOST,
+  shortTab,
+  slotLabel,
+  unsentSummary,
+  whatIsMissing,
+} from "../../protocol/answers/words.ts";
+import { bareLabel } from "../../protocol/call/labels.ts";
+import { cleanLine, cleanText, clip, clipStart } from "../../protocol/clean-text.ts";
+import { offers } from "../../protocol/omissions.ts";
+import { butNoSecret, choicesIn } from "../../protocol/result/summary.ts";
+import type { Slot } from "../../protocol/schemas/answers.ts";
+import type { Call, Option, Question } from "../../protocol/schemas/call.ts";
+import type { View } from "../../protocol/schemas/view.ts";
+import { detailsOf } from "./details.ts";
+import { writtenElsewhere } from "./editor.ts";
+import { savesText } from "./phrase.ts";
+import { openPage, type Questionnaire } from "./state.ts";
+import type { OpenEditor } from "./state-schema.ts";
 
 export const REVIEW_TITLE = "Review your answers";
-export const SECRET_LOST = "A secret is never saved, so type this answer again.";
-export const MESSAGE_LABEL = "Note to assistant";
 
 /** The star says "recommended", so the label need not. */
 export const shownLabel = ({ label }: Option): string => cleanLine(bareLabel(label));
@@ -37,7 +43,8 @@ export const effectOf = ({ action }: Option): string | undefined =>
 
 export const cleanOptional = (text: string | undefined): string | undefined => (text ? cleanText(text) : undefined);
 
-export const shortTab = (question: Question): string => clip(cleanLine(question.tab), 40);
+/** A box saves its text untrimmed. */
+export const shownText = (text = ""): string | undefined => cleanOptional(tidy(text));
 
 /** Stands for a whole call where there is one line. */
 export const callLabel = ({ questions }: Call): string => clip(cleanLine(questions[0]?.question ?? ""), 120);
@@ -49,56 +56,26 @@ export const secretWarning = (
 ): string | undefined =>
   secret && readByModel ? "The model will receive this answer, and its conversation will store it." : undefined;
 
-export function slotLabel({ call }: Questionnaire, { field, page, row }: Slot): string {
-  const question = call.questions[page];
-  const onCustom = question && row === customRow(question);
-  const subject = onCustom ? "your text" : clip(cleanLine(question?.options[row]?.label ?? ""), 60);
-  switch (field) {
-    case "custom":
-      return "Your answer";
-    case "note":
-      return `Note on ${subject}`;
-    case "message":
-      return MESSAGE_LABEL;
-    case "explain":
-      return `Empty for the trade-offs, or ask about ${subject}`;
-    case "filter":
-      return "Filter";
-  }
-}
-
 /** What an open editor asks for. */
 export function editorLabel(questionnaire: Questionnaire, slot: Slot & Pick<OpenEditor, "chats" | "phrase">): string {
   if (slot.phrase) return "";
-  if (slot.chats) return "What do you want to talk over?";
+  if (slot.chats) return POINT_LABEL;
   const question = questionnaire.call.questions[slot.page];
   const isCatchAllNote = slot.field === "note" && question && asksWhat(question, slot.row);
-  return isCatchAllNote ? "Say what you have in mind" : slotLabel(questionnaire, slot);
+  if (isCatchAllNote) return "Say what you have in mind";
+  return slotLabel(questionnaire.call, slot).replace(/^Question/, "Empty for the trade-offs, or ask");
 }
 
 /** What the empty editor of a question's own text shows. */
 export const placeholderOf = ({ question, reply }: Page): string | undefined =>
-  question.secret && reply.custom
-    ? `${MASK} is kept unless you type another`
-    : cleanLine(question.placeholder ?? "") || undefined;
+  question.secret && reply.custom ? SECRET_KEPT : cleanLine(question.placeholder ?? "") || undefined;
 
-/** For the row that holds the text. */
-export function unsentMark({ slot, cause }: Unsent): string {
-  if (cause === "draft") return slot.field === "note" ? "Draft note not sent" : "Draft not sent";
-  return `${slot.field === "note" ? "Note" : "Text"} not sent unless selected`;
-}
+/** The text in this screen's open editor is not unsent yet. */
+export const unsentHere = (questionnaire: Questionnaire): Unsent[] =>
+  unsentIn(questionnaire).filter(({ slot }) => !isSameSlot(questionnaire.place.editor, slot));
 
-/** For a place away from the rows that hold the text. */
-export function unsentSummary(
-  questionnaire: Questionnaire,
-  unsent: Unsent[] = allUnsent(questionnaire),
-): string | undefined {
-  const names = unsent.map(({ slot, cause }) => {
-    const label = slot.field === "custom" ? "Typed text" : slotLabel(questionnaire, slot);
-    return `${cause === "draft" ? "a draft of " : ""}your ${label.replace(/^./, (first) => first.toLowerCase())}`;
-  });
-  return names.length > 0 ? `Not sent: ${clip(names.join(", "), 200)}` : undefined;
-}
+export const whatIsUnsent = (questionnaire: Questionnaire): string | undefined =>
+  unsentSummary(questionnaire.call, unsentHere(questionnaire));
 
 /** What the countdown will choose for the open question, or in Review for all. */
 export function timeoutOutcome(
@@ -107,42 +84,48 @@ export function timeoutOutcome(
 ): string {
   if (outlastsTimeout) return "A time-out leaves this for later";
   if (!offers(questionnaire.call.questions[0], "partial")) return "A time-out sends nothing";
-  const page = pageAt(questionnaire);
-  const outcomes = (page ? [page] : pagesOf(questionnaire))
-    .filter(({ reply }) => !isAnswered(reply))
-    .map((each) => {
-      const answer = answerOnTimeout(questionnaire.call, each);
-      const subject = page ? "this question" : shortTab(each.question);
-      if (answer.kind === "unanswered") return `leaves ${subject} unanswered`;
-      if (answer.kind === "skipped") return `skips ${subject}`;
-      return `picks ${clip(choicesIn(answer), 120)}${page ? "" : ` for ${subject}`}`;
-    });
-  const others = page && pagesOf(questionnaire).some(({ reply }) => reply !== page.reply && !isAnswered(reply));
+  const { call, place } = questionnaire;
+  const page = openPage(questionnaire);
+  const open = detailsOf(questionnaire, "timedOut").answers.filter(({ source }) => source === "timeout");
+  const here = open.filter(({ tab }) => !page || tab === call.questions[place.page]?.tab);
+  const outcomes = here.map((answer) => {
+    const subject = page ? "this question" : shortTab(answer);
+    if (answer.kind === "unanswered") return `leaves ${subject} unanswered`;
+    if (answer.kind === "skipped") return `skips ${subject}`;
+    return `picks ${clip(choicesIn(answer), 120)}${page ? "" : ` for ${subject}`}`;
+  });
   const outcome = outcomes.join("; ") || `sends your ${page ? "answer" : "answers"}${butNoSecret(questionnaire.call)}`;
-  return `A time-out ${outcome}${others ? " (Review has the rest)" : ""}`;
+  return `A time-out ${outcome}${open.length > here.length ? " (Review has the rest)" : ""}`;
 }
 
-const DEFAULT_KEYS = { decline: "Esc", confirm: "Enter", select: "Space", save: "Enter" };
+const DEFAULT_KEYS = { decline: "Esc", confirm: "Enter", select: "Space", save: "Enter", move: "↑" };
 const QUOTED_CHARACTERS = 120;
 
 type NoticeParts = (string | { action: keyof typeof DEFAULT_KEYS })[];
 
 /** The end of it, where the person is typing. */
 export function quotedFromElsewhere(questionnaire: Questionnaire): string | undefined {
-  const text = writtenElsewhere(questionnaire);
-  return text === undefined ? undefined : cleanLine(clipStart(text, QUOTED_CHARACTERS));
+  const texts = writtenElsewhere(questionnaire).map((text) => cleanLine(clipStart(text, QUOTED_CHARACTERS)));
+  return texts.join("” and “") || undefined;
 }
 
 function elsewhereParts(questionnaire: Questionnaire): NoticeParts {
   const text = quotedFromElsewhere(questionnaire);
-  return text === undefined || !savesText(questionnaire)
-    ? []
-    : [`On another screen: “${text}” `, { action: "save" }, " adds it here."];
+  if (text === undefined || !savesText(questionnaire)) return [];
+  return [`On another screen: “${text}” `, { action: "save" }, " adds it here."];
+}
+
+/** The editor shows one of the texts, or all of them. */
+function pickParts(questionnaire: Questionnaire, { among = [], text }: OpenEditor): NoticeParts {
+  const which = among.includes(text)
+    ? `${among.length} texts were written here. Not shown: “${quotedFromElsewhere(questionnaire) ?? ""}”`
+    : `These are all ${among.length} texts together.`;
+  return [`${which} `, { action: "move" }, " shows the next, ", { action: "save" }, " keeps what is in the box."];
 }
 
 function laterParts(questionnaire: Questionnaire): NoticeParts {
-  const { editor } = questionnaire.state;
-  const secret = editor && isSecretSlot(questionnaire, editor) ? ", but for this secret" : "";
+  const { editor } = questionnaire.place;
+  const secret = editor && isSecretSlot(questionnaire.call, editor) ? ", but for this secret" : "";
   return [
     { action: editor ? "save" : "confirm" },
     ` leaves this for later. Nothing is sent, and all is kept${secret}.`,
@@ -151,29 +134,28 @@ function laterParts(questionnaire: Questionnaire): NoticeParts {
 
 /** What a decline does with the person's work. */
 function declineEffects(questionnaire: Questionnaire): string {
-  const unsent = unsentSummary(questionnaire);
-  const sends = offers(questionnaire.call.questions[0], "partial") && holdsInput(questionnaire.state);
+  const unsent = whatIsUnsent(questionnaire);
+  const sends = offers(questionnaire.call.questions[0], "partial") && holdsInput(questionnaire);
   return `${sends ? ` Your answers so far are sent${butNoSecret(questionnaire.call)}.` : ""}${unsent ? ` ${unsent}.` : ""}`;
 }
 
 function noticeParts(questionnaire: Questionnaire): NoticeParts {
-  const { notice, change, declining } = questionnaire.state;
+  const { notice, change, declining, editor } = questionnaire.place;
   if (declining) return [{ action: "confirm" }, ` declines to answer.${declineEffects(questionnaire)}`];
+  if (editor?.among) return pickParts(questionnaire, editor);
   if (change === "told") return ["This was changed on another screen. Look it over, then go on."];
-  if (pageAt(questionnaire)?.reply.secretLost && (!notice || notice === "required")) return [SECRET_LOST];
+  if (openPage(questionnaire)?.reply.secretLost && (!notice || notice === "required")) return [SECRET_LOST];
   switch (notice) {
     case "decline":
       return [{ action: "decline" }, ` again declines.${declineEffects(questionnaire)}`];
     case "unsent":
-      return [`${unsentSummary(questionnaire)}. `, { action: "confirm" }, " again goes on without it."];
+      return [`${whatIsUnsent(questionnaire)}. `, { action: "confirm" }, " again goes on without it."];
     case "none":
-      if (!pageAt(questionnaire)) return ["Nothing is answered. Submit again to skip."];
+      if (!openPage(questionnaire)) return ["Nothing is answered. Submit again to skip."];
       return ["Nothing is checked. ", { action: "select" }, " checks; ", { action: "confirm" }, " again means none."];
-    case "required": {
-      if (pageAt(questionnaire)) return ["This question is required. Answer it to go on."];
-      const missing = pagesOf(questionnaire).filter(isMissing);
-      return [`Required before submitting: ${missing.map(({ question }) => shortTab(question)).join(", ")}`];
-    }
+    case "required":
+      if (openPage(questionnaire)) return ["This question is required. Answer it to go on."];
+      return [whatIsMissing(pagesOf(questionnaire).filter(isMissing))];
     case undefined:
       return [];
   }
@@ -181,7 +163,7 @@ function noticeParts(questionnaire: Questionnaire): NoticeParts {
 
 /** `inView` is false for dialogs, whose boxes are not the state's editor, and which have a row for "later". */
 export function noticeOf(questionnaire: Questionnaire, inView = true): Pick<View, "notice" | "noticeParts"> {
-  const own = inView && questionnaire.state.later ? laterParts(questionnaire) : noticeParts(questionnaire);
+  const own = inView && questionnaire.place.later ? laterParts(questionnaire) : noticeParts(questionnaire);
   const parts = own.length === 0 && inView ? elsewhereParts(questionnaire) : own;
   return {
     notice: parts.map((part) => (typeof part === "string" ? part : DEFAULT_KEYS[part.action])).join("") || undefined,

@@ -12,8 +12,8 @@ import { presentDialogs } from "../presenters/dialogs/index.ts";
 import { presentForm } from "../presenters/form.ts";
 import type { Presentation, PresenterFault, PresenterInput, ShownAsk } from "../presenters/presenter.ts";
 import { presentView } from "../presenters/view.ts";
+import { isBeingTypedIn } from "../questionnaire/editor.ts";
 import { HOST } from "../questionnaire/places.ts";
-import { isBeingTypedIn } from "../questionnaire/reduce.ts";
 import { callLabel } from "../questionnaire/wording.ts";
 import type { ScreenUse } from "./countdown-rule.ts";
 import type { Queue } from "./queue.ts";
@@ -269,7 +269,7 @@ export class Screen {
     const { presenter, visibility = this.isHost ? "hidden" : "visible", isUsed, shown } = showing;
     const { questionnaire } = shown;
     // For any other screen, a questionnaire is visible from the start, and again with each intent.
-    const isHidden = presenter.reportsVisibility ? visibility === "hidden" : questionnaire.state.collapsed;
+    const isHidden = presenter.reportsVisibility ? visibility === "hidden" : questionnaire.place.collapsed;
     return isHidden || ((this.isHost || isUsed) && isBeingTypedIn(questionnaire));
   }
 

@@ -1,19 +1,15 @@
 import { expect, test } from "vitest";
+import { perform } from "../../protocol/answers/gestures.ts";
 import { readOrRefuse } from "../../protocol/call/read-call.ts";
 import { recapOf } from "../../protocol/result/recap.ts";
 import { pendingResult } from "../../protocol/result/result.ts";
 import { begin } from "../../server/questionnaire/begin.ts";
 import { detailsOf } from "../../server/questionnaire/details.ts";
-import { reduce } from "../../server/questionnaire/reduce.ts";
 import { database, INTERVIEW, text } from "../support/calls.js";
 
 const typed = (page, row, words) => ({ kind: "write", slot: { field: "custom", page, row }, text: words });
 const message = (words) => ({ kind: "write", slot: { field: "message", page: 0, row: 0 }, text: words });
-const ended = (call, ending, ...steps) =>
-  detailsOf(
-    steps.reduce((before, step) => reduce(before, step), begin(readOrRefuse(call))),
-    ending,
-  );
+const ended = (call, ending, ...steps) => detailsOf(perform(begin(readOrRefuse(call)), ...steps), ending);
 const linesOf = (...results) => recapOf(results, "ask_user").split("\n").slice(1);
 
 test("it has what the user gave, newest first, with the message ahead of the answers", () => {

@@ -20,17 +20,17 @@ const NAMED = {
 export function openQuestionnaire(call) {
   let questionnaire = begin(readCall(call).call);
   const person = {
-    get state() {
-      return questionnaire.state;
+    get questionnaire() {
+      return questionnaire;
     },
     get view() {
       return viewOf(questionnaire, { waiting: 0 }, true);
     },
     get details() {
-      return questionnaire.state.ending && detailsOf(questionnaire, questionnaire.state.ending);
+      return questionnaire.ending && detailsOf(questionnaire, questionnaire.ending);
     },
     get result() {
-      return person.details && JSON.parse(resultOf(person.details, secretsOf(questionnaire.state)).text);
+      return person.details && JSON.parse(resultOf(person.details, secretsOf(questionnaire.answers)).text);
     },
     do(...events) {
       for (const event of events) {

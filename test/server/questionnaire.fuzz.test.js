@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { sendsTheSame } from "../../protocol/answers/sending.ts";
 import { resultOf } from "../../protocol/result/result.ts";
 import { isDetails, paramsValidators } from "../../protocol/validators.generated.js";
 import { diff, patched } from "../../protocol/view.ts";
 import { begin } from "../../server/questionnaire/begin.ts";
 import { detailsOf } from "../../server/questionnaire/details.ts";
-import { hasSameAnswers } from "../../server/questionnaire/places.ts";
 import { secretsOf, withoutSecrets } from "../../server/questionnaire/secrets.ts";
 import { isConsistent } from "../../server/questionnaire/state.ts";
 import { viewOf } from "../../server/questionnaire/view.ts";
@@ -30,7 +30,7 @@ function* play(call, events) {
 function expectValidResult(questionnaire, ending) {
   const details = overTheWire(detailsOf(questionnaire, ending));
   expect(isDetails(details)).toBe(true);
-  for (const answer of JSON.parse(resultOf(details, secretsOf(questionnaire.state)).text).answers) {
+  for (const answer of JSON.parse(resultOf(details, secretsOf(questionnaire.answers)).text).answers) {
     const question = details.questions.find(({ tab }) => tab === answer.tab);
     const picked = answer.answers ?? [answer.answer ?? []].flat();
     expect(picked).toEqual(question.options.map(({ label }) => label).filter((label) => picked.includes(label)));
@@ -47,10 +47,13 @@ function expectValidResult(questionnaire, ending) {
 test("any sequence of intents and images keeps the state valid, also as stored, and yields a valid result", () => {
   const property = fc.property(arbitraryCall, arbitraryEvents, (call, events) => {
     const steps = [...play(call, events)];
-    expect([...steps, ...steps.map(withoutSecrets)].filter((each) => !isConsistent(each))).toEqual([]);
+    expect(
+      [...steps, ...steps.map((each) => ({ ...each, answers: withoutSecrets(each) }))].filter(
+        (each) => !isConsistent(each),
+      ),
+    ).toEqual([]);
     const last = steps.at(-1);
-    for (const ending of last.state.ending ? [last.state.ending] : ["timedOut", "interrupted"])
-      expectValidResult(last, ending);
+    for (const ending of last.ending ? [last.ending] : ["timedOut", "interrupted"]) expectValidResult(last, ending);
   });
   fc.assert(property, fuzz(400));
 });
@@ -63,7 +66,7 @@ test("without select, confirm or save, no option is ever chosen, and only a text
         intents.filter(({ kind }) => !["select", "confirm", "save"].includes(kind)),
       ),
     ].at(-1);
-    expect([undefined, "declined"]).toContain(last.state.ending);
+    expect([undefined, "declined"]).toContain(last.ending);
     const typed = intents.some(({ kind }) => kind === "draft");
     const mayBeAnswered = call.questions.filter(({ options }) => typed && options.length === 0).map(({ tab }) => tab);
     const { answers } = JSON.parse(resultOf(detailsOf(last, "declined")).text);
@@ -75,15 +78,15 @@ test("without select, confirm or save, no option is ever chosen, and only a text
 test("wherever it is sent, `later` and what answers it change no answer and end nothing", () => {
   const answers = [{ kind: "confirm" }, { kind: "save", text: "typed" }, { kind: "leave" }, { kind: "decline" }];
   const property = fc.property(arbitraryCall, arbitraryEvents, (call, events) => {
-    for (const before of [...play(call, events)].filter(({ state }) => !state.ending)) {
+    for (const before of [...play(call, events)].filter(({ ending }) => !ending)) {
       const offered = step(before, { kind: "later" });
       for (const answer of answers) {
-        const { state } = step(offered, answer);
+        const after = step(offered, answer);
         const goesOn = ["confirm", "save"].includes(answer.kind);
-        expect([state.ending, state.later]).toEqual([undefined, goesOn ? "confirmed" : undefined]);
-        expect([state.page, state.editorsOpened]).toEqual([before.state.page, before.state.editorsOpened]);
-        expect(hasSameAnswers(before.state, state)).toBe(true);
-        if (answer.kind !== "save") expect(state.drafts).toBe(before.state.drafts);
+        expect([after.ending, after.place.later]).toEqual([undefined, goesOn ? "confirmed" : undefined]);
+        expect([after.place.page, after.place.editorsOpened]).toEqual([before.place.page, before.place.editorsOpened]);
+        expect(sendsTheSame(before, after)).toBe(true);
+        if (answer.kind !== "save") expect(after.answers).toBe(before.answers);
       }
     }
   });

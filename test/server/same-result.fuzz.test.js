@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { isCatchAll } from "../../protocol/call/labels.ts";
 import { resultOf } from "../../protocol/result/result.ts";
 import { promptAt } from "../../server/presenters/dialogs/next-prompt.ts";
+import { eventsOf } from "../../server/presenters/dialogs/prompt.ts";
 import { begin } from "../../server/questionnaire/begin.ts";
 import { detailsOf } from "../../server/questionnaire/details.ts";
 import { reduce } from "../../server/questionnaire/reduce.ts";
@@ -40,7 +41,8 @@ function byPanel({ call, wishes, message, quit, host }) {
     const { options, multiSelect, secret } = call.questions[page];
     person.do("leave");
     if (quit?.page === page) {
-      return (quit.by === "chat" ? person.do(options.length + 2, "confirm") : person.do("decline", "decline")).state;
+      return (quit.by === "chat" ? person.do(options.length + 2, "confirm") : person.do("decline", "decline"))
+        .questionnaire;
     }
     for (const row of rows) {
       person.do(row + 1, "select");
@@ -53,17 +55,17 @@ function byPanel({ call, wishes, message, quit, host }) {
     else if (multiSelect || !text) person.do("confirm");
   }
   if (message) person.do("message").save(message);
-  return person.do("confirm").state;
+  return person.do("confirm").questionnaire;
 }
 
 /** Replies as a person would, from what the dialog shows. */
-function replyTo({ kind, dialog }, { state, call }, { wishes, message, quit, host }) {
+function replyTo({ kind, dialog }, { place, answers, call }, { wishes, message, quit, host }) {
   const pick = (label) => [dialog.items.findLastIndex((item) => item.label === label)];
-  const wish = wishes[state.page];
-  if (!wish) return kind === "input" ? message : pick(message && !state.message ? "Note to assistant" : "Submit");
-  const { options, multiSelect } = call.questions[state.page];
+  const wish = wishes[place.page];
+  if (!wish) return kind === "input" ? message : pick(message && !answers.message ? "Note to assistant" : "Submit");
+  const { options, multiSelect } = call.questions[place.page];
   const { rows, text, note, none, empty } = wish;
-  if (quit?.page === state.page) {
+  if (quit?.page === place.page) {
     if (kind === "input" || quit.by === "decline") return undefined;
     return dialog.many ? [] : pick("Chat about this");
   }
@@ -84,20 +86,21 @@ function replyTo({ kind, dialog }, { state, call }, { wishes, message, quit, hos
 function byDialogs(visit) {
   let questionnaire = begin(visit.call);
   let place = { kind: "page" };
-  for (let dialogs = 0; !questionnaire.state.ending; dialogs++) {
+  for (let dialogs = 0; !questionnaire.ending; dialogs++) {
     if (dialogs > 100) throw new Error("The dialogs go round in circles.");
     const prompt = promptAt({ questionnaire, status: { waiting: 0 }, presenter: visit.host }, place);
-    const { steps, next } = prompt.read(replyTo(prompt, questionnaire, visit));
-    questionnaire = steps.reduce(reduce, questionnaire);
+    const outcome = prompt.read(replyTo(prompt, questionnaire, visit));
+    const { events, next } = eventsOf(outcome, place, questionnaire, questionnaire);
+    questionnaire = events.reduce((before, event) => reduce(before, event), questionnaire);
     place = next;
   }
-  return questionnaire.state;
+  return questionnaire;
 }
 
 test("the same choices give the same result by panel and by dialogs", () => {
   fc.assert(
     fc.property(arbitraryVisit, (visit) => {
-      const resultIn = (state) => resultOf(detailsOf({ call: visit.call, state }, state.ending), secretsOf(state));
+      const resultIn = (ended) => resultOf(detailsOf(ended, ended.ending), secretsOf(ended.answers));
       const result = resultIn(byPanel(visit));
       expect(result.details.ending).toBe({ decline: "declined", chat: "redirected" }[visit.quit?.by] ?? "submitted");
       expect(resultIn(byDialogs(visit))).toEqual(result);

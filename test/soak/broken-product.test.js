@@ -55,8 +55,8 @@ test("the soak reports each promise that a sidecar breaks for a pending one", { 
       ["server/screens/screens.ts", "isDue && !ask.isPending", "isDue"],
       [
         "server/questionnaire/reduce.ts",
-        "answersOffer(before.state, event)",
-        'answersOffer(before.state, event) && (event.kind !== "confirm" || pageAt(before))',
+        "answersOffer(before.place, event)",
+        'answersOffer(before.place, event) && (event.kind !== "confirm" || openPage(before))',
       ],
     ],
     LEAVES_TWICE,

@@ -21,7 +21,9 @@ export function step(questionnaire, event) {
   if (event.kind !== "attached") {
     return reduce(questionnaire, inEditor(event, viewOf(questionnaire, { waiting: 0 }, true)));
   }
-  const owner = imageOwner(questionnaire);
+  const page = imageOwner(questionnaire);
   const image = { id: event.image, name: "shot.png", path: `/${event.image}.png`, mimeType: "image/png", bytes: 1 };
-  return owner === undefined ? questionnaire : reduce(questionnaire, { ...event, owner, image });
+  return page === undefined
+    ? questionnaire
+    : reduce(questionnaire, { kind: "edits", edits: [{ kind: "addImage", page, image }] });
 }

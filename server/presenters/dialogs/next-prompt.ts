@@ -1,6 +1,8 @@
 // Which dialog comes next. Pure.
-import { isTextQuestion, offersCustom, pageAt } from "../../questionnaire/state.ts";
-import { slotLabel } from "../../questionnaire/wording.ts";
+
+import { isTextQuestion, offersCustom } from "../../../protocol/answers/sheet.ts";
+import { slotLabel } from "../../../protocol/answers/words.ts";
+import { openPage } from "../../questionnaire/state.ts";
 import { heading, type PromptSource } from "../dialog-text.ts";
 import { type DialogPosition, type Prompt, take, textBox } from "./prompt.ts";
 import { afterDismissedNote, customBox, multiPick, noteBox, questionList, typedPick } from "./question.ts";
@@ -9,15 +11,15 @@ import { noteList, review } from "./review.ts";
 export function promptAt(source: PromptSource, position: DialogPosition): Prompt {
   const { questionnaire, presenter } = source;
   if (position.kind === "text") {
-    const top = heading(source, slotLabel(questionnaire, position.slot));
+    const top = heading(source, slotLabel(questionnaire.call, position.slot));
     return textBox(source, position.slot, top, (_, steps) => take(...steps));
   }
   if (position.kind === "noteList") return noteList(source);
-  const page = pageAt(questionnaire);
+  const page = openPage(questionnaire);
   if (!page) return review(source);
-  const { state } = questionnaire;
-  const isOpening = position.kind === "page" && state.page === 0 && !state.revising;
-  const at = { ...source, ...page, page: state.page, isOpening };
+  const { place } = questionnaire;
+  const isOpening = position.kind === "page" && place.page === 0 && !place.revising;
+  const at = { ...source, ...page, page: place.page, isOpening };
   switch (position.kind) {
     case "list":
       return questionList(at, position.active);

@@ -1,9 +1,14 @@
 // One dialog together with what its reply means.
+
+import { overtakenAmong } from "../../../protocol/answers/edit.ts";
+import { editsOf, type Gesture } from "../../../protocol/answers/gestures.ts";
+import { sendsTheSame } from "../../../protocol/answers/sending.ts";
+import { isSecretSlot, joined, rivalsIn, slotKey, textsIn } from "../../../protocol/answers/sheet.ts";
+import type { Slot } from "../../../protocol/schemas/answers.ts";
 import type { Option } from "../../../protocol/schemas/call.ts";
 import type { InputDialog, SelectDialog } from "../../../protocol/schemas/dialog.ts";
-import { slotKey, textIn } from "../../questionnaire/choices.ts";
-import type { Step } from "../../questionnaire/reduce.ts";
-import type { Slot } from "../../questionnaire/state-schema.ts";
+import type { Event, Step } from "../../questionnaire/reduce.ts";
+import { openPage, type Questionnaire } from "../../questionnaire/state.ts";
 import { cleanOptional, shownLabel } from "../../questionnaire/wording.ts";
 import { type DialogItem, type Heading, type PromptSource, withDistinctLabels } from "../dialog-text.ts";
 
@@ -22,8 +27,14 @@ export type DialogPosition =
   /** One text box from Review. */
   | { kind: "text"; slot: Slot };
 
+/** The gestures come first. */
+export type DialogStep = Gesture | Step;
+
+const isGesture = (step: DialogStep): step is Gesture =>
+  ["choose", "checkNone", "write", "pickText"].includes(step.kind);
+
 export interface PromptOutcome {
-  steps: Step[];
+  steps: DialogStep[];
   next: DialogPosition;
 }
 
@@ -39,8 +50,8 @@ export type Prompt = ListPrompt | BoxPrompt;
 export type Choice = DialogItem & { outcome: PromptOutcome };
 
 export const LIST: DialogPosition = { kind: "list" };
-export const go = (next: DialogPosition, ...steps: Step[]): PromptOutcome => ({ steps, next });
-export const take = (...steps: Step[]): PromptOutcome => go({ kind: "page" }, ...steps);
+export const go = (next: DialogPosition, ...steps: DialogStep[]): PromptOutcome => ({ steps, next });
+export const take = (...steps: DialogStep[]): PromptOutcome => go({ kind: "page" }, ...steps);
 export const DECLINE = take({ kind: "end", ending: "declined" });
 
 /** The last row of a list, where it is offered. A list that shows no numbers must tell it from an option of that name. */
@@ -59,19 +70,49 @@ export function menu(top: Heading, choices: Choice[], active: number): ListPromp
   };
 }
 
+/** A dialog can't offer a pick, so its box has all the field's texts. */
+export const boxText = ({ call, answers }: Questionnaire, slot: Slot): string =>
+  isSecretSlot(call, slot) ? "" : joined(textsIn(answers, slot));
+
 export function textBox(
   source: PromptSource,
   slot: Slot,
   top: Heading & Pick<InputDialog, "placeholder" | "secret">,
-  then: (text: string | undefined, steps: Step[]) => PromptOutcome,
+  then: (text: string | undefined, steps: DialogStep[]) => PromptOutcome,
 ): BoxPrompt {
-  const typed = textIn(source.questionnaire, slot);
+  const typed = boxText(source.questionnaire, slot);
+  const joins: Gesture[] =
+    rivalsIn(source.questionnaire.answers, slot).length > 0 ? [{ kind: "pickText", slot, text: typed }] : [];
   const value = cleanOptional(typed);
   return {
     kind: "input",
     dialog: { ...top, field: slotKey(slot), value },
     // The box gets the text cleaned. Confirmed unchanged, it stays as it was typed.
     read: (text) =>
-      then(text, text === undefined ? [] : [{ kind: "write", slot, text: text === value ? typed : text }]),
+      then(text, text === undefined ? [] : [...joins, { kind: "write", slot, text: text === value ? typed : text }]),
   };
+}
+
+/** A dialog can't change while it is open, so its reply is read against what it showed. */
+export function eventsOf(
+  { steps, next }: PromptOutcome,
+  position: DialogPosition,
+  shown: Questionnaire,
+  now: Questionnaire,
+): { events: Event[]; next: DialogPosition } {
+  const edits = editsOf(shown, ...steps.filter(isGesture));
+  if (overtakenAmong(now.answers, edits).length > 0) {
+    const texts = edits.filter(({ kind }) => kind === "text");
+    return {
+      events: [
+        { kind: "edits", edits: texts },
+        { kind: "sight", change: "told" },
+      ],
+      next: position,
+    };
+  }
+  const isReviewed = position.kind === "page" && !openPage(shown) && sendsTheSame(shown, now);
+  const sight: Event[] = isReviewed ? [{ kind: "sight", change: undefined }] : [];
+  const others = steps.filter((step): step is Step => !isGesture(step));
+  return { events: [...sight, { kind: "edits", edits }, ...others], next };
 }

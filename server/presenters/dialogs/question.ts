@@ -1,25 +1,22 @@
 // The dialogs of one question.
 
-import { CHAT_LABEL, CUSTOM_LABEL } from "../../../protocol/call/labels.ts";
-import { emptyTextSkips } from "../../../protocol/call/queries.ts";
-import { clip } from "../../../protocol/clean-text.ts";
-import { offers } from "../../../protocol/omissions.ts";
-import { textIn } from "../../questionnaire/choices.ts";
-import { withEarlier } from "../../questionnaire/phrase.ts";
-import type { Step } from "../../questionnaire/reduce.ts";
+import type { Gesture } from "../../../protocol/answers/gestures.ts";
 import {
   asksWhat,
   customRow,
   customSlot,
-  hasNumbers,
   isTextQuestion,
-  labelsOf,
   offersCustom,
   offersNotes,
-  pageCount,
   reviewPage,
-} from "../../questionnaire/state.ts";
-import type { Slot } from "../../questionnaire/state-schema.ts";
+} from "../../../protocol/answers/sheet.ts";
+import { CHAT_LABEL, CUSTOM_LABEL } from "../../../protocol/call/labels.ts";
+import { emptyTextSkips } from "../../../protocol/call/queries.ts";
+import { clip } from "../../../protocol/clean-text.ts";
+import { offers } from "../../../protocol/omissions.ts";
+import type { Slot } from "../../../protocol/schemas/answers.ts";
+import { withEarlier } from "../../questionnaire/phrase.ts";
+import { cursorOf, hasNumbers, labelsOf, pageCount } from "../../questionnaire/state.ts";
 import { cleanOptional, editorLabel, shownLabel } from "../../questionnaire/wording.ts";
 import {
   type AtQuestion,
@@ -35,8 +32,10 @@ import {
 import { howToType, typedAnswer } from "../typed-answer.ts";
 import {
   type BoxPrompt,
+  boxText,
   type Choice,
   DECLINE,
+  type DialogStep,
   go,
   LIST,
   type ListPrompt,
@@ -49,7 +48,7 @@ import {
 } from "./prompt.ts";
 
 /** After these steps the question is answered with `rows`: on to their notes, and advance. */
-function finish({ question, presenter }: AtQuestion, rows: number[], ...steps: Step[]): PromptOutcome {
+function finish({ question, presenter }: AtQuestion, rows: number[], ...steps: DialogStep[]): PromptOutcome {
   const promptsForNotes = presenter.notePrompts && offersNotes(question);
   const noted = rows.filter((row) => (promptsForNotes ? row < customRow(question) : asksWhat(question, row)));
   return noted.length > 0 ? go({ kind: "notes", rows: noted }, ...steps) : take(...steps, { kind: "advance" });
@@ -78,14 +77,14 @@ function optionChoices(at: AtQuestion): Choice[] {
 function done(at: AtQuestion): Choice {
   const { page, question, reply } = at;
   if (reply.selected.length > 0) return { label: "Done", outcome: finish(at, reply.selected) };
-  const steps: Step[] = [{ kind: "chooseNone", page }, { kind: "advance" }];
+  const steps: DialogStep[] = [{ kind: "checkNone", page, checked: true }, { kind: "advance" }];
   if (question.allowSkip) return { label: "Done", description: "None of them", outcome: take(...steps) };
   return { label: "Done", description: "Check at least one first", outcome: go(LIST, ...steps) };
 }
 
-export function questionList(at: AtQuestion, active = at.reply.selected[0] ?? at.reply.cursor): Prompt {
+export function questionList(at: AtQuestion, active = at.reply.selected[0] ?? cursorOf(at.questionnaire)): Prompt {
   const { page, question, questionnaire } = at;
-  const back = questionnaire.state.revising ? reviewPage(questionnaire.call) : page - 1;
+  const back = questionnaire.place.revising ? reviewPage(questionnaire.call) : page - 1;
   const choices: (Choice | false)[] = [
     ...optionChoices(at),
     offersCustom(question) && { ...customItem(at), outcome: go({ kind: "custom", from: "list" }) },
@@ -110,7 +109,7 @@ function withTyping(at: AtQuestion, { dialog, read }: ListPrompt): ListPrompt {
     dialog: { ...dialog, typing, secret: question.secret },
     read(indices, text) {
       if (!text || ownAnswer === undefined || indices?.[0] !== ownAnswer) return read(indices);
-      return customBox(at, "list").read(withEarlier(textIn(questionnaire, customSlot(question, page)), text));
+      return customBox(at, "list").read(withEarlier(boxText(questionnaire, customSlot(question, page)), text));
     },
   };
 }
@@ -121,13 +120,13 @@ export function multiPick(at: AtQuestion): Prompt {
     ...optionItems(question, reply.selected, presenter),
     ...(offersCustom(question) ? [customItem(at)] : []),
   ];
-  const active = Math.min(reply.cursor, customRow(question));
+  const active = Math.min(cursorOf(at.questionnaire), customRow(question));
   return {
     kind: "select",
     dialog: { ...listHeading(at), items, active, many: true },
     read(rows) {
       if (!rows) return DECLINE;
-      const step: Step = { kind: "choose", page, rows };
+      const step: Gesture = { kind: "choose", page, rows };
       if (rows.includes(customRow(question))) return go({ kind: "custom", from: "pick" }, step);
       const inOrder = [...new Set(rows)].sort((a, b) => a - b);
       return rows.length > 0 ? finish(at, inOrder, step) : go(LIST, step);

@@ -1,9 +1,9 @@
+import { MESSAGE_SLOT, offersMessage, offersNotes, pagesOf, savedText } from "../../../protocol/answers/sheet.ts";
+import { shortTab, slotLabel } from "../../../protocol/answers/words.ts";
 import { cleanLine, clip } from "../../../protocol/clean-text.ts";
-import { savedText } from "../../questionnaire/choices.ts";
+import type { Slot } from "../../../protocol/schemas/answers.ts";
 import { reviewRows } from "../../questionnaire/rows.ts";
-import { MESSAGE_SLOT, offersMessage, offersNotes, pagesOf } from "../../questionnaire/state.ts";
-import type { Slot } from "../../questionnaire/state-schema.ts";
-import { REVIEW_TITLE, shortTab, slotLabel, unsentSummary } from "../../questionnaire/wording.ts";
+import { REVIEW_TITLE, whatIsUnsent } from "../../questionnaire/wording.ts";
 import { answersIn, heading, type PromptSource } from "../dialog-text.ts";
 import { type Choice, go, laterChoices, menu, type Prompt, take } from "./prompt.ts";
 
@@ -14,8 +14,8 @@ const NOTES_LABEL = "Add or change a note";
 const oneLine = (text: string | undefined): string | undefined => (text ? clip(cleanLine(text), 200) : undefined);
 
 const textChoice = ({ questionnaire }: PromptSource, slot: Slot, suffix = ""): Choice => ({
-  label: `${slotLabel(questionnaire, slot)}${suffix}`,
-  description: oneLine(savedText(questionnaire, slot)),
+  label: `${slotLabel(questionnaire.call, slot)}${suffix}`,
+  description: oneLine(savedText(questionnaire.answers, slot)),
   outcome: go({ kind: "text", slot }),
 });
 
@@ -49,7 +49,7 @@ export function review(source: PromptSource): Prompt {
     ...laterChoices(source),
   ];
   return menu(
-    heading(source, REVIEW_TITLE, { more: [answersIn(questionnaire)], brief: [unsentSummary(questionnaire)] }),
+    heading(source, REVIEW_TITLE, { more: [answersIn(questionnaire)], brief: [whatIsUnsent(questionnaire)] }),
     choices,
     0,
   );

@@ -19,7 +19,7 @@ const BLANK_REPLIES = [
 function journalEndings({ stateDir }) {
   const folder = join(stateDir, "journal");
   const files = readdirSync(folder).filter((name) => name.endsWith(".json"));
-  return files.map((name) => JSON.parse(readFileSync(join(folder, name), "utf8")).state.ending ?? "none");
+  return files.map((name) => JSON.parse(readFileSync(join(folder, name), "utf8")).ending ?? "none");
 }
 
 describe.each([OLD, NEW])("a client of MCP $era", (sdk) => {

@@ -57,7 +57,7 @@ describe("leaving a question for later", () => {
     expect(await panel.press("esc")).toMatch(/│ Lantern.*Enter submit/s);
     await panel.press("f4");
     await panel.press("enter");
-    const { drafts, replies } = panel.shown.questionnaire.state;
+    const { drafts, replies } = panel.shown.questionnaire.answers;
     expect([panel.shown.closing.pending, Object.values(drafts), replies[0].custom]).toEqual([true, ["Lantern"], ""]);
   });
 

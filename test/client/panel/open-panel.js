@@ -41,7 +41,7 @@ function show(call, status, attach, offersLater, omit) {
   const closing = new AbortController();
   function project() {
     const plainView = viewOf(shown.questionnaire, { waiting: 0, ...status }, true);
-    const view = withOffers(plainView, shown.questionnaire.state, offersLater);
+    const view = withOffers(plainView, shown.questionnaire.place, offersLater);
     return attach ? withImageActions(view, shown.questionnaire) : view;
   }
   const shown = {
@@ -50,8 +50,8 @@ function show(call, status, attach, offersLater, omit) {
     sent: [],
     attach,
     dispatch(event) {
-      shown.questionnaire = reduce(shown.questionnaire, event);
-      const { ending, later } = shown.questionnaire.state;
+      shown.questionnaire = reduce(shown.questionnaire, event, { explains: true, picksTexts: true });
+      const [{ ending }, { later }] = [shown.questionnaire, shown.questionnaire.place];
       shown.closing = { ending, pending: later === "confirmed" || undefined };
       if (ending || shown.closing.pending) closing.abort();
       else shown.view = patched(shown.view, diff(shown.view, project()));
@@ -146,7 +146,7 @@ export function openPanel(
     cursorLine: () => lines().find((line) => line.includes("▸")),
     /** What the model gets, once the questionnaire has ended. */
     result() {
-      const { ending } = shown.questionnaire.state;
+      const { ending } = shown.questionnaire;
       return ending && JSON.parse(resultOf(detailsOf(shown.questionnaire, ending)).text);
     },
   };

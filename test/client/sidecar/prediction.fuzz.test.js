@@ -30,7 +30,7 @@ test("a predicted move changes the cursor as the reducer does, and nothing else"
         expect(view(reduce(questionnaire, intent))).toEqual({ ...before, cursor });
       }
       questionnaire = step(questionnaire, event);
-      if (questionnaire.state.ending) return;
+      if (questionnaire.ending) return;
     }
   });
   fc.assert(property, fuzz(60));
@@ -65,7 +65,7 @@ test("however late the replies come, the mirror shows what all the keys so far l
       const before = mirror.view;
       const addressed = inEditor(intent, before);
       expected = reduce(expected, addressed);
-      if (expected.state.ending) return;
+      if (expected.ending) return;
       void mirror.send(addressed);
       // As the panel does, wait for an intent that was not predicted.
       if (mirror.view === before) while (waiting.length > 0) await serve();

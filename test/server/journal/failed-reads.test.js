@@ -79,6 +79,6 @@ describe("a healthy file", () => {
     mend();
     await host.save("typed again");
     await asked;
-    expect(saved(scratch)).toMatchObject([{ state: { ending: "submitted", replies: [{ custom: "typed again" }] } }]);
+    expect(saved(scratch)).toMatchObject([{ ending: "submitted", answers: { replies: [{ custom: "typed again" }] } }]);
   });
 });

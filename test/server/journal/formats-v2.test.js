@@ -4,11 +4,9 @@ import { basename, join } from "node:path";
 import { expect, test } from "vitest";
 import { resultOf } from "../../../protocol/result/result.ts";
 import { isDetails } from "../../../protocol/validators.generated.js";
-import { attachFile } from "../../support/images.js";
 import { journalFiles, journalFolder } from "../../support/journal.js";
 import { makeScratch, ROOT } from "../../support/scratch.js";
 import { startSidecar } from "../../support/sidecar.js";
-import { LAYOUT } from "../calls.js";
 
 const SAMPLE = join(ROOT, "test/fixtures/journal-v2");
 const LOGO = { tab: "Logo", answer: "Something else", notes: { "Something else": "like this" } };
@@ -33,17 +31,4 @@ test("version 2 of the journal gives back its image, and asks for its secret aga
     { ...LOGO, images },
   ]);
   expect(host.notifications("warning")).toEqual([]);
-});
-
-test.each([
-  [1, "neither", LAYOUT, () => {}],
-  [2, "an image", LAYOUT, (host) => attachFile(host, "a.png")],
-  [2, "a secret question", { ...LAYOUT, secret: true }, () => {}],
-])("a file is of version %i with %s", async (version, _, call, act) => {
-  const host = await startSidecar({ attachesImages: true });
-  const asked = host.ask(call, { key: "k" });
-  await act(host);
-  await host.send("confirm");
-  await asked;
-  expect(JSON.parse(readFileSync(journalFiles(host.scratch)[0], "utf8")).version).toBe(version);
 });

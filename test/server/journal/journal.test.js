@@ -67,7 +67,7 @@ test.each([
   ["empty", () => "", "it is damaged"],
   ["garbage", () => "\0\x1b[2J\xff", "it is damaged"],
   ["at odds with itself", (json) => json.replace('"page":0', '"page":7'), "it is damaged"],
-  ["from a newer version", (json) => json.replace('"version":1', '"version":3'), "a newer version wrote it"],
+  ["from a newer version", (json) => json.replace('"version":3', '"version":4'), "a newer version wrote it"],
 ])("a file that is %s costs a warning, is set aside, and the question is asked", async (_, damage, cause) => {
   const first = await leaveDraft({}, "precious");
   const path = await waitUntilSaved(first.scratch, "precious");

@@ -62,7 +62,7 @@ describe("a disk that takes a moment", () => {
 
   test("has the ending before the view closes or the result goes out", async () => {
     const scratch = scratchWith(LAG);
-    const endings = () => saved(scratch).map(({ state }) => state.ending);
+    const endings = () => saved(scratch).map(({ ending }) => ending);
     const atClose = [];
     const handlers = { "view/close": () => atClose.push(...endings()) };
     const host = await startSidecar({ scratch, handlers });
@@ -83,7 +83,7 @@ describe("a disk that takes a moment", () => {
     await draft(host, "the last keys");
     host.kill(name);
     await host.exited;
-    expect(saved(scratch).map(({ state }) => Object.values(state.drafts))).toEqual([["the last keys"]]);
+    expect(saved(scratch).map(({ answers }) => Object.values(answers.drafts))).toEqual([["the last keys"]]);
     expect(leftovers(scratch)).toEqual([]);
   });
 

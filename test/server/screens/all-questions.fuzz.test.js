@@ -6,8 +6,9 @@ import { choicesIn, notesIn } from "../../../protocol/result/summary.ts";
 import { allQuestionsViewOf } from "../../../server/questionnaire/all-questions-view.ts";
 import { begin } from "../../../server/questionnaire/begin.ts";
 import { detailsOf } from "../../../server/questionnaire/details.ts";
-import { changeOn, HOST, seenFrom, withPlace } from "../../../server/questionnaire/places.ts";
-import { enterScreen, leaveScreen, reduce } from "../../../server/questionnaire/reduce.ts";
+import { closeEditor } from "../../../server/questionnaire/editor.ts";
+import { changeOn, entered, HOST, seenFrom } from "../../../server/questionnaire/places.ts";
+import { reduce } from "../../../server/questionnaire/reduce.ts";
 import { isConsistent } from "../../../server/questionnaire/state.ts";
 import { viewOf } from "../../../server/questionnaire/view.ts";
 import { fuzz } from "../../support/fuzz.js";
@@ -38,9 +39,10 @@ test("no word is lost, and a submit sends just what the page shows", () => {
   const property = fc.property(calls, moves, (questions, steps) => {
     const words = [];
     const withWord = (text) => `${text} <${words.push(`<${words.length + 1}>`)}>`;
-    let shared = withPlace({ ...begin(readCall({ questions }).call), sequence: 0 }, PAGE, 0, BOTH, false);
+    const { place: first, ...begun } = begin(readCall({ questions }).call);
+    let shared = changeOn(entered({ ...begun, places: { [HOST]: first } }, PAGE, 0, BOTH), PAGE, BOTH, closeEditor);
     const act = (screen, event) => {
-      shared = changeOn(shared, screen, BOTH, (each) => reduce(each, event, false));
+      shared = changeOn(shared, screen, BOTH, (each) => reduce(each, event, { explains: false }));
     };
     const pageView = () => allQuestionsViewOf(seenFrom(shared, PAGE), { waiting: 0 }, false);
     let [shown, typing, editor] = [pageView(), undefined, undefined];
@@ -72,19 +74,18 @@ test("no word is lost, and a submit sends just what the page shows", () => {
     for (const step of steps) {
       if (step.on === HOST) onHost(step);
       else if (step.kind === "look") shown = pageView();
-      else if (step.kind === "reconnect")
-        shared = changeOn(shared, PAGE, BOTH, (each) => enterScreen(leaveScreen(each)));
+      else if (step.kind === "reconnect") shared = changeOn(shared, PAGE, BOTH, closeEditor);
       else if (step.kind === "type") type(step);
       else act(PAGE, { ...step, checked: step.flag });
-      if (shared.state.ending) return;
+      if (shared.ending) return;
       expect(BOTH.filter((each) => !isConsistent(seenFrom(shared, each)))).toEqual([]);
-      const boxes = JSON.stringify([pageView().questions, pageView().message]);
+      const boxes = JSON.stringify([pageView().questions, pageView().message, shared.answers.passedOver]);
       expect(words.filter((word) => !boxes.includes(word))).toEqual([]);
     }
 
     const { rows, message } = pageView();
-    for (const kind of ["seen", "submit", "submit"]) act(PAGE, { kind });
-    expect(shared.state.ending).toBe("submitted");
+    for (const kind of ["sight", "submit", "submit"]) act(PAGE, { kind });
+    expect(shared.ending).toBe("submitted");
     const { answers, ...sent } = detailsOf(shared, "submitted");
     const said = answers.map((answer) =>
       (answer.kind === "skipped" ? [] : [choicesIn(answer), ...notesIn(answer)]).join("\n"),

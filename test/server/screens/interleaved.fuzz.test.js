@@ -2,9 +2,10 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { sendsTheSame } from "../../../protocol/answers/sending.ts";
 import { readCall } from "../../../protocol/call/read-call.ts";
 import { begin } from "../../../server/questionnaire/begin.ts";
-import { changeOn, HOST, hasSameAnswers, seenFrom, withPlace } from "../../../server/questionnaire/places.ts";
+import { changeOn, entered, HOST, seenFrom } from "../../../server/questionnaire/places.ts";
 import { enterScreen, leaveScreen, reduce } from "../../../server/questionnaire/reduce.ts";
 import { isConsistent } from "../../../server/questionnaire/state.ts";
 import { viewOf } from "../../../server/questionnaire/view.ts";
@@ -40,38 +41,42 @@ function typist(words) {
   };
 }
 
-const textIn = ({ replies, message, drafts }) => JSON.stringify([replies, message, drafts]);
+const textIn = ({ answers }) => JSON.stringify(answers);
 
 test("no word is lost, no screen moves another, and none submits what it has not seen", () => {
   const property = fc.property(calls, steps, (questions, moves) => {
     const screens = [HOST, "a", "b"];
     const words = [];
     const typists = screens.map(() => typist(words));
-    const first = { ...begin(readCall({ questions }).call), sequence: 0 };
-    let shared = screens.reduce((all, screen) => withPlace(all, screen, 0, screens), first);
+    const { place, ...begun } = begin(readCall({ questions }).call);
+    const first = { ...begun, places: { [HOST]: place } };
+    let shared = screens.reduce((all, screen) => entered(all, screen, 0, screens), first);
     const view = (screen) => viewOf(seenFrom(shared, screen), { waiting: 0 }, false);
     const places = () => screens.map(view).map(({ page, cursor, editor }) => ({ page, cursor, editor }));
-    const seen = screens.map(() => shared.state);
+    const seen = screens.map(() => shared);
     for (const { screen: at, intent, waits } of moves) {
-      const [screen, before, { state }] = [screens[at], places(), shared];
+      const [screen, before, state] = [screens[at], places(), shared];
       const event = typists[at](view(screen), intent);
       const edit = (questionnaire) => {
         if (event.kind === "reopen") return enterScreen(leaveScreen(questionnaire));
-        return reduce(waits ? reduce(questionnaire, { kind: "seen" }) : questionnaire, event, false);
+        return reduce(waits ? reduce(questionnaire, { kind: "sight" }) : questionnaire, event, {
+          explains: false,
+          picksTexts: at === 1,
+        });
       };
       if (waits && event.kind !== "reopen") seen[at] = state;
-      const hadSeenAll = hasSameAnswers(seen[at], state);
-      const isOffered = seenFrom(shared, screen).state.later === "offered";
+      const hadSeenAll = sendsTheSame(seen[at], state);
+      const isOffered = seenFrom(shared, screen).place.later === "offered";
       shared = changeOn(shared, screen, screens, edit);
-      if (hadSeenAll || seenFrom(shared, screen).state.change === "told") seen[at] = shared.state;
+      if (hadSeenAll || seenFrom(shared, screen).place.change === "told") seen[at] = shared;
       expect(screens.filter((each) => !isConsistent(seenFrom(shared, each)))).toEqual([]);
       expect(places().toSpliced(at, 1)).toEqual(before.toSpliced(at, 1));
-      expect(words.filter((word) => !textIn(shared.state).includes(word))).toEqual([]);
+      expect(words.filter((word) => !textIn(shared).includes(word))).toEqual([]);
       if (event.kind === "later" || (isOffered && ["confirm", "save", "leave"].includes(event.kind))) {
-        expect([hasSameAnswers(state, shared.state), shared.state.ending]).toEqual([true, undefined]);
+        expect([sendsTheSame(state, shared), shared.ending]).toEqual([true, undefined]);
       }
-      if (shared.state.ending === "submitted") expect(hadSeenAll).toBe(true);
-      if (shared.state.ending) break;
+      if (shared.ending === "submitted") expect(hadSeenAll).toBe(true);
+      if (shared.ending) break;
     }
   });
   fc.assert(property, fuzz(300));
@@ -109,7 +114,7 @@ test("on a real sidecar, intents that cross give one result, which every screen 
     expect(screens.map((screen) => closings(screen).map(({ sentText: _, ...closed }) => closed))).toEqual(
       screens.map((_, at) => [{ id, ending, answeredOn: `${at}` === answeredOn ? undefined : answeredOn }]),
     );
-    const stored = textIn(JSON.parse(readFileSync(`${journalFolder(host.scratch)}/${id}.json`, "utf8")).state);
+    const stored = textIn(JSON.parse(readFileSync(`${journalFolder(host.scratch)}/${id}.json`, "utf8")));
     expect(taken.filter((word) => !stored.includes(word))).toEqual([]);
   });
   await fc.assert(property, { ...fuzz(40), endOnFailure: true });

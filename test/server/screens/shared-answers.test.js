@@ -89,7 +89,7 @@ describe("two views", () => {
     const { host, phone } = await onTwoScreens({ questions: [NAME, LAYOUT] });
     await host.draft("from the desk");
     await phone.draft("from the phone");
-    await waitUntilSaved(host.scratch, "from the desk\\nfrom the phone");
+    await waitUntilSaved(host.scratch, '["from the phone"]');
     expect(await phone.save("from the phone")).toMatchObject({
       page: 0,
       editor: { text: "from the desk\nfrom the phone" },
