@@ -3,10 +3,10 @@ import type { Params } from "../../protocol/schemas/methods.ts";
 import type { View } from "../../protocol/schemas/view.ts";
 import type { Closing } from "../../protocol/schemas/waiting.ts";
 import { patched, Revisions } from "../../protocol/view.ts";
+import { ImageUploads } from "../link/image-uploads.ts";
 import type { PageSocket } from "../link/socket.ts";
 import { EditOutbox } from "./edit-outbox.ts";
 import { type Box, type Edit, isSameBox, type Typing, withEdits, withReviewBehind } from "./edits.ts";
-import { ImageUploads } from "./image-uploads.ts";
 
 export type FinalIntent = Extract<Intent, { kind: "submit" | "decline" | "chatAbout" | "later" }>;
 

@@ -165,7 +165,7 @@ test("images come from the camera, a file and a paste, and one can be removed", 
   await page
     .card(2)
     .getByLabel("Image")
-    .setInputFiles(file("huge.png", Buffer.concat([png(), Buffer.alloc(11 * 2 ** 20)])));
+    .setInputFiles(file("huge.png", Buffer.concat([png().subarray(0, 8), Buffer.alloc(11 * 2 ** 20)])));
   await page.getByRole("alert").filter({ hasText: "10 MB" }).waitFor();
   await page.evaluate(
     (bytes) =>

@@ -1,6 +1,7 @@
 import { WEB_PATHS } from "../../protocol/web.ts";
-import { post, ServerRefusal, savedToken } from "../link/pairing.ts";
-import { screenId } from "../link/server-link.ts";
+import { scaledImage } from "../parts/scaled-image.ts";
+import { post, ServerRefusal, savedToken } from "./pairing.ts";
+import { screenId } from "./server-link.ts";
 
 export interface Upload {
   page: number;
@@ -50,7 +51,12 @@ export class ImageUploads {
   }
 
   async #send(upload: Upload): Promise<void> {
-    const { page, file } = upload;
+    const { page } = upload;
+    const file = await scaledImage(upload.file).catch(() => undefined);
+    if (!file) {
+      const message = `${upload.file.name} is not attached: this browser could not read it or scale it.`;
+      return this.replace(upload, { ...upload, failure: { message, canRetry: false } });
+    }
     const query = new URLSearchParams({ screen: screenId(), id: this.#id, page: `${page}`, name: file.name });
     try {
       await post(`${WEB_PATHS.images}?${query}`, { headers: { Authorization: `Bearer ${savedToken()}` }, body: file });
