@@ -4,9 +4,20 @@ import { useMemo } from "preact/hooks";
 import { type Block, blocksOf, type Prose } from "../../protocol/rich-text/blocks.ts";
 import { type InlineSpan, spansOf } from "../../protocol/rich-text/spans.ts";
 import type { Table } from "../../protocol/rich-text/table.ts";
-import { highlighted } from "./highlight.tsx";
+import { columnsOf, highlighted, isDiff } from "./highlight.tsx";
 
 type Fixed = Extract<Block, { lines: string[] }>;
+
+/** A corner or an upright of a box. A level line alone is more often a rule in a comment. */
+const BOX_LINE = /[\u2502\u2503\u250c-\u254b\u2551-\u2570]/;
+const COLUMNS = /\S {3,}\S|^\s*\|.*\|$/;
+/** A longer first line of a question is a paragraph, and tiring in bold. */
+const TITLE_CHARACTERS = 240;
+/** A longer cell of a table gets a column wide enough for a few words. */
+const SHORT_CELL_CHARACTERS = 32;
+
+const lengthOf = (spans: Iterable<InlineSpan>): number =>
+  Array.from(spans).reduce((sum, span) => sum + ("text" in span ? span.text.length : lengthOf(span.spans)), 0);
 
 function hostOf(url: string): string | undefined {
   try {
@@ -40,19 +51,23 @@ function drawSpan(span: InlineSpan): ComponentChildren {
 const drawSpans = (spans: Iterable<InlineSpan>): ComponentChildren => Array.from(spans, drawSpan);
 
 function drawProse({ kind, lead, spans }: Prose): JSX.Element {
-  if (kind !== "item") return <span class={kind}>{drawSpans(spans)}</span>;
+  const mark = lead.trim();
+  if (kind === "heading") return <span class={`heading level-${mark.length}`}>{drawSpans(spans)}</span>;
+  const indent = columnsOf(lead) - columnsOf(lead.trimStart());
+  const style = indent > 0 ? { "--indent": indent } : undefined;
   return (
-    <span class="item">
-      <span class="mark">{lead.replace(/[-*]/, "•")}</span>
-      <span>{drawSpans(spans)}</span>
+    <span class={kind} style={style}>
+      {kind === "item"
+        ? [<span class="mark">{mark.replace(/[-*]/, indent > 0 ? "◦" : "•")} </span>, <span>{drawSpans(spans)}</span>]
+        : drawSpans(spans)}
     </span>
   );
 }
 
-/** It can be reached by keyboard, to be scrolled. */
+/** For what can't wrap. It scrolls only sideways, and can be reached by keyboard for that. */
 const Scroller = ({ kind, children }: { kind: string; children: ComponentChildren }): JSX.Element => (
   // biome-ignore lint/a11y/noNoninteractiveTabindex: Safari gives a scrolling box no tab stop by itself
-  <div class={`scroller ${kind}`} tabIndex={0}>
+  <div class={`boxed scroller ${kind}`} tabIndex={0}>
     {children}
   </div>
 );
@@ -73,7 +88,9 @@ function drawTable(parts: Table[]): JSX.Element {
             .map((row) => (
               <tr>
                 {row.map((cell, at) => (
-                  <td class={alignments[at]}>{drawSpans(cell)}</td>
+                  <td class={`${alignments[at]} ${lengthOf(cell) > SHORT_CELL_CHARACTERS ? "wordy" : ""}`}>
+                    {drawSpans(cell)}
+                  </td>
                 ))}
               </tr>
             ))}
@@ -85,11 +102,37 @@ function drawTable(parts: Table[]): JSX.Element {
 
 const languageOf = (block: Block): string => (block.kind === "code" ? block.language : "");
 
-const drawFixed = (parts: Fixed[]): JSX.Element => (
-  <Scroller kind={parts[0]?.kind ?? ""}>
-    <pre>{parts.map((part) => highlighted(part.lines, languageOf(part)))}</pre>
-  </Scroller>
-);
+/** Whether its lines stand in relation to each other, so that wrapping one would spoil the picture. */
+function isPicture(block: Fixed): boolean {
+  const language = languageOf(block);
+  if (block.kind === "sketch") return true;
+  if (isDiff(language)) return false;
+  return block.lines.filter((line) => BOX_LINE.test(line) || (!language && COLUMNS.test(line))).length > 1;
+}
+
+function drawFixed(parts: Fixed[]): JSX.Element {
+  const lines = parts.flatMap((part) => part.lines);
+  const language = parts[0] ? languageOf(parts[0]) : "";
+  // Under a list's item a diff is indented, and its signs with it.
+  const margin = isDiff(language)
+    ? lines.reduce((least, line) => (line.trim() ? Math.min(least, line.search(/\S/)) : least), Infinity)
+    : 0;
+  const code = (
+    <pre>
+      {parts.map((part) =>
+        highlighted(
+          part.lines.map((line) => line.slice(margin)),
+          language,
+        ),
+      )}
+    </pre>
+  );
+  return parts.some(isPicture) ? (
+    <Scroller kind={parts[0]?.kind ?? ""}>{code}</Scroller>
+  ) : (
+    <div class="boxed wrapping">{code}</div>
+  );
+}
 
 /** The reader gives a long block in parts, which belong in one box. */
 function wholeBlocks(text: string): Block[][] {
@@ -119,6 +162,30 @@ export const RichText = ({ text, kind = "" }: { text: string; kind?: string }): 
     ),
     [text, kind],
   );
+
+const titleClassOf = ({ kind, spans }: Prose): string =>
+  `title ${kind === "heading" ? "level-1" : lengthOf(spans) > TITLE_CHARACTERS ? "lengthy" : ""}`;
+
+/** A question's text. Only its first line is a heading, since the rest may be a whole plan. */
+export const RichTitle = ({ id, text }: { id: string; text: string }): JSX.Element =>
+  useMemo(() => {
+    const blocks = wholeBlocks(text);
+    const first = blocks[0]?.[0];
+    const title = first?.kind === "paragraph" || first?.kind === "heading" ? first : undefined;
+    const rest = blocks.slice(title ? 1 : 0);
+    return (
+      <>
+        <h2 id={id} class={title ? titleClassOf(title) : "unseen"} dir="auto">
+          {title ? drawSpans(title.spans) : "Question"}
+        </h2>
+        {rest.length > 0 && (
+          <div class="rich" dir="auto">
+            {rest.map(drawBlock)}
+          </div>
+        )}
+      </>
+    );
+  }, [id, text]);
 
 /** For a label or a tab, in which a leading `-` or `#` is no mark. */
 export const RichLine = ({ text }: { text: string }): JSX.Element =>

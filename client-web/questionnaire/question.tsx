@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import type { ShownQuestion } from "../../protocol/schemas/view.ts";
 import { Alert } from "../parts/alert.tsx";
 import { Icon } from "../parts/icon.tsx";
-import { RichLine, RichText } from "../parts/rich-text.tsx";
+import { RichLine, RichText, RichTitle } from "../parts/rich-text.tsx";
 import type { OpenQuestionnaire } from "../state/open-questionnaire.ts";
 import { ImagePickers, Images } from "./images.tsx";
 import { Option } from "./option.tsx";
@@ -113,9 +113,7 @@ export function Question(props: Props): JSX.Element {
           ))}
         </p>
       )}
-      <h2 id={`question-${page}-title`}>
-        <RichText text={title} />
-      </h2>
+      <RichTitle id={`question-${page}-title`} text={title} />
       {context && <RichText text={context} kind="context" />}
       {reason && !rows.some(({ recommended }) => recommended) && <RichText text={reason} kind="context" />}
       {secret && (
