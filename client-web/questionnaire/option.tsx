@@ -2,14 +2,16 @@ import type { JSX } from "preact";
 import { useId, useRef, useState } from "preact/hooks";
 import type { Row, ShownQuestion } from "../../protocol/schemas/view.ts";
 import { Alert } from "../parts/alert.tsx";
+import { Folded } from "../parts/folded.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { RichLine, RichText } from "../parts/rich-text.tsx";
 import type { OpenQuestionnaire } from "../state/open-questionnaire.ts";
 import { Explain } from "./explain.tsx";
+import { Preview } from "./preview.tsx";
 import { TextBox } from "./text-box.tsx";
 
-/** On a narrow screen, a longer preview starts folded. */
-const SHORT_PREVIEW_LINES = 5;
+/** Past this, a description would push the other options out of sight. */
+const DESCRIPTION_LINES = 12;
 
 interface Props {
   open: OpenQuestionnaire;
@@ -24,20 +26,6 @@ const isByPointer = (event: MouseEvent): boolean => event.detail > 0;
 
 /** There, a focus would raise the keyboard for a question that most leave empty. */
 const hasTouch = (): boolean => matchMedia("(pointer: coarse)").matches;
-
-function Preview({ text, isWide }: { text: string; isWide: boolean }): JSX.Element {
-  const content = <RichText text={text} />;
-  if (isWide || text.split("\n", SHORT_PREVIEW_LINES + 1).length <= SHORT_PREVIEW_LINES)
-    return <div class="preview">{content}</div>;
-  return (
-    <details class="preview">
-      <summary>
-        <Icon name="forward" /> Preview
-      </summary>
-      {content}
-    </details>
-  );
-}
 
 /** One option, or the row for the person's own text. */
 export function Option({ open, page, question, row, isWide }: Props): JSX.Element {
@@ -117,7 +105,11 @@ export function Option({ open, page, question, row, isWide }: Props): JSX.Elemen
                   {reason && <RichText text={reason} />}
                 </div>
               )}
-              {row.description && <RichText text={row.description} />}
+              {row.description && (
+                <Folded lines={DESCRIPTION_LINES}>
+                  <RichText text={row.description} />
+                </Folded>
+              )}
               {row.effect && <p class="effect">{row.effect}</p>}
             </div>
           </label>
@@ -170,7 +162,7 @@ export function Option({ open, page, question, row, isWide }: Props): JSX.Elemen
           />
         )}
       </div>
-      {row.preview && <Preview text={row.preview} isWide={isWide} />}
+      {row.preview && <Preview row={row} isWide={isWide} />}
     </div>
   );
 }

@@ -6,6 +6,7 @@ import { RichLine, RichText, RichTitle } from "../parts/rich-text.tsx";
 import type { OpenQuestionnaire } from "../state/open-questionnaire.ts";
 import { ImagePickers, Images } from "./images.tsx";
 import { Option } from "./option.tsx";
+import { ComparePreviews } from "./preview.tsx";
 import { TextBox } from "./text-box.tsx";
 
 interface Props {
@@ -122,6 +123,7 @@ export function Question(props: Props): JSX.Element {
         </Alert>
       )}
       {missing && (showsMissing || (secret && !required)) && <Alert tone="danger">{missing}</Alert>}
+      <ComparePreviews rows={rows} />
       {kind === "text" ? <TextAnswer {...props} /> : <Options {...props} />}
       <Images open={open} page={page} images={question.images} />
       <div class="actions">

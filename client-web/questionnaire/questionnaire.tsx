@@ -15,7 +15,7 @@ import { Question } from "./question.tsx";
 import { Review } from "./review.tsx";
 import { TextBox } from "./text-box.tsx";
 
-/** As in styles/options.css. */
+/** As in styles/previews.css. */
 const ROOM_FOR_PREVIEWS = "(min-width: 1180px)";
 
 interface Props {
