@@ -69,7 +69,7 @@ const bundles = [
     loader: { ".html": "copy", ".svg": "copy" },
     bundle: true,
     minify: true,
-    format: "esm",
+    format: "iife",
     target: ["chrome110", "firefox121", "safari16.4"],
     define: common.define,
     logLevel: "warning",

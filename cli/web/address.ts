@@ -3,9 +3,10 @@ import { once } from "node:events";
 import type { IncomingHttpHeaders, Server } from "node:http";
 import { type AddressInfo, isIP, isIPv6 } from "node:net";
 import { networkInterfaces } from "node:os";
+import { quoted } from "../../protocol/call/problems.ts";
 import { codeOf, messageOf } from "../../protocol/wire/errors.ts";
 import { DEFAULT_HOST } from "./limits.ts";
-import { HttpError } from "./replies.ts";
+import { ProxyFault } from "./replies.ts";
 
 export interface PageFlags {
   port?: string;
@@ -88,6 +89,11 @@ function networkAddress(): string {
   return (found.find(({ isVirtual }) => !isVirtual) ?? found[0])?.address ?? DEFAULT_HOST;
 }
 
+const NAME_THE_PROXY = "If that is your proxy, end `ask-sidecar web` and start it with the proxy's address in `--url`.";
+
+const foreign = (cause: string, request: string): ProxyFault =>
+  new ProxyFault(403, `${cause} ${NAME_THE_PROXY}`, `A request ${request} was refused. ${NAME_THE_PROXY}`);
+
 /** Of a server that listens. */
 export class PageAddress {
   readonly #wanted: WantedAddress;
@@ -143,16 +149,11 @@ export class PageAddress {
     const { url } = this.#wanted;
     const hostname = hostnameIn(host);
     const isDirect = hostname !== undefined && this.#isOwnName(hostname);
-    if (!isDirect && (!url || hostname !== url.hostname)) {
-      throw new HttpError(
-        403,
-        "This server does not go by that name. Start `ask-sidecar web` with this address in --url.",
-      );
-    }
+    if (!isDirect && (!url || hostname !== url.hostname))
+      throw foreign("This server does not go by that name.", `for the name ${quoted(host)}`);
     const own = [url?.origin, ...(isDirect ? [`http://${host}`, `https://${host}`] : [])];
-    if (origin !== undefined && !own.includes(origin)) {
-      throw new HttpError(403, "The request came from another site. If that is your proxy, give its address in --url.");
-    }
+    if (origin !== undefined && !own.includes(origin))
+      throw foreign("The server takes this address for another site.", `from the site ${quoted(origin)}`);
   }
 
   /** No other site can make one of these its own, as DNS rebinding would. Any port will do, for `ssh -L`. */

@@ -18,5 +18,7 @@ export const WEB_LIMITS = {
   stalledUploadMs: 30_000,
   /** A page is dropped within this time of its last reply to a ping. */
   silentPageMs: 20_000,
+  /** Different ones that the terminal is told of. Any site can cause one. */
+  proxyFaults: 8,
   pastAnswers: 20,
 } as const;

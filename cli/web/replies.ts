@@ -19,6 +19,16 @@ export class HttpError extends Error {
   }
 }
 
+/** A refusal that a badly set up proxy may cause. Whoever runs the server is told, in the words of `forTerminal`. */
+export class ProxyFault extends HttpError {
+  readonly forTerminal: string;
+
+  constructor(status: number, message: string, forTerminal = message) {
+    super(status, message);
+    this.forTerminal = forTerminal;
+  }
+}
+
 const CONTENT_POLICY = [
   "default-src 'none'",
   "script-src 'self'",
@@ -49,8 +59,12 @@ export const jsonReply = (status: number, value: object): HttpReply => ({
   body: Buffer.from(JSON.stringify(value)),
 });
 
-export const failedReply = (error: unknown): HttpReply =>
-  jsonReply(error instanceof HttpError ? error.status : 500, { message: messageOf(error) });
+/** Plain text for a person who has opened the address, and JSON for the page. */
+export function failedReply(error: unknown, accept = ""): HttpReply {
+  const [status, message] = [error instanceof HttpError ? error.status : 500, messageOf(error)];
+  if (!accept.includes("text/html")) return jsonReply(status, { message });
+  return { status, headers: { "content-type": "text/plain; charset=utf-8" }, body: Buffer.from(message) };
+}
 
 const headersOf = ({ headers, body }: HttpReply): OutgoingHttpHeaders => ({
   ...HEADERS,

@@ -5,12 +5,22 @@ import { type ServerOptions, WebSocketServer } from "ws";
 import { LIMITS } from "../../protocol/constants.ts";
 import { isRecord } from "../../protocol/plain-data.ts";
 import { CLOSE_CODES, SUBPROTOCOL, TOKEN_SUBPROTOCOL_PREFIX, WEB_PATHS } from "../../protocol/web.ts";
+import { complain } from "../exit.ts";
 import type { PageAddress } from "./address.ts";
 import { AnonymousConnections } from "./anonymous-connections.ts";
 import type { Devices } from "./devices.ts";
 import { WEB_LIMITS } from "./limits.ts";
 import type { Pages } from "./pages.ts";
-import { failedReply, HttpError, type HttpReply, jsonReply, readBody, refuseUpgrade, sendReply } from "./replies.ts";
+import {
+  failedReply,
+  HttpError,
+  type HttpReply,
+  jsonReply,
+  ProxyFault,
+  readBody,
+  refuseUpgrade,
+  sendReply,
+} from "./replies.ts";
 import { staticFiles } from "./static-files.ts";
 import { UploadReceiver } from "./uploads.ts";
 
@@ -30,6 +40,10 @@ type Respond = (request: IncomingMessage, query: URLSearchParams) => HttpReply |
 
 const notFound = (): HttpError =>
   new HttpError(404, "Nothing is served here. Open the link that `ask-sidecar web` prints.");
+
+const NO_WEBSOCKETS =
+  "The server is up, but a proxy in front of it passes no WebSockets. " +
+  "Have the proxy pass them on, with their `Upgrade` and `Connection` headers.";
 
 function socketServer(maxPayload: number): WebSocketServer {
   // @types/ws lacks `closeTimeout`.
@@ -82,6 +96,20 @@ export function serveRoutes(server: Server, { address, devices, pages, pair }: S
     throw new HttpError(426, "This address takes only a WebSocket. Check that your proxy passes those on.");
   });
 
+  // A page says so when its socket has failed again, since a proxy may refuse one without a word to the server.
+  routes.set(`POST ${WEB_PATHS.socket}`, () => {
+    throw new ProxyFault(426, NO_WEBSOCKETS);
+  });
+
+  const told = new Set<string>();
+  function refusal(error: unknown, { headers }: IncomingMessage): HttpReply {
+    if (error instanceof ProxyFault && !told.has(error.forTerminal) && told.size < WEB_LIMITS.proxyFaults) {
+      told.add(error.forTerminal);
+      complain(error.forTerminal);
+    }
+    return failedReply(error, headers.accept);
+  }
+
   /** Throws for a foreign request. The path is relative to the page. */
   function targetOf({ headers, url = "" }: IncomingMessage): { path: string; query: URLSearchParams } {
     address.check(headers);
@@ -116,7 +144,7 @@ export function serveRoutes(server: Server, { address, devices, pages, pair }: S
   server.on("error", () => {});
   server.on("connection", (socket) => anonymous.add(socket));
   server.on("request", async (request, response) => {
-    sendReply(request, response, await respond(request).catch(failedReply));
+    sendReply(request, response, await respond(request).catch((error) => refusal(error, request)));
   });
   server.on("upgrade", (request, socket, head) => {
     // Node has taken its own listener off.
@@ -124,7 +152,7 @@ export function serveRoutes(server: Server, { address, devices, pages, pair }: S
     try {
       upgrade(request, socket, head);
     } catch (error) {
-      refuseUpgrade(socket, failedReply(error));
+      refuseUpgrade(socket, refusal(error, request));
     }
   });
 }

@@ -14,7 +14,7 @@ export function forgetToken(refused: string): void {
 export class ServerRefusal extends Error {}
 
 export async function post(path: string, request: RequestInit): Promise<Response> {
-  const response = await fetch(path, { ...request, method: "POST" });
+  const response = await fetch(path, { method: "POST", ...request });
   if (response.ok) return response;
   // A proxy in front of a server that is down answers with a page of its own.
   const { message }: { message?: string } = await response.json().catch(() => ({}));

@@ -1,6 +1,6 @@
 import { PROTOCOL_VERSION } from "../../protocol/constants.ts";
-import { CLOSE_CODES } from "../../protocol/web.ts";
-import { forgetToken, savedToken } from "./pairing.ts";
+import { CLOSE_CODES, WEB_PATHS } from "../../protocol/web.ts";
+import { forgetToken, post, ServerRefusal, savedToken } from "./pairing.ts";
 import { type Notifications, openSocket, type PageSocket } from "./socket.ts";
 
 const RETRY_MS = { first: 200, longest: 2000 };
@@ -27,11 +27,15 @@ function closeIfSilent(socket: PageSocket, reply: Promise<unknown>, milliseconds
 /** Keeps the page connected to `ask-sidecar web`, for as long as it is paired. */
 export class ServerLink {
   status: LinkStatus = "connecting";
+  /** Why no socket gets through to a server that is up, with the fix. */
+  obstacle: string | undefined;
   readonly #notifications: Notifications;
   readonly #onStatus: () => void;
   #socket: PageSocket | undefined;
   #retry: number | undefined;
   #pause = RETRY_MS.first;
+  /** It has replied over HTTP since a socket last got through. */
+  #isServerUp = false;
 
   constructor(notifications: Notifications, onStatus: () => void) {
     this.#notifications = notifications;
@@ -61,6 +65,7 @@ export class ServerLink {
 
   async #follow(socket: PageSocket, token: string): Promise<void> {
     if (this.status !== "offline") this.#report("connecting");
+    const wasServerUp = this.#isServerUp;
     const initialized = socket.request("initialize", {
       protocolVersion: PROTOCOL_VERSION,
       client: { name: "ask-sidecar page" },
@@ -72,7 +77,7 @@ export class ServerLink {
     });
     closeIfSilent(socket, initialized, SILENCE_MS);
     initialized.then(() => {
-      this.#pause = RETRY_MS.first;
+      [this.#pause, this.#isServerUp, this.obstacle] = [RETRY_MS.first, false, undefined];
       this.#report("online");
     }, socket.close);
     const code = await socket.closed;
@@ -82,8 +87,25 @@ export class ServerLink {
     if (code === CLOSE_CODES.unpaired) forgetToken(token);
     if (savedToken() === undefined) return this.#report("unpaired");
     this.#report("offline");
+    if (!socket.hasOpened()) void this.#findObstacle(wasServerUp);
     this.#retry = setTimeout(() => this.connect(), this.#pause);
     this.#pause = Math.min(this.#pause * 2, RETRY_MS.longest);
+  }
+
+  /**
+   * A browser does not say why a socket failed, so this asks over HTTP. The server may have started only just now.
+   * The proxy is blamed, by a POST, only for a socket that failed after the server had replied.
+   */
+  async #findObstacle(wasServerUp: boolean): Promise<void> {
+    const request = { method: wasServerUp ? "POST" : "GET", signal: AbortSignal.timeout(SILENCE_MS) };
+    const reply = await post(WEB_PATHS.socket, request).catch((error: unknown) => error);
+    if (this.status !== "offline") return;
+    const refusal = reply instanceof ServerRefusal ? reply.message : undefined;
+    const obstacle = wasServerUp ? refusal : undefined;
+    this.#isServerUp = refusal !== undefined;
+    if (obstacle === this.obstacle) return;
+    this.obstacle = obstacle;
+    this.#onStatus();
   }
 
   #check(milliseconds: number): void {

@@ -16,6 +16,8 @@ export interface PageSocket {
   /** Rejects when the socket closes first. */
   request<Method extends RequestName>(method: Method, params: Params<Method>): Promise<Result<Method>>;
   notify<Method extends NotificationName>(method: Method, params: Params<Method>): void;
+  /** False for as long as nothing on the way has let it through. */
+  hasOpened(): boolean;
   /** Gives it up at once, since a dead network never completes a close. */
   close(): void;
   /** Resolves with the server's close code, if it gave one. */
@@ -26,7 +28,10 @@ export function openSocket(token: string, notifications: Notifications): PageSoc
   const address = new URL(WEB_PATHS.socket, location.href);
   address.protocol = address.protocol.replace("http", "ws");
   const socket = new WebSocket(address, [SUBPROTOCOL, TOKEN_SUBPROTOCOL_PREFIX + token]);
-  const opened = new Promise((resolve) => socket.addEventListener("open", resolve));
+  let hasOpened = false;
+  const opened = new Promise((resolve) => socket.addEventListener("open", resolve)).then(() => {
+    hasOpened = true;
+  });
 
   class Reader extends AbstractMessageReader {
     listen(callback: DataCallback): Disposable {
@@ -64,6 +69,7 @@ export function openSocket(token: string, notifications: Notifications): PageSoc
   return {
     request: async (method, params) => rpc.sendRequest(method, params),
     notify: (method, params) => void (isClosed || rpc.sendNotification(method, params)),
+    hasOpened: () => hasOpened,
     close: () => close(),
     closed,
   };

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { Alert } from "../parts/alert.tsx";
+import { RichLine } from "../parts/rich-text.tsx";
 import type { PageState } from "../state/page-state.ts";
 import { Inbox } from "./inbox.tsx";
 import { Opened } from "./opened.tsx";
@@ -17,6 +18,11 @@ export function App({ state }: { state: PageState }): JSX.Element {
       <Inbox state={state} />
       {open && <Opened key={open.id} state={state} open={open} />}
       <div class="warnings" role="status">
+        {link.obstacle && (
+          <Alert tone="danger">
+            <RichLine text={link.obstacle} />
+          </Alert>
+        )}
         {warnings.map((warning) => (
           <Alert key={warning}>
             {warning}{" "}

@@ -123,7 +123,9 @@ export function Inbox({ state }: { state: PageState }): JSX.Element {
           </button>
         )}
       </div>
-      {link.status === "offline" && !rows && <p class="hint">The server can't be reached. This page keeps trying.</p>}
+      {link.status === "offline" && !rows && !link.obstacle && (
+        <p class="hint">The server can't be reached. This page keeps trying.</p>
+      )}
       {rows?.length === 0 && <Empty />}
       <ul class="rows">
         {rows?.map((row, place) => (
