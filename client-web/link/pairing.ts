@@ -2,6 +2,7 @@
 import { WEB_PATHS } from "../../protocol/web.ts";
 
 const TOKEN_KEY = "ask-sidecar token";
+const PAIRING_MS = 10_000;
 
 export const savedToken = (): string | undefined => localStorage.getItem(TOKEN_KEY) ?? undefined;
 
@@ -22,7 +23,11 @@ export async function post(path: string, request: RequestInit): Promise<Response
 }
 
 export async function pair(code: string): Promise<void> {
-  const request = { headers: { "Content-Type": "application/json" }, body: JSON.stringify({ code }) };
+  const request = {
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify({ code }),
+    signal: AbortSignal.timeout(PAIRING_MS),
+  };
   const { token }: { token: string } = await (await post(WEB_PATHS.pair, request)).json();
   localStorage.setItem(TOKEN_KEY, token);
 }
