@@ -16,12 +16,16 @@ const notWaiting = (): Error => failure("refused", "This question no longer wait
 const away = ({ asker }: WaitingRow): Error =>
   failure("internal", `The connection to ${asker} was lost. Try again in a moment.`);
 
+const stalled = ({ asker }: WaitingRow): string => `${asker} does not reply. Its question waits until it does.`;
+
 /** Makes all sidecars look like one to a page. It changes ids and knows no rule of a questionnaire. */
 export class PageScreen {
   readonly rows: WaitingRows;
   readonly #page: Connection;
   readonly #list = new PageList();
   #isListing = false;
+  /** The warnings that the page has of sidecars that do not reply. */
+  #stalls: string[] = [];
   /** The page's view is from a sidecar that has gone. A new intent would overtake those that it must send again. */
   #isViewStale = false;
 
@@ -40,6 +44,7 @@ export class PageScreen {
         removed: (row, closing) => list.noteClosing(row, closing),
         ended: (details) => page.notify("ask/ended", { details: briefDetails(details) }),
         warn: (message) => this.warn(message),
+        recovered: (message) => this.warn(message, true),
       },
       {
         opened: (params, row) => {
@@ -50,7 +55,6 @@ export class PageScreen {
         detached: () => {
           this.#isViewStale = true;
         },
-        stalled: ({ asker }) => this.warn(`${asker} does not reply. Its question waits until it does.`),
         closed: (closing, row) => page.notify("view/close", { ...closing, id: list.idOf(row) }),
       },
     );
@@ -94,8 +98,8 @@ export class PageScreen {
     }
   }
 
-  warn(message: string): void {
-    this.#page.notify("warning", { message });
+  warn(message: string, isOver?: boolean): void {
+    this.#page.notify("warning", { message, isOver });
   }
 
   #rowOf(id: string): WaitingRow {
@@ -104,8 +108,16 @@ export class PageScreen {
     return row;
   }
 
+  #sendStalls(): void {
+    const before = this.#stalls;
+    this.#stalls = this.rows.rows.filter(({ isSilent }) => isSilent).map(stalled);
+    for (const message of before) if (!this.#stalls.includes(message)) this.warn(message, true);
+    for (const message of this.#stalls) if (!before.includes(message)) this.warn(message);
+  }
+
   #sendChanges(): void {
     if (!this.#isListing) return;
+    this.#sendStalls();
     const changes = this.#list.update(this.rows.rows);
     if (changes.items.length + changes.gone.length > 0) this.#page.notify("waiting/changed", changes);
   }

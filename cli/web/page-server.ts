@@ -25,9 +25,9 @@ export class PageServer {
     this.#http = http;
     this.address = address;
     this.devices = devices;
-    this.inbox = new WebInbox(share, (message) => {
-      complain(message);
-      this.#pages.warn(message);
+    this.inbox = new WebInbox(share, (message, isOver) => {
+      if (!isOver) complain(message);
+      this.#pages.warn(message, isOver);
     });
     this.#pages = new Pages(this.inbox);
   }

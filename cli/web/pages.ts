@@ -46,8 +46,8 @@ export class Pages {
     return [...this.#open].find((page) => page.screenId === screenId)?.screen;
   }
 
-  warn(message: string): void {
-    for (const { screen } of this.#open) screen?.warn(message);
+  warn(message: string, isOver?: boolean): void {
+    for (const { screen } of this.#open) screen?.warn(message, isOver);
   }
 
   closeUnpaired(isPaired: (device: Device) => boolean): void {

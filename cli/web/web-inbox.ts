@@ -21,11 +21,14 @@ export class WebInbox {
   readonly #screen: WaitingRows;
   readonly #settled: Promise<Result<"initialize">>;
 
-  constructor(share: boolean, warn: (message: string) => void) {
+  constructor(share: boolean, warn: (message: string, isOver?: boolean) => void) {
     const screenId = randomUUID();
     this.own = new InboxSidecar({ screenId, share, mayRestart: true }, warn);
     this.past = new PastAnswers(this.own.sidecar);
-    this.#screen = new WaitingRows({ client: { name: CLIENT }, screenId }, { changed: () => this.#follow(), warn });
+    this.#screen = new WaitingRows(
+      { client: { name: CLIENT }, screenId },
+      { changed: () => this.#follow(), warn, recovered: (message) => warn(message, true) },
+    );
     this.started = this.own.attach(this.#screen, FIRST_LIST_MS);
     this.#settled = this.own.started.then((started) => sleep(ASKERS_RETURN_MS, started));
     this.#settled.catch(() => {});

@@ -26,11 +26,7 @@ export function App({ state }: { state: PageState }): JSX.Element {
         {warnings.map((warning) => (
           <Alert key={warning}>
             {warning}{" "}
-            <button
-              type="button"
-              class="link"
-              onClick={() => state.setWarnings(warnings.filter((each) => each !== warning))}
-            >
+            <button type="button" class="link" onClick={() => state.warn({ message: warning, isOver: true })}>
               Dismiss
             </button>
           </Alert>

@@ -51,7 +51,7 @@ export class PageState {
         "view/patch": ofOpen((open, params) => open.patch(params)),
         "view/close": ofOpen((open, { id: _, ...closing }) => open.isConnected && open.closed(closing)),
         "ask/ended": ({ details }) => this.#keepResult(details),
-        warning: ({ message }) => this.setWarnings([...this.warnings.filter((each) => each !== message), message]),
+        warning: (warning) => this.warn(warning),
       },
       () => this.#followLink(),
     );
@@ -75,8 +75,9 @@ export class PageState {
     if (!(await this.#followAddress())) this.link.connect();
   }
 
-  setWarnings(warnings: string[]): void {
-    this.warnings = warnings.slice(-WARNINGS_KEPT);
+  warn({ message, isOver }: Params<"warning">): void {
+    const others = this.warnings.filter((each) => each !== message);
+    this.warnings = isOver ? others : [...others, message].slice(-WARNINGS_KEPT);
     this.changed();
   }
 
@@ -158,12 +159,14 @@ export class PageState {
 
   #followLink(): void {
     this.open?.disconnected();
+    // Without a connection, the page would not hear that a warning is over.
+    if (this.link.status !== "online") this.warnings = [];
     if (this.link.status === "online") {
       this.pairing = undefined;
       this.#requestView();
       void this.#loadRecent();
     } else if (this.link.status === "unpaired" && savedToken() === undefined) {
-      [this.rows, this.recent, this.warnings] = [undefined, [], []];
+      [this.rows, this.recent] = [undefined, []];
     }
     this.changed();
   }

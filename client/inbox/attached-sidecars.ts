@@ -15,6 +15,8 @@ export interface AttachmentListener {
   handlersFor(sidecar: () => Connection): Handlers;
   detached(sidecar: Connection): void;
   warn(message: string): void;
+  /** What this warning said is no longer so. */
+  recovered?(message: string): void;
 }
 
 /** Keeps a screen attached to every sidecar of this user. The system reports each new one, so nothing polls. */
@@ -96,8 +98,11 @@ export class AttachedSidecars {
 
   async #take(name: string): Promise<void> {
     this.#taken.add(name);
-    const tell = (cause: string): void => this.#warn(leftOut(name, cause));
-    const silence = setTimeout(tell, SILENCE_MS, "it does not reply").unref();
+    let warning: string | undefined;
+    const silence = setTimeout(() => {
+      warning = leftOut(name, "it does not reply");
+      this.#warn(warning);
+    }, SILENCE_MS).unref();
     try {
       const socket = await announcedSocket(name);
       if (socket) await this.attach(socket, name);
@@ -107,9 +112,10 @@ export class AttachedSidecars {
       const failures = (this.#failures.get(name) ?? 0) + 1;
       this.#failures.set(name, failures);
       if (error instanceof Disconnected && failures < ATTEMPTS) this.#retry(name);
-      else tell(messageOf(error));
+      else this.#warn(leftOut(name, messageOf(error)));
     } finally {
       clearTimeout(silence);
+      if (warning) this.#listener.recovered?.(warning);
     }
   }
 

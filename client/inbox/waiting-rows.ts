@@ -6,7 +6,7 @@ import type { Params } from "../../protocol/schemas/methods.ts";
 import type { Closing, Waiting } from "../../protocol/schemas/waiting.ts";
 import type { Connection, Handlers } from "../../protocol/wire/connection.ts";
 import { isFailure } from "../../protocol/wire/errors.ts";
-import { AttachedSidecars } from "./attached-sidecars.ts";
+import { AttachedSidecars, type AttachmentListener } from "./attached-sidecars.ts";
 import { ReplyWatch } from "./reply-watch.ts";
 import type { ScreenHello } from "./sidecar-link.ts";
 
@@ -38,7 +38,7 @@ interface Opening {
   isConfirmed?: boolean;
 }
 
-export interface RowsListener {
+export interface RowsListener extends Pick<AttachmentListener, "warn" | "recovered"> {
   /** `rows` or `openKey` has changed. */
   changed(): void;
   arrived?(row: WaitingRow): void;
@@ -48,7 +48,6 @@ export interface RowsListener {
   leftForLater?(key: string): void;
   /** Of a questionnaire that was open here, or timed out. */
   ended?(details: Details, isEndedHere: boolean): void;
-  warn(message: string): void;
 }
 
 /** Hears of the one questionnaire that a screen has open. */
@@ -59,7 +58,7 @@ export interface OpenViewListener {
   /** Its sidecar has gone, and it may come back. */
   detached(): void;
   /** Its sidecar does not reply. The view may not have come yet. */
-  stalled(row: WaitingRow): void;
+  stalled?(row: WaitingRow): void;
   closed(closing: Closing, row: WaitingRow): void;
 }
 
@@ -90,6 +89,7 @@ export class WaitingRows {
         handlersFor: (sidecar) => this.#handlersFor(sidecar),
         detached: (sidecar) => this.#awaitReturn(sidecar),
         warn: listener.warn,
+        recovered: listener.recovered,
       },
     );
   }
@@ -268,7 +268,7 @@ export class WaitingRows {
 
   #markSilent(sidecar: Connection, isSilent: boolean): void {
     for (const tracked of this.#tracked) if (tracked.sidecar === sidecar) tracked.row = { ...tracked.row, isSilent };
-    if (isSilent && this.#open?.tracked.sidecar === sidecar) this.#view?.stalled(this.#open.tracked.row);
+    if (isSilent && this.#open?.tracked.sidecar === sidecar) this.#view?.stalled?.(this.#open.tracked.row);
     this.#changed();
   }
 

@@ -267,7 +267,13 @@ export const notifications = {
       holds: z.boolean().describe("Pauses every countdown until the next of these, or until the screen leaves."),
     }),
   },
-  warning: { from: "sidecar", params: z.object({ message: z.string() }) },
+  warning: {
+    from: "sidecar",
+    params: z.object({
+      message: z.string(),
+      isOver: z.boolean().optional().describe("Only to the web page: takes back the warning with this message."),
+    }),
+  },
 } as const;
 
 type Methods = typeof requests & typeof notifications;
