@@ -4,13 +4,13 @@ import { choicesIn, whatHappened } from "../../protocol/result/summary.ts";
 import { ageOf, MINUTE_MS, progressOf, projectOf, urgencyOf } from "../../protocol/result/waiting-words.ts";
 import { plainLine } from "../../protocol/rich-text/plain-text.ts";
 import type { PastQuestionnaire } from "../../protocol/schemas/journal.ts";
+import type { PlacedRow } from "../list/placed-rows.ts";
 import { useNow, useTapGuard } from "../parts/hooks.ts";
 import { Icon } from "../parts/icon.tsx";
 import { RichLine } from "../parts/rich-text.tsx";
 import { noticePermission } from "../state/desktop-notices.ts";
 import type { PageState } from "../state/page-state.ts";
 import { questionLink } from "../state/route.ts";
-import type { PlacedRow } from "../state/waiting-rows.ts";
 import { lookOf } from "./ending-looks.ts";
 import { OfflineMark } from "./offline-mark.tsx";
 

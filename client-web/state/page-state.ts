@@ -4,33 +4,31 @@ import type { PastQuestionnaire } from "../../protocol/schemas/journal.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
 import { pair, ServerRefusal, savedToken } from "../link/pairing.ts";
 import { ServerLink } from "../link/server-link.ts";
+import { type PlacedRow, PlacedRows } from "../list/placed-rows.ts";
 import { Activity } from "./activity.ts";
 import { tellOfArrivals } from "./desktop-notices.ts";
 import { dropOldEdits, hasStoredEdits } from "./edit-outbox.ts";
 import { OpenQuestionnaire } from "./open-questionnaire.ts";
 import { questionLink, routedId, takePairingCode } from "./route.ts";
-import { type PlacedRow, stillWaiting, tidied, withChanges, withoutGoneAtEnd } from "./waiting-rows.ts";
 
 const RECENT = 10;
-const GONE_SHOWN_MS = 4000;
 const WARNINGS_KEPT = 3;
 
 /** All that the page shows, and the one way to the server. */
 export class PageState {
-  /** Undefined until the first list has come. */
-  rows: PlacedRow[] | undefined;
   recent: PastQuestionnaire[] = [];
   open: OpenQuestionnaire | undefined;
   warnings: string[] = [];
   pairing: { kind: "running" } | { kind: "failed"; message: string } | undefined;
   readonly link: ServerLink;
   readonly changed: () => void;
+  readonly #list = new PlacedRows(() => this.changed());
   readonly #kept = new Map<string, OpenQuestionnaire>();
   /** The result of the open one, as its sidecar told it. */
   #result: { id: string; details: Details } | undefined;
   /** The last `waiting/open`, which waits for the edits of the questionnaire before. */
   #opening: Promise<unknown> = Promise.resolve();
-  #timers: { tidy?: number; giveUp?: number } = {};
+  #givingUp: number | undefined;
   readonly #activity: Activity;
 
   constructor(draw: () => void) {
@@ -58,8 +56,12 @@ export class PageState {
     this.#activity = new Activity(this.link);
   }
 
+  get rows(): PlacedRow[] | undefined {
+    return this.#list.all;
+  }
+
   get waiting(): PlacedRow[] {
-    return stillWaiting(this.rows ?? []);
+    return this.#list.waiting;
   }
 
   /** Of the open one, once it has ended. */
@@ -71,7 +73,6 @@ export class PageState {
   async start(): Promise<void> {
     dropOldEdits();
     addEventListener("hashchange", () => void this.#followAddress());
-    document.addEventListener("visibilitychange", () => document.hidden && this.#tidy(tidied));
     if (!(await this.#followAddress())) this.link.connect();
   }
 
@@ -110,7 +111,7 @@ export class PageState {
   #show(id: string | undefined): void {
     const before = this.open;
     if (id === before?.id) return;
-    if (id === undefined || before?.closing) this.#tidy(tidied);
+    if (id === undefined || before?.closing) this.#list.tidy();
     this.#opening = Promise.all([this.#opening, before?.leave()]);
     this.open = id === undefined ? undefined : this.#questionnaireFor(id);
     this.#requestView();
@@ -135,7 +136,7 @@ export class PageState {
 
   #requestView(): void {
     const { open } = this;
-    clearTimeout(this.#timers.giveUp);
+    clearTimeout(this.#givingUp);
     this.#opening = this.#opening.then(async () => {
       const { socket } = this.link;
       if (!socket || open !== this.open || open?.isConnected || open?.closing?.pending) return;
@@ -153,7 +154,7 @@ export class PageState {
       this.changed();
     };
     if (ending && ending !== "pending") open.closed({ ending, answeredOn });
-    else if (open === this.open) this.#timers.giveUp = setTimeout(giveUp, open.view ? COMES_BACK_MS : 0);
+    else if (open === this.open) this.#givingUp = setTimeout(giveUp, open.view ? COMES_BACK_MS : 0);
     this.changed();
   }
 
@@ -166,7 +167,7 @@ export class PageState {
       this.#requestView();
       void this.#loadRecent();
     } else if (this.link.status === "unpaired" && savedToken() === undefined) {
-      [this.rows, this.recent] = [undefined, []];
+      [this.#list.all, this.recent] = [undefined, []];
     }
     this.changed();
   }
@@ -174,7 +175,7 @@ export class PageState {
   #followList(changes: Params<"waiting/changed">): void {
     const { rows: before, open } = this;
     const known = new Set(this.waiting.map(({ id }) => id));
-    this.rows = withChanges(before ?? [], changes, this.link.status !== "online");
+    this.#list.follow(changes, this.link.status !== "online");
     const arrivals = changes.items.filter(({ id }) => !known.has(id) || changes.gone.some((gone) => gone.id === id));
     const [first, second] = arrivals;
     if (before) tellOfArrivals(arrivals);
@@ -185,15 +186,6 @@ export class PageState {
     // It is the same questionnaire, back from its agent's restart.
     if (!open?.isConnected && arrivals.some(({ id }) => id === open?.id)) this.#requestView();
     if (changes.gone.length > 0) void this.#loadRecent();
-    if (this.waiting.length < this.rows.length && this.#timers.tidy === undefined)
-      this.#timers.tidy = setTimeout(() => this.#tidy(withoutGoneAtEnd), GONE_SHOWN_MS);
-    this.changed();
-  }
-
-  #tidy(how: (rows: PlacedRow[]) => PlacedRow[]): void {
-    clearTimeout(this.#timers.tidy);
-    this.#timers.tidy = undefined;
-    this.rows &&= how(this.rows);
     this.changed();
   }
 
