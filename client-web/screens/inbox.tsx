@@ -20,11 +20,13 @@ function WaitingRow({
   state,
   row,
   place,
+  project,
   now,
 }: {
   state: PageState;
   row: PlacedRow;
   place: number;
+  project: string;
   now: number;
 }): JSX.Element {
   const { id, asker, folder, question, questions, closing } = row;
@@ -49,7 +51,7 @@ function WaitingRow({
             <span>{closing.answeredOn ? whatHappened(closing) : lookOf(closing).title}</span>
           ) : (
             <>
-              <span title={folder}>{projectOf(folder)}</span>
+              <span title={folder}>{project}</span>
               {state.hasUnsentChanges(id) ? (
                 <span class="pill urgent">Not saved yet</span>
               ) : (
@@ -101,6 +103,7 @@ export function Inbox({ state }: { state: PageState }): JSX.Element {
   const { rows, waiting, recent, open, link } = state;
   const now = useNow(MINUTE_MS / 4);
   const guard = useTapGuard(`${rows?.length} ${recent[0]?.id} ${open === undefined}`);
+  const folders = [...(rows ?? []).map(({ folder }) => folder), ...recent.map(({ asker }) => asker?.cwd)];
   // Beside an open questionnaire, that is the main thing.
   const [Landmark, Heading] = open ? (["complementary", "h2"] as const) : (["main", "h1"] as const);
   return (
@@ -129,7 +132,14 @@ export function Inbox({ state }: { state: PageState }): JSX.Element {
       {rows?.length === 0 && <Empty />}
       <ul class="rows">
         {rows?.map((row, place) => (
-          <WaitingRow key={row.id} state={state} row={row} place={place} now={now} />
+          <WaitingRow
+            key={row.id}
+            state={state}
+            row={row}
+            place={place}
+            project={projectOf(row.folder, folders)}
+            now={now}
+          />
         ))}
       </ul>
       {recent.length > 0 && (

@@ -78,7 +78,7 @@ export class WaitingList {
     const now = Date.now();
     const setting = { width: room, first: this.#top + 1, last: rows.length, cursor: this.#focused?.key, now, theme };
     const lines = withArrows(
-      waitingLines(shown, setting),
+      waitingLines(shown, { ...setting, folders: rows.map(({ folder }) => folder) }),
       room,
       this.#top > 0,
       this.#top + inView < rows.length,

@@ -29,5 +29,24 @@ export function timeLeft({ seconds, paused }: NonNullable<Waiting["countdown"]>)
 export const urgencyOf = ({ pending, countdown }: Waiting): string | undefined =>
   pending ? PENDING_MARK : countdown && timeLeft(countdown);
 
-/** The last part of an asker's folder, on whichever system that is. */
-export const projectOf = (folder = ""): string => folder.split(/[\\/]/).findLast(Boolean) ?? "";
+/** On whichever system that is. The root is an empty part. */
+const partsFromEnd = (folder: string): string[] =>
+  folder
+    .split(/[\\/]+/)
+    .filter((part, at) => part || at === 0)
+    .reverse();
+
+/** The last part of an asker's folder, with the parts that tell it from the others in its list: `api/…/web`. */
+export function projectOf(folder = "", listed: (string | undefined)[] = []): string {
+  const parts = partsFromEnd(folder);
+  const differences = listed.map((other = "") => {
+    const others = partsFromEnd(other);
+    return parts.findIndex((part, at) => part !== others[at]);
+  });
+  const telling = new Set([0, ...differences]);
+  return parts
+    .slice(0, Math.max(...telling) + 1)
+    .flatMap((part, at) => (telling.has(at) ? part : telling.has(at - 1) ? "…" : []))
+    .reverse()
+    .join("/");
+}

@@ -1,7 +1,7 @@
 // The list of who waits: one line for each on a wide screen, and two on a narrow one.
 import { visibleWidth } from "@mariozechner/pi-tui";
 import { clipStart } from "../../../protocol/clean-text.ts";
-import { ageOf, progressOf } from "../../../protocol/result/waiting-words.ts";
+import { ageOf, progressOf, projectOf } from "../../../protocol/result/waiting-words.ts";
 import { withTilde } from "../../../protocol/state-folder/folders.ts";
 import type { WaitingRow } from "../../inbox/waiting-everywhere.ts";
 import type { PanelTheme } from "../theme.ts";
@@ -23,6 +23,8 @@ interface ListLayout {
   /** Of the first of `rows`, and of the last that there is. */
   first: number;
   last: number;
+  /** Of every row, in view or not. */
+  folders: (string | undefined)[];
   cursor: string | undefined;
   now: number;
   theme: PanelTheme;
@@ -30,9 +32,12 @@ interface ListLayout {
 
 export const linesPerRow = (width: number): number => (width >= ONE_LINE_FROM ? 1 : 2);
 
-/** The end of a path says the most. */
-function folderOf({ folder = "" }: ListedRow, width: number): string {
-  return width < MIN_FOLDER / 2 ? "" : shortened(clipStart(withTilde(folder), width), width);
+/** The end of a path says the most, unless another row's path ends alike. */
+function folderOf({ folder = "" }: ListedRow, width: number, { folders }: ListLayout): string {
+  if (width < MIN_FOLDER / 2) return "";
+  const [path, project] = [withTilde(folder), projectOf(folder, folders)];
+  const needsProject = visibleWidth(path) > width && project !== projectOf(folder);
+  return shortened(needsProject ? project : clipStart(path, width), width);
 }
 
 function statusOf(row: ListedRow, { now, theme }: ListLayout, separator: string): string {
@@ -49,7 +54,7 @@ export function waitingLines(rows: ListedRow[], layout: ListLayout): string[] {
   const widest = (texts: string[]): number => Math.max(0, ...texts.map(visibleWidth));
   const statuses = rows.map((row) => statusOf(row, layout, spaces(GAP)));
   const askerWidth = Math.min(MOST.asker, widest(rows.map(({ asker }) => asker)));
-  const folderWidth = widest(rows.map((row) => folderOf(row, MOST.folder)));
+  const folderWidth = widest(rows.map((row) => folderOf(row, MOST.folder, layout)));
 
   return rows.flatMap((row, at) => {
     const isFocused = row.key === cursor;
@@ -66,7 +71,7 @@ export function waitingLines(rows: ListedRow[], layout: ListLayout): string[] {
       const columns = room - askerWidth - folderWidth - widest(statuses) - 3 * GAP;
       const cells = [
         padded(theme.bold(shortened(row.asker, askerWidth)), askerWidth),
-        padded(theme.fg("dim", folderOf(row, MOST.folder)), folderWidth),
+        padded(theme.fg("dim", folderOf(row, MOST.folder, layout)), folderWidth),
         padded(question(columns), columns),
         spaces(widest(statuses) - visibleWidth(status)) + status,
       ];
@@ -76,7 +81,7 @@ export function waitingLines(rows: ListedRow[], layout: ListLayout): string[] {
     const status = statusOf(row, layout, separator);
     const left = room - visibleWidth(status) - 3;
     const forFolder = Math.max(left - 3 - visibleWidth(row.asker), left < 2 * MIN_FOLDER ? 0 : Math.floor(left / 2));
-    const folder = folderOf(row, forFolder);
+    const folder = folderOf(row, forFolder, layout);
     const asker = shortened(row.asker, left - (folder ? visibleWidth(folder) + 3 : 0));
     const about = [asker && theme.fg("muted", asker), folder && theme.fg("dim", folder), status];
     return [lead + question(room), spaces(indent) + joined(about, separator)];
