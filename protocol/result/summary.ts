@@ -1,6 +1,6 @@
 // A stored result in plain words, for notices, lists and Review. All of it is cleaned.
 import { cleanLine, clip } from "../clean-text.ts";
-import { plainLine, plainText } from "../rich-text/plain-text.ts";
+import { plainLabel, plainText } from "../rich-text/plain-text.ts";
 import type { Origin } from "../schemas/call.ts";
 import type { Answer, Details, Ending } from "../schemas/details.ts";
 import type { Closing } from "../schemas/waiting.ts";
@@ -21,7 +21,7 @@ import {
 const NAME_CHARACTERS = 48;
 
 const wordsOf = (phrases: Phrase[]): string =>
-  phrases.map(({ text, isRich }) => (isRich ? plainLine(text) : text)).join("");
+  phrases.map(({ text, isRich }) => (isRich ? plainLabel(text) : text)).join("");
 
 /** Images are only counted, and only where there is nothing else. */
 export function choicesIn(answer: Answer): string {

@@ -49,3 +49,9 @@ export function plainLine(text: string, maxCharacters = Number.POSITIVE_INFINITY
   const { runs, isAll } = runsOnOneLine(blocksOf(text), (maxCharacters + 1) * READ_PER_CHARACTER);
   return clip(joined(runs).trimEnd() + (isAll ? "" : "…"), maxCharacters);
 }
+
+/** A label on one line. One that is all code needs no backticks, and a script's label may be code only to stay as written. */
+export function plainLabel(label: string): string {
+  const [run, next] = isBareLine(label) ? [] : runsOnOneLine(blocksOf(label), Number.POSITIVE_INFINITY).runs;
+  return run?.role === "code" && !next ? run.text : plainLine(label);
+}
