@@ -108,6 +108,6 @@ export class Pages {
     // The server may have said so long before this page opened, and to no terminal.
     const { warning } = loadSharedSettings();
     if (warning) screen.warn(warning);
-    return { protocolVersion, server, tool, auto, features };
+    return { protocolVersion, server, tool, auto, features, now: Date.now() };
   }
 }

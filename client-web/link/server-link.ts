@@ -29,6 +29,8 @@ export class ServerLink {
   status: LinkStatus = "connecting";
   /** Why no socket gets through to a server that is up, with the fix. */
   obstacle: string | undefined;
+  /** How many milliseconds the server's clock is ahead of this device's. */
+  clockOffset = 0;
   readonly #notifications: Notifications;
   readonly #onStatus: () => void;
   #socket: PageSocket | undefined;
@@ -76,7 +78,8 @@ export class ServerLink {
       screenId: screenId(),
     });
     closeIfSilent(socket, initialized, SILENCE_MS);
-    initialized.then(() => {
+    initialized.then(({ now = Date.now() }) => {
+      this.clockOffset = now - Date.now();
       [this.#pause, this.#isServerUp, this.obstacle] = [RETRY_MS.first, false, undefined];
       this.#report("online");
     }, socket.close);

@@ -101,7 +101,7 @@ const Empty = (): JSX.Element => (
 /** Who waits, and what was answered lately. */
 export function Inbox({ state }: { state: PageState }): JSX.Element {
   const { rows, waiting, recent, open, link } = state;
-  const now = useNow(MINUTE_MS / 4);
+  const now = useNow(MINUTE_MS / 4) + link.clockOffset;
   const guard = useTapGuard(`${rows?.length} ${recent[0]?.id} ${open === undefined}`);
   const folders = [...(rows ?? []).map(({ folder }) => folder), ...recent.map(({ asker }) => asker?.cwd)];
   // Beside an open questionnaire, that is the main thing.

@@ -77,6 +77,7 @@ export const requests = {
         .optional()
         .describe("To an asker: its host does, so retry for ten seconds and not three."),
       auto: z.boolean(),
+      now: z.number().optional().describe("Only to the web page: the server's clock, in milliseconds since 1970."),
       keyTimes: z
         .record(z.string(), z.number())
         .optional()
