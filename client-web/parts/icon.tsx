@@ -21,6 +21,7 @@ const PATHS = {
   columns: "M5 5h14a1 1 0 0 1 1 1v12a1 1 0 0 1-1 1H5a1 1 0 0 1-1-1V6a1 1 0 0 1 1-1M12 5v14",
   undo: "M8 5L4 9l4 4M4 9h10a5.5 5.5 0 0 1 0 11h-3",
   inbox: "M3 13l3-8h12l3 8v5a1 1 0 0 1-1 1H4a1 1 0 0 1-1-1zM3 13h5l1.5 3h5l1.5-3h5",
+  sent: "M20.5 3.5L3.5 10.5l7 3 3 7zM20.5 3.5l-10 10",
   dash: "M7 12h10",
 };
 export type IconName = keyof typeof PATHS;

@@ -9,7 +9,8 @@ interface Look {
 }
 
 const LOOKS: Record<Details["ending"], Look> = {
-  submitted: { icon: "check", title: "Answered", next: "Your answers were sent." },
+  // A tick would read as a Yes.
+  submitted: { icon: "sent", title: "Answered", next: "Your answers were sent." },
   declined: { icon: "close", title: "Declined", next: "You agreed to nothing." },
   redirected: { icon: "chat", title: "Would rather chat", next: "The agent replies in its own conversation." },
   timedOut: { icon: "clock", title: "Timed out", next: "The agent was told which answers are not yours." },

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { cleanText } from "../../protocol/clean-text.ts";
+import { cleanLine, cleanText } from "../../protocol/clean-text.ts";
 import { choicesIn, whatHappened } from "../../protocol/result/summary.ts";
 import { ageOf, MINUTE_MS, progressOf, projectOf, urgencyOf } from "../../protocol/result/waiting-words.ts";
 import { plainLine } from "../../protocol/rich-text/plain-text.ts";
@@ -66,21 +66,35 @@ function WaitingRow({
   );
 }
 
-function RecentRow({ past, isOpen, now }: { past: PastQuestionnaire; isOpen: boolean; now: number }): JSX.Element {
-  const { id = "", details } = past;
+function RecentRow({
+  past,
+  isOpen,
+  project,
+  now,
+}: {
+  past: PastQuestionnaire;
+  isOpen: boolean;
+  project: string;
+  now: number;
+}): JSX.Element {
+  const { id = "", asker, askedAt, endedAt, details } = past;
   const { icon, title } = lookOf(details);
   const said = details.ending === "submitted" ? details.answers.map(choicesIn).join(" · ") : title;
   return (
     <li>
       <a class="past" href={questionLink(id)} aria-current={isOpen ? "page" : undefined}>
-        <span class={`step ${details.ending === "submitted" ? "done" : ""}`}>
+        <span class="step">
           <Icon name={icon} />
+        </span>
+        <span class="from" title={asker?.cwd}>
+          <bdi>{cleanLine(asker?.name ?? "") || "An agent"}</bdi>
+          {project && <bdi>{cleanLine(project)}</bdi>}
         </span>
         <span class="asked">
           <RichLine text={plainLine(cleanText(details.questions[0]?.question ?? ""), LINE_CHARACTERS)} />
         </span>
         <span class="said">{said.slice(0, LINE_CHARACTERS)}</span>
-        <time>{ageOf(past, now)}</time>
+        <time>{ageOf({ askedAt: endedAt ?? askedAt }, now)}</time>
       </a>
     </li>
   );
@@ -147,7 +161,13 @@ export function Inbox({ state }: { state: PageState }): JSX.Element {
           <h2 class="eyebrow">Answered lately</h2>
           <ul>
             {recent.map((past) => (
-              <RecentRow key={past.id} past={past} isOpen={past.id === open?.id} now={now} />
+              <RecentRow
+                key={past.id}
+                past={past}
+                isOpen={past.id === open?.id}
+                project={projectOf(past.asker?.cwd, folders)}
+                now={now}
+              />
             ))}
           </ul>
         </section>
