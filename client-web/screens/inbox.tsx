@@ -5,6 +5,7 @@ import { ageOf, MINUTE_MS, progressOf, projectOf, urgencyOf } from "../../protoc
 import { plainLine } from "../../protocol/rich-text/plain-text.ts";
 import type { PastQuestionnaire } from "../../protocol/schemas/journal.ts";
 import { noticePermission } from "../list/desktop-notices.ts";
+import { revealFocus, useListFocus } from "../list/focus.ts";
 import type { PlacedRow } from "../list/placed-rows.ts";
 import { useNow, useTapGuard } from "../parts/hooks.ts";
 import { Icon } from "../parts/icon.tsx";
@@ -117,15 +118,16 @@ export function Inbox({ state }: { state: PageState }): JSX.Element {
   const { rows, waiting, recent, open, link } = state;
   const now = useNow(MINUTE_MS / 4) + link.clockOffset;
   const guard = useTapGuard(`${rows?.length} ${recent[0]?.id} ${open === undefined}`);
+  const list = useListFocus(open?.id);
   const folders = [...(rows ?? []).map(({ folder }) => folder), ...recent.map(({ asker }) => asker?.cwd)];
   // Beside an open questionnaire, that is the main thing.
   const [Landmark, Heading] = open ? (["complementary", "h2"] as const) : (["main", "h1"] as const);
   return (
     // biome-ignore lint/a11y/useAriaPropsSupportedByRole: both roles take a name
-    <div class="inbox" role={Landmark} aria-label="Inbox">
+    <div class="inbox" role={Landmark} aria-label="Inbox" ref={list} onFocusIn={revealFocus}>
       <div class="top">
         <img src="icon.svg" alt="" />
-        <Heading>Questions</Heading>
+        <Heading tabIndex={-1}>Questions</Heading>
         {waiting.length > 0 && (
           <span class="count" role="status">
             {waiting.length}
