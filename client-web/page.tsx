@@ -1,4 +1,6 @@
 import { render } from "preact";
+import { revealFocus } from "./list/focus.ts";
+import { watchTaps } from "./parts/double-taps.ts";
 import { App } from "./screens/app.tsx";
 import { PageState } from "./state/page-state.ts";
 
@@ -19,6 +21,10 @@ function drawSoon(): void {
 addEventListener("keydown", (event) => {
   if (event.repeat && event.key === "Enter" && !(event.target instanceof HTMLTextAreaElement)) event.preventDefault();
 });
+
+watchTaps();
+addEventListener("focusin", revealFocus);
+addEventListener("keydown", () => document.documentElement.classList.add("has-keys"), { once: true });
 
 const state: PageState = new PageState(drawSoon);
 state.start().then(drawSoon, (error: unknown) => {

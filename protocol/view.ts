@@ -1,6 +1,7 @@
 // What both ends must agree on about a view.
 import jsonPatch from "fast-json-patch";
 import { KEY_TIMES } from "./key-times.ts";
+import type { Call, Question } from "./schemas/call.ts";
 import type { Intent } from "./schemas/intent.ts";
 import type { Actions, Patch, View } from "./schemas/view.ts";
 
@@ -23,6 +24,21 @@ export function predictedCursor(view: View, intent: Intent): number | undefined 
   const focused = intent.kind === "focus" ? rows.findIndex(({ id }) => id === intent.row) : -1;
   return focused < 0 ? undefined : focused;
 }
+
+/** The questions of a view that has them all, as far as edits and Review need them. */
+export const callIn = ({ questions = [], tabs, omit }: View): Call => ({
+  questions: questions.map(
+    ({ title, rows, kind, none, required, secret }, page): Question => ({
+      question: title,
+      tab: tabs[page]?.label ?? "",
+      options: rows.flatMap((row) => (row.kind === "option" ? { label: row.label, description: row.description } : [])),
+      multiSelect: kind === "multi" || none !== undefined,
+      allowSkip: !required,
+      secret: secret || undefined,
+      omit,
+    }),
+  ),
+});
 
 export const diff = (before: View, after: View): Patch => jsonPatch.compare(before, after) as Patch;
 

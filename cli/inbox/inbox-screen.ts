@@ -51,7 +51,7 @@ export class InboxScreen {
           // In the place of a list that nobody used, it is unexpected.
           void this.screen.show(shown, this.#list?.isUsed === false);
         },
-        ended: (details, isEndedHere) => {
+        ended: ({ details }, isEndedHere) => {
           const isOtherInbox = !isEndedHere && details.answeredOn === SCREEN_NAME;
           this.screen.print(
             recordOf(isOtherInbox ? { ...details, answeredOn: "another inbox" } : asSeenOn(SCREEN_NAME, details)),

@@ -22,7 +22,13 @@ export class TerminalHost {
       script: SIDECAR_SCRIPT,
       serve: innerSidecar.serve,
       client: CLIENT,
-      presenter: { presents: "view", reportsVisibility: true, attachesImages: true, picksTexts: true, screenName: "terminal" },
+      presenter: {
+        presents: "view",
+        reportsVisibility: true,
+        attachesImages: true,
+        picksTexts: true,
+        screenName: "terminal",
+      },
       show: (shown) => void screen.show(shown),
       attention: (attention) => {
         notifier.follow(attention.active ? [attention] : []);

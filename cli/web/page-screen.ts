@@ -24,6 +24,8 @@ export class PageScreen {
   readonly #page: Connection;
   readonly #list = new PageList();
   #isListing = false;
+  /** Of the last view, whose result comes once its row has gone. */
+  #shown: { id: string; asListed: string } | undefined;
   /** The warnings that the page has of sidecars that do not reply. */
   #stalls: string[] = [];
   /** The page's view is from a sidecar that has gone. A new intent would overtake those that it must send again. */
@@ -31,10 +33,10 @@ export class PageScreen {
 
   constructor(page: Connection, hello: Params<"initialize"> & { screenId: string }) {
     this.#page = page;
-    const { showsAllQuestions, attachesImages, reportsVisibility } = hello;
+    const { showsAllQuestions, editsAnswers, attachesImages, reportsVisibility } = hello;
     // No other kind of screen has such an id, so a page can't take its place.
     const screenId = `page-${digest(hello.screenId)}`;
-    const presenter = { showsAllQuestions, attachesImages, reportsVisibility, screenName: SCREEN_NAME };
+    const presenter = { showsAllQuestions, editsAnswers, attachesImages, reportsVisibility, screenName: SCREEN_NAME };
     const list = this.#list;
     this.rows = new WaitingRows(
       { client: { name: CLIENT }, screenId, ...presenter },
@@ -42,13 +44,19 @@ export class PageScreen {
         // After the `view/close` that comes with it, as from a sidecar.
         changed: () => queueMicrotask(() => this.#sendChanges()),
         removed: (row, closing) => list.noteClosing(row, closing),
-        ended: (details) => page.notify("ask/ended", { details: briefDetails(details) }),
+        ended: ({ id, details, ...left }) =>
+          page.notify("ask/ended", {
+            ...left,
+            id: id && this.#shown?.id === id ? this.#shown.asListed : id,
+            details: briefDetails(details, editsAnswers),
+          }),
         warn: (message) => this.warn(message),
         recovered: (message) => this.warn(message, true),
       },
       {
         opened: (params, row) => {
           this.#isViewStale = false;
+          this.#shown = { id: row.id, asListed: list.idOf(row) };
           page.notify("view/open", { ...params, id: list.idOf(row) });
         },
         patched: (params, row) => page.notify("view/patch", { ...params, id: list.idOf(row) }),

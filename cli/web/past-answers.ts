@@ -12,7 +12,7 @@ import { WEB_LIMITS } from "./limits.ts";
 const TEXT_CHARACTERS = 2000;
 const OWN_IDS_KEPT = 1000;
 
-const clipped = (text: string | undefined): string | undefined => text && clip(text, TEXT_CHARACTERS);
+type Clip = (text: string | undefined) => string | undefined;
 
 /** The schema requires a path. */
 const briefImage = ({ id, name, mimeType, bytes }: Image): Image => ({ id, name, mimeType, bytes, path: "" });
@@ -23,7 +23,10 @@ const briefQuestion = ({ question, tab, options, multiSelect, allowSkip, secret,
   options: options.map(({ label, recommended }) => ({ label, recommended })),
 });
 
-const briefAnswer = ({ tab, kind, source, secret, options, custom, customNote, images }: Answer): Answer => ({
+const briefAnswer = (
+  { tab, kind, source, secret, options, custom, customNote, images }: Answer,
+  clipped: Clip,
+): Answer => ({
   ...{ tab, kind, source, secret },
   options: options.map(({ number, label, note }) => ({ number, label, note: clipped(note) })),
   custom: clipped(custom),
@@ -31,12 +34,14 @@ const briefAnswer = ({ tab, kind, source, secret, options, custom, customNote, i
   images: images?.map(briefImage),
 });
 
-export function briefDetails(details: Details): Details {
+/** With `isWhole`, what the person typed is not cut. */
+export function briefDetails(details: Details, isWhole = false): Details {
+  const clipped: Clip = (text) => (text && !isWhole ? clip(text, TEXT_CHARACTERS) : text);
   const { version, title, ending, source, about, answeredOn, origin } = details;
   return {
     ...{ version, title, ending, source, about, answeredOn, origin },
     questions: details.questions.map(briefQuestion),
-    answers: details.answers.map(briefAnswer),
+    answers: details.answers.map((answer) => briefAnswer(answer, clipped)),
     message: clipped(details.message),
     images: details.images?.map(briefImage),
   };
@@ -61,7 +66,8 @@ export class PastAnswers {
     if (this.#ownIds.size > OWN_IDS_KEPT) this.#ownIds.delete(oldest);
   }
 
-  async newest({ limit }: Params<"journal/search">): Promise<Result<"journal/search">> {
+  async newest({ limit, id }: Params<"journal/search">): Promise<Result<"journal/search">> {
+    if (id !== undefined) return this.#read(id);
     // Every page asks after each ending. Those that ask during one reading share the next.
     this.#next ??= this.#reading.then(() => {
       this.#next = undefined;
@@ -73,15 +79,22 @@ export class PastAnswers {
     return { total, items: items.slice(0, limit) };
   }
 
-  async #read(): Promise<Result<"journal/search">> {
+  /** The one that `id` names comes whole, with what was not sent. */
+  async #read(id?: string): Promise<Result<"journal/search">> {
     const { share } = loadSharedSettings().settings;
     const { pastAnswers } = WEB_LIMITS;
-    const found = await this.#sidecar.searchJournal({ words: [], limit: share ? pastAnswers : OWN_IDS_KEPT });
-    const shown = share ? found.items : found.items.filter(({ id }) => this.#ownIds.has(id));
-    const brief = ({ id, askedAt, asker, details }: PastQuestionnaire): PastQuestionnaire => ({
-      ...{ id, askedAt },
+    const found = await this.#sidecar.searchJournal({
+      words: [],
+      id,
+      endings: true,
+      limit: share ? pastAnswers : OWN_IDS_KEPT,
+    });
+    const shown = share ? found.items : found.items.filter((past) => this.#ownIds.has(past.id));
+    const brief = ({ asker, details, unsent, applied, ...past }: PastQuestionnaire): PastQuestionnaire => ({
+      ...{ id: past.id, askedAt: past.askedAt, endedAt: past.endedAt },
+      ...(id !== undefined && { unsent, applied }),
       asker: asker?.cwd ? { ...asker, cwd: withTilde(asker.cwd) } : asker,
-      details: briefDetails(details),
+      details: briefDetails(details, id !== undefined),
     });
     return { total: share ? found.total : shown.length, items: shown.slice(0, pastAnswers).map(brief) };
   }

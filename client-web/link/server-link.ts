@@ -1,4 +1,5 @@
 import { PROTOCOL_VERSION } from "../../protocol/constants.ts";
+import type { Waiting } from "../../protocol/schemas/waiting.ts";
 import { CLOSE_CODES, WEB_PATHS } from "../../protocol/web.ts";
 import { forgetToken, post, ServerRefusal, savedToken } from "./pairing.ts";
 import { type Notifications, openSocket, type PageSocket } from "./socket.ts";
@@ -34,6 +35,7 @@ export class ServerLink {
   readonly #notifications: Notifications;
   readonly #onStatus: () => void;
   #socket: PageSocket | undefined;
+  #heardAt = 0;
   #retry: number | undefined;
   #pause = RETRY_MS.first;
   /** It has replied over HTTP since a socket last got through. */
@@ -56,6 +58,17 @@ export class ServerLink {
     return this.status === "online" ? this.#socket : undefined;
   }
 
+  hear(): void {
+    this.#heardAt = Date.now();
+  }
+
+  /** A countdown goes on without this page, and nothing that is done here pauses it. */
+  reckoned<Timed extends Pick<Waiting, "countdown">>(timed: Timed): Timed {
+    if (!timed.countdown || this.status !== "offline") return timed;
+    const seconds = Math.max(0, timed.countdown.seconds - Math.floor((Date.now() - this.#heardAt) / 1000));
+    return { ...timed, countdown: { seconds, paused: false } };
+  }
+
   connect(): void {
     clearTimeout(this.#retry);
     const [token, earlier] = [savedToken(), this.#socket];
@@ -73,6 +86,7 @@ export class ServerLink {
       client: { name: "ask-sidecar page" },
       presents: "view",
       showsAllQuestions: true,
+      editsAnswers: true,
       attachesImages: true,
       listsWaiting: true,
       screenId: screenId(),
@@ -113,7 +127,12 @@ export class ServerLink {
 
   #check(milliseconds: number): void {
     const { socket } = this;
-    if (socket) closeIfSilent(socket, socket.request("ping", {}), milliseconds);
+    if (socket)
+      closeIfSilent(
+        socket,
+        socket.request("ping", {}).then(() => this.hear()),
+        milliseconds,
+      );
   }
 
   #report(status: LinkStatus): void {

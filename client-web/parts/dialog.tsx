@@ -5,12 +5,12 @@ import { useTapGuard } from "./hooks.ts";
 interface Props {
   title: string;
   /** The button that goes ahead. */
-  action: { name: string; isDisabled: boolean; isDanger?: boolean; run(): void };
+  action: { name: string; isDanger?: boolean; run(): void };
   onClose(): void;
   children: ComponentChildren;
 }
 
-/** Asks before an ending that is no answer. The focus starts on a box or on Cancel, so a stray key ends nothing. */
+/** Asks before an action. The focus starts on a box or on Cancel, so a stray key ends nothing. */
 export function Dialog({ title, action, onClose, children }: Props): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
   const [id, guard] = [useId(), useTapGuard()];
@@ -22,17 +22,12 @@ export function Dialog({ title, action, onClose, children }: Props): JSX.Element
   return (
     <dialog ref={dialog} aria-labelledby={id} onClose={onClose}>
       <h2 id={id}>{title}</h2>
-      {children}
+      <div class="body">{children}</div>
       <div class={`buttons ${guard}`}>
         <button type="button" class="button" onClick={() => dialog.current?.close()}>
           Cancel
         </button>
-        <button
-          type="button"
-          class={`button ${action.isDanger ? "danger" : "primary"}`}
-          disabled={action.isDisabled}
-          onClick={goAhead}
-        >
+        <button type="button" class={`button ${action.isDanger ? "danger" : "primary"}`} onClick={goAhead}>
           {action.name}
         </button>
       </div>

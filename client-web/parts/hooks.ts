@@ -39,11 +39,11 @@ export function useNow(everyMs: number): number {
 }
 
 /** For the heading of a screen, where a keyboard and a screen reader start. */
-export function useFirstFocus<Target extends HTMLElement>(): RefObject<Target | null> {
+export function useFirstFocus<Target extends HTMLElement>(takesFocus = true): RefObject<Target | null> {
   const target = useRef<Target>(null);
   useLayoutEffect(() => {
     scrollTo(0, 0);
-    target.current?.focus({ preventScroll: true });
+    if (takesFocus) target.current?.focus({ preventScroll: true });
   }, []);
   return target;
 }

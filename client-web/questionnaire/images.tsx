@@ -54,8 +54,7 @@ export function Images({ open, page, images = [] }: Props & Pick<View, "images">
             type="button"
             class="tool"
             aria-label={`Remove ${image.name}`}
-            disabled={!open.isConnected}
-            onClick={() => open.send({ kind: "detach", page, image: image.id })}
+            onClick={() => open.edit(() => [{ kind: "removeImage", page, image: image.id }])}
           >
             <Icon name="close" />
           </button>

@@ -1,12 +1,14 @@
 import type { JSX } from "preact";
 import { useId, useRef, useState } from "preact/hooks";
+import { offersNotes, type Sheet, textsIn } from "../../protocol/answers/sheet.ts";
+import { SECRET_KEPT, unsentMark } from "../../protocol/answers/words.ts";
 import type { Row, ShownQuestion } from "../../protocol/schemas/view.ts";
-import { Alert } from "../parts/alert.tsx";
 import { Folded } from "../parts/folded.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { RichLine, RichText } from "../parts/rich-text.tsx";
 import type { OpenQuestionnaire } from "../state/open-questionnaire.ts";
 import { Explain } from "./explain.tsx";
+import { afterSecret } from "./pages.ts";
 import { Preview } from "./preview.tsx";
 import { TextBox } from "./text-box.tsx";
 
@@ -15,41 +17,54 @@ const DESCRIPTION_LINES = 12;
 
 interface Props {
   open: OpenQuestionnaire;
+  sheet: Sheet;
   page: number;
   question: ShownQuestion;
   row: Row;
   isWide: boolean;
+  isHidden?: boolean;
 }
-
-/** A key makes a click too, and must not move the focus: arrows pass through a group of radio buttons. */
-const isByPointer = (event: MouseEvent): boolean => event.detail > 0;
 
 /** There, a focus would raise the keyboard for a question that most leave empty. */
 const hasTouch = (): boolean => matchMedia("(pointer: coarse)").matches;
 
+/** No view has a secret, so the box of one that was typed elsewhere is empty. */
+export const placeholderIn = ({ answers }: Sheet, page: number, question: ShownQuestion): string | undefined =>
+  question.secret && answers.replies[page]?.custom ? SECRET_KEPT : question.placeholder;
+
 /** One option, or the row for the person's own text. */
-export function Option({ open, page, question, row, isWide }: Props): JSX.Element {
+export function Option({ open, sheet, page, question, row, isWide, isHidden }: Props): JSX.Element {
   const id = useId();
   const [labelId, aboutId] = [`${id}-label`, `${id}-about`];
   const ownText = useRef<HTMLDivElement>(null);
-  /** The boxes that the person has opened. One that has held text stays, so that nothing moves under a finger. */
-  const [opened, setOpened] = useState<{ note?: "focused" | "shown"; explain?: boolean }>({});
-  /** The sidecar checks the custom row only once it has text. */
-  const [isAboutToType, setAboutToType] = useState(false);
+  /** Arrows pass through a group of radio buttons, and must not move the focus into a box. */
+  const isByPointer = useRef(false);
+  /** How often its note was given the focus. A note that has held text stays, so that nothing moves under a finger. */
+  const [noteFocus, setNoteFocus] = useState<number>();
+  const [explains, setExplains] = useState<boolean>();
   const isCustom = row.kind === "custom";
-  if (!opened.note && (row.note || (row.selected && row.wantsNote))) setOpened({ ...opened, note: "shown" });
-  const isChecked = row.selected === true || (isAboutToType && !row.text);
+  const slotFor = <Field extends string>(field: Field) => ({ field, page, row: row.id });
+  const has = (field: "custom" | "note" | "explain"): boolean => textsIn(sheet.answers, slotFor(field)).length > 0;
+  const isChecked = sheet.answers.replies[page]?.selected.includes(row.id) === true;
+  const isSent = isChecked && (!isCustom || has("custom"));
+  const markFor = (field: "custom" | "note"): string | undefined =>
+    has(field) && !isSent ? unsentMark({ slot: slotFor(field), text: "", cause: "unselected" }) : undefined;
+  const asked = sheet.call.questions[page];
+  const takesNote = isCustom ? asked && offersNotes(asked) && has("custom") : "note" in row.actions;
+  const showsExplanation = explains ?? Boolean(row.explanation || has("explain"));
+  if (noteFocus === undefined && (has("note") || (isChecked && row.wantsNote))) setNoteFocus(0);
 
+  // Nothing may draw between the click and this, or the input would be put back and no change would come.
   function change(checked: boolean): void {
-    setAboutToType(isCustom && checked);
-    open.edit({ kind: "check", page, row: row.id, checked });
+    open.perform({ kind: "check", page, row: row.id, checked });
+    if (!checked || !isByPointer.current) return;
+    if (isCustom) ownText.current?.querySelector<HTMLElement>("textarea, input")?.focus();
+    else if (row.wantsNote) setNoteFocus((noteFocus ?? 0) + 1);
   }
 
-  function startTyping(event: MouseEvent): void {
-    if (!isByPointer(event) || isChecked) return;
-    if (isCustom) ownText.current?.querySelector<HTMLElement>("textarea, input")?.focus();
-    // After the label has given the focus to its input.
-    else if (row.wantsNote) setOpened({ ...opened, note: "focused" });
+  function noteInput({ type }: Event): void {
+    isByPointer.current = type === "pointerdown";
+    if (isByPointer.current) addEventListener("keydown", noteInput, { once: true, capture: true });
   }
 
   const input = (
@@ -65,31 +80,27 @@ export function Option({ open, page, question, row, isWide }: Props): JSX.Elemen
   );
   const reason = question.rows.find(({ recommended }) => recommended) === row && question.reason;
   return (
-    <div
-      class={`option ${isChecked ? "checked" : ""} ${row.preview ? "has-preview" : ""}`}
-      onFocusOut={({ currentTarget, relatedTarget }) =>
-        currentTarget.contains(relatedTarget as Node) || setAboutToType(false)
-      }
-    >
+    <div class={`option ${isChecked ? "checked" : ""} ${row.preview ? "has-preview" : ""}`} hidden={isHidden}>
       <div class="choice">
         {isCustom ? (
           <div class="own-text">
-            {/* biome-ignore lint/a11y: the input in it takes the keys */}
-            <label onClick={startTyping}>{input}</label>
+            {/* biome-ignore lint/a11y/noLabelWithoutControl: the input is in it */}
+            <label onPointerDown={noteInput}>{input}</label>
             <TextBox
               open={open}
-              box={{ field: "custom", page, row: row.id }}
-              text={row.text}
+              sheet={sheet}
+              slot={slotFor("custom")}
               label="Your answer"
               describedBy={`question-${page}-title`}
-              placeholder={question.placeholder ?? row.label}
-              isSecret={question.secret}
+              placeholder={placeholderIn(sheet, page, question) ?? row.label}
+              mark={markFor("custom")}
               wrapper={ownText}
+              onEnter={() => afterSecret(page, sheet.call.questions.length)}
             />
           </div>
         ) : (
-          // biome-ignore lint/a11y: the input in it takes the keys
-          <label onClick={startTyping}>
+          // biome-ignore lint/a11y/noLabelWithoutControl: the input is in it
+          <label onPointerDown={noteInput}>
             {input}
             <span class="label" data-number={row.number}>
               <bdi id={labelId}>
@@ -122,43 +133,51 @@ export function Option({ open, page, question, row, isWide }: Props): JSX.Elemen
               title="Explain"
               aria-label="Explain"
               aria-describedby={labelId}
-              onClick={() => setOpened({ ...opened, explain: !opened.explain })}
+              aria-expanded={showsExplanation}
+              onClick={() => setExplains(!showsExplanation)}
             >
               <Icon name="help" />
             </button>
           )}
-          {"note" in row.actions && (
+          {takesNote && (
             <button
               type="button"
               class="tool"
               title="Add a note"
               aria-label="Add a note"
               aria-describedby={isCustom ? undefined : labelId}
-              onClick={() => setOpened({ ...opened, note: opened.note && !row.note ? undefined : "focused" })}
+              onClick={() =>
+                setNoteFocus(noteFocus === undefined || has("note") || row.wantsNote ? (noteFocus ?? 0) + 1 : undefined)
+              }
             >
               <Icon name="pencil" />
             </button>
           )}
         </div>
-        {opened.note && (
+        {noteFocus !== undefined && (
           <TextBox
             open={open}
-            box={{ field: "note", page, row: row.id }}
-            text={row.note}
+            sheet={sheet}
+            slot={slotFor("note")}
+            mark={markFor("note")}
             label="Note"
             describedBy={isCustom ? undefined : labelId}
             placeholder={row.wantsNote ? "Say what you have in mind" : "A note on this choice"}
-            takesFocus={opened.note === "focused"}
+            focusCount={noteFocus}
           />
         )}
-        {row.warning && <Alert>{row.warning}</Alert>}
-        {(opened.explain || row.explanation || row.request) && (
+        {showsExplanation && (
           <Explain
             open={open}
             page={page}
             row={row}
             labelId={labelId}
-            takesFocus={opened.explain === true && !hasTouch()}
+            sheet={sheet}
+            takesFocus={explains === true && !hasTouch()}
+            onClose={() => {
+              document.querySelector<HTMLElement>(`[aria-label="Explain"][aria-describedby="${labelId}"]`)?.focus();
+              setExplains(false);
+            }}
           />
         )}
       </div>

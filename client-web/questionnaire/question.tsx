@@ -1,16 +1,26 @@
 import type { JSX } from "preact";
+import { useMemo, useState } from "preact/hooks";
+import { asInBoxes } from "../../protocol/answers/sending.ts";
+import { isAnswered, isMissing, pageAt, type Sheet } from "../../protocol/answers/sheet.ts";
+import { whyMissing } from "../../protocol/answers/words.ts";
+import { optionsMatching } from "../../protocol/call/naming.ts";
 import type { ShownQuestion } from "../../protocol/schemas/view.ts";
 import { Alert } from "../parts/alert.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { RichLine, RichText, RichTitle } from "../parts/rich-text.tsx";
 import type { OpenQuestionnaire } from "../state/open-questionnaire.ts";
 import { ImagePickers, Images } from "./images.tsx";
-import { Option } from "./option.tsx";
+import { Option, placeholderIn } from "./option.tsx";
+import { afterSecret } from "./pages.ts";
 import { ComparePreviews } from "./preview.tsx";
 import { TextBox } from "./text-box.tsx";
 
+/** With more options than this, a question gets a filter. */
+const FEW_OPTIONS = 12;
+
 interface Props {
   open: OpenQuestionnaire;
+  sheet: Sheet;
   page: number;
   question: ShownQuestion;
   /** None for a lone question. */
@@ -18,90 +28,107 @@ interface Props {
   isWide: boolean;
   /** A submit has been refused, so what is missing is marked. */
   showsMissing: boolean;
-  onChat(page: number): void;
+  onAsk(about: { kind: "chat" | "clear"; page: number }): void;
 }
 
-function Options({ open, page, question, isWide }: Props): JSX.Element {
+function Options({ open, sheet, page, question, isWide }: Props): JSX.Element {
+  const [filter, setFilter] = useState("");
   const rows = question.rows.filter(({ kind }) => kind !== "chat");
+  const options = rows.filter(({ kind }) => kind === "option");
+  const { selected = [], none } = sheet.answers.replies[page] ?? {};
+  const matching = useMemo(() => optionsMatching({ options }, filter), [filter]);
+  // What would be sent is never hidden, and an option that is unchecked stays until the filter changes.
+  const shown = useMemo(() => new Set(matching), [filter]);
+  for (const row of selected) shown.add(row);
   return (
-    // biome-ignore lint/a11y/useAriaPropsSupportedByRole: both roles take a name
-    <div
-      class="options"
-      role={question.kind === "multi" ? "group" : "radiogroup"}
-      aria-labelledby={`question-${page}-title`}
-    >
-      {rows.map((row) => (
-        <Option key={row.id} open={open} page={page} question={question} row={row} isWide={isWide} />
-      ))}
-      {question.none !== undefined && (
-        <div class={`option ${question.none ? "checked" : ""}`}>
-          <div class="choice">
-            <label>
-              <input
-                type="checkbox"
-                checked={question.none}
-                onChange={({ currentTarget }) => open.edit({ kind: "checkNone", page, checked: currentTarget.checked })}
-              />
-              <span class="label plain">None of them</span>
-            </label>
-          </div>
+    <>
+      {options.length > FEW_OPTIONS && (
+        <div class="text-box">
+          <input
+            type="search"
+            aria-label="Filter the options"
+            placeholder={`Filter ${options.length} options`}
+            onInput={({ currentTarget }) => setFilter(currentTarget.value)}
+          />
+          <span class="tag quiet" role="status">
+            {filter.trim() && `${matching.length} of ${options.length} match`}
+          </span>
         </div>
       )}
-    </div>
+      {/* biome-ignore lint/a11y/useAriaPropsSupportedByRole: both roles take a name */}
+      <div
+        class="options"
+        role={question.kind === "multi" ? "group" : "radiogroup"}
+        aria-labelledby={`question-${page}-title`}
+      >
+        {rows.map((row) => (
+          <Option
+            key={row.id}
+            {...{ open, sheet, page, question, row, isWide }}
+            isHidden={row.kind === "option" && !shown.has(row.id)}
+          />
+        ))}
+        {question.none !== undefined && (
+          <div class={`option ${none ? "checked" : ""}`}>
+            <div class="choice">
+              <label>
+                <input
+                  type="checkbox"
+                  checked={none}
+                  onChange={({ currentTarget }) =>
+                    open.perform({ kind: "checkNone", page, checked: currentTarget.checked })
+                  }
+                />
+                <span class="label plain">None of them</span>
+              </label>
+            </div>
+          </div>
+        )}
+      </div>
+    </>
   );
 }
 
-function TextAnswer({ open, page, question }: Props): JSX.Element {
-  const { id = 0, text, note, warning } = question.rows[0] ?? {};
-  const describedBy = `question-${page}-title`;
+function TextAnswer({ open, sheet, page, question }: Props): JSX.Element {
+  const common = { open, sheet, describedBy: `question-${page}-title` };
+  const note = { field: "note", page, row: 0 } as const;
   return (
     <>
       <TextBox
-        open={open}
-        box={{ field: "custom", page, row: id }}
-        text={text}
+        {...common}
+        slot={{ field: "custom", page, row: 0 }}
         label="Your answer"
-        describedBy={describedBy}
-        placeholder={question.placeholder ?? "Your answer"}
+        placeholder={placeholderIn(sheet, page, question) ?? "Your answer"}
         rows={3}
-        isSecret={question.secret}
+        onEnter={() => afterSecret(page, sheet.call.questions.length)}
       />
       {/* Only another screen starts one, since the box has room for all there is to say. */}
-      {note !== undefined && (
-        <TextBox
-          open={open}
-          box={{ field: "note", page, row: id }}
-          text={note}
-          label="Note"
-          describedBy={describedBy}
-        />
-      )}
-      {warning && (
-        <Alert>
-          This text is not being sent.{" "}
-          <button type="button" class="link" onClick={() => open.edit({ kind: "check", page, row: id, checked: true })}>
-            Use it
-          </button>
-        </Alert>
+      {(sheet.answers.replies[page]?.notes[0] ?? sheet.answers.drafts[`note:${page}:0`]) !== undefined && (
+        <TextBox {...common} slot={note} label="Note" />
       )}
     </>
   );
 }
 
+export function clearQuestion(open: OpenQuestionnaire, page: number): void {
+  // The button is about to go.
+  document.getElementById(`page-${page}`)?.focus({ preventScroll: true });
+  open.perform({ kind: "clearQuestion", page });
+}
+
 export function Question(props: Props): JSX.Element {
-  const { open, page, question, tab, showsMissing, onChat } = props;
-  const { kind, title, context, required, reason, rows, secret, secretWarning, missing, actions } = question;
+  const { open, sheet, page, question, tab, showsMissing, onAsk } = props;
+  const { kind, title, context, required, reason, rows, secret, secretWarning, actions } = question;
+  const shown = pageAt(asInBoxes(sheet), page);
+  const { selected = [], images, secretLost } = sheet.answers.replies[page] ?? {};
+  const missing = shown && (showsMissing || secretLost) && isMissing(shown) && whyMissing(shown);
   const traits = [kind === "multi" && "Pick any", required && "Required"].filter(Boolean);
   const chat = rows.find((row) => row.kind === "chat");
   // A text box is cleared by deleting its text.
-  const canClear = "clear" in actions && (kind !== "text" || secret);
+  const canClear =
+    shown && (isAnswered(shown.reply) || selected.length > 0 || secretLost) && (kind !== "text" || secret);
   return (
-    <section
-      class={`card question ${showsMissing && missing ? "missing" : ""}`}
-      id={`page-${page}`}
-      data-page={page}
-      tabIndex={-1}
-    >
+    <section class={`card question ${missing ? "missing" : ""}`} id={`page-${page}`} data-page={page} tabIndex={-1}>
       {(tab !== undefined || traits.length > 0) && (
         <p class="eyebrow">
           {tab !== undefined && (
@@ -122,14 +149,14 @@ export function Question(props: Props): JSX.Element {
           {secretWarning ?? "This answer is a secret. Only the asker gets it."}
         </Alert>
       )}
-      {missing && (showsMissing || (secret && !required)) && <Alert tone="danger">{missing}</Alert>}
+      {missing && <span class="tag danger">{missing}</span>}
       <ComparePreviews rows={rows} />
       {kind === "text" ? <TextAnswer {...props} /> : <Options {...props} />}
-      <Images open={open} page={page} images={question.images} />
+      <Images open={open} page={page} images={images} />
       <div class="actions">
         {"attach" in actions && <ImagePickers open={open} page={page} />}
         {chat && (
-          <button type="button" class="action" onClick={() => onChat(page)}>
+          <button type="button" class="action" onClick={() => onAsk({ kind: "chat", page })}>
             <Icon name="chat" /> {chat.label}
           </button>
         )}
@@ -137,11 +164,7 @@ export function Question(props: Props): JSX.Element {
           type="button"
           class={`action last ${canClear ? "" : "absent"}`}
           title="Clear this answer"
-          onClick={() => {
-            // The button is about to go.
-            document.getElementById(`page-${page}`)?.focus({ preventScroll: true });
-            open.edit({ kind: "clearQuestion", page });
-          }}
+          onClick={() => (images ? onAsk({ kind: "clear", page }) : clearQuestion(open, page))}
         >
           <Icon name="undo" /> Clear
         </button>

@@ -1,82 +1,124 @@
 import type { JSX, Ref } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { isSameSlot, isSameText, isSecretSlot, joined, type Sheet, textsIn } from "../../protocol/answers/sheet.ts";
+import { cleanText } from "../../protocol/clean-text.ts";
 import { LIMITS } from "../../protocol/constants.ts";
+import type { Slot } from "../../protocol/schemas/answers.ts";
 import { Alert } from "../parts/alert.tsx";
-import { type Box, isSameBox } from "../state/edits.ts";
+import { Folded } from "../parts/folded.tsx";
 import type { OpenQuestionnaire } from "../state/open-questionnaire.ts";
 
 interface Props {
   open: OpenQuestionnaire;
-  box: Box;
-  text: string | undefined;
+  sheet: Sheet;
+  slot: Slot;
   label: string;
   describedBy?: string;
   placeholder?: string;
   rows?: number;
-  isSecret?: boolean;
-  takesFocus?: boolean;
+  /** A few words on the box's edge, where they move nothing. */
+  mark?: string;
+  /** The box takes the focus each time that this changes to a number. */
+  focusCount?: number;
   wrapper?: Ref<HTMLDivElement>;
+  /** For a secret, whose box has no use for a new line. */
+  onEnter?(): void;
 }
 
 const TOO_LONG = `That would make this text longer than ${LIMITS.pasteBytes / 1024 / 1024} MiB, so it was not added. Name a file instead.`;
+/** A password box would drop the line breaks of a key file, so this private character stands for each. */
+const LINE_BREAK = "\uf8f0";
 
-/** Every key is sent as a draft, and leaving the box saves it. */
+/** The field's other texts. The person picks one, or keeps them all. */
+function Rivals({
+  open,
+  sheet,
+  slot,
+  own,
+}: Pick<Props, "open" | "sheet" | "slot"> & { own: string }): JSX.Element | null {
+  const texts = textsIn(sheet.answers, slot);
+  const others = texts.filter((text) => !isSameText(text, own));
+  if (others.length === 0) return null;
+  const button = (name: string, text: string): JSX.Element => (
+    <button type="button" class="button" onClick={() => open.edit((now) => open.boxes.pick(now, slot, text))}>
+      {name}
+    </button>
+  );
+  return (
+    <div class="rivals" role="status">
+      <p>Another screen wrote here too. Which text do you mean?</p>
+      {others.map((text) => (
+        <div class="rival">
+          <Folded lines={6}>
+            <p dir="auto">{cleanText(text)}</p>
+          </Folded>
+          {button("Use this", text)}
+        </div>
+      ))}
+      <div class="buttons">
+        {button("Keep the one in the box", own)}
+        {texts.length > 1 && button(texts.length > 2 ? "Keep all" : "Keep both", joined(texts))}
+      </div>
+    </div>
+  );
+}
+
+/** Each key is an edit. */
 export function TextBox(props: Props): JSX.Element {
-  const { open, box, label, describedBy, placeholder, rows = 1, isSecret, takesFocus, wrapper } = props;
+  const { open, sheet, slot, label, describedBy, placeholder, rows = 1, mark, focusCount, wrapper, onEnter } = props;
   const field = useRef<HTMLTextAreaElement>(null);
   const [isTooLong, setTooLong] = useState(false);
-  const typing = open.typing && isSameBox(open.typing, box) ? open.typing : undefined;
-  /** As of the last key. No view has a secret, and a notice that left with the focus would move a button from under a finger. */
-  const last = useRef({ text: "", elsewhere: "" });
-  if (typing) last.current = { text: typing.text, elsewhere: open.view?.typedElsewhere ?? "" };
-  const { elsewhere } = last.current;
-  const text = typing?.text ?? (isSecret && props.text ? last.current.text : (props.text ?? ""));
-  useLayoutEffect(() => void (takesFocus && field.current?.focus()), [takesFocus]);
+  const isSecret = isSecretSlot(sheet.call, slot);
+  const text = open.boxes.textOf(sheet, slot);
+  const value = isSecret ? text.replaceAll("\n", LINE_BREAK) : text;
+  useLayoutEffect(() => void (focusCount && field.current?.focus()), [focusCount]);
 
-  function type({ value }: { value: string }, reset: () => void): void {
-    const isOver = value.length > LIMITS.pasteBytes / 4 && new Blob([value]).size > LIMITS.pasteBytes;
+  function type({ target }: Event): void {
+    const input = target as HTMLInputElement;
+    const isOver = input.value.length > LIMITS.pasteBytes / 4 && new Blob([input.value]).size > LIMITS.pasteBytes;
     setTooLong(isOver);
-    if (isOver) reset();
-    else open.type(box, value, open.typing && isSameBox(open.typing, box) ? open.typing.text : text);
+    if (isOver) input.value = value;
+    else open.type(slot, isSecret ? input.value.replaceAll(LINE_BREAK, "\n") : input.value);
   }
 
-  const common = {
-    value: text,
-    placeholder,
-    "aria-label": label,
-    "aria-describedby": describedBy,
-    // The focus stays on the box while the person looks something up in another app, and so does the draft.
-    onBlur: ({ target }: FocusEvent) => target !== document.activeElement && typing && open.finishTyping(),
-    onInput({ target }: InputEvent) {
-      const input = target as HTMLInputElement;
-      type(input, () => {
-        input.value = text;
-      });
-    },
-  };
-
-  /** A password box would drop the line breaks of a key file. */
   function pasteSecret(event: ClipboardEvent): void {
     const input = event.target as HTMLInputElement;
     const pasted = event.clipboardData?.getData("text/plain") ?? "";
     if (!pasted.trim().includes("\n")) return;
     event.preventDefault();
-    type({ value: input.value + pasted.replaceAll("\r\n", "\n") }, () => {});
-    open.finishTyping();
+    input.setRangeText(pasted.replace(/\r?\n/g, LINE_BREAK), input.selectionStart ?? 0, input.selectionEnd ?? 0, "end");
+    type(event);
   }
 
+  const common = {
+    value,
+    placeholder,
+    "aria-label": label,
+    "aria-describedby": describedBy,
+    onFocus: () => isSameSlot(open.box?.slot, slot) || open.closing || Object.assign(open, { box: { slot } }),
+    // The focus stays on the box while the person looks something up in another app.
+    onBlur: ({ target }: FocusEvent) => target !== document.activeElement && open.leaveBox(),
+    onInput: type,
+  };
   return (
-    <div class="text-box" ref={wrapper}>
+    <div class={`text-box ${open.closing && isSameSlot(open.box?.slot, slot) ? "kept" : ""}`} ref={wrapper}>
       {isSecret ? (
-        <input {...common} type="password" autocomplete="off" onPaste={pasteSecret} />
+        <input
+          {...common}
+          type="password"
+          autocomplete="off"
+          onPaste={pasteSecret}
+          onKeyDown={({ key, repeat, isComposing }) => key === "Enter" && !repeat && !isComposing && onEnter?.()}
+        />
       ) : (
         // Its copy of the text makes it grow.
         <div class="growing" data-text={text || placeholder}>
           <textarea {...common} ref={field} rows={rows} dir="auto" />
         </div>
       )}
+      {mark && !open.closing && <span class="tag">{mark}</span>}
       {isTooLong && <Alert role="alert">{TOO_LONG}</Alert>}
-      {elsewhere && <Alert role="status">Another screen wrote here too: “{elsewhere}”</Alert>}
+      {!isSecret && !open.closing && <Rivals open={open} sheet={sheet} slot={slot} own={text} />}
     </div>
   );
 }

@@ -16,7 +16,7 @@ export function App({ state }: { state: PageState }): JSX.Element {
   return (
     <div class={`app ${open ? "has-open" : ""}`}>
       <Inbox state={state} />
-      {open && <Opened key={open.id} state={state} open={open} />}
+      {open && <Opened key={open.log.name} state={state} open={open} />}
       <div class="warnings" role="status">
         {link.obstacle && (
           <Alert tone="danger">

@@ -1,25 +1,24 @@
 import type { JSX } from "preact";
+import { allTexts, slotKey } from "../../protocol/answers/sheet.ts";
 import { cleanText } from "../../protocol/clean-text.ts";
-import { isByUser, isUnsent } from "../../protocol/result/outline.ts";
+import { offers } from "../../protocol/omissions.ts";
+import { isByUser } from "../../protocol/result/outline.ts";
 import { choicesIn, notesIn, whatHappened } from "../../protocol/result/summary.ts";
+import type { SlotText } from "../../protocol/schemas/answers.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
 import type { Closing } from "../../protocol/schemas/waiting.ts";
+import { Folded } from "../parts/folded.tsx";
 import { useFirstFocus, useTapGuard } from "../parts/hooks.ts";
 import { Icon } from "../parts/icon.tsx";
 import { RichText } from "../parts/rich-text.tsx";
+import { UnsentTexts } from "../parts/unsent-texts.tsx";
 import type { OpenQuestionnaire } from "../state/open-questionnaire.ts";
 import type { PageState } from "../state/page-state.ts";
 import { LIST_LINK, questionLink } from "../state/route.ts";
 import { lookOf } from "./ending-looks.ts";
 
-const COMPARED_CHARACTERS = 1000;
+const SAID_LINES = 8;
 const NOT_YOURS = { user: undefined, timeout: "By the time-out, not by you", auto: "By auto mode, not by you" };
-
-const typedIn = ({ answers, message }: Details): string =>
-  [
-    message,
-    ...answers.flatMap(({ custom, customNote, options }) => [custom, customNote, ...options.map(({ note }) => note)]),
-  ].join("\n");
 
 function Result({ details: { questions, answers, message, images = [] } }: { details: Details }): JSX.Element {
   return (
@@ -27,9 +26,13 @@ function Result({ details: { questions, answers, message, images = [] } }: { det
       {answers.map((answer, at) => (
         <div>
           <dt>
-            <RichText text={cleanText(questions[at]?.question ?? "")} />
+            <Folded lines={4}>
+              <RichText text={cleanText(questions[at]?.question ?? "")} />
+            </Folded>
           </dt>
-          <dd class={isByUser(answer) ? "said" : ""}>{choicesIn(answer)}</dd>
+          <dd class={isByUser(answer) ? "said" : ""}>
+            <Folded lines={SAID_LINES}>{choicesIn(answer)}</Folded>
+          </dd>
           {[
             ...notesIn(answer).map((note) => `Note: ${note}`),
             ...(answer.images ?? []).map(({ name }) => `Image: ${name}`),
@@ -40,7 +43,11 @@ function Result({ details: { questions, answers, message, images = [] } }: { det
       {(message || images.length > 0) && (
         <div>
           <dt>Note to assistant</dt>
-          {message && <dd class="said">{cleanText(message)}</dd>}
+          {message && (
+            <dd class="said">
+              <Folded lines={SAID_LINES}>{cleanText(message)}</Folded>
+            </dd>
+          )}
           {images.map(({ name }) => (
             <dd class="detail">Image: {name}</dd>
           ))}
@@ -48,6 +55,14 @@ function Result({ details: { questions, answers, message, images = [] } }: { det
       )}
     </dl>
   );
+}
+
+/** The sidecar says what it left out, and only this browser knows what never got there. A withdrawal sends nothing. */
+function unsentOf({ sheet, log, result }: OpenQuestionnaire, { ending = "interrupted", pending }: Closing): SlotText[] {
+  if (pending) return [];
+  const known = ending === "interrupted" ? sheet && allTexts(sheet) : result?.unsent;
+  const all = [...(known ?? []), ...log.strandedTexts()];
+  return [...new Map(all.map((each) => [`${slotKey(each.slot)} ${each.text.trim()}`, each])).values()];
 }
 
 /** Takes the place of a questionnaire that has left. The next one is offered, and never opened. */
@@ -61,25 +76,23 @@ export function Ended({
   closing: Closing;
 }): JSX.Element {
   const { icon, title, next } = lookOf(closing);
-  const heading = useFirstFocus<HTMLHeadingElement>();
-  const result = closing.ending === "interrupted" ? undefined : state.result;
-  const sent = result ? cleanText(typedIn(result)) : "";
-  // A result's long texts come cut.
-  const isSent = (text: string): boolean => sent.includes(text.slice(0, COMPARED_CHARACTERS));
+  const heading = useFirstFocus<HTMLHeadingElement>(!open.box);
+  const result = closing.ending === "interrupted" ? undefined : open.result?.details;
   const others = state.waiting.filter(({ id }) => id !== open.id);
   const isSentHere = closing.ending === "submitted" && !closing.answeredOn;
-  const unsent = closing.pending || (isSentHere && !result) ? [] : open.texts.filter((text) => !isSent(text));
+  const isTaken = closing.ending === "submitted" || offers(result?.questions[0], "partial");
   return (
     <div class="ended">
       <div class="centred">
-        <span class={`emblem ${closing.ending === "submitted" ? "done" : ""}`}>
+        <span class={"emblem"}>
           <Icon name={icon} />
         </span>
         <h2 ref={heading} tabIndex={-1}>
           {isSentHere ? "Sent" : title}
         </h2>
         <p>{closing.answeredOn ? whatHappened(closing) : next}</p>
-        {result && isUnsent(result) && <p>None of what stands below was sent.</p>}
+        {!isTaken && <p>None of what stands below was sent.</p>}
+        {open.box && <p>You can finish what you were typing above. It is not sent.</p>}
         <div class={`buttons ${useTapGuard(others[0]?.id)}`}>
           {others[0] && (
             <a class="button primary" href={questionLink(others[0].id)}>
@@ -91,14 +104,12 @@ export function Ended({
           </a>
         </div>
       </div>
-      {unsent.length > 0 && (
-        <section class="card unsent">
-          <h3>{result ? "Typed, and not sent" : "What you had typed"}</h3>
-          {unsent.map((text) => (
-            <p dir="auto">{text}</p>
-          ))}
-        </section>
-      )}
+      <UnsentTexts
+        title={result ? "Typed, and not sent" : "What you had typed"}
+        texts={unsentOf(open, closing)}
+        questions={result?.questions ?? open.sheet?.call.questions}
+        onDiscard={open.log.strandedTexts().length > 0 ? () => open.discardTexts() : undefined}
+      />
       {result && <Result details={result} />}
     </div>
   );

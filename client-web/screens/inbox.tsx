@@ -1,11 +1,13 @@
 import type { JSX } from "preact";
+import { useMemo } from "preact/hooks";
 import { cleanLine, cleanText } from "../../protocol/clean-text.ts";
 import { choicesIn, whatHappened } from "../../protocol/result/summary.ts";
 import { ageOf, MINUTE_MS, progressOf, projectOf, urgencyOf } from "../../protocol/result/waiting-words.ts";
 import { plainLine } from "../../protocol/rich-text/plain-text.ts";
 import type { PastQuestionnaire } from "../../protocol/schemas/journal.ts";
+import { storedLogs, textsOfLog } from "../link/stored-logs.ts";
 import { noticePermission } from "../list/desktop-notices.ts";
-import { revealFocus, useListFocus } from "../list/focus.ts";
+import { useListFocus } from "../list/focus.ts";
 import type { PlacedRow } from "../list/placed-rows.ts";
 import { useNow, useTapGuard } from "../parts/hooks.ts";
 import { Icon } from "../parts/icon.tsx";
@@ -23,12 +25,14 @@ function WaitingRow({
   place,
   project,
   now,
+  isStored,
 }: {
   state: PageState;
   row: PlacedRow;
   place: number;
   project: string;
   now: number;
+  isStored: boolean;
 }): JSX.Element {
   const { id, asker, folder, question, questions, closing } = row;
   const urgency = urgencyOf(row);
@@ -53,7 +57,7 @@ function WaitingRow({
           ) : (
             <>
               <span title={folder}>{project}</span>
-              {state.hasUnsentChanges(id) ? (
+              {id !== state.open?.id && (isStored || state.hasUploads(id)) ? (
                 <span class="pill urgent">Not saved yet</span>
               ) : (
                 questions > 1 && <span class="pill">{progressOf(row)} answered</span>
@@ -115,8 +119,15 @@ const Empty = (): JSX.Element => (
 
 /** Who waits, and what was answered lately. */
 export function Inbox({ state }: { state: PageState }): JSX.Element {
-  const { rows, waiting, recent, open, link } = state;
-  const now = useNow(MINUTE_MS / 4) + link.clockOffset;
+  const { rows, waiting, open, link } = state;
+  const isOver = ({ id }: { id?: string }): boolean => !waiting.some((row) => row.id === id);
+  const recent = state.recent.filter(isOver);
+  // The open one changes with each key, and shows its own.
+  const logs = useMemo(storedLogs, [open, open?.closing && open.log.entries, rows?.length, link.status]);
+  const stranded = new Map(
+    logs.filter((log) => rows && isOver(log) && textsOfLog(log).length > 0).map((log) => [log.id, log]),
+  );
+  const now = useNow(link.status === "offline" ? 1000 : MINUTE_MS / 4) + link.clockOffset;
   const guard = useTapGuard(`${rows?.length} ${recent[0]?.id} ${open === undefined}`);
   const list = useListFocus(open?.id);
   const folders = [...(rows ?? []).map(({ folder }) => folder), ...recent.map(({ asker }) => asker?.cwd)];
@@ -124,7 +135,7 @@ export function Inbox({ state }: { state: PageState }): JSX.Element {
   const [Landmark, Heading] = open ? (["complementary", "h2"] as const) : (["main", "h1"] as const);
   return (
     // biome-ignore lint/a11y/useAriaPropsSupportedByRole: both roles take a name
-    <div class="inbox" role={Landmark} aria-label="Inbox" ref={list} onFocusIn={revealFocus}>
+    <div class="inbox" role={Landmark} aria-label="Inbox" ref={list}>
       <div class="top">
         <img src="icon.svg" alt="" />
         <Heading tabIndex={-1}>Questions</Heading>
@@ -151,13 +162,32 @@ export function Inbox({ state }: { state: PageState }): JSX.Element {
           <WaitingRow
             key={row.id}
             state={state}
-            row={row}
+            row={link.reckoned(row)}
+            isStored={logs.some(({ id }) => id === row.id)}
             place={place}
             project={projectOf(row.folder, folders)}
             now={now}
           />
         ))}
       </ul>
+      {stranded.size > 0 && (
+        <section class={`recent ${guard}`}>
+          <h2 class="eyebrow">Typed here, and not sent</h2>
+          <ul>
+            {[...stranded.values()].map((log) => (
+              <li key={log.id}>
+                <a class="past" href={questionLink(log.id)}>
+                  <span class="step">
+                    <Icon name="pencil" />
+                  </span>
+                  <span class="asked">{plainLine(log.question) || "A question that has ended"}</span>
+                  <span class="said">{cleanLine(textsOfLog(log)[0]?.text.slice(0, LINE_CHARACTERS) ?? "")}</span>
+                </a>
+              </li>
+            ))}
+          </ul>
+        </section>
+      )}
       {recent.length > 0 && (
         <section class={`recent ${guard}`}>
           <h2 class="eyebrow">Answered lately</h2>

@@ -1,10 +1,9 @@
-import type { ComponentChildren, JSX } from "preact";
-import { useRef } from "preact/hooks";
+import type { JSX } from "preact";
 import { cleanLine } from "../../protocol/clean-text.ts";
-import { PENDING_MARK, timeLeft } from "../../protocol/result/waiting-words.ts";
+import { MINUTE_MS, PENDING_MARK, timeLeft } from "../../protocol/result/waiting-words.ts";
 import type { View } from "../../protocol/schemas/view.ts";
 import { Alert } from "../parts/alert.tsx";
-import { useFirstFocus } from "../parts/hooks.ts";
+import { useFirstFocus, useNow } from "../parts/hooks.ts";
 import { Icon } from "../parts/icon.tsx";
 import { Questionnaire } from "../questionnaire/questionnaire.tsx";
 import { Tabs } from "../questionnaire/tabs.tsx";
@@ -19,23 +18,26 @@ interface Props {
   open: OpenQuestionnaire;
 }
 
-function statusOf({ state, open }: Props, view: View | undefined): ComponentChildren {
-  if (state.link.status === "offline") return <OfflineMark />;
-  if (!view) return undefined;
-  if (!open.isConnected) return <OfflineMark word="Reconnecting" />;
-  if (view.pending) return <span class="pill">{PENDING_MARK}</span>;
+/** The countdown goes on while the page is offline, so it shows then too. */
+function Status({ state: { link }, open, view }: Props & { view: View | undefined }): JSX.Element {
+  const isOffline = link.status === "offline";
+  useNow(isOffline ? 1000 : MINUTE_MS);
+  const countdown = view && link.reckoned(view).countdown;
   return (
-    view.countdown && (
-      <span class={`pill ${view.countdown.paused ? "" : "urgent"}`} role="timer">
-        <Icon name="clock" /> {timeLeft(view.countdown)}
-      </span>
-    )
+    <>
+      {isOffline ? <OfflineMark /> : view && !open.isConnected && <OfflineMark word="Reconnecting" />}
+      {view?.pending && <span class="pill">{PENDING_MARK}</span>}
+      {countdown && (
+        <span class={`pill ${countdown.paused ? "" : "urgent"}`} role="timer">
+          <Icon name="clock" /> {isOffline && "≈ "}
+          {timeLeft(countdown)}
+        </span>
+      )}
+    </>
   );
 }
 
-function contentOf({ state, open }: Props, view: View | undefined): ComponentChildren {
-  if (open.closing) return <Ended state={state} open={open} closing={open.closing} />;
-  if (view?.questions) return <Questionnaire open={open} view={view} questions={view.questions} />;
+function absenceOf({ state }: Props, view: View | undefined): JSX.Element {
   if (view)
     return (
       <Alert>This asker runs an older pi-ask-sidecar. Answer on its own screen, then update and restart it.</Alert>
@@ -52,14 +54,11 @@ function contentOf({ state, open }: Props, view: View | undefined): ComponentChi
 /** The pane of one questionnaire: who asks, and its questions or how it ended. */
 export function Opened(props: Props): JSX.Element {
   const { state, open } = props;
+  const { closing, sheet, box } = open;
   const heading = useFirstFocus<HTMLHeadingElement>();
-  const view = open.closing ? undefined : open.view;
+  const view = closing ? undefined : open.view;
   const row = state.rows?.find(({ id }) => id === open.id);
-  const past = state.recent.find(({ id }) => id === open.id)?.asker;
-  // One that was withdrawn is soon in neither list.
-  const lastRow = useRef(row);
-  if (row || lastRow.current?.id !== open.id) lastRow.current = row;
-  const [name, folder] = [lastRow.current?.asker ?? past?.name, lastRow.current?.folder ?? past?.cwd].map((text) =>
+  const [name, folder] = [row?.asker ?? open.asker?.name, row?.folder ?? open.asker?.cwd].map((text) =>
     cleanLine(text ?? ""),
   );
   const others = state.waiting.filter(({ id }) => id !== open.id).length;
@@ -81,9 +80,9 @@ export function Opened(props: Props): JSX.Element {
               </p>
             )}
           </div>
-          {statusOf(props, view)}
+          <Status {...props} view={view} />
         </div>
-        {view && view.tabs.length > 1 && <Tabs tabs={view.tabs} />}
+        {view && sheet && view.tabs.length > 1 && <Tabs tabs={view.tabs} shown={open.boxes.shown(sheet)} />}
       </header>
       <div class="content">
         {view?.timeoutOutcome && (
@@ -91,7 +90,9 @@ export function Opened(props: Props): JSX.Element {
             {view.timeoutOutcome}.
           </p>
         )}
-        {contentOf(props, view)}
+        {/* A box that was being typed in stays, so that no key is dropped. */}
+        {open.view && sheet && (!closing || box) && <Questionnaire open={open} view={open.view} sheet={sheet} />}
+        {closing ? <Ended state={state} open={open} closing={closing} /> : !sheet && absenceOf(props, view)}
       </div>
     </main>
   );

@@ -1,194 +1,232 @@
+import { applyLogged, overtakenAmong } from "../../protocol/answers/edit.ts";
+import { editsOf, type Gesture } from "../../protocol/answers/gestures.ts";
+import { differingPages, sentParts } from "../../protocol/answers/sending.ts";
+import { isSameSlot, type Sheet } from "../../protocol/answers/sheet.ts";
+import { KEY_TIMES } from "../../protocol/key-times.ts";
+import { Latest } from "../../protocol/plain-data.ts";
+import type { Edit, Slot } from "../../protocol/schemas/answers.ts";
+import type { Call, Origin } from "../../protocol/schemas/call.ts";
 import type { Intent } from "../../protocol/schemas/intent.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
 import type { View } from "../../protocol/schemas/view.ts";
-import type { Closing } from "../../protocol/schemas/waiting.ts";
-import { patched, Revisions } from "../../protocol/view.ts";
+import type { Closing, Waiting } from "../../protocol/schemas/waiting.ts";
+import { callIn, patched } from "../../protocol/view.ts";
 import { ImageUploads } from "../link/image-uploads.ts";
 import type { PageSocket } from "../link/socket.ts";
-import { EditOutbox } from "./edit-outbox.ts";
-import { type Box, type Edit, isSameBox, type Typing, withEdits, withReviewBehind } from "./edits.ts";
+import { Boxes } from "../questionnaire/boxes.ts";
+import { EditLog, type LogEntry } from "./edit-log.ts";
 
 export type FinalIntent = Extract<Intent, { kind: "submit" | "decline" | "chatAbout" | "later" }>;
 
-/** The last try to end it. It is never repeated by itself: the person may have changed their mind by then. */
-export type EndingAttempt =
-  | { kind: "sending"; intent: FinalIntent }
-  /** The view says why. */
-  | { kind: "refused" }
-  /** The connection was lost before the reply. */
-  | { kind: "unconfirmed" }
-  | { kind: "notSent" };
+/**
+ * The last try to end it. It is never repeated by itself: the person may have changed their mind by then. It is
+ * `unconfirmed` if the connection was lost before the reply.
+ */
+export type EndingAttempt = { kind: "sending" | "refused" | "unconfirmed" | "notSent"; intent: FinalIntent };
 
 /** One questionnaire on this page, from the first tap on its row until it has gone. */
 export class OpenQuestionnaire {
   readonly id: string;
+  readonly log: EditLog;
+  readonly boxes: Boxes;
   readonly uploads: ImageUploads;
+  view: View | undefined;
+  asker: Origin | undefined;
+  askedAt: number | undefined;
   attempt: EndingAttempt | undefined;
+  /** What the person saw or chose, where another screen has got in ahead of them. */
+  overruled: Sheet | undefined;
+  /** The box that has the focus, or had it when the questionnaire closed. */
+  box: { slot: Slot; isTypedIn?: boolean } | undefined;
   /** Once it has left the screen. One without an ending may come back. */
   closing: Closing | undefined;
+  /** The sidecar's word on what was sent, and what was not. */
+  result: Omit<Params<"ask/ended">, "id"> | undefined;
   readonly #changed: () => void;
-  readonly #outbox: EditOutbox;
-  #view: View | undefined;
-  #revisions = new Revisions(0);
+  readonly #memo = { call: new Latest<Call>(), sheet: new Latest<Sheet>() };
   /** From a `view/open` until anything fails. A new object each time, so that a late reply changes nothing. */
-  #line: { socket: PageSocket; sending?: Promise<void> } | undefined;
-  /** The box that is being typed in keeps its own text, whatever the view says. */
-  #typing: Typing | undefined;
+  #line: { socket: PageSocket; revision: number; sent: WeakSet<LogEntry>; travelling: number } | undefined;
+  #lastChange: { at: number; before: Sheet } | undefined;
 
   constructor(id: string, changed: () => void) {
     this.id = id;
     this.#changed = changed;
-    this.#outbox = new EditOutbox(id);
+    this.log = new EditLog(id);
+    this.boxes = new Boxes(this.log.name);
     this.uploads = new ImageUploads(id, changed);
   }
 
-  get view(): View | undefined {
-    const { unconfirmed } = this.#outbox;
-    const view = this.#view && withEdits(this.#view, [...unconfirmed, ...(this.#typing ? [this.#typing] : [])]);
-    return view && !this.isConnected ? withReviewBehind(view, unconfirmed) : view;
+  /** The sidecar's answers, with the edits that they still lack. */
+  get sheet(): Sheet | undefined {
+    const { view, log } = this;
+    const answers = view?.answers;
+    if (!view || !answers) return undefined;
+    return this.#memo.sheet.get([answers, log.entries], () => {
+      const call = this.#memo.call.get([view.questions], () => callIn(view));
+      return { call, answers: log.pendingFor(answers).reduce((all, each) => applyLogged(call, all, each), answers) };
+    });
   }
 
   get isConnected(): boolean {
     return this.#line !== undefined;
   }
 
-  get typing(): Typing | undefined {
-    return this.#typing;
-  }
-
-  /** What the boxes hold, but for secrets. After a reload there may be only the stored edits. */
-  get texts(): string[] {
-    const { questions, message } = this.view ?? {};
-    const stored = this.#outbox.unconfirmed.filter((edit) => edit.kind === "type");
-    const texts = questions
-      ? [
-          ...questions.flatMap(({ rows, secret }) => (secret ? [] : rows.flatMap(({ text, note }) => [text, note]))),
-          message,
-        ]
-      : stored
-          .filter((edit, at) => at === stored.findLastIndex((other) => isSameBox(edit, other)))
-          .map(({ text }) => text);
-    return texts.flatMap((text) => text?.trim() || []);
-  }
-
-  opened(socket: PageSocket, { revision, view, sequence }: Params<"view/open">): void {
-    this.#view = view;
-    this.#revisions = new Revisions(revision);
-    this.#line = { socket };
-    this.closing = undefined;
-    if (this.attempt?.kind === "unconfirmed") this.attempt = { kind: "notSent" };
-    this.#outbox.resume(sequence);
-    // That tells whether another screen has written there meanwhile, and brings back a secret's draft.
-    if (this.#typing) this.#add({ ...this.#typing, from: this.#typing.text });
-    void this.#flush();
+  opened(socket: PageSocket, { revision, view }: Params<"view/open">, row: Waiting | undefined): void {
+    if (row) [this.asker, this.askedAt] = [{ name: row.asker, cwd: row.folder }, row.askedAt];
+    const before = this.sheet;
+    this.#line = { socket, revision, sent: new WeakSet(), travelling: 0 };
+    [this.closing, this.result] = [undefined, undefined];
+    if (this.attempt?.kind === "unconfirmed") this.attempt = { ...this.attempt, kind: "notSent" };
+    this.log.question = view.questions?.[0]?.title.slice(0, 200) ?? "";
+    this.log.adopt();
+    this.#follow(view, before);
+    if (!this.sheet) return;
+    if (before?.answers.begunAt === this.sheet.answers.begunAt) this.#add(this.boxes.restoring(before, this.sheet));
+    for (const edit of this.log.takeFormer())
+      this.perform(
+        edit.kind === "type"
+          ? { ...edit, kind: "write", slot: { field: edit.field, page: edit.page, row: edit.row } }
+          : edit,
+      );
+    this.#flush();
   }
 
   patch({ revision, patch }: Params<"view/patch">): void {
-    if (!this.#view || !this.#line) return;
-    if (revision !== this.#revisions.latest + 1) {
-      // Connecting again brings the whole view.
-      this.#line.socket.close();
-      return;
-    }
-    this.#view = patched(this.#view, patch);
-    this.#revisions.reach(revision);
+    if (!this.view || !this.#line) return;
+    // After a gap, connecting again brings the whole view.
+    if (revision !== ++this.#line.revision) this.#line.socket.close();
+    else this.#follow(patched(this.view, patch), this.sheet);
   }
 
   disconnected(): void {
     this.#line = undefined;
-    if (this.attempt?.kind === "sending") this.attempt = { kind: "unconfirmed" };
+    if (this.attempt?.kind === "sending") this.attempt = { ...this.attempt, kind: "unconfirmed" };
   }
 
   closed(closing: Closing): void {
-    this.#line = undefined;
-    this.closing = closing;
-    this.attempt = undefined;
+    [this.#line, this.closing, this.attempt, this.overruled] = [undefined, closing, undefined, undefined];
+    this.log.adopt();
   }
 
-  /** The person goes elsewhere. Resolves once the sidecar has what can still be sent. */
-  async leave(): Promise<void> {
-    // They have been shown what was not sent.
-    if (this.closing?.ending && this.closing.ending !== "interrupted") return this.#outbox.discard();
-    this.finishTyping();
-    await this.#flush();
-    this.#line = undefined;
+  ended(result: Omit<Params<"ask/ended">, "id">): void {
+    this.result = result;
+    this.log.noteArrivals(result);
+    if (result.details.ending !== "interrupted" && this.log.strandedTexts().length === 0) this.log.discard();
   }
 
-  edit(edit: Exclude<Edit, Typing>): void {
-    this.finishTyping();
-    this.#add(edit);
+  /** With `begunAt`, only those of other runs. */
+  discardTexts(begunAt?: number): void {
+    this.log.discard(begunAt);
+    this.#changed();
   }
 
-  /** `before` is what the box showed until this key. */
-  type(box: Box, text: string, before: string): void {
-    if (this.#typing && !isSameBox(this.#typing, box)) this.finishTyping();
-    this.#typing = { kind: "type", ...box, text, from: before };
-    this.#add(this.#typing);
+  /** The person goes elsewhere. What is sent now arrives before the next `waiting/open`. */
+  leave(): void {
+    this.leaveBox();
+    this.#flush(true);
+    [this.#line, this.box] = [undefined, undefined];
   }
 
-  finishTyping(): void {
-    const typing = this.#typing;
-    if (!typing || this.closing) return;
-    this.#typing = undefined;
-    this.#add({ ...typing, from: typing.text, done: true });
+  /** Takes the edits that a control makes of the answers as it drew them. */
+  edit(make: (sheet: Sheet) => Edit[]): void {
+    if (this.attempt?.kind === "refused") this.attempt = undefined;
+    this.overruled = undefined;
+    if (this.sheet) this.#add(make(this.sheet));
+  }
+
+  perform(gesture: Gesture): void {
+    this.edit((sheet) => editsOf(sheet, gesture));
+  }
+
+  type(slot: Slot, text: string): void {
+    this.box = { slot, isTypedIn: true };
+    this.edit((sheet) => this.boxes.type(sheet, slot, text));
+  }
+
+  leaveBox(): void {
+    const slot = this.box?.slot;
+    if (this.closing || !slot) return;
+    this.box = undefined;
+    this.#add(isSameSlot(this.sheet?.answers.unfinished, slot) ? [{ kind: "finish", slot }] : []);
   }
 
   /** For an intent that makes sense only now. It follows the edits, and resolves with whether it was taken. */
-  async send(intent: Intent): Promise<boolean> {
-    const [line, { seen }] = [this.#line, this.#revisions];
-    this.finishTyping();
-    await this.#flush();
-    return line !== undefined && line === this.#line && this.#request({ intent, seen });
+  send(intent: Intent): Promise<boolean> {
+    this.#flush(true);
+    return this.#request(intent);
   }
 
+  /** It carries the answers as they are drawn, unless another screen changed them too lately to have been seen. */
   async end(intent: FinalIntent): Promise<void> {
-    if (this.attempt?.kind === "sending" || !this.#line) return;
-    this.finishTyping();
+    const { sheet, boxes } = this;
+    if (this.attempt?.kind === "sending" || !sheet || this.closing) return;
+    const late = this.#lastChange && performance.now() - this.#lastChange.at < KEY_TIMES.reaction && this.#lastChange;
+    const drawn = late ? late.before : boxes.shown(sheet);
     const attempt: EndingAttempt = { kind: "sending", intent };
+    this.leaveBox();
+    this.edit(() => (this.#line && intent.kind !== "later" ? boxes.settling(sheet) : []));
     this.attempt = attempt;
-    this.#changed();
-    const isTaken = await this.send(intent);
-    if (this.attempt === attempt) this.attempt = { kind: isTaken ? "refused" : "notSent" };
-    this.#outbox.release();
-    void this.#flush();
-    this.#changed();
-  }
-
-  #isSecret({ field, page }: Box): boolean {
-    return field === "custom" && this.#view?.questions?.[page]?.secret === true;
-  }
-
-  #add(edit: Edit): void {
-    if (this.attempt?.kind === "refused") this.attempt = undefined;
-    const isSecret = edit.kind === "type" && this.#isSecret(edit);
-    this.#outbox.add(edit, { isSecret, isHeld: this.attempt?.kind === "sending" });
-    void this.#flush();
+    const isTaken = await this.send(intent.kind === "later" ? intent : { ...intent, shown: sentParts(drawn) });
+    if (this.attempt !== attempt) return;
+    this.attempt = { kind: isTaken ? "refused" : "notSent", intent };
+    if (isTaken) this.overruled = drawn;
     this.#changed();
   }
 
-  /** One edit travels at a time, so that a slow line carries only the newest text. */
-  async #flush(): Promise<void> {
-    const line = this.#line;
-    if (!line) return;
-    const sendAll = async (): Promise<void> => {
-      for (let next = this.#outbox.take(); next; next = line === this.#line ? this.#outbox.take() : undefined) {
-        if (await this.#request({ intent: next.edit, sequence: next.sequence, seen: this.#revisions.seen }))
-          next.confirm();
-        this.#changed();
-      }
-    };
-    line.sending = (line.sending ?? Promise.resolve()).then(() => (line === this.#line ? sendAll() : undefined));
-    await line.sending;
+  /** Notes what another screen has changed, and which choices made here it has overtaken. */
+  #follow(view: View, before: Sheet | undefined): void {
+    const shown = before && this.boxes.shown(before);
+    this.view = view;
+    if (!view.answers) return;
+    this.log.noteArrivals(view.answers);
+    const sheet = this.sheet as Sheet;
+    const isUploading = (page: number): boolean =>
+      this.uploads.all.some((upload) => upload.page === page && !upload.failure);
+    const pages = shown ? differingPages(sentParts(this.boxes.shown(sheet)), sentParts(shown)) : [];
+    if (shown && !pages.every(isUploading)) this.#lastChange = { at: performance.now(), before: shown };
+    const late = overtakenAmong(
+      view.answers,
+      this.log.pendingFor(view.answers).map(({ edit }) => edit),
+    );
+    const choices = late.flatMap((edit) => (edit.kind === "choice" ? edit : []));
+    const replies = sheet.answers.replies.map((reply, at) => ({
+      ...reply,
+      ...choices.findLast(({ page }) => page === at)?.to,
+    }));
+    if (choices.length > 0) this.overruled = this.boxes.shown({ ...sheet, answers: { ...sheet.answers, replies } });
+    else if (late.some(({ kind }) => kind === "secret")) this.overruled = shown;
   }
 
-  async #request(params: Omit<Params<"intent">, "id">): Promise<boolean> {
+  #add(edits: Edit[]): void {
+    for (const edit of edits) this.log.add(edit, this.view?.answers?.begunAt ?? 0);
+    this.#flush();
+    this.#changed();
+  }
+
+  /** Edits wait while others travel, unless they must go `now`. */
+  #flush(now = false): void {
+    const [line, answers] = [this.#line, this.view?.answers];
+    if (!line || !answers || (line.travelling > 0 && !now)) return;
+    for (const entry of this.log.pendingFor(answers).filter((each) => !line.sent.has(each))) {
+      entry.isSealed = true;
+      line.sent.add(entry);
+      line.travelling++;
+      void this.#request({ kind: "edit", log: entry.log, number: entry.number, edit: entry.edit }).then(() => {
+        line.travelling--;
+        this.#flush();
+      });
+    }
+  }
+
+  async #request(intent: Intent): Promise<boolean> {
     const line = this.#line;
     try {
-      await line?.socket.request("intent", { id: this.id, ...params });
-      return true;
+      await line?.socket.request("intent", { id: this.id, intent });
+      return line !== undefined;
     } catch {
       // Its view has closed, or its sidecar is away. Either will be told.
       if (line === this.#line) this.disconnected();
+      this.#changed();
       return false;
     }
   }

@@ -1,13 +1,11 @@
 import { COMES_BACK_MS } from "../../protocol/constants.ts";
-import type { Details } from "../../protocol/schemas/details.ts";
 import type { PastQuestionnaire } from "../../protocol/schemas/journal.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
+import { Activity } from "../link/activity.ts";
 import { pair, ServerRefusal, savedToken } from "../link/pairing.ts";
 import { ServerLink } from "../link/server-link.ts";
 import { tellOfArrivals } from "../list/desktop-notices.ts";
 import { type PlacedRow, PlacedRows } from "../list/placed-rows.ts";
-import { Activity } from "./activity.ts";
-import { dropOldEdits, hasStoredEdits } from "./edit-outbox.ts";
 import { OpenQuestionnaire } from "./open-questionnaire.ts";
 import { questionLink, routedId, takePairingCode } from "./route.ts";
 
@@ -24,31 +22,36 @@ export class PageState {
   readonly changed: () => void;
   readonly #list = new PlacedRows(() => this.changed());
   readonly #kept = new Map<string, OpenQuestionnaire>();
-  /** The result of the open one, as its sidecar told it. */
-  #result: { id: string; details: Details } | undefined;
-  /** The last `waiting/open`, which waits for the edits of the questionnaire before. */
-  #opening: Promise<unknown> = Promise.resolve();
   #givingUp: number | undefined;
   readonly #activity: Activity;
 
   constructor(draw: () => void) {
     this.changed = () => {
-      this.#activity.hold(Boolean(this.open?.isConnected && this.open.typing?.text));
+      this.#activity.hold(Boolean(this.open?.isConnected && this.open.box?.isTypedIn));
       draw();
     };
     const ofOpen =
-      <Given extends { id: string }>(take: (open: OpenQuestionnaire, params: Given) => void) =>
+      <Given extends { id?: string }>(take: (open: OpenQuestionnaire, params: Given) => void) =>
       (params: Given): void => {
-        if (this.open?.id === params.id) take(this.open, params);
+        if (this.open && this.open.id === params.id) take(this.open, params);
+        this.link.hear();
         this.changed();
       };
     this.link = new ServerLink(
       {
         "waiting/changed": (changes) => this.#followList(changes),
-        "view/open": ofOpen((open, params) => this.link.socket && open.opened(this.link.socket, params)),
+        "view/open": ofOpen(
+          (open, params) =>
+            this.link.socket &&
+            open.opened(
+              this.link.socket,
+              params,
+              this.rows?.find(({ id }) => id === open.id),
+            ),
+        ),
         "view/patch": ofOpen((open, params) => open.patch(params)),
         "view/close": ofOpen((open, { id: _, ...closing }) => open.isConnected && open.closed(closing)),
-        "ask/ended": ({ details }) => this.#keepResult(details),
+        "ask/ended": ofOpen((open, ended) => open.closing && open.ended(ended)),
         warning: (warning) => this.warn(warning),
       },
       () => this.#followLink(),
@@ -64,14 +67,7 @@ export class PageState {
     return this.#list.waiting;
   }
 
-  /** Of the open one, once it has ended. */
-  get result(): Details | undefined {
-    const id = this.open?.id;
-    return this.#result && this.#result.id === id ? this.#result.details : this.#pastOf(id)?.details;
-  }
-
   async start(): Promise<void> {
-    dropOldEdits();
     addEventListener("hashchange", () => void this.#followAddress());
     if (!(await this.#followAddress())) this.link.connect();
   }
@@ -82,9 +78,9 @@ export class PageState {
     this.changed();
   }
 
-  /** The address already names one that was left for later, so following its link does nothing. */
+  /** For one that has closed and waits again. The address already names it, so following its link does nothing. */
   openAgain(id: string): void {
-    if (this.open?.id !== id || !this.open.closing?.pending) return;
+    if (this.open?.id !== id || !this.open.closing) return;
     this.open = undefined;
     this.#show(id);
   }
@@ -112,7 +108,7 @@ export class PageState {
     const before = this.open;
     if (id === before?.id) return;
     if (id === undefined || before?.closing) this.#list.tidy();
-    this.#opening = Promise.all([this.#opening, before?.leave()]);
+    before?.leave();
     this.open = id === undefined ? undefined : this.#questionnaireFor(id);
     this.#requestView();
     this.changed();
@@ -130,31 +126,32 @@ export class PageState {
     return found;
   }
 
-  hasUnsentChanges(id: string): boolean {
-    return id !== this.open?.id && (hasStoredEdits(id) || Boolean(this.#kept.get(id)?.uploads.all.length));
+  hasUploads(id: string): boolean {
+    return Boolean(this.#kept.get(id)?.uploads.all.length);
   }
 
   #requestView(): void {
-    const { open } = this;
+    const { open, link } = this;
     clearTimeout(this.#givingUp);
-    this.#opening = this.#opening.then(async () => {
-      const { socket } = this.link;
-      if (!socket || open !== this.open || open?.isConnected || open?.closing?.pending) return;
-      await socket.request("waiting/open", { id: open?.id }).catch(() => open && void this.#explainAbsence(open));
-    });
+    if (open?.isConnected || open?.closing?.pending) return;
+    link.socket?.request("waiting/open", { id: open?.id }).catch(() => open && this.#findEnding(open));
   }
 
-  /** It no longer waits, and this page was not there to be told why. */
-  async #explainAbsence(open: OpenQuestionnaire): Promise<void> {
-    await this.#loadRecent();
-    if (!this.link.socket || open.isConnected || open.closing?.ending) return;
-    const { ending, answeredOn } = this.#pastOf(open.id)?.details ?? {};
+  /** It no longer waits, and this page may not have been there to be told how it ended. */
+  async #findEnding(open: OpenQuestionnaire): Promise<void> {
+    const [past] = (await this.#search({ id: open.id, limit: 1 })) ?? [];
+    if (!this.link.socket || open.isConnected || open.result) return;
+    const { ending = "pending", answeredOn } = past?.details ?? {};
     const giveUp = (): void => {
-      if (this.link.socket && !open.isConnected) open.closed({});
+      if (this.link.socket && !open.isConnected && !open.closing) open.closed({});
       this.changed();
     };
-    if (ending && ending !== "pending") open.closed({ ending, answeredOn });
-    else if (open === this.open) this.#givingUp = setTimeout(giveUp, open.view ? COMES_BACK_MS : 0);
+    // The ending of an earlier run says nothing of the one that this page showed.
+    if (past && ending !== "pending" && past.askedAt >= (open.askedAt ?? 0)) {
+      if (!open.closing?.ending) open.closed({ ending, answeredOn });
+      open.ended(past);
+      open.asker ??= past.asker;
+    } else if (open === this.open) this.#givingUp = setTimeout(giveUp, open.view ? COMES_BACK_MS : 0);
     this.changed();
   }
 
@@ -175,6 +172,7 @@ export class PageState {
   #followList(changes: Params<"waiting/changed">): void {
     const { rows: before, open } = this;
     const known = new Set(this.waiting.map(({ id }) => id));
+    this.link.hear();
     this.#list.follow(changes, this.link.status !== "online");
     const arrivals = changes.items.filter(({ id }) => !known.has(id) || changes.gone.some((gone) => gone.id === id));
     const [first, second] = arrivals;
@@ -182,28 +180,24 @@ export class PageState {
     // Whoever opens the page has come for it. Later, nothing opens by itself.
     else if (first && !second && location.hash === "") location.hash = questionLink(first.id);
     const closing = changes.gone.find(({ id }) => id === open?.id);
-    if (open && closing && (closing.ending || !open.closing) && !open.closing?.ending) open.closed(closing);
-    // It is the same questionnaire, back from its agent's restart.
-    if (!open?.isConnected && arrivals.some(({ id }) => id === open?.id)) this.#requestView();
+    if (open && closing && (closing.ending || !open.closing) && !open.closing?.ending) {
+      open.closed(closing);
+      void this.#findEnding(open);
+    }
+    // It is back from its agent's restart. If it had ended, this is another run.
+    const isBack = open && !open.isConnected && arrivals.some(({ id }) => id === open.id);
+    if (isBack && (open.closing?.ending ?? "interrupted") !== "interrupted") this.openAgain(open.id);
+    else if (isBack) this.#requestView();
     if (changes.gone.length > 0) void this.#loadRecent();
     this.changed();
   }
 
-  /** It follows the closing of its view at once. A time-out in the list is told too, and has no id. */
-  #keepResult(details: Details): void {
-    const { open } = this;
-    if (open?.closing?.ending === details.ending && this.#result?.id !== open.id)
-      this.#result = { id: open.id, details };
-    this.changed();
-  }
-
-  #pastOf(id: string | undefined): PastQuestionnaire | undefined {
-    return this.recent.find((past) => past.id === id);
+  async #search(params: Omit<Params<"journal/search">, "words">): Promise<PastQuestionnaire[] | undefined> {
+    return (await this.link.socket?.request("journal/search", { words: [], ...params }).catch(() => {}))?.items;
   }
 
   async #loadRecent(): Promise<void> {
-    const found = await this.link.socket?.request("journal/search", { words: [], limit: RECENT }).catch(() => {});
-    this.recent = found?.items ?? this.recent;
+    this.recent = (await this.#search({ limit: RECENT })) ?? this.recent;
     this.changed();
   }
 }

@@ -1,7 +1,6 @@
 import { COMES_BACK_MS } from "../../protocol/constants.ts";
 import { isWithdrawal } from "../../protocol/result/summary.ts";
 import { inTurn } from "../../protocol/result/waiting-words.ts";
-import type { Details } from "../../protocol/schemas/details.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
 import type { Closing, Waiting } from "../../protocol/schemas/waiting.ts";
 import type { Connection, Handlers } from "../../protocol/wire/connection.ts";
@@ -47,7 +46,7 @@ export interface RowsListener extends Pick<AttachmentListener, "warn" | "recover
   /** The person has left the open one for later. */
   leftForLater?(key: string): void;
   /** Of a questionnaire that was open here, or timed out. */
-  ended?(details: Details, isEndedHere: boolean): void;
+  ended?(ended: Params<"ask/ended">, isEndedHere: boolean): void;
 }
 
 /** Hears of the one questionnaire that a screen has open. */
@@ -194,7 +193,7 @@ export class WaitingRows {
         // Before the reply, it closes the view of an earlier request.
         else if (open?.isConfirmed) this.#close(closing);
       },
-      "ask/ended": ({ details }) => this.#listener.ended?.(details, this.#isLastEndedHere),
+      "ask/ended": (ended) => this.#listener.ended?.(ended, this.#isLastEndedHere),
       warning: ({ message }) => this.#listener.warn(message),
     };
   }

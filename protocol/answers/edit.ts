@@ -1,7 +1,7 @@
 // What an edit does. Answers change in no other way, and the sidecar and the page both run this.
 import { MASK } from "../constants.ts";
 import { defined } from "../plain-data.ts";
-import type { Answers, Edit, LoggedEdit, Reply, RowChoice, Slot } from "../schemas/answers.ts";
+import type { Answers, AnyEdit, Edit, LoggedEdit, Reply, RowChoice, Slot } from "../schemas/answers.ts";
 import type { Call } from "../schemas/call.ts";
 import {
   customRow,
@@ -24,7 +24,7 @@ import {
 /** Past these, the oldest rivals are joined, and the oldest of the others are forgotten. */
 const KEPT = { rivals: 8, passedOver: 32, logs: 32 };
 
-type EditOf<Kind> = Extract<Edit, { kind: Kind }>;
+type EditOf<Kind> = Extract<AnyEdit, { kind: Kind }>;
 
 const isSameChoice = (a: RowChoice, b: RowChoice): boolean => a.none === b.none && `${a.selected}` === `${b.selected}`;
 
@@ -46,7 +46,7 @@ export function fits(call: Call, edit: Edit): boolean {
 }
 
 /** Whether its field no longer holds the value that the edit replaces. */
-function isOvertaken(answers: Answers, edit: Edit): boolean {
+function isOvertaken(answers: Answers, edit: AnyEdit): boolean {
   switch (edit.kind) {
     case "choice": {
       const reply = answers.replies[edit.page];
@@ -82,8 +82,9 @@ function withRivals(answers: Answers, slot: Slot, texts: string[]): Answers {
 
 function withText(before: Answers, { slot, to, as }: EditOf<"text" | "pick">): Answers {
   const { field, page, row } = slot;
-  const { [slotKey(slot)]: _, ...drafts } = before.drafts;
-  if (as === "draft") return { ...before, drafts: { ...drafts, [slotKey(slot)]: to } };
+  const { [slotKey(slot)]: draft, ...others } = before.drafts;
+  if (as === "draft") return { ...before, drafts: { ...others, [slotKey(slot)]: to } };
+  const drafts = draft === undefined ? before.drafts : others;
   const answers = { ...finished(before, slot), drafts, ...(as === "typing" && { unfinished: slot }) };
   if (field === "message") return { ...answers, message: to };
   if (field === "custom") return withReply(answers, page, { custom: to });
@@ -139,7 +140,7 @@ function withImage(answers: Answers, edit: EditOf<"addImage" | "removeImage">): 
 }
 
 /** An edit that has been overtaken changes no answer. */
-export function applyEdit(answers: Answers, edit: Edit): Answers {
+export function applyEdit(answers: Answers, edit: AnyEdit): Answers {
   if (isOvertaken(answers, edit)) return edit.kind === "text" ? keptApart(answers, edit) : answers;
   switch (edit.kind) {
     case "choice":

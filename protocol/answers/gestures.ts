@@ -1,5 +1,5 @@
 // Turns what the person does, on any screen, into edits. Each edit names the value that this screen showed.
-import type { Edit, Slot } from "../schemas/answers.ts";
+import type { AnyEdit, Edit, Slot } from "../schemas/answers.ts";
 import { applyEdit, fits, withoutStrayBreaks } from "./edit.ts";
 import {
   customRow,
@@ -107,7 +107,7 @@ function translated(sheet: Sheet, gesture: Gesture): Edit[] {
   }
 }
 
-export const withEdits = <Any extends Sheet>(sheet: Any, edits: Edit[]): Any => ({
+export const withEdits = <Any extends Sheet>(sheet: Any, edits: AnyEdit[]): Any => ({
   ...sheet,
   answers: edits.reduce(applyEdit, sheet.answers),
 });

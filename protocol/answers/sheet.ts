@@ -1,7 +1,7 @@
 // Reads a call together with its answers. A question's rows are its options, then the custom row, then the chat row.
 import { isCatchAll } from "../call/labels.ts";
 import { offers } from "../omissions.ts";
-import type { Answers, Reply, Slot } from "../schemas/answers.ts";
+import type { Answers, Reply, Slot, SlotText } from "../schemas/answers.ts";
 import type { Call, Question } from "../schemas/call.ts";
 
 export interface Sheet {
@@ -133,6 +133,12 @@ export function writtenSlots({ call, answers }: Sheet): Slot[] {
   const keys = new Set([...saved, ...Object.keys({ ...answers.drafts, ...answers.rivals }), slotKey(MESSAGE_SLOT)]);
   return [...keys].map(slotOf).filter((slot) => !isSecretSlot(call, slot));
 }
+
+/** Every text that was typed, but for secrets. */
+export const allTexts = (sheet: Sheet): SlotText[] => [
+  ...writtenSlots(sheet).flatMap((slot) => textsIn(sheet.answers, slot).map((text) => ({ slot, text }))),
+  ...(sheet.answers.passedOver ?? []),
+];
 
 export const holdsInput = (sheet: Sheet): boolean =>
   sheet.answers.images !== undefined ||

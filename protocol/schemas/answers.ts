@@ -70,8 +70,9 @@ export const Edit = z
     edit("removeImage", "Remove the image with this id.", { page, image: z.string() }),
   ])
   .meta({ id: "Edit" });
+export type Edit = z.infer<typeof Edit>;
 /** Only the sidecar adds an image, since it makes the copy. */
-export type Edit = z.infer<typeof Edit> | { kind: "addImage"; page: number; image: Image };
+export type AnyEdit = Edit | { kind: "addImage"; page: number; image: Image };
 
 export const LoggedEdit = z.object({
   log: z.string().max(64).describe("Names the log in which the edit was made."),

@@ -1,6 +1,6 @@
 import { editsOf, type Gesture, withEdits } from "../../protocol/answers/gestures.ts";
 import { imagesOn, isSameSlot, type Sheet, savedText, textIn, writtenSlots } from "../../protocol/answers/sheet.ts";
-import type { Answers, Edit } from "../../protocol/schemas/answers.ts";
+import type { Answers, AnyEdit } from "../../protocol/schemas/answers.ts";
 import type { FormField } from "../../protocol/schemas/dialog.ts";
 import type { Step } from "../questionnaire/reduce.ts";
 import { pageCount } from "../questionnaire/state.ts";
@@ -25,8 +25,8 @@ function fits(field: FormField, value: Values[string] | undefined): boolean {
 }
 
 /** Undoes what other screens have changed. Their text becomes a draft, or is passed over where the form fills its field. */
-function backTo(own: Answers, now: Sheet, filling: Gesture[]): Edit[] {
-  const texts = writtenSlots(now).flatMap((slot): Edit[] => {
+function backTo(own: Answers, now: Sheet, filling: Gesture[]): AnyEdit[] {
+  const texts = writtenSlots(now).flatMap((slot): AnyEdit[] => {
     const [from, to] = [textIn(now.answers, slot), savedText(own, slot)];
     if (from === textIn(own, slot) && savedText(now.answers, slot) === to) return [];
     if (filling.some((gesture) => "slot" in gesture && isSameSlot(gesture.slot, slot))) {
@@ -42,7 +42,7 @@ function backTo(own: Answers, now: Sheet, filling: Gesture[]): Edit[] {
       ? editsOf(now, none ? { kind: "checkNone", page, checked: true } : { kind: "choose", page, rows })
       : [],
   );
-  const images = [...own.replies.keys(), own.replies.length].flatMap((page): Edit[] => [
+  const images = [...own.replies.keys(), own.replies.length].flatMap((page): AnyEdit[] => [
     ...imagesOn(now.answers, page).map(({ id }) => ({ kind: "removeImage", page, image: id }) as const),
     ...imagesOn(own, page).map((image) => ({ kind: "addImage", page, image }) as const),
   ]);

@@ -1,6 +1,6 @@
 import { perform, withEdits } from "../../protocol/answers/gestures.ts";
 import { holdsInput, isSameText, isSecretSlot, textsIn } from "../../protocol/answers/sheet.ts";
-import type { Edit } from "../../protocol/schemas/answers.ts";
+import type { AnyEdit } from "../../protocol/schemas/answers.ts";
 import type { Ending } from "../../protocol/schemas/details.ts";
 import type { Intent } from "../../protocol/schemas/intent.ts";
 import type { Actions, Explanation } from "../../protocol/schemas/view.ts";
@@ -41,7 +41,7 @@ export type Step =
 export type Event =
   | Intent
   | Step
-  | { kind: "edits"; edits: Edit[] }
+  | { kind: "edits"; edits: AnyEdit[] }
   | { kind: "explained"; status: Explanation["status"]; text: string }
   | { kind: "lateDraft"; editor: number; text: string };
 

@@ -1,0 +1,20 @@
+const DOUBLE_TAP = { milliseconds: 400, pixels: 24 };
+
+/** The first tap of two may move the page. The second then acts on nothing but the control that the first was for. */
+export function watchTaps(): void {
+  let last: { event: MouseEvent; control: Element; scrollY: number } | undefined;
+  function follow(event: MouseEvent): void {
+    const control = (event.target as Element).closest("label, button, a, summary");
+    // A key makes a click too.
+    if (!control || event.detail === 0) return;
+    const isSecond =
+      last?.scrollY === scrollY &&
+      event.timeStamp - last.event.timeStamp < DOUBLE_TAP.milliseconds &&
+      Math.hypot(event.clientX - last.event.clientX, event.clientY - last.event.clientY) < DOUBLE_TAP.pixels;
+    if (isSecond && control !== last?.control) {
+      event.preventDefault();
+      event.stopPropagation();
+    } else last = { event, control, scrollY };
+  }
+  addEventListener("click", follow, { capture: true });
+}

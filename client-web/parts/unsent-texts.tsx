@@ -1,0 +1,60 @@
+import type { JSX } from "preact";
+import { useRef, useState } from "preact/hooks";
+import { shortTab, slotLabel } from "../../protocol/answers/words.ts";
+import { cleanText } from "../../protocol/clean-text.ts";
+import { plainLine } from "../../protocol/rich-text/plain-text.ts";
+import type { SlotText } from "../../protocol/schemas/answers.ts";
+import type { Question } from "../../protocol/schemas/call.ts";
+import { Folded } from "./folded.tsx";
+
+function UnsentText({ slot, text, questions }: SlotText & { questions: Question[] }): JSX.Element {
+  const paragraph = useRef<HTMLParagraphElement>(null);
+  const [copied, setCopied] = useState<string>();
+  const question = questions.length > 1 && !["message", "point"].includes(slot.field) && questions[slot.page];
+  // Plain HTTP has no `navigator.clipboard`.
+  function copy(): void {
+    if (paragraph.current) getSelection()?.selectAllChildren(paragraph.current);
+    if (document.execCommand("copy")) setCopied(text);
+  }
+  return (
+    <div>
+      <div class="eyebrow">
+        <span>{plainLine(`${question ? `${shortTab(question)}: ` : ""}${slotLabel({ questions }, slot)}`)}</span>
+        <button type="button" class="action" onClick={copy}>
+          {copied === text ? "Copied" : "Copy"}
+        </button>
+      </div>
+      <Folded lines={8}>
+        <p dir="auto" ref={paragraph}>
+          {cleanText(text)}
+        </p>
+      </Folded>
+    </div>
+  );
+}
+
+interface Props {
+  title: string;
+  texts: SlotText[];
+  questions?: Question[];
+  /** Given if this browser has stored some of them. */
+  onDiscard?(): void;
+}
+
+/** Text that the person typed and that no asker got. */
+export function UnsentTexts({ title, texts, questions = [], onDiscard }: Props): JSX.Element | null {
+  if (texts.length === 0) return null;
+  return (
+    <section class="card unsent">
+      <h3>{title}</h3>
+      {texts.map((each) => (
+        <UnsentText {...each} questions={questions} />
+      ))}
+      {onDiscard && (
+        <button type="button" class="link" onClick={onDiscard}>
+          Delete from this browser
+        </button>
+      )}
+    </section>
+  );
+}
