@@ -12,8 +12,7 @@ export function useListFocus(openId: string | undefined): RefObject<HTMLDivEleme
   useLayoutEffect(() => {
     const leftId = openId === undefined ? lastOpenId.current : undefined;
     lastOpenId.current = openId;
-    if (document.activeElement !== document.body || (leftId === undefined && !(wasOurs && !focused?.isConnected)))
-      return;
+    if (document.activeElement !== document.body || (leftId === undefined && !wasOurs)) return;
     const rows = [...(list.current?.querySelectorAll<HTMLAnchorElement>(".row:not(.gone)") ?? [])];
     const left = rows.find(({ hash }) => hash === questionLink(leftId ?? ""));
     // A finger's scrolling is not undone. A keyboard's focus is brought into view by `revealFocus`.
