@@ -109,6 +109,16 @@ test("a foreign Host or Origin is refused, even with a token", async () => {
     expect(await statuses({ origin: other }), other).toEqual(REFUSED);
 });
 
+test("the terminal is told of only a few foreign requests, and their headers stay text", async () => {
+  const web = await startWeb(makeScratch());
+  await send(web, "/", { headers: { origin: `https://a.example\x9b2J\t${"x".repeat(500)}` } });
+  for (let site = 0; site < 20; site++) await send(web, "/", { headers: { origin: `https://${site}.example` } });
+  web.kill("SIGTERM");
+  const told = (await web.exited).stderr.split("\n").filter((line) => line.includes("was refused"));
+  expect(told).toHaveLength(8);
+  expect(told[0]).toMatch(/^ask-sidecar: A request from the site "https:..a.example\P{Cc}{1,200}$/u);
+});
+
 test("behind --url, a proxy may keep or rewrite the Host, and keep or strip the path", async () => {
   const web = await startWeb(makeScratch(), ["--port", "0", "--url", "https://desk.example:8443/ask"]);
   expect(web.url).toBe("https://desk.example:8443/ask/");
