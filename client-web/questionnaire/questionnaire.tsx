@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Sheet } from "../../protocol/answers/sheet.ts";
 import type { View } from "../../protocol/schemas/view.ts";
-import { useMedia } from "../parts/hooks.ts";
+import { useMedia, useTapGuard } from "../parts/hooks.ts";
 import { RichLine, RichText } from "../parts/rich-text.tsx";
 import { UnsentTexts } from "../parts/unsent-texts.tsx";
 import type { OpenQuestionnaire } from "../state/open-questionnaire.ts";
@@ -56,13 +56,14 @@ export function Questionnaire({ open, view, sheet }: Props): JSX.Element {
   const [asking, setAsking] = useState<Asking>();
   const [showsMissing, setShowsMissing] = useState(false);
   const isWide = useMedia(ROOM_FOR_PREVIEWS);
+  const guard = useTapGuard(open.closing ?? sheet.answers.begunAt);
   const { questions = [] } = view;
   const { begunAt } = sheet.answers;
   const common = { open, view, sheet, shown: open.boxes.shown(sheet) };
   useDroppedImages(open);
   useFirstPlace(open.id);
   return (
-    <div class={`questionnaire ${open.closing ? "closed" : ""}`}>
+    <div class={`questionnaire ${open.closing ? "closed" : ""} ${guard}`}>
       {view.background && <Background text={view.background} />}
       {(view.callTitle || view.callDescription) && (
         <div class="call">

@@ -29,6 +29,7 @@ import type { Call, Option, Question } from "../../protocol/schemas/call.ts";
 import type { View } from "../../protocol/schemas/view.ts";
 import { detailsOf } from "./details.ts";
 import { writtenElsewhere } from "./editor.ts";
+import { memoize } from "./memoize.ts";
 import { savesText } from "./phrase.ts";
 import { openPage, type Questionnaire } from "./state.ts";
 import type { OpenEditor } from "./state-schema.ts";
@@ -72,7 +73,9 @@ export const placeholderOf = ({ question, reply }: Page): string | undefined =>
 
 /** The text in this screen's open editor is not unsent yet. */
 export const unsentHere = (questionnaire: Questionnaire): Unsent[] =>
-  unsentIn(questionnaire).filter(({ slot }) => !isSameSlot(questionnaire.place.editor, slot));
+  memoize(questionnaire.answers, [], () => unsentIn(questionnaire)).filter(
+    ({ slot }) => !isSameSlot(questionnaire.place.editor, slot),
+  );
 
 export const whatIsUnsent = (questionnaire: Questionnaire): string | undefined =>
   unsentSummary(questionnaire.call, unsentHere(questionnaire));

@@ -27,11 +27,10 @@ test("neither a second tap nor a held Enter confirms a warning that has only jus
       new Promise((resolve) => {
         const submit = document.querySelector(".endings .primary");
         new MutationObserver((_, observer) => {
-          if (submit.ariaDisabled === "true") return;
           observer.disconnect();
           submit.click();
           resolve(getComputedStyle(submit).pointerEvents);
-        }).observe(submit, { attributeFilter: ["aria-disabled"] });
+        }).observe(document.querySelector(".obstacle"), { childList: true });
       }),
   );
   await page.getByRole("button", { name: "Submit" }).hover();
@@ -176,6 +175,7 @@ test("images come from the camera, a file and a paste, and one can be removed", 
   );
   await page.card(1).getByRole("textbox").press("ControlOrMeta+V");
   await page.card(1).locator(".attachment img").waitFor();
+  await page.hit("button", "Dismiss");
   await page.hit("button", "Submit");
   const { answers, images } = (await agent.asked).details;
   expect([...answers, { images }].map((each) => each.images.map(({ name }) => name))).toEqual([

@@ -7,12 +7,11 @@ import { png } from "../support/images.js";
 import { waitUntilSaved } from "../support/journal.js";
 import { NEW, startPi } from "../support/pi.js";
 import { signal } from "../support/processes.js";
-import { makeScratch, ROOT } from "../support/scratch.js";
+import { ROOT } from "../support/scratch.js";
 import { until } from "../support/until.js";
 import { startWeb } from "../support/web.js";
-import { DESKTOP, DEVICES, openAsked, openBrowser, openPaired, PHONE, startAgent } from "./support/browser.js";
+import { backOnline, DESKTOP, DEVICES, openAsked, openOverLine, openPaired, PHONE } from "./support/browser.js";
 import { NAME, SIZE, TOKEN } from "./support/calls.js";
-import { startLine } from "./support/network.js";
 
 const CALL = { questions: [SIZE, NAME] };
 const answered = (custom) => [
@@ -20,26 +19,16 @@ const answered = (custom) => [
   { tab: "Name", custom },
 ];
 const nameBox = (page) => page.card(1).getByLabel("Your answer");
-const backOnline = (page) => page.locator(".pill.offline").waitFor({ state: "detached" });
-
-async function openOverLine(device, call = CALL) {
-  const scratch = makeScratch();
-  const [web, page, agent] = await Promise.all([startWeb(scratch), openBrowser(device), startAgent(scratch, call)]);
-  const line = await startLine(web);
-  await page.goto(line.link);
-  await page.sees("Review your answers");
-  return { scratch, page, agent, line };
-}
 
 describe.each(DEVICES)("on a $name", (device) => {
   test("a dropped connection in mid-draft loses nothing, and no submit goes out meanwhile", async () => {
-    const { scratch, page, agent, line } = await openOverLine(device);
+    const { scratch, page, agent, line } = await openOverLine(device, CALL);
     await nameBox(page).pressSequentially("Before");
     line.cut();
     await page.sees("Offline");
     await page.keyboard.type(", during");
     await page.hit("radio", "Large");
-    await page.getByRole("button", { name: "Submit" }).click({ force: true });
+    await page.getByRole("button", { name: "Submit" }).click();
     await page.sees("Nothing can be sent without a connection");
     await nameBox(page).focus();
     line.mend();
@@ -72,7 +61,7 @@ describe.each(DEVICES)("on a $name", (device) => {
 });
 
 test("a reload keeps a draft, and a closed tab keeps what was typed with no connection", async () => {
-  const { page, agent, line } = await openOverLine(PHONE);
+  const { page, agent, line } = await openOverLine(PHONE, CALL);
   const ownSize = page.card(0).getByLabel("Your answer");
   await ownSize.pressSequentially("Medium");
   await page.reload();
@@ -85,20 +74,19 @@ test("a reload keeps a draft, and a closed tab keeps what was typed with no conn
   line.mend();
   await next.goto(address);
   await next.getByText("“Typed in a tunnel”").waitFor();
-  // Another screen's draft picks no row by itself.
-  await next.getByText("Text not sent unless selected").waitFor();
-  await next.getByRole("radio", { name: "Type something." }).tap();
   await next.getByRole("button", { name: "Submit" }).tap();
   expect((await agent.asked).result.answers.map(({ custom }) => custom)).toEqual(["Medium", "Typed in a tunnel"]);
 });
 
-test("edits that were stored in format 1 are sent", async () => {
-  const { page, agent } = await openAsked(PHONE, CALL);
-  const sample = JSON.parse(readFileSync(join(ROOT, "test/fixtures/unsent-edits-v1/edits.json"), "utf8"));
+test.each([1, 2])("edits that were stored in format %i are sent", async (version) => {
+  const { scratch, page, agent } = await openAsked(PHONE, CALL);
+  const sample = JSON.parse(readFileSync(join(ROOT, `test/fixtures/unsent-edits-v${version}/edits.json`), "utf8"));
+  const { begunAt } = JSON.parse(readFileSync(await waitUntilSaved(scratch, "begunAt"), "utf8")).answers;
+  if (version === 2) for (const edit of sample.edits) edit.begunAt = begunAt;
   await page.clock.setFixedTime(sample.savedAt);
   await page.evaluate(
-    ([id, text]) => localStorage.setItem(`ask-sidecar unsent ${id}`, text),
-    [agent.id, JSON.stringify(sample)],
+    ([key, text]) => localStorage.setItem(key, text),
+    [`ask-sidecar unsent ${agent.id}${version === 2 ? ` ${sample.edits[0].log}` : ""}`, JSON.stringify(sample)],
   );
   await page.reload();
   await page.hit("button", "Submit");
@@ -106,7 +94,7 @@ test("edits that were stored in format 1 are sent", async () => {
 });
 
 test("a submit that was lost is neither shown as sent nor repeated, and one whose reply was lost is found", async () => {
-  const { page, agent, line } = await openOverLine(PHONE);
+  const { page, agent, line } = await openOverLine(PHONE, CALL);
   await page.hit("radio", "Large");
   await page.sees("2. Large");
   line.lose("up", "down");
@@ -128,16 +116,18 @@ test("a submit that was lost is neither shown as sent nor repeated, and one whos
 });
 
 test("text that two screens wrote apart is all kept, and a question that ended meanwhile shows what was not sent", async () => {
-  const { page, agent, line } = await openOverLine(DESKTOP);
+  const { page, agent, line } = await openOverLine(DESKTOP, CALL);
   line.cut();
   await page.sees("Offline");
   await nameBox(page).fill("From the train");
   await agent.send({ kind: "goTo", page: 1 });
   await agent.save("From the desk");
   line.mend();
-  await page.sees("Another screen wrote here too: “From the desk”");
-  await nameBox(page).blur();
+  await page.locator(".rival", { hasText: "From the desk" }).waitFor();
+  expect(await nameBox(page).inputValue()).toBe("From the train");
+  await page.hit("button", "Keep both");
   await until(async () => (await nameBox(page).inputValue()) === "From the desk\nFrom the train");
+  await agent.waitForView(({ rows }) => rows[1].text?.includes("train"));
 
   line.cut();
   await page.sees("Offline");
@@ -148,24 +138,25 @@ test("text that two screens wrote apart is all kept, and a question that ended m
   expect(await page.locator(".unsent p").allTextContents()).toEqual(["One more thing"]);
 });
 
-test("with no connection, Review says what it lacks, the form outlasts Back, and the list marks it", async () => {
-  const { page, agent, line } = await openOverLine(PHONE);
+test("with no connection, Review follows, the form outlasts Back, and the list marks it", async () => {
+  const { page, agent, line } = await openOverLine(PHONE, CALL);
   await page.hit("radio", "Small");
   await page.sees("1. Small");
   line.cut();
   await page.hit("radio", "Large");
-  await page.sees("Changed here, and not saved yet");
+  await page.sees("2. Large");
   await page.goBack();
   await page.sees("Not saved yet");
   await page.goForward();
   await nameBox(page).fill("Still here");
   line.mend();
+  await backOnline(page);
   await page.hit("button", "Submit");
   expect((await agent.asked).result.answers).toEqual(answered("Still here"));
 });
 
 test("on a slow line, a submit takes nothing that came after the tap, and an image outlasts Back", async () => {
-  const { page, agent, line } = await openOverLine(PHONE);
+  const { page, agent, line } = await openOverLine(PHONE, CALL);
   line.stall();
   await page
     .card(1)

@@ -37,7 +37,5 @@ test("a script's input shows its value, its placeholder and its time-out, and ma
   expect(await page.locator("body").innerText()).not.toContain("restarts the countdown");
   await box.fill("");
   await page.hit("button", "Submit");
-  await page.sees("Submit again to skip");
-  await page.hit("button", "Submit");
   expect(await command.exited).toMatchObject({ code: 0, stdout: "\n", stderr: "" });
 });

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { png } from "../support/images.js";
 import { makeScratch } from "../support/scratch.js";
 import { startWeb } from "../support/web.js";
-import { DEVICES, flawsOf, openBrowser, startAgent } from "./support/browser.js";
+import { backOnline, DEVICES, flawsOf, openBrowser, startAgent } from "./support/browser.js";
 import { LAST_MESSAGE, LONG_INTERVIEW, NAME, ROLL_BACK, TOKEN } from "./support/calls.js";
 import { startLine } from "./support/network.js";
 
@@ -74,10 +74,13 @@ describe.each(DEVICES)("on a $name", (device) => {
     line.cut();
     await look("offline", "Offline");
     line.mend();
+    await backOnline(page);
     await page.hit("button", "Later");
     await look("later", "Left for later");
     await toList();
     await page.pick("tenant_id");
+    await page.hit("button", "Submit");
+    await look("photo-refused", "Submit again to send without it");
     await page.hit("button", "Submit");
     await look("sent", "Your answers were sent");
 
@@ -90,7 +93,20 @@ describe.each(DEVICES)("on a $name", (device) => {
     await page.sees("This question is required.");
     await page.evaluate("scrollTo(0, 0)");
     await look("secret-and-required", "The model will receive", { fullPage: true });
+    line.cut();
+    await page.sees("Offline");
+    await page.card(1).getByRole("textbox").fill("Orders");
+    await page.hit("button", "Submit");
+    await look("offline-submit", "Press Submit again");
+    await editor.request("waiting/open", { id: (await editor.request("waiting/list")).items[0].id });
+    await editor.send("leave", { kind: "goTo", page: 1 });
+    await editor.draft("Order history");
+    line.mend();
+    await page.locator(".rival").scrollIntoViewIfNeeded();
+    await look("two-texts", "Which text do you mean?");
+    await page.hit("button", "Use this");
     await page.card(1).getByRole("textbox").fill("A name that I had not finis");
+    await editor.waitForView(({ notice }) => notice?.includes("finis"));
     await editor.send("leave", "decline", "decline");
     await look("elsewhere", "declined in Neovim");
     await toList();

@@ -8,6 +8,7 @@ import { findChromium } from "../../support/installed-programs.js";
 import { makeScratch } from "../../support/scratch.js";
 import { startSidecar } from "../../support/sidecar.js";
 import { startWeb } from "../../support/web.js";
+import { startLine } from "./network.js";
 
 export const PHONE = {
   name: "phone",
@@ -78,6 +79,22 @@ export async function openAsked(device, call, params) {
   await page.getByRole("button", { name: "Submit" }).waitFor();
   return { scratch, web, page, agent };
 }
+
+/** The same, over a line that can fail. */
+export async function openOverLine(device, call, params) {
+  const scratch = makeScratch();
+  const [web, page, agent] = await Promise.all([
+    startWeb(scratch),
+    openBrowser(device),
+    startAgent(scratch, call, params),
+  ]);
+  const line = await startLine(web);
+  await page.goto(line.link);
+  await page.getByRole("button", { name: "Submit" }).waitFor();
+  return { scratch, web, page, agent, line };
+}
+
+export const backOnline = (page) => page.locator(".pill.offline").waitFor({ state: "detached" });
 
 /** What axe finds, and whether the page scrolls sideways, in both colour schemes. ASK_TEST_SHOTS names a folder for pictures. */
 export async function flawsOf(page, state, { fullPage = false } = {}) {
