@@ -73,13 +73,14 @@ export const findNtfy = () =>
   (onPath("ntfy") && spawnSync("ntfy", ["serve", "--help"]).status === 0 && onPath("ntfy")) ||
   fromCondaForge("ntfy", "2.21", "ntfy with its server");
 
-/** `names` are those that the program has on PATH. The first is Debian's package. */
-function fromDebian(...names) {
-  const [name] = names;
+export const findGeckodriver = () => onPath("geckodriver") ?? fromCondaForge("geckodriver", "0.37", "geckodriver");
+
+/** `name` is Debian's package, and `names` are those that its program may have on PATH. */
+function fromDebian(name, names = [name]) {
   const find = () => names.map(onPath).find(Boolean);
   if (find()) return find();
   if (process.getuid?.() !== 0 || !onPath("apt-get")) {
-    throw new Error(`Put ${name} on PATH. On Debian: sudo apt-get install ${name}`);
+    throw new Error(`Put ${names[0]} on PATH. On Debian: sudo apt-get install ${name}`);
   }
   console.log(`Installing Debian's ${name}`);
   const options = { env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" } };
@@ -88,6 +89,9 @@ function fromDebian(...names) {
   return find();
 }
 
-export const findChromium = () => fromDebian("chromium", "chromium-browser", "google-chrome");
+export const findChromium = () => fromDebian("chromium", ["chromium", "chromium-browser", "google-chrome"]);
+export const findFirefox = () => fromDebian("firefox-esr", ["firefox-esr", "firefox"]);
+export const findWebKitDriver = () => fromDebian("webkit2gtk-driver", ["WebKitWebDriver"]);
+export const findXvfb = () => fromDebian("xvfb", ["Xvfb"]);
 export const findCaddy = () => fromDebian("caddy");
 export const findTmux = () => fromDebian("tmux");

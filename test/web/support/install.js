@@ -1,6 +1,17 @@
-import { findCaddy, findChromium, findNtfy, findTmux } from "../../support/installed-programs.js";
+import {
+  findCaddy,
+  findChromium,
+  findFirefox,
+  findGeckodriver,
+  findNtfy,
+  findTmux,
+  findWebKitDriver,
+  findXvfb,
+} from "../../support/installed-programs.js";
+
+const BROWSERS = [findChromium, findFirefox, findGeckodriver, findWebKitDriver, findXvfb];
 
 /** Before the workers start, or several would install at once. */
 export function setup() {
-  for (const find of [findChromium, findCaddy, findTmux, findNtfy]) find();
+  for (const find of [...BROWSERS, findCaddy, findTmux, findNtfy]) find();
 }
