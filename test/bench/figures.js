@@ -1,4 +1,4 @@
-function quantile(samples, share) {
+export function quantile(samples, share) {
   const sorted = samples.toSorted((a, b) => a - b);
   const at = share * (sorted.length - 1);
   const [below, above] = [sorted[Math.floor(at)], sorted[Math.ceil(at)]];

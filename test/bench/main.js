@@ -7,6 +7,7 @@ import { CONTENDERS } from "./contenders.js";
 import { prepareCrowd } from "./crowd-run.js";
 import { runIdle } from "./idle-run.js";
 import { previewIsOf } from "./keys.js";
+import { preparePages } from "./page-run.js";
 import { runPi } from "./pi-run.js";
 import { promptRuns } from "./prompt-run.js";
 import { runQueue } from "./queue-run.js";
@@ -17,6 +18,7 @@ import {
   inboxKeysTable,
   largeTable,
   otherScreenTable,
+  pageTable,
   peersTable,
   previewsTable,
   promptsTable,
@@ -24,7 +26,7 @@ import {
 import { runScreens } from "./screens-run.js";
 
 const AGAINST_PEERS = ["key", "call", "memory", "characters", "start"];
-const MEASURES = [...AGAINST_PEERS, "previews", "confirm", "large", "growth", "screens", "crowd", "idle"];
+const MEASURES = [...AGAINST_PEERS, "previews", "confirm", "large", "growth", "screens", "crowd", "page", "idle"];
 
 const atLeast = (least) => (text) => {
   if (!/^\d+$/.test(text) || Number(text) < least) throw new InvalidArgumentError(`Give a whole number from ${least}.`);
@@ -33,7 +35,7 @@ const atLeast = (least) => (text) => {
 
 const { only, rounds, settle } = new Command("npm run bench --")
   .description(
-    "Times real pi, bare and with each of three ask extensions, the commands for scripts, and the inbox. Only ratios within one run count.",
+    "Times real pi, bare and with each of three ask extensions, the commands for scripts, the inbox, and the web page. Only ratios within one run count.",
   )
   .addOption(new Option("--only <measures...>", "what to measure").choices(MEASURES).default(MEASURES, "all"))
   .option("--rounds <count>", "timed rounds, after one that warms the caches", atLeast(1), 7)
@@ -103,6 +105,7 @@ if (only.includes("confirm")) await measure(promptRuns());
 if (only.includes("crowd")) {
   await measure({ "1 sidecar": await prepareCrowd(1, settle), "50 sidecars": await prepareCrowd(50, settle) });
 }
+if (only.includes("page")) await measure(await preparePages());
 const of = (run, figure) => results.filter(({ name }) => name === run).flatMap(({ figures }) => figures[figure] ?? []);
 
 const print = (text) => console.log(`\n${text}`);
@@ -115,5 +118,6 @@ if (only.includes("large")) print(largeTable(of));
 if (only.includes("growth")) print(growthTable(of));
 if (only.includes("screens")) print(`${inboxKeysTable(of)}\n\n${otherScreenTable(of)}`);
 if (only.includes("crowd")) print(crowdTable(of));
+if (only.includes("page")) print(pageTable(of));
 if (only.includes("idle")) print(idleTable(await runIdle()));
 await cleanUp();

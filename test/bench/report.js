@@ -1,10 +1,12 @@
-import { against, median, spread, table, verdict, within } from "./figures.js";
+import { against, median, quantile, spread, table, verdict, within } from "./figures.js";
 import { WATCHED_MS } from "./idle-run.js";
 
 const JUDGED = ["Ratio", "Target", "Verdict"];
 const CHARACTER_BUDGET = 1500;
 /** What "no slower" allows for the noise of a run. */
 const NO_SLOWER = 1.05;
+const FRAME_MS = 16.7;
+const PAGE_BUDGET_KB = 100;
 const NAMES = ["bare", "example", "rpiv", "ours"];
 
 const COMPARED = {
@@ -132,6 +134,24 @@ export function crowdTable(of) {
       timeRow("Inbox: start → whole list", ...both("inbox"), 1000),
       timeRow("list --json: start → exit", ...both("list")),
     ],
+  );
+}
+
+export function pageTable(of) {
+  const boxes = { "page, first question": "Own answer to the first question", "page, last question": "Text question" };
+  const shares = { median: 0.5, "95th percentile": 0.95 };
+  const rows = Object.entries(boxes).flatMap(([run, box]) =>
+    Object.entries(shares).map(([name, share]) => {
+      const [bare, ours] = ["bare textarea", run].map((each) => quantile(of(each, "key"), share));
+      const judged = [`${(ours / bare).toFixed(2)}×`, `≤ ${FRAME_MS} ms`, verdict(ours <= FRAME_MS)];
+      return [`${box}: key → paint, ${name}`, `${bare.toFixed(1)} ms`, `${ours.toFixed(1)} ms`, ...judged];
+    }),
+  );
+  const size = median(of("page, last question", "size")) / 1000;
+  const judgedSize = ["", `< ${PAGE_BUDGET_KB} KB`, verdict(size < PAGE_BUDGET_KB)];
+  return table(
+    ["The interview in Chromium, as a phone", "Bare textarea", "The page", ...JUDGED],
+    [...rows, ["Size, compressed", "", `${size.toFixed(1)} KB`, ...judgedSize]],
   );
 }
 
