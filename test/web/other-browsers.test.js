@@ -1,5 +1,4 @@
 // The interview in the engines that the other tests don't use. WebKit is Safari's.
-import { Key } from "selenium-webdriver";
 import { describe, expect, test } from "vitest";
 import { makeScratch } from "../support/scratch.js";
 import { startWeb } from "../support/web.js";
@@ -22,6 +21,7 @@ const RESULT = {
 };
 
 const named = (card, label) => `#page-${card} [aria-label="${label}"]`;
+const CHECKED_OPTION = ":has(input:checked):not(:has(label input:not(:checked)))";
 const MESSAGE = '[aria-label="Note to assistant"]';
 
 describe.each(ENGINES)("in $name", (engine) => {
@@ -29,34 +29,36 @@ describe.each(ENGINES)("in $name", (engine) => {
     const scratch = makeScratch();
     const agent = await startAgent(scratch, LONG_INTERVIEW);
     const page = await openDrivenPage(engine, viewport, await startWeb(scratch));
-    const pick = (card, label) => page.click(`#page-${card} label`, label);
+    async function pick(card, label, becomes = ":checked") {
+      await page.click(`#page-${card} label`, label);
+      await page.sees(`#page-${card} label:has(input${becomes})`, label);
+    }
     await page.sees("#page-0", "Maintenance window");
     expect(await page.run(() => innerWidth)).toBe(viewport.width);
     expect(await page.flawsOf("opened")).toEqual([]);
 
     await pick(0, "Dual-write");
     await pick(0, "Maintenance window");
-    await page.click('#page-0 :has(> label :checked) [aria-label="Add a note"]');
+    await page.click(`#page-0 ${CHECKED_OPTION} [aria-label="Add a note"]`);
     await page.type(named(0, "Note"), "Tell support");
     expect(await page.flawsOf("note")).toEqual([]);
     await pick(1, "Nights only");
-    for (const label of ["Row-count parity", "Checksum sampling", "Shadow reads", "Row-count parity"])
-      await pick(2, label);
+    for (const label of ["Row-count parity", "Checksum sampling", "Shadow reads"]) await pick(2, label);
+    await pick(2, "Row-count parity", ":not(:checked)");
     await page.click(named(2, "Type something."));
     await page.type(named(2, "Your answer"), "A canary");
     await pick(3, "現状維持");
 
     await page.reload();
     await page.sees("#page-3 label:has(:checked)", "現状維持");
-    const textIn = async (selector) => (await page.sees(selector)).getProperty("value");
-    expect(await textIn(named(0, "Note"))).toBe("Tell support");
-    expect(await textIn(named(2, "Your answer"))).toBe("A canary");
+    await page.holds(named(0, "Note"), "Tell support");
+    await page.holds(named(2, "Your answer"), "A canary");
     expect(await page.flawsOf("reloaded")).toEqual([]);
 
     await page.click(named(4, "Type something."));
     await page.type(named(4, "Your answer"), "Restore it");
     await page.click(named(5, "Your answer"));
-    await page.type(named(5, "Your answer"), `See 0037${Key.RETURN}and 0041`);
+    await page.type(named(5, "Your answer"), "See 0037\nand 0041");
     await page.click(MESSAGE);
     await page.type(MESSAGE, "On Monday");
     expect(await page.flawsOf("answered")).toEqual([]);

@@ -1,7 +1,7 @@
 // A page in Firefox or WebKit. WebDriver waits for nothing by itself, so each step here waits for its element.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { error } from "selenium-webdriver";
+import { error, Key } from "selenium-webdriver";
 import { until } from "../../support/until.js";
 import { recordedFaults, startFaultRecorder } from "./fault-recorder.js";
 
@@ -46,6 +46,12 @@ export async function openDrivenPage(engine, viewport, web) {
       throw failure;
     });
 
+  const holds = (selector, text) =>
+    until(
+      () => run((box, value) => document.querySelector(box)?.value === value, selector, text),
+      `${selector} to hold "${text}"`,
+    );
+
   async function tryClick(selector, text) {
     const element = await sees(selector, text);
     if (!(await run(isReadyForClick, element))) return false;
@@ -56,18 +62,22 @@ export async function openDrivenPage(engine, viewport, web) {
   return {
     run,
     sees,
+    holds,
     reload: () => driver.navigate().refresh(),
     click: (selector, text = "") =>
       until(() => tryClick(selector, text).catch(tryAgain), `${selector} with "${text}" to take a click`),
-    /** Presses the keys once the page has put the focus in this box. */
+    /** Presses the keys once the page has put the focus in this empty box. */
     async type(selector, text) {
       await sees(`${selector}:focus`);
-      await driver.actions().sendKeys(text).perform();
+      await driver.actions().sendKeys(text.replaceAll("\n", Key.RETURN)).perform();
+      await holds(selector, text);
     },
     /** The page's faults so far, and whether it scrolls sideways. ASK_TEST_SHOTS names a folder for pictures. */
     async flawsOf(state) {
       const folder = process.env.ASK_TEST_SHOTS;
       if (folder) {
+        // WebKit's picture is of the last frame that it has shown.
+        for (const _ of [1, 2, 3]) await run(() => new Promise(requestAnimationFrame));
         mkdirSync(folder, { recursive: true });
         const name = `${viewport.width}-${engine.name.toLowerCase()}-${state}.png`;
         writeFileSync(join(folder, name), await driver.takeScreenshot(), "base64");
