@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import jsonPatch from "fast-json-patch";
 import { connect } from "../../protocol/wire/connection.ts";
 import { startProgram } from "./program.js";
@@ -7,8 +7,10 @@ import { makeScratch, ROOT, SYSTEM_NODE } from "./scratch.js";
 import { Arrivals, until } from "./until.js";
 import { openWire, socketStreams } from "./wire.js";
 
-export const SIDECAR = join(ROOT, "dist/sidecar.cjs");
-export const CLI = join(ROOT, "dist/cli.js");
+/** ASK_TEST_DIST names the `dist/` of another checkout, to see whether a test finds the faults of that version. */
+const DIST = resolve(ROOT, process.env.ASK_TEST_DIST || "dist");
+export const SIDECAR = join(DIST, "sidecar.cjs");
+export const CLI = join(DIST, "cli.js");
 
 const RECORDED = ["configured", "attention", "ask/ended", "ask/pending", "waiting/changed", "warning"];
 
