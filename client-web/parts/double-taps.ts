@@ -17,4 +17,8 @@ export function watchTaps(): void {
     } else last = { event, control, scrollY };
   }
   addEventListener("click", follow, { capture: true });
+  // Typing ends a double tap.
+  addEventListener("beforeinput", () => {
+    last = undefined;
+  });
 }

@@ -7,6 +7,7 @@ import type { Slot } from "../../protocol/schemas/answers.ts";
 import { Alert } from "../parts/alert.tsx";
 import { Folded } from "../parts/folded.tsx";
 import type { OpenQuestionnaire } from "../state/open-questionnaire.ts";
+import { spliced, typedOn, withoutBreaks } from "./secret-text.ts";
 
 interface Props {
   open: OpenQuestionnaire;
@@ -26,8 +27,6 @@ interface Props {
 }
 
 const TOO_LONG = `That would make this text longer than ${LIMITS.pasteBytes / 1024 / 1024} MiB, so it was not added. Name a file instead.`;
-/** A password box would drop the line breaks of a key file, so this private character stands for each. */
-const LINE_BREAK = "\uf8f0";
 
 /** The field's other texts. The person picks one, or keeps them all. */
 function Rivals({
@@ -67,27 +66,33 @@ function Rivals({
 export function TextBox(props: Props): JSX.Element {
   const { open, sheet, slot, label, describedBy, placeholder, rows = 1, mark, focusCount, wrapper, onEnter } = props;
   const field = useRef<HTMLTextAreaElement>(null);
+  const selectionStart = useRef(0);
   const [isTooLong, setTooLong] = useState(false);
   const isSecret = isSecretSlot(sheet.call, slot);
   const text = open.boxes.textOf(sheet, slot);
-  const value = isSecret ? text.replaceAll("\n", LINE_BREAK) : text;
+  const value = isSecret ? withoutBreaks(text) : text;
   useLayoutEffect(() => void (focusCount && field.current?.focus()), [focusCount]);
+
+  function take(input: HTMLInputElement, typed: string): void {
+    const isOver = typed.length > LIMITS.pasteBytes / 4 && new Blob([typed]).size > LIMITS.pasteBytes;
+    setTooLong(isOver);
+    if (isOver) input.value = value;
+    else open.type(slot, typed);
+  }
 
   function type({ target }: Event): void {
     const input = target as HTMLInputElement;
-    const isOver = input.value.length > LIMITS.pasteBytes / 4 && new Blob([input.value]).size > LIMITS.pasteBytes;
-    setTooLong(isOver);
-    if (isOver) input.value = value;
-    else open.type(slot, isSecret ? input.value.replaceAll(LINE_BREAK, "\n") : input.value);
+    take(input, isSecret ? typedOn(text, input, selectionStart.current) : input.value);
   }
 
   function pasteSecret(event: ClipboardEvent): void {
     const input = event.target as HTMLInputElement;
-    const pasted = event.clipboardData?.getData("text/plain") ?? "";
+    const pasted = event.clipboardData?.getData("text/plain").replaceAll("\r\n", "\n") ?? "";
     if (!pasted.trim().includes("\n")) return;
     event.preventDefault();
-    input.setRangeText(pasted.replace(/\r?\n/g, LINE_BREAK), input.selectionStart ?? 0, input.selectionEnd ?? 0, "end");
-    type(event);
+    const [start, end] = [input.selectionStart ?? 0, input.selectionEnd ?? 0];
+    input.setRangeText(withoutBreaks(pasted), start, end, "end");
+    take(input, spliced(text, start, end, pasted));
   }
 
   const common = {
@@ -108,6 +113,9 @@ export function TextBox(props: Props): JSX.Element {
           type="password"
           autocomplete="off"
           onPaste={pasteSecret}
+          onBeforeInput={({ target }) => {
+            selectionStart.current = (target as HTMLInputElement).selectionStart ?? 0;
+          }}
           onKeyDown={({ key, repeat, isComposing }) => key === "Enter" && !repeat && !isComposing && onEnter?.()}
         />
       ) : (

@@ -92,7 +92,7 @@ export function Ended({
         </h2>
         <p>{closing.answeredOn ? whatHappened(closing) : next}</p>
         {!isTaken && <p>None of what stands below was sent.</p>}
-        {open.box && <p>You can finish what you were typing above. It is not sent.</p>}
+        {open.box && <p>You can finish your text above. What you add is not sent.</p>}
         <div class={`buttons ${useTapGuard(others[0]?.id)}`}>
           {others[0] && (
             <a class="button primary" href={questionLink(others[0].id)}>

@@ -74,10 +74,11 @@ export function offerTexts(before: Questionnaire, editor: OpenEditor, picks: boo
   // Its own text may be one that another screen has since corrected.
   const isGone = !textsIn(before.answers, slot).includes(typed);
   const kept = withEdits(before, isGone ? [{ kind: "text", slot, from: typed, to: typed, as: "saved" }] : []);
-  const among = textsIn(kept.answers, slot);
-  const isPick = picks && among.length > 1;
-  const first = among.find((text) => isSameText(text, typed)) ?? among[0];
-  const opened = openEditor(kept, { ...editor, among }, isPick ? first : joined(among));
+  const texts = textsIn(kept.answers, slot);
+  const isPick = picks && texts.length > 1;
+  const isOwn = (text: string): number => Number(isPick && isSameText(text, typed));
+  const among = texts.toSorted((a, b) => isOwn(b) - isOwn(a));
+  const opened = openEditor(kept, { ...editor, among }, isPick ? among[0] : joined(among));
   return isPick ? opened : settled(opened, opened.place.editor ?? editor);
 }
 

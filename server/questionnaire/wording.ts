@@ -101,7 +101,7 @@ export function timeoutOutcome(
   return `A time-out ${outcome}${open.length > here.length ? " (Review has the rest)" : ""}`;
 }
 
-const DEFAULT_KEYS = { decline: "Esc", confirm: "Enter", select: "Space", save: "Enter", move: "↑" };
+const DEFAULT_KEYS = { decline: "Esc", confirm: "Enter", select: "Space", save: "Enter" };
 const QUOTED_CHARACTERS = 120;
 
 type NoticeParts = (string | { action: keyof typeof DEFAULT_KEYS })[];
@@ -122,8 +122,8 @@ function elsewhereParts(questionnaire: Questionnaire): NoticeParts {
 function pickParts(questionnaire: Questionnaire, { among = [], text }: OpenEditor): NoticeParts {
   const which = among.includes(text)
     ? `${among.length} texts were written here. Not shown: “${quotedFromElsewhere(questionnaire) ?? ""}”`
-    : `These are all ${among.length} texts together.`;
-  return [`${which} `, { action: "move" }, " shows the next, ", { action: "save" }, " keeps what is in the box."];
+    : "These are the texts together.";
+  return [`${which} ↑↓ shows another, `, { action: "save" }, " keeps what is in the box."];
 }
 
 function laterParts(questionnaire: Questionnaire): NoticeParts {

@@ -52,7 +52,7 @@ test("at `confirm`, a double tap on No after an empty Submit picks No", async ()
   for (const _ of [1, 2]) await page.touchscreen.tap(...no);
   expect(await centreOf(page.getByRole("radio", { name: "No", checked: true }))).toEqual(no);
   await page.hit("button", "Submit");
-  expect((await script.exited).code).toBe(1);
+  expect((await script.exited).code).toBe(4);
 });
 
 test("a mark on text that is not sent moves no option, and a note's new line does not move Submit", async () => {

@@ -64,6 +64,8 @@ describe.each(DEVICES)("on a $name", (device) => {
     await look("answered", "safest", { fullPage: true });
     await page.hit("button", "Review");
     await look("review", "Review your answers");
+    await page.hit("button", "Submit");
+    await look("photo-refused", "Submit again to send without it");
     await page.hit("button", "Decline");
     await look("decline", "Decline to answer?");
     await page.hit("button", "Cancel");
@@ -79,8 +81,6 @@ describe.each(DEVICES)("on a $name", (device) => {
     await look("later", "Left for later");
     await toList();
     await page.pick("tenant_id");
-    await page.hit("button", "Submit");
-    await look("photo-refused", "Submit again to send without it");
     await page.hit("button", "Submit");
     await look("sent", "Your answers were sent");
 

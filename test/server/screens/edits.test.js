@@ -64,8 +64,8 @@ test("a secret is compared by its revision, and no view or ending holds it", asy
 
 test.each([
   [[], "5", ["15"]],
-  [[DOWN], "15\n5", []],
-  [[DOWN, DOWN], "15", ["5"]],
+  [[DOWN], "15", ["5"]],
+  [[DOWN, DOWN], "5\n15", []],
 ])("of `15` and `5`, a panel's pick %j sends %j, and the ending keeps %j", async (moves, sent, unsent) => {
   const { host, page, asked, edit } = await openOnBoth(NAME);
   await edit({ kind: "text", slot: NAME_SLOT, from: "", to: "15", as: "typing" });

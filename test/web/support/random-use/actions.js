@@ -103,7 +103,7 @@ export async function closeDialog(round) {
 
 /** Resolves with whether the page offered two texts to pick from. */
 export async function pickAmongRivals(round, dice) {
-  const name = dice.pick(["Use this", "Keep mine", "Keep both"]);
+  const name = dice.pick(["Use this", "Keep the one in the box", "Keep both"]);
   const buttons = round.tab.button(name);
   const count = await buttons.count();
   if (count > 0) await tap(round, buttons.nth(dice.between(0, count - 1)), `tap ${name}`);

@@ -18,7 +18,7 @@ import { Words } from "./words.js";
 
 const KEY = "random-use";
 const LEAST_SUBMITS = 6;
-const CHANGES_ANSWER = /^(Clear|Use this|Keep mine|Keep both)/;
+const CHANGES_ANSWER = /^(Clear|Use this|Keep the one in the box|Keep both)/;
 
 class Round {
   steps = [];

@@ -6,6 +6,8 @@ import { installWitness } from "./witness.js";
 
 /** A tap that makes no click within this time has missed. A later click is still seen, and counted. */
 const CLICK_MS = 2000;
+/** Scrolling brings each control to the same point, where Chromium would count a quick tap as half of a double one. */
+const DOUBLE_TAP_MS = 450;
 
 /** Runs in the page. Scrolls to the control, and gives its middle once it lies still and would take a tap. */
 async function aimAt([control]) {
@@ -25,6 +27,7 @@ async function aimAt([control]) {
 export class Tab {
   isCut = false;
   #line;
+  #lastTap = { at: 0 };
 
   constructor(name, page, line) {
     this.name = name;
@@ -66,11 +69,17 @@ export class Tab {
     const point = await eventually(() => control.evaluateAll(aimAt));
     if (!point) throw new Error(`${control} never came within reach of a finger.`);
     if (point.isGone) return false;
+    const rest = this.#lastTap.at + DOUBLE_TAP_MS - Date.now();
+    if (rest > 0 && Math.hypot(point.x - this.#lastTap.x, point.y - this.#lastTap.y) < 100) {
+      await sleep(rest + 1);
+      return this.tap(control, { againAfterMs });
+    }
     await this.page.touchscreen.tap(point.x, point.y);
     if (againAfterMs !== undefined) {
       await sleep(againAfterMs);
       await this.page.touchscreen.tap(point.x, point.y);
     }
+    this.#lastTap = { ...point, at: Date.now() };
     await eventually(() => this.page.evaluate("witness.hasSeenTap()"), CLICK_MS);
     return true;
   }
