@@ -25,13 +25,14 @@ function read(key: string): (Log & { savedAt: number }) | undefined {
 }
 
 /** Drops those that are too old on the way. */
-export function storedLogs(): (Log & { key: string; id: string })[] {
-  const keys = Object.keys(localStorage).filter((key) => key.startsWith(KEY_PREFIX));
+export function storedLogs(isWanted: (id: string) => boolean): (Log & { key: string; id: string })[] {
+  const idOf = (key: string): string => key.slice(KEY_PREFIX.length).split(" ")[0] ?? "";
+  const keys = Object.keys(localStorage).filter((key) => key.startsWith(KEY_PREFIX) && isWanted(idOf(key)));
   return keys.flatMap((key) => {
     const log = read(key);
     const isOld = log && log.savedAt <= Date.now() - JOURNAL_KEPT_MS;
     if (isOld) localStorage.removeItem(key);
-    return log && !isOld ? { ...log, key, id: key.slice(KEY_PREFIX.length).split(" ")[0] ?? "" } : [];
+    return log && !isOld ? { ...log, key, id: idOf(key) } : [];
   });
 }
 
@@ -64,7 +65,7 @@ export class StoredLog {
 
   /** Save what this returns at once, since it is removed. */
   takeOthers(): Log {
-    const others = storedLogs().filter(({ id, key }) => id === this.#id && key !== this.#key);
+    const others = storedLogs((id) => id === this.#id).filter(({ key }) => key !== this.#key);
     for (const { key } of others) localStorage.removeItem(key);
     const edits = new Map(others.flatMap((log) => log.edits).map((each) => [`${each.log} ${each.number}`, each]));
     const question = others.find((log) => log.question)?.question ?? "";

@@ -104,7 +104,7 @@ function obstacleIn({ open, view, shown }: Props, stop: Stop | undefined): strin
     case "refused":
       return changed ? `Nothing was sent. ${changed}` : (stop?.text ?? view.notice);
     default:
-      return stop?.text ?? (changed || undefined);
+      return stop?.text ?? (changed || (isConnected && !attempt ? view.notice : undefined));
   }
 }
 

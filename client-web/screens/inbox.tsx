@@ -1,5 +1,4 @@
 import type { JSX } from "preact";
-import { useMemo } from "preact/hooks";
 import { cleanLine, cleanText } from "../../protocol/clean-text.ts";
 import { choicesIn, whatHappened } from "../../protocol/result/summary.ts";
 import { ageOf, MINUTE_MS, progressOf, projectOf, urgencyOf } from "../../protocol/result/waiting-words.ts";
@@ -123,7 +122,7 @@ export function Inbox({ state }: { state: PageState }): JSX.Element {
   const isOver = ({ id }: { id?: string }): boolean => !waiting.some((row) => row.id === id);
   const recent = state.recent.filter(isOver);
   // The open one changes with each key, and shows its own.
-  const logs = useMemo(storedLogs, [open, open?.closing && open.log.entries, rows?.length, link.status]);
+  const logs = storedLogs((id) => id !== open?.id);
   const stranded = new Map(
     logs.filter((log) => rows && isOver(log) && textsOfLog(log).length > 0).map((log) => [log.id, log]),
   );

@@ -194,7 +194,7 @@ export class OpenQuestionnaire {
       ...choices.findLast(({ page }) => page === at)?.to,
     }));
     if (choices.length > 0) this.overruled = this.boxes.shown({ ...sheet, answers: { ...sheet.answers, replies } });
-    else if (late.some(({ kind }) => kind === "secret")) this.overruled = shown;
+    else if (late.some(({ kind }) => kind !== "text")) this.overruled = shown;
   }
 
   #add(edits: Edit[]): void {
@@ -211,7 +211,10 @@ export class OpenQuestionnaire {
       entry.isSealed = true;
       line.sent.add(entry);
       line.travelling++;
-      void this.#request({ kind: "edit", log: entry.log, number: entry.number, edit: entry.edit }).then(() => {
+      void this.#request({ kind: "edit", log: entry.log, number: entry.number, edit: entry.edit }).then((isTaken) => {
+        // No patch says so once the person has gone elsewhere.
+        if (isTaken && !this.#line) this.log.noteArrivals({ applied: { [entry.log]: entry.number } });
+        if (!this.#line) this.#changed();
         line.travelling--;
         this.#flush();
       });

@@ -1,4 +1,5 @@
 import { type Component, type Focusable, isKeyRepeat, type TUI } from "@mariozechner/pi-tui";
+import { cleanText } from "../../protocol/clean-text.ts";
 import { Latest } from "../../protocol/plain-data.ts";
 import { whatHappened } from "../../protocol/result/summary.ts";
 import type { Intent } from "../../protocol/schemas/intent.ts";
@@ -222,7 +223,7 @@ export class Panel implements Component, Focusable, KeyTarget {
     const isKept = shown.closing.pending && !this.isSecret && text === this.#textAtClose;
     if (!this.#withdrawnView || isKept) return;
     if (shown.view.unsent) keyboard.tellUnsent(whatHappened(shown.closing), `${shown.view.unsent}.`);
-    if (!text?.trim() || editor === undefined || shown.closing.sentText?.includes(text.trim())) return;
+    if (!text?.trim() || editor === undefined || shown.closing.settledDraft === cleanText(text)) return;
     if (this.isSecret) {
       keyboard.tellUnsent(whatHappened(shown.closing), SECRET_DROPPED);
     } else {

@@ -28,6 +28,9 @@ type EditOf<Kind> = Extract<AnyEdit, { kind: Kind }>;
 
 const isSameChoice = (a: RowChoice, b: RowChoice): boolean => a.none === b.none && `${a.selected}` === `${b.selected}`;
 
+const areSameTexts = (a: string[], b: string[]): boolean =>
+  a.length === b.length && a.every((text) => b.some((other) => isSameText(text, other)));
+
 /** Whether the call has the question and the field that the edit names, and allows its value. */
 export function fits(call: Call, edit: Edit): boolean {
   if ("slot" in edit) {
@@ -57,8 +60,10 @@ function isOvertaken(answers: Answers, edit: AnyEdit): boolean {
       const replacesNothing = text.trim() === "" && edit.to !== edit.from;
       return !(replacesNothing || isSameText(text, edit.from) || isSameText(text, edit.to));
     }
-    case "pick":
-      return textsIn(answers, edit.slot).some((text) => !edit.from.some((shown) => isSameText(shown, text)));
+    case "pick": {
+      const texts = textsIn(answers, edit.slot);
+      return !areSameTexts(texts, edit.from) && !areSameTexts(texts, [edit.to]);
+    }
     case "secret":
       return answers.replies[edit.page]?.secretRevision !== edit.from;
     default:
@@ -108,7 +113,9 @@ function keptApart(answers: Answers, { slot, from, to, as }: EditOf<"text">): An
 function picked(answers: Answers, edit: EditOf<"pick">): Answers {
   const { slot, from, to } = edit;
   const others = to === joined(from) ? [] : textsIn(answers, slot).filter((text) => !isSameText(text, to));
-  const passedOver = [...(answers.passedOver ?? []), ...others.map((text) => ({ slot, text }))].slice(-KEPT.passedOver);
+  // An earlier pick may have passed over what is kept now.
+  const earlier = answers.passedOver?.filter((each) => !isSameSlot(each.slot, slot) || !from.includes(each.text));
+  const passedOver = [...(earlier ?? []), ...others.map((text) => ({ slot, text }))].slice(-KEPT.passedOver);
   return { ...withRivals(withText(answers, edit), slot, []), passedOver };
 }
 

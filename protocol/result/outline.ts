@@ -46,7 +46,7 @@ const isGiven = ({ kind }: Answer): boolean => kind !== "unanswered";
 export const isPartial = ({ answers }: Details): boolean => answers.some(isGiven) && !answers.every(isGiven);
 export const isUnanswered = ({ answers }: Details): boolean => !answers.some(isGiven);
 /** The person gave something and then declined, and its asker takes nothing but a submit. */
-export const isUnsent = (details: Details): boolean =>
+const isUnsent = (details: Details): boolean =>
   details.ending === "declined" &&
   !offers(details.questions[0], "partial") &&
   (!isUnanswered(details) || details.message !== undefined);

@@ -227,6 +227,10 @@ export const notifications = {
     params: Closing.extend({
       id,
       sentText: z.string().optional().describe("With `answeredOn`: what the result has for the open editor's field."),
+      settledDraft: z
+        .string()
+        .optional()
+        .describe("With `picksTexts`: that editor's last draft, if it was sent or replaced."),
     }),
   },
   "explain/progress": { from: "host", params: z.object({ id, text: z.string().describe("All the text so far.") }) },

@@ -1,22 +1,38 @@
 import { isPartOfAnswer, sendsTheSame } from "../../protocol/answers/sending.ts";
-import { isSecretSlot, type Sheet, savedText } from "../../protocol/answers/sheet.ts";
+import { isSameSlot, isSameText, isSecretSlot, type Sheet, savedText } from "../../protocol/answers/sheet.ts";
+import { cleanText } from "../../protocol/clean-text.ts";
+import type { Params } from "../../protocol/schemas/methods.ts";
 import type { View } from "../../protocol/schemas/view.ts";
 import { diff } from "../../protocol/view.ts";
 import { asShownInBoxes } from "../questionnaire/all-questions.ts";
 import { allQuestionsViewOf } from "../questionnaire/all-questions-view.ts";
+import { unsentBy } from "../questionnaire/details.ts";
 import { withImageActions } from "../questionnaire/images.ts";
 import { withOffers } from "../questionnaire/offers.ts";
+import { savesText } from "../questionnaire/phrase.ts";
 import type { Event } from "../questionnaire/reduce.ts";
 import type { Questionnaire } from "../questionnaire/state.ts";
 import { viewOf } from "../questionnaire/view.ts";
-import { cleanOptional } from "../questionnaire/wording.ts";
+import { shownText } from "../questionnaire/wording.ts";
 import type { Presentation, PresenterInput } from "./presenter.ts";
 
-/** What the result has for the open editor's field. */
-function sentFromEditor({ call, answers, place: { editor } }: Questionnaire): string | undefined {
-  if (!editor || isSecretSlot(call, editor) || !isPartOfAnswer(editor)) return undefined;
+/** What the result has for the open editor's field, and that editor's text unless it is among the unsent ones. */
+function editorOutcome(
+  questionnaire: Questionnaire,
+  picksTexts = false,
+): Pick<Params<"view/close">, "sentText" | "settledDraft"> {
+  const { call, answers, place, ending = "interrupted" } = questionnaire;
+  const { editor, typed } = place;
+  if (!editor || isSecretSlot(call, editor) || !isPartOfAnswer(editor)) return {};
   const isSent = editor.field === "message" || answers.replies[editor.page]?.selected.includes(editor.row);
-  return isSent ? cleanOptional(savedText(answers, editor)) : undefined;
+  const isLeft = unsentBy(questionnaire, ending).some(
+    ({ slot, text }) => isSameSlot(slot, editor) && isSameText(text, typed),
+  );
+  return {
+    sentText: isSent ? shownText(savedText(answers, editor)) : undefined,
+    settledDraft:
+      picksTexts && !isLeft && savesText(questionnaire) ? cleanText(editor.phrase?.text ?? typed) : undefined,
+  };
 }
 
 /** Pushes the view to the screen, then a patch for each change. */
@@ -73,7 +89,7 @@ export function presentView({ ask, connection, presenter }: PresenterInput): Pre
       connection.notify("view/close", {
         id,
         ...closing,
-        sentText: isSent ? sentFromEditor(ask.questionnaire) : undefined,
+        ...(isSent && editorOutcome(ask.questionnaire, presenter.picksTexts)),
       });
     },
   };

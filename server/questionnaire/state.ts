@@ -1,12 +1,4 @@
-import {
-  asksWhat,
-  chatRow,
-  customRow,
-  isTextQuestion,
-  offersField,
-  type Page,
-  pageAt,
-} from "../../protocol/answers/sheet.ts";
+import { asksWhat, chatRow, customRow, isTextQuestion, type Page, pageAt } from "../../protocol/answers/sheet.ts";
 import { areNumbered } from "../../protocol/call/naming.ts";
 import type { Slot } from "../../protocol/schemas/answers.ts";
 import type { Call, Question } from "../../protocol/schemas/call.ts";
@@ -83,6 +75,8 @@ export function isConsistent({ call, answers: { replies }, place: { page, cursor
     cursors.length === questions.length + 1 &&
     (cursors.at(-1) ?? 0) <= questions.length &&
     questions.every(fits) &&
-    (!editor || (offersField(call, editor) && (editor.field === "message" || editor.page === page)))
+    (!editor ||
+      editor.field === "message" ||
+      (editor.page === page && editor.row <= (questions[page]?.options.length ?? 0)))
   );
 }
