@@ -22,6 +22,10 @@ addEventListener("keydown", (event) => {
   if (event.repeat && event.key === "Enter" && !(event.target instanceof HTMLTextAreaElement)) event.preventDefault();
 });
 
+addEventListener("keydown", ({ key, ctrlKey, metaKey, repeat, isComposing }) => {
+  const isMeant = key === "Enter" && (ctrlKey || metaKey) && !repeat && !isComposing;
+  if (isMeant && !document.querySelector("dialog[open]")) document.getElementById("submit")?.click();
+});
 watchTaps();
 addEventListener("focusin", revealFocus);
 addEventListener("keydown", () => document.documentElement.classList.add("has-keys"), { once: true });

@@ -49,6 +49,11 @@ function Options({ open, sheet, page, question, isWide }: Props): JSX.Element {
             aria-label="Filter the options"
             placeholder={`Filter ${options.length} options`}
             onInput={({ currentTarget }) => setFilter(currentTarget.value)}
+            onKeyDown={({ key, isComposing }) => {
+              const [row, other] = matching;
+              if (key === "Enter" && !isComposing && row !== undefined && other === undefined)
+                open.perform({ kind: "check", page, row, checked: true });
+            }}
           />
           <span class="tag quiet" role="status">
             {filter.trim() && `${matching.length} of ${options.length} match`}
@@ -156,7 +161,7 @@ export function Question(props: Props): JSX.Element {
       <div class="actions">
         {"attach" in actions && <ImagePickers open={open} page={page} />}
         {chat && (
-          <button type="button" class="action" onClick={() => onAsk({ kind: "chat", page })}>
+          <button type="button" class="action" onClick={() => open.isEnding || onAsk({ kind: "chat", page })}>
             <Icon name="chat" /> {chat.label}
           </button>
         )}

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { answerOf, differingPages, isPartOfAnswer, sentParts } from "../../protocol/answers/sending.ts";
+import { answerOf, differingPages, isPartOfAnswer, sendsTheSame, sentParts } from "../../protocol/answers/sending.ts";
 import {
   isAnswered,
   isMissing,
@@ -38,6 +38,7 @@ interface Stop {
   text: string;
   page: number;
   blocks?: boolean;
+  isPick?: boolean;
 }
 
 function stopsIn({ open, sheet, shown }: Props): Stop[] {
@@ -60,6 +61,7 @@ function stopsIn({ open, sheet, shown }: Props): Stop[] {
     ),
     ...contested.map((slot) => ({
       key: JSON.stringify([slot, textsIn(sheet.answers, slot).length]),
+      isPick: true,
       text: "Two screens wrote different texts. Pick one, or submit again to send the one in the box.",
       page: slot.field === "message" ? reviewPage(sheet.call) : slot.page,
     })),
@@ -78,16 +80,14 @@ function saidOn(sheet: Sheet, page: number): string {
 function differencesIn(before: Sheet, now: Sheet): string[] {
   return differingPages(sentParts(now), sentParts(before)).map((page) => {
     const question = now.call.questions[page];
-    const name = !question
-      ? `${MESSAGE_LABEL}: `
-      : now.call.questions.length > 1
-        ? `${plainLine(shortTab(question))}: `
-        : "";
-    return question?.secret
-      ? `${name}the secret.`
-      : `${name}now ${saidOn(now, page)}. Here it was ${saidOn(before, page)}.`;
+    const name = question ? now.call.questions.length > 1 && plainLine(shortTab(question)) : MESSAGE_LABEL;
+    if (question?.secret) return `${name || "It"} has another secret now.`;
+    return `${name || "It"} is now ${saidOn(now, page)}. Here it was ${saidOn(before, page)}.`;
   });
 }
+
+const sendingOf = (drawn: Sheet): string =>
+  drawn.call.questions.length > 1 ? "Sending your answers…" : `Sending: ${saidOn(drawn, 0)}…`;
 
 /** Why nothing has been sent, if the person may think that it has, or why an answer is not the one they gave. */
 function obstacleIn({ open, view, shown }: Props, stop: Stop | undefined): string | undefined {
@@ -96,6 +96,9 @@ function obstacleIn({ open, view, shown }: Props, stop: Stop | undefined): strin
   const differences = overruled ? differencesIn(overruled, shown) : [];
   const changed = differences.length > 0 ? `Changed on another screen, and that stays. ${differences.join(" ")}` : "";
   switch (attempt?.kind) {
+    case "sending":
+      if (sendsTheSame(attempt.drawn, shown)) return undefined;
+      return `${sendingOf(attempt.drawn)} What you have changed since your tap is not in it.`;
     case "unconfirmed":
       return "The connection was lost, so it is not known whether that was sent. This page will tell when it is back.";
     case "notSent":
@@ -142,19 +145,26 @@ export function SubmitBar(props: Props): JSX.Element {
   }, [attempt]);
 
   function submit(): void {
-    if (guard) return;
+    if (guard || open.isEnding) return;
     const stop = open.isConnected ? stops.find(({ key, blocks }) => blocks || !told.includes(key)) : undefined;
     if (!stop) return void open.end({ kind: "submit" });
     if (!stop.blocks) warning.current = stop;
     if (stop.key === "missing") onMissing();
     setTold([...told, stop.key]);
-    revealPage(stop.page);
+    if (stop.isPick) document.querySelector(`#page-${stop.page} .rivals`)?.scrollIntoView({ block: "center" });
+    else revealPage(stop.page);
   }
 
   return (
     <div class="submit-bar">
       <div class="status" id="submit-status">
-        {!obstacle && <p dir="auto">{statusIn(shown, unanswered)}</p>}
+        {!obstacle && (
+          <p dir="auto">
+            {attempt?.kind === "sending"
+              ? sendingOf(attempt.drawn)
+              : `${stops.some(({ isPick }) => isPick) ? "A text to pick. " : ""}${statusIn(shown, unanswered)}`}
+          </p>
+        )}
         <div class="obstacle" role="status">
           {obstacle && <p>{obstacle}</p>}
         </div>
@@ -169,7 +179,7 @@ export function SubmitBar(props: Props): JSX.Element {
             Later
           </button>
         )}
-        <button type="button" class="button" onClick={onDecline}>
+        <button type="button" class="button" onClick={() => open.isEnding || onDecline()}>
           Decline
         </button>
       </div>

@@ -116,7 +116,9 @@ export function TextBox(props: Props): JSX.Element {
           onBeforeInput={({ target }) => {
             selectionStart.current = (target as HTMLInputElement).selectionStart ?? 0;
           }}
-          onKeyDown={({ key, repeat, isComposing }) => key === "Enter" && !repeat && !isComposing && onEnter?.()}
+          onKeyDown={({ key, repeat, isComposing, ctrlKey, metaKey }) =>
+            key === "Enter" && !(repeat || isComposing || ctrlKey || metaKey) && onEnter?.()
+          }
         />
       ) : (
         // Its copy of the text makes it grow.

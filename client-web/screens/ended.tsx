@@ -60,7 +60,7 @@ function Result({ details: { questions, answers, message, images = [] } }: { det
 /** The sidecar says what it left out, and only this browser knows what never got there. A withdrawal sends nothing. */
 function unsentOf({ sheet, log, result }: OpenQuestionnaire, { ending = "interrupted", pending }: Closing): SlotText[] {
   if (pending) return [];
-  const known = ending === "interrupted" ? sheet && allTexts(sheet) : result?.unsent;
+  const known = ending === "interrupted" && sheet ? allTexts(sheet) : result?.unsent;
   const all = [...(known ?? []), ...log.strandedTexts()];
   return [...new Map(all.map((each) => [`${slotKey(each.slot)} ${each.text.trim()}`, each])).values()];
 }
@@ -77,7 +77,7 @@ export function Ended({
 }): JSX.Element {
   const { icon, title, next } = lookOf(closing);
   const heading = useFirstFocus<HTMLHeadingElement>(!open.box);
-  const result = closing.ending === "interrupted" ? undefined : open.result?.details;
+  const result = (closing.ending ?? "interrupted") === "interrupted" ? undefined : open.result?.details;
   const others = state.waiting.filter(({ id }) => id !== open.id);
   const isSentHere = closing.ending === "submitted" && !closing.answeredOn;
   const isTaken = closing.ending === "submitted" || offers(result?.questions[0], "partial");
@@ -90,9 +90,12 @@ export function Ended({
         <h2 ref={heading} tabIndex={-1}>
           {isSentHere ? "Sent" : title}
         </h2>
-        <p>{closing.answeredOn ? whatHappened(closing) : next}</p>
+        <p>{closing.answeredOn ? whatHappened(closing) : (isTaken || closing.ending === "declined") && next}</p>
+        {result && open.hasLateChoice && (
+          <p class="caution">A choice that you made here came too late. What counted stands below.</p>
+        )}
         {!isTaken && <p>None of what stands below was sent.</p>}
-        {open.box && <p>You can finish your text above. What you add is not sent.</p>}
+        {open.box && <p>You can finish your text above. {result ? "What you add is not sent." : "It is kept."}</p>}
         <div class={`buttons ${useTapGuard(others[0]?.id)}`}>
           {others[0] && (
             <a class="button primary" href={questionLink(others[0].id)}>
@@ -107,7 +110,7 @@ export function Ended({
       <UnsentTexts
         title={result ? "Typed, and not sent" : "What you had typed"}
         texts={unsentOf(open, closing)}
-        questions={result?.questions ?? open.sheet?.call.questions}
+        questions={open.result?.details.questions ?? open.sheet?.call.questions}
         onDiscard={open.log.strandedTexts().length > 0 ? () => open.discardTexts() : undefined}
       />
       {result && <Result details={result} />}

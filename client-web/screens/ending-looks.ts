@@ -13,7 +13,11 @@ const LOOKS: Record<Details["ending"], Look> = {
   submitted: { icon: "sent", title: "Answered", next: "Your answers were sent." },
   declined: { icon: "close", title: "Declined", next: "You agreed to nothing." },
   redirected: { icon: "chat", title: "Would rather chat", next: "The agent replies in its own conversation." },
-  timedOut: { icon: "clock", title: "Timed out", next: "The agent was told which answers are not yours." },
+  timedOut: {
+    icon: "clock",
+    title: "Timed out",
+    next: "Your answers so far were sent, and any others are marked as not yours.",
+  },
   auto: { icon: "star", title: "Auto mode answered" },
   interrupted: {
     icon: "dash",

@@ -1,5 +1,7 @@
 import type { JSX } from "preact";
 import { cleanLine, cleanText } from "../../protocol/clean-text.ts";
+import { offers } from "../../protocol/omissions.ts";
+import { isByUser } from "../../protocol/result/outline.ts";
 import { choicesIn, whatHappened } from "../../protocol/result/summary.ts";
 import { ageOf, MINUTE_MS, progressOf, projectOf, urgencyOf } from "../../protocol/result/waiting-words.ts";
 import { plainLine } from "../../protocol/rich-text/plain-text.ts";
@@ -83,7 +85,11 @@ function RecentRow({
 }): JSX.Element {
   const { id = "", asker, askedAt, endedAt, details } = past;
   const { icon, title } = lookOf(details);
-  const said = details.ending === "submitted" ? details.answers.map(choicesIn).join(" · ") : title;
+  const isSent = details.ending !== "interrupted" && offers(details.questions[0], "partial");
+  const given = isSent ? details.answers.filter(isByUser).map(choicesIn) : [];
+  const rest = details.ending === "interrupted" ? ["has your text"] : given;
+  const said =
+    details.ending === "submitted" ? details.answers.map(choicesIn).join(" · ") : [title, ...rest].join(" · ");
   return (
     <li>
       <a class="past" href={questionLink(id)} aria-current={isOpen ? "page" : undefined}>

@@ -22,7 +22,11 @@ export type FinalIntent = Extract<Intent, { kind: "submit" | "decline" | "chatAb
  * The last try to end it. It is never repeated by itself: the person may have changed their mind by then. It is
  * `unconfirmed` if the connection was lost before the reply.
  */
-export type EndingAttempt = { kind: "sending" | "refused" | "unconfirmed" | "notSent"; intent: FinalIntent };
+export type EndingAttempt = {
+  kind: "sending" | "refused" | "unconfirmed" | "notSent";
+  intent: FinalIntent;
+  drawn: Sheet;
+};
 
 /** One questionnaire on this page, from the first tap on its row until it has gone. */
 export class OpenQuestionnaire {
@@ -42,6 +46,8 @@ export class OpenQuestionnaire {
   closing: Closing | undefined;
   /** The sidecar's word on what was sent, and what was not. */
   result: Omit<Params<"ask/ended">, "id"> | undefined;
+  /** A choice made here had not arrived when it ended. */
+  hasLateChoice = false;
   readonly #changed: () => void;
   readonly #memo = { call: new Latest<Call>(), sheet: new Latest<Sheet>() };
   /** From a `view/open` until anything fails. A new object each time, so that a late reply changes nothing. */
@@ -69,6 +75,11 @@ export class OpenQuestionnaire {
 
   get isConnected(): boolean {
     return this.#line !== undefined;
+  }
+
+  /** An ending may be on its way, and can't be changed. */
+  get isEnding(): boolean {
+    return this.attempt?.kind === "sending" || this.attempt?.kind === "unconfirmed";
   }
 
   opened(socket: PageSocket, { revision, view }: Params<"view/open">, row: Waiting | undefined): void {
@@ -111,6 +122,7 @@ export class OpenQuestionnaire {
   ended(result: Omit<Params<"ask/ended">, "id">): void {
     this.result = result;
     this.log.noteArrivals(result);
+    this.hasLateChoice = this.log.entries.some(({ arrivedAt, edit }) => !arrivedAt && edit.kind === "choice");
     if (result.details.ending !== "interrupted" && this.log.strandedTexts().length === 0) this.log.discard();
   }
 
@@ -159,16 +171,16 @@ export class OpenQuestionnaire {
   /** It carries the answers as they are drawn, unless another screen changed them too lately to have been seen. */
   async end(intent: FinalIntent): Promise<void> {
     const { sheet, boxes } = this;
-    if (this.attempt?.kind === "sending" || !sheet || this.closing) return;
+    if (this.isEnding || !sheet || this.closing) return;
     const late = this.#lastChange && performance.now() - this.#lastChange.at < KEY_TIMES.reaction && this.#lastChange;
     const drawn = late ? late.before : boxes.shown(sheet);
-    const attempt: EndingAttempt = { kind: "sending", intent };
+    const attempt: EndingAttempt = { kind: "sending", intent, drawn };
     this.leaveBox();
     this.edit(() => (this.#line && intent.kind !== "later" ? boxes.settling(sheet) : []));
     this.attempt = attempt;
     const isTaken = await this.send(intent.kind === "later" ? intent : { ...intent, shown: sentParts(drawn) });
     if (this.attempt !== attempt) return;
-    this.attempt = { kind: isTaken ? "refused" : "notSent", intent };
+    this.attempt = { ...attempt, kind: isTaken ? "refused" : "notSent" };
     if (isTaken) this.overruled = drawn;
     this.#changed();
   }

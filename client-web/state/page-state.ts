@@ -140,18 +140,19 @@ export class PageState {
   /** It no longer waits, and this page may not have been there to be told how it ended. */
   async #findEnding(open: OpenQuestionnaire): Promise<void> {
     const [past] = (await this.#search({ id: open.id, limit: 1 })) ?? [];
-    if (!this.link.socket || open.isConnected || open.result) return;
+    if (!this.link.socket || open.isConnected || (open.result && open.result.details.ending !== "interrupted")) return;
     const { ending = "pending", answeredOn } = past?.details ?? {};
     const giveUp = (): void => {
       if (this.link.socket && !open.isConnected && !open.closing) open.closed({});
       this.changed();
     };
     // The ending of an earlier run says nothing of the one that this page showed.
-    if (past && ending !== "pending" && past.askedAt >= (open.askedAt ?? 0)) {
-      if (!open.closing?.ending) open.closed({ ending, answeredOn });
-      open.ended(past);
-      open.asker ??= past.asker;
-    } else if (open === this.open) this.#givingUp = setTimeout(giveUp, open.view ? COMES_BACK_MS : 0);
+    const found = past && past.askedAt >= (open.askedAt ?? 0) ? past : undefined;
+    const hasEnded = found && ending !== "pending" && ending !== "interrupted";
+    if (hasEnded && open.closing?.ending !== ending) open.closed({ ending, answeredOn });
+    if (found) open.ended(found);
+    open.asker ??= found?.asker;
+    if (!hasEnded && open === this.open) this.#givingUp = setTimeout(giveUp, open.view ? COMES_BACK_MS : 0);
     this.changed();
   }
 

@@ -172,7 +172,10 @@ export const requests = {
       words: z.array(z.string()).describe("Each must occur, in any case."),
       limit: z.int().min(0),
       id: id.optional().describe("Only the questionnaire with this id."),
-      endings: z.boolean().optional().describe("Sort by `endedAt`, and add that, `unsent` and `applied`."),
+      endings: z
+        .boolean()
+        .optional()
+        .describe("Add those that were withdrawn with text. Sort by `endedAt`, and give that, `unsent` and `applied`."),
     }),
     result: z.object({
       total: z.int().describe("Of all that match."),

@@ -154,7 +154,7 @@ export class OpenAsk implements QueuedAsk {
         const pending = ask.isPending || undefined;
         const countdown = ask.countdown.shown;
         const outlastsTimeout = countdown && ask.#outlastsTimeout;
-        return { ...(screen.isHost ? onHost : elsewhere), waiting, pending, countdown, outlastsTimeout };
+        return { ...(screen.isHost ? onHost : elsewhere), waiting, pending, countdown, outlastsTimeout, picksTexts };
       },
       act(events, sequence) {
         listener.acted();

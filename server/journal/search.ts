@@ -1,11 +1,12 @@
 // Finds the questionnaires that have ended. Only their `details` are searched, and those hold no draft and no secret.
 
 import { basename } from "node:path";
-import { customRow, pagesOf, type Sheet } from "../../protocol/answers/sheet.ts";
+import { allTexts, customRow, pagesOf, type Sheet } from "../../protocol/answers/sheet.ts";
 import { MASK } from "../../protocol/constants.ts";
 import { defined } from "../../protocol/plain-data.ts";
 import type { PastQuestionnaire } from "../../protocol/schemas/journal.ts";
 import type { Params, Result } from "../../protocol/schemas/methods.ts";
+import { isOpenIn } from "../../protocol/state-folder/is-running.ts";
 import { journalFiles } from "../../protocol/state-folder/pruning.ts";
 import { detailsOf, unsentBy } from "../questionnaire/details.ts";
 import { lacksSecret } from "../questionnaire/secrets.ts";
@@ -24,7 +25,8 @@ function withMasks(sheet: Sheet): Sheet {
 /** An older entry has only the time of its file for that of its ending. */
 function pastOf(entry: Entry, savedAt: number, endings = false): PastQuestionnaire | undefined {
   const { call, origin, shownAs } = entry;
-  const standing = standingEnding(entry);
+  const isWithdrawn = endings && !isOpenIn(entry.openIn, savedAt) && allTexts(entry).length > 0;
+  const standing = standingEnding(entry) ?? (isWithdrawn ? { ...entry, ending: "interrupted" as const } : undefined);
   if (!standing?.ending) return undefined;
   const { answers, ending, askedAt, endedAt = savedAt, answeredOn } = standing;
   const ended = { ...standing, call };
@@ -33,7 +35,11 @@ function pastOf(entry: Entry, savedAt: number, endings = false): PastQuestionnai
     answeredOn,
     origin,
   });
-  const more = endings && { endedAt: Math.round(endedAt), unsent: unsentBy(ended, ending), applied: answers.applied };
+  const more = endings && {
+    endedAt: Math.round(endedAt),
+    unsent: ending === "interrupted" ? allTexts(ended) : unsentBy(ended, ending),
+    applied: answers.applied,
+  };
   return defined({ askedAt: Math.round(askedAt), asker: shownAs ?? origin, details, ...more });
 }
 

@@ -54,7 +54,7 @@ function editorActions(questionnaire: Questionnaire, slot: OpenEditor): Actions 
   if (field === "filter") return { move: "move", save: "done", leave: "clear" };
   const turn = isTextBox(questionnaire, slot) && turnAction(call);
   if (slot.among) return { move: "other text", save: "keep this one", leave: "back" };
-  if (addsText) return { save: "add it", leave: "back", ...turn };
+  if (addsText) return { save: "see both", leave: "back", ...turn };
   if (field === "explain") return { save: "ask", leave: "back" };
   if (slot.chats) return { save: "chat", leave: "back" };
   const advances = slot.advances || (field === "custom" && !call.questions[page]?.multiSelect);

@@ -1,4 +1,5 @@
 // What Enter and Esc do at a cursor: on a row, in an editor, and after typing at the list.
+
 import { perform } from "../../protocol/answers/gestures.ts";
 import {
   chatRow,
@@ -12,7 +13,16 @@ import {
 } from "../../protocol/answers/sheet.ts";
 import { emptyTextSkips } from "../../protocol/call/queries.ts";
 import { redirect } from "./chat.ts";
-import { closeEditor, offerTexts, openEditor, slotIn, typeInto, withoutIdleDraft, writtenElsewhere } from "./editor.ts";
+import {
+  closeEditor,
+  offerTexts,
+  openEditor,
+  slotIn,
+  typeInto,
+  warnOfNewerSecret,
+  withoutIdleDraft,
+  writtenElsewhere,
+} from "./editor.ts";
 import { requestExplanation } from "./explanations.ts";
 import { advance, focus, leavesNoRow, setFilter, visit } from "./navigation.ts";
 import { meaningOf, type PhraseEditor, phraseIn, typePhrase, wordsOf } from "./phrase.ts";
@@ -93,6 +103,8 @@ export function save(before: Questionnaire, editor: OpenEditor, text: string, co
   const open = typeInto(before, editor, text);
   if (writtenElsewhere(open).length > 0)
     return withPlace(offerTexts(open, editor, context.picksTexts === true), { change: "told" });
+  const warned = warnOfNewerSecret(open, editor);
+  if (warned) return warned;
   if (editor.field === "explain") return requestExplanation(closeEditor(open), slotIn(editor), text);
   const saved = closeEditor(written(open, editor));
   const hasText = savedText(saved.answers, editor) !== "";
@@ -125,5 +137,8 @@ export function changePage(open: Questionnaire, go: (from: Questionnaire) => Que
   const { editor } = open.place;
   if (!editor) return go(open);
   if (!isTextBox(open, editor)) return go(leave(open, editor));
-  return go(writtenElsewhere(open).length === 0 && !editor.among ? written(open, editor) : open);
+  return (
+    warnOfNewerSecret(open, editor) ??
+    go(writtenElsewhere(open).length === 0 && !editor.among ? written(open, editor) : open)
+  );
 }

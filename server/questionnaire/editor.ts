@@ -27,12 +27,25 @@ export function startingText({ call, answers, place }: Questionnaire, slot: Omit
   return isSecretSlot(call, slot) ? "" : textIn(answers, slot);
 }
 
+export const revisionAt = (
+  { answers }: Questionnaire,
+  { field, page }: Omit<OpenEditor, "text">,
+): string | undefined => (field === "custom" ? answers.replies[page]?.secretRevision : undefined);
+
+/** A secret that another screen has typed since this editor opened is replaced only by a second try. */
+export function warnOfNewerSecret(questionnaire: Questionnaire, editor: OpenEditor): Questionnaire | undefined {
+  const secretRevision = revisionAt(questionnaire, editor);
+  const replaces = questionnaire.place.typed !== "" && savedText(questionnaire.answers, editor) !== "";
+  if (!replaces || secretRevision === editor.secretRevision) return undefined;
+  return withPlace(questionnaire, { editor: { ...editor, secretRevision }, notice: "secret" });
+}
+
 export function openEditor(
   questionnaire: Questionnaire,
   slot: Omit<OpenEditor, "text">,
   typed: string = startingText(questionnaire, slot),
 ): Questionnaire {
-  const editor = { ...slot, text: slot.phrase?.text ?? typed };
+  const editor = { ...slot, text: slot.phrase?.text ?? typed, secretRevision: revisionAt(questionnaire, slot) };
   return withPlace(questionnaire, { editor, typed, editorsOpened: questionnaire.place.editorsOpened + 1 });
 }
 
@@ -68,7 +81,7 @@ export function typeInto(before: Questionnaire, editor: OpenEditor, text: string
   return perform(questionnaire, { kind: "write", slot: slotIn(editor), from, text, as: "draft" });
 }
 
-/** The editor opens anew: on its own text to pick from, or else on all of them. */
+/** The editor opens anew: on its own text or the correction of it, to pick from, or else on all of them. */
 export function offerTexts(before: Questionnaire, editor: OpenEditor, picks: boolean): Questionnaire {
   const [slot, { typed }] = [slotIn(editor), before.place];
   // Its own text may be one that another screen has since corrected.
@@ -76,7 +89,7 @@ export function offerTexts(before: Questionnaire, editor: OpenEditor, picks: boo
   const kept = withEdits(before, isGone ? [{ kind: "text", slot, from: typed, to: typed, as: "saved" }] : []);
   const texts = textsIn(kept.answers, slot);
   const isPick = picks && texts.length > 1;
-  const isOwn = (text: string): number => Number(isPick && isSameText(text, typed));
+  const isOwn = (text: string): number => Number(isPick && !isGone && isSameText(text, typed));
   const among = texts.toSorted((a, b) => isOwn(b) - isOwn(a));
   const opened = openEditor(kept, { ...editor, among }, isPick ? among[0] : joined(among));
   return isPick ? opened : settled(opened, opened.place.editor ?? editor);

@@ -17,7 +17,7 @@ import {
   savePhrase,
   selectRow,
 } from "./confirming.ts";
-import { openEditor, showOtherText, startingText, typeInto, withAllTexts } from "./editor.ts";
+import { openEditor, revisionAt, showOtherText, startingText, typeInto, withAllTexts } from "./editor.ts";
 import { explained, stopExplaining } from "./explanations.ts";
 import { imageOwner } from "./images.ts";
 import { advance, focus, goTo, move, setFilter, turn, visit } from "./navigation.ts";
@@ -202,7 +202,13 @@ export function enterScreen(questionnaire: Questionnaire, picksTexts?: boolean):
   const goesOn = typing && (editor.field === "filter" || wordsOf(questionnaire, typing) === typed);
   const phrase = goesOn ? typing.phrase : undefined;
   const shown = withPlace(questionnaire, {
-    editor: { ...editor, phrase, text: phrase?.text ?? typed, wasLeft: undefined },
+    editor: {
+      ...editor,
+      phrase,
+      text: phrase?.text ?? typed,
+      wasLeft: undefined,
+      secretRevision: revisionAt(questionnaire, editor),
+    },
     typed,
   });
   return editor.wasLeft ? withAllTexts(shown, picksTexts) : shown;

@@ -36,6 +36,7 @@ const OpenEditor = z.object({
     })
     .optional()
     .describe("It was opened by typing at the list: how things stood then, and what has been typed."),
+  secretRevision: z.string().optional().describe("Of the secret that saving it would replace."),
   wasLeft: z.boolean().optional().describe("No screen still has its text, as one does after a crash."),
   among: z.array(z.string()).optional().describe("The field's texts, while the person picks one or all of them."),
 });
@@ -51,7 +52,10 @@ export const Place = z.object({
   typed: z.string().describe("What the open editor holds for its field. It may be a secret."),
   editorsOpened: index,
   filter: z.string(),
-  notice: z.enum(["decline", "none", "required", "unsent"]).optional().describe("Lasts until the next intent."),
+  notice: z
+    .enum(["decline", "none", "required", "secret", "unsent"])
+    .optional()
+    .describe("Lasts until the next intent."),
   change: z.enum(["unseen", "told"]).optional().describe("Another screen changed an answer."),
   later: z.enum(["offered", "confirmed"]).optional().describe("The two steps of leaving it for later."),
   declining: z.literal(true).optional().describe("A decline is on offer."),

@@ -25,7 +25,7 @@ import {
 
 /** What a view shows besides the questionnaire's own state. */
 export type AskStatus = Pick<View, "asker" | "folder" | "background" | "waiting" | "pending" | "countdown"> &
-  Pick<Params<"ask">, "readByModel"> & { outlastsTimeout?: boolean };
+  Pick<Params<"ask">, "readByModel"> & { outlastsTimeout?: boolean; picksTexts?: boolean };
 
 type Heading = Pick<ShownQuestion, "kind" | "title" | "context" | "required" | "reason">;
 
@@ -107,8 +107,8 @@ export function viewOf(questionnaire: Questionnaire, status: AskStatus, explains
   const rows = page ? questionRows(questionnaire, page, explains) : reviewRows(questionnaire);
   const focused = cursorOf(questionnaire);
   const cursor = rows.findIndex(({ id }) => id === focused);
-  const { notice, noticeParts } = noticeOf(questionnaire);
-  const { readByModel: _, outlastsTimeout: _outlasts, ...shownStatus } = status;
+  const { notice, noticeParts } = noticeOf(questionnaire, true, status.picksTexts);
+  const { readByModel: _, outlastsTimeout: _outlasts, picksTexts: _picks, ...shownStatus } = status;
   return defined({
     ...shownStatus,
     ...wholeCallText(questionnaire),

@@ -112,10 +112,11 @@ export function quotedFromElsewhere(questionnaire: Questionnaire): string | unde
   return texts.join("” and “") || undefined;
 }
 
-function elsewhereParts(questionnaire: Questionnaire): NoticeParts {
+function elsewhereParts(questionnaire: Questionnaire, picksTexts: boolean): NoticeParts {
   const text = quotedFromElsewhere(questionnaire);
   if (text === undefined || !savesText(questionnaire)) return [];
-  return [`On another screen: “${text}” `, { action: "save" }, " adds it here."];
+  const picks = picksTexts && questionnaire.place.typed.trim() !== "";
+  return [`On another screen: “${text}” `, { action: "save" }, picks ? " lets you pick." : " adds it here."];
 }
 
 /** The editor shows one of the texts, or all of them. */
@@ -151,6 +152,8 @@ function noticeParts(questionnaire: Questionnaire): NoticeParts {
   switch (notice) {
     case "decline":
       return [{ action: "decline" }, ` again declines.${declineEffects(questionnaire)}`];
+    case "secret":
+      return ["A secret was typed on another screen. ", { action: "save" }, " again replaces it with this one."];
     case "unsent":
       return [`${whatIsUnsent(questionnaire)}. `, { action: "confirm" }, " again goes on without it."];
     case "none":
@@ -165,9 +168,13 @@ function noticeParts(questionnaire: Questionnaire): NoticeParts {
 }
 
 /** `inView` is false for dialogs, whose boxes are not the state's editor, and which have a row for "later". */
-export function noticeOf(questionnaire: Questionnaire, inView = true): Pick<View, "notice" | "noticeParts"> {
+export function noticeOf(
+  questionnaire: Questionnaire,
+  inView = true,
+  picksTexts = false,
+): Pick<View, "notice" | "noticeParts"> {
   const own = inView && questionnaire.place.later ? laterParts(questionnaire) : noticeParts(questionnaire);
-  const parts = own.length === 0 && inView ? elsewhereParts(questionnaire) : own;
+  const parts = own.length === 0 && inView ? elsewhereParts(questionnaire, picksTexts) : own;
   return {
     notice: parts.map((part) => (typeof part === "string" ? part : DEFAULT_KEYS[part.action])).join("") || undefined,
     noticeParts: parts.some((part) => typeof part !== "string") ? parts : undefined,

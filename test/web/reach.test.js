@@ -78,7 +78,7 @@ test("among 60 options, Submit is in reach with a count, and a filter hides none
   const { page, agent } = await openAsked(SMALL_PHONE, { question: "Restart which?", options, multiSelect: true });
   await page.hit("checkbox", "service-2");
   await page.getByRole("searchbox").fill("ice-58");
-  await page.hit("checkbox", "service-58");
+  await page.keyboard.press("Enter");
   await page.sees("2 picked");
   expect(await page.locator(".option:visible .label").allTextContents()).toEqual([
     "service-2",
@@ -88,7 +88,7 @@ test("among 60 options, Submit is in reach with a count, and a filter hides none
   await page.getByRole("searchbox").fill("");
   await settled(page);
   expect(await isInReach(submitOf(page))).toBe(true);
-  await page.hit("button", "Submit");
+  await page.keyboard.press("Control+Enter");
   expect((await agent.asked).result.answers[0].answers).toEqual(["service-2", "service-58"]);
 });
 

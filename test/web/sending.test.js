@@ -87,6 +87,34 @@ test("a Submit that crosses another screen's change sends nothing, and shows the
   expect(await answersOf(agent)).toMatchObject([{ answer: "Production" }]);
 });
 
+test("while a Submit is on its way, the page says what it holds, and that a later choice is not in it", async () => {
+  const { page, agent, line } = await openOverLine(PHONE, TARGET);
+  await page.hit("radio", "Production");
+  line.stall();
+  await page.hit("button", "Submit");
+  await page.hit("radio", "Staging");
+  await page.sees(/Sending: 2\. Production.*is not in it/);
+  await page.hit("button", "Decline");
+  expect(await page.getByRole("dialog").count()).toBe(0);
+  line.mend();
+  expect(await answersOf(agent)).toMatchObject([{ answer: "Production" }]);
+  await page.sees("came too late");
+});
+
+test("the text of a question that was withdrawn can be found from the list, also after a reload", async () => {
+  const stop = new AbortController();
+  const { page, agent } = await openAsked(PHONE, NAME, { signal: stop.signal });
+  await box(page).fill("An essay");
+  await page.goBack();
+  await agent.waitForView(({ tabs }) => tabs[0].answered);
+  stop.abort();
+  await agent.asked;
+  await page.reload();
+  await page.hit("link", /has your text/);
+  await page.locator(".unsent", { hasText: "An essay" }).waitFor();
+  expect(await page.locator(".result").count()).toBe(0);
+});
+
 test("a pasted secret replaces what is selected, an emptied box sends none, and Enter submits", async () => {
   const key = "-----BEGIN-----\nab\ncd\n-----END-----";
   const { scratch, page, agent } = await openAsked(CLIPBOARD, TOKEN);
@@ -156,11 +184,13 @@ test("pi shows words that the phone still has open, and offers the pick once the
   pi.type("teh finder");
   await until(async () => (await box(page, 1).inputValue()) === "teh finder");
   await box(page, 1).fill("the finder");
-  await pi.waitFor("On another screen: “the finder”");
+  await pi.waitFor("On another screen: “the finder” Enter lets you pick.");
   pi.press("enter");
-  await pi.waitFor("Not shown: “the finder”");
+  await pi.waitFor("Not shown: “teh finder”");
   await page.locator(".rival", { hasText: "teh finder" }).waitFor();
   pi.press("down");
+  await pi.waitFor("Not shown: “the finder”");
+  pi.press("up");
   await pi.waitFor("Not shown: “teh finder”");
   pi.press("enter");
   await pi.waitFor("Review your answers");

@@ -62,7 +62,7 @@ describe("inbox", () => {
     const asker = ask();
     await waitForPanel(inbox, "Deploy now?");
     inbox.press("down");
-    await waitUntilSaved(scratch, '"cursor":1');
+    await waitUntilSaved(scratch, '"cursors":[1');
     expect((await runCommand(scratch, ["doctor"])).stdout).toMatch(/\[open\] A script.*Deploy now\?/);
     inbox.press("ctrl+c");
     await asker.exited;

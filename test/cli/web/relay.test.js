@@ -23,7 +23,14 @@ test("a page lists the questions of all sidecars, and answers them as the screen
   expect(page.socket.protocol).toBe("ask-sidecar");
   expect(page.received.all[0]).toMatchObject({ method: "waiting/changed", params: { items: expect.any(Array) } });
   expect(page.received.all[0].params.items.map(({ question }) => question)).toContain("Ship it?");
-  expect(Object.keys(page.initialized).sort()).toEqual(["auto", "features", "protocolVersion", "server", "tool"]);
+  expect(Object.keys(page.initialized).sort()).toEqual([
+    "auto",
+    "features",
+    "now",
+    "protocolVersion",
+    "server",
+    "tool",
+  ]);
 
   const { id } = await page.open("Ship it?");
   expect(await page.answer(0)).toMatchObject({ result: null });

@@ -62,6 +62,14 @@ test("a secret is compared by its revision, and no view or ending holds it", asy
   ).not.toContain("from the");
 });
 
+test("a secret that was typed elsewhere meanwhile is replaced only by a second Enter", async () => {
+  const { host, asked, edit } = await openOnBoth({ ...NAME, secret: true });
+  await edit({ kind: "secret", page: 0, to: "newer", by: "tab" });
+  expect((await host.save("older")).notice).toMatch(/^A secret was typed on another screen/);
+  await host.save("older");
+  expect((await asked).result.answers[0].custom).toBe("older");
+});
+
 test.each([
   [[], "5", ["15"]],
   [[DOWN], "15", ["5"]],
