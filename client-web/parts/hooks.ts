@@ -1,5 +1,5 @@
 import type { RefObject } from "preact";
-import { useEffect, useLayoutEffect, useReducer, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useReducer, useRef, useState } from "preact/hooks";
 
 /** Longer than a double tap, and than a finger that is already on its way. */
 const TAP_GUARD_MS = 600;
@@ -21,12 +21,12 @@ function useRedraw(): () => void {
 
 export function useMedia(query: string): boolean {
   const redraw = useRedraw();
+  const media = useMemo(() => matchMedia(query), [query]);
   useEffect(() => {
-    const media = matchMedia(query);
     media.addEventListener("change", redraw);
     return () => media.removeEventListener("change", redraw);
-  }, [query]);
-  return matchMedia(query).matches;
+  }, [media]);
+  return media.matches;
 }
 
 export function useNow(everyMs: number): number {

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useId, useRef, useState } from "preact/hooks";
+import { useId, useMemo, useRef, useState } from "preact/hooks";
 import { offersNotes, type Sheet, textsIn } from "../../protocol/answers/sheet.ts";
 import { SECRET_KEPT, unsentMark } from "../../protocol/answers/words.ts";
 import type { Row, ShownQuestion } from "../../protocol/schemas/view.ts";
@@ -32,8 +32,20 @@ const hasTouch = (): boolean => matchMedia("(pointer: coarse)").matches;
 export const placeholderIn = ({ answers }: Sheet, page: number, question: ShownQuestion): string | undefined =>
   question.secret && answers.replies[page]?.custom ? SECRET_KEPT : question.placeholder;
 
+/** Draws a row only when it has changed, so that a key costs the same however many options there are. */
+export function KeptOption({ open, sheet, ...props }: Props): JSX.Element {
+  const { replies, drafts, rivals } = sheet.answers;
+  const { page, row } = props;
+  const { selected, notes, custom, secretRevision } = replies[page] ?? {};
+  const own = [selected?.includes(row.id), notes?.[row.id], ...(row.kind === "custom" ? [custom, secretRevision] : [])];
+  return useMemo(
+    () => <Option open={open} sheet={sheet} {...props} />,
+    [...Object.values(props), ...own, drafts, rivals, open.isConnected, open.closing],
+  );
+}
+
 /** One option, or the row for the person's own text. */
-export function Option({ open, sheet, page, question, row, isWide, isHidden }: Props): JSX.Element {
+function Option({ open, sheet, page, question, row, isWide, isHidden }: Props): JSX.Element {
   const id = useId();
   const [labelId, aboutId] = [`${id}-label`, `${id}-about`];
   const ownText = useRef<HTMLDivElement>(null);

@@ -10,7 +10,7 @@ import { Icon } from "../parts/icon.tsx";
 import { RichLine, RichText, RichTitle } from "../parts/rich-text.tsx";
 import type { OpenQuestionnaire } from "../state/open-questionnaire.ts";
 import { ImagePickers, Images } from "./images.tsx";
-import { Option, placeholderIn } from "./option.tsx";
+import { KeptOption, placeholderIn } from "./option.tsx";
 import { afterSecret } from "./pages.ts";
 import { ComparePreviews } from "./preview.tsx";
 import { TextBox } from "./text-box.tsx";
@@ -67,7 +67,7 @@ function Options({ open, sheet, page, question, isWide }: Props): JSX.Element {
         aria-labelledby={`question-${page}-title`}
       >
         {rows.map((row) => (
-          <Option
+          <KeptOption
             key={row.id}
             {...{ open, sheet, page, question, row, isWide }}
             isHidden={row.kind === "option" && !shown.has(row.id)}

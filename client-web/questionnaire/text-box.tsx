@@ -78,6 +78,8 @@ export function TextBox(props: Props): JSX.Element {
     setTooLong(isOver);
     if (isOver) input.value = value;
     else open.type(slot, typed);
+    // The box grows with this key, though the page may be drawn only after it.
+    if (!isSecret) input.parentElement?.setAttribute("data-text", input.value || (placeholder ?? ""));
   }
 
   function type({ target }: Event): void {

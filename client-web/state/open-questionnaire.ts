@@ -151,8 +151,15 @@ export class OpenQuestionnaire {
   }
 
   type(slot: Slot, text: string): void {
+    const { sheet, box } = this;
+    const edits = sheet ? this.boxes.type(sheet, slot, text) : [];
     this.box = { slot, isTypedIn: true };
-    this.edit((sheet) => this.boxes.type(sheet, slot, text));
+    const isMore = box?.isTypedIn && text.trim() !== "" && edits.every(({ kind }) => kind === "text");
+    if (isMore && !this.attempt && !this.overruled) {
+      // The box shows such a key by itself. Review and the sidecar can wait until that is painted.
+      for (const edit of edits) this.log.add(edit, sheet?.answers.begunAt ?? 0);
+      requestAnimationFrame(() => setTimeout(() => this.#add([])));
+    } else this.edit(() => edits);
   }
 
   leaveBox(): void {
