@@ -50,6 +50,7 @@ test.each(CASES)(
     await startWeb(scratch, ["--port", `${web.port}`, "--url", site + path]);
     await waitUntilSaved(scratch, "Before and after");
     await page.getByLabel("Image").setInputFiles({ name: "photo.png", mimeType: "image/png", buffer: png() });
+    await page.locator(".attachment img").waitFor();
     await page.hit("button", "Submit");
     expect((await agent.asked).details.answers).toMatchObject([
       { custom: "Before and after", images: [{ name: "photo.png" }] },
