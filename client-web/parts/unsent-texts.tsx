@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
+import { isOfWholeCall } from "../../protocol/answers/sheet.ts";
 import { shortTab, slotLabel } from "../../protocol/answers/words.ts";
 import { cleanText } from "../../protocol/clean-text.ts";
 import { plainLine } from "../../protocol/rich-text/plain-text.ts";
@@ -10,7 +11,7 @@ import { Folded } from "./folded.tsx";
 function UnsentText({ slot, text, questions }: SlotText & { questions: Question[] }): JSX.Element {
   const paragraph = useRef<HTMLParagraphElement>(null);
   const [copied, setCopied] = useState<string>();
-  const question = questions.length > 1 && !["message", "point"].includes(slot.field) && questions[slot.page];
+  const question = questions.length > 1 && !isOfWholeCall(slot) && questions[slot.page];
   // Plain HTTP has no `navigator.clipboard`.
   function copy(): void {
     if (paragraph.current) getSelection()?.selectAllChildren(paragraph.current);

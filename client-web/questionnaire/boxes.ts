@@ -1,6 +1,6 @@
 // What each text box shows. That is its field's text, but for a secret and for text that came apart from the field's.
 import { editsOf, type Gesture, withEdits } from "../../protocol/answers/gestures.ts";
-import { asInBoxes } from "../../protocol/answers/sending.ts";
+import { asInBoxes, isPartOfAnswer } from "../../protocol/answers/sending.ts";
 import { isSecretSlot, rivalsIn, type Sheet, slotKey, slotOf, textIn } from "../../protocol/answers/sheet.ts";
 import type { Edit, Slot } from "../../protocol/schemas/answers.ts";
 
@@ -25,7 +25,7 @@ export class Boxes {
   type(sheet: Sheet, slot: Slot, text: string): Edit[] {
     const from = this.textOf(sheet, slot);
     this.#typed.set(slotKey(slot), { text, wasApart: this.#isApart(sheet, slot) && !text.trim() });
-    const as = slot.field === "explain" || slot.field === "point" ? "draft" : "typing";
+    const as = isPartOfAnswer(slot) ? "typing" : "draft";
     return editsOf(sheet, { kind: "write", slot, from, text, as, by: this.#signature });
   }
 
@@ -36,7 +36,7 @@ export class Boxes {
       kind: "pickText",
       slot,
       text,
-      as: ["explain", "point"].includes(slot.field) ? "draft" : "saved",
+      as: isPartOfAnswer(slot) ? "saved" : "draft",
     });
   }
 

@@ -4,8 +4,8 @@ import { defined } from "../plain-data.ts";
 import type { Answers, AnyEdit, Edit, LoggedEdit, Reply, RowChoice, Slot } from "../schemas/answers.ts";
 import type { Call } from "../schemas/call.ts";
 import {
-  customRow,
   imagesOn,
+  isChoosable,
   isSameSlot,
   isSameText,
   isSecretSlot,
@@ -13,7 +13,6 @@ import {
   offersCustom,
   offersField,
   offersNone,
-  offersRow,
   rivalsIn,
   slotKey,
   textIn,
@@ -41,8 +40,7 @@ export function fits(call: Call, edit: Edit): boolean {
   if (edit.kind !== "choice") return edit.page <= call.questions.length;
   if (!question) return false;
   const { selected, none } = edit.to;
-  const isRow = (row: number, at: number): boolean =>
-    row > (selected[at - 1] ?? -1) && row <= customRow(question) && offersRow(question, row);
+  const isRow = (row: number, at: number): boolean => row > (selected[at - 1] ?? -1) && isChoosable(question, row);
   return none
     ? selected.length === 0 && offersNone(question)
     : selected.every(isRow) && (question.multiSelect || selected.length <= 1);

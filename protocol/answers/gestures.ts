@@ -2,12 +2,11 @@
 import type { AnyEdit, Edit, Slot } from "../schemas/answers.ts";
 import { applyEdit, fits, withoutStrayBreaks } from "./edit.ts";
 import {
-  customRow,
   customSlot,
   imagesOn,
+  isChoosable,
   isSecretSlot,
   offersNone,
-  offersRow,
   pageAt,
   replacesChoice,
   type Sheet,
@@ -31,7 +30,7 @@ export type Gesture =
 function choice(sheet: Sheet, page: number, rows: number[], none = false): Edit[] {
   const [question, reply] = [sheet.call.questions[page], sheet.answers.replies[page]];
   if (!question || !reply) return [];
-  const usable = rows.filter((row) => row <= customRow(question) && offersRow(question, row));
+  const usable = rows.filter((row) => isChoosable(question, row));
   const selected = question.multiSelect ? [...new Set(usable)].sort((a, b) => a - b) : usable.slice(-1);
   const to = { selected, none: none && offersNone(question) };
   return [{ kind: "choice", page, from: { selected: reply.selected, none: reply.none }, to }];
@@ -70,10 +69,13 @@ function write(sheet: Sheet, gesture: Extract<Gesture, { kind: "write" }>): Edit
   return field === "custom" && as === "saved" ? [edit, ...check(sheet, page, row, false)] : [edit];
 }
 
+export const imageRemovals = ({ answers }: Sheet, page: number): Edit[] =>
+  imagesOn(answers, page).map(({ id }) => ({ kind: "removeImage", page, image: id }));
+
 /** Typed text stays for a change of mind, unless it is a secret. */
 const clear = (sheet: Sheet, page: number): Edit[] => [
   ...choice(sheet, page, []),
-  ...imagesOn(sheet.answers, page).map(({ id }): Edit => ({ kind: "removeImage", page, image: id })),
+  ...imageRemovals(sheet, page),
   secret(sheet, page, ""),
 ];
 
@@ -84,7 +86,7 @@ function translated(sheet: Sheet, gesture: Gesture): Edit[] {
     case "check": {
       const { page, row, checked } = gesture;
       const question = sheet.call.questions[page];
-      if (!question || row > customRow(question) || !offersRow(question, row)) return [];
+      if (!question || !isChoosable(question, row)) return [];
       const slot = customSlot(question, page);
       const text = textIn(sheet.answers, slot);
       // The person chooses what that row's box shows, which may be a draft from another screen.

@@ -33,6 +33,10 @@ export function offersRow(question: Question, row: number): boolean {
   return row === customRow(question) ? offersCustom(question) : row < customRow(question);
 }
 
+/** An option or the custom row, where that is offered. */
+export const isChoosable = (question: Question, row: number): boolean =>
+  row <= customRow(question) && offersRow(question, row);
+
 export function offersField(call: Call, { field, page, row }: Slot): boolean {
   const question = call.questions[page];
   if (!question) return false;
@@ -89,6 +93,9 @@ export const customSlot = (question: Question, page: number): Slot & { field: "c
   page,
   row: customRow(question),
 });
+
+/** Its `page` names no question. */
+export const isOfWholeCall = ({ field }: Slot): boolean => field === "message" || field === "point";
 
 export const slotKey = ({ field, page, row }: Slot): string => `${field}:${page}:${row}`;
 

@@ -1,4 +1,4 @@
-import { editsOf, type Gesture, withEdits } from "../../protocol/answers/gestures.ts";
+import { editsOf, type Gesture, imageRemovals, withEdits } from "../../protocol/answers/gestures.ts";
 import { imagesOn, isSameSlot, type Sheet, savedText, textIn, writtenSlots } from "../../protocol/answers/sheet.ts";
 import type { Answers, AnyEdit } from "../../protocol/schemas/answers.ts";
 import type { FormField } from "../../protocol/schemas/dialog.ts";
@@ -43,7 +43,7 @@ function backTo(own: Answers, now: Sheet, filling: Gesture[]): AnyEdit[] {
       : [],
   );
   const images = [...own.replies.keys(), own.replies.length].flatMap((page): AnyEdit[] => [
-    ...imagesOn(now.answers, page).map(({ id }) => ({ kind: "removeImage", page, image: id }) as const),
+    ...imageRemovals(now, page),
     ...imagesOn(own, page).map((image) => ({ kind: "addImage", page, image }) as const),
   ]);
   return [...texts, ...choices, ...images];

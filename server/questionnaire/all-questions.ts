@@ -6,6 +6,7 @@ import { asInBoxes, differingPages, sentParts } from "../../protocol/answers/sen
 import {
   customSlot,
   holdsInput,
+  isOfWholeCall,
   isSecretSlot,
   isTextQuestion,
   joined,
@@ -115,7 +116,7 @@ export function actAnywhere(
   switch (intent.kind) {
     case "edit": {
       const { edit } = intent;
-      const page = "page" in edit ? edit.page : ["message", "point"].includes(edit.slot.field) ? -1 : edit.slot.page;
+      const page = "page" in edit ? edit.page : isOfWholeCall(edit.slot) ? -1 : edit.slot.page;
       return at({ ...questionnaire, answers: applyLogged(call, answers, intent) }, page);
     }
     case "type":

@@ -1,6 +1,6 @@
 // "Chat about this", and the way back from it.
-import { perform, withEdits } from "../../protocol/answers/gestures.ts";
-import { chatRow, imagesOn, MESSAGE_SLOT, pagesOf, reviewPage } from "../../protocol/answers/sheet.ts";
+import { imageRemovals, perform, withEdits } from "../../protocol/answers/gestures.ts";
+import { chatRow, MESSAGE_SLOT, pagesOf, reviewPage } from "../../protocol/answers/sheet.ts";
 import { offers } from "../../protocol/omissions.ts";
 import { visit } from "./navigation.ts";
 import { type Questionnaire, recommendedRows, withPlace } from "./state.ts";
@@ -15,10 +15,7 @@ export function redirect(questionnaire: Questionnaire, hasPoint = false): Questi
 }
 
 function withoutMessage(questionnaire: Questionnaire): Questionnaire {
-  const page = reviewPage(questionnaire.call);
-  const removals = imagesOn(questionnaire.answers, page).map(
-    ({ id }) => ({ kind: "removeImage", page, image: id }) as const,
-  );
+  const removals = imageRemovals(questionnaire, reviewPage(questionnaire.call));
   return perform(withEdits(questionnaire, removals), { kind: "write", slot: MESSAGE_SLOT, text: "" });
 }
 
