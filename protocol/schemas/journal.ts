@@ -22,6 +22,15 @@ export const JournalItem = z
   .meta({ id: "JournalItem" });
 export type JournalItem = z.infer<typeof JournalItem>;
 
+const Missed = z
+  .object({
+    cause: z.enum(["nobody", "timedOut", "withdrawn", "died", "notTaken"]),
+    why: z.string().describe("The cause, as a sentence."),
+    howToGoOn: z.string().describe("One line of plain text."),
+  })
+  .meta({ id: "Missed", description: "It ended without the person's answer arriving." });
+export type Missed = z.infer<typeof Missed>;
+
 export const PastQuestionnaire = z
   .object({
     id: z.string().optional().describe("The one that its view had."),
@@ -29,8 +38,11 @@ export const PastQuestionnaire = z
     endedAt: savedAt.optional(),
     asker: Origin.optional().describe("Absent where an older release asked for its own host."),
     details: Details,
-    unsent: z.array(SlotText).optional().describe("Typed text that the ending left out. Never a secret."),
+    unsent: z.array(SlotText).optional().describe("Typed text that the asker does not have. Never a secret."),
     applied: Applied.optional(),
+    awaited: z.boolean().optional().describe("Its asker is still there, and has not yet taken the result."),
+    missed: Missed.optional().describe("Absent once it is dismissed."),
+    isNotTaken: z.boolean().optional().describe("The person ended it, and its asker left without the result."),
   })
   .meta({ id: "PastQuestionnaire" });
 export type PastQuestionnaire = z.infer<typeof PastQuestionnaire>;

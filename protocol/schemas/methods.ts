@@ -14,6 +14,9 @@ const revision = z.int();
 const key = z.string().max(4096);
 const origin = z.union([Origin, z.string().describe("Short for `{name}`.")]).optional();
 const nothing = z.unknown();
+const ignoredFlag = z.boolean().optional().describe("Ignored. The shared sidecar outlasts every screen.");
+const Audience = z.enum(["inbox", "service", "nobody"]);
+export type Audience = z.infer<typeof Audience>;
 const Configuration = z.object({ auto: z.boolean(), timeouts: z.boolean() });
 export type Configuration = z.infer<typeof Configuration>;
 
@@ -57,14 +60,15 @@ export const requests = {
         .string()
         .regex(/^[0-9A-Za-z-]{1,64}$/)
         .optional()
-        .describe("On a screen socket: gets this screen its place back. From a host: the screen that leaves with it."),
+        .describe("On a screen socket: gets this screen its place back."),
       share: z.boolean().optional().describe("False keeps this host's questionnaires off every other screen."),
       waitsForScreens: z
         .boolean()
         .optional()
         .describe("With `presents: nothing`: asks are taken all the same, and wait for a screen to open them."),
-      waitsForSocket: z.boolean().optional().describe("If another sidecar has `socket`, take it when that one goes."),
-      mayRestart: z.boolean().optional().describe("When this host quits, askers on its socket are left to retry."),
+      isHeadless: z.boolean().optional().describe("This host's keys are those that it would have on a socket."),
+      waitsForSocket: ignoredFlag,
+      mayRestart: ignoredFlag,
     }),
     result: z.object({
       protocolVersion: z.int(),
@@ -72,10 +76,10 @@ export const requests = {
       tool: z.object({ name: z.string(), description: z.string(), inputSchema: z.record(z.string(), z.unknown()) }),
       socket: z.string().optional(),
       screenSocket: z.string().optional().describe("Where screens attach, for a host with `waitsForScreens`."),
-      mayRestart: z
-        .boolean()
-        .optional()
-        .describe("To an asker: its host does, so retry for ten seconds and not three."),
+      audience: Audience.optional().describe(
+        "Only from the shared sidecar, to an asker: who would see a question now.",
+      ),
+      mayRestart: z.boolean().optional().describe("Never sent."),
       auto: z.boolean(),
       now: z.number().optional().describe("Only to the web page: the server's clock, in milliseconds since 1970."),
       keyTimes: z
@@ -121,6 +125,20 @@ export const requests = {
         .boolean()
         .optional()
         .describe("With a `key`: a result that was never delivered is not returned. Its answers come back as drafts."),
+      findsDrafts: z
+        .object({
+          pid: z.int().min(1).describe("The asker's process. While it runs, no other gets its drafts."),
+          scope: key.optional().describe("Only a call with the same one gets them."),
+        })
+        .optional()
+        .describe("The same questions, missed before by this asker in this folder, give this call their drafts."),
+      howToGoOn: z.string().max(500).optional().describe("A sentence for the person, should the question be missed."),
+      accepted: z.boolean().optional().describe("The shared sidecar died under this ask, so it needs no screen now."),
+      besideDialog: z
+        .boolean()
+        .optional()
+        .describe("The agent shows a dialog of its own too, so the shared sidecar keeps it with no screen."),
+      skipsService: z.boolean().optional().describe("The service alone is no reason to wait, as on a build server."),
       omit: z
         .array(z.string())
         .optional()
@@ -138,7 +156,18 @@ export const requests = {
     }),
     result: AskResult,
   },
-  "ask/ack": { from: "host", params: z.object({ key, origin }), result: nothing },
+  "ask/ack": {
+    from: "host",
+    params: z.object({
+      key,
+      origin,
+      cancelled: z
+        .boolean()
+        .optional()
+        .describe("Of an interrupted ask: the person cancelled it or answered elsewhere. Only its text is missed."),
+    }),
+    result: nothing,
+  },
   "view/sync": { from: "host", params: z.object({ id }), result: z.object({ revision, view: View }) },
   intent: {
     from: "host",
@@ -175,12 +204,20 @@ export const requests = {
       endings: z
         .boolean()
         .optional()
-        .describe("Add those that were withdrawn with text. Sort by `endedAt`, and give that, `unsent` and `applied`."),
+        .describe("Add those that were missed. Sort by `endedAt`, and give that, `unsent`, `applied` and `awaited`."),
+      missed: z.boolean().optional().describe("Only those that were missed and not dismissed. It implies `endings`."),
+      folder: z.string().optional().describe("Only those that were asked in this folder or below it."),
+      since: z.number().optional().describe("Only those that were asked or ended since then, in milliseconds."),
     }),
     result: z.object({
       total: z.int().describe("Of all that match."),
       items: z.array(PastQuestionnaire).describe("The newest `limit`, newest first."),
     }),
+  },
+  "journal/dismiss": {
+    from: "host",
+    params: z.object({ ids: z.array(id).max(1000).describe("They are no longer missed. Their text stays saved.") }),
+    result: nothing,
   },
   "waiting/list": {
     from: "host",
@@ -258,8 +295,15 @@ export const notifications = {
       details: Details.describe(
         "For a host, of an asker on the socket. For another screen, of what was open or timed out.",
       ),
-      id: id.optional().describe("To another screen, as are the next two."),
-      ...PastQuestionnaire.pick({ unsent: true, applied: true }).shape,
+      id: id.optional().describe("To another screen, as are the next three."),
+      ...PastQuestionnaire.pick({ unsent: true, applied: true, awaited: true }).shape,
+    }),
+  },
+  "journal/changed": {
+    from: "sidecar",
+    params: z.object({
+      id,
+      isTaken: z.boolean().optional().describe("Of a result that was `awaited`: whether its asker took it."),
     }),
   },
   "waiting/changed": {

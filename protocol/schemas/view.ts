@@ -81,11 +81,20 @@ export const Editor = z.object({
 });
 export type Editor = z.infer<typeof Editor>;
 
+const LastTime = z
+  .object({
+    answer: z.string().describe("One line of plain text."),
+    at: z.number().describe("Milliseconds since 1970."),
+  })
+  .meta({ id: "LastTime", description: "What the person last answered to this question in this folder." });
+export type LastTime = z.infer<typeof LastTime>;
+
 const asked = {
   title: z.string(),
   context: z.string().optional(),
   required: z.boolean(),
   reason: z.string().optional().describe("Why the recommended rows fit."),
+  lastTime: LastTime.optional(),
   secret: z.boolean().optional().describe("The question asks for a secret, so repeat no text that is typed at it."),
   secretWarning: z.string().optional().describe("On a secret question whose answer a model will get and store."),
 };

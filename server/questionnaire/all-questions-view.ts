@@ -42,6 +42,7 @@ function shownQuestion(questionnaire: Questionnaire, page: Page, status: AskStat
   const { question, reply } = page;
   return defined({
     ...textOf(question).heading,
+    lastTime: status.lastTimes?.[questionnaire.place.page],
     secret: question.secret,
     secretWarning: secretWarning(question, status),
     placeholder: placeholderOf(page),

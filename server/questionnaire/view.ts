@@ -4,7 +4,7 @@ import { cleanLine, cleanText } from "../../protocol/clean-text.ts";
 import { defined } from "../../protocol/plain-data.ts";
 import type { Question } from "../../protocol/schemas/call.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
-import type { Editor, ShownQuestion, View } from "../../protocol/schemas/view.ts";
+import type { Editor, LastTime, ShownQuestion, View } from "../../protocol/schemas/view.ts";
 import { pageActions } from "./actions.ts";
 import { imageOwner, shownImages } from "./images.ts";
 import { memoize } from "./memoize.ts";
@@ -25,7 +25,12 @@ import {
 
 /** What a view shows besides the questionnaire's own state. */
 export type AskStatus = Pick<View, "asker" | "folder" | "background" | "waiting" | "pending" | "countdown"> &
-  Pick<Params<"ask">, "readByModel"> & { outlastsTimeout?: boolean; picksTexts?: boolean };
+  Pick<Params<"ask">, "readByModel"> & {
+    outlastsTimeout?: boolean;
+    picksTexts?: boolean;
+    /** By question. */
+    lastTimes?: (LastTime | undefined)[];
+  };
 
 type Heading = Pick<ShownQuestion, "kind" | "title" | "context" | "required" | "reason">;
 
@@ -108,11 +113,12 @@ export function viewOf(questionnaire: Questionnaire, status: AskStatus, explains
   const focused = cursorOf(questionnaire);
   const cursor = rows.findIndex(({ id }) => id === focused);
   const { notice, noticeParts } = noticeOf(questionnaire, true, status.picksTexts);
-  const { readByModel: _, outlastsTimeout: _outlasts, picksTexts: _picks, ...shownStatus } = status;
+  const { readByModel: _, outlastsTimeout: _outlasts, picksTexts: _picks, lastTimes, ...shownStatus } = status;
   return defined({
     ...shownStatus,
     ...wholeCallText(questionnaire),
     omit: questionnaire.call.questions[0]?.omit,
+    lastTime: lastTimes?.[place.page],
     secret: page?.question.secret,
     secretWarning: page && secretWarning(page.question, status),
     timeoutOutcome: status.countdown && timeoutOutcome(questionnaire, status),
