@@ -2,9 +2,11 @@ import { accessSync, constants, existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { listWaiting } from "../client/inbox/list-waiting.ts";
 import { olderSidecars } from "../client/inbox/older-sidecars.ts";
+import { OLDER_INBOX } from "../client/inbox/shared-link.ts";
+import { inspect } from "../client/sidecar/greeting.ts";
 import { findRoute, type Route } from "../client/sidecar/route.ts";
 import { Sidecar } from "../client/sidecar/sidecar.ts";
-import { SocketAsker } from "../client/sidecar/socket-asker.ts";
+import { reviveService } from "../protocol/background/service.ts";
 import { cleanLine, clip } from "../protocol/clean-text.ts";
 import { PROTOCOL_VERSION, VERSION } from "../protocol/constants.ts";
 import { askerIn } from "../protocol/result/summary.ts";
@@ -19,7 +21,8 @@ import { agentFindings } from "./agents/setup/agent-state.ts";
 import { findCommandRoute } from "./command-route.ts";
 import { notificationFindings } from "./doctor-notifications.ts";
 import { type Finding, findingLines, type NamedFinding } from "./findings.ts";
-import { CLIENT, SIDECAR_SCRIPT } from "./own-sidecar.ts";
+import { CLIENT, SIDECAR_SCRIPT, STARTER } from "./own-sidecar.ts";
+import { serviceFinding } from "./service/status.ts";
 
 const SAVED_SHOWN = 10;
 const BUG_REPORT = "For a bug report, set ASK_SIDECAR_LOG=FILE for the agent, repeat the fault, and attach that trace.";
@@ -29,7 +32,8 @@ const WHO: Record<Route["kind"], string> = {
   parent: "the parent's screen",
   driver: "the program that drives it",
   inbox: "the inbox",
-  nobody: "nobody; run `ask-sidecar inbox` or `ask-sidecar web`",
+  service: "the service, which keeps the question until you come",
+  nobody: "nobody; run `ask-sidecar inbox`, `ask-sidecar web` or `ask-sidecar service start`",
 };
 
 const who = (route: Route): string =>
@@ -84,7 +88,9 @@ function journalFinding(): Finding {
 }
 
 async function socketFinding(path: string): Promise<Finding> {
-  const presence = await new SocketAsker(path, CLIENT).inspect();
+  const presence = await inspect(path, CLIENT);
+  if (presence.kind === "listening" && path === inboxPath() && !presence.audience)
+    return { text: OLDER_INBOX, isFault: true };
   if (presence.kind === "listening") return { text: `${path} (listening${presence.auto ? ", auto mode" : ""})` };
   if (presence.kind === "faulty") return { text: presence.fault, isFault: true };
   // Nothing could start to listen there either.
@@ -112,13 +118,14 @@ async function screensFinding(): Promise<Finding> {
 
 export async function runDoctor({ notify = false }: { notify?: boolean }): Promise<void> {
   const parent = process.env[SOCKET_VARIABLE];
+  await reviveService(SIDECAR_SCRIPT);
   // Together, since each waits for a sidecar that does not reply.
   const [atParent, atInbox, screens, here, headless, notifications] = await Promise.all([
     parent ? socketFinding(parent) : { text: `none (${SOCKET_VARIABLE} is not set)` },
     socketFinding(inboxPath()),
     screensFinding(),
     findCommandRoute(),
-    findRoute({ client: CLIENT, screen: false, driver: false }),
+    findRoute({ ...STARTER, screen: false, driver: false }),
     notificationFindings(notify),
   ]);
   const sidecar = await examineSidecar();
@@ -130,6 +137,7 @@ export async function runDoctor({ notify = false }: { notify?: boolean }): Promi
     ["Journal", journalFinding()],
     ["Parent", atParent],
     ["Inbox", atInbox],
+    ["Service", await serviceFinding()],
     ["Shared with inboxes", screens],
     ["`ask` here asks", { text: who(here) }],
     ["A headless agent asks", { text: who(headless) }],

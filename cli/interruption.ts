@@ -1,4 +1,5 @@
 import { constants } from "node:os";
+import { BY_THE_PERSON } from "../client/sidecar/asker.ts";
 import type { Details } from "../protocol/schemas/details.ts";
 import { ENDING_CODES } from "./exit.ts";
 import { hasControllingTerminal } from "./terminal/tty.ts";
@@ -23,7 +24,7 @@ export class Interruption {
 
   interrupt(cause: Signal): void {
     this.#cause ??= cause;
-    this.#controller.abort();
+    this.#controller.abort(cause === "SIGINT" ? BY_THE_PERSON : undefined);
   }
 
   /** In raw mode Ctrl+C is only a key, and the terminal sends no signal for it. */

@@ -8,20 +8,25 @@ import { withTilde } from "../protocol/state-folder/folders.ts";
 import { complain } from "./exit.ts";
 import { CLIENT } from "./own-sidecar.ts";
 
-function lineOf(item: Waiting, index: number): string {
+export function lineOf(item: Waiting, index: number): string {
   const { asker, folder, question } = item;
   const urgency = urgencyOf(item);
   const status = [ageOf(item, Date.now()), progressOf(item), ...(urgency ? [urgency] : [])];
   const who = askerIn({ name: asker, cwd: folder && withTilde(folder) });
-  return `${index + 1}. ${who}: ${cleanLine(question)} [${status.join(", ")}]\n`;
+  return `${index + 1}. ${who}: ${cleanLine(question)} [${status.join(", ")}]`;
 }
 
 /** One line for each on stdout and no other, so that `wc -l` counts them. */
 export async function runList({ json }: { json?: boolean }): Promise<void> {
-  const { items, faults } = await listWaiting(CLIENT);
-  for (const fault of [loadSharedSettings().warning ?? [], faults].flat()) complain(fault);
+  const { items: all, headless, faults } = await listWaiting(CLIENT);
+  const { settings, warning } = loadSharedSettings();
+  // The inboxes are the own screen of a headless asker's question, and a status bar is not.
+  const items = settings.share ? all : all.filter((item) => !headless.includes(item));
+  for (const fault of [warning ?? [], faults].flat()) complain(fault);
   if (!json && items.length === 0 && process.stdout.isTTY) process.stderr.write("No question waits.\n");
   const entries = items.map(({ notification: _, ...entry }) => entry);
   // A reader such as `head` may leave early.
-  process.stdout.on("error", () => {}).write(json ? `${JSON.stringify(entries)}\n` : items.map(lineOf).join(""));
+  process.stdout
+    .on("error", () => {})
+    .write(json ? `${JSON.stringify(entries)}\n` : items.map((item, at) => `${lineOf(item, at)}\n`).join(""));
 }

@@ -32,6 +32,25 @@ withPageFlags(program.command("web"), DEFAULT_PORT)
   .option("--forget", "unpair every browser, and exit")
   .action(async (flags) => (await import("./web/web.ts")).runWeb(flags));
 
+const service = program.command("service").description("have headless agents wait for you with no window open");
+const serviceCommands = (): Promise<typeof import("./service/commands.ts")> => import("./service/commands.ts");
+
+withPageFlags(service.command("start").option("--web", "keep the page up too, with the flags below"), DEFAULT_PORT)
+  .description("turn the service on; it stays on after a reboot")
+  .action(async (flags) => (await serviceCommands()).startService(flags));
+
+service
+  .command("stop")
+  .description("turn the service off, and say what still waits")
+  .action(async () => (await serviceCommands()).stopService());
+
+service
+  .command("status")
+  .description("say whether the service runs; exits with 0 if it does, 3 if it is off, and 1 after a fault")
+  .action(async () => (await serviceCommands()).printServiceStatus());
+
+service.command("run", { hidden: true }).action(async () => (await import("./service/run.ts")).runService());
+
 program
   .command("list")
   .description("print who waits for an answer, oldest first")

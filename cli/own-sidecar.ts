@@ -9,3 +9,6 @@ export const SIDECAR_SCRIPT = fileURLToPath(new URL("../dist/sidecar.cjs", impor
 export const innerSidecar: { serve?: Serve } = {};
 
 export const CLIENT = "ask-sidecar";
+
+/** How a command names itself to a sidecar, and which one it starts. */
+export const STARTER = { client: CLIENT, script: SIDECAR_SCRIPT };

@@ -3,6 +3,14 @@ declare const PACKAGE_VERSION: string | undefined;
 
 export const VERSION = typeof PACKAGE_VERSION === "string" ? PACKAGE_VERSION : "unbuilt";
 export const PROTOCOL_VERSION = 1;
+
+/** Whether release `a` came after release `b`. */
+export function isNewer(a: string, b: string): boolean {
+  const others = b.split(".");
+  const differences = a.split(".").map((part, at) => Number.parseInt(part, 10) - Number.parseInt(others[at] ?? "", 10));
+  return (differences.find((difference) => difference !== 0) ?? 0) > 0;
+}
+
 /** After an upgrade, a new asker meets a sidecar that still runs, and speaks the same version without these. */
 export const FEATURES = {
   images: "images",
@@ -20,11 +28,11 @@ export const RETRY_MS = 3000;
 /** How long a screen keeps such a question. An asker retries for RETRY_MS, and only then moves. */
 export const COMES_BACK_MS = RETRY_MS + 1000;
 
+/** How long the shared sidecar keeps a question with no screen left and the service off. */
+export const UNWATCHED_MINUTES = 30;
+
 /** The journal keeps a questionnaire this long after its last change. */
 export const JOURNAL_KEPT_MS = 14 * 24 * 60 * 60 * 1000;
-
-/** In place of RETRY_MS, for a host that a person or a service manager restarts. */
-export const HOST_RESTART_MS = 10_000;
 
 /** A client with no person at it dismisses a question by itself, in a fraction of this. */
 export const TIME_TO_READ_MS = 1000;

@@ -6,7 +6,6 @@ import { type Connection, connect } from "../protocol/wire/connection.ts";
 import type { Serving, Streams } from "../protocol/wire/transport.ts";
 import { AskService } from "./asks/ask-service.ts";
 import { AskingMethods } from "./asks/asking-methods.ts";
-import { Journal } from "./journal/journal.ts";
 import { listJournal } from "./journal/listing.ts";
 import { searchJournal } from "./journal/search.ts";
 import { HOST } from "./questionnaire/places.ts";
@@ -14,7 +13,7 @@ import type { Screen } from "./screens/screen.ts";
 import { screenMethods } from "./screens/screen-methods.ts";
 import { AskingSocket } from "./sockets/asking-socket.ts";
 import { withDelayedEnd } from "./sockets/delayed-end.ts";
-import { placeNamed, ScreenSocket, type ScreenSocketAccess } from "./sockets/screen-socket.ts";
+import { ScreenSocket, type ScreenSocketAccess } from "./sockets/screen-socket.ts";
 import { warmUp } from "./warm-up.ts";
 
 /** A sidecar inside its host opens the socket for other screens this late, so that the host's own paints first. */
@@ -72,7 +71,7 @@ export function serve(streams: Streams, { isInHost = false }: ServeOptions = {})
     }
     // A new presenter has not shown the warning.
     settingsWarning = undefined;
-    const [socket, offered] = await Promise.all([askingSocket.listen(hello ?? {}), screenSocket.offer(reach())]);
+    const [socket, offered] = await Promise.all([askingSocket.listen(hello?.socket), screenSocket.offer(reach())]);
     return { socket, screenSocket: screens.waitsForScreens ? offered : undefined };
   }
 
@@ -100,15 +99,6 @@ export function serve(streams: Streams, { isInHost = false }: ServeOptions = {})
     return screens.host;
   }
 
-  /** Another inbox is attached and will have the askers' socket next, or this host may be back for it. */
-  function hasSuccessor(): boolean {
-    if (hello?.mayRestart) return true;
-    const own = hello?.screenId && placeNamed(hello.screenId);
-    return (
-      hello?.waitsForSocket === true && screens.others.some(({ place, canPresent }) => canPresent && place !== own)
-    );
-  }
-
   const afterInitialize =
     <Given, Reply>(handler: (params: Given) => Reply) =>
     (params: Given): Reply => {
@@ -127,7 +117,7 @@ export function serve(streams: Streams, { isInHost = false }: ServeOptions = {})
       initialize,
       configure: afterInitialize((params) => afterEarlierAsks(() => configure(params))),
       "journal/list": afterInitialize(({ limit }) => listJournal(limit)),
-      "journal/search": afterInitialize(searchJournal),
+      "journal/search": afterInitialize((params) => searchJournal(params)),
       "notify/test": afterInitialize(() => service.pushes.test(loadSharedSettings().settings.notify)),
       "explain/progress"({ id, text }) {
         for (const { explainer } of service.queue.asks) explainer.progress(id, text);
@@ -137,24 +127,15 @@ export function serve(streams: Streams, { isInHost = false }: ServeOptions = {})
     },
   );
   const warn = (message: string): void => host.notify("warning", { message });
-  const journal: Journal = new Journal({
+  const client = (): string => hello?.client.name ?? "";
+  const service: AskService = new AskService({
+    host: { connection: host, output: streams.output, place: HOST, client },
     warn,
+    followSettings,
     // No host is left to send its keys again, so each is saved as it comes.
     writeDelayMs: isInHost ? 0 : undefined,
-    // A screen forgets its keys when their view closes, so it hears nothing until the journal has them.
-    waiting(saved, closedId) {
-      for (const screen of [screens.host, ...screens.others]) {
-        if (closedId === undefined || screen.shownAsk?.id === closedId) screen.holdOutputUntil(saved);
-      }
-    },
   });
-  const client = (): string => hello?.client.name ?? "";
-  const service: AskService = new AskService(
-    { connection: host, output: streams.output, place: HOST, client },
-    journal,
-    followSettings,
-  );
-  const { screens } = service;
+  const { screens, journal } = service;
   const askingSocket = new AskingSocket(service, warn);
   const screenSocket: ScreenSocket = new ScreenSocket(service, warn);
 
@@ -168,7 +149,7 @@ export function serve(streams: Streams, { isInHost = false }: ServeOptions = {})
   const finished = Promise.race([host.closed, shutdownRequested]).then(async () => {
     clearTimeout(laterOffer);
     journal.close();
-    await afterEarlierAsks(() => service.close(hasSuccessor()));
+    await afterEarlierAsks(() => service.close());
     for (const socket of [screenSocket, askingSocket]) socket.stopListening();
     await journal.saved();
     // The replies to the asks that just ended go out first.

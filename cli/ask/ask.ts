@@ -1,3 +1,4 @@
+import { acknowledgeSoon } from "../../client/sidecar/asker.ts";
 import { askingAs, openRoute } from "../command-route.ts";
 import { complain, printResult } from "../exit.ts";
 import { Interruption } from "../interruption.ts";
@@ -15,20 +16,20 @@ export async function runAsk(file: string | undefined, { key: given, name }: Ask
   const interruption = new Interruption();
   const route = await openRoute(interruption);
   try {
-    const asking = askingAs(route, name);
+    const asking = askingAs(route, name, given);
     const { origin } = asking;
     const warnings: string[] = [];
     const warn = (text: string): void => void warnings.push(text);
     const unspent = given === undefined ? undefined : await unspentKey({ given, name, isHere: route.isHere }, warn);
-    const params = { ...asking, arguments: call, key: unspent?.key };
+    const key = unspent?.key ?? crypto.randomUUID();
+    const params = { ...asking, arguments: call, key };
     const { text, details } = await route.asker.ask(params, interruption.signal);
     // stdout may be the terminal that the panel was on.
     await route.release();
     leaveAnswerLines(details);
     await printResult(text);
-    if (unspent && details.ending !== "interrupted") {
-      await Promise.all([unspent.spend(), route.asker.acknowledge({ key: unspent.key, origin })]);
-    }
+    if (details.ending !== "interrupted")
+      await Promise.all([unspent?.spend(), acknowledgeSoon(route.asker, { key, origin })]);
     for (const warning of warnings) complain(warning);
     process.exitCode = interruption.exitCodeOf(details.ending);
   } finally {

@@ -1,5 +1,6 @@
 // `confirm`, `choose` and `input`: one question, and its bare answer on stdout.
 import { stripVTControlCharacters as withoutColour } from "node:util";
+import { acknowledgeSoon } from "../../client/sidecar/asker.ts";
 import { quoted } from "../../protocol/call/problems.ts";
 import { OMISSIONS } from "../../protocol/omissions.ts";
 import { summarise } from "../../protocol/result/summary.ts";
@@ -58,9 +59,10 @@ async function askBare(asked: ScriptQuestion, { name, timeout }: Flags, start: S
   const question = withoutColour(asked.question);
   const call = scriptCall({ ...asked, question });
   const interruption = new Interruption();
-  const route = await openRoute(interruption).catch(rethrowForPerson);
+  const route = await openRoute(interruption);
   try {
-    const params = { ...askingAs(route, name), arguments: call, omit: [...OMISSIONS], start: [start] };
+    const key = crypto.randomUUID();
+    const params = { ...askingAs(route, name), key, arguments: call, omit: [...OMISSIONS], start: [start] };
     const { signal } = interruption;
     const asking = timeout ? askWithin(timeout, route, params, signal) : route.asker.ask(params, signal);
     const result = await asking.catch(rethrowForPerson);
@@ -71,6 +73,7 @@ async function askBare(asked: ScriptQuestion, { name, timeout }: Flags, start: S
     const isShown = leaveScriptLine(question, result.details, lines);
     if (lines.length === 0) process.exitCode = interruption.exitCodeOf(ending) || ENDING_CODES.declined;
     else if (!isShown) await printResult(lines.join("\n"));
+    if (ending !== "interrupted") await acknowledgeSoon(route.asker, { key, origin: params.origin });
     if (lines.length === 0 && (ending === "submitted" || ending === "redirected")) explainUnused(result);
     return lines;
   } finally {

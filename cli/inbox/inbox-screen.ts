@@ -1,3 +1,4 @@
+import type { SharedLink } from "../../client/inbox/shared-link.ts";
 import { WaitingEverywhere } from "../../client/inbox/waiting-everywhere.ts";
 import { DesktopNotifier } from "../../client/notifications/desktop-notifier.ts";
 import { type Panel, WaitingList } from "../../client/panel/index.ts";
@@ -30,14 +31,12 @@ export class InboxScreen {
   #leaving: NodeJS.Timeout | undefined;
   #updating: NodeJS.Immediate | undefined;
 
-  /** `onChange` follows each change of what waits, or of what is open. */
-  constructor(interruption: Interruption, screenId: string, onChange: () => void) {
+  constructor(interruption: Interruption, screenId: string, _shared: SharedLink) {
     const hello = { client: { name: CLIENT }, screenId, screenName: SCREEN_NAME };
     this.waiting = new WaitingEverywhere(
       { ...hello, reportsVisibility: true, attachesImages: true, picksTexts: true },
       {
         changed: () => {
-          onChange();
           this.#updating ??= setImmediate(() => this.#update());
         },
         arrived: () => {

@@ -1,35 +1,39 @@
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { olderSidecars } from "../../client/inbox/older-sidecars.ts";
+import { SharedLink } from "../../client/inbox/shared-link.ts";
+import { messageOf } from "../../protocol/wire/errors.ts";
 import { Interruption } from "../interruption.ts";
-import { CLIENT } from "../own-sidecar.ts";
+import { CLIENT, STARTER } from "../own-sidecar.ts";
 import { theme } from "../terminal/themes.ts";
-import { hasTerminal, hasTerminalOnStdin, isDumbTerminal } from "../terminal/tty.ts";
+import { hasTerminal, hasTerminalOnStdin, isDumbTerminal, terminalOutput } from "../terminal/tty.ts";
 import type { InboxScreen } from "./inbox-screen.ts";
-import { checkStateFolder, InboxSidecar, whoseQuestions } from "./inbox-sidecar.ts";
+import { whatStillWaits, whoseQuestions } from "./inbox-words.ts";
 
 /** A frozen sidecar must not keep the others' questions off the screen. */
 const FIRST_LIST_MS = 700;
 
 export async function runInbox(): Promise<void> {
-  await checkStateFolder();
   if (!hasTerminal() && !hasTerminalOnStdin()) throw new Error("The inbox needs a terminal. Run it in one.");
   if (isDumbTerminal()) throw new Error("TERM is dumb, so the inbox can't be drawn. Use `ask-sidecar web` here.");
   const interruption = new Interruption();
   const quit = once(interruption.signal, "abort");
-  const screenId = randomUUID();
-  // The panel takes as long to load as a sidecar takes to start, so they do that side by side.
-  const loading: Promise<InboxScreen> = import("./inbox-screen.ts").then(({ InboxScreen }) => {
-    const follow = (): void => own.sidecar.watch(own.rowsIn(loaded.waiting).some(isOpen));
-    const isOpen = ({ key }: { key: string }): boolean => key === loaded.waiting.openKey;
-    const loaded: InboxScreen = new InboxScreen(interruption, screenId, follow);
-    return loaded;
+  const shared = new SharedLink(STARTER, {
+    warn: (message) => void loading.then(({ screen }) => screen.warn(message)),
   });
-  const own = new InboxSidecar({ screenId }, (message) => void loading.then(({ screen }) => screen.warn(message)));
+  // The panel takes as long to load as a sidecar takes to start, so they do that side by side.
+  const loading: Promise<InboxScreen> = import("./inbox-screen.ts").then(
+    ({ InboxScreen }) => new InboxScreen(interruption, randomUUID(), shared),
+  );
   const inbox = await loading;
   const { screen, waiting } = inbox;
   try {
-    await own.attach(waiting, FIRST_LIST_MS);
+    await shared.start().catch((error) => {
+      throw new Error(`The inbox can't open. ${messageOf(error)}`);
+    });
+    shared.watch(waiting);
+    await Promise.race([waiting.sidecars.start(), sleep(FIRST_LIST_MS, undefined, { ref: false })]);
     screen.print(`${theme.bold("The inbox is open.")} ${whoseQuestions()} appear here. Ctrl+C quits.\n`);
     inbox.ready();
     void olderSidecars(CLIENT).then(
@@ -39,6 +43,9 @@ export async function runInbox(): Promise<void> {
     await quit;
   } finally {
     await inbox.close();
-    await own.sidecar.stop();
+    shared.close();
   }
+  // The terminal may have been closed.
+  const output = terminalOutput().on("error", () => {});
+  for (const line of await whatStillWaits()) output.write(`${line}\n`);
 }

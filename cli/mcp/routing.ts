@@ -1,7 +1,8 @@
 // Who gets an MCP client's question: its parent, its own form, or the inbox. When one finds nobody, the next is asked.
 
+import { inspect } from "../../client/sidecar/greeting.ts";
 import { findRoute } from "../../client/sidecar/route.ts";
-import { SocketAsker } from "../../client/sidecar/socket-asker.ts";
+import type { SocketAsker } from "../../client/sidecar/socket-asker.ts";
 import { FEATURES } from "../../protocol/constants.ts";
 import { resultOf } from "../../protocol/result/result.ts";
 import { screenNameOf } from "../../protocol/result/summary.ts";
@@ -9,6 +10,7 @@ import { isFailure, nobodyToAsk } from "../../protocol/wire/errors.ts";
 import { inboxPath } from "../../protocol/wire/socket-paths.ts";
 import { trace } from "../../protocol/wire/trace.ts";
 import { complain } from "../exit.ts";
+import { SIDECAR_SCRIPT } from "../own-sidecar.ts";
 import { askerOf, type ClientForms, type ToolCall } from "./client-forms.ts";
 import { Drafts } from "./drafts.ts";
 import type { ProgressReporter } from "./progress-reporter.ts";
@@ -26,8 +28,8 @@ const drafts = new Drafts({ afterChat: true });
 /** Of the inbox too, since the question moves there if its screen has gone. */
 async function keepsDrafts(asker: SocketAsker, client: string): Promise<boolean> {
   const paths = [...new Set([asker.path, inboxPath()])];
-  const found = await Promise.all(paths.map((path) => new SocketAsker(path, client).inspect()));
-  return found.every((presence) => presence.kind !== "listening" || presence.features.includes(FEATURES.draftsOnly));
+  const found = await Promise.all(paths.map((path) => inspect(path, client)));
+  return found.every((presence) => presence.kind !== "listening" || presence.features?.includes(FEATURES.draftsOnly));
 }
 
 const orElse = (first: Asked, next: (error: unknown) => Asked): Asked =>
@@ -55,11 +57,16 @@ export async function askWhoeverIsThere(
   const askClient = (): Asked => forms.ask(call).then((result) => sayingWhoDeclined(result, client));
 
   async function ask(mayUseForm: boolean): Asked {
-    const route = await findRoute({ client, screen: false, driver: mayUseForm && !preferInbox });
+    const route = await findRoute({
+      client,
+      script: SIDECAR_SCRIPT,
+      screen: false,
+      driver: mayUseForm && !preferInbox,
+    });
     trace("tool call", { client, asks: route.kind });
     if (route.warning) complain(route.warning);
     if (!("asker" in route)) return mayUseForm ? askInForm() : Promise.reject(nobodyToAsk());
-    progress.pointTo(route.kind);
+    progress.pointTo(route.kind === "service" ? "inbox" : route.kind);
     const asked = drafts.ask(route.asker, call, { origin: askerOf(call) }, await keepsDrafts(route.asker, client));
     if (!mayUseForm) return asked;
     return orElse(asked, (error) => {

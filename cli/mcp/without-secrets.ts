@@ -2,6 +2,7 @@ import { findRoute } from "../../client/sidecar/route.ts";
 import { hasSecret } from "../../protocol/call/queries.ts";
 import { readCall } from "../../protocol/call/read-call.ts";
 import { failure, nobodyToAsk } from "../../protocol/wire/errors.ts";
+import { SIDECAR_SCRIPT } from "../own-sidecar.ts";
 import type { ClientForms, ToolCall } from "./client-forms.ts";
 
 const NO_FORM_FOR_SECRETS =
@@ -19,7 +20,7 @@ export const withoutSecrets = (forms: ClientForms): ClientForms => ({
   ...forms,
   async ask(call) {
     if (!asksForSecret(call)) return forms.ask(call);
-    const route = await findRoute({ client: "ask-sidecar mcp", screen: false, driver: false });
+    const route = await findRoute({ client: "ask-sidecar mcp", script: SIDECAR_SCRIPT, screen: false, driver: false });
     throw route.kind === "nobody" ? failure("refused", NO_FORM_FOR_SECRETS) : nobodyToAsk();
   },
 });

@@ -139,6 +139,10 @@ export class PageAddress {
     ].filter((note) => typeof note === "string");
   }
 
+  get port(): number {
+    return this.#bound.port;
+  }
+
   /** The path of `--url`, which a proxy may or may not take off. */
   get prefix(): string {
     return this.#wanted.url?.pathname ?? "/";

@@ -3,11 +3,11 @@
 import { once } from "node:events";
 import { existsSync, type FSWatcher, mkdirSync, rmSync, statSync, watch } from "node:fs";
 import { createServer, type IncomingMessage, request, type Server } from "node:http";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname } from "node:path";
 import { json } from "node:stream/consumers";
-import { setTimeout as sleep } from "node:timers/promises";
 import { isRecord } from "../../protocol/plain-data.ts";
-import { digest, stateDirectory } from "../../protocol/state-folder/folders.ts";
+import { whileClaimed } from "../../protocol/state-folder/claims.ts";
+import { digest, FIX_THE_FOLDER, stateDirectory } from "../../protocol/state-folder/folders.ts";
 import { PRIVATE_FOLDER } from "../../protocol/state-folder/stored-file.ts";
 import { webDirectory } from "../../protocol/state-folder/web-announcement.ts";
 import { codeOf, isNobodyListening, messageOf } from "../../protocol/wire/errors.ts";
@@ -20,14 +20,10 @@ import {
   USES_PIPES,
 } from "../../protocol/wire/socket-paths.ts";
 import { complain } from "../exit.ts";
-import { FIX_THE_FOLDER } from "../inbox/inbox-sidecar.ts";
 import { failedReply, jsonReply, sendReply } from "./replies.ts";
 
 /** The running one may itself be starting. */
 const REPLY_MS = 10_000;
-/** A lock this old was left by a run that was killed. */
-const STALE_LOCK_MS = 3000;
-const LOCK_PAUSE_MS = 20;
 /** Lets an `rm -r` finish. */
 const SETTLE_MS = 100;
 
@@ -61,19 +57,6 @@ export async function askRunningServer(what: ControlRequest): Promise<Record<str
     if (isNobodyListening(error) || ["ECONNRESET", "EPIPE"].includes(codeOf(error) ?? "")) return undefined;
     throw error;
   }
-}
-
-/** Two runs that both found a dead socket would otherwise each delete the other's new one. */
-async function oneRunAtATime<Outcome>(step: () => Promise<Outcome>): Promise<Outcome> {
-  const lock = join(webDirectory(), "starting.lock");
-  const unlock = (): void => rmSync(lock, { recursive: true, force: true });
-  // It returns the first folder that it made, so nothing if the lock was there.
-  while (!mkdirSync(lock, PRIVATE_FOLDER)) {
-    const lockedAt = statSync(lock, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
-    if (Math.abs(Date.now() - lockedAt) > STALE_LOCK_MS) unlock();
-    else await sleep(LOCK_PAUSE_MS);
-  }
-  return step().finally(unlock);
 }
 
 interface ControlListener {
@@ -113,7 +96,8 @@ export class ControlSocket {
     const path = controlPath();
     checkPrivacy();
     try {
-      return await oneRunAtATime(async () => {
+      // Two runs that both found a dead socket would otherwise each delete the other's new one.
+      return await whileClaimed("web", async () => {
         if (await isLive(path)) return false;
         // Node deletes whatever has the path when it closes a server, so that comes first.
         if (this.#server.listening) this.#server.close();
@@ -125,7 +109,7 @@ export class ControlSocket {
         return true;
       });
     } catch (error) {
-      // On a busy machine, another run can take a lock that is still held for a stale one, and listen first.
+      // A claim lapses if its process is frozen, and another run can then listen first.
       if (codeOf(error) === "EADDRINUSE") return false;
       throw new Error(`${webDirectory()} can't be used: ${messageOf(error)}. ${FIX_THE_FOLDER}`);
     }

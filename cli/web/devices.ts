@@ -1,10 +1,10 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { isRecord } from "../../protocol/plain-data.ts";
+import { FIX_THE_FOLDER } from "../../protocol/state-folder/folders.ts";
 import { readStored, writeStored } from "../../protocol/state-folder/stored-file.ts";
 import { webDirectory } from "../../protocol/state-folder/web-announcement.ts";
 import { messageOf } from "../../protocol/wire/errors.ts";
-import { FIX_THE_FOLDER } from "../inbox/inbox-sidecar.ts";
 import { holderOf, newCredential } from "./credentials.ts";
 import { WEB_LIMITS } from "./limits.ts";
 

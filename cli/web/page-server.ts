@@ -1,7 +1,6 @@
 import { createServer, type Server } from "node:http";
 import { linkTo } from "../../protocol/web.ts";
 import { complain } from "../exit.ts";
-import { checkStateFolder } from "../inbox/inbox-sidecar.ts";
 import { PageAddress, type WantedAddress } from "./address.ts";
 import { Devices } from "./devices.ts";
 import { WEB_LIMITS } from "./limits.ts";
@@ -10,40 +9,40 @@ import { PairingCodes } from "./pairing-codes.ts";
 import type { PairingLink } from "./pairing-link.ts";
 import { serveRoutes } from "./routes.ts";
 import { sweepUploads } from "./uploads.ts";
-import { WebInbox } from "./web-inbox.ts";
+import { type PageSidecar, WebInbox } from "./web-inbox.ts";
 
 /** The page on a port, with an inbox behind it. */
 export class PageServer {
   readonly address: PageAddress;
   readonly devices: Devices;
-  readonly inbox: WebInbox;
+  readonly #inbox: WebInbox;
   readonly #http: Server;
   readonly #pages: Pages;
   readonly #codes = new PairingCodes();
 
-  private constructor(http: Server, address: PageAddress, devices: Devices, share: boolean) {
+  private constructor(http: Server, address: PageAddress, devices: Devices, sidecar: PageSidecar, isInbox: boolean) {
     this.#http = http;
     this.address = address;
     this.devices = devices;
-    this.inbox = new WebInbox(share, (message, isOver) => {
+    this.#inbox = new WebInbox(sidecar, isInbox, (message, isOver) => {
       if (!isOver) complain(message);
       this.#pages.warn(message, isOver);
     });
-    this.#pages = new Pages(this.inbox);
+    this.#pages = new Pages(this.#inbox);
   }
 
-  /** Resolves once it takes questions. Without `share`, its own stay off other screens and send no notification. */
-  static async start(wanted: WantedAddress, { share = true } = {}): Promise<PageServer> {
-    const [devices] = await Promise.all([Devices.load(), checkStateFolder(), sweepUploads()]);
+  /** Resolves once it takes questions. */
+  static async start(wanted: WantedAddress, sidecar: PageSidecar, isInbox = true): Promise<PageServer> {
+    const [devices] = await Promise.all([Devices.load(), sidecar.start(), sweepUploads()]);
     const http = createServer();
     const address = await PageAddress.listen(http, wanted);
-    const server = new PageServer(http, address, devices, share);
+    const server = new PageServer(http, address, devices, sidecar, isInbox);
     try {
       serveRoutes(http, { address, devices, pages: server.#pages, pair: (code) => server.#pair(code) });
-      await server.inbox.started;
+      await server.#inbox.started;
       return server;
     } catch (error) {
-      await server.close();
+      server.close();
       throw error;
     }
   }
@@ -59,11 +58,11 @@ export class PageServer {
   }
 
   /** The port is free at once. The pages go first, so that none sees its questions leave. */
-  async close(): Promise<void> {
+  close(): void {
     this.#http.close();
     this.#pages.closeAll();
     this.#http.closeAllConnections();
-    await this.inbox.close();
+    this.#inbox.close();
   }
 
   #pair(code: string): Promise<string> {

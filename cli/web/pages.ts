@@ -71,7 +71,7 @@ export class Pages {
     if (!this.#open.delete(page)) return;
     page.socket.close(code);
     page.connection.close();
-    if (page.screen) this.#inbox.own.detach(page.screen.rows);
+    page.screen?.rows.close();
   }
 
   #handlersFor(page: () => OpenPage): Handlers {

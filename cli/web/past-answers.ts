@@ -1,16 +1,14 @@
 // What a page is told of questionnaires that have ended. Only the fields that are named here get there.
-import type { Sidecar } from "../../client/sidecar/sidecar.ts";
+import type { SharedLink } from "../../client/inbox/shared-link.ts";
 import { clip } from "../../protocol/clean-text.ts";
 import type { Question } from "../../protocol/schemas/call.ts";
 import type { Answer, Details, Image } from "../../protocol/schemas/details.ts";
 import type { PastQuestionnaire } from "../../protocol/schemas/journal.ts";
 import type { Params, Result } from "../../protocol/schemas/methods.ts";
-import { loadSharedSettings } from "../../protocol/settings/shared.ts";
 import { withTilde } from "../../protocol/state-folder/folders.ts";
 import { WEB_LIMITS } from "./limits.ts";
 
 const TEXT_CHARACTERS = 2000;
-const OWN_IDS_KEPT = 1000;
 
 type Clip = (text: string | undefined) => string | undefined;
 
@@ -49,21 +47,12 @@ export function briefDetails(details: Details, isWhole = false): Details {
 
 /** The newest entries of the journal, which all sidecars share. */
 export class PastAnswers {
-  readonly #sidecar: Sidecar;
-  /** The journal does not say in which sidecar a question waited. */
-  readonly #ownIds = new Set<string | undefined>();
+  readonly #sidecar: Pick<SharedLink, "searchJournal" | "dismiss">;
   #reading: Promise<unknown> = Promise.resolve();
   #next: Promise<Result<"journal/search">> | undefined;
 
-  constructor(sidecar: Sidecar) {
+  constructor(sidecar: Pick<SharedLink, "searchJournal" | "dismiss">) {
     this.#sidecar = sidecar;
-  }
-
-  /** It waits in the server's own sidecar, so it is shown even where nothing is shared. */
-  markOwn(id: string): void {
-    this.#ownIds.add(id);
-    const [oldest] = this.#ownIds;
-    if (this.#ownIds.size > OWN_IDS_KEPT) this.#ownIds.delete(oldest);
   }
 
   async newest({ limit, id }: Params<"journal/search">): Promise<Result<"journal/search">> {
@@ -81,21 +70,19 @@ export class PastAnswers {
 
   /** The one that `id` names comes whole, with what was not sent. */
   async #read(id?: string): Promise<Result<"journal/search">> {
-    const { share } = loadSharedSettings().settings;
     const { pastAnswers } = WEB_LIMITS;
     const found = await this.#sidecar.searchJournal({
       words: [],
       id,
       endings: true,
-      limit: share ? pastAnswers : OWN_IDS_KEPT,
+      limit: pastAnswers,
     });
-    const shown = share ? found.items : found.items.filter((past) => this.#ownIds.has(past.id));
     const brief = ({ asker, details, unsent, applied, ...past }: PastQuestionnaire): PastQuestionnaire => ({
       ...{ id: past.id, askedAt: past.askedAt, endedAt: past.endedAt },
       ...(id !== undefined && { unsent, applied }),
       asker: asker?.cwd ? { ...asker, cwd: withTilde(asker.cwd) } : asker,
       details: briefDetails(details, id !== undefined),
     });
-    return { total: share ? found.total : shown.length, items: shown.slice(0, pastAnswers).map(brief) };
+    return { total: found.total, items: found.items.map(brief) };
   }
 }

@@ -3,8 +3,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type DemoWording, runDemo } from "../../client/demo.ts";
+import { Sidecar } from "../../client/sidecar/sidecar.ts";
 import { cleanText } from "../../protocol/clean-text.ts";
 import { Interruption } from "../interruption.ts";
+import { STARTER } from "../own-sidecar.ts";
 import { type PageFlags, readAddress } from "./address.ts";
 import { PageServer } from "./page-server.ts";
 import { outliveReaders, printLink, say } from "./pairing-link.ts";
@@ -28,14 +30,14 @@ const LAST_MESSAGE = `I have read the code of the issue tracker, and **the plan 
 
 A few choices are yours before I start.`;
 
-async function tour(server: PageServer, { signal }: Interruption): Promise<void> {
+async function tour(sidecar: Sidecar, { signal }: Interruption): Promise<void> {
   let asked = 0;
   const shownAs = { name: "The demo", cwd: process.cwd() };
   // The first stop has no time-out, so nothing runs down until a paired browser has answered it.
   await runDemo({
     ask(call, onPending) {
       const background = asked++ === 0 ? LAST_MESSAGE : undefined;
-      return server.inbox.own.sidecar.ask({ arguments: call, shownAs, background }, signal, onPending);
+      return sidecar.ask({ arguments: call, shownAs, background }, signal, onPending);
     },
     howToOpen: "It stays in the page's list until you open it.",
     show: (text) => process.stderr.write(`\n${cleanText(text)}\n`),
@@ -53,17 +55,22 @@ export async function runWebDemo(flags: PageFlags): Promise<void> {
   const folder = mkdtempSync(join(tmpdir(), "ask-sidecar-demo-"));
   process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
   process.env.ASK_SIDECAR_STATE_DIR = folder;
-  const server = await PageServer.start(wanted, { share: false });
+  // No settings are there either, so it sends no push.
+  process.env.ASK_SIDECAR_CONFIG = join(folder, "settings.json");
+  const sidecar = new Sidecar({ ...STARTER, presenter: { presents: "nothing" }, hello: { waitsForScreens: true } });
+  let server: PageServer | undefined;
   try {
+    server = await PageServer.start(wanted, sidecar);
     await printLink(server.newPairingLink(), {
       status: "The demo waits on the page. Ctrl+C quits.",
       isNew: true,
       opens: flags.open,
     });
-    await tour(server, interruption);
+    await tour(sidecar, interruption);
     if (interruption.signal.aborted) process.exitCode = interruption.exitCodeOf("interrupted");
     else say("The demo is over. `ask-sidecar web` serves the same page for your agents.");
   } finally {
-    await server.close();
+    server?.close();
+    await sidecar.stop();
   }
 }

@@ -1,53 +1,43 @@
-import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { SharedLink } from "../../client/inbox/shared-link.ts";
 import { WaitingRows } from "../../client/inbox/waiting-rows.ts";
 import type { Result } from "../../protocol/schemas/methods.ts";
-import { InboxSidecar } from "../inbox/inbox-sidecar.ts";
 import { CLIENT } from "../own-sidecar.ts";
 import { PastAnswers } from "./past-answers.ts";
 
 /** A frozen sidecar must not keep the others' questions off the page. */
 const FIRST_LIST_MS = 1500;
-/** After a restart, time for the headless askers to ask again. A page would take their questions for withdrawn. */
-const ASKERS_RETURN_MS = 300;
 
-/** The server as an inbox, whether or not a page is open. */
+/** The shared sidecar, or for the demo one of its own. */
+export type PageSidecar = Pick<SharedLink, "start" | "searchJournal" | "dismiss"> & Partial<Pick<SharedLink, "watch">>;
+
+/** What stands behind the pages, whether or not one is open. */
 export class WebInbox {
-  readonly own: InboxSidecar;
   readonly past: PastAnswers;
   /** Resolves once it takes questions. */
-  readonly started: Promise<void>;
+  readonly started: Promise<unknown>;
+  readonly #sidecar: PageSidecar;
   /** It opens nothing. While it is attached, a sidecar knows that a question can still reach the person. */
-  readonly #screen: WaitingRows;
-  readonly #settled: Promise<Result<"initialize">>;
+  readonly #screen: WaitingRows | undefined;
 
-  constructor(share: boolean, warn: (message: string, isOver?: boolean) => void) {
-    const screenId = randomUUID();
-    this.own = new InboxSidecar({ screenId, share, mayRestart: true }, warn);
-    this.past = new PastAnswers(this.own.sidecar);
-    this.#screen = new WaitingRows(
-      { client: { name: CLIENT }, screenId },
-      { changed: () => this.#follow(), warn, recovered: (message) => warn(message, true) },
-    );
-    this.started = this.own.attach(this.#screen, FIRST_LIST_MS);
-    this.#settled = this.own.started.then((started) => sleep(ASKERS_RETURN_MS, started));
-    this.#settled.catch(() => {});
+  /** The service's page counts as an inbox only while a browser has it open. */
+  constructor(sidecar: PageSidecar, isInbox: boolean, warn: (message: string, isOver?: boolean) => void) {
+    this.#sidecar = sidecar;
+    this.past = new PastAnswers(sidecar);
+    const listener = { changed() {}, warn, recovered: (message: string) => warn(message, true) };
+    this.#screen = isInbox ? new WaitingRows({ client: { name: CLIENT } }, listener) : undefined;
+    this.started = this.#screen ? this.attach(this.#screen) : sidecar.start();
   }
 
-  /** Resolves once a page's rows are complete, with what the server's own sidecar said of itself. */
+  /** Resolves once a page's rows are complete, with what the sidecar said of itself. */
   async attach(rows: WaitingRows): Promise<Result<"initialize">> {
-    const [started] = await Promise.all([this.#settled, this.own.attach(rows, FIRST_LIST_MS)]);
-    return started;
+    this.#sidecar.watch?.(rows);
+    const welcome = await this.#sidecar.start();
+    await Promise.race([rows.sidecars.start(), sleep(FIRST_LIST_MS, undefined, { ref: false })]);
+    return welcome;
   }
 
-  async close(): Promise<void> {
-    this.own.detach(this.#screen);
-    await this.own.sidecar.stop();
-  }
-
-  #follow(): void {
-    const rows = this.own.rowsIn(this.#screen);
-    this.own.sidecar.watch(rows.length > 0);
-    for (const { id } of rows) this.past.markOwn(id);
+  close(): void {
+    this.#screen?.close();
   }
 }

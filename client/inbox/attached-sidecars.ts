@@ -13,6 +13,7 @@ const ATTEMPTS = 3;
 
 export interface AttachmentListener {
   handlersFor(sidecar: () => Connection): Handlers;
+  attached(): void;
   detached(sidecar: Connection): void;
   warn(message: string): void;
   /** What this warning said is no longer so. */
@@ -40,12 +41,13 @@ export class AttachedSidecars {
 
   /** Throws if the folder can't be used. Resolves once each sidecar that runs now has said what waits there. */
   async start(): Promise<void> {
+    if (this.#isClosed) return;
     this.#watch();
     await this.#scan();
   }
 
-  /** Resolves once it has said what waits there, or failed. A sidecar that shares nothing has no `name`. */
-  async attach(socket: string, name?: string): Promise<void> {
+  /** Resolves once it has said what waits there, or failed. */
+  async #attach(socket: string, name: string): Promise<void> {
     if (this.#connections.has(socket) || this.#isClosed) return;
     this.#connections.set(socket, undefined);
     let connection: Connection;
@@ -66,12 +68,9 @@ export class AttachedSidecars {
       connection.close();
       throw error;
     }
+    this.#listener.attached();
     // It may only have cut this screen off. If it has died, this sweeps its announcement.
-    void connection.closed.then(() => (name ? this.#retry(name) : this.#reattach(socket)));
-  }
-
-  connectionAt(socket: string): Connection | undefined {
-    return this.#connections.get(socket);
+    void connection.closed.then(() => this.#retry(name));
   }
 
   close(): void {
@@ -79,10 +78,6 @@ export class AttachedSidecars {
     clearTimeout(this.#timer);
     for (const watcher of this.#watchers.splice(0)) watcher.close();
     for (const connection of this.#connections.values()) connection?.close();
-  }
-
-  #reattach(socket: string): void {
-    setTimeout(() => this.attach(socket).catch(() => {}), SETTLE_MS).unref();
   }
 
   async #scan(): Promise<void> {
@@ -105,7 +100,7 @@ export class AttachedSidecars {
     }, SILENCE_MS).unref();
     try {
       const socket = await announcedSocket(name);
-      if (socket) await this.attach(socket, name);
+      if (socket) await this.#attach(socket, name);
       // It may be announced again, once its sidecar has made its socket anew.
       if (!socket || !this.#connections.has(socket)) this.#forget(name);
     } catch (error) {

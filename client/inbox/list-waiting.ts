@@ -1,6 +1,7 @@
 import { inTurn } from "../../protocol/result/waiting-words.ts";
 import type { Waiting } from "../../protocol/schemas/waiting.ts";
 import { Disconnected, messageOf } from "../../protocol/wire/errors.ts";
+import { sharedAnnouncement } from "../sidecar/shared-process.ts";
 import { announcedSocket, leftOut, openLink, trustedAnnouncements } from "./sidecar-link.ts";
 
 /** One frozen sidecar must not hold up a status bar. */
@@ -30,11 +31,21 @@ async function waitingIn(name: string, client: string): Promise<Waiting[]> {
   }
 }
 
+interface AllThatWaits {
+  items: Waiting[];
+  /** Those of the items that wait in the shared sidecar. */
+  headless: Waiting[];
+  sidecars: number;
+  faults: string[];
+}
+
 /** One look at every sidecar of this user, with the questions in turn. */
-export async function listWaiting(client: string): Promise<{ items: Waiting[]; sidecars: number; faults: string[] }> {
+export async function listWaiting(client: string): Promise<AllThatWaits> {
   const faults: string[] = [];
+  const names = trustedAnnouncements();
+  const shared = await sharedAnnouncement();
   const lists = await Promise.all(
-    trustedAnnouncements().map((name) =>
+    names.map((name) =>
       waitingIn(name, client).catch((error) => {
         faults.push(leftOut(name, messageOf(error)));
         return [];
@@ -42,5 +53,6 @@ export async function listWaiting(client: string): Promise<{ items: Waiting[]; s
     ),
   );
   const items = lists.flat().sort(inTurn);
-  return { items, sidecars: trustedAnnouncements().length, faults };
+  const headless = lists[names.indexOf(shared?.name ?? "")] ?? [];
+  return { items, headless, sidecars: trustedAnnouncements().length, faults };
 }

@@ -3,12 +3,12 @@ import { readdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { FEATURES } from "../../protocol/constants.ts";
 import { announcedNames, readAnnouncement } from "../../protocol/state-folder/announcements.ts";
-import { hostOfSocket, inboxPath, socketPath } from "../../protocol/wire/socket-paths.ts";
-import { SocketAsker } from "../sidecar/socket-asker.ts";
+import { hostOfSocket, socketPath } from "../../protocol/wire/socket-paths.ts";
+import { inspect } from "../sidecar/greeting.ts";
 
 async function isOlder(path: string, client: string): Promise<boolean> {
-  const presence = await new SocketAsker(path, client).inspect();
-  return presence.kind === "listening" && !presence.features.includes(FEATURES.screens);
+  const presence = await inspect(path, client);
+  return presence.kind === "listening" && !presence.features?.includes(FEATURES.screens);
 }
 
 /** A sentence for each, with the fix. */
@@ -20,7 +20,7 @@ export async function olderSidecars(client: string): Promise<string[]> {
     const host = hostOfSocket(file);
     return host === undefined || current.includes(host) ? [] : { path: join(folder, file), who: `Process ${host}` };
   });
-  const sentences = [...hosts, { path: inboxPath(), who: "Another inbox" }].map(async ({ path, who }) =>
+  const sentences = hosts.map(async ({ path, who }) =>
     (await isOlder(path, client))
       ? `${who} runs an older pi-ask-sidecar, whose questions show only on its own screen. Update and restart it.`
       : [],

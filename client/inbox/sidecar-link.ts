@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { createConnection } from "node:net";
 import { PROTOCOL_VERSION } from "../../protocol/constants.ts";
-import type { Params } from "../../protocol/schemas/methods.ts";
+import type { Params, Result } from "../../protocol/schemas/methods.ts";
 import {
   announcedNames,
   announcementPath,
@@ -11,6 +11,7 @@ import {
   removeAnnouncement,
   screensDirectory,
 } from "../../protocol/state-folder/announcements.ts";
+import { FIX_THE_FOLDER } from "../../protocol/state-folder/folders.ts";
 import { type Connection, connect, type Handlers } from "../../protocol/wire/connection.ts";
 import { isNobodyListening } from "../../protocol/wire/errors.ts";
 import { folderFault, privacyFault } from "../../protocol/wire/socket-paths.ts";
@@ -20,13 +21,13 @@ export type ScreenHello = Omit<Params<"initialize">, "protocolVersion">;
 export interface SidecarLink {
   connection: Connection;
   /** Rejects if the sidecar refuses this screen. */
-  initialized: Promise<unknown>;
+  initialized: Promise<Result<"initialize">>;
 }
 
 /** Throws, with the fix, if what is in the folder can't be trusted. */
 export function trustedAnnouncements(): string[] {
   const fault = existsSync(screensDirectory()) && folderFault(screensDirectory());
-  if (fault) throw new Error(`${fault}. Fix that, or name another folder in ASK_SIDECAR_STATE_DIR.`);
+  if (fault) throw new Error(`${fault}. ${FIX_THE_FOLDER}`);
   return announcedNames();
 }
 
@@ -41,7 +42,7 @@ export async function announcedSocket(name: string): Promise<string | undefined>
 /** Undefined if nobody listens there. The announcement of this `name` is then swept. */
 export async function openLink(
   path: string,
-  name: string | undefined,
+  name: string,
   hello: ScreenHello,
   handlers: Handlers,
 ): Promise<SidecarLink | undefined> {
@@ -52,7 +53,7 @@ export async function openLink(
     await once(socket, "connect");
   } catch (error) {
     if (!isNobodyListening(error)) throw error;
-    if (name) removeAnnouncement(name);
+    removeAnnouncement(name);
     return undefined;
   }
   const connection = connect({ input: socket, output: socket }, handlers);

@@ -41,6 +41,10 @@ export interface RowsListener extends Pick<AttachmentListener, "warn" | "recover
   /** `rows` or `openKey` has changed. */
   changed(): void;
   arrived?(row: WaitingRow): void;
+  /** What was missed may have changed, or an asker has taken its result or left it. */
+  journalChanged?(change: Params<"journal/changed">): void;
+  /** A sidecar has attached or detached. It may have changed the journal unheard. */
+  sidecarsChanged?(): void;
   /** Comes before its view is closed. */
   removed?(row: WaitingRow, closing: Closing): void;
   /** The person has left the open one for later. */
@@ -66,6 +70,8 @@ export type RowsHello = Omit<ScreenHello, "presents" | "listsWaiting">;
 /** What waits in all of this user's sidecars, and which of it one screen has open. It keeps no view. */
 export class WaitingRows {
   readonly sidecars: AttachedSidecars;
+  /** A sidecar that the person needs does not reply. */
+  onSilence: (() => void) | undefined;
   readonly #listener: RowsListener;
   readonly #view: OpenViewListener | undefined;
   readonly #tracked = new Set<Tracked>();
@@ -86,7 +92,11 @@ export class WaitingRows {
       { ...hello, presents: "view", listsWaiting: true },
       {
         handlersFor: (sidecar) => this.#handlersFor(sidecar),
-        detached: (sidecar) => this.#awaitReturn(sidecar),
+        attached: () => listener.sidecarsChanged?.(),
+        detached: (sidecar) => {
+          this.#awaitReturn(sidecar);
+          listener.sidecarsChanged?.();
+        },
         warn: listener.warn,
         recovered: listener.recovered,
       },
@@ -106,12 +116,6 @@ export class WaitingRows {
   /** None while it is away. */
   sidecarOf(key: string | undefined): Connection | undefined {
     return this.#find(key)?.sidecar;
-  }
-
-  /** Those of the sidecar with this socket for screens. */
-  rowsAt(socket: string): WaitingRow[] {
-    const connection = this.sidecars.connectionAt(socket);
-    return [...this.#tracked].flatMap(({ row, sidecar }) => (sidecar && sidecar === connection ? row : []));
   }
 
   /** Resolves with false if it no longer waits. One that is away is opened when it comes back. */
@@ -194,6 +198,7 @@ export class WaitingRows {
         else if (open?.isConfirmed) this.#close(closing);
       },
       "ask/ended": (ended) => this.#listener.ended?.(ended, this.#isLastEndedHere),
+      "journal/changed": (change) => this.#listener.journalChanged?.(change),
       warning: ({ message }) => this.#listener.warn(message),
     };
   }
@@ -228,7 +233,7 @@ export class WaitingRows {
     if (isBack && this.#open?.tracked === tracked) void this.#requestView(this.#open);
   }
 
-  /** A sidecar that died is started again, and an asker whose screen has gone moves. What is open stays meanwhile. */
+  /** A sidecar that died is started again, and an asker whose parent has gone asks the shared sidecar. What is open stays meanwhile. */
   #awaitReturn(sidecar: Connection): void {
     this.#holding.delete(sidecar);
     for (const tracked of [...this.#tracked].filter((each) => each.sidecar === sidecar)) {
@@ -267,6 +272,7 @@ export class WaitingRows {
 
   #markSilent(sidecar: Connection, isSilent: boolean): void {
     for (const tracked of this.#tracked) if (tracked.sidecar === sidecar) tracked.row = { ...tracked.row, isSilent };
+    if (isSilent) this.onSilence?.();
     if (isSilent && this.#open?.tracked.sidecar === sidecar) this.#view?.stalled?.(this.#open.tracked.row);
     this.#changed();
   }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { readOrRefuse } from "../../protocol/call/read-call.ts";
 import { READ_CALL_BYTES } from "../../protocol/call/size.ts";
 import { interruptedResult } from "../../protocol/result/result.ts";
@@ -5,6 +6,9 @@ import type { AskResult } from "../../protocol/schemas/details.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
 
 const GRACE_MS = 1500;
+
+/** As the reason of an abort: the person has cancelled the question, so it is missed only if it holds their text. */
+export const BY_THE_PERSON = "by the person";
 
 /** For an asker that can go on without the answers. It gets what the model is told meanwhile. */
 export type OnPending = (result: AskResult) => void;
@@ -27,6 +31,10 @@ function sendable(call: unknown): unknown {
   return readOrRefuse(call);
 }
 
+/** A sidecar that froze just now must not hold up the asker. */
+export const acknowledgeSoon = (asker: Asker, params: Params<"ask/ack">): Promise<void> =>
+  Promise.race([asker.acknowledge(params), sleep(GRACE_MS, undefined, { ref: false })]);
+
 /**
  * What every asker does around its attempts. It always sends a key, since that is how a questionnaire is found again
  * after a crash, and it gets out on an abort even when the sidecar is frozen.
@@ -35,7 +43,7 @@ export async function askWithKey(
   asker: Asker,
   params: Params<"ask">,
   signal: AbortSignal | undefined,
-  attempts: (params: Params<"ask"> & { key: string }) => Promise<AskResult>,
+  attempts: (params: Params<"ask"> & { key: string }, withdrawn: AbortSignal) => Promise<AskResult>,
 ): Promise<AskResult> {
   const key = params.key ?? crypto.randomUUID();
   const keyed = { ...params, key, arguments: sendable(params.arguments) };
@@ -46,21 +54,25 @@ export async function askWithKey(
       timer ??= setTimeout(resolve, GRACE_MS, undefined);
     };
   });
+  const withdrawn = new AbortController();
+  function withdraw(): void {
+    giveUpSoon();
+    if (signal?.reason !== BY_THE_PERSON) withdrawn.abort();
+    // The sidecar is told first, so that the question is not listed as missed even for a moment.
+    else void asker.acknowledge({ key, origin: params.origin, cancelled: true }).then(() => withdrawn.abort());
+  }
+  if (signal?.aborted) withdrawn.abort();
   if (signal?.aborted) giveUpSoon();
-  signal?.addEventListener("abort", giveUpSoon);
+  signal?.addEventListener("abort", withdraw);
   try {
-    const result = await Promise.race([attempts(keyed), gaveUp]);
-    if (result && params.key === undefined) {
-      // A sidecar that froze just now must not hold back the result.
-      giveUpSoon();
-      await Promise.race([asker.acknowledge({ key, origin: params.origin }), gaveUp]);
-    }
+    const result = await Promise.race([attempts(keyed, withdrawn.signal), gaveUp]);
+    if (result && params.key === undefined) await acknowledgeSoon(asker, { key, origin: params.origin });
     return result ?? interruptedResult(keyed.arguments, key);
   } catch (error) {
     if (signal?.aborted) return interruptedResult(keyed.arguments, key);
     throw error;
   } finally {
     clearTimeout(timer);
-    signal?.removeEventListener("abort", giveUpSoon);
+    signal?.removeEventListener("abort", withdraw);
   }
 }

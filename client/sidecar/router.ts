@@ -1,12 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { isForAutoMode } from "../../protocol/call/queries.ts";
+import { readOrRefuse } from "../../protocol/call/read-call.ts";
 import { LIMITS } from "../../protocol/constants.ts";
 import type { Origin } from "../../protocol/schemas/call.ts";
 import type { AskResult } from "../../protocol/schemas/details.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
-import { isFailure, nobodyToAsk } from "../../protocol/wire/errors.ts";
 import type { AskTracker } from "./ask-tracker.ts";
 import type { OnPending } from "./asker.ts";
 import type { DetachableSidecar } from "./detachable-sidecar.ts";
+import { Nobody } from "./nobody.ts";
 import { findRoute, type Route } from "./route.ts";
 import { Sidecar } from "./sidecar.ts";
 
@@ -38,6 +40,7 @@ export class Router {
   readonly #options: RouterOptions;
   /** Applies auto mode for a host that has no screen of its own. */
   #screenless: Sidecar | undefined;
+  #nobody: Nobody | undefined;
   #lastWarning: string | undefined;
   #isStopped = false;
 
@@ -66,25 +69,21 @@ export class Router {
         : { ...given, shownAs: origin(), background: background()?.slice(-LIMITS.backgroundBytes - 1) };
     const route = await this.#find();
     if (isOwn(route) || params.pending) return asks.ask(ownSidecar().sidecar, params, signal, onPending);
-    if (autoMode.isOn) {
-      try {
-        return await this.#screenlessSidecar().ask(params, signal);
-      } catch (error) {
-        if (!isFailure(error, "nobodyToAsk")) throw error;
-      }
+    if (autoMode.isOn && !params.reopen && isForAutoMode(readOrRefuse(params.arguments))) {
+      return this.#screenlessSidecar().ask(params, signal);
     }
-    if (!("asker" in route)) throw nobodyToAsk();
-    return asks.ask(route.asker, { ...params, origin: origin() }, signal);
+    this.#nobody ??= new Nobody(this.#options);
+    return asks.ask("asker" in route ? route.asker : this.#nobody, { ...params, origin: origin() }, signal);
   }
 
   async stop(): Promise<void> {
     this.#isStopped = true;
-    await this.#screenless?.stop();
+    await Promise.all([this.#screenless?.stop(), this.#nobody?.stop()]);
   }
 
   async #find(): Promise<Route> {
-    const { client, hasScreen, hasDriver, warn } = this.#options;
-    const route = await findRoute({ client, screen: hasScreen(), driver: hasDriver });
+    const { client, script, hasScreen, hasDriver, warn } = this.#options;
+    const route = await findRoute({ client, script, screen: hasScreen(), driver: hasDriver });
     if (route.warning && route.warning !== this.#lastWarning) warn(route.warning);
     this.#lastWarning = route.warning;
     return route;

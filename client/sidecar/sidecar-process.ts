@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import type { Socket } from "node:net";
 import { tmpdir } from "node:os";
+import { NODE_VARIABLES } from "../../protocol/background/processes.ts";
 import type { Params, Result } from "../../protocol/schemas/methods.ts";
 import { removeAnnouncementsOf } from "../../protocol/state-folder/announcements.ts";
 import {
@@ -60,11 +61,7 @@ export function spawnSidecar(script: string, hello: Params<"initialize">, handle
   const child = spawn(process.execPath, [script], {
     env: {
       ...process.env,
-      // Under Bun or Electron, execPath is the host itself; these make it run a script.
-      BUN_BE_BUN: "1",
-      ELECTRON_RUN_AS_NODE: "1",
-      // glibc's starting value. Unless it is set, glibc raises it, and keeps 1.4 MB that V8 used only to parse the script.
-      MALLOC_MMAP_THRESHOLD_: "131072",
+      ...NODE_VARIABLES,
       ASK_SIDECAR_LOG: traceFile() ?? "",
       ...(preloadIsMissing && { NODE_OPTIONS: "" }),
     },

@@ -25,7 +25,7 @@ export interface SidecarOptions extends ScreenListener {
   presenter: Presenter;
   /** Where to listen. By default the sidecar picks a private path. */
   socket?: string;
-  hello?: Pick<Params<"initialize">, "screenId" | "share" | "waitsForScreens" | "waitsForSocket" | "mayRestart">;
+  hello?: Pick<Params<"initialize">, "share" | "waitsForScreens" | "isHeadless">;
   /** Of each sidecar, the first and those that replace it. */
   started?(initialized: Result<"initialize">): void;
   /** No other takes its place, until something is asked of it again. */
@@ -71,7 +71,6 @@ export class Sidecar implements Asker {
   #deaths = 0;
   #requests = 0;
   #stopped = false;
-  #isWatched = false;
   #heartbeat: NodeJS.Timeout | undefined;
 
   constructor(options: SidecarOptions) {
@@ -91,7 +90,7 @@ export class Sidecar implements Asker {
   }
 
   ask(params: Params<"ask">, signal?: AbortSignal, onPending?: OnPending): Promise<AskResult> {
-    return askWithKey(this, params, signal, async (keyed) => {
+    return askWithKey(this, params, signal, async (keyed, withdrawn) => {
       let attempt: Params<"ask"> = { ...keyed, takesLateAnswer: onPending && true };
       const tellOnce: OnPending = (result) => {
         const isNews = !attempt.pending;
@@ -102,7 +101,7 @@ export class Sidecar implements Asker {
       let attempts = 0;
       try {
         const result = await this.#retrying((connection) =>
-          attempts++ === 0 ? connection.request("ask", attempt, signal) : askAgain(connection, attempt, signal),
+          attempts++ === 0 ? connection.request("ask", attempt, withdrawn) : askAgain(connection, attempt, withdrawn),
         ).catch(explainToAsker);
         this.#deaths = 0;
         return result;
@@ -124,6 +123,10 @@ export class Sidecar implements Asker {
     return this.#retrying((connection) => connection.request("journal/search", params));
   }
 
+  async dismiss(ids: string[]): Promise<void> {
+    await this.#retrying((connection) => connection.request("journal/dismiss", { ids }));
+  }
+
   /** Asks that were sent before are in it, since a ping waits for them. */
   listWaiting(): Promise<Result<"waiting/list">> {
     return this.#retrying((connection) =>
@@ -134,12 +137,6 @@ export class Sidecar implements Asker {
   /** Takes a questionnaire out of turn, and rejects if it no longer waits. With no id, puts the open one away. */
   async openWaiting(id?: string): Promise<void> {
     await this.#retrying((connection) => connection.request("waiting/open", { id }));
-  }
-
-  /** For a host whose questions are on no screen of its own: whether anybody waits, so that a freeze is noticed. */
-  watch(isWatched: boolean): void {
-    this.#isWatched = isWatched;
-    this.#updateHeartbeat();
   }
 
   /** Holds for later sidecars too, and starts none. */
@@ -232,8 +229,7 @@ export class Sidecar implements Asker {
       (initialized) => {
         const { socket } = initialized;
         this.#socket = socket ?? this.#socket;
-        // A socket that is handed on may be another sidecar's by the time that this one has gone.
-        this.#listened = socket !== undefined && !hello.waitsForSocket;
+        this.#listened = socket !== undefined;
         this.#options.started?.(initialized);
       },
       () => {},
@@ -282,7 +278,7 @@ export class Sidecar implements Asker {
 
   /** The heartbeat runs only while somebody waits. It also keeps the host's event loop alive for them. */
   #updateHeartbeat(): void {
-    if (this.#requests > 0 || this.#screen.showing || (this.#isWatched && !this.#stopped)) {
+    if (this.#requests > 0 || this.#screen.showing) {
       this.#heartbeat ??= setInterval(() => {
         this.#updateHeartbeat();
         this.#running?.checkAlive();

@@ -1,161 +1,166 @@
-import { existsSync } from "node:fs";
-import { createConnection } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
+import { mayStartInBackground } from "../../protocol/background/processes.ts";
+import { isBuildServer } from "../../protocol/background/service-state.ts";
 import { hasSecret } from "../../protocol/call/queries.ts";
 import { readCall } from "../../protocol/call/read-call.ts";
-import { cleanLine, clip } from "../../protocol/clean-text.ts";
-import { FEATURES, HOST_RESTART_MS, PROTOCOL_VERSION, RETRY_MS, VERSION } from "../../protocol/constants.ts";
+import { FEATURES, RETRY_MS } from "../../protocol/constants.ts";
+import { isFinal } from "../../protocol/result/result.ts";
 import type { AskResult } from "../../protocol/schemas/details.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
 import { loadSharedSettings } from "../../protocol/settings/shared.ts";
-import { type Connection, connect } from "../../protocol/wire/connection.ts";
+import type { Connection } from "../../protocol/wire/connection.ts";
 import {
   Disconnected,
   isFailure,
-  isNobodyListening,
   messageOf,
   nobodyAnswered,
   unfitForSecret,
   unreachable,
 } from "../../protocol/wire/errors.ts";
-import { inboxPath, privacyFault } from "../../protocol/wire/socket-paths.ts";
+import { inboxPath } from "../../protocol/wire/socket-paths.ts";
 import { type Asker, askWithKey } from "./asker.ts";
+import { type Greeted, greet, inspect, UPDATE } from "./greeting.ts";
+import { Nobody } from "./nobody.ts";
+import { audienceAt, findShared, reachShared } from "./shared-process.ts";
 
 const RETRY_PAUSE_MS = 50;
-const HANDSHAKE_MS = 5000;
-const CAUSE_CHARACTERS = 300;
-const RESTART = "Restart the program that listens there.";
-const UPDATE = "Install the same release of pi-ask-sidecar at both ends, and restart them.";
+/** So many sidecars that die under one ask, each soon after the one before, will not be the last. */
+const DEATHS_IN_A_ROW = 10;
+const HEALTHY_MS = 10_000;
 
-/** What an asker finds at a socket. */
-export type Presence =
-  | { kind: "listening"; auto: boolean; features: string[] }
-  | { kind: "absent" }
-  /** `fault` gives the cause and the fix. A sidecar that is being replaced has one that `mayPass`. */
-  | { kind: "faulty"; fault: string; mayPass?: boolean };
+type Keyed = Params<"ask"> & { key: string };
 
-type Opened =
-  | Exclude<Presence, { kind: "listening" }>
-  | { kind: "listening"; auto: boolean; features: string[]; mayRestart?: boolean; connection: Connection };
+interface SocketAskerOptions {
+  /** The path of `dist/sidecar.cjs`. Without it, this asker starts no sidecar. */
+  script?: string;
+  mayStartShared?: boolean;
+}
 
-/** The other end's words, fit to stand in brackets. */
-const quoted = (text: string): string => clip(cleanLine(text), CAUSE_CHARACTERS).replace(/\.$/, "");
-
-/** Asks through another host's sidecar. It connects for each need, so it holds nothing open in between. */
+/** Asks through the shared sidecar, or another host's. It is connected only while it waits or has a result to hand on. */
 export class SocketAsker implements Asker {
-  /** Changes when a question moves to the inbox. */
+  /** Changes when a question goes on to the shared sidecar. */
   path: string;
   readonly #client: string;
+  readonly #options: SocketAskerOptions;
+  /** By key. While one is open, the sidecar takes the result to be on its way. */
+  readonly #delivering = new Map<string, Connection>();
 
-  constructor(path: string, client: string) {
+  constructor(path: string, client: string, options: SocketAskerOptions = {}) {
     this.path = path;
     this.#client = client;
+    this.#options = options;
   }
 
-  async inspect(): Promise<Presence> {
-    const opened = await this.#open();
-    if (opened.kind !== "listening") return opened;
-    opened.connection.close();
-    return { kind: "listening", auto: opened.auto, features: opened.features };
-  }
-
-  /** The sidecar's mode, or undefined when none can be asked. `inspect` tells why. */
+  /** The sidecar's mode, or undefined when none can be asked. */
   async probe(): Promise<{ auto: boolean } | undefined> {
-    const presence = await this.inspect();
+    const presence = await inspect(this.path, this.#client);
     return presence.kind === "listening" ? { auto: presence.auto } : undefined;
   }
 
-  /** If the screen there goes away, the question moves to a running inbox. Its key brings the drafts along. */
+  /** If a parent goes away, the question is a new one for the shared sidecar. Its key brings the drafts along. */
   ask(params: Params<"ask">, signal?: AbortSignal): Promise<AskResult> {
-    return askWithKey(this, params, signal, async (keyed) => {
-      const attempt = { ...keyed };
+    return askWithKey(this, params, signal, async (keyed, withdrawn) => {
+      const attempt = { ...keyed, skipsService: isBuildServer() || undefined };
       try {
-        return await this.#askHere(attempt, signal);
+        return await this.#askHere(attempt, withdrawn);
       } catch (error) {
-        if (!isFailure(error, "nobodyToAsk") || signal?.aborted || !(await this.#moveToInbox())) throw error;
-        return this.#askHere(attempt, signal);
+        if (!isFailure(error, "nobodyToAsk") || withdrawn.aborted || !(await this.#goOnToShared())) throw error;
+        return this.#askHere(attempt, withdrawn);
       }
     });
   }
 
   async acknowledge(params: Params<"ask/ack">): Promise<void> {
-    const opened = await this.#open();
-    if (opened.kind !== "listening") return;
-    await opened.connection.request("ask/ack", params).catch(() => {});
-    opened.connection.close();
+    const held = this.#delivering.get(params.key);
+    this.#delivering.delete(params.key);
+    const sentOn = async (connection: Connection | undefined): Promise<boolean> => {
+      if (!connection) return false;
+      return connection
+        .request("ask/ack", params)
+        .then(
+          () => true,
+          () => false,
+        )
+        .finally(connection.close);
+    };
+    // The timer keeps the process alive, which a held connection does not.
+    const alive = setTimeout(() => {}, RETRY_MS);
+    if (await sentOn(held).finally(() => clearTimeout(alive))) return;
+    const greeted = await greet(this.path, this.#client);
+    const { script } = this.#options;
+    if ((await sentOn(greeted.kind === "listening" ? greeted.connection : undefined)) || !script) return;
+    // That sidecar has gone, and the journal must not list the result as missed.
+    const nobody = new Nobody({ script, client: this.#client });
+    await nobody.acknowledge(params);
+    await nobody.stop();
   }
 
-  async #askHere(attempt: Params<"ask">, signal: AbortSignal | undefined): Promise<AskResult> {
+  /** The result of the ask with this key has reached nobody. */
+  abandon(key: string): void {
+    this.#delivering.get(key)?.close();
+    this.#delivering.delete(key);
+  }
+
+  async #askHere(attempt: Keyed, signal: AbortSignal): Promise<AskResult> {
     let deadline = Date.now() + RETRY_MS;
-    let opened: Opened | undefined;
-    while (Date.now() < deadline && !signal?.aborted) {
-      opened = await this.#open();
-      if (opened.kind === "faulty" && !opened.mayPass) break;
-      if (opened.kind === "listening") {
+    let deaths = 0;
+    let greeted: Greeted | undefined;
+    while (Date.now() < deadline && !signal.aborted) {
+      greeted = await this.#greet();
+      if (greeted.kind === "faulty" && !greeted.mayPass) break;
+      if (greeted.kind === "listening") {
+        const askedAt = Date.now();
         try {
-          if (!opened.features.includes(FEATURES.secrets)) this.#refuseSecrets(attempt.arguments);
-          return await opened.connection.request("ask", attempt, signal);
+          return await this.#askOn(greeted, attempt, signal);
         } catch (error) {
+          greeted.connection.close();
           if (!(error instanceof Disconnected)) throw error;
-          deadline = Date.now() + (opened.mayRestart ? HOST_RESTART_MS : RETRY_MS);
-          attempt.reopen = undefined;
-        } finally {
-          opened.connection.close();
+          deaths = Date.now() - askedAt > HEALTHY_MS ? 1 : deaths + 1;
+          if (deaths >= DEATHS_IN_A_ROW)
+            throw unreachable(`The sidecar died ${deaths} times in a row. Run \`ask-sidecar doctor\`.`);
+          deadline = Date.now() + RETRY_MS;
+          Object.assign(attempt, { reopen: undefined, accepted: greeted.audience !== undefined || undefined });
         }
       }
       await sleep(RETRY_PAUSE_MS);
     }
-    throw opened?.kind === "faulty" ? unreachable(opened.fault) : nobodyAnswered();
+    throw greeted?.kind === "faulty" ? unreachable(greeted.fault) : nobodyAnswered();
   }
 
-  async #moveToInbox(): Promise<boolean> {
-    const inbox = new SocketAsker(inboxPath(), this.#client);
-    if (this.path === inbox.path || !loadSharedSettings().settings.share || !(await inbox.probe())) return false;
-    this.path = inbox.path;
-    return true;
+  async #askOn(
+    sidecar: Extract<Greeted, { kind: "listening" }>,
+    attempt: Keyed,
+    signal: AbortSignal,
+  ): Promise<AskResult> {
+    const { connection, stream, features = [] } = sidecar;
+    if (!features.includes(FEATURES.secrets)) this.#refuseSecrets(attempt.arguments);
+    const result = await connection.request("ask", attempt, signal);
+    if (isFinal(result.details)) this.#delivering.set(attempt.key, connection);
+    else connection.close();
+    stream.unref();
+    return result;
   }
 
-  async #open(): Promise<Opened> {
-    const { path } = this;
-    const refused = privacyFault(path);
-    if (refused) {
-      return existsSync(path) ? { kind: "faulty", fault: `${path} is refused: ${refused}.` } : { kind: "absent" };
-    }
-    const socket = createConnection(path);
-    let cause: unknown;
-    socket.once("error", (error) => {
-      cause ??= error;
-    });
-    const connection = connect({ input: socket, output: socket }, {});
-    void connection.closed.then(() => socket.destroy());
-    const silent = setTimeout(() => {
-      cause ??= `It sent no reply in ${HANDSHAKE_MS / 1000} s.`;
-      connection.close();
-    }, HANDSHAKE_MS);
+  async #greet(): Promise<Greeted> {
+    const { script, mayStartShared = mayStartInBackground() } = this.#options;
+    const greeted = await greet(this.path, this.#client);
+    const isGone = greeted.kind === "absent" || (greeted.kind === "faulty" && greeted.isSilent);
+    if (!isGone || !script || !mayStartShared || this.path !== inboxPath()) return greeted;
     try {
-      const {
-        auto,
-        features = [],
-        mayRestart,
-        protocolVersion,
-        server,
-      } = await connection.request("initialize", {
-        protocolVersion: PROTOCOL_VERSION,
-        client: { name: this.#client },
-        presents: "nothing",
-      });
-      if (protocolVersion === PROTOCOL_VERSION) return { kind: "listening", auto, features, mayRestart, connection };
-      connection.close();
-      return this.#mismatch(`It is ${server.version}, with protocol version ${protocolVersion}.`);
+      await reachShared({ script, client: this.#client });
     } catch (error) {
-      connection.close();
-      if (isNobodyListening(cause)) return { kind: "absent" };
-      if (isFailure(error, "unsupportedVersion")) return this.#mismatch(`It says: ${messageOf(error)}`);
-      const fault = `The sidecar at ${path} did not accept a connection (${quoted(messageOf(cause ?? error))}). ${RESTART}`;
-      return { kind: "faulty", fault, mayPass: error instanceof Disconnected };
-    } finally {
-      clearTimeout(silent);
+      return { kind: "faulty", fault: `The shared sidecar can't be started. ${messageOf(error)}`, mayPass: true };
     }
+    return greet(this.path, this.#client);
+  }
+
+  async #goOnToShared(): Promise<boolean> {
+    const [client, { script }] = [this.#client, this.#options];
+    if (this.path === inboxPath() || !loadSharedSettings().settings.share) return false;
+    const presence = await (script ? findShared({ script, client }) : inspect(inboxPath(), client));
+    if (audienceAt(presence) === "nobody") return false;
+    this.path = inboxPath();
+    return true;
   }
 
   /** An older sidecar ignores `secret`. The error does not advise plain text, which is no place for one either. */
@@ -165,12 +170,8 @@ export class SocketAsker implements Asker {
     const cause = `the sidecar at ${this.path} is of an older release, which would show and store the secret`;
     throw unfitForSecret(cause, UPDATE);
   }
-
-  #mismatch(theirs: string): Opened {
-    const ours = `version ${PROTOCOL_VERSION}, which this asker (${VERSION}) speaks`;
-    return {
-      kind: "faulty",
-      fault: `The sidecar at ${this.path} does not speak protocol ${ours} (${quoted(theirs)}). ${UPDATE}`,
-    };
-  }
 }
+
+/** For an asker that is known to be outside any sandbox, and so starts the shared sidecar whatever its environment. */
+export const sharedAsker = ({ script, client }: { script: string; client: string }): SocketAsker =>
+  new SocketAsker(inboxPath(), client, { script, mayStartShared: true });

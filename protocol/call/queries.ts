@@ -6,6 +6,8 @@ type Asked = Pick<Call, "questions">;
 
 export const hasSecret = ({ questions }: Asked): boolean => questions.some(({ secret }) => secret);
 
+export const isForAutoMode = (call: Call): boolean => !call.requiresHuman && !hasSecret(call);
+
 /**
  * Whether an empty text skips its question. A stray Enter must not submit a lone question, which the person can decline
  * instead. But an asker that omits `partial` takes nothing from a decline, so that question has no other way to be skipped.

@@ -205,7 +205,10 @@ export const requests = {
         .boolean()
         .optional()
         .describe("Add those that were missed. Sort by `endedAt`, and give that, `unsent`, `applied` and `awaited`."),
-      missed: z.boolean().optional().describe("Only those that were missed and not dismissed. It implies `endings`."),
+      missed: z
+        .boolean()
+        .optional()
+        .describe("True gives only the missed ones, and implies `endings`. False leaves them out."),
       folder: z.string().optional().describe("Only those that were asked in this folder or below it."),
       since: z.number().optional().describe("Only those that were asked or ended since then, in milliseconds."),
     }),

@@ -1,11 +1,11 @@
 // How screens find sidecars: each names its screen socket in a file of a private folder.
 import { randomBytes } from "node:crypto";
-import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { isRecord } from "../plain-data.ts";
 import { folderFault, removeSocket, socketIn, USES_PIPES } from "../wire/socket-paths.ts";
 import { stateDirectory } from "./folders.ts";
-import { type FileReading, isMissing, PRIVATE_FILE, PRIVATE_FOLDER, readStored } from "./stored-file.ts";
+import { type FileReading, isMissing, PRIVATE_FOLDER, readStored, writeStoredAtOnce } from "./stored-file.ts";
 
 export interface Announcement {
   version: 1;
@@ -13,6 +13,8 @@ export interface Announcement {
   /** The process ids of the sidecar, and of its host. */
   pid: number;
   host: number;
+  /** It has no host, and takes the headless askers. */
+  shared?: true;
 }
 
 const FILE_NAME = /^(\d+-[0-9a-f]+)\.json$/;
@@ -35,23 +37,18 @@ export function announcedNames(): string[] {
 }
 
 /** Atomically, since screens read it as soon as it appears. */
-export function announce(name: string): void {
+export function announce(name: string, shared: true | undefined): void {
   const announcement: Announcement = {
     version: 1,
     socket: screenSocketPath(name),
     pid: process.pid,
-    host: process.ppid,
+    host: shared ? process.pid : process.ppid,
+    shared,
   };
-  const path = announcementPath(name);
   mkdirSync(screensDirectory(), PRIVATE_FOLDER);
   const fault = folderFault(screensDirectory());
   if (fault) throw new Error(fault);
-  try {
-    writeFileSync(`${path}.tmp`, `${JSON.stringify(announcement)}\n`, PRIVATE_FILE);
-    renameSync(`${path}.tmp`, path);
-  } finally {
-    rmSync(`${path}.tmp`, { force: true });
-  }
+  writeStoredAtOnce(announcementPath(name), announcement);
 }
 
 const isAnnouncement = (value: unknown): value is Announcement =>

@@ -13,8 +13,15 @@ export const configDirectory = (): string => systemFolders().config;
 /** On macOS the state folder is in ~/Library/Logs, which cleaners empty. */
 const isStateDisposable = (): boolean => process.platform === "darwin" && !process.env.ASK_SIDECAR_STATE_DIR;
 
-export const journalDirectory = (): string =>
-  join(isStateDisposable() ? systemFolders().data : stateDirectory(), "journal");
+/** For what must outlast a cleaner. */
+export const lastingDirectory = (): string => (isStateDisposable() ? systemFolders().data : stateDirectory());
+
+export const journalDirectory = (): string => join(lastingDirectory(), "journal");
+
+/** Its files are empty. Each is named `TOPIC.ID.NUMBER`, and leads to the journal's entry with that id. */
+export const indexDirectory = (): string => join(lastingDirectory(), "index");
+
+export const FIX_THE_FOLDER = "Fix that, or name another folder in ASK_SIDECAR_STATE_DIR.";
 
 /** Where release 0.1 keeps the journal, if that is elsewhere. Its files are still read and pruned. */
 export const formerJournalDirectory = (): string | undefined =>

@@ -19,6 +19,8 @@ export function isRunning(pid: number): boolean {
   }
 }
 
-/** Whether the sidecar that a journal entry names in `openIn` still runs. After a reboot, the id is another process's. */
+export const isSinceBoot = (time: number): boolean => time > Date.now() - uptime() * 1000;
+
+/** Whether the process that a file names still runs. After a reboot, the id is another process's. */
 export const isOpenIn = (openIn: number | undefined, savedAt: number): boolean =>
-  openIn !== undefined && savedAt > Date.now() - uptime() * 1000 && isRunning(openIn);
+  openIn !== undefined && isSinceBoot(savedAt) && isRunning(openIn);

@@ -4,12 +4,12 @@ import { readdir, readFile, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { JOURNAL_KEPT_MS } from "../constants.ts";
 import { isRecord } from "../plain-data.ts";
-import { formerJournalDirectory, journalDirectory } from "./folders.ts";
+import { formerJournalDirectory, indexDirectory, journalDirectory } from "./folders.ts";
 import { isOpenIn, isRunning } from "./is-running.ts";
 import { isMissing, readStored, savedAtOf } from "./stored-file.ts";
 
 const KEPT_FILES = 500;
-/** Past those bounds, so many stay whose answers a model still expects. */
+/** Past those bounds, so many stay whose answers a model still expects, or that are recent and hold unsent text. */
 const KEPT_PENDING = 500;
 /** So many images stay so long though no file names them: their ask may have no key, or be about to be saved. */
 const NEW_IMAGES = 100;
@@ -47,14 +47,14 @@ export async function journalFiles(): Promise<File[]> {
   return found.sort((a, b) => b.savedAt - a.savedAt);
 }
 
-/** Reads only two fields, so that a newer version's entry is kept too. One that can't be read just now may be open. */
+/** Reads only three fields, so that a newer version's entry is kept too. One that can't be read just now may be open. */
 async function useOf({ path, savedAt }: File): Promise<"open" | "pending" | undefined> {
   if (!path.endsWith(".json")) return undefined;
   const reading = await readStored(path, isRecord);
   if (reading.kind !== "found") return reading.kind === "unavailable" ? "open" : undefined;
-  const { openIn, pending } = reading.stored;
+  const { openIn, pending, holdsUnsent } = reading.stored;
   if (Number(openIn) > 0 && isOpenIn(Number(openIn), savedAt)) return "open";
-  return pending === true ? "pending" : undefined;
+  return pending === true || (holdsUnsent === true && Date.now() - savedAt <= JOURNAL_KEPT_MS) ? "pending" : undefined;
 }
 
 async function remove({ path, savedAt }: File): Promise<void> {
@@ -74,6 +74,13 @@ async function namedByNone(images: File[], questionnaires: File[]): Promise<File
   return unnamed;
 }
 
+async function pruneIndex(): Promise<void> {
+  // In this order, since an entry is written before the names that lead to it.
+  const names = await readdir(indexDirectory());
+  const entries = new Set(await readdir(journalDirectory()));
+  for (const name of names) if (!entries.has(`${name.split(".")[1]}.json`)) await rm(join(indexDirectory(), name));
+}
+
 /** Never rejects: a folder that can't be pruned can't be written either, and that has its warning. */
 export async function prune(): Promise<void> {
   const files = await journalFiles().catch(() => []);
@@ -89,4 +96,5 @@ export async function prune(): Promise<void> {
     .filter((image, index) => index >= NEW_IMAGES || ageOf(image) > NEW_IMAGE_MS);
   const questionnaires = files.filter(({ isQuestionnaire }) => isQuestionnaire);
   for (const image of await namedByNone(old, questionnaires)) await remove(image);
+  await pruneIndex().catch(() => {});
 }

@@ -1,4 +1,5 @@
-// One private JSON file in the state folder. Nothing here blocks, so a slow disk never freezes the process.
+// One private JSON file in the state folder. Only `writeStoredAtOnce` blocks, so a slow disk never freezes the process.
+import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { mkdir, open, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -82,5 +83,17 @@ export async function writeStored(path: string, content: Buffer | string, { sync
   } catch (error) {
     await rm(temporary, { force: true });
     throw error;
+  }
+}
+
+/** Replaces a small file atomically, before anything else can happen in this process. */
+export function writeStoredAtOnce(path: string, stored: object): void {
+  const temporary = temporaryFor(path);
+  mkdirSync(dirname(path), PRIVATE_FOLDER);
+  try {
+    writeFileSync(temporary, `${JSON.stringify(stored)}\n`, PRIVATE_FILE);
+    renameSync(temporary, path);
+  } finally {
+    rmSync(temporary, { force: true });
   }
 }

@@ -33,7 +33,9 @@ export const refusal = (problems: Problem[]): Error =>
 const twiceWorded = (name: ErrorName, message: string, forPerson: string): Error =>
   new ResponseError(ErrorCode[name], message, { forPerson });
 
-const NO_SCREEN = "Run this with a terminal on stderr, or start `ask-sidecar inbox` or `ask-sidecar web` first.";
+const NO_SCREEN =
+  "Run this with a terminal on stderr, or start `ask-sidecar inbox` or `ask-sidecar web` first. To have questions " +
+  "wait for you with no window open, run `ask-sidecar service start`.";
 const NOBODY_FOR_PERSON = `There is nobody to ask. ${NO_SCREEN}`;
 
 export const nobodyToAsk = (): Error =>

@@ -1,12 +1,14 @@
 // What becomes of an `ask`. Pure.
 
 import { holdsInput } from "../../protocol/answers/sheet.ts";
-import { hasSecret, sameQuestions } from "../../protocol/call/queries.ts";
+import { isForAutoMode, sameQuestions } from "../../protocol/call/queries.ts";
 import { readOrRefuse } from "../../protocol/call/read-call.ts";
 import type { Call } from "../../protocol/schemas/call.ts";
 import type { Ending } from "../../protocol/schemas/details.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
 import { nobodyToAsk, refusal } from "../../protocol/wire/errors.ts";
+import type { Entry } from "../journal/format.ts";
+import { holdsDrafts } from "../journal/missed.ts";
 import { begin, startProblems } from "../questionnaire/begin.ts";
 import { afterChat } from "../questionnaire/chat.ts";
 import { autoProblems } from "../questionnaire/details.ts";
@@ -14,10 +16,12 @@ import { reopen } from "../questionnaire/reduce.ts";
 import { lacksSecret } from "../questionnaire/secrets.ts";
 import type { Questionnaire } from "../questionnaire/state.ts";
 
-type Saved = Questionnaire & { acknowledged: boolean; pending?: true; openIn?: number; lastLeft?: string[] };
+type Saved = Questionnaire & Pick<Entry, "acknowledged" | "pending" | "openIn" | "lastLeft" | "dismissed">;
 
 interface AdmissionFacts {
   params: Params<"ask">;
+  /** Its `arguments` as read, if it has any and does not reopen. */
+  given?: Call;
   /** The id that the ask's own key stands for. */
   keyId: string;
   saved: Saved | undefined;
@@ -25,20 +29,21 @@ interface AdmissionFacts {
   isStale?: boolean;
   /** The one that `startsFrom` names. */
   earlier?: Questionnaire;
+  /** The missed one whose place it takes. */
+  replaced?: Questionnaire;
   auto: boolean;
   canPresent: boolean;
 }
 
 export type Admission =
   | { kind: "ask" | "resume"; questionnaire: Questionnaire; waits: boolean }
+  | { kind: "nobody"; questionnaire: Questionnaire }
   /** `undelivered` ended earlier, and its asker never acknowledged the result. */
   | { kind: "auto" | "undelivered"; questionnaire: Questionnaire; ending: Ending };
 
 /** Without a key, the result could not be found again. */
 export const takesLateAnswer = (params: Params<"ask">): boolean =>
   params.takesLateAnswer === true && params.key !== undefined;
-
-export const isForAutoMode = (call: Call, auto: boolean): boolean => auto && !call.requiresHuman && !hasSecret(call);
 
 function untimed({ timeoutSeconds: _, ...call }: Call): Call {
   return call;
@@ -50,17 +55,19 @@ function draftsFor(call: Call, earlier: Questionnaire | undefined): Questionnair
   return reopen({ ...earlier, call: untimed(call) });
 }
 
-function opening(call: Call, earlier: Questionnaire | undefined, { draftsOnly, start }: Params<"ask">): Questionnaire {
+function opening(call: Call, earlier: Questionnaire | undefined, params: Params<"ask">): Questionnaire {
+  const { draftsOnly, findsDrafts, start } = params;
   const problems = startProblems(call, start);
   if (problems.length > 0) throw refusal(problems);
   if (earlier?.ending === "redirected" && sameQuestions(earlier.call, call)) {
     return afterChat(reopen({ ...earlier, call }));
   }
-  return (draftsOnly && draftsFor(call, earlier)) || begin(call, start);
+  return ((draftsOnly || findsDrafts) && draftsFor(call, earlier)) || begin(call, start);
 }
 
 /** Throws the error that the asker gets instead. */
-export function admit({ params, keyId, saved, isStale, earlier, auto, canPresent }: AdmissionFacts): Admission {
+export function admit(facts: AdmissionFacts): Admission {
+  const { params, given, keyId, saved, isStale, earlier, replaced, auto, canPresent } = facts;
   const raw = params.arguments;
   const mayGoOn = takesLateAnswer(params);
   const hasGoneOn = mayGoOn && params.pending === true;
@@ -71,7 +78,7 @@ export function admit({ params, keyId, saved, isStale, earlier, auto, canPresent
     const { wait: _, ...call } = untimed(questionnaire.call);
     return { kind: "ask", questionnaire: { ...questionnaire, call }, waits: !hasGoneOn };
   }
-  const call = raw === undefined && saved ? saved.call : readOrRefuse(raw);
+  const call = given ?? saved?.call ?? readOrRefuse(raw);
   const waits = !hasGoneOn && !(mayGoOn && call.wait === false);
   if (params.draftsOnly) {
     const drafts = saved?.acknowledged ? undefined : draftsFor(call, saved);
@@ -85,7 +92,8 @@ export function admit({ params, keyId, saved, isStale, earlier, auto, canPresent
     // The drafts are the saved ones, and the rules are those of the call that asks now.
     // But a call that needed a person may still be waiting for this result.
     const rules = saved.pending && saved.call.requiresHuman ? { ...call, requiresHuman: true as const } : call;
-    const questionnaire = { ...(ending ? reopen(saved) : saved), call: rules };
+    const hasDraftsOfAnother = params.findsDrafts && saved.call.timeoutSeconds === undefined;
+    const questionnaire = { ...(ending ? reopen(saved) : saved), call: hasDraftsOfAnother ? untimed(rules) : rules };
     if (canPresent && ending && isStale) {
       return { kind: "ask", questionnaire: draftsFor(rules, saved) ?? begin(rules), waits };
     }
@@ -93,11 +101,16 @@ export function admit({ params, keyId, saved, isStale, earlier, auto, canPresent
     const wasLeft = mayGoOn && saved.pending && (params.joins === undefined || saved.lastLeft?.includes(keyId));
     if (canPresent) return { kind: "resume", questionnaire, waits: waits && !wasLeft };
   }
-  if (!hasGoneOn && isForAutoMode(call, auto)) {
+  const drafts = replaced && holdsDrafts(replaced) ? draftsFor(call, replaced) : undefined;
+  if (canPresent && drafts) return { kind: "ask", questionnaire: drafts, waits };
+  if (!hasGoneOn && auto && isForAutoMode(call)) {
     const problems = autoProblems(call);
     if (problems.length > 0) throw refusal(problems);
     return { kind: "auto", questionnaire: begin(call), ending: "auto" };
   }
-  if (!canPresent) throw nobodyToAsk();
-  return { kind: "ask", questionnaire: opening(call, earlier, params), waits };
+  if (canPresent) return { kind: "ask", questionnaire: opening(call, earlier, params), waits };
+  // It is listed as missed already, with all that it holds.
+  if (saved && !saved.acknowledged && !saved.dismissed && sameQuestions(saved.call, call)) throw nobodyToAsk();
+  const kept = saved?.acknowledged ? undefined : draftsFor(call, saved);
+  return { kind: "nobody", questionnaire: kept ?? drafts ?? opening(call, earlier, params) };
 }

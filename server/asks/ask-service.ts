@@ -1,9 +1,17 @@
+import { randomUUID } from "node:crypto";
 import type { Sheet } from "../../protocol/answers/sheet.ts";
-import { pendingResult, resultOf } from "../../protocol/result/result.ts";
+import { sameQuestions } from "../../protocol/call/queries.ts";
+import { readOrRefuse } from "../../protocol/call/read-call.ts";
+import { isFinal, pendingResult, resultOf } from "../../protocol/result/result.ts";
+import type { Call } from "../../protocol/schemas/call.ts";
 import type { AskResult, Ending } from "../../protocol/schemas/details.ts";
 import type { Configuration, Params } from "../../protocol/schemas/methods.ts";
-import { nobodyAnswered } from "../../protocol/wire/errors.ts";
-import type { Journal, Lookup } from "../journal/journal.ts";
+import { digest } from "../../protocol/state-folder/folders.ts";
+import { nobodyAnswered, nobodyToAsk } from "../../protocol/wire/errors.ts";
+import type { Entry } from "../journal/format.ts";
+import { Journal, type Lookup } from "../journal/journal.ts";
+import { missedCause } from "../journal/missed.ts";
+import { type Recalled, sameOf } from "../journal/same-questions.ts";
 import { Pushes } from "../notifications/pushes.ts";
 import { begin } from "../questionnaire/begin.ts";
 import { detailsOf } from "../questionnaire/details.ts";
@@ -19,6 +27,7 @@ import { Screens } from "../screens/screens.ts";
 import { type Admission, admit, takesLateAnswer } from "./admission.ts";
 import { type AskerIdentity, idOf, originOf, shownOriginOf } from "./asker-identity.ts";
 import { attachedTooLate, nowhereToAttach } from "./attachments.ts";
+import { Deliveries } from "./deliveries.ts";
 import { firstEntry } from "./first-entry.ts";
 import { introductionOf } from "./introduction.ts";
 import { OpenAsk } from "./open-ask.ts";
@@ -32,52 +41,92 @@ interface Asking {
   tellPending(params: Params<"ask/pending">): void;
 }
 
+/** An `ask` once its call has been read, and the journal consulted. */
+interface LookedUp extends Asking, Pick<Entry, "same">, Pick<Recalled, "lastTimes"> {
+  given: Call | undefined;
+  keyId: string;
+  target: AskTarget;
+}
+
+interface AskServiceOptions {
+  host: ScreenLink;
+  warn(message: string): void;
+  /** Called before each ask and each push, since the settings may have changed. */
+  followSettings(): void;
+  /** Only the shared sidecar has this. Any other takes an ask whenever its host does. */
+  accepts?(params: Params<"ask">): boolean;
+  writeDelayMs?: number;
+}
+
+const newId = (): string => digest(randomUUID());
+
 /** Takes calls from every asker: looks each up, admits it, waits for its `OpenAsk` to end, and makes the result. */
 export class AskService {
   readonly journal: Journal;
   readonly queue = new Queue<OpenAsk>();
   readonly screens: Screens;
   readonly pushes: Pushes;
+  readonly deliveries: Deliveries;
   configuration: Configuration = { auto: false, timeouts: true };
-  readonly #beforeAsk: () => void;
+  readonly #options: AskServiceOptions;
   #shownBeforeRestart: string | undefined;
 
-  constructor(host: ScreenLink, journal: Journal, beforeAsk: () => void) {
-    this.#beforeAsk = beforeAsk;
-    this.pushes = new Pushes(this.queue, (message) => host.connection.notify("warning", { message }));
+  constructor(options: AskServiceOptions) {
+    const { host, warn, followSettings, writeDelayMs } = options;
+    this.#options = options;
+    this.pushes = new Pushes(this.queue, warn, followSettings);
     this.screens = new Screens(host, this.queue, this.pushes);
-    this.journal = journal;
+    // A screen forgets its keys when their view closes, so it hears nothing until the journal has them.
+    const waiting = (saved: Promise<void>, closedId: string | undefined): void => {
+      for (const screen of [this.screens.host, ...this.screens.others]) {
+        if (closedId === undefined || screen.shownAsk?.id === closedId) screen.holdOutputUntil(saved);
+      }
+    };
+    const replaced = (id: string): void => this.screens.tellOfJournal({ id });
+    this.journal = new Journal({ warn, writeDelayMs, waiting, replaced });
+    this.deliveries = new Deliveries(this.journal, this.screens);
+  }
+
+  get isShared(): boolean {
+    return this.#options.accepts !== undefined;
   }
 
   async ask(asking: Asking): Promise<AskResult> {
-    this.#beforeAsk();
+    this.#options.followSettings();
     const { asker, params } = asking;
-    const [id, related] = [idOf(asker, params), relatedId(asker, params)];
-    const ids = [id, ...(related ? [related] : [])];
-    const isJournalled = params.key !== undefined || params.startsFrom !== undefined;
+    const { journal, queue } = this;
+    const given = params.reopen || params.arguments === undefined ? undefined : readOrRefuse(params.arguments);
+    const [keyId, shownAs] = [idOf(asker, params), shownOriginOf(asker, params)];
+    const same = given && sameOf(given, shownAs, params);
+    let lastTimes: Recalled["lastTimes"] = [];
+    const recalling = given && journal.recall(given, shownAs.cwd, same, (id) => queue.find(id) !== undefined);
+    const missedId = recalling?.then((recalled) => {
+      lastTimes = recalled.lastTimes;
+      return recalled.replaces;
+    });
     try {
-      return await this.journal.inOrder(isJournalled ? ids : [], ([own, other]) => {
-        const target = targetOf({
-          asker,
-          params,
-          own: this.#candidate(id, own),
-          related: related === undefined ? undefined : this.#candidate(related, other),
-          isKeyInUse: this.queue.asks.some((open) => open.isAskedBy(id)),
-          auto: this.configuration.auto,
-        });
-        return this.#admit(asking, id, target);
+      return await journal.inOrder([keyId, relatedId(asker, params), missedId], (found) => {
+        const [own = { id: keyId, open: undefined }, related, missed] = found.map((each) => this.#candidate(each));
+        const isKeyInUse = queue.asks.some((open) => open.isAskedBy(keyId));
+        const { auto } = this.configuration;
+        const target = targetOf({ asker, params, given, own, related, missed, isKeyInUse, auto });
+        return this.#admit({ ...asking, given, keyId, target, same, lastTimes });
       });
     } finally {
-      await this.journal.saved();
+      await journal.saved();
     }
   }
 
-  async acknowledge(id: string): Promise<void> {
-    await this.journal.inOrder([id], ([{ entry } = {}]) => {
-      if (!entry?.ending || entry.acknowledged) return;
-      this.journal.saveNow(id, { ...entry, acknowledged: true, pending: undefined });
-    });
-    await this.journal.saved();
+  /** The person has cancelled it or answered elsewhere. Its asker may say so before it withdraws the ask, or after. */
+  async markCancelled(id: string): Promise<void> {
+    const open = this.queue.find(id);
+    if (open) open.entry = { ...open.entry, byPerson: true };
+    else await this.#changeClosed(id, (entry) => (entry.ending ? undefined : { ...entry, byPerson: true }));
+  }
+
+  async dismiss(ids: string[]): Promise<void> {
+    const dismissed = (entry: Entry): Entry | undefined => missedCause(entry) && { ...entry, dismissed: true };
+    for (const id of ids) await this.#changeClosed(id, dismissed);
   }
 
   attachImage(screen: Screen, params: Params<"image/attach">): Promise<void> {
@@ -91,14 +140,13 @@ export class AskService {
 
   /** The rest of a sentence that was being typed when its questionnaire left the screen. */
   keepLateDraft({ place }: Screen, id: string, editor: number, text: string): void | Promise<void> {
-    // The id becomes a file's name.
-    return this.journal.inOrder(/^[0-9a-f]{32}$/.test(id) ? [id] : [], ([{ entry, isOpenElsewhere } = {}]) => {
+    return this.journal.inOrder([id], ([{ entry, isOpenElsewhere } = {}]) => {
       // Its asker may be back already.
       const open = this.queue.find(id);
       if (place !== HOST && !(open?.entry ?? entry)?.places[place]) return;
       const keep = (questionnaire: Questionnaire): Questionnaire => keepLateDraft(questionnaire, editor, text);
       if (open) open.apply({ kind: "lateDraft", editor, text }, place);
-      else if (entry && !isOpenElsewhere) this.journal.saveSoon(id, changeOn(entry, place, [HOST], keep));
+      else if (entry && !isOpenElsewhere) this.#saveClosed(id, changeOn(entry, place, [HOST], keep));
     });
   }
 
@@ -120,49 +168,71 @@ export class AskService {
     if (this.screens.host.canPresent) this.screens.host.hold(id);
   }
 
-  /**
-   * The host is leaving, and its own asks are interrupted. Other askers learn that nobody answered, unless another
-   * sidecar `takesOver` their socket: those get no reply, and so ask again there.
-   */
-  close(takesOver: boolean): void {
+  /** The host is leaving, and its own asks are interrupted. Other askers learn that nobody answered. */
+  async close(): Promise<void> {
     const { screens } = this;
     this.pushes.stop();
     // First, so that no ask is shown in the place of one that ends.
     screens.host.usePresenter({ presents: "nothing" });
     screens.waitsForScreens = false;
-    for (const ask of this.queue.asks) if (ask.isHostsOwn) ask.interrupt();
+    for (const ask of this.queue.asks) if (ask.isHostsOwn) ask.interrupt("withdrawn");
     screens.dropOthers();
-    for (const ask of this.queue.asks) {
-      if (takesOver) ask.close();
-      else ask.fail({ error: nobodyAnswered() });
-    }
+    for (const ask of this.queue.asks) ask.fail({ error: nobodyAnswered() });
+    await this.deliveries.close();
   }
 
-  #candidate(id: string, lookup: Lookup = {}): Candidate {
-    return { ...lookup, id, open: this.queue.find(id)?.entry };
+  #candidate({ id, ...lookup }: Lookup): Candidate | undefined {
+    return id === undefined ? undefined : { ...lookup, id, open: this.queue.find(id)?.entry };
   }
 
-  async #admit(asking: Asking, keyId: string, target: AskTarget): Promise<AskResult> {
-    const { asker, params, signal } = asking;
-    const { found, key, saved, earlier } = target;
-    const { screens } = this;
-    const { auto } = this.configuration;
+  #tellOfJournal(id: string): void {
+    void this.journal.saved().then(() => this.screens.tellOfJournal({ id }));
+  }
+
+  #saveClosed(id: string, entry: Entry): void {
+    this.journal.saveNow(id, entry);
+    this.#tellOfJournal(id);
+  }
+
+  async #changeClosed(id: string, change: (entry: Entry) => Entry | undefined): Promise<void> {
+    const isChanged = await this.journal.update(id, (entry) => (this.queue.find(id) ? undefined : change(entry)));
+    if (isChanged) this.screens.tellOfJournal({ id });
+  }
+
+  #admissionOf({ asker, params, given, keyId, target }: LookedUp): Admission {
+    const { found, saved, earlier, replaces } = target;
     const answeredIn = saved?.shownAs?.cwd;
-    const isStale = found.isOld || (answeredIn !== undefined && answeredIn !== shownOriginOf(asker, params).cwd);
+    const isElsewhere = answeredIn !== undefined && answeredIn !== shownOriginOf(asker, params).cwd;
     const admitted = admit({
-      params,
-      keyId,
-      isStale,
-      auto,
-      canPresent: screens.takesAsks,
+      ...{ params, given, keyId, auto: this.configuration.auto },
+      isStale: found.isOld || saved?.dismissed || isElsewhere,
+      canPresent: this.#options.accepts?.(params) ?? this.screens.takesAsks,
       saved: saved && { ...saved, ...resumed(saved) },
       earlier: earlier && resumed(earlier),
+      replaced: replaces && resumed(replaces.entry),
     });
-    const admission =
-      "ending" in admitted ? admitted : { ...admitted, questionnaire: omitting(admitted.questionnaire, params.omit) };
+    return "ending" in admitted
+      ? admitted
+      : { ...admitted, questionnaire: omitting(admitted.questionnaire, params.omit) };
+  }
+
+  async #admit(asking: LookedUp): Promise<AskResult> {
+    const { asker, params, signal, keyId, target } = asking;
+    const { found, key, saved } = target;
+    const { screens, journal } = this;
+    const admission = this.#admissionOf(asking);
     const origin = originOf(asker, params);
     const resultFor = (ended: Sheet & Progress, ending: Ending, answeredOn: string | undefined): AskResult =>
       resultOf({ ...detailsOf(ended, ending), answeredOn, origin, key }, secretsOf(ended.answers));
+    const awaitDelivery = (witnesses: Screen[]): void =>
+      this.deliveries.expect(found.id, { asker, witnesses, besideDialog: params.besideDialog });
+    const closed = { openIn: undefined, endedAt: Date.now() };
+    if (admission.kind === "nobody") {
+      this.#saveClosed(found.id, { ...this.#begin(asking, admission), ...closed, left: "nobody" });
+      this.#replace(target);
+      journal.tidy();
+      throw nobodyToAsk();
+    }
     if ("ending" in admission) {
       const { questionnaire, ending, kind } = admission;
       const answeredOn = kind === "undelivered" ? saved?.answeredOn : undefined;
@@ -171,51 +241,88 @@ export class AskService {
       screens.host.release(found.id, { ending, answeredOn: elsewhere });
       screens.update();
       const result = resultFor(questionnaire, ending, answeredOn);
-      if (kind === "auto") this.#report(asking, result);
+      if (kind === "auto") {
+        // Under an id of its own, since the entry of this key may hold drafts.
+        journal.saveSoon(newId(), { ...this.#firstEntry(asking, admission), ...closed, ending, acknowledged: true });
+        journal.tidy();
+        this.#report(asking, result);
+      } else if (saved) {
+        this.#saveClosed(found.id, { ...saved, deliversIn: process.pid });
+        awaitDelivery([]);
+      }
       return result;
     }
 
     const { call } = admission.questionnaire;
-    const open = this.queue.find(found.id) ?? this.#open(asking, target, admission);
+    const open = this.queue.find(found.id) ?? this.#open(asking, admission);
     const tellPending = (): void =>
       asking.tellPending({ ...pendingResult(call, { origin, key }), key: params.key ?? "" });
     const request = {
       keyId,
       call,
-      takesLateAnswer: takesLateAnswer(params),
-      waits: admission.waits,
       signal,
       tellPending,
+      takesLateAnswer: takesLateAnswer(params),
+      waits: admission.waits,
     };
-    const { ending, reports } = await open.run(request);
+    const { ending, reports } = await open.run(request).catch((error) => {
+      this.#tellOfJournal(found.id);
+      throw error;
+    });
     // What was left for later stays the person's until they send it.
     const isKeptBack = ending === "interrupted" && open.entry.pending && request.takesLateAnswer;
     const result = resultFor(isKeptBack ? begin(call) : open.entry, ending, open.entry.answeredOn);
-    if (reports) this.#report(asking, result, open);
+    if (!reports) return result;
+    const awaited = key !== undefined && isFinal(result.details);
+    if (awaited) awaitDelivery(asker.side === "host" ? open.witnesses : [screens.host, ...open.witnesses]);
+    this.#report(asking, result, open, awaited && ending !== "timedOut");
+    this.#tellOfJournal(found.id);
     return result;
   }
 
-  #open({ asker, params }: Asking, target: AskTarget, admission: Admission): OpenAsk {
-    this.queue.checkRoom();
-    const { journal } = this;
-    const { found, key } = target;
-    const { id } = found;
-    const entry = firstEntry({ asker, params, target, admission, isStillShown: id === this.#shownBeforeRestart });
-    journal.begin(id, found);
-    if (params.reopen && key !== undefined) journal.saveNow(id, entry);
-    const isNews = admission.kind === "ask" && !entry.notified;
-    const introduction = introductionOf(entry, asker.side, params, isNews ? this.pushes.settings : undefined);
-    const opening = { id, entry, introduction, isHostsOwn: asker.side === "host" };
-    return new OpenAsk({ ...opening, journal: key === undefined ? undefined : journal }, this);
+  #firstEntry({ asker, params, target, same }: LookedUp, admission: Admission): Entry {
+    const isStillShown = target.found.id === this.#shownBeforeRestart;
+    return firstEntry({ asker, params, target, admission, same, isStillShown, inShared: this.isShared || undefined });
   }
 
-  #report({ asker, params }: Asking, { details }: AskResult, open?: OpenAsk): void {
+  /** Returns the entry to save under this ask's id. A missed one that it would overwrite gets an id of its own. */
+  #begin(asking: LookedUp, admission: Admission): Entry {
+    const { found } = asking.target;
+    const { entry: former } = found;
+    const entry = this.#firstEntry(asking, admission);
+    const isOverwritten =
+      former && !asking.params.reopen && (former.acknowledged || !sameQuestions(former.call, entry.call));
+    if (isOverwritten && missedCause(former)) this.#saveClosed(newId(), former);
+    this.journal.begin(found.id, found);
+    return entry;
+  }
+
+  /** Call it once the new entry is on its way to the disk, which must have the drafts first. */
+  #replace({ replaces }: AskTarget): void {
+    if (replaces) this.#saveClosed(replaces.id, { ...replaces.entry, dismissed: true });
+  }
+
+  #open(asking: LookedUp, admission: Admission): OpenAsk {
+    this.queue.checkRoom();
+    const { asker, params, target, lastTimes } = asking;
+    const { found, key, replaces } = target;
+    const { id } = found;
+    const entry = this.#begin(asking, admission);
+    if (params.reopen || replaces) this.journal.saveNow(id, entry);
+    this.#replace(target);
+    const notify = admission.kind === "ask" && !entry.notified ? this.pushes.settings : undefined;
+    const introduction = introductionOf(entry, asker.side, params, notify, lastTimes);
+    return new OpenAsk({ id, entry, introduction, isHostsOwn: asker.side === "host", hasKey: key !== undefined }, this);
+  }
+
+  #report({ asker, params }: Asking, { details }: AskResult, open?: OpenAsk, awaited = false): void {
     const readByModel = params.readByModel === false ? false : undefined;
     if (asker.side === "socket")
       this.screens.host.connection.notify("ask/ended", { details: { ...details, readByModel } });
-    const shown = { ...details, origin: shownOriginOf(asker, params), key: undefined };
+    const shown = { details: { ...details, origin: shownOriginOf(asker, params), key: undefined } };
     for (const { connection, presenter } of open?.witnesses ?? []) {
-      connection.notify("ask/ended", { details: shown, ...(presenter.editsAnswers && open?.whatWasLeft) });
+      const left = presenter.editsAnswers && open?.whatWasLeft;
+      connection.notify("ask/ended", { ...shown, id: open?.id, awaited: awaited || undefined, ...left });
     }
   }
 }

@@ -31,7 +31,13 @@ export class AskingMethods {
   }
 
   initialize(params: Params<"initialize">): Result<"initialize"> {
-    return this.#handshake.accept(params, () => ({ side: this.#side, client: params.client.name }));
+    const side = params.isHeadless ? "socket" : this.#side;
+    return this.#handshake.accept(params, () => ({ side, client: params.client.name }));
+  }
+
+  /** Its connection has closed. */
+  leave(): void {
+    if (this.initialized) this.#service().deliveries.askerLeft(this.#handshake.peer);
   }
 
   readonly handlers: Handlers = {
@@ -45,9 +51,10 @@ export class AskingMethods {
     },
     "ask/ack": (params) => {
       const asker = this.requireInitialized();
-      const remembered = params.origin === undefined ? this.#ids.get(params.key) : undefined;
+      const id = (params.origin === undefined ? this.#ids.get(params.key) : undefined) ?? idOf(asker, params);
+      if (params.cancelled) return this.#service().markCancelled(id);
       this.#ids.delete(params.key);
-      return this.#service().acknowledge(remembered ?? idOf(asker, params));
+      return this.#service().deliveries.acknowledge(id);
     },
   };
 }

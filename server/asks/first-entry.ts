@@ -11,12 +11,16 @@ interface EntryFacts {
   params: Params<"ask">;
   target: AskTarget;
   admission: Admission;
+  same: Entry["same"];
+  inShared: true | undefined;
   /** The host still shows it from the sidecar before. */
   isStillShown: boolean;
 }
 
 /** The entry that a questionnaire opens with. */
-export function firstEntry({ asker, params, target: { found, saved }, admission, isStillShown }: EntryFacts): Entry {
+export function firstEntry(facts: EntryFacts): Entry {
+  const { asker, params, admission, same, inShared, isStillShown } = facts;
+  const { found, saved } = facts.target;
   const { call, answers, explanations, chat, ending, place } = admission.questionnaire;
   const [origin, shownAs] = [originOf(asker, params), shownOriginOf(asker, params)];
   const askedAt = performance.timeOrigin + performance.now();
@@ -26,11 +30,15 @@ export function firstEntry({ asker, params, target: { found, saved }, admission,
   // The host's reopening of another asker's call is a file of its own, beside the one that has that ending.
   const earlier = params.reopen && found.entry ? standingEnding(found.entry) : undefined;
   const resumed = admission.kind === "resume" ? saved : undefined;
-  const notified = resumed?.notified || params.reopen || params.byPerson || undefined;
+  const byPerson = params.reopen || params.byPerson || undefined;
+  const notified = resumed?.notified || byPerson;
+  const startTexts = params.start?.some(({ text }) => text) ? params.start.map(({ text = "" }) => text) : undefined;
   return {
     ...(resumed ?? { version: 3, origin, askedAt, acknowledged: false, earlier }),
     ...{ call, explanations, chat, ending, shownAs, notified, openIn: process.pid },
+    ...{ byPerson, same, inShared, startTexts, howToGoOn: params.howToGoOn },
     ...{ answeredOn: undefined, endedAt: undefined, wentTo: undefined },
+    ...{ left: undefined, dismissed: undefined, deliversIn: undefined },
     answers: { ...answers, begunAt: answers.begunAt || askedAt },
     places: { ...resumed?.places, [HOST]: resumed ? place : { ...place, sequence } },
   };

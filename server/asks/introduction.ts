@@ -12,12 +12,13 @@ import { askerLabel, folderOf, type Side } from "./asker-identity.ts";
 
 const QUESTION_CHARACTERS = 200;
 
-type OnScreen = Pick<AskStatus, "asker" | "folder" | "background" | "readByModel">;
+type OnScreen = Pick<AskStatus, "asker" | "folder" | "background" | "readByModel" | "lastTimes">;
 
 export interface AskIntroduction {
   onHost: OnScreen;
   elsewhere: OnScreen;
-  deadline: number | undefined;
+  /** What decides how long it waits. */
+  terms: Pick<Params<"ask">, "deadline" | "besideDialog" | "skipsService">;
   inList: Pick<Waiting, "asker" | "folder" | "question" | "notification">;
 }
 
@@ -37,12 +38,14 @@ export function introductionOf(
   side: Side,
   params: Params<"ask">,
   notify: NotifySettings | undefined,
+  lastTimes: AskStatus["lastTimes"],
 ): AskIntroduction {
   const { origin, shownAs, call } = entry;
-  const { readByModel } = params;
+  const { readByModel, deadline, besideDialog, skipsService } = params;
+  const everywhere = { readByModel, lastTimes };
   const background = backgroundOf(params.background ?? "");
   const question = cleanText(clip(call.questions[0]?.question ?? "", 8 * QUESTION_CHARACTERS));
-  const elsewhere = { asker: askerLabel(shownAs), folder: folderOf("socket", shownAs), background, readByModel };
+  const elsewhere = { asker: askerLabel(shownAs), folder: folderOf("socket", shownAs), background, ...everywhere };
   const row = {
     asker: cleanLine(shownAs?.name ?? ""),
     folder: cleanLine(shownAs?.cwd ?? "") || undefined,
@@ -50,9 +53,9 @@ export function introductionOf(
   };
   return {
     // A host has its own transcript, and needs no name for itself.
-    onHost: side === "host" ? { asker: askerLabel(origin), folder: folderOf(side, origin), readByModel } : elsewhere,
+    onHost: side === "host" ? { asker: askerLabel(origin), folder: folderOf(side, origin), ...everywhere } : elsewhere,
     elsewhere,
-    deadline: params.deadline,
+    terms: { deadline, besideDialog, skipsService },
     inList: { ...row, notification: notify && noticeOf([subjectOf(row, call, notify, readByModel)]) },
   };
 }

@@ -3,6 +3,7 @@ import { Latest } from "../../protocol/plain-data.ts";
 import { isWithdrawal } from "../../protocol/result/summary.ts";
 import type { Params, Presenter } from "../../protocol/schemas/methods.ts";
 import type { Waiting } from "../../protocol/schemas/waiting.ts";
+import { Disconnected } from "../../protocol/wire/errors.ts";
 import type { Entry } from "../journal/format.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { PresenterFault, ShownAsk } from "../presenters/presenter.ts";
@@ -26,8 +27,8 @@ interface Opening {
   entry: Entry;
   isHostsOwn: boolean;
   introduction: AskIntroduction;
-  /** None for an ask with no key, which could not be found again. */
-  journal: Journal | undefined;
+  /** An asker with no key can't acknowledge, so it has taken its result once that is written. */
+  hasKey: boolean;
 }
 
 /** One ask's life, from joining the queue to its ending: its state, its saves, its countdown and its explanation. */
@@ -44,7 +45,8 @@ export class OpenAsk implements QueuedAsk {
   witnesses: Screen[] = [];
   readonly #queue: Queue<OpenAsk>;
   readonly #screens: Screens;
-  readonly #journal: Journal | undefined;
+  readonly #journal: Journal;
+  readonly #hasKey: boolean;
   readonly #introduction: AskIntroduction;
   readonly #opening: Sheet;
   readonly #row = new Latest<Waiting>();
@@ -54,8 +56,8 @@ export class OpenAsk implements QueuedAsk {
   readonly #requests = new Requests();
 
   constructor(
-    { id, entry, isHostsOwn, introduction, journal }: Opening,
-    { queue, screens }: { queue: Queue<OpenAsk>; screens: Screens },
+    { id, entry, isHostsOwn, introduction, hasKey }: Opening,
+    { queue, screens, journal }: { queue: Queue<OpenAsk>; screens: Screens; journal: Journal },
   ) {
     this.#queue = queue;
     this.id = id;
@@ -64,6 +66,7 @@ export class OpenAsk implements QueuedAsk {
     this.explainer = new Explainer(screens.host.connection, (event) => this.apply(event));
     this.#screens = screens;
     this.#journal = journal;
+    this.#hasKey = hasKey;
     this.#introduction = introduction;
     this.#opening = entry;
   }
@@ -76,8 +79,8 @@ export class OpenAsk implements QueuedAsk {
     return this.#introduction.elsewhere.readByModel;
   }
 
-  get deadline(): number | undefined {
-    return this.#introduction.deadline;
+  get terms(): AskIntroduction["terms"] {
+    return this.#introduction.terms;
   }
 
   get waiting(): Waiting {
@@ -108,12 +111,14 @@ export class OpenAsk implements QueuedAsk {
   run(request: AskRequest): Promise<Outcome> {
     this.#queue.checkRoom(this.#requests.count);
     const isFirst = !this.#isOpen;
-    const outcome = this.#requests.add(request, (isLast) => (isLast ? this.interrupt() : this.#followRequests()));
+    const cause = (): Entry["left"] => (request.signal.reason instanceof Disconnected ? "died" : "withdrawn");
+    const cancelled = (isLast: boolean): void => (isLast ? this.interrupt(cause()) : this.#followRequests());
+    const outcome = this.#requests.add(request, cancelled);
     if (request.signal.aborted) return outcome;
     if (isFirst) this.#queue.add(this);
     this.#takeRules();
     if (request.waits) {
-      this.#journal?.saveSoon(this.id, this.entry);
+      this.#journal.saveSoon(this.id, this.entry);
       this.#screens.forgetFaults(this);
     } else {
       this.#tellPending([request]);
@@ -130,7 +135,7 @@ export class OpenAsk implements QueuedAsk {
     const { showsAllQuestions, picksTexts, presents } = screen.presenter;
     if (presents === "view")
       this.#change(place, (seen) => (showsAllQuestions ? closeEditor(seen) : enterScreen(seen, picksTexts)));
-    if (!screen.isHost) this.#journal?.saveSoon(this.id, this.entry);
+    if (!screen.isHost) this.#journal.saveSoon(this.id, this.entry);
     const ask = this;
     const seen = new Latest<Questionnaire>();
     return {
@@ -179,7 +184,7 @@ export class OpenAsk implements QueuedAsk {
       if (!this.#isOpen) throw attachedTooLate();
       this.#act(screen, [{ kind: "edits", edits: [{ kind: "addImage", page, image }] }]);
       // A screen can't replay this as it does an intent, so the reply waits for the journal.
-      this.#journal?.saveNow(this.id, this.entry);
+      this.#journal.saveNow(this.id, this.entry);
     });
     this.#attaching = attached.catch(() => {});
     return attached;
@@ -189,30 +194,32 @@ export class OpenAsk implements QueuedAsk {
   apply(event: Event, place: string = HOST): void {
     this.#reduce(place, [event]);
     if (this.entry.ending) this.#end();
-    else if (this.#isOpen) this.#journal?.saveSoon(this.id, this.entry);
+    else if (this.#isOpen) this.#journal.saveSoon(this.id, this.entry);
     this.#screens.update();
   }
 
   /** Resolves once a restart would find it so. */
   async markNotified(): Promise<void> {
     this.entry = { ...this.entry, notified: true };
-    this.#journal?.saveNow(this.id, this.entry);
-    await this.#journal?.saved();
+    this.#journal.saveNow(this.id, this.entry);
+    await this.#journal.saved();
   }
 
-  interrupt(): void {
+  interrupt(left: Entry["left"]): void {
+    this.entry = { ...this.entry, left };
     this.apply({ kind: "end", ending: "interrupted" });
   }
 
   /** No screen is left. That is never an answer or a decline. */
   fail({ error, deliversInput }: PresenterFault): void {
-    if (deliversInput && holdsInput(this.entry)) this.interrupt();
+    this.entry = { ...this.entry, left: "nobody", endedAt: Date.now() };
+    if (deliversInput && holdsInput(this.entry)) this.interrupt("nobody");
     this.#requests.reject(error);
-    this.close();
+    this.#close();
   }
 
-  /** Saves it and takes it off every screen. By itself, that leaves its asker without a reply. */
-  close(endedOn?: Screen): void {
+  /** Saves it and takes it off every screen. */
+  #close(endedOn?: Screen): void {
     if (!this.#isOpen) return;
     this.#requests.clear();
     this.countdown.stop();
@@ -223,11 +230,12 @@ export class OpenAsk implements QueuedAsk {
       ({ shownAsk, use }) => shownAsk === this || (ending === "timedOut" && use.listsWaiting),
     );
     // What no person ended stays open, for the next ask with this key.
-    const kept = ending && ending !== "interrupted" ? entry : changeOn(entry, HOST, [], reopen);
+    const delivery = this.#hasKey ? { deliversIn: process.pid } : { acknowledged: true };
+    const kept = ending && ending !== "interrupted" ? { ...entry, ...delivery } : changeOn(entry, HOST, [], reopen);
     const journal = this.#journal;
     // The journal has the ending before the asker, or a screen that shows it, hears of it.
-    journal?.saveNow(id, { ...kept, openIn: undefined });
-    void journal?.saved().then(() => setImmediate(() => journal.tidy()));
+    journal.saveNow(id, { ...kept, openIn: undefined });
+    void journal.saved().then(() => setImmediate(() => journal.tidy()));
     this.#queue.remove(this);
     this.#screens.remove(this, { ending, answeredOn: entry.answeredOn }, endedOn);
   }
@@ -288,8 +296,8 @@ export class OpenAsk implements QueuedAsk {
       }
     }
     // Only a view's intents are sent again after a crash. A dialog's reply comes once.
-    if (screen.presenter.presents === "view") this.#journal?.saveSoon(this.id, this.entry);
-    else this.#journal?.saveNow(this.id, this.entry);
+    if (screen.presenter.presents === "view") this.#journal.saveSoon(this.id, this.entry);
+    else this.#journal.saveNow(this.id, this.entry);
     this.#screens.update(
       screen,
       before.answers !== this.entry.answers || before.explanations !== this.entry.explanations,
@@ -311,8 +319,8 @@ export class OpenAsk implements QueuedAsk {
   /** The journal has it first, so that it is still pending after a crash. */
   #tellPending(requests: AskRequest[]): void {
     this.entry = { ...this.entry, pending: true };
-    this.#journal?.saveNow(this.id, this.entry);
-    for (const { tellPending } of requests) void this.#journal?.saved().then(tellPending);
+    this.#journal.saveNow(this.id, this.entry);
+    for (const { tellPending } of requests) void this.#journal.saved().then(tellPending);
   }
 
   #takeRules(): void {
@@ -330,7 +338,9 @@ export class OpenAsk implements QueuedAsk {
     const { ending } = this.entry;
     if (!ending || !this.#isOpen) return;
     this.entry = { ...this.entry, endedAt: Date.now(), ...(!isWithdrawal({ ending }) && { answeredOn: screen?.name }) };
+    // The person has closed a form.
+    if (screen && ending === "interrupted") this.entry = { ...this.entry, byPerson: true };
     this.#requests.resolve(ending);
-    this.close(screen);
+    this.#close(screen);
   }
 }

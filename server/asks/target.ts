@@ -1,12 +1,13 @@
 // Which questionnaire an `ask` is for: its own, or a pending one that it joins. Pure.
 
-import { sameQuestions } from "../../protocol/call/queries.ts";
-import { readOrRefuse } from "../../protocol/call/read-call.ts";
+import { isForAutoMode, sameQuestions } from "../../protocol/call/queries.ts";
+import type { Call } from "../../protocol/schemas/call.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
 import { refusal } from "../../protocol/wire/errors.ts";
 import type { Entry } from "../journal/format.ts";
 import type { Lookup } from "../journal/journal.ts";
-import { isForAutoMode, takesLateAnswer } from "./admission.ts";
+import { isReplaceable } from "../journal/missed.ts";
+import { takesLateAnswer } from "./admission.ts";
 import { type AskerIdentity, idOf } from "./asker-identity.ts";
 
 /** What the journal has for an id. */
@@ -19,7 +20,11 @@ export interface Candidate extends Lookup {
 interface TargetFacts {
   asker: AskerIdentity;
   params: Params<"ask">;
+  /** Its `arguments` as read, if it has any and does not reopen. */
+  given: Call | undefined;
   own: Candidate;
+  /** The missed one that `findsDrafts` has led to. */
+  missed: Candidate | undefined;
   related: Candidate | undefined;
   /** An `ask` with this key has had no reply yet. */
   isKeyInUse: boolean;
@@ -33,6 +38,8 @@ export interface AskTarget {
   saved: Entry | undefined;
   /** The one that it starts from. */
   earlier?: Entry;
+  /** The missed one whose place it takes. */
+  replaces?: { id: string; entry: Entry };
 }
 
 /** Of the one other questionnaire that an `ask` may draw on. */
@@ -45,30 +52,36 @@ export function relatedId(asker: AskerIdentity, params: Params<"ask">): string |
 
 const latest = ({ open, entry }: Candidate): Entry | undefined => open ?? entry;
 
-function mayShare({ params, auto }: TargetFacts, candidate: Candidate): boolean {
+function mayShare({ params, given, auto }: TargetFacts, candidate: Candidate): boolean {
   const entry = latest(candidate);
   const isExpected = entry?.pending && !entry.acknowledged;
-  if (!isExpected || params.reopen || params.arguments === undefined || !takesLateAnswer(params)) return false;
-  const call = readOrRefuse(params.arguments);
+  if (!isExpected || !given || !takesLateAnswer(params)) return false;
   const needsPerson = params.pending === true || entry.call.requiresHuman === true;
-  return sameQuestions(entry.call, call) && (needsPerson || !isForAutoMode(call, auto));
+  return sameQuestions(entry.call, given) && (needsPerson || !auto || !isForAutoMode(given));
+}
+
+/** It may have been taken since the index led to it. */
+function replacedBy({ own, missed }: TargetFacts): AskTarget["replaces"] {
+  if (own.entry || !missed?.entry || missed.open || missed.isOpenElsewhere || missed.isAwaitedElsewhere)
+    return undefined;
+  return isReplaceable(missed.entry) ? { id: missed.id, entry: missed.entry } : undefined;
 }
 
 /** Throws the error that the asker gets instead. */
 export function targetOf(facts: TargetFacts): AskTarget {
   const { asker, params, own, related, isKeyInUse } = facts;
-  // A host's own asks never move, so one that another sidecar has is another host's.
-  const hasMoved = ({ open, isOpenElsewhere = false }: Candidate): boolean =>
-    asker.side === "socket" && !open && isOpenElsewhere;
+  // An asker on a socket may come back through another sidecar for a result that it did not take.
+  const hasMoved = ({ open, isOpenElsewhere, isAwaitedElsewhere }: Candidate): boolean =>
+    !open && Boolean(isOpenElsewhere || (isAwaitedElsewhere && asker.side === "host"));
   // An ask that joined may be all that keeps it open, and then the first key can come back to it.
   if (isKeyInUse || hasMoved(own) || (own.open && !mayShare(facts, own))) {
     throw refusal([{ path: "key", message: "A call with this key is still open. Wait for it, or use another key." }]);
   }
-  // Such an asker makes its keys from the call, and tries the next. Starting afresh here would erase the history.
-  if (params.draftsOnly && (own.isOpenElsewhere || own.entry?.acknowledged)) {
+  // Starting afresh here would erase the history, and give the asker a second result.
+  if (own.entry?.acknowledged && (params.draftsOnly || (params.pending && !params.reopen))) {
     throw refusal([{ path: "key", message: "Another call has this key, or has had its result. Use another key." }]);
   }
-  const target = { found: own, key: params.key, saved: latest(own) };
+  const target = { found: own, key: params.key, saved: latest(own), replaces: replacedBy(facts) };
   if (!related || own.open) return target;
   if (params.reopen) return { ...target, saved: own.entry ?? related.entry };
   if (params.joins === undefined) return { ...target, earlier: related.entry };

@@ -17,6 +17,8 @@ import {
 import { HOST, seenFrom } from "../questionnaire/places.ts";
 import { isConsistent } from "../questionnaire/state.ts";
 import type { Entry } from "./format.ts";
+import { missedCause, missedTexts } from "./missed.ts";
+import { updateIndex, updateIndexAtExit } from "./same-questions.ts";
 import { upgraded } from "./upgrade.ts";
 import { isEntry } from "./validators.generated.js";
 
@@ -58,7 +60,9 @@ export function setAside(path: string): Promise<string> {
 // A call may be a megabyte and never changes, so it is serialised once.
 const serialisedCalls = new WeakMap<Call, Buffer>();
 
-function serialised({ call, ...progress }: Entry): Buffer {
+function serialised(entry: Entry): Buffer {
+  const holdsUnsent = (missedCause(entry) && missedTexts(entry).length > 0) || undefined;
+  const { call, ...progress } = { ...entry, holdsUnsent };
   const tail = serialisedCalls.get(call) ?? Buffer.from(`,"call":${JSON.stringify(call)}}\n`);
   serialisedCalls.set(call, tail);
   return Buffer.concat([Buffer.from(JSON.stringify(progress).slice(0, -1)), tail]);
@@ -74,6 +78,8 @@ export async function writeEntry(id: string, entry: Entry): Promise<void> {
   // An image that is gone must not cost the answers.
   for (const { path } of images) await syncToDisk(path).catch(() => {});
   await writeStored(pathOf(id), serialised(entry), { syncs });
+  // Without the index, the entry is still listed.
+  await updateIndex(id, entry).catch(() => {});
   const former = formerPathOf(id);
   // One that stays is the older of the two, and is pruned in time.
   if (former) await rm(former, { force: true }).catch(() => {});
@@ -89,6 +95,7 @@ export function writeEntryAtExit(id: string, entry: Entry): void {
     // Without its file, a rename that is still under way can't put an older state over this one.
     rmSync(halfway, { force: true });
     renameSync(temporary, path);
+    updateIndexAtExit(id, entry);
   } finally {
     for (const leftover of [temporary, halfway]) rmSync(leftover, { force: true });
   }

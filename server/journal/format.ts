@@ -22,6 +22,18 @@ export const Entry = z.object({
   lastLeft: z.array(z.string()).optional().describe("The asks that waited when it was last left for later, by id."),
   notified: z.literal(true).optional().describe("No push is due: one was sent, or the person opened it."),
   openIn: z.int().min(1).optional().describe("The process id of the sidecar, while an asker waits there."),
+  deliversIn: z.int().min(1).optional().describe("The process id of the sidecar, while an asker may take the result."),
+  left: z.enum(["nobody", "withdrawn", "died"]).optional().describe("Why it closed with no ending."),
+  byPerson: z.literal(true).optional().describe("The person opened or cancelled it, so only its text can be missed."),
+  dismissed: z
+    .literal(true)
+    .optional()
+    .describe("It is not listed as missed: the person said so, or it was asked again."),
+  howToGoOn: z.string().optional(),
+  inShared: z.literal(true).optional().describe("It waited in the shared sidecar, so the inboxes are its own screen."),
+  same: z.object({ topic: z.string(), pid: z.int() }).optional().describe("What finds its drafts, and whose they are."),
+  startTexts: z.array(z.string()).optional().describe("By question: the text that the asker put in its box."),
+  holdsUnsent: z.literal(true).optional().describe("For pruning: its text has reached no asker."),
   ...Progress.shape,
   places: z.object({ "": Place }).catchall(Place).describe("The host's, and those of other screens by id."),
   wentTo: z.string().optional().describe("The screen that the person has used since the host's last showed it."),

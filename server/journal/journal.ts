@@ -1,10 +1,13 @@
 import { holdsInput } from "../../protocol/answers/sheet.ts";
+import type { Call } from "../../protocol/schemas/call.ts";
 import { journalDirectory } from "../../protocol/state-folder/folders.ts";
 import { isOpenIn } from "../../protocol/state-folder/is-running.ts";
 import { prune } from "../../protocol/state-folder/pruning.ts";
 import type { FileReading } from "../../protocol/state-folder/stored-file.ts";
+import { EntryClaims } from "./entry-claims.ts";
 import { isClosed, readEntry, savedAtOfEntry, setAside } from "./files.ts";
 import type { Entry } from "./format.ts";
+import { type Recalled, recall } from "./same-questions.ts";
 import { unlessSlow } from "./slow-disk.ts";
 import { storedEntry } from "./stored-entry.ts";
 import { Writer } from "./writer.ts";
@@ -17,12 +20,19 @@ const CLOSING_MS = 200;
 const OLD_MS = 12 * 60 * 60 * 1000;
 const FIX = "Fix that folder, or name another in ASK_SIDECAR_STATE_DIR.";
 
+/** An id becomes a file's name, and may come from a screen. */
+const ENTRY_ID = /^[0-9a-f]{32}$/;
+type MaybeId = string | undefined;
+
 export interface Lookup {
+  id?: string;
   entry?: Entry;
   /** The file may hold more, and could not be read. */
   isUnread?: boolean;
   /** An asker waits for it in another sidecar, which alone may change it. */
   isOpenElsewhere?: boolean;
+  /** Another sidecar has given its result to an asker, which has yet to take it. */
+  isAwaitedElsewhere?: boolean;
   /** It was saved so long ago that the person may no longer mean its answers. */
   isOld?: boolean;
 }
@@ -34,6 +44,8 @@ interface JournalEvents {
    * `closedId` the change is that questionnaire's ending. Its sync is slow, so only the screens that show it wait.
    */
   waiting(saved: Promise<void>, closedId: string | undefined): void;
+  /** The disk now has the entry that was begun with this id in the place of a stored one. */
+  replaced(id: string): void;
   /** How long `saveSoon` gathers changes. */
   writeDelayMs?: number;
 }
@@ -44,14 +56,16 @@ export class Journal {
   readonly #waiting: JournalEvents["waiting"];
   readonly #closing = new AbortController();
   readonly #writer: Writer;
+  readonly #claims = new EntryClaims((id) => this.#writer.isDue(id));
   /** What was last saved, and its number among all saves. */
   readonly #recent = new Map<string, { entry: Entry; number: number }>();
+  readonly #replacing = new Set<string>();
   #saves = 0;
   #lastStep: Promise<unknown> | undefined;
   #endings = 0;
   #warnedOfSlowness = false;
 
-  constructor({ warn, waiting, writeDelayMs }: JournalEvents) {
+  constructor({ warn, waiting, replaced, writeDelayMs }: JournalEvents) {
     this.#warn = warn;
     this.#waiting = waiting;
     const failed = (cause: string): void =>
@@ -59,7 +73,11 @@ export class Journal {
         `Drafts can't be saved in ${journalDirectory()} (${cause}). Questions still work, but a crash would lose ` +
           `them. ${FIX}`,
       );
-    this.#writer = new Writer({ failed, slow: () => this.#warnOfSlowness() }, this.#closing.signal, writeDelayMs);
+    const done = (id: string): void => {
+      this.#claims.releaseIfIdle(id);
+      if (this.#replacing.delete(id)) replaced(id);
+    };
+    this.#writer = new Writer({ failed, done, slow: () => this.#warnOfSlowness() }, this.#closing.signal, writeDelayMs);
   }
 
   /** Resolves once all that went to `saveNow` is on disk, or the disk has proved slow or unwritable. */
@@ -69,19 +87,51 @@ export class Journal {
 
   /**
    * Looks up `ids` and runs `step` with what it finds. Reads overlap, but steps run in the order of these calls, and
-   * at once when there is nothing to wait for.
+   * at once when there is nothing to wait for. What is no id finds nothing.
    */
-  inOrder<T>(ids: string[], step: (found: Lookup[]) => T | Promise<T>): T | Promise<T> {
+  inOrder<T>(ids: (MaybeId | Promise<MaybeId>)[], step: (found: Lookup[]) => T | Promise<T>): T | Promise<T> {
     if (ids.length === 0 && !this.#lastStep) return step([]);
-    const lookups = Promise.all(ids.map((id) => this.#lookUp(id)));
-    // In a box, so that the next step does not wait for a promise that this one returns.
-    const ran = Promise.all([lookups, this.#lastStep]).then(([found]) => ({ value: step(found.map((now) => now())) }));
+    const lookups = Promise.all(ids.map(async (id) => this.#claimAndLookUp(await id)));
+    const ran = Promise.all([lookups, this.#lastStep]).then(([found]) => {
+      try {
+        // In a box, so that the next step does not wait for a promise that this one returns.
+        return { value: step(found.map(({ now }) => now())) };
+      } finally {
+        for (const { id } of found) if (id) this.#claims.leave(id);
+      }
+    });
     const finish = (): void => {
       if (this.#lastStep === last) this.#lastStep = undefined;
     };
     const last = ran.then(finish, finish);
     this.#lastStep = last;
     return ran.then(({ value }) => value);
+  }
+
+  /** Saves what `change` makes of an entry that no other sidecar has open. Resolves with whether it made anything. */
+  async update(id: string, change: (entry: Entry) => Entry | undefined): Promise<boolean> {
+    const isChanged = await this.inOrder([id], ([{ entry, isOpenElsewhere } = {}]) => {
+      const changed = entry && !isOpenElsewhere ? change(entry) : undefined;
+      if (changed) this.saveNow(id, changed);
+      return changed !== undefined;
+    });
+    await this.saved();
+    return isChanged;
+  }
+
+  /** What came of these questions before. On a slow disk, nothing did. */
+  async recall(
+    call: Call,
+    folder: string | undefined,
+    same: Entry["same"],
+    isOpen: (id: string) => boolean,
+  ): Promise<Recalled> {
+    const entry = async (id: string): Promise<Entry | undefined> => {
+      const reading = await readEntry(id);
+      return reading.kind === "found" ? reading.stored : undefined;
+    };
+    const recalled = await unlessSlow(recall(call, folder, same, { entry, isOpen }), this.#closing.signal);
+    return recalled === "slow" ? { lastTimes: [] } : recalled;
   }
 
   /** Resolves once no step so far waits for the disk, to read or to write. */
@@ -91,7 +141,8 @@ export class Journal {
   }
 
   /** Call it when a questionnaire opens, so that its state does not replace a file that could not be read. */
-  begin(id: string, { isUnread = false }: Lookup): void {
+  begin(id: string, { entry, isUnread = false }: Lookup): void {
+    if (entry) this.#replacing.add(id);
     this.#writer.spare(id, isUnread);
   }
 
@@ -131,8 +182,15 @@ export class Journal {
   }
 
   /** Resolves with a function, since an earlier step may save the entry between the read and its use. */
-  async #lookUp(id: string): Promise<() => Lookup> {
+  async #claimAndLookUp(id: MaybeId): Promise<{ id?: string; now(): Lookup }> {
+    if (id === undefined || !ENTRY_ID.test(id)) return { now: () => ({}) };
     const savesBefore = this.#saves;
+    const isOurs = await unlessSlow(this.#claims.enter(id), this.#closing.signal);
+    const now = await this.#lookUp(id, savesBefore);
+    return { id, now: () => ({ ...now(), id, ...(!isOurs && { isOpenElsewhere: true }) }) };
+  }
+
+  async #lookUp(id: string, savesBefore: number): Promise<() => Lookup> {
     const inMemory = (entry: Entry): Lookup => ({ entry, isUnread: this.#writer.isSpared(id) });
     const held = this.#writer.unwritten(id);
     // A file that was passed over gets another chance, unless the person has done something since.
@@ -160,11 +218,15 @@ export class Journal {
   /** Adds what follows from the file's age. If the disk is too slow to tell, both doubts count. */
   async #dated(id: string, entry: Entry): Promise<Lookup> {
     const savedAt = await unlessSlow(savedAtOfEntry(id), this.#closing.signal);
-    const { openIn } = entry;
+    const isElsewhere = (pid: number | undefined): boolean =>
+      pid !== process.pid && isOpenIn(pid, savedAt === "slow" ? Date.now() : savedAt);
+    // A later change of the file must not make its answers look new.
+    const endedAt = savedAt === "slow" ? 0 : Math.min(entry.endedAt ?? savedAt, savedAt);
     return {
-      entry,
-      isOpenElsewhere: openIn !== process.pid && isOpenIn(openIn, savedAt === "slow" ? Date.now() : savedAt),
-      isOld: savedAt === "slow" || Date.now() - savedAt > OLD_MS,
+      entry: entry.ending && endedAt ? { ...entry, endedAt: Math.round(endedAt) } : entry,
+      isOpenElsewhere: isElsewhere(entry.openIn),
+      isAwaitedElsewhere: isElsewhere(entry.deliversIn),
+      isOld: Date.now() - endedAt > OLD_MS,
     };
   }
 

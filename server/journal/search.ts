@@ -1,7 +1,7 @@
-// Finds the questionnaires that have ended. Only their `details` are searched, and those hold no draft and no secret.
+// Finds the questionnaires that have ended or were missed. No secret is in the journal, so none is found.
 
-import { basename } from "node:path";
-import { allTexts, customRow, pagesOf, type Sheet } from "../../protocol/answers/sheet.ts";
+import { basename, sep } from "node:path";
+import { customRow, pagesOf, type Sheet } from "../../protocol/answers/sheet.ts";
 import { MASK } from "../../protocol/constants.ts";
 import { defined } from "../../protocol/plain-data.ts";
 import type { PastQuestionnaire } from "../../protocol/schemas/journal.ts";
@@ -12,7 +12,10 @@ import { detailsOf, unsentBy } from "../questionnaire/details.ts";
 import { lacksSecret } from "../questionnaire/secrets.ts";
 import { readEntryAt } from "./files.ts";
 import type { Entry } from "./format.ts";
+import { isUntaken, missedCause, missedOf, missedTexts } from "./missed.ts";
 import { standingEnding } from "./stored-entry.ts";
+
+type Search = Params<"journal/search">;
 
 /** A secret is stored as an answer that must be given again. Here a submitted secret reads as one that was given. */
 function withMasks(sheet: Sheet): Sheet {
@@ -23,10 +26,15 @@ function withMasks(sheet: Sheet): Sheet {
 }
 
 /** An older entry has only the time of its file for that of its ending. */
-function pastOf(entry: Entry, savedAt: number, endings = false): PastQuestionnaire | undefined {
+function pastOf(entry: Entry, savedAt: number, search: Search): PastQuestionnaire | undefined {
   const { call, origin, shownAs } = entry;
-  const isWithdrawn = endings && !isOpenIn(entry.openIn, savedAt) && allTexts(entry).length > 0;
-  const standing = standingEnding(entry) ?? (isWithdrawn ? { ...entry, ending: "interrupted" as const } : undefined);
+  const endings = search.endings || search.missed;
+  const [isOpen, awaited] = [isOpenIn(entry.openIn, savedAt), isOpenIn(entry.deliversIn, savedAt) && isUntaken(entry)];
+  const missed = isOpen || awaited ? undefined : missedOf(entry);
+  if (search.missed === !missed) return undefined;
+  // A screen that showed it still gets the text of one that was dismissed.
+  const isWithdrawn = endings && (missed || (search.id && !isOpen && missedTexts(entry).length > 0));
+  const standing = isWithdrawn && !entry.ending ? { ...entry, ending: "interrupted" as const } : standingEnding(entry);
   if (!standing?.ending) return undefined;
   const { answers, ending, askedAt, endedAt = savedAt, answeredOn } = standing;
   const ended = { ...standing, call };
@@ -35,26 +43,39 @@ function pastOf(entry: Entry, savedAt: number, endings = false): PastQuestionnai
     answeredOn,
     origin,
   });
+  const isNotTaken = (isUntaken(entry) && !awaited) || undefined;
   const more = endings && {
     endedAt: Math.round(endedAt),
-    unsent: ending === "interrupted" ? allTexts(ended) : unsentBy(ended, ending),
+    unsent: search.missed || ending === "interrupted" ? missedTexts(entry) : unsentBy(ended, ending),
     applied: answers.applied,
+    awaited: awaited || undefined,
+    missed,
   };
-  return defined({ askedAt: Math.round(askedAt), asker: shownAs ?? origin, details, ...more });
+  return defined({ askedAt: Math.round(askedAt), asker: shownAs ?? origin, details, isNotTaken, ...more });
+}
+
+function isWithin(entry: Entry, savedAt: number, { folder, since = 0 }: Search): boolean {
+  const { cwd = "" } = entry.shownAs ?? entry.origin ?? {};
+  const isInFolder =
+    folder === undefined || cwd === folder || cwd.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+  return isInFolder && Math.max(entry.askedAt, entry.endedAt ?? savedAt) >= since;
 }
 
 /** Through upper case, so that ß meets SS. A sigma at a word's end is lowered to a letter of its own. */
 const folded = (text: string): string => text.toUpperCase().toLowerCase().replaceAll("ς", "σ").normalize();
 
-function holdsAll({ asker, details: { title, questions, answers, message } }: PastQuestionnaire, words: string[]) {
+function holdsAll({ asker, details, unsent = [] }: PastQuestionnaire, words: string[]): boolean {
   if (words.length === 0) return true;
+  const { title, questions, answers, message } = details;
   const asked = questions.map(({ question }) => question);
   const said = answers.flatMap(({ options, custom, customNote }) => [
     ...options.flatMap(({ label, note }) => [label, note]),
     custom,
     customNote,
   ]);
-  const text = folded([asker?.name, asker?.cwd, title, ...asked, ...said, message].join("\n"));
+  const text = folded(
+    [asker?.name, asker?.cwd, title, ...asked, ...said, message, ...unsent.map(({ text }) => text)].join("\n"),
+  );
   return words.every((word) => text.includes(word));
 }
 
@@ -64,13 +85,24 @@ async function entryFiles(): Promise<Map<string, { path: string; savedAt: number
   return new Map(oldestFirst.map((file) => [basename(file.path, ".json"), file]));
 }
 
-export async function searchJournal(params: Params<"journal/search">): Promise<Result<"journal/search">> {
+/** When each entry was saved that was not missed then. An inbox looks for the missed ones after every ending. */
+let settled = new Map<string, number>();
+
+/** With `onlyShared`, it leaves out all that has a screen of its own. */
+export async function searchJournal(params: Search, onlyShared = false): Promise<Result<"journal/search">> {
   const wanted = params.words.map(folded);
   const found: PastQuestionnaire[] = [];
+  const files = await entryFiles();
+  settled = new Map([...settled].filter(([id, savedAt]) => files.get(id)?.savedAt === savedAt));
   // One at a time, which leaves Node's other threads to the saves that somebody awaits.
-  for (const [id, { path, savedAt }] of await entryFiles()) {
-    const reading = (params.id ?? id) === id ? await readEntryAt(path) : undefined;
-    const past = reading?.kind === "found" ? pastOf(reading.stored, savedAt, params.endings) : undefined;
+  for (const [id, { path, savedAt }] of files) {
+    if ((params.id ?? id) !== id || (params.missed && settled.get(id) === savedAt)) continue;
+    const reading = await readEntryAt(path);
+    if (reading.kind !== "found") continue;
+    const { stored } = reading;
+    if (!missedCause(stored) && stored.openIn === undefined) settled.set(id, savedAt);
+    const isWanted = (stored.inShared || !onlyShared) && isWithin(stored, savedAt, params);
+    const past = isWanted ? pastOf(stored, savedAt, params) : undefined;
     if (past && holdsAll(past, wanted)) found.push({ id, ...past });
   }
   found.sort((a, b) => (b.endedAt ?? b.askedAt) - (a.endedAt ?? a.askedAt));

@@ -11,6 +11,8 @@ const SPARED_KEPT = 1000;
 export interface WriterEvents {
   failed(cause: string): void;
   slow(): void;
+  /** The disk has this entry as it last was, or has refused it. */
+  done(id: string): void;
 }
 
 /** Whether `entry` may replace a file that it was begun without. An ending that stayed would be delivered later. */
@@ -46,6 +48,10 @@ export class Writer {
 
   unwritten(id: string): Entry | undefined {
     return this.#due.get(id) ?? this.#refused.get(id);
+  }
+
+  isDue(id: string): boolean {
+    return this.#due.has(id);
   }
 
   isSpared(id: string): boolean {
@@ -124,6 +130,7 @@ export class Writer {
       // One that changed meanwhile goes to the back, so that steady typing starves no other.
       if (newest && newest !== entry) this.#due.set(id, newest);
       else this.#urgent.delete(id);
+      this.#events.done(id);
       if (this.#urgent.size === 0) this.#endWait();
     }
     this.#isWriting = false;

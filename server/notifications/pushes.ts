@@ -26,6 +26,7 @@ const needsPush = ({ entry, isPending }: PushedAsk): boolean =>
 export class Pushes {
   readonly #queue: { readonly asks: readonly PushedAsk[] };
   readonly #warn: (message: string) => void;
+  readonly #followSettings: () => void;
   readonly #stopped = new AbortController();
   /** The targets whose last push failed, which the person has been told. */
   readonly #failing = new Set<string>();
@@ -34,7 +35,12 @@ export class Pushes {
   #settings: NotifySettings | undefined;
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(queue: { readonly asks: readonly PushedAsk[] }, warn: (message: string) => void) {
+  constructor(
+    queue: { readonly asks: readonly PushedAsk[] },
+    warn: (message: string) => void,
+    followSettings: () => void,
+  ) {
+    this.#followSettings = followSettings;
     this.#queue = queue;
     this.#warn = warn;
   }
@@ -59,7 +65,7 @@ export class Pushes {
     this.#quietSince = new Map(this.#queue.asks.filter(needsPush).map((ask) => [ask, since(ask)]));
     if (this.#quietSince.size === 0) return;
     const dueAt = Math.min(...this.#quietSince.values()) + Math.max(settings.afterSeconds * 1000, BURST_MS);
-    this.#timer = setTimeout(() => void this.#push(settings), Math.max(dueAt - now, 1));
+    this.#timer = setTimeout(() => void this.#push(), Math.max(dueAt - now, 1));
   }
 
   async test(settings: NotifySettings): Promise<Result<"notify/test">> {
@@ -74,7 +80,11 @@ export class Pushes {
   }
 
   /** The first that is due takes the others along. Each is marked first: a crash loses a push, and never repeats it. */
-  async #push(settings: NotifySettings): Promise<void> {
+  async #push(): Promise<void> {
+    this.#followSettings();
+    clearTimeout(this.#timer);
+    const { settings } = this;
+    if (!settings || targetsIn(settings).length === 0) return;
     const marked = this.#queue.asks.filter(needsPush);
     const [webUrl] = await Promise.all([announcedWebUrl(), ...marked.map((ask) => ask.markNotified())]);
     const asks = marked.filter((ask) => this.#queue.asks.includes(ask));

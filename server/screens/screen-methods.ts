@@ -15,6 +15,7 @@ export function screenMethods(service: () => AskService, screen: () => Screen): 
     intent: receive,
     "image/attach": (params) => service().attachImage(screen(), params),
     "view/sync": ({ id }) => screen().sync(id),
+    "journal/dismiss": ({ ids }) => screen() && service().dismiss(ids),
     "waiting/list": () => ({ items: screen().waiting }),
     "waiting/open": (params) => screen().open(params),
     "waiting/touch": (params) => screen().touch(params),

@@ -33,7 +33,7 @@ export interface QueuedAsk {
   readonly isPending: boolean;
   readonly waiting: Waiting;
   readonly countdown: Countdown;
-  readonly deadline: number | undefined;
+  readonly terms: Pick<Params<"ask">, "deadline">;
   enter(screen: Screen, listener: { acted(): void; failed(fault: PresenterFault): void }): ShownAsk;
   leave(screen: Screen): void;
   fail(fault: PresenterFault): void;

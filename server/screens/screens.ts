@@ -1,4 +1,4 @@
-import type { Presenter } from "../../protocol/schemas/methods.ts";
+import type { Params, Presenter } from "../../protocol/schemas/methods.ts";
 import type { Closing } from "../../protocol/schemas/waiting.ts";
 import { nobodyAnswered } from "../../protocol/wire/errors.ts";
 import type { Pushes } from "../notifications/pushes.ts";
@@ -15,6 +15,8 @@ export class Screens implements AllScreens {
   /** Asks wait though no screen is there. */
   waitsForScreens = false;
   timeouts = true;
+  /** Called after a question or a screen may have come or gone. */
+  onChange: (() => void) | undefined;
   readonly #pushes: Pick<Pushes, "follow">;
   #others: readonly Screen[] = [];
   #catchingUp: NodeJS.Timeout | undefined;
@@ -35,6 +37,11 @@ export class Screens implements AllScreens {
 
   get #all(): Screen[] {
     return [this.host, ...this.#others];
+  }
+
+  /** For the screens that list what was missed. Call it once the disk has the change. */
+  tellOfJournal(change: Params<"journal/changed">): void {
+    for (const { connection, use } of this.#others) if (use.listsWaiting) connection.notify("journal/changed", change);
   }
 
   showing(ask: QueuedAsk): Screen[] {
@@ -112,11 +119,13 @@ export class Screens implements AllScreens {
   followCountdowns(used?: Screen): boolean {
     this.#pushes.follow(used !== undefined);
     // A call that joins may take the time-out away.
-    const timed = this.queue.asks.filter((ask) => ask.deadline ?? ask.entry.call.timeoutSeconds ?? ask.countdown.shown);
+    const timed = this.queue.asks.filter(
+      (ask) => ask.terms.deadline ?? ask.entry.call.timeoutSeconds ?? ask.countdown.shown,
+    );
     if (timed.length === 0) return false;
     const [uses, host, input] = [this.#all.map(({ use }) => use), this.host.use, used?.use];
     const changes = timed.map((ask) => {
-      if (ask.deadline !== undefined) return ask.countdown.followDeadline(ask.deadline);
+      if (ask.terms.deadline !== undefined) return ask.countdown.followDeadline(ask.terms.deadline);
       // In the queue of a host that does not list it, a call waits for its turn.
       const isDue = concerns(host, ask.id) || !this.host.canPresent || this.host.faultWith(ask) !== undefined;
       const seconds = this.timeouts && isDue && !ask.isPending ? ask.entry.call.timeoutSeconds : undefined;
@@ -129,5 +138,6 @@ export class Screens implements AllScreens {
     clearTimeout(this.#catchingUp);
     this.#catchingUp = undefined;
     for (const screen of this.#all) screen.catchUp();
+    this.onChange?.();
   }
 }

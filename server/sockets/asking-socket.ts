@@ -1,11 +1,11 @@
 import type { Server } from "node:net";
 import { LIMITS } from "../../protocol/constants.ts";
-import type { Configuration, Params } from "../../protocol/schemas/methods.ts";
+import type { Audience, Configuration } from "../../protocol/schemas/methods.ts";
 import type { Connection } from "../../protocol/wire/connection.ts";
+import { PrivateSocket } from "../../protocol/wire/private-socket.ts";
+import { newSocketPath } from "../../protocol/wire/socket-file.ts";
 import type { AskService } from "../asks/ask-service.ts";
 import { AskingMethods } from "../asks/asking-methods.ts";
-import { PrivateSocket } from "./private-socket.ts";
-import { newSocketPath } from "./socket-file.ts";
 import { connectPeer, socketServer } from "./socket-server.ts";
 
 /** The private socket, where other processes ask. */
@@ -14,9 +14,9 @@ export class AskingSocket {
   readonly #askers = new Map<Connection, AskingMethods>();
   readonly #warn: (message: string) => void;
   #socket: { file: PrivateSocket; opened: Promise<string | undefined> } | undefined;
-  #mayRestart: boolean | undefined;
 
-  constructor(service: AskService, warn: (message: string) => void) {
+  /** Only the shared sidecar has an `audience` to tell of. */
+  constructor(service: AskService, warn: (message: string) => void, audience?: () => Promise<Audience>) {
     this.#warn = warn;
     this.#server = socketServer(4 * LIMITS.waitingCalls, (socket) => {
       const methods = new AskingMethods(
@@ -26,22 +26,25 @@ export class AskingSocket {
       );
       const connection: Connection = connectPeer(socket, () => service.journal.settled(), {
         ...methods.handlers,
-        initialize: (params) => ({ ...methods.initialize(params), mayRestart: this.#mayRestart }),
+        initialize: async (params) => ({ ...methods.initialize(params), audience: await audience?.() }),
       });
       this.#askers.set(connection, methods);
-      void connection.closed.then(() => this.#askers.delete(connection));
+      void connection.closed.then(() => {
+        this.#askers.delete(connection);
+        methods.leave();
+        service.screens.onChange?.();
+      });
     });
   }
 
+  get hasPeers(): boolean {
+    return this.#askers.size > 0;
+  }
+
   /** The first call opens the socket. Each resolves with its path, or with nothing if it could not be opened. */
-  listen({
-    socket: path = newSocketPath(),
-    waitsForSocket,
-    mayRestart,
-  }: Pick<Params<"initialize">, "socket" | "waitsForSocket" | "mayRestart">): Promise<string | undefined> {
-    this.#mayRestart = mayRestart;
+  listen(path: string = newSocketPath(), taken?: () => void): Promise<string | undefined> {
     if (!this.#socket) {
-      const options = { path, waitsForSocket, warn: this.#warn, loss: "other agents can't ask here" };
+      const options = { path, taken, warn: this.#warn, loss: "other agents can't ask here" };
       const file = new PrivateSocket(this.#server, options);
       this.#socket = { file, opened: file.open() };
     }

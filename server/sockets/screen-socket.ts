@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { Server, Socket } from "node:net";
 import { LIMITS } from "../../protocol/constants.ts";
 import type { Params, Result } from "../../protocol/schemas/methods.ts";
+import { loadSharedSettings } from "../../protocol/settings/shared.ts";
 import {
   announce,
   announcedNames,
@@ -13,18 +14,19 @@ import {
 import { isRunning } from "../../protocol/state-folder/is-running.ts";
 import type { Connection } from "../../protocol/wire/connection.ts";
 import { isLive } from "../../protocol/wire/is-live.ts";
+import { PrivateSocket } from "../../protocol/wire/private-socket.ts";
 import type { AskService } from "../asks/ask-service.ts";
 import { Handshake } from "../asks/handshake.ts";
+import { searchJournal } from "../journal/search.ts";
 import type { Screen } from "../screens/screen.ts";
 import { screenMethods } from "../screens/screen-methods.ts";
-import { PrivateSocket } from "./private-socket.ts";
 import { connectPeer, socketServer } from "./socket-server.ts";
 
 /** `unlisted` is for a host whose own screen attaches, and that shares with no other. */
 export type ScreenSocketAccess = "closed" | "unlisted" | "announced";
 
 /** Apart from any other key of an object, whatever the id. */
-export const placeNamed = (screenId: string): string => `screen ${screenId}`;
+const placeNamed = (screenId: string): string => `screen ${screenId}`;
 
 /** For when no inbox runs that would. */
 async function sweepAnnouncements(): Promise<void> {
@@ -35,6 +37,7 @@ async function sweepAnnouncements(): Promise<void> {
 
 /** The private socket, where other screens attach. They can answer, and can neither ask nor change a setting. */
 export class ScreenSocket {
+  onPeerLeft: (() => void) | undefined;
   readonly #server: Server;
   readonly #service: AskService;
   readonly #warn: (message: string) => void;
@@ -47,6 +50,10 @@ export class ScreenSocket {
     this.#server = socketServer(LIMITS.screens, (socket) => this.#accept(socket));
   }
 
+  get hasPeers(): boolean {
+    return this.#peers.size > 0;
+  }
+
   /** Resolves with the socket's path, or with nothing if there is none. */
   async offer(reach: ScreenSocketAccess): Promise<string | undefined> {
     if (reach === (this.#open?.reach ?? "closed")) return this.#open?.opened;
@@ -54,9 +61,10 @@ export class ScreenSocket {
     this.disconnectAll();
     if (reach === "closed") return undefined;
     const name = newAnnouncementName();
+    const write = (): void => announce(name, this.#service.isShared || undefined);
     const file = new PrivateSocket(this.#server, {
       path: screenSocketPath(name),
-      announcement: reach === "announced" ? { path: announcementPath(name), write: () => announce(name) } : undefined,
+      announcement: reach === "announced" ? { path: announcementPath(name), write } : undefined,
       warn: this.#warn,
       loss: "no inbox can show the questions asked here",
       // A state folder that can't be written has the journal's warning.
@@ -101,9 +109,13 @@ export class ScreenSocket {
       ),
       initialize,
       ping: () => null,
+      "journal/search": (params) => handshake.peer && searchJournal(params, !loadSharedSettings().settings.share),
     });
     socket.on("drain", () => screens.update());
     this.#peers.add(connection);
-    void connection.closed.then(() => this.#peers.delete(connection));
+    void connection.closed.then(() => {
+      this.#peers.delete(connection);
+      this.onPeerLeft?.();
+    });
   }
 }

@@ -3,10 +3,12 @@ import { once } from "node:events";
 import { lstatSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
 import type { Server } from "node:net";
 import { dirname, join } from "node:path";
-import { isRunning } from "../../protocol/state-folder/is-running.ts";
-import { codeOf } from "../../protocol/wire/errors.ts";
-import { isLive } from "../../protocol/wire/is-live.ts";
-import { hostOfSocket, privacyFault, socketPath, USES_PIPES } from "../../protocol/wire/socket-paths.ts";
+import { whileClaimed } from "../state-folder/claims.ts";
+import { digest } from "../state-folder/folders.ts";
+import { isRunning } from "../state-folder/is-running.ts";
+import { codeOf } from "./errors.ts";
+import { isLive } from "./is-live.ts";
+import { hostOfSocket, privacyFault, socketPath, USES_PIPES } from "./socket-paths.ts";
 
 /** Named for the host, which outlasts a restart of its sidecar. */
 export const newSocketPath = (): string =>
@@ -16,17 +18,23 @@ class SocketTaken extends Error {}
 
 export const isTaken = (error: unknown): boolean => error instanceof SocketTaken || codeOf(error) === "EADDRINUSE";
 
+const listen = (server: Server, path: string): Promise<unknown> => once(server.listen(path), "listening");
+
+/** Two processes that both found a dead socket would otherwise each delete the other's new one. */
+const replaceDead = (server: Server, path: string): Promise<unknown> =>
+  whileClaimed(digest(path), async () => {
+    if (await isLive(path)) throw new SocketTaken(`another sidecar is listening at ${path}`);
+    rmSync(path, { force: true });
+    return listen(server, path);
+  });
+
 async function bindOnce(server: Server, path: string): Promise<string | undefined> {
   const made = USES_PIPES ? undefined : mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  if (!USES_PIPES) {
-    const fault = privacyFault(path);
-    if (fault) throw new Error(fault);
-    const existing = lstatSync(path, { throwIfNoEntry: false });
-    if (existing && !existing.isSocket()) throw new Error(`${path} exists and is not a socket`);
-    if (existing && (await isLive(path))) throw new SocketTaken(`another sidecar is listening at ${path}`);
-    if (existing) rmSync(path, { force: true });
-  }
-  await once(server.listen(path), "listening");
+  const fault = privacyFault(path);
+  if (fault) throw new Error(fault);
+  const existing = USES_PIPES ? undefined : lstatSync(path, { throwIfNoEntry: false });
+  if (existing && !existing.isSocket()) throw new Error(`${path} exists and is not a socket`);
+  await (existing ? replaceDead : listen)(server, path);
   return made;
 }
 

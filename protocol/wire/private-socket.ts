@@ -1,10 +1,10 @@
 import { existsSync, type FSWatcher, rmdirSync, rmSync, watch } from "node:fs";
-import { createConnection, type Server, type Socket } from "node:net";
+import type { Server } from "node:net";
 import { basename, dirname, sep } from "node:path";
-import { stateDirectory } from "../../protocol/state-folder/folders.ts";
-import { codeOf, messageOf } from "../../protocol/wire/errors.ts";
-import { removeEmptySocketFolder, USES_PIPES } from "../../protocol/wire/socket-paths.ts";
+import { stateDirectory } from "../state-folder/folders.ts";
+import { codeOf, messageOf } from "./errors.ts";
 import { bind, closeSparing, identityOf, isTaken, sweepBeside } from "./socket-file.ts";
+import { removeEmptySocketFolder, USES_PIPES } from "./socket-paths.ts";
 
 /** Lets an `rm -r` finish, which would fail on a folder that filled up again. */
 const SETTLE_MS = 100;
@@ -15,8 +15,8 @@ interface PrivateSocketOptions {
   /** What a failure costs, for its warning. */
   loss: string;
   ignoresDiskFaults?: boolean;
-  /** If another sidecar listens there, this one takes over when that one goes. */
-  waitsForSocket?: boolean;
+  /** Another process listens there, from the start or since the file was deleted. Without this, that is a failure. */
+  taken?(): void;
   /** A file that exists for as long as the socket does. */
   announcement?: { path: string; write(): void };
 }
@@ -26,8 +26,6 @@ export class PrivateSocket {
   readonly #server: Server;
   readonly #path: string;
   readonly #options: PrivateSocketOptions;
-  /** To the sidecar that has the path. It closes however that one ends. */
-  #toOwner: Socket | undefined;
   /** Of the file that the server is bound to. Another sidecar's may have taken its place. */
   #identity: string | undefined;
   /** The highest folder that had to be made again. */
@@ -36,6 +34,7 @@ export class PrivateSocket {
   #timer: NodeJS.Timeout | undefined;
   #restored: Promise<void> = Promise.resolve();
   #lastWarning: string | undefined;
+  #isTaken = false;
   #isClosed = false;
 
   constructor(server: Server, options: PrivateSocketOptions) {
@@ -47,7 +46,7 @@ export class PrivateSocket {
   /** Resolves with the path, or warns and resolves with nothing. */
   async open(): Promise<string | undefined> {
     await this.#bind();
-    if (!this.#server.listening && !this.#toOwner) return undefined;
+    if (!this.#server.listening) return undefined;
     this.#watch();
     setImmediate(() => sweepBeside(this.#path).catch(() => {}));
     return this.#path;
@@ -57,8 +56,7 @@ export class PrivateSocket {
     this.#isClosed = true;
     clearTimeout(this.#timer);
     for (const watcher of this.#watchers.splice(0)) watcher.close();
-    this.#toOwner?.destroy();
-    this.#withdrawAnnouncement();
+    if (!this.#isTaken) this.#withdrawAnnouncement();
     const wasListening = this.#server.listening;
     this.#unbind();
     if (wasListening) removeEmptySocketFolder(this.#path);
@@ -86,21 +84,11 @@ export class PrivateSocket {
       else this.#announce();
       return made;
     } catch (error) {
-      if (this.#options.waitsForSocket && isTaken(error)) this.#awaitOwner();
+      this.#isTaken = this.#options.taken !== undefined && isTaken(error);
+      if (this.#isTaken) this.#options.taken?.();
       else this.#warnOfLoss(error);
       return undefined;
     }
-  }
-
-  #awaitOwner(): void {
-    if (this.#toOwner || this.#isClosed) return;
-    this.#toOwner = createConnection(this.#path)
-      .on("error", () => {})
-      .on("close", () => {
-        this.#toOwner = undefined;
-        if (!this.#isClosed) this.#restoreSoon();
-      })
-      .resume();
   }
 
   #announce(): void {

@@ -1,0 +1,26 @@
+// What `service status` and `doctor` say of the service.
+import { runningService } from "../../protocol/background/service.ts";
+import { crashLoopOf, isBuildServer, readServiceState } from "../../protocol/background/service-state.ts";
+import type { Finding } from "../findings.ts";
+
+const START = "`ask-sidecar service start`";
+
+export async function serviceFinding(): Promise<Finding & { isOff?: true }> {
+  const state = readServiceState();
+  if (!state) return { text: `off. With ${START}, headless agents wait for you with no window open`, isOff: true };
+  const crashLoop = crashLoopOf(state);
+  if (crashLoop)
+    return { text: `stopped, because it kept crashing. ${crashLoop} Run ${START} to try again`, isFault: true };
+  const running = await runningService();
+  if (!running) return { text: `on, but not running. Run ${START}`, isFault: true };
+  const { pid, page, pageFault, lastWarning } = running;
+  const sentences = [
+    `on, and running as process ${pid}`,
+    page && `It serves the page at ${page.url}`,
+    pageFault && `Its page is not served: ${pageFault}`,
+    isBuildServer() && "CI is set here, so no question from here waits for it",
+    lastWarning && `Its last warning: ${lastWarning}`,
+  ];
+  const text = sentences.flatMap((each) => (each ? each.replace(/\.$/, "") : [])).join(". ");
+  return { text, isFault: pageFault ? true : undefined };
+}

@@ -1,0 +1,67 @@
+// The one page of a state folder, as `ask-sidecar web` and the service serve it.
+import { announceWeb, withdrawWebAnnouncement } from "../../protocol/state-folder/web-announcement.ts";
+import type { WantedAddress } from "./address.ts";
+import { askRunningServer, ControlSocket } from "./control-socket.ts";
+import { removeRedirect } from "./open-browser.ts";
+import type { PageServer } from "./page-server.ts";
+import type { PairingLink } from "./pairing-link.ts";
+import type { PageSidecar } from "./web-inbox.ts";
+
+interface PageOptions {
+  sidecar: PageSidecar;
+  isInbox: boolean;
+  /** The state folder was deleted, and another server has taken it over. */
+  displaced(): void;
+}
+
+export interface ServedPage {
+  server: PageServer;
+  close(): Promise<void>;
+}
+
+export async function linkOfRunningServer(): Promise<PairingLink | undefined> {
+  const { link, notes } = (await askRunningServer("link")) ?? {};
+  return typeof link === "string" && Array.isArray(notes) ? { link, notes: notes.map(String) } : undefined;
+}
+
+/** Resolves with nothing if another server has this state folder. */
+export async function servePage(wanted: WantedAddress, options: PageOptions): Promise<ServedPage | undefined> {
+  let starting: Promise<PageServer> | undefined;
+  let isDisplaced = false;
+  let isClosed = false;
+  const running = async (): Promise<PageServer | undefined> => starting?.catch(() => undefined);
+  const control = new ControlSocket({
+    async reply(what) {
+      const server = await running();
+      if (what === "forget") return server?.forget().then(() => ({}));
+      return isClosed ? undefined : server?.newPairingLink();
+    },
+    async restored() {
+      const server = await running();
+      if (server) await Promise.all([server.devices.save(), announceWeb(server.address.url.href)]);
+    },
+    displaced() {
+      isDisplaced = true;
+      options.displaced();
+    },
+  });
+  async function close(): Promise<void> {
+    isClosed = true;
+    const server = await running();
+    server?.close();
+    if (server && !isDisplaced) await Promise.all([withdrawWebAnnouncement(), removeRedirect()]);
+    control.close();
+  }
+  try {
+    if (!(await control.claim())) return undefined;
+    starting = import("./page-server.ts").then(({ PageServer }) =>
+      PageServer.start(wanted, options.sidecar, options.isInbox),
+    );
+    const server = await starting;
+    await announceWeb(server.address.url.href);
+    return { server, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}

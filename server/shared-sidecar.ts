@@ -1,0 +1,143 @@
+// The sidecar that has no host. It takes the headless askers, so that their questions outlast every screen.
+import { existsSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { reviveService } from "../protocol/background/service.ts";
+import { isServiceOn } from "../protocol/background/service-state.ts";
+import { UNWATCHED_MINUTES } from "../protocol/constants.ts";
+import type { Audience } from "../protocol/schemas/methods.ts";
+import { loadSharedSettings } from "../protocol/settings/shared.ts";
+import { SettingsWatch } from "../protocol/settings/watch.ts";
+import { FIX_THE_FOLDER } from "../protocol/state-folder/folders.ts";
+import { nobodyAnswered } from "../protocol/wire/errors.ts";
+import { inboxPath } from "../protocol/wire/socket-paths.ts";
+import { AskService } from "./asks/ask-service.ts";
+import type { OpenAsk } from "./asks/open-ask.ts";
+import { HOST } from "./questionnaire/places.ts";
+import type { ScreenLink } from "./screens/screen.ts";
+import { AskingSocket } from "./sockets/asking-socket.ts";
+import { ScreenSocket } from "./sockets/screen-socket.ts";
+
+/** Whoever started it, or has only looked whether it is there, connects well within this. */
+const LINGER_MS = 1000;
+/** After a crash, the open inboxes attach again well within this. */
+const SCREENS_RETURN_MS = 1000;
+/** A process closes its connections just before its own sockets. */
+const DYING_MS = 100;
+const WARNINGS_KEPT = 5;
+
+/** It presents nothing, and what it is told goes nowhere. */
+const NO_HOST: ScreenLink = {
+  connection: { request: () => new Promise(() => {}), notify() {}, close() {}, closed: new Promise(() => {}) },
+  output: { cork() {}, uncork() {} },
+  place: HOST,
+  client: () => "",
+};
+
+export class SharedSidecarServer {
+  readonly #service: AskService;
+  readonly #askers: AskingSocket;
+  readonly #screens: ScreenSocket;
+  readonly #settingsWatch = new SettingsWatch(() => this.#followSettings());
+  /** Since when each ask has had nobody who could see it. */
+  #unwatchedSince = new Map<OpenAsk, number>();
+  /** For the next inbox, since none was open. */
+  #unseenWarnings: string[] = [];
+  #screensMayReturn = existsSync(inboxPath());
+  #settingsWarning: string | undefined;
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(script: string) {
+    const warn = (message: string): void => this.#warn(message);
+    this.#service = new AskService({
+      host: NO_HOST,
+      warn,
+      followSettings: () => this.#followSettings(),
+      accepts: (params) => params.accepted === true || this.#isWatched(params),
+    });
+    this.#service.screens.waitsForScreens = true;
+    this.#service.screens.onChange = () => this.#follow();
+    this.#askers = new AskingSocket(this.#service, warn, () => this.#audience());
+    this.#screens = new ScreenSocket(this.#service, warn);
+    this.#screens.onPeerLeft = () => {
+      this.#follow();
+      if (isServiceOn()) void sleep(DYING_MS).then(() => reviveService(script).then(() => this.#follow()));
+    };
+  }
+
+  /** Throws the reason why it can't listen. */
+  async start(): Promise<void> {
+    setTimeout(() => (this.#screensMayReturn = false), SCREENS_RETURN_MS).unref();
+    // Whoever waits here finds the other sidecar, as after a death.
+    const isListening = await this.#askers.listen(inboxPath(), () => this.exit(false));
+    // It is announced also where nothing is shared, since the inboxes are its only screens.
+    if (!isListening || !(await this.#screens.offer("announced"))) {
+      this.#askers.stopListening();
+      throw new Error(`${this.#unseenWarnings.join(" ")} ${FIX_THE_FOLDER}`);
+    }
+    this.#follow();
+  }
+
+  /** After a death its socket stays, which tells the next sidecar that there may be screens to wait for. */
+  exit(isDone: boolean, code = 0): never {
+    if (isDone) this.#askers.stopListening();
+    this.#screens.stopListening();
+    this.#service.pushes.stop();
+    this.#service.journal.flushAtExit();
+    process.exit(code);
+  }
+
+  get #hasInbox(): boolean {
+    return this.#service.screens.others.some(({ canPresent }) => canPresent);
+  }
+
+  #isWatched({ besideDialog, skipsService }: OpenAsk["terms"], serviceIsOn = isServiceOn): boolean {
+    return besideDialog === true || this.#hasInbox || (!skipsService && serviceIsOn());
+  }
+
+  async #audience(): Promise<Audience> {
+    while (this.#screensMayReturn && !this.#hasInbox && !isServiceOn()) await sleep(10);
+    return this.#hasInbox ? "inbox" : isServiceOn() ? "service" : "nobody";
+  }
+
+  #warn(message: string): void {
+    for (const { connection } of this.#service.screens.others) connection.notify("warning", { message });
+    if (!this.#hasInbox) this.#unseenWarnings = [...this.#unseenWarnings, message].slice(-WARNINGS_KEPT);
+  }
+
+  #followSettings(): void {
+    const { settings, warning } = loadSharedSettings();
+    // An inbox reads the settings itself when it opens.
+    if (warning && warning !== this.#settingsWarning && this.#hasInbox) this.#warn(warning);
+    this.#settingsWarning = warning;
+    this.#service.pushes.settings = settings.share ? settings.notify : undefined;
+  }
+
+  /** Ends what nobody has come for, and at last the process. It holds a timer only while one of those lies ahead. */
+  #follow(): void {
+    const { queue, deliveries } = this.#service;
+    clearTimeout(this.#timer);
+    if (this.#hasInbox) for (const message of this.#unseenWarnings.splice(0)) this.#warn(message);
+    this.#settingsWatch.isOn = queue.asks.length > 0;
+    if (queue.asks.length + deliveries.count === 0 && !this.#askers.hasPeers && !this.#screens.hasPeers) {
+      this.#timer = setTimeout(() => void this.#exitIfIdle(), LINGER_MS);
+    }
+    const [now, serviceIsOn] = [Date.now(), queue.asks.length > 0 && !this.#hasInbox && isServiceOn()];
+    const unwatched = queue.asks.filter(({ terms }) => !this.#isWatched(terms, () => serviceIsOn));
+    this.#unwatchedSince = new Map(unwatched.map((ask) => [ask, this.#unwatchedSince.get(ask) ?? now]));
+    if (unwatched.length === 0) return;
+    const first = Math.min(...this.#unwatchedSince.values());
+    this.#timer = setTimeout(() => this.#giveUp(first), first + UNWATCHED_MINUTES * 60_000 - now);
+  }
+
+  #giveUp(unwatchedSince: number): void {
+    for (const [ask, since] of this.#unwatchedSince) {
+      if (since === unwatchedSince && !this.#isWatched(ask.terms)) ask.fail({ error: nobodyAnswered() });
+    }
+    this.#follow();
+  }
+
+  async #exitIfIdle(): Promise<void> {
+    await this.#service.journal.settled();
+    if (!this.#askers.hasPeers && !this.#screens.hasPeers && this.#service.deliveries.count === 0) this.exit(true);
+  }
+}
