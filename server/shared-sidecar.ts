@@ -8,6 +8,7 @@ import type { Audience } from "../protocol/schemas/methods.ts";
 import { loadSharedSettings } from "../protocol/settings/shared.ts";
 import { SettingsWatch } from "../protocol/settings/watch.ts";
 import { FIX_THE_FOLDER } from "../protocol/state-folder/folders.ts";
+import { prune } from "../protocol/state-folder/pruning.ts";
 import { nobodyAnswered } from "../protocol/wire/errors.ts";
 import { inboxPath } from "../protocol/wire/socket-paths.ts";
 import { AskService } from "./asks/ask-service.ts";
@@ -138,6 +139,8 @@ export class SharedSidecarServer {
 
   async #exitIfIdle(): Promise<void> {
     await this.#service.journal.settled();
+    // A sidecar that was killed may have left a half-written file.
+    await prune();
     if (!this.#askers.hasPeers && !this.#screens.hasPeers && this.#service.deliveries.count === 0) this.exit(true);
   }
 }

@@ -15,7 +15,7 @@ const LOOK_MS = 10;
 const START_MS = 14_000;
 const EXIT_MS = 2000;
 const LOG_CHARACTERS = 600;
-const OF_THE_STARTER = [SOCKET_VARIABLE, "ASK_SIDECAR_LOG", "NODE_OPTIONS", "NODE_CHANNEL_FD", "CI", "PWD", "OLDPWD"];
+const OF_THE_STARTER = [SOCKET_VARIABLE, "ASK_SIDECAR_LOG", "NODE_CHANNEL_FD", "CI", "PWD", "OLDPWD"];
 
 type BackgroundName = "shared" | "service";
 
@@ -72,12 +72,13 @@ export async function startInBackground(
   name: BackgroundName,
   args: string[],
   isUp: () => Promise<boolean>,
+  env: NodeJS.ProcessEnv = environment(),
 ): Promise<void> {
   const { spawn } = await import("node:child_process");
   const [log, nothing] = [openLog(name), openSync(devNull, "r")];
   const child = spawn(process.execPath, args, {
     cwd: parse(stateDirectory()).root,
-    env: environment(),
+    env,
     stdio: ["ignore", "ignore", log, ...covering(nothing)],
     detached: true,
     windowsHide: true,
@@ -95,6 +96,8 @@ export async function startInBackground(
     if (await isUp()) return;
     if (failure === undefined) continue;
     child.kill("SIGKILL");
+    // NODE_OPTIONS may name a module by a path from the starter's folder.
+    if (env.NODE_OPTIONS) return startInBackground(name, args, isUp, { ...env, NODE_OPTIONS: undefined });
     throw new Error(lastWordsOf(name).replace(/^ask-sidecar: /gm, "") || failure);
   }
 }

@@ -138,6 +138,7 @@ export const requests = {
         .boolean()
         .optional()
         .describe("The agent shows a dialog of its own too, so the shared sidecar keeps it with no screen."),
+      rests: z.boolean().optional().describe("Interrupted, it is not missed while its asker stays, who may reopen it."),
       skipsService: z.boolean().optional().describe("The service alone is no reason to wait, as on a build server."),
       omit: z
         .array(z.string())

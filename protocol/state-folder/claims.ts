@@ -20,7 +20,8 @@ async function hasRival(folder: string, name: string, own: string): Promise<bool
   for (const file of await readdir(folder)) {
     const [claimed, pid] = file.split(".");
     const path = join(folder, file);
-    if (file === own || (claimed !== name && isRunning(Number(pid)))) continue;
+    // Claims on other things are looked at only to sweep those of the dead.
+    if (file === own || (claimed !== name && (Number(pid) === process.pid || isRunning(Number(pid))))) continue;
     const madeAt = (await savedAtOf(path)) ?? 0;
     if (isOpenIn(Number(pid), madeAt) && Date.now() - madeAt < LAPSES_MS) return true;
     await remove(path);

@@ -2,7 +2,8 @@ import { randomUUID } from "node:crypto";
 import type { Sheet } from "../../protocol/answers/sheet.ts";
 import { sameQuestions } from "../../protocol/call/queries.ts";
 import { readOrRefuse } from "../../protocol/call/read-call.ts";
-import { isFinal, pendingResult, resultOf } from "../../protocol/result/result.ts";
+import { pendingResult, resultOf } from "../../protocol/result/result.ts";
+import { isWithdrawal } from "../../protocol/result/summary.ts";
 import type { Call } from "../../protocol/schemas/call.ts";
 import type { AskResult, Ending } from "../../protocol/schemas/details.ts";
 import type { Configuration, Params } from "../../protocol/schemas/methods.ts";
@@ -105,13 +106,17 @@ export class AskService {
       return recalled.replaces;
     });
     try {
-      return await journal.inOrder([keyId, relatedId(asker, params), missedId], (found) => {
-        const [own = { id: keyId, open: undefined }, related, missed] = found.map((each) => this.#candidate(each));
-        const isKeyInUse = queue.asks.some((open) => open.isAskedBy(keyId));
-        const { auto } = this.configuration;
-        const target = targetOf({ asker, params, given, own, related, missed, isKeyInUse, auto });
-        return this.#admit({ ...asking, given, keyId, target, same, lastTimes });
-      });
+      // An ask with no key has a new id, under which nothing is stored.
+      return await journal.inOrder(
+        [params.key === undefined ? undefined : keyId, relatedId(asker, params), missedId],
+        (found) => {
+          const [own = { id: keyId, open: undefined }, related, missed] = found.map((each) => this.#candidate(each));
+          const isKeyInUse = queue.asks.some((open) => open.isAskedBy(keyId));
+          const { auto } = this.configuration;
+          const target = targetOf({ params, given, own, related, missed, isKeyInUse, auto });
+          return this.#admit({ ...asking, given, keyId, target, same, lastTimes });
+        },
+      );
     } finally {
       await journal.saved();
     }
@@ -121,7 +126,10 @@ export class AskService {
   async markCancelled(id: string): Promise<void> {
     const open = this.queue.find(id);
     if (open) open.entry = { ...open.entry, byPerson: true };
-    else await this.#changeClosed(id, (entry) => (entry.ending ? undefined : { ...entry, byPerson: true }));
+    else
+      await this.#changeClosed(id, (entry) =>
+        entry.ending ? undefined : { ...entry, byPerson: true, deliversIn: undefined },
+      );
   }
 
   async dismiss(ids: string[]): Promise<void> {
@@ -273,9 +281,8 @@ export class AskService {
     const isKeptBack = ending === "interrupted" && open.entry.pending && request.takesLateAnswer;
     const result = resultFor(isKeptBack ? begin(call) : open.entry, ending, open.entry.answeredOn);
     if (!reports) return result;
-    const awaited = key !== undefined && isFinal(result.details);
-    if (awaited) awaitDelivery(asker.side === "host" ? open.witnesses : [screens.host, ...open.witnesses]);
-    this.#report(asking, result, open, awaited && ending !== "timedOut");
+    if (open.isAwaited) awaitDelivery(asker.side === "host" ? open.witnesses : [screens.host, ...open.witnesses]);
+    this.#report(asking, result, open, open.isAwaited && !isWithdrawal({ ending }));
     this.#tellOfJournal(found.id);
     return result;
   }
@@ -293,6 +300,7 @@ export class AskService {
     const isOverwritten =
       former && !asking.params.reopen && (former.acknowledged || !sameQuestions(former.call, entry.call));
     if (isOverwritten && missedCause(former)) this.#saveClosed(newId(), former);
+    this.deliveries.forget(found.id);
     this.journal.begin(found.id, found);
     return entry;
   }

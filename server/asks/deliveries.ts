@@ -27,6 +27,7 @@ export class Deliveries {
   readonly #journal: Journal;
   readonly #screens: Screens;
   readonly #awaited = new Map<string, Delivery>();
+  readonly #gone = new WeakSet<AskerIdentity>();
 
   constructor(journal: Journal, screens: Screens) {
     this.#journal = journal;
@@ -38,23 +39,27 @@ export class Deliveries {
   }
 
   expect(id: string, delivery: Delivery): void {
-    this.#forget(id);
+    this.forget(id);
     this.#awaited.set(id, delivery);
+    if (this.#gone.has(delivery.asker)) this.askerLeft(delivery.asker);
     const [oldest] = this.#awaited.keys();
     if (oldest && this.#awaited.size > LIMITS.waitingCalls) void this.#giveUp(oldest);
   }
 
   async acknowledge(id: string): Promise<void> {
-    this.#forget(id);
-    const taken = { acknowledged: true, pending: undefined, deliversIn: undefined };
-    const isNews = await this.#journal.update(id, (entry) =>
-      entry.ending && !entry.acknowledged ? { ...entry, ...taken } : undefined,
-    );
+    const isNews = await this.#journal.update(id, (entry) => {
+      if (!entry.ending) return undefined;
+      this.forget(id);
+      return entry.acknowledged
+        ? undefined
+        : { ...entry, acknowledged: true, pending: undefined, deliversIn: undefined };
+    });
     if (isNews) this.#screens.tellOfJournal({ id, isTaken: true });
   }
 
   /** Its connection has closed. */
   askerLeft(asker: AskerIdentity): void {
+    this.#gone.add(asker);
     for (const [id, delivery] of this.#awaited) {
       const delay = delivery.besideDialog ? ACKNOWLEDGE_LATER_MS : ACKNOWLEDGE_MS;
       if (delivery.asker === asker) delivery.givingUp ??= setTimeout(() => void this.#giveUp(id), delay);
@@ -65,23 +70,23 @@ export class Deliveries {
   async close(): Promise<void> {
     const own = [...this.#awaited].filter(([, { asker }]) => asker.side === "host");
     await Promise.all(own.map(([id]) => this.#giveUp(id)));
-    for (const id of this.#awaited.keys()) this.#forget(id);
+    for (const id of this.#awaited.keys()) this.forget(id);
   }
 
-  #forget(id: string): void {
+  forget(id: string): void {
     clearTimeout(this.#awaited.get(id)?.givingUp);
     this.#awaited.delete(id);
   }
 
   async #giveUp(id: string): Promise<void> {
     const { witnesses = [] } = this.#awaited.get(id) ?? {};
-    this.#forget(id);
+    this.forget(id);
     let left: Entry | undefined;
     await this.#journal.update(id, (entry) => {
       left = entry;
       return entry.deliversIn === process.pid ? { ...entry, deliversIn: undefined } : undefined;
     });
-    if (left?.ending) this.#screens.tellOfJournal({ id, isTaken: left.acknowledged });
+    this.#screens.tellOfJournal({ id, isTaken: left?.ending && left.acknowledged });
     if (left && isUntaken(left) && missedCause(left)) {
       for (const { connection } of witnesses) connection.notify("warning", { message: notTaken(left) });
     }

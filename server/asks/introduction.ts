@@ -18,7 +18,7 @@ export interface AskIntroduction {
   onHost: OnScreen;
   elsewhere: OnScreen;
   /** What decides how long it waits. */
-  terms: Pick<Params<"ask">, "deadline" | "besideDialog" | "skipsService">;
+  terms: Pick<Params<"ask">, "deadline" | "besideDialog" | "skipsService" | "rests">;
   inList: Pick<Waiting, "asker" | "folder" | "question" | "notification">;
 }
 
@@ -41,7 +41,7 @@ export function introductionOf(
   lastTimes: AskStatus["lastTimes"],
 ): AskIntroduction {
   const { origin, shownAs, call } = entry;
-  const { readByModel, deadline, besideDialog, skipsService } = params;
+  const { readByModel, deadline, besideDialog, skipsService, rests } = params;
   const everywhere = { readByModel, lastTimes };
   const background = backgroundOf(params.background ?? "");
   const question = cleanText(clip(call.questions[0]?.question ?? "", 8 * QUESTION_CHARACTERS));
@@ -55,7 +55,7 @@ export function introductionOf(
     // A host has its own transcript, and needs no name for itself.
     onHost: side === "host" ? { asker: askerLabel(origin), folder: folderOf(side, origin), ...everywhere } : elsewhere,
     elsewhere,
-    terms: { deadline, besideDialog, skipsService },
+    terms: { deadline, besideDialog, skipsService, rests },
     inList: { ...row, notification: notify && noticeOf([subjectOf(row, call, notify, readByModel)]) },
   };
 }

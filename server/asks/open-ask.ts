@@ -83,6 +83,13 @@ export class OpenAsk implements QueuedAsk {
     return this.#introduction.terms;
   }
 
+  /** It has ended, and its asker has more to say: that it took the result, or what became of a withdrawn question. */
+  get isAwaited(): boolean {
+    const { ending } = this.entry;
+    const { besideDialog, rests } = this.terms;
+    return this.#hasKey && ending !== undefined && (ending !== "interrupted" || Boolean(besideDialog || rests));
+  }
+
   get waiting(): Waiting {
     const { id, entry, countdown, isPending } = this;
     const answered = pagesOf(entry).filter(({ reply }) => isAnswered(reply)).length;
@@ -230,11 +237,11 @@ export class OpenAsk implements QueuedAsk {
       ({ shownAsk, use }) => shownAsk === this || (ending === "timedOut" && use.listsWaiting),
     );
     // What no person ended stays open, for the next ask with this key.
-    const delivery = this.#hasKey ? { deliversIn: process.pid } : { acknowledged: true };
-    const kept = ending && ending !== "interrupted" ? { ...entry, ...delivery } : changeOn(entry, HOST, [], reopen);
+    const kept = ending && ending !== "interrupted" ? entry : changeOn(entry, HOST, [], reopen);
+    const delivery = this.isAwaited ? { deliversIn: process.pid } : { acknowledged: kept.ending !== undefined };
     const journal = this.#journal;
     // The journal has the ending before the asker, or a screen that shows it, hears of it.
-    journal.saveNow(id, { ...kept, openIn: undefined });
+    journal.saveNow(id, { ...kept, ...delivery, openIn: undefined });
     void journal.saved().then(() => setImmediate(() => journal.tidy()));
     this.#queue.remove(this);
     this.#screens.remove(this, { ending, answeredOn: entry.answeredOn }, endedOn);

@@ -18,7 +18,6 @@ export interface Candidate extends Lookup {
 }
 
 interface TargetFacts {
-  asker: AskerIdentity;
   params: Params<"ask">;
   /** Its `arguments` as read, if it has any and does not reopen. */
   given: Call | undefined;
@@ -69,10 +68,10 @@ function replacedBy({ own, missed }: TargetFacts): AskTarget["replaces"] {
 
 /** Throws the error that the asker gets instead. */
 export function targetOf(facts: TargetFacts): AskTarget {
-  const { asker, params, own, related, isKeyInUse } = facts;
-  // An asker on a socket may come back through another sidecar for a result that it did not take.
+  const { params, own, related, isKeyInUse } = facts;
+  // A host that takes late answers may keep a result for minutes, and a second run of it must not get that too.
   const hasMoved = ({ open, isOpenElsewhere, isAwaitedElsewhere }: Candidate): boolean =>
-    !open && Boolean(isOpenElsewhere || (isAwaitedElsewhere && asker.side === "host"));
+    !open && Boolean(isOpenElsewhere || (isAwaitedElsewhere && takesLateAnswer(params)));
   // An ask that joined may be all that keeps it open, and then the first key can come back to it.
   if (isKeyInUse || hasMoved(own) || (own.open && !mayShare(facts, own))) {
     throw refusal([{ path: "key", message: "A call with this key is still open. Wait for it, or use another key." }]);

@@ -6,6 +6,7 @@ import { answerOf } from "../../protocol/answers/sending.ts";
 import { isAnswered, pagesOf } from "../../protocol/answers/sheet.ts";
 import { cleanLine, clip } from "../../protocol/clean-text.ts";
 import { choicesIn } from "../../protocol/result/summary.ts";
+import { plainLabel } from "../../protocol/rich-text/plain-text.ts";
 import type { Call, Origin, Question } from "../../protocol/schemas/call.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
 import type { LastTime } from "../../protocol/schemas/view.ts";
@@ -84,7 +85,9 @@ function lastTimeIn(entry: Entry, asked: Question): LastTime | undefined {
   if (!page || page.question.secret) return undefined;
   const answer = answerOf(page);
   if (!answer.options.every(({ label }) => asked.options.some((option) => option.label === label))) return undefined;
-  return { answer: clip(cleanLine(choicesIn(answer)), ANSWER_CHARACTERS), at: ended.endedAt ?? ended.askedAt };
+  // With no numbers, since the options may be in another order now.
+  const words = [...answer.options.map(({ label }) => plainLabel(label)), answer.custom ?? []].flat().join(", ");
+  return { answer: clip(cleanLine(words || choicesIn(answer)), ANSWER_CHARACTERS), at: ended.endedAt ?? ended.askedAt };
 }
 
 async function lastTimeOf(question: Question, leads: Lead[], reader: Reader): Promise<LastTime | undefined> {

@@ -29,8 +29,9 @@ function withMasks(sheet: Sheet): Sheet {
 function pastOf(entry: Entry, savedAt: number, search: Search): PastQuestionnaire | undefined {
   const { call, origin, shownAs } = entry;
   const endings = search.endings || search.missed;
-  const [isOpen, awaited] = [isOpenIn(entry.openIn, savedAt), isOpenIn(entry.deliversIn, savedAt) && isUntaken(entry)];
-  const missed = isOpen || awaited ? undefined : missedOf(entry);
+  const [isOpen, isHeld] = [isOpenIn(entry.openIn, savedAt), isOpenIn(entry.deliversIn, savedAt)];
+  const awaited = isHeld && isUntaken(entry);
+  const missed = isOpen || (isHeld && entry.ending !== "timedOut") ? undefined : missedOf(entry);
   if (search.missed === !missed) return undefined;
   // A screen that showed it still gets the text of one that was dismissed.
   const isWithdrawn = endings && (missed || (search.id && !isOpen && missedTexts(entry).length > 0));
@@ -46,7 +47,7 @@ function pastOf(entry: Entry, savedAt: number, search: Search): PastQuestionnair
   const isNotTaken = (isUntaken(entry) && !awaited) || undefined;
   const more = endings && {
     endedAt: Math.round(endedAt),
-    unsent: search.missed || ending === "interrupted" ? missedTexts(entry) : unsentBy(ended, ending),
+    unsent: missed || isNotTaken || ending === "interrupted" ? missedTexts(entry) : unsentBy(ended, ending),
     applied: answers.applied,
     awaited: awaited || undefined,
     missed,

@@ -87,6 +87,7 @@ test("the export drives a real sidecar, and all of their traffic fits the publis
   expect(await answerOf(sidecar.request("ask", { arguments: CALL }))).toMatchObject({ answer: "Redis" });
   const late = { arguments: { ...CALL, wait: false }, key: "late", takesLateAnswer: true };
   expect(await answerOf(sidecar.request("ask", late))).toMatchObject({ answer: "Redis" });
+  await sidecar.request("journal/dismiss", { ids: [id] });
   await sidecar.request("ping", {});
   await sidecar.request("notify/test", {});
   await sidecar.request("shutdown", {});
@@ -105,6 +106,7 @@ test("the export drives a real sidecar, and all of their traffic fits the publis
   expect(Object.keys(schema["x-methods"]).filter((method) => !seen.has(method))).toEqual([
     "image/attach",
     "configured",
+    "journal/changed",
     "warning",
   ]);
 });

@@ -83,14 +83,14 @@ test.each([
   expect(host.notifications("warning")).toEqual([{ message: expect.stringMatching(`${cause}.*${aside}`) }]);
 });
 
-test("only its owner can read the journal, and a call without a key is not in it", async () => {
+test("only its owner can read the journal, which has a call without a key too", async () => {
   const scratch = makeScratch();
   const stateDir = join(scratch.root, "made", "here");
   const host = await startSidecar({ scratch, env: { ASK_SIDECAR_STATE_DIR: stateDir } });
   for (const key of [undefined, "k"]) await Promise.all([host.ask(pick(), { key }), host.send("confirm")]);
   const files = journalFiles({ stateDir });
   const modes = [stateDir, dirname(files[0]), ...files].map((path) => statSync(path).mode & 0o777);
-  expect(modes).toEqual([0o700, 0o700, 0o600]);
+  expect(modes).toEqual([0o700, 0o700, 0o600, 0o600]);
 });
 
 test("pruning keeps the newest 500 files of the last 14 days, a live writer's file and strangers' files", async () => {

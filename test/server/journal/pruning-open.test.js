@@ -29,9 +29,9 @@ async function prune(scratch) {
 }
 
 test.each([
-  ["is older than 14 days", 20 * DAY_MS, 0],
-  ["has 500 newer files", DAY_MS, 510],
-])("an open questionnaire that %s stays with its draft, and a dead sidecar's goes", async (_, ageMs, newer) => {
+  ["is older than 14 days", "goes", 20 * DAY_MS, 0],
+  ["has 500 newer files", "stays", DAY_MS, 510],
+])("an open questionnaire that %s stays with its draft, and a missed draft %s", async (_, fate, ageMs, newer) => {
   const scratch = makeScratch();
   const open = await leaveDraft({ scratch }, "still open", "open");
   const dead = await leaveDraft({ scratch }, "left behind", "dead");
@@ -41,7 +41,7 @@ test.each([
   for (const path of paths) aged(path, ageMs);
   for (let number = 1; number <= newer; number++) plant(scratch, number, number);
   await prune(scratch);
-  expect(paths.map(existsSync)).toEqual([true, false]);
+  expect(paths.map(existsSync)).toEqual([true, fate === "stays"]);
 
   const again = await crash(open);
   again.ask(text(), { key: "open" });
