@@ -34,7 +34,7 @@ function mismatch(path: string, theirs: string): Greeted {
 }
 
 /** The caller closes the connection. */
-export async function greet(path: string, client: string): Promise<Greeted> {
+export async function greet(path: string, client: string, patienceMs = HANDSHAKE_MS): Promise<Greeted> {
   const refused = privacyFault(path);
   if (refused)
     return existsSync(path) ? { kind: "faulty", fault: `${path} is refused: ${refused}.` } : { kind: "absent" };
@@ -48,9 +48,9 @@ export async function greet(path: string, client: string): Promise<Greeted> {
   void connection.closed.then(() => stream.destroy());
   const silence = setTimeout(() => {
     isSilent = true;
-    cause ??= `It sent no reply in ${HANDSHAKE_MS / 1000} s.`;
+    cause ??= `It sent no reply in ${patienceMs / 1000} s.`;
     connection.close();
-  }, HANDSHAKE_MS);
+  }, patienceMs);
   try {
     const hello = { protocolVersion: PROTOCOL_VERSION, client: { name: client }, presents: "nothing" } as const;
     const welcome = await connection.request("initialize", hello);
@@ -68,8 +68,8 @@ export async function greet(path: string, client: string): Promise<Greeted> {
   }
 }
 
-export async function inspect(path: string, client: string): Promise<Presence> {
-  const greeted = await greet(path, client);
+export async function inspect(path: string, client: string, patienceMs?: number): Promise<Presence> {
+  const greeted = await greet(path, client, patienceMs);
   if (greeted.kind === "listening") greeted.connection.close();
   return greeted;
 }

@@ -10,6 +10,8 @@ import { isLive } from "../../protocol/wire/is-live.ts";
 import { inboxPath } from "../../protocol/wire/socket-paths.ts";
 import { inspect, type Presence } from "./greeting.ts";
 
+const SECOND_LOOK_MS = 2000;
+
 /** A program that may have to start a sidecar. */
 export interface Starter {
   client: string;
@@ -37,7 +39,8 @@ const isUnfit = (presence: Presence): boolean =>
 export async function reachShared({ client, script }: Starter): Promise<Presence> {
   const before = await sharedAnnouncement();
   const presence = await inspect(inboxPath(), client);
-  const isToReplace = before !== undefined && isUnfit(presence);
+  // One that is only busy with a crowd of askers still replies on its socket for screens.
+  const isToReplace = before && isUnfit(presence) && isUnfit(await inspect(before.socket, client, SECOND_LOOK_MS));
   const isDying = presence.kind === "faulty" && presence.mayPass && !presence.isSilent;
   if (presence.kind !== "absent" && !isToReplace && !isDying) return presence;
   await whileClaimed("shared", async () => {

@@ -75,7 +75,7 @@ export class AskService {
   constructor(options: AskServiceOptions) {
     const { host, warn, followSettings, writeDelayMs } = options;
     this.#options = options;
-    this.pushes = new Pushes(this.queue, warn, followSettings);
+    this.pushes = new Pushes(this.queue, warn, () => this.journal.inOrder([], followSettings));
     this.screens = new Screens(host, this.queue, this.pushes);
     // A screen forgets its keys when their view closes, so it hears nothing until the journal has them.
     const waiting = (saved: Promise<void>, closedId: string | undefined): void => {

@@ -26,7 +26,8 @@ const needsPush = ({ entry, isPending }: PushedAsk): boolean =>
 export class Pushes {
   readonly #queue: { readonly asks: readonly PushedAsk[] };
   readonly #warn: (message: string) => void;
-  readonly #followSettings: () => void;
+  /** Reads the settings again, and resolves once the asks that have arrived are in the queue. */
+  readonly #catchUp: () => void | Promise<void>;
   readonly #stopped = new AbortController();
   /** The targets whose last push failed, which the person has been told. */
   readonly #failing = new Set<string>();
@@ -38,9 +39,9 @@ export class Pushes {
   constructor(
     queue: { readonly asks: readonly PushedAsk[] },
     warn: (message: string) => void,
-    followSettings: () => void,
+    catchUp: () => void | Promise<void>,
   ) {
-    this.#followSettings = followSettings;
+    this.#catchUp = catchUp;
     this.#queue = queue;
     this.#warn = warn;
   }
@@ -81,7 +82,7 @@ export class Pushes {
 
   /** The first that is due takes the others along. Each is marked first: a crash loses a push, and never repeats it. */
   async #push(): Promise<void> {
-    this.#followSettings();
+    await this.#catchUp();
     clearTimeout(this.#timer);
     const { settings } = this;
     if (!settings || targetsIn(settings).length === 0) return;
