@@ -10,13 +10,6 @@ import { SharedSidecarServer } from "./shared-sidecar.ts";
 
 const DRAIN_MS = 500;
 
-/** A signal is a death, not a quit: another sidecar is started, and the askers find their places there. */
-function onSignal(exit: (code: number) => void): void {
-  for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"] as const) {
-    process.on(signal, () => exit(128 + constants.signals[signal]));
-  }
-}
-
 function serveHost(): void {
   traceProcess("sidecar");
   onTraceFault((message) => {
@@ -26,7 +19,6 @@ function serveHost(): void {
   process.on("uncaughtExceptionMonitor", (error) => trace("crash", { clues: cluesIn(`${error?.stack}`) }));
   const { finished, cleanUp } = serve({ input: process.stdin, output: process.stdout });
   process.on("exit", cleanUp);
-  onSignal(process.exit);
   void reviveService(__filename);
   void finished.then(() => {
     process.stdin.destroy();
@@ -37,12 +29,16 @@ function serveHost(): void {
 
 function serveShared(): void {
   const server = new SharedSidecarServer(__filename);
-  onSignal((code) => server.exit(false, code));
+  process.on("exit", () => server.cleanUp());
   server.start().catch((error) => {
     console.error(messageOf(error));
-    server.exit(false, 1);
+    process.exit(1);
   });
 }
 
+// A signal is a death, not a quit: another sidecar is started, and the askers find their places there.
+for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"] as const) {
+  process.on(signal, () => process.exit(128 + constants.signals[signal]));
+}
 if (process.argv[2] === "--shared") serveShared();
 else serveHost();

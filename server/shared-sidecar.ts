@@ -18,8 +18,8 @@ import type { ScreenLink } from "./screens/screen.ts";
 import { AskingSocket } from "./sockets/asking-socket.ts";
 import { ScreenSocket } from "./sockets/screen-socket.ts";
 
-/** Whoever started it, or has only looked whether it is there, connects well within this. */
-const LINGER_MS = 1000;
+/** How long it stays with nothing to do. Its starter may be busy, so it waits longer for its first visitor. */
+const LINGER_MS = { unvisited: 10_000, visited: 1000 };
 /** After a crash, the open inboxes attach again well within this. */
 const SCREENS_RETURN_MS = 1000;
 /** A process closes its connections just before its own sockets. */
@@ -44,6 +44,7 @@ export class SharedSidecarServer {
   /** For the next inbox, since none was open. */
   #unseenWarnings: string[] = [];
   #screensMayReturn = existsSync(inboxPath());
+  #isVisited = false;
   #settingsWarning: string | undefined;
   #timer: NodeJS.Timeout | undefined;
 
@@ -69,7 +70,7 @@ export class SharedSidecarServer {
   async start(): Promise<void> {
     setTimeout(() => (this.#screensMayReturn = false), SCREENS_RETURN_MS).unref();
     // Whoever waits here finds the other sidecar, as after a death.
-    const isListening = await this.#askers.listen(inboxPath(), () => this.exit(false));
+    const isListening = await this.#askers.listen(inboxPath(), () => process.exit());
     // It is announced also where nothing is shared, since the inboxes are its only screens.
     if (!isListening || !(await this.#screens.offer("announced"))) {
       this.#askers.stopListening();
@@ -78,13 +79,11 @@ export class SharedSidecarServer {
     this.#follow();
   }
 
-  /** After a death its socket stays, which tells the next sidecar that there may be screens to wait for. */
-  exit(isDone: boolean, code = 0): never {
-    if (isDone) this.#askers.stopListening();
+  /** Call it at the process's exit. After a death the askers' socket stays, so the next sidecar waits for screens. */
+  cleanUp(): void {
     this.#screens.stopListening();
     this.#service.pushes.stop();
     this.#service.journal.flushAtExit();
-    process.exit(code);
   }
 
   get #hasInbox(): boolean {
@@ -96,6 +95,7 @@ export class SharedSidecarServer {
   }
 
   async #audience(): Promise<Audience> {
+    this.#isVisited = true;
     while (this.#screensMayReturn && !this.#hasInbox && !isServiceOn()) await sleep(10);
     return this.#hasInbox ? "inbox" : isServiceOn() ? "service" : "nobody";
   }
@@ -120,7 +120,7 @@ export class SharedSidecarServer {
     if (this.#hasInbox) for (const message of this.#unseenWarnings.splice(0)) this.#warn(message);
     this.#settingsWatch.isOn = queue.asks.length > 0;
     if (queue.asks.length + deliveries.count === 0 && !this.#askers.hasPeers && !this.#screens.hasPeers) {
-      this.#timer = setTimeout(() => void this.#exitIfIdle(), LINGER_MS);
+      this.#timer = setTimeout(() => void this.#exitIfIdle(), LINGER_MS[this.#isVisited ? "visited" : "unvisited"]);
     }
     const [now, serviceIsOn] = [Date.now(), queue.asks.length > 0 && !this.#hasInbox && isServiceOn()];
     const unwatched = queue.asks.filter(({ terms }) => !this.#isWatched(terms, () => serviceIsOn));
@@ -141,6 +141,9 @@ export class SharedSidecarServer {
     await this.#service.journal.settled();
     // A sidecar that was killed may have left a half-written file.
     await prune();
-    if (!this.#askers.hasPeers && !this.#screens.hasPeers && this.#service.deliveries.count === 0) this.exit(true);
+    if (!this.#askers.hasPeers && !this.#screens.hasPeers && this.#service.deliveries.count === 0) {
+      this.#askers.stopListening();
+      process.exit();
+    }
   }
 }

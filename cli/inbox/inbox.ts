@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { olderSidecars } from "../../client/inbox/older-sidecars.ts";
 import { SharedLink } from "../../client/inbox/shared-link.ts";
+import { loadSharedSettings } from "../../protocol/settings/shared.ts";
 import { messageOf } from "../../protocol/wire/errors.ts";
 import { Interruption } from "../interruption.ts";
 import { CLIENT, STARTER } from "../own-sidecar.ts";
@@ -35,6 +36,8 @@ export async function runInbox(): Promise<void> {
     shared.watch(waiting);
     await Promise.race([waiting.sidecars.start(), sleep(FIRST_LIST_MS, undefined, { ref: false })]);
     screen.print(`${theme.bold("The inbox is open.")} ${whoseQuestions()} appear here. Ctrl+C quits.\n`);
+    const { warning } = loadSharedSettings();
+    if (warning) screen.warn(warning);
     inbox.ready();
     void olderSidecars(CLIENT).then(
       (sentences) => sentences.map((sentence) => screen.warn(sentence)),

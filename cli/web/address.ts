@@ -133,7 +133,7 @@ export class PageAddress {
     return [
       url && `The server listens at http://${inUrl(host)}:${this.#bound.port}/. Lead your proxy there.`,
       isLocal &&
-        "It reaches this machine only. For a phone, end it and run `ask-sidecar web --url URL` behind a tunnel.",
+        "It reaches this machine only. For a phone, put a tunnel in front of it, and start it again with `--url URL`.",
       isExposed &&
         "Warning: this connection is not encrypted. Whoever can watch the network can read it, and answer as you.",
     ].filter((note) => typeof note === "string");

@@ -1,6 +1,7 @@
 import { rm } from "node:fs/promises";
 import { SharedLink } from "../../client/inbox/shared-link.ts";
 import { readRunningService } from "../../protocol/background/service-state.ts";
+import { loadSharedSettings } from "../../protocol/settings/shared.ts";
 import { complain } from "../exit.ts";
 import { whatStillWaits, whoseQuestions } from "../inbox/inbox-words.ts";
 import { Interruption } from "../interruption.ts";
@@ -41,6 +42,8 @@ async function serve(wanted: WantedAddress, opens: boolean | undefined): Promise
     if (!page) return false;
     const status = `${whoseQuestions()} appear there. Run this again for a new link.`;
     await printLink(page.server.newPairingLink(), { status, isNew: true, opens });
+    const { warning } = loadSharedSettings();
+    if (warning) complain(warning);
     await quit;
   } finally {
     await page?.close();

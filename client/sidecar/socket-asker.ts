@@ -12,6 +12,7 @@ import type { Connection } from "../../protocol/wire/connection.ts";
 import {
   Disconnected,
   isFailure,
+  isKeyTaken,
   messageOf,
   nobodyAnswered,
   unfitForSecret,
@@ -65,7 +66,7 @@ export class SocketAsker implements Asker {
         return await this.#askHere(attempt, withdrawn);
       } catch (error) {
         if (!isFailure(error, "nobodyToAsk") || withdrawn.aborted || !(await this.#goOnToShared())) throw error;
-        return this.#askHere(attempt, withdrawn);
+        return this.#askHere(attempt, withdrawn, true);
       }
     });
   }
@@ -101,7 +102,7 @@ export class SocketAsker implements Asker {
     this.#delivering.delete(key);
   }
 
-  async #askHere(attempt: Keyed, signal: AbortSignal): Promise<AskResult> {
+  async #askHere(attempt: Keyed, signal: AbortSignal, hasLeftParent = false): Promise<AskResult> {
     let deadline = Date.now() + RETRY_MS;
     let deaths = 0;
     let greeted: Greeted | undefined;
@@ -114,6 +115,11 @@ export class SocketAsker implements Asker {
           return await this.#askOn(greeted, attempt, signal);
         } catch (error) {
           greeted.connection.close();
+          // A parent that quits on a slow disk has the questionnaire until its process is gone.
+          if (hasLeftParent && isKeyTaken(error)) {
+            await sleep(RETRY_PAUSE_MS);
+            continue;
+          }
           if (!(error instanceof Disconnected)) throw error;
           deaths = Date.now() - askedAt > HEALTHY_MS ? 1 : deaths + 1;
           if (deaths >= DEATHS_IN_A_ROW)

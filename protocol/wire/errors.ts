@@ -29,6 +29,10 @@ export function problemsError(heading: string, problems: Problem[]): Error {
 export const refusal = (problems: Problem[]): Error =>
   problemsError("The call was refused, and the user has not seen it. Fix all of this and call again:", problems);
 
+/** Another ask has the key, or has had its result. */
+export const isKeyTaken = (error: unknown): boolean =>
+  error instanceof ResponseError && (error.data?.problems ?? []).some(({ path }: Problem) => path === "key");
+
 /** `message` is for a model, and `forPerson` says the same to whoever ran a script. */
 const twiceWorded = (name: ErrorName, message: string, forPerson: string): Error =>
   new ResponseError(ErrorCode[name], message, { forPerson });

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import jsonPatch from "fast-json-patch";
 import { connect } from "../../protocol/wire/connection.ts";
+import { commandOf } from "./processes.js";
 import { startProgram } from "./program.js";
 import { makeScratch, ROOT, SYSTEM_NODE } from "./scratch.js";
 import { Arrivals, until } from "./until.js";
@@ -151,6 +152,13 @@ export function announcements({ stateDir }) {
   const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith(".json")) : [];
   return names.map((name) => ({ ...JSON.parse(readFileSync(join(folder, name), "utf8")), file: join(folder, name) }));
 }
+
+/** Waits for the shared sidecar, and gives its pid. After killing one, pass its pid as `otherThan`. */
+export const sharedSidecarIn = (scratch, otherThan) =>
+  until(
+    () => scratch.processes().find((pid) => pid !== otherThan && commandOf(pid).endsWith("sidecar.cjs --shared")),
+    "the shared sidecar",
+  );
 
 export const screenSocketOf = ({ scratch, pid }) => announcements(scratch).find((each) => each.pid === pid)?.socket;
 

@@ -2,7 +2,6 @@ import { describe, expect, it } from "vitest";
 import { waitUntilSaved } from "../../support/journal.js";
 import { makeScratch } from "../../support/scratch.js";
 import { startSidecar } from "../../support/sidecar.js";
-import { until } from "../../support/until.js";
 import { waitForPanel } from "../../support/waits.js";
 import { DEPLOY, inTerminal, runCommand, startCommand } from "../command.js";
 
@@ -46,17 +45,7 @@ describe("inbox", () => {
     expect(inbox.titles).toEqual(["inbox", ...[1, 2, 1].map((count) => `${count} waiting · inbox`), "inbox"]);
   });
 
-  it("tells a waiting asker that nobody answered when it quits, and leaves nothing running", async () => {
-    const { scratch, inbox, ask } = await openInbox();
-    const asker = ask("builder");
-    await inbox.waitFor("Deploy now?");
-    inbox.press("ctrl+c");
-    expect(await asker.exited).toMatchObject({ code: 3, stderr: expect.stringContaining("Nobody answered") });
-    expect((await inbox.exited).code).toBe(0);
-    await until(() => scratch.processes().length === 0, "the sidecar to exit");
-  });
-
-  it("leaves a question that it quit on as not answered, and its key resumes it", async () => {
+  it("leaves a question whose asker ends as not answered, and its key resumes it", async () => {
     const { scratch, inbox } = await openInbox();
     const ask = (env) => startCommand(scratch, ["ask", "--key", "k"], { input: JSON.stringify(DEPLOY), env });
     const asker = ask();
@@ -64,7 +53,7 @@ describe("inbox", () => {
     inbox.press("down");
     await waitUntilSaved(scratch, '"cursors":[1');
     expect((await runCommand(scratch, ["doctor"])).stdout).toMatch(/\[open\] A script.*Deploy now\?/);
-    inbox.press("ctrl+c");
+    asker.kill("SIGTERM");
     await asker.exited;
     expect((await runCommand(scratch, ["doctor"])).stdout).toMatch(/\[not answered\] A script.*Deploy now\?/);
     const parent = await startSidecar({ scratch });

@@ -1,8 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { NAME, THREE } from "../../server/calls.js";
+import { THREE } from "../../server/calls.js";
 import { waitUntilSaved } from "../../support/journal.js";
 import { waitUntilNothingIsLeft } from "../../support/leftovers.js";
-import { sidecarOf, signal } from "../../support/processes.js";
 import { makeScratch } from "../../support/scratch.js";
 import { startSidecar } from "../../support/sidecar.js";
 import { waitForPanel } from "../../support/waits.js";
@@ -55,34 +54,11 @@ describe("when an asker's screen goes away", () => {
   });
 });
 
-describe("of two inboxes", () => {
-  test.each([
-    ["quits", (inbox) => inbox.press("ctrl+c")],
-    ["is killed", (inbox) => inbox.kill()],
-    [
-      "is killed with its sidecar",
-      async (inbox) => {
-        const sidecar = await sidecarOf(inbox.pid);
-        for (const pid of [sidecar, inbox.pid]) signal(pid, "SIGSTOP");
-        for (const pid of [sidecar, inbox.pid]) signal(pid, "SIGKILL");
-      },
-    ],
-  ])("the second takes over when the first %s, under the person's hands", async (_, leave) => {
-    const first = await openInbox();
-    const { scratch } = first;
-    const second = await openInbox(scratch);
-    const asker = askHeadless(scratch, NAME);
-    await Promise.all([first, second].map((inbox) => waitForPanel(inbox, NAME.question)));
-    second.type("orders");
-    await first.waitFor("On another screen: “orders”");
-    await waitUntilSaved(scratch, "orders");
-    await leave(first);
-    await first.exited;
-    second.type(" and returns");
-    await second.waitFor("orders and returns");
-    second.press("enter");
-    expect((await resultOf(asker)).answers[0].custom).toBe("orders and returns");
-    second.press("ctrl+c");
-    await waitUntilNothingIsLeft(scratch);
-  });
+test("an asker whose parent has quit counts as new, so with no inbox it fails at once", async () => {
+  const parent = await startSidecar();
+  const child = askHeadless(parent.scratch, yesOrNo("Orphaned?"), { ASK_SIDECAR_SOCKET: parent.socket });
+  await parent.waitForView();
+  await parent.request("shutdown");
+  expect(await child.exited).toMatchObject({ code: 3, stderr: expect.stringContaining("Nobody answered") });
+  await waitUntilNothingIsLeft(parent.scratch);
 });

@@ -38,7 +38,7 @@ test("of several that start at once after one was killed, one serves and all pri
   const killed = await startWeb(scratch);
   killed.kill();
   await killed.exited;
-  mkdirSync(inWebFolder(scratch, "starting.lock"));
+  scratch.write(`state/claims/web.${killed.pid}.0`, "");
   scratch.write(inWebFolder(scratch, "left.upload"), "half an image");
   const runs = await Promise.all([1, 2, 3].map(() => startWeb(scratch)));
   expect(new Set(runs.map(({ url }) => url)).size).toBe(1);

@@ -1,9 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { RETRY_MS } from "../../../protocol/constants.ts";
-import { sidecarOf } from "../../support/processes.js";
 import { makeScratch } from "../../support/scratch.js";
-import { startSidecar } from "../../support/sidecar.js";
+import { sharedSidecarIn, startSidecar } from "../../support/sidecar.js";
 import { until } from "../../support/until.js";
 import { startWeb } from "../../support/web.js";
 import { askFromHosts, askHeadless, openInbox, yesOrNo } from "../inbox/open-inbox.js";
@@ -24,8 +23,8 @@ test.each(["SIGTERM", "SIGKILL"])(
     first.kill(signal);
     await first.exited;
     expect(before.rows.has(id)).toBe(true);
-    // Longer than an asker waits for any other sidecar.
-    await sleep(RETRY_MS);
+    // Longer than an asker waits for a sidecar that has gone.
+    await sleep(RETRY_MS + 500);
     const second = await startWeb(scratch);
 
     const after = await openPage(second, before.token);
@@ -35,13 +34,13 @@ test.each(["SIGTERM", "SIGKILL"])(
   },
 );
 
-test("when its own sidecar is killed, the row stays and the open question gets a new view", async () => {
+test("when the shared sidecar is killed, the row stays and the open question gets a new view", async () => {
   const scratch = makeScratch();
   const web = await startWeb(scratch);
   const cron = askHeadless(scratch, yesOrNo("Rotate the logs?"));
   const page = await pairedPage(web);
   const { id } = await page.open();
-  process.kill(await sidecarOf(web.pid), "SIGKILL");
+  process.kill(await sharedSidecarIn(scratch), "SIGKILL");
   expect((await page.next("view/open")).id).toBe(id);
   expect(page.received.all.filter(({ method, params }) => method === "view/close" || params?.gone?.length)).toEqual([]);
   await page.answer(0);
@@ -87,7 +86,7 @@ test("with no page open, it keeps a question that its host can't show", async ()
   expect((await asked).details.answeredOn).toBe("browser");
 });
 
-test("a terminal inbox that quits hands its headless question to the server", async () => {
+test("a headless question that a terminal inbox showed is answered on the page after that inbox has quit", async () => {
   const scratch = makeScratch();
   const inbox = await openInbox(scratch);
   const cron = askHeadless(scratch, yesOrNo("Rotate the logs?"));
