@@ -1,4 +1,5 @@
 import { acknowledgeSoon } from "../../client/sidecar/asker.ts";
+import { failure, HOW_TO_WAIT, isFailure, messageOf } from "../../protocol/wire/errors.ts";
 import { askingAs, openRoute } from "../command-route.ts";
 import { complain, printResult } from "../exit.ts";
 import { Interruption } from "../interruption.ts";
@@ -9,6 +10,11 @@ import { unspentKey } from "./printed-results.ts";
 interface AskOptions {
   key?: string;
   name?: string;
+}
+
+/** A model may read this command's error, and so may a person. */
+function rethrowWithAdvice(error: unknown): never {
+  throw isFailure(error, "nobodyToAsk") ? failure("nobodyToAsk", `${messageOf(error)}\n${HOW_TO_WAIT}`) : error;
 }
 
 export async function runAsk(file: string | undefined, { key: given, name }: AskOptions): Promise<void> {
@@ -23,7 +29,7 @@ export async function runAsk(file: string | undefined, { key: given, name }: Ask
     const unspent = given === undefined ? undefined : await unspentKey({ given, name, isHere: route.isHere }, warn);
     const key = unspent?.key ?? crypto.randomUUID();
     const params = { ...asking, arguments: call, key };
-    const { text, details } = await route.asker.ask(params, interruption.signal);
+    const { text, details } = await route.asker.ask(params, interruption.signal).catch(rethrowWithAdvice);
     // stdout may be the terminal that the panel was on.
     await route.release();
     leaveAnswerLines(details);

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { cpSync, globSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, globSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
@@ -61,7 +61,7 @@ describe.runIf(process.platform === "linux")("the service", () => {
     askers[1].kill("SIGTERM");
     await askers[1].exited;
     const inbox = await openInbox(scratch);
-    await waitForPanel(inbox, /Rotate the logs\?.*▸ 1\. Yes/s);
+    await waitForPanel(inbox, /Rotate the logs\?.*▸ ○ 1\. Yes/s);
     inbox.press("enter");
     expect((await askers[0].exited).code).toBe(0);
     inbox.press("ctrl+c");
@@ -143,6 +143,7 @@ describe.runIf(process.platform === "linux")("the service", () => {
   test("that was stored by this format's first version starts again", async () => {
     const scratch = makeScratch();
     cpSync(join(ROOT, "test/fixtures/service-v1"), join(scratch.stateDir, "service"), { recursive: true });
+    chmodSync(join(scratch.stateDir, "service"), 0o700);
     const { code, stdout } = await service(scratch, "status");
     expect([code, stdout]).toEqual([0, expect.stringContaining("serves the page at https://desk.example.net/ask/")]);
     const sample = readJson(join(ROOT, "test/fixtures/service-v1/running.json"));

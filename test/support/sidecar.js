@@ -13,7 +13,15 @@ const DIST = resolve(ROOT, process.env.ASK_TEST_DIST || "dist");
 export const SIDECAR = join(DIST, "sidecar.cjs");
 export const CLI = join(DIST, "cli.js");
 
-const RECORDED = ["configured", "attention", "ask/ended", "ask/pending", "waiting/changed", "warning"];
+const RECORDED = [
+  "configured",
+  "attention",
+  "ask/ended",
+  "ask/pending",
+  "waiting/changed",
+  "journal/changed",
+  "warning",
+];
 
 /** One end of a real connection. It follows the view, queues dialogs and records notifications. */
 class Host {

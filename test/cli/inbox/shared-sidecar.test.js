@@ -79,7 +79,7 @@ onLinux("an ask that comes just after the shared sidecar was killed under an inb
   askHeadless(inbox.scratch, yesOrNo("Roll back?"));
   await sharedSidecarIn(inbox.scratch, killed);
   inbox.kill("SIGCONT");
-  await inbox.waitFor(/Roll back\?.*▸ 1\. Yes/s);
+  await inbox.waitFor(/Roll back\?.*▸ ○ 1\. Yes/s);
 });
 
 onLinux("the inbox replaces a shared sidecar that freezes under an open question", async () => {
