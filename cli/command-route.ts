@@ -33,7 +33,7 @@ export async function findCommandRoute(): Promise<Route> {
 export function askingAs({ isHere }: CommandRoute, name: string | undefined, scope?: string): Params<"ask"> {
   const shownAs = { name: name ?? SCRIPT_NAME, cwd: process.cwd() };
   const findsDrafts = { pid: process.pid, scope };
-  const howToGoOn = "Run the script again in that folder. The same question comes back with what you had typed.";
+  const howToGoOn = "Run the script again in that folder. Anything that you had typed comes back.";
   return { origin: isHere ? name : shownAs, shownAs, readByModel: false, findsDrafts, howToGoOn };
 }
 

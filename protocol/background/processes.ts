@@ -12,7 +12,8 @@ import { SOCKET_VARIABLE } from "../wire/socket-paths.ts";
 import { readServiceState } from "./service-state.ts";
 
 const LOOK_MS = 10;
-const START_MS = 14_000;
+/** Just after a boot, a machine can be very busy. */
+const START_MS = 30_000;
 const EXIT_MS = 2000;
 const LOG_CHARACTERS = 600;
 const OF_THE_STARTER = [SOCKET_VARIABLE, "ASK_SIDECAR_LOG", "NODE_CHANNEL_FD", "CI", "PWD", "OLDPWD"];

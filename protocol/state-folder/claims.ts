@@ -7,8 +7,9 @@ import { isOpenIn, isRunning } from "./is-running.ts";
 import { PRIVATE_FILE, PRIVATE_FOLDER, savedAtOf } from "./stored-file.ts";
 
 /** A claim this old belongs to a process that is frozen. */
-const LAPSES_MS = 15_000;
-const PAUSE_MS = 20;
+const LAPSES_MS = 60_000;
+const PAUSE_MS = 10;
+const FEWEST_LOOKS = 8;
 
 export type Release = () => Promise<void>;
 
@@ -16,22 +17,23 @@ let made = 0;
 
 const remove = (path: string): Promise<void> => rm(path, { force: true }).catch(() => {});
 
-async function hasRival(folder: string, name: string, own: string): Promise<boolean> {
+/** The files of the other living claims to this name. Those of the dead are swept, whatever their name. */
+async function rivalsOf(folder: string, name: string, own: string): Promise<string[]> {
+  const rivals: string[] = [];
   for (const file of await readdir(folder)) {
     const [claimed, pid] = file.split(".");
-    const path = join(folder, file);
-    // Claims on other things are looked at only to sweep those of the dead.
     if (file === own || (claimed !== name && (Number(pid) === process.pid || isRunning(Number(pid))))) continue;
-    const madeAt = (await savedAtOf(path)) ?? 0;
-    if (isOpenIn(Number(pid), madeAt) && Date.now() - madeAt < LAPSES_MS) return true;
-    await remove(path);
+    const madeAt = await savedAtOf(join(folder, file));
+    if (madeAt === undefined) continue;
+    if (isOpenIn(Number(pid), madeAt) && Date.now() - madeAt < LAPSES_MS) rivals.push(file);
+    else await remove(join(folder, file));
   }
-  return false;
+  return rivals;
 }
 
 /**
- * Resolves with nothing if another process kept the claim for all of `patienceMs`. Each process writes its claim before
- * it looks for others, so two can both fail and try again, but never both succeed. `name` has no dot.
+ * Resolves with nothing if another process kept the claim for all of `patienceMs`. A process has the claim once it has
+ * written its file and then found no rival, so two never both have it. `name` has no dot.
  */
 export async function claim(name: string, patienceMs: number): Promise<Release | undefined> {
   const folder = join(stateDirectory(), "claims");
@@ -40,13 +42,17 @@ export async function claim(name: string, patienceMs: number): Promise<Release |
   const deadline = performance.now() + patienceMs;
   try {
     await mkdir(folder, PRIVATE_FOLDER);
-    for (let attempt = 1; ; attempt++) {
-      await writeFile(join(folder, own), "", PRIVATE_FILE);
-      if (!(await hasRival(folder, name, own))) return release;
-      await release();
-      // On a busy machine, the time may pass in one collision.
-      if (attempt > 3 && performance.now() > deadline) return undefined;
-      await sleep(PAUSE_MS * Math.min(attempt, 10) * Math.random());
+    for (let [looks, isInLine] = [1, true]; ; looks++) {
+      if (isInLine) await writeFile(join(folder, own), "", PRIVATE_FILE);
+      const rivals = await rivalsOf(folder, name, own);
+      if (isInLine && rivals.length === 0) return release;
+      // Of those that come together, all but the first by name step back, so that one of them gets through.
+      isInLine = rivals.every((rival) => own < rival);
+      // On a busy machine, the time may pass in a look or two.
+      const givesUp = rivals.length > 0 && looks > FEWEST_LOOKS && performance.now() > deadline;
+      if (!isInLine || givesUp) await release();
+      if (givesUp) return undefined;
+      if (rivals.length > 0) await sleep(PAUSE_MS * Math.min(looks, FEWEST_LOOKS));
     }
   } catch {
     // A folder that can't be written must not stop the work. That work reports the fault, if it matters there.

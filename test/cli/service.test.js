@@ -35,7 +35,10 @@ const serviceIn = (scratch, otherThan) =>
 
 async function withService(...flags) {
   const scratch = makeScratch();
-  expect(await service(scratch, "start", ...flags)).toMatchObject({ code: 0 });
+  expect(await service(scratch, "start", ...flags)).toMatchObject({
+    code: 0,
+    stderr: expect.not.stringContaining("can't"),
+  });
   return scratch;
 }
 
