@@ -1,4 +1,5 @@
 // A waiting questionnaire in words, and its place, for every list of them.
+import type { LastTime } from "../schemas/view.ts";
 import type { Waiting } from "../schemas/waiting.ts";
 
 export const MINUTE_MS = 60_000;
@@ -10,6 +11,16 @@ export function ageOf({ askedAt }: Pick<Waiting, "askedAt">, now: number): strin
   if (minutes < 120) return `${minutes} min`;
   return minutes < 48 * 60 ? `${Math.floor(minutes / 60)} h` : `${Math.floor(minutes / (24 * 60))} days`;
 }
+
+/** How long ago something was, such as `3 days ago`. */
+export function agoOf(at: number, now: number): string {
+  const age = ageOf({ askedAt: at }, now);
+  return now - at < MINUTE_MS ? age : `${age} ago`;
+}
+
+/** What the person chose when this question was last asked, such as `Last time, 3 days ago: Staging`. */
+export const lastTimeLine = ({ answer, at }: LastTime, now: number): string =>
+  `Last time, ${agoOf(at, now)}: ${answer}`;
 
 export const PENDING_MARK = "for later";
 
