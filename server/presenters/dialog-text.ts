@@ -1,5 +1,6 @@
 import { type Page, reviewPage } from "../../protocol/answers/sheet.ts";
 import { cleanLine, cleanText, clip, paragraphs } from "../../protocol/clean-text.ts";
+import { lastTimeLine } from "../../protocol/result/waiting-words.ts";
 import type { Question } from "../../protocol/schemas/call.ts";
 import type { SelectDialog } from "../../protocol/schemas/dialog.ts";
 import type { Presenter } from "../../protocol/schemas/methods.ts";
@@ -42,6 +43,8 @@ interface HeadingParts {
   more?: Texts;
   /** What stands for `more` where it does not fit. */
   brief?: Texts;
+  /** It comes last, so that a host that cuts the body cuts this first. */
+  lastTime?: string;
 }
 
 /** These screens draw no image, and can't remove one that was attached on another. */
@@ -68,7 +71,7 @@ export function answersIn(questionnaire: Questionnaire): string {
 export function heading(
   { questionnaire, status, presenter, isOpening }: PromptSource,
   subject: string,
-  { warnings = [], more = [], brief = [] }: HeadingParts = {},
+  { warnings = [], more = [], brief = [], lastTime }: HeadingParts = {},
 ): Heading {
   const { call, place } = questionnaire;
   const { asker, waiting, countdown } = status;
@@ -96,7 +99,7 @@ export function heading(
     submits && imagesSent(questionnaire),
   ];
   const [callTitle, description] = isOpening ? [call.title, call.description] : [];
-  const body = paragraphs(...urgent, callTitle, description, line !== text && text, ...more, outcome);
+  const body = paragraphs(...urgent, callTitle, description, line !== text && text, ...more, outcome, lastTime);
   const kept = [...urgent, outcome, ...brief, callTitle].flatMap((part) => (part ? cleanText(part) : []));
   return {
     title: title.filter(Boolean).join(" "),
@@ -135,6 +138,11 @@ export const listed = (items: DialogItem[]): string =>
     .join("\n");
 
 export const reasonOf = ({ reason }: Question): string | undefined => reason && `★ Recommended: ${reason}`;
+
+export function lastTimeOf({ status, page }: AtQuestion): string | undefined {
+  const lastTime = status.lastTimes?.[page];
+  return lastTime && lastTimeLine(lastTime, Date.now());
+}
 
 export const aboutQuestion = (question: Question): Texts => [question.context, reasonOf(question)];
 

@@ -29,6 +29,7 @@ import {
   aboutQuestion,
   answersIn,
   heading,
+  lastTimeOf,
   listed,
   optionItems,
   type PromptSource,
@@ -55,9 +56,10 @@ const AFTER_QUESTIONS = positionOf(LIMITS.questions);
 const textOf = (value: Values[string] | undefined): string => (typeof value === "string" && value.trim() ? value : "");
 
 /** The question in full, since a host may show a field apart from the form's own title. */
-function top({ question, page }: AtQuestion, ...more: (string | undefined)[]): Labels {
+function top(at: AtQuestion, ...more: (string | undefined)[]): Labels {
+  const { question, page } = at;
   const title = `${shortTab(question)}${question.allowSkip ? "" : " (required)"}`;
-  const body = paragraphs(question.question, ...aboutQuestion(question), ...more);
+  const body = paragraphs(question.question, ...aboutQuestion(question), ...more, lastTimeOf(at));
   const brief = [cleanText(question.question)];
   return { name: `q${page + 1}`, title, body: cleanOptional(body), brief, position: positionOf(page) };
 }
@@ -188,15 +190,15 @@ export function formOf({ questionnaire, status, presenter }: PromptSource, stand
   const before = { ...questionnaire, answers: standing };
   const earlier = !again && holdsInput(before) && answersIn(before);
   const warnings = [earlier && `From before, and sent unless you change it:\n${earlier}`];
-  const headed = (subject: string): Pick<FormDialog, "title" | "body"> => {
-    const { title, body } = heading({ ...source, isOpening: !again }, subject, { warnings });
+  const headed = (subject: string, lastTime?: string): Pick<FormDialog, "title" | "body"> => {
+    const { title, body } = heading({ ...source, isOpening: !again }, subject, { warnings, lastTime });
     return { title, body };
   };
   const [only] = asked.length === 1 ? asked : [];
   const overall = headed(only ? "1 question" : `${asked.length} questions`);
   return {
     dialog: {
-      ...(only ? headed(only.question.question) : overall),
+      ...(only ? headed(only.question.question, lastTimeOf(only)) : overall),
       overall,
       fields: parts.flatMap(({ fields }) => fields),
     },

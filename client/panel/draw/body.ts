@@ -59,6 +59,7 @@ export function bodyParts(body: Body, list: List, { named }: Panes, theme: Panel
     intro: drawn("intro", width),
     question: drawn("question", width),
     context: drawn("context", width),
+    lastTime: plain(extras.lastTime),
     list:
       place === "beside" ? sideBySide(left, named.detail.draw(detailWidth, theme), listWidth, heights.list, bar) : rows,
     detail: place === "below" ? drawn("detail", detailWidth, `  ${bar} `) : [],

@@ -169,8 +169,10 @@ export class Drawing {
     const { theme } = this.#themes;
     const { width } = size;
     const extras = extrasOf(frame, page, size, theme);
-    const { fieldInList, fieldBelow, images, saved, notice } = extras;
-    const lengths = [fieldInList?.lines, fieldBelow?.lines, images, saved, notice].map((lines) => lines?.length);
+    const { fieldInList, fieldBelow, lastTime, images, saved, notice } = extras;
+    const lengths = [fieldInList?.lines, fieldBelow?.lines, lastTime, images, saved, notice].map(
+      (lines) => lines?.length,
+    );
     const widened = this.#panes.widenedAt(`${view.page} ${view.cursor}`);
     const heights = this.#heights.get(
       [page, frame.fills, widened, view.waiting > 0, view.actions, view.editor, ...lengths],

@@ -9,6 +9,7 @@ export const PARTS = [
   "intro",
   "question",
   "context",
+  "lastTime",
   "questionGap",
   "list",
   "detailGap",
@@ -47,14 +48,24 @@ const stepsFor = (reason: number, widened: Step): Step[] => [
   { detail: 4, rule: 1, saved: 2, images: 2, question: 4 },
   { context: 2, detail: 5, saved: 3, field: Infinity, list: 8 },
   { question: 6, context: 5, detail: 8, intro: 3, background: 5, list: 12, images: 4 },
-  // From here on there is enough to read, and a line between the question and the list helps more than another of text.
-  { detail: 12, list: 16, questionGap: 1 },
 ];
+/** From here on there is enough to read, and a line between the question and the list helps more than another of text. */
+const ROOMY: Step = { detail: 12, list: 16, questionGap: 1 };
+const MANY_ROWS = 24;
 const GROWING: Part[] = ["list", "detail", "question", "context", "intro", "background"];
 const SPARE: Step = { bottomRule: 1, detailGap: 1, hintsGap: 1, headerGap: 1, hints: 2 };
 
-/** `least` is given before anything else. `reason` is the lines of the detail that say why an option is recommended. */
-export function shareHeight(total: number, needs: Heights, least: Step, reason: number, widened?: Part): Heights {
+interface Priorities {
+  /** The lines that the list is given before anything else. */
+  least: number;
+  /** The lines in which the list shows every row. */
+  rows: number;
+  /** The lines of the detail that say why an option is recommended. */
+  reason: number;
+  widened: Part | undefined;
+}
+
+export function shareHeight(total: number, needs: Heights, { least, rows, reason, widened }: Priorities): Heights {
   const heights = Object.fromEntries(PARTS.map((part) => [part, 0])) as Heights;
   let left = total;
   const grow = (part: Part, to: number): number => {
@@ -66,7 +77,14 @@ export function shareHeight(total: number, needs: Heights, least: Step, reason: 
   const take = (step: Step): void => {
     for (const part in step) grow(part as Part, step[part as Part] ?? 0);
   };
-  for (const step of [least, ...stepsFor(reason, widened ? { [widened]: Infinity } : {})]) take(step);
+  for (const step of [{ list: least }, ...stepsFor(reason, widened ? { [widened]: Infinity } : {})]) take(step);
+  // "Last time" takes no line from the question, nor from an option unless the list is long and has many in view.
+  const offerLastTime = (): void => {
+    if (heights.question >= needs.question && heights.list >= Math.min(rows, MANY_ROWS)) grow("lastTime", 1);
+  };
+  offerLastTime();
+  take(ROOMY);
+  do offerLastTime();
   while (GROWING.map((part) => grow(part, heights[part] + 1)).some(Boolean));
   take(SPARE);
   return heights;

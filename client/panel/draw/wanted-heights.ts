@@ -1,4 +1,5 @@
 // What a frame holds besides its page, and how many lines each part would like.
+import { lastTimeLine } from "../../../protocol/result/waiting-words.ts";
 import type { View } from "../../../protocol/schemas/view.ts";
 import type { PanelTheme } from "../theme.ts";
 import type { FieldLines } from "../writing/text-field.ts";
@@ -32,6 +33,7 @@ export interface ExtraLines {
   /** The open editor is under its row, or else below the list. */
   fieldInList?: FieldLines;
   fieldBelow?: FieldLines;
+  lastTime: string[];
   images: string[];
   saved: string[];
   notice: string[];
@@ -54,6 +56,7 @@ export function extrasOf(frame: Frame, page: PageDrawing, { width }: Size, theme
     text ? [...wrapped(text, width, (line) => theme.fg(colour, line))] : [];
   const extras = {
     notice: [frame.notice, view.secretWarning].flatMap((text) => lines(text && `! ${text}`, "warning")),
+    lastTime: view.lastTime ? [theme.fg("dim", shortened(lastTimeLine(view.lastTime, Date.now()), width))] : [],
     // In Review they are on their rows.
     images: view.kind === "review" ? [] : lines(imageNames(view.images), "success"),
     saved: savedLines(view, width).map((line) => theme.fg("muted", line)),
@@ -86,10 +89,11 @@ export function heightsOf(
   widened?: Widened,
 ): Heights {
   const { view, height } = frame;
-  const { fieldInList, fieldBelow, images, saved, notice } = extras;
+  const { fieldInList, fieldBelow, lastTime, images, saved, notice } = extras;
   const { arrangement, texts, restHeight, detailHeight } = page;
   const { pane } = arrangement.measures;
   const list = listHeight(view, page, fieldInList);
+  const rows = list + (restHeight && restHeight + 1);
   const needs: Heights = {
     rule: wantsRule(view, page, height) ? 1 : 0,
     header: 1,
@@ -98,8 +102,9 @@ export function heightsOf(
     intro: texts.intro.count(height),
     question: texts.question.count(height),
     context: texts.context.count(height),
+    lastTime: lastTime.length,
     questionGap: 1,
-    list: Math.max(list + (restHeight && restHeight + 1), pane === "beside" ? detailHeight : 0),
+    list: Math.max(rows, pane === "beside" ? detailHeight : 0),
     detailGap: pane === "below" ? 1 : 0,
     detail: pane === "below" ? detailHeight : 0,
     images: images.length,
@@ -117,7 +122,7 @@ export function heightsOf(
   const fixed = Math.min(Math.floor(height / 3), needs.notice + needs.saved + needs.images);
   const elsewhere = FRAME_LINES + scrolling + fixed;
   const least = Math.min(assured, Math.max(fieldInList ? 2 : 1, height - elsewhere));
-  const heights = shareHeight(height, needs, { list: least }, page.reasonHeight, widened);
+  const heights = shareHeight(height, needs, { least, rows, reason: page.reasonHeight, widened });
   const spare = frame.fills ? height - Object.values(heights).reduce((sum, lines) => sum + lines) : 0;
   return { ...heights, hintsGap: heights.hintsGap + spare };
 }

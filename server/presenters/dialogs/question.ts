@@ -24,6 +24,7 @@ import {
   type DialogItem,
   type Heading,
   heading,
+  lastTimeOf,
   listed,
   optionItems,
   reasonOf,
@@ -61,7 +62,11 @@ const customItem = ({ question, reply }: AtQuestion): DialogItem => ({
 });
 
 const listHeading = (at: AtQuestion): Heading =>
-  heading(at, at.question.question, { more: aboutQuestion(at.question), brief: [reasonOf(at.question)] });
+  heading(at, at.question.question, {
+    more: aboutQuestion(at.question),
+    brief: [reasonOf(at.question)],
+    lastTime: lastTimeOf(at),
+  });
 
 function optionChoices(at: AtQuestion): Choice[] {
   const { page, question, reply, presenter } = at;
@@ -143,7 +148,7 @@ export function typedPick(at: AtQuestion): Prompt {
   return {
     kind: "input",
     dialog: {
-      ...heading(at, question.question, { more, brief }),
+      ...heading(at, question.question, { more, brief, lastTime: lastTimeOf(at) }),
       field: `choices:${at.page}`,
       placeholder: hasNumbers(question) ? (question.options.length > 1 ? "1, 2" : "1") : undefined,
     },
@@ -158,7 +163,7 @@ export function customBox(at: AtQuestion, from: "list" | "pick"): BoxPrompt {
   const { page, question, reply, questionnaire } = at;
   const { context, placeholder, secret } = question;
   const kept = secret && reply.custom && "Leave it empty to keep what you typed before.";
-  const parts = { warnings: [...secretWarnings(at), kept], more: [context] };
+  const parts = { warnings: [...secretWarnings(at), kept], more: [context], lastTime: lastTimeOf(at) };
   const top = { ...heading(at, question.question, parts), placeholder: placeholder || undefined, secret };
   return textBox(at, customSlot(question, page), top, (text, steps) => {
     if (text?.trim() || (kept && text === "")) {
