@@ -1,5 +1,6 @@
 // The sidecar's dialogs, for a host that can only offer a list of strings and an empty text box.
 import { cleanLine, clip, paragraphs } from "../protocol/clean-text.ts";
+import { withoutLastTime } from "../protocol/result/waiting-words.ts";
 import type { InputDialog, InputReply, SelectDialog, SelectReply } from "../protocol/schemas/dialog.ts";
 
 const CLEAR = "-";
@@ -35,9 +36,11 @@ function shortHeading(ui: PlainUi, title: string, whole: string, brief: string[]
 const inFull = ({ label, description, preview }: SelectDialog["items"][number]): string =>
   [label, ...[description, preview].flatMap((text) => text?.replace(/^/gm, "   ") ?? [])].join("\n");
 
-function listHeading(ui: PlainUi, { title, body, brief = [], items }: SelectDialog, options: string[]): string {
+function listHeading(ui: PlainUi, dialog: SelectDialog, options: string[]): string {
+  const { title, body, brief = [], items } = dialog;
   const whole = paragraphs(title, body, ...items.map(({ label, preview }) => preview && `${label}:\n${preview}`));
   if (ui.fits([whole, ...options.map((option) => `→ ${option}`)].join("\n"))) return whole;
+  if (dialog.lastTime) return listHeading(ui, withoutLastTime(dialog), options);
   // Only options have a number. The other rows repeat the body, or open the text that they show.
   const detailed = items.filter(
     ({ number, label, description, preview }) => number && (description || preview || label.length > SHORT),
@@ -59,11 +62,13 @@ export async function select(ui: PlainUi, dialog: SelectDialog): Promise<SelectR
 
 const keeping = (value: string): string => `Now: ${value}\nLeave it empty to keep that, or type ${CLEAR} to clear it.`;
 
-function boxHeading(ui: PlainUi, { title, body, brief = [], placeholder, value }: InputDialog): string {
+function boxHeading(ui: PlainUi, dialog: InputDialog): string {
+  const { title, body, brief = [], placeholder, value } = dialog;
   // pi's own box drops the placeholder.
   const example = placeholder && `For example: ${placeholder}`;
   const rest = paragraphs(body, example, value && keeping(value));
   if (ui.fits(`${paragraphs(title, rest)}\n>`)) return paragraphs(title, rest);
+  if (dialog.lastTime) return boxHeading(ui, withoutLastTime(dialog));
   const now = value && keeping(clip(cleanLine(value), 2 * SHORT));
   const parts = [now, ...brief, example].flatMap((part) => part || []);
   return shortHeading(ui, title, rest, parts, 1);

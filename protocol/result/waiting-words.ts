@@ -22,6 +22,12 @@ export function agoOf(at: number, now: number): string {
 export const lastTimeLine = ({ answer, at }: LastTime, now: number): string =>
   `Last time, ${agoOf(at, now)}: ${answer}`;
 
+/** A dialog, a form or a field as it would be if its question had never been answered. */
+export function withoutLastTime<Shown extends { body?: string; lastTime?: string }>(shown: Shown): Shown {
+  const kept = shown.body?.split("\n\n").filter((paragraph) => paragraph !== shown.lastTime);
+  return { ...shown, body: kept?.join("\n\n") || undefined, lastTime: undefined };
+}
+
 export const PENDING_MARK = "for later";
 
 type Queued = Pick<Waiting, "askedAt" | "pending">;

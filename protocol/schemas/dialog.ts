@@ -14,6 +14,11 @@ const brief = z
   .optional()
   .describe("For a host that must put `body` elsewhere: the parts of it to keep in view, the most important first.");
 
+const lastTime = z
+  .string()
+  .optional()
+  .describe("The paragraph of `body` that says what was chosen last time. A host with little room drops it first.");
+
 const secret = z.boolean().optional().describe("Mask the text, and keep it nowhere.");
 const submits = z.boolean().optional().describe("To a `typesAtLists` host: a reply may send the questionnaire.");
 
@@ -21,6 +26,7 @@ export const SelectDialog = z.object({
   title: z.string().describe("One line."),
   body: z.string().optional().describe("May have line breaks."),
   brief,
+  lastTime,
   items: z.array(Item),
   active: z.int().optional().describe("The item to highlight first."),
   many: z.boolean().optional().describe("Let the user pick any number. Sent only to a `multiPick` host."),
@@ -44,6 +50,7 @@ export const InputDialog = z.object({
   title: z.string().describe("One line."),
   body: z.string().optional().describe("May have line breaks."),
   brief,
+  lastTime,
   field: z.string().optional().describe("The same each time that this box of this questionnaire is shown."),
   placeholder: z.string().optional(),
   value: z.string().optional(),
@@ -60,6 +67,7 @@ const field = {
   title: z.string().describe("One line."),
   body: z.string().optional(),
   brief,
+  lastTime,
   position: z.int().min(1).optional().describe("Rises through the form, and is the same in one that asks again."),
   partOf: z.string().optional().describe("The name of the field whose question this one answers too."),
 };
@@ -79,6 +87,7 @@ export type FormField = z.infer<typeof FormField>;
 export const FormDialog = z.object({
   title: z.string().describe("One line."),
   body: z.string().optional().describe("May have line breaks."),
+  lastTime,
   overall: z
     .object({ title: z.string(), body: z.string().optional() })
     .optional()

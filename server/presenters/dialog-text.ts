@@ -33,7 +33,7 @@ export interface PromptSource {
 
 export type AtQuestion = PromptSource & Page & { page: number };
 
-export type Heading = Pick<SelectDialog, "title" | "body" | "brief" | "submits">;
+export type Heading = Pick<SelectDialog, "title" | "body" | "brief" | "lastTime" | "submits">;
 
 type Texts = (string | false | undefined)[];
 
@@ -105,6 +105,7 @@ export function heading(
     title: title.filter(Boolean).join(" "),
     body: cleanOptional(body),
     brief: kept.length > 0 ? kept : undefined,
+    lastTime,
     ...(presenter.typesAtLists && { submits }),
   };
 }

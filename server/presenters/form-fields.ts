@@ -59,9 +59,10 @@ const textOf = (value: Values[string] | undefined): string => (typeof value === 
 function top(at: AtQuestion, ...more: (string | undefined)[]): Labels {
   const { question, page } = at;
   const title = `${shortTab(question)}${question.allowSkip ? "" : " (required)"}`;
-  const body = paragraphs(question.question, ...aboutQuestion(question), ...more, lastTimeOf(at));
+  const lastTime = lastTimeOf(at);
+  const body = paragraphs(question.question, ...aboutQuestion(question), ...more, lastTime);
   const brief = [cleanText(question.question)];
-  return { name: `q${page + 1}`, title, body: cleanOptional(body), brief, position: positionOf(page) };
+  return { name: `q${page + 1}`, title, body: cleanOptional(body), brief, lastTime, position: positionOf(page) };
 }
 
 const writeCustom = ({ question, page }: AtQuestion, text: string): Gesture[] =>
@@ -190,9 +191,9 @@ export function formOf({ questionnaire, status, presenter }: PromptSource, stand
   const before = { ...questionnaire, answers: standing };
   const earlier = !again && holdsInput(before) && answersIn(before);
   const warnings = [earlier && `From before, and sent unless you change it:\n${earlier}`];
-  const headed = (subject: string, lastTime?: string): Pick<FormDialog, "title" | "body"> => {
+  const headed = (subject: string, lastTime?: string): Pick<FormDialog, "title" | "body" | "lastTime"> => {
     const { title, body } = heading({ ...source, isOpening: !again }, subject, { warnings, lastTime });
-    return { title, body };
+    return { title, body, lastTime };
   };
   const [only] = asked.length === 1 ? asked : [];
   const overall = headed(only ? "1 question" : `${asked.length} questions`);

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { beforeAll, describe, expect, inject, test } from "vitest";
 import { findNeovim } from "../support/installed-programs.js";
 import { signal } from "../support/processes.js";
+import { until } from "../support/until.js";
 import { BRIEFLY, CACHE, LONG, NAME, PAST_THE_TIME_OUT_MS, RELEASE, RELEASE_ANSWERS, TOKEN } from "./support/calls.js";
 import { startOnTerminal } from "./support/neovim.js";
 import { typeSlowly } from "./support/typist.js";
@@ -52,6 +53,20 @@ describe("Neovim on a terminal, with its built-in prompts", () => {
     await nvim.terminal.waitFor(/✎ next week(.*\n)*Type number/);
     nvim.terminal.type("1\r");
     expect((await nvim.result()).answers).toEqual(RELEASE_ANSWERS);
+  });
+
+  test("says what was chosen last time, unless that would push the question off the screen", async () => {
+    const nvim = await startOnTerminal(program);
+    const screens = [];
+    for (const rows of [30, 30, 10]) {
+      nvim.terminal.resize(100, rows);
+      await until(async () => (await nvim.run("return vim.o.lines")) === rows, "the resize");
+      await nvim.ask(CACHE);
+      screens.push(await nvim.read(/Which cache\?(.*\n)*Type number.*$/));
+      nvim.terminal.type("1\r");
+      await nvim.result();
+    }
+    expect(screens.map((screen) => /Last time, just now: .*Redis/.test(screen))).toEqual([false, true, false]);
   });
 
   test("a secret is masked, holds the countdown, and is in no history or recording", async () => {

@@ -92,6 +92,12 @@ test("another extension asks three questions, and gets the answers", async () =>
     ],
   });
   await until(async () => !(await paneText()));
+
+  await code.ask(THREE_QUESTIONS);
+  await code.dialog(/Where should the filters go\?.*Last time, .*Top bar/s);
+  expect(await code.widget.locator(".monaco-list-row.focused").innerText()).toContain("Sidebar");
+  await code.press("Escape");
+  await code.result();
 });
 
 test("it has every released command", async () => {

@@ -2,6 +2,7 @@
 // not scroll it, numbers the choices itself, takes the first on Enter, and can't show a form that has an array.
 
 import { paragraphs } from "../../../protocol/clean-text.ts";
+import { withoutLastTime } from "../../../protocol/result/waiting-words.ts";
 import type { FormDialog, FormField } from "../../../protocol/schemas/dialog.ts";
 import {
   described,
@@ -83,6 +84,7 @@ function propertiesOf(field: FormField): Property[] {
   const { title, body, brief = [body], position = 0 } = field;
   const previews = previewsOf(field);
   const isShort = fits(body, LINES.description);
+  if (!isShort && field.lastTime) return propertiesOf(withoutLastTime(field));
   // The question leads its pages. The rest of what the field keeps in view needs none.
   const texts = paragraphsIn(body).filter((text) => !brief.includes(text, 1));
   const pages = isShort && previews.length === 0 ? [] : toRead(position, title, [...texts, ...previews], field);

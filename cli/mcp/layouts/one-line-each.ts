@@ -2,6 +2,7 @@
 // Only an opened list of choices scrolls, so text that would be cut gets a list of its own, with a line in each row.
 
 import { cleanLine, paragraphs } from "../../../protocol/clean-text.ts";
+import { withoutLastTime } from "../../../protocol/result/waiting-words.ts";
 import type { FormDialog, FormField } from "../../../protocol/schemas/dialog.ts";
 import {
   described,
@@ -61,16 +62,18 @@ function propertyOf(field: FormField): Property {
 
 /** All about a question, if its field and the message cut any of it. */
 function detailsOf(field: FormField, message: string): Property[] {
-  const { name, body = "", brief } = field;
+  const { name, body = "", brief } = withoutLastTime(field);
   const options = optionsOf(field).map((item) => described(item.label, item));
   const previews = previewsOf(field);
   const isBodyWhole = fits(body, DESCRIPTION_COLUMNS) || oneLine(message).includes(oneLine(body));
   const isWhole = isBodyWhole && previews.length === 0 && options.every((option) => fits(option, CHOICE_COLUMNS));
-  return !brief || isWhole ? [] : [toRead(name, "↳ details", paragraphs(body, ...options, ...previews))];
+  return !brief || isWhole ? [] : [toRead(name, "↳ details", paragraphs(field.body, ...options, ...previews))];
 }
 
-function layOut({ title, body, overall, fields }: FormDialog): LaidOutForm {
+function layOut(form: FormDialog): LaidOutForm {
+  const { title, body, overall, fields } = form;
   const lines = rowsOf(paragraphs(title, body), MESSAGE.columns);
+  if (lines.length > MESSAGE.lines && form.lastTime) return layOut(withoutLastTime(form));
   const message = firstLines(lines, MESSAGE.lines);
   const about = lines.length > MESSAGE.lines && overall?.body ? [toRead("form", "Details", overall.body)] : [];
   const properties = fields

@@ -47,12 +47,13 @@ const stepsFor = (reason: number, widened: Step): Step[] => [
   { detail: reason, list: 6, background: 2 },
   { detail: 4, rule: 1, saved: 2, images: 2, question: 4 },
   { context: 2, detail: 5, saved: 3, field: Infinity, list: 8 },
-  { question: 6, context: 5, detail: 8, intro: 3, background: 5, list: 12, images: 4 },
+  { question: 6, context: 5, lastTime: 1, detail: 8, intro: 3, background: 5, list: 12, images: 4 },
+  // From here on there is enough to read, and a line between the question and the list helps more than another of text.
+  { lastTime: 1, detail: 12, list: 16, questionGap: 1 },
 ];
-/** From here on there is enough to read, and a line between the question and the list helps more than another of text. */
-const ROOMY: Step = { detail: 12, list: 16, questionGap: 1 };
+/** "Last time" takes no line from the question, nor from a list that has fewer lines than this in view. */
 const MANY_ROWS = 24;
-const GROWING: Part[] = ["list", "detail", "question", "context", "intro", "background"];
+const GROWING: Part[] = ["lastTime", "list", "detail", "question", "context", "intro", "background"];
 const SPARE: Step = { bottomRule: 1, detailGap: 1, hintsGap: 1, headerGap: 1, hints: 2 };
 
 interface Priorities {
@@ -69,6 +70,8 @@ export function shareHeight(total: number, needs: Heights, { least, rows, reason
   const heights = Object.fromEntries(PARTS.map((part) => [part, 0])) as Heights;
   let left = total;
   const grow = (part: Part, to: number): number => {
+    if (part === "lastTime" && (heights.question < needs.question || heights.list < Math.min(rows, MANY_ROWS)))
+      return 0;
     const more = Math.max(0, Math.min(left, Math.min(to, needs[part]) - heights[part]));
     heights[part] += more;
     left -= more;
@@ -78,13 +81,6 @@ export function shareHeight(total: number, needs: Heights, { least, rows, reason
     for (const part in step) grow(part as Part, step[part as Part] ?? 0);
   };
   for (const step of [{ list: least }, ...stepsFor(reason, widened ? { [widened]: Infinity } : {})]) take(step);
-  // "Last time" takes no line from the question, nor from an option unless the list is long and has many in view.
-  const offerLastTime = (): void => {
-    if (heights.question >= needs.question && heights.list >= Math.min(rows, MANY_ROWS)) grow("lastTime", 1);
-  };
-  offerLastTime();
-  take(ROOMY);
-  do offerLastTime();
   while (GROWING.map((part) => grow(part, heights[part] + 1)).some(Boolean));
   take(SPARE);
   return heights;

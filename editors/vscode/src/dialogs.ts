@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { withoutLastTime } from "../../../protocol/result/waiting-words.ts";
 import type { InputDialog, InputReply, SelectDialog, SelectReply } from "../../../protocol/schemas/dialog.ts";
 import type { Params } from "../../../protocol/schemas/methods.ts";
 import type { LeftDrafts } from "./left-drafts.ts";
@@ -164,7 +165,7 @@ export class Dialogs implements vscode.Disposable {
     await this.#aside;
     signal.throwIfAborted();
     this.#withdrawn = undefined;
-    if (needsReadingPane(dialog)) this.#pane.open(dialog);
+    if (needsReadingPane(withoutLastTime(dialog))) this.#pane.open(dialog);
     // The same dialog has the same kind of reply.
     const control = resumed ? (resumed.resume() as Control<Reply>) : makeControl();
     return this.#awaitReply(control, resumed?.inView ?? false, signal);

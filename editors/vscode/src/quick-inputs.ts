@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import { clip } from "../../../protocol/clean-text.ts";
+import { withoutLastTime } from "../../../protocol/result/waiting-words.ts";
 import type { InputDialog, InputReply, SelectDialog, SelectReply } from "../../../protocol/schemas/dialog.ts";
 
 import { BODY_CHARACTERS } from "./reading-pane.ts";
@@ -13,9 +14,9 @@ export const plainLine = (text: string): string => plain(text.trim().replace(/\n
 /** Longer text is in the reading pane. */
 const shown = (text = ""): string => plainLine(clip(text, BODY_CHARACTERS));
 
-/** A dialog has no id, so it is known by all that it says. */
+/** A dialog has no id, so it is known by all that it says. The age in "Last time" changes by itself. */
 export const isSameDialog = (a: SelectDialog | InputDialog, b: SelectDialog | InputDialog): boolean =>
-  isDeepStrictEqual(a, b);
+  isDeepStrictEqual(withoutLastTime(a), withoutLastTime(b));
 
 /** A dialog as one of VS Code's quick inputs. `read` gives nothing while there is nothing to accept. */
 export interface Control<Reply> {

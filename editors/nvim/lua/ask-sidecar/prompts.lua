@@ -9,6 +9,8 @@ local LIST_KEY, LIST_KEY_HINT = "\15", "Ctrl+O lists the waiting questions (:Ask
 local LIST_COMMAND_HINT = ":AskWaiting lists the waiting questions."
 -- A long list starts in the pager, so that one's keys may come first.
 local PLAIN_NUMBER = "^[%c Gbdfgjku]*[%d%c]+$"
+-- What a built-in prompt adds to our text: its own lines, and a number before each item.
+local PROMPT_ROWS, NUMBER_COLUMNS = 2, 4
 -- A picker closes its window a moment before it calls back.
 local WATCH_MS, CALLBACK_WATCHES = 100, 3
 
@@ -19,6 +21,17 @@ local function summary(item) return item.label .. after(" — ", item.descriptio
 local function in_full(item) return ((summary(item) .. after("\n", item.preview)):gsub("\n", "\n   ")) end
 local function heading(dialog) return dialog.title .. after("\n", dialog.body) end
 local function preamble(state) return (state.news and state.news .. "\n" or "") .. LIST_KEY_HINT end
+
+--- The heading of a built-in prompt. It drops "Last time" rather than push the question off the top of the screen.
+local function builtin_heading(dialog, state)
+  local text = preamble(state) .. heading(dialog)
+  if not dialog.lastTime then return text end
+  local rows, all = PROMPT_ROWS, table.concat({ text, unpack(vim.tbl_map(in_full, dialog.items or {})) }, "\n")
+  for line in vim.gsplit(all, "\n") do
+    rows = rows + 1 + math.floor((vim.fn.strdisplaywidth(line) + NUMBER_COLUMNS) / vim.o.columns)
+  end
+  return rows <= vim.o.lines and text or vim.trim(text:sub(1, -#dialog.lastTime - 1))
+end
 
 --- Makes a prompt that blocks return. Also in a fast context.
 local function interrupt(state)
@@ -134,7 +147,7 @@ local function select(dialog, state, reply)
     item.label = item.unnumbered or item.label
   end
   if is_builtin(vim.ui.select) then
-    return chosen(select_builtin(preamble(state) .. heading(dialog), items, state, "declines"))
+    return chosen(select_builtin(builtin_heading(dialog, state), items, state, "declines"))
   end
   local detailed = vim.tbl_filter(function(item) return item.description or item.preview end, dialog.items)
   local window, overflows =
@@ -173,13 +186,14 @@ end
 
 local function input(dialog, state, reply)
   local function typed(text) reply(text and { text = text } or vim.NIL) end
-  local text = heading(dialog) .. after("\nFor example: ", dialog.placeholder)
+  local example = after("\nFor example: ", dialog.placeholder)
+  local text = heading(dialog) .. example
   if dialog.secret then return typed(input_secret(preamble(state) .. text, state)) end
   local default = state.text ~= "" and state.text or nil
   if is_builtin(vim.ui.input) then
     local entered
     run_builtin(state, function()
-      local prompt = preamble(state) .. text .. "\n> "
+      local prompt = builtin_heading(dialog, state) .. example .. "\n> "
       vim.ui.input({ prompt = prompt, default = default }, function(value) entered = value end)
     end)
     return typed(entered)
