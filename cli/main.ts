@@ -61,6 +61,10 @@ program
   .command("history")
   .description("search past questions and their answers, and print them as Markdown, newest first")
   .argument("[words...]", "each must occur, in any case")
+  .option("--missed", "only those that ended without your answer arriving, with any unsent text")
+  .option("--here", "only those asked in this folder or below it")
+  .option("--since <when>", "such as 90m, 2h, 3d, 1w, today, yesterday, 2026-12-30 or an ISO time")
+  .option("--dismiss <ids...>", "take these off the list of missed questions; `all` takes all that match")
   .option("--json", "print a JSON array")
   .action(async (words, options) => (await import("./history/history.ts")).runHistory(words, options));
 

@@ -1,5 +1,6 @@
 // A past questionnaire as Markdown that also reads well raw. Every line begins with words or marks from this file.
 import { cleanLine, cleanText, paragraphs } from "../../protocol/clean-text.ts";
+import { missedSentences, shortId, unsentTexts } from "../../protocol/result/missed-words.ts";
 import { answeredWhere } from "../../protocol/result/outline.ts";
 import { askerIn, choicesIn, notesIn } from "../../protocol/result/summary.ts";
 import { plainLine, plainText } from "../../protocol/rich-text/plain-text.ts";
@@ -62,15 +63,21 @@ function messageSection({ message, images }: Details): string {
   return items.length > 0 ? paragraphs("**To the assistant**", items.join("\n")) : "";
 }
 
-function bylineOf({ asker, details }: PastQuestionnaire): string {
+function bylineOf({ asker, details, isNotTaken, missed }: PastQuestionnaire): string {
   const name = askerIn({ name: asker?.name });
   const folder = cleanLine(withTilde(asker?.cwd ?? ""));
   const by = (name ? ` by ${inline(name)}` : "") + (folder ? ` from ${code(folder)}` : "");
   const { ending, answeredOn } = details;
   const where = answeredOn ? ` ${inline(answeredWhere(answeredOn))}` : "";
   const ended = ending === "submitted" ? where && ENDINGS[ending] : `*${ENDINGS[ending]}*`;
-  return [by && `Asked${by}.`, ended && `${ended}${where}.`].filter(Boolean).join(" ");
+  // The reason why it was missed says more than these marks.
+  const marks = missed ? [] : [ended && `${ended}${where}.`, isNotTaken && "*Its asker did not take the answer.*"];
+  return [by && `Asked${by}.`, ...marks].filter(Boolean).join(" ");
 }
+
+/** The fence has no indent, so that the text can be copied as it was typed. */
+const unsentSections = (past: PastQuestionnaire): string[] =>
+  unsentTexts(past).map(({ label, text }) => `Not sent: ${inline(label)}\n\n${fenced(text)}`);
 
 export function markdownOf(past: PastQuestionnaire): string {
   const { askedAt, details } = past;
@@ -78,7 +85,9 @@ export function markdownOf(past: PastQuestionnaire): string {
   return paragraphs(
     `### ${timeOf(askedAt)}${title && ` · ${title}`}`,
     bylineOf(past),
+    past.missed && `Missed, with the id ${code(shortId(past))}. ${inline(missedSentences(past))}`,
     ...details.answers.map((answer, at) => answerSection(answer, details.questions[at]?.question ?? "")),
     messageSection(details),
+    ...unsentSections(past),
   );
 }

@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { readSince } from "../../cli/history/since.ts";
 import { amend, answerText, finish } from "../server/journal/past.js";
 import { database, INTERVIEW, text } from "../support/calls.js";
 import { journalFolder, waitUntilSaved } from "../support/journal.js";
@@ -67,8 +68,11 @@ test("marks what no person chose", async () => {
   await host.ask(timed, { key: "timed" });
   await finish(host, INTERVIEW, () => host.send("confirm", "leave", "decline", "decline"));
   await finish(host, INTERVIEW, () => host.send("confirm", "leave", { kind: "goTo", page: 2 }, "confirm"));
+  await host.request("configure", { auto: true });
+  await host.ask(database(), { key: "auto" });
   const sections = (await history(host.scratch)).stdout.split(/^### .*\n\n/m).slice(1);
   expect(sections.map((section) => section.match(/^- .*|\S+ in test\.$|\*Timed out\*\.$/gm))).toEqual([
+    ["- *Auto mode, so no person chose.* Default: 2. Postgres"],
     ["Answered in test.", "- Answer: 1. Sidebar", "- *Skipped.*"],
     ["*Declined* in test.", "- Answer: 1. Sidebar", "- *Not answered.*"],
     ["*Timed out*.", "- *Timed out, so no person chose.* Default: 2. Postgres", "- *Timed out, so no person chose.*"],
@@ -138,4 +142,73 @@ test("prints more than a frame holds, and stops quietly when its reader leaves",
   expect(JSON.parse((await history(scratch, "--json")).stdout)).toHaveLength(6);
   const shell = inShell(scratch, '{ ask_sidecar history; echo "exit $?" >&2; } | head -n 1; sleep 60');
   expect((await shell.waitFor(/exit \d/)).trim()).toMatch(/^### .*\nexit 0$/);
+});
+
+test("lists what was missed with its text, narrows it by folder and time, and dismisses it", async () => {
+  const host = await startSidecar();
+  const { scratch } = host;
+  const draft = "Fix @sam's *bug*\n\n  ```\n\tin #12";
+  await answerText(host, "Taken?", "yes", { key: undefined });
+  const withdrawal = new AbortController();
+  const origin = { name: "scout", cwd: join(scratch.cwd, "api") };
+  const params = { key: "k", origin, howToGoOn: "Run `scout -c` there.", signal: withdrawal.signal };
+  const withdrawn = host.ask(text("Commit message?"), params);
+  await host.waitForView();
+  await host.draft(draft);
+  withdrawal.abort();
+  await withdrawn.catch(() => {});
+  await answerText(host, "Which tag?", "v2", { origin: { name: "release", cwd: `${scratch.cwd}-other` } });
+  host.kill("SIGKILL");
+  await host.exited;
+  const old = Date.now() - 3 * 24 * 3600 * 1000;
+  await amend(scratch, "Which tag?", { askedAt: old, endedAt: old });
+
+  const missed = async (...args) => JSON.parse((await history(scratch, "--missed", "--json", ...args)).stdout);
+  const [first, second, ...others] = await missed();
+  expect([first, second, others]).toMatchObject([
+    { asker: origin, missed: { cause: "withdrawn" }, unsent: [{ text: draft }] },
+    { missed: { cause: "notTaken" } },
+    [],
+  ]);
+  const { stdout } = await history(scratch, "--missed", "commit");
+  expect(stdout).toContain(`from \`${origin.cwd}\``);
+  expect(stdout).toContain(`\`${first.id.slice(0, 8)}\`. ${first.missed.why} Run \`scout -c\` there.`);
+  expect(stdout).toContain(`\n\`\`\`\`\n${draft}\n\`\`\`\`\n`);
+  expect(stdout).not.toContain("Which tag?");
+  expect(await missed("--since", "2d")).toEqual([first]);
+
+  const wrong = await history(scratch, "--dismiss", first.id, "nothing");
+  expect(wrong).toMatchObject({ code: 1, stderr: expect.stringContaining("No missed question has the id “nothing”") });
+  expect((await history(scratch, "--here", "--dismiss", "all")).stdout).toBe("Dismissed 1 missed question.\n");
+  expect(await missed()).toEqual([second]);
+  await history(scratch, "--dismiss", second.id.slice(0, 4));
+  expect(await history(scratch, "--missed")).toMatchObject({
+    stdout: "",
+    stderr: "ask-sidecar: Nothing was missed.\n",
+  });
+  const marks = (await history(scratch)).stdout.match(/\*\*.*\?\*\*|Its asker did not take the answer/g);
+  expect(marks).toEqual(["**Taken?**", "Its asker did not take the answer", "**Which tag?**"]);
+});
+
+test("--since reads an age, a day or a time, and names those when it can't", () => {
+  onTestFinished(() => vi.unstubAllEnvs());
+  vi.stubEnv("TZ", "Europe/Berlin");
+  const since = (value) => new Date(readSince(value, Date.parse("2026-03-30T10:00Z"))).toISOString().slice(0, 16);
+  const expected = {
+    "90m": "2026-03-30T08:30",
+    "2h": "2026-03-30T08:00",
+    "2 days": "2026-03-28T10:00",
+    "1w": "2026-03-23T10:00",
+    Today: "2026-03-29T22:00",
+    // The clocks changed on this day.
+    yesterday: "2026-03-28T23:00",
+    "2026-01-30": "2026-01-29T23:00",
+    "2026-01-30 14:00": "2026-01-30T13:00",
+    "2026-01-30T14:00:00.000Z": "2026-01-30T14:00",
+    "2026-01-30T14:00-0500": "2026-01-30T19:00",
+  };
+  expect(Object.keys(expected).map(since)).toEqual(Object.values(expected));
+  for (const bad of ["", "3", "3 months", "-2h", "2026-02-30", "2026-13-01", "2026-01-30T25:00", "1/2/2026"]) {
+    expect(() => since(bad), bad).toThrow("Give an age such as 90m");
+  }
 });
