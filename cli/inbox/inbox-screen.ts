@@ -8,47 +8,59 @@ import type { Interruption } from "../interruption.ts";
 import { CLIENT } from "../own-sidecar.ts";
 import { TerminalScreen } from "../terminal/terminal-screen.ts";
 import { theme } from "../terminal/themes.ts";
-import { recordOf } from "./record.ts";
+import { MissedList } from "./missed-list.ts";
+import { MissedQuestions } from "./missed-questions.ts";
+import { missedRecordOf, recordOf } from "./record.ts";
 
 const SCREEN_NAME = "inbox";
 
-/** The inbox in a terminal: the list of who waits, or one questionnaire. */
+/** The inbox in a terminal: the list of who waits, the list of what was missed, or one questionnaire. */
 export class InboxScreen {
   readonly screen: TerminalScreen;
   readonly waiting: WaitingEverywhere;
   readonly #notifier = new DesktopNotifier((sequence) => this.screen.terminal.write(sequence));
   /** None while a questionnaire is open, or nothing waits. */
   #list: WaitingList | undefined;
+  readonly #missed: MissedQuestions;
+  /** While there is one, it stands in the place of `#list`. */
+  #missedList: MissedList | undefined;
   #isReady = false;
   #isPanelUsed = false;
   /** The key of the row that last opened without being picked. Untouched and pending, it gives way to a call that waits. */
   #selfOpened: string | undefined;
   /** Someone who works through the list gets it after every answer, or their Enter to open would answer the last one. */
   #worksThroughList = false;
+  /** The person went from the questions that wait to the missed ones, and none has come since. */
+  #prefersMissed = false;
   #hasNews = false;
   /** Looks again once a question may open by itself. */
   #lookingAgain: NodeJS.Timeout | undefined;
   #leaving: NodeJS.Timeout | undefined;
   #updating: NodeJS.Immediate | undefined;
 
-  constructor(interruption: Interruption, screenId: string, _shared: SharedLink) {
+  constructor(interruption: Interruption, screenId: string, shared: SharedLink) {
+    const changed = (): void => {
+      this.#updating ??= setImmediate(() => this.#update());
+    };
+    this.#missed = new MissedQuestions(shared, { changed, warn: (message) => this.screen.warn(message) });
     const hello = { client: { name: CLIENT }, screenId, screenName: SCREEN_NAME };
     this.waiting = new WaitingEverywhere(
       { ...hello, reportsVisibility: true, attachesImages: true, picksTexts: true },
       {
-        changed: () => {
-          this.#updating ??= setImmediate(() => this.#update());
-        },
+        changed,
+        journalChanged: () => this.#missed.refresh(),
+        sidecarsChanged: () => this.#missed.refresh(),
         arrived: () => {
           this.#hasNews = true;
           this.#worksThroughList = false;
+          this.#prefersMissed = false;
         },
         withdrawn: (shown) => this.screen.keyboard.noteWithdrawal(shown?.view.secret === true),
         leftForLater: (key) => this.#showList(key),
         show: (shown) => {
           this.#isPanelUsed = false;
           // In the place of a list that nobody used, it is unexpected.
-          void this.screen.show(shown, this.#list?.isUsed === false);
+          void this.screen.show(shown, this.#list?.isUsed === false || this.#missedList !== undefined);
         },
         ended: ({ details }, isEndedHere) => {
           const isOtherInbox = !isEndedHere && details.answeredOn === SCREEN_NAME;
@@ -60,7 +72,7 @@ export class InboxScreen {
       },
     );
     this.screen = new TerminalScreen(interruption, {
-      idle: () => this.#list,
+      idle: () => this.#missedList ?? this.#list,
       onList: (panel, mayBeUndone) => this.#goToList(panel, mayBeUndone),
       countWaiting: () => Math.max(0, this.waiting.rows.length - 1),
       failed: () => this.#leaveForList(),
@@ -75,11 +87,13 @@ export class InboxScreen {
   /** Until then, the first question to be heard of would pass for the only one. */
   ready(): void {
     this.#isReady = true;
+    this.#missed.refresh();
     this.#update();
   }
 
   async close(): Promise<void> {
     this.#isReady = false;
+    this.#closeMissed();
     await this.screen.release();
     this.waiting.close();
   }
@@ -88,6 +102,7 @@ export class InboxScreen {
     // The terminal draws once before its constructor returns.
     const panel = (this.screen as TerminalScreen | undefined)?.panel;
     if (panel && !panel.showsList && this.waiting.openKey !== undefined) this.#list = undefined;
+    if (panel && this.waiting.openKey !== undefined) this.#closeMissed();
     // One that opened by itself may have nobody at it.
     this.waiting.hold(this.#isPanelUsed && panel?.holdsCountdown === true);
   }
@@ -138,8 +153,38 @@ export class InboxScreen {
       key,
       open,
       back: key === undefined ? undefined : () => open(key),
+      missed: { count: () => this.#missed.total, show: () => this.#goToMissed() },
       requestRender: () => screen.repaint(),
     });
+  }
+
+  #goToMissed(): void {
+    this.#prefersMissed = true;
+    this.screen.panel?.leave();
+    this.waiting.leave();
+    this.#update();
+  }
+
+  #newMissedList(): MissedList {
+    const { screen, waiting } = this;
+    return new MissedList({
+      keyboard: screen.keyboard,
+      missed: this.#missed,
+      print: (row) => screen.print(missedRecordOf(row)),
+      countWaiting: () => waiting.rows.length,
+      back: () => {
+        if (waiting.rows.length === 0) return;
+        this.#closeMissed();
+        this.#update();
+      },
+      requestRender: () => screen.repaint(),
+    });
+  }
+
+  #closeMissed(): void {
+    this.#missedList?.dropText();
+    this.#missedList = undefined;
+    this.#prefersMissed = false;
   }
 
   #openByItself(key: string): void {
@@ -161,7 +206,10 @@ export class InboxScreen {
     const { openKey } = waiting;
     // Pending ones are no rivals to a call that waits.
     const isLone = !second || (second.pending && !first?.pending);
-    const { expectedFor } = screen.keyboard;
+    this.#missed.follow(rows);
+    // A key that is meant for the missed questions must not open or answer one that has just come.
+    const missedInUseFor = this.#missedList?.inUseFor ?? 0;
+    const expectedFor = Math.max(screen.keyboard.expectedFor, missedInUseFor);
     const opensItself =
       isLone && !first?.isSilent && !this.#list?.isUsed && !this.#worksThroughList && expectedFor === 0;
     clearTimeout(this.#lookingAgain);
@@ -170,6 +218,10 @@ export class InboxScreen {
     if (!first) this.#list = undefined;
     else if (openKey === undefined && opensItself) this.#openByItself(first.key);
     else if (openKey === undefined) this.#list ??= this.#newList();
+    // A question that is opening closes the list once it is drawn.
+    const wantsMissed = !first || this.#prefersMissed || missedInUseFor > 0;
+    if (wantsMissed && this.#missed.rows.length > 0) this.#missedList ??= this.#newMissedList();
+    else if (waiting.openKey === undefined) this.#closeMissed();
     screen.terminal.showTitle(first ? `${rows.length} waiting · ${SCREEN_NAME}` : SCREEN_NAME);
     if (this.#hasNews && first) screen.terminal.write("\x07");
     this.#hasNews = false;

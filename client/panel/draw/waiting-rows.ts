@@ -4,6 +4,7 @@ import { clipStart } from "../../../protocol/clean-text.ts";
 import { ageOf, progressOf, projectOf } from "../../../protocol/result/waiting-words.ts";
 import { withTilde } from "../../../protocol/state-folder/folders.ts";
 import type { WaitingRow } from "../../inbox/waiting-everywhere.ts";
+import type { Listed } from "../row-list.ts";
 import type { PanelTheme } from "../theme.ts";
 import { padded, shortened, spaces } from "./columns.ts";
 import { clockOf, joined } from "./status.ts";
@@ -13,10 +14,7 @@ const GAP = 2;
 const MIN_FOLDER = 12;
 const MOST = { asker: 26, folder: 24 };
 
-export interface ListedRow extends WaitingRow {
-  /** It stays for as long as the cursor is on it. */
-  isGone?: boolean;
-}
+type ListedRow = Listed<WaitingRow>;
 
 interface ListLayout {
   width: number;

@@ -1,4 +1,4 @@
-import { decodeKittyPrintable, isKeyRelease } from "@mariozechner/pi-tui";
+import { decodeKittyPrintable, isKeyRelease, type KeyId, matchesKey } from "@mariozechner/pi-tui";
 
 /** `isPasted` marks a key that came in one burst with text, as the line breaks of a paste without brackets do. */
 export type Keystroke = { kind: "key"; data: string; isPasted?: boolean } | { kind: "paste"; text: string };
@@ -39,6 +39,8 @@ export const textOf = (stroke: Keystroke): string | undefined =>
 /** The same without Enter and Tab. */
 export const typedIn = (stroke: Keystroke): string | undefined =>
   stroke.kind === "paste" ? stroke.text : typedBy(stroke.data);
+
+export const isKey = (stroke: Keystroke, key: KeyId): boolean => stroke.kind === "key" && matchesKey(stroke.data, key);
 
 export const isPastedBreak = (stroke: Keystroke): boolean =>
   stroke.kind === "key" && stroke.isPasted === true && /^[\r\n]$/.test(stroke.data);

@@ -1,7 +1,6 @@
 // A shortcut acts at once, but its letter or digit may be the start of a phrase. The text that follows tells.
-import { matchesKey } from "@mariozechner/pi-tui";
 import { KEY_TIMES } from "../../../protocol/key-times.ts";
-import { type Keystroke, typedIn } from "./keystrokes.ts";
+import { isKey, type Keystroke, typedIn } from "./keystrokes.ts";
 
 /** Shortcuts that were pressed at typing speed, and how the list stood before them. */
 export interface ShortcutRun<Place> {
@@ -46,7 +45,7 @@ export class TypedLine<Place> {
     const typed = typedIn(stroke);
     this.#run = undefined;
     if (typed === undefined) {
-      const erases = this.text !== "" && stroke.kind === "key" && matchesKey(stroke.data, "backspace");
+      const erases = this.text !== "" && isKey(stroke, "backspace");
       if (erases) this.text = [...this.text].slice(0, -1).join("");
       return erases;
     }
