@@ -1,7 +1,7 @@
 // "Last time" on the screens of the command. test/client/panel/ has it in pi, and test/editors/ in the editors.
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { oneFieldAtATime } from "../../cli/mcp/layouts/one-field-at-a-time.ts";
 import { oneLineEach } from "../../cli/mcp/layouts/one-line-each.ts";
 import { select } from "../../client/plain-dialogs.ts";
@@ -72,9 +72,9 @@ test("it never costs a form a page or a field, and never moves a dialog's text o
     const source = { questionnaire, status: { waiting: 0, lastTimes }, presenter: {} };
     const { dialog } = formOf(source, questionnaire.answers);
     const forms = [oneFieldAtATime, oneLineEach].map((layout) => layout.of(dialog));
-    let title;
-    const ui = { fits: (text) => text.length < 400, showAbove() {}, select: async (shown) => void (title = shown) };
+    const ui = { fits: (text) => text.length < 400, showAbove() {}, select: vi.fn() };
     await select(ui, promptAt(source, { kind: "page" }).dialog);
+    const [title] = ui.select.mock.lastCall;
     const shape = [...forms.map(({ properties }) => properties.map(({ name }) => name)), title.includes("more above")];
     return { shape, shows: [forms[0], forms[1].message, title].map((shown) => LINE.test(JSON.stringify(shown))) };
   }

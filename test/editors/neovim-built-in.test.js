@@ -58,7 +58,7 @@ describe("Neovim on a terminal, with its built-in prompts", () => {
   test("says what was chosen last time, unless that would push the question off the screen", async () => {
     const nvim = await startOnTerminal(program);
     const screens = [];
-    for (const rows of [30, 30, 10]) {
+    for (const rows of [30, 10, 9]) {
       nvim.terminal.resize(100, rows);
       await until(async () => (await nvim.run("return vim.o.lines")) === rows, "the resize");
       await nvim.ask(CACHE);
