@@ -33,6 +33,8 @@ export abstract class RowList<Row extends { key: string }> {
   readonly #options: RowListOptions<Row>;
   readonly #order: (a: Row, b: Row) => number;
   readonly #typed = new TypedLine<Row | undefined>();
+  /** The typed text may be the secret that a withdrawn question asked for, however long it then stays here. */
+  #isSecret = false;
   #ageing: NodeJS.Timeout | undefined;
 
   constructor(options: RowListOptions<Row>, order: (a: Row, b: Row) => number) {
@@ -45,6 +47,7 @@ export abstract class RowList<Row extends { key: string }> {
     const command = stroke.kind === "key" ? commandFor(stroke.data, LIVE_IN_WAITING, false) : undefined;
     const typed = this.#typed;
     this.isUsed = true;
+    this.#isSecret = this.#options.keyboard.expectsSecret || (this.#isSecret && typed.text !== "");
     if (typed.take(stroke, command !== undefined, this.focused)) {
       this.focused = this.#named ?? typed.before;
       return;
@@ -61,7 +64,9 @@ export abstract class RowList<Row extends { key: string }> {
   dropText(): void {
     const isNumber = this.#named !== undefined;
     const text = this.#typed.clear();
-    if (!isNumber) this.#options.keyboard.keep([{ kind: "paste", text }]);
+    const { keyboard } = this.#options;
+    // The keyboard hides a text only while it expects a secret.
+    if (!isNumber && (keyboard.expectsSecret || !this.#isSecret)) keyboard.keep([{ kind: "paste", text }]);
   }
 
   /** The row under the cursor keeps its place after it has gone, so that the cursor lands on no other. */
@@ -76,10 +81,10 @@ export abstract class RowList<Row extends { key: string }> {
   }
 
   protected typedLines(width: number): string[] {
-    const { theme, keyboard } = this.#options;
+    const { theme } = this.#options;
     const { text } = this.#typed;
     if (!text) return [];
-    const shown = keyboard.expectsSecret ? MASK : clipStart(cleanLine(text), width - 2);
+    const shown = this.#isSecret ? MASK : clipStart(cleanLine(text), width - 2);
     const notice = this.#named ? [] : [theme.fg("warning", shortened("! This list takes only a row's number.", width))];
     return [theme.fg("accent", "› ") + shown, ...notice];
   }

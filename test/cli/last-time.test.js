@@ -17,7 +17,7 @@ import { NEW, startMcp } from "./mcp/client.js";
 
 const CHOOSE = "ask_sidecar choose 'Deploy where?' Staging Production";
 const WHERE = { tab: "Target", question: "Deploy where?", options: ["Staging", "Production"] };
-const LINE = /Last time, just now: .*Production/;
+const LINE = /Last time, just now: Production/;
 
 /** Gives the screen as it was before the keys. */
 async function answer(scratch, script, keys) {
@@ -40,8 +40,8 @@ test("a script's panel and the plain prompt show it in the same folder only, and
     answer(elsewhere, CHOOSE, "\r"),
     answer(scratch, secret, "hunter2\r"),
   ]);
-  expect(here).toMatch(/Last time, just now: .*Production\n+ ▸ ○ 1\. Staging/);
-  expect(plain).toMatch(/Last time, just now: .*Production\n.*Your choice \[Staging\]:/s);
+  expect(here).toMatch(/Last time, just now: Production\n+ ▸ ○ 1\. Staging/);
+  expect(plain).toMatch(/Last time, just now: Production\n.*Your choice \[Staging\]:/s);
   expect(without.join()).not.toContain("Last time");
 });
 

@@ -66,7 +66,7 @@ describe("Neovim on a terminal, with its built-in prompts", () => {
       nvim.terminal.type("1\r");
       await nvim.result();
     }
-    expect(screens.map((screen) => /Last time, just now: .*Redis/.test(screen))).toEqual([false, true, false]);
+    expect(screens.map((screen) => /Last time, just now: Redis/.test(screen))).toEqual([false, true, false]);
   });
 
   test("a secret is masked, holds the countdown, and is in no history or recording", async () => {

@@ -22,5 +22,5 @@ test.each(DEFAULT_LINES)("$name pi says what was chosen last time, and never tel
 
   const rpc = await startRpcPi(line, { scratch, script: [askUser(WHERE)] });
   rpc.send("Ask me.");
-  expect((await rpc.nextDialog()).title).toMatch(/^Deploy where\?\n\nLast time, just now: .*Staging$/);
+  expect((await rpc.nextDialog()).title).toMatch(/^Deploy where\?\n\nLast time, just now: Staging$/);
 });
