@@ -46,7 +46,7 @@ export async function reachShared({ client, script }: Starter): Promise<Presence
   await whileClaimed("shared", async () => {
     // Another process may have replaced it meanwhile.
     if (isToReplace && (await sharedAnnouncement())?.pid === before.pid) await endProcess(before.pid);
-    if (await isLive(inboxPath())) return;
+    else if (await isLive(inboxPath())) return;
     await startInBackground("shared", [script, "--shared"], async () => (await sharedAnnouncement()) !== undefined);
   });
   return inspect(inboxPath(), client);
