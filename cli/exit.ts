@@ -1,6 +1,7 @@
 // What a command prints, and its exit codes.
 import { cleanText } from "../protocol/clean-text.ts";
-import { isFailure, messageOf } from "../protocol/wire/errors.ts";
+import { FIX_THE_FOLDER } from "../protocol/state-folder/folders.ts";
+import { codeOf, isFailure, messageOf } from "../protocol/wire/errors.ts";
 
 export const ENDING_CODES = { submitted: 0, declined: 4, redirected: 4, timedOut: 5, auto: 5 };
 
@@ -11,6 +12,10 @@ export const printResult = (text: string): Promise<void> =>
   new Promise((resolve, reject) => {
     process.stdout.on("error", reject).write(`${text}\n`, (error) => (error ? reject(error) : resolve()));
   });
+
+/** For work in the state folder, where an error of the system names only a path. */
+export const withFolderFix = (error: unknown): string =>
+  codeOf(error) ? `The state folder can't be used (${messageOf(error)}). ${FIX_THE_FOLDER}` : messageOf(error);
 
 export function reportFailure(error: unknown): void {
   complain(messageOf(error));

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { olderSidecars } from "../../client/inbox/older-sidecars.ts";
 import { SharedLink } from "../../client/inbox/shared-link.ts";
 import { loadSharedSettings } from "../../protocol/settings/shared.ts";
-import { messageOf } from "../../protocol/wire/errors.ts";
+import { withFolderFix } from "../exit.ts";
 import { Interruption } from "../interruption.ts";
 import { CLIENT, STARTER } from "../own-sidecar.ts";
 import { theme } from "../terminal/themes.ts";
@@ -30,11 +30,13 @@ export async function runInbox(): Promise<void> {
   const inbox = await loading;
   const { screen, waiting } = inbox;
   try {
-    await shared.start().catch((error) => {
-      throw new Error(`The inbox can't open. ${messageOf(error)}`);
-    });
     shared.watch(waiting);
-    await Promise.race([waiting.sidecars.start(), sleep(FIRST_LIST_MS, undefined, { ref: false })]);
+    await shared
+      .start()
+      .then(() => Promise.race([waiting.sidecars.start(), sleep(FIRST_LIST_MS, undefined, { ref: false })]))
+      .catch((error) => {
+        throw new Error(`The inbox can't open. ${withFolderFix(error)}`);
+      });
     screen.print(`${theme.bold("The inbox is open.")} ${whoseQuestions()} appear here. Ctrl+C quits.\n`);
     const { warning } = loadSharedSettings();
     if (warning) screen.warn(warning);

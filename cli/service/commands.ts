@@ -21,10 +21,9 @@ import {
 import { cleanLine } from "../../protocol/clean-text.ts";
 import { isNewer, VERSION } from "../../protocol/constants.ts";
 import { loadSharedSettings, sharedSettingsPath } from "../../protocol/settings/shared.ts";
-import { FIX_THE_FOLDER } from "../../protocol/state-folder/folders.ts";
 import { writeStoredAtOnce } from "../../protocol/state-folder/stored-file.ts";
-import { codeOf, messageOf } from "../../protocol/wire/errors.ts";
 import { removeSocket } from "../../protocol/wire/socket-paths.ts";
+import { withFolderFix } from "../exit.ts";
 import { whatStillWaits } from "../inbox/inbox-words.ts";
 import { CLIENT, SIDECAR_SCRIPT } from "../own-sidecar.ts";
 import { type PageFlags, readAddress } from "../web/address.ts";
@@ -75,7 +74,7 @@ async function turnOn(web: ServiceState["web"]): Promise<boolean> {
     return true;
   } catch (error) {
     await (former ? launchService(former) : turnOff()).catch(() => {});
-    throw new Error(`The service can't start. ${messageOf(error)}${codeOf(error) ? `. ${FIX_THE_FOLDER}` : ""}`);
+    throw new Error(`The service can't start. ${withFolderFix(error)}`);
   }
 }
 

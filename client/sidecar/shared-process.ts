@@ -37,15 +37,15 @@ const isUnfit = (presence: Presence): boolean =>
 
 /** Throws, with the fix, if none could be started. */
 export async function reachShared({ client, script }: Starter): Promise<Presence> {
-  const before = await sharedAnnouncement();
   const presence = await inspect(inboxPath(), client);
+  const suspect = isUnfit(presence) ? await sharedAnnouncement() : undefined;
   // One that is only busy with a crowd of askers still replies on its socket for screens.
-  const isToReplace = before && isUnfit(presence) && isUnfit(await inspect(before.socket, client, SECOND_LOOK_MS));
+  const isToReplace = suspect && isUnfit(await inspect(suspect.socket, client, SECOND_LOOK_MS));
   const isDying = presence.kind === "faulty" && presence.mayPass && !presence.isSilent;
   if (presence.kind !== "absent" && !isToReplace && !isDying) return presence;
   await whileClaimed("shared", async () => {
     // Another process may have replaced it meanwhile.
-    if (isToReplace && (await sharedAnnouncement())?.pid === before.pid) await endProcess(before.pid);
+    if (isToReplace && (await sharedAnnouncement())?.pid === suspect.pid) await endProcess(suspect.pid);
     else if (await isLive(inboxPath())) return;
     await startInBackground("shared", [script, "--shared"], async () => (await sharedAnnouncement()) !== undefined);
   });

@@ -289,7 +289,8 @@ export class AskService {
 
   #firstEntry({ asker, params, target, same }: LookedUp, admission: Admission): Entry {
     const isStillShown = target.found.id === this.#shownBeforeRestart;
-    return firstEntry({ asker, params, target, admission, same, isStillShown, inShared: this.isShared || undefined });
+    const inShared = this.isShared || admission.kind === "nobody" || undefined;
+    return firstEntry({ asker, params, target, admission, same, isStillShown, inShared });
   }
 
   /** Returns the entry to save under this ask's id. A missed one that it would overwrite gets an id of its own. */

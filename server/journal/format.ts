@@ -30,7 +30,7 @@ export const Entry = z.object({
     .optional()
     .describe("It is not listed as missed: the person said so, or it was asked again."),
   howToGoOn: z.string().optional(),
-  inShared: z.literal(true).optional().describe("It waited in the shared sidecar, so the inboxes are its own screen."),
+  inShared: z.literal(true).optional().describe("Its asker had no screen, so the inboxes are its own."),
   same: z.object({ topic: z.string(), pid: z.int() }).optional().describe("What finds its drafts, and whose they are."),
   startTexts: z.array(z.string()).optional().describe("By question: the text that the asker put in its box."),
   holdsUnsent: z.literal(true).optional().describe("For pruning: its text has reached no asker."),
