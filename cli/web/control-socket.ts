@@ -19,7 +19,7 @@ import {
   socketIn,
   USES_PIPES,
 } from "../../protocol/wire/socket-paths.ts";
-import { complain } from "../exit.ts";
+import { complain, withFolderFix } from "../exit.ts";
 import { failedReply, jsonReply, sendReply } from "./replies.ts";
 
 /** The running one may itself be starting. */
@@ -55,7 +55,7 @@ export async function askRunningServer(what: ControlRequest): Promise<Record<str
     if (signal.aborted) throw new Error("`ask-sidecar web` is running and does not reply. Continue it, or end it.");
     // One that hangs up is quitting.
     if (isNobodyListening(error) || ["ECONNRESET", "EPIPE"].includes(codeOf(error) ?? "")) return undefined;
-    throw error;
+    throw new Error(withFolderFix(error));
   }
 }
 
