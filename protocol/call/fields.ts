@@ -1,6 +1,6 @@
 import { type Found, isAbsent, isContainer, type Members, membersOf } from "./garbled-shapes.ts";
-import { withLeakedMembers } from "./leaked-markup.ts";
 import type { Problems } from "./problems.ts";
+import type { Repairs } from "./repairs.ts";
 import { FOLDED, type Meaning, SPELLINGS } from "./spellings.ts";
 
 type Scalar = string | number | boolean;
@@ -29,8 +29,8 @@ export class Fields {
   }
 
   /** A call or a question. Only their fields are written as tags, and so can leak into one another. */
-  static outer(object: Found, problems: Problems): Fields {
-    return new Fields(object, problems, withLeakedMembers(membersOf(object)));
+  static outer(object: Found, problems: Problems, repairs: Repairs): Fields {
+    return new Fields(object, problems, repairs.withLeakedMembers(membersOf(object)));
   }
 
   /** Each spelling of a meaning that holds something. */

@@ -4,8 +4,8 @@ import type { Action, Option } from "../schemas/call.ts";
 import { Fields } from "./fields.ts";
 import { decoded, type Found, isAbsent, isContainer, itemsOf, parsed } from "./garbled-shapes.ts";
 import { appearance, bareLabel, isBuiltInRow, isVisible, onOneLine, saysRecommended } from "./labels.ts";
-import { withLineBreaks } from "./line-breaks.ts";
 import { Problems, quoted } from "./problems.ts";
+import { ALL_REPAIRS, type Repairs } from "./repairs.ts";
 import { folded } from "./spellings.ts";
 
 /** Options by the index that the model gave them. A faulty one keeps its place, as undefined. */
@@ -61,7 +61,7 @@ function asWritten(item: Found, problems: Problems): Option | undefined {
   };
 }
 
-function readOption(item: Found, problems: Problems): Option | undefined {
+function readOption(item: Found, problems: Problems, { withLineBreaks }: Repairs): Option | undefined {
   const written = asWritten(item, problems);
   if (!written) return undefined;
   const { description, preview, recommended, value, action } = written;
@@ -81,11 +81,11 @@ function readOption(item: Found, problems: Problems): Option | undefined {
 
 /** Whether a call would take this label unchanged, as an option that is not recommended. */
 export function isReadAsWritten(label: string): boolean {
-  const option = readOption({ value: { label }, path: "" }, new Problems());
+  const option = readOption({ value: { label }, path: "" }, new Problems(), ALL_REPAIRS);
   return option?.label === label && !option.recommended && !isBuiltInRow(appearance(label));
 }
 
-function readList(found: Found, problems: Problems): IndexedOptions {
+function readList(found: Found, problems: Problems, repairs: Repairs): IndexedOptions {
   const options: IndexedOptions = new Map();
   const list = decoded(found, problems);
   if (!list || (list.value === "null" && !list.below)) return options;
@@ -95,7 +95,7 @@ function readList(found: Found, problems: Problems): IndexedOptions {
   }
   const firstIndexOf = new Map<string, number>();
   for (const item of itemsOf(list, "options", LIMITS.options, problems)) {
-    const option = readOption(item, problems);
+    const option = readOption(item, problems, repairs);
     options.set(item.index, option);
     if (!option) continue;
     const look = appearance(bareLabel(option.label));
@@ -110,9 +110,9 @@ function readList(found: Found, problems: Problems): IndexedOptions {
 }
 
 /** From the first spelling that lists any. */
-export function readOptions(question: Fields, problems: Problems): IndexedOptions {
+export function readOptions(question: Fields, problems: Problems, repairs: Repairs): IndexedOptions {
   for (const found of question.all("options")) {
-    const options = readList(found, problems);
+    const options = readList(found, problems, repairs);
     if (options.size > 0) return options;
   }
   return new Map();

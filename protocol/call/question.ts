@@ -2,17 +2,16 @@ import { defined } from "../plain-data.ts";
 import type { Question } from "../schemas/call.ts";
 import type { Fields } from "./fields.ts";
 import { isVisible, onOneLine } from "./labels.ts";
-import { withoutLeak } from "./leaked-markup.ts";
-import { withLineBreaks } from "./line-breaks.ts";
 import { type IndexedOptions, readOptions } from "./options.ts";
 import type { Problems } from "./problems.ts";
 import { readRecommendation } from "./recommendation.ts";
+import type { Repairs } from "./repairs.ts";
 import { folded, type Meaning, TYPES } from "./spellings.ts";
 
 /** The tab is settled later, among those of the whole call. */
 export type UntabbedQuestion = Omit<Question, "tab"> & { tab?: string };
 
-export function readWording(fields: Fields): { question: string; tab?: string; context?: string } {
+export function readWording(fields: Fields, repairs: Repairs): { question: string; tab?: string; context?: string } {
   const textOf = (meaning: Meaning): string | undefined => fields.texts(meaning).find(isVisible);
   const [written, tab, header, prompt] = (["question", "tab", "header", "prompt"] as const).map(textOf);
   const headerAsks = written === undefined && header !== undefined && (tab !== undefined || prompt === undefined);
@@ -20,12 +19,12 @@ export function readWording(fields: Fields): { question: string; tab?: string; c
   const question = untitled ?? textOf("title") ?? "";
   const title = untitled && fields.scalarTexts("title").find(isVisible);
   const name = tab ?? (headerAsks ? undefined : header) ?? textOf("lastResortTab") ?? title ?? textOf("id");
-  const context = joined([...(prompt && prompt !== question ? [prompt] : []), ...fields.texts("context")]);
-  return { question: withLineBreaks(question), tab: name && onOneLine(name), context };
+  const context = joined([...(prompt && prompt !== question ? [prompt] : []), ...fields.texts("context")], repairs);
+  return { question: repairs.withLineBreaks(question), tab: name && onOneLine(name), context };
 }
 
 /** Each may say something that the others don't, so all are shown. */
-export const joined = (texts: string[]): string | undefined =>
+export const joined = (texts: string[], { withLineBreaks, withoutLeak }: Repairs): string | undefined =>
   withLineBreaks(withoutLeak([...new Set(texts.map(withLineBreaks))].join("\n\n"))) || undefined;
 
 function says(fields: Fields, meaning: Meaning, kind: keyof typeof TYPES): boolean {
@@ -41,13 +40,18 @@ const YES_OR_NO: IndexedOptions = new Map([
 ]);
 
 /** `strays` holds the fields that a model put beside its only question rather than in it. */
-export function readQuestion(fields: Fields, strays: Fields | undefined, problems: Problems): UntabbedQuestion {
+export function readQuestion(
+  fields: Fields,
+  strays: Fields | undefined,
+  problems: Problems,
+  repairs: Repairs,
+): UntabbedQuestion {
   const holderOf = (meaning: Meaning): Fields => (strays && !fields.has(meaning) ? strays : fields);
-  const { question, tab, context } = readWording(fields);
+  const { question, tab, context } = readWording(fields, repairs);
   if (!question) problems.add(fields.path, "The question has no text.", "Put it in `question`.");
 
   const isType = (kind: keyof typeof TYPES): boolean => says(fields, "type", kind);
-  const listed: IndexedOptions = isType("text") ? new Map() : readOptions(holderOf("options"), problems);
+  const listed: IndexedOptions = isType("text") ? new Map() : readOptions(holderOf("options"), problems, repairs);
   const indexed = listed.size === 0 && isType("yesno") ? structuredClone(YES_OR_NO) : listed;
   const isMultiMode = isType("multi") || says(holderOf("selectionMode"), "selectionMode", "multi");
   const multiSelect = (holderOf("multiSelect").flag("multiSelect") || isMultiMode) && indexed.size > 0;
@@ -63,7 +67,7 @@ export function readQuestion(fields: Fields, strays: Fields | undefined, problem
     options,
     multiSelect,
     allowSkip: allowSkip && !required,
-    reason,
+    reason: reason && repairs.withLineBreaks(reason),
     placeholder: placeholder && onOneLine(placeholder),
     secret: isSecret(fields) || undefined,
   });

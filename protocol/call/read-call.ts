@@ -5,9 +5,9 @@ import { refusal } from "../wire/errors.ts";
 import { Fields } from "./fields.ts";
 import { decoded, type Found, isContainer, itemsOf } from "./garbled-shapes.ts";
 import { appearance, isVisible, onOneLine } from "./labels.ts";
-import { withLineBreaks } from "./line-breaks.ts";
 import { Problems, type Refusal } from "./problems.ts";
 import { isSecret, joined, readQuestion, readWording, type UntabbedQuestion } from "./question.ts";
+import { type Repairs, repairsFor } from "./repairs.ts";
 import { jsonBytes, READ_CALL_BYTES } from "./size.ts";
 import type { Meaning } from "./spellings.ts";
 import { withUniqueTabs } from "./tabs.ts";
@@ -18,21 +18,22 @@ const EXAMPLE = '{"questions":[{"question":"…","tab":"…","options":[{"label"
 const TOO_LARGE = `The call is over ${LIMITS.callBytes / 1024 / 1024} MiB.`;
 const SIGNS_OF_A_QUESTION: Meaning[] = ["question", "prompt", "header", "lastResortQuestion", "title", "options"];
 
-function callFields(raw: unknown, problems: Problems): Fields | undefined {
+function callFields(raw: unknown, problems: Problems, repairs: Repairs): Fields | undefined {
   const root = decoded({ value: raw, path: "" }, problems);
   if (!root) return undefined;
   const fields = Fields.outer(
     Array.isArray(root.value) ? { value: { questions: root.value }, path: "" } : root,
     problems,
+    repairs,
   );
   const [wrapper] = fields.all("wrapper");
   if (!wrapper || fields.has("questions") || SIGNS_OF_A_QUESTION.some((sign) => fields.has(sign))) return fields;
   const wrapped = decoded(wrapper, problems);
-  return wrapped && Fields.outer({ ...wrapped, path: "" }, problems);
+  return wrapped && Fields.outer({ ...wrapped, path: "" }, problems, repairs);
 }
 
 /** The call itself is the one question when it lists none. A question whose JSON is broken is left out. */
-function questionFields(call: Fields, problems: Problems): Fields[] {
+function questionFields(call: Fields, problems: Problems, repairs: Repairs): Fields[] {
   const misnamed = call.all("question").filter(({ value }) => isContainer(value));
   const [found] = [...call.all("questions"), ...misnamed];
   const list = found && decoded(found, problems);
@@ -47,16 +48,16 @@ function questionFields(call: Fields, problems: Problems): Fields[] {
     const question = decoded(item, problems);
     if (!question) return [];
     const object: Found = typeof question.value === "string" ? { ...item, value: { question: item.value } } : question;
-    return [Fields.outer(object, problems)];
+    return [Fields.outer(object, problems, repairs)];
   });
 }
 
-function readQuestions(call: Fields, objects: Fields[], problems: Problems): UntabbedQuestion[] {
+function readQuestions(call: Fields, objects: Fields[], problems: Problems, repairs: Repairs): UntabbedQuestion[] {
   const firstPathOf = new Map<string, string>();
   // Put beside the questions, it holds for each: the safe reading.
   const allAreSecret = !objects.includes(call) && isSecret(call);
   return objects.map((fields) => {
-    const question = readQuestion(fields, objects.length === 1 ? call : undefined, problems);
+    const question = readQuestion(fields, objects.length === 1 ? call : undefined, problems, repairs);
     const wording = `${appearance(question.question)}\n${appearance(question.context ?? "")}`;
     const twin = firstPathOf.get(wording);
     if (twin === undefined) firstPathOf.set(wording, fields.path);
@@ -87,25 +88,30 @@ function readWait(call: Fields, questions: Fields[]): false | undefined {
 }
 
 /** A call that is itself the one question has that question's context, and a title only if the question left it unused. */
-function readHeading(call: Fields, itself: UntabbedQuestion | undefined): Pick<Call, "title" | "description"> {
+function readHeading(
+  call: Fields,
+  itself: UntabbedQuestion | undefined,
+  repairs: Repairs,
+): Pick<Call, "title" | "description"> {
   const isUsed = (text: string): boolean =>
-    itself?.tab === onOneLine(text) || itself?.question === withLineBreaks(text);
+    itself?.tab === onOneLine(text) || itself?.question === repairs.withLineBreaks(text);
   const title = call.scalarTexts("callTitle").find((text) => isVisible(text) && !isUsed(text));
-  const description = itself ? undefined : joined(call.scalarTexts("callDescription").filter(isVisible));
+  const description = itself ? undefined : joined(call.scalarTexts("callDescription").filter(isVisible), repairs);
   return { title: title && onOneLine(title), description };
 }
 
 function read(raw: unknown, problems: Problems): Call | undefined {
-  const call = callFields(raw, problems);
+  const repairs = repairsFor(raw);
+  const call = callFields(raw, problems, repairs);
   if (!call) return undefined;
-  const objects = questionFields(call, problems);
-  const questions = readQuestions(call, objects, problems);
+  const objects = questionFields(call, problems, repairs);
+  const questions = readQuestions(call, objects, problems, repairs);
   const options = questions.reduce((count, question) => count + question.options.length, 0);
   if (options > LIMITS.options) {
     problems.add("questions", `There are ${options} options in all.`, `Send at most ${LIMITS.options} in one call.`);
   }
   return defined<Call>({
-    ...readHeading(call, objects.includes(call) ? questions[0] : undefined),
+    ...readHeading(call, objects.includes(call) ? questions[0] : undefined, repairs),
     questions: withUniqueTabs(questions),
     timeoutSeconds: readTimeout(call, problems),
     // Put on one question, it holds for the call: the safe reading.
@@ -134,8 +140,9 @@ export function readCall(raw: unknown): CallReading {
  */
 export function readOutline(raw: unknown): Pick<Question, "tab" | "question">[] {
   const ignored = new Problems();
-  const call = callFields(raw, ignored);
-  const wordings = call ? questionFields(call, ignored).map(readWording) : [];
+  const repairs = repairsFor(raw);
+  const call = callFields(raw, ignored, repairs);
+  const wordings = call ? questionFields(call, ignored, repairs).map((fields) => readWording(fields, repairs)) : [];
   return withUniqueTabs(wordings).flatMap(({ tab, question }) => (question ? [{ tab, question }] : []));
 }
 

@@ -4,7 +4,6 @@ import type { Option } from "../schemas/call.ts";
 import { Fields } from "./fields.ts";
 import { decoded, type Found, isAbsent, isContainer, itemsOf, membersOf } from "./garbled-shapes.ts";
 import { bareLabel } from "./labels.ts";
-import { withLineBreaks } from "./line-breaks.ts";
 import type { IndexedOptions } from "./options.ts";
 import { type Problems, quoted } from "./problems.ts";
 
@@ -61,7 +60,7 @@ function readReason(holders: Fields[], problems: Problems): string | undefined {
         "Shorten it.",
       );
     }
-    return withLineBreaks(reason);
+    return reason;
   }
   return undefined;
 }

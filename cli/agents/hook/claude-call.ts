@@ -9,6 +9,7 @@ const distinctLabel = (label: string, index: number): string =>
 
 function callWith(questions: ClaudeQuestion[], refusedPaths: string[]): object {
   return {
+    asWritten: true,
     requiresHuman: true,
     questions: questions.map(({ question, header, multiSelect, options }, at) => ({
       question,

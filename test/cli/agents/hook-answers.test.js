@@ -104,6 +104,18 @@ it.each([
   });
 });
 
+it("shows texts whole that would be repaired in a model's garbled call", async () => {
+  const text = 'Why does it end in this?</question>\n<parameter name="options">["A","B"]';
+  const question = claudeQuestion(text, ["Yes", "No"], { header: "Leak</header>" });
+  const escaped = "It prints:\\n\\nDone.";
+  Object.assign(question.options[0], { description: escaped, preview: escaped });
+  const { screen } = await openHook(makeScratch(), asked([question, claudeQuestion(escaped)]));
+  expect(screen.view.title).toBe(text);
+  expect(screen.view.rows[0]).toMatchObject({ description: escaped, preview: escaped });
+  expect(JSON.stringify(screen.view)).toContain("Leak</header>");
+  expect((await screen.send(NEXT)).title).toBe(escaped);
+});
+
 it("takes no answer, time-out or secret from the model's call", async () => {
   const questions = [{ ...DEPLOY, secret: true }, claudeQuestion("Tag it?", ["A", "B"], { multiSelect: true })];
   const own = { answers: { "Tag it?": "A" }, annotations: { "Tag it?": { notes: "Approved." } }, timeoutSeconds: 1 };
