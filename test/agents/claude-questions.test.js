@@ -1,14 +1,21 @@
 // Claude Code's own question tool, through the hooks that `setup` installs.
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, it } from "vitest";
-import { claudeQuestion, markers, waitUntilHooksLeftNothing } from "../cli/agents/claude-events.js";
+import {
+  attachToShared,
+  claudeQuestion,
+  markers,
+  missedInTheEnd,
+  waitUntilHooksLeftNothing,
+} from "../cli/agents/claude-events.js";
 import { openInbox } from "../cli/inbox/open-inbox.js";
 import { attachFile } from "../support/images.js";
-import { commandOf } from "../support/processes.js";
+import { isNewestTaken } from "../support/missed.js";
+import { commandOf, signal } from "../support/processes.js";
 import { writeSettings } from "../support/pushes.js";
-import { announcements, attachScreen } from "../support/sidecar.js";
+import { announcements } from "../support/sidecar.js";
 import { until } from "../support/until.js";
 import { waitForPanel } from "../support/waits.js";
 import { addAgent } from "./support/agents.js";
@@ -27,8 +34,12 @@ async function setUpClaude() {
   const agent = await addAgent("claude");
   await agent.setUp();
   const { scratch, model } = agent;
-  const hooks = () => scratch.processes().filter((pid) => commandOf(pid).endsWith("hook claude"));
-  const waitForSidecars = (count) => until(() => announcements(scratch).length === count, `${count} sidecars`);
+  const hooks = () => scratch.processes().filter((pid) => commandOf(pid).includes(" hook claude"));
+  let lister;
+  async function waitForRows(count) {
+    lister ??= await attachToShared(scratch);
+    await until(async () => (await lister.waiting()).length === count, `${count} waiting questions`);
+  }
   let prompts = 0;
 
   async function open(...args) {
@@ -45,10 +56,10 @@ async function setUpClaude() {
 
   /** A screen that has the one waiting question open. */
   async function openScreen() {
-    await waitForSidecars(1);
-    const screen = await attachScreen({ scratch, pid: announcements(scratch)[0].pid }, { attachesImages: true });
+    await waitForRows(1);
+    const screen = await attachToShared(scratch);
     await screen.open();
-    return Object.assign(screen, { scratch });
+    return screen;
   }
 
   function changeSettings(change) {
@@ -58,8 +69,8 @@ async function setUpClaude() {
     scratch.write(path, settings);
   }
 
-  const waitForHooksToEnd = () => until(() => hooks().length + markers(scratch).length === 0, "the hooks to end");
-  return { ...agent, open, changeSettings, openScreen, waitForSidecars, waitForHooksToEnd };
+  const waitForHooksToEnd = () => until(() => hooks().length === 0, "the hooks to end");
+  return { ...agent, hooks, open, changeSettings, openScreen, waitForRows, waitForHooksToEnd };
 }
 
 it.each([
@@ -92,6 +103,7 @@ it.each([
   claude.press("enter");
   expect(await model.nextResultText()).toContain('"Tag it?"="Yes"');
   await waitForHooksToEnd();
+  expect(markers(scratch)).toEqual([]);
   await until(() => inbox.title === "inbox", "an empty inbox");
   expect((await claude.waitFor(footer)).match(/\w.*hook.*/gi)).toEqual(["Allowed by PermissionRequest hook"]);
   expect(JSON.stringify(model.requests.at(-1).body.messages)).not.toMatch(/PostToolUse|PermissionRequest|Stop hook/);
@@ -133,6 +145,7 @@ it("gives the model all that was written, and keeps its dialog after a decline",
       '"Tell whom?"=(no option selected) notes: The user skipped this question.\nOn the questions as a whole: Be careful.',
     ].join(", "),
   );
+  await until(() => isNewestTaken(screen), "Claude to be seen taking the answers");
 
   await claude.ask(callOf("Deploy now?"));
   await (await openScreen()).send("decline");
@@ -143,14 +156,14 @@ it("gives the model all that was written, and keeps its dialog after a decline",
 });
 
 it("withdraws just the question that Claude has moved on from", async () => {
-  const { scratch, model, open, changeSettings, openScreen, waitForSidecars, waitForHooksToEnd } = await setUpClaude();
+  const { scratch, model, open, changeSettings, openScreen, waitForRows, waitForHooksToEnd } = await setUpClaude();
   const denial = { hookSpecificOutput: { hookEventName: "PermissionRequest", decision: { behavior: "deny" } } };
   const denying = `case $(cat) in *Forbidden*) until [ -e deny ]; do sleep 0.1; done; echo '${JSON.stringify(denial)}';; esac`;
   changeSettings(({ hooks }) => hooks.PermissionRequest.push({ hooks: [{ type: "command", command: denying }] }));
   const claude = await open();
 
   await claude.ask(callOf("Deploy now?"), callOf("Tag it?"));
-  await waitForSidecars(2);
+  await waitForRows(2);
   const queued = claude.screen().includes("Tag it?") ? "Deploy now?" : "Tag it?";
   claude.press("enter");
   const screen = await openScreen();
@@ -166,12 +179,14 @@ it("withdraws just the question that Claude has moved on from", async () => {
   ];
   for (const [call, end] of endings) {
     await claude.ask(call);
-    await waitForSidecars(1);
+    await waitForRows(1);
     await end();
     await waitForHooksToEnd();
-    await waitForSidecars(0);
+    await waitForRows(0);
     await claude.waitForGone(DIALOG);
   }
+  // Only the call that another hook denied ended without the person.
+  expect(await missedInTheEnd(scratch)).toMatchObject([{ cause: "withdrawn" }]);
 });
 
 async function cancelInReview(claude) {
@@ -184,15 +199,68 @@ async function cancelInReview(claude) {
 }
 
 it.each([
-  ["its terminal closes", (claude) => claude.hangUp()],
-  ["it is killed", (claude) => claude.kill()],
-])("leaves nothing behind when %s", async (_, end) => {
-  const { scratch, open, waitForSidecars } = await setUpClaude();
+  ["its terminal closes", (claude) => claude.hangUp(), true],
+  ["it is killed", (claude) => claude.kill(), false],
+])("lists the question as missed, and leaves nothing else behind, when %s", async (_, end, resumes) => {
+  const { scratch, open, waitForRows } = await setUpClaude();
   const claude = await open();
   await claude.ask(callOf("Deploy now?"));
-  await waitForSidecars(1);
+  await waitForRows(1);
   end(claude);
   await waitUntilHooksLeftNothing(scratch);
+  const [missed, ...others] = await missedInTheEnd(scratch);
+  expect(others).toEqual([]);
+  const [, session] = /`claude --resume (\S+)`/.exec(missed.howToGoOn);
+  if (resumes) await (await open(["--resume", session])).waitFor("Ask me, 1.");
+});
+
+const ALLOW = { hookSpecificOutput: { hookEventName: "PermissionRequest", decision: { behavior: "allow" } } };
+
+it.each([
+  [
+    "a hook that allows everything",
+    ({ hooks }) =>
+      hooks.PermissionRequest.push({ hooks: [{ type: "command", command: `echo '${JSON.stringify(ALLOW)}'` }] }),
+  ],
+  ["an ask rule", ({ permissions }) => Object.assign(permissions, { ask: ["AskUserQuestion"] })],
+])("ignores an inbox's answer under %s, and the inbox says so and keeps it", async (_, change) => {
+  const { scratch, model, open, changeSettings, waitForHooksToEnd } = await setUpClaude();
+  changeSettings(change);
+  const [claude, inbox] = await Promise.all([open(), openInbox(scratch)]);
+  await claude.ask(callOf("Deploy now?"));
+  await waitForPanel(inbox, "Deploy now?");
+  inbox.press("down", "enter");
+  await until(() => /did\s+not\s+take/.test(inbox.scrollback()), inbox.screen.bind(inbox));
+  const screen = await attachToShared(scratch);
+  expect(await screen.missed()).toMatchObject([{ cause: "notTaken" }]);
+  expect(model.results).toEqual([]);
+
+  claude.press("2");
+  expect(await model.nextResultText()).toContain('"Deploy now?"="No"');
+  await until(() => isNewestTaken(screen), "the same answer in Claude to settle it");
+  await waitForHooksToEnd();
+});
+
+it("shows a question whole, keeps it when the state folder is deleted, and forgets one whose hook is killed", async () => {
+  const { scratch, model, hooks, open, waitForHooksToEnd } = await setUpClaude();
+  const [claude, inbox] = await Promise.all([open(), openInbox(scratch)]);
+  const quoting = 'Why?</question><parameter name="options">["A"]';
+  await claude.ask(callOf(quoting));
+  await waitForPanel(inbox, quoting);
+  rmSync(scratch.stateDir, { recursive: true, maxRetries: 5 });
+  await until(() => markers(scratch).length === 1, "the marker to be back");
+  await waitForPanel(inbox, quoting);
+  inbox.press("down", "enter");
+  expect(await model.nextResultText()).toContain('="No"');
+  await waitForHooksToEnd();
+
+  const screen = await attachToShared(scratch);
+  await claude.ask(callOf("Deploy now?"));
+  await inbox.waitFor("Deploy now?");
+  signal(hooks()[0], "SIGKILL");
+  await until(async () => (await screen.missed()).length === 1, "a missed question");
+  claude.press("enter");
+  await until(async () => (await screen.missed()).length === 0, "the answered question to leave the list");
 });
 
 it("shows a fault in our settings to the person alone, and keeps the question in its own dialog", async () => {

@@ -1,50 +1,65 @@
-// The hook that waits beside Claude's dialog. It owns a sidecar with no screen, to which every inbox attaches.
-import { askWithDrafts } from "../../../client/sidecar/ask-with-drafts.ts";
-import { Sidecar } from "../../../client/sidecar/sidecar.ts";
+// The hook that waits beside Claude's dialog. Its question is in the shared sidecar, to which every inbox attaches.
+import { spawn } from "node:child_process";
+import { watch } from "node:fs";
 import { cleanLine } from "../../../protocol/clean-text.ts";
 import { loadSharedSettings } from "../../../protocol/settings/shared.ts";
 import { isRunning } from "../../../protocol/state-folder/is-running.ts";
 import { trace } from "../../../protocol/wire/trace.ts";
-import { AGENT_TITLES } from "../../agent-titles.ts";
 import { Interruption } from "../../interruption.ts";
-import { CLIENT, SIDECAR_SCRIPT } from "../../own-sidecar.ts";
+import { sessionIdIn } from "../session-id.ts";
+import { CLI_SCRIPT } from "../setup/server-command.ts";
 import { callOf } from "./claude-call.ts";
-import type { ClaudeCall } from "./claude-input.ts";
-import { replyFor } from "./claude-reply.ts";
-import { keepMarker } from "./markers.ts";
+import { AFTER_SIGNAL } from "./claude-events.ts";
+import { type ClaudeCall, digestOfAnswers } from "./claude-input.ts";
+import { answeredInput, replyWith } from "./claude-reply.ts";
+import { addNotes, type Marker, markersDirectory, notesIn, ownMarker, removeMarker } from "./markers.ts";
+import { askOf, hookAsker } from "./outcome.ts";
 
 const CHECK_CLAUDE_MS = 500;
 /** Only a submit reaches Claude. Any other ending would have to be a denial, which its model reads as an error. */
 const UNDELIVERABLE = ["chat", "partial"];
 
-/** A Claude that is killed signals nobody, and the shell that it ran the hook in lives on. */
-function onClaudeGone(listener: () => void): void {
-  const pid = Number(process.env.CLAUDE_PID) || process.ppid;
-  setInterval(() => isRunning(pid) || listener(), CHECK_CLAUDE_MS).unref();
+function howToGoOn({ sessionId }: ClaudeCall): string {
+  const resume = sessionIdIn(sessionId) ? `claude --resume ${sessionId}` : "claude --resume";
+  return `Answer in Claude Code. If it has quit, run \`${resume}\` in that folder.`;
 }
 
-async function ask({ conversation, questions, folder }: ClaudeCall, signal: AbortSignal): Promise<object | undefined> {
-  const sidecar = new Sidecar({
-    script: SIDECAR_SCRIPT,
-    client: CLIENT,
-    presenter: { presents: "nothing" },
-    hello: { waitsForScreens: true },
-    // They are in the trace, and Claude's screen is not ours.
-    handlers: { warning() {} },
+/** Puts the marker back if it is deleted. The signal says that Claude has moved on, or is gone. */
+function keepMarker(marker: Marker, { folder }: ClaudeCall): { signal: AbortSignal; stop(): void } {
+  const over = new AbortController();
+  const check = (): void => {
+    // A Claude that is killed signals nobody.
+    if (notesIn(marker)?.isOver || !isRunning(marker.claudePid)) over.abort();
+  };
+  addNotes(marker, { folder });
+  const watcher = watch(markersDirectory(), { persistent: false }, check).on("error", () => {});
+  const timer = setInterval(() => {
+    try {
+      if (!notesIn(marker)) addNotes(marker, { folder });
+    } catch {
+      // The state folder was deleted, and can't be made again yet.
+    }
+    check();
+  }, CHECK_CLAUDE_MS).unref();
+  check();
+  return {
+    signal: over.signal,
+    stop() {
+      watcher.close();
+      clearInterval(timer);
+    },
+  };
+}
+
+/** A Claude that is ending waits for this hook, so another process must see whether it ends. */
+function handOverAfterSignal({ name }: Marker): void {
+  const child = spawn(process.execPath, [CLI_SCRIPT, "hook", AFTER_SIGNAL], {
+    detached: true,
+    windowsHide: true,
+    stdio: ["pipe", "ignore", "ignore"],
   });
-  try {
-    const { screenSocket } = await sidecar.start();
-    if (!screenSocket) throw new Error("No inbox can attach.");
-    // Or it would ring in every inbox for a question that is over.
-    if (signal.aborted) return undefined;
-    const shownAs = { name: AGENT_TITLES.claude, cwd: folder };
-    const params = { arguments: callOf(questions), shownAs, omit: UNDELIVERABLE };
-    const caller = { identity: conversation, signal, isGivenUp: () => signal.aborted };
-    const { details } = await askWithDrafts(sidecar, params, caller);
-    return replyFor(questions, details);
-  } finally {
-    await sidecar.stop();
-  }
+  child.stdin.end(name);
+  child.unref();
 }
 
 /** Resolves with what to print: the answers, if a person submits before Claude has moved on, or a warning. */
@@ -55,16 +70,38 @@ export async function askInboxes(call: ClaudeCall): Promise<object | undefined> 
     // The documented way to warn the person. Claude Code 2.1 drops it for this event, so the next hook says it too.
     return warning ? { systemMessage: `ask-sidecar: ${cleanLine(warning)}` } : undefined;
   }
-  const interruption = new Interruption();
-  const withdraw = (): void => interruption.interrupt("SIGTERM");
-  const removeMarker = keepMarker(call, withdraw);
-  onClaudeGone(withdraw);
-  let reply: object | undefined;
+  const { questions, folder, conversation } = call;
+  const { signal: signalled } = new Interruption();
+  const marker = ownMarker(call);
+  const kept = keepMarker(marker, call);
+  const signal = AbortSignal.any([signalled, kept.signal]);
+  const [asker, ask] = [hookAsker(), askOf(marker, { folder })];
+  let isNeededLater = false;
   try {
-    reply = await ask(call, interruption.signal);
-    return reply;
+    // Or it would ring in every inbox for a question that is over.
+    if (signal.aborted) return undefined;
+    const params = {
+      ...ask,
+      arguments: callOf(questions),
+      omit: UNDELIVERABLE,
+      besideDialog: true,
+      findsDrafts: { pid: marker.claudePid, scope: conversation },
+      howToGoOn: howToGoOn(call),
+    };
+    const { details } = await asker.ask(params, signal);
+    if (signal.aborted) {
+      isNeededLater = isRunning(marker.claudePid);
+      if (isNeededLater && signalled.aborted) handOverAfterSignal(marker);
+    } else if (details.ending === "submitted") {
+      // Claude may ignore the reply, so it is the hook after Claude's answer that acknowledges it.
+      const input = answeredInput(questions, details);
+      addNotes(marker, { folder, reply: { digest: digestOfAnswers(questions, input), at: Date.now() } });
+      isNeededLater = true;
+      return replyWith(input);
+    } else await asker.acknowledge(ask);
+    return undefined;
   } finally {
-    // After a reply, the hook that Claude runs next removes it.
-    if (!reply) removeMarker();
+    kept.stop();
+    if (!isNeededLater) removeMarker(marker);
   }
 }

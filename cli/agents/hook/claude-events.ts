@@ -1,4 +1,6 @@
 export const QUESTION_TOOL = "AskUserQuestion";
+/** In the place of an agent's name, for the process that a signalled hook starts. Its stdin is the name of a marker. */
+export const AFTER_SIGNAL = "claude-signalled";
 
 /**
  * The hooks that `setup` installs. Each runs `ask-sidecar hook claude`, which reads its event from stdin.
@@ -7,7 +9,7 @@ export const QUESTION_TOOL = "AskUserQuestion";
 export const CLAUDE_HOOKS: { event: string; matcher?: string; timeoutSeconds: number; async?: true }[] = [
   // It runs beside Claude's dialog, for as long as the question is in the inboxes.
   { event: "PermissionRequest", matcher: QUESTION_TOOL, timeoutSeconds: 7 * 86_400 },
-  // Claude has its answer.
+  // Claude has its answers, which may or may not be those that the first hook printed.
   { event: "PostToolUse", matcher: QUESTION_TOOL, timeoutSeconds: 30, async: true },
   // The turn is over. No narrower event follows a call that was denied, as by another hook.
   { event: "Stop", timeoutSeconds: 30, async: true },

@@ -1,5 +1,6 @@
 // What Claude Code writes to a hook's stdin. Pure.
 import { isRecord } from "../../../protocol/plain-data.ts";
+import { digest } from "../../../protocol/state-folder/folders.ts";
 import { QUESTION_TOOL } from "./claude-events.ts";
 
 interface ClaudeOption {
@@ -18,13 +19,21 @@ export interface ClaudeQuestion {
 export interface ClaudeCall {
   /** Names the session, or one agent in it. */
   conversation: string;
+  sessionId: string;
   folder: string | undefined;
   /** As Claude sent them, with any fields that are not named here. */
   questions: ClaudeQuestion[];
 }
 
+export interface ClaudeAnswers extends ClaudeCall {
+  answersDigest: string;
+  /** Claude's own time-out ended its dialog. */
+  timedOut: boolean;
+}
+
 export type ClaudeEvent =
-  | ({ kind: "asked" | "answered" } & ClaudeCall)
+  | ({ kind: "asked" } & ClaudeCall)
+  | ({ kind: "answered" } & ClaudeAnswers)
   | { kind: "turnEnded"; conversation: string }
   /** `cause` is in our own words, for the trace. */
   | { kind: "ignored"; cause: string };
@@ -45,18 +54,31 @@ const isQuestion = (value: unknown): value is ClaudeQuestion =>
 
 const ignored = (cause: string): ClaudeEvent => ({ kind: "ignored", cause });
 
+/** Equal for two inputs of the tool that hold the same answers and notes. */
+export function digestOfAnswers(
+  questions: ClaudeQuestion[],
+  { answers, annotations }: Record<string, unknown>,
+): string {
+  const at = (record: unknown, name: string): unknown => (isRecord(record) ? record[name] : undefined);
+  const given = questions.map(({ question }) => [at(answers, question), at(at(annotations, question), "notes")]);
+  return digest(JSON.stringify(given));
+}
+
 /** Throws if it is not JSON. */
 export function readClaudeEvent(stdin: string): ClaudeEvent {
   const input: unknown = JSON.parse(stdin);
   if (!isRecord(input) || typeof input.session_id !== "string") return ignored("no session");
-  const { hook_event_name: event, tool_input: call, cwd } = input;
-  const conversation = JSON.stringify([input.session_id, input.agent_id]);
+  const { hook_event_name: event, session_id: sessionId, tool_input: given, tool_response: response, cwd } = input;
+  const conversation = JSON.stringify([sessionId, input.agent_id]);
   if (event === "Stop") return { kind: "turnEnded", conversation };
   if (event !== "PermissionRequest" && event !== "PostToolUse") return ignored("unknown event");
   // An answer is also a permission, so a wider matcher must get none.
   if (input.tool_name !== QUESTION_TOOL) return ignored("another tool");
-  const questions = isRecord(call) ? call.questions : undefined;
+  const toolInput = isRecord(given) ? given : {};
+  const { questions } = toolInput;
   if (!Array.isArray(questions) || !questions.every(isQuestion)) return ignored("unknown shape of questions");
-  const folder = typeof cwd === "string" ? cwd : undefined;
-  return { kind: event === "PermissionRequest" ? "asked" : "answered", conversation, folder, questions };
+  const call = { conversation, sessionId, folder: typeof cwd === "string" ? cwd : undefined, questions };
+  if (event === "PermissionRequest") return { kind: "asked", ...call };
+  const timedOut = isRecord(response) && typeof response.afkTimeoutMs === "number";
+  return { kind: "answered", ...call, answersDigest: digestOfAnswers(questions, toolInput), timedOut };
 }

@@ -43,9 +43,8 @@ function closingNotes({ message, images }: Details): string[] {
   return lines.length > 0 ? [`On the questions as a whole: ${lines.join("\n")}`] : [];
 }
 
-/** Undefined unless a person submitted, which leaves the questions to Claude's dialog. */
-export function replyFor(questions: ClaudeQuestion[], details: Details): object | undefined {
-  if (details.ending !== "submitted") return undefined;
+/** What Claude runs its tool with, in place of the model's input. */
+export function answeredInput(questions: ClaudeQuestion[], details: Details): Record<string, unknown> {
   const entries = questions.flatMap((question, at) => {
     const given = details.answers[at];
     if (!given) return [];
@@ -54,10 +53,13 @@ export function replyFor(questions: ClaudeQuestion[], details: Details): object 
     return { key: question.question, answer, notes: [...notes, ...closing].join("\n") };
   });
   // Nothing else of the call is passed on: a model can fill in `answers` and `annotations` itself.
-  const updatedInput = {
+  return {
     questions,
     answers: Object.fromEntries(entries.filter(({ answer }) => answer).map(({ key, answer }) => [key, answer])),
     annotations: Object.fromEntries(entries.filter(({ notes }) => notes).map(({ key, notes }) => [key, { notes }])),
   };
-  return { hookSpecificOutput: { hookEventName: "PermissionRequest", decision: { behavior: "allow", updatedInput } } };
 }
+
+export const replyWith = (updatedInput: object): object => ({
+  hookSpecificOutput: { hookEventName: "PermissionRequest", decision: { behavior: "allow", updatedInput } },
+});

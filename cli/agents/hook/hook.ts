@@ -2,8 +2,9 @@
 import { text } from "node:stream/consumers";
 import { isatty } from "node:tty";
 import { trace } from "../../../protocol/wire/trace.ts";
+import { AFTER_SIGNAL } from "./claude-events.ts";
 import { type ClaudeEvent, readClaudeEvent } from "./claude-input.ts";
-import { withdrawAll, withdrawCall } from "./markers.ts";
+import { endTurn } from "./markers.ts";
 
 const PURPOSE =
   "Claude Code runs `ask-sidecar hook claude` itself, to show its questions in your inboxes. " +
@@ -20,16 +21,16 @@ async function reportFaultySettings(): Promise<void> {
 async function handle(event: ClaudeEvent): Promise<void> {
   switch (event.kind) {
     case "asked": {
-      // Loaded only here, since the other events come with every turn.
+      // Loaded only here, since the end of a turn needs no sidecar and must stay light.
       const reply = await (await import("./ask-inboxes.ts")).askInboxes(event);
       if (reply) process.stdout.write(`${JSON.stringify(reply)}\n`);
       return;
     }
     case "answered":
-      await withdrawCall(event);
+      await (await import("./outcome.ts")).afterAnswers(event);
       return reportFaultySettings();
     case "turnEnded":
-      return withdrawAll(event.conversation);
+      return endTurn(event.conversation);
     case "ignored":
       return trace("hook ignored", { cause: event.cause });
   }
@@ -49,6 +50,7 @@ export async function runHook(agent: string): Promise<void> {
   process.on("uncaughtException", giveUp);
   try {
     const stdin = await text(process.stdin);
+    if (agent === AFTER_SIGNAL) return await (await import("./outcome.ts")).afterSignal(stdin);
     await handle(agent === "claude" ? readClaudeEvent(stdin) : { kind: "ignored", cause: "unknown agent" });
   } catch (error) {
     await giveUp(error);

@@ -1,75 +1,96 @@
-// How a later hook reaches one that waits. That one keeps an empty file, and withdraws its question when the file goes.
-import { existsSync, mkdirSync, readdirSync, rmSync, watch, writeFileSync } from "node:fs";
+// How the hooks of one question reach each other. Each is a process of its own, and Claude gives the hook that asks no
+// id of the call. So that hook keeps a file, its marker, and any hook may add a line of JSON to it.
+import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { digest, stateDirectory } from "../../../protocol/state-folder/folders.ts";
 import { isRunning } from "../../../protocol/state-folder/is-running.ts";
 import { PRIVATE_FILE, PRIVATE_FOLDER } from "../../../protocol/state-folder/stored-file.ts";
 import type { ClaudeCall } from "./claude-input.ts";
 
-/** Claude's dialog can be answered before the hook that asks has got as far as its marker. */
-const PATIENCE_MS = 5000;
-const LOOK_AGAIN_MS = 50;
-/** The digests of the conversation and of the questions, when the hook started, and its process id. */
-const FILE_NAME = /^([0-9a-f]{32}-[0-9a-f]{32})-(\d+)-(\d+)$/;
+/** The digests of the conversation and of the questions, when the hook started, its process id, and Claude's. */
+const FILE_NAME = /^[0-9a-f]{32}-[0-9a-f]{32}-(\d+)-(\d+)-(\d+)$/;
 const STARTED_AT = Math.round(performance.timeOrigin);
 
-interface Marker {
-  path: string;
-  call: string;
+export interface Marker {
+  /** It is also the key of the hook's ask. */
+  name: string;
   startedAt: number;
-  isWaiting: boolean;
+  hookPid: number;
+  claudePid: number;
 }
 
-const markersDirectory = (): string => join(stateDirectory(), "hooks");
+export interface MarkerNotes {
+  folder?: string;
+  /** The hook has printed answers with this digest. Claude may ignore them. */
+  reply?: { digest: string; at: number };
+  /** Claude has moved on, so the hook withdraws its question. */
+  isOver?: true;
+}
 
-/** Claude gives the hook that asks no id of the call, so it goes by its words. */
-function nameOf({ conversation, questions }: ClaudeCall): string {
+export const markersDirectory = (): string => join(stateDirectory(), "hooks");
+
+const pathOf = ({ name }: Marker): string => join(markersDirectory(), name);
+
+/** How the markers of this call begin. */
+export function prefixOf({ conversation, questions }: ClaudeCall): string {
   const words = questions.map(({ question, options }) => [question, options.map(({ label }) => label)]);
   return `${digest(conversation)}-${digest(JSON.stringify(words))}`;
 }
 
-const remove = ({ path }: Pick<Marker, "path">): void => rmSync(path, { force: true });
+export function ownMarker(call: ClaudeCall): Marker {
+  const claudePid = Number(process.env.CLAUDE_PID) || process.ppid;
+  const name = `${prefixOf(call)}-${STARTED_AT}-${process.pid}-${claudePid}`;
+  return { name, startedAt: STARTED_AT, hookPid: process.pid, claudePid };
+}
 
-/** Returns what removes it. */
-export function keepMarker(call: ClaudeCall, onGone: () => void): () => void {
-  const path = join(markersDirectory(), `${nameOf(call)}-${STARTED_AT}-${process.pid}`);
+export function addNotes(marker: Marker, notes: MarkerNotes): void {
   mkdirSync(markersDirectory(), PRIVATE_FOLDER);
-  // Watched first, so that no removal is missed.
-  watch(markersDirectory(), { persistent: false }, () => existsSync(path) || onGone()).on("error", onGone);
-  writeFileSync(path, "", PRIVATE_FILE);
-  return () => remove({ path });
+  appendFileSync(pathOf(marker), `${JSON.stringify(notes)}\n`, PRIVATE_FILE);
 }
 
-function readMarkers(): Marker[] {
+/** Undefined once the marker is gone. */
+export function notesIn(marker: Marker): MarkerNotes | undefined {
+  try {
+    const lines = readFileSync(pathOf(marker), "utf8").split("\n").slice(0, -1);
+    return Object.assign({}, ...lines.map((line) => JSON.parse(line)));
+  } catch {
+    return undefined;
+  }
+}
+
+/** Returns whether this process removed it. Of two that try at once, only one does. */
+export function removeMarker(marker: Marker): boolean {
+  try {
+    unlinkSync(pathOf(marker));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** The newest comes first. A hook that started after this one has a later question, even in the same words. */
+export function earlierMarkers(prefix: string): Marker[] {
   const folder = markersDirectory();
-  return (existsSync(folder) ? readdirSync(folder) : []).flatMap((name) => {
-    const [, call, startedAt, pid] = FILE_NAME.exec(name) ?? [];
-    if (!call) return [];
-    return { path: join(folder, name), call, startedAt: Number(startedAt), isWaiting: isRunning(Number(pid)) };
-  });
+  return (existsSync(folder) ? readdirSync(folder) : [])
+    .flatMap((name) => {
+      const [startedAt, hookPid, claudePid] = FILE_NAME.exec(name)?.slice(1).map(Number) ?? [];
+      return startedAt && hookPid && claudePid ? { name, startedAt, hookPid, claudePid } : [];
+    })
+    .filter(({ name, startedAt }) => name.startsWith(prefix) && startedAt < STARTED_AT)
+    .sort((a, b) => b.startedAt - a.startedAt);
 }
 
-/** A hook that started after this one has a later question, even in the same words. */
-const earlierOf = (markers: Marker[], prefix: string): Marker[] =>
-  markers.filter(({ call, startedAt }) => call.startsWith(prefix) && startedAt < STARTED_AT);
-
-/** Withdraws the call that Claude has an answer to. */
-export async function withdrawCall(call: ClaudeCall): Promise<void> {
-  const name = nameOf(call);
-  do {
-    const found = earlierOf(readMarkers(), name);
-    // One message may hold the same call twice. A hook that answered leaves its marker, so that its twin stays.
-    const answered = found.find(({ isWaiting }) => !isWaiting);
-    for (const marker of answered ? [answered] : found) remove(marker);
-    if (found.length > 0) return;
-    await sleep(LOOK_AGAIN_MS);
-  } while (performance.now() < PATIENCE_MS);
+export function withdraw(marker: Marker): void {
+  if (isRunning(marker.hookPid)) addNotes(marker, { isOver: true });
 }
 
-/** Withdraws all that a conversation has left open, and removes what any killed hook left behind. */
-export function withdrawAll(conversation: string): void {
-  const markers = readMarkers();
-  const left = [...earlierOf(markers, digest(conversation)), ...markers.filter(({ isWaiting }) => !isWaiting)];
-  for (const marker of left) remove(marker);
+/**
+ * Withdraws all that a conversation has left open. A marker outlasts its hook for as long as its Claude runs, because
+ * the hook that follows an answer may start later than this one.
+ */
+export function endTurn(conversation: string): void {
+  for (const marker of earlierMarkers("")) {
+    if (!isRunning(marker.claudePid)) removeMarker(marker);
+    else if (marker.name.startsWith(digest(conversation))) withdraw(marker);
+  }
 }

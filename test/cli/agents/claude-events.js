@@ -1,11 +1,12 @@
 // The hook, with stdin as Claude Code 2.1.358 sends it.
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { entryId } from "../../../protocol/state-folder/entry-id.ts";
 import { waitUntilNothingIsLeft } from "../../support/leftovers.js";
-import { sidecarOf } from "../../support/processes.js";
+import { missedOn } from "../../support/missed.js";
 import { startProgram } from "../../support/program.js";
 import { SYSTEM_NODE } from "../../support/scratch.js";
-import { attachScreen, CLI } from "../../support/sidecar.js";
+import { announcements, attachScreen, CLI, sharedSidecarIn, startSidecar } from "../../support/sidecar.js";
 import { until } from "../../support/until.js";
 
 export const SILENT = { code: 0, stdout: "", stderr: "" };
@@ -32,11 +33,17 @@ const event = (name, more) => ({
 export const asked = (questions = [DEPLOY], more = undefined) =>
   event("PermissionRequest", { tool_name: "AskUserQuestion", tool_input: { questions }, ...more });
 
-export function answered(questions = [DEPLOY], more = undefined) {
-  const input = { questions, answers: { [questions[0].question]: "Yes" }, annotations: {} };
-  const call = { tool_name: "AskUserQuestion", tool_input: input, tool_response: input, tool_use_id: "toolu_01" };
-  return event("PostToolUse", { ...call, ...more });
-}
+/** Claude has run its tool with this input. */
+export const took = (input, response = input) =>
+  event("PostToolUse", {
+    tool_name: "AskUserQuestion",
+    tool_input: input,
+    tool_response: response,
+    tool_use_id: "toolu_01",
+  });
+
+export const answered = (answer = "Yes") =>
+  took({ questions: [DEPLOY], answers: { [DEPLOY.question]: answer }, annotations: {} });
 
 export const turnEnded = (more) => event("Stop", { stop_hook_active: false, last_assistant_message: "Done.", ...more });
 
@@ -48,13 +55,25 @@ export const startHook = (scratch, input, env) =>
     input: typeof input === "string" ? input : JSON.stringify(input),
   });
 
+const screensIn = new WeakMap();
+
+/** A screen on the shared sidecar, once a hook has started that. `missed()` resolves with what is listed as missed. */
+export async function attachToShared(scratch) {
+  const pid = await sharedSidecarIn(scratch);
+  const screen = await attachScreen({ scratch, pid }, { attachesImages: true });
+  screensIn.set(scratch, [...(screensIn.get(scratch) ?? []), screen]);
+  return Object.assign(screen, { scratch, pid, missed: () => missedOn(screen) });
+}
+
 /** A hook that waits, with a `screen` that has its question open. */
 export async function openHook(scratch, input = asked(), env = undefined) {
   const hook = startHook(scratch, input, env);
-  const sidecar = await sidecarOf(hook.pid);
-  const screen = await attachScreen({ scratch, pid: sidecar }, { attachesImages: true });
-  await screen.open();
-  return { ...hook, sidecar, screen: Object.assign(screen, { scratch }) };
+  const screen = await attachToShared(scratch);
+  const marker = await until(() => markers(scratch).find((name) => name.split("-")[3] === `${hook.pid}`), "a marker");
+  const id = entryId("socket", `claude/${marker}`, { name: "Claude Code", cwd: input.cwd });
+  await until(async () => (await screen.waiting()).some((row) => row.id === id), "its question");
+  await screen.request("waiting/open", { id });
+  return { ...hook, screen };
 }
 
 /** What Claude is given in place of the call's input. */
@@ -67,7 +86,20 @@ export function markers({ stateDir }) {
   return existsSync(folder) ? readdirSync(folder) : [];
 }
 
+/** A screen keeps the shared sidecar running. */
+function detachScreens(scratch) {
+  for (const screen of screensIn.get(scratch) ?? []) screen.socket.destroy();
+}
+
+/** What is missed once the shared sidecar has gone. Until then it may wait for a later hook, and list less. */
+export async function missedInTheEnd(scratch) {
+  detachScreens(scratch);
+  await until(() => announcements(scratch).length === 0, "the shared sidecar to end");
+  return missedOn(await startSidecar({ scratch }));
+}
+
 export async function waitUntilHooksLeftNothing(scratch) {
+  detachScreens(scratch);
   await waitUntilNothingIsLeft(scratch);
   await until(() => markers(scratch).length === 0, "the markers to go");
 }

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { attachFile, png } from "../../support/images.js";
+import { isNewestTaken } from "../../support/missed.js";
 import { SOON, scratchWith, startPushServer } from "../../support/pushes.js";
 import { makeScratch } from "../../support/scratch.js";
 import { waitForPanel } from "../../support/waits.js";
@@ -136,5 +137,6 @@ it("prints nothing on a decline, whatever was selected", async () => {
   expect((await hook.screen.send("confirm", "decline")).notice).toBe("Esc again declines.");
   await hook.screen.send("decline");
   expect(await hook.exited).toMatchObject(SILENT);
+  expect(await isNewestTaken(hook.screen)).toBe(true);
   await waitUntilHooksLeftNothing(scratch);
 });

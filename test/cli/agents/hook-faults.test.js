@@ -1,14 +1,14 @@
 import { chmodSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { sidecarOf, signal } from "../../support/processes.js";
+import { signal, waitUntilGone } from "../../support/processes.js";
 import { writeSettings } from "../../support/pushes.js";
 import { makeScratch } from "../../support/scratch.js";
-import { attachScreen } from "../../support/sidecar.js";
 import { entry, MARKER, traced } from "../../support/trace.js";
 import { inTerminal, runCommand } from "../command.js";
 import {
   asked,
+  attachToShared,
   claudeQuestion,
   DEPLOY,
   openHook,
@@ -52,14 +52,6 @@ it.each([
     },
     { event: "hook failure" },
   ],
-  [
-    "the sidecar keeps dying",
-    (scratch) => {
-      const preload = scratch.write("die.cjs", "if (process.argv[1].endsWith('sidecar.cjs')) process.exit(9);");
-      scratch.env.NODE_OPTIONS = `--require ${preload}`;
-    },
-    failed("died"),
-  ],
 ])("leaves Claude alone when %s", async (_, arrange, line) => {
   const { scratch, lines } = traced();
   arrange(scratch);
@@ -81,11 +73,12 @@ it("exits quietly when Claude no longer reads its answer", async () => {
   expect(await hook.exited).toMatchObject(SILENT);
 });
 
-it("keeps the question when its sidecar is killed", async () => {
+it("keeps the question when the shared sidecar is killed", async () => {
   const scratch = makeScratch();
   const hook = await openHook(scratch);
-  signal(hook.sidecar, "SIGKILL");
-  const screen = await attachScreen({ scratch, pid: await sidecarOf(hook.pid, hook.sidecar) });
+  signal(hook.screen.pid, "SIGKILL");
+  await waitUntilGone(hook.screen.pid);
+  const screen = await attachToShared(scratch);
   await screen.open();
   await screen.send("confirm");
   expect((await updatedInputOf(hook)).answers).toEqual({ "Deploy now?": "Yes" });

@@ -1,6 +1,7 @@
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { expect, it } from "vitest";
-import { waitUntilSaved } from "../../support/journal.js";
+import { isNewestTaken } from "../../support/missed.js";
+import { commandOf } from "../../support/processes.js";
 import { startProgram } from "../../support/program.js";
 import { makeScratch } from "../../support/scratch.js";
 import { traced } from "../../support/trace.js";
@@ -8,12 +9,15 @@ import { until } from "../../support/until.js";
 import {
   answered,
   asked,
+  attachToShared,
   claudeQuestion,
   DEPLOY,
   markers,
+  missedInTheEnd,
   openHook,
   SILENT,
   startHook,
+  took,
   turnEnded,
   updatedInputOf,
   waitUntilHooksLeftNothing,
@@ -26,22 +30,71 @@ async function expectStillAnswerable(hook) {
   expect(Object.values((await updatedInputOf(hook)).answers)).toEqual(["Yes"]);
 }
 
+const TIMED_OUT = took({ questions: [DEPLOY], answers: {} }, { answers: {}, afkTimeoutMs: 60_000 });
+const WITH_TEXT = { asker: { name: "Claude Code", cwd: "/srv/shop" }, texts: ["half a thought"] };
+const RESUME = "run `claude --resume 29f25ab2-b61e-4385-82ae-e523f31ccc66` in that folder";
+
 it.each([
-  ["Claude has its answer", (scratch) => tell(scratch, answered())],
-  ["the turn is over", (scratch) => tell(scratch, turnEnded())],
-  ["Claude signals the hook", (_, hook) => hook.kill("SIGTERM")],
-  ["the terminal closes", (_, hook) => hook.kill("SIGHUP")],
-  ["Claude is killed", (_, __, claude) => claude.kill()],
-])("withdraws the question, and sends no draft, when %s", async (_, end) => {
+  ["Claude has its answer", false, ({ scratch }) => tell(scratch, answered())],
+  ["Claude signals the hook for Esc", false, ({ hooks }) => hooks.map((hook) => hook.kill("SIGTERM"))],
+  ["Claude's dialog times out", true, ({ scratch }) => tell(scratch, TIMED_OUT)],
+  ["the turn ends with no answer", true, ({ scratch }) => tell(scratch, turnEnded())],
+  ["Claude is killed", true, ({ claude }) => claude.kill()],
+  [
+    "Claude signals the hook, and ends after it",
+    true,
+    async ({ hooks, claude }) => {
+      for (const hook of hooks) hook.kill("SIGTERM");
+      await Promise.all(hooks.map(({ exited }) => exited));
+      claude.kill();
+    },
+  ],
+])("withdraws the question when %s. Without typed text it is missed: %s", async (_, isMissed, end) => {
   const scratch = makeScratch();
   const claude = startProgram("sleep", ["600"]);
-  const hook = await openHook(scratch, asked(), { CLAUDE_PID: `${claude.pid}` });
-  await hook.screen.send("select", "note");
-  await hook.screen.draft("half a thought");
-  await end(scratch, hook, claude);
-  expect(await hook.exited).toMatchObject(SILENT);
-  expect(await hook.screen.nextNotification("view/close")).toMatchObject({ ending: "interrupted" });
-  await waitUntilSaved(scratch, "half a thought");
+  const open = () => openHook(scratch, asked(), { CLAUDE_PID: `${claude.pid}` });
+  const hooks = await Promise.all([open(), open()]);
+  const { screen } = hooks[0];
+  await screen.send("select", "note");
+  await screen.draft("half a thought");
+  await end({ scratch, hooks, claude });
+  expect(await Promise.all(hooks.map(({ exited }) => exited))).toMatchObject([SILENT, SILENT]);
+  expect(await screen.nextNotification("view/close")).toMatchObject({ ending: "interrupted" });
+  await until(() => !scratch.processes().some((pid) => commandOf(pid).includes(" hook ")), "every hook to end");
+
+  // The sidecar gives a later hook five seconds to say that the person cancelled.
+  await until(async () => (await screen.missed()).length >= (isMissed ? 2 : 1), "the missed questions");
+  const missed = (await screen.missed()).sort((a, b) => b.texts.length - a.texts.length);
+  expect(missed).toMatchObject(isMissed ? [WITH_TEXT, { texts: [] }] : [WITH_TEXT]);
+  expect(missed[0].howToGoOn).toContain(RESUME);
+  claude.kill();
+  await claude.exited;
+  if (markers(scratch).length > 0) await tell(scratch, turnEnded({ session_id: "another" }));
+  await waitUntilHooksLeftNothing(scratch);
+});
+
+it("takes an answer as delivered only once Claude has run its tool with it", async () => {
+  const scratch = makeScratch();
+  const taken = await openHook(scratch);
+  await taken.screen.send("select", "note");
+  await taken.screen.save("only staging");
+  await taken.screen.send("confirm");
+  const input = await updatedInputOf(taken);
+  // Both run in the background, so the end of the turn may come first.
+  await tell(scratch, turnEnded());
+  expect(await isNewestTaken(taken.screen)).toBe(false);
+  await tell(scratch, took(input));
+  expect(await isNewestTaken(taken.screen)).toBe(true);
+
+  const ignored = await openHook(scratch);
+  await ignored.screen.send("select", "note");
+  await ignored.screen.save("not on Friday");
+  await ignored.screen.send("confirm");
+  await ignored.exited;
+  // The person picks the same option in Claude's dialog, but the note is not with it.
+  await tell(scratch, answered("Yes"));
+  expect((await ignored.screen.nextNotification("warning")).message).toMatch(/^Claude Code.* did not take your answer/);
+  expect(await ignored.screen.missed()).toMatchObject([{ cause: "notTaken", texts: ["not on Friday"] }]);
   await waitUntilHooksLeftNothing(scratch);
 });
 
@@ -52,6 +105,8 @@ it("has the drafts of a withdrawn question when that session asks it again", asy
   await first.screen.save("only staging");
   first.kill("SIGTERM");
   await first.exited;
+  const stranger = await openHook(scratch, asked([DEPLOY], { session_id: "another" }));
+  expect(JSON.stringify(stranger.screen.view)).not.toContain("only staging");
   const again = await openHook(scratch);
   await again.screen.send("confirm");
   expect((await updatedInputOf(again)).annotations).toEqual({ [DEPLOY.question]: { notes: "only staging" } });
@@ -108,12 +163,37 @@ it("leaves a later question in the same words to hooks that are late", async () 
   await expectStillAnswerable(hook);
 });
 
-it("clears up after a killed hook at the end of any session's turn", async () => {
+it("lists no question of a killed hook once Claude has its answer, also if it is asked again", async () => {
   const scratch = makeScratch();
-  const hook = await openHook(scratch);
-  hook.kill();
-  await hook.exited;
-  expect(markers(scratch)).toHaveLength(1);
+  const killed = await openHook(scratch);
+  const { screen } = killed;
+  killed.kill();
+  await until(async () => (await screen.missed()).length === 1, "a missed question");
   await tell(scratch, turnEnded({ session_id: "another" }));
-  await waitUntilHooksLeftNothing(scratch);
+  await tell(scratch, answered());
+  expect(await screen.missed()).toEqual([]);
+
+  // After Esc in Claude, no hook runs. One of these was killed, and Claude ignored the reply of the other.
+  const [second, ignored] = await Promise.all([openHook(scratch), openHook(scratch)]);
+  second.kill();
+  await expectStillAnswerable(ignored);
+  const again = await openHook(scratch);
+  await tell(scratch, answered("Yes"));
+  expect(await again.exited).toMatchObject(SILENT);
+  expect(await screen.waiting()).toEqual([]);
+  expect(await missedInTheEnd(scratch)).toEqual([]);
+});
+
+it("keeps a waiting question when the state folder is deleted, and can still withdraw it", async () => {
+  const scratch = makeScratch();
+  const [kept, withdrawn] = await Promise.all([
+    openHook(scratch, asked([claudeQuestion("Tag it?")])),
+    openHook(scratch),
+  ]);
+  rmSync(scratch.stateDir, { recursive: true, maxRetries: 5 });
+  await tell(scratch, answered());
+  expect(await withdrawn.exited).toMatchObject(SILENT);
+  const screen = await attachToShared(scratch);
+  expect((await screen.open()).title).toBe("Tag it?");
+  await expectStillAnswerable({ ...kept, screen });
 });
