@@ -15,8 +15,14 @@ export interface ToolCall {
   arguments: unknown;
   request: ServerContext["mcpReq"];
   client: McpClient;
+  /** Only from a client whose sessions share one server. */
+  session: string | undefined;
+  /** Aborted when the client stops waiting. The reason is `BY_THE_PERSON` if that is known to be by Esc. */
+  signal: AbortSignal;
   /** The client has stopped waiting. That can become known after the result has gone out. */
   isGivenUp(): boolean;
+  /** Runs the listener once the result is written, or has been dropped. */
+  afterResult(listener: () => void): void;
 }
 
 /** How to reach the user through the MCP client. Each era of MCP has its own way. */

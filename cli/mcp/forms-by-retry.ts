@@ -6,8 +6,10 @@ import {
   inputResponse,
 } from "@modelcontextprotocol/server";
 import type { Handlers } from "../../protocol/wire/connection.ts";
+import { nobodyToAsk } from "../../protocol/wire/errors.ts";
 import type { ClientForms, ToolCall } from "./client-forms.ts";
 import { askerOf, formSidecar, presenterFor } from "./client-forms.ts";
+import { Drafts } from "./drafts.ts";
 import { type Elicited, elicitationOf, replyOf } from "./elicitation.ts";
 import type { LaidOutForm, Layout } from "./layouts/layout.ts";
 
@@ -16,10 +18,10 @@ const INPUT_NAME = "answers";
 /** Comparable between processes, since a client may start the server again between two rounds. */
 const now = (): number => Math.round(performance.timeOrigin + performance.now());
 
-/** The state that the client hands back is `ID@TIME`: the questionnaire, and when its form was sent. */
-function readState(state: string): { id: string; sentAt: number } {
-  const [id = "", sentAt] = state.split("@");
-  return { id, sentAt: Number(sentAt) || 0 };
+/** The state that the client hands back: the questionnaire, when its form was sent, and whether a person saw one before. */
+function readState(state: string): { id: string; sentAt: number; wasSeen: boolean } {
+  const [id = "", sentAt, wasSeen] = state.split("@");
+  return { id, sentAt: Number(sentAt) || 0, wasSeen: wasSeen === "true" };
 }
 
 /** The SDK validates these, but does not type them. */
@@ -33,6 +35,8 @@ interface Round {
   elicited?: Elicited;
   /** How long that answer took. */
   readonly afterMs: number;
+  /** A person has replied to a form of this call. */
+  wasSeen: boolean;
   /** The form that the next round must answer. */
   unanswered?: LaidOutForm;
   readonly pause: AbortController;
@@ -43,13 +47,18 @@ interface Round {
  * may never do so, so between rounds the questionnaire rests in the journal and holds up no other.
  */
 export function formsByRetry(): ClientForms {
+  const drafts = new Drafts({ afterChat: false });
   let current: Round;
   let lastRound: Promise<unknown> = Promise.resolve();
   const showForm: Handlers["dialog/form"] = async (dialog, withdrawn) => {
     const form = current.layout.of(dialog);
     const { elicited } = current;
     current.elicited = undefined;
-    if (elicited) return replyOf(form, elicited, current.afterMs);
+    if (elicited) {
+      const reply = replyOf(form, elicited, current.afterMs);
+      current.wasSeen = true;
+      return reply;
+    }
     current.unanswered = form;
     current.pause.abort();
     if (!withdrawn.aborted) await once(withdrawn, "abort");
@@ -62,20 +71,23 @@ export function formsByRetry(): ClientForms {
   async function play(call: ToolCall, arrivedAt: number): ReturnType<ClientForms["ask"]> {
     const { request, client } = call;
     const resumed = request.requestState<string>();
-    const { id, sentAt } = readState(resumed ?? crypto.randomUUID());
-    const key = `mcp/${id}`;
+    const { id, sentAt, wasSeen } = readState(resumed ?? crypto.randomUUID());
     const response = inputResponse(request.inputResponses, INPUT_NAME);
-    const round: Round = { layout: client.layout, pause: new AbortController(), afterMs: arrivedAt - sentAt };
+    const round: Round = { layout: client.layout, pause: new AbortController(), afterMs: arrivedAt - sentAt, wasSeen };
     if (resumed !== undefined && response.kind === "elicit") round.elicited = response;
     current = round;
     sidecar.configure({ presenter: presenterFor(client) });
-    const params = { arguments: call.arguments, key, reopen: resumed !== undefined, shownAs: askerOf(call) };
-    const result = await sidecar.ask(params, round.pause.signal);
+    const key = `mcp/${id}`;
+    const result = await drafts.ask(sidecar, call, { key, shownAs: askerOf(call), rests: true }, round.pause.signal);
     if (round.unanswered) {
       const inputRequests = { [INPUT_NAME]: inputRequired.elicit(elicitationOf(round.unanswered)) };
-      return inputRequired({ inputRequests, requestState: `${id}@${now()}` });
+      return inputRequired({ inputRequests, requestState: `${id}@${now()}@${round.wasSeen}` });
     }
-    await sidecar.acknowledge({ key });
+    if (result.details.ending !== "interrupted") return result;
+    // The form was closed, so the questionnaire rests no longer.
+    await sidecar.acknowledge({ key, cancelled: true });
+    // A form that nobody saw ends as interrupted if there are answers, and those are then an earlier call's.
+    if (!round.wasSeen) throw nobodyToAsk();
     return result;
   }
 

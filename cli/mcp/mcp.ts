@@ -4,7 +4,6 @@ import { formsByRequest } from "./forms-by-request.ts";
 import { formsByRetry } from "./forms-by-retry.ts";
 import { callTool } from "./tool-call.ts";
 import { ToolServer } from "./tool-server.ts";
-import { withoutSecrets } from "./without-secrets.ts";
 
 interface McpOptions {
   preferInbox?: boolean;
@@ -18,7 +17,7 @@ export async function runMcp({ preferInbox = false, besideHook = false }: McpOpt
 
   const connection = serveStdio(({ era }) => {
     const server = new ToolServer(besideHook);
-    const forms = withoutSecrets(era === "legacy" ? formsByRequest(server) : formsByRetry());
+    const forms = era === "legacy" ? formsByRequest(server) : formsByRetry();
     allForms.push(forms);
     server.onToolCall((call) => callTool(call, { forms, preferInbox }));
     return server;

@@ -1,13 +1,13 @@
-// Who gets an MCP client's question: its parent, its own form, or the inbox. When one finds nobody, the next is asked.
+// Who gets an MCP client's question: its parent, its own form, the inbox or the service. When one finds nobody, the
+// next is asked. Each new ask takes the place of the one before, so a call is listed as missed at most once.
 
-import { inspect } from "../../client/sidecar/greeting.ts";
+import { Nobody } from "../../client/sidecar/nobody.ts";
 import { findRoute } from "../../client/sidecar/route.ts";
-import type { SocketAsker } from "../../client/sidecar/socket-asker.ts";
-import { FEATURES } from "../../protocol/constants.ts";
+import { hasSecret } from "../../protocol/call/queries.ts";
+import { readCall } from "../../protocol/call/read-call.ts";
 import { resultOf } from "../../protocol/result/result.ts";
 import { screenNameOf } from "../../protocol/result/summary.ts";
-import { isFailure, nobodyToAsk } from "../../protocol/wire/errors.ts";
-import { inboxPath } from "../../protocol/wire/socket-paths.ts";
+import { isFailure, unfitForSecret } from "../../protocol/wire/errors.ts";
 import { trace } from "../../protocol/wire/trace.ts";
 import { complain } from "../exit.ts";
 import { SIDECAR_SCRIPT } from "../own-sidecar.ts";
@@ -25,11 +25,15 @@ type Asked = ReturnType<ClientForms["ask"]>;
 /** A process serves one client. */
 const drafts = new Drafts({ afterChat: true });
 
-/** Of the inbox too, since the question moves there if its screen has gone. */
-async function keepsDrafts(asker: SocketAsker, client: string): Promise<boolean> {
-  const paths = [...new Set([asker.path, inboxPath()])];
-  const found = await Promise.all(paths.map((path) => inspect(path, client)));
-  return found.every((presence) => presence.kind !== "listening" || presence.features?.includes(FEATURES.draftsOnly));
+const noFormForSecrets = (): Error =>
+  unfitForSecret(
+    "MCP forbids asking for a secret in a form, and no other screen is open",
+    "Don't ask for it in the chat. Have the user put it in a file or an environment variable, or call again later.",
+  );
+
+function asksForSecret(call: ToolCall): boolean {
+  const reading = readCall(call.arguments);
+  return reading.kind === "call" && hasSecret(reading.call);
 }
 
 const orElse = (first: Asked, next: (error: unknown) => Asked): Asked =>
@@ -53,31 +57,37 @@ export async function askWhoeverIsThere(
   progress: ProgressReporter,
 ): Asked {
   const client = call.client.name;
+  const starter = { client, script: SIDECAR_SCRIPT };
+  const names = { origin: askerOf(call) };
+  const isSecret = asksForSecret(call);
 
-  const askClient = (): Asked => forms.ask(call).then((result) => sayingWhoDeclined(result, client));
+  /** A client may declare forms and show them to nobody. */
+  function askInForm(): Asked {
+    const asked = forms.ask(call).then((result) => sayingWhoDeclined(result, client));
+    return orElse(asked, () => ask(false));
+  }
+
+  function askNobody(): Asked {
+    const nobody = new Nobody(starter);
+    const noted = drafts.ask(nobody, call, names).finally(() => nobody.stop());
+    return isSecret ? orElse(noted, () => Promise.reject(noFormForSecrets())) : noted;
+  }
 
   async function ask(mayUseForm: boolean): Asked {
-    const route = await findRoute({
-      client,
-      script: SIDECAR_SCRIPT,
-      screen: false,
-      driver: mayUseForm && !preferInbox,
-    });
-    trace("tool call", { client, asks: route.kind });
+    const route = await findRoute({ ...starter, screen: false, driver: mayUseForm && !preferInbox });
+    const isFormFirst = mayUseForm && route.kind === "service";
+    trace("tool call", { client, asks: isFormFirst ? "driver" : route.kind });
     if (route.warning) complain(route.warning);
-    if (!("asker" in route)) return mayUseForm ? askInForm() : Promise.reject(nobodyToAsk());
-    progress.pointTo(route.kind === "service" ? "inbox" : route.kind);
-    const asked = drafts.ask(route.asker, call, { origin: askerOf(call) }, await keepsDrafts(route.asker, client));
-    if (!mayUseForm) return asked;
-    return orElse(asked, (error) => {
-      progress.pointTo("form");
-      return orElse(askClient(), () => Promise.reject(error));
+    const askNext = mayUseForm ? askInForm : askNobody;
+    if (!("asker" in route) || isFormFirst) return askNext();
+    progress.pointTo(route.kind === "parent" ? "parent" : "inbox");
+    return orElse(drafts.ask(route.asker, call, names), (error) => {
+      if (mayUseForm) progress.pointTo("form");
+      return orElse(askNext(), () => Promise.reject(error));
     });
   }
 
-  /** A client may declare forms and show them to nobody. */
-  const askInForm = (): Asked => orElse(askClient(), () => ask(false));
-
+  if (isSecret) return ask(false);
   // A call that brings a form's answers must not go to a parent or an inbox that has appeared since.
   return call.request.requestState() === undefined ? ask(forms.isOffered(call)) : askInForm();
 }

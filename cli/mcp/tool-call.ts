@@ -12,7 +12,8 @@ const ALL_IMAGES_CHARACTERS = 8 * 1024 * 1024;
 /** Anthropic's API refuses a larger one, and a client need not scale it. */
 const IMAGE_CHARACTERS = 5_000_000;
 const HOW_TO_BE_ASKED =
-  "Tell the user that your questions reach them while `ask-sidecar inbox` or `ask-sidecar web` runs.";
+  "Tell the user that your questions reach them while `ask-sidecar inbox` or `ask-sidecar web` runs, and wait for " +
+  "them with no window open after `ask-sidecar service start`.";
 
 function withinOneMessage(): ImageFitter {
   let left = ALL_IMAGES_CHARACTERS;

@@ -17,8 +17,10 @@ import {
 } from "@modelcontextprotocol/server";
 import { guidance, TOOL } from "../../protocol/call/tool.ts";
 import { VERSION } from "../../protocol/constants.ts";
+import { sessionIdIn } from "../agents/session-id.ts";
 import type { ToolCall } from "./client-forms.ts";
 import { clientNamed, type McpClient } from "./clients.ts";
+import { OpenCalls } from "./open-calls.ts";
 
 type Handler = (request: JSONRPCRequest, context: ServerContext) => Promise<Result>;
 
@@ -42,7 +44,7 @@ const toolFor = ({ toolName, hidesProgress }: McpClient): Tool => ({
 /** The low-level server, because the other one would refuse garbled calls before the sidecar could read them. */
 export class ToolServer extends Server {
   readonly #besideHook: boolean;
-  readonly #cancelledIds = new Set<unknown>();
+  readonly #calls = new OpenCalls();
 
   constructor(besideHook: boolean) {
     super({ name: "ask-sidecar", version: VERSION }, { capabilities: { tools: {} } });
@@ -60,15 +62,13 @@ export class ToolServer extends Server {
         const message = `There is no such tool. The only one is ${client.toolName}.`;
         throw new ProtocolError(ProtocolErrorCode.InvalidParams, message);
       }
-      const isGivenUp = (): boolean =>
-        request.signal.aborted || (client.cancelsOnlyLostCalls && this.#cancelledIds.has(request.id));
-      return answer({ arguments: params.arguments, request, client, isGivenUp });
+      const session = sessionIdIn(client.sessionField && request._meta?.[client.sessionField]);
+      return this.#calls.run({ arguments: params.arguments, request, client, session }, answer);
     });
   }
 
-  /** The SDK drops a cancellation that crossed the result on its way. */
   protected override _onnotification(notification: JSONRPCNotification, extra?: MessageExtraInfo): void {
-    if (notification.method === "notifications/cancelled") this.#cancelledIds.add(notification.params?.requestId);
+    if (notification.method === "notifications/cancelled") this.#calls.noteCancellation(notification.params?.requestId);
     super._onnotification(notification, extra);
   }
 

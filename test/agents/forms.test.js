@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, it } from "vitest";
 import { startInbox } from "../cli/mcp/client.js";
+import { missedOn } from "../support/missed.js";
 import { until } from "../support/until.js";
 import { ATTENDED_MS } from "../support/waits.js";
 import { addAgent } from "./support/agents.js";
@@ -195,4 +196,38 @@ it("Claude Code says where to answer, and the call that follows its time-out fin
   expect(inbox.view.editor.text).toBe("atl");
   await inbox.save("atlas");
   expect((await model.nextResult()).answers).toEqual([{ tab: "Name", custom: "atlas" }]);
+
+  // Its cancellation for Esc is another than for a time-out.
+  await terminal.waitFor(/Done.*· done/s);
+  model.call(OUR_TOOL, { questions: [CACHE] });
+  await terminal.send("Once more.");
+  await inbox.waitForView();
+  terminal.press("esc");
+  await until(() => !inbox.view);
+  expect(await missedOn(inbox)).toEqual([]);
+});
+
+it("after Esc in Gemini CLI, the same call has the draft, is listed once, and gets the answer", async () => {
+  const { scratch, model, setUp, openTerminal } = await addAgent("gemini");
+  await setUp();
+  const inbox = await startInbox(scratch);
+  model.call(OUR_TOOL, { questions: [NAME] });
+  const terminal = await openTerminal();
+  await terminal.send();
+  await until(() => inbox.view, terminal.screen.bind(terminal), 90_000);
+  await inbox.draft("atl");
+  await terminal.waitFor("Answer in the ask-sidecar inbox");
+  await sleep(ATTENDED_MS);
+  terminal.press("esc");
+  await terminal.waitFor("Request cancelled");
+
+  model.call(OUR_TOOL, { questions: [NAME] });
+  await terminal.send("Again.");
+  expect(await model.nextResultText()).toContain("cancelled by user");
+  await until(() => inbox.notifications("view/open").length === 2);
+  expect(inbox.view.editor.text).toBe("atl");
+  expect((await inbox.request("waiting/list")).items).toHaveLength(1);
+  await inbox.save("atlas");
+  expect((await model.nextResult()).answers).toEqual([{ tab: "Name", custom: "atlas" }]);
+  expect(await missedOn(inbox)).toEqual([]);
 });

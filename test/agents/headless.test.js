@@ -2,6 +2,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { openInbox } from "../cli/inbox/open-inbox.js";
+import { isNewestTaken } from "../support/missed.js";
+import { startSidecar } from "../support/sidecar.js";
 import { waitForPanel } from "../support/waits.js";
 import { addAgent } from "./support/agents.js";
 import { OUR_TOOL } from "./support/model.js";
@@ -32,5 +34,6 @@ it.each([
 
   expect((await model.nextResult()).answers).toEqual([{ tab: "Deploy", answer: "No" }]);
   expect(await agent.exited).toMatchObject({ code: 0, stdout: expect.stringContaining("Done.") });
+  expect(await isNewestTaken(await startSidecar({ scratch }))).toBe(true);
   expect(existsSync(trace)).toBe(true);
 });

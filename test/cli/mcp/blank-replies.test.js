@@ -4,7 +4,10 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
+import { missedOn } from "../../support/missed.js";
+import { waitUntilGone } from "../../support/processes.js";
 import { makeScratch } from "../../support/scratch.js";
+import { startSidecar } from "../../support/sidecar.js";
 import { ATTENDED_MS } from "../../support/waits.js";
 import { EXTRAS, LAYOUT, NAME } from "./calls.js";
 import { NEW, OLD, shareMcp, startInbox, startMcp } from "./client.js";
@@ -56,12 +59,13 @@ describe.each([OLD, NEW])("a client of MCP $era", (sdk) => {
     }
     expect(forms.all).toHaveLength(BLANK_REPLIES.length);
     expect(new Set(journalEndings(scratch))).toEqual(new Set(["none"]));
+    expect(await missedOn(await startSidecar({ scratch }))).toMatchObject([{ cause: "nobody" }]);
   });
 
   test("that replies with nothing at once is answered from the inbox", async () => {
     const scratch = makeScratch();
     const inbox = await startInbox(scratch);
-    const { forms, ask } = await startMcp(sdk, { scratch });
+    const { forms, ask, client, pid } = await startMcp(sdk, { scratch });
     for (const reply of BLANK_REPLIES) {
       const asked = ask({ questions: [LAYOUT] });
       (await forms.next()).reply(reply);
@@ -69,6 +73,9 @@ describe.each([OLD, NEW])("a client of MCP $era", (sdk) => {
       await inbox.send({ kind: "focus", row: 1 }, "confirm");
       expect((await asked).answers).toEqual([{ tab: "layout", answer: "Top bar" }]);
     }
+    await client.close();
+    await waitUntilGone(pid);
+    expect(await missedOn(inbox)).toEqual([]);
   });
 
   test("that closes a second form at once keeps the first one's answers, and has not declined", async () => {

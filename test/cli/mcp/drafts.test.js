@@ -1,14 +1,13 @@
 // A client gives up on a call, and makes the same call again.
 
-import { once } from "node:events";
-import { mkdirSync } from "node:fs";
-import { createConnection, createServer } from "node:net";
-import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { onCleanUp } from "../../support/cleanup.js";
+import { missedOn } from "../../support/missed.js";
 import { makeScratch } from "../../support/scratch.js";
 import { announcements, attachScreen } from "../../support/sidecar.js";
+import { traced } from "../../support/trace.js";
 import { until } from "../../support/until.js";
+import { ATTENDED_MS } from "../../support/waits.js";
 import { LAYOUT, NAME } from "./calls.js";
 import { NEW, OLD, startInbox, startMcp } from "./client.js";
 
@@ -60,6 +59,7 @@ test.each([OLD, NEW])("a client of MCP $era finds the draft, until a result is d
 test("answers that a killed server never delivered come back to be submitted, for that agent and folder", async () => {
   const { inbox, start, scratch, ...killed } = await withInbox(OLD);
   await loseAnswer(killed, inbox, "Atlas");
+  expect((await inbox.nextNotification("warning")).message).toContain("did not take your answer");
   const [same, ...others] = await Promise.all([start(), start({ name: "opencode" }), start({ cwd: scratch.tmp })]);
   for (const other of others) expect(await textFound(other, inbox)).toBe("");
 
@@ -98,27 +98,72 @@ test("the same call three times at once, from two servers, gets three answers", 
   expect((await Promise.all(asked)).map(({ answers }) => answers[0].custom).sort()).toEqual(["a", "b", "c"]);
 });
 
-test("a sidecar that does not know draftsOnly is given no key that it could have a result for", async () => {
-  const { inbox, start, scratch, ...killed } = await withInbox(OLD);
-  await loseAnswer(killed, inbox, "Atlas");
-  // The same sidecar, with that word garbled in both directions.
-  const older = createServer((asker) => {
-    const sidecar = createConnection(inbox.socket);
-    for (const [from, to] of [
-      [asker, sidecar],
-      [sidecar, asker],
-    ]) {
-      from.on("data", (data) => to.write(data.toString("latin1").replaceAll("draftsOnly", "notKnownAt"), "latin1"));
-      from.on("error", () => {}).on("close", () => to.destroy());
-    }
-  });
-  const path = join(scratch.tmp, "older/p.sock");
-  mkdirSync(join(path, ".."), { mode: 0o700 });
-  onCleanUp(() => void older.close());
-  await once(older.listen(path), "listening");
+test("two runs of one agent in one folder each get their own draft back", async () => {
+  const { inbox, start, ...a } = await withInbox(OLD);
+  const b = await start();
+  const aborts = [];
+  for (const [{ ask }, text] of [
+    [a, "for-A"],
+    [b, "for-B"],
+  ]) {
+    aborts.push(new AbortController());
+    ask(CALL, { signal: aborts.at(-1).signal });
+    const { id } = await until(async () => (await inbox.request("waiting/list")).items[aborts.length - 1]);
+    await inbox.request("waiting/open", { id });
+    await inbox.draft(text);
+  }
+  for (const abort of aborts) abort.abort();
+  await until(async () => (await missedOn(inbox)).length === 2);
+  expect(await textFound(b, inbox)).toBe("for-B");
+  expect(await textFound(a, inbox)).toBe("for-A");
+});
 
-  const asked = (await start({ env: { ASK_SIDECAR_SOCKET: path } })).ask(CALL);
-  expect(await Promise.race([asked, inbox.waitForView()])).toMatchObject({ editor: { text: "" } });
+test("so do two sessions of Codex, which share a server", async () => {
+  const { inbox, client } = await withInbox(OLD, { name: "codex-mcp-client" });
+  const session = (threadId) => ({
+    ask: (call, options) =>
+      OLD.call(client, { name: "ask_user", arguments: call, _meta: { threadId } }, options).catch(() => {}),
+  });
+  await textFound(session("a"), inbox, "for-A");
+  expect(await textFound(session("b"), inbox, "for-B")).toBe("");
+  expect(await textFound(session("a"), inbox)).toBe("for-A");
+  expect((await missedOn(inbox)).map(({ howToGoOn }) => howToGoOn.match(/`.*`/)[0])).toEqual([
+    "`codex resume a`",
+    "`codex resume b`",
+  ]);
+});
+
+test("identical calls take one request each", async () => {
+  const { scratch, lines } = traced();
+  const inbox = await startInbox(scratch);
+  const { ask } = await startMcp(OLD, { scratch, elicits: false });
+  const asked = Array.from({ length: 10 }, () => ask({ questions: [LAYOUT] }));
+  for (const _ of asked) await inbox.send("confirm");
+  await Promise.all(asked);
+  const seen = lines().filter(({ pid, method }) => pid === inbox.pid && method === "ask");
+  // Each is a request and its reply.
+  expect(seen).toHaveLength(2 * asked.length);
+});
+
+test("Gemini CLI's same call after Esc takes the place of the one that it left, but not its twin's", async () => {
+  const { inbox, ask } = await withInbox(OLD, { name: "gemini-cli-mcp-client" });
+  const rows = async () => (await inbox.request("waiting/list")).items;
+  const left = ask(CALL);
+  await inbox.waitForView();
+  await inbox.draft("Atl");
+  await sleep(ATTENDED_MS);
+  const live = ask(CALL);
+  expect(await left).toMatchObject({ interrupted: true });
+  await until(() => inbox.notifications("view/open").length === 2);
+  expect(inbox.view.editor.text).toBe("Atl");
+  expect(await rows()).toHaveLength(1);
+  await inbox.save("Atlas");
+  expect((await live).answers).toEqual(named("Atlas"));
+  expect(await missedOn(inbox)).toEqual([]);
+
+  ask(CALL);
+  ask(CALL);
+  await until(async () => (await rows()).length === 2);
 });
 
 test("a form says what was answered on another screen before the client gave up, and only a person sends it", async () => {

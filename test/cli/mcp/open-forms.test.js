@@ -1,10 +1,11 @@
 // While a form is open: cancelling, time-outs, progress, and a client that leaves.
 
 import { expect, test } from "vitest";
+import { missedOn } from "../../support/missed.js";
 import { descendants, waitUntilGone } from "../../support/processes.js";
 import { startProgram } from "../../support/program.js";
 import { makeScratch, SYSTEM_NODE } from "../../support/scratch.js";
-import { CLI } from "../../support/sidecar.js";
+import { CLI, startSidecar } from "../../support/sidecar.js";
 import { Arrivals, until } from "../../support/until.js";
 import { EXTRAS, LAYOUT, NAME } from "./calls.js";
 import { info, NEW, OLD, startMcp } from "./client.js";
@@ -38,6 +39,19 @@ test("a form that can't be withdrawn has no time-out, and one left open holds up
   expect((await second).answers).toEqual([{ tab: "name", custom: "atlas" }]);
   left.accept({ q1: "2. Top bar" });
   expect((await first).answers).toEqual([{ tab: "layout", answer: "Top bar" }]);
+});
+
+test("a questionnaire that rests between two forms is missed only once its client has gone", async () => {
+  const { forms, ask, client, scratch } = await startMcp(NEW);
+  const reader = await startSidecar({ scratch });
+  ask({ questions: [NAME, { ...LAYOUT, allowSkip: false }] });
+  const first = await forms.next();
+  expect(await missedOn(reader)).toEqual([]);
+  first.accept({ q1: "atlas" });
+  await forms.next();
+  expect(await missedOn(reader)).toEqual([]);
+  await client.close();
+  expect(await missedOn(reader)).toMatchObject([{ texts: ["atlas"] }]);
 });
 
 test("progress keeps the call alive while the user thinks", async () => {

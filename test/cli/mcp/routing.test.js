@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { missedOn } from "../../support/missed.js";
 import { makeScratch } from "../../support/scratch.js";
 import { announcements, attachScreen, startSidecar } from "../../support/sidecar.js";
 import { until } from "../../support/until.js";
@@ -13,10 +14,17 @@ async function withParent(sdk, options) {
 
 describe.each([OLD, NEW])("a client of MCP $era", (sdk) => {
   test("is told that there is nobody to ask when it can't elicit", async () => {
-    const { ask } = await startMcp(sdk, { elicits: false });
+    const { ask, scratch } = await startMcp(sdk, { elicits: false, name: "opencode" });
     expect((await ask({ questions: [LAYOUT] })).error).toMatch(
-      /nobody to ask.*never saw the questions.*`ask-sidecar inbox` or `ask-sidecar web`/,
+      /nobody to ask.*never saw the questions.*`ask-sidecar inbox` or `ask-sidecar web`.*`ask-sidecar service start`/,
     );
+    expect(await missedOn(await startSidecar({ scratch }))).toMatchObject([
+      {
+        cause: "nobody",
+        asker: { name: "opencode", cwd: scratch.cwd },
+        howToGoOn: expect.stringContaining("`opencode -c`"),
+      },
+    ]);
   });
 
   test("asks in its parent's panel first, and a cancelled call leaves that panel", async () => {
@@ -37,7 +45,7 @@ describe.each([OLD, NEW])("a client of MCP $era", (sdk) => {
   test("gets no form for a secret: the inbox asks, and without one the model is told what to do", async () => {
     const { scratch, forms, ask } = await startMcp(sdk);
     const call = { questions: [{ ...NAME, secret: true }] };
-    expect((await ask(call)).error).toMatch(/MCP forbids.*ask-sidecar inbox.*Don't ask for it in the chat/);
+    expect((await ask(call)).error).toMatch(/MCP forbids.*Don't ask for it in the chat.*ask-sidecar inbox/);
     const inbox = await startInbox(scratch);
     const asked = ask(call);
     const { editor } = await inbox.waitForView();
@@ -53,6 +61,23 @@ test("a client that can't elicit asks in the inbox", async () => {
   const asked = (await startMcp(OLD, { scratch, elicits: false })).ask({ questions: [LAYOUT] });
   await inbox.send("confirm");
   expect((await asked).answers).toEqual([{ tab: "layout", answer: "Sidebar" }]);
+});
+
+test("Claude Code's Esc leaves no missed question, and its time-out does", async () => {
+  const scratch = makeScratch();
+  const inbox = await startInbox(scratch);
+  const { ask } = await startMcp(NEW, { scratch, elicits: false, name: "claude-code" });
+  for (const [reason, count] of [
+    ["AbortError: user-cancel", 0],
+    ["SdkError: Request timed out", 1],
+  ]) {
+    const abort = new AbortController();
+    ask({ questions: [NAME] }, { signal: abort.signal });
+    await inbox.waitForView();
+    abort.abort(reason);
+    await until(() => !inbox.view);
+    expect(await missedOn(inbox)).toHaveLength(count);
+  }
 });
 
 test("a call with wait: false waits, in a form and in the inbox, which offers no later", async () => {

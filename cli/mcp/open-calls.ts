@@ -1,0 +1,72 @@
+// Which tool calls still have somebody waiting for them. MCP has only the cancellation, and clients use it differently.
+import { BY_THE_PERSON } from "../../client/sidecar/asker.ts";
+import { readCall } from "../../protocol/call/read-call.ts";
+import { TIME_TO_READ_MS } from "../../protocol/constants.ts";
+import type { ToolCall } from "./client-forms.ts";
+
+type Arrival = Pick<ToolCall, "arguments" | "request" | "client" | "session">;
+
+interface OpenCall {
+  /** Only for a client that is silent about Esc. */
+  questions: string | undefined;
+  arrivedAt: number;
+  givenUp: AbortController;
+  ended: Promise<unknown>;
+}
+
+function questionsOf({ arguments: raw, client }: Arrival): string | undefined {
+  const reading = client.isSilentOnEsc ? readCall(raw) : undefined;
+  return reading?.kind === "call" ? JSON.stringify(reading.call.questions) : undefined;
+}
+
+/** The SDK writes a result in the turn of the event loop in which it gets it. */
+const afterWriting = (listener: () => void): void => void setImmediate(() => process.stdout.write("", listener));
+
+export class OpenCalls {
+  readonly #open = new Set<OpenCall>();
+  readonly #cancelledIds = new Set<unknown>();
+
+  /** The SDK drops a cancellation that crossed the result on its way. */
+  noteCancellation(requestId: unknown): void {
+    this.#cancelledIds.add(requestId);
+  }
+
+  async run<Result>(arrival: Arrival, answer: (call: ToolCall) => Promise<Result>): Promise<Result> {
+    const { request, client } = arrival;
+    const givenUp = new AbortController();
+    const giveUp = (): void => givenUp.abort(request.signal.reason === client.reasonForEsc ? BY_THE_PERSON : undefined);
+    if (request.signal.aborted) giveUp();
+    request.signal.addEventListener("abort", giveUp);
+    const listeners: (() => void)[] = [];
+    const call: ToolCall = {
+      ...arrival,
+      signal: givenUp.signal,
+      isGivenUp: () => givenUp.signal.aborted || (client.cancelsOnlyLostCalls && this.#cancelledIds.has(request.id)),
+      afterResult: (listener) => void listeners.push(listener),
+    };
+    const [questions, arrivedAt] = [questionsOf(arrival), performance.now()];
+    const ended = this.#endEarlier(questions, arrivedAt).then(() => answer(call));
+    const open = { questions, arrivedAt, givenUp, ended };
+    this.#open.add(open);
+    try {
+      return await ended;
+    } finally {
+      this.#open.delete(open);
+      for (const listener of listeners) afterWriting(listener);
+    }
+  }
+
+  /**
+   * A client that is silent about Esc shows that it has left a call only by making it again. The calls of one message
+   * come together, sooner than a person could press Esc and write another prompt.
+   */
+  async #endEarlier(questions: string | undefined, now: number): Promise<void> {
+    if (questions === undefined) return;
+    const left = [...this.#open].filter(
+      (open) => open.questions === questions && now - open.arrivedAt > TIME_TO_READ_MS,
+    );
+    for (const { givenUp } of left) givenUp.abort(BY_THE_PERSON);
+    // The sidecar gives the drafts only of a call that has ended.
+    await Promise.allSettled(left.map(({ ended }) => ended));
+  }
+}
