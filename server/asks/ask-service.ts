@@ -127,9 +127,11 @@ export class AskService {
     const open = this.queue.find(id);
     if (open) open.entry = { ...open.entry, byPerson: true };
     else
-      await this.#changeClosed(id, (entry) =>
-        entry.ending ? undefined : { ...entry, byPerson: true, deliversIn: undefined },
-      );
+      await this.#changeClosed(id, (entry) => {
+        if (entry.ending) return undefined;
+        this.deliveries.forget(id);
+        return { ...entry, byPerson: true, deliversIn: undefined };
+      });
   }
 
   async dismiss(ids: string[]): Promise<void> {
