@@ -25,7 +25,7 @@ function read(key: string): (Log & { savedAt: number }) | undefined {
 }
 
 /** Drops those that are too old on the way. */
-export function storedLogs(isWanted: (id: string) => boolean): (Log & { key: string; id: string })[] {
+export function storedLogs(isWanted: (id: string) => boolean): (Log & { key: string; id: string; savedAt: number })[] {
   const idOf = (key: string): string => key.slice(KEY_PREFIX.length).split(" ")[0] ?? "";
   const keys = Object.keys(localStorage).filter((key) => key.startsWith(KEY_PREFIX) && isWanted(idOf(key)));
   return keys.flatMap((key) => {

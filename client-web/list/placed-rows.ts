@@ -2,7 +2,7 @@
 import { inTurn } from "../../protocol/result/waiting-words.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
 import type { Closing, Waiting } from "../../protocol/schemas/waiting.ts";
-import { watchHand } from "./hand.ts";
+import { isHandNear } from "./hand.ts";
 
 /** Time to read why a row has gone. */
 const GONE_SHOWN_MS = 4000;
@@ -15,7 +15,6 @@ export class PlacedRows {
   /** Undefined until the first list has come. */
   all: PlacedRow[] | undefined;
   readonly #changed: () => void;
-  readonly #isHandNear = watchHand();
   #sweeping: number | undefined;
 
   constructor(changed: () => void) {
@@ -45,12 +44,14 @@ export class PlacedRows {
     if (this.all) this.#show(this.waiting.sort(inTurn));
   }
 
-  /** With a hand near, only the rows at the end go, since they hold the place of no other. */
+  /** With a hand near, only the rows at the end go, and only if no missed question's buttons would move up. */
   #sweep(): void {
     this.#sweeping = undefined;
     const stays = ({ goneAt = Infinity }: PlacedRow): boolean => performance.now() - goneAt < GONE_SHOWN_MS;
     const { all } = this;
-    if (all) this.#show(this.#isHandNear() ? all.slice(0, all.findLastIndex(stays) + 1) : all.filter(stays));
+    if (!all) return;
+    const held = document.querySelector(".missed") ? all : all.slice(0, all.findLastIndex(stays) + 1);
+    this.#show(isHandNear() ? held : all.filter(stays));
   }
 
   #show(rows: PlacedRow[]): void {

@@ -14,7 +14,7 @@ export function useTapGuard(place?: unknown): string {
   return settled && settled.place === place ? "" : "arriving";
 }
 
-function useRedraw(): () => void {
+export function useRedraw(): () => void {
   const [, count] = useReducer((before: number, _: undefined) => before + 1, 0);
   return () => count(undefined);
 }

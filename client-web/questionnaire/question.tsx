@@ -10,6 +10,7 @@ import { Icon } from "../parts/icon.tsx";
 import { RichLine, RichText, RichTitle } from "../parts/rich-text.tsx";
 import type { OpenQuestionnaire } from "../state/open-questionnaire.ts";
 import { ImagePickers, Images } from "./images.tsx";
+import { LastTimeLine } from "./last-time.tsx";
 import { KeptOption, placeholderIn } from "./option.tsx";
 import { afterSecret } from "./pages.ts";
 import { ComparePreviews } from "./preview.tsx";
@@ -26,6 +27,7 @@ interface Props {
   /** None for a lone question. */
   tab: string | undefined;
   isWide: boolean;
+  clockOffset: number;
   /** A submit has been refused, so what is missing is marked. */
   showsMissing: boolean;
   onAsk(about: { kind: "chat" | "clear"; page: number }): void;
@@ -122,8 +124,8 @@ export function clearQuestion(open: OpenQuestionnaire, page: number): void {
 }
 
 export function Question(props: Props): JSX.Element {
-  const { open, sheet, page, question, tab, showsMissing, onAsk } = props;
-  const { kind, title, context, required, reason, rows, secret, secretWarning, actions } = question;
+  const { open, sheet, page, question, tab, showsMissing, clockOffset, onAsk } = props;
+  const { kind, title, context, required, reason, rows, secret, secretWarning, lastTime, actions } = question;
   const shown = pageAt(asInBoxes(sheet), page);
   const { selected = [], images, secretLost } = sheet.answers.replies[page] ?? {};
   const missing = shown && (showsMissing || secretLost) && isMissing(shown) && whyMissing(shown);
@@ -149,6 +151,7 @@ export function Question(props: Props): JSX.Element {
       <RichTitle id={`question-${page}-title`} text={title} />
       {context && <RichText text={context} kind="context" />}
       {reason && !rows.some(({ recommended }) => recommended) && <RichText text={reason} kind="context" />}
+      {lastTime && <LastTimeLine lastTime={lastTime} clockOffset={clockOffset} />}
       {secret && (
         <Alert icon="lock" tone={secretWarning ? "warn" : "quiet"}>
           {secretWarning ?? "This answer is a secret. Only the asker gets it."}

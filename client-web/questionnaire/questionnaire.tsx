@@ -20,6 +20,8 @@ interface Props {
   open: OpenQuestionnaire;
   view: View;
   sheet: Sheet;
+  /** How far the server's clock is ahead of this device's. */
+  clockOffset: number;
 }
 
 /** Images that are pasted or dropped go to the question that they land on. */
@@ -52,7 +54,7 @@ function KeptQuestion({ open, sheet, ...props }: Parameters<typeof Question>[0])
   );
 }
 
-export function Questionnaire({ open, view, sheet }: Props): JSX.Element {
+export function Questionnaire({ open, view, sheet, clockOffset }: Props): JSX.Element {
   const [asking, setAsking] = useState<Asking>();
   const [showsMissing, setShowsMissing] = useState(false);
   const isWide = useMedia(ROOM_FOR_PREVIEWS);
@@ -83,6 +85,7 @@ export function Questionnaire({ open, view, sheet }: Props): JSX.Element {
           question={question}
           tab={questions.length > 1 ? view.tabs[page]?.label : undefined}
           isWide={isWide}
+          clockOffset={clockOffset}
           sheet={sheet}
           showsMissing={showsMissing}
           onAsk={setAsking}

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { allTexts, slotKey } from "../../protocol/answers/sheet.ts";
+import { allTexts } from "../../protocol/answers/sheet.ts";
 import { cleanText } from "../../protocol/clean-text.ts";
 import { offers } from "../../protocol/omissions.ts";
 import { isByUser } from "../../protocol/result/outline.ts";
@@ -7,18 +7,25 @@ import { choicesIn, notesIn, whatHappened } from "../../protocol/result/summary.
 import type { SlotText } from "../../protocol/schemas/answers.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
 import type { Closing } from "../../protocol/schemas/waiting.ts";
+import { Alert } from "../parts/alert.tsx";
 import { Folded } from "../parts/folded.tsx";
 import { useFirstFocus, useTapGuard } from "../parts/hooks.ts";
 import { Icon } from "../parts/icon.tsx";
 import { RichText } from "../parts/rich-text.tsx";
 import { UnsentTexts } from "../parts/unsent-texts.tsx";
-import type { OpenQuestionnaire } from "../state/open-questionnaire.ts";
+import type { Delivery, OpenQuestionnaire } from "../state/open-questionnaire.ts";
 import type { PageState } from "../state/page-state.ts";
 import { LIST_LINK, questionLink } from "../state/route.ts";
-import { lookOf } from "./ending-looks.ts";
+import { lookOf, NOT_TAKEN } from "./ending-looks.ts";
+import { GoingOn } from "./going-on.tsx";
 
 const SAID_LINES = 8;
 const NOT_YOURS = { user: undefined, timeout: "By the time-out, not by you", auto: "By auto mode, not by you" };
+const PROGRESS: Record<Delivery, string> = {
+  awaited: "are on their way",
+  taken: "were sent",
+  notTaken: "did not arrive",
+};
 
 function Result({ details: { questions, answers, message, images = [] } }: { details: Details }): JSX.Element {
   return (
@@ -61,8 +68,32 @@ function Result({ details: { questions, answers, message, images = [] } }: { det
 function unsentOf({ sheet, log, result }: OpenQuestionnaire, { ending = "interrupted", pending }: Closing): SlotText[] {
   if (pending) return [];
   const known = ending === "interrupted" && sheet ? allTexts(sheet) : result?.unsent;
-  const all = [...(known ?? []), ...log.strandedTexts()];
-  return [...new Map(all.map((each) => [`${slotKey(each.slot)} ${each.text.trim()}`, each])).values()];
+  return [...(known ?? []), ...log.strandedTexts()];
+}
+
+/** It may have been missed before any screen showed it. */
+const Asked = ({ questions }: Pick<Details, "questions">): JSX.Element => (
+  <section class="card was-asked">
+    <h3 class="eyebrow">What was asked</h3>
+    {questions.map(({ question }) => (
+      <Folded lines={4}>
+        <RichText text={cleanText(question)} />
+      </Folded>
+    ))}
+  </section>
+);
+
+/** The heading, and the sentences under it. Nothing counts as sent until the asker has taken it. */
+function wordsOf(closing: Closing, delivery: Delivery, sendsAnswers: boolean): { title: string; lines: string[] } {
+  const { ending, answeredOn } = closing;
+  const { title, next = "" } = lookOf(closing);
+  const where = answeredOn ? [whatHappened(closing)] : [];
+  const progress = `${answeredOn ? "Those" : "Your"} answers ${PROGRESS[delivery]}.`;
+  if (delivery === "notTaken") return { title: NOT_TAKEN.title, lines: [...where, progress] };
+  if (ending === "submitted")
+    return { title: delivery === "awaited" ? "Submitted" : answeredOn ? title : "Sent", lines: [...where, progress] };
+  if (answeredOn || !(sendsAnswers || ending === "declined")) return { title, lines: where };
+  return { title, lines: [delivery === "awaited" && ending !== "declined" ? progress : next] };
 }
 
 /** Takes the place of a questionnaire that has left. The next one is offered, and never opened. */
@@ -75,26 +106,35 @@ export function Ended({
   open: OpenQuestionnaire;
   closing: Closing;
 }): JSX.Element {
-  const { icon, title, next } = lookOf(closing);
   const heading = useFirstFocus<HTMLHeadingElement>(!open.box);
-  const result = (closing.ending ?? "interrupted") === "interrupted" ? undefined : open.result?.details;
+  const hasResult = (closing.ending ?? "interrupted") !== "interrupted";
+  const result = hasResult ? open.result?.details : undefined;
   const others = state.waiting.filter(({ id }) => id !== open.id);
-  const isSentHere = closing.ending === "submitted" && !closing.answeredOn;
-  const isTaken = closing.ending === "submitted" || offers(result?.questions[0], "partial");
+  const sendsAnswers = closing.ending === "submitted" || offers(result?.questions[0], "partial");
+  // Without a result nothing is on its way, and auto mode's answers are not the person's.
+  const delivery = hasResult && closing.ending !== "auto" ? open.delivery : "taken";
+  const { icon } = delivery === "notTaken" ? NOT_TAKEN : lookOf(closing);
+  const { title, lines } = wordsOf(closing, delivery, sendsAnswers);
+  const missed = open.result?.missed;
+  const guard = useTapGuard(`${delivery} ${missed?.why}`);
   return (
-    <div class="ended">
+    <div class={`ended ${guard}`}>
       <div class="centred">
-        <span class={"emblem"}>
-          <Icon name={icon} />
-        </span>
-        <h2 ref={heading} tabIndex={-1}>
-          {isSentHere ? "Sent" : title}
-        </h2>
-        <p>{closing.answeredOn ? whatHappened(closing) : (isTaken || closing.ending === "declined") && next}</p>
+        <div class={`verdict ${delivery === "awaited" ? "slow" : ""}`} role="status">
+          <span class={`emblem ${delivery === "notTaken" ? "warn" : ""}`}>
+            <Icon name={icon} />
+          </span>
+          <h2 ref={heading} tabIndex={-1}>
+            {title}
+          </h2>
+          {lines.map((line) => (
+            <p>{line}</p>
+          ))}
+        </div>
         {result && open.hasLateChoice && (
           <p class="caution">A choice that you made here came too late. What counted stands below.</p>
         )}
-        {!isTaken && <p>None of what stands below was sent.</p>}
+        {!sendsAnswers && <p>None of what stands below was sent.</p>}
         {open.box && <p>You can finish your text above. {result ? "What you add is not sent." : "It is kept."}</p>}
         <div class={`buttons ${useTapGuard(others[0]?.id)}`}>
           {others[0] && (
@@ -107,13 +147,18 @@ export function Ended({
           </a>
         </div>
       </div>
+      {missed && (
+        <Alert>
+          <GoingOn {...missed} folder={open.asker?.cwd} />
+        </Alert>
+      )}
       <UnsentTexts
         title={result ? "Typed, and not sent" : "What you had typed"}
         texts={unsentOf(open, closing)}
         questions={open.result?.details.questions ?? open.sheet?.call.questions}
         onDiscard={open.log.strandedTexts().length > 0 ? () => open.discardTexts() : undefined}
       />
-      {result && <Result details={result} />}
+      {result ? <Result details={result} /> : open.result && !open.box && <Asked {...open.result.details} />}
     </div>
   );
 }

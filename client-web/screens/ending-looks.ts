@@ -1,5 +1,11 @@
+import { offers } from "../../protocol/omissions.ts";
+import { isByUser } from "../../protocol/result/outline.ts";
+import { choicesIn } from "../../protocol/result/summary.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
 import type { IconName } from "../parts/icon.tsx";
+
+/** Of a question or an answer in a list. */
+export const LINE_CHARACTERS = 200;
 
 interface Look {
   icon: IconName;
@@ -10,7 +16,7 @@ interface Look {
 
 const LOOKS: Record<Details["ending"], Look> = {
   // A tick would read as a Yes.
-  submitted: { icon: "sent", title: "Answered", next: "Your answers were sent." },
+  submitted: { icon: "sent", title: "Answered" },
   declined: { icon: "close", title: "Declined", next: "You agreed to nothing." },
   redirected: { icon: "chat", title: "Would rather chat", next: "The agent replies in its own conversation." },
   timedOut: {
@@ -31,6 +37,14 @@ const LOOKS: Record<Details["ending"], Look> = {
   },
 };
 
+export const NOT_TAKEN: Look = { icon: "warning", title: "Not delivered" };
+
 /** One that left without an ending counts as interrupted. */
 export const lookOf = ({ ending, pending }: { ending?: Details["ending"]; pending?: boolean }): Look =>
   LOOKS[pending ? "pending" : (ending ?? "interrupted")];
+
+/** The person's own answers that an ending holds for the asker. A Submit also holds those that they skipped. */
+export function givenIn({ ending, questions, answers }: Details): string[] {
+  if (ending === "submitted") return answers.map(choicesIn);
+  return ending !== "interrupted" && offers(questions[0], "partial") ? answers.filter(isByUser).map(choicesIn) : [];
+}

@@ -1,24 +1,22 @@
 import type { JSX } from "preact";
 import { cleanLine, cleanText } from "../../protocol/clean-text.ts";
-import { offers } from "../../protocol/omissions.ts";
-import { isByUser } from "../../protocol/result/outline.ts";
 import { choicesIn, whatHappened } from "../../protocol/result/summary.ts";
 import { ageOf, MINUTE_MS, progressOf, projectOf, urgencyOf } from "../../protocol/result/waiting-words.ts";
 import { plainLine } from "../../protocol/rich-text/plain-text.ts";
 import type { PastQuestionnaire } from "../../protocol/schemas/journal.ts";
-import { storedLogs, textsOfLog } from "../link/stored-logs.ts";
+import { storedLogs } from "../link/stored-logs.ts";
 import { noticePermission } from "../list/desktop-notices.ts";
 import { useListFocus } from "../list/focus.ts";
+import { missedEntries } from "../list/missed-entries.ts";
 import type { PlacedRow } from "../list/placed-rows.ts";
 import { useNow, useTapGuard } from "../parts/hooks.ts";
 import { Icon } from "../parts/icon.tsx";
 import { RichLine } from "../parts/rich-text.tsx";
 import type { PageState } from "../state/page-state.ts";
 import { questionLink } from "../state/route.ts";
-import { lookOf } from "./ending-looks.ts";
+import { givenIn, LINE_CHARACTERS, lookOf, NOT_TAKEN } from "./ending-looks.ts";
+import { MissedList } from "./missed.tsx";
 import { OfflineMark } from "./offline-mark.tsx";
-
-const LINE_CHARACTERS = 200;
 
 function WaitingRow({
   state,
@@ -72,6 +70,15 @@ function WaitingRow({
   );
 }
 
+/** Any answer that the person did not give and have delivered starts with what happened. */
+function saidIn({ details, isNotTaken }: PastQuestionnaire): string {
+  const given = givenIn(details);
+  if (isNotTaken) return [NOT_TAKEN.title, ...given].join(" · ");
+  if (details.ending === "submitted") return given.join(" · ");
+  const byAuto = details.answers.filter(({ source }) => source === "auto").map(choicesIn);
+  return byAuto.length > 0 ? `Auto mode chose ${byAuto.join(" · ")}` : [lookOf(details).title, ...given].join(" · ");
+}
+
 function RecentRow({
   past,
   isOpen,
@@ -83,13 +90,8 @@ function RecentRow({
   project: string;
   now: number;
 }): JSX.Element {
-  const { id = "", asker, askedAt, endedAt, details } = past;
-  const { icon, title } = lookOf(details);
-  const isSent = details.ending !== "interrupted" && offers(details.questions[0], "partial");
-  const given = isSent ? details.answers.filter(isByUser).map(choicesIn) : [];
-  const rest = details.ending === "interrupted" ? ["has your text"] : given;
-  const said =
-    details.ending === "submitted" ? details.answers.map(choicesIn).join(" · ") : [title, ...rest].join(" · ");
+  const { id = "", asker, askedAt, endedAt, details, awaited, isNotTaken } = past;
+  const { icon } = isNotTaken ? NOT_TAKEN : lookOf(details);
   return (
     <li>
       <a class="past" href={questionLink(id)} aria-current={isOpen ? "page" : undefined}>
@@ -103,15 +105,17 @@ function RecentRow({
         <span class="asked">
           <RichLine text={plainLine(cleanText(details.questions[0]?.question ?? ""), LINE_CHARACTERS)} />
         </span>
-        <span class="said">{said.slice(0, LINE_CHARACTERS)}</span>
+        <span class="said">{saidIn(past).slice(0, LINE_CHARACTERS)}</span>
+        {awaited && <span class="pill slow">On its way</span>}
         <time>{ageOf({ askedAt: endedAt ?? askedAt }, now)}</time>
       </a>
     </li>
   );
 }
 
-const Empty = (): JSX.Element => (
-  <div class="empty">
+/** It is brief above missed questions, which must be in view on a phone. */
+const Empty = ({ isBrief }: { isBrief: boolean }): JSX.Element => (
+  <div class={`empty ${isBrief ? "brief" : ""}`}>
     <span class="emblem">
       <Icon name="inbox" />
     </span>
@@ -122,18 +126,16 @@ const Empty = (): JSX.Element => (
   </div>
 );
 
-/** Who waits, and what was answered lately. */
+/** Who waits, what was missed, and what was answered lately. */
 export function Inbox({ state }: { state: PageState }): JSX.Element {
   const { rows, waiting, open, link } = state;
   const isOver = ({ id }: { id?: string }): boolean => !waiting.some((row) => row.id === id);
-  const recent = state.recent.filter(isOver);
-  // The open one changes with each key, and shows its own.
-  const logs = storedLogs((id) => id !== open?.id);
-  const stranded = new Map(
-    logs.filter((log) => rows && isOver(log) && textsOfLog(log).length > 0).map((log) => [log.id, log]),
-  );
+  // The open one changes with each key while it waits, and shows its own.
+  const logs = storedLogs((id) => id !== open?.id || open.result !== undefined || !open.view);
+  const missed = rows ? missedEntries(state, logs) : [];
+  const recent = state.past.recent.filter((past) => isOver(past) && !missed.some(({ id }) => id === past.id));
   const now = useNow(link.status === "offline" ? 1000 : MINUTE_MS / 4) + link.clockOffset;
-  const guard = useTapGuard(`${rows?.length} ${recent[0]?.id} ${open === undefined}`);
+  const guard = useTapGuard(`${rows?.length} ${missed.length} ${recent[0]?.id} ${open === undefined}`);
   const list = useListFocus(open?.id);
   const folders = [...(rows ?? []).map(({ folder }) => folder), ...recent.map(({ asker }) => asker?.cwd)];
   // Beside an open questionnaire, that is the main thing.
@@ -161,7 +163,7 @@ export function Inbox({ state }: { state: PageState }): JSX.Element {
       {link.status === "offline" && !rows && !link.obstacle && (
         <p class="hint">The server can't be reached. This page keeps trying.</p>
       )}
-      {rows?.length === 0 && <Empty />}
+      {rows?.length === 0 && <Empty isBrief={missed.length > 0} />}
       <ul class="rows">
         {rows?.map((row, place) => (
           <WaitingRow
@@ -175,24 +177,7 @@ export function Inbox({ state }: { state: PageState }): JSX.Element {
           />
         ))}
       </ul>
-      {stranded.size > 0 && (
-        <section class={`recent ${guard}`}>
-          <h2 class="eyebrow">Typed here, and not sent</h2>
-          <ul>
-            {[...stranded.values()].map((log) => (
-              <li key={log.id}>
-                <a class="past" href={questionLink(log.id)}>
-                  <span class="step">
-                    <Icon name="pencil" />
-                  </span>
-                  <span class="asked">{plainLine(log.question) || "A question that has ended"}</span>
-                  <span class="said">{cleanLine(textsOfLog(log)[0]?.text.slice(0, LINE_CHARACTERS) ?? "")}</span>
-                </a>
-              </li>
-            ))}
-          </ul>
-        </section>
-      )}
+      <MissedList state={state} entries={missed} now={now} />
       {recent.length > 0 && (
         <section class={`recent ${guard}`}>
           <h2 class="eyebrow">Answered lately</h2>

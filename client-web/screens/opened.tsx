@@ -91,7 +91,9 @@ export function Opened(props: Props): JSX.Element {
           </p>
         )}
         {/* A box that was being typed in stays, so that no key is dropped. */}
-        {open.view && sheet && (!closing || box) && <Questionnaire open={open} view={open.view} sheet={sheet} />}
+        {open.view && sheet && (!closing || box) && (
+          <Questionnaire open={open} view={open.view} sheet={sheet} clockOffset={state.link.clockOffset} />
+        )}
         {closing ? <Ended state={state} open={open} closing={closing} /> : !sheet && absenceOf(props, view)}
       </div>
     </main>

@@ -7,6 +7,7 @@ import { Latest } from "../../protocol/plain-data.ts";
 import type { Edit, Slot } from "../../protocol/schemas/answers.ts";
 import type { Call, Origin } from "../../protocol/schemas/call.ts";
 import type { Intent } from "../../protocol/schemas/intent.ts";
+import type { PastQuestionnaire } from "../../protocol/schemas/journal.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
 import type { View } from "../../protocol/schemas/view.ts";
 import type { Closing, Waiting } from "../../protocol/schemas/waiting.ts";
@@ -28,6 +29,11 @@ export type EndingAttempt = {
   drawn: Sheet;
 };
 
+/** Whether the asker has the result. */
+export type Delivery = "awaited" | "taken" | "notTaken";
+
+type Outcome = Omit<PastQuestionnaire, "askedAt">;
+
 /** One questionnaire on this page, from the first tap on its row until it has gone. */
 export class OpenQuestionnaire {
   readonly id: string;
@@ -45,7 +51,9 @@ export class OpenQuestionnaire {
   /** Once it has left the screen. One without an ending may come back. */
   closing: Closing | undefined;
   /** The sidecar's word on what was sent, and what was not. */
-  result: Omit<Params<"ask/ended">, "id"> | undefined;
+  result: Outcome | undefined;
+  /** From `journal/changed`, which may overtake a reading of the journal that still says `awaited`. */
+  isTaken: boolean | undefined;
   /** A choice made here had not arrived when it ended. */
   hasLateChoice = false;
   readonly #changed: () => void;
@@ -82,11 +90,17 @@ export class OpenQuestionnaire {
     return this.attempt?.kind === "sending" || this.attempt?.kind === "unconfirmed";
   }
 
+  /** The view closes before the result comes, and until then nothing is known to have arrived. */
+  get delivery(): Delivery {
+    const isTaken = this.result && !this.result.awaited ? !this.result.isNotTaken : this.isTaken;
+    return isTaken === undefined ? "awaited" : isTaken ? "taken" : "notTaken";
+  }
+
   opened(socket: PageSocket, { revision, view }: Params<"view/open">, row: Waiting | undefined): void {
     if (row) [this.asker, this.askedAt] = [{ name: row.asker, cwd: row.folder }, row.askedAt];
     const before = this.sheet;
     this.#line = { socket, revision, sent: new WeakSet(), travelling: 0 };
-    [this.closing, this.result] = [undefined, undefined];
+    [this.closing, this.result, this.isTaken] = [undefined, undefined, undefined];
     if (this.attempt?.kind === "unconfirmed") this.attempt = { ...this.attempt, kind: "notSent" };
     this.log.question = view.questions?.[0]?.title.slice(0, 200) ?? "";
     this.log.adopt();
@@ -119,11 +133,16 @@ export class OpenQuestionnaire {
     this.log.adopt();
   }
 
-  ended(result: Omit<Params<"ask/ended">, "id">): void {
+  ended(result: Outcome): void {
     this.result = result;
     this.log.noteArrivals(result);
     this.hasLateChoice = this.log.entries.some(({ arrivedAt, edit }) => !arrivedAt && edit.kind === "choice");
     if (result.details.ending !== "interrupted" && this.log.strandedTexts().length === 0) this.log.discard();
+  }
+
+  /** Takes from the journal what can change after an ending. */
+  followDelivery({ awaited, isNotTaken, missed, unsent }: PastQuestionnaire): void {
+    if (this.result) this.result = { ...this.result, awaited, isNotTaken, missed, unsent };
   }
 
   /** With `begunAt`, only those of other runs. */

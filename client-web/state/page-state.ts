@@ -1,24 +1,26 @@
 import { COMES_BACK_MS } from "../../protocol/constants.ts";
-import type { PastQuestionnaire } from "../../protocol/schemas/journal.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
 import { Activity } from "../link/activity.ts";
 import { pair, ServerRefusal, savedToken } from "../link/pairing.ts";
 import { ServerLink } from "../link/server-link.ts";
+import { storedLogs } from "../link/stored-logs.ts";
 import { tellOfArrivals } from "../list/desktop-notices.ts";
 import { type PlacedRow, PlacedRows } from "../list/placed-rows.ts";
+import { EditLog } from "./edit-log.ts";
 import { OpenQuestionnaire } from "./open-questionnaire.ts";
+import { PastLists } from "./past-lists.ts";
 import { questionLink, routedId, takePairingCode } from "./route.ts";
 
-const RECENT = 10;
 const WARNINGS_KEPT = 3;
+const NOT_DISMISSED = "Nothing was dismissed, because the server could not do it. Try again in a moment.";
 
 /** All that the page shows, and the one way to the server. */
 export class PageState {
-  recent: PastQuestionnaire[] = [];
   open: OpenQuestionnaire | undefined;
   warnings: string[] = [];
   pairing: { kind: "running" } | { kind: "failed"; message: string } | undefined;
   readonly link: ServerLink;
+  readonly past: PastLists;
   readonly changed: () => void;
   readonly #list = new PlacedRows(() => this.changed());
   readonly #kept = new Map<string, OpenQuestionnaire>();
@@ -52,10 +54,12 @@ export class PageState {
         "view/patch": ofOpen((open, params) => open.patch(params)),
         "view/close": ofOpen((open, { id: _, ...closing }) => open.isConnected && open.closed(closing)),
         "ask/ended": ofOpen((open, ended) => open.closing && open.ended(ended)),
+        "journal/changed": (change) => this.#followJournal(change),
         warning: (warning) => this.warn(warning),
       },
       () => this.#followLink(),
     );
+    this.past = new PastLists(this.link, this.changed);
     this.#activity = new Activity(this.link);
   }
 
@@ -83,6 +87,18 @@ export class PageState {
     if (this.open?.id !== id || !this.open.closing) return;
     this.open = undefined;
     this.#show(id);
+  }
+
+  /** Takes these off the missed list, and deletes the text that this browser still holds for them. */
+  async dismiss(ids: string[]): Promise<void> {
+    const isDone = await this.past.dismiss(ids);
+    const dismissed = isDone ? storedLogs((id) => ids.includes(id) && !this.waiting.some((row) => row.id === id)) : [];
+    for (const { id } of dismissed) {
+      const log = this.#kept.get(id)?.log ?? new EditLog(id);
+      log.adopt();
+      log.discard();
+    }
+    this.warn({ message: NOT_DISMISSED, isOver: isDone });
   }
 
   /** Resolves with whether it held a pairing code. */
@@ -139,20 +155,32 @@ export class PageState {
 
   /** It no longer waits, and this page may not have been there to be told how it ended. */
   async #findEnding(open: OpenQuestionnaire): Promise<void> {
-    const [past] = (await this.#search({ id: open.id, limit: 1 })) ?? [];
-    if (!this.link.socket || open.isConnected || (open.result && open.result.details.ending !== "interrupted")) return;
-    const { ending = "pending", answeredOn } = past?.details ?? {};
+    const [past] = (await this.past.search({ id: open.id, limit: 1 }))?.items ?? [];
+    if (!this.link.socket || open.isConnected) return;
+    // The ending of an earlier run says nothing of the one that this page showed.
+    const found = past && past.askedAt >= (open.askedAt ?? 0) ? past : undefined;
+    if (open.result && open.result.details.ending !== "interrupted") {
+      if (found) open.followDelivery(found);
+      return this.changed();
+    }
+    const { ending = "pending", answeredOn } = found?.details ?? {};
     const giveUp = (): void => {
       if (this.link.socket && !open.isConnected && !open.closing) open.closed({});
       this.changed();
     };
-    // The ending of an earlier run says nothing of the one that this page showed.
-    const found = past && past.askedAt >= (open.askedAt ?? 0) ? past : undefined;
-    const hasEnded = found && ending !== "pending" && ending !== "interrupted";
+    const hasEnded = ending !== "pending" && ending !== "interrupted";
     if (hasEnded && open.closing?.ending !== ending) open.closed({ ending, answeredOn });
     if (found) open.ended(found);
     open.asker ??= found?.asker;
     if (!hasEnded && open === this.open) this.#givingUp = setTimeout(giveUp, open.view ? COMES_BACK_MS : 0);
+    this.changed();
+  }
+
+  #followJournal({ id, isTaken }: Params<"journal/changed">): void {
+    const { open } = this;
+    if (open?.id === id && !open.isConnected) open.isTaken = isTaken ?? open.isTaken;
+    if (open?.closing && !open.closing.pending) void this.#findEnding(open);
+    void this.past.load();
     this.changed();
   }
 
@@ -163,9 +191,10 @@ export class PageState {
     if (this.link.status === "online") {
       this.pairing = undefined;
       this.#requestView();
-      void this.#loadRecent();
+      void this.past.load();
     } else if (this.link.status === "unpaired" && savedToken() === undefined) {
-      [this.#list.all, this.recent] = [undefined, []];
+      this.#list.all = undefined;
+      this.past.clear();
     }
     this.changed();
   }
@@ -189,16 +218,8 @@ export class PageState {
     const isBack = open && !open.isConnected && arrivals.some(({ id }) => id === open.id);
     if (isBack && (open.closing?.ending ?? "interrupted") !== "interrupted") this.openAgain(open.id);
     else if (isBack) this.#requestView();
-    if (changes.gone.length > 0) void this.#loadRecent();
-    this.changed();
-  }
-
-  async #search(params: Omit<Params<"journal/search">, "words">): Promise<PastQuestionnaire[] | undefined> {
-    return (await this.link.socket?.request("journal/search", { words: [], ...params }).catch(() => {}))?.items;
-  }
-
-  async #loadRecent(): Promise<void> {
-    this.recent = (await this.#search({ limit: RECENT })) ?? this.recent;
+    // A question that arrives may be one that was missed.
+    if (changes.gone.length > 0 || (first && this.past.missed.total > 0)) void this.past.load();
     this.changed();
   }
 }

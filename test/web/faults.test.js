@@ -49,8 +49,10 @@ describe.each(DEVICES)("on a $name", (device) => {
       await nameBox(page).pressSequentially("Before");
       web.kill(how);
       await web.exited;
+      await page.sees("Offline");
+      await page.keyboard.type(" and");
       const restarted = startWeb(scratch, ["--port", `${web.port}`]);
-      await page.keyboard.type(" and after", { delay: 100 });
+      await page.keyboard.type(" after", { delay: 100 });
       await restarted;
       await waitUntilSaved(scratch, "Before and after");
       await page.hit("button", "Submit");
@@ -135,7 +137,16 @@ test("text that two screens wrote apart is all kept, and a question that ended m
   await agent.send("touch", "confirm");
   line.mend();
   await page.sees("The question was answered in pi.");
-  expect(await page.locator(".unsent p").allTextContents()).toEqual(["One more thing"]);
+  expect(await page.locator(".ended .unsent p").allTextContents()).toEqual(["One more thing"]);
+
+  await page.hit("link", "Back to the list");
+  await page.hit(
+    "button",
+    "Dismiss",
+    page.locator(".entry", { hasText: /Which size.*One more thing.*Only this browser/ }),
+  );
+  await page.sees("Dismissed");
+  expect(await page.evaluate("JSON.stringify(localStorage)")).not.toContain("One more thing");
 });
 
 test("with no connection, Review follows, the form outlasts Back, and the list marks it", async () => {

@@ -12,7 +12,7 @@ const CLIPBOARD = { ...DESKTOP, permissions: ["clipboard-read", "clipboard-write
 
 const answersOf = async ({ asked }) => (await asked).result.answers;
 const isOn = (page, name) => page.getByRole("radio", { name, exact: true }).isChecked();
-const unsentOn = (page) => page.locator(".unsent p").allTextContents();
+const unsentOn = (page) => page.locator("main .unsent p").allTextContents();
 const box = (page, card = 0) => page.card(card).getByLabel("Your answer");
 
 async function goOffline(page, line) {
@@ -99,20 +99,6 @@ test("while a Submit is on its way, the page says what it holds, and that a late
   line.mend();
   expect(await answersOf(agent)).toMatchObject([{ answer: "Production" }]);
   await page.sees("came too late");
-});
-
-test("the text of a question that was withdrawn can be found from the list, also after a reload", async () => {
-  const stop = new AbortController();
-  const { page, agent } = await openAsked(PHONE, NAME, { signal: stop.signal });
-  await box(page).fill("An essay");
-  await page.goBack();
-  await agent.waitForView(({ tabs }) => tabs[0].answered);
-  stop.abort();
-  await agent.asked;
-  await page.reload();
-  await page.hit("link", /has your text/);
-  await page.locator(".unsent", { hasText: "An essay" }).waitFor();
-  expect(await page.locator(".result").count()).toBe(0);
 });
 
 test("a pasted secret replaces what is selected, an emptied box sends none, and Enter submits", async () => {
@@ -294,16 +280,13 @@ test.each([
   for (const leave of [
     () => {},
     () => page.reload(),
-    () =>
-      page
-        .hit("link", "Back to the list")
-        .then(() => page.hit("link", /Typed|What should/, page.locator(".recent").first())),
+    () => page.hit("link", "Back to the list").then(() => page.hit("link", /What should/, page.locator(".missed"))),
   ]) {
     await leave();
     await page.locator(".result").waitFor();
     expect(await unsentOn(page)).toEqual([typed]);
   }
-  await page.hit("button", "Copy");
+  await page.hit("button", "Copy", page.getByRole("main"));
   expect(await page.evaluate("navigator.clipboard.readText()")).toBe(typed);
   await page.hit("button", "Delete from this browser");
   expect(await page.evaluate("JSON.stringify(localStorage)")).not.toContain("unsent");
@@ -332,7 +315,6 @@ test("an edit of an earlier run answers nothing in a later one, and its text is 
   await box(page, 1).fill("For the first run");
   await agent.send("decline");
   await agent.asked;
-  await agent.request("ask/ack", { key: "pi" });
   agent.ask(call, { key: "pi" });
   await agent.waitForView();
   line.mend();

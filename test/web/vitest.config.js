@@ -4,6 +4,7 @@ export default defineConfig({
   test: {
     include: ["test/web/*.test.js"],
     globalSetup: "test/web/support/install.js",
+    setupFiles: "test/web/support/close-browsers.js",
     testTimeout: 120_000,
     hookTimeout: 120_000,
     maxWorkers: 2,

@@ -22,17 +22,31 @@ export const DEVICES = [PHONE, DESKTOP];
 
 const PATIENCE_MS = Number(process.env.ASK_TEST_PATIENCE_MS ?? 30_000);
 
+/** Starting Chromium takes longer than many a test, so a file's tests share it. By its arguments. */
+const running = new Map();
+
+function chromiumWith(args) {
+  const launch = () =>
+    chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic", ...args] });
+  if (!running.has(`${args}`)) running.set(`${args}`, launch());
+  return running.get(`${args}`);
+}
+
+export async function closeBrowsers() {
+  const browsers = [...running.values()];
+  running.clear();
+  for (const browser of browsers) await (await browser).close();
+}
+
 /**
  * A browser with a profile of its own, on a blank tab. `faults` collects what no page may do: throw, break its content
  * policy, open an alert, or ask another origin for anything. Such a request is stopped.
  */
 export async function openBrowser({ name: _, args = [], ...options } = DESKTOP) {
-  const browser = await chromium.launch({
-    executablePath: findChromium(),
-    args: ["--disable-gpu", "--disable-quic", ...args],
-  });
-  onCleanUp(() => browser.close());
-  const context = await browser.newContext(options);
+  // In a test, close-browsers.js does it when the file ends.
+  if (!process.env.VITEST) onCleanUp(closeBrowsers);
+  const context = await (await chromiumWith(args)).newContext(options);
+  onCleanUp(() => context.close());
   context.setDefaultTimeout(PATIENCE_MS);
   const faults = [];
   context.on("weberror", (error) => faults.push(error.error().stack));
@@ -63,9 +77,26 @@ export async function openPaired(device, scratch = makeScratch()) {
   return { scratch, web, page };
 }
 
-/** A host of its own, which has asked. `asked` resolves with the result. */
-export async function startAgent(scratch, call, { name = "pi", cwd = "/srv/shop", host: options, ...params } = {}) {
+/**
+ * A host of its own, which has asked. `asked` resolves with the result. As a real host does, it acknowledges each
+ * result that it gets, unless `takesResults` is false.
+ */
+export async function startAgent(
+  scratch,
+  call,
+  { name = "pi", cwd = "/srv/shop", host: options, takesResults = true, ...params } = {},
+) {
   const host = await startSidecar({ scratch, screenName: name, listsWaiting: true, ...options });
+  const ask = host.ask.bind(host);
+  host.ask = (given, { key, ...others }) => {
+    const taken = ask(given, { key, ...others }).then(async (reply) => {
+      if (takesResults && reply.details.ending !== "interrupted") await host.request("ask/ack", { key });
+      return reply;
+    });
+    // A test may end with its question open.
+    taken.catch(() => {});
+    return taken;
+  };
   const asked = host.ask(call, { key: name, shownAs: { name, cwd }, ...params });
   await host.nextNotification(call.wait === false ? "ask/pending" : "view/open");
   return Object.assign(host, { asked });

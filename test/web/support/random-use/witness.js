@@ -41,7 +41,7 @@ export function installWitness({ labels, ownRow, noneRow }) {
       if (part.localName === "dt") entries.push({ title: drawnText(part), said: "" });
       else entries.at(-1).said += `${drawnText(part)}\n`;
     }
-    return entries.length > 0 ? { entries, unsent: textsOf(".unsent p") } : undefined;
+    return entries.length > 0 ? { entries, unsent: textsOf(".ended .unsent p") } : undefined;
   }
 
   function placeOf(element) {
