@@ -44,12 +44,15 @@ export class PageScreen {
         // After the `view/close` that comes with it, as from a sidecar.
         changed: () => queueMicrotask(() => this.#sendChanges()),
         removed: (row, closing) => list.noteClosing(row, closing),
-        ended: ({ id, details, ...left }) =>
+        ended: ({ id, details, unsent, applied, awaited }) =>
           page.notify("ask/ended", {
-            ...left,
-            id: id && this.#shown?.id === id ? this.#shown.asListed : id,
+            ...{ unsent, applied, awaited },
+            id: id && this.#asListed(id),
             details: briefDetails(details, editsAnswers),
           }),
+        journalChanged: ({ id, isTaken }) => page.notify("journal/changed", { id: this.#asListed(id), isTaken }),
+        // The page may have missed a change to any entry, so none is named.
+        sidecarsChanged: () => this.#isListing && page.notify("journal/changed", { id: "" }),
         warn: (message) => this.warn(message),
         recovered: (message) => this.warn(message, true),
       },
@@ -108,6 +111,10 @@ export class PageScreen {
 
   warn(message: string, isOver?: boolean): void {
     this.#page.notify("warning", { message, isOver });
+  }
+
+  #asListed(id: string): string {
+    return this.#shown?.id === id ? this.#shown.asListed : id;
   }
 
   #rowOf(id: string): WaitingRow {

@@ -89,6 +89,7 @@ export class Pages {
       intent: (params) => screen().forward("intent", params),
       "view/sync": (params) => screen().forward("view/sync", params),
       "journal/search": (params) => screen() && this.#inbox.past.newest(params),
+      "journal/dismiss": (params) => screen() && this.#inbox.past.dismiss(params),
     };
   }
 

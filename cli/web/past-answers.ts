@@ -9,6 +9,8 @@ import { withTilde } from "../../protocol/state-folder/folders.ts";
 import { WEB_LIMITS } from "./limits.ts";
 
 const TEXT_CHARACTERS = 2000;
+/** As many as one `journal/dismiss` takes. */
+const MOST_MISSED = 1000;
 
 type Clip = (text: string | undefined) => string | undefined;
 
@@ -45,44 +47,53 @@ export function briefDetails(details: Details, isWhole = false): Details {
   };
 }
 
+/** With `isWhole` or if it was missed, it has the text that its asker lacks. The journal holds no secret. */
+function briefPast(past: PastQuestionnaire, isWhole: boolean): PastQuestionnaire {
+  const { id, askedAt, endedAt, asker, details, unsent, applied, awaited, isNotTaken, missed } = past;
+  return {
+    ...{ id, askedAt, endedAt, awaited, isNotTaken },
+    asker: asker && { name: asker.name, cwd: asker.cwd && withTilde(asker.cwd) },
+    details: briefDetails(details, isWhole),
+    missed: missed && { cause: missed.cause, why: missed.why, howToGoOn: missed.howToGoOn },
+    unsent: isWhole || missed ? unsent : undefined,
+    applied: isWhole ? applied : undefined,
+  };
+}
+
 /** The newest entries of the journal, which all sidecars share. */
 export class PastAnswers {
   readonly #sidecar: Pick<SharedLink, "searchJournal" | "dismiss">;
   #reading: Promise<unknown> = Promise.resolve();
-  #next: Promise<Result<"journal/search">> | undefined;
+  /** By what they look for. */
+  readonly #next = new Map<string, Promise<Result<"journal/search">>>();
 
   constructor(sidecar: Pick<SharedLink, "searchJournal" | "dismiss">) {
     this.#sidecar = sidecar;
   }
 
-  async newest({ limit, id }: Params<"journal/search">): Promise<Result<"journal/search">> {
-    if (id !== undefined) return this.#read(id);
+  /** The one entry that `id` names, or the missed ones, or those that are not missed. */
+  newest({ limit, id, missed = false }: Params<"journal/search">): Promise<Result<"journal/search">> {
+    if (id !== undefined) return this.#read({ id, limit: 1 });
+    const search = { missed, limit: Math.min(limit, missed ? MOST_MISSED : WEB_LIMITS.pastAnswers) };
+    const name = JSON.stringify(search);
     // Every page asks after each ending. Those that ask during one reading share the next.
-    this.#next ??= this.#reading.then(() => {
-      this.#next = undefined;
-      const reading = this.#read();
-      this.#reading = reading.catch(() => {});
-      return reading;
-    });
-    const { total, items } = await this.#next;
-    return { total, items: items.slice(0, limit) };
+    const next =
+      this.#next.get(name) ??
+      this.#reading.then(() => {
+        this.#next.delete(name);
+        return this.#read(search);
+      });
+    this.#next.set(name, next);
+    this.#reading = Promise.allSettled([this.#reading, next]).then(() => {});
+    return next;
   }
 
-  /** The one that `id` names comes whole, with what was not sent. */
-  async #read(id?: string): Promise<Result<"journal/search">> {
-    const { pastAnswers } = WEB_LIMITS;
-    const found = await this.#sidecar.searchJournal({
-      words: [],
-      id,
-      endings: true,
-      limit: pastAnswers,
-    });
-    const brief = ({ asker, details, unsent, applied, ...past }: PastQuestionnaire): PastQuestionnaire => ({
-      ...{ id: past.id, askedAt: past.askedAt, endedAt: past.endedAt },
-      ...(id !== undefined && { unsent, applied }),
-      asker: asker?.cwd ? { ...asker, cwd: withTilde(asker.cwd) } : asker,
-      details: briefDetails(details, id !== undefined),
-    });
-    return { total: found.total, items: found.items.map(brief) };
+  dismiss({ ids }: Params<"journal/dismiss">): Promise<void> {
+    return this.#sidecar.dismiss(ids);
+  }
+
+  async #read(search: Pick<Params<"journal/search">, "id" | "limit" | "missed">): Promise<Result<"journal/search">> {
+    const { total, items } = await this.#sidecar.searchJournal({ ...search, words: [], endings: true });
+    return { total, items: items.map((past) => briefPast(past, search.id !== undefined)) };
   }
 }
