@@ -113,9 +113,9 @@ function RecentRow({
   );
 }
 
-/** It is brief above missed questions, which must be in view on a phone. */
-const Empty = ({ isBrief }: { isBrief: boolean }): JSX.Element => (
-  <div class={`empty ${isBrief ? "brief" : ""}`}>
+/** It is brief above missed questions, which must be in view on a phone. Until those are known, it fades in late. */
+const Empty = ({ look }: { look: "brief" | "slow" | "" }): JSX.Element => (
+  <div class={`empty ${look}`}>
     <span class="emblem">
       <Icon name="inbox" />
     </span>
@@ -163,7 +163,7 @@ export function Inbox({ state }: { state: PageState }): JSX.Element {
       {link.status === "offline" && !rows && !link.obstacle && (
         <p class="hint">The server can't be reached. This page keeps trying.</p>
       )}
-      {rows?.length === 0 && <Empty isBrief={missed.length > 0} />}
+      {rows?.length === 0 && <Empty look={missed.length > 0 ? "brief" : state.past.hasLoaded ? "" : "slow"} />}
       <ul class="rows">
         {rows?.map((row, place) => (
           <WaitingRow

@@ -80,7 +80,7 @@ export function MissedList({ state, entries, now }: Props): JSX.Element | null {
 
   async function dismissAll(seen: MissedEntry[]): Promise<void> {
     const ids = await past.missedUpTo(seen[0]?.endedAt ?? 0);
-    await state.dismiss([...new Set([...ids, ...seen.map(({ id }) => id)])]);
+    await state.dismiss([...new Set([...seen.map(({ id }) => id), ...ids])]);
   }
 
   if (placed.length === 0 && !asking) return null;

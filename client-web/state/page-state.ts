@@ -172,7 +172,7 @@ export class PageState {
     if (hasEnded && open.closing?.ending !== ending) open.closed({ ending, answeredOn });
     if (found) open.ended(found);
     open.asker ??= found?.asker;
-    if (!hasEnded && open === this.open) this.#givingUp = setTimeout(giveUp, open.view ? COMES_BACK_MS : 0);
+    if (!open.closing && open === this.open) this.#givingUp = setTimeout(giveUp, open.view ? COMES_BACK_MS : 0);
     this.changed();
   }
 

@@ -14,6 +14,7 @@ export class PastLists {
   recent: PastQuestionnaire[] = [];
   /** Its `total` includes the older ones that are not listed yet. */
   missed: Found = { total: 0, items: [] };
+  hasLoaded = false;
   readonly #link: ServerLink;
   readonly #changed: () => void;
   #missedLimit = MISSED_AT_A_TIME;
@@ -42,6 +43,7 @@ export class PastLists {
         this.search({ limit: this.#missedLimit, missed: true }),
       ]);
       [this.recent, this.missed] = [recent?.items ?? this.recent, missed ?? this.missed];
+      this.hasLoaded = true;
       this.#changed();
     }
     this.#isLoading = false;
@@ -61,7 +63,7 @@ export class PastLists {
 
   /** Resolves with whether the server took the request. */
   async dismiss(ids: string[]): Promise<boolean> {
-    const request = this.#link.socket?.request("journal/dismiss", { ids });
+    const request = this.#link.socket?.request("journal/dismiss", { ids: ids.slice(0, MOST_DISMISSED) });
     const isDone = await request?.then(() => true).catch(() => false);
     await this.load();
     return isDone ?? false;

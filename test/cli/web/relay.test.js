@@ -63,6 +63,39 @@ test("a folder under the home folder is shown with a tilde, as in a terminal", a
   expect(result.items).toMatchObject([{ asker: { cwd: "~/project" } }]);
 });
 
+test("a page hears that a result was not taken, gets only the named fields of it, and dismisses it", async () => {
+  const scratch = makeScratch();
+  const [web, host] = await Promise.all([startWeb(scratch), startSidecar({ scratch })]);
+  const page = await pairedPage(web);
+  const questions = [
+    { question: "Which tag?", context: "Not for the list" },
+    { question: "Which token?", secret: true },
+  ];
+  const asked = host.ask({ questions }, { key: "private key", howToGoOn: "Run it again." });
+  const { id } = await page.open("Which tag?");
+  const essay = "word ".repeat(500).trim();
+  for (const [at, text] of [essay, "hunter2"].entries())
+    await page.act({ kind: "type", field: "custom", page: at, row: 0, text });
+  await page.act({ kind: "submit" });
+  await asked;
+  expect(await page.next("ask/ended")).toMatchObject({ id, awaited: true });
+  const search = async (params) => (await page.request("journal/search", { words: [], limit: 5, ...params })).result;
+  expect(await search({ missed: true })).toEqual({ total: 0, items: [] });
+
+  host.kill("SIGTERM");
+  await page.next("journal/changed", (change) => change.id === id);
+  const { items } = await search({ missed: true });
+  expect(items).toMatchObject([
+    { id, isNotTaken: true, missed: { cause: "notTaken", howToGoOn: "Run it again." }, unsent: [{ text: essay }] },
+  ]);
+  expect(JSON.stringify(items)).not.toMatch(/hunter2|private key|Not for the list/);
+  expect((await search()).items).toEqual([]);
+  await page.request("journal/dismiss", { ids: [id] });
+  await page.next("journal/changed", (change) => change.id === id);
+  expect((await search()).items).toMatchObject([{ id, isNotTaken: true }]);
+  expect((await search({ missed: true })).total).toBe(0);
+});
+
 test("an upload is attached to the page's open question, and its file is removed", async () => {
   const scratch = makeScratch();
   const [web, { pi }] = await Promise.all([startWeb(scratch), askFromHosts(scratch, { pi: yesOrNo("Ship it?") })]);
@@ -89,6 +122,7 @@ test("the socket serves only what a screen needs, and validates it", async () =>
   const page = new Page(web, await pair(web));
   const codeOf = async (method, params) => (await page.request(method, params)).error?.code;
   expect(await codeOf("journal/search", { words: [], limit: 1 })).toBe(-32002);
+  expect(await codeOf("journal/dismiss", { ids: [] })).toBe(-32002);
   expect(await codeOf("initialize", { ...HELLO, protocolVersion: 2 })).toBe(-32003);
   expect(await codeOf("initialize", { ...HELLO, presents: "dialogs" })).toBe(-32602);
   expect(await codeOf("initialize", HELLO)).toBeUndefined();
@@ -161,5 +195,10 @@ test("with sharing off, a page sees neither the questions nor the past answers o
   await Promise.all([cron.exited, pi.asked]);
   const { result } = await page.request("journal/search", { words: [], limit: 20 });
   expect(result).toMatchObject({ total: 1, items: [{ asker: { name: "cron" } }] });
-  expect(JSON.stringify(page.received.all)).not.toContain("Private?");
+  pi.ask(yesOrNo("Private, and missed?"));
+  await pi.waitForView();
+  pi.kill("SIGTERM");
+  await pi.exited;
+  expect((await page.request("journal/search", { words: [], limit: 20, missed: true })).result.total).toBe(0);
+  expect(JSON.stringify(page.received.all)).not.toContain("Private");
 });
