@@ -1,7 +1,8 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { LIMITS } from "../../../protocol/constants.ts";
+import { waitUntilSaved } from "../../support/journal.js";
 import { makeScratch } from "../../support/scratch.js";
 import { attachScreen, startSidecar } from "../../support/sidecar.js";
 import { until } from "../../support/until.js";
@@ -75,7 +76,7 @@ test("a page hears that a result was not taken, gets only the named fields of it
   const { id } = await page.open("Which tag?");
   const essay = "word ".repeat(500).trim();
   for (const [at, text] of [essay, "hunter2"].entries())
-    await page.act({ kind: "type", field: "custom", page: at, row: 0, text });
+    await page.act({ kind: "type", field: "custom", page: at, row: 0, text, from: "", done: true });
   await page.act({ kind: "submit" });
   await asked;
   expect(await page.next("ask/ended")).toMatchObject({ id, awaited: true });
@@ -161,6 +162,8 @@ test("two sidecars with one id are two rows, and each answer reaches its own ask
   for (const [at, host] of hosts.entries()) {
     asked.push(host.ask(yesOrNo("Ship it?"), { key: "same", shownAs: { name: `agent ${at}` } }));
     await until(() => page.rows.size === at + 1);
+    // The journal gives a key one owner, unless somebody deletes its file.
+    if (at === 0) rmSync(await waitUntilSaved(scratch, "agent 0"));
   }
   expect(hosts[0].id).toBe(hosts[1].id);
   for (const at of [1, 0]) {
