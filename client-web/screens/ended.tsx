@@ -13,7 +13,7 @@ import { useFirstFocus, useTapGuard } from "../parts/hooks.ts";
 import { Icon } from "../parts/icon.tsx";
 import { RichText } from "../parts/rich-text.tsx";
 import { UnsentTexts } from "../parts/unsent-texts.tsx";
-import type { Delivery, OpenQuestionnaire } from "../state/open-questionnaire.ts";
+import type { DeliveryState, OpenQuestionnaire } from "../state/open-questionnaire.ts";
 import type { PageState } from "../state/page-state.ts";
 import { LIST_LINK, questionLink } from "../state/route.ts";
 import { lookOf, NOT_TAKEN } from "./ending-looks.ts";
@@ -21,7 +21,7 @@ import { GoingOn } from "./going-on.tsx";
 
 const SAID_LINES = 8;
 const NOT_YOURS = { user: undefined, timeout: "By the time-out, not by you", auto: "By auto mode, not by you" };
-const PROGRESS: Record<Delivery, string> = {
+const PROGRESS: Record<DeliveryState, string> = {
   awaited: "are on their way",
   taken: "were sent",
   notTaken: "did not arrive",
@@ -84,7 +84,7 @@ const Asked = ({ questions }: Pick<Details, "questions">): JSX.Element => (
 );
 
 /** The heading, and the sentences under it. Nothing counts as sent until the asker has taken it. */
-function wordsOf(closing: Closing, delivery: Delivery, sendsAnswers: boolean): { title: string; lines: string[] } {
+function wordsOf(closing: Closing, delivery: DeliveryState, sendsAnswers: boolean): { title: string; lines: string[] } {
   const { ending, answeredOn } = closing;
   const { title, next = "" } = lookOf(closing);
   const where = answeredOn ? [whatHappened(closing)] : [];

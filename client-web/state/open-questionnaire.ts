@@ -30,7 +30,7 @@ export type EndingAttempt = {
 };
 
 /** Whether the asker has the result. */
-export type Delivery = "awaited" | "taken" | "notTaken";
+export type DeliveryState = "awaited" | "taken" | "notTaken";
 
 type Outcome = Omit<PastQuestionnaire, "askedAt">;
 
@@ -91,7 +91,7 @@ export class OpenQuestionnaire {
   }
 
   /** The view closes before the result comes, and until then nothing is known to have arrived. */
-  get delivery(): Delivery {
+  get delivery(): DeliveryState {
     const isTaken = this.result && !this.result.awaited ? !this.result.isNotTaken : this.isTaken;
     return isTaken === undefined ? "awaited" : isTaken ? "taken" : "notTaken";
   }

@@ -84,7 +84,7 @@ test("a page hears that a result was not taken, gets only the named fields of it
   expect(await search({ missed: true })).toEqual({ total: 0, items: [] });
 
   host.kill("SIGTERM");
-  await page.next("journal/changed", (change) => change.id === id);
+  await page.next("journal/changed", (change) => change.id === id && change.isTaken === false);
   const { items } = await search({ missed: true });
   expect(items).toMatchObject([
     { id, isNotTaken: true, missed: { cause: "notTaken", howToGoOn: "Run it again." }, unsent: [{ text: essay }] },
@@ -92,7 +92,6 @@ test("a page hears that a result was not taken, gets only the named fields of it
   expect(JSON.stringify(items)).not.toMatch(/hunter2|private key|Not for the list/);
   expect((await search()).items).toEqual([]);
   await page.request("journal/dismiss", { ids: [id] });
-  await page.next("journal/changed", (change) => change.id === id);
   expect((await search()).items).toMatchObject([{ id, isNotTaken: true }]);
   expect((await search({ missed: true })).total).toBe(0);
 });
