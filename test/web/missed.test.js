@@ -149,7 +149,7 @@ test.each([
 
   // As `pi -c` does.
   const resumed = await startSidecar({ scratch });
-  await resumed.ask(call, { key: "pi" });
+  await resumed.ask(call, { key: "pi", shownAs: { name: "pi", cwd: "/srv/shop" } });
   await resumed.request("ask/ack", { key: "pi" });
   await page.locator(".past .said", { hasText: /^2\. Large/ }).waitFor();
   await page.mouse.move(5, 5);

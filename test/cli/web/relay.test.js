@@ -64,7 +64,7 @@ test("a folder under the home folder is shown with a tilde, as in a terminal", a
   expect(result.items).toMatchObject([{ asker: { cwd: "~/project" } }]);
 });
 
-test("a page hears that a result was not taken, gets only the named fields of it, and dismisses it", async () => {
+test("a page learns that a result was not taken, gets only the named fields of it, and dismisses it", async () => {
   const scratch = makeScratch();
   const [web, host] = await Promise.all([startWeb(scratch), startSidecar({ scratch })]);
   const page = await pairedPage(web);
@@ -84,8 +84,9 @@ test("a page hears that a result was not taken, gets only the named fields of it
   expect(await search({ missed: true })).toEqual({ total: 0, items: [] });
 
   host.kill("SIGTERM");
-  await page.next("journal/changed", (change) => change.id === id && change.isTaken === false);
-  const { items } = await search({ missed: true });
+  // As a page does, it reads the list again after each change.
+  let items = [];
+  while (items.length === 0) ({ items } = await page.next("journal/changed").then(() => search({ missed: true })));
   expect(items).toMatchObject([
     { id, isNotTaken: true, missed: { cause: "notTaken", howToGoOn: "Run it again." }, unsent: [{ text: essay }] },
   ]);
