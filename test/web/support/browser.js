@@ -127,6 +127,9 @@ export async function openOverLine(device, call, params) {
 
 export const backOnline = (page) => page.locator(".pill.offline").waitFor({ state: "detached" });
 
+/** The schemes differ in nothing but colours, so axe's other rules need only one of them. */
+const RULES_OF_COLOUR = ["color-contrast", "link-in-text-block"];
+
 /** What axe finds, and whether the page scrolls sideways, in both colour schemes. ASK_TEST_SHOTS names a folder for pictures. */
 export async function flawsOf(page, state, { fullPage = false } = {}) {
   const flaws = [];
@@ -138,7 +141,8 @@ export async function flawsOf(page, state, { fullPage = false } = {}) {
       for (const each of document.getAnimations())
         if (Number.isFinite(each.effect.getComputedTiming().endTime)) each.finish();
     });
-    const { violations } = await page.evaluate("axe.run({ preload: false })");
+    const rules = colorScheme === "dark" ? { runOnly: RULES_OF_COLOUR } : {};
+    const { violations } = await page.evaluate(`axe.run(${JSON.stringify({ preload: false, ...rules })})`);
     flaws.push(
       ...violations.flatMap(({ id, nodes }) =>
         nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
