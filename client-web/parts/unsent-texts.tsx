@@ -23,7 +23,7 @@ function UnsentText({
     if (document.execCommand("copy")) setCopied(text);
   }
   return (
-    <div>
+    <div class="kept-text">
       <div class="eyebrow">
         <span>{plainLine(`${question ? `${shortTab(question)}: ` : ""}${slotLabel({ questions }, slot)}`)}</span>
         <button type="button" class="action" onClick={copy}>

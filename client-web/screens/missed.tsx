@@ -42,7 +42,7 @@ function MissedCard({ state, entry, now, onDismiss }: CardProps): JSX.Element {
       </a>
       <GoingOn {...entry} folder={asker?.cwd} />
       {texts.length > 0 && (
-        <div class="unsent">
+        <div class="texts">
           <Texts texts={texts} questions={details?.questions} lines={4} />
           {isStoredHere && <small>Only this browser has what you typed last, and Dismiss deletes it.</small>}
         </div>

@@ -137,13 +137,13 @@ test("text that two screens wrote apart is all kept, and a question that ended m
   await agent.send("touch", "confirm");
   line.mend();
   await page.sees("The question was answered in pi.");
-  expect(await page.locator(".ended .unsent p").allTextContents()).toEqual(["One more thing"]);
+  expect(await page.locator(".unsent p").allTextContents()).toEqual(["One more thing"]);
 
   await page.hit("link", "Back to the list");
   await page.hit(
     "button",
     "Dismiss",
-    page.locator(".entry", { hasText: /Which size.*One more thing.*Only this browser/ }),
+    page.locator(".entry", { hasText: /Which size.*One more thing.*Only this browser/s }),
   );
   await page.sees("Dismissed");
   expect(await page.evaluate("JSON.stringify(localStorage)")).not.toContain("One more thing");

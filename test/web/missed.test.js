@@ -53,7 +53,7 @@ describe.each(DEVICES)("on a $name", (device) => {
 
     await page.hit("link", /What should/, entry);
     await page.locator(".was-asked", { hasText: "staging API token" }).waitFor();
-    expect(await page.locator(".ended .unsent p").allTextContents()).toEqual([ESSAY]);
+    expect(await page.locator(".unsent p").allTextContents()).toEqual([ESSAY]);
     expect(await page.locator(".result").count()).toBe(0);
     expect(await flawsOf(page, "missed-opened", { fullPage: true })).toEqual([]);
     await page.hit("link", "Back to the list");
@@ -140,7 +140,7 @@ test.each([
     await headingIs(page, "Not delivered");
     await page.locator(".ended .going-on", { hasText: /\/srv\/shop.*pi -c/ }).waitFor();
     expect(await page.locator(".result").innerText()).toContain("2. Large");
-    expect(await page.locator(".ended .unsent p").allTextContents()).toEqual(["Orders"]);
+    expect(await page.locator(".unsent p").allTextContents()).toEqual(["Orders"]);
     expect(await flawsOf(page, `not-taken${reloads ? "-reloaded" : ""}`)).toEqual([]);
   }
   await page.hit("link", "Back to the list");

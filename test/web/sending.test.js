@@ -12,7 +12,7 @@ const CLIPBOARD = { ...DESKTOP, permissions: ["clipboard-read", "clipboard-write
 
 const answersOf = async ({ asked }) => (await asked).result.answers;
 const isOn = (page, name) => page.getByRole("radio", { name, exact: true }).isChecked();
-const unsentOn = (page) => page.locator("main .unsent p").allTextContents();
+const unsentOn = (page) => page.locator(".unsent p").allTextContents();
 const box = (page, card = 0) => page.card(card).getByLabel("Your answer");
 
 async function goOffline(page, line) {
