@@ -36,7 +36,12 @@ function MissedCard({ state, entry, now, onDismiss }: CardProps): JSX.Element {
         </span>
         <span class="asked" dir="auto">
           <RichLine text={asked} />
-          {more > 0 && <span class="more"> and {more} more</span>}
+          {more > 0 && (
+            <>
+              {" "}
+              <span class="more">and {more} more</span>
+            </>
+          )}
         </span>
         {given && <span class="said">Your answer: {given.slice(0, LINE_CHARACTERS)}</span>}
       </a>
