@@ -64,6 +64,8 @@ describe.each(DEVICES)("on a $name", (device) => {
     await page.hit("button", "Dismiss", entry);
     await hasEntries(other, 1);
     expect(await other.locator(".entry").innerText()).toContain("Rotate the logs?");
+    await runCommand(scratch, ["history", "--dismiss", "all"]);
+    await hasEntries(other, 0);
   });
 });
 
