@@ -89,6 +89,7 @@ export function activate(pi: ExtensionAPI, sidecarScript: string, entry: string)
     return text ? addToSystemPrompt(event, text) : undefined;
   });
   pi.on("context", ({ messages }, ctx) => {
+    current?.acknowledgeStored();
     if (!ownsTool) return undefined;
     const repaired = withLostResults(withNobodyToAsk(withoutRepeats(messages), toolName), toolName);
     const isOpen = (key: string): boolean => current?.asks.isOpen(key) ?? false;
@@ -98,7 +99,9 @@ export function activate(pi: ExtensionAPI, sidecarScript: string, entry: string)
     ownsTool && message.role === "assistant" ? { message: withDroppedArguments(message, toolName) } : undefined,
   );
   // With a handler here, old pi stores the model's message before it runs the tool, whose key names that entry.
-  pi.on("tool_call", () => {});
+  pi.on("tool_call", () => current?.acknowledgeStored());
+  // A result is acknowledged ahead of each long step. If pi died in that step, the result would be listed as missed.
+  pi.on("message_start", () => current?.acknowledgeStored());
   pi.on("turn_end", () => {
     if (current?.screen) current.screen.hasMadeWay = false;
     current?.acknowledgeStored();

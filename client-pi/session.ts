@@ -112,6 +112,11 @@ export class Session {
     if (!this.ended.aborted) void this.asks.acknowledge(() => storedResults(this.ctx));
   }
 
+  /** The user aborted the turn that asked under this key. */
+  noteCancelled(key: string): void {
+    void this.#shared.current?.sidecar.acknowledge({ key, cancelled: true });
+  }
+
   followBranch(): void {
     this.#branch.abort();
     this.#branch = new AbortController();

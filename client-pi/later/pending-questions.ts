@@ -1,9 +1,12 @@
 import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
+import type { OnPending } from "../../client/sidecar/asker.ts";
 import type { Router } from "../../client/sidecar/router.ts";
 import { isFinal } from "../../protocol/result/result.ts";
 import type { AskResult, Details } from "../../protocol/schemas/details.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
 import { messageOf } from "../../protocol/wire/errors.ts";
+import { InAnotherPi, isKeyRefused, keysOfAnotherPi } from "../recovery/another-pi.ts";
+import { howToGoOn } from "../recovery/how-to-go-on.ts";
 import { stillPending } from "../recovery/left-open.ts";
 
 interface PendingOptions {
@@ -42,7 +45,7 @@ export class PendingQuestions {
     if (signal.aborted) withdraw();
     signal.addEventListener("abort", withdraw);
     return new Promise<AskResult>((resolve, reject) => {
-      const outcome = this.#options.router.ask(params, stop.signal, (pending) => {
+      const outcome = this.#send(params, stop.signal, (pending) => {
         if (stop.signal.aborted) return;
         const { key = "" } = pending.details;
         // It joined one that has an ask open already.
@@ -73,7 +76,7 @@ export class PendingQuestions {
   askAgain({ key = "", title, description, questions, origin }: Details, reopen?: true): void {
     const stop = new AbortController();
     const params = { arguments: { title, description, questions }, key, origin, pending: true, reopen };
-    const outcome = this.#options.router.ask(params, stop.signal, () => {});
+    const outcome = this.#send(params, stop.signal, () => {});
     this.#follow({ key, stop, hasEnded: false }, outcome);
   }
 
@@ -86,23 +89,35 @@ export class PendingQuestions {
     }
   }
 
+  async #send(params: Params<"ask">, signal: AbortSignal, onPending: OnPending): Promise<AskResult> {
+    const { ctx, router } = this.#options;
+    const refused = keysOfAnotherPi(ctx);
+    // Only the person asks again under a refused key, with /ask-user reopen.
+    refused.delete(params.key);
+    return router.ask({ ...params, howToGoOn: howToGoOn(ctx) }, signal, onPending).catch((error) => {
+      if (!isKeyRefused(error)) throw error;
+      refused.add(params.key);
+      throw new InAnotherPi();
+    });
+  }
+
   #follow(followed: Followed, outcome: Promise<AskResult>): void {
     const { answered, warn } = this.#options;
     const { key } = followed;
     this.#followed.set(key, followed);
     const isOurs = (): boolean => this.#followed.get(key) === followed && !followed.hasEnded;
-    const drop = (cause: string): void => {
+    const drop = (message: string): void => {
       this.#followed.delete(key);
-      warn(`${COMES_BACK} ${cause}`.trim());
+      warn(message);
     };
     outcome.then(
       (result) => {
         if (!isOurs()) return;
-        if (!isFinal(result.details)) return drop("");
+        if (!isFinal(result.details)) return drop(COMES_BACK);
         followed.hasEnded = true;
         answered(result);
       },
-      (error) => isOurs() && drop(messageOf(error)),
+      (error) => isOurs() && drop(error instanceof InAnotherPi ? error.message : `${COMES_BACK} ${messageOf(error)}`),
     );
   }
 }

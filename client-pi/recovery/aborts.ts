@@ -12,12 +12,18 @@ function openCalls(session: Session | undefined): string[] {
   return leftOpen(session.ctx, session.settings.toolName).flatMap(({ kind, key }) => (kind === "tool" ? key : []));
 }
 
-/** Keeps the questions of a turn that the user aborted from coming back. pi aborts the same way when it closes. */
+/**
+ * Keeps the questions of a turn that the user aborted from coming back, and from being listed as missed. pi aborts the
+ * same way when it closes.
+ */
 export function markAborts(pi: ExtensionAPI, current: () => Session | undefined): void {
   let keys: string[] = [];
   let timer: NodeJS.Timeout | undefined;
   function mark(): void {
-    for (const key of keys.splice(0)) append(pi, "ask-user-aborted", { key });
+    for (const key of keys.splice(0)) {
+      append(pi, "ask-user-aborted", { key });
+      current()?.noteCancelled(key);
+    }
   }
 
   pi.on("agent_end", () => {

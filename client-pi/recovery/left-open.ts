@@ -7,6 +7,7 @@ import { wasSkippedByAbort } from "../compat/pi-tool-errors.ts";
 import { type Asked, askedIn, toolResultOf } from "../transcript/asked.ts";
 import { dataOf, detailsIn, toldIn } from "../transcript/entries.ts";
 import { isFinishedReply, messagesIn } from "../transcript/tool-calls.ts";
+import { keysOfAnotherPi } from "./another-pi.ts";
 
 /** The model that waited for an answer has spoken again. */
 const movedOn = ({ kind }: Asked, later: SessionEntry[]): boolean =>
@@ -52,7 +53,7 @@ export function stillPending(ctx: ExtensionContext): Details[] {
   const latest = new Map<string | undefined, { entry: SessionEntry; details: Details }>();
   for (const entry of ownEntries(ctx, sessionManager.getBranch())) {
     const details = pendingIn(entry);
-    if (details) latest.set(details.key, { entry, details });
+    if (details && !keysOfAnotherPi(ctx).has(details.key)) latest.set(details.key, { entry, details });
   }
   return [...latest.values()].flatMap(({ entry, details }) =>
     after(sessionManager.getEntries(), entry).some((later) => ends(later, details.key)) ? [] : details,
@@ -76,6 +77,7 @@ export function leftOpen(ctx: ExtensionContext, toolName: string): Asked[] {
   return tail.flatMap((entry) =>
     askedIn(ctx, entry, toolName).filter(
       (asked) =>
+        !keysOfAnotherPi(ctx).has(asked.key) &&
         !movedOn(asked, after(tail, entry)) &&
         !failed(asked, after(tail, entry)) &&
         // A result on any branch counts, or going back in the tree would ask again.

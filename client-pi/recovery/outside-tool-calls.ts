@@ -3,6 +3,7 @@ import type { AskResult } from "../../protocol/schemas/details.ts";
 import type { Session } from "../session.ts";
 import { type Asked, paramsOf } from "../transcript/asked.ts";
 import { append, type Opened } from "../transcript/entries.ts";
+import { InAnotherPi, keysOfAnotherPi } from "./another-pi.ts";
 import { leftOpen } from "./left-open.ts";
 
 /** One that is left for later is recorded at once, since only the session brings it back. */
@@ -28,10 +29,17 @@ export async function recover(session: Session): Promise<void> {
   const open = ctx.isIdle() ? leftOpen(ctx, settings.toolName) : [];
   session.pending.resume();
   const results: AskResult[] = [];
-  for (const asked of open) {
-    if (session.asks.isOpen(asked.key)) continue;
-    results.push(await ask(session, asked));
-    if (branchLeft.aborted) return;
+  const refused = keysOfAnotherPi(ctx);
+  try {
+    for (const asked of open) {
+      if (session.asks.isOpen(asked.key)) continue;
+      results.push(await ask(session, asked));
+      if (branchLeft.aborted) return;
+    }
+  } catch (error) {
+    // The pi that has one call of a turn goes on to the others.
+    if (error instanceof InAnotherPi) for (const { key } of open) refused.add(key);
+    throw error;
   }
   // The turn that asked was cut short, so even a decline takes it up again.
   for (const result of results) session.deliver(result, true);
