@@ -30,7 +30,14 @@ async function soakBroken(breaks, ...args) {
     mainFields: ["module", "main"],
     plugins: [{ name: "break", setup }],
   });
-  const { code, stdout, stderr } = await runSoak("--sidecar", outfile, "--count=1", "--no-kills", ...args);
+  const { code, stdout, stderr } = await runSoak(
+    "--part=keys",
+    "--sidecar",
+    outfile,
+    "--count=1",
+    "--no-kills",
+    ...args,
+  );
   expect(code, stdout + stderr).toBe(1);
   expect(stdout).toContain("Lost results: 0");
   return stdout;
@@ -75,7 +82,7 @@ test.runIf(process.platform === "linux")(
     const report = await soakBroken(
       [["server/serve.ts", "[host.closed, shutdownRequested]", "[shutdownRequested]"]],
       SKIPS,
-      "--orphan-ms=1000",
+      "--patience-ms=1000",
     );
     for (const orphan of [/process \d+/, /ask-sidecar-\d+/, /\.json$/m, /\.sock$/m]) {
       expect(report.split(/^Orphan .*$/m)[1]).toMatch(orphan);

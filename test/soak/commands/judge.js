@@ -1,0 +1,128 @@
+// Holds each question to one of three ends: answered once, waiting, or missed. It knows the product only by what the
+// commands print, and by the process table and the files.
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { commandOf } from "../../support/processes.js";
+import { until } from "../../support/until.js";
+
+export const FAULTS = {
+  vanished: "Questions that vanished",
+  turnedAway: "Askers that were turned away while somebody could answer, or after they were accepted",
+  hanging: "Askers that waited for nobody",
+  wrongAnswers: "Answers that were lost, or that nobody gave",
+  doubled: "Questions that were in two places, or answered twice",
+  lostDrafts: "Lost drafts",
+  background: "Background processes that were missing or doubled",
+  leftovers: "Processes, sockets and temporary files that stayed",
+  stuck: "Steps that could not be taken",
+};
+
+export class Fault extends Error {
+  constructor(kind, message) {
+    super(message);
+    this.kind = kind;
+  }
+}
+
+const textOf = ({ details }) => details.questions[0].question;
+
+/** The kind of fault and its words, or nothing. `waiting` and `missed` are this question's entries in those lists. */
+function faultOf(question, waiting, missed) {
+  const { run, draft, sent, isStruck, answer, isRunning } = question;
+  if (waiting.length + missed.length > 1) return ["doubled", "is listed more than once"];
+  if (answer !== undefined && answer !== sent) return ["wrongAnswers", `got "${answer}", and "${sent}" was sent`];
+  if (isRunning) {
+    if (run.hasNobody) return ["hanging", "has nobody to ask, and its asker still runs"];
+    if (sent !== undefined && !isStruck) return ["wrongAnswers", "was answered, and its asker still runs"];
+    return waiting.length === 0 && ["vanished", "does not wait, and its asker still runs"];
+  }
+  if (waiting.length > 0) return ["doubled", "still waits, and its asker has gone"];
+  if (!run.isKilled) {
+    const code = answer === undefined ? run.hasNobody && 3 : answer === "No" ? 4 : 0;
+    const kind = run.exit.code === 3 ? "turnedAway" : "wrongAnswers";
+    if (run.exit.code !== code) return [kind, `exited with ${run.exit.code}: ${run.exit.stderr}`];
+  }
+  // A kill can come between the printing of an answer and the word that it was printed.
+  if (answer !== undefined) return missed.length > 0 && !isStruck && ["doubled", "was answered, and is missed too"];
+  if (missed.length === 0) return ["vanished", "has ended with no answer, and is not missed"];
+  const texts = (missed[0].unsent ?? []).map(({ text }) => text);
+  return draft !== "" && !texts.includes(draft) && ["lostDrafts", `is missed without its text "${draft}"`];
+}
+
+export class Judge {
+  #computer;
+  #patience;
+
+  /** `patience` is how many milliseconds things may take to come right. */
+  constructor(computer, patience) {
+    this.#computer = computer;
+    this.#patience = patience;
+  }
+
+  async checkQuestions(questions) {
+    await this.#eventually(async () => {
+      const lists = await Promise.all([this.#json("list"), this.#json("history", "--missed")]);
+      for (const question of questions) {
+        const waiting = lists[0].filter((entry) => entry.question === question.text);
+        const missed = lists[1].filter((entry) => textOf(entry) === question.text);
+        const [kind, words] = faultOf(question, waiting, missed) || [];
+        const listed = JSON.stringify({ waiting, missed: missed.map(({ details: _, ...entry }) => entry) });
+        if (kind) return new Fault(kind, `${question.text} (${question.kind}) ${words}. Listed: ${listed}`);
+      }
+    });
+  }
+
+  /** It runs no command, since any command would start the service. */
+  async checkBackground() {
+    const computer = this.#computer;
+    await this.#eventually(() => {
+      const [services, shared] = [computer.servicePids().length, computer.sharedPids().length];
+      if (services === (computer.service ? 1 : 0) && (shared === 1 || (shared === 0 && !computer.takesQuestions)))
+        return;
+      return new Fault("background", `${services} services and ${shared} shared sidecars run.`);
+    });
+  }
+
+  checkDraft({ text, draft }, shown) {
+    if (!shown.includes(draft)) throw new Fault("lostDrafts", `${text} opened without "${draft}": ${shown}`);
+  }
+
+  /** An answer that a kill struck may have been given again, so only the others are counted. */
+  async checkHistory(questions) {
+    const answered = (await this.#json("history")).filter(({ details }) => details.ending === "submitted");
+    for (const { text, answer, earlierAnswers } of questions.filter(({ isStruck }) => !isStruck)) {
+      const count = answered.filter((entry) => textOf(entry) === text).length;
+      if (count === earlierAnswers + (answer === undefined ? 0 : 1)) continue;
+      throw new Fault(count === 0 ? "vanished" : "doubled", `${text} has ${count} answers in the history.`);
+    }
+  }
+
+  async checkNothingStays() {
+    const { root, tmp, processes } = this.#computer.scratch;
+    await this.#eventually(() => {
+      const files = readdirSync(root, { recursive: true, withFileTypes: true })
+        .map((entry) => ({ entry, path: join(entry.parentPath, entry.name) }))
+        .filter(({ entry, path }) => entry.isSocket() || path.startsWith(`${tmp}/`) || /\.tmp|\/screens\//.test(path));
+      const left = [...processes().map((pid) => `process ${commandOf(pid)}`), ...files.map(({ path }) => path)];
+      return left.length > 0 && new Fault("leftovers", left.join(", "));
+    });
+  }
+
+  async #json(...args) {
+    return JSON.parse(await this.#computer.run(...args, "--json"));
+  }
+
+  async #eventually(findFault) {
+    let fault;
+    const isRight = async () => {
+      // A folder may go while it is being read, and then the next look decides.
+      fault = await (async () => findFault())().catch((error) =>
+        error.code === "ENOENT" ? error : Promise.reject(error),
+      );
+      return !fault;
+    };
+    await until(isRight, "", this.#patience).catch((error) =>
+      Promise.reject(error.message.startsWith("Waited") ? fault : error),
+    );
+  }
+}
