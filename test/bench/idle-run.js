@@ -1,16 +1,21 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { NEW, startPi } from "../support/pi.js";
-import { activity, sidecarOf } from "../support/processes.js";
+import { activity, privateMemory } from "../support/processes.js";
 import { makeScratch } from "../support/scratch.js";
+import { until } from "../support/until.js";
 import { USUAL } from "./calls.js";
 import { launchInbox, startWaiting } from "./inbox.js";
 import { cursorIsOn } from "./keys.js";
+import { sharedSidecarIn } from "./service-run.js";
 
 /** V8 shrinks its heap by itself, up to half a minute after the last work. */
 const QUIET_AFTER_MS = 40_000;
 export const WATCHED_MS = 10_000;
 
-const inboxProcesses = async ({ pid }) => ({ inbox: pid, "inbox's sidecar": await sidecarOf(pid) });
+const inboxProcesses = async ({ pid }, scratch) => ({
+  inbox: pid,
+  "shared sidecar": await until(() => sharedSidecarIn(scratch)),
+});
 
 async function inPi({ hasInbox, isAnswered }) {
   const pi = await startPi(NEW);
@@ -21,7 +26,7 @@ async function inPi({ hasInbox, isAnswered }) {
     pi.press(...USUAL.questions.map(() => "enter"), "enter");
     await pi.result();
   }
-  return { "pi's sidecar": await pi.sidecarPid(), ...(inbox && (await inboxProcesses(inbox))) };
+  return { "pi's sidecar": await pi.sidecarPid(), ...(inbox && (await inboxProcesses(inbox, pi.scratch))) };
 }
 
 /** Its host, unlike pi, never checks on its sidecar, so whatever wakes that comes from the inbox. */
@@ -30,11 +35,11 @@ async function inList() {
   const [host] = await startWaiting(scratch, { sidecars: 1, calls: 10 });
   const inbox = launchInbox(scratch);
   await inbox.waitFor("10 waiting");
-  return { "a host's sidecar": host.pid, ...(await inboxProcesses(inbox)) };
+  return { "a host's sidecar": host.pid, ...(await inboxProcesses(inbox, scratch)) };
 }
 
 /** `checked` names the process that is asked every second whether it responds. */
-const SITUATIONS = [
+export const IDLE_SCREENS = [
   { title: "Nothing waits, no inbox", start: () => inPi({ isAnswered: true }) },
   { title: "Nothing waits", start: () => inPi({ hasInbox: true, isAnswered: true }) },
   { title: "A question is open in pi, no inbox", start: () => inPi({}), checked: "pi's sidecar" },
@@ -43,9 +48,9 @@ const SITUATIONS = [
 ];
 
 /** What each process does while nothing happens. The figures are its own, so all are watched at once. */
-export async function runIdle() {
+export async function runIdle(situations) {
   const watched = [];
-  for (const { title, start, checked } of SITUATIONS) {
+  for (const { title, start, checked } of situations) {
     for (const [name, pid] of Object.entries(await start()))
       watched.push({ title, name, pid, isChecked: name === checked });
   }
@@ -54,6 +59,11 @@ export async function runIdle() {
   await sleep(WATCHED_MS);
   return watched.map((each, at) => {
     const { cpuMs, wakeUps } = activity(each.pid);
-    return { ...each, cpu: cpuMs - before[at].cpuMs, wakeUps: wakeUps - before[at].wakeUps };
+    return {
+      ...each,
+      memory: privateMemory(each.pid),
+      cpu: cpuMs - before[at].cpuMs,
+      wakeUps: wakeUps - before[at].wakeUps,
+    };
   });
 }

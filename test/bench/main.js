@@ -5,7 +5,7 @@ import { makeScratch } from "../support/scratch.js";
 import { AT_THE_LIMITS, LONG_PREVIEWS, TENFOLD, USUAL, WITH_PREVIEWS } from "./calls.js";
 import { CONTENDERS } from "./contenders.js";
 import { prepareCrowd } from "./crowd-run.js";
-import { runIdle } from "./idle-run.js";
+import { IDLE_SCREENS, runIdle } from "./idle-run.js";
 import { previewIsOf } from "./keys.js";
 import { preparePages } from "./page-run.js";
 import { runPi } from "./pi-run.js";
@@ -17,16 +17,30 @@ import {
   idleTable,
   inboxKeysTable,
   largeTable,
+  listingTable,
   otherScreenTable,
   pageTable,
   peersTable,
   previewsTable,
   promptsTable,
+  serviceTable,
 } from "./report.js";
 import { runScreens } from "./screens-run.js";
+import { IDLE_SERVICES, listingRuns } from "./service-run.js";
 
 const AGAINST_PEERS = ["key", "call", "memory", "characters", "start"];
-const MEASURES = [...AGAINST_PEERS, "previews", "confirm", "large", "growth", "screens", "crowd", "page", "idle"];
+const MEASURES = [
+  ...AGAINST_PEERS,
+  "previews",
+  "confirm",
+  "large",
+  "growth",
+  "screens",
+  "crowd",
+  "page",
+  "idle",
+  "service",
+];
 
 const atLeast = (least) => (text) => {
   if (!/^\d+$/.test(text) || Number(text) < least) throw new InvalidArgumentError(`Give a whole number from ${least}.`);
@@ -35,7 +49,7 @@ const atLeast = (least) => (text) => {
 
 const { only, rounds, settle } = new Command("npm run bench --")
   .description(
-    "Times real pi, bare and with each of three ask extensions, the commands for scripts, the inbox, and the web page. Only ratios within one run count.",
+    "Times real pi, bare and with each of three ask extensions, the commands for scripts, the inbox, the service, and the web page. Only ratios within one run count.",
   )
   .addOption(new Option("--only <measures...>", "what to measure").choices(MEASURES).default(MEASURES, "all"))
   .option("--rounds <count>", "timed rounds, after one that warms the caches", atLeast(1), 7)
@@ -44,7 +58,8 @@ const { only, rounds, settle } = new Command("npm run bench --")
   .parse()
   .opts();
 const compared = only.filter((measure) => AGAINST_PEERS.includes(measure));
-if (platform() !== "linux" && only.includes("idle")) throw new Error("`idle` reads /proc. Leave it out with --only.");
+if (platform() !== "linux" && (only.includes("idle") || only.includes("service")))
+  throw new Error("`idle` and `service` read /proc. Leave them out with --only.");
 
 /** A run keeps its folders from round to round, and with them pi's and Node's compile caches. */
 function inPi(contender, call, needs, isOn) {
@@ -106,6 +121,7 @@ if (only.includes("crowd")) {
   await measure({ "1 sidecar": await prepareCrowd(1, settle), "50 sidecars": await prepareCrowd(50, settle) });
 }
 if (only.includes("page")) await measure(await preparePages());
+if (only.includes("service")) await measure(listingRuns());
 const of = (run, figure) => results.filter(({ name }) => name === run).flatMap(({ figures }) => figures[figure] ?? []);
 
 const print = (text) => console.log(`\n${text}`);
@@ -119,5 +135,6 @@ if (only.includes("growth")) print(growthTable(of));
 if (only.includes("screens")) print(`${inboxKeysTable(of)}\n\n${otherScreenTable(of)}`);
 if (only.includes("crowd")) print(crowdTable(of));
 if (only.includes("page")) print(pageTable(of));
-if (only.includes("idle")) print(idleTable(await runIdle()));
+if (only.includes("idle")) print(idleTable(await runIdle(IDLE_SCREENS)));
+if (only.includes("service")) print(`${listingTable(of)}\n\n${serviceTable(await runIdle(IDLE_SERVICES))}`);
 await cleanUp();

@@ -165,3 +165,36 @@ export function idleTable(watched) {
   ]);
   return table([`Over ${WATCHED_MS / 1000} s`, "Process", "CPU", "Wake-ups", "Target", "Verdict"], rows);
 }
+
+export function listingTable(of) {
+  const row = (title, run) => [
+    title,
+    spread(of(run, "listed"), "ms"),
+    ...against(of(run, "listed"), of("bare start", "listed")).slice(0, 1),
+  ];
+  return table(
+    ["Headless confirm: start → listed", "Time", "Ratio"],
+    [
+      row("Bare Node: start → first output", "bare start"),
+      row("The service and the shared sidecar run", "service up"),
+      row("Both must be started", "service cold"),
+    ],
+  );
+}
+
+/** The first is the peer. It never wakes, so CPU time and wake-ups stand beside it with no ratio. */
+export function serviceTable(watched) {
+  const rows = watched.map(({ title, name, memory, cpu, wakeUps }) => [
+    title,
+    name,
+    `${(memory / 2 ** 20).toFixed(1)} MB`,
+    `${(memory / watched[0].memory).toFixed(2)}×`,
+    `${cpu.toFixed(1)} ms`,
+    `${wakeUps}`,
+    verdict(cpu === 0 && wakeUps === 0),
+  ]);
+  return table(
+    [`Idle over ${WATCHED_MS / 1000} s`, "Process", "Memory", "Ratio", "CPU", "Wake-ups", "Uses no CPU"],
+    rows,
+  );
+}
