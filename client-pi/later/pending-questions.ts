@@ -94,7 +94,9 @@ export class PendingQuestions {
     const refused = keysOfAnotherPi(ctx);
     // Only the person asks again under a refused key, with /ask-user reopen.
     refused.delete(params.key);
-    return router.ask({ ...params, howToGoOn: howToGoOn(ctx) }, signal, onPending).catch((error) => {
+    // A key leads elsewhere on a socket than in pi's own sidecar. This takes `pi -c` to what a `pi -p` left.
+    const findsDrafts = { pid: process.pid, scope: params.key };
+    return router.ask({ ...params, findsDrafts, howToGoOn: howToGoOn(ctx) }, signal, onPending).catch((error) => {
       if (!isKeyRefused(error)) throw error;
       refused.add(params.key);
       throw new InAnotherPi();

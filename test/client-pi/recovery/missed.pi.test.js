@@ -1,7 +1,7 @@
 // Which of pi's questions `ask-sidecar history --missed` lists, and whether its advice works.
 import { describe, expect, test } from "vitest";
 import { runCommand } from "../../cli/command.js";
-import { database, picked } from "../../support/calls.js";
+import { database, picked, text } from "../../support/calls.js";
 import { waitUntilSaved } from "../../support/journal.js";
 import { askUser } from "../../support/model.js";
 import { DEFAULT_LINES, LINES, startPi, startPrintPi } from "../../support/pi.js";
@@ -21,6 +21,12 @@ async function killWithSidecar(pi) {
   const sidecar = await pi.sidecarPid();
   pi.kill("SIGKILL");
   await waitUntilGone(pi.pid, sidecar);
+}
+
+async function openInSharedSidecar(scratch) {
+  const screen = await attachScreen({ scratch, pid: announcements(scratch).find(({ shared }) => shared).pid });
+  await screen.open();
+  return screen;
 }
 
 describe.each(LINES)("on $name pi", (line) => {
@@ -70,9 +76,7 @@ describe.each(LINES)("on $name pi", (line) => {
     await until(async () => JSON.parse((await runCommand(scratch, ["list", "--json"])).stdout).length === 1);
     expect(pi.model.requests.map(({ tools }) => tools)).toEqual([expect.arrayContaining(["ask_user"])]);
 
-    const { pid } = announcements(scratch).find(({ shared }) => shared);
-    const screen = await attachScreen({ scratch, pid });
-    await screen.open();
+    const screen = await openInSharedSidecar(scratch);
     await screen.send("confirm");
     expect(await pi.model.nextResult()).toEqual(picked("Postgres"));
     expect(await pi.exited).toMatchObject({ code: 0, stdout: "Done.\n" });
@@ -94,5 +98,17 @@ describe.each(DEFAULT_LINES)("on $name pi", (line) => {
     expect(commandsIn(unsaved)).toEqual([]);
     const [[flag, quoted]] = commandsIn(elsewhere);
     await (await startPi(line, { scratch, args: [flag, quoted.slice(1, -1)] })).waitForPanel("Postgres");
+  });
+
+  test("`pi -c` has the draft of a `pi -p` that was killed, and takes its question off the list", async () => {
+    const scratch = makeScratch();
+    await runCommand(scratch, ["service", "start"]);
+    const dying = await startPrintPi(line, "Ask me.", { scratch, script: [askUser(text())] });
+    const screen = await openInSharedSidecar(scratch);
+    await screen.draft("half a na");
+    dying.kill();
+    const [[args]] = (await waitForMissed(scratch, 1)).map(commandsIn);
+    await (await startPi(line, { scratch, model: dying.model, args })).waitForPanel("half a na");
+    await waitForMissed(scratch, 0);
   });
 });
