@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { runCommand } from "../../cli/command.js";
 import { database, picked, text } from "../../support/calls.js";
 import { waitUntilSaved } from "../../support/journal.js";
+import { waitUntilNothingIsLeft } from "../../support/leftovers.js";
 import { askUser } from "../../support/model.js";
 import { DEFAULT_LINES, LINES, startPi, startPrintPi } from "../../support/pi.js";
 import { waitUntilGone } from "../../support/processes.js";
@@ -80,7 +81,10 @@ describe.each(LINES)("on $name pi", (line) => {
     await screen.send("confirm");
     expect(await pi.model.nextResult()).toEqual(picked("Postgres"));
     expect(await pi.exited).toMatchObject({ code: 0, stdout: "Done.\n" });
-    expect(await screen.nextNotification("journal/changed")).toMatchObject({ isTaken: true });
+    // Only once the shared sidecar has gone is a result that pi did not take sure to be listed.
+    screen.socket.destroy();
+    await runCommand(scratch, ["service", "stop"]);
+    await waitUntilNothingIsLeft(scratch);
     expect(await missedIn(scratch)).toEqual([]);
   });
 });
