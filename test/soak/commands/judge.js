@@ -2,8 +2,10 @@
 // commands print, and by the process table and the files.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { commandOf } from "../../support/processes.js";
-import { until } from "../../support/until.js";
+
+const LOOK_MS = 50;
 
 export const FAULTS = {
   vanished: "Questions that vanished",
@@ -97,15 +99,21 @@ export class Judge {
     }
   }
 
-  async checkNothingStays() {
-    const { root, tmp, processes } = this.#computer.scratch;
+  async checkNoProcessStays() {
     await this.#eventually(() => {
-      const files = readdirSync(root, { recursive: true, withFileTypes: true })
-        .map((entry) => ({ entry, path: join(entry.parentPath, entry.name) }))
-        .filter(({ entry, path }) => entry.isSocket() || path.startsWith(`${tmp}/`) || /\.tmp|\/screens\//.test(path));
-      const left = [...processes().map((pid) => `process ${commandOf(pid)}`), ...files.map(({ path }) => path)];
+      const left = this.#computer.scratch.processes().map(commandOf);
       return left.length > 0 && new Fault("leftovers", left.join(", "));
     });
+  }
+
+  /** It can be called only once no process stays. A host's socket is swept when its host has gone, which is the soak. */
+  checkNoFileStays() {
+    const { root, tmp } = this.#computer.scratch;
+    const left = readdirSync(root, { recursive: true, withFileTypes: true })
+      .filter((entry) => !entry.isDirectory() && !entry.name.startsWith(`${process.pid}-`))
+      .map((entry) => join(entry.parentPath, entry.name))
+      .filter((path) => path.startsWith(`${tmp}/`) || /\.(sock|tmp)$|\/(screens|claims)\//.test(path));
+    if (left.length > 0) throw new Fault("leftovers", left.join(", "));
   }
 
   async #json(...args) {
@@ -113,16 +121,11 @@ export class Judge {
   }
 
   async #eventually(findFault) {
-    let fault;
-    const isRight = async () => {
-      // A folder may go while it is being read, and then the next look decides.
-      fault = await (async () => findFault())().catch((error) =>
-        error.code === "ENOENT" ? error : Promise.reject(error),
-      );
-      return !fault;
-    };
-    await until(isRight, "", this.#patience).catch((error) =>
-      Promise.reject(error.message.startsWith("Waited") ? fault : error),
-    );
+    for (const deadline = Date.now() + this.#patience; ; await sleep(LOOK_MS)) {
+      const isLate = Date.now() > deadline;
+      const fault = await findFault();
+      if (!fault) return;
+      if (isLate) throw fault;
+    }
   }
 }

@@ -6,14 +6,14 @@ import { openPage } from "../../cli/web/browser.js";
 import { until } from "../../support/until.js";
 import { waitForPanel } from "../../support/waits.js";
 
-const LIST = "Enter open";
+const LIST = /^─ \d+ waiting/m;
 
 export async function openInTerminal(inbox, { text, kind }) {
-  await inbox.waitFor(/Enter (open|submit)/);
+  await inbox.waitFor((screen) => LIST.test(screen) || screen.includes("Enter submit"));
   await pastTheLastKey();
-  if (!inbox.screen().includes(LIST)) inbox.press("f3");
+  if (!LIST.test(inbox.screen())) inbox.press("f3");
   const row = new RegExp(`(\\d+)\\. ${text.replace("?", "\\?")}`);
-  const [, number] = row.exec(await inbox.waitFor((screen) => screen.includes(LIST) && row.test(screen)));
+  const [, number] = row.exec(await inbox.waitFor((screen) => LIST.test(screen) && row.test(screen)));
   inbox.press(number, "enter");
   // The records of earlier questions stand above the panel.
   const panel = () => inbox.screen().slice(inbox.screen().lastIndexOf(`\n ${text}\n`));

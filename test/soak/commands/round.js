@@ -247,6 +247,20 @@ export class Round {
     await closeAll();
     await this.#check();
     await this.#judge.checkHistory(this.questions);
-    await this.#judge.checkNothingStays();
+    await this.#judge.checkNoProcessStays();
+    await this.#useOnceMore();
+    await this.#judge.checkNoProcessStays();
+    this.#judge.checkNoFileStays();
+  }
+
+  /** A process that was killed can't remove its files, so the next one of its kind must. */
+  async #useOnceMore() {
+    const computer = this.#computer;
+    this.log.push("use it once more, with no kill");
+    await computer.openWeb();
+    this.#ask(1);
+    await this.#answer(this.questions.at(-1));
+    await this.#check();
+    computer.web.kill("SIGINT");
   }
 }
