@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { journalFolder } from "../support/journal.js";
 import { sidecarOf, signal } from "../support/processes.js";
 import { makeScratch } from "../support/scratch.js";
+import { SIDECAR } from "../support/sidecar.js";
 import { textSoFar } from "../support/text-so-far.js";
 import { until } from "../support/until.js";
 import { orphansIn } from "./orphans.js";
@@ -26,7 +27,7 @@ export class HostAndInbox {
   }
 
   async start() {
-    this.hostStarted = this.#start("host", this.#options.sidecar);
+    this.hostStarted = this.#start("host", SIDECAR);
     await this.hostStarted;
     // Not at once: it finds the panel's code in the host's compile cache.
     await this.#start("inbox", this.#screenId);
@@ -40,7 +41,7 @@ export class HostAndInbox {
     this.hostStarted = this.host
       .kill()
       .then(() => this.#expectNothingLeft())
-      .then(() => this.#start("host", this.#options.sidecar));
+      .then(() => this.#start("host", SIDECAR));
     return this.hostStarted;
   }
 

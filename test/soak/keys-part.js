@@ -6,9 +6,9 @@ import { Soak } from "./soak.js";
 const MB = 1e6;
 const MAX_GROWTH = 1.5 * MB;
 
-export async function soakKeys({ count, seed, kills, sidecar, patienceMs }) {
+export async function soakKeys({ count, seed, kills, patienceMs }) {
   const judge = new Judge();
-  const processes = new HostAndInbox(judge, { sidecar, orphanMs: patienceMs });
+  const processes = new HostAndInbox(judge, { orphanMs: patienceMs });
   const soak = new Soak(seed, processes, judge);
   const lines = [];
   let isFlat = false;

@@ -1,7 +1,6 @@
 import { randomInt } from "node:crypto";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { cleanUp } from "../support/cleanup.js";
-import { SIDECAR } from "../support/sidecar.js";
 import { soakCommands } from "./commands/part.js";
 import { soakKeys } from "./keys-part.js";
 
@@ -18,8 +17,8 @@ const options = new Command("npm run soak --")
   .option("--patience-ms <ms>", "how long anything may take to come right, or to go", wholeNumber, 30_000)
   .option("--count <count>", "keys: questionnaires", wholeNumber, 1000)
   .option("--no-kills", "keys: kill and freeze nothing")
-  .option("--sidecar <file>", "keys: another build of the sidecar", SIDECAR)
   .option("--steps <count>", "commands: steps", wholeNumber, 400)
+  .option("--first <steps...>", "commands: the steps that each round begins with", [])
   .parse()
   .opts();
 const { part, count, steps, seed } = options;

@@ -5,5 +5,8 @@ import { runProgram } from "../support/program.js";
 // The soak imports TypeScript, which the Node that new pi runs on can do.
 const [NODE] = NEW.command;
 
-export const runSoak = (...args) =>
-  runProgram(NODE, [join(import.meta.dirname, "main.js"), ...args], { env: { PATH: process.env.PATH } });
+/** `dist` names another build. */
+export function runSoak(args, dist) {
+  const env = { PATH: process.env.PATH, ASK_TEST_DIST: dist };
+  return runProgram(NODE, [join(import.meta.dirname, "main.js"), ...args], { env });
+}

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { commandOf } from "../../support/processes.js";
 
-const LOOK_MS = 50;
+const [FIRST_PAUSE_MS, LONGEST_PAUSE_MS] = [50, 1000];
 
 export const FAULTS = {
   vanished: "Questions that vanished",
@@ -121,11 +121,13 @@ export class Judge {
   }
 
   async #eventually(findFault) {
-    for (const deadline = Date.now() + this.#patience; ; await sleep(LOOK_MS)) {
+    const deadline = Date.now() + this.#patience;
+    for (let pause = FIRST_PAUSE_MS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
       const isLate = Date.now() > deadline;
       const fault = await findFault();
       if (!fault) return;
       if (isLate) throw fault;
+      await sleep(pause);
     }
   }
 }

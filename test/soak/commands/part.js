@@ -7,14 +7,14 @@ import { Round } from "./round.js";
 const STEPS_IN_A_ROUND = 40;
 
 /** Each round has the next seed, so that one can be repeated alone. */
-export async function soakCommands({ steps, seed, patienceMs }) {
+export async function soakCommands({ steps, first, seed, patienceMs }) {
   const counts = {};
   const faults = [];
   const questions = [];
   for (let done = 0, next = BigInt(seed); done < steps; done += STEPS_IN_A_ROUND, next++) {
     const length = Math.min(STEPS_IN_A_ROUND, steps - done);
     const round = new Round(seededRandom(`commands:${next}`), patienceMs);
-    await round.run(length).catch(({ kind = "stuck", message }) => {
+    await round.run(length, first).catch(({ kind = "stuck", message }) => {
       const report = `--part commands --seed ${next} --steps ${length}: ${message}\n    ${round.log.join("\n    ")}`;
       faults.push({ kind, report });
     });

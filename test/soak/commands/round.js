@@ -65,10 +65,12 @@ export class Round {
   }
 
   /** Rejects with the first fault, after which nobody can say what should happen next. */
-  async run(count) {
+  async run(count, firstSteps) {
     const random = this.#random;
-    for (let left = count; left > 0; left--) {
-      const possible = Object.entries(this.#steps()).filter(([, [, isPossible]]) => isPossible);
+    for (let at = 0; at < count; at++) {
+      const isWanted = (name) => name === (firstSteps[at] ?? name);
+      const possible = Object.entries(this.#steps()).filter(([name, [, isPossible]]) => isPossible && isWanted(name));
+      if (possible.length === 0) throw new Error(`"${firstSteps[at]}" is no step that can be taken now.`);
       // Each step has its first turn as soon as it can, so that a short run has them all.
       const untried = possible.filter(([name]) => !this.counts[name]);
       const lots = (untried.length > 0 ? untried : possible).flatMap((step) => Array(step[1][0]).fill(step));
