@@ -33,6 +33,7 @@ export class Asker {
   #replies = [];
   #result;
   #toCancel;
+  #onSocket;
 
   constructor(script, processes, judge) {
     this.#script = script;
@@ -158,8 +159,10 @@ export class Asker {
         ask: (params, _, onPending) => host.run("ask", { ...params, takesLateAnswer }, onPending),
         acknowledge: (params) => host.run("acknowledge", params),
       };
+      // The asker that has a result keeps its connection until it acknowledges.
+      if (onSocket && this.#onSocket?.path !== host.socket) this.#onSocket = new SocketAsker(host.socket, "child");
       try {
-        return await act(onSocket ? new SocketAsker(host.socket, "child") : own);
+        return await act(this.#onSocket ?? own);
       } catch (error) {
         const isHostsEnd = error instanceof ScreenKilled || /Nobody answered/.test(error);
         if (hostStarted === processes.hostStarted || !isHostsEnd) throw error;

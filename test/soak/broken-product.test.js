@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { expect, test } from "vitest";
@@ -17,27 +17,26 @@ function brokenSource([file, sound, broken]) {
   return [path, { contents: pieces.join(broken), loader: "ts" }];
 }
 
-/** Soaks a sidecar that is built with one piece replaced in each of some files. */
-async function soakBroken(breaks, ...args) {
+/** Gives a copy of `dist/` whose sidecar is built with one piece replaced in each of some files. */
+async function buildBroken(breaks) {
   const sources = new Map(breaks.map(brokenSource));
   const setup = ({ onLoad }) => onLoad({ filter: /\.ts$/ }, ({ path }) => sources.get(path));
-  const outfile = join(makeScratch().root, "sidecar.cjs");
+  const dist = join(makeScratch().root, "dist");
+  for (const name of ["dist", "package.json"]) cpSync(join(ROOT, name), join(dist, "..", name), { recursive: true });
   await build({
     entryPoints: [join(ROOT, "server/main.ts")],
-    outfile,
+    outfile: join(dist, "sidecar.cjs"),
     bundle: true,
     platform: "node",
     mainFields: ["module", "main"],
     plugins: [{ name: "break", setup }],
   });
-  const { code, stdout, stderr } = await runSoak(
-    "--part=keys",
-    "--sidecar",
-    outfile,
-    "--count=1",
-    "--no-kills",
-    ...args,
-  );
+  return dist;
+}
+
+async function soakBroken(breaks, ...args) {
+  const dist = await buildBroken(breaks);
+  const { code, stdout, stderr } = await runSoak(["--part=keys", "--count=1", "--no-kills", ...args], dist);
   expect(code, stdout + stderr).toBe(1);
   expect(stdout).toContain("Lost results: 0");
   return stdout;
@@ -88,5 +87,38 @@ test.runIf(process.platform === "linux")(
       expect(report.split(/^Orphan .*$/m)[1]).toMatch(orphan);
     }
     expect(report).toContain("Answers that nobody gave: 0");
+  },
+);
+
+test.runIf(process.platform === "linux")(
+  "the soak of the commands reports a question that vanishes, an asker turned away, a lost draft and a process that stays",
+  { timeout: 180_000 },
+  async () => {
+    const dist = await buildBroken([
+      ["server/asks/ask-service.ts", 'left: "nobody"', "dismissed: true"],
+      ["protocol/constants.ts", "UNWATCHED_MINUTES = 30", "UNWATCHED_MINUTES = 0"],
+      ["server/journal/missed.ts", 'slot.field !== "filter" &&', "false &&"],
+      ["server/shared-sidecar.ts", "this.exit(true)", "void 0"],
+    ]);
+    const cases = [
+      [["ask nobody"], /^Questions that vanished: 1\n.*is not missed/m],
+      [["start web", "ask", "close every screen"], /^Askers that were turned away.*: 1\n.*exited with 3/m],
+      [["start web", "ask", "type", "reboot"], /^Lost drafts: 1\n.*is missed without its text/m],
+      [["start the service"], /^Processes.* that stayed: 1\n.*--shared/m],
+    ];
+    const runs = cases.map(async ([steps, report]) => {
+      const args = [
+        "--part=commands",
+        "--seed=1",
+        "--patience-ms=10000",
+        `--steps=${steps.length}`,
+        "--first",
+        ...steps,
+      ];
+      const { code, stdout, stderr } = await runSoak(args, dist);
+      expect(stdout, stderr).toMatch(report);
+      expect(code).toBe(1);
+    });
+    await Promise.all(runs);
   },
 );

@@ -38,6 +38,7 @@ export class HostAndInbox {
   }
 
   killHost() {
+    this.#judge.expectUntaken();
     this.hostStarted = this.host
       .kill()
       .then(() => this.#expectNothingLeft())

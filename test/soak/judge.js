@@ -2,6 +2,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { PENDING_FAULTS, PendingJudge } from "./pending-judge.js";
 
+export const MAX_ASKERS = 3;
+
 export const FAULTS = {
   lostResults: "Lost results",
   doubledResults: "Doubled results",
@@ -23,16 +25,23 @@ export class Judge {
   /** By call, and then by screen or `asker`: where each was told that it ended. */
   #told = new Map();
   #probed = new Set();
+  #untaken = 0;
 
   /** From now on the call may flash by again. */
   expectProbe(number) {
     this.#probed.add(number);
   }
 
+  /** A host that is killed may leave a result untaken for each of its askers, and the inbox rightly warns of those. */
+  expectUntaken() {
+    this.#untaken = MAX_ASKERS;
+  }
+
   hear(screen, heard) {
     const { event, number, message, ending, answeredOn = screen } = heard;
     this.pending.hear(screen, heard);
-    if (event === "warning") this.faults.warnings.push(`${screen}: ${message}`);
+    const isExpected = /did not take your answer/.test(message) && this.#untaken-- > 0;
+    if (event === "warning" && !isExpected) this.faults.warnings.push(`${screen}: ${message}`);
     if (event === "closed" && ending && ending !== "interrupted") this.#tell(number, screen, answeredOn);
     if (event === "shown" && this.#told.get(number)?.[screen] && !this.#probed.has(number)) {
       this.faults.doubledResults.push(`call ${number} was shown again on the ${screen} after it had ended`);

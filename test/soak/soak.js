@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { signal, waitUntilGone } from "../support/processes.js";
 import { until } from "../support/until.js";
 import { Asker } from "./askers.js";
+import { MAX_ASKERS } from "./judge.js";
 import { makeScript } from "./random-script.js";
 import { ScreenKilled } from "./screen-process.js";
 import { seededRandom } from "./seeded-random.js";
@@ -43,7 +44,7 @@ export class Soak {
   /** Up to three askers at a time. */
   async run(count, { kills }) {
     for (let left = count; left > 0; ) {
-      const askers = Math.min(left, 1 + this.#random.below(3));
+      const askers = Math.min(left, 1 + this.#random.below(MAX_ASKERS));
       left -= askers;
       const scripts = Array.from({ length: askers }, () => this.#begin());
       for (const { asker, turns, takesLateAnswer } of scripts) {

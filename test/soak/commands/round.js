@@ -18,6 +18,7 @@ export class Round {
   /** How often each step was taken. */
   counts = {};
   #computer = new Computer();
+  #commandsRun = 0;
   #random;
   #judge;
 
@@ -101,7 +102,8 @@ export class Round {
 
   #ask(count, host) {
     const kinds = Object.keys(ASKERS).filter((kind) => kind !== "host");
-    for (let left = count; left > 0; left--) this.#add(this.#random.pick(kinds), host);
+    // In turn, so that a short run has them all.
+    for (let left = count; left > 0; left--) this.#add(kinds[this.#commandsRun++ % kinds.length], host);
   }
 
   async #someHost() {
