@@ -1,4 +1,4 @@
-import { cpSync, readFileSync } from "node:fs";
+import { cpSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { expect, test } from "vitest";
@@ -21,8 +21,10 @@ function brokenSource([file, sound, broken]) {
 async function buildBroken(breaks) {
   const sources = new Map(breaks.map(brokenSource));
   const setup = ({ onLoad }) => onLoad({ filter: /\.ts$/ }, ({ path }) => sources.get(path));
-  const dist = join(makeScratch().root, "dist");
-  for (const name of ["dist", "package.json"]) cpSync(join(ROOT, name), join(dist, "..", name), { recursive: true });
+  const { root } = makeScratch();
+  const dist = join(root, "dist");
+  cpSync(join(ROOT, "dist"), dist, { recursive: true });
+  for (const name of ["node_modules", "package.json"]) symlinkSync(join(ROOT, name), join(root, name));
   await build({
     entryPoints: [join(ROOT, "server/main.ts")],
     outfile: join(dist, "sidecar.cjs"),
