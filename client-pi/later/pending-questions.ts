@@ -4,8 +4,8 @@ import type { Router } from "../../client/sidecar/router.ts";
 import { isFinal } from "../../protocol/result/result.ts";
 import type { AskResult, Details } from "../../protocol/schemas/details.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
-import { messageOf } from "../../protocol/wire/errors.ts";
-import { InAnotherPi, isKeyRefused, keysOfAnotherPi } from "../recovery/another-pi.ts";
+import { isKeyTaken, messageOf } from "../../protocol/wire/errors.ts";
+import { InAnotherPi, keysOfAnotherPi } from "../recovery/another-pi.ts";
 import { howToGoOn } from "../recovery/how-to-go-on.ts";
 import { stillPending } from "../recovery/left-open.ts";
 
@@ -97,7 +97,7 @@ export class PendingQuestions {
     // A key leads elsewhere on a socket than in pi's own sidecar. This takes `pi -c` to what a `pi -p` left.
     const findsDrafts = { pid: process.pid, scope: params.key };
     return router.ask({ ...params, findsDrafts, howToGoOn: howToGoOn(ctx) }, signal, onPending).catch((error) => {
-      if (!isKeyRefused(error)) throw error;
+      if (!isKeyTaken(error)) throw error;
       refused.add(params.key);
       throw new InAnotherPi();
     });

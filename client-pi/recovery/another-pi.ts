@@ -1,7 +1,5 @@
 // Two pis can have one session open. The sidecar gives each question to the first, and the second leaves it alone.
 import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
-import type { Problem } from "../../protocol/schemas/call.ts";
-import { isFailure } from "../../protocol/wire/errors.ts";
 
 export class InAnotherPi extends Error {
   override message =
@@ -22,6 +20,3 @@ export function keysOfAnotherPi({ sessionManager }: ExtensionContext): Set<strin
   processWide[REFUSED].set(header, keys);
   return keys;
 }
-
-export const isKeyRefused = (error: unknown): boolean =>
-  isFailure(error, "refused") && (error as { data?: { problems?: Problem[] } }).data?.problems?.[0]?.path === "key";

@@ -2,11 +2,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { NEW, startPi } from "../support/pi.js";
 import { activity, privateMemory } from "../support/processes.js";
 import { makeScratch } from "../support/scratch.js";
-import { until } from "../support/until.js";
+import { sharedSidecarIn } from "../support/sidecar.js";
 import { USUAL } from "./calls.js";
 import { launchInbox, startWaiting } from "./inbox.js";
 import { cursorIsOn } from "./keys.js";
-import { sharedSidecarIn } from "./service-run.js";
 
 /** V8 shrinks its heap by itself, up to half a minute after the last work. */
 const QUIET_AFTER_MS = 40_000;
@@ -14,7 +13,7 @@ export const WATCHED_MS = 10_000;
 
 const inboxProcesses = async ({ pid }, scratch) => ({
   inbox: pid,
-  "shared sidecar": await until(() => sharedSidecarIn(scratch)),
+  "shared sidecar": await sharedSidecarIn(scratch),
 });
 
 async function inPi({ hasInbox, isAnswered }) {

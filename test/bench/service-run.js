@@ -4,7 +4,7 @@ import { runCommand, startCommand } from "../cli/command.js";
 import { commandOf, killTrees, signal } from "../support/processes.js";
 import { startProgram } from "../support/program.js";
 import { makeScratch, SYSTEM_NODE } from "../support/scratch.js";
-import { announcements, attachScreen } from "../support/sidecar.js";
+import { announcements, attachScreen, sharedSidecarIn } from "../support/sidecar.js";
 import { until } from "../support/until.js";
 import { timed } from "./stopwatch.js";
 
@@ -16,14 +16,13 @@ const PATIENCE_MS = 30_000;
 const REST_MS = 500;
 
 /** The file of a shared sidecar that was killed stays until the next one starts. */
-export const sharedSidecarIn = (scratch) =>
-  announcements(scratch).find(({ shared, pid }) => shared && commandOf(pid))?.pid;
+const announcedShared = (scratch) => announcements(scratch).find(({ shared, pid }) => shared && commandOf(pid))?.pid;
 
 async function startService(scratch, ...flags) {
   const { code, stderr } = await runCommand(scratch, ["service", "start", ...flags]);
   if (code !== 0) throw new Error(stderr);
   const service = await until(() => scratch.processes().find((pid) => commandOf(pid).endsWith(" service run")));
-  return { service, "shared sidecar": await until(() => sharedSidecarIn(scratch)) };
+  return { service, "shared sidecar": await sharedSidecarIn(scratch) };
 }
 
 const bareNode = (code) => startProgram(SYSTEM_NODE, ["-e", code], { env: makeScratch().env });
@@ -46,7 +45,7 @@ async function soonAs(probe) {
 /** `isCold` kills the service and the shared sidecar first, as a reboot does, so the command has to start both. */
 async function timeListing(scratch, isCold) {
   const pids = Object.values(await startService(scratch));
-  const attach = async () => attachScreen({ scratch, pid: await soonAs(() => sharedSidecarIn(scratch)) });
+  const attach = async () => attachScreen({ scratch, pid: await soonAs(() => announcedShared(scratch)) });
   let screen = await attach();
   await sleep(REST_MS);
   if (isCold) {

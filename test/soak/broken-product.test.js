@@ -1,8 +1,9 @@
 import { cpSync, readFileSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { build } from "esbuild";
 import { expect, test } from "vitest";
 import { makeScratch, ROOT } from "../support/scratch.js";
+import { CLI } from "../support/sidecar.js";
 import { runSoak } from "./run-soak.js";
 
 /** This seed's first call leaves a question with options unanswered. */
@@ -10,20 +11,20 @@ const SKIPS = "--seed=149";
 /** This seed's first call is timed, and is left for later with an answer and again in Review. Its second must wait. */
 const LEAVES_TWICE = "--seed=2329";
 
-function brokenSource([file, sound, broken]) {
+function breakSource(sources, [file, sound, broken]) {
   const path = join(ROOT, file);
-  const pieces = readFileSync(path, "utf8").split(sound);
+  const pieces = (sources.get(path)?.contents ?? readFileSync(path, "utf8")).split(sound);
   expect(pieces.length - 1, `How often ${file} holds \`${sound}\`. Break it in another way`).toBe(1);
-  return [path, { contents: pieces.join(broken), loader: "ts" }];
+  return sources.set(path, { contents: pieces.join(broken), loader: "ts" });
 }
 
-/** Gives a copy of `dist/` whose sidecar is built with one piece replaced in each of some files. */
+/** Gives a copy of `dist/` whose sidecar is built with some pieces of its source replaced. */
 async function buildBroken(breaks) {
-  const sources = new Map(breaks.map(brokenSource));
+  const sources = breaks.reduce(breakSource, new Map());
   const setup = ({ onLoad }) => onLoad({ filter: /\.ts$/ }, ({ path }) => sources.get(path));
   const { root } = makeScratch();
   const dist = join(root, "dist");
-  cpSync(join(ROOT, "dist"), dist, { recursive: true });
+  cpSync(dirname(CLI), dist, { recursive: true });
   for (const name of ["node_modules", "package.json"]) symlinkSync(join(ROOT, name), join(root, name));
   await build({
     entryPoints: [join(ROOT, "server/main.ts")],
@@ -97,13 +98,13 @@ test.runIf(process.platform === "linux")(
   { timeout: 180_000 },
   async () => {
     const dist = await buildBroken([
-      ["server/asks/ask-service.ts", 'left: "nobody"', "dismissed: true"],
+      ["server/journal/missed.ts", '? left : "died"', '? undefined : "died"'],
       ["protocol/constants.ts", "UNWATCHED_MINUTES = 30", "UNWATCHED_MINUTES = 0"],
       ["server/journal/missed.ts", 'slot.field !== "filter" &&', "false &&"],
       ["server/shared-sidecar.ts", "this.exit(true)", "void 0"],
     ]);
     const cases = [
-      [["ask nobody"], /^Questions that vanished: 1\n.*is not missed/m],
+      [["start web", "ask", "kill an asker"], /^Questions that vanished: 1\n.*is not missed/m],
       [["start web", "ask", "close every screen"], /^Askers that were turned away.*: 1\n.*exited with 3/m],
       [["start web", "ask", "type", "reboot"], /^Lost drafts: 1\n.*is missed without its text/m],
       [["start the service"], /^Processes.* that stayed: 1\n.*--shared/m],
