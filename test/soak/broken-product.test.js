@@ -101,7 +101,7 @@ test.runIf(process.platform === "linux")(
       ["server/journal/missed.ts", '? left : "died"', '? undefined : "died"'],
       ["protocol/constants.ts", "UNWATCHED_MINUTES = 30", "UNWATCHED_MINUTES = 0"],
       ["server/journal/missed.ts", 'slot.field !== "filter" &&', "false &&"],
-      ["server/shared-sidecar.ts", "this.exit(true)", "void 0"],
+      ["server/shared-sidecar.ts", "void this.#exitIfIdle()", "void 0"],
     ]);
     const cases = [
       [["start web", "ask", "kill an asker"], /^Questions that vanished: 1\n.*is not missed/m],
