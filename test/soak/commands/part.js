@@ -13,11 +13,14 @@ export async function soakCommands({ steps, first, seed, patienceMs }) {
   const questions = [];
   for (let done = 0, next = BigInt(seed); done < steps; done += STEPS_IN_A_ROUND, next++) {
     const length = Math.min(STEPS_IN_A_ROUND, steps - done);
+    const before = faults.length;
     const round = new Round(seededRandom(`commands:${next}`), patienceMs);
     await round.run(length, first).catch(({ kind = "stuck", message }) => {
       const report = `--part commands --seed ${next} --steps ${length}: ${message}\n    ${round.log.join("\n    ")}`;
       faults.push({ kind, report });
     });
+    // A whole run takes minutes.
+    console.error(`Seed ${next}: ${faults.length > before ? faults.at(-1).report : "no fault"}`);
     questions.push(...round.questions);
     for (const [name, count] of Object.entries(round.counts)) counts[name] = (counts[name] ?? 0) + count;
     await cleanUp();
