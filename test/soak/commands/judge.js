@@ -19,7 +19,7 @@ export const FAULTS = {
   stuck: "Steps that could not be taken",
 };
 
-export class Fault extends Error {
+class Fault extends Error {
   constructor(kind, message) {
     super(message);
     this.kind = kind;
