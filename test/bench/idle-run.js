@@ -47,15 +47,15 @@ export const IDLE_SCREENS = [
 ];
 
 /** What each process does while nothing happens. The figures are its own, so all are watched at once. */
-export async function runIdle(situations) {
+export async function runIdle(situations, { quietAfterMs = QUIET_AFTER_MS, watchedMs = WATCHED_MS } = {}) {
   const watched = [];
   for (const { title, start, checked } of situations) {
     for (const [name, pid] of Object.entries(await start()))
       watched.push({ title, name, pid, isChecked: name === checked });
   }
-  await sleep(QUIET_AFTER_MS);
+  await sleep(quietAfterMs);
   const before = watched.map(({ pid }) => activity(pid));
-  await sleep(WATCHED_MS);
+  await sleep(watchedMs);
   return watched.map((each, at) => {
     const { cpuMs, wakeUps } = activity(each.pid);
     return {

@@ -26,7 +26,7 @@ import {
   serviceTable,
 } from "./report.js";
 import { runScreens } from "./screens-run.js";
-import { IDLE_SERVICES, listingRuns } from "./service-run.js";
+import { IDLE_SERVICES, listingRuns, SERVICE_WATCH } from "./service-run.js";
 
 const AGAINST_PEERS = ["key", "call", "memory", "characters", "start"];
 const MEASURES = [
@@ -136,5 +136,6 @@ if (only.includes("screens")) print(`${inboxKeysTable(of)}\n\n${otherScreenTable
 if (only.includes("crowd")) print(crowdTable(of));
 if (only.includes("page")) print(pageTable(of));
 if (only.includes("idle")) print(idleTable(await runIdle(IDLE_SCREENS)));
-if (only.includes("service")) print(`${listingTable(of)}\n\n${serviceTable(await runIdle(IDLE_SERVICES))}`);
+if (only.includes("service"))
+  print(`${listingTable(of)}\n\n${serviceTable(await runIdle(IDLE_SERVICES, SERVICE_WATCH))}`);
 await cleanUp();

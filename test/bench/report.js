@@ -1,5 +1,6 @@
 import { against, median, quantile, spread, table, verdict, within } from "./figures.js";
 import { WATCHED_MS } from "./idle-run.js";
+import { SERVICE_WATCH } from "./service-run.js";
 
 const JUDGED = ["Ratio", "Target", "Verdict"];
 const CHARACTER_BUDGET = 1500;
@@ -194,7 +195,7 @@ export function serviceTable(watched) {
     verdict(cpu === 0 && wakeUps === 0),
   ]);
   return table(
-    [`Idle over ${WATCHED_MS / 1000} s`, "Process", "Memory", "Ratio", "CPU", "Wake-ups", "Uses no CPU"],
+    [`Idle over ${SERVICE_WATCH.watchedMs / 1000} s`, "Process", "Memory", "Ratio", "CPU", "Wake-ups", "Uses no CPU"],
     rows,
   );
 }

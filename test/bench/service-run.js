@@ -27,6 +27,9 @@ async function startService(scratch, ...flags) {
 
 const bareNode = (code) => startProgram(SYSTEM_NODE, ["-e", code], { env: makeScratch().env });
 
+/** The service runs for days, so it is watched for long enough to meet a slow timer. */
+export const SERVICE_WATCH = { quietAfterMs: 70_000, watchedMs: 60_000 };
+
 /** For `runIdle`. The first is the peer. */
 export const IDLE_SERVICES = [
   { title: "Bare Node", start: () => ({ node: bareNode("process.stdin.resume()").pid }) },
