@@ -1,5 +1,5 @@
 import type { ExtensionAPI, ExtensionContext } from "@mariozechner/pi-coding-agent";
-import type { SharedSidecar } from "./shared-sidecar.ts";
+import type { ProcessSidecar } from "./process-sidecar.ts";
 import { append, dataOf } from "./transcript/entries.ts";
 
 function isAutoOn({ sessionManager }: ExtensionContext): boolean {
@@ -14,10 +14,10 @@ function isAutoOn({ sessionManager }: ExtensionContext): boolean {
 export class AutoMode {
   readonly #pi: ExtensionAPI;
   readonly #ctx: ExtensionContext;
-  readonly #shared: SharedSidecar;
+  readonly #shared: ProcessSidecar;
   #isOn = false;
 
-  constructor(pi: ExtensionAPI, ctx: ExtensionContext, shared: SharedSidecar) {
+  constructor(pi: ExtensionAPI, ctx: ExtensionContext, shared: ProcessSidecar) {
     this.#pi = pi;
     this.#ctx = ctx;
     this.#shared = shared;

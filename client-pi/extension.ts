@@ -9,13 +9,13 @@ import { withDroppedArguments, withNobodyToAsk } from "./compat/pi-tool-errors.t
 import { addToSystemPrompt, newApi } from "./compat/pi-versions.ts";
 import { withLapsedResults } from "./later/lapsed.ts";
 import { deliverIntoTurns, withoutRepeats } from "./later/running-turn.ts";
+import { ProcessSidecar } from "./process-sidecar.ts";
 import { markAborts } from "./recovery/aborts.ts";
 import { Recap } from "./recovery/compaction.ts";
 import { withLostResults } from "./recovery/lost-results.ts";
 import { recover } from "./recovery/outside-tool-calls.ts";
 import { Session } from "./session.ts";
 import { loadSettings } from "./settings.ts";
-import { SharedSidecar } from "./shared-sidecar.ts";
 import { askUserTool } from "./tool/definition.ts";
 import { Guidance } from "./tool/guidance.ts";
 import { ANSWERS_MESSAGE } from "./transcript/entries.ts";
@@ -33,7 +33,7 @@ export function activate(pi: ExtensionAPI, sidecarScript: string, entry: string)
   const { settings, warning } = loadSettings(settingsPath);
   const { toolName } = settings;
   const records = new Records(pi);
-  const shared = new SharedSidecar(sidecarScript);
+  const shared = new ProcessSidecar(sidecarScript);
   const guidance = new Guidance();
   const recap = new Recap();
   const isIdle = watchIdleness(pi);

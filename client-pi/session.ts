@@ -10,10 +10,10 @@ import { Outbox } from "./later/outbox.ts";
 import { PendingQuestions } from "./later/pending-questions.ts";
 import { type Notices, noticesOf } from "./notices.ts";
 import { originOf } from "./origin.ts";
+import type { ProcessSidecar } from "./process-sidecar.ts";
 import { modelAwaits, stillPending } from "./recovery/left-open.ts";
 import { PiScreen } from "./screen/pi-screen.ts";
 import type { Settings } from "./settings.ts";
-import type { SharedSidecar } from "./shared-sidecar.ts";
 import { storedResults } from "./transcript/entries.ts";
 import { lastReply } from "./transcript/last-reply.ts";
 import type { Records } from "./transcript/records.ts";
@@ -21,7 +21,7 @@ import type { Records } from "./transcript/records.ts";
 interface SessionOptions {
   pi: ExtensionAPI;
   settings: Settings;
-  shared: SharedSidecar;
+  shared: ProcessSidecar;
   records: Records;
   isIdle(ctx: ExtensionContext): boolean;
 }
@@ -39,7 +39,7 @@ export class Session {
   readonly outbox: Outbox;
   readonly pending: PendingQuestions;
   readonly hasTerminal: boolean;
-  readonly #shared: SharedSidecar;
+  readonly #shared: ProcessSidecar;
   readonly #ending = new AbortController();
   /** Once it aborts, `pi` and `ctx` throw when used. */
   readonly ended = this.#ending.signal;

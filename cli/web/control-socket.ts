@@ -20,6 +20,7 @@ import {
   USES_PIPES,
 } from "../../protocol/wire/socket-paths.ts";
 import { complain, withFolderFix } from "../exit.ts";
+import { HTTP_OPTIONS } from "./limits.ts";
 import { failedReply, jsonReply, sendReply } from "./replies.ts";
 
 /** The running one may itself be starting. */
@@ -80,7 +81,7 @@ export class ControlSocket {
 
   constructor(listener: ControlListener) {
     this.#listener = listener;
-    this.#server = createServer(async (asked, response) => {
+    this.#server = createServer(HTTP_OPTIONS, async (asked, response) => {
       const what = (["link", "forget"] as const).find((each) => asked.url === `/${each}`);
       const outcome = what
         ? listener.reply(what)

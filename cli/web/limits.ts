@@ -22,3 +22,6 @@ export const WEB_LIMITS = {
   proxyFaults: 8,
   pastAnswers: 20,
 } as const;
+
+/** Node would wake an idle server every 30 s to look for stalled requests. Those have time limits of their own here. */
+export const HTTP_OPTIONS = { connectionsCheckingInterval: 2 ** 31 - 1 };

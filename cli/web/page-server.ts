@@ -3,7 +3,7 @@ import { linkTo } from "../../protocol/web.ts";
 import { complain } from "../exit.ts";
 import { PageAddress, type WantedAddress } from "./address.ts";
 import { Devices } from "./devices.ts";
-import { WEB_LIMITS } from "./limits.ts";
+import { HTTP_OPTIONS, WEB_LIMITS } from "./limits.ts";
 import { Pages } from "./pages.ts";
 import { PairingCodes } from "./pairing-codes.ts";
 import type { PairingLink } from "./pairing-link.ts";
@@ -34,7 +34,7 @@ export class PageServer {
   /** Resolves once it takes questions. */
   static async start(wanted: WantedAddress, sidecar: PageSidecar, isInbox = true): Promise<PageServer> {
     const [devices] = await Promise.all([Devices.load(), sidecar.start(), sweepUploads()]);
-    const http = createServer();
+    const http = createServer(HTTP_OPTIONS);
     const address = await PageAddress.listen(http, wanted);
     const server = new PageServer(http, address, devices, sidecar, isInbox);
     try {

@@ -18,7 +18,7 @@ const processWide = globalThis as { [BY_VERSION]?: Map<string, AnyVersion> };
  * The sidecar of this pi process. It outlasts /reload, /new and resume, since running subagents hold its socket. A
  * foreground subagent shares the process, so only a session with a UI may use it.
  */
-export class SharedSidecar {
+export class ProcessSidecar {
   readonly script: string;
   /** A process loads the build at one path only once, so the path tells apart two builds of one release. */
   readonly #version: string;
