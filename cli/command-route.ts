@@ -33,7 +33,7 @@ export async function findCommandRoute(): Promise<Route> {
 export function askingAs({ isHere }: CommandRoute, name: string | undefined, scope?: string): Params<"ask"> {
   const shownAs = { name: name ?? SCRIPT_NAME, cwd: process.cwd() };
   const findsDrafts = { pid: process.pid, scope };
-  const howToGoOn = "Run the script again in that folder. Anything that you had typed comes back.";
+  const howToGoOn = "Run the script again in that folder.";
   return { origin: isHere ? name : shownAs, shownAs, readByModel: false, findsDrafts, howToGoOn };
 }
 

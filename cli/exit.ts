@@ -9,8 +9,10 @@ export const complain = (message: string): void => void process.stderr.write(`as
 
 /** Resolves once stdout has taken it. */
 export const printResult = (text: string): Promise<void> =>
-  new Promise((resolve, reject) => {
+  new Promise<void>((resolve, reject) => {
     process.stdout.on("error", reject).write(`${text}\n`, (error) => (error ? reject(error) : resolve()));
+  }).catch((error) => {
+    throw new Error(`The answer could not be printed (${messageOf(error)}). \`ask-sidecar history --missed\` has it.`);
   });
 
 /** For work in the state folder, where an error of the system names only a path. */

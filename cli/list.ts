@@ -24,7 +24,7 @@ export async function runList({ json }: { json?: boolean }): Promise<void> {
   const items = settings.share ? all : all.filter((item) => !headless.includes(item));
   for (const fault of [warning ?? [], faults].flat()) complain(fault);
   if (!json && items.length === 0 && process.stdout.isTTY) process.stderr.write("No question waits.\n");
-  const entries = items.map(({ notification: _, ...entry }) => entry);
+  const entries = items.map(({ notification: _, secret: _secret, ...entry }) => entry);
   // A reader such as `head` may leave early.
   process.stdout
     .on("error", () => {})

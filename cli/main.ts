@@ -45,6 +45,11 @@ service
   .action(async () => (await serviceCommands()).stopService());
 
 service
+  .command("restart")
+  .description("end the service's process and start another, with the same flags")
+  .action(async () => (await serviceCommands()).restartService());
+
+service
   .command("status")
   .description("say whether the service runs; exits with 0 if it does, 3 if it is off, and 1 after a fault")
   .action(async () => (await serviceCommands()).printServiceStatus());

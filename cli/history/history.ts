@@ -89,5 +89,12 @@ export async function runHistory(words: string[], flags: HistoryFlags): Promise<
   process.stdout.on("error", (error) => codeOf(error) === "EPIPE" || reportFailure(error));
   const text = textOf(items, flags);
   if (text) process.stdout.write(`${text}\n`);
-  if (items.length === 0) complain(nothingFound(words, flags));
+  if (items.length > 0) return;
+  const isAnyMissed =
+    !missed &&
+    !dismiss &&
+    (await withJournal((journal) => journal.searchJournal({ ...search, missed: true }))).total > 0;
+  complain(
+    nothingFound(words, flags) + (isAnyMissed ? " Add --missed for the questions that you did not get to answer." : ""),
+  );
 }

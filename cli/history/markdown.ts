@@ -1,5 +1,6 @@
 // A past questionnaire as Markdown that also reads well raw. Every line begins with words or marks from this file.
 import { cleanLine, cleanText, paragraphs } from "../../protocol/clean-text.ts";
+import { offers } from "../../protocol/omissions.ts";
 import { missedSentences, shortId, unsentTexts } from "../../protocol/result/missed-words.ts";
 import { answeredWhere } from "../../protocol/result/outline.ts";
 import { askerIn, choicesIn, notesIn } from "../../protocol/result/summary.ts";
@@ -38,23 +39,27 @@ function item(label: string, text: string): string {
 
 const imageItems = (images: Image[] = []): string[] => images.map(({ name }) => item("Image", cleanLine(name)));
 
-function choiceItem(answer: Answer): string {
+/** An asker that takes no partial result gets nothing from a time-out. */
+const isUnsent = ({ ending, questions }: Details): boolean =>
+  ending === "interrupted" || (ending !== "submitted" && !offers(questions[0], "partial"));
+
+function choiceItem(answer: Answer, label: string): string {
   const { kind, source, options } = answer;
   if (source === "user") {
     if (kind === "unanswered") return "- *Not answered.*";
-    return kind === "skipped" ? "- *Skipped.*" : item("Answer", choicesIn(answer));
+    return kind === "skipped" ? "- *Skipped.*" : item(label, choicesIn(answer));
   }
   const mark = `*${NOT_CHOSEN[source]}, so no person chose.*`;
   return options.length > 0 ? item(`${mark} Default`, choicesIn(answer)) : `- ${mark}`;
 }
 
-function answerSection(answer: Answer, question: string): string {
+function answerSection(answer: Answer, question: string, label: string): string {
   const [first = "", ...rest] = plainText(cleanText(question)).trim().split("\n");
   const notes = notesIn(answer).map((note) => item("Note", note));
   return paragraphs(
     `**${inline(first) || "Question"}**`,
     rest.length > 0 && fenced(rest.join("\n")),
-    [choiceItem(answer), ...notes, ...imageItems(answer.images)].join("\n"),
+    [choiceItem(answer, label), ...notes, ...imageItems(answer.images)].join("\n"),
   );
 }
 
@@ -82,11 +87,12 @@ const unsentSections = (past: PastQuestionnaire): string[] =>
 export function markdownOf(past: PastQuestionnaire): string {
   const { askedAt, details } = past;
   const title = inline(plainLine(cleanText(details.title ?? "")));
+  const label = isUnsent(details) ? "Chosen, and not sent" : "Answer";
   return paragraphs(
     `### ${timeOf(askedAt)}${title && ` · ${title}`}`,
     bylineOf(past),
     past.missed && `Missed, with the id ${code(shortId(past))}. ${inline(missedSentences(past))}`,
-    ...details.answers.map((answer, at) => answerSection(answer, details.questions[at]?.question ?? "")),
+    ...details.answers.map((answer, at) => answerSection(answer, details.questions[at]?.question ?? "", label)),
     messageSection(details),
     ...unsentSections(past),
   );

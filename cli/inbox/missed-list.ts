@@ -40,7 +40,7 @@ export class MissedList extends RowList<MissedRow> {
   }
 
   override take(stroke: Keystroke): void {
-    const { missed, back } = this.#options;
+    const { missed, back, print } = this.#options;
     const wasFolded = this.#isFolded;
     this.#lastKeyAt = performance.now();
     super.take(stroke);
@@ -48,6 +48,8 @@ export class MissedList extends RowList<MissedRow> {
     if (isKey(stroke, "tab")) back();
     if (!this.focused || !isKey(stroke, "ctrl+x")) return;
     this.dropText();
+    // No list will have its text after this, so the terminal keeps it.
+    if (this.focused.unsent?.length && missed.rows.some(({ key }) => key === this.focused?.key)) print(this.focused);
     missed.dismiss(this.focused.key);
   }
 

@@ -57,11 +57,11 @@ function isAsWanted(
 }
 
 /** Resolves with whether it had to be started. If it can't be started as wanted, it is left as it was. */
-async function turnOn(web: ServiceState["web"]): Promise<boolean> {
+async function turnOn(web: ServiceState["web"], isRestart = false): Promise<boolean> {
   const former = readServiceState();
   const own = { cli: join(dirname(SIDECAR_SCRIPT), "cli.js"), release: VERSION, settings: sharedSettingsPath() };
   const state: ServiceState = { version: 1, ...own, web: web ?? former?.web, lastPort: former?.lastPort, restarts: [] };
-  if (isAsWanted(state, former, await runningService())) {
+  if (!isRestart && isAsWanted(state, former, await runningService())) {
     // An explicit start also forgives earlier crashes.
     writeStoredAtOnce(serviceStatePath(), { ...former, restarts: [] });
     return false;
@@ -103,6 +103,11 @@ export async function startService({ web, ...flags }: PageFlags & { web?: boolea
   outliveReaders();
   await printLink(link, { status: "For another link, run `ask-sidecar web`.", isNew, opens });
   for (const sentence of status) say(sentence);
+}
+
+export async function restartService(): Promise<void> {
+  await changeService(() => turnOn(undefined, true));
+  await printServiceStatus();
 }
 
 export async function stopService(): Promise<void> {

@@ -33,7 +33,7 @@ export abstract class RowList<Row extends { key: string }> {
   readonly #options: RowListOptions<Row>;
   readonly #order: (a: Row, b: Row) => number;
   readonly #typed = new TypedLine<Row | undefined>();
-  /** The typed text may be the secret that a withdrawn question asked for, however long it then stays here. */
+  /** The typed text may be a secret that was asked for, however long it then stays here. */
   #isSecret = false;
   #ageing: NodeJS.Timeout | undefined;
 

@@ -20,6 +20,7 @@ export class WaitingList extends RowList<WaitingRow> {
   constructor(options: WaitingListOptions) {
     super(options, inTurn);
     this.#options = options;
+    options.keyboard.listsSecret = () => options.rows().some(({ secret }) => secret);
   }
 
   override take(stroke: Keystroke): void {

@@ -18,6 +18,7 @@ export const Waiting = z
     answered: z.int(),
     countdown: View.shape.countdown,
     pending: View.shape.pending,
+    secret: z.boolean().optional().describe("One of its questions asks for a secret."),
     notification: DesktopNotice.optional().describe(
       "For when it first appears. Absent with sharing off, and where it is no news: it was resumed, or the person opened it.",
     ),

@@ -1,6 +1,6 @@
 // What becomes of an `ask`. Pure.
 
-import { holdsInput } from "../../protocol/answers/sheet.ts";
+import { allTexts, holdsInput } from "../../protocol/answers/sheet.ts";
 import { isForAutoMode, sameQuestions } from "../../protocol/call/queries.ts";
 import { readOrRefuse } from "../../protocol/call/read-call.ts";
 import type { Call } from "../../protocol/schemas/call.ts";
@@ -55,6 +55,13 @@ function draftsFor(call: Call, earlier: Questionnaire | undefined): Questionnair
   return reopen({ ...earlier, call: untimed(call) });
 }
 
+/** A lone choice takes one key to make again. Restored at a script's prompt, it would take the place of the default. */
+function isWorthRestoring(missed: Questionnaire, { readByModel = true }: Params<"ask">): boolean {
+  const [first, second] = missed.call.questions;
+  const isLoneChoice = !second && !first?.multiSelect && allTexts(missed).every(({ slot }) => slot.field === "filter");
+  return holdsDrafts(missed) && (readByModel || !isLoneChoice);
+}
+
 function opening(call: Call, earlier: Questionnaire | undefined, params: Params<"ask">): Questionnaire {
   const { draftsOnly, findsDrafts, start } = params;
   const problems = startProblems(call, start);
@@ -101,7 +108,7 @@ export function admit(facts: AdmissionFacts): Admission {
     const wasLeft = mayGoOn && saved.pending && (params.joins === undefined || saved.lastLeft?.includes(keyId));
     if (canPresent) return { kind: "resume", questionnaire, waits: waits && !wasLeft };
   }
-  const drafts = replaced && holdsDrafts(replaced) ? draftsFor(call, replaced) : undefined;
+  const drafts = replaced && isWorthRestoring(replaced, params) ? draftsFor(call, replaced) : undefined;
   if (canPresent && drafts) return { kind: "ask", questionnaire: drafts, waits };
   if (!hasGoneOn && auto && isForAutoMode(call)) {
     const problems = autoProblems(call);

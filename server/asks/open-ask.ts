@@ -1,4 +1,5 @@
 import { holdsInput, isAnswered, pagesOf, type Sheet } from "../../protocol/answers/sheet.ts";
+import { hasSecret } from "../../protocol/call/queries.ts";
 import { Latest } from "../../protocol/plain-data.ts";
 import { isWithdrawal } from "../../protocol/result/summary.ts";
 import type { Params, Presenter } from "../../protocol/schemas/methods.ts";
@@ -101,6 +102,7 @@ export class OpenAsk implements QueuedAsk {
       answered,
       countdown: countdown.shown,
       pending: isPending || undefined,
+      secret: hasSecret(entry.call) || undefined,
     }));
   }
 

@@ -14,6 +14,7 @@ const WHY: Record<Missed["cause"], string> = {
   notTaken: "You answered, but its asker did not take the answer.",
 };
 const ASK_AGAIN = "Go to its asker in that folder, and give it your answer or have it ask again.";
+const COMES_BACK = " Your text comes back with the same question.";
 
 /** A filter that was typed at a list is no part of an answer. */
 export function holdsDrafts({ call, answers }: Sheet): boolean {
@@ -49,7 +50,9 @@ export function missedCause(entry: Entry): Missed["cause"] | undefined {
 
 export function missedOf(entry: Entry): Missed | undefined {
   const cause = missedCause(entry);
-  return cause && { cause, why: WHY[cause], howToGoOn: cleanLine(entry.howToGoOn ?? ASK_AGAIN) };
+  if (!cause) return undefined;
+  const comesBack = entry.same && isReplaceable(entry) && missedTexts(entry).length > 0;
+  return { cause, why: WHY[cause], howToGoOn: cleanLine(entry.howToGoOn ?? ASK_AGAIN) + (comesBack ? COMES_BACK : "") };
 }
 
 /** Whether the same question, asked again, takes the place of this entry and starts from its drafts. */

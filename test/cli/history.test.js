@@ -212,3 +212,16 @@ test("--since reads an age, a day or a time, and names those when it can't", () 
     expect(() => since(bad), bad).toThrow("Give an age such as 90m");
   }
 });
+
+test("a choice that was withdrawn reads as not sent, and a search that finds only that one says where it is", async () => {
+  const host = await startSidecar();
+  const abort = new AbortController();
+  const asked = host.ask(database(), { signal: abort.signal });
+  await host.send("select");
+  abort.abort();
+  await asked;
+  expect((await runCommand(host.scratch, ["history", "database"])).stderr).toContain("Add --missed");
+  expect((await runCommand(host.scratch, ["history", "--missed"])).stdout).toContain(
+    "- Chosen, and not sent: 2. Postgres",
+  );
+});

@@ -90,6 +90,7 @@ describe.runIf(process.platform === "linux")("the service", () => {
     askHeadless(scratch, yesOrNo("Rotate the logs?"));
     await serviceIn(scratch);
     await until(async () => (await listed(scratch)).length === 1);
+    expect((await service(scratch, "restart")).stdout).toContain(page.url);
     expect((await fetch(page.url)).status).toBe(200);
   });
 

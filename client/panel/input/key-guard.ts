@@ -116,7 +116,8 @@ export class KeyGuard<P extends Press> {
     const wasInUse = this.#phase.kind === "shown" && lastAt >= this.#phase.paintedAt;
     const awaitsSecret = lacksSecret && this.#hostTakesText;
     // Someone who has written an answer may be rereading it, however long ago their last key was.
-    const until = awaitsSecret ? now + MS.secret : text ? now + MS.sentence : wasInUse ? lastAt + MS.quiet : now;
+    const mayReread = text && this.#presses.last;
+    const until = awaitsSecret ? now + MS.secret : mayReread ? now + MS.sentence : wasInUse ? lastAt + MS.quiet : now;
     const isEditing = awaitsSecret || text !== undefined;
     this.#phase = now < until ? { kind: "withdrawn", isEditing, until } : { kind: "host" };
     this.#spend(ANY_KEY, now);

@@ -59,6 +59,8 @@ export class Keyboard {
   readonly #guard: KeyGuard<StrokePress>;
   readonly #takeIdle: ((stroke: Keystroke) => void) | undefined;
   readonly #tell: (message: string) => void;
+  /** The list of who waits sets this. */
+  listsSecret = (): boolean => false;
   #target: KeyTarget | undefined;
   #stray = "";
   /** Of the last target. The rest of a password may come after it has closed. */
@@ -93,9 +95,9 @@ export class Keyboard {
     return Math.max(0, this.#guard.expectedUntil - performance.now());
   }
 
-  /** What is typed now may be the secret that a withdrawn question asked for. */
+  /** What is typed now may be the secret for a question that was withdrawn, or that is only listed. */
   get expectsSecret(): boolean {
-    return performance.now() < this.#secretUntil;
+    return performance.now() < this.#secretUntil || this.listsSecret();
   }
 
   /** The person has just asked for a questionnaire. */

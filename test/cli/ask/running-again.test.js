@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { waitUntilSaved } from "../../support/journal.js";
 import { makeScratch } from "../../support/scratch.js";
 import { waitForPanel } from "../../support/waits.js";
-import { inTerminal } from "../command.js";
+import { inShell, inTerminal } from "../command.js";
 import { focusedLine } from "../inbox/open-inbox.js";
 
 async function prompt(scratch, ...args) {
@@ -37,11 +37,21 @@ test("`input` has its draft after Ctrl+C and after a closed terminal, and starts
   expect(fourth.screen()).toContain("Message? → new");
 });
 
-test("a `y` that was typed at an interrupted `confirm` does not move the next one's cursor", async () => {
+test("`confirm` starts on No after a typed `y`, and after a Yes that could not be printed", async () => {
   const scratch = makeScratch();
   const first = await prompt(scratch, "confirm", "Drop it?");
   first.type("y");
   await first.waitFor(/▸.*Yes/);
   await end(first);
-  expect(focusedLine(await prompt(scratch, "confirm", "Drop it?"))).toContain("No");
+  const unprinted = inShell(scratch, 'ask_sidecar confirm "Drop it?" | true');
+  await waitForPanel(unprinted, "Drop it?");
+  expect(focusedLine(unprinted)).toContain("No");
+  unprinted.press("down", "enter");
+  await unprinted.waitFor("history --missed");
+  await unprinted.exited;
+  const third = await prompt(scratch, "confirm", "Drop it?");
+  expect([focusedLine(third), third.screen()]).toEqual([
+    expect.stringContaining("No"),
+    expect.not.stringContaining("◉"),
+  ]);
 });

@@ -41,6 +41,7 @@ test("shows at once what was missed, prints an entry whole, and dismisses one on
   // The cursor stays on the row that has gone, so a second press dismisses no other.
   inbox.press("ctrl+x");
   await inbox.waitFor(/1 missed.*\n.*Commit message\?\n +no longer missed/);
+  expect(inbox.scrollback().split(`not sent:\n${DRAFT}\n`)).toHaveLength(3);
   inbox.press("ctrl+x", "down");
   await inbox.waitFor(/1 missed.*\n ▸ 1\. Rotate the keys\?/);
   expect((await runCommand(inbox.scratch, ["history", "--dismiss", "all"])).stdout).toMatch(/^Dismissed 1 /);
@@ -71,4 +72,16 @@ test("a new question opens by itself once the keys for the list have stopped, an
   expect(deploy.view).toBeDefined();
   deploy.kill("SIGTERM");
   await inbox.waitFor(/3 missed.*\n ▸ 1\. Deploy now\?/);
+});
+
+test("what is typed at the list while a secret question waits is not shown", async () => {
+  const inbox = await afterReboot();
+  await inbox.waitFor("2 missed");
+  await askFromHosts(inbox.scratch, { ops: yesOrNo("Roll back?"), api: { question: "Vault key?", secret: true } });
+  await inbox.waitFor("Vault key?");
+  inbox.press("tab");
+  await inbox.waitFor("2 waiting (Tab)");
+  await typeSlowly(inbox, "hunter2\r");
+  await inbox.waitFor("it is not shown");
+  expect(inbox.output).not.toContain("hunt");
 });
