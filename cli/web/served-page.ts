@@ -38,7 +38,8 @@ export async function servePage(wanted: WantedAddress, options: PageOptions): Pr
     },
     async restored() {
       const server = await running();
-      if (server) await Promise.all([server.devices.save(), announceWeb(server.address.url.href)]);
+      if (server) announceWeb(server.address.url.href);
+      await server?.devices.save();
     },
     displaced() {
       isDisplaced = true;
@@ -58,7 +59,7 @@ export async function servePage(wanted: WantedAddress, options: PageOptions): Pr
       PageServer.start(wanted, options.sidecar, options.isInbox),
     );
     const server = await starting;
-    await announceWeb(server.address.url.href);
+    announceWeb(server.address.url.href);
     return { server, close };
   } catch (error) {
     await close();

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { isRecord } from "../plain-data.ts";
 import { stateDirectory } from "./folders.ts";
 import { isOpenIn } from "./is-running.ts";
-import { readStored, savedAtOf, writeStored } from "./stored-file.ts";
+import { readStored, savedAtOf, writeStoredAtOnce } from "./stored-file.ts";
 
 interface WebAnnouncement {
   version: 1;
@@ -26,9 +26,9 @@ export async function announcedWebUrl(): Promise<string | undefined> {
   return reading.kind === "found" && isOpenIn(reading.stored.pid, savedAt) ? reading.stored.url : undefined;
 }
 
-export function announceWeb(url: string): Promise<void> {
+export function announceWeb(url: string): void {
   const announcement: WebAnnouncement = { version: 1, url, pid: process.pid };
-  return writeStored(webAnnouncementPath(), `${JSON.stringify(announcement)}\n`);
+  writeStoredAtOnce(webAnnouncementPath(), announcement);
 }
 
 /** Never rejects: one that stays names a process that has ended. */

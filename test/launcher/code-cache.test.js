@@ -16,7 +16,7 @@ function install() {
 
   /** Answers a `choose` once `isReady` holds, and resolves with the panel that it drew. */
   async function choose(isReady = () => existsSync(cache)) {
-    const terminal = new Terminal(SYSTEM_NODE, [inCopy("cli.js"), "choose", "Fruit?", "Apple", "Pear"], scratch);
+    const terminal = new Terminal(SYSTEM_NODE, [inCopy("cli.js"), "choose", "Fruit?", "Apple", "Pear"], makeScratch());
     const panel = await waitForPanel(terminal, "Pear");
     await until(isReady, "the code cache");
     terminal.press("enter");

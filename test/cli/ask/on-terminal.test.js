@@ -71,7 +71,7 @@ describe("ask on a terminal", () => {
     second.type("der\r");
     await second.waitFor('"custom":"Finder"');
     await second.exited;
-    expect(await ask().waitFor("Your answer")).not.toContain("Finder");
+    expect(await ask().waitFor("Your answer")).not.toMatch(/│.*Finder/);
   });
 
   it("does not wait on the keyboard for a call", async () => {

@@ -75,10 +75,11 @@ test("a new question opens by itself once the keys for the list have stopped, an
 });
 
 test("what is typed at the list while a secret question waits is not shown", async () => {
-  const inbox = await afterReboot();
-  await inbox.waitFor("2 missed");
-  await askFromHosts(inbox.scratch, { ops: yesOrNo("Roll back?"), api: { question: "Vault key?", secret: true } });
-  await inbox.waitFor("Vault key?");
+  const scratch = makeScratch();
+  await askHeadless(scratch, yesOrNo("Rotate the keys?")).exited;
+  await askFromHosts(scratch, { ops: yesOrNo("Roll back?"), api: { question: "Vault key?", secret: true } });
+  const inbox = await openInbox(scratch);
+  await inbox.waitFor(/1 missed.*Vault key\?/s);
   inbox.press("tab");
   await inbox.waitFor("2 waiting (Tab)");
   await typeSlowly(inbox, "hunter2\r");
