@@ -1,4 +1,4 @@
-import type { Asker } from "../../client/sidecar/asker.ts";
+import { type Asker, acknowledgeSoon } from "../../client/sidecar/asker.ts";
 import type { SocketAsker } from "../../client/sidecar/socket-asker.ts";
 import { sameQuestions } from "../../protocol/call/queries.ts";
 import { isFinal } from "../../protocol/result/result.ts";
@@ -7,6 +7,9 @@ import type { Params } from "../../protocol/schemas/methods.ts";
 import type { ToolCall } from "./client-forms.ts";
 
 type AnyAsker = Asker & Partial<Pick<SocketAsker, "abandon">>;
+
+/** Until a result is acknowledged, the same call would take its answers for drafts. */
+let acknowledging: Promise<unknown> = Promise.resolve();
 
 /** Asks so that the same call again finds what the person wrote, and never a result. */
 export class Drafts {
@@ -31,10 +34,14 @@ export class Drafts {
       findsDrafts: { pid: process.pid, scope: call.session },
       howToGoOn: call.client.howToGoOn(call.session, process.env),
     };
+    await acknowledging;
     const result = await asker.ask(params, signal);
     const { details } = result;
     if (!isFinal(details)) return result;
-    call.afterResult(() => (call.isGivenUp() ? asker.abandon?.(key) : void asker.acknowledge({ key, origin })));
+    call.afterResult(() => {
+      if (call.isGivenUp()) asker.abandon?.(key);
+      else acknowledging = Promise.all([acknowledging, acknowledgeSoon(asker, { key, origin })]).then(() => {});
+    });
     this.#lastAnswered = { call, details };
     if (this.#afterChat && details.ending === "redirected") this.#comesBack = this.#lastAnswered;
     else if (earlier && sameQuestions(earlier, details)) this.#comesBack = undefined;
