@@ -310,7 +310,7 @@ export class AskService {
 
   /** Call it once the new entry is on its way to the disk, which must have the drafts first. */
   #replace({ replaces }: AskTarget): void {
-    if (replaces) this.#saveClosed(replaces.id, { ...replaces.entry, dismissed: true });
+    if (replaces) this.journal.replaceSoon(replaces.id, { ...replaces.entry, dismissed: true });
   }
 
   #open(asking: LookedUp, admission: Admission): OpenAsk {
@@ -319,7 +319,8 @@ export class AskService {
     const { found, key, replaces } = target;
     const { id } = found;
     const entry = this.#begin(asking, admission);
-    if (params.reopen || replaces) this.journal.saveNow(id, entry);
+    if (params.reopen) this.journal.saveNow(id, entry);
+    else if (replaces) this.journal.saveSoon(id, entry);
     this.#replace(target);
     const notify = admission.kind === "ask" && !entry.notified ? this.pushes.settings : undefined;
     const introduction = introductionOf(entry, asker.side, params, notify, lastTimes);

@@ -44,7 +44,7 @@ interface JournalEvents {
    * `closedId` the change is that questionnaire's ending. Its sync is slow, so only the screens that show it wait.
    */
   waiting(saved: Promise<void>, closedId: string | undefined): void;
-  /** The disk now has the entry that was begun with this id in the place of a stored one. */
+  /** The disk now has a new entry with this id in the place of a stored one. */
   replaced(id: string): void;
   /** How long `saveSoon` gathers changes. */
   writeDelayMs?: number;
@@ -148,6 +148,12 @@ export class Journal {
 
   saveSoon(id: string, entry: Entry): void {
     this.#writer.saveSoon(id, this.#remember(id, entry));
+  }
+
+  /** As `saveSoon`, and `replaced` follows. */
+  replaceSoon(id: string, entry: Entry): void {
+    this.#replacing.add(id);
+    this.saveSoon(id, entry);
   }
 
   saveNow(id: string, entry: Entry): void {
