@@ -76,13 +76,16 @@ test("no missed question moves under a pointer, and `Dismiss all` takes the olde
   await page.sees("Show older (2)");
   await page.locator(".row").last().waitFor({ state: "detached" });
   const dismissOf = (text) => entryOf(page, text).getByRole("button");
-  const before = await dismissOf("Question 11?").boundingBox();
+  // While the list takes no tap, Playwright scrolls the page in search of a place to click.
+  const placeOf = (text) => dismissOf(text).evaluate((button) => button.getBoundingClientRect().top + window.scrollY);
+  await page.locator(".missed ul.moving").waitFor({ state: "detached" });
+  const before = await placeOf("Question 11?");
   await dismissOf("Question 12?").click();
   await page.sees("Show older (1)");
   // Past the moment in which the page takes any hand to be near.
   await sleep(3500);
   expect(await dismissOf("Question 12?").innerText()).toBe("Dismissed");
-  expect(await dismissOf("Question 11?").boundingBox()).toEqual(before);
+  expect(await placeOf("Question 11?")).toBe(before);
 
   await page.hit("button", "Dismiss all");
   await page.sees("Dismiss all 11?");
