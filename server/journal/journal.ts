@@ -158,6 +158,8 @@ export class Journal {
 
   saveNow(id: string, entry: Entry): void {
     this.#writer.saveNow(id, this.#remember(id, entry));
+    // An entry that ends at once would otherwise be listed as missed beside the one that it replaces.
+    if (isClosed(entry) && this.#replacing.size > 0) this.#writer.hurry();
     const { saved } = this.#writer;
     if (saved) this.#waiting(saved, isClosed(entry) ? id : undefined);
   }

@@ -78,6 +78,11 @@ export class Writer {
     this.#start();
   }
 
+  /** Makes all that is due urgent. The order stays, so drafts reach the disk before their old entry is dismissed. */
+  hurry(): void {
+    for (const [id, entry] of this.#due) this.saveNow(id, entry);
+  }
+
   /** Blocks, so it is only for the process's exit. */
   flushAtExit(): void {
     for (const [id, entry] of new Map([...this.#refused, ...this.#due])) {
