@@ -43,7 +43,7 @@ async function hostOnTerminal(interruption: Interruption): Promise<CommandRoute>
   return new TerminalHost(interruption);
 }
 
-function routeThrough(asker: Asker | Nobody): CommandRoute {
+function routeThrough(asker: Asker): CommandRoute {
   const print = (text: string): void => void process.stderr.write(`${text}\n`);
   const close = async (): Promise<void> => {
     if (asker instanceof Nobody) await asker.stop();

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { reviveService } from "../protocol/background/service.ts";
 import { isServiceOn } from "../protocol/background/service-state.ts";
 import { UNWATCHED_MINUTES } from "../protocol/constants.ts";
+import { MINUTE_MS } from "../protocol/result/waiting-words.ts";
 import type { Audience } from "../protocol/schemas/methods.ts";
 import { loadSharedSettings } from "../protocol/settings/shared.ts";
 import { SettingsWatch } from "../protocol/settings/watch.ts";
@@ -127,7 +128,7 @@ export class SharedSidecarServer {
     this.#unwatchedSince = new Map(unwatched.map((ask) => [ask, this.#unwatchedSince.get(ask) ?? now]));
     if (unwatched.length === 0) return;
     const first = Math.min(...this.#unwatchedSince.values());
-    this.#timer = setTimeout(() => this.#giveUp(first), first + UNWATCHED_MINUTES * 60_000 - now);
+    this.#timer = setTimeout(() => this.#giveUp(first), first + UNWATCHED_MINUTES * MINUTE_MS - now);
   }
 
   #giveUp(unwatchedSince: number): void {

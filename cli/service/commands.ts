@@ -1,6 +1,5 @@
 // `ask-sidecar service start`, `stop` and `status`.
 import { rmSync } from "node:fs";
-import { dirname, join } from "node:path";
 import { listWaiting } from "../../client/inbox/list-waiting.ts";
 import {
   changeService,
@@ -23,6 +22,7 @@ import { isNewer, VERSION } from "../../protocol/constants.ts";
 import { loadSharedSettings, sharedSettingsPath } from "../../protocol/settings/shared.ts";
 import { writeStoredAtOnce } from "../../protocol/state-folder/stored-file.ts";
 import { removeSocket } from "../../protocol/wire/socket-paths.ts";
+import { CLI_SCRIPT } from "../agents/setup/server-command.ts";
 import { withFolderFix } from "../exit.ts";
 import { whatStillWaits } from "../inbox/inbox-words.ts";
 import { CLIENT, SIDECAR_SCRIPT } from "../own-sidecar.ts";
@@ -59,7 +59,7 @@ function isAsWanted(
 /** Resolves with whether it had to be started. If it can't be started as wanted, it is left as it was. */
 async function turnOn(web: ServiceState["web"], isRestart = false): Promise<boolean> {
   const former = readServiceState();
-  const own = { cli: join(dirname(SIDECAR_SCRIPT), "cli.js"), release: VERSION, settings: sharedSettingsPath() };
+  const own = { cli: CLI_SCRIPT, release: VERSION, settings: sharedSettingsPath() };
   const state: ServiceState = { version: 1, ...own, web: web ?? former?.web, lastPort: former?.lastPort, restarts: [] };
   if (!isRestart && isAsWanted(state, former, await runningService())) {
     // An explicit start also forgives earlier crashes.

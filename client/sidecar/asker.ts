@@ -61,8 +61,10 @@ export async function askWithKey(
     // The sidecar is told first, so that the question is not listed as missed even for a moment.
     else void asker.acknowledge({ key, origin: params.origin, cancelled: true }).then(() => withdrawn.abort());
   }
-  if (signal?.aborted) withdrawn.abort();
-  if (signal?.aborted) giveUpSoon();
+  if (signal?.aborted) {
+    withdrawn.abort();
+    giveUpSoon();
+  }
   signal?.addEventListener("abort", withdraw);
   try {
     const result = await Promise.race([attempts(keyed, withdrawn.signal), gaveUp]);

@@ -22,7 +22,7 @@ import { inboxPath } from "../../protocol/wire/socket-paths.ts";
 import { type Asker, askWithKey } from "./asker.ts";
 import { type Greeted, greet, inspect, UPDATE } from "./greeting.ts";
 import { Nobody } from "./nobody.ts";
-import { audienceAt, findShared, reachShared } from "./shared-process.ts";
+import { audienceAt, findShared, reachShared, type Starter } from "./shared-process.ts";
 
 const RETRY_PAUSE_MS = 50;
 /** So many sidecars that die under one ask, each soon after the one before, will not be the last. */
@@ -179,5 +179,5 @@ export class SocketAsker implements Asker {
 }
 
 /** For an asker that is known to be outside any sandbox, and so starts the shared sidecar whatever its environment. */
-export const sharedAsker = ({ script, client }: { script: string; client: string }): SocketAsker =>
+export const sharedAsker = ({ script, client }: Starter): SocketAsker =>
   new SocketAsker(inboxPath(), client, { script, mayStartShared: true });

@@ -2,6 +2,7 @@
 import { existsSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isNewer, VERSION } from "../constants.ts";
+import { MINUTE_MS } from "../result/waiting-words.ts";
 import { whileClaimed } from "../state-folder/claims.ts";
 import { writeStoredAtOnce } from "../state-folder/stored-file.ts";
 import { messageOf } from "../wire/errors.ts";
@@ -21,7 +22,6 @@ import {
 
 /** So many restarts within a minute are a crash loop. */
 const RESTARTS = 5;
-const MINUTE_MS = 60_000;
 
 export const runningService = async (): Promise<RunningService | undefined> =>
   (await isLive(serviceSocketPath())) ? readRunningService() : undefined;

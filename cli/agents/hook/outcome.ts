@@ -4,7 +4,7 @@ import { type SocketAsker, sharedAsker } from "../../../client/sidecar/socket-as
 import type { Origin } from "../../../protocol/schemas/call.ts";
 import { isRunning } from "../../../protocol/state-folder/is-running.ts";
 import { AGENT_TITLES } from "../../agent-titles.ts";
-import { CLIENT, SIDECAR_SCRIPT } from "../../own-sidecar.ts";
+import { STARTER } from "../../own-sidecar.ts";
 import type { ClaudeAnswers } from "./claude-input.ts";
 import { earlierMarkers, type Marker, type MarkerNotes, notesIn, prefixOf, removeMarker, withdraw } from "./markers.ts";
 
@@ -14,7 +14,7 @@ const LOOK_AGAIN_MS = 50;
 /** A Claude that is ending has gone by then. The sidecar waits longer than this before it lists a question as missed. */
 const CLAUDE_EXIT_MS = 2500;
 
-export const hookAsker = (): SocketAsker => sharedAsker({ script: SIDECAR_SCRIPT, client: CLIENT });
+export const hookAsker = (): SocketAsker => sharedAsker(STARTER);
 
 export const askOf = ({ name }: Marker, { folder }: MarkerNotes = {}): { key: string; origin: Origin } => ({
   key: `claude/${name}`,
