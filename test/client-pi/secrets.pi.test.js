@@ -1,9 +1,8 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { askUser } from "../support/model.js";
 import { LINES, startPi } from "../support/pi.js";
 import { waitUntilGone } from "../support/processes.js";
+import { filesSoFar } from "../support/text-so-far.js";
 import { crash, lateResultsIn, lateTurn } from "./recovery/half-answered.js";
 import { startChild, startScript } from "./subagents/children.js";
 
@@ -12,10 +11,8 @@ const SECRET = "hunter2-x";
 const ANSWERED = { cancelled: false, answers: [{ tab: "Token", custom: SECRET }] };
 
 const linesWithSecret = ({ root }) =>
-  readdirSync(root, { recursive: true })
-    .map((name) => join(root, name))
-    .filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile() && !path.endsWith(".tmp"))
-    .flatMap((path) => readFileSync(path, "utf8").split("\n"))
+  filesSoFar(root)
+    .flatMap(({ text }) => text.split("\n"))
     .filter((line) => line.includes(SECRET));
 
 async function answer(pi) {

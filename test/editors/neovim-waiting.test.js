@@ -1,10 +1,10 @@
 import { beforeAll, describe, expect, inject, test } from "vitest";
 import { runCommand } from "../cli/command.js";
 import { findNeovim } from "../support/installed-programs.js";
+import { waitUntilSaved } from "../support/journal.js";
 import { waitForPanel } from "../support/waits.js";
 import { BRIEFLY, CACHE, DROP, NAME } from "./support/calls.js";
 import { openInbox } from "./support/inbox.js";
-import { waitUntilSaved } from "./support/journal.js";
 import { startOnTerminal } from "./support/neovim.js";
 import { typeSlowly } from "./support/typist.js";
 

@@ -2,13 +2,13 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, inject, test } from "vitest";
 import { findNeovim } from "../support/installed-programs.js";
+import { waitUntilSaved } from "../support/journal.js";
 import { askUser } from "../support/model.js";
 import { NEW, preparePi } from "../support/pi.js";
 import { signal, waitUntilGone } from "../support/processes.js";
 import { RELEASED } from "../support/release.js";
 import { CLI } from "../support/sidecar.js";
 import { CACHE, LONG, NAME, THREE_QUESTIONS } from "./support/calls.js";
-import { waitUntilSaved } from "./support/journal.js";
 import { startHeadless } from "./support/neovim.js";
 
 describe("Neovim, with a picker plugin", () => {

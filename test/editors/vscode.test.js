@@ -5,6 +5,7 @@ import { TOOL } from "../../protocol/call/tool.ts";
 import { runCommand } from "../cli/command.js";
 import { askForLater, LATE } from "../server/later/pending.js";
 import { cleanUp } from "../support/cleanup.js";
+import { waitUntilSaved } from "../support/journal.js";
 import { sidecarOf, signal, waitUntilGone } from "../support/processes.js";
 import { RELEASED } from "../support/release.js";
 import { attachScreen, CLI, connectToSocket } from "../support/sidecar.js";
@@ -25,7 +26,6 @@ import {
   TOKEN,
 } from "./support/calls.js";
 import { openInbox } from "./support/inbox.js";
-import { waitUntilSaved } from "./support/journal.js";
 import { holdKey } from "./support/typist.js";
 import { startVsCode } from "./support/vscode.js";
 

@@ -1,7 +1,8 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { inTerminal, runCommand } from "../cli/command.js";
+import { waitUntilSaved } from "../support/journal.js";
 import { makeScratch } from "../support/scratch.js";
 import { until } from "../support/until.js";
 import { waitForPanel } from "../support/waits.js";
@@ -27,13 +28,11 @@ test("after kill -9, the next run has the draft, and removes the socket that was
   const scratch = makeScratch();
   scratch.write("project/call.json", { question: "Its name?" });
   const ask = () => inTerminal(scratch, ["ask", "call.json", "--key", "naming"]);
-  const journal = join(scratch.stateDir, "journal");
-  const saved = () => readdirSync(journal).filter((name) => name.endsWith(".json"));
   const first = ask();
   await waitForPanel(first, "Its name?");
   first.type("Fin");
   await first.waitFor("Fin");
-  await until(() => saved().some((name) => readFileSync(join(journal, name), "utf8").includes("Fin")), "the draft");
+  await waitUntilSaved(scratch, "Fin");
   first.kill();
   await first.exited;
   expect(await listed(scratch)).toEqual([]);

@@ -1,4 +1,3 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -7,15 +6,11 @@ import { arbitraryIntents, inEditor } from "../support/arbitrary-intents.js";
 import { fuzz } from "../support/fuzz.js";
 import { makeScratch } from "../support/scratch.js";
 import { connectToSocket, startSidecar } from "../support/sidecar.js";
+import { filesSoFar } from "../support/text-so-far.js";
 
 // Whole groups of three bytes, so that it also shows in the base64 of a text that starts with it.
 const SECRET = "hunter2-x";
 const reveals = (text) => text.includes(SECRET) || text.includes(btoa(SECRET));
-
-function filesUnder(folder) {
-  const paths = readdirSync(folder, { recursive: true }).map((name) => join(folder, name));
-  return paths.filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile() && !path.endsWith(".tmp"));
-}
 
 const withSecrets = arbitraryCall.map(({ questions: [first, ...rest] }) => ({
   questions: [{ ...first, secret: true }, ...rest],
@@ -56,7 +51,7 @@ test("a secret is in no frame to the screen and in no file, and the asker never 
       expect(details.ending).toBe("submitted");
       delivered++;
     }
-    expect(filesUnder(scratch.root).filter((path) => reveals(readFileSync(path, "utf8")))).toEqual([]);
+    expect(filesSoFar(scratch.root).filter((file) => reveals(file.text))).toEqual([]);
   }
 
   const property = fc.asyncProperty(withSecrets, arbitraryIntents, arbitraryIntents, async (call, first, second) => {

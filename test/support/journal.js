@@ -1,5 +1,6 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { textSoFar } from "./text-so-far.js";
 import { until } from "./until.js";
 
 export const journalFolder = (scratch) => join(scratch.stateDir, "journal");
@@ -12,7 +13,4 @@ export function journalFiles(scratch, ending = ".json") {
 
 /** Resolves with the path of a journal file that holds this text. */
 export const waitUntilSaved = (scratch, text) =>
-  until(
-    () => journalFiles(scratch).find((path) => readFileSync(path, "utf8").includes(text)),
-    `${text} in the journal`,
-  );
+  until(() => journalFiles(scratch).find((path) => textSoFar(path).includes(text)), `${text} in the journal`);

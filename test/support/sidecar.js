@@ -1,10 +1,10 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import jsonPatch from "fast-json-patch";
 import { connect } from "../../protocol/wire/connection.ts";
 import { commandOf } from "./processes.js";
 import { startProgram } from "./program.js";
 import { makeScratch, ROOT, SYSTEM_NODE } from "./scratch.js";
+import { jsonFilesSoFar } from "./text-so-far.js";
 import { Arrivals, until } from "./until.js";
 import { openWire, socketStreams } from "./wire.js";
 
@@ -155,11 +155,8 @@ export function connectToSocket(path, params) {
 }
 
 /** What each running sidecar has announced for screens. */
-export function announcements({ stateDir }) {
-  const folder = join(stateDir, "screens");
-  const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith(".json")) : [];
-  return names.map((name) => ({ ...JSON.parse(readFileSync(join(folder, name), "utf8")), file: join(folder, name) }));
-}
+export const announcements = ({ stateDir }) =>
+  jsonFilesSoFar(join(stateDir, "screens")).map(({ path, text }) => ({ ...JSON.parse(text), file: path }));
 
 /** Waits for the shared sidecar, and gives its pid. After killing one, pass its pid as `otherThan`. */
 export const sharedSidecarIn = (scratch, otherThan) =>

@@ -1,12 +1,13 @@
-import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { runCommand } from "../../cli/command.js";
 import { openInbox } from "../../cli/inbox/open-inbox.js";
 import { pair } from "../../cli/web/browser.js";
+import { journalFolder } from "../../support/journal.js";
 import { commandOf, signal, waitUntilGone } from "../../support/processes.js";
 import { makeScratch } from "../../support/scratch.js";
 import { startSidecar } from "../../support/sidecar.js";
-import { textSoFar } from "../../support/text-so-far.js";
+import { jsonFilesSoFar, textSoFar } from "../../support/text-so-far.js";
 import { until } from "../../support/until.js";
 import { startWeb } from "../../support/web.js";
 
@@ -121,14 +122,8 @@ export class Computer {
 
   /** Whether a reboot would leave all these words in one file. */
   hasOnDisk(...words) {
-    const folder = join(this.scratch.stateDir, "journal");
-    try {
-      const files = readdirSync(folder).filter((name) => name.endsWith(".json"));
-      const texts = files.map((name) => readFileSync(join(folder, name), "utf8"));
-      return texts.some((text) => words.every((word) => text.includes(word)));
-    } catch {
-      return false;
-    }
+    const files = jsonFilesSoFar(journalFolder(this.scratch));
+    return files.some(({ text }) => words.every((word) => text.includes(word)));
   }
 
   #pidsOf(command) {
