@@ -4,7 +4,7 @@ import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
 export class InAnotherPi extends Error {
   override message =
     "This session's question is open in another pi, or was answered there. " +
-    "Go on in that pi, or close both and resume the session again.";
+    "Go on in that pi or in `ask-sidecar inbox`, or close both and resume the session again.";
 }
 
 // The session's file is the other pi's too, so it can't hold the keys. A module's variable would not outlast /reload.

@@ -32,7 +32,7 @@ import { Deliveries } from "./deliveries.ts";
 import { firstEntry } from "./first-entry.ts";
 import { introductionOf } from "./introduction.ts";
 import { OpenAsk } from "./open-ask.ts";
-import { type AskTarget, type Candidate, relatedId, targetOf } from "./target.ts";
+import { type AskTarget, type Candidate, relatedId, targetOf, twinId } from "./target.ts";
 
 /** An `ask`, and the ways back to its asker. */
 interface Asking {
@@ -108,12 +108,14 @@ export class AskService {
     try {
       // An ask with no key has a new id, under which nothing is stored.
       return await journal.inOrder(
-        [params.key === undefined ? undefined : keyId, relatedId(asker, params), missedId],
+        [params.key === undefined ? undefined : keyId, relatedId(asker, params), twinId(asker, params), missedId],
         (found) => {
-          const [own = { id: keyId, open: undefined }, related, missed] = found.map((each) => this.#candidate(each));
+          const [own = { id: keyId, open: undefined }, related, twin, missed] = found.map((each) =>
+            this.#candidate(each),
+          );
           const isKeyInUse = queue.asks.some((open) => open.isAskedBy(keyId));
           const { auto } = this.configuration;
-          const target = targetOf({ params, given, own, related, missed, isKeyInUse, auto });
+          const target = targetOf({ params, given, own, related, twin, missed, same, isKeyInUse, auto });
           return this.#admit({ ...asking, given, keyId, target, same, lastTimes });
         },
       );

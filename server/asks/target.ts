@@ -8,7 +8,7 @@ import type { Entry } from "../journal/format.ts";
 import type { Lookup } from "../journal/journal.ts";
 import { isReplaceable } from "../journal/missed.ts";
 import { takesLateAnswer } from "./admission.ts";
-import { type AskerIdentity, idOf } from "./asker-identity.ts";
+import { type AskerIdentity, idOf, shownOriginOf } from "./asker-identity.ts";
 
 /** What the journal has for an id. */
 export interface Candidate extends Lookup {
@@ -25,6 +25,9 @@ interface TargetFacts {
   /** The missed one that `findsDrafts` has led to. */
   missed: Candidate | undefined;
   related: Candidate | undefined;
+  /** The entry that `twinId` names. */
+  twin: Candidate | undefined;
+  same: Entry["same"];
   /** An `ask` with this key has had no reply yet. */
   isKeyInUse: boolean;
   auto: boolean;
@@ -49,7 +52,19 @@ export function relatedId(asker: AskerIdentity, params: Params<"ask">): string |
   return key === undefined ? undefined : idOf(asker, { ...params, key });
 }
 
+/** The id that a host's key would have on a socket. A headless run of the same session asks there, as `pi -p` does. */
+export function twinId(asker: AskerIdentity, params: Params<"ask">): string | undefined {
+  if (asker.side !== "host" || !params.findsDrafts || params.key === undefined) return undefined;
+  return idOf({ ...asker, side: "socket" }, { key: params.key, origin: shownOriginOf(asker, params) });
+}
+
 const latest = ({ open, entry }: Candidate): Entry | undefined => open ?? entry;
+
+/** A headless run waits for this very call, or has its result. */
+function isWithTwin({ twin, same }: TargetFacts): boolean {
+  if (!twin || !same || latest(twin)?.same?.topic !== same.topic) return false;
+  return Boolean(twin.open || twin.isOpenElsewhere || twin.isAwaitedElsewhere || twin.entry?.acknowledged);
+}
 
 function mayShare({ params, given, auto }: TargetFacts, candidate: Candidate): boolean {
   const entry = latest(candidate);
@@ -73,7 +88,7 @@ export function targetOf(facts: TargetFacts): AskTarget {
   const hasMoved = ({ open, isOpenElsewhere, isAwaitedElsewhere }: Candidate): boolean =>
     !open && Boolean(isOpenElsewhere || (isAwaitedElsewhere && takesLateAnswer(params)));
   // An ask that joined may be all that keeps it open, and then the first key can come back to it.
-  if (isKeyInUse || hasMoved(own) || (own.open && !mayShare(facts, own))) {
+  if (isKeyInUse || isWithTwin(facts) || hasMoved(own) || (own.open && !mayShare(facts, own))) {
     throw refusal([{ path: "key", message: "A call with this key is still open. Wait for it, or use another key." }]);
   }
   // Starting afresh here would erase the history, and give the asker a second result.

@@ -1,7 +1,11 @@
-// Two `pi -c` on one session give one result.
+// Two pis on one session give one result.
 import { describe, expect, test } from "vitest";
+import { runCommand } from "../../cli/command.js";
 import { database, pick, picked } from "../../support/calls.js";
-import { LINES, startPi } from "../../support/pi.js";
+import { askUser } from "../../support/model.js";
+import { LINES, startPi, startPrintPi } from "../../support/pi.js";
+import { makeScratch } from "../../support/scratch.js";
+import { attachScreen, sharedSidecarIn } from "../../support/sidecar.js";
 import { askForLater, endPending, outlastDelivery, ROW, say } from "../later/pending.js";
 import { crash, expectNothingOffered, lateResultsIn, lateTurn, toolResultsIn } from "./half-answered.js";
 
@@ -32,6 +36,23 @@ describe.each(LINES)("on $name pi", (line) => {
     expect(second.output).not.toContain("▸");
     await expectNothingOffered(second);
     expect(second.model.requests).toHaveLength(2);
+  });
+
+  test("`pi -c` leaves its question to a `pi -p` that still waits, and names the inbox", async () => {
+    const scratch = makeScratch();
+    await runCommand(scratch, ["service", "start"]);
+    const first = await startPrintPi(line, "Ask me.", { scratch, script: [askUser(database())] });
+    const screen = await attachScreen({ scratch, pid: await sharedSidecarIn(scratch) });
+    await screen.open();
+    const second = await startPi(line, { scratch, model: first.model, args: ["-c"] });
+    await second.waitFor(new RegExp(`${TOLD}.*ask-sidecar\\s+inbox`, "s"));
+
+    await screen.send("confirm");
+    await first.exited;
+    await reload(second);
+    expect(second.output).not.toContain("▸");
+    expect(first.model.requests).toHaveLength(2);
+    expect(toolResultsIn(first.model.requests[1])).toEqual([expect.stringContaining("Postgres")]);
   });
 
   test("a pending question stays in the first pi, and the second one's model reads that no answer will come", async () => {

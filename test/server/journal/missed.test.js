@@ -58,6 +58,28 @@ test("each ending without the person's answer is missed, with its text, until it
   expect(await missed(next)).toEqual({ "Nobody?": ["nobody"] });
 });
 
+test("a host is refused the call that its headless run still has, and no other", async () => {
+  const [parent, origin] = [await startSidecar(), { name: "pi", cwd: "/work" }];
+  const host = await startSidecar({ scratch: parent.scratch });
+  const headless = await connectToSocket(parent.socket);
+  const findsDrafts = { pid: process.pid };
+  const asked = headless.ask(text("Name?"), { key: "1", origin, findsDrafts });
+  await waitUntilSaved(parent.scratch, "Name?");
+  const same = { key: "1", shownAs: origin, findsDrafts };
+  const expectRefusal = () =>
+    expect(host.ask(text("Name?"), same)).rejects.toMatchObject({ data: { problems: [{ path: "key" }] } });
+  await expectRefusal();
+  await parent.save("orders");
+  await asked;
+  await expectRefusal();
+  await headless.request("ask/ack", { key: "1", origin });
+  await expectRefusal();
+
+  await withdraw(host, "Another question?", undefined, same);
+  await withdraw(host, "Name?", undefined, { ...same, key: "2" });
+  await withdraw(host, "Name?", undefined, { ...same, shownAs: { ...origin, cwd: "/elsewhere" } });
+});
+
 test("the screen that answered is told whether the asker took the result", async () => {
   const host = await startSidecar();
   const phone = await attachScreen(host);
