@@ -1,7 +1,7 @@
 import { acknowledgeSoon } from "../../client/sidecar/asker.ts";
-import { failure, HOW_TO_WAIT, isFailure, messageOf } from "../../protocol/wire/errors.ts";
 import { askingAs, openRoute } from "../command-route.ts";
 import { complain, printResult } from "../exit.ts";
+import { rethrowWithHowToWait } from "../how-to-wait.ts";
 import { Interruption } from "../interruption.ts";
 import { leaveAnswerLines } from "./answer-line.ts";
 import { readCallFile } from "./call-file.ts";
@@ -10,11 +10,6 @@ import { unspentKey } from "./printed-results.ts";
 interface AskOptions {
   key?: string;
   name?: string;
-}
-
-/** A model may read this command's error, and so may a person. */
-function rethrowWithAdvice(error: unknown): never {
-  throw isFailure(error, "nobodyToAsk") ? failure("nobodyToAsk", `${messageOf(error)}\n${HOW_TO_WAIT}`) : error;
 }
 
 export async function runAsk(file: string | undefined, { key: given, name }: AskOptions): Promise<void> {
@@ -29,7 +24,7 @@ export async function runAsk(file: string | undefined, { key: given, name }: Ask
     const unspent = given === undefined ? undefined : await unspentKey({ given, name, isHere: route.isHere }, warn);
     const key = unspent?.key ?? crypto.randomUUID();
     const params = { ...asking, arguments: call, key };
-    const { text, details } = await route.asker.ask(params, interruption.signal).catch(rethrowWithAdvice);
+    const { text, details } = await route.asker.ask(params, interruption.signal).catch(rethrowWithHowToWait);
     // stdout may be the terminal that the panel was on.
     await route.release();
     leaveAnswerLines(details);

@@ -10,6 +10,7 @@ import type { Params } from "../../protocol/schemas/methods.ts";
 import { forPerson } from "../../protocol/wire/errors.ts";
 import { askingAs, type CommandRoute, openRoute } from "../command-route.ts";
 import { complain, ENDING_CODES, printResult } from "../exit.ts";
+import { rethrowWithHowToWait } from "../how-to-wait.ts";
 import { Interruption } from "../interruption.ts";
 import { leaveScriptLine } from "./answer-line.ts";
 import { readText } from "./read-text.ts";
@@ -82,7 +83,7 @@ async function askBare(asked: ScriptQuestion, { name, timeout }: Flags, start: S
 }
 
 function rethrowForPerson(error: unknown): never {
-  throw forPerson(error);
+  return rethrowWithHowToWait(forPerson(error));
 }
 
 async function optionsOnStdin(): Promise<string[]> {

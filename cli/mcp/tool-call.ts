@@ -3,6 +3,7 @@ import { contentOf, type ImageFitter } from "../../protocol/result/content.ts";
 import { isFailure, messageOf } from "../../protocol/wire/errors.ts";
 import { trace } from "../../protocol/wire/trace.ts";
 import { cluesIn } from "../../protocol/wire/trace-fields.ts";
+import { howToWait } from "../how-to-wait.ts";
 import type { ToolCall } from "./client-forms.ts";
 import { ProgressReporter } from "./progress-reporter.ts";
 import { askWhoeverIsThere, type RoutingOptions } from "./routing.ts";
@@ -11,9 +12,8 @@ import { askWhoeverIsThere, type RoutingOptions } from "./routing.ts";
 const ALL_IMAGES_CHARACTERS = 8 * 1024 * 1024;
 /** Anthropic's API refuses a larger one, and a client need not scale it. */
 const IMAGE_CHARACTERS = 5_000_000;
-const HOW_TO_BE_ASKED =
-  "Tell the user that your questions reach them while `ask-sidecar inbox` or `ask-sidecar web` runs, and wait for " +
-  "them with no window open after `ask-sidecar service start`.";
+const howToBeAsked = (): string =>
+  `Tell the user that your questions reach them while \`ask-sidecar inbox\` or \`ask-sidecar web\` runs. ${howToWait()}`;
 
 function withinOneMessage(): ImageFitter {
   let left = ALL_IMAGES_CHARACTERS;
@@ -32,7 +32,7 @@ export async function callTool(call: ToolCall, routing: RoutingOptions): Promise
     return "resultType" in result ? result : { content: await contentOf(result, withinOneMessage()) };
   } catch (error) {
     trace("tool error", { clues: cluesIn(messageOf(error)) });
-    const text = isFailure(error, "nobodyToAsk") ? `${messageOf(error)} ${HOW_TO_BE_ASKED}` : messageOf(error);
+    const text = isFailure(error, "nobodyToAsk") ? `${messageOf(error)} ${howToBeAsked()}` : messageOf(error);
     return { isError: true, content: [{ type: "text", text }] };
   } finally {
     progress.stop();

@@ -37,8 +37,7 @@ export const isKeyTaken = (error: unknown): boolean =>
 const twiceWorded = (name: ErrorName, message: string, forPerson: string): Error =>
   new ResponseError(ErrorCode[name], message, { forPerson });
 
-export const HOW_TO_WAIT = "To have questions wait for you with no window open, run `ask-sidecar service start`.";
-const NO_SCREEN = `Run this with a terminal on stderr, or start \`ask-sidecar inbox\` or \`ask-sidecar web\` first. ${HOW_TO_WAIT}`;
+const NO_SCREEN = "Run this with a terminal on stderr, or start `ask-sidecar inbox` or `ask-sidecar web` first.";
 const NOBODY_FOR_PERSON = `There is nobody to ask. ${NO_SCREEN}`;
 
 export const nobodyToAsk = (): Error =>

@@ -77,7 +77,10 @@ describe.runIf(process.platform === "linux")("the service", () => {
     const onBuildServer = askHeadless(scratch, yesOrNo("Deploy?"), { CI: "true" });
     const shell = inShell(scratch, 'ask_sidecar confirm "Go on?" 2>log');
     await waitForPanel(shell, "Go on?");
-    expect((await onBuildServer.exited).code).toBe(3);
+    const { code, stderr } = await onBuildServer.exited;
+    expect(code).toBe(3);
+    expect(stderr).toContain("The variable CI is set");
+    expect(stderr).not.toContain("service start");
   });
 
   test("is back after a reboot with the first asker, unless that may be in a sandbox, and keeps its port", async () => {
