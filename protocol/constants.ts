@@ -60,6 +60,8 @@ export const LIMITS = {
   /** Output that a peer has not read. Past this it is cut off. */
   backlogBytes: 32 * MIB,
   waitingCalls: 256,
+  /** In one `journal/dismiss`. */
+  dismissals: 1000,
   /** Attached to one sidecar. */
   screens: 64,
   /** Past this the trace is renamed to `FILE.old`, and starts again. */

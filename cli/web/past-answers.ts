@@ -1,6 +1,7 @@
 // What a page is told of questionnaires that have ended. Only the fields that are named here get there.
 import type { SharedLink } from "../../client/inbox/shared-link.ts";
 import { clip } from "../../protocol/clean-text.ts";
+import { LIMITS } from "../../protocol/constants.ts";
 import type { Question } from "../../protocol/schemas/call.ts";
 import type { Answer, Details, Image } from "../../protocol/schemas/details.ts";
 import type { PastQuestionnaire } from "../../protocol/schemas/journal.ts";
@@ -9,8 +10,6 @@ import { withTilde } from "../../protocol/state-folder/folders.ts";
 import { WEB_LIMITS } from "./limits.ts";
 
 const TEXT_CHARACTERS = 2000;
-/** As many as one `journal/dismiss` takes. */
-const MOST_MISSED = 1000;
 
 type Clip = (text: string | undefined) => string | undefined;
 
@@ -74,7 +73,7 @@ export class PastAnswers {
   /** The one entry that `id` names, or the missed ones, or those that are not missed. */
   newest({ limit, id, missed = false }: Params<"journal/search">): Promise<Result<"journal/search">> {
     if (id !== undefined) return this.#read({ id, limit: 1 });
-    const search = { missed, limit: Math.min(limit, missed ? MOST_MISSED : WEB_LIMITS.pastAnswers) };
+    const search = { missed, limit: Math.min(limit, missed ? LIMITS.dismissals : WEB_LIMITS.pastAnswers) };
     const name = JSON.stringify(search);
     // Every page asks after each ending. Those that ask during one reading share the next.
     const next =

@@ -1,12 +1,11 @@
 // The questionnaires that have ended: those that were missed, and those that were answered lately.
+import { LIMITS } from "../../protocol/constants.ts";
 import type { PastQuestionnaire } from "../../protocol/schemas/journal.ts";
 import type { Params, Result } from "../../protocol/schemas/methods.ts";
 import type { ServerLink } from "../link/server-link.ts";
 
 const RECENT = 10;
 const MISSED_AT_A_TIME = 10;
-/** As many as one `journal/dismiss` takes. */
-const MOST_DISMISSED = 1000;
 
 type Found = Result<"journal/search">;
 
@@ -57,13 +56,13 @@ export class PastLists {
   /** The ids of all that are missed, listed or not. One that ended after `newest` has not been seen, and is left out. */
   async missedUpTo(newest: number): Promise<string[]> {
     const { total, items: listed } = this.missed;
-    const all = total > listed.length ? await this.search({ limit: MOST_DISMISSED, missed: true }) : undefined;
+    const all = total > listed.length ? await this.search({ limit: LIMITS.dismissals, missed: true }) : undefined;
     return (all?.items ?? listed).flatMap(({ id, endedAt = 0 }) => (id && endedAt <= newest ? id : []));
   }
 
   /** Resolves with whether the server took the request. */
   async dismiss(ids: string[]): Promise<boolean> {
-    const request = this.#link.socket?.request("journal/dismiss", { ids: ids.slice(0, MOST_DISMISSED) });
+    const request = this.#link.socket?.request("journal/dismiss", { ids: ids.slice(0, LIMITS.dismissals) });
     const isDone = await request?.then(() => true).catch(() => false);
     await this.load();
     return isDone ?? false;

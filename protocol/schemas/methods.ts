@@ -1,6 +1,7 @@
 // The schemas run only in the build, which turns them into JSON Schema and ajv validators.
 // Everything else imports their types alone.
 import { z } from "zod";
+import { LIMITS } from "../constants.ts";
 import { Origin, Start } from "./call.ts";
 import { AskResult, Details } from "./details.ts";
 import { FormDialog, FormReply, InputDialog, InputReply, SelectDialog, SelectReply } from "./dialog.ts";
@@ -220,7 +221,9 @@ export const requests = {
   },
   "journal/dismiss": {
     from: "host",
-    params: z.object({ ids: z.array(id).max(1000).describe("They are no longer missed. Their text stays saved.") }),
+    params: z.object({
+      ids: z.array(id).max(LIMITS.dismissals).describe("They are no longer missed. Their text stays saved."),
+    }),
     result: nothing,
   },
   "waiting/list": {

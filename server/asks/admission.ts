@@ -8,7 +8,7 @@ import type { Ending } from "../../protocol/schemas/details.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
 import { nobodyToAsk, refusal } from "../../protocol/wire/errors.ts";
 import type { Entry } from "../journal/format.ts";
-import { holdsDrafts } from "../journal/missed.ts";
+import { holdsDrafts, withoutFilters } from "../journal/missed.ts";
 import { begin, startProblems } from "../questionnaire/begin.ts";
 import { afterChat } from "../questionnaire/chat.ts";
 import { autoProblems } from "../questionnaire/details.ts";
@@ -58,7 +58,7 @@ function draftsFor(call: Call, earlier: Questionnaire | undefined): Questionnair
 /** A lone choice takes one key to make again. Restored at a script's prompt, it would take the place of the default. */
 function isWorthRestoring(missed: Questionnaire, { readByModel = true }: Params<"ask">): boolean {
   const [first, second] = missed.call.questions;
-  const isLoneChoice = !second && !first?.multiSelect && allTexts(missed).every(({ slot }) => slot.field === "filter");
+  const isLoneChoice = !second && !first?.multiSelect && withoutFilters(allTexts(missed)).length === 0;
   return holdsDrafts(missed) && (readByModel || !isLoneChoice);
 }
 

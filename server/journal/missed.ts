@@ -1,7 +1,7 @@
 // Which entries ended without the person's answer arriving, and what the person is told of them. Pure.
-import { allTexts, holdsInput, isSameSlot, type Sheet } from "../../protocol/answers/sheet.ts";
+import { allTexts, holdsInput, isSameSlot, type Sheet, slotOf } from "../../protocol/answers/sheet.ts";
 import { cleanLine } from "../../protocol/clean-text.ts";
-import type { SlotText } from "../../protocol/schemas/answers.ts";
+import type { Slot, SlotText } from "../../protocol/schemas/answers.ts";
 import type { Missed } from "../../protocol/schemas/journal.ts";
 import { unsentBy } from "../questionnaire/details.ts";
 import type { Entry } from "./format.ts";
@@ -17,8 +17,12 @@ const ASK_AGAIN = "Go to its asker in that folder, and give it your answer or ha
 const COMES_BACK = " Your text comes back with the same question.";
 
 /** A filter that was typed at a list is no part of an answer. */
+const isFilter = ({ field }: Slot): boolean => field === "filter";
+
+export const withoutFilters = (texts: SlotText[]): SlotText[] => texts.filter(({ slot }) => !isFilter(slot));
+
 export function holdsDrafts({ call, answers }: Sheet): boolean {
-  const drafts = Object.entries(answers.drafts).filter(([slot]) => !slot.startsWith("filter:"));
+  const drafts = Object.entries(answers.drafts).filter(([key]) => !isFilter(slotOf(key)));
   return holdsInput({ call, answers: { ...answers, drafts: Object.fromEntries(drafts) } });
 }
 
@@ -30,11 +34,9 @@ export const isUntaken = ({ ending, acknowledged }: Entry): boolean =>
 export function missedTexts(entry: Entry): SlotText[] {
   const { call, ending, acknowledged, earlier, startTexts = [] } = entry;
   const known = earlier ? allTexts({ call, answers: earlier.answers }) : [];
-  return (ending && acknowledged ? unsentBy(entry, ending) : allTexts(entry)).filter(
+  return withoutFilters(ending && acknowledged ? unsentBy(entry, ending) : allTexts(entry)).filter(
     ({ slot, text }) =>
-      slot.field !== "filter" &&
-      text !== startTexts[slot.page] &&
-      !known.some((other) => isSameSlot(other.slot, slot) && other.text === text),
+      text !== startTexts[slot.page] && !known.some((other) => isSameSlot(other.slot, slot) && other.text === text),
   );
 }
 
