@@ -100,7 +100,7 @@ test.runIf(process.platform === "linux")(
     const dist = await buildBroken([
       ["server/journal/missed.ts", '? left : "died"', '? undefined : "died"'],
       ["protocol/constants.ts", "UNWATCHED_MINUTES = 30", "UNWATCHED_MINUTES = 0"],
-      ["server/journal/missed.ts", 'slot.field !== "filter" &&', "false &&"],
+      ["server/journal/missed.ts", "text !== startTexts[slot.page] &&", "false &&"],
       ["server/shared-sidecar.ts", "void this.#exitIfIdle()", "void 0"],
     ]);
     const cases = [
