@@ -2,14 +2,20 @@ import { readFileSync } from "node:fs";
 import { uptime } from "node:os";
 import { codeOf } from "../wire/errors.ts";
 
-/** A process that has ended keeps its id until it is reaped, and a container may never do that. Only Linux tells. */
-function isZombie(pid: number): boolean {
+/** The fields of `/proc/PID/stat` after the name, which may hold spaces. Only Linux has them. */
+function statOf(pid: number): string[] {
   try {
-    return /\) Z [^)]*$/.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
+    return readFileSync(`/proc/${pid}/stat`, "utf8").split(") ").at(-1)?.split(" ") ?? [];
   } catch {
-    return false;
+    return [];
   }
 }
+
+/** A process that has ended keeps its id until it is reaped, and a container may never do that. */
+const isZombie = (pid: number): boolean => statOf(pid)[0] === "Z";
+
+/** In ticks since the boot, which no change of the clock moves. It tells a process from a later one with its id. */
+export const startOf = (pid: number): number | undefined => Number(statOf(pid)[19]) || undefined;
 
 export function isRunning(pid: number): boolean {
   try {
@@ -21,6 +27,8 @@ export function isRunning(pid: number): boolean {
 
 export const isSinceBoot = (time: number): boolean => time > Date.now() - uptime() * 1000;
 
-/** Whether the process that a file names still runs. After a reboot, the id is another process's. */
-export const isOpenIn = (openIn: number | undefined, savedAt: number): boolean =>
-  openIn !== undefined && isSinceBoot(savedAt) && isRunning(openIn);
+/** Whether the process that a file names still runs. After a reboot, or with another start, the id is another's. */
+export function isOpenIn(pid: number | undefined, savedAt: number, start?: number): boolean {
+  if (pid === undefined || !isSinceBoot(savedAt) || !isRunning(pid)) return false;
+  return start === undefined || start === (startOf(pid) ?? start);
+}

@@ -8,6 +8,7 @@ import type { Call } from "../../protocol/schemas/call.ts";
 import type { AskResult, Ending } from "../../protocol/schemas/details.ts";
 import type { Configuration, Params } from "../../protocol/schemas/methods.ts";
 import { digest } from "../../protocol/state-folder/folders.ts";
+import { startOf } from "../../protocol/state-folder/is-running.ts";
 import { nobodyAnswered, nobodyToAsk } from "../../protocol/wire/errors.ts";
 import type { Entry } from "../journal/format.ts";
 import { Journal, type Lookup } from "../journal/journal.ts";
@@ -259,7 +260,7 @@ export class AskService {
         journal.tidy();
         this.#report(asking, result);
       } else if (saved) {
-        this.#saveClosed(found.id, { ...saved, deliversIn: process.pid });
+        this.#saveClosed(found.id, { ...saved, deliversIn: process.pid, sidecarStart: startOf(process.pid) });
         awaitDelivery([]);
       }
       return result;

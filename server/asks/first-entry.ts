@@ -1,4 +1,5 @@
 import type { Params } from "../../protocol/schemas/methods.ts";
+import { startOf } from "../../protocol/state-folder/is-running.ts";
 import type { Entry } from "../journal/format.ts";
 import { standingEnding } from "../journal/stored-entry.ts";
 import { HOST } from "../questionnaire/places.ts";
@@ -35,7 +36,7 @@ export function firstEntry(facts: EntryFacts): Entry {
   const startTexts = params.start?.some(({ text }) => text) ? params.start.map(({ text = "" }) => text) : undefined;
   return {
     ...(resumed ?? { version: 3, origin, askedAt, acknowledged: false, earlier }),
-    ...{ call, explanations, chat, ending, shownAs, notified, openIn: process.pid },
+    ...{ call, explanations, chat, ending, shownAs, notified, openIn: process.pid, sidecarStart: startOf(process.pid) },
     ...{ byPerson, same, inShared, startTexts, howToGoOn: params.howToGoOn },
     ...{ answeredOn: undefined, endedAt: undefined, wentTo: undefined },
     ...{ left: undefined, dismissed: undefined, deliversIn: undefined },

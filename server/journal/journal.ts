@@ -227,7 +227,7 @@ export class Journal {
   async #dated(id: string, entry: Entry): Promise<Lookup> {
     const savedAt = await unlessSlow(savedAtOfEntry(id), this.#closing.signal);
     const isElsewhere = (pid: number | undefined): boolean =>
-      pid !== process.pid && isOpenIn(pid, savedAt === "slow" ? Date.now() : savedAt);
+      pid !== process.pid && isOpenIn(pid, savedAt === "slow" ? Date.now() : savedAt, entry.sidecarStart);
     // A later change of the file must not make its answers look new.
     const endedAt = savedAt === "slow" ? 0 : Math.min(entry.endedAt ?? savedAt, savedAt);
     return {

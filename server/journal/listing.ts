@@ -10,9 +10,9 @@ import type { Entry } from "./format.ts";
 
 type Status = Extract<JournalItem, { kind: "questionnaire" }>["status"];
 
-function statusOf({ ending, acknowledged, openIn }: Entry, savedAt: number): Status {
+function statusOf({ ending, acknowledged, openIn, sidecarStart }: Entry, savedAt: number): Status {
   if (ending) return ending === "interrupted" || acknowledged ? "ended" : "undelivered";
-  return isOpenIn(openIn, savedAt) ? "open" : "unanswered";
+  return isOpenIn(openIn, savedAt, sidecarStart) ? "open" : "unanswered";
 }
 
 /** Undefined for a file that was deleted just now. */

@@ -29,7 +29,7 @@ function withMasks(sheet: Sheet): Sheet {
 function pastOf(entry: Entry, savedAt: number, search: Search): PastQuestionnaire | undefined {
   const { call, origin, shownAs } = entry;
   const endings = search.endings || search.missed;
-  const [isOpen, isHeld] = [isOpenIn(entry.openIn, savedAt), isOpenIn(entry.deliversIn, savedAt)];
+  const [isOpen, isHeld] = [entry.openIn, entry.deliversIn].map((pid) => isOpenIn(pid, savedAt, entry.sidecarStart));
   const awaited = isHeld && isUntaken(entry);
   const missed = isOpen || (isHeld && entry.ending !== "timedOut") ? undefined : missedOf(entry);
   if (search.missed === !missed) return undefined;

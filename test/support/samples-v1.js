@@ -1,8 +1,8 @@
 // Every release must open these samples. They came from real runs: add new ones beside them, and change none.
 
-import { cpSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { journalFolder } from "./journal.js";
+import { copyJournal } from "./journal.js";
 import { makeScratch, ROOT } from "./scratch.js";
 
 export const sample = (...path) => join(ROOT, "test/fixtures/v1", ...path);
@@ -25,7 +25,7 @@ export function storedBy(lineName) {
   const indexOf = (type) => entries.findIndex(({ customType }) => customType === type);
   function withJournal() {
     const scratch = makeScratch();
-    cpSync(sample(`${lineName}-pi`, "journal"), journalFolder(scratch), { recursive: true });
+    copyJournal(sample(`${lineName}-pi`, "journal"), scratch);
     return scratch;
   }
   return { lines, entries, indexOf, withJournal };

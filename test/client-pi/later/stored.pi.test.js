@@ -1,9 +1,9 @@
 // The sample came from a real run, and never changes.
-import { cpSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { picked } from "../../support/calls.js";
-import { journalFolder } from "../../support/journal.js";
+import { copyJournal } from "../../support/journal.js";
 import { LINES, startPi } from "../../support/pi.js";
 import { makeScratch, ROOT } from "../../support/scratch.js";
 import { answerRest, lateResultsIn, WHOLE } from "../recovery/half-answered.js";
@@ -14,7 +14,7 @@ const SAMPLE = join(ROOT, "test/fixtures/pending-v1");
 describe.each(LINES)("on $name pi", (line) => {
   test("a stored session has its chat, its late answer, and its pending questions with their drafts", async () => {
     const scratch = makeScratch();
-    cpSync(join(SAMPLE, "journal"), journalFolder(scratch), { recursive: true });
+    copyJournal(join(SAMPLE, "journal"), scratch);
     const stored = readFileSync(join(SAMPLE, "session.jsonl"), "utf8").replace("/project", scratch.cwd);
     const pi = await startPi(line, { scratch, cols: 160, args: ["--session", scratch.write("session.jsonl", stored)] });
     await pi.waitFor(ROW);

@@ -1,8 +1,6 @@
-// Every release must open this sample, which a real sidecar wrote before it was killed.
-import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { journalFolder } from "../../support/journal.js";
+import { copyJournal } from "../../support/journal.js";
 import { makeScratch, ROOT } from "../../support/scratch.js";
 import { startSidecar } from "../../support/sidecar.js";
 import { LATE, openListed } from "../later/pending.js";
@@ -11,7 +9,7 @@ const POINT = "Why PDF, and not CSV?";
 
 test("a pending entry gives back its offer of later, its point for a chat and its answers", async () => {
   const scratch = makeScratch();
-  cpSync(join(ROOT, "test/fixtures/journal-pending-v1/journal"), journalFolder(scratch), { recursive: true });
+  copyJournal(join(ROOT, "test/fixtures/journal-pending-v1/journal"), scratch);
   const host = await startSidecar({ scratch, listsPending: true });
   const asked = host.ask(undefined, { ...LATE, key: "filters" });
   await host.nextNotification("ask/pending");

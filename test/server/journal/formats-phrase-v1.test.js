@@ -1,14 +1,12 @@
-// Every release must open these samples, which real sidecars wrote before they were killed.
-import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { journalFolder } from "../../support/journal.js";
+import { copyJournal } from "../../support/journal.js";
 import { makeScratch, ROOT } from "../../support/scratch.js";
 import { startSidecar } from "../../support/sidecar.js";
 
 async function resume(key) {
   const scratch = makeScratch();
-  cpSync(join(ROOT, "test/fixtures/journal-phrase-v1/journal"), journalFolder(scratch), { recursive: true });
+  copyJournal(join(ROOT, "test/fixtures/journal-phrase-v1/journal"), scratch);
   const host = await startSidecar({ scratch });
   const asked = host.ask(undefined, { key });
   return { host, asked, view: await host.waitForView() };

@@ -1,10 +1,10 @@
 // Every release must open this sample, which came from a real run. Only its paths were changed.
-import { cpSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, test } from "vitest";
 import { resultOf } from "../../../protocol/result/result.ts";
 import { isDetails } from "../../../protocol/validators.generated.js";
-import { journalFiles, journalFolder } from "../../support/journal.js";
+import { copyJournal, journalFiles } from "../../support/journal.js";
 import { makeScratch, ROOT } from "../../support/scratch.js";
 import { startSidecar } from "../../support/sidecar.js";
 
@@ -19,7 +19,7 @@ test("details with a secret and an image give a result that has the image, and n
 
 test("version 2 of the journal gives back its image, and asks for its secret again", async () => {
   const scratch = makeScratch();
-  cpSync(join(SAMPLE, "journal"), journalFolder(scratch), { recursive: true });
+  copyJournal(join(SAMPLE, "journal"), scratch);
   const host = await startSidecar({ scratch });
   const asked = host.ask(undefined, { key: "release" });
   expect(await host.waitForView()).toMatchObject({ callTitle: "Release", editor: { secret: true } });

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { pick, text } from "../../support/calls.js";
 import { waitUntilSaved } from "../../support/journal.js";
@@ -56,6 +57,19 @@ test("each ending without the person's answer is missed, with its text, until it
   expect(all[0]).toMatchObject({ asker: { cwd: next.scratch.cwd }, missed: { howToGoOn: "Run `pi -c`." } });
   await next.request("journal/dismiss", { ids: [...all.slice(1).map(({ id }) => id), "../no/such"] });
   expect(await missed(next)).toEqual({ "Nobody?": ["nobody"] });
+});
+
+// In a container that is started again, each process id is soon in use again.
+test.runIf(process.platform === "linux")("another process with a dead sidecar's id keeps no question", async () => {
+  const dying = await startSidecar();
+  dying.ask(text("Name?"), { key: "1" });
+  await dying.waitForView();
+  await dying.draft("half a name");
+  const path = await waitUntilSaved(dying.scratch, "half a name");
+  const host = await crash(dying);
+  host.scratch.write(path, { ...JSON.parse(readFileSync(path, "utf8")), openIn: process.pid });
+  expect(await missed(host)).toEqual({ "Name?": ["died", "half a name"] });
+  expect(await withdraw(host, "Name?", undefined, { key: "1" })).toBe("half a name");
 });
 
 test("a host is refused the call that its headless run still has, and no other", async () => {

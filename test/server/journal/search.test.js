@@ -1,9 +1,9 @@
-import { cpSync, readdirSync, readFileSync, utimesSync } from "node:fs";
+import { readdirSync, readFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { MASK } from "../../../protocol/constants.ts";
 import { INTERVIEW, text } from "../../support/calls.js";
-import { journalFolder, waitUntilSaved } from "../../support/journal.js";
+import { copyJournal, journalFolder, waitUntilSaved } from "../../support/journal.js";
 import { storedBy } from "../../support/samples-v1.js";
 import { makeScratch, ROOT } from "../../support/scratch.js";
 import { startSidecar } from "../../support/sidecar.js";
@@ -97,7 +97,7 @@ test.each(["new", "old"])("finds what version 1 stored on %s pi", async (line) =
 
 test("finds what version 2 stored, with its image and a mask for its secret", async () => {
   const scratch = makeScratch();
-  cpSync(join(ROOT, "test/fixtures/journal-v2/journal"), journalFolder(scratch), { recursive: true });
+  copyJournal(join(ROOT, "test/fixtures/journal-v2/journal"), scratch);
   const { items } = await search(await startSidecar({ scratch }), ["like this"]);
   expect(items.map(({ details }) => details.answers)).toMatchObject([
     [{ kind: "custom", custom: MASK, secret: true }, { images: [{ name: "logo.png" }] }],

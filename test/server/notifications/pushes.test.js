@@ -1,8 +1,7 @@
-import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { journalFolder } from "../../support/journal.js";
+import { copyJournal } from "../../support/journal.js";
 import {
   announceWeb,
   outlastWaitForPush,
@@ -108,7 +107,7 @@ test("a question that moves to another sidecar is pushed there only if it had no
 
 test("the sample of a journal file that was pushed opens, and is not pushed again", async () => {
   const { pushes, scratch, host } = await start();
-  cpSync(join(ROOT, "test/fixtures/journal-notified-v1/journal"), journalFolder(scratch), { recursive: true });
+  copyJournal(join(ROOT, "test/fixtures/journal-notified-v1/journal"), scratch);
   host.ask(undefined, { key: "sample" });
   expect((await host.waitForView()).title).toBe("Deploy now?");
   await expectNoOther(host, pushes);

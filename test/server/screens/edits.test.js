@@ -1,8 +1,6 @@
-// A screen that keeps a log of edits, and a panel that offers the pick among two texts.
-import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { journalFolder } from "../../support/journal.js";
+import { copyJournal } from "../../support/journal.js";
 import { makeScratch, ROOT } from "../../support/scratch.js";
 import { attachScreen, startSidecar } from "../../support/sidecar.js";
 import { LAYOUT, NAME } from "../calls.js";
@@ -118,7 +116,7 @@ test("a dialog's choice does not replace a newer one in silence", async () => {
 
 test("version 3 of the journal gives back both texts of a field, and knows which edits it has", async () => {
   const scratch = makeScratch();
-  cpSync(join(ROOT, "test/fixtures/journal-v3/journal"), journalFolder(scratch), { recursive: true });
+  copyJournal(join(ROOT, "test/fixtures/journal-v3/journal"), scratch);
   const host = await startSidecar({ scratch, picksTexts: true });
   host.ask(undefined, { key: "k" });
   expect(await host.waitForView()).toMatchObject({ editor: { text: "5" }, notice: expect.stringContaining("“15”") });

@@ -1,7 +1,7 @@
-import { chmodSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { journalFolder, waitUntilSaved } from "../../support/journal.js";
+import { copyJournal, waitUntilSaved } from "../../support/journal.js";
 import { waitUntilNothingIsLeft } from "../../support/leftovers.js";
 import { makeScratch, ROOT } from "../../support/scratch.js";
 import { announcements, attachScreen, connectToSocket, screenSocketOf, startSidecar } from "../../support/sidecar.js";
@@ -174,7 +174,7 @@ describe("settings.json", () => {
 
 test("the sample of a journal file with two screens opens, whole", async () => {
   const scratch = makeScratch();
-  cpSync(join(SAMPLES, "journal"), journalFolder(scratch), { recursive: true });
+  copyJournal(join(SAMPLES, "journal"), scratch);
   const host = await startSidecar({ scratch });
   host.ask(undefined, { key: "sample" });
   const phone = await attachScreen(host, { screenId: "phone" });
