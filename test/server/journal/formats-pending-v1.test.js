@@ -1,3 +1,4 @@
+// Every release must open this sample, which a real sidecar wrote before it was killed.
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { copyJournal } from "../../support/journal.js";

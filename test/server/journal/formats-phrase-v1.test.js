@@ -1,3 +1,4 @@
+// Every release must open these samples, which real sidecars wrote before they were killed.
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { copyJournal } from "../../support/journal.js";

@@ -1,3 +1,4 @@
+// A screen that keeps a log of edits, and a panel that offers the pick among two texts.
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { copyJournal } from "../../support/journal.js";
