@@ -1,9 +1,9 @@
 // Whose turn it is on the terminal. A process must be in the foreground, and of several there, as under `xargs -P`, one
 // at a time has it. A turn lasts until the process is gone.
-import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stateDirectory } from "../../protocol/state-folder/folders.ts";
-import { isRunning } from "../../protocol/state-folder/is-running.ts";
+import { isRunning, statOf } from "../../protocol/state-folder/is-running.ts";
 import { PRIVATE_FILE, PRIVATE_FOLDER } from "../../protocol/state-folder/stored-file.ts";
 import { complain } from "../exit.ts";
 import type { Interruption } from "../interruption.ts";
@@ -25,13 +25,8 @@ export const hasTurn = (): boolean => isOurs;
 
 /** Only Linux tells this without a child process. Other systems stop a background process when it sets raw mode. */
 function processGroup(): { id: string; isInBackground: boolean } | undefined {
-  try {
-    const stat = readFileSync("/proc/self/stat", "latin1");
-    const [, , id = "", , , foreground] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-    return { id, isInBackground: foreground !== "-1" && foreground !== id };
-  } catch {
-    return undefined;
-  }
+  const [, , id, , , foreground] = statOf("self");
+  return id === undefined ? undefined : { id, isInBackground: foreground !== "-1" && foreground !== id };
 }
 
 /** A folder that can't be written must not keep a question from being asked. The sidecar warns of that folder. */

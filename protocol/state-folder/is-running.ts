@@ -3,7 +3,7 @@ import { uptime } from "node:os";
 import { codeOf } from "../wire/errors.ts";
 
 /** The fields of `/proc/PID/stat` after the name, which may hold spaces. Only Linux has them. */
-function statOf(pid: number): string[] {
+export function statOf(pid: number | "self"): string[] {
   try {
     return readFileSync(`/proc/${pid}/stat`, "utf8").split(") ").at(-1)?.split(" ") ?? [];
   } catch {

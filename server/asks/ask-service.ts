@@ -100,6 +100,7 @@ export class AskService {
     const given = params.reopen || params.arguments === undefined ? undefined : readOrRefuse(params.arguments);
     const [keyId, shownAs] = [idOf(asker, params), shownOriginOf(asker, params)];
     const same = given && sameOf(given, shownAs, params);
+    const headlessId = same && twinId(asker, params.key, shownAs);
     let lastTimes: Recalled["lastTimes"] = [];
     const recalling = given && journal.recall(given, shownAs.cwd, same, (id) => queue.find(id) !== undefined);
     const missedId = recalling?.then((recalled) => {
@@ -109,7 +110,7 @@ export class AskService {
     try {
       // An ask with no key has a new id, under which nothing is stored.
       return await journal.inOrder(
-        [params.key === undefined ? undefined : keyId, relatedId(asker, params), twinId(asker, params), missedId],
+        [params.key === undefined ? undefined : keyId, relatedId(asker, params), headlessId, missedId],
         (found) => {
           const [own = { id: keyId, open: undefined }, related, twin, missed] = found.map((each) =>
             this.#candidate(each),

@@ -1,14 +1,14 @@
 // Which questionnaire an `ask` is for: its own, or a pending one that it joins. Pure.
 
 import { isForAutoMode, sameQuestions } from "../../protocol/call/queries.ts";
-import type { Call } from "../../protocol/schemas/call.ts";
+import type { Call, Origin } from "../../protocol/schemas/call.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
 import { refusal } from "../../protocol/wire/errors.ts";
 import type { Entry } from "../journal/format.ts";
 import type { Lookup } from "../journal/journal.ts";
 import { isReplaceable } from "../journal/missed.ts";
 import { takesLateAnswer } from "./admission.ts";
-import { type AskerIdentity, idOf, shownOriginOf } from "./asker-identity.ts";
+import { type AskerIdentity, idOf } from "./asker-identity.ts";
 
 /** What the journal has for an id. */
 export interface Candidate extends Lookup {
@@ -53,9 +53,8 @@ export function relatedId(asker: AskerIdentity, params: Params<"ask">): string |
 }
 
 /** The id that a host's key would have on a socket. A headless run of the same session asks there, as `pi -p` does. */
-export function twinId(asker: AskerIdentity, params: Params<"ask">): string | undefined {
-  if (asker.side !== "host" || !params.findsDrafts || params.key === undefined) return undefined;
-  return idOf({ ...asker, side: "socket" }, { key: params.key, origin: shownOriginOf(asker, params) });
+export function twinId(asker: AskerIdentity, key: string | undefined, origin: Origin): string | undefined {
+  return asker.side === "host" && key !== undefined ? idOf({ ...asker, side: "socket" }, { key, origin }) : undefined;
 }
 
 const latest = ({ open, entry }: Candidate): Entry | undefined => open ?? entry;

@@ -181,6 +181,13 @@ export async function attachScreen(host, params) {
   return Object.assign(screen, { waiting, open, socket: streams.input });
 }
 
+/** A screen on the shared sidecar, with its oldest question open. */
+export async function openInSharedSidecar(scratch) {
+  const screen = await attachScreen({ scratch, pid: await sharedSidecarIn(scratch) });
+  await screen.open();
+  return screen;
+}
+
 /** The real sidecar as raw bytes, before `initialize`. See wire.js. */
 export function startRawSidecar(options) {
   const sidecar = spawnSidecar(options);

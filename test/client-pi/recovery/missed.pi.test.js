@@ -8,7 +8,7 @@ import { askUser } from "../../support/model.js";
 import { DEFAULT_LINES, LINES, startPi, startPrintPi } from "../../support/pi.js";
 import { waitUntilGone } from "../../support/processes.js";
 import { makeScratch } from "../../support/scratch.js";
-import { attachScreen, sharedSidecarIn } from "../../support/sidecar.js";
+import { openInSharedSidecar } from "../../support/sidecar.js";
 import { until } from "../../support/until.js";
 import { say, slowTool } from "../later/pending.js";
 import { answerRest, crash, lateResultsIn, lateTurn, startHalfAnswered, WHOLE } from "./half-answered.js";
@@ -22,12 +22,6 @@ async function killWithSidecar(pi) {
   const sidecar = await pi.sidecarPid();
   pi.kill("SIGKILL");
   await waitUntilGone(pi.pid, sidecar);
-}
-
-async function openInSharedSidecar(scratch) {
-  const screen = await attachScreen({ scratch, pid: await sharedSidecarIn(scratch) });
-  await screen.open();
-  return screen;
 }
 
 describe.each(LINES)("on $name pi", (line) => {

@@ -5,7 +5,7 @@ import { database, pick, picked } from "../../support/calls.js";
 import { askUser } from "../../support/model.js";
 import { LINES, startPi, startPrintPi } from "../../support/pi.js";
 import { makeScratch } from "../../support/scratch.js";
-import { attachScreen, sharedSidecarIn } from "../../support/sidecar.js";
+import { openInSharedSidecar } from "../../support/sidecar.js";
 import { askForLater, endPending, outlastDelivery, ROW, say } from "../later/pending.js";
 import { crash, expectNothingOffered, lateResultsIn, lateTurn, toolResultsIn } from "./half-answered.js";
 
@@ -42,8 +42,7 @@ describe.each(LINES)("on $name pi", (line) => {
     const scratch = makeScratch();
     await runCommand(scratch, ["service", "start"]);
     const first = await startPrintPi(line, "Ask me.", { scratch, script: [askUser(database())] });
-    const screen = await attachScreen({ scratch, pid: await sharedSidecarIn(scratch) });
-    await screen.open();
+    const screen = await openInSharedSidecar(scratch);
     const second = await startPi(line, { scratch, model: first.model, args: ["-c"] });
     await second.waitFor(new RegExp(`${TOLD}.*ask-sidecar\\s+inbox`, "s"));
 
