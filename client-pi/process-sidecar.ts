@@ -3,15 +3,13 @@ import { DetachableSidecar } from "../client/sidecar/detachable-sidecar.ts";
 import { VERSION } from "../protocol/constants.ts";
 import { SOCKET_VARIABLE } from "../protocol/wire/socket-paths.ts";
 
-/** All that one version may use of another's instance. Frozen, as are the two symbols. */
+/** All that one version may use of another's instance. Frozen, as is the symbol. */
 interface AnyVersion {
   sidecar: { stop(): Promise<void> };
 }
 
 // pi loads the extension anew for each session, so a module's variable would not last.
 const BY_VERSION = Symbol.for("pi-ask-sidecar.sidecars");
-/** Where release 48d7b42 keeps its instance. */
-const UNVERSIONED = Symbol.for("pi-ask-sidecar.station");
 const processWide = globalThis as { [BY_VERSION]?: Map<string, AnyVersion> };
 
 /**
@@ -52,27 +50,12 @@ export class ProcessSidecar {
   async stopOtherVersions(): Promise<boolean> {
     const others = [...this.#instances].filter(([version]) => version !== this.#version);
     for (const [version] of others) this.#instances.delete(version);
-    // Read without the getter of `closeOnDowngrade`.
-    const unversioned: AnyVersion | undefined = Object.getOwnPropertyDescriptor(processWide, UNVERSIONED)?.value;
-    Reflect.deleteProperty(processWide, UNVERSIONED);
-    const instances = [...others.map(([, instance]) => instance), ...(unversioned ? [unversioned] : [])];
-    await Promise.allSettled(instances.map(async ({ sidecar }) => sidecar.stop()));
+    await Promise.allSettled(others.map(async ([, { sidecar }]) => sidecar.stop()));
     const socket = process.env[SOCKET_VARIABLE];
-    if (instances.length > 0 && socket && !existsSync(socket)) {
+    if (others.length > 0 && socket && !existsSync(socket)) {
       this.#freedSocket = socket;
       delete process.env[SOCKET_VARIABLE];
     }
-    return instances.length > 0;
-  }
-
-  /** Release 48d7b42 would leave ours running with no screen, and take it for a parent. It starts by looking here. */
-  closeOnDowngrade(): void {
-    if (!this.current || UNVERSIONED in processWide) return;
-    const get = (): undefined => {
-      Reflect.deleteProperty(processWide, UNVERSIONED);
-      delete process.env[SOCKET_VARIABLE];
-      void this.close();
-    };
-    Object.defineProperty(processWide, UNVERSIONED, { configurable: true, get });
+    return others.length > 0;
   }
 }

@@ -134,7 +134,6 @@ export class Session {
     this.pending.leave();
     this.#branch.abort();
     this.#ending.abort();
-    if (this.ctx.hasUI && !quits) this.#shared.closeOnDowngrade();
     await Promise.all([this.router.stop(), this.ctx.hasUI && quits && this.#shared.close()]);
   }
 

@@ -4,15 +4,12 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { database, picked } from "../../support/calls.js";
 import { LINES, startPi } from "../../support/pi.js";
-import { sidecarsBelow, waitUntilGone } from "../../support/processes.js";
+import { sidecarsBelow } from "../../support/processes.js";
 import { makeScratch, ROOT } from "../../support/scratch.js";
 import { socketIn } from "../../support/sockets.js";
-import { textSoFar } from "../../support/text-so-far.js";
-import { until } from "../../support/until.js";
 import { startScript } from "../subagents/children.js";
 
 const OURS = join(ROOT, "client-pi/ask-sidecar.ts");
-const RELEASE = join(ROOT, "test/client-pi/compat/fixtures/release-48d7b42.ts");
 
 function copyBuild({ root }) {
   for (const path of ["client-pi/ask-sidecar.ts", "dist/extension.cjs", "dist/sidecar.cjs"]) {
@@ -28,7 +25,7 @@ function reloadWith(pi, extension) {
 }
 
 describe.each(LINES)("on $name pi", (line) => {
-  test("another version's sidecar is replaced at the same socket, and a downgrade stops ours", async () => {
+  test("another version's sidecar is replaced at the same socket", async () => {
     const scratch = makeScratch();
     const pi = await startPi(line, { scratch, ours: false, settings: { extensions: [copyBuild(scratch)] } });
     const [socket, theirs] = [await socketIn(scratch), await pi.sidecarPid()];
@@ -41,12 +38,6 @@ describe.each(LINES)("on $name pi", (line) => {
     await pi.waitForPanel();
     pi.press("enter");
     expect(await script.result()).toEqual(picked("Postgres"));
-
-    await pi.waitForGone("▸");
-    reloadWith(pi, RELEASE);
-    await waitUntilGone(ours);
-    const parent = join(scratch.cwd, "release-parent");
-    expect(await until(() => textSoFar(parent), "the release to start")).toBe("none");
   });
 
   test("a build that changes in place is not loaded again, so its path can stand for its version", async () => {
@@ -58,15 +49,5 @@ describe.each(LINES)("on $name pi", (line) => {
     await pi.waitFor("Reloaded");
     expect(await pi.ask(database())).not.toContain("another build");
     expect(sidecarsBelow(pi.pid)).toEqual([sidecar]);
-  });
-
-  test("the instance of release 48d7b42 is only stopped, and ours asks", async () => {
-    const pi = await startPi(line, { ours: false, settings: { extensions: [RELEASE] } });
-    reloadWith(pi, OURS);
-    await pi.waitFor("Reloaded");
-    expect(readFileSync(join(pi.scratch.cwd, "release-calls"), "utf8")).toBe("stop\n");
-    await pi.ask(database());
-    pi.press("enter");
-    expect(await pi.result()).toEqual(picked("Postgres"));
   });
 });
