@@ -18,7 +18,7 @@ function withArguments(call: ToolCall & { argumentsError?: string }): ToolCall {
   const text = /\nReceived arguments:\n(.*)$/s.exec(argumentsError ?? "")?.[1];
   if (text === undefined) return call;
   const sent = decoded(text);
-  return { ...rest, arguments: isRecord(sent) ? sent : { questions: sent } };
+  return { ...rest, arguments: (isRecord(sent) ? sent : { questions: sent }) as ToolCall["arguments"] };
 }
 
 /** The message with what the model really sent, for the reader of calls to judge. Undefined if nothing was dropped. */

@@ -1,4 +1,4 @@
-// Where the public API of pi's two lines differs. The types are the old line's; what only the new one has is detected.
+// Where the public API of pi's two lines differs. What only the new one has is detected, and checked against its types.
 
 import type { AssistantMessageEventStream, Context } from "@mariozechner/pi-ai";
 import { streamSimple } from "@mariozechner/pi-ai";
@@ -17,7 +17,7 @@ import { tuiOf } from "./pi-tui.ts";
 export type ToolRenderers = Pick<ToolDefinition, "renderShell" | "renderCall" | "renderResult">;
 type EntryRenderer = (entry: { data?: unknown }, options: { expanded: boolean }, theme: Theme) => Component | undefined;
 
-interface NewApi {
+interface NewApi extends Pick<ExtensionAPI, "on"> {
   getSettings?(): { terminal?: { showTerminalProgress?: boolean }; externalEditor?: string };
   registerEntryRenderer?(customType: string, renderer: EntryRenderer): void;
   registerToolRenderer?(
@@ -25,7 +25,7 @@ interface NewApi {
   ): void;
 }
 
-export const newApi = (pi: ExtensionAPI): NewApi => pi as NewApi;
+export const newApi = (pi: ExtensionAPI): NewApi => pi;
 
 /**
  * Returns what `before_agent_start` must return. On the new line a returned prompt replaces the whole, and drops the
@@ -50,10 +50,10 @@ export const hasTerminal = (ctx: ExtensionContext): boolean =>
   ctx.hasUI && (("mode" in ctx && ctx.mode === "tui") || tuiOf(ctx) !== undefined);
 
 /** On the new line this keeps scripts from calling the tool: their calls leave no entry to recover from. */
-export const MODEL_ONLY: object = { exposure: "model-only" };
+export const MODEL_ONLY = { exposure: "model-only" } as const;
 
 /** Options for `ui.custom` that report pi as waiting for the user. */
-export const blockedOn = (message: string): object => ({ blocked: { kind: "question", message } });
+export const blockedOn = (message: string) => ({ overlay: false, blocked: { kind: "question", message } }) as const;
 
 export function showsProgress(pi: ExtensionAPI, ctx: ExtensionContext): boolean {
   const settings = newApi(pi).getSettings?.();
@@ -67,7 +67,7 @@ export async function streamFromModel(
   signal: AbortSignal,
 ): Promise<AssistantMessageEventStream> {
   if (!model) throw new Error("No model is selected. Pick one with /model.");
-  const registry = modelRegistry as { streamSimple?: typeof streamSimple };
+  const registry: { getAll: unknown; streamSimple?: typeof streamSimple } = modelRegistry;
   if (registry.streamSimple) return registry.streamSimple(model, context, { signal });
   const auth = await modelRegistry.getApiKeyAndHeaders(model);
   if (!auth.ok) throw new Error(auth.error);
