@@ -47,7 +47,6 @@ const bundles = [
       "uqr",
       "ws",
       "@decimalturn/toml-patch",
-      "atomically",
       "jsonc-parser",
     ],
   },

@@ -12,7 +12,7 @@ const LAYERS = {
   "client/panel/": [...SHARED, "@mariozechner/pi-tui"],
   "client/": SHARED,
   "client-pi/": [...SHARED, "@mariozechner/pi-", "zod"],
-  "cli/agents/setup/": [...SHARED, "cli/", "@decimalturn/toml-patch", "atomically", "jsonc-parser"],
+  "cli/agents/setup/": [...SHARED, "cli/", "@decimalturn/toml-patch", "jsonc-parser"],
   "cli/": [...SHARED, "@mariozechner/pi-tui", "@modelcontextprotocol/server", "commander", "open", "uqr", "ws"],
   "launcher/": [...SHARED, "cli/", "server/serve.ts"],
   "client-web/": ["protocol/", "preact", "prismjs", "vscode-jsonrpc/browser"],

@@ -67,7 +67,7 @@ export async function unspentKey(run: KeyedRun, warn: (message: string) => void)
 
   async function moveOn(): Promise<string> {
     const printed: Printed = { version: 1, nextKey: randomUUID() };
-    await writeStored(path, `${JSON.stringify(printed)}\n`, { syncs: true }).catch((error) =>
+    await writeStored(path, printed, { syncs: true }).catch((error) =>
       warn(
         `Can't note in ${path} that a result was printed (${messageOf(error)}), so a later run with this key may ` +
           "print it again. Fix that folder, or name another in ASK_SIDECAR_STATE_DIR.",

@@ -87,7 +87,7 @@ export class Devices {
     const write = (): Promise<void> => {
       const stored: StoredDevices = { version: 1, devices: this.#all };
       if (stored.devices.length === 0) return rm(devicesPath(), { force: true });
-      return writeStored(devicesPath(), `${JSON.stringify(stored)}\n`);
+      return writeStored(devicesPath(), stored);
     };
     this.#saved = this.#saved.then(write, write);
     await this.#saved.catch((error) => {

@@ -18,14 +18,14 @@ export const lastingDirectory = (): string => (isStateDisposable() ? systemFolde
 
 export const journalDirectory = (): string => join(lastingDirectory(), "journal");
 
+/** The journal's folder, then the one where release 0.1 kept it, if that is another. Both are read and pruned. */
+export const journalDirectories = (): string[] =>
+  isStateDisposable() ? [journalDirectory(), join(stateDirectory(), "journal")] : [journalDirectory()];
+
 /** Its files are empty. Each is named `TOPIC.ID.NUMBER`, and leads to the journal's entry with that id. */
 export const indexDirectory = (): string => join(lastingDirectory(), "index");
 
 export const FIX_THE_FOLDER = "Fix that, or name another folder in ASK_SIDECAR_STATE_DIR.";
-
-/** Where release 0.1 keeps the journal, if that is elsewhere. Its files are still read and pruned. */
-export const formerJournalDirectory = (): string | undefined =>
-  isStateDisposable() ? join(stateDirectory(), "journal") : undefined;
 
 /** A short, stable file name for any content. */
 export const digest = (content: string | Buffer): string =>

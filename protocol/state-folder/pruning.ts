@@ -4,7 +4,7 @@ import { readdir, readFile, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { JOURNAL_KEPT_MS } from "../constants.ts";
 import { isRecord } from "../plain-data.ts";
-import { formerJournalDirectory, indexDirectory, journalDirectory } from "./folders.ts";
+import { indexDirectory, journalDirectories, journalDirectory } from "./folders.ts";
 import { isOpenIn, isRunning } from "./is-running.ts";
 import { isMissing, readStored, savedAtOf } from "./stored-file.ts";
 
@@ -14,7 +14,7 @@ const KEPT_PENDING = 500;
 /** So many images stay so long though no file names them: their ask may have no key, or be about to be saved. */
 const NEW_IMAGES = 100;
 const NEW_IMAGE_MS = 24 * 60 * 60 * 1000;
-const FILE_NAME = /^[0-9a-f]{32}\.(?:(json|unreadable)|(png|jpeg|gif|webp)|printed|(\d+)(?:\.exit)?\.tmp)$/;
+const FILE_NAME = /^[0-9a-f]{32}\.(?:(json|unreadable)|(png|jpeg|gif|webp)|printed|(\d+)(?:\.[a-z]+)?\.tmp)$/;
 
 interface File {
   path: string;
@@ -28,7 +28,7 @@ interface File {
 /** Newest first. One call at a time, which leaves Node's other threads to the reads and writes that somebody awaits. */
 export async function journalFiles(): Promise<File[]> {
   const found: File[] = [];
-  for (const folder of [journalDirectory(), formerJournalDirectory() ?? []].flat()) {
+  for (const folder of journalDirectories()) {
     const names = await readdir(folder).catch((error) => (isMissing(error) ? [] : Promise.reject(error)));
     for (const name of names) {
       const [matched, questionnaire, image, writer] = FILE_NAME.exec(name) ?? [];

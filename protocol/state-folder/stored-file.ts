@@ -1,11 +1,12 @@
-// One private JSON file in the state folder. Only `writeStoredAtOnce` blocks, so a slow disk never freezes the process.
-import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { mkdir, open, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
+// Reads and replaces one file. Only `writeStoredAtOnce` blocks, so a slow disk never freezes the process.
+// Libraries such as `atomically` install signal handlers when they are loaded, which must not happen inside a host.
+import { mkdirSync, renameSync, rmSync, type Stats, writeFileSync } from "node:fs";
+import { chmod, chown, mkdir, open, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, messageOf } from "../wire/errors.ts";
 
-const READ_RETRY_PAUSES_MS = [10, 50, 150];
+const RETRY_PAUSES_MS = [10, 50, 150];
 /** Of any format in the folder. */
 const NEWEST_VERSION = 3;
 export const PRIVATE_FOLDER = { recursive: true, mode: 0o700 };
@@ -21,16 +22,16 @@ export type FileReading<Stored> =
 
 export const isMissing = (error: unknown): boolean => ["ENOENT", "ENOTDIR"].includes(codeOf(error) ?? "");
 
-async function readText(path: string): Promise<string> {
-  for (const pause of READ_RETRY_PAUSES_MS) {
+async function withRetries<Value>(attempt: () => Promise<Value>, mayPass: (error: unknown) => boolean): Promise<Value> {
+  for (const pause of RETRY_PAUSES_MS) {
     try {
-      return await readFile(path, "utf8");
+      return await attempt();
     } catch (error) {
-      if (isMissing(error)) throw error;
+      if (!mayPass(error)) throw error;
       await sleep(pause);
     }
   }
-  return readFile(path, "utf8");
+  return attempt();
 }
 
 export async function readStored<Stored>(
@@ -39,7 +40,11 @@ export async function readStored<Stored>(
   upgraded = (value: unknown): unknown => value,
 ): Promise<FileReading<Stored>> {
   try {
-    const stored = upgraded(JSON.parse(await readText(path)));
+    const text = await withRetries(
+      () => readFile(path, "utf8"),
+      (error) => !isMissing(error),
+    );
+    const stored = upgraded(JSON.parse(text));
     if (isValid(stored)) return { kind: "found", stored };
     const newer = Number((stored as { version?: unknown } | null)?.version) > NEWEST_VERSION;
     return { kind: "damaged", path, cause: newer ? "a newer version wrote it" : "it is damaged" };
@@ -56,8 +61,6 @@ export const savedAtOf = (path: string): Promise<number | undefined> =>
     () => undefined,
   );
 
-export const temporaryFor = (path: string, ending = "tmp"): string => path.replace(/\w+$/, `${process.pid}.${ending}`);
-
 /** Resolves once the disk itself has the file or folder. Some network file systems can't tell, and say so. */
 export async function syncToDisk(path: string, flags: "r" | "r+" = "r+"): Promise<void> {
   const file = await open(path, flags);
@@ -70,14 +73,38 @@ export async function syncToDisk(path: string, flags: "r" | "r+" = "r+"): Promis
   }
 }
 
-/** Replaces a file atomically. With `syncs`, the new file outlasts a power cut, which takes the disk longer. */
-export async function writeStored(path: string, content: Buffer | string, { syncs = false } = {}): Promise<void> {
+/** An object that is not a buffer is stored as one line of JSON. */
+type Content = string | object;
+
+const bytesOf = (content: Content): string | Buffer =>
+  typeof content === "string" || Buffer.isBuffer(content) ? content : `${JSON.stringify(content)}\n`;
+
+const temporaryFor = (path: string, ending = "tmp"): string => path.replace(/\w*$/, `${process.pid}.${ending}`);
+
+/** Windows refuses to replace a file while a reader or a virus scanner has it open. */
+const isHeldOpen = (error: unknown): boolean =>
+  process.platform === "win32" && ["EPERM", "EACCES", "EBUSY"].includes(codeOf(error) ?? "");
+
+interface WriteOptions {
+  /** The new file outlasts a power cut, which takes the disk longer. */
+  syncs?: boolean;
+  /** The new file gets this mode and owner. Without them it is private. */
+  access?: Pick<Stats, "mode" | "uid" | "gid">;
+}
+
+/** Replaces a file atomically. */
+export async function writeStored(path: string, content: Content, { syncs, access }: WriteOptions = {}): Promise<void> {
   const temporary = temporaryFor(path);
   await mkdir(dirname(path), PRIVATE_FOLDER);
   try {
-    await writeFile(temporary, content, PRIVATE_FILE);
+    await writeFile(temporary, bytesOf(content), PRIVATE_FILE);
     if (syncs) await syncToDisk(temporary);
-    await rename(temporary, path);
+    if (access) {
+      // Only root may give a file away, and some file systems have neither owners nor modes.
+      await chown(temporary, access.uid, access.gid).catch(() => {});
+      await chmod(temporary, access.mode).catch(() => {});
+    }
+    await withRetries(() => rename(temporary, path), isHeldOpen);
     // The new name is in the folder. Windows can't sync a folder.
     if (syncs && process.platform !== "win32") await syncToDisk(dirname(path), "r");
   } catch (error) {
@@ -86,14 +113,16 @@ export async function writeStored(path: string, content: Buffer | string, { sync
   }
 }
 
-/** Replaces a small file atomically, before anything else can happen in this process. */
-export function writeStoredAtOnce(path: string, stored: object): void {
-  const temporary = temporaryFor(path);
+/** Replaces a file atomically before anything else can happen in this process, even if a `writeStored` is halfway. */
+export function writeStoredAtOnce(path: string, content: Content): void {
+  const [halfway, temporary] = [temporaryFor(path), temporaryFor(path, "now.tmp")];
   mkdirSync(dirname(path), PRIVATE_FOLDER);
   try {
-    writeFileSync(temporary, `${JSON.stringify(stored)}\n`, PRIVATE_FILE);
+    writeFileSync(temporary, bytesOf(content), PRIVATE_FILE);
+    // Without its file, a rename that is still under way can't put an older state over this one.
+    rmSync(halfway, { force: true });
     renameSync(temporary, path);
   } finally {
-    rmSync(temporary, { force: true });
+    for (const leftover of [temporary, halfway]) rmSync(leftover, { force: true });
   }
 }

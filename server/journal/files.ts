@@ -1,18 +1,14 @@
 // The journal's files. Only `writeEntryAtExit` blocks, so a slow disk never freezes the process.
-import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { rename, rm } from "node:fs/promises";
-import { dirname, join } from "node:path";
 import type { Call } from "../../protocol/schemas/call.ts";
-import { formerJournalDirectory, journalDirectory } from "../../protocol/state-folder/folders.ts";
+import { entryPath, entryPaths } from "../../protocol/state-folder/entry-id.ts";
 import {
   type FileReading,
-  PRIVATE_FILE,
-  PRIVATE_FOLDER,
   readStored,
   savedAtOf,
   syncToDisk,
-  temporaryFor,
   writeStored,
+  writeStoredAtOnce,
 } from "../../protocol/state-folder/stored-file.ts";
 import { HOST, seenFrom } from "../questionnaire/places.ts";
 import { isConsistent } from "../questionnaire/state.ts";
@@ -22,29 +18,21 @@ import { updateIndex, updateIndexAtExit } from "./same-questions.ts";
 import { upgraded } from "./upgrade.ts";
 import { isEntry } from "./validators.generated.js";
 
-const pathOf = (id: string): string => join(journalDirectory(), `${id}.json`);
-
-function formerPathOf(id: string): string | undefined {
-  const folder = formerJournalDirectory();
-  return folder && join(folder, `${id}.json`);
-}
-
 const isUsableEntry = (value: unknown): value is Entry =>
   isEntry(value) && [HOST, ...Object.keys(value.places)].every((screen) => isConsistent(seenFrom(value, screen)));
 
 export const readEntryAt = (path: string): Promise<FileReading<Entry>> => readStored(path, isUsableEntry, upgraded);
 
-/** An older release may still be running and writing to the former folder, so the newer of two files counts. */
 export async function readEntry(id: string): Promise<FileReading<Entry>> {
-  const [path, former] = [pathOf(id), formerPathOf(id)];
-  const current = await readEntryAt(path);
-  if (!former) return current;
-  const formerCounts = current.kind === "missing" || ((await savedAtOf(former)) ?? 0) > ((await savedAtOf(path)) ?? 0);
-  return formerCounts ? readEntryAt(former) : current;
+  for (const path of entryPaths(id)) {
+    const reading = await readEntryAt(path);
+    if (reading.kind !== "missing") return reading;
+  }
+  return { kind: "missing" };
 }
 
 export async function savedAtOfEntry(id: string): Promise<number> {
-  const times = await Promise.all([pathOf(id), formerPathOf(id) ?? []].flat().map(savedAtOf));
+  const times = await Promise.all(entryPaths(id).map(savedAtOf));
   return Math.max(...times.map((time) => time ?? 0));
 }
 
@@ -77,26 +65,15 @@ export async function writeEntry(id: string, entry: Entry): Promise<void> {
   const images = syncs ? [entry.answers, ...entry.answers.replies].flatMap(({ images = [] }) => images) : [];
   // An image that is gone must not cost the answers.
   for (const { path } of images) await syncToDisk(path).catch(() => {});
-  await writeStored(pathOf(id), serialised(entry), { syncs });
+  await writeStored(entryPath(id), serialised(entry), { syncs });
   // Without the index, the entry is still listed.
   await updateIndex(id, entry).catch(() => {});
-  const former = formerPathOf(id);
-  // One that stays is the older of the two, and is pruned in time.
-  if (former) await rm(former, { force: true }).catch(() => {});
+  // A copy that stays in the former folder is no longer read, and is pruned in time.
+  for (const former of entryPaths(id).slice(1)) await rm(former, { force: true }).catch(() => {});
 }
 
-/** For when the event loop will not run again. A `writeEntry` may be halfway. */
+/** For when the event loop will not run again. */
 export function writeEntryAtExit(id: string, entry: Entry): void {
-  const path = pathOf(id);
-  const [halfway, temporary] = [temporaryFor(path), temporaryFor(path, "exit.tmp")];
-  mkdirSync(dirname(path), PRIVATE_FOLDER);
-  try {
-    writeFileSync(temporary, serialised(entry), PRIVATE_FILE);
-    // Without its file, a rename that is still under way can't put an older state over this one.
-    rmSync(halfway, { force: true });
-    renameSync(temporary, path);
-    updateIndexAtExit(id, entry);
-  } finally {
-    for (const leftover of [temporary, halfway]) rmSync(leftover, { force: true });
-  }
+  writeStoredAtOnce(entryPath(id), serialised(entry));
+  updateIndexAtExit(id, entry);
 }

@@ -26,5 +26,5 @@ export async function readFilledLists(settingsPath: string): Promise<string[][]>
 export async function saveFilledLists(settingsPath: string, paths: string[][]): Promise<void> {
   const record = recordOf(settingsPath);
   const stored: FilledLists = { version: 1, paths };
-  await (paths.length > 0 ? writeStored(record, `${JSON.stringify(stored)}\n`) : rm(record)).catch(() => {});
+  await (paths.length > 0 ? writeStored(record, stored) : rm(record)).catch(() => {});
 }

@@ -1,9 +1,8 @@
 // Reads and replaces one file of an agent's settings.
-import { accessSync, constants, lstatSync, readFileSync, statSync } from "node:fs";
+import { accessSync, constants, lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
-import { writeFileSync } from "atomically";
 import { isRecord } from "../../../protocol/plain-data.ts";
-import { isMissing, PRIVATE_FILE } from "../../../protocol/state-folder/stored-file.ts";
+import { isMissing, writeStored } from "../../../protocol/state-folder/stored-file.ts";
 import { messageOf } from "../../../protocol/wire/errors.ts";
 
 export interface FileSyntax {
@@ -70,6 +69,7 @@ export function checkWritable(path: string): void {
 }
 
 /** In one step, since the agent may be reading. A link stays a link, and the file keeps its mode and owner. */
-export function writeSettings(path: string, { byteOrderMark, text }: SettingsText): void {
-  writeFileSync(path, byteOrderMark + text, statSync(path, { throwIfNoEntry: false }) ? {} : PRIVATE_FILE);
+export function writeSettings(path: string, { byteOrderMark, text }: SettingsText): Promise<void> {
+  const access = statSync(path, { throwIfNoEntry: false });
+  return writeStored(access ? realpathSync(path) : path, byteOrderMark + text, { syncs: true, access });
 }

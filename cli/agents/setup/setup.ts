@@ -42,7 +42,7 @@ async function runTask(task: FileTask, { dryRun, remove }: SetupOptions): Promis
     if (changes.length === 0) return "unchanged";
     checkWritable(path);
     if (!dryRun) {
-      writeSettings(path, content);
+      await writeSettings(path, content);
       await saveFilledLists(path, filledLists);
     }
     say(`${dryRun ? "Would change" : "Changed"} ${cleanLine(withTilde(path))}:`, ...changes.map(changeLine), "");

@@ -1,4 +1,4 @@
-import { chmodSync, lstatSync, mkdirSync, statSync, symlinkSync } from "node:fs";
+import { chmodSync, chownSync, lstatSync, mkdirSync, statSync, symlinkSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { CLAUDE_SETTINGS, FILES, makeHome } from "./agent-home.js";
 
@@ -83,6 +83,22 @@ describe("setup writes", () => {
       0o664, 0o600,
     ]);
   });
+
+  it.runIf(process.getuid?.() === 0)(
+    "and keeps the owner, also of a linked file whose name ends in no letter",
+    async () => {
+      const home = makeHome({ "dotfiles/claude~": {} });
+      chownSync(home.path("dotfiles/claude~"), 1234, 5678);
+      const before = statSync(home.path("dotfiles/claude~"));
+      symlinkSync("dotfiles/claude~", home.path(FILES.claude));
+      await home.setup("claude");
+      expect(home.json("dotfiles/claude~")).toHaveProperty("mcpServers");
+      const { uid, gid, ino } = statSync(home.path("dotfiles/claude~"));
+      expect([uid, gid]).toEqual([1234, 5678]);
+      // A file that was written in place could have been read halfway.
+      expect(ino).not.toBe(before.ino);
+    },
+  );
 
   it("into the one of opencode's files that has our entry", async () => {
     const other = ".config/opencode/opencode.json";
