@@ -7,7 +7,7 @@ import { UNWATCHED_MINUTES } from "../protocol/constants.ts";
 import { MINUTE_MS } from "../protocol/result/waiting-words.ts";
 import type { Audience } from "../protocol/schemas/methods.ts";
 import { loadSharedSettings } from "../protocol/settings/shared.ts";
-import { SettingsWatch } from "../protocol/settings/watch.ts";
+import { settingsWatch } from "../protocol/settings/watch.ts";
 import { FIX_THE_FOLDER } from "../protocol/state-folder/folders.ts";
 import { prune } from "../protocol/state-folder/pruning.ts";
 import { nobodyAnswered } from "../protocol/wire/errors.ts";
@@ -39,7 +39,7 @@ export class SharedSidecarServer {
   readonly #service: AskService;
   readonly #askers: AskingSocket;
   readonly #screens: ScreenSocket;
-  readonly #settingsWatch = new SettingsWatch(() => this.#followSettings());
+  readonly #settingsWatch = settingsWatch(() => this.#followSettings());
   /** Since when each ask has had nobody who could see it. */
   #unwatchedSince = new Map<OpenAsk, number>();
   /** For the next inbox, since none was open. */

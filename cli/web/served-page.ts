@@ -1,7 +1,9 @@
 // The one page of a state folder, as `ask-sidecar web` and the service serve it.
-import { announceWeb, withdrawWebAnnouncement } from "../../protocol/state-folder/web-announcement.ts";
+import { announceWeb } from "../../protocol/state-folder/web-announcement.ts";
+import { messageOf } from "../../protocol/wire/errors.ts";
+import { complain } from "../exit.ts";
 import type { WantedAddress } from "./address.ts";
-import { askRunningServer, ControlSocket } from "./control-socket.ts";
+import { askRunningServer, openControlSocket } from "./control-socket.ts";
 import { removeRedirect } from "./open-browser.ts";
 import type { PageServer } from "./page-server.ts";
 import type { PairingLink } from "./pairing-link.ts";
@@ -30,31 +32,33 @@ export async function servePage(wanted: WantedAddress, options: PageOptions): Pr
   let isDisplaced = false;
   let isClosed = false;
   const running = async (): Promise<PageServer | undefined> => starting?.catch(() => undefined);
-  const control = new ControlSocket({
+  async function restoreFiles(): Promise<void> {
+    const server = await running();
+    if (!server || isClosed) return;
+    announceWeb(server.address.url.href);
+    await server.devices.save();
+  }
+  const control = await openControlSocket({
     async reply(what) {
       const server = await running();
       if (what === "forget") return server?.forget().then(() => ({}));
       return isClosed ? undefined : server?.newPairingLink();
     },
-    async restored() {
-      const server = await running();
-      if (server) announceWeb(server.address.url.href);
-      await server?.devices.save();
-    },
+    restore: () => void restoreFiles().catch((error) => complain(messageOf(error))),
     displaced() {
       isDisplaced = true;
       options.displaced();
     },
   });
+  if (!control) return undefined;
   async function close(): Promise<void> {
     isClosed = true;
     const server = await running();
     server?.close();
-    if (server && !isDisplaced) await Promise.all([withdrawWebAnnouncement(), removeRedirect()]);
-    control.close();
+    if (server && !isDisplaced) await removeRedirect();
+    control?.close();
   }
   try {
-    if (!(await control.claim())) return undefined;
     starting = import("./page-server.ts").then(({ PageServer }) =>
       PageServer.start(wanted, options.sidecar, options.isInbox),
     );

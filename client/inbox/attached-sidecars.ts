@@ -1,13 +1,12 @@
-import { type FSWatcher, mkdirSync, watch } from "node:fs";
-import { basename, dirname } from "node:path";
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { ANY_FILE, FileWatch } from "../../protocol/file-watch.ts";
 import { screensDirectory } from "../../protocol/state-folder/announcements.ts";
 import { PRIVATE_FOLDER } from "../../protocol/state-folder/stored-file.ts";
 import type { Connection, Handlers } from "../../protocol/wire/connection.ts";
 import { Disconnected, messageOf } from "../../protocol/wire/errors.ts";
 import { announcedSocket, leftOut, openLink, type ScreenHello, trustedAnnouncements } from "./sidecar-link.ts";
 
-/** Lets an `rm -r` finish, and keeps a sidecar that hangs up at once from causing a busy loop. */
-const SETTLE_MS = 100;
 const SILENCE_MS = 5000;
 const ATTEMPTS = 3;
 
@@ -20,7 +19,7 @@ export interface AttachmentListener {
   recovered?(message: string): void;
 }
 
-/** Keeps a screen attached to every sidecar of this user. The system reports each new one, so nothing polls. */
+/** Keeps a screen attached to every sidecar of this user. */
 export class AttachedSidecars {
   readonly #hello: ScreenHello;
   readonly #listener: AttachmentListener;
@@ -29,8 +28,12 @@ export class AttachedSidecars {
   /** By announcement. One that is here is attached, on its way, or given up. */
   readonly #taken = new Set<string>();
   readonly #failures = new Map<string, number>();
-  #watchers: FSWatcher[] = [];
-  #timer: NodeJS.Timeout | undefined;
+  readonly #watch = new FileWatch({
+    paths: () => [join(screensDirectory(), ANY_FILE)],
+    isUrgent: true,
+    changed: () => void this.#scan().catch((error) => this.#warnOfFolder(error)),
+    failed: (error) => this.#warnOfFolder(error),
+  });
   #lastWarning: string | undefined;
   #isClosed = false;
 
@@ -42,7 +45,8 @@ export class AttachedSidecars {
   /** Throws if the folder can't be used. Resolves once each sidecar that runs now has said what waits there. */
   async start(): Promise<void> {
     if (this.#isClosed) return;
-    this.#watch();
+    mkdirSync(screensDirectory(), PRIVATE_FOLDER);
+    this.#watch.isOn = true;
     await this.#scan();
   }
 
@@ -75,8 +79,7 @@ export class AttachedSidecars {
 
   close(): void {
     this.#isClosed = true;
-    clearTimeout(this.#timer);
-    for (const watcher of this.#watchers.splice(0)) watcher.close();
+    this.#watch.isOn = false;
     for (const connection of this.#connections.values()) connection?.close();
   }
 
@@ -114,30 +117,10 @@ export class AttachedSidecars {
     }
   }
 
+  /** Not at once, or a sidecar that hangs up on every screen would cause a busy loop. */
   #retry(name: string): void {
     this.#taken.delete(name);
-    this.#watchAgainSoon();
-  }
-
-  #watch(): void {
-    for (const watcher of this.#watchers.splice(0)) watcher.close();
-    const folder = screensDirectory();
-    mkdirSync(folder, PRIVATE_FOLDER);
-    // A folder does not hear that its parent was moved.
-    const folders = [folder, dirname(folder)];
-    for (const each of folders) {
-      const watcher = watch(each, (_, file) => {
-        if (!file || folders.some((path) => basename(path) === file)) this.#watchAgainSoon();
-        else if (each === folder && file.endsWith(".json")) this.#scan().catch((error) => this.#warnOfFolder(error));
-      });
-      this.#watchers.push(watcher.on("error", () => this.#watchAgainSoon()));
-    }
-  }
-
-  #watchAgainSoon(): void {
-    clearTimeout(this.#timer);
-    if (!this.#isClosed)
-      this.#timer = setTimeout(() => this.start().catch((error) => this.#warnOfFolder(error)), SETTLE_MS);
+    this.#watch.reportSoon();
   }
 
   #warnOfFolder(error: unknown): void {

@@ -1,5 +1,4 @@
 // Where `ask-sidecar web` can be reached while it runs, so that a notification can lead there.
-import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { isRecord } from "../plain-data.ts";
 import { stateDirectory } from "./folders.ts";
@@ -14,7 +13,7 @@ interface WebAnnouncement {
 }
 
 export const webDirectory = (): string => join(stateDirectory(), "web");
-const webAnnouncementPath = (): string => join(webDirectory(), "address.json");
+export const webAnnouncementPath = (): string => join(webDirectory(), "address.json");
 
 const isWebAnnouncement = (value: unknown): value is WebAnnouncement =>
   isRecord(value) && value.version === 1 && typeof value.url === "string" && Number.isInteger(value.pid);
@@ -30,6 +29,3 @@ export function announceWeb(url: string): void {
   const announcement: WebAnnouncement = { version: 1, url, pid: process.pid };
   writeStoredAtOnce(webAnnouncementPath(), announcement);
 }
-
-/** Never rejects: one that stays names a process that has ended. */
-export const withdrawWebAnnouncement = (): Promise<void> => rm(webAnnouncementPath(), { force: true }).catch(() => {});

@@ -1,13 +1,10 @@
-import { existsSync, type FSWatcher, rmdirSync, rmSync, watch } from "node:fs";
+import { existsSync, rmdirSync, rmSync } from "node:fs";
 import type { Server } from "node:net";
-import { basename, dirname, sep } from "node:path";
-import { stateDirectory } from "../state-folder/folders.ts";
+import { dirname, sep } from "node:path";
+import { FileWatch } from "../file-watch.ts";
 import { codeOf, messageOf } from "./errors.ts";
 import { bind, closeSparing, identityOf, isTaken, sweepBeside } from "./socket-file.ts";
 import { removeEmptySocketFolder, USES_PIPES } from "./socket-paths.ts";
-
-/** Lets an `rm -r` finish, which would fail on a folder that filled up again. */
-const SETTLE_MS = 100;
 
 interface PrivateSocketOptions {
   path: string;
@@ -21,17 +18,22 @@ interface PrivateSocketOptions {
   announcement?: { path: string; write(): void };
 }
 
-/** Keeps a server reachable at one path, whatever deletes the file. The system reports that, so nothing polls. */
+/** Keeps a server reachable at one path, whatever deletes the file. */
 export class PrivateSocket {
   readonly #server: Server;
   readonly #path: string;
   readonly #options: PrivateSocketOptions;
+  readonly #watch = new FileWatch({
+    paths: () => [USES_PIPES ? [] : this.#path, this.#options.announcement?.path ?? []].flat(),
+    changed: () => {
+      this.#restored = this.#restored.then(() => this.#restore());
+    },
+    failed: (error) => this.#warnOfNoWatch(error),
+  });
   /** Of the file that the server is bound to. Another sidecar's may have taken its place. */
   #identity: string | undefined;
   /** The highest folder that had to be made again. */
   #remade: string | undefined;
-  #watchers: FSWatcher[] = [];
-  #timer: NodeJS.Timeout | undefined;
   #restored: Promise<void> = Promise.resolve();
   #lastWarning: string | undefined;
   #isTaken = false;
@@ -47,15 +49,16 @@ export class PrivateSocket {
   async open(): Promise<string | undefined> {
     await this.#bind();
     if (!this.#server.listening) return undefined;
-    this.#watch();
+    this.#watch.isOn = true;
+    // The file may have gone before the watch began.
+    if (!this.#isBound) this.#watch.reportSoon();
     setImmediate(() => sweepBeside(this.#path).catch(() => {}));
     return this.#path;
   }
 
   close(): void {
     this.#isClosed = true;
-    clearTimeout(this.#timer);
-    for (const watcher of this.#watchers.splice(0)) watcher.close();
+    this.#watch.isOn = false;
     if (!this.#isTaken) this.#withdrawAnnouncement();
     const wasListening = this.#server.listening;
     this.#unbind();
@@ -112,48 +115,10 @@ export class PrivateSocket {
   /** Askers that are connected stay so. After a failure it watches on, since the obstacle may go. */
   async #restore(): Promise<void> {
     if (this.#isClosed) return;
-    if (this.#isBound) {
-      this.#announce();
-      // The announcement's folder may be a new one.
-      if (this.#options.announcement) this.#watch();
-      return;
-    }
+    if (this.#isBound) return this.#announce();
     this.#unbind();
-    // Before the attempt, so that an obstacle which goes just after it is noticed.
-    this.#watch();
     const made = await this.#bind();
     if (made && made.length < (this.#remade?.length ?? Number.POSITIVE_INFINITY)) this.#remade = made;
-    if (this.#server.listening) this.#watch();
-  }
-
-  #restoreSoon(): void {
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => {
-      this.#restored = this.#restored.then(() => this.#restore());
-    }, SETTLE_MS);
-  }
-
-  #watch(): void {
-    for (const watcher of this.#watchers.splice(0)) watcher.close();
-    if (this.#isClosed) return;
-    const files = [USES_PIPES ? [] : this.#path, this.#options.announcement?.path ?? []].flat();
-    // A folder does not hear that its parent was moved. The temp folder is too busy to watch; the state folder is not.
-    const withParent = (folder: string): string[] =>
-      dirname(folder) === stateDirectory() ? [folder, dirname(folder)] : [folder];
-    const folders = new Set(files.flatMap((file) => withParent(dirname(file))));
-    const names = [...files, ...folders].map((path) => basename(path));
-    for (const each of folders) {
-      try {
-        const watcher = watch(each, { persistent: false }, (_, name) => {
-          if (!name || names.includes(name)) this.#restoreSoon();
-        });
-        this.#watchers.push(watcher.on("error", (error) => this.#warnOfNoWatch(error)));
-      } catch (error) {
-        if (codeOf(error) !== "ENOENT" && this.#server.listening) this.#warnOfNoWatch(error);
-      }
-    }
-    // It may have gone before the watch began.
-    if (this.#server.listening && !this.#isBound) this.#restoreSoon();
   }
 
   #removeRemadeFolders(): void {
@@ -174,6 +139,7 @@ export class PrivateSocket {
   }
 
   #warnOfNoWatch(error: unknown): void {
+    if (!this.#server.listening) return;
     this.#warnOnce(
       `${this.#path} can't be watched (${messageOf(error)}). If it is deleted, ${this.#options.loss} until a ` +
         "restart. Close some programs, or raise the system's limit on watched files.",

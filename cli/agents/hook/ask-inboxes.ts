@@ -1,7 +1,7 @@
 // The hook that waits beside Claude's dialog. Its question is in the shared sidecar, to which every inbox attaches.
 import { spawn } from "node:child_process";
-import { watch } from "node:fs";
 import { cleanLine } from "../../../protocol/clean-text.ts";
+import { FileWatch } from "../../../protocol/file-watch.ts";
 import { loadSharedSettings } from "../../../protocol/settings/shared.ts";
 import { isRunning } from "../../../protocol/state-folder/is-running.ts";
 import { trace } from "../../../protocol/wire/trace.ts";
@@ -12,7 +12,7 @@ import { callOf } from "./claude-call.ts";
 import { AFTER_SIGNAL } from "./claude-events.ts";
 import { type ClaudeCall, digestOfAnswers } from "./claude-input.ts";
 import { answeredInput, replyWith } from "./claude-reply.ts";
-import { addNotes, type Marker, markersDirectory, notesIn, ownMarker, removeMarker } from "./markers.ts";
+import { addNotes, type Marker, notesIn, ownMarker, pathOf, removeMarker } from "./markers.ts";
 import { askOf, hookAsker } from "./outcome.ts";
 
 const CHECK_CLAUDE_MS = 500;
@@ -32,7 +32,8 @@ function keepMarker(marker: Marker, { folder }: ClaudeCall): { signal: AbortSign
     if (notesIn(marker)?.isOver || !isRunning(marker.claudePid)) over.abort();
   };
   addNotes(marker, { folder });
-  const watcher = watch(markersDirectory(), { persistent: false }, check).on("error", () => {});
+  const watch = new FileWatch({ paths: () => [pathOf(marker)], isUrgent: true, changed: check });
+  watch.isOn = true;
   const timer = setInterval(() => {
     try {
       if (!notesIn(marker)) addNotes(marker, { folder });
@@ -45,7 +46,7 @@ function keepMarker(marker: Marker, { folder }: ClaudeCall): { signal: AbortSign
   return {
     signal: over.signal,
     stop() {
-      watcher.close();
+      watch.isOn = false;
       clearInterval(timer);
     },
   };

@@ -27,9 +27,9 @@ export interface MarkerNotes {
   isOver?: true;
 }
 
-export const markersDirectory = (): string => join(stateDirectory(), "hooks");
+const markersDirectory = (): string => join(stateDirectory(), "hooks");
 
-const pathOf = ({ name }: Marker): string => join(markersDirectory(), name);
+export const pathOf = ({ name }: Marker): string => join(markersDirectory(), name);
 
 /** How the markers of this call begin. */
 export function prefixOf({ conversation, questions }: ClaudeCall): string {
