@@ -58,6 +58,7 @@ const { only, rounds, settle } = new Command("npm run bench --")
   .parse()
   .opts();
 const compared = only.filter((measure) => AGAINST_PEERS.includes(measure));
+const withPreviews = only.includes("previews") ? ["key", "call", "memory"] : only.filter((it) => it === "memory");
 if (platform() !== "linux" && (only.includes("idle") || only.includes("service")))
   throw new Error("`idle` and `service` read /proc. Leave them out with --only.");
 
@@ -73,10 +74,10 @@ function planRuns() {
   for (const [name, contender] of compared.length > 0 ? Object.entries(CONTENDERS) : []) {
     runs[name] = inPi(contender, USUAL, compared);
   }
-  for (const name of only.includes("previews") ? ["example", "rpiv", "ours"] : []) {
+  for (const name of withPreviews.length > 0 ? ["example", "rpiv", "ours"] : []) {
     // The example draws no previews.
     const isOn = name === "example" ? undefined : previewIsOf;
-    runs[`${name}, previews`] = inPi(CONTENDERS[name], WITH_PREVIEWS, ["call", "key"], isOn);
+    runs[`${name}, previews`] = inPi(CONTENDERS[name], WITH_PREVIEWS, withPreviews, isOn);
   }
   if (only.includes("large")) {
     Object.assign(runs, { ours: ours(USUAL), limits: ours(AT_THE_LIMITS), previews: ours(LONG_PREVIEWS) });
@@ -128,7 +129,7 @@ const print = (text) => console.log(`\n${text}`);
 print(`${cpus().length} × ${cpus()[0].model}, ${platform()}, Node ${process.versions.node}, load ${loadBefore}.`);
 console.log(`Medians of ${rounds} rounds, with the 10th and 90th percentiles.`);
 if (compared.length > 0) print(peersTable(of, compared));
-if (only.includes("previews")) print(previewsTable(of));
+if (withPreviews.length > 0) print(previewsTable(of, withPreviews));
 if (only.includes("confirm")) print(promptsTable(of));
 if (only.includes("large")) print(largeTable(of));
 if (only.includes("growth")) print(growthTable(of));

@@ -3,6 +3,7 @@ import { startModel } from "../support/model.js";
 import { launchPi, NEW } from "../support/pi.js";
 import { descendants, killTrees, privateMemory } from "../support/processes.js";
 import { cursorIsOn, previewLines, timeMoves, timeScrolling } from "./keys.js";
+import { hasColours, PREVIEWS } from "./previews.js";
 import { paintedAt } from "./stopwatch.js";
 
 const THINKING_MS = 300;
@@ -42,6 +43,8 @@ export async function runPi({ contender: { extensions, step }, call, scratch, ne
     figures.characters = JSON.stringify([body.tools, system]).length;
   }
   if (wants("memory", "key")) {
+    // The highlighter's grammar is part of what a preview costs, and we load it after the first frame.
+    if (pi.screen().includes(PREVIEWS[0].mark)) await pi.waitFor(() => hasColours(pi));
     await sleep(PANEL_SETTLES_MS);
     figures.memory = [pi.pid, ...descendants(pi.pid)].reduce((sum, pid) => sum + privateMemory(pid), 0);
   }

@@ -68,6 +68,19 @@ CREATE TRIGGER orders_fill_tenant BEFORE INSERT OR UPDATE ON orders
   FOR EACH ROW EXECUTE FUNCTION orders_fill_tenant();
 \`\`\``;
 
+/** Whether the first preview is highlighted: a keyword and the function's name differ in colour. */
+export function hasColours(terminal) {
+  const { active } = terminal.emulator.buffer;
+  const colourOf = (text) => {
+    const { column, row } = terminal.locate(text);
+    return active
+      .getLine(active.baseY + row)
+      .getCell(column)
+      .getFgColor();
+  };
+  return colourOf("export async") !== colourOf("backfillTenants");
+}
+
 export const PREVIEWS = [
   { text: TYPESCRIPT, mark: "backfillTenants" },
   { text: DIFF, mark: "a/src/db/orders.ts" },

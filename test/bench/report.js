@@ -16,6 +16,11 @@ const COMPARED = {
   memory: { title: "Private memory, panel open", unit: "MB", limit: 0.95, base: "rpiv" },
   start: { title: "pi's start-up", unit: "ms", limit: 1.1, base: "example" },
 };
+/** What differs for a call with previews. */
+const WITH_PREVIEWS = {
+  key: { title: "Move that changes the preview → paint" },
+  memory: { title: "Private memory, preview in colour", limit: 0.92 },
+};
 
 /** In each table, `of(run, figure)` gives the samples of all rounds. */
 export function peersTable(of, measures) {
@@ -34,11 +39,10 @@ export function peersTable(of, measures) {
   return table(["Measure", ...NAMES, ...JUDGED], rows);
 }
 
-export function previewsTable(of) {
+export function previewsTable(of, figures) {
   const names = NAMES.slice(1);
-  const titles = { key: "Move that changes the preview → paint", call: "Model's call → panel, first call" };
-  const rows = Object.entries(titles).map(([figure, title]) => {
-    const { unit, limit, base } = COMPARED[figure];
+  const rows = figures.map((figure) => {
+    const { title, unit, limit, base } = { ...COMPARED[figure], ...WITH_PREVIEWS[figure] };
     const samples = (name) => of(`${name}, previews`, figure);
     const judged = against(samples("ours"), samples(base), limit, base);
     return [title, ...names.map((name) => spread(samples(name), unit)), ...judged];
