@@ -21,10 +21,12 @@ const esm = {
     js: 'import { createRequire as requireAt } from "node:module"; const require = requireAt(import.meta.url);',
   },
 };
+/** For a bundle that is the same end of all its connections; see generate.mjs. */
+const onlyEnd = (end) => ({ ...common, define: { ...common.define, ONLY_END: JSON.stringify(end) } });
 
 const bundles = [
   // CommonJS starts faster than a module, and the sidecar's start is on the path of the first question.
-  { ...common, entryPoints: ["server/main.ts"], outfile: "dist/sidecar.cjs", minify: true },
+  { ...onlyEnd("sidecar"), entryPoints: ["server/main.ts"], outfile: "dist/sidecar.cjs", minify: true },
   { ...esm, entryPoints: ["protocol/index.ts"], outfile: "dist/protocol.js", external: ["vscode-jsonrpc"] },
   {
     ...esm,
@@ -54,7 +56,7 @@ const bundles = [
   {
     // A function of `require`, so that client-pi/ask-sidecar.ts can hand in the running pi's own modules.
     // The brackets around it make V8 compile it at once rather than parse it twice, which saves 15 ms of pi's start.
-    ...common,
+    ...onlyEnd("host"),
     entryPoints: ["client-pi/extension.ts"],
     outfile: "dist/extension.cjs",
     minify: true,

@@ -6,7 +6,7 @@ const SHARED = ["protocol/", "client/", "node:"];
 
 /** What each folder may import besides itself, by the start of a path or a package's name. The first match applies. */
 const LAYERS = {
-  "protocol/": ["node:", "ajv", "env-paths", "fast-json-patch", "jsonc-parser", "vscode-jsonrpc", "zod"],
+  "protocol/": ["node:", "env-paths", "fast-json-patch", "jsonc-parser", "vscode-jsonrpc", "zod"],
   "server/questionnaire/": ["protocol/", "zod"],
   "server/": ["protocol/", "node:", "zod"],
   "client/panel/": [...SHARED, "@mariozechner/pi-tui"],

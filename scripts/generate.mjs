@@ -2,10 +2,9 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import Ajv from "ajv";
-import standaloneCode from "ajv/dist/standalone/index.js";
 import { build } from "esbuild";
 import { z } from "zod";
+import { validatorCode } from "./validator-code.mjs";
 
 async function importTypeScript(entry) {
   const outfile = resolve("dist", `${entry.replaceAll("/", "-")}.mjs`);
@@ -38,21 +37,7 @@ function forAjv({ zodSchema, jsonSchema }) {
   if (propertyName && jsonSchema.oneOf) Object.assign(jsonSchema, { type: "object", discriminator: { propertyName } });
 }
 
-function validatorCode(schemas) {
-  const ajv = new Ajv({
-    code: { source: true, esm: true },
-    discriminator: true,
-    strict: false,
-    inlineRefs: false,
-    unicode: false,
-    logger: false,
-  });
-  // Read as draft 7, which means the same for these schemas and makes much less code.
-  ajv.addSchema({ $defs: jsonSchemaOf(schemas, forAjv).$defs }, "all");
-  const exported = Object.fromEntries(Object.keys(schemas).map((name) => [name, `all#/$defs/${name}`]));
-  // Nothing reads these two fields of an error, and every start would load their strings.
-  return standaloneCode(ajv, exported).replace(/schemaPath:"[^"]*",keyword: ?"\w+",/g, "");
-}
+const validatorsOf = (schemas) => validatorCode(jsonSchemaOf(schemas, forAjv).$defs, Object.keys(schemas));
 
 const nameOf = (method, part) =>
   `${method.replace(/(?:^|\/)(.)/g, (_, letter) => letter.toUpperCase())}${part === "params" ? "Params" : "Result"}`;
@@ -61,7 +46,7 @@ const nameOf = (method, part) =>
 async function generateSettings(entry, outfile) {
   const [Settings] = Object.values(await importTypeScript(entry));
   const fields = JSON.stringify(jsonSchemaOf({ Settings }).$defs.Settings.properties);
-  writeFileSync(outfile, `${validatorCode({ isValid: Settings })}\nexport const fields = ${fields};\n`);
+  writeFileSync(outfile, `${validatorsOf({ isValid: Settings })}\nexport const fields = ${fields};\n`);
 }
 
 export async function generate() {
@@ -73,10 +58,15 @@ export async function generate() {
     ["params", "result"].flatMap((part) => having(part).map(([name, method]) => [nameOf(name, part), method[part]])),
   );
 
-  const table = (part) => having(part).map(([name]) => `"${name}": ${nameOf(name, part)}`);
+  // A bundle that is only ever one end of a connection defines ONLY_END, and so drops the validators of what it sends.
+  const table = (part) =>
+    having(part).map(([name, { from }]) => {
+      const sender = (from === "sidecar") === (part === "params") ? "sidecar" : "host";
+      return `"${name}": typeof ONLY_END === "string" && ONLY_END === "${sender}" ? undefined : ${nameOf(name, part)}`;
+    });
   writeFileSync(
     "protocol/validators.generated.js",
-    `${validatorCode({ ...schemas, isDetails: requests.ask.result.shape.details })}
+    `${validatorsOf({ ...schemas, isDetails: requests.ask.result.shape.details })}
 export const paramsValidators = {${table("params")}};
 export const resultValidators = {${table("result")}};\n`,
   );
@@ -96,7 +86,7 @@ export const resultValidators = {${table("result")}};\n`,
   writeFileSync("dist/protocol.schema.json", `${JSON.stringify(published, null, 1)}\n`);
 
   const { Entry } = await importTypeScript("server/journal/format.ts");
-  writeFileSync("server/journal/validators.generated.js", validatorCode({ isEntry: Entry }));
+  writeFileSync("server/journal/validators.generated.js", validatorsOf({ isEntry: Entry }));
 
   await generateSettings("client-pi/settings-schema.ts", "client-pi/settings.generated.js");
   await generateSettings("protocol/settings/shared-schema.ts", "protocol/settings/shared.generated.js");

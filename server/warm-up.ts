@@ -10,7 +10,7 @@ import { viewOf } from "./questionnaire/view.ts";
 /** Takes a call that nobody sees through the pure steps, so that the first real one finds them compiled. */
 export function warmUp(): void {
   const params = { arguments: SAMPLE_CALL };
-  paramsValidators.ask(params);
+  paramsValidators.ask?.(params);
   const { questionnaire } = admit({ params, keyId: "", saved: undefined, auto: false, canPresent: true });
   const project = (shown: Questionnaire) => viewOf(shown, { waiting: 0 }, true);
   diff(project(questionnaire), project(reduce(questionnaire, { kind: "move", by: 1, wrap: true })));

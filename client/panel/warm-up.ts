@@ -45,7 +45,7 @@ const viewOf = (options: Option[]): View => ({
 export function warmUpPanel(theme: PanelTheme, markdownTheme: MarkdownTheme): void {
   const drawing = new Drawing({ theme, markdownTheme }, {});
   const view = viewOf(readOrRefuse(SAMPLE_CALL).questions[0]?.options ?? []);
-  paramsValidators["view/open"]({ id: "sample", revision: 0, view, sequence: 0 });
+  paramsValidators["view/open"]?.({ id: "sample", revision: 0, view, sequence: 0 });
   // V8 compiles a pattern to machine code on its second use.
   for (const width of [100, 120]) drawing.draw({ view, width, height: 30 });
   keystrokesOf("j");

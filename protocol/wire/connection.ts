@@ -1,4 +1,3 @@
-import type { ValidateFunction } from "ajv";
 import {
   type CancellationToken,
   CancellationTokenSource,
@@ -7,7 +6,7 @@ import {
 } from "vscode-jsonrpc/node";
 import type { Problem } from "../schemas/call.ts";
 import type { MethodName, NotificationName, Params, RequestName, Result } from "../schemas/methods.ts";
-import { paramsValidators, resultValidators } from "../validators.generated.js";
+import { paramsValidators, resultValidators, type Validator } from "../validators.generated.js";
 import { Disconnected, failure, isFailure, messageOf, presenterFailed, problemsError } from "./errors.ts";
 import { trace } from "./trace.ts";
 import { cluesIn } from "./trace-fields.ts";
@@ -42,11 +41,12 @@ const REPLY_IS_OPTIONAL = new Set<string>(["configure", "ask/ack", "intent", "sh
 /** A host that missed one of these no longer shows what the sidecar waits on. */
 const DRAWS_THE_VIEW = new Set<string>(["view/open", "view/patch"] satisfies NotificationName[]);
 
-function problemsIn(value: unknown, validate: ValidateFunction): Problem[] {
+function problemsIn(value: unknown, validate: Validator | undefined): Problem[] {
+  if (!validate) return [{ path: "", message: "is not sent in this direction" }];
   if (validate(value)) return [];
-  return (validate.errors ?? []).map(({ instancePath, message, params }) => ({
+  return (validate.errors ?? []).map(({ instancePath, message }) => ({
     path: instancePath.slice(1).replaceAll("/", "."),
-    message: `${message}${params.allowedValues ? `: ${params.allowedValues.join(", ")}` : ""}`,
+    message,
   }));
 }
 

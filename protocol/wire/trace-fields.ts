@@ -1,7 +1,7 @@
 // What the trace may say about a message or a fault. Only what is listed here gets in, so nothing typed can.
 import { constants } from "node:os";
 import type { MethodName, Params, RequestName, Result } from "../schemas/methods.ts";
-import { paramsValidators, resultValidators } from "../validators.generated.js";
+import { paramsValidators, resultValidators, type Validator } from "../validators.generated.js";
 import type { TraceFields } from "./trace.ts";
 
 /** An error, a warning or stderr may quote what was typed. The trace says only which of these it holds. */
@@ -53,13 +53,11 @@ export interface TracedMessage {
   error?: { code: number; message: string };
 }
 
-/** Reads only a value that is valid, since a kind or an ending could otherwise be any text. */
-function listed(value: unknown, isValid: ((value: unknown) => boolean) | undefined, read: unknown): TraceFields {
-  return typeof read === "function" && isValid?.(value) ? read(value) : {};
-}
-
-/** For a reply, `method` is that of its request. */
-export function messageFields(method: string | undefined, message: TracedMessage): TraceFields {
+/** For a reply, `method` is that of its request. `isOwn` says that this process wrote the message. */
+export function messageFields(method: string | undefined, message: TracedMessage, isOwn: boolean): TraceFields {
+  // Reads only a value that is valid, since a kind or an ending could otherwise be any text.
+  const listed = (value: unknown, isValid: Validator | undefined, read: unknown): TraceFields =>
+    typeof read === "function" && (isValid ? isValid(value) : isOwn) ? read(value) : {};
   const { id, params, result, error } = message;
   const known = method !== undefined && Object.hasOwn(paramsValidators, method) ? (method as MethodName) : undefined;
   const head = {

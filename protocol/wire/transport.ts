@@ -65,7 +65,7 @@ function bodyOf(message: Outgoing, end: End): { body: string } | { fault: string
 function traceMessage(event: string, method: string | undefined, message: TracedMessage, body = ""): void {
   // The heartbeat would push all else out of the trace.
   if (traceFile() === undefined || method === "ping") return;
-  trace(event, { ...messageFields(method, message), bytes: Buffer.byteLength(body) || undefined });
+  trace(event, { ...messageFields(method, message, event !== "in"), bytes: Buffer.byteLength(body) || undefined });
 }
 
 /** The streams as vscode-jsonrpc wants them. It is handed only well-formed messages; the rest are answered here. */
