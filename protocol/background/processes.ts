@@ -25,8 +25,8 @@ export const NODE_VARIABLES = {
   // Under Bun or Electron, execPath is the host itself; these make it run a script.
   BUN_BE_BUN: "1",
   ELECTRON_RUN_AS_NODE: "1",
-  // glibc's starting value. Unless it is set, glibc raises it, and keeps 1.4 MB that V8 used only to parse the script.
-  MALLOC_MMAP_THRESHOLD_: "131072",
+  // V8 parses in blocks of 32 KiB. glibc gives back a freed block only from this size on, and would keep 1.5 MB of them.
+  MALLOC_MMAP_THRESHOLD_: "32768",
 };
 
 /** A process that was given a socket may be in a sandbox, which nothing that it starts could leave. */
