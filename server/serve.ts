@@ -1,16 +1,16 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { LIMITS } from "../protocol/constants.ts";
-import type { Params, Presenter, Result } from "../protocol/schemas/methods.ts";
+import type { Params, Result } from "../protocol/schemas/methods.ts";
+import type { Presenter } from "../protocol/schemas/screen.ts";
 import { loadSharedSettings } from "../protocol/settings/shared.ts";
 import { type Connection, connect } from "../protocol/wire/connection.ts";
 import type { Serving, Streams } from "../protocol/wire/transport.ts";
 import { AskService } from "./asks/ask-service.ts";
-import { AskingMethods } from "./asks/asking-methods.ts";
 import { listJournal } from "./journal/listing.ts";
-import { searchJournal } from "./journal/search.ts";
 import { HOST } from "./questionnaire/places.ts";
-import type { Screen } from "./screens/screen.ts";
-import { screenMethods } from "./screens/screen-methods.ts";
+import { askerMethods, ServedAsker } from "./roles/asker.ts";
+import { Handshake, type Methods } from "./roles/handshake.ts";
+import { screenMethods } from "./roles/screen.ts";
 import { AskingSocket } from "./sockets/asking-socket.ts";
 import { withDelayedEnd } from "./sockets/delayed-end.ts";
 import { ScreenSocket, type ScreenSocketAccess } from "./sockets/screen-socket.ts";
@@ -26,11 +26,20 @@ interface ServeOptions {
 
 /** Serves one host, and the askers and screens on the sockets that it opens for that host. */
 export function serve(streams: Streams, { isInHost = false }: ServeOptions = {}): Serving {
-  const asking = new AskingMethods(
-    () => service,
-    "host",
-    () => host,
-  );
+  const warn = (message: string): void => host.notify("warning", { message });
+  const service = new AskService({
+    host: { connection: () => host, output: streams.output, place: HOST, client: () => hello?.client.name ?? "" },
+    warn,
+    followSettings,
+    // No host is left to send its keys again, so each is saved as it comes.
+    writeDelayMs: isInHost ? 0 : undefined,
+  });
+  const { screens, journal } = service;
+  const [askingSocket, screenSocket] = [new AskingSocket(service), new ScreenSocket(service)];
+  const handshake = new Handshake(service, ({ client, isHeadless }) => ({
+    asker: new ServedAsker(service, host, isHeadless ? "socket" : "host", client.name),
+    screen: screens.host,
+  }));
   let requestShutdown = (): void => {};
   const shutdownRequested = new Promise<void>((resolve) => {
     requestShutdown = resolve;
@@ -76,7 +85,7 @@ export function serve(streams: Streams, { isInHost = false }: ServeOptions = {})
   }
 
   async function initialize(params: Params<"initialize">): Promise<Result<"initialize">> {
-    const result = asking.initialize(params);
+    const result = handshake.accept(params);
     hello = params;
     screens.waitsForScreens = params.waitsForScreens ?? false;
     const sockets = usePresenter(params);
@@ -89,55 +98,28 @@ export function serve(streams: Streams, { isInHost = false }: ServeOptions = {})
     presenter,
     ...changes
   }: Params<"configure">): Result<"configure"> | Promise<Result<"configure">> {
-    if (service.configure(changes)) askingSocket.announce(service.configuration);
+    if (service.configure(changes)) askingSocket.announceConfiguration();
     const { configuration } = service;
     return presenter ? usePresenter(presenter).then(({ socket }) => ({ ...configuration, socket })) : configuration;
   }
 
-  function hostScreen(): Screen {
-    asking.requireInitialized();
-    return screens.host;
-  }
-
-  const afterInitialize =
-    <Given, Reply>(handler: (params: Given) => Reply) =>
-    (params: Given): Reply => {
-      asking.requireInitialized();
-      return handler(params);
-    };
-
   /** Behind the asks that came first, and that wait for the journal. Keys never wait for it. */
   const afterEarlierAsks = <T>(step: () => T | Promise<T>): T | Promise<T> => journal.inOrder([], step);
 
-  const host: Connection = connect(
-    { ...streams, input: withDelayedEnd(streams.input, () => journal.settled()), maxFrameBytes: LIMITS.frameBytes },
-    {
-      ...asking.handlers,
-      ...screenMethods(() => service, hostScreen),
-      initialize,
-      configure: afterInitialize((params) => afterEarlierAsks(() => configure(params))),
-      "journal/list": afterInitialize(({ limit }) => listJournal(limit)),
-      "journal/search": afterInitialize((params) => searchJournal(params)),
-      "notify/test": afterInitialize(() => service.pushes.test(loadSharedSettings().settings.notify)),
-      "explain/progress"({ id, text }) {
-        for (const { explainer } of service.queue.asks) explainer.progress(id, text);
-      },
-      ping: () => afterEarlierAsks(() => null),
-      shutdown: () => requestShutdown(),
+  const methods: Methods<"host"> = {
+    ...askerMethods(() => handshake.peer.asker),
+    ...screenMethods(service, () => handshake.peer.screen),
+    configure: (params) => handshake.peer && afterEarlierAsks(() => configure(params)),
+    "journal/list": ({ limit }) => handshake.peer && listJournal(limit),
+    "notify/test": () => handshake.peer && service.pushes.test(loadSharedSettings().settings.notify),
+    "explain/progress"({ id, text }) {
+      for (const { explainer } of service.queue.asks) explainer.progress(id, text);
     },
-  );
-  const warn = (message: string): void => host.notify("warning", { message });
-  const client = (): string => hello?.client.name ?? "";
-  const service: AskService = new AskService({
-    host: { connection: host, output: streams.output, place: HOST, client },
-    warn,
-    followSettings,
-    // No host is left to send its keys again, so each is saved as it comes.
-    writeDelayMs: isInHost ? 0 : undefined,
-  });
-  const { screens, journal } = service;
-  const askingSocket = new AskingSocket(service, warn);
-  const screenSocket: ScreenSocket = new ScreenSocket(service, warn);
+    ping: () => afterEarlierAsks(() => null),
+    shutdown: () => requestShutdown(),
+  };
+  const input = withDelayedEnd(streams.input, () => journal.settled());
+  const host: Connection = connect({ ...streams, input, maxFrameBytes: LIMITS.frameBytes }, { ...methods, initialize });
 
   function cleanUp(): void {
     // The sockets first: the disk may be slow, and the host's patience short.

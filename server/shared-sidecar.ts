@@ -5,13 +5,14 @@ import { reviveService } from "../protocol/background/service.ts";
 import { isServiceOn } from "../protocol/background/service-state.ts";
 import { UNWATCHED_MINUTES } from "../protocol/constants.ts";
 import { MINUTE_MS } from "../protocol/result/waiting-words.ts";
-import type { Audience } from "../protocol/schemas/methods.ts";
+import type { Audience } from "../protocol/schemas/asker.ts";
 import { loadSharedSettings } from "../protocol/settings/shared.ts";
 import { settingsWatch } from "../protocol/settings/watch.ts";
 import { FIX_THE_FOLDER } from "../protocol/state-folder/folders.ts";
 import { prune } from "../protocol/state-folder/pruning.ts";
 import { nobodyAnswered } from "../protocol/wire/errors.ts";
 import { inboxPath } from "../protocol/wire/socket-paths.ts";
+import type { Ask } from "./asks/admission.ts";
 import { AskService } from "./asks/ask-service.ts";
 import type { OpenAsk } from "./asks/open-ask.ts";
 import { HOST } from "./questionnaire/places.ts";
@@ -29,7 +30,7 @@ const WARNINGS_KEPT = 5;
 
 /** It presents nothing, and what it is told goes nowhere. */
 const NO_HOST: ScreenLink = {
-  connection: { request: () => new Promise(() => {}), notify() {}, close() {}, closed: new Promise(() => {}) },
+  connection: () => ({ request: () => new Promise(() => {}), notify() {}, close() {}, closed: new Promise(() => {}) }),
   output: { cork() {}, uncork() {} },
   place: HOST,
   client: () => "",
@@ -50,17 +51,17 @@ export class SharedSidecarServer {
   #timer: NodeJS.Timeout | undefined;
 
   constructor(script: string) {
-    const warn = (message: string): void => this.#warn(message);
     this.#service = new AskService({
       host: NO_HOST,
-      warn,
+      warn: (message) => this.#warn(message),
       followSettings: () => this.#followSettings(),
-      accepts: (params) => params.accepted === true || this.#isWatched(params),
+      accepts: (ask) => ask.accepted === true || this.#isWatched(ask),
     });
     this.#service.screens.waitsForScreens = true;
     this.#service.screens.onChange = () => this.#follow();
-    this.#askers = new AskingSocket(this.#service, warn, () => this.#audience());
-    this.#screens = new ScreenSocket(this.#service, warn);
+    this.#askers = new AskingSocket(this.#service, () => this.#audience());
+    this.#screens = new ScreenSocket(this.#service);
+    this.#askers.onPeerLeft = () => this.#follow();
     this.#screens.onPeerLeft = () => {
       this.#follow();
       if (isServiceOn()) void sleep(DYING_MS).then(() => reviveService(script).then(() => this.#follow()));
@@ -91,7 +92,7 @@ export class SharedSidecarServer {
     return this.#service.screens.others.some(({ canPresent }) => canPresent);
   }
 
-  #isWatched({ besideDialog, skipsService }: OpenAsk["terms"], serviceIsOn = isServiceOn): boolean {
+  #isWatched({ besideDialog, skipsService }: Ask, serviceIsOn = isServiceOn): boolean {
     return besideDialog === true || this.#hasInbox || (!skipsService && serviceIsOn());
   }
 
@@ -124,16 +125,16 @@ export class SharedSidecarServer {
       this.#timer = setTimeout(() => void this.#exitIfIdle(), LINGER_MS[this.#isVisited ? "visited" : "unvisited"]);
     }
     const [now, serviceIsOn] = [Date.now(), queue.asks.length > 0 && !this.#hasInbox && isServiceOn()];
-    const unwatched = queue.asks.filter(({ terms }) => !this.#isWatched(terms, () => serviceIsOn));
-    this.#unwatchedSince = new Map(unwatched.map((ask) => [ask, this.#unwatchedSince.get(ask) ?? now]));
+    const unwatched = queue.asks.filter(({ ask }) => !this.#isWatched(ask, () => serviceIsOn));
+    this.#unwatchedSince = new Map(unwatched.map((open) => [open, this.#unwatchedSince.get(open) ?? now]));
     if (unwatched.length === 0) return;
     const first = Math.min(...this.#unwatchedSince.values());
     this.#timer = setTimeout(() => this.#giveUp(first), first + UNWATCHED_MINUTES * MINUTE_MS - now);
   }
 
   #giveUp(unwatchedSince: number): void {
-    for (const [ask, since] of this.#unwatchedSince) {
-      if (since === unwatchedSince && !this.#isWatched(ask.terms)) ask.fail({ error: nobodyAnswered() });
+    for (const [open, since] of this.#unwatchedSince) {
+      if (since === unwatchedSince && !this.#isWatched(open.ask)) open.fail({ error: nobodyAnswered() });
     }
     this.#follow();
   }

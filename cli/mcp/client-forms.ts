@@ -4,7 +4,7 @@ import { cleanLine, paragraphs } from "../../protocol/clean-text.ts";
 import type { Origin } from "../../protocol/schemas/call.ts";
 import type { AskResult } from "../../protocol/schemas/details.ts";
 import type { FormDialog } from "../../protocol/schemas/dialog.ts";
-import type { Presenter } from "../../protocol/schemas/methods.ts";
+import type { Presenter } from "../../protocol/schemas/screen.ts";
 import { loadSharedSettings } from "../../protocol/settings/shared.ts";
 import type { Handlers } from "../../protocol/wire/connection.ts";
 import { complain } from "../exit.ts";

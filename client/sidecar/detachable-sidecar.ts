@@ -1,6 +1,7 @@
 import { inTurn } from "../../protocol/result/waiting-words.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
-import type { Params, Presenter } from "../../protocol/schemas/methods.ts";
+import type { Params } from "../../protocol/schemas/methods.ts";
+import type { Presenter } from "../../protocol/schemas/screen.ts";
 import type { Waiting } from "../../protocol/schemas/waiting.ts";
 import type { Handlers } from "../../protocol/wire/connection.ts";
 import { SOCKET_VARIABLE } from "../../protocol/wire/socket-paths.ts";

@@ -1,6 +1,8 @@
 import { PROTOCOL_VERSION } from "../../protocol/constants.ts";
 import type { AskResult } from "../../protocol/schemas/details.ts";
-import type { Params, Presenter, Result } from "../../protocol/schemas/methods.ts";
+import type { HostFields } from "../../protocol/schemas/host.ts";
+import type { Params, Result } from "../../protocol/schemas/methods.ts";
+import type { Presenter } from "../../protocol/schemas/screen.ts";
 import type { Connection, Handlers } from "../../protocol/wire/connection.ts";
 import { Disconnected, messageOf, nobodyAnswered } from "../../protocol/wire/errors.ts";
 import { removeSocket } from "../../protocol/wire/socket-paths.ts";
@@ -25,7 +27,7 @@ export interface SidecarOptions extends ScreenListener {
   presenter: Presenter;
   /** Where to listen. By default the sidecar picks a private path. */
   socket?: string;
-  hello?: Pick<Params<"initialize">, "share" | "waitsForScreens" | "isHeadless">;
+  hello?: Pick<HostFields, "share" | "waitsForScreens" | "isHeadless">;
   /** Of each sidecar, the first and those that replace it. */
   started?(initialized: Result<"initialize">): void;
   /** No other takes its place, until something is asked of it again. */

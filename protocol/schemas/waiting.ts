@@ -28,9 +28,7 @@ export type Waiting = z.infer<typeof Waiting>;
 
 /** Why a questionnaire left a screen. */
 export const Closing = z.object({
-  ending: Ending.optional().describe(
-    "For a screen with `reportsVisibility` or `listsWaiting`. Absent when it left without an ending.",
-  ),
+  ending: Ending.optional().describe("Absent when it left without an ending."),
   answeredOn: z.string().optional().describe("The screen where the person ended it, if that was another one."),
   pending: z.boolean().optional().describe("Nobody waits for it, and it stays in the list."),
   byItself: z.boolean().optional().describe("With `pending`: no person left it, so one may be about to answer."),

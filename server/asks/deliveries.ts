@@ -4,12 +4,18 @@ import type { Journal } from "../journal/journal.ts";
 import { isUntaken, missedCause } from "../journal/missed.ts";
 import type { Screen } from "../screens/screen.ts";
 import type { Screens } from "../screens/screens.ts";
-import { type AskerIdentity, askerLabel } from "./asker-identity.ts";
+import type { Side } from "./admission.ts";
+import { askerLabel } from "./introduction.ts";
 
 /** An asker may hang up, and then acknowledge on a new connection. */
 const ACKNOWLEDGE_MS = 500;
 /** Beside an agent's own dialog, it is a later process that learns whether the agent took the answer. */
 const ACKNOWLEDGE_LATER_MS = 5000;
+
+/** One object for as long as its connection lasts. */
+interface AskerIdentity {
+  readonly side: Side;
+}
 
 interface Delivery {
   asker: AskerIdentity;

@@ -1,14 +1,16 @@
 // What screens are told about an ask besides its questions.
 import { cleanLine, cleanText, clip } from "../../protocol/clean-text.ts";
 import { LIMITS } from "../../protocol/constants.ts";
+import { askerIn } from "../../protocol/result/summary.ts";
 import { plainLine } from "../../protocol/rich-text/plain-text.ts";
-import type { Params } from "../../protocol/schemas/methods.ts";
+import type { Origin } from "../../protocol/schemas/call.ts";
 import type { Waiting } from "../../protocol/schemas/waiting.ts";
 import type { NotifySettings } from "../../protocol/settings/shared-schema.ts";
+import { withTilde } from "../../protocol/state-folder/folders.ts";
 import type { Entry } from "../journal/format.ts";
 import { noticeOf, subjectOf } from "../notifications/words.ts";
 import type { AskStatus } from "../questionnaire/view.ts";
-import { askerLabel, folderOf, type Side } from "./asker-identity.ts";
+import type { Ask } from "./admission.ts";
 
 const QUESTION_CHARACTERS = 200;
 
@@ -17,12 +19,17 @@ type OnScreen = Pick<AskStatus, "asker" | "folder" | "background" | "readByModel
 export interface AskIntroduction {
   onHost: OnScreen;
   elsewhere: OnScreen;
-  /** What decides how long it waits. */
-  terms: Pick<Params<"ask">, "deadline" | "besideDialog" | "skipsService" | "rests">;
   inList: Pick<Waiting, "asker" | "folder" | "question" | "notification">;
 }
 
-/** Its end, which leads to the question. */
+/** An asker's name, as the person sees it. */
+export const askerLabel = (origin: Origin | undefined): string | undefined =>
+  askerIn({ name: origin?.name, cwd: origin?.cwd && withTilde(origin.cwd) });
+
+/** Where the asker's files are. A name that a screen can't be sent as it is would lead to another folder. */
+const folderOf = ({ cwd }: Origin = {}): string | undefined => (cwd && cleanLine(cwd) === cwd ? cwd : undefined);
+
+/** The end of the agent's last message, which leads to the question. */
 function backgroundOf(message: string): string | undefined {
   const bytes = Buffer.from(message.slice(-LIMITS.backgroundBytes - 1));
   const isCut = bytes.length > LIMITS.backgroundBytes;
@@ -34,18 +41,15 @@ function backgroundOf(message: string): string | undefined {
 
 /** Without `notify`, it gets no desktop notification. */
 export function introductionOf(
-  entry: Entry,
-  side: Side,
-  params: Params<"ask">,
+  { side, readByModel, background: message = "" }: Ask,
+  { origin, shownAs, call }: Entry,
   notify: NotifySettings | undefined,
   lastTimes: AskStatus["lastTimes"],
 ): AskIntroduction {
-  const { origin, shownAs, call } = entry;
-  const { readByModel, deadline, besideDialog, skipsService, rests } = params;
   const everywhere = { readByModel, lastTimes };
-  const background = backgroundOf(params.background ?? "");
+  const background = backgroundOf(message);
   const question = cleanText(clip(call.questions[0]?.question ?? "", 8 * QUESTION_CHARACTERS));
-  const elsewhere = { asker: askerLabel(shownAs), folder: folderOf("socket", shownAs), background, ...everywhere };
+  const elsewhere = { asker: askerLabel(shownAs), folder: folderOf(shownAs), background, ...everywhere };
   const row = {
     asker: cleanLine(shownAs?.name ?? ""),
     folder: cleanLine(shownAs?.cwd ?? "") || undefined,
@@ -53,9 +57,11 @@ export function introductionOf(
   };
   return {
     // A host has its own transcript, and needs no name for itself.
-    onHost: side === "host" ? { asker: askerLabel(origin), folder: folderOf(side, origin), ...everywhere } : elsewhere,
+    onHost:
+      side === "host"
+        ? { asker: askerLabel(origin), folder: origin?.cwd ? folderOf(origin) : ".", ...everywhere }
+        : elsewhere,
     elsewhere,
-    terms: { deadline, besideDialog, skipsService, rests },
     inList: { ...row, notification: notify && noticeOf([subjectOf(row, call, notify, readByModel)]) },
   };
 }

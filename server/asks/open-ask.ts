@@ -2,7 +2,10 @@ import { holdsInput, isAnswered, pagesOf, type Sheet } from "../../protocol/answ
 import { hasSecret } from "../../protocol/call/queries.ts";
 import { Latest } from "../../protocol/plain-data.ts";
 import { isWithdrawal } from "../../protocol/result/summary.ts";
-import type { Params, Presenter } from "../../protocol/schemas/methods.ts";
+import type { Call } from "../../protocol/schemas/call.ts";
+import type { Ending } from "../../protocol/schemas/details.ts";
+import type { Params } from "../../protocol/schemas/methods.ts";
+import type { Presenter } from "../../protocol/schemas/screen.ts";
 import type { Waiting } from "../../protocol/schemas/waiting.ts";
 import { Disconnected } from "../../protocol/wire/errors.ts";
 import type { Entry } from "../journal/format.ts";
@@ -14,28 +17,38 @@ import { imageOwner } from "../questionnaire/images.ts";
 import { changeOn, entered, HOST, seenFrom } from "../questionnaire/places.ts";
 import { type Event, enterScreen, leaveScreen, reduce, reopen } from "../questionnaire/reduce.ts";
 import { type Questionnaire, withPlace } from "../questionnaire/state.ts";
+import { Countdown } from "../screens/countdown.ts";
 import type { Queue } from "../screens/queue.ts";
 import type { QueuedAsk, Screen } from "../screens/screen.ts";
 import type { Screens } from "../screens/screens.ts";
+import type { Ask } from "./admission.ts";
 import { attachedTooLate, copyImage, nowhereToAttach } from "./attachments.ts";
-import { Countdown } from "./countdown.ts";
 import { Explainer } from "./explainer.ts";
 import type { AskIntroduction } from "./introduction.ts";
-import { type AskRequest, type Outcome, Requests } from "./requests.ts";
 
-interface Opening {
-  id: string;
-  entry: Entry;
-  isHostsOwn: boolean;
-  introduction: AskIntroduction;
-  /** An asker with no key can't acknowledge, so it has taken its result once that is written. */
-  hasKey: boolean;
+/** One `ask`, for as long as it has no reply. */
+interface AskRequest {
+  ask: Ask;
+  call: Call;
+  /** False once its asker has gone on without the answers. */
+  waits: boolean;
+  signal: AbortSignal;
+  tellPending(): void;
 }
+
+interface Outcome {
+  ending: Ending;
+  /** Of the requests for one questionnaire, just one tells the screens of its result. */
+  reports: boolean;
+}
+
+type HeldRequest = AskRequest & { resolve(outcome: Outcome): void; reject(error: Error): void };
 
 /** One ask's life, from joining the queue to its ending: its state, its saves, its countdown and its explanation. */
 export class OpenAsk implements QueuedAsk {
   readonly id: string;
-  readonly isHostsOwn: boolean;
+  /** The ask that opened it. */
+  readonly ask: Ask;
   entry: Entry;
   readonly explainer: Explainer;
   readonly countdown = new Countdown({
@@ -47,48 +60,49 @@ export class OpenAsk implements QueuedAsk {
   readonly #queue: Queue<OpenAsk>;
   readonly #screens: Screens;
   readonly #journal: Journal;
-  readonly #hasKey: boolean;
   readonly #introduction: AskIntroduction;
   readonly #opening: Sheet;
   readonly #row = new Latest<Waiting>();
   /** Images are attached in the order asked, each against the count that the last one left. */
   #attaching: Promise<unknown> = Promise.resolve();
-  /** There are none once the ask has ended. */
-  readonly #requests = new Requests();
+  /** The request that opened it, and those that joined it. There are none once it has ended. */
+  #requests: HeldRequest[] = [];
 
   constructor(
-    { id, entry, isHostsOwn, introduction, hasKey }: Opening,
+    { id, ask, entry, introduction }: { id: string; ask: Ask; entry: Entry; introduction: AskIntroduction },
     { queue, screens, journal }: { queue: Queue<OpenAsk>; screens: Screens; journal: Journal },
   ) {
     this.#queue = queue;
     this.id = id;
-    this.isHostsOwn = isHostsOwn;
+    this.ask = ask;
     this.entry = entry;
     this.explainer = new Explainer(screens.host.connection, (event) => this.apply(event));
     this.#screens = screens;
     this.#journal = journal;
-    this.#hasKey = hasKey;
     this.#introduction = introduction;
     this.#opening = entry;
   }
 
   get isPending(): boolean {
-    return this.#requests.arePending;
+    return this.#isOpen && !this.#requests.some(({ waits }) => waits);
   }
 
   get readByModel(): boolean | undefined {
-    return this.#introduction.elsewhere.readByModel;
+    return this.ask.readByModel;
   }
 
-  get terms(): AskIntroduction["terms"] {
-    return this.#introduction.terms;
+  get deadline(): number | undefined {
+    return this.ask.deadline;
   }
 
-  /** It has ended, and its asker has more to say: that it took the result, or what became of a withdrawn question. */
+  /**
+   * It has ended, and its asker has more to say: that it took the result, or what became of a withdrawn question.
+   * An asker with no key can't say either, so it has taken its result once that is written.
+   */
   get isAwaited(): boolean {
     const { ending } = this.entry;
-    const { besideDialog, rests } = this.terms;
-    return this.#hasKey && ending !== undefined && (ending !== "interrupted" || Boolean(besideDialog || rests));
+    const { key, besideDialog, rests } = this.ask;
+    return key !== undefined && ending !== undefined && (ending !== "interrupted" || Boolean(besideDialog || rests));
   }
 
   get waiting(): Waiting {
@@ -108,32 +122,35 @@ export class OpenAsk implements QueuedAsk {
 
   /** For a screen that shows how it ended. */
   get whatWasLeft(): Omit<Params<"ask/ended">, "details"> {
-    const { id, entry } = this;
-    return { id, unsent: unsentBy(entry, entry.ending ?? "interrupted"), applied: entry.answers.applied };
+    const { entry } = this;
+    return { unsent: unsentBy(entry, entry.ending ?? "interrupted"), applied: entry.answers.applied };
   }
 
-  isAskedBy(keyId: string): boolean {
-    return this.#requests.has(keyId);
+  /** `id` is the one that a key stands for, which is not the questionnaire's if that ask has joined it. */
+  isAskedBy(id: string): boolean {
+    return this.#requests.some(({ ask }) => ask.id === id);
   }
 
   /** The first request puts it in the queue, and a later one brings its own rules. Rejects if the ask fails. */
   run(request: AskRequest): Promise<Outcome> {
-    this.#queue.checkRoom(this.#requests.count);
-    const isFirst = !this.#isOpen;
-    const cause = (): Entry["left"] => (request.signal.reason instanceof Disconnected ? "died" : "withdrawn");
-    const cancelled = (isLast: boolean): void => (isLast ? this.interrupt(cause()) : this.#followRequests());
-    const outcome = this.#requests.add(request, cancelled);
-    if (request.signal.aborted) return outcome;
-    if (isFirst) this.#queue.add(this);
-    this.#takeRules();
-    if (request.waits) {
-      this.#journal.saveSoon(this.id, this.entry);
-      this.#screens.forgetFaults(this);
-    } else {
-      this.#tellPending([request]);
-    }
-    this.#screens.update();
-    return outcome;
+    this.#queue.checkRoom(this.#requests.length);
+    return new Promise((resolve, reject) => {
+      const { signal } = request;
+      // A request that comes cancelled never waits, so it takes nothing off a screen.
+      const held = { ...request, waits: request.waits && !signal.aborted, resolve, reject };
+      this.#requests.push(held);
+      if (signal.aborted) return this.#cancel(held);
+      signal.addEventListener("abort", () => this.#cancel(held));
+      if (this.#requests.length === 1) this.#queue.add(this);
+      this.#takeRules();
+      if (held.waits) {
+        this.#journal.saveSoon(this.id, this.entry);
+        this.#screens.forgetFaults(this);
+      } else {
+        this.#tellPending([held]);
+      }
+      this.#screens.update();
+    });
   }
 
   /** It comes on a screen, whose presenter gets what this returns. */
@@ -223,14 +240,26 @@ export class OpenAsk implements QueuedAsk {
   fail({ error, deliversInput }: PresenterFault): void {
     this.entry = { ...this.entry, left: "nobody", endedAt: Date.now() };
     if (deliversInput && holdsInput(this.entry)) this.interrupt("nobody");
-    this.#requests.reject(error);
+    for (const { reject } of this.#requests) reject(error);
     this.#close();
+  }
+
+  /** The last request is interrupted with its questionnaire, and any other alone. */
+  #cancel(request: HeldRequest): void {
+    if (!this.#requests.includes(request)) return;
+    if (this.#requests.length === 1) {
+      this.interrupt(request.signal.reason instanceof Disconnected ? "died" : "withdrawn");
+      return;
+    }
+    this.#requests = this.#requests.filter((other) => other !== request);
+    request.resolve({ ending: "interrupted", reports: false });
+    if (request.waits) this.#followRequests();
   }
 
   /** Saves it and takes it off every screen. */
   #close(endedOn?: Screen): void {
     if (!this.#isOpen) return;
-    this.#requests.clear();
+    this.#requests = [];
     this.countdown.stop();
     this.explainer.stop();
     const { id, entry } = this;
@@ -250,7 +279,11 @@ export class OpenAsk implements QueuedAsk {
   }
 
   get #isOpen(): boolean {
-    return this.#requests.count > 0;
+    return this.#requests.length > 0;
+  }
+
+  get #takesLateAnswers(): boolean {
+    return this.#requests.every(({ ask }) => ask.asker !== "waits");
   }
 
   /** The host's model explains for every screen. */
@@ -265,11 +298,11 @@ export class OpenAsk implements QueuedAsk {
   /** A call that joins must not collect, by a time-out, what the person put off or has only begun. */
   get #outlastsTimeout(): boolean {
     const { pending = false, lastLeft } = this.entry;
-    return pending && this.#requests.takeLateAnswers && (lastLeft !== undefined || holdsInput(this.entry));
+    return pending && this.#takesLateAnswers && (lastLeft !== undefined || holdsInput(this.entry));
   }
 
   #offersLater(screen: Screen): boolean {
-    return this.#requests.takeLateAnswers && screen.listsPending;
+    return this.#takesLateAnswers && screen.listsPending;
   }
 
   #change(place: string, edit: (questionnaire: Questionnaire) => Questionnaire): void {
@@ -315,8 +348,9 @@ export class OpenAsk implements QueuedAsk {
   }
 
   #leaveForLater(screen?: Screen): void {
-    const waited = this.#requests.stopWaiting();
-    const lastLeft = waited.length > 0 ? waited.map(({ keyId }) => keyId) : (this.entry.lastLeft ?? []);
+    const waited = this.#requests.filter(({ waits }) => waits);
+    for (const request of waited) request.waits = false;
+    const lastLeft = waited.length > 0 ? waited.map(({ ask }) => ask.id) : (this.entry.lastLeft ?? []);
     this.entry = { ...this.entry, lastLeft };
     this.#tellPending(waited);
     this.#screens.followCountdowns(screen);
@@ -332,8 +366,10 @@ export class OpenAsk implements QueuedAsk {
     for (const { tellPending } of requests) void this.#journal.saved().then(tellPending);
   }
 
+  /** The time-out and `requiresHuman` are those of the newest request that waits. */
   #takeRules(): void {
-    this.entry = { ...this.entry, call: this.#requests.call ?? this.entry.call };
+    const { call } = this.#requests.findLast(({ waits }) => waits) ?? this.#requests.at(-1) ?? this.entry;
+    this.entry = { ...this.entry, call };
   }
 
   /** A request that waited has stopped. Once none waits, the host's screen is free for those who do. */
@@ -349,7 +385,7 @@ export class OpenAsk implements QueuedAsk {
     this.entry = { ...this.entry, endedAt: Date.now(), ...(!isWithdrawal({ ending }) && { answeredOn: screen?.name }) };
     // The person has closed a form.
     if (screen && ending === "interrupted") this.entry = { ...this.entry, byPerson: true };
-    this.#requests.resolve(ending);
+    for (const [index, { resolve }] of this.#requests.entries()) resolve({ ending, reports: index === 0 });
     this.#close(screen);
   }
 }

@@ -3,7 +3,7 @@ import { cleanLine, cleanText, clip, paragraphs } from "../../protocol/clean-tex
 import { lastTimeLine } from "../../protocol/result/waiting-words.ts";
 import type { Question } from "../../protocol/schemas/call.ts";
 import type { SelectDialog } from "../../protocol/schemas/dialog.ts";
-import type { Presenter } from "../../protocol/schemas/methods.ts";
+import type { Presenter } from "../../protocol/schemas/screen.ts";
 import { reviewRows } from "../questionnaire/rows.ts";
 import { hasNumbers, pageCount, type Questionnaire } from "../questionnaire/state.ts";
 import type { AskStatus } from "../questionnaire/view.ts";

@@ -1,5 +1,6 @@
 import type { Sheet } from "../../protocol/answers/sheet.ts";
-import type { Params, Presenter, Result } from "../../protocol/schemas/methods.ts";
+import type { Params, Result } from "../../protocol/schemas/methods.ts";
+import type { Presenter } from "../../protocol/schemas/screen.ts";
 import type { Closing } from "../../protocol/schemas/waiting.ts";
 import type { Connection } from "../../protocol/wire/connection.ts";
 import type { Event } from "../questionnaire/reduce.ts";

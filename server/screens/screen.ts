@@ -1,12 +1,11 @@
 import type { Writable } from "node:stream";
-import { RETRY_MS } from "../../protocol/constants.ts";
 import { screenNameOf } from "../../protocol/result/summary.ts";
 import { inTurn } from "../../protocol/result/waiting-words.ts";
-import type { Params, Presenter, Result } from "../../protocol/schemas/methods.ts";
+import type { Params, Result } from "../../protocol/schemas/methods.ts";
+import type { Presenter } from "../../protocol/schemas/screen.ts";
 import type { Closing, Waiting } from "../../protocol/schemas/waiting.ts";
 import type { Connection } from "../../protocol/wire/connection.ts";
 import { failure } from "../../protocol/wire/errors.ts";
-import type { Countdown } from "../asks/countdown.ts";
 import type { Entry } from "../journal/format.ts";
 import { presentDialogs } from "../presenters/dialogs/index.ts";
 import { presentForm } from "../presenters/form.ts";
@@ -15,7 +14,7 @@ import { presentView } from "../presenters/view.ts";
 import { isBeingTypedIn } from "../questionnaire/editor.ts";
 import { HOST } from "../questionnaire/places.ts";
 import { callLabel } from "../questionnaire/wording.ts";
-import type { ScreenUse } from "./countdown-rule.ts";
+import type { Countdown, ScreenUse } from "./countdown.ts";
 import type { Queue } from "./queue.ts";
 import { WaitingFeed } from "./waiting-feed.ts";
 
@@ -33,7 +32,7 @@ export interface QueuedAsk {
   readonly isPending: boolean;
   readonly waiting: Waiting;
   readonly countdown: Countdown;
-  readonly terms: Pick<Params<"ask">, "deadline">;
+  readonly deadline: number | undefined;
   enter(screen: Screen, listener: { acted(): void; failed(fault: PresenterFault): void }): ShownAsk;
   leave(screen: Screen): void;
   fail(fault: PresenterFault): void;
@@ -48,8 +47,6 @@ export interface AllScreens {
 }
 
 interface Showing {
-  kind: "showing";
-  id: string;
   ask: QueuedAsk;
   shown: ShownAsk;
   /** The one that it was shown with. */
@@ -61,14 +58,8 @@ interface Showing {
   isUsed: boolean;
 }
 
-type Occupancy =
-  | { kind: "free" }
-  /** Kept for a questionnaire that the host still shows from before a restart, until its asker is back. */
-  | { kind: "held"; id: string; timer: NodeJS.Timeout }
-  | Showing;
-
 export interface ScreenLink {
-  connection: Connection;
+  connection(): Connection;
   /** What the connection writes to. */
   output: Pick<Writable, "cork" | "uncork">;
   /** Names its place in each questionnaire. */
@@ -80,24 +71,26 @@ export interface ScreenLink {
 
 const noSuchView = (): Error => failure("refused", "No view with this id is open. It may have just closed.");
 
-/** One screen, with one questionnaire at a time. The host's takes the queue in order; another opens what it asks for. */
+/** One screen, with one questionnaire at a time. It is shown what it asks for. */
 export class Screen {
   readonly place: string;
-  readonly connection: Connection;
   presenter: Presenter = { presents: "nothing" };
+  protected readonly screens: AllScreens;
   readonly #link: ScreenLink;
-  readonly #screens: AllScreens;
   #faults = new WeakMap<QueuedAsk, PresenterFault>();
-  #occupancy: Occupancy = { kind: "free" };
+  #showing: Showing | undefined;
   #feed: WaitingFeed | undefined;
   /** By its own word, for a questionnaire of another sidecar. */
   #holds = false;
 
   constructor(link: ScreenLink, screens: AllScreens) {
     this.place = link.place;
-    this.connection = link.connection;
     this.#link = link;
-    this.#screens = screens;
+    this.screens = screens;
+  }
+
+  get connection(): Connection {
+    return this.#link.connection();
   }
 
   get isHost(): boolean {
@@ -123,18 +116,17 @@ export class Screen {
   }
 
   get waiting(): Waiting[] {
-    return this.#screens.queue.asks.map(({ waiting }) => waiting).sort(inTurn);
+    return this.screens.queue.asks.map(({ waiting }) => waiting).sort(inTurn);
   }
 
-  /** The person can find a questionnaire again that has left it. Any screen but the host's opens only what it lists. */
+  /** The person can find a questionnaire again that has left it, since it opens only what it lists. */
   get listsPending(): boolean {
-    return !this.isHost || this.presenter.listsPending === true;
+    return true;
   }
 
   get use(): ScreenUse {
     const listsWaiting = this.canPresent && this.presenter.listsWaiting === true;
-    const holds = this.#holds || this.#occupancy.kind === "held" || this.#holdsWhatItShows;
-    return { showing: this.#showing?.id, listsWaiting, holds };
+    return { showing: this.shownAsk?.id, listsWaiting, holds: this.#holds || this.#holdsWhatItShows };
   }
 
   /** Why it could not show this ask, if it could not. */
@@ -158,31 +150,13 @@ export class Screen {
     this.#show(showing.ask);
   }
 
-  hold(id: string): void {
-    const giveUp = (): void => {
-      this.release(id);
-      this.#screens.update();
-    };
-    this.#occupancy = { kind: "held", id, timer: setTimeout(giveUp, RETRY_MS) };
-  }
-
   /** Takes this ask off the screen, or with no id whichever is there. */
   release(id?: string, closing: Closing = {}): void {
-    const occupancy = this.#occupancy;
-    if (occupancy.kind === "free" || (id !== undefined && occupancy.id !== id)) return;
     const showing = this.#showing;
-    const { reportsVisibility, listsWaiting, listsPending } = (showing ?? this).presenter;
-    const { ending: _, ...withoutEnding } = closing;
-    const told = reportsVisibility || listsWaiting || listsPending ? closing : withoutEnding;
-    this.#close(occupancy, told);
-    const label = showing ? callLabel(showing.ask.entry.call) : "";
-    this.connection.notify("attention", { id: occupancy.id, active: false, label, ...told });
-  }
-
-  /** Nobody waits for this ask any more. It stays where it would only be shown again at once. */
-  putAway(ask: QueuedAsk, leftOn?: Screen): void {
-    if (this.listsPending || this.#next?.isPending === false)
-      this.release(ask.id, { pending: true, answeredOn: leftOn?.name, byItself: leftOn ? undefined : true });
+    if (!showing || (id !== undefined && showing.ask.id !== id)) return;
+    const { ask } = showing;
+    this.#close(showing, closing);
+    this.connection.notify("attention", { id: ask.id, active: false, label: callLabel(ask.entry.call), ...closing });
   }
 
   remove(id: string, closing: Closing): void {
@@ -192,23 +166,12 @@ export class Screen {
 
   open({ id }: Params<"waiting/open">): void {
     if (!this.canPresent) throw failure("invalidRequest", "This screen presents nothing. Declare a presenter first.");
-    const ask = this.#screens.queue.find(id);
+    const ask = this.screens.queue.find(id);
     if (id !== undefined && !ask)
       throw failure("refused", "No questionnaire with this id waits. It may have just ended.");
     this.release();
-    if (ask) this.#begin(ask, true);
-    this.#screens.update();
-  }
-
-  /** The host's screen takes the next ask, if it is free. */
-  showNext(): void {
-    const occupancy = this.#occupancy;
-    if (occupancy.kind === "showing" || !this.canPresent) return;
-    const { queue } = this.#screens;
-    const ask = occupancy.kind === "held" ? queue.find(occupancy.id) : this.#next;
-    if (!ask) return;
-    if (occupancy.kind === "held") this.#close(occupancy);
-    this.#begin(ask);
+    if (ask) this.begin(ask, true);
+    this.screens.update();
   }
 
   refresh(): void {
@@ -227,13 +190,13 @@ export class Screen {
     const showing = this.#showing;
     // These concern only the countdown, which dialogs have too.
     const needsNoView = intent.kind === "touch" || intent.kind === "collapse";
-    if (showing?.id !== id || !(needsNoView || showing.presentation?.sync)) throw noSuchView();
+    if (showing?.ask.id !== id || !(needsNoView || showing.presentation?.sync)) throw noSuchView();
     if (intent.kind === "collapse" && showing.presenter.reportsVisibility) {
       // Visibility is this screen's, not the questionnaire's, so it is neither replayed nor saved.
       const isArriving = showing.visibility === undefined;
       if (!isArriving || !intent.collapsed) showing.visibility = intent.collapsed ? "hidden" : "visible";
       // Coming into view is nobody's doing, so a countdown that ran in the queue goes on from where it was.
-      this.#screens.update(isArriving ? undefined : this);
+      this.screens.update(isArriving ? undefined : this);
     } else if (sequence === undefined || sequence > showing.shown.sequence) {
       // A screen replays its intents to a restarted sidecar, which skips those that its journal had.
       if (showing.presentation?.receive) showing.presentation.receive(params);
@@ -243,23 +206,14 @@ export class Screen {
 
   touch({ holds }: Params<"waiting/touch">): void {
     this.#holds = holds;
-    this.#screens.update(this);
+    this.screens.update(this);
   }
 
   sync(id: string): Result<"view/sync"> {
     this.refresh();
-    const synced = this.#showing?.id === id && this.#showing.presentation?.sync?.();
+    const synced = this.#showing?.ask.id === id && this.#showing.presentation?.sync?.();
     if (!synced) throw noSuchView();
     return synced;
-  }
-
-  get #showing(): Showing | undefined {
-    return this.#occupancy.kind === "showing" ? this.#occupancy : undefined;
-  }
-
-  get #next(): QueuedAsk | undefined {
-    const showable = this.#screens.queue.asks.filter((ask) => !this.#faults.has(ask));
-    return showable.find(({ isPending }) => !isPending) ?? (this.listsPending ? undefined : showable[0]);
   }
 
   /** Another screen may open a question with nobody at it, which is no reason to wait. */
@@ -273,7 +227,7 @@ export class Screen {
     return isHidden || ((this.isHost || isUsed) && isBeingTypedIn(questionnaire));
   }
 
-  #begin(ask: QueuedAsk, byRequest?: true): void {
+  protected begin(ask: QueuedAsk, byRequest?: true): void {
     this.forgetFault(ask);
     const [label, pending] = [callLabel(ask.entry.call), ask.isPending || undefined];
     const notification = byRequest ? undefined : ask.waiting.notification;
@@ -289,25 +243,21 @@ export class Screen {
       },
       failed: (fault) => {
         this.#faults.set(ask, fault);
-        this.#screens.failWhatHasNoScreen();
+        this.screens.failWhatHasNoScreen();
         this.release(ask.id);
-        this.#screens.update();
+        this.screens.update();
       },
     });
-    const showing: Showing = { kind: "showing", id: ask.id, ask, shown, presenter, isUsed: false };
-    this.#occupancy = showing;
+    const showing: Showing = { ask, shown, presenter, isUsed: false };
+    this.#showing = showing;
     // First, so that the first view or dialog has the countdown.
-    this.#screens.followCountdowns();
+    this.screens.followCountdowns();
     showing.presentation = PRESENTERS[presenter.presents]?.({ ask: shown, connection, presenter });
   }
 
-  #close(occupancy: Exclude<Occupancy, { kind: "free" }>, closing: Closing = {}): void {
-    this.#occupancy = { kind: "free" };
-    if (occupancy.kind === "held") {
-      clearTimeout(occupancy.timer);
-    } else {
-      occupancy.ask.leave(this);
-      occupancy.presentation?.close(closing);
-    }
+  #close({ ask, presentation }: Showing, closing: Closing = {}): void {
+    this.#showing = undefined;
+    ask.leave(this);
+    presentation?.close(closing);
   }
 }

@@ -1,8 +1,10 @@
-import type { Params, Presenter } from "../../protocol/schemas/methods.ts";
+import type { Params } from "../../protocol/schemas/methods.ts";
+import type { Presenter } from "../../protocol/schemas/screen.ts";
 import type { Closing } from "../../protocol/schemas/waiting.ts";
 import { nobodyAnswered } from "../../protocol/wire/errors.ts";
 import type { Pushes } from "../notifications/pushes.ts";
-import { concerns, isPaused } from "./countdown-rule.ts";
+import { concerns, isPaused } from "./countdown.ts";
+import { HostScreen } from "./host-screen.ts";
 import { type AllScreens, type QueuedAsk, Screen, type ScreenLink } from "./screen.ts";
 
 /** Time for the screen that had the key to paint first, on a machine with few cores. */
@@ -11,7 +13,7 @@ const OTHERS_AFTER_MS = 10;
 /** Every screen that may show the queue. No other screen ever stands between the host and its reply. */
 export class Screens implements AllScreens {
   readonly queue: AllScreens["queue"];
-  readonly host: Screen;
+  readonly host: HostScreen;
   /** Asks wait though no screen is there. */
   waitsForScreens = false;
   timeouts = true;
@@ -24,7 +26,7 @@ export class Screens implements AllScreens {
   constructor(host: ScreenLink, queue: AllScreens["queue"], pushes: Pick<Pushes, "follow">) {
     this.#pushes = pushes;
     this.queue = queue;
-    this.host = new Screen(host, this);
+    this.host = new HostScreen(host, this);
   }
 
   get takesAsks(): boolean {
@@ -35,7 +37,7 @@ export class Screens implements AllScreens {
     return this.#others;
   }
 
-  get #all(): Screen[] {
+  get all(): Screen[] {
     return [this.host, ...this.#others];
   }
 
@@ -45,7 +47,7 @@ export class Screens implements AllScreens {
   }
 
   showing(ask: QueuedAsk): Screen[] {
-    return this.#all.filter(({ shownAsk }) => shownAsk === ask);
+    return this.all.filter(({ shownAsk }) => shownAsk === ask);
   }
 
   /** A screen that comes back takes over from its old connection, which may only seem to be open. */
@@ -87,19 +89,19 @@ export class Screens implements AllScreens {
     for (const ask of this.queue.asks) {
       // One that is pending holds nobody up, and can be opened again from a list.
       const mayShow = (screen: Screen): boolean => !screen.faultWith(ask) || (ask.isPending && screen.listsPending);
-      const hasScreen = this.#all.some((screen) => screen.canPresent && mayShow(screen));
+      const hasScreen = this.all.some((screen) => screen.canPresent && mayShow(screen));
       if (!hasScreen) ask.fail(this.host.faultWith(ask) ?? { error: nobodyAnswered() });
     }
   }
 
   /** Somebody waits for it now, so it is shown or fails. */
   forgetFaults(ask: QueuedAsk): void {
-    for (const screen of this.#all) screen.forgetFault(ask);
+    for (const screen of this.all) screen.forgetFault(ask);
   }
 
   /** It has left the queue. `endedOn` is not told where it was answered. */
   remove(ask: QueuedAsk, { ending, answeredOn }: Closing, endedOn?: Screen): void {
-    for (const screen of this.#all) screen.remove(ask.id, screen === endedOn ? { ending } : { ending, answeredOn });
+    for (const screen of this.all) screen.remove(ask.id, screen === endedOn ? { ending } : { ending, answeredOn });
     this.update();
   }
 
@@ -115,17 +117,17 @@ export class Screens implements AllScreens {
     if (isNewsElsewhere || hasTicked) this.#catchingUp ??= setTimeout(() => this.#catchUp(), OTHERS_AFTER_MS);
   }
 
-  /** The wait for a push is one of them. Returns whether any shows something else now. */
+  /** Input also restarts the wait for a push, as it does each countdown. Returns whether any countdown reads differently. */
   followCountdowns(used?: Screen): boolean {
     this.#pushes.follow(used !== undefined);
     // A call that joins may take the time-out away.
     const timed = this.queue.asks.filter(
-      (ask) => ask.terms.deadline ?? ask.entry.call.timeoutSeconds ?? ask.countdown.shown,
+      ({ deadline, entry, countdown }) => deadline ?? entry.call.timeoutSeconds ?? countdown.shown,
     );
     if (timed.length === 0) return false;
-    const [uses, host, input] = [this.#all.map(({ use }) => use), this.host.use, used?.use];
+    const [uses, host, input] = [this.all.map(({ use }) => use), this.host.use, used?.use];
     const changes = timed.map((ask) => {
-      if (ask.terms.deadline !== undefined) return ask.countdown.followDeadline(ask.terms.deadline);
+      if (ask.deadline !== undefined) return ask.countdown.followDeadline(ask.deadline);
       // In the queue of a host that does not list it, a call waits for its turn.
       const isDue = concerns(host, ask.id) || !this.host.canPresent || this.host.faultWith(ask) !== undefined;
       const seconds = this.timeouts && isDue && !ask.isPending ? ask.entry.call.timeoutSeconds : undefined;
@@ -137,7 +139,7 @@ export class Screens implements AllScreens {
   #catchUp(): void {
     clearTimeout(this.#catchingUp);
     this.#catchingUp = undefined;
-    for (const screen of this.#all) screen.catchUp();
+    for (const screen of this.all) screen.catchUp();
     this.onChange?.();
   }
 }

@@ -1,8 +1,6 @@
 import { randomUUID } from "node:crypto";
-import type { Server, Socket } from "node:net";
+import type { Socket } from "node:net";
 import { LIMITS } from "../../protocol/constants.ts";
-import type { Params, Result } from "../../protocol/schemas/methods.ts";
-import { loadSharedSettings } from "../../protocol/settings/shared.ts";
 import {
   announce,
   announcedNames,
@@ -12,15 +10,12 @@ import {
   screenSocketPath,
 } from "../../protocol/state-folder/announcements.ts";
 import { isRunning } from "../../protocol/state-folder/is-running.ts";
-import type { Connection } from "../../protocol/wire/connection.ts";
+import type { Connection, Handlers } from "../../protocol/wire/connection.ts";
 import { isLive } from "../../protocol/wire/is-live.ts";
-import { PrivateSocket } from "../../protocol/wire/private-socket.ts";
 import type { AskService } from "../asks/ask-service.ts";
-import { Handshake } from "../asks/handshake.ts";
-import { searchJournal } from "../journal/search.ts";
-import type { Screen } from "../screens/screen.ts";
-import { screenMethods } from "../screens/screen-methods.ts";
-import { connectPeer, socketServer } from "./socket-server.ts";
+import { Handshake } from "../roles/handshake.ts";
+import { screenMethods } from "../roles/screen.ts";
+import { PeerSocket } from "./peer-socket.ts";
 
 /** `unlisted` is for a host whose own screen attaches, and that shares with no other. */
 export type ScreenSocketAccess = "closed" | "unlisted" | "announced";
@@ -35,87 +30,48 @@ async function sweepAnnouncements(): Promise<void> {
   }
 }
 
-/** The private socket, where other screens attach. They can answer, and can neither ask nor change a setting. */
-export class ScreenSocket {
-  onPeerLeft: (() => void) | undefined;
-  readonly #server: Server;
-  readonly #service: AskService;
-  readonly #warn: (message: string) => void;
-  readonly #peers = new Set<Connection>();
-  #open: { reach: ScreenSocketAccess; file: PrivateSocket; opened: Promise<string | undefined> } | undefined;
+/** The private socket where other screens attach. */
+export class ScreenSocket extends PeerSocket {
+  #access: ScreenSocketAccess = "closed";
 
-  constructor(service: AskService, warn: (message: string) => void) {
-    this.#service = service;
-    this.#warn = warn;
-    this.#server = socketServer(LIMITS.screens, (socket) => this.#accept(socket));
-  }
-
-  get hasPeers(): boolean {
-    return this.#peers.size > 0;
+  constructor(service: AskService) {
+    super(service, LIMITS.screens);
   }
 
   /** Resolves with the socket's path, or with nothing if there is none. */
-  async offer(reach: ScreenSocketAccess): Promise<string | undefined> {
-    if (reach === (this.#open?.reach ?? "closed")) return this.#open?.opened;
+  async offer(access: ScreenSocketAccess): Promise<string | undefined> {
+    if (access === this.#access) return access === "closed" ? undefined : this.opened;
+    this.#access = access;
     this.stopListening();
     this.disconnectAll();
-    if (reach === "closed") return undefined;
+    if (access === "closed") return undefined;
     const name = newAnnouncementName();
-    const write = (): void => announce(name, this.#service.isShared || undefined);
-    const file = new PrivateSocket(this.#server, {
+    const write = (): void => announce(name, this.service.isShared || undefined);
+    setImmediate(() => sweepAnnouncements().catch(() => {}));
+    return this.open({
       path: screenSocketPath(name),
-      announcement: reach === "announced" ? { path: announcementPath(name), write } : undefined,
-      warn: this.#warn,
+      announcement: access === "announced" ? { path: announcementPath(name), write } : undefined,
       loss: "no inbox can show the questions asked here",
       // A state folder that can't be written has the journal's warning.
-      ignoresDiskFaults: !this.#service.screens.waitsForScreens,
+      ignoresDiskFaults: !this.service.screens.waitsForScreens,
     });
-    this.#open = { reach, file, opened: file.open() };
-    setImmediate(() => sweepAnnouncements().catch(() => {}));
-    return this.#open.opened;
   }
 
-  stopListening(): void {
-    this.#open?.file.close();
-    this.#open = undefined;
-  }
-
-  disconnectAll(): void {
-    for (const connection of this.#peers) connection.close();
-  }
-
-  #accept(socket: Socket): void {
-    const { screens, journal } = this.#service;
-    const handshake = new Handshake<Screen>(() => this.#service);
-    const initialize = (params: Params<"initialize">): Result<"initialize"> =>
-      handshake.accept(params, () => {
-        const place = placeNamed(params.screenId ?? randomUUID());
-        const isBehind = (): boolean => socket.writableNeedDrain;
-        const screen = screens.attach({
-          connection,
-          output: socket,
-          place,
-          client: () => params.client.name,
-          isBehind,
-        });
-        screens.usePresenter(screen, params);
-        void connection.closed.then(() => screens.detach(screen));
-        return screen;
+  protected handlersFor(connection: () => Connection, socket: Socket): Handlers {
+    const { screens } = this.service;
+    const handshake = new Handshake(this.service, (hello) => {
+      const screen = screens.attach({
+        connection,
+        output: socket,
+        place: placeNamed(hello.screenId ?? randomUUID()),
+        client: () => hello.client.name,
+        isBehind: () => socket.writableNeedDrain,
       });
-    const connection: Connection = connectPeer(socket, () => journal.settled(), {
-      ...screenMethods(
-        () => this.#service,
-        () => handshake.peer,
-      ),
-      initialize,
-      ping: () => null,
-      "journal/search": (params) => handshake.peer && searchJournal(params, !loadSharedSettings().settings.share),
+      screens.usePresenter(screen, hello);
+      void connection().closed.then(() => screens.detach(screen));
+      return screen;
     });
     socket.on("drain", () => screens.update());
-    this.#peers.add(connection);
-    void connection.closed.then(() => {
-      this.#peers.delete(connection);
-      this.onPeerLeft?.();
-    });
+    return { ...screenMethods(this.service, () => handshake.peer), initialize: (hello) => handshake.accept(hello) };
   }
 }

@@ -55,12 +55,12 @@ test("the soak reports a sidecar that answers what the person skipped", { timeou
 });
 
 test("the soak reports each promise that a sidecar breaks for a pending one", { timeout: 180_000 }, async () => {
-  const withAnswers = 'resultOf({ ...detailsOf(open.entry, "pending"), origin, key })';
+  const withAnswers = 'resultOf({ ...detailsOf(open.entry, "pending"), origin: ask.origin, key })';
   const report = await soakBroken(
     [
-      ["server/asks/ask-service.ts", "pendingResult(call, { origin, key })", withAnswers],
-      ["server/asks/admission.ts", "params.takesLateAnswer === true && ", ""],
-      ["server/screens/screen.ts", "this.listsPending ? undefined : showable[0]", "showable[0]"],
+      ["server/roles/asker.ts", "pendingResult(entry.call, { origin: ask.origin, key })", withAnswers],
+      ["server/roles/asker.ts", "!takesLateAnswer || ", ""],
+      ["server/screens/host-screen.ts", "this.listsPending ? undefined : showable[0]", "showable[0]"],
       ["server/screens/screens.ts", "isDue && !ask.isPending", "isDue"],
       [
         "server/questionnaire/reduce.ts",

@@ -1,0 +1,59 @@
+// Serves a screen: the host's, or another on the socket for screens.
+import type { Params } from "../../protocol/schemas/methods.ts";
+import { loadSharedSettings } from "../../protocol/settings/shared.ts";
+import type { AskService } from "../asks/ask-service.ts";
+import { attachedTooLate, nowhereToAttach } from "../asks/attachments.ts";
+import { missedCause } from "../journal/missed.ts";
+import { searchJournal } from "../journal/search.ts";
+import { changeOn, HOST } from "../questionnaire/places.ts";
+import { keepLateDraft } from "../questionnaire/reduce.ts";
+import type { Questionnaire } from "../questionnaire/state.ts";
+import type { Screen } from "../screens/screen.ts";
+import type { Methods } from "./handshake.ts";
+
+/** A screen can answer, and can neither ask nor change a setting. `screen` throws before `initialize`. */
+export const screenMethods = (service: AskService, screen: () => Screen): Methods<"screen"> => ({
+  intent(params) {
+    const { id, intent, late } = params;
+    if (late && intent.kind === "draft") return saveLateDraft(service, screen(), id, intent);
+    return screen().receive(params);
+  },
+  "image/attach": (params) => attachImage(service, screen(), params),
+  "view/sync": ({ id }) => screen().sync(id),
+  "waiting/list": () => ({ items: screen().waiting }),
+  "waiting/open": (params) => screen().open(params),
+  "waiting/touch": (params) => screen().touch(params),
+  "journal/search": (params) => searchJournal(params, !screen().isHost && !loadSharedSettings().settings.share),
+  "journal/dismiss": ({ ids }) => screen() && dismiss(service, ids),
+  ping: () => null,
+});
+
+async function dismiss(service: AskService, ids: string[]): Promise<void> {
+  for (const id of ids) await service.changeClosed(id, (entry) => missedCause(entry) && { ...entry, dismissed: true });
+}
+
+function attachImage({ queue }: AskService, screen: Screen, params: Params<"image/attach">): Promise<void> {
+  const open = queue.find(params.id);
+  if (!open) throw attachedTooLate();
+  // An upload names its page, and may take longer than the person stays.
+  const hasLeft = params.page !== undefined && open.entry.places[screen.place] !== undefined;
+  if ((open !== screen.shownAsk && !hasLeft) || screen.presenter.presents !== "view") throw nowhereToAttach();
+  return open.attach(screen, params);
+}
+
+/** The rest of a sentence that was being typed when its questionnaire left the screen. */
+function saveLateDraft(
+  service: AskService,
+  { place }: Screen,
+  id: string,
+  { editor, text }: { editor: number; text: string },
+): void | Promise<void> {
+  return service.journal.inOrder([id], ([{ entry, isOpenElsewhere } = {}]) => {
+    // Its asker may be back already.
+    const open = service.queue.find(id);
+    if (place !== HOST && !(open?.entry ?? entry)?.places[place]) return;
+    const keep = (questionnaire: Questionnaire): Questionnaire => keepLateDraft(questionnaire, editor, text);
+    if (open) open.apply({ kind: "lateDraft", editor, text }, place);
+    else if (entry && !isOpenElsewhere) service.saveClosed(id, changeOn(entry, place, [HOST], keep));
+  });
+}
