@@ -1,8 +1,6 @@
 import { accessSync, constants, existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { listWaiting } from "../client/inbox/list-waiting.ts";
-import { olderSidecars } from "../client/inbox/older-sidecars.ts";
-import { OLDER_INBOX } from "../client/inbox/shared-link.ts";
 import { inspect } from "../client/sidecar/greeting.ts";
 import { findRoute, type Route } from "../client/sidecar/route.ts";
 import { Sidecar } from "../client/sidecar/sidecar.ts";
@@ -89,8 +87,6 @@ function journalFinding(): Finding {
 
 async function socketFinding(path: string): Promise<Finding> {
   const presence = await inspect(path, CLIENT);
-  if (presence.kind === "listening" && path === inboxPath() && !presence.audience)
-    return { text: OLDER_INBOX, isFault: true };
   if (presence.kind === "listening") return { text: `${path} (listening${presence.auto ? ", auto mode" : ""})` };
   if (presence.kind === "faulty") return { text: presence.fault, isFault: true };
   // Nothing could start to listen there either.
@@ -108,9 +104,9 @@ function settingsFinding(): Finding {
 /** What an inbox would find. */
 async function screensFinding(): Promise<Finding> {
   try {
-    const [{ items, sidecars, faults }, older] = await Promise.all([listWaiting(CLIENT), olderSidecars(CLIENT)]);
+    const { items, sidecars, faults } = await listWaiting(CLIENT);
     const found = `${screensDirectory()} (sidecars: ${sidecars}, waiting: ${items.length})`;
-    return { text: [found, ...faults, ...older].join(" "), isFault: faults.length > 0 || undefined };
+    return { text: [found, ...faults].join(" "), isFault: faults.length > 0 || undefined };
   } catch (error) {
     return { text: messageOf(error), isFault: true };
   }

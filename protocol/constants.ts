@@ -11,16 +11,11 @@ export function isNewer(a: string, b: string): boolean {
   return (differences.find((difference) => difference !== 0) ?? 0) > 0;
 }
 
-/** After an upgrade, a new asker meets a sidecar that still runs, and speaks the same version without these. */
-export const FEATURES = {
-  images: "images",
-  secrets: "secrets",
-  screens: "screens",
-  history: "history",
-  later: "later",
-  omit: "omit",
-  draftsOnly: "draftsOnly",
-} as const;
+/**
+ * What a sidecar of this release can do. Our programs use no sidecar that lacks any of it, so add a name whenever they
+ * come to rely on something new.
+ */
+export const FEATURES = ["images", "secrets", "screens", "history", "later", "omit", "draftsOnly", "edits", "missed"];
 
 /** How long an asker, and its place on the screen, wait for a sidecar that vanished to be started again. */
 export const RETRY_MS = 3000;

@@ -3,13 +3,12 @@ import { stripVTControlCharacters as withoutColour } from "node:util";
 import { acknowledgeSoon } from "../../client/sidecar/asker.ts";
 import { quoted } from "../../protocol/call/problems.ts";
 import { OMISSIONS } from "../../protocol/omissions.ts";
-import { summarise } from "../../protocol/result/summary.ts";
 import type { Start } from "../../protocol/schemas/call.ts";
 import type { AskResult } from "../../protocol/schemas/details.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
 import { forPerson } from "../../protocol/wire/errors.ts";
 import { askingAs, type CommandRoute, openRoute } from "../command-route.ts";
-import { complain, ENDING_CODES, printResult } from "../exit.ts";
+import { ENDING_CODES, printResult } from "../exit.ts";
 import { rethrowWithHowToWait } from "../how-to-wait.ts";
 import { Interruption } from "../interruption.ts";
 import { leaveScriptLine } from "./answer-line.ts";
@@ -33,11 +32,6 @@ interface Flags {
 const OVERDUE_MS = 1000;
 const NO_AND_YES = ["No", "Yes"];
 const CONFIRM_DEFAULTS = [/^(?:no?|false)$/i, /^(?:y|yes|true)$/i];
-
-function explainUnused({ details }: AskResult): void {
-  const said = summarise(details).map(({ text }) => `\n  ${text}`);
-  complain(`This command takes only a bare answer, so nothing was printed. Run it again. It got:${said.join("")}`);
-}
 
 /** The sidecar counts down on every screen. The command also ends by itself, so that no fault can make it wait longer. */
 async function askWithin(
@@ -75,7 +69,6 @@ async function askBare(asked: ScriptQuestion, { name, timeout }: Flags, start: S
     if (lines.length === 0) process.exitCode = interruption.exitCodeOf(ending) || ENDING_CODES.declined;
     else if (!isShown) await printResult(lines.join("\n"));
     if (ending !== "interrupted") await acknowledgeSoon(route.asker, { key, origin: params.origin });
-    if (lines.length === 0 && (ending === "submitted" || ending === "redirected")) explainUnused(result);
     return lines;
   } finally {
     await route.close();

@@ -1,12 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { olderSidecars } from "../../client/inbox/older-sidecars.ts";
 import { SharedLink } from "../../client/inbox/shared-link.ts";
 import { loadSharedSettings } from "../../protocol/settings/shared.ts";
 import { withFolderFix } from "../exit.ts";
 import { Interruption } from "../interruption.ts";
-import { CLIENT, STARTER } from "../own-sidecar.ts";
+import { STARTER } from "../own-sidecar.ts";
 import { theme } from "../terminal/themes.ts";
 import { hasTerminal, hasTerminalOnStdin, isDumbTerminal, terminalOutput } from "../terminal/tty.ts";
 import type { InboxScreen } from "./inbox-screen.ts";
@@ -41,10 +40,6 @@ export async function runInbox(): Promise<void> {
     const { warning } = loadSharedSettings();
     if (warning) screen.warn(warning);
     inbox.ready();
-    void olderSidecars(CLIENT).then(
-      (sentences) => sentences.map((sentence) => screen.warn(sentence)),
-      () => {},
-    );
     await quit;
   } finally {
     await inbox.close();

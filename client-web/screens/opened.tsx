@@ -2,7 +2,6 @@ import type { JSX } from "preact";
 import { cleanLine } from "../../protocol/clean-text.ts";
 import { MINUTE_MS, PENDING_MARK, timeLeft } from "../../protocol/result/waiting-words.ts";
 import type { View } from "../../protocol/schemas/view.ts";
-import { Alert } from "../parts/alert.tsx";
 import { useFirstFocus, useNow } from "../parts/hooks.ts";
 import { Icon } from "../parts/icon.tsx";
 import { Questionnaire } from "../questionnaire/questionnaire.tsx";
@@ -37,11 +36,7 @@ function Status({ state: { link }, open, view }: Props & { view: View | undefine
   );
 }
 
-function absenceOf({ state }: Props, view: View | undefined): JSX.Element {
-  if (view)
-    return (
-      <Alert>This asker runs an older pi-ask-sidecar. Answer on its own screen, then update and restart it.</Alert>
-    );
+function absenceOf({ state }: Props): JSX.Element {
   return (
     <p class="hint slow">
       {state.link.status === "offline"
@@ -94,7 +89,7 @@ export function Opened(props: Props): JSX.Element {
         {open.view && sheet && (!closing || box) && (
           <Questionnaire open={open} view={open.view} sheet={sheet} clockOffset={state.link.clockOffset} />
         )}
-        {closing ? <Ended state={state} open={open} closing={closing} /> : !sheet && absenceOf(props, view)}
+        {closing ? <Ended state={state} open={open} closing={closing} /> : !sheet && absenceOf(props)}
       </div>
     </main>
   );

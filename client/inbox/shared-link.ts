@@ -3,7 +3,6 @@ import type { Params, Result } from "../../protocol/schemas/methods.ts";
 import type { Connection } from "../../protocol/wire/connection.ts";
 import { Disconnected, messageOf } from "../../protocol/wire/errors.ts";
 import { inboxPath } from "../../protocol/wire/socket-paths.ts";
-import { greet } from "../sidecar/greeting.ts";
 import { reachShared, type Starter, sharedAnnouncement } from "../sidecar/shared-process.ts";
 import { openLink, trustedAnnouncements } from "./sidecar-link.ts";
 import type { WaitingRows } from "./waiting-rows.ts";
@@ -12,9 +11,6 @@ import type { WaitingRows } from "./waiting-rows.ts";
 const QUICK_DEATHS = 10;
 const HEALTHY_MS = 5000;
 const PAUSE_MS = { usual: 50, afterQuickDeaths: 60_000 };
-
-export const OLDER_INBOX =
-  "Another inbox runs an older pi-ask-sidecar, and headless agents' questions end when it does. Restart it.";
 
 interface SharedLinkListener {
   warn(message: string): void;
@@ -25,8 +21,6 @@ interface SharedLinkListener {
 interface Held {
   connection: Connection;
   welcome: Result<"initialize">;
-  /** An inbox of an older release has the shared sidecar's socket. */
-  isOlder?: boolean;
 }
 
 /** Keeps the shared sidecar running for an inbox or the service, and reads the journal through it. */
@@ -76,8 +70,7 @@ export class SharedLink {
 
   async #request<Reply>(send: (connection: Connection) => Promise<Reply>): Promise<Reply> {
     for (;;) {
-      const { connection, isOlder } = await this.#held;
-      if (isOlder) throw new Error(OLDER_INBOX);
+      const { connection } = await this.#held;
       try {
         return await send(connection);
       } catch (error) {
@@ -93,19 +86,11 @@ export class SharedLink {
     for (let attempt = 1; ; attempt++) {
       const presence = await reachShared(this.#starter);
       if (presence.kind === "faulty" && (presence.isSilent || !presence.mayPass)) throw new Error(presence.fault);
-      const held = await (presence.kind === "listening" && !presence.audience ? this.#holdOlder() : this.#link(client));
+      const held = await this.#link(client);
       if (held) return held;
       if (attempt >= QUICK_DEATHS) throw new Error(`The shared sidecar at ${inboxPath()} ends as soon as it starts.`);
       await sleep(PAUSE_MS.usual * attempt);
     }
-  }
-
-  /** Its connection closes when that inbox ends, and a shared sidecar can then have the socket. */
-  async #holdOlder(): Promise<Held | undefined> {
-    const greeted = await greet(inboxPath(), this.#starter.client);
-    if (greeted.kind !== "listening") return undefined;
-    this.#listener.warn(OLDER_INBOX);
-    return { connection: greeted.connection, welcome: greeted, isOlder: true };
   }
 
   async #link(client: string): Promise<Held | undefined> {

@@ -2,8 +2,8 @@
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { createConnection } from "node:net";
-import { PROTOCOL_VERSION } from "../../protocol/constants.ts";
 import type { Params, Result } from "../../protocol/schemas/methods.ts";
+import type { ScreenFields } from "../../protocol/schemas/screen.ts";
 import {
   announcedNames,
   announcementPath,
@@ -15,12 +15,13 @@ import { FIX_THE_FOLDER } from "../../protocol/state-folder/folders.ts";
 import { type Connection, connect, type Handlers } from "../../protocol/wire/connection.ts";
 import { isNobodyListening } from "../../protocol/wire/errors.ts";
 import { folderFault, privacyFault } from "../../protocol/wire/socket-paths.ts";
+import { shakeHands } from "../sidecar/greeting.ts";
 
-export type ScreenHello = Omit<Params<"initialize">, "protocolVersion">;
+export type ScreenHello = ScreenFields & Pick<Params<"initialize">, "client">;
 
 export interface SidecarLink {
   connection: Connection;
-  /** Rejects if the sidecar refuses this screen. */
+  /** Rejects if the sidecar refuses this screen, or is of another release. */
   initialized: Promise<Result<"initialize">>;
 }
 
@@ -59,8 +60,7 @@ export async function openLink(
   const connection = connect({ input: socket, output: socket }, handlers);
   // After what was sent last. A sidecar that is frozen would never close its end.
   void connection.closed.then(() => socket.destroySoon());
-  const initialized = connection.request("initialize", { protocolVersion: PROTOCOL_VERSION, ...hello });
-  return { connection, initialized };
+  return { connection, initialized: shakeHands(connection, hello) };
 }
 
 /** For the person. An announcement's name starts with the sidecar's process id. */

@@ -1,9 +1,9 @@
-// An asker's handshake with whatever listens at a socket.
+// The handshake with a sidecar that another program started.
 import { existsSync } from "node:fs";
 import { createConnection, type Socket } from "node:net";
 import { cleanLine, clip } from "../../protocol/clean-text.ts";
-import { PROTOCOL_VERSION, VERSION } from "../../protocol/constants.ts";
-import type { Result } from "../../protocol/schemas/methods.ts";
+import { FEATURES, PROTOCOL_VERSION, VERSION } from "../../protocol/constants.ts";
+import type { Params, Result } from "../../protocol/schemas/methods.ts";
 import { type Connection, connect } from "../../protocol/wire/connection.ts";
 import { Disconnected, isFailure, isNobodyListening, messageOf } from "../../protocol/wire/errors.ts";
 import { privacyFault } from "../../protocol/wire/socket-paths.ts";
@@ -11,14 +11,13 @@ import { privacyFault } from "../../protocol/wire/socket-paths.ts";
 const HANDSHAKE_MS = 5000;
 const CAUSE_CHARACTERS = 300;
 const RESTART = "Restart the program that listens there.";
-export const UPDATE = "Install the same release of pi-ask-sidecar at both ends, and restart them.";
 
 /** What an asker finds at a socket. */
 export type Presence =
   | ({ kind: "listening" } & Result<"initialize">)
   | { kind: "absent" }
   /** `fault` gives the cause and the fix. A sidecar that is being replaced has one that `mayPass`. */
-  | { kind: "faulty"; fault: string; mayPass?: boolean; isSilent?: boolean };
+  | { kind: "faulty"; fault: string; mayPass?: boolean; isSilent?: boolean; server?: Result<"initialize">["server"] };
 
 export type Greeted =
   | Exclude<Presence, { kind: "listening" }>
@@ -27,10 +26,35 @@ export type Greeted =
 /** The other end's words, fit to stand in brackets. */
 const quoted = (text: string): string => clip(cleanLine(text), CAUSE_CHARACTERS).replace(/\.$/, "");
 
-function mismatch(path: string, theirs: string): Greeted {
-  const ours = `version ${PROTOCOL_VERSION}, which this asker (${VERSION}) speaks`;
-  const fault = `The sidecar at ${path} does not speak protocol ${ours} (${quoted(theirs)}). ${UPDATE}`;
-  return { kind: "faulty", fault };
+/** The other end is of a release that this one can't work with. The message is a clause, and then the fix. */
+class OtherRelease extends Error {
+  readonly server: Result<"initialize">["server"] | undefined;
+
+  constructor(theirs: string, server?: Result<"initialize">["server"]) {
+    super(
+      `it is of another release of pi-ask-sidecar (${quoted(theirs)}; this program is ${VERSION}). ` +
+        "Restart the program that started it. If that does not help, install the same release for both",
+    );
+    this.server = server;
+  }
+}
+
+/**
+ * The one check for mixed releases. A sidecar that lacks a feature might store a secret, or let a script take "Yes, but
+ * only staging" for a Yes, so it is sent nothing more.
+ */
+export async function shakeHands(
+  connection: Connection,
+  hello: Omit<Params<"initialize">, "protocolVersion">,
+): Promise<Result<"initialize">> {
+  const welcome = await connection
+    .request("initialize", { protocolVersion: PROTOCOL_VERSION, ...hello })
+    .catch((error) =>
+      Promise.reject(isFailure(error, "unsupportedVersion") ? new OtherRelease(messageOf(error)) : error),
+    );
+  const { protocolVersion, features, server } = welcome;
+  if (protocolVersion === PROTOCOL_VERSION && FEATURES.every((name) => features?.includes(name))) return welcome;
+  throw new OtherRelease(`it is ${server.version}`, server);
 }
 
 /** The caller closes the connection. */
@@ -52,15 +76,13 @@ export async function greet(path: string, client: string, patienceMs = HANDSHAKE
     connection.close();
   }, patienceMs);
   try {
-    const hello = { protocolVersion: PROTOCOL_VERSION, client: { name: client }, presents: "nothing" } as const;
-    const welcome = await connection.request("initialize", hello);
-    if (welcome.protocolVersion === PROTOCOL_VERSION) return { ...welcome, kind: "listening", connection, stream };
-    connection.close();
-    return mismatch(path, `It is ${welcome.server.version}, with protocol version ${welcome.protocolVersion}.`);
+    const welcome = await shakeHands(connection, { client: { name: client }, presents: "nothing" });
+    return { ...welcome, kind: "listening", connection, stream };
   } catch (error) {
     connection.close();
     if (isNobodyListening(cause)) return { kind: "absent" };
-    if (isFailure(error, "unsupportedVersion")) return mismatch(path, `It says: ${messageOf(error)}`);
+    if (error instanceof OtherRelease)
+      return { kind: "faulty", fault: `The sidecar at ${path} can't be used: ${error.message}.`, server: error.server };
     const fault = `The sidecar at ${path} did not accept a connection (${quoted(messageOf(cause ?? error))}). ${RESTART}`;
     return { kind: "faulty", fault, mayPass: error instanceof Disconnected, isSilent };
   } finally {

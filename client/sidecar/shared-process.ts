@@ -30,10 +30,12 @@ export async function sharedAnnouncement(): Promise<(Announcement & { name: stri
 }
 
 /** It is frozen, or of an earlier release. Two releases may share a state folder, so a later one is left alone. */
-const isUnfit = (presence: Presence): boolean =>
-  presence.kind === "listening"
+function isUnfit(presence: Presence): boolean {
+  if (presence.kind === "absent") return false;
+  return presence.server
     ? isNewer(VERSION, presence.server.version)
     : presence.kind === "faulty" && !!presence.isSilent;
+}
 
 /** Throws, with the fix, if none could be started. */
 export async function reachShared({ client, script }: Starter): Promise<Presence> {

@@ -1,9 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { mayStartInBackground } from "../../protocol/background/processes.ts";
 import { isBuildServer } from "../../protocol/background/service-state.ts";
-import { hasSecret } from "../../protocol/call/queries.ts";
-import { readCall } from "../../protocol/call/read-call.ts";
-import { FEATURES, RETRY_MS } from "../../protocol/constants.ts";
+import { RETRY_MS } from "../../protocol/constants.ts";
 import { isFinal } from "../../protocol/result/result.ts";
 import type { AskResult } from "../../protocol/schemas/details.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
@@ -15,12 +13,11 @@ import {
   isKeyTaken,
   messageOf,
   nobodyAnswered,
-  unfitForSecret,
   unreachable,
 } from "../../protocol/wire/errors.ts";
 import { inboxPath } from "../../protocol/wire/socket-paths.ts";
 import { type Asker, askWithKey } from "./asker.ts";
-import { type Greeted, greet, inspect, UPDATE } from "./greeting.ts";
+import { type Greeted, greet, inspect } from "./greeting.ts";
 import { Nobody } from "./nobody.ts";
 import { audienceAt, findShared, reachShared, type Starter } from "./shared-process.ts";
 
@@ -134,12 +131,10 @@ export class SocketAsker implements Asker {
   }
 
   async #askOn(
-    sidecar: Extract<Greeted, { kind: "listening" }>,
+    { connection, stream }: Extract<Greeted, { kind: "listening" }>,
     attempt: Keyed,
     signal: AbortSignal,
   ): Promise<AskResult> {
-    const { connection, stream, features = [] } = sidecar;
-    if (!features.includes(FEATURES.secrets)) this.#refuseSecrets(attempt.arguments);
     const result = await connection.request("ask", attempt, signal);
     if (isFinal(result.details)) this.#delivering.set(attempt.key, connection);
     else connection.close();
@@ -150,8 +145,7 @@ export class SocketAsker implements Asker {
   async #greet(): Promise<Greeted> {
     const { script, mayStartShared = mayStartInBackground() } = this.#options;
     const greeted = await greet(this.path, this.#client);
-    const isGone = greeted.kind === "absent" || (greeted.kind === "faulty" && greeted.isSilent);
-    if (!isGone || !script || !mayStartShared || this.path !== inboxPath()) return greeted;
+    if (greeted.kind === "listening" || !script || !mayStartShared || this.path !== inboxPath()) return greeted;
     try {
       await reachShared({ script, client: this.#client });
     } catch (error) {
@@ -167,14 +161,6 @@ export class SocketAsker implements Asker {
     if (audienceAt(presence) === "nobody") return false;
     this.path = inboxPath();
     return true;
-  }
-
-  /** An older sidecar ignores `secret`. The error does not advise plain text, which is no place for one either. */
-  #refuseSecrets(raw: unknown): void {
-    const reading = readCall(raw);
-    if (reading.kind !== "call" || !hasSecret(reading.call)) return;
-    const cause = `the sidecar at ${this.path} is of an older release, which would show and store the secret`;
-    throw unfitForSecret(cause, UPDATE);
   }
 }
 

@@ -38,13 +38,12 @@ const twiceWorded = (name: ErrorName, message: string, forPerson: string): Error
   new ResponseError(ErrorCode[name], message, { forPerson });
 
 const NO_SCREEN = "Run this with a terminal on stderr, or start `ask-sidecar inbox` or `ask-sidecar web` first.";
-const NOBODY_FOR_PERSON = `There is nobody to ask. ${NO_SCREEN}`;
 
 export const nobodyToAsk = (): Error =>
   twiceWorded(
     "nobodyToAsk",
     "There is nobody to ask here: the user never saw the questions. Ask in plain text instead.",
-    NOBODY_FOR_PERSON,
+    `There is nobody to ask. ${NO_SCREEN}`,
   );
 
 export const nobodyAnswered = (): Error =>
@@ -70,12 +69,11 @@ export const unfitForSecret = (cause: string, fix: string): Error =>
     `Nobody was asked: ${cause}. ${fix}`,
   );
 
-/** The same error without its advice to a model. An older sidecar sends no wording for a person. */
+/** The same error without its advice to a model. */
 export function forPerson(error: unknown): unknown {
   if (!(error instanceof ResponseError)) return error;
   const sent: unknown = error.data?.forPerson;
-  const message = typeof sent === "string" ? sent : isFailure(error, "nobodyToAsk") ? NOBODY_FOR_PERSON : error.message;
-  return new ResponseError(error.code, message);
+  return new ResponseError(error.code, typeof sent === "string" ? sent : error.message);
 }
 
 /** The other end is gone, as opposed to having answered with an error. */

@@ -39,7 +39,7 @@ export class Handshake<Peer> {
       server: { name: "pi-ask-sidecar", version: VERSION },
       tool: TOOL,
       auto: this.#service.configuration.auto,
-      features: Object.values(FEATURES),
+      features: FEATURES,
       keyTimes: KEY_TIMES,
     };
   }

@@ -1,22 +1,23 @@
-// A parent or an inbox that speaks another version of the protocol.
+// A parent or an inbox of another release.
 
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { describe, expect, test } from "vitest";
 import { onCleanUp } from "../support/cleanup.js";
-import { accepts, listenAs, MISMATCH, refuses, speaking } from "../support/fake-parent.js";
+import { accepts, lacksFeatures, listenAs, MISMATCH, refuses } from "../support/fake-parent.js";
 import { SYSTEM_NODE } from "../support/scratch.js";
 import { CLI, startSidecar } from "../support/sidecar.js";
-import { until } from "../support/until.js";
 import { DEPLOY, inTerminal, runCommand, startCommand } from "./command.js";
 
 const input = JSON.stringify(DEPLOY);
 
-describe.each(["parent", "inbox"])("a %s of another protocol version", (role) => {
+describe.each(["parent", "inbox"])("a %s of another release", (role) => {
   test.each([
-    ["refuses ours", refuses],
+    ["refuses our protocol version", refuses],
     ["answers with its own", accepts],
+    ["lacks a feature", lacksFeatures],
   ])("that %s is named by `ask`, and is a fault to `doctor`", async (_, onHello) => {
     const { scratch, path } = await listenAs(role, onHello);
     const asked = await runCommand(scratch, ["ask"], { input });
@@ -48,23 +49,35 @@ describe("a parent of another protocol version is passed over, with a warning,",
   });
 });
 
-test("a parent of our protocol version that knows no secrets is sent every call but one with a secret", async () => {
+test.each([
+  ["a secret", ["input", "Token?", "--secret"]],
+  ["a Yes or No", ["confirm", "Deploy?"]],
+])("a parent that lacks a feature is not sent %s", async (_, args) => {
   let sent = "";
   const { scratch } = await listenAs("parent", (socket, id) => {
     socket.on("data", (chunk) => {
       sent += chunk;
     });
-    speaking(1)(socket, id);
+    lacksFeatures(socket, id);
   });
-  const refused = await runCommand(scratch, ["ask"], { input: JSON.stringify({ question: "Token?", isSecret: true }) });
-  expect(refused).toMatchObject({ code: 3, stderr: expect.stringMatching(/show and store the secret.*same release/) });
-  startCommand(scratch, ["ask"], { input });
-  await until(() => sent.includes(DEPLOY.question));
-  expect(sent).not.toContain("Token?");
+  expect(await runCommand(scratch, args)).toMatchObject({ code: 3, stderr: expect.stringMatching(MISMATCH) });
+  expect(sent).toBe("");
 });
 
-test("a second inbox names the version of the first", async () => {
-  const terminal = inTerminal((await listenAs("inbox", refuses)).scratch, ["inbox"], { cols: 500 });
+test("a host's sidecar that lacks a feature is named by the inbox, `list` and `doctor`", async () => {
+  const { scratch, path } = await listenAs("parent", lacksFeatures);
+  delete scratch.env.ASK_SIDECAR_SOCKET;
+  const folder = join(scratch.stateDir, "screens");
+  mkdirSync(folder, { mode: 0o700 });
+  const announcement = { version: 1, socket: path, pid: process.pid, host: process.pid };
+  writeFileSync(join(folder, `${process.pid}-1.json`), JSON.stringify(announcement));
+  await inTerminal(scratch, ["inbox"], { cols: 500 }).waitFor(MISMATCH);
+  expect((await runCommand(scratch, ["list"])).stderr).toMatch(MISMATCH);
+  expect(await runCommand(scratch, ["doctor"])).toMatchObject({ code: 1, stdout: expect.stringMatching(MISMATCH) });
+});
+
+test.each([refuses, lacksFeatures])("a second inbox names the version of the first: %#", async (onHello) => {
+  const terminal = inTerminal((await listenAs("inbox", onHello)).scratch, ["inbox"], { cols: 500 });
   expect((await terminal.exited).code).toBe(1);
   expect(terminal.screen()).toMatch(MISMATCH);
 });

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { mkdirSync } from "node:fs";
 import { createServer } from "node:net";
 import { dirname, join } from "node:path";
+import { FEATURES } from "../../protocol/constants.ts";
 import { onCleanUp } from "./cleanup.js";
 import { makeScratch } from "./scratch.js";
 import { frame } from "./wire.js";
@@ -11,17 +12,20 @@ export const replying = (reply) => (socket, id) => socket.write(frame({ id, ...r
 export const refuses = replying({
   error: { code: -32003, message: "This sidecar (2.0.0) speaks protocol version 2, not 1." },
 });
-export const speaking = (protocolVersion) =>
+const welcoming = (protocolVersion, version, features) =>
   replying({
     result: {
       protocolVersion,
-      server: { name: "pi-ask-sidecar", version: `${protocolVersion}.0.0` },
+      server: { name: "pi-ask-sidecar", version },
       tool: { name: "ask_user", description: "", inputSchema: {} },
       auto: false,
+      features,
     },
   });
-export const accepts = speaking(2);
-export const MISMATCH = /does not speak protocol version 1.*protocol version 2.*same release/;
+export const accepts = welcoming(2, "2.0.0", FEATURES);
+/** As release 63f4105 does. */
+export const lacksFeatures = welcoming(1, "0.1.0", "images secrets screens history later omit draftsOnly".split(" "));
+export const MISMATCH = /of another release .*(2\.0\.0|0\.1\.0).*Restart.*same release/;
 
 /** Listens as the parent or the inbox of all that starts in the scratch. */
 export async function listenAs(role, onHello) {

@@ -94,7 +94,7 @@ describe("without a terminal", () => {
     const refusedBy = runCommand(scratch, ["confirm", "Go?"]);
     for (const [ended, cause] of [
       [await command.exited, "screen closed first"],
-      [await refusedBy, "does not speak"],
+      [await refusedBy, "of another release"],
     ]) {
       expect(ended).toMatchObject({ code: 3, stdout: "", stderr: expect.stringContaining(cause) });
       expect(ended.stderr).not.toMatch(FOR_A_MODEL);

@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { NAME } from "../../server/calls.js";
-import { listenAs, speaking } from "../../support/fake-parent.js";
 import { waitUntilSaved } from "../../support/journal.js";
 import { makeScratch } from "../../support/scratch.js";
 import { announcements } from "../../support/sidecar.js";
@@ -106,10 +105,4 @@ test("a folder that is not private is named by the inbox, `list` and `doctor`", 
   expect([(await inbox.exited).code, inbox.screen()]).toEqual([1, expect.stringContaining(fault)]);
   expect(await runCommand(scratch, ["list"])).toMatchObject({ code: 1, stderr: expect.stringContaining(fault) });
   expect(await runCommand(scratch, ["doctor"])).toMatchObject({ code: 1, stdout: expect.stringContaining(fault) });
-});
-
-test("an inbox of a release without screens is named", async () => {
-  const { scratch } = await listenAs("inbox", speaking(1));
-  const inbox = await openInbox(scratch);
-  await inbox.waitFor("Another inbox runs an older pi-ask-sidecar");
 });
