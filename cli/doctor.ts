@@ -12,7 +12,7 @@ import type { JournalItem } from "../protocol/schemas/journal.ts";
 import type { Result } from "../protocol/schemas/methods.ts";
 import { loadSharedSettings, sharedSettingsPath } from "../protocol/settings/shared.ts";
 import { screensDirectory } from "../protocol/state-folder/announcements.ts";
-import { journalDirectory } from "../protocol/state-folder/folders.ts";
+import { FIX_THE_FOLDER, journalDirectory } from "../protocol/state-folder/folders.ts";
 import { messageOf } from "../protocol/wire/errors.ts";
 import { inboxPath, privacyFault, SOCKET_VARIABLE } from "../protocol/wire/socket-paths.ts";
 import { agentFindings } from "./agents/setup/agent-state.ts";
@@ -80,8 +80,7 @@ function journalFinding(): Finding {
     accessSync(`${nearest}/`, constants.W_OK);
     return { text: folder };
   } catch (error) {
-    const fix = "Fix it, or name another folder in ASK_SIDECAR_STATE_DIR";
-    return { text: `${folder} can't be written (${messageOf(error)}). ${fix}`, isFault: true };
+    return { text: `${folder} can't be written (${messageOf(error)}). ${FIX_THE_FOLDER}`, isFault: true };
   }
 }
 

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { SCRIPT_NAME } from "../../protocol/constants.ts";
 import { isRecord } from "../../protocol/plain-data.ts";
 import { entryId } from "../../protocol/state-folder/entry-id.ts";
-import { digest, journalDirectory } from "../../protocol/state-folder/folders.ts";
+import { digest, FIX_THE_FOLDER, journalDirectory } from "../../protocol/state-folder/folders.ts";
 import { prune } from "../../protocol/state-folder/pruning.ts";
 import { readStored, writeStored } from "../../protocol/state-folder/stored-file.ts";
 import { messageOf } from "../../protocol/wire/errors.ts";
@@ -70,7 +70,7 @@ export async function unspentKey(run: KeyedRun, warn: (message: string) => void)
     await writeStored(path, printed, { syncs: true }).catch((error) =>
       warn(
         `Can't note in ${path} that a result was printed (${messageOf(error)}), so a later run with this key may ` +
-          "print it again. Fix that folder, or name another in ASK_SIDECAR_STATE_DIR.",
+          `print it again. ${FIX_THE_FOLDER}`,
       ),
     );
     return printed.nextKey;

@@ -15,9 +15,6 @@ import type { LaidOutForm, Layout } from "./layouts/layout.ts";
 
 const INPUT_NAME = "answers";
 
-/** Comparable between processes, since a client may start the server again between two rounds. */
-const now = (): number => Math.round(performance.timeOrigin + performance.now());
-
 /** The state that the client hands back: the questionnaire, when its form was sent, and whether a person saw one before. */
 function readState(state: string): { id: string; sentAt: number; wasSeen: boolean } {
   const [id = "", sentAt, wasSeen] = state.split("@");
@@ -81,7 +78,7 @@ export function formsByRetry(): ClientForms {
     const result = await drafts.ask(sidecar, call, { key, shownAs: askerOf(call), rests: true }, round.pause.signal);
     if (round.unanswered) {
       const inputRequests = { [INPUT_NAME]: inputRequired.elicit(elicitationOf(round.unanswered)) };
-      return inputRequired({ inputRequests, requestState: `${id}@${now()}@${round.wasSeen}` });
+      return inputRequired({ inputRequests, requestState: `${id}@${Date.now()}@${round.wasSeen}` });
     }
     if (result.details.ending !== "interrupted") return result;
     // The form was closed, so the questionnaire rests no longer.
@@ -100,7 +97,7 @@ export function formsByRetry(): ClientForms {
     },
     /** No round waits for a person, and taking them in turn tells whose form the sidecar sends. */
     ask(call) {
-      const arrivedAt = now();
+      const arrivedAt = Date.now();
       const round = lastRound.then(() => play(call, arrivedAt));
       lastRound = round.catch(() => {});
       return round;

@@ -7,14 +7,14 @@ import { LIMITS } from "../../protocol/constants.ts";
 import type { Answers } from "../../protocol/schemas/answers.ts";
 import type { Image } from "../../protocol/schemas/details.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
-import { journalDirectory } from "../../protocol/state-folder/folders.ts";
+import { FIX_THE_FOLDER, journalDirectory } from "../../protocol/state-folder/folders.ts";
 import { type ImageFile, type ImageReading, placeOfCopy, readImage } from "../../protocol/state-folder/image-files.ts";
 import { writeStored } from "../../protocol/state-folder/stored-file.ts";
 import { codeOf, failure } from "../../protocol/wire/errors.ts";
 
 const NAME_CHARACTERS = 80;
 
-/** Each is one sentence for the person. */
+/** Each is worded for the person. */
 const refused = (sentence: string): Error => failure("refused", cleanLine(sentence));
 
 export const nowhereToAttach = (): Error =>
@@ -53,8 +53,7 @@ export async function copyImage(
     throw refused(`These answers already have ${LIMITS.images} images: remove one to attach ${name}.`);
   }
   await writeStored(copy.path, reading.data).catch((error) => {
-    const fix = "fix that folder, or name another in ASK_SIDECAR_STATE_DIR";
-    throw refused(`${name} can't be copied to ${journalDirectory()} (${codeOf(error)}): ${fix}.`);
+    throw refused(`${name} can't be copied to ${journalDirectory()} (${codeOf(error)}). ${FIX_THE_FOLDER}`);
   });
   return { ...copy, name, mimeType: reading.mimeType, bytes: reading.data.length };
 }

@@ -1,6 +1,6 @@
 import { holdsInput } from "../../protocol/answers/sheet.ts";
 import type { Call } from "../../protocol/schemas/call.ts";
-import { journalDirectory } from "../../protocol/state-folder/folders.ts";
+import { FIX_THE_FOLDER, journalDirectory } from "../../protocol/state-folder/folders.ts";
 import { isOpenIn } from "../../protocol/state-folder/is-running.ts";
 import { prune } from "../../protocol/state-folder/pruning.ts";
 import type { FileReading } from "../../protocol/state-folder/stored-file.ts";
@@ -18,7 +18,6 @@ const RECENT_KEPT = 20;
 const CLOSING_MS = 200;
 /** Less than a day, so that a nightly job never acts on the answer to the run before. */
 const OLD_MS = 12 * 60 * 60 * 1000;
-const FIX = "Fix that folder, or name another in ASK_SIDECAR_STATE_DIR.";
 
 /** An id becomes a file's name, and may come from a screen. */
 const ENTRY_ID = /^[0-9a-f]{32}$/;
@@ -71,7 +70,7 @@ export class Journal {
     const failed = (cause: string): void =>
       warn(
         `Drafts can't be saved in ${journalDirectory()} (${cause}). Questions still work, but a crash would lose ` +
-          `them. ${FIX}`,
+          `them. ${FIX_THE_FOLDER}`,
       );
     const done = (id: string): void => {
       this.#claims.releaseIfIdle(id);
