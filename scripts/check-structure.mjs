@@ -3,11 +3,13 @@ import { globSync, readFileSync } from "node:fs";
 import { posix } from "node:path";
 
 const SHARED = ["protocol/", "client/", "node:"];
+const inServer = (...folders) => folders.map((folder) => `server/${folder}/`);
 
 /** What each folder may import besides itself, by the start of a path or a package's name. The first match applies. */
 const LAYERS = {
   "protocol/": ["node:", "env-paths", "fast-json-patch", "jsonc-parser", "vscode-jsonrpc", "zod"],
   "server/questionnaire/": ["protocol/", "zod"],
+  "server/screens/": ["protocol/", "node:", ...inServer("journal", "notifications", "presenters", "questionnaire")],
   "server/": ["protocol/", "node:", "zod"],
   "client/panel/": [...SHARED, "@mariozechner/pi-tui"],
   "client/": SHARED,

@@ -28,6 +28,7 @@ test.each([
   ["editors/vscode/src/a.ts", 'import b from "../../nvim/b.json" with { type: "json" };', "not import editors/nvim"],
   ["editors/zed/a.ts", "export {};", "editors/zed/a.ts: it is in no layer"],
   ["server/questionnaire/a.ts", 'import { b } from "../journal/b.ts";', "may not import server/journal/b.ts"],
+  ["server/screens/a.ts", 'import type { B } from "../asks/b.ts";', "may not import server/asks/b.ts"],
   ["server/questionnaire/a.ts", "const now = Date.now();", "is pure, and may not use Date"],
   ["server/a.ts", 'import { Call } from "../protocol/call.ts";', "with `import type`"],
   ["server/a.ts", "export interface Call {}", "protocol/call.ts exports a type named Call too"],
