@@ -1,11 +1,11 @@
-import { type WaitingRow, WaitingRows } from "../../client/inbox/waiting-rows.ts";
-import { inTurn } from "../../protocol/result/waiting-words.ts";
+import { type InboxRow, WaitingRows } from "../../client/inbox/waiting-rows.ts";
 import type { Params, Result } from "../../protocol/schemas/methods.ts";
-import { digest } from "../../protocol/state-folder/folders.ts";
+import type { Waiting } from "../../protocol/schemas/waiting.ts";
+import { digest, withTilde } from "../../protocol/state-folder/folders.ts";
+import { WaitingFeed } from "../../protocol/waiting-changes.ts";
 import type { Connection } from "../../protocol/wire/connection.ts";
 import { Disconnected, failure } from "../../protocol/wire/errors.ts";
 import { CLIENT } from "../own-sidecar.ts";
-import { PageList } from "./page-list.ts";
 import { briefDetails } from "./past-answers.ts";
 
 const SCREEN_NAME = "browser";
@@ -13,19 +13,29 @@ const SCREEN_NAME = "browser";
 const notWaiting = (): Error => failure("refused", "This question no longer waits. It may have just ended.");
 
 /** Not a refusal, so that the page keeps what it sent. */
-const away = ({ asker }: WaitingRow): Error =>
+const away = ({ asker }: InboxRow): Error =>
   failure("internal", `The connection to ${asker} was lost. Try again in a moment.`);
 
-const stalled = ({ asker }: WaitingRow): string => `${asker} does not reply. Its question waits until it does.`;
+const stalled = ({ asker }: InboxRow): string => `${asker} does not reply. Its question waits until it does.`;
+
+/** A feed sends an item again unless it is the same object. */
+const items = new WeakMap<InboxRow, Waiting>();
+
+function itemOf(row: InboxRow): Waiting {
+  const { key: _key, isAway: _isAway, isSilent: _isSilent, uniqueId, ...rest } = row;
+  const item = items.get(row) ?? { ...rest, id: uniqueId, folder: rest.folder && withTilde(rest.folder) };
+  items.set(row, item);
+  return item;
+}
 
 /** Makes all sidecars look like one to a page. It changes ids and knows no rule of a questionnaire. */
 export class PageScreen {
   readonly rows: WaitingRows;
   readonly #page: Connection;
-  readonly #list = new PageList();
-  #isListing = false;
+  /** None until the page is sent its first list. */
+  #feed: WaitingFeed | undefined;
   /** Of the last view, whose result comes once its row has gone. */
-  #shown: { id: string; asListed: string } | undefined;
+  #shown: InboxRow | undefined;
   /** The warnings that the page has of sidecars that do not reply. */
   #stalls: string[] = [];
   /** The page's view is from a sidecar that has gone. A new intent would overtake those that it must send again. */
@@ -37,13 +47,12 @@ export class PageScreen {
     // No other kind of screen has such an id, so a page can't take its place.
     const screenId = `page-${digest(hello.screenId)}`;
     const presenter = { showsAllQuestions, editsAnswers, attachesImages, reportsVisibility, screenName: SCREEN_NAME };
-    const list = this.#list;
     this.rows = new WaitingRows(
       { client: { name: CLIENT }, screenId, ...presenter },
       {
         // After the `view/close` that comes with it, as from a sidecar.
         changed: () => queueMicrotask(() => this.#sendChanges()),
-        removed: (row, closing) => list.noteClosing(row, closing),
+        removed: ({ uniqueId }, { ending, answeredOn } = {}) => this.#feed?.remove(uniqueId, { ending, answeredOn }),
         ended: ({ id, details, unsent, applied, awaited }) =>
           page.notify("ask/ended", {
             ...{ unsent, applied, awaited },
@@ -52,33 +61,33 @@ export class PageScreen {
           }),
         journalChanged: ({ id, isTaken }) => page.notify("journal/changed", { id: this.#asListed(id), isTaken }),
         // The page may have missed a change to any entry, so none is named.
-        sidecarsChanged: () => this.#isListing && page.notify("journal/changed", { id: "" }),
+        sidecarsChanged: () => this.#feed && page.notify("journal/changed", { id: "" }),
         warn: (message) => this.warn(message),
         recovered: (message) => this.warn(message, true),
       },
       {
         opened: (params, row) => {
           this.#isViewStale = false;
-          this.#shown = { id: row.id, asListed: list.idOf(row) };
-          page.notify("view/open", { ...params, id: list.idOf(row) });
+          this.#shown = row;
+          page.notify("view/open", { ...params, id: row.uniqueId });
         },
-        patched: (params, row) => page.notify("view/patch", { ...params, id: list.idOf(row) }),
+        patched: (params, row) => page.notify("view/patch", { ...params, id: row.uniqueId }),
         detached: () => {
           this.#isViewStale = true;
         },
-        closed: (closing, row) => page.notify("view/close", { ...closing, id: list.idOf(row) }),
+        closed: (closing, row) => page.notify("view/close", { ...closing, id: row.uniqueId }),
       },
     );
   }
 
   /** Sends the whole list, and from then on its changes. */
   startListing(): void {
-    this.#isListing = true;
-    this.#page.notify("waiting/changed", this.#list.update(this.rows.rows));
+    this.#feed = new WaitingFeed(this.#page);
+    this.#feed.send(this.list().items);
   }
 
   list(): Result<"waiting/list"> {
-    return { items: this.#list.items.sort(inTurn) };
+    return { items: this.rows.rows.map(itemOf) };
   }
 
   async open({ id }: Params<"waiting/open">): Promise<void> {
@@ -114,11 +123,11 @@ export class PageScreen {
   }
 
   #asListed(id: string): string {
-    return this.#shown?.id === id ? this.#shown.asListed : id;
+    return this.#shown?.id === id ? this.#shown.uniqueId : id;
   }
 
-  #rowOf(id: string): WaitingRow {
-    const row = this.#list.rowOf(id);
+  #rowOf(id: string): InboxRow {
+    const row = this.rows.rows.find(({ uniqueId }) => uniqueId === id);
     if (!row) throw notWaiting();
     return row;
   }
@@ -131,9 +140,8 @@ export class PageScreen {
   }
 
   #sendChanges(): void {
-    if (!this.#isListing) return;
+    if (!this.#feed) return;
     this.#sendStalls();
-    const changes = this.#list.update(this.rows.rows);
-    if (changes.items.length + changes.gone.length > 0) this.#page.notify("waiting/changed", changes);
+    this.#feed.send(this.list().items);
   }
 }

@@ -1,8 +1,9 @@
 // The list as the person sees it. A row keeps its place, so that none comes under a finger that aimed at another.
-import { inTurn } from "../../protocol/result/waiting-words.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
 import type { Closing, Waiting } from "../../protocol/schemas/waiting.ts";
+import { WaitingMirror } from "../../protocol/waiting-changes.ts";
 import { isHandNear } from "./hand.ts";
+import { inHeldPlaces } from "./held-places.ts";
 
 /** Time to read why a row has gone. */
 const GONE_SHOWN_MS = 4000;
@@ -14,6 +15,7 @@ export type PlacedRow = Waiting & { closing?: Closing; goneAt?: number };
 export class PlacedRows {
   /** Undefined until the first list has come. */
   all: PlacedRow[] | undefined;
+  readonly #mirror = new WaitingMirror();
   readonly #changed: () => void;
   #sweeping: number | undefined;
 
@@ -26,22 +28,26 @@ export class PlacedRows {
     return this.all?.filter(({ closing }) => !closing) ?? [];
   }
 
-  /** `isWhole` is for a connection's first list, which says nothing of what has gone since the last one. */
-  follow({ items, gone }: Params<"waiting/changed">, isWhole: boolean): void {
-    const rows = this.all ?? [];
-    const changed = new Map(items.map((item) => [item.id, item]));
-    const closings = new Map(gone.map(({ id, ...closing }) => [id, closing]));
-    const kept = rows.map((row) => {
-      const closing = closings.get(row.id) ?? row.closing ?? (isWhole ? {} : undefined);
-      return changed.get(row.id) ?? (closing === row.closing ? row : { ...row, closing, goneAt: performance.now() });
-    });
-    const known = new Set(rows.map(({ id }) => id));
-    this.#show([...kept, ...items.filter(({ id }) => !known.has(id)).sort(inTurn)]);
+  /** Returns the rows that have just arrived. */
+  follow(changes: Params<"waiting/changed">, isFirst: boolean): Waiting[] {
+    const arrivals = this.#mirror.follow(changes, isFirst);
+    const closings = new Map(changes.gone.map(({ id, ...closing }) => [id, closing]));
+    const asGone = (row: PlacedRow): PlacedRow => {
+      const closing = closings.get(row.id) ?? row.closing ?? {};
+      return closing === row.closing ? row : { ...row, closing, goneAt: performance.now() };
+    };
+    this.#show(inHeldPlaces(this.all ?? [], this.#mirror.items, asGone));
+    return arrivals;
+  }
+
+  forget(): void {
+    this.#mirror.clear();
+    this.all = undefined;
   }
 
   /** For a moment when the person can't be aiming at a row. */
   tidy(): void {
-    if (this.all) this.#show(this.waiting.sort(inTurn));
+    if (this.all) this.#show(this.#mirror.items);
   }
 
   /** With a hand near, only the rows at the end go, and only if no missed question's buttons would move up. */

@@ -193,7 +193,7 @@ export class PageState {
       this.#requestView();
       void this.past.load();
     } else if (this.link.status === "unpaired" && savedToken() === undefined) {
-      this.#list.all = undefined;
+      this.#list.forget();
       this.past.clear();
     }
     this.changed();
@@ -201,10 +201,8 @@ export class PageState {
 
   #followList(changes: Params<"waiting/changed">): void {
     const { rows: before, open } = this;
-    const known = new Set(this.waiting.map(({ id }) => id));
     this.link.hear();
-    this.#list.follow(changes, this.link.status !== "online");
-    const arrivals = changes.items.filter(({ id }) => !known.has(id) || changes.gone.some((gone) => gone.id === id));
+    const arrivals = this.#list.follow(changes, this.link.status !== "online");
     const [first, second] = arrivals;
     if (before) tellOfArrivals(arrivals);
     // Whoever opens the page has come for it. Later, nothing opens by itself.

@@ -16,7 +16,7 @@ export class WaitingEverywhere extends WaitingRows {
   constructor(hello: RowsHello, listener: WaitingListener) {
     let mirror: ViewMirror | undefined;
     const removed: RowsListener["removed"] = ({ key }, closing) => {
-      if (isWithdrawal(closing)) listener.withdrawn?.(key === this.openKey ? mirror : undefined);
+      if (closing && isWithdrawal(closing)) listener.withdrawn?.(key === this.openKey ? mirror : undefined);
     };
     super(
       hello,

@@ -23,8 +23,13 @@ export interface WaitingRow extends Waiting {
   isSilent?: boolean;
 }
 
+export interface InboxRow extends WaitingRow {
+  /** Its `id`, unless another row had that when this one came. Unlike a key, it can stand in a link. */
+  uniqueId: string;
+}
+
 interface Tracked {
-  row: WaitingRow;
+  row: InboxRow;
   sidecar: Connection | undefined;
   givingUp?: NodeJS.Timeout;
 }
@@ -40,13 +45,13 @@ interface Opening {
 export interface RowsListener extends Pick<AttachmentListener, "warn" | "recovered"> {
   /** `rows` or `openKey` has changed. */
   changed(): void;
-  arrived?(row: WaitingRow): void;
+  arrived?(row: InboxRow): void;
   /** What was missed may have changed, or an asker has taken its result or left it. */
   journalChanged?(change: Params<"journal/changed">): void;
   /** A sidecar has attached or detached. It may have changed the journal unheard. */
   sidecarsChanged?(): void;
-  /** Comes before its view is closed. */
-  removed?(row: WaitingRow, closing: Closing): void;
+  /** Comes before its view is closed. With no `closing`, it was only a second row for a questionnaire that has moved. */
+  removed?(row: InboxRow, closing?: Closing): void;
   /** The person has left the open one for later. */
   leftForLater?(key: string): void;
   /** Of a questionnaire that was open here, or timed out. */
@@ -56,13 +61,13 @@ export interface RowsListener extends Pick<AttachmentListener, "warn" | "recover
 /** Hears of the one questionnaire that a screen has open. */
 export interface OpenViewListener {
   /** Comes again, with no `closed` in between, when the questionnaire is back from another sidecar. */
-  opened(params: Params<"view/open">, row: WaitingRow, sidecar: Connection): void;
-  patched(params: Params<"view/patch">, row: WaitingRow): void;
+  opened(params: Params<"view/open">, row: InboxRow, sidecar: Connection): void;
+  patched(params: Params<"view/patch">, row: InboxRow): void;
   /** Its sidecar has gone, and it may come back. */
   detached(): void;
   /** Its sidecar does not reply. The view may not have come yet. */
-  stalled?(row: WaitingRow): void;
-  closed(closing: Closing, row: WaitingRow): void;
+  stalled?(row: InboxRow): void;
+  closed(closing: Closing, row: InboxRow): void;
 }
 
 export type RowsHello = Omit<ScreenHello, "presents" | "listsWaiting">;
@@ -77,7 +82,7 @@ export class WaitingRows {
   readonly #tracked = new Set<Tracked>();
   /** Those that were last told to hold their countdowns. */
   readonly #holding = new Set<Connection>();
-  #rows: WaitingRow[] | undefined;
+  #rows: InboxRow[] | undefined;
   readonly #replies = new ReplyWatch((sidecar, isSilent) => this.#markSilent(sidecar, isSilent));
   #isLastEndedHere = false;
   #keys = 0;
@@ -103,7 +108,7 @@ export class WaitingRows {
     );
   }
 
-  get rows(): WaitingRow[] {
+  get rows(): InboxRow[] {
     this.#rows ??= [...this.#tracked].map(({ row }) => row).sort(inTurn);
     return this.#rows;
   }
@@ -215,21 +220,25 @@ export class WaitingRows {
     for (const item of items) {
       const tracked = own.get(item.id) ?? away.get(item.id);
       if (tracked) this.#bind(tracked, sidecar, item);
-      else this.#add({ ...item, key: `${++this.#keys}` }, sidecar);
+      else this.#add(item, sidecar);
     }
     if (this.#holds) this.#tellTimed(false);
     this.#changed();
   }
 
-  #add(row: WaitingRow, sidecar: Connection): void {
+  #add(item: Waiting, sidecar: Connection): void {
+    const key = `${++this.#keys}`;
+    const isTaken = [...this.#tracked].some(({ row }) => row.uniqueId === item.id);
+    const row = { ...item, key, uniqueId: isTaken ? `${item.id}-${key}` : item.id };
     this.#tracked.add({ row, sidecar });
     this.#listener.arrived?.(row);
   }
 
   #bind(tracked: Tracked, sidecar: Connection, item: Waiting): void {
     const isBack = tracked.sidecar !== sidecar;
+    const { key, uniqueId } = tracked.row;
     clearTimeout(tracked.givingUp);
-    Object.assign(tracked, { sidecar, row: { ...item, key: tracked.row.key } });
+    Object.assign(tracked, { sidecar, row: { ...item, key, uniqueId } });
     if (isBack && this.#open?.tracked === tracked) void this.#requestView(this.#open);
   }
 
@@ -249,6 +258,7 @@ export class WaitingRows {
       if (this.#open?.tracked === moved) {
         this.#remove(tracked, {});
       } else {
+        this.#listener.removed?.(moved.row);
         this.#tracked.delete(moved);
         this.#bind(tracked, moved.sidecar, moved.row);
       }

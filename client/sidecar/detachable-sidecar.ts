@@ -1,8 +1,8 @@
-import { inTurn } from "../../protocol/result/waiting-words.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
 import type { Presenter } from "../../protocol/schemas/screen.ts";
 import type { Waiting } from "../../protocol/schemas/waiting.ts";
+import { WaitingMirror } from "../../protocol/waiting-changes.ts";
 import type { Handlers } from "../../protocol/wire/connection.ts";
 import { SOCKET_VARIABLE } from "../../protocol/wire/socket-paths.ts";
 import type { ShownView } from "./shown-view.ts";
@@ -29,7 +29,7 @@ const withdrawn = (signal: AbortSignal): Promise<never> =>
 export class DetachableSidecar {
   readonly sidecar: Sidecar;
   readonly #unrecorded: Details[] = [];
-  readonly #waiting = new Map<string, Waiting>();
+  readonly #waiting = new WaitingMirror();
   #screen: AttachedScreen | undefined;
   #attention: Params<"attention"> | undefined;
 
@@ -41,15 +41,14 @@ export class DetachableSidecar {
       attention: (attention) => {
         this.#attention = attention.active ? attention : undefined;
         // The list would say so a moment later.
-        if (attention.ending && this.#waiting.delete(attention.id)) this.#list();
+        if (attention.ending && this.#waiting.remove(attention.id)) this.#list();
         this.#screen?.attention(attention);
       },
       started: () => this.#forgetList(),
       gaveUp: () => this.#forgetList(),
       handlers: {
-        "waiting/changed": ({ items, gone }) => {
-          for (const { id } of gone) this.#waiting.delete(id);
-          for (const item of items) this.#waiting.set(item.id, item);
+        "waiting/changed": (changes) => {
+          this.#waiting.follow(changes);
           this.#list();
         },
         "dialog/select": (dialog, signal) => this.#relay((screen) => screen["dialog/select"](dialog, signal), signal),
@@ -90,7 +89,7 @@ export class DetachableSidecar {
   }
 
   #list(): void {
-    this.#screen?.list([...this.#waiting.values()].sort(inTurn));
+    this.#screen?.list(this.#waiting.items);
   }
 
   /** What a departing session replies is not the user's doing. The request waits to be sent to the next one. */

@@ -4,6 +4,7 @@ import { inTurn } from "../../protocol/result/waiting-words.ts";
 import type { Params, Result } from "../../protocol/schemas/methods.ts";
 import type { Presenter } from "../../protocol/schemas/screen.ts";
 import type { Closing, Waiting } from "../../protocol/schemas/waiting.ts";
+import { WaitingFeed } from "../../protocol/waiting-changes.ts";
 import type { Connection } from "../../protocol/wire/connection.ts";
 import { failure } from "../../protocol/wire/errors.ts";
 import type { Entry } from "../journal/format.ts";
@@ -16,7 +17,6 @@ import { HOST } from "../questionnaire/places.ts";
 import { callLabel } from "../questionnaire/wording.ts";
 import type { Countdown, ScreenUse } from "./countdown.ts";
 import type { Queue } from "./queue.ts";
-import { WaitingFeed } from "./waiting-feed.ts";
 
 const PRESENTERS: Record<Presenter["presents"], ((input: PresenterInput) => Presentation) | undefined> = {
   view: presentView,

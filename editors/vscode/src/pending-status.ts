@@ -1,10 +1,11 @@
 import * as vscode from "vscode";
 import { PENDING_MARK } from "../../../protocol/result/waiting-words.ts";
 import type { Params } from "../../../protocol/schemas/methods.ts";
+import { WaitingMirror } from "../../../protocol/waiting-changes.ts";
 
 /** A pending questionnaire opens no dialog, so the status bar says how many there are, and leads to their list. */
 export class PendingStatus implements vscode.Disposable {
-  readonly #ids = new Set<string>();
+  readonly #waiting = new WaitingMirror();
   readonly #item = Object.assign(
     vscode.window.createStatusBarItem("askSidecar.pending", vscode.StatusBarAlignment.Left),
     {
@@ -15,19 +16,17 @@ export class PendingStatus implements vscode.Disposable {
   );
 
   get count(): number {
-    return this.#ids.size;
+    return this.#waiting.items.filter(({ pending }) => pending).length;
   }
 
-  follow({ items, gone }: Params<"waiting/changed">): void {
-    // Only a new sidecar reports no change. It says nothing of those that went with the last one.
-    if (items.length + gone.length === 0) this.#ids.clear();
-    for (const { id } of [...gone, ...items]) this.#ids.delete(id);
-    for (const { id, pending } of items) if (pending) this.#ids.add(id);
+  follow(changes: Params<"waiting/changed">): void {
+    // Only a new sidecar reports no change.
+    this.#waiting.follow(changes, changes.items.length + changes.gone.length === 0);
     this.#draw();
   }
 
   clear(): void {
-    this.#ids.clear();
+    this.#waiting.clear();
     this.#draw();
   }
 

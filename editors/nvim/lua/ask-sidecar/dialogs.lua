@@ -175,8 +175,7 @@ end
 
 --- Takes a `waiting/changed`. Runs in a fast context.
 function M.follow_queue(changes)
-  pending.follow(changes, waiting.has, function() return current ~= nil or listing or is_on_command_line() end)
-  waiting.follow(changes)
+  pending.follow(waiting.follow(changes), function() return current ~= nil or listing or is_on_command_line() end)
   for _, gone in ipairs(changes.gone) do
     local text = drafts.take_all(gone.id)
     if text ~= "" then vim.schedule_wrap(tell_closed)(gone, text) end
@@ -196,7 +195,7 @@ end
 
 --- Also when the dialog seems to be open: a picker may have closed without a word.
 function M.show_again(rpc)
-  if not current and pending.count() > 0 then return M.list_waiting(rpc) end
+  if not current and waiting.count_pending() > 0 then return M.list_waiting(rpc) end
   if not current then return notices.tell("no question is waiting.") end
   if listing then return waiting.close() end
   close(current, true)
@@ -224,7 +223,7 @@ function M.list_waiting(rpc)
   local function show(err, result)
     if err then return go_on(err.message) end
     if #result.items == 0 then return go_on("no question is waiting.") end
-    pending.seen()
+    pending.clear()
     waiting.pick(result.items, take)
   end
   listing = true

@@ -126,7 +126,7 @@ function M.status()
     server = sidecar and sidecar.server,
     socket = socket,
     failure = failure,
-    pending = pending.count(),
+    pending = waiting.count_pending(),
   }
 end
 

@@ -26,7 +26,9 @@ local function row(item)
   return { label = item.question, description = table.concat(about, " · ") }
 end
 
-function M.has(id) return waits[id] ~= nil end
+function M.is_pending(id) return waits[id] and waits[id].pending or nil end
+
+function M.count_pending() return #vim.tbl_filter(M.is_pending, vim.tbl_keys(waits)) end
 
 function M.has_others_than(id)
   return vim.iter(pairs(waits)):any(function(other) return other ~= id end)
@@ -39,17 +41,20 @@ function M.close()
   vim.schedule(list.put_away)
 end
 
---- Takes a `waiting/changed`, or nothing when the sidecar has died. Runs in a fast context.
+--- Takes a `waiting/changed`, or nothing when the sidecar has died. Returns the ids that are new. Runs in a fast context.
 function M.follow(changes)
+  local arrivals = {}
   if not changes then waits = {} end
   for _, gone in ipairs(changes and changes.gone or {}) do
     waits[gone.id] = nil
   end
   for _, item in ipairs(changes and changes.items or {}) do
-    waits[item.id] = true
+    if not waits[item.id] then table.insert(arrivals, item.id) end
+    waits[item.id] = item
   end
   -- A list with nothing left to pick would only hold later questions back.
   if list and not vim.iter(list.items):any(function(item) return waits[item.id] end) then M.close() end
+  return arrivals
 end
 
 --- Calls `done` once, with the id that was picked or with nil.
