@@ -1,16 +1,11 @@
-import {
-  type CancellationToken,
-  CancellationTokenSource,
-  createMessageConnection,
-  ResponseError,
-} from "vscode-jsonrpc/node";
+import { type CancellationToken, CancellationTokenSource, ResponseError } from "vscode-jsonrpc/node";
 import type { Problem } from "../schemas/call.ts";
 import type { MethodName, NotificationName, Params, RequestName, Result } from "../schemas/methods.ts";
 import { paramsValidators, resultValidators, type Validator } from "../validators.generated.js";
 import { Disconnected, failure, isFailure, messageOf, presenterFailed, problemsError } from "./errors.ts";
 import { trace } from "./trace.ts";
 import { cluesIn } from "./trace-fields.ts";
-import { openTransport, type Streams } from "./transport.ts";
+import { openTransport, type ReceivedReply, resultIn, type Streams } from "./transport.ts";
 
 /** What this end serves. A request's signal aborts when it is cancelled or the connection closes. */
 export type Handlers = {
@@ -62,8 +57,7 @@ export function connectSupervised(streams: Streams, handlers: Handlers): Supervi
   const closed = new Promise<string>((resolve) => {
     reportClosed = resolve;
   });
-  const { reader, writer } = openTransport(streams, end, close);
-  const rpc = createMessageConnection(reader, writer);
+  const rpc = openTransport(streams, end, close);
 
   function close(cause: string): void {
     if (closedBy !== undefined) return;
@@ -152,9 +146,9 @@ export function connectSupervised(streams: Streams, handlers: Handlers): Supervi
       const cancel = (): void => source.cancel();
       signal?.addEventListener("abort", cancel);
       try {
-        const reply = rpc.sendRequest(method, params, source.token);
+        const reply = rpc.sendRequest<ReceivedReply>(method, params, source.token);
         if (signal?.aborted) cancel();
-        const result = await reply;
+        const result = resultIn(await reply, method);
         const [problem] = problemsIn(result, resultValidators[method]);
         if (!problem) return result as Result<Method>;
         throw new Error(`The reply to ${method} is not valid: ${problem.path || "it"} ${problem.message}.`);

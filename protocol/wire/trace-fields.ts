@@ -50,7 +50,7 @@ export interface TracedMessage {
   id?: unknown;
   params?: unknown;
   result?: unknown;
-  error?: { code: number; message: string };
+  error?: { code: number; message: string; data?: unknown };
 }
 
 /** For a reply, `method` is that of its request. `isOwn` says that this process wrote the message. */

@@ -1,12 +1,11 @@
 import type { Readable, Writable } from "node:stream";
 import {
-  AbstractMessageReader,
-  AbstractMessageWriter,
+  createMessageConnection,
   type DataCallback,
-  Disposable,
+  Event,
   type Message,
-  type MessageReader,
-  type MessageWriter,
+  type MessageConnection,
+  ResponseError,
 } from "vscode-jsonrpc/node";
 import { LIMITS } from "../constants.ts";
 import { isRecord } from "../plain-data.ts";
@@ -36,6 +35,9 @@ export type End = "host" | "sidecar";
 type Outgoing = TracedMessage & { jsonrpc: string; method?: string };
 type Id = string | number;
 const isId = (value: unknown): value is Id => typeof value === "string" || typeof value === "number";
+
+/** What vscode-jsonrpc asks of a reader and a writer, and has no use here: `onEnd` reports every ending. */
+const SILENT = { onError: Event.None, onClose: Event.None, onPartialMessage: Event.None, end() {}, dispose() {} };
 
 /** A misshapen reply must fail its request, which would otherwise wait for ever. */
 function outcomeOf(reply: Record<string, unknown>): Pick<TracedMessage, "result" | "error"> {
@@ -68,16 +70,35 @@ function traceMessage(event: string, method: string | undefined, message: Traced
   trace(event, { ...messageFields(method, message, event !== "in"), bytes: Buffer.byteLength(body) || undefined });
 }
 
-/** The streams as vscode-jsonrpc wants them. It is handed only well-formed messages; the rest are answered here. */
+/**
+ * What `sendRequest` resolves with, even for an error. Only vscode-jsonrpc knows which request a reply belongs to, so
+ * the reply is traced once it has got there.
+ */
+export interface ReceivedReply extends TracedMessage {
+  /** Absent if the request could not be sent, and the reply was made here. */
+  body?: string;
+}
+
+/** Traces the reply, and gives its result or throws its error. */
+export function resultIn(reply: ReceivedReply, method: string): unknown {
+  const { body, result, error } = reply;
+  if (body !== undefined) traceMessage("in", method, reply, body);
+  if (error) throw new ResponseError(error.code, error.message, error.data);
+  return result;
+}
+
+/** vscode-jsonrpc on these streams. It is handed only well-formed messages; the rest are answered here. */
 export function openTransport(
   { input, output, maxFrameBytes = Number.POSITIVE_INFINITY }: Streams,
   end: End,
   onEnd: (cause: string) => void,
-): { reader: MessageReader; writer: MessageWriter } {
-  // The method of each open request: the peer's, and this end's.
+): MessageConnection {
+  // The method of each open request of the peer's. vscode-jsonrpc would serve a second request with the same id.
   const unanswered = new Map<Id, string>();
-  const awaited = new Map<Id, string>();
   let dispatch: DataCallback = () => {};
+
+  /** vscode-jsonrpc drops a reply to nothing. Answering that could start an endless exchange of errors. */
+  const settle = (reply: ReceivedReply): void => dispatch({ jsonrpc: "2.0", id: reply.id, result: reply } as Message);
 
   /** Returns why not, when the message can't be a frame. */
   function send(message: Outgoing, method = message.method): string | undefined {
@@ -93,20 +114,19 @@ export function openTransport(
   }
 
   /** What can't be sent fails the one request that it belongs to, at whichever end waits for it. */
-  function sendOrFail(message: Outgoing): void {
-    const id = isId(message.id) ? message.id : undefined;
-    const answered = id !== undefined && message.method === undefined ? unanswered.get(id) : undefined;
-    const method = message.method ?? answered;
-    if (id !== undefined && message.method !== undefined) awaited.set(id, message.method);
-    else if (id !== undefined) unanswered.delete(id);
+  async function write(message: Outgoing): Promise<void> {
+    const { id } = message;
+    const isReply = message.method === undefined && isId(id);
+    const method = isReply ? unanswered.get(id) : message.method;
+    if (isReply) unanswered.delete(id);
     const fault = send(message, method);
     if (fault === undefined) return;
-    const subject = answered ? `The reply to ${method}` : `The ${method} message`;
+    const subject = isReply ? `The reply to ${method}` : `The ${method} message`;
     const error = { code: ErrorCode.invalidRequest, message: `${subject} was not sent: ${fault}.` };
     const failed = { jsonrpc: "2.0", id, error };
     traceMessage("unsent", method, failed);
-    if (answered) send(failed, method);
-    else if (id !== undefined && awaited.delete(id)) dispatch(failed as Message);
+    if (isReply) send(failed, method);
+    else if (isId(id)) settle(failed);
   }
 
   const reject = (id: unknown, code: number, message: string): void =>
@@ -126,20 +146,20 @@ export function openTransport(
     }
     const { id, method, params } = message;
     if (typeof method === "string") traceMessage("in", method, { id, params }, body);
-    if (method === undefined && isId(id) && awaited.has(id)) {
-      const reply = { jsonrpc: "2.0", id, ...outcomeOf(message) };
-      traceMessage("in", awaited.get(id), reply, body);
-      awaited.delete(id);
-      dispatch(reply as Message);
-    } else if (method === undefined && ("result" in message || "error" in message)) {
-      // A reply to nothing. Answering it could start an endless exchange of errors.
-    } else if (typeof method !== "string" || (id !== undefined && !isId(id))) {
-      reject(id, ErrorCode.invalidRequest, "A message needs a string `method`, and a request a string or number `id`.");
+    const mayBeReply = method === undefined && isId(id);
+    if (mayBeReply) settle({ id, ...outcomeOf(message), body });
+    if (method === undefined && ("result" in message || "error" in message)) return;
+    if (typeof method !== "string" || (id !== undefined && !isId(id))) {
+      // If the id is one of this end's, the peer would take an error with it for the reply to another request.
+      const peersId = mayBeReply && rpc.hasPendingResponse() ? null : id;
+      reject(
+        peersId,
+        ErrorCode.invalidRequest,
+        "A message needs a string `method`, and a request a string or number `id`.",
+      );
     } else if (method === "$/cancelRequest") {
-      // vscode-jsonrpc throws on a cancel without params, and remembers an unknown id for ever.
-      if (isRecord(params) && isId(params.id) && unanswered.has(params.id)) {
-        dispatch({ jsonrpc: "2.0", method, params } as Message);
-      }
+      // vscode-jsonrpc throws on a cancel without params.
+      if (isRecord(params) && isId(params.id)) dispatch({ jsonrpc: "2.0", method, params } as Message);
     } else if (id !== undefined && unanswered.has(id)) {
       reject(null, ErrorCode.invalidRequest, `Request ${id} is still open. Give each request its own id.`);
     } else {
@@ -148,32 +168,24 @@ export function openTransport(
     }
   }
 
-  class Reader extends AbstractMessageReader {
-    listen(callback: DataCallback): Disposable {
-      dispatch = callback;
-      // A sidecar shares its stdout with whatever NODE_OPTIONS or a wrapper prints. A socket is its own.
-      const mayHoldStrayOutput = end === "host" && !Object.is(input, output);
-      readFrames(input, maxFrameBytes, {
-        frame: accept,
-        skipped: mayHoldStrayOutput ? (bytes) => trace("stray output", { bytes }) : undefined,
-        end(cause) {
-          if (cause) reject(null, ErrorCode.parse, cause);
-          // Lets the last message be dispatched and answered first.
-          setImmediate(onEnd, cause ?? "The other end closed the connection.");
-        },
-      });
-      return Disposable.create(() => {});
-    }
-  }
-
-  class Writer extends AbstractMessageWriter {
-    async write(message: Message): Promise<void> {
-      sendOrFail(message);
-    }
-    end(): void {}
+  function listen(callback: DataCallback): { dispose(): void } {
+    dispatch = callback;
+    // A sidecar shares its stdout with whatever NODE_OPTIONS or a wrapper prints. A socket is its own.
+    const mayHoldStrayOutput = end === "host" && !Object.is(input, output);
+    readFrames(input, maxFrameBytes, {
+      frame: accept,
+      skipped: mayHoldStrayOutput ? (bytes) => trace("stray output", { bytes }) : undefined,
+      end(cause) {
+        if (cause) reject(null, ErrorCode.parse, cause);
+        // Lets the last message be dispatched and answered first.
+        setImmediate(onEnd, cause ?? "The other end closed the connection.");
+      },
+    });
+    return SILENT;
   }
 
   // A failed write (EPIPE) means that the peer is gone, which the input reports after its last frame.
   output.on("error", () => {});
-  return { reader: new Reader(), writer: new Writer() };
+  const rpc = createMessageConnection({ ...SILENT, listen }, { ...SILENT, write });
+  return rpc;
 }

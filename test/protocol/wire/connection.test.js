@@ -172,6 +172,17 @@ test("a misshapen reply to a dialog is an error, never an answer or a decline", 
   }
 });
 
+test("a message with only an id gets an error that the peer can't take for the reply to its own request", async () => {
+  const wire = startRawSidecar();
+  wire.send({ id: "hello", method: "initialize", params: { ...HELLO, presents: "dialogs" } });
+  wire.send({ id: 7, method: "ask", params: { arguments: pick() } });
+  const dialog = await wire.next(({ method }) => method === "dialog/select");
+  wire.send({ id: 7 });
+  expect((await wire.reply(null)).error.code).toBe(-32600);
+  wire.send({ id: dialog.id, result: { indices: [0] } });
+  expect((await wire.reply(7)).result.details.ending).toBe("submitted");
+});
+
 test("the call after 256 waiting ones is refused, and connections that say nothing block nobody", async () => {
   const host = await startSidecar();
   for (let silent = 0; silent < 20; silent++) socketStreams(host.socket).output.write("Content-Length: 10\r\n\r\n");
