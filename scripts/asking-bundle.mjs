@@ -1,6 +1,7 @@
 // How dist/asking.cjs is built, so that it loads only what the first paint of a question needs.
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
+import { leanLibraries } from "./lean-libraries.mjs";
 
 const PI_TUI = /[\\/]pi-tui-standalone[\\/]/;
 const EMOJI_PATTERN = "/^\\p{RGI_Emoji}$/v";
@@ -20,7 +21,7 @@ const leanPiTui = {
   },
 };
 
-/** commander, vscode-jsonrpc and pi-tui load this module at once, which takes 3 ms. */
+/** commander and pi-tui load this module at once, which takes 3 ms. */
 const lazyChildProcess = {
   name: "lazy child_process",
   setup(build) {
@@ -40,7 +41,7 @@ export const askingBundle = (common) => ({
   outfile: "dist/asking.cjs",
   minify: true,
   alias: { "@mariozechner/pi-tui": "pi-tui-standalone" },
-  plugins: [leanPiTui, lazyChildProcess],
+  plugins: [leanLibraries, leanPiTui, lazyChildProcess],
   inject: ["launcher/lazy-unicode.ts"],
   define: { ...common.define, "import.meta.url": "bundleUrl", "Intl.Segmenter": "LazySegmenter" },
   // launcher/code-cache.ts calls it, as a script that has no `import()`.

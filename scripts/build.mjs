@@ -4,6 +4,7 @@ import { chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from "node
 import { build } from "esbuild";
 import { askingBundle } from "./asking-bundle.mjs";
 import { generate } from "./generate.mjs";
+import { leanLibraries } from "./lean-libraries.mjs";
 
 const { version } = JSON.parse(readFileSync("package.json", "utf8"));
 const common = {
@@ -22,7 +23,11 @@ const esm = {
   },
 };
 /** For a bundle that is the same end of all its connections; see generate.mjs. */
-const onlyEnd = (end) => ({ ...common, define: { ...common.define, ONLY_END: JSON.stringify(end) } });
+const onlyEnd = (end) => ({
+  ...common,
+  plugins: [leanLibraries],
+  define: { ...common.define, ONLY_END: JSON.stringify(end) },
+});
 
 const bundles = [
   // CommonJS starts faster than a module, and the sidecar's start is on the path of the first question.

@@ -1,0 +1,34 @@
+// Smaller entries into two modules, for the bundles that a person waits for. A name that is missing here fails the build.
+import { createRequire } from "node:module";
+import { dirname } from "node:path";
+
+const JSON_RPC_FILES = dirname(createRequire(import.meta.url).resolve("vscode-jsonrpc"));
+
+const ENTRIES = {
+  // Its own entry is CommonJS, so all its streams and pipes would be bundled and run. protocol/wire/ uses none of them.
+  "vscode-jsonrpc/node": `
+    const timer = (start, stop) => (...given) => {
+      const handle = start(...given);
+      return { dispose: () => stop(handle) };
+    };
+    require("./ral.js").default.install({
+      console,
+      timer: { setImmediate: timer(setImmediate, clearImmediate), setTimeout: timer(setTimeout, clearTimeout) },
+    });
+    export const { CancellationTokenSource } = require("./cancellation.js");
+    export const { createMessageConnection } = require("./connection.js");
+    export const { Event } = require("./events.js");
+    export const { ResponseError } = require("./messages.js");`,
+  // To import it, esbuild would look at each of its properties, which has Node read the title of the process.
+  "node:process": "export default process;",
+};
+
+export const leanLibraries = {
+  name: "lean libraries",
+  setup(build) {
+    const namespace = "lean";
+    const filter = new RegExp(`^(${Object.keys(ENTRIES).join("|")})$`);
+    build.onResolve({ filter }, ({ path, kind }) => (kind === "import-statement" ? { path, namespace } : undefined));
+    build.onLoad({ filter: /^/, namespace }, ({ path }) => ({ contents: ENTRIES[path], resolveDir: JSON_RPC_FILES }));
+  },
+};
