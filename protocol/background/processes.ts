@@ -27,6 +27,8 @@ export const NODE_VARIABLES = {
   ELECTRON_RUN_AS_NODE: "1",
   // V8 parses in blocks of 32 KiB. glibc gives back a freed block only from this size on, and would keep 1.5 MB of them.
   MALLOC_MMAP_THRESHOLD_: "32768",
+  // Otherwise each of V8's helper threads keeps freed memory of its own.
+  MALLOC_ARENA_MAX: "1",
 };
 
 /** A process that was given a socket may be in a sandbox, which nothing that it starts could leave. */

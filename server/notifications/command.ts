@@ -3,6 +3,7 @@ import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import type { Socket } from "node:net";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { NODE_VARIABLES } from "../../protocol/background/processes.ts";
 import { sharedSettingsFolder, withoutTilde } from "../../protocol/settings/shared.ts";
 import { codeOf } from "../../protocol/wire/errors.ts";
 import type { PushEvent } from "./event.ts";
@@ -34,8 +35,8 @@ export async function runCommand(command: string[], event: PushEvent, signal: Ab
   const { spawn } = await import("node:child_process");
   signal.throwIfAborted();
   const [program = "", ...args] = command.map(withoutTilde);
-  // These are for the sidecar's own start. The first two would make a Bun or Electron program run a script.
-  const { BUN_BE_BUN: _bun, ELECTRON_RUN_AS_NODE: _electron, MALLOC_MMAP_THRESHOLD_: _malloc, ...env } = process.env;
+  // These are for the sidecar's own start. Two of them would make a Bun or Electron program run a script.
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !(name in NODE_VARIABLES)));
   const options = { cwd: sharedSettingsFolder(), env, detached: hasOwnGroup, windowsHide: true };
   let stderr = "";
   let stop = (): void => {};
