@@ -1,4 +1,4 @@
-import type { MarkdownTheme } from "@mariozechner/pi-tui";
+import { type MarkdownTheme, visibleWidth } from "@mariozechner/pi-tui";
 import { readOrRefuse } from "../../protocol/call/read-call.ts";
 import { SAMPLE_CALL } from "../../protocol/call/sample-call.ts";
 import type { Option } from "../../protocol/schemas/call.ts";
@@ -43,11 +43,13 @@ const viewOf = (options: Option[]): View => ({
  * pattern that measures emoji, and a host with time to spare can spend that before the first call.
  */
 export function warmUpPanel(theme: PanelTheme, markdownTheme: MarkdownTheme): void {
+  // For a grapheme of over 1,000 characters, V8 compiles that pattern straight to machine code. For a shorter one, it
+  // first makes 400 KB of bytecode.
+  visibleWidth(`★${"\u0301".repeat(1000)}`);
   const drawing = new Drawing({ theme, markdownTheme }, {});
   const view = viewOf(readOrRefuse(SAMPLE_CALL).questions[0]?.options ?? []);
   paramsValidators["view/open"]?.({ id: "sample", revision: 0, view, sequence: 0 });
-  // V8 compiles a pattern to machine code on its second use.
-  for (const width of [100, 120]) drawing.draw({ view, width, height: 30 });
+  drawing.draw({ view, width: 120, height: 30 });
   keystrokesOf("j");
   commandFor("j", liveActions(view, drawing.keyConditions), false);
 }
