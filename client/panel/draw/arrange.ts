@@ -109,7 +109,7 @@ class Arranger {
     const typed = kind === "review" ? [] : rows.flatMap(({ note, text }) => [note, text].filter(Boolean));
     const left = linesLeft(rows, arrangement, height + Math.min(NOTE_SLACK, typed.length));
     const isBelow = arrangement.measures.pane === "below";
-    return left >= (isBelow ? tallest(rows, (row) => arrangement.detail(row), KEPT_FOR_DETAIL) : 0)
+    return left >= (isBelow ? tallest(rows, (row) => arrangement.plainDetail(row), KEPT_FOR_DETAIL) : 0)
       ? arrangement
       : undefined;
   }

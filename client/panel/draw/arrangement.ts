@@ -1,4 +1,5 @@
 import type { Row } from "../../../protocol/schemas/view.ts";
+import type { Themes } from "../theme.ts";
 import { cutLines, detailLines } from "./detail.ts";
 import { LazyLines } from "./lazy-lines.ts";
 import { boxRow, columnsRow, type DrawnRow, denseRow, isTextBox, type RowStyle, roomyRow } from "./row.ts";
@@ -57,12 +58,13 @@ export class Arrangement {
   }
 
   detail(row: Row): LazyLines {
-    const { cache, reason, style } = this.#options;
-    const { hasRestUnderList, detailWidth, isSpaced } = this.measures;
-    return cache.get(row, `detail ${this.#key} ${row.recommended && reason}`, () => {
-      const cut = hasRestUnderList ? undefined : this.#drawn(row, false).cut;
-      return new LazyLines(detailLines({ row, reason, cut }, detailWidth, isSpaced, style.themes));
-    });
+    return this.#detail(row, "detail", this.#options.style.themes);
+  }
+
+  /** As many lines as `detail`, for measuring. A highlighter takes time and memory for each language that it meets. */
+  plainDetail(row: Row): LazyLines {
+    const { theme, markdownTheme } = this.#options.style.themes;
+    return this.#detail(row, "plain detail", { theme, markdownTheme: { ...markdownTheme, highlightCode: undefined } });
   }
 
   /** For under the list. */
@@ -71,6 +73,15 @@ export class Arrangement {
     const width = this.measures.listWidth - REST_INDENT;
     const draw = (): Iterable<string> => cutLines(row, this.#drawn(row, false).cut, width, style.themes);
     return cache.get(row, `rest ${this.#key}`, () => new LazyLines(draw()));
+  }
+
+  #detail(row: Row, name: string, themes: Themes): LazyLines {
+    const { cache, reason } = this.#options;
+    const { hasRestUnderList, detailWidth, isSpaced } = this.measures;
+    return cache.get(row, `${name} ${this.#key} ${row.recommended && reason}`, () => {
+      const cut = hasRestUnderList ? undefined : this.#drawn(row, false).cut;
+      return new LazyLines(detailLines({ row, reason, cut }, detailWidth, isSpaced, themes));
+    });
   }
 
   #drawn(row: Row, focused: boolean): DrawnRow {

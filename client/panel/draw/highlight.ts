@@ -11,26 +11,39 @@ const PARAMETER = /[34]8;5;\d+|[34]8;2;\d+;\d+;\d+|\d+/g;
 /** The parameter that turns off each attribute, and those that turn it on. */
 const ATTRIBUTES = Object.entries({ 22: /^[12]$/, 23: /^3$/, 24: /^4$/, 39: /^(?:3[0-7]$|38;|9[0-7]$)/ });
 
-function apply(parameters: string, active: Map<string, string>): void {
+/** The attributes that are on, by the parameter that turns each off. */
+interface Pen {
+  active: Map<string, string>;
+  on: string;
+  style: Style;
+}
+
+const sequences = (parameters: Iterable<string>): string => Array.from(parameters, (it) => `${ESCAPE}[${it}m`).join("");
+
+function penAfter(parameters: string, before: Pen, base: Style): Pen {
+  const active = new Map(before.active);
   for (const parameter of parameters.match(PARAMETER) ?? ["0"]) {
     if (parameter === "0") active.clear();
     active.delete(parameter);
     const [off] = ATTRIBUTES.find(([, on]) => on.test(parameter)) ?? [];
     if (off) active.set(off, parameter);
   }
+  const [on, off] = [sequences(active.values()), sequences(active.keys())];
+  return { active, on, style: (part) => base(on + part + off) };
 }
 
 /** A comment or string may go on over several lines, and so does its style. */
 function parsed(lines: string[], base: Style): StyledPiece[][] {
-  const active = new Map<string, string>();
+  // Code has thousands of changes of style, and only a few different ones.
+  const changes = new Map<string, Pen>();
+  let pen: Pen = { active: new Map(), on: "", style: base };
   return lines.map((line) =>
     line.split(SEQUENCE).flatMap((text, at) => {
-      if (at % 2 === 1) apply(text, active);
-      if (at % 2 === 1 || text === "") return [];
-      const sequences = (parameters: Iterable<string>): string =>
-        Array.from(parameters, (it) => `${ESCAPE}[${it}m`).join("");
-      const [on, off] = [sequences(active.values()), sequences(active.keys())];
-      return [{ text, style: (part: string) => base(on + part + off) }];
+      if (at % 2 === 0) return text === "" ? [] : { text, style: pen.style };
+      const change = pen.on + text;
+      pen = changes.get(change) ?? penAfter(text, pen, base);
+      changes.set(change, pen);
+      return [];
     }),
   );
 }

@@ -99,7 +99,7 @@ export function setPage(
   const isRecommended = reason !== undefined && rows.some((row) => row.recommended);
   const likelyFirst = new Set([...rows.filter((row) => row.preview || row.explanation || row.recommended), ...rows]);
   const least = rows.length > ROWS_MEASURED && arrangement.measures.rows !== "roomy" ? UNMEASURED_DETAIL_HEIGHT : 1;
-  const measured = (): number => tallest([...likelyFirst], (row) => arrangement.detail(row), height);
+  const measured = (): number => tallest([...likelyFirst], (row) => arrangement.plainDetail(row), height);
   return {
     view,
     texts,

@@ -74,6 +74,30 @@ describe("a preview", () => {
     expect(highlighted).toEqual(numbered(50, (n) => `line(${n});`));
   });
 
+  it("is highlighted only once the cursor is on its row or beside it", async () => {
+    const languages = new Set();
+    const highlightCode = (code, language) => {
+      languages.add(language);
+      return [code];
+    };
+    const options = ["ada", "cobol", "lisp", "prolog"].map((label) => ({
+      label,
+      preview: `\`\`\`${label}\nx\n\`\`\``,
+    }));
+    const panel = openPanel({ question: "Which?", options }, { markdownTheme: { ...markdownTheme, highlightCode } });
+    async function settle() {
+      for (let frame = 0; frame < 3; frame++) {
+        panel.screen();
+        await nextTurn();
+      }
+    }
+    await settle();
+    expect([...languages]).toEqual(["ada", "cobol"]);
+    await panel.type("j");
+    await settle();
+    expect([...languages]).toEqual(["ada", "cobol", "lisp"]);
+  });
+
   it("is painted before a language's first highlighting, and gets its colours without a key", async () => {
     const highlightCode = (code) => [`\x1b[35m${code}\x1b[39m`];
     const tui = { terminal: { columns: 80, rows: 24 }, requestRender: vi.fn() };
