@@ -19,7 +19,7 @@ class SmallestFirst extends BaseSequencer {
 
 // Most of a test is waiting for a real process, so a core has room for several.
 const UNIT = { env: { ASK_TEST_NO_PI: "1" }, maxWorkers: 4 * CORES, sequence: { groupOrder: 0 } };
-const PI = { globalSetup: "test/support/compile-caches.js", maxWorkers: 3 * CORES, sequence: { groupOrder: 1 } };
+const PI = { maxWorkers: 3 * CORES, sequence: { groupOrder: 1 } };
 
 export default defineConfig(({ mode }) => ({
   test: {
@@ -27,6 +27,7 @@ export default defineConfig(({ mode }) => ({
     hookTimeout: 60_000,
     // A worker runs one file after another, so a test must put back any global that it changes.
     isolate: false,
+    globalSetup: "test/support/precompile.js",
     setupFiles: "test/support/fresh-modules.js",
     env: mode === "quick" ? { FUZZ_SCALE: "0.2" } : {},
     unstubEnvs: true,

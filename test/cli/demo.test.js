@@ -6,7 +6,7 @@ import { inTerminal, runCommand } from "./command.js";
 
 describe("demo", () => {
   it("tours every kind of question and ending, and shows what the model would get", async () => {
-    const terminal = inTerminal(makeScratch(), ["demo"], { cols: 240, rows: 50 });
+    const terminal = inTerminal(makeScratch({ asInstalled: true }), ["demo"], { cols: 240, rows: 50 });
     await waitForPanel(terminal, "Where should the filters go?");
     terminal.type("\r \r2\rFinder\r\r");
     await terminal.waitFor("Press nothing for six seconds");

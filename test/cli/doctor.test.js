@@ -7,7 +7,7 @@ import { DEPLOY, runCommand, version } from "./command.js";
 
 describe("doctor", () => {
   it("gives versions and paths, and says that nobody would be asked", async () => {
-    const scratch = makeScratch();
+    const scratch = makeScratch({ asInstalled: true });
     const { code, stdout } = await runCommand(scratch, ["doctor"]);
     expect(code).toBe(0);
     expect(stdout).toContain(`sidecar.cjs (${version}, starts)`);

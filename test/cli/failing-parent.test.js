@@ -2,7 +2,7 @@ import { chmodSync } from "node:fs";
 import { dirname } from "node:path";
 import { expect, test } from "vitest";
 import { listenAs, replying } from "../support/fake-parent.js";
-import { startSidecar } from "../support/sidecar.js";
+import { serveHere } from "../support/sidecar.js";
 import { DEPLOY, runCommand } from "./command.js";
 
 const input = JSON.stringify(DEPLOY);
@@ -20,7 +20,7 @@ test.each([
 });
 
 test("a parent whose folder is open to others is named by `ask`", async () => {
-  const { scratch, socket } = await startSidecar();
+  const { scratch, socket } = await serveHere();
   chmodSync(dirname(socket), 0o755);
   const asked = await runCommand(scratch, ["ask"], { input, env: { ASK_SIDECAR_SOCKET: socket } });
   expect(asked).toMatchObject({ code: 3, stderr: expect.stringContaining("its mode must be 0700") });

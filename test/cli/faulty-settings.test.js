@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { pick } from "../support/calls.js";
 import { outlastWaitForPush, SOON, startPushServer, writeSettings } from "../support/pushes.js";
 import { makeScratch } from "../support/scratch.js";
-import { announcements, startSidecar } from "../support/sidecar.js";
+import { announcements, serveHere } from "../support/sidecar.js";
 import { until } from "../support/until.js";
 import { startWeb } from "../support/web.js";
 import { answered, asked, startHook } from "./agents/claude-events.js";
@@ -24,7 +24,7 @@ test("a running host neither lists nor pushes a question while the fault lasts, 
   const [scratch, pushes] = [makeScratch(), await startPushServer()];
   const notify = { ...SOON, ntfy: pushes.ntfy };
   writeSettings(scratch, { notify });
-  const host = await startSidecar({ scratch });
+  const host = await serveHere({ scratch });
   expect(announcements(scratch)).toHaveLength(1);
 
   writeSettings(scratch, { notify, text: false });

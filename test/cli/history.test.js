@@ -7,7 +7,7 @@ import { amend, answerText, finish } from "../server/journal/past.js";
 import { database, INTERVIEW, text } from "../support/calls.js";
 import { journalFolder, waitUntilSaved } from "../support/journal.js";
 import { makeScratch, ROOT } from "../support/scratch.js";
-import { startSidecar } from "../support/sidecar.js";
+import { serveHere, startSidecar } from "../support/sidecar.js";
 import { inShell, runCommand } from "./command.js";
 
 /** The reader of GitHub-flavoured Markdown that pi's own library brings. */
@@ -16,7 +16,7 @@ const { marked } = createRequire(join(ROOT, "node_modules/pi-tui-standalone/pack
 const history = (scratch, ...args) => runCommand(scratch, ["history", ...args], { env: { TZ: "UTC" } });
 
 test("prints who asked, when, and each answer with its notes, as Markdown or as JSON", async () => {
-  const host = await startSidecar();
+  const host = await serveHere({ scratch: makeScratch({ asInstalled: true }) });
   await answerText(host, "Another?", "other");
   const act = async () => {
     await host.send("note");
@@ -63,7 +63,7 @@ Asked by scout from \`/srv/shop\`. Answered in Neovim.
 });
 
 test("marks what no person chose", async () => {
-  const host = await startSidecar();
+  const host = await serveHere();
   const timed = { questions: [...database().questions, ...text().questions], timeoutSeconds: 0.05 };
   await host.ask(timed, { key: "timed" });
   await finish(host, INTERVIEW, () => host.send("confirm", "leave", "decline", "decline"));
@@ -93,7 +93,7 @@ const MARKUP = [
 const BLOCKS = "first\n```\n# heading\n````\n===\n- [x] done\n\n> [!NOTE]\n| a |\n|-|\r<b>\u2028@octocat";
 
 test("markup in any text stays text", async () => {
-  const host = await startSidecar();
+  const host = await serveHere();
   const texts = [...MARKUP.map((markup) => `${markup} end`), `end ${MARKUP[0]}`, BLOCKS];
   for (const each of texts) {
     const call = { title: each, questions: [{ question: each, options: [each, "No"] }, ...text().questions] };
@@ -123,7 +123,7 @@ test("says on stderr that nothing is saved, or that nothing matches, and succeed
   const scratch = makeScratch();
   const stderr = "ask-sidecar: No past questions are saved.\n";
   expect(await history(scratch)).toMatchObject({ code: 0, stdout: "", stderr });
-  await answerText(await startSidecar({ scratch }), "Name?", "Finder");
+  await answerText(await serveHere({ scratch }), "Name?", "Finder");
   expect(await history(scratch, "name", "seeker", "--json")).toMatchObject({
     code: 0,
     stdout: "[]\n",
@@ -132,7 +132,7 @@ test("says on stderr that nothing is saved, or that nothing matches, and succeed
 });
 
 test("prints more than a frame holds, and stops quietly when its reader leaves", async () => {
-  const host = await startSidecar();
+  const host = await serveHere();
   const { scratch } = host;
   await answerText(host, "Long?", "long".repeat(250_000));
   const entry = readFileSync(await waitUntilSaved(scratch, "Long?"), "utf8");
@@ -214,7 +214,7 @@ test("--since reads an age, a day or a time, and names those when it can't", () 
 });
 
 test("a choice that was withdrawn reads as not sent, and a search that finds only that one says where it is", async () => {
-  const host = await startSidecar();
+  const host = await serveHere();
   const abort = new AbortController();
   const asked = host.ask(database(), { signal: abort.signal });
   await host.send("select");

@@ -2,12 +2,12 @@ import { expect, test } from "vitest";
 import { THREE } from "../server/calls.js";
 import { askForLater } from "../server/later/pending.js";
 import { makeScratch } from "../support/scratch.js";
-import { startSidecar } from "../support/sidecar.js";
+import { serveHere } from "../support/sidecar.js";
 import { runCommand } from "./command.js";
 import { askFromHosts, yesOrNo } from "./inbox/open-inbox.js";
 
 test("prints one line or entry for each questionnaire of every sidecar, oldest first", async () => {
-  const scratch = makeScratch();
+  const scratch = makeScratch({ asInstalled: true });
   const calls = { api: THREE, ops: yesOrNo("Roll\x1b[2J back?\nNow.", { timeoutSeconds: 90 }) };
   const { api } = await askFromHosts(scratch, calls, { reportsVisibility: true });
   await api.send("select");
@@ -25,7 +25,7 @@ test("prints one line or entry for each questionnaire of every sidecar, oldest f
 });
 
 test("marks a pending questionnaire, which has no countdown and comes after a newer one that waits", async () => {
-  const host = await startSidecar({ listsPending: true });
+  const host = await serveHere({ listsPending: true });
   await askForLater(host, yesOrNo("Rename it?", { timeoutSeconds: 90 }), { shownAs: { name: "api", cwd: "/srv/api" } });
   await askFromHosts(host.scratch, { ops: yesOrNo("Roll back?") });
   expect((await runCommand(host.scratch, ["list"])).stdout).toBe(

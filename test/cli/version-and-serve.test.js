@@ -6,11 +6,14 @@ import { openWire } from "../support/wire.js";
 import { runCommand, version } from "./command.js";
 
 it("--version prints the package's version", async () => {
-  expect(await runCommand(makeScratch(), ["--version"])).toMatchObject({ code: 0, stdout: `${version}\n` });
+  expect(await runCommand(makeScratch({ asInstalled: true }), ["--version"])).toMatchObject({
+    code: 0,
+    stdout: `${version}\n`,
+  });
 });
 
 it("serve --stdio is the sidecar, and exits when its stdin closes", async () => {
-  const { cwd, env } = makeScratch();
+  const { cwd, env } = makeScratch({ asInstalled: true });
   const { child, exited } = startProgram(SYSTEM_NODE, [CLI, "serve", "--stdio"], { cwd, env, keepStdout: false });
   const wire = openWire({ input: child.stdout, output: child.stdin });
   const params = { protocolVersion: 1, client: { name: "test" }, presents: "nothing" };

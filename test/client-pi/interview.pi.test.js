@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { PAUSE } from "../support/hands.js";
 import { askUser, callTool } from "../support/model.js";
 import { DEFAULT_LINES, LINES, startPi } from "../support/pi.js";
+import { makeScratch } from "../support/scratch.js";
 import { call, DATABASE, DROP, INTERVIEW, LAYOUT } from "./calls.js";
 
 const RAW_JSON = /[{[]"|":/;
@@ -19,7 +20,7 @@ async function answerInterview(pi) {
 // The whole path through the panel. The lines differ in how they paint, and redraw the transcript.
 describe.each(LINES)("on $name pi", (line) => {
   test("a four-question interview reaches the model, and the transcript keeps it through /reload and resume", async () => {
-    const pi = await startPi(line, { cols: 120, rows: 70 });
+    const pi = await startPi(line, { scratch: makeScratch({ asInstalled: true }), cols: 120, rows: 70 });
     const opened = await pi.ask(INTERVIEW);
     expect(opened).toContain(" ? 4 questions: Layout, Extras, Database, Name\n");
     expect(opened).toMatch(/\[□ Layout\] □ Extras {2}□ Database {2}□ Name {2}✓ Review +\[1\/4\]/);

@@ -9,7 +9,7 @@ import { runCommand } from "../cli/command.js";
 import { runProgram } from "../support/program.js";
 import { RELEASED, RELEASED_SCHEMA } from "../support/release.js";
 import { makeScratch, ROOT } from "../support/scratch.js";
-import { startSidecar } from "../support/sidecar.js";
+import { serveHere } from "../support/sidecar.js";
 
 const readJson = (path) => JSON.parse(readFileSync(join(ROOT, path), "utf8"));
 const schema = readJson("dist/protocol.schema.json");
@@ -46,7 +46,7 @@ test.each([
 });
 
 test("the tool has its name and every argument", async () => {
-  const { tool } = (await startSidecar({ presents: "nothing" })).initialized;
+  const { tool } = (await serveHere({ presents: "nothing" })).initialized;
   expect(tool.name).toBe(RELEASED.tool.name);
   expect(breaksIn(tool.inputSchema, RELEASED.tool.inputSchema)).toEqual([]);
 });

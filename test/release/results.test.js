@@ -5,7 +5,7 @@ import { DEPLOY, runCommand, startCommand } from "../cli/command.js";
 import { inEditor } from "../support/arbitrary-intents.js";
 import { RELEASED_RESULTS } from "../support/release.js";
 import { makeScratch } from "../support/scratch.js";
-import { startSidecar } from "../support/sidecar.js";
+import { serveHere } from "../support/sidecar.js";
 
 const BUILDER = { name: "builder", cwd: "/srv/shop" };
 
@@ -14,7 +14,7 @@ async function sendAll(host, intents) {
 }
 
 test.each(Object.entries(RELEASED_RESULTS.endings))("%s gives the released fields", async (_, released) => {
-  const host = await startSidecar({ screenName: "editor" });
+  const host = await serveHere({ screenName: "editor" });
   await host.request("configure", { auto: released.auto ?? false });
   const asked = host.ask(released.call, { key: "k", origin: BUILDER });
   await sendAll(host, released.intents);
@@ -25,7 +25,7 @@ test.each(Object.entries(RELEASED_RESULTS.endings))("%s gives the released field
 
 test("`list --json` and `history --json` print the released fields", async () => {
   const { call, list, history } = RELEASED_RESULTS.printed;
-  const host = await startSidecar({ screenName: "editor", reportsVisibility: true });
+  const host = await serveHere({ screenName: "editor", reportsVisibility: true });
   const printed = async (command) => JSON.parse((await runCommand(host.scratch, [command, "--json"])).stdout);
   const askedAt = expect.any(Number);
   const asked = host.ask(call, { key: "k", shownAs: BUILDER });
@@ -38,7 +38,7 @@ test("`list --json` and `history --json` print the released fields", async () =>
 
 /** Starts the command under a parent whose screen the test works. */
 async function underParent(args, call = DEPLOY) {
-  const parent = await startSidecar();
+  const parent = await serveHere();
   const options = { input: JSON.stringify(call), env: { ASK_SIDECAR_SOCKET: parent.socket } };
   return { parent, command: startCommand(parent.scratch, args, options) };
 }

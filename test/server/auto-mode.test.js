@@ -1,12 +1,12 @@
 import { describe, expect, test } from "vitest";
-import { connectToSocket, startSidecar } from "../support/sidecar.js";
+import { connectToSocket, serveHere } from "../support/sidecar.js";
 import { EXTRAS, LAYOUT, NAME } from "./calls.js";
 
 describe("auto mode", () => {
   const ADVISED = { ...LAYOUT, recommended: 1, reason: "More room" };
 
   test("returns the recommendations at once, flagged, with no screen", async () => {
-    const host = await startSidecar({ presents: "nothing" });
+    const host = await serveHere({ presents: "nothing" });
     await host.request("configure", { auto: true });
     const { result, details } = await host.ask(ADVISED);
     expect(result.answers).toEqual([{ tab: "Layout", answer: "Top bar", auto: true, reason: "More room" }]);
@@ -15,7 +15,7 @@ describe("auto mode", () => {
   });
 
   test("guesses nothing, and says how to repair every question", async () => {
-    const host = await startSidecar();
+    const host = await serveHere();
     await host.request("configure", { auto: true });
     const { data } = await host
       .ask({ questions: [{ ...ADVISED, reason: null }, EXTRAS, NAME] })
@@ -30,7 +30,7 @@ describe("auto mode", () => {
   });
 
   test("is announced to askers on the socket", async () => {
-    const host = await startSidecar();
+    const host = await serveHere();
     const asker = await connectToSocket(host.socket);
     await host.request("configure", { auto: true });
     expect(await asker.nextNotification("configured")).toEqual({ auto: true, timeouts: true });

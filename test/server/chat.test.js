@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { database } from "../support/calls.js";
 import { attachFile } from "../support/images.js";
-import { attachScreen, startSidecar } from "../support/sidecar.js";
+import { attachScreen, serveHere, startSidecar } from "../support/sidecar.js";
 import { EXTRAS, LAYOUT, NAME } from "./calls.js";
 import { crash } from "./journal/drafts.js";
 import { openQuestionnaire } from "./open-questionnaire.js";
@@ -58,7 +58,7 @@ test("it is about the tab of the screen that asked, also when it comes from the 
 });
 
 test("dialogs say what it is about, and come back on that question", async () => {
-  const host = await startSidecar({ presents: "dialogs" });
+  const host = await serveHere({ presents: "dialogs" });
   const call = { questions: [NAME, LAYOUT] };
   const asked = host.ask(call, { key: "chat" });
   (await host.nextDialog()).type("Atlas");
@@ -71,7 +71,7 @@ test("dialogs say what it is about, and come back on that question", async () =>
 });
 
 test("the same questions start from the answers, off the chat row, and without the point or its image", async () => {
-  const host = await startSidecar({ attachesImages: true });
+  const host = await serveHere({ attachesImages: true });
   const { result } = await chat(host, async () => {
     await host.send("select");
     await attachFile(host, "sketch.png");
@@ -93,7 +93,7 @@ test("the same questions start from the answers, off the chat row, and without t
 });
 
 test("a note to the assistant that was no point of the chat comes back", async () => {
-  const host = await startSidecar();
+  const host = await serveHere();
   await chat(host, async () => {
     await host.send("message");
     await host.save("Be brief");
@@ -109,7 +109,7 @@ test.each([
   ["another agent asks", CALL, { origin: "scout" }, ["confirm"]],
   ["it ended in another way", CALL, {}, ["decline", "decline"]],
 ])("it starts afresh when %s", async (_, call, params, ending) => {
-  const host = await startSidecar();
+  const host = await serveHere();
   await chat(host, () => host.send(...ending));
   host.ask(call, { ...AGAIN, ...params });
   const { page, tabs } = await host.waitForView();
@@ -117,7 +117,7 @@ test.each([
 });
 
 test("auto mode does not pass the choices of a chat off as the person's answer", async () => {
-  const host = await startSidecar();
+  const host = await serveHere();
   const asked = host.ask(database(), { key: "chat" });
   await host.send({ kind: "focus", row: 0 }, "select", { kind: "focus", row: 3 }, "confirm");
   await asked;

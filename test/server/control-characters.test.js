@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { pick } from "../support/calls.js";
-import { connectToSocket, startSidecar } from "../support/sidecar.js";
+import { connectToSocket, serveHere } from "../support/sidecar.js";
 
 describe("escape sequences, control characters and direction overrides", () => {
   const NASTY = "\x1b]0;title\x07\x1b[2J\x9b31m\x00\x08\x7f\u202e\u2066";
@@ -34,7 +34,7 @@ describe("escape sequences, control characters and direction overrides", () => {
 
   test("reach no view, patch or title, and the model gets the text as it was written", async () => {
     const replies = [() => ({ text: bad("explanation") }), () => Promise.reject(new Error(bad("failure")))];
-    const host = await startSidecar({ explains: true, handlers: { explain: () => replies.shift()() } });
+    const host = await serveHere({ explains: true, handlers: { explain: () => replies.shift()() } });
     const asked = (await connectToSocket(host.socket)).ask(CALL, { origin });
     async function type(intent, typed) {
       await host.send(intent);
@@ -76,7 +76,7 @@ describe("escape sequences, control characters and direction overrides", () => {
       return dialogs.length > 150 ? null : { text: bad("pasted") };
     }
     const handlers = { "dialog/select": select, "dialog/input": input };
-    const host = await startSidecar({ presents: "dialogs", multiPick, notePrompts: true, handlers });
+    const host = await serveHere({ presents: "dialogs", multiPick, notePrompts: true, handlers });
     await (await connectToSocket(host.socket)).ask(CALL, { origin });
     expectClean(dialogs, [...FIELDS, "pasted"]);
     expect(dialogs.some(({ value }) => value?.includes("pasted"))).toBe(true);
@@ -90,14 +90,14 @@ describe("escape sequences, control characters and direction overrides", () => {
         throw new Error("Seen.");
       },
     };
-    const host = await startSidecar({ presents: "form", handlers });
+    const host = await serveHere({ presents: "form", handlers });
     await expect(host.ask(CALL, { origin })).rejects.toThrow("Seen.");
     expectClean(form, FIELDS);
   });
 });
 
 test("an asker that gives no origin is shown by its client's name, cleaned", async () => {
-  const host = await startSidecar();
+  const host = await serveHere();
   (await connectToSocket(host.socket, { client: { name: "sc\x1b]0;x\x07out" } })).ask(pick());
   expect((await host.waitForView()).asker).toBe("scout");
 });

@@ -1,12 +1,12 @@
 import { describe, expect, test } from "vitest";
-import { startSidecar } from "../support/sidecar.js";
+import { serveHere } from "../support/sidecar.js";
 import { EXTRAS, LAYOUT, NAME } from "./calls.js";
 
 const DOWN = { kind: "move", by: 1, wrap: true };
 
 describe("the countdown", () => {
   test("ticks, restarts on an intent, and pauses while collapsed or while an editor holds text", async () => {
-    const host = await startSidecar();
+    const host = await serveHere();
     host.ask({ questions: [LAYOUT], timeoutSeconds: 30 });
     await host.waitForView(({ countdown }) => countdown.seconds < 30);
     expect((await host.send("touch")).countdown).toEqual({ seconds: 30, paused: false });
@@ -18,7 +18,7 @@ describe("the countdown", () => {
   });
 
   test("of a host that reports visibility runs only between its reports, whatever else it sends", async () => {
-    const host = await startSidecar({ reportsVisibility: true });
+    const host = await serveHere({ reportsVisibility: true });
     const asked = host.ask({ questions: [LAYOUT], timeoutSeconds: 0.5 });
     expect((await host.send("touch")).countdown.paused).toBe(true);
     expect((await host.send({ kind: "collapse", collapsed: false })).countdown.paused).toBe(false);
@@ -30,7 +30,7 @@ describe("the countdown", () => {
   });
 
   test("of an interrupted call is not that of the call that resumes its drafts", async () => {
-    const host = await startSidecar();
+    const host = await serveHere();
     const abort = new AbortController();
     const first = host.ask({ questions: [LAYOUT], timeoutSeconds: 30 }, { key: "k", signal: abort.signal });
     await host.send("message");
@@ -44,7 +44,7 @@ describe("the countdown", () => {
   });
 
   test("of a waiting call starts only when that is shown", async () => {
-    const host = await startSidecar();
+    const host = await serveHere();
     host.ask({ questions: [LAYOUT], timeoutSeconds: 30 });
     const second = host.ask({ questions: [EXTRAS], timeoutSeconds: 0.2 });
     await host.waitForView(({ countdown, waiting }) => countdown.seconds < 30 && waiting === 1);
@@ -53,7 +53,7 @@ describe("the countdown", () => {
   });
 
   test("says what it will choose", async () => {
-    const host = await startSidecar();
+    const host = await serveHere();
     host.ask({ questions: [{ ...LAYOUT, recommended: 1 }, EXTRAS, NAME], timeoutSeconds: 30 });
     expect((await host.waitForView()).timeoutOutcome).toBe("A time-out picks 2. Top bar (Review has the rest)");
     expect((await host.send("select")).timeoutOutcome).toBe("A time-out sends your answer (Review has the rest)");
@@ -62,7 +62,7 @@ describe("the countdown", () => {
   });
 
   test("is ignored when time-outs are off", async () => {
-    const host = await startSidecar();
+    const host = await serveHere();
     await host.request("configure", { timeouts: false });
     host.ask({ questions: [LAYOUT], timeoutSeconds: 0.001 });
     expect(await host.send("select")).not.toHaveProperty("countdown");

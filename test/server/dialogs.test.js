@@ -1,13 +1,13 @@
 import { expect, test } from "vitest";
 import { attachFile } from "../support/images.js";
-import { startSidecar } from "../support/sidecar.js";
+import { serveHere } from "../support/sidecar.js";
 import { DROP } from "../support/typist.js";
 import { EXTRAS, LAYOUT, NAME, THREE } from "./calls.js";
 
 const labels = ({ items }) => items.map(({ label }) => label);
 
 async function walk(call, presenter) {
-  const host = await startSidecar({ presents: "dialogs", ...presenter });
+  const host = await serveHere({ presents: "dialogs", ...presenter });
   const next = () => host.nextDialog();
   async function choose(label) {
     const dialog = await next();
@@ -121,7 +121,7 @@ test("a time-out withdraws the open dialog, and a late reply changes nothing", a
 });
 
 test("a questionnaire moves from the view to dialogs with its draft", async () => {
-  const host = await startSidecar();
+  const host = await serveHere();
   const asked = host.ask(NAME);
   const { editor } = await host.waitForView();
   await host.send({ kind: "draft", editor: editor.id, text: "Atl" });
@@ -216,7 +216,7 @@ test("a secret is in no dialog, and an empty box keeps it", async () => {
 });
 
 test("a host that does not mask says so, and a script's secret has no word of a model", async () => {
-  const host = await startSidecar({ presents: "dialogs" });
+  const host = await serveHere({ presents: "dialogs" });
   host.request("ask", { arguments: TOKEN, readByModel: false }).catch(() => {});
   expect((await host.nextDialog()).body).toBe("This box can't hide a secret: the text is visible as you type it.");
 });
@@ -251,7 +251,7 @@ test.each([
   ["Review", { questions: [LAYOUT, NAME] }, 2],
   ["the only question", LAYOUT, 0],
 ])("%s names the images that were attached on another screen", async (_, call, page) => {
-  const host = await startSidecar({ attachesImages: true });
+  const host = await serveHere({ attachesImages: true });
   host.ask(call).catch(() => {});
   await attachFile(host, "sketch.png");
   if (page > 0) await host.send({ kind: "goTo", page });

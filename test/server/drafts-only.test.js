@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { startSidecar } from "../support/sidecar.js";
+import { serveHere } from "../support/sidecar.js";
 
 const DEPLOY = {
   question: "Deploy?",
@@ -10,7 +10,7 @@ const DEPLOY = {
 const PARAMS = { key: "k", draftsOnly: true };
 
 test("an undelivered answer must be submitted again: neither auto mode nor a time-out sends it", async () => {
-  const host = await startSidecar();
+  const host = await serveHere();
   const lost = host.ask(DEPLOY, PARAMS);
   await host.send({ kind: "focus", row: 1 }, "confirm");
   await lost;
@@ -27,7 +27,7 @@ test("an undelivered answer must be submitted again: neither auto mode nor a tim
 });
 
 test("an undelivered decline leaves nothing, so the call is a new one", async () => {
-  const host = await startSidecar();
+  const host = await serveHere();
   const lost = host.ask(DEPLOY, PARAMS);
   await host.send("decline");
   expect((await lost).details.ending).toBe("declined");

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { startSidecar } from "../support/sidecar.js";
+import { serveHere } from "../support/sidecar.js";
 import { until } from "../support/until.js";
 import { LAYOUT } from "./calls.js";
 
@@ -7,7 +7,7 @@ describe("an explanation", () => {
   async function explaining() {
     const requests = [];
     const explain = (params, signal) => new Promise((reply, fail) => requests.push({ ...params, signal, reply, fail }));
-    const host = await startSidecar({ explains: true, handlers: { explain } });
+    const host = await serveHere({ explains: true, handlers: { explain } });
     host.ask(LAYOUT);
     await host.send("select", "explain");
     await host.save("Is it slow?");
@@ -28,7 +28,7 @@ describe("an explanation", () => {
   });
 
   test("is not run for a host that did not offer it", async () => {
-    const host = await startSidecar();
+    const host = await serveHere();
     host.ask(LAYOUT);
     expect(await host.send("explain")).not.toHaveProperty("editor");
   });

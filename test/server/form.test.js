@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { failure } from "../../protocol/wire/errors.ts";
-import { startSidecar } from "../support/sidecar.js";
+import { serveHere } from "../support/sidecar.js";
 import { Arrivals } from "../support/until.js";
 
 const LAYOUT = { question: "Where?", tab: "layout", options: ["Sidebar", "Top bar"] };
@@ -13,7 +13,7 @@ async function formHost(params = { multiPick: true }) {
     new Promise((reply) =>
       forms.add({ ...form, signal, reply, submit: (values) => reply({ action: "submit", values }) }),
     );
-  const host = await startSidecar({ presents: "form", handlers: { "dialog/form": showForm }, ...params });
+  const host = await serveHere({ presents: "form", handlers: { "dialog/form": showForm }, ...params });
   return { host, forms };
 }
 
@@ -66,14 +66,14 @@ test("a missing required answer is asked for alone, and the other answers stand"
 });
 
 test("a host that never gives a required answer ends as interrupted", async () => {
-  const host = await startSidecar({ presents: "form", handlers: { "dialog/form": () => ({ action: "submit" }) } });
+  const host = await serveHere({ presents: "form", handlers: { "dialog/form": () => ({ action: "submit" }) } });
   const { details } = await host.ask({ questions: [{ ...NAME, allowSkip: false }] });
   expect(details.ending).toBe("interrupted");
 });
 
 test("a host that replies that nobody saw the form fails the ask as nobody to ask", async () => {
   const unseen = () => Promise.reject(failure("nobodyToAsk", "headless"));
-  const host = await startSidecar({ presents: "form", handlers: { "dialog/form": unseen } });
+  const host = await serveHere({ presents: "form", handlers: { "dialog/form": unseen } });
   await expect(host.ask({ questions: [NAME] })).rejects.toMatchObject({ code: -32001 });
 });
 

@@ -5,12 +5,12 @@ import { expect, test } from "vitest";
 import { availableActions } from "../../protocol/view.ts";
 import { attachFile, png } from "../support/images.js";
 import { journalFiles, journalFolder } from "../support/journal.js";
-import { connectToSocket, startSidecar } from "../support/sidecar.js";
+import { connectToSocket, serveHere, startSidecar } from "../support/sidecar.js";
 import { until } from "../support/until.js";
 import { LAYOUT, NAME, THREE } from "./calls.js";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
-const start = (options) => startSidecar({ attachesImages: true, ...options });
+const start = (options) => serveHere({ attachesImages: true, ...options });
 const names = (images) => images?.map(({ name }) => name);
 const actionsIn = (view) => availableActions(view, view.rows[view.cursor]);
 const goTo = (page) => ({ kind: "goTo", page });
@@ -128,7 +128,7 @@ test("images sent all at once keep their order and their limit", async () => {
 });
 
 test("attaching is offered only to a host that can, where it makes sense, and never to an asker", async () => {
-  const host = await startSidecar();
+  const host = await serveHere();
   const asker = await connectToSocket(host.socket);
   asker.ask(LAYOUT);
   expect((await host.waitForView()).actions).not.toHaveProperty("attach");
@@ -139,7 +139,7 @@ test("attaching is offered only to a host that can, where it makes sense, and ne
 });
 
 test("an image survives a kill just after the reply, and a reopening", async () => {
-  const dying = await start();
+  const dying = await startSidecar({ attachesImages: true });
   dying.ask(LAYOUT, { key: "k" });
   const { images } = await attachFile(dying, "a.png");
   dying.kill("SIGKILL");

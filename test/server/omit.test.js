@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { OMISSIONS } from "../../protocol/omissions.ts";
 import { attachFile } from "../support/images.js";
-import { attachScreen, startSidecar } from "../support/sidecar.js";
+import { attachScreen, serveHere, startSidecar } from "../support/sidecar.js";
 
 const KIND = { tab: "Kind", question: "Which kind?", options: ["Bug", "Something else"] };
 const SIZE = { tab: "Size", question: "How big?", options: ["Small", "Large"], multiSelect: true };
@@ -29,7 +29,7 @@ it("omits the chat alone, on the host and on another screen, and again after a r
 });
 
 it("offers nothing that is omitted, and ignores intents for it", async () => {
-  const host = await startSidecar(ABLE);
+  const host = await serveHere(ABLE);
   const asked = host.ask({ questions: [KIND, SIZE] }, { omit: OMISSIONS });
   const view = await host.send({ kind: "move", by: -1, wrap: true }, "note", "message", "explain");
   expect(view).toMatchObject({ cursor: 1, rows: [{ kind: "option" }, { kind: "option" }] });
@@ -65,7 +65,7 @@ it("offers nothing that is omitted, and ignores intents for it", async () => {
 });
 
 it("keeps a filter open that leaves no row, so that Enter picks nothing", async () => {
-  const host = await startSidecar();
+  const host = await serveHere();
   host.ask(KIND, { omit: OMISSIONS });
   await host.send("filter");
   await host.save("zebra");
@@ -74,7 +74,7 @@ it("keeps a filter open that leaves no row, so that Enter picks nothing", async 
 });
 
 it("leaves it out of dialogs", async () => {
-  const host = await startSidecar({ presents: "dialogs", notePrompts: true });
+  const host = await serveHere({ presents: "dialogs", notePrompts: true });
   const asked = host.ask({ questions: [KIND, SIZE] }, { omit: OMISSIONS });
   for (const [labels, pick] of [
     [["1. Bug", "2. Something else", "Skip"], 1],
@@ -90,7 +90,7 @@ it("leaves it out of dialogs", async () => {
 });
 
 it("moves the cursor off a row that an earlier ask offered", async () => {
-  const host = await startSidecar();
+  const host = await serveHere();
   const abort = new AbortController();
   const first = host.ask(KIND, { key: "k", signal: abort.signal });
   await host.send({ kind: "focus", row: 3 }, "select");

@@ -13,7 +13,7 @@ import { arbitraryCall } from "../support/arbitrary-call.js";
 import { arbitraryEvents, step } from "../support/arbitrary-events.js";
 import { arbitraryIntents, inEditor } from "../support/arbitrary-intents.js";
 import { fuzz } from "../support/fuzz.js";
-import { startSidecar } from "../support/sidecar.js";
+import { serveHere } from "../support/sidecar.js";
 
 const overTheWire = (value) => JSON.parse(JSON.stringify(value));
 const view = (questionnaire) => viewOf(questionnaire, { waiting: 0 }, true);
@@ -108,7 +108,7 @@ test("a host that applies the patches always holds the sidecar's view, and the v
 });
 
 test("so does a strict RFC 6902 host of the real sidecar", async () => {
-  const host = await startSidecar({
+  const host = await serveHere({
     explains: true,
     listsPending: true,
     handlers: { explain: () => new Promise(() => {}) },

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { junk } from "../support/arbitrary-junk.js";
 import { INTERVIEW, pick } from "../support/calls.js";
 import { fuzz } from "../support/fuzz.js";
-import { connectToSocket, startRawSidecar, startSidecar } from "../support/sidecar.js";
+import { connectToSocket, serveHere, startRawSidecar } from "../support/sidecar.js";
 import { frame, openSocketWire } from "../support/wire.js";
 
 const HELLO = { protocolVersion: 1, client: { name: "fuzz" }, presents: "view" };
@@ -62,7 +62,7 @@ test("on stdio, any requests get one reply each", async () => {
 });
 
 test("on the socket, no requests and no junk touch another asker's question", async () => {
-  const host = await startSidecar();
+  const host = await serveHere();
   const bystander = (await connectToSocket(host.socket)).ask(pick(), { key: "a" });
   await host.send({ kind: "focus", row: 1 });
   await fc.assert(

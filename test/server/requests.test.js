@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { startRawSidecar, startSidecar } from "../support/sidecar.js";
+import { serveHere, startRawSidecar, startSidecar } from "../support/sidecar.js";
 import { EXTRAS, LAYOUT, NAME, THREE } from "./calls.js";
 
 const DOWN = { kind: "move", by: 1, wrap: true };
 const cases = JSON.parse(readFileSync(new URL("../fixtures/calls.json", import.meta.url), "utf8"));
 
 test("every recorded call behaves as what it means, or is refused, and the sidecar lives on", async () => {
-  const host = await startSidecar();
+  const host = await serveHere();
   async function behaviourOf(call) {
     const asked = host.ask(call);
     const view = await host.waitForView();
@@ -57,14 +57,14 @@ test("configure, intent, ask/ack and shutdown work as notifications too", async 
 });
 
 test("with no presenter there is nobody to ask, and no socket", async () => {
-  const host = await startSidecar({ presents: "nothing" });
+  const host = await serveHere({ presents: "nothing" });
   await expect(host.ask(LAYOUT)).rejects.toMatchObject({ code: -32001, message: expect.stringContaining("never saw") });
   expect(host.socket).toBeUndefined();
 });
 
 test("moving the cursor makes a patch of under 200 bytes, at the limits of a call too", async () => {
   const options = Array.from({ length: 100 }, (_, row) => ({ label: `Option ${row}`, preview: "x".repeat(450) }));
-  const host = await startSidecar();
+  const host = await serveHere();
   host.ask({
     timeoutSeconds: 60,
     questions: Array.from({ length: 20 }, (_, page) => ({ question: `Q${page}?`, options })),
@@ -76,7 +76,7 @@ test("moving the cursor makes a patch of under 200 bytes, at the limits of a cal
 });
 
 test("calls queue in order with a count, and a cancelled one leaves as interrupted with its answers", async () => {
-  const host = await startSidecar();
+  const host = await serveHere();
   const abort = new AbortController();
   const first = host.ask(THREE, { signal: abort.signal });
   const rest = [host.ask(EXTRAS), host.ask(NAME)];
@@ -100,7 +100,7 @@ test("shutdown interrupts the host's call, and the process exits", async () => {
 });
 
 test.each(["before", "after"])("a late draft that comes %s its asker is back is in the editor", async (when) => {
-  const host = await startSidecar();
+  const host = await serveHere();
   const abort = new AbortController();
   const first = host.ask(NAME, { key: "k", signal: abort.signal });
   const { editor } = await host.waitForView();

@@ -5,7 +5,7 @@ import { arbitraryCall } from "../support/arbitrary-call.js";
 import { arbitraryIntents, inEditor } from "../support/arbitrary-intents.js";
 import { fuzz } from "../support/fuzz.js";
 import { makeScratch } from "../support/scratch.js";
-import { connectToSocket, startSidecar } from "../support/sidecar.js";
+import { connectToSocket, serveHere } from "../support/sidecar.js";
 import { filesSoFar } from "../support/text-so-far.js";
 
 // Whole groups of three bytes, so that it also shows in the base64 of a text that starts with it.
@@ -20,7 +20,7 @@ test("a secret is in no frame to the screen and in no file, and the asker never 
   const scratch = makeScratch();
   const handlers = { explain: ({ prompt }) => ({ text: prompt }) };
   const env = { ASK_SIDECAR_LOG: join(scratch.root, "trace.log") };
-  const host = await startSidecar({ scratch, env, handlers, explains: true, attachesImages: true });
+  const host = await serveHere({ scratch, env, handlers, explains: true, attachesImages: true });
   let frames = "";
   host.streams.input.on("data", (chunk) => {
     frames += chunk;

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { resultOf } from "../../protocol/result/result.ts";
 import { waitUntilSaved } from "../support/journal.js";
-import { connectToSocket, startSidecar } from "../support/sidecar.js";
+import { connectToSocket, serveHere, startSidecar } from "../support/sidecar.js";
 import { edit, send, startSupervised } from "../support/supervised.js";
 import { LAYOUT } from "./calls.js";
 import { openQuestionnaire } from "./open-questionnaire.js";
@@ -45,7 +45,7 @@ test("saving nothing keeps a secret, a draft left behind does not replace it, an
 });
 
 test("the warning is there unless the asker says that no model reads the result", async () => {
-  const host = await startSidecar();
+  const host = await serveHere();
   host.ask(CALL);
   expect((await host.waitForView()).secretWarning).toContain("model will receive");
   expect(await host.send({ kind: "goTo", page: 1 })).not.toHaveProperty("secretWarning");
@@ -55,7 +55,7 @@ test("the warning is there unless the asker says that no model reads the result"
 });
 
 test("auto mode leaves a call with a secret to the person", async () => {
-  const host = await startSidecar();
+  const host = await serveHere();
   await host.request("configure", { auto: true });
   const asked = host.ask({ ...TOKEN, reason: "It is set", options: [{ label: "From the shell", recommended: true }] });
   await host.send("decline");
@@ -107,7 +107,7 @@ describe("only a submit sends a secret", () => {
     ["a decline", "declined", { kind: "decline", confirmed: true }],
     ["a chat", "redirected", CHAT],
   ])("not %s on the page, with the secret still in its box", async (_, ending, intent) => {
-    const host = await startSidecar({ showsAllQuestions: true });
+    const host = await serveHere({ showsAllQuestions: true });
     const asked = host.ask(CALL);
     await host.send({ kind: "check", page: 1, row: 0, checked: true });
     await host.send({ kind: "type", field: "custom", page: 0, row: 0, text: "hunter2", from: "" }, intent);
@@ -115,7 +115,7 @@ describe("only a submit sends a secret", () => {
   });
 
   test("not a dismissed dialog", async () => {
-    const host = await startSidecar({ presents: "dialogs", notePrompts: false });
+    const host = await serveHere({ presents: "dialogs", notePrompts: false });
     const asked = host.ask(CALL);
     (await host.nextDialog()).type("hunter2");
     (await host.nextDialog()).pick(0);
@@ -145,7 +145,7 @@ describe("only a submit sends a secret", () => {
 });
 
 test("a draft pauses the countdown, and is not saved by a screen that never showed it", async () => {
-  const host = await startSidecar();
+  const host = await serveHere();
   host.ask({ ...CALL, timeoutSeconds: 600 });
   const { editor } = await host.waitForView();
   expect((await host.send({ kind: "draft", editor: editor.id, text: "half" })).countdown.paused).toBe(true);
@@ -155,7 +155,7 @@ test("a draft pauses the countdown, and is not saved by a screen that never show
 
 describe("a secret is asked again", () => {
   async function submitted() {
-    const host = await startSidecar();
+    const host = await serveHere();
     const asked = host.ask(CALL, { key: "k" });
     await host.waitForView();
     await host.save("first");

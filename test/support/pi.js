@@ -29,9 +29,9 @@ export const DEFAULT_LINES = process.env.ASK_TEST_BOTH_LINES ? LINES : [NEW];
 
 export { waitForPanel };
 
-/** See compile-caches.js. jiti, which loads extensions, takes no other folder than this one in TMPDIR. */
-function sharedCaches({ tmp }) {
-  const folder = process.env.ASK_TEST_CACHES;
+/** For what pi compiles after its start. jiti, which loads extensions, takes no other folder than this one in TMPDIR. */
+function sharedCaches({ tmp, env }) {
+  const folder = env.ASK_TEST_PRECOMPILED;
   if (!folder) return {};
   if (!existsSync(join(tmp, "jiti"))) symlinkSync(join(folder, "jiti"), join(tmp, "jiti"));
   return { NODE_COMPILE_CACHE: join(folder, "node") };

@@ -12,11 +12,19 @@ export const SYSTEM_NODE = process.env.npm_node_execpath ?? process.execPath;
 /** Nothing else is inherited, so no test meets the user's keys, settings, terminal or sidecar. */
 const INHERITED = ["PATH", "SystemRoot"];
 
+/** See precompile.js. A test that sets NODE_OPTIONS itself runs its programs as installed. */
+function precompiled() {
+  const { ASK_TEST_PRECOMPILED } = process.env;
+  const preload = JSON.stringify(join(ROOT, "test/support/fixtures/precompiled.cjs"));
+  return ASK_TEST_PRECOMPILED && { ASK_TEST_PRECOMPILED, NODE_OPTIONS: `--require ${preload}` };
+}
+
 /**
  * Folders and an environment for real programs. Those that share one share the journal, the inbox and pi's sessions.
- * It is removed when the test ends, with any process that was started in it.
+ * It is removed when the test ends, with any process that was started in it. With `asInstalled`, programs start
+ * exactly as they do for a user, and so more slowly.
  */
-export function makeScratch() {
+export function makeScratch({ asInstalled = false } = {}) {
   // A short name, because a socket's path must fit in about 100 bytes.
   const root = realpathSync(mkdtempSync(join(tmpdir(), "ask-")));
   const [home, agentDir, cwd, stateDir, tmp] = ["home", "agent", "project", "state", "tmp"].map((name) => {
@@ -51,6 +59,7 @@ export function makeScratch() {
       ASK_TEST_SCRATCH: root,
       PI_CODING_AGENT_DIR: agentDir,
       PI_OFFLINE: "1",
+      ...(!asInstalled && precompiled()),
     },
     /** Writes text, bytes or JSON at a path from the root, and returns the full path. */
     write(path, content) {

@@ -1,6 +1,7 @@
 import { join, resolve } from "node:path";
 import jsonPatch from "fast-json-patch";
 import { connect } from "../../protocol/wire/connection.ts";
+import { runInThisProcess } from "./in-this-process.js";
 import { commandOf } from "./processes.js";
 import { startProgram } from "./program.js";
 import { makeScratch, ROOT, SYSTEM_NODE } from "./scratch.js";
@@ -147,6 +148,18 @@ function spawnSidecar({ scratch = makeScratch(), env, maxFileBlocks } = {}) {
 export function startSidecar({ scratch, env, maxFileBlocks, handlers, presents = "view", ...params } = {}) {
   const sidecar = spawnSidecar({ scratch, env, maxFileBlocks });
   return Object.assign(new Host(sidecar.streams, handlers), sidecar).initialize({ presents, ...params });
+}
+
+/**
+ * The same inside the test's process, which is much quicker. It has no `kill` or `exited`, and shares its pid with the
+ * test. So use `startSidecar` where the process matters, and for a second sidecar in one scratch.
+ */
+export function serveHere({ scratch = makeScratch(), env, handlers, presents = "view", ...params } = {}) {
+  const streams = runInThisProcess(SIDECAR, scratch, env);
+  return Object.assign(new Host(streams, handlers), { scratch, streams, pid: process.pid }).initialize({
+    presents,
+    ...params,
+  });
 }
 
 /** An asker on a sidecar's socket, initialized. */

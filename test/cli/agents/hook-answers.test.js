@@ -52,7 +52,7 @@ it("passes on notes, typed text, images, a skipped question and the note to the 
     claudeQuestion("When?"),
     claudeQuestion("Tell whom?"),
   ];
-  const hook = await openHook(makeScratch(), asked(questions));
+  const hook = await openHook(makeScratch({ asInstalled: true }), asked(questions));
   const { screen } = hook;
   await screen.send("select", "note");
   await screen.save("after lunch");

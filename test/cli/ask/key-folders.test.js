@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { journalFiles, journalFolder, waitUntilSaved } from "../../support/journal.js";
 import { makeScratch, ROOT } from "../../support/scratch.js";
-import { startSidecar } from "../../support/sidecar.js";
+import { serveHere, startSidecar } from "../../support/sidecar.js";
 import { until } from "../../support/until.js";
 import { waitForPanel } from "../../support/waits.js";
 import { DEPLOY, inShell, startCommand } from "../command.js";
@@ -75,7 +75,7 @@ test("on a parent's screen too", async () => {
 test("an answer that was not printed is void once a later one was printed from another screen", async () => {
   const [staging] = twoFolders(DEPLOY);
   await answerYesUnprinted(staging);
-  const parent = await startSidecar({ scratch: staging });
+  const parent = await serveHere({ scratch: staging });
   const headless = onParent(staging, parent);
   await parent.send({ kind: "focus", row: 1 }, "confirm");
   await headless.exited;

@@ -1,6 +1,6 @@
 // --default, --timeout, --value, --placeholder and --optional, on the command's own terminal and on other screens.
 import { describe, expect, it } from "vitest";
-import { attachScreen, startSidecar } from "../../support/sidecar.js";
+import { attachScreen, serveHere, startSidecar } from "../../support/sidecar.js";
 import { typeSlowly } from "../../support/typist.js";
 import { waitForPanel } from "../../support/waits.js";
 import { startCommand } from "../command.js";
@@ -9,8 +9,8 @@ import { leftBy, startShell } from "./shells.js";
 
 const captured = (command, options) => startShell(`got=$(${command}); echo "exit $? [$got]"`, options);
 
-async function underParent(args, presenter) {
-  const parent = await startSidecar(presenter);
+async function underParent(args, { launch = serveHere, ...presenter } = {}) {
+  const parent = await launch(presenter);
   return { parent, command: startCommand(parent.scratch, args, { env: { ASK_SIDECAR_SOCKET: parent.socket } }) };
 }
 
@@ -90,7 +90,7 @@ describe("--timeout", () => {
   });
 
   it("holds when the sidecar freezes", async () => {
-    const { parent, command } = await underParent(["confirm", "--timeout", "2", "Go?"]);
+    const { parent, command } = await underParent(["confirm", "--timeout", "2", "Go?"], { launch: startSidecar });
     await parent.waitForView();
     parent.kill("SIGSTOP");
     expect(await command.exited).toMatchObject({ code: 5, stdout: "" });
@@ -158,5 +158,5 @@ it.each([
   [{ question: "Token?", secret: true }, [{ text: "x" }], "no secret"],
   [{ question: "Name?" }, [{}, {}], "start[1]: The call has no such question"],
 ])("the sidecar refuses a `start` that does not fit %j", async (call, start, cause) => {
-  await expect((await startSidecar()).ask(call, { start })).rejects.toThrow(cause);
+  await expect((await serveHere()).ask(call, { start })).rejects.toThrow(cause);
 });

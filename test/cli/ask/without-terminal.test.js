@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { makeScratch } from "../../support/scratch.js";
-import { startSidecar } from "../../support/sidecar.js";
+import { serveHere, startSidecar } from "../../support/sidecar.js";
 import { until } from "../../support/until.js";
 import { DEPLOY, runCommand, startCommand } from "../command.js";
 import { scratchWith, YES } from "./call-file.js";
@@ -12,7 +12,7 @@ describe("ask without a terminal", () => {
   const pretty = JSON.stringify({ question: "Café 数据?" }, null, 2);
 
   it("asks on the parent's screen, and says who asks from where", async () => {
-    const parent = await startSidecar();
+    const parent = await serveHere();
     const env = { ASK_SIDECAR_SOCKET: parent.socket };
     const command = startCommand(parent.scratch, ["ask", "--name", "release.sh"], { input, env });
     expect((await parent.waitForView()).asker).toBe(`release.sh (${parent.scratch.cwd})`);
@@ -21,7 +21,7 @@ describe("ask without a terminal", () => {
   });
 
   it("waits whatever the call says, and is offered no later", async () => {
-    const parent = await startSidecar({ listsPending: true });
+    const parent = await serveHere({ listsPending: true });
     const options = { input: JSON.stringify({ ...DEPLOY, wait: false }), env: { ASK_SIDECAR_SOCKET: parent.socket } };
     const command = startCommand(parent.scratch, ["ask"], options);
     expect((await parent.waitForView()).actions).not.toHaveProperty("later");
@@ -30,7 +30,7 @@ describe("ask without a terminal", () => {
   });
 
   it("takes its question off the parent's screen when interrupted", async () => {
-    const parent = await startSidecar();
+    const parent = await serveHere();
     const command = startCommand(parent.scratch, ["ask"], { input, env: { ASK_SIDECAR_SOCKET: parent.socket } });
     await parent.waitForView();
     command.kill("SIGTERM");
@@ -77,7 +77,7 @@ describe("ask without a terminal", () => {
     ["as UTF-16 BE", Buffer.from(`\ufeff${pretty}`, "utf16le").swap16()],
   ])("reads a file saved %s", async (_, bytes) => {
     const scratch = scratchWith(bytes);
-    const parent = await startSidecar({ scratch });
+    const parent = await serveHere({ scratch });
     startCommand(scratch, ["ask", "call.json"], { env: { ASK_SIDECAR_SOCKET: parent.socket } });
     expect((await parent.waitForView()).title).toBe("Café 数据?");
   });

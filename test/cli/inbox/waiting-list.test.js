@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { NAME, THREE } from "../../server/calls.js";
 import { PAUSE } from "../../support/hands.js";
 import { makeScratch } from "../../support/scratch.js";
-import { startSidecar } from "../../support/sidecar.js";
+import { serveHere } from "../../support/sidecar.js";
 import { until } from "../../support/until.js";
 import { outlastCountdown, READING_MS, waitForPanel } from "../../support/waits.js";
 import { askFromHosts, focusedLine, openInbox, openRow, pastTheLastKey, yesOrNo } from "./open-inbox.js";
@@ -123,7 +123,7 @@ test("a question that is answered elsewhere closes, says where, and shows the te
 
 test("the agent's last message stands above the question, from its end, and K scrolls back through it", async () => {
   const inbox = await openInbox(undefined, { cols: 80, rows: 24 });
-  const host = await startSidecar({ scratch: inbox.scratch });
+  const host = await serveHere({ scratch: inbox.scratch });
   const background = Array.from({ length: 40 }, (_, at) => `- finding ${at + 1}.`).join("\n");
   host.ask(CALLS.ops, { background });
   const screen = await waitForPanel(inbox, "roll back?");

@@ -8,7 +8,7 @@ import { EXTRAS, LAYOUT, NAME } from "./calls.js";
 import { NEW, OLD, shareMcp, startMcp } from "./client.js";
 
 describe.each([OLD, NEW])("a client of MCP $era", (sdk) => {
-  const mcp = shareMcp(sdk);
+  const mcp = shareMcp(sdk, { asInstalled: true });
 
   test("finds the tool, and answers three questions in one form that chooses nothing by default", async () => {
     const { client, forms, ask } = mcp;

@@ -7,7 +7,7 @@ import { describe, expect, test } from "vitest";
 import { missedOn } from "../../support/missed.js";
 import { waitUntilGone } from "../../support/processes.js";
 import { makeScratch } from "../../support/scratch.js";
-import { startSidecar } from "../../support/sidecar.js";
+import { serveHere } from "../../support/sidecar.js";
 import { ATTENDED_MS } from "../../support/waits.js";
 import { EXTRAS, LAYOUT, NAME } from "./calls.js";
 import { NEW, OLD, shareMcp, startInbox, startMcp } from "./client.js";
@@ -59,7 +59,7 @@ describe.each([OLD, NEW])("a client of MCP $era", (sdk) => {
     }
     expect(forms.all).toHaveLength(BLANK_REPLIES.length);
     expect(new Set(journalEndings(scratch))).toEqual(new Set(["none"]));
-    expect(await missedOn(await startSidecar({ scratch }))).toMatchObject([{ cause: "nobody" }]);
+    expect(await missedOn(await serveHere({ scratch }))).toMatchObject([{ cause: "nobody" }]);
   });
 
   test("that replies with nothing at once is answered from the inbox", async () => {

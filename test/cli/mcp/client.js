@@ -59,9 +59,11 @@ export async function startMcp(
 }
 
 /** The server is slow to start, so the cases of a suite that leave nothing open on it share one. */
-export function shareMcp(sdk, options) {
+export function shareMcp(sdk, { asInstalled, ...options } = {}) {
   const shared = {};
-  beforeAll(async () => void Object.assign(shared, await startMcp(sdk, options)));
+  beforeAll(
+    async () => void Object.assign(shared, await startMcp(sdk, { scratch: makeScratch({ asInstalled }), ...options })),
+  );
   afterAll(cleanUp);
   return shared;
 }

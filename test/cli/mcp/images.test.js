@@ -2,12 +2,12 @@ import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { attachFile, png } from "../../support/images.js";
 import { journalFiles } from "../../support/journal.js";
-import { startSidecar } from "../../support/sidecar.js";
+import { serveHere } from "../../support/sidecar.js";
 import { LAYOUT } from "./calls.js";
 import { NEW, OLD, startMcp } from "./client.js";
 
 test.each([OLD, NEW])("a client of MCP $era gets each image, or a sentence with its path", async (sdk) => {
-  const parent = await startSidecar({ attachesImages: true });
+  const parent = await serveHere({ attachesImages: true });
   const { client } = await startMcp(sdk, { scratch: parent.scratch, env: { ASK_SIDECAR_SOCKET: parent.socket } });
   const asked = sdk.call(client, { name: "ask_user", arguments: { questions: [LAYOUT] } });
   await attachFile(parent, "gone.png", png(1));

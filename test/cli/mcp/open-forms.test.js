@@ -5,7 +5,7 @@ import { missedOn } from "../../support/missed.js";
 import { descendants, waitUntilGone } from "../../support/processes.js";
 import { startProgram } from "../../support/program.js";
 import { makeScratch, SYSTEM_NODE } from "../../support/scratch.js";
-import { CLI, startSidecar } from "../../support/sidecar.js";
+import { CLI, serveHere } from "../../support/sidecar.js";
 import { Arrivals, until } from "../../support/until.js";
 import { EXTRAS, LAYOUT, NAME } from "./calls.js";
 import { info, NEW, OLD, startMcp } from "./client.js";
@@ -43,7 +43,7 @@ test("a form that can't be withdrawn has no time-out, and one left open holds up
 
 test("a questionnaire that rests between two forms is missed only once its client has gone", async () => {
   const { forms, ask, client, scratch } = await startMcp(NEW);
-  const reader = await startSidecar({ scratch });
+  const reader = await serveHere({ scratch });
   ask({ questions: [NAME, { ...LAYOUT, allowSkip: false }] });
   const first = await forms.next();
   expect(await missedOn(reader)).toEqual([]);

@@ -1,13 +1,13 @@
 import { describe, expect, test } from "vitest";
 import { missedOn } from "../../support/missed.js";
 import { makeScratch } from "../../support/scratch.js";
-import { announcements, attachScreen, startSidecar } from "../../support/sidecar.js";
+import { announcements, attachScreen, serveHere } from "../../support/sidecar.js";
 import { until } from "../../support/until.js";
 import { LAYOUT, NAME } from "./calls.js";
 import { NEW, OLD, startInbox, startMcp } from "./client.js";
 
 async function withParent(sdk, options) {
-  const parent = await startSidecar();
+  const parent = await serveHere();
   const mcp = await startMcp(sdk, { scratch: parent.scratch, env: { ASK_SIDECAR_SOCKET: parent.socket }, ...options });
   return { parent, ...mcp };
 }
@@ -18,7 +18,7 @@ describe.each([OLD, NEW])("a client of MCP $era", (sdk) => {
     expect((await ask({ questions: [LAYOUT] })).error).toMatch(
       /nobody to ask.*never saw the questions.*`ask-sidecar inbox` or `ask-sidecar web`.*`ask-sidecar service start`/,
     );
-    expect(await missedOn(await startSidecar({ scratch }))).toMatchObject([
+    expect(await missedOn(await serveHere({ scratch }))).toMatchObject([
       {
         cause: "nobody",
         asker: { name: "opencode", cwd: scratch.cwd },

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { RETRY_MS } from "../../../protocol/constants.ts";
 import { makeScratch } from "../../support/scratch.js";
-import { sharedSidecarIn, startSidecar } from "../../support/sidecar.js";
+import { serveHere, sharedSidecarIn } from "../../support/sidecar.js";
 import { until } from "../../support/until.js";
 import { startWeb } from "../../support/web.js";
 import { askFromHosts, askHeadless, openInbox, yesOrNo } from "../inbox/open-inbox.js";
@@ -76,7 +76,7 @@ test("a frozen sidecar keeps no other question off the page, and its own come wh
 test("with no page open, it keeps a question that its host can't show", async () => {
   const scratch = makeScratch();
   const fail = () => Promise.reject(new Error("No dialogs here."));
-  const host = await startSidecar({ scratch, presents: "dialogs", handlers: { "dialog/select": fail } });
+  const host = await serveHere({ scratch, presents: "dialogs", handlers: { "dialog/select": fail } });
   const web = await startWeb(scratch);
   const asked = host.ask(yesOrNo("Ship it?"));
   await until(() => host.notifications("attention").some(({ active }) => !active));

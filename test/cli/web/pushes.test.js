@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { scratchWith, startPushServer } from "../../support/pushes.js";
-import { startSidecar } from "../../support/sidecar.js";
+import { serveHere } from "../../support/sidecar.js";
 import { startWeb } from "../../support/web.js";
 import { yesOrNo } from "../inbox/open-inbox.js";
 import { pairedPage } from "./browser.js";
@@ -9,7 +9,7 @@ import { pairedPage } from "./browser.js";
 test("input in a page's list puts a push off, and the push leads to that row", async () => {
   const pushes = await startPushServer();
   const scratch = scratchWith({ afterSeconds: 4, ntfy: pushes.ntfy });
-  const [web, host] = await Promise.all([startWeb(scratch), startSidecar({ scratch })]);
+  const [web, host] = await Promise.all([startWeb(scratch), serveHere({ scratch })]);
   const page = await pairedPage(web);
   host.ask(yesOrNo("Deploy now?"));
   const { id } = await page.row();

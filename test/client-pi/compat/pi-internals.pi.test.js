@@ -5,7 +5,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { guidance } from "../../../protocol/call/tool.ts";
 import { cleanUp } from "../../support/cleanup.js";
 import { LINES, NEW, startPi } from "../../support/pi.js";
-import { ROOT } from "../../support/scratch.js";
+import { makeScratch, ROOT } from "../../support/scratch.js";
 import { until } from "../../support/until.js";
 
 const SPINNER_ON = "\x1b]9;4;3";
@@ -16,7 +16,8 @@ describe.each(LINES)("$name pi", (line) => {
 
   beforeAll(async () => {
     const extensions = [join(ROOT, "test/client-pi/compat/fixtures/probe.ts")];
-    pi = await startPi(line, { extensions, settings: { terminal: { showTerminalProgress: true } } });
+    const scratch = makeScratch({ asInstalled: true });
+    pi = await startPi(line, { scratch, extensions, settings: { terminal: { showTerminalProgress: true } } });
     pi.send("/probe");
     const file = join(pi.scratch.cwd, "found.json");
     await pi.waitFor(() => existsSync(file));

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { copyJournal } from "../../support/journal.js";
 import { makeScratch, ROOT } from "../../support/scratch.js";
-import { startSidecar } from "../../support/sidecar.js";
+import { serveHere } from "../../support/sidecar.js";
 import { LATE, openListed } from "../later/pending.js";
 
 const POINT = "Why PDF, and not CSV?";
@@ -11,7 +11,7 @@ const POINT = "Why PDF, and not CSV?";
 test("a pending entry gives back its offer of later, its point for a chat and its answers", async () => {
   const scratch = makeScratch();
   copyJournal(join(ROOT, "test/fixtures/journal-pending-v1/journal"), scratch);
-  const host = await startSidecar({ scratch, listsPending: true });
+  const host = await serveHere({ scratch, listsPending: true });
   const asked = host.ask(undefined, { ...LATE, key: "filters" });
   await host.nextNotification("ask/pending");
   expect(await openListed(host)).toMatchObject({ pending: true, editor: { text: POINT }, actions: { save: "later" } });

@@ -3,12 +3,12 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { copyJournal } from "../../support/journal.js";
 import { makeScratch, ROOT } from "../../support/scratch.js";
-import { startSidecar } from "../../support/sidecar.js";
+import { serveHere } from "../../support/sidecar.js";
 
 async function resume(key) {
   const scratch = makeScratch();
   copyJournal(join(ROOT, "test/fixtures/journal-phrase-v1/journal"), scratch);
-  const host = await startSidecar({ scratch });
+  const host = await serveHere({ scratch });
   const asked = host.ask(undefined, { key });
   return { host, asked, view: await host.waitForView() };
 }

@@ -4,7 +4,7 @@ import { resultOf } from "../../../protocol/result/result.ts";
 import { summarise } from "../../../protocol/result/summary.ts";
 import { isDetails } from "../../../protocol/validators.generated.js";
 import { AMENDED, STACK, sample, storedBy } from "../../support/samples-v1.js";
-import { connectToSocket, startSidecar } from "../../support/sidecar.js";
+import { connectToSocket, serveHere } from "../../support/sidecar.js";
 
 test("version 1 of details gives the model's result and the transcript", () => {
   const details = JSON.parse(readFileSync(sample("details.json"), "utf8"));
@@ -20,7 +20,7 @@ describe.each([{ name: "new" }, { name: "old" }])("version 1, as $name pi stored
   const { entries, indexOf, withJournal } = storedBy(name);
 
   test("the journal gives back a submitted questionnaire and a subagent's result", async () => {
-    const host = await startSidecar({ scratch: withJournal() });
+    const host = await serveHere({ scratch: withJournal() });
     const { key } = entries[indexOf("ask-user-opened")].data;
     const [{ result }] = await Promise.all([host.ask(undefined, { key, reopen: true }), host.send("confirm")]);
     expect(result).toEqual(AMENDED);

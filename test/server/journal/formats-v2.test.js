@@ -6,7 +6,7 @@ import { resultOf } from "../../../protocol/result/result.ts";
 import { isDetails } from "../../../protocol/validators.generated.js";
 import { copyJournal, journalFiles } from "../../support/journal.js";
 import { makeScratch, ROOT } from "../../support/scratch.js";
-import { startSidecar } from "../../support/sidecar.js";
+import { serveHere } from "../../support/sidecar.js";
 
 const SAMPLE = join(ROOT, "test/fixtures/journal-v2");
 const LOGO = { tab: "Logo", answer: "Something else", notes: { "Something else": "like this" } };
@@ -20,7 +20,7 @@ test("details with a secret and an image give a result that has the image, and n
 test("version 2 of the journal gives back its image, and asks for its secret again", async () => {
   const scratch = makeScratch();
   copyJournal(join(SAMPLE, "journal"), scratch);
-  const host = await startSidecar({ scratch });
+  const host = await serveHere({ scratch });
   const asked = host.ask(undefined, { key: "release" });
   expect(await host.waitForView()).toMatchObject({ callTitle: "Release", editor: { secret: true } });
   await host.save("again");

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { INTERVIEW } from "../../support/calls.js";
 import { fuzz } from "../../support/fuzz.js";
 import { journalFiles, journalFolder } from "../../support/journal.js";
-import { startSidecar } from "../../support/sidecar.js";
+import { serveHere } from "../../support/sidecar.js";
 
 const small = fc.integer({ min: 0, max: 3 });
 const intent = fc.oneof(
@@ -34,7 +34,7 @@ async function play(host, intents) {
 }
 
 test("whatever was done to a questionnaire, the journal gives back the same view and the same answers", async () => {
-  const host = await startSidecar();
+  const host = await serveHere();
   await fc.assert(
     fc.asyncProperty(fc.array(intent, { maxLength: 20, size: "max" }), async (intents) => {
       rmSync(journalFolder(host.scratch), { recursive: true, force: true });
@@ -67,7 +67,7 @@ function withValue(json, path, value) {
 }
 
 test("however its file is damaged, the question is asked and can be used, and nothing answers it", async () => {
-  const host = await startSidecar({ explains: true, handlers: { explain: () => ({ text: "Because." }) } });
+  const host = await serveHere({ explains: true, handlers: { explain: () => ({ text: "Because." }) } });
   const save = (text) => ({ kind: "save", text });
   const work = ["note", save("a note"), "explain", save("why"), "message", save("hello"), { kind: "goTo", page: 1 }];
   const intents = [...work, { kind: "draft", text: "half" }].map((each) => (each.kind ? each : { kind: each }));

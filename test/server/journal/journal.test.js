@@ -5,7 +5,7 @@ import { INTERVIEW, pick, text } from "../../support/calls.js";
 import { journalFiles, journalFolder, waitUntilSaved } from "../../support/journal.js";
 import { waitUntilNothingIsLeft } from "../../support/leftovers.js";
 import { makeScratch } from "../../support/scratch.js";
-import { connectToSocket, startSidecar } from "../../support/sidecar.js";
+import { connectToSocket, serveHere, startSidecar } from "../../support/sidecar.js";
 import { until } from "../../support/until.js";
 import { crash, leaveDraft } from "./drafts.js";
 
@@ -52,7 +52,7 @@ test.each([
 });
 
 test("the host reopens what was answered for an asker that gave no name, and no time-out runs", async () => {
-  const host = await startSidecar();
+  const host = await serveHere();
   const asked = (await connectToSocket(host.socket)).ask({ ...INTERVIEW, timeoutSeconds: 600 }, { key: "k" });
   await host.send("select", "decline", "decline");
   const { key, origin, questions } = (await asked).details;
@@ -86,7 +86,7 @@ test.each([
 test("only its owner can read the journal, which has a call without a key too", async () => {
   const scratch = makeScratch();
   const stateDir = join(scratch.root, "made", "here");
-  const host = await startSidecar({ scratch, env: { ASK_SIDECAR_STATE_DIR: stateDir } });
+  const host = await serveHere({ scratch, env: { ASK_SIDECAR_STATE_DIR: stateDir } });
   for (const key of [undefined, "k"]) await Promise.all([host.ask(pick(), { key }), host.send("confirm")]);
   const files = journalFiles({ stateDir });
   const modes = [stateDir, dirname(files[0]), ...files].map((path) => statSync(path).mode & 0o777);

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { pick, text } from "../../support/calls.js";
 import { waitUntilSaved } from "../../support/journal.js";
 import { makeScratch } from "../../support/scratch.js";
-import { attachScreen, connectToSocket, startSidecar } from "../../support/sidecar.js";
+import { attachScreen, connectToSocket, serveHere, startSidecar } from "../../support/sidecar.js";
 import { until } from "../../support/until.js";
 import { crash, leaveDraft } from "./drafts.js";
 import { answerText, finish } from "./past.js";
@@ -95,7 +95,7 @@ test("a host is refused the call that its headless run still has, and no other",
 });
 
 test("the screen that answered is told whether the asker took the result", async () => {
-  const host = await startSidecar();
+  const host = await serveHere();
   const phone = await attachScreen(host);
   for (const takes of [true, false]) {
     const asker = await connectToSocket(host.socket);
@@ -133,7 +133,7 @@ test("the same question takes the drafts of its own run, or of one that is gone,
 });
 
 test("a key that is used again for other questions leaves the missed draft", async () => {
-  const host = await startSidecar();
+  const host = await serveHere();
   await withdraw(host, "First?", "kept", { key: "k" });
   await answerText(host, "Second?", "yes", { key: "k" });
   expect(await missed(host)).toEqual({ "First?": ["withdrawn", "kept"] });

@@ -6,7 +6,7 @@ import { INTERVIEW, text } from "../../support/calls.js";
 import { copyJournal, journalFolder, waitUntilSaved } from "../../support/journal.js";
 import { storedBy } from "../../support/samples-v1.js";
 import { makeScratch, ROOT } from "../../support/scratch.js";
-import { startSidecar } from "../../support/sidecar.js";
+import { serveHere } from "../../support/sidecar.js";
 import { draft, leaveDraft } from "./drafts.js";
 import { amend, answerText, finish } from "./past.js";
 
@@ -15,7 +15,7 @@ const questionsFor = async (host, ...words) =>
   (await search(host, words)).items.map(({ details }) => details.questions[0].question);
 
 test("gives the details that the asker got, newest first by when it was asked, up to the limit", async () => {
-  const host = await startSidecar();
+  const host = await serveHere();
   const origin = { name: "scout", cwd: "/srv/shop" };
   await answerText(host, "First?", "one");
   const { key: _, ...details } = (await answerText(host, "Second?", "two", { origin })).details;
@@ -34,7 +34,7 @@ test("gives the details that the asker got, newest first by when it was asked, u
 });
 
 test("every word must occur, in any case, in what was asked or sent, or in who asked", async () => {
-  const host = await startSidecar();
+  const host = await serveHere();
   await answerText(host, "Which street?", "Hauptstraße, Cafe\u0301 ΟΔΟΣΤ");
   const act = async () => {
     await host.send("note");
@@ -58,7 +58,7 @@ test("has no open questionnaire, no unsent text and no secret", async () => {
   const scratch = makeScratch();
   await leaveDraft({ scratch }, "still typing");
   await waitUntilSaved(scratch, "still typing");
-  const host = await startSidecar({ scratch });
+  const host = await serveHere({ scratch });
   await finish(host, text("Declined?"), async () => {
     await draft(host, "never sent");
     await host.send("leave", "decline", "decline");
@@ -77,7 +77,7 @@ test("has no open questionnaire, no unsent text and no secret", async () => {
 });
 
 test("passes over damaged files, and leaves them as they are", async () => {
-  const host = await startSidecar();
+  const host = await serveHere();
   await answerText(host, "Whole?", "yes");
   const whole = readFileSync(await waitUntilSaved(host.scratch, "Whole?"), "utf8");
   const folder = journalFolder(host.scratch);
@@ -90,7 +90,7 @@ test("passes over damaged files, and leaves them as they are", async () => {
 });
 
 test.each(["new", "old"])("finds what version 1 stored on %s pi", async (line) => {
-  const host = await startSidecar({ scratch: storedBy(line).withJournal() });
+  const host = await serveHere({ scratch: storedBy(line).withJournal() });
   expect(await questionsFor(host, "pdf", "for now")).toEqual(["Which database?"]);
   expect(await questionsFor(host, "scout")).toEqual(["Which branch?"]);
 });
@@ -98,14 +98,14 @@ test.each(["new", "old"])("finds what version 1 stored on %s pi", async (line) =
 test("finds what version 2 stored, with its image and a mask for its secret", async () => {
   const scratch = makeScratch();
   copyJournal(join(ROOT, "test/fixtures/journal-v2/journal"), scratch);
-  const { items } = await search(await startSidecar({ scratch }), ["like this"]);
+  const { items } = await search(await serveHere({ scratch }), ["like this"]);
   expect(items.map(({ details }) => details.answers)).toMatchObject([
     [{ kind: "custom", custom: MASK, secret: true }, { images: [{ name: "logo.png" }] }],
   ]);
 });
 
 test("a reopening replaces the ending only once it has ended, and not with a decline", async () => {
-  const host = await startSidecar();
+  const host = await serveHere();
   const standing = async () => (await host.request("journal/search", { words: [], limit: 9 })).items;
   const reopen = () => host.ask(undefined, { key: "k", reopen: true });
   const first = host.ask({ question: "Roll back?", options: ["Yes", "No"] }, { key: "k" });

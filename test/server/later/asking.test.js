@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
 import { database, pick, picked, text } from "../../support/calls.js";
-import { connectToSocket, startSidecar } from "../../support/sidecar.js";
+import { connectToSocket, serveHere, startSidecar } from "../../support/sidecar.js";
 import { until } from "../../support/until.js";
 import { outlastCountdown } from "../../support/waits.js";
 import { crash } from "../journal/drafts.js";
 import { askForLater, LATE, listed, openListed } from "./pending.js";
 
-const startHost = (options) => startSidecar({ listsPending: true, ...options });
+const startHost = (options) => serveHere({ listsPending: true, ...options });
 
 test.each(["host", "socket"])("an asker on the %s goes on at once, and gets the result later", async (side) => {
   const host = await startHost();
@@ -88,7 +88,7 @@ test.each([
   ["knows that it has gone on", { pending: true }],
   ["never heard that it may go on", {}],
 ])("after a crash, what the person left for later is pending for an asker that %s", async (_, params) => {
-  const first = await startHost();
+  const first = await startSidecar({ listsPending: true });
   first.ask(text(), LATE);
   await first.waitForView();
   await first.draft("half");

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { LIMITS } from "../../../protocol/constants.ts";
 import { database, pick, picked, text } from "../../support/calls.js";
-import { attachScreen, connectToSocket, startSidecar } from "../../support/sidecar.js";
+import { attachScreen, connectToSocket, serveHere, startSidecar } from "../../support/sidecar.js";
 import { until } from "../../support/until.js";
 import { outlastCountdown } from "../../support/waits.js";
 import { crash } from "../journal/drafts.js";
@@ -9,8 +9,8 @@ import { askForLater, LATE, listed, openListed } from "./pending.js";
 
 const JOINS = { ...LATE, key: "second", joins: "first" };
 
-async function hostWithPending(call = database(), params = {}, options = {}) {
-  const host = await startSidecar({ listsPending: true, ...options });
+async function hostWithPending(call = database(), params = {}, { launch = serveHere, ...options } = {}) {
+  const host = await launch({ listsPending: true, ...options });
   const { asked } = await askForLater(host, call, params);
   return Object.assign(host, { first: asked });
 }
@@ -41,7 +41,7 @@ test("a call that does not wait, or is left for later, goes on under its own key
 });
 
 test("each screen hears once of a questionnaire that two asks shared", async () => {
-  const host = await startSidecar({ listsPending: true });
+  const host = await serveHere({ listsPending: true });
   const [asker, screen] = [await connectToSocket(host.socket), await attachScreen(host)];
   const { asked } = await askForLater(asker, database());
   const second = asker.ask(database(), JOINS);
@@ -53,7 +53,7 @@ test("each screen hears once of a questionnaire that two asks shared", async () 
 });
 
 test("cancelling the call that waits makes it pending again, and ends nothing", async () => {
-  const host = await startSidecar({ listsPending: true });
+  const host = await serveHere({ listsPending: true });
   const asker = await connectToSocket(host.socket);
   const { asked } = await askForLater(asker, database());
   const abort = new AbortController();
@@ -100,7 +100,7 @@ test.each([
   ["the first", [0, 1]],
   ["the one that joined", [1, 0]],
 ])("after a crash both asks share it again, when %s comes back first", async (_, order) => {
-  const host = await crash(await hostWithPending());
+  const host = await crash(await hostWithPending(database(), {}, { launch: startSidecar }));
   const asks = order.map((at) => host.ask(database(), [{ ...LATE, pending: true }, JOINS][at]));
   expect(await listed(host)).toHaveLength(1);
   expect(host.view.pending).toBeUndefined();
@@ -159,14 +159,14 @@ test("auto mode does not answer the repeat of a call that required a person", as
 });
 
 test("after a crash, a call that was left for later is told so again, and a new one waits", async () => {
-  const dying = await hostWithPending();
+  const dying = await hostWithPending(database(), {}, { launch: startSidecar });
   dying.ask(database(), JOINS).catch(() => {});
   dying.first.catch(() => {});
   await dying.send("later", "confirm");
   await dying.nextNotification("ask/pending");
   dying.kill();
   await dying.exited;
-  const host = await startSidecar({ scratch: dying.scratch, listsPending: true });
+  const host = await serveHere({ scratch: dying.scratch, listsPending: true });
   host.ask(database(), JOINS);
   expect((await host.nextNotification("ask/pending")).key).toBe("second");
   host.ask(database(), { ...JOINS, key: "third" });

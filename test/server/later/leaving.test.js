@@ -3,11 +3,11 @@ import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { database, INTERVIEW, picked, text } from "../../support/calls.js";
 import { waitUntilSaved } from "../../support/journal.js";
-import { startSidecar } from "../../support/sidecar.js";
+import { serveHere, startSidecar } from "../../support/sidecar.js";
 import { LATE, listed, openListed } from "./pending.js";
 
-async function hostAsked(call, options, params) {
-  const host = await startSidecar({ listsPending: true, ...options });
+async function hostAsked(call, { launch = serveHere, ...options } = {}, params = {}) {
+  const host = await launch({ listsPending: true, ...options });
   const asked = host.ask(call, { ...LATE, ...params });
   await host.nextNotification("attention");
   await host.request("ping");
@@ -94,7 +94,7 @@ describe.each([
   test.each([1, 2, 3].flatMap((saved) => [true, false].map((takesLateAnswer) => ({ saved, takesLateAnswer }))))(
     "submit nothing when the journal has $saved and takesLateAnswer is $takesLateAnswer",
     async ({ saved, takesLateAnswer }) => {
-      const first = await hostAsked(call);
+      const first = await hostAsked(call, { launch: startSidecar });
       const { id, scratch } = first;
       const press = (host, intent, at) => host.request("intent", { id, intent, sequence: at + 1 });
       for (const [at, intent] of KEYS.slice(0, saved).entries()) await press(first, intent, at);

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { database, pick, picked, text } from "../../support/calls.js";
-import { attachScreen, startSidecar } from "../../support/sidecar.js";
+import { attachScreen, serveHere } from "../../support/sidecar.js";
 import { until } from "../../support/until.js";
 import { askForLater, LATE, listed, openListed } from "./pending.js";
 
@@ -8,7 +8,7 @@ const LEAVE = { kind: "later", confirmed: true };
 const titles = (screen) => screen.notifications("view/open").map(({ view }) => view.title);
 
 test("every list has the calls that wait first, and the oldest first among each", async () => {
-  const host = await startSidecar({ listsPending: true });
+  const host = await serveHere({ listsPending: true });
   const screen = await attachScreen(host);
   await askForLater(host, pick("A?"), { key: "a" });
   for (const key of ["B?", "C?", "D?"]) host.ask(pick(key), { ...LATE, key });
@@ -25,7 +25,7 @@ test("every list has the calls that wait first, and the oldest first among each"
 });
 
 test("a host that does not list them is shown a pending one by itself, once no call waits", async () => {
-  const host = await startSidecar();
+  const host = await serveHere();
   host.ask(pick("A?"));
   const { asked } = await askForLater(host, database());
   host.ask(pick("B?"));
@@ -39,7 +39,7 @@ test("a host that does not list them is shown a pending one by itself, once no c
 });
 
 test("left on another screen, it closes on the host, which is told where and that nothing was sent", async () => {
-  const host = await startSidecar({ listsPending: true });
+  const host = await serveHere({ listsPending: true });
   const [phone, tablet] = [await attachScreen(host), await attachScreen(host, { screenName: "tablet" })];
   host.ask(database(), LATE);
   await host.send("message");
@@ -61,7 +61,7 @@ test("left on another screen, it closes on the host, which is told where and tha
 });
 
 test("one that is pending already stays on the host when another screen leaves it again", async () => {
-  const host = await startSidecar({ listsPending: true });
+  const host = await serveHere({ listsPending: true });
   const screen = await attachScreen(host);
   await askForLater(host, database());
   await Promise.all([openListed(host), screen.open()]);
@@ -71,7 +71,7 @@ test("one that is pending already stays on the host when another screen leaves i
 });
 
 test("a host that does not list them keeps its dialog when another screen leaves it for later", async () => {
-  const host = await startSidecar({ presents: "dialogs" });
+  const host = await serveHere({ presents: "dialogs" });
   const screen = await attachScreen(host);
   const asked = host.ask(database(), LATE);
   const dialog = await host.nextDialog();
@@ -84,7 +84,7 @@ test("a host that does not list them keeps its dialog when another screen leaves
 });
 
 test("such a host gives way to a call that waits, and gets the pending one back", async () => {
-  const host = await startSidecar();
+  const host = await serveHere();
   const screen = await attachScreen(host);
   host.ask(database(), LATE);
   host.ask(pick());
@@ -96,7 +96,7 @@ test("such a host gives way to a call that waits, and gets the pending one back"
 });
 
 test("a screen that fails to show a pending one can open it again", async () => {
-  const host = await startSidecar({ presents: "dialogs", listsPending: true });
+  const host = await serveHere({ presents: "dialogs", listsPending: true });
   const { asked } = await askForLater(host, database());
   await openListed(host);
   (await host.nextDialog()).fail(new Error("No window."));
@@ -107,14 +107,14 @@ test("a screen that fails to show a pending one can open it again", async () => 
 });
 
 test("a host that fails to show it and has no list fails the ask", async () => {
-  const host = await startSidecar({ presents: "dialogs" });
+  const host = await serveHere({ presents: "dialogs" });
   const { asked } = await askForLater(host, database());
   (await host.nextDialog()).fail(new Error("No window."));
   await expect(asked).rejects.toMatchObject({ code: -32005 });
 });
 
 test("a call that joins and waits is shown on a screen that failed before, and fails if that does again", async () => {
-  const host = await startSidecar({ presents: "dialogs", listsPending: true });
+  const host = await serveHere({ presents: "dialogs", listsPending: true });
   await askForLater(host, database());
   await openListed(host);
   (await host.nextDialog()).fail(new Error("No window."));
@@ -125,7 +125,7 @@ test("a call that joins and waits is shown on a screen that failed before, and f
 });
 
 test("what the host typed as another screen left it for later is kept beside that screen's text", async () => {
-  const host = await startSidecar({ listsPending: true });
+  const host = await serveHere({ listsPending: true });
   host.ask(text(), LATE);
   await host.waitForView();
   await host.draft("begun");
@@ -139,7 +139,7 @@ test("what the host typed as another screen left it for later is kept beside tha
 });
 
 test("the Later row says what it does beside an option of that name", async () => {
-  const host = await startSidecar({ presents: "dialogs", listsPending: true });
+  const host = await serveHere({ presents: "dialogs", listsPending: true });
   host.ask({ question: "When?", options: ["Now", "Later"] }, LATE);
   expect((await host.nextDialog()).items.at(-1)).toEqual({ label: "Later", description: "Nothing is sent yet" });
 });

@@ -12,16 +12,16 @@ import {
   writeSettings,
 } from "../../support/pushes.js";
 import { ROOT } from "../../support/scratch.js";
-import { attachScreen, connectToSocket, startSidecar } from "../../support/sidecar.js";
+import { attachScreen, connectToSocket, serveHere, startSidecar } from "../../support/sidecar.js";
 import { askForLater, LATE } from "../later/pending.js";
 
 const WEB = "https://desk.example.test/ask/";
 const call = (question, more) => ({ question, options: ["Yes", "No"], ...more });
 
-async function start(notify, hello) {
+async function start(notify, hello, launch = serveHere) {
   const pushes = await startPushServer();
   const scratch = scratchWith({ ...SOON, ntfy: pushes.ntfy, ...notify });
-  return { pushes, scratch, host: await startSidecar({ scratch, ...hello }) };
+  return { pushes, scratch, host: await launch({ scratch, ...hello }) };
 }
 
 /** A push takes along all that need one, so one that names only this question shows that no other did. */
@@ -91,7 +91,7 @@ test("a question asked with wait: false is pushed, and so is one left for later 
 });
 
 test("a question that moves to another sidecar is pushed there only if it had not been", async () => {
-  const { pushes, scratch, host } = await start();
+  const { pushes, scratch, host } = await start({}, {}, startSidecar);
   const ask = (asker, key) => asker.ask(call(`${key}?`), { key, origin: "cron" });
   const asker = await connectToSocket(host.socket);
   ask(asker, "First");

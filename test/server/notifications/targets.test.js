@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { announceWeb, SOON, scratchWith, startPushServer, TOPIC } from "../../support/pushes.js";
-import { startSidecar } from "../../support/sidecar.js";
+import { serveHere, startSidecar } from "../../support/sidecar.js";
 import { textSoFar } from "../../support/text-so-far.js";
 import { until } from "../../support/until.js";
 
@@ -9,7 +9,7 @@ const DEPLOY = { question: "Deploy $(now)?", options: ["Yes", "No"] };
 const script = (source, ...args) => ["sh", "-c", source, "sh", ...args];
 
 async function testOf(scratch) {
-  const host = await startSidecar({ scratch, presents: "nothing" });
+  const host = await serveHere({ scratch, presents: "nothing" });
   return (await host.request("notify/test")).targets[0];
 }
 
@@ -57,7 +57,7 @@ describe("the command", () => {
     const command = script('printf "Content-Length: 1\\r\\n\\r\\n{"; cat > "$1"', "~/a b;$HOME");
     const scratch = scratchWith({ ...SOON, command, text });
     announceWeb(scratch, "http://127.0.0.1:4000/");
-    const host = await startSidecar({ scratch });
+    const host = await serveHere({ scratch });
     const asked = host.ask(DEPLOY, { shownAs: { name: "builder", cwd: "/srv/shop" } });
     expect(JSON.parse(await written(join(scratch.env.HOME, "a b;$HOME")))).toEqual({
       version: 1,

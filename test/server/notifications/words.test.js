@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { waitUntilSaved } from "../../support/journal.js";
 import { makeScratch } from "../../support/scratch.js";
-import { startSidecar } from "../../support/sidecar.js";
+import { serveHere, startSidecar } from "../../support/sidecar.js";
 import { listed } from "../later/pending.js";
 
 const DEPLOY = { question: "Deploy **now**?", options: ["Yes", "No"] };
@@ -32,7 +32,7 @@ test.each([
 ])("the words %s, in the list and in `attention`", async (_, settings, call, params, notice) => {
   const scratch = makeScratch();
   scratch.write("home/.config/ask-sidecar/settings.json", settings);
-  const host = await startSidecar({ scratch });
+  const host = await serveHere({ scratch });
   host.ask(call, { shownAs, ...params });
   expect((await host.nextNotification("attention")).notification).toEqual(notice);
   expect((await listed(host))[0].notification).toEqual(notice);

@@ -1,7 +1,7 @@
 // A screen that shows every question at once, beside a host with a cursor.
 import { expect, test } from "vitest";
 import { attachFile, png } from "../../support/images.js";
-import { attachScreen, startSidecar } from "../../support/sidecar.js";
+import { attachScreen, serveHere } from "../../support/sidecar.js";
 import { until } from "../../support/until.js";
 
 const SIZE = { tab: "Size", question: "Which size?", options: ["Small", "Large"] };
@@ -9,7 +9,7 @@ const EXTRAS = { tab: "Extras", question: "Which extras?", multiSelect: true, op
 const NAME = { tab: "Name", question: "What name?" };
 
 async function openOnBoth(call, presenter = {}) {
-  const host = await startSidecar(presenter);
+  const host = await serveHere(presenter);
   const asked = host.ask(call, { key: "call" });
   await host.waitForView();
   const page = await attachScreen(host, { showsAllQuestions: true, attachesImages: true });

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { copyJournal } from "../../support/journal.js";
 import { makeScratch, ROOT } from "../../support/scratch.js";
-import { attachScreen, startSidecar } from "../../support/sidecar.js";
+import { attachScreen, serveHere } from "../../support/sidecar.js";
 import { LAYOUT, NAME } from "../calls.js";
 
 const PAGE = { showsAllQuestions: true, editsAnswers: true };
@@ -13,7 +13,7 @@ const rows = (...selected) => ({ selected, none: false });
 const part = (selected, text = "") => ({ ...rows(...selected), text, notes: selected.map(() => ""), images: [] });
 
 async function openOnBoth(call, presenter = {}) {
-  const host = await startSidecar({ picksTexts: true, ...presenter });
+  const host = await serveHere({ picksTexts: true, ...presenter });
   const asked = host.ask(call, { key: "k" });
   const page = await attachScreen(host, PAGE);
   await page.open();
@@ -118,7 +118,7 @@ test("a dialog's choice does not replace a newer one in silence", async () => {
 test("version 3 of the journal gives back both texts of a field, and knows which edits it has", async () => {
   const scratch = makeScratch();
   copyJournal(join(ROOT, "test/fixtures/journal-v3/journal"), scratch);
-  const host = await startSidecar({ scratch, picksTexts: true });
+  const host = await serveHere({ scratch, picksTexts: true });
   host.ask(undefined, { key: "k" });
   expect(await host.waitForView()).toMatchObject({ editor: { text: "5" }, notice: expect.stringContaining("“15”") });
   expect((await (await attachScreen(host, PAGE)).open()).answers).toMatchObject({

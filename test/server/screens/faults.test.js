@@ -4,7 +4,14 @@ import { describe, expect, test } from "vitest";
 import { copyJournal, waitUntilSaved } from "../../support/journal.js";
 import { waitUntilNothingIsLeft } from "../../support/leftovers.js";
 import { makeScratch, ROOT } from "../../support/scratch.js";
-import { announcements, attachScreen, connectToSocket, screenSocketOf, startSidecar } from "../../support/sidecar.js";
+import {
+  announcements,
+  attachScreen,
+  connectToSocket,
+  screenSocketOf,
+  serveHere,
+  startSidecar,
+} from "../../support/sidecar.js";
 import { remove } from "../../support/sockets.js";
 import { until } from "../../support/until.js";
 import { LAYOUT, NAME, THREE } from "../calls.js";
@@ -13,7 +20,7 @@ const SAMPLES = join(ROOT, "test/fixtures/screens-v1");
 
 describe("another screen", () => {
   test("that dies declines nothing, and its draft stays", async () => {
-    const host = await startSidecar();
+    const host = await serveHere();
     const asked = host.ask({ questions: [LAYOUT] });
     const phone = await attachScreen(host);
     await phone.open();
@@ -27,7 +34,7 @@ describe("another screen", () => {
   });
 
   test("that never reads is sent few patches, holds up nobody, and catches up", async () => {
-    const host = await startSidecar();
+    const host = await serveHere();
     host.ask({ questions: [LAYOUT] });
     const phone = await attachScreen(host);
     await phone.open();
@@ -45,7 +52,7 @@ describe("another screen", () => {
   });
 
   test("keeps an ask whose host can't show it, which fails only when that one has left too", async () => {
-    const host = await startSidecar({ presents: "dialogs" });
+    const host = await serveHere({ presents: "dialogs" });
     const phone = await attachScreen(host);
     const [first, second] = [host.ask({ questions: [LAYOUT] }), host.ask({ questions: [NAME] })];
     (await host.nextDialog()).fail(new Error("no window"));
@@ -139,7 +146,7 @@ describe("the announcement", () => {
     const folder = join(scratch.stateDir, "screens");
     mkdirSync(folder);
     chmodSync(folder, 0o755);
-    const host = await startSidecar({ scratch });
+    const host = await serveHere({ scratch });
     expect((await host.nextNotification("warning")).message).toMatch(/^No inbox can show.*open to other users/);
     const asked = host.ask({ questions: [LAYOUT] });
     await host.send("confirm");
@@ -156,14 +163,14 @@ describe("settings.json", () => {
   ])("in the config folder, with %j, leaves %i sidecars announced", async (content, count) => {
     const scratch = makeScratch();
     scratch.write("home/.config/ask-sidecar/settings.json", content);
-    const host = await startSidecar({ scratch });
+    const host = await serveHere({ scratch });
     expect([announcements(scratch).length, host.notifications("warning")]).toEqual([count, []]);
   });
 
   test("is the file that ASK_SIDECAR_CONFIG names, whose faults are named, and is read again on a reload", async () => {
     const scratch = makeScratch();
     const file = scratch.write("other.json", { shared: true, share: false });
-    const host = await startSidecar({ scratch, env: { ASK_SIDECAR_CONFIG: file } });
+    const host = await serveHere({ scratch, env: { ASK_SIDECAR_CONFIG: file } });
     expect((await host.nextNotification("warning")).message).toContain(`${file}: "shared" is not a setting`);
     expect(announcements(scratch)).toEqual([]);
     rmSync(file);
@@ -175,7 +182,7 @@ describe("settings.json", () => {
 test("the sample of a journal file with two screens opens, whole", async () => {
   const scratch = makeScratch();
   copyJournal(join(SAMPLES, "journal"), scratch);
-  const host = await startSidecar({ scratch });
+  const host = await serveHere({ scratch });
   host.ask(undefined, { key: "sample" });
   const phone = await attachScreen(host, { screenId: "phone" });
   expect(await phone.open()).toMatchObject({

@@ -11,7 +11,7 @@ import { isConsistent } from "../../../server/questionnaire/state.ts";
 import { viewOf } from "../../../server/questionnaire/view.ts";
 import { fuzz } from "../../support/fuzz.js";
 import { journalFolder } from "../../support/journal.js";
-import { attachScreen, startSidecar } from "../../support/sidecar.js";
+import { attachScreen, serveHere } from "../../support/sidecar.js";
 import { until } from "../../support/until.js";
 import { EXTRAS, LAYOUT, NAME } from "../calls.js";
 
@@ -83,7 +83,7 @@ test("no word is lost, no screen moves another, and none submits what it has not
 });
 
 test("on a real sidecar, intents that cross give one result, which every screen is told of", async () => {
-  const host = await startSidecar({ screenName: "0", listsWaiting: true });
+  const host = await serveHere({ screenName: "0", listsWaiting: true });
   const screens = [host, await attachScreen(host, { screenName: "1" }), await attachScreen(host, { screenName: "2" })];
   let round = 0;
   const property = fc.asyncProperty(calls, steps, async (questions, moves) => {

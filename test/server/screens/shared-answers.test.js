@@ -1,14 +1,14 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { journalFiles, waitUntilSaved } from "../../support/journal.js";
-import { attachScreen, connectToSocket, startSidecar } from "../../support/sidecar.js";
+import { attachScreen, connectToSocket, serveHere } from "../../support/sidecar.js";
 import { EXTRAS, LAYOUT, NAME, THREE } from "../calls.js";
 
 const DOWN = { kind: "move", by: 1, wrap: true };
 const REVIEW = { kind: "goTo", page: 3 };
 
 async function onTwoScreens(call, params, askParams) {
-  const host = await startSidecar({ screenName: "desk", reportsVisibility: true, ...params });
+  const host = await serveHere({ screenName: "desk", reportsVisibility: true, ...params });
   const asked = host.ask(call, { key: "k", ...askParams });
   const phone = await attachScreen(host);
   await phone.open();
@@ -70,7 +70,7 @@ describe("two views", () => {
   });
 
   test("an editor starts from the draft of any screen, and one that is open is not changed", async () => {
-    const host = await startSidecar();
+    const host = await serveHere();
     const asked = host.ask({ questions: [NAME] });
     await host.waitForView();
     await host.draft("Orders");
@@ -150,7 +150,7 @@ describe("the agent's last message", () => {
   });
 
   test("is cut to its last 16 KB, at a whole character", async () => {
-    const host = await startSidecar();
+    const host = await serveHere();
     (await connectToSocket(host.socket)).ask(THREE, { background: `start ${"語".repeat(9000)} end` });
     expect((await host.waitForView()).background).toBe(`…${"語".repeat(5460)} end`);
   });

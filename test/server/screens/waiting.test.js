@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { attachScreen, connectToSocket, startSidecar } from "../../support/sidecar.js";
+import { attachScreen, connectToSocket, serveHere } from "../../support/sidecar.js";
 import { until } from "../../support/until.js";
 import { outlastCountdown } from "../../support/waits.js";
 import { EXTRAS, LAYOUT, NAME, THREE } from "../calls.js";
@@ -10,7 +10,7 @@ const countdownOf = async (screen, index) => (await screen.request("waiting/list
 
 describe("the list", () => {
   test("says who asks what, oldest first, and follows progress and endings", async () => {
-    const host = await startSidecar();
+    const host = await serveHere();
     host.ask(THREE);
     await host.waitForView();
     const child = await connectToSocket(host.socket);
@@ -32,7 +32,7 @@ describe("the list", () => {
   });
 
   test("lets a host take one out of turn, and then gives it the oldest again, as it was left", async () => {
-    const host = await startSidecar(LISTS);
+    const host = await serveHere(LISTS);
     host.ask({ questions: [NAME] });
     const urgent = host.ask({ questions: [LAYOUT] });
     await host.waitForView(({ waiting }) => waiting === 1);
@@ -49,7 +49,7 @@ describe("the list", () => {
 
 describe("a queued call's countdown", () => {
   async function behindAnother(params = LISTS, timeoutSeconds = 30) {
-    const host = await startSidecar(params);
+    const host = await serveHere(params);
     host.ask({ questions: [NAME] });
     const timed = host.ask({ questions: [LAYOUT], timeoutSeconds });
     await host.waitForView(({ waiting }) => waiting === 1);
@@ -83,7 +83,7 @@ describe("a queued call's countdown", () => {
   });
 
   test("does not start again when it comes to the front with nobody there", async () => {
-    const host = await startSidecar(LISTS);
+    const host = await serveHere(LISTS);
     const first = host.ask({ questions: [EXTRAS], timeoutSeconds: 1.5 });
     host.ask({ questions: [LAYOUT], timeoutSeconds: 30 });
     await host.waitForView(({ waiting }) => waiting === 1);
@@ -112,7 +112,7 @@ describe("a queued call's countdown", () => {
 });
 
 test("a screen that only opened a draft does not pause the countdown, and one that types does", async () => {
-  const host = await startSidecar();
+  const host = await serveHere();
   host.ask({ questions: [NAME, LAYOUT], timeoutSeconds: 30 });
   await host.waitForView();
   await host.draft("Orders");

@@ -1,12 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { SocketAsker } from "../../../client/sidecar/socket-asker.ts";
 import { database, picked } from "../../support/calls.js";
-import { connectToSocket, startSidecar } from "../../support/sidecar.js";
+import { connectToSocket, serveHere, startSidecar } from "../../support/sidecar.js";
 
 const numbered = (number) => ({ questions: [{ tab: "n", question: `Question ${number}?` }] });
 
 test("100 askers at once are shown in order, counted, and each get their own answer", async () => {
-  const host = await startSidecar();
+  const host = await serveHere();
   const askers = await Promise.all(Array.from({ length: 100 }, () => connectToSocket(host.socket)));
   const asked = [];
   for (const [number, asker] of askers.entries()) {
@@ -26,7 +26,7 @@ test("100 askers at once are shown in order, counted, and each get their own ans
 });
 
 test("100 askers that connect in the same instant each get their own answer", async () => {
-  const host = await startSidecar();
+  const host = await serveHere();
   const asked = Array.from({ length: 100 }, (_, number) =>
     new SocketAsker(host.socket, `agent ${number}`).ask({ arguments: numbered(number) }),
   );
@@ -58,7 +58,7 @@ describe("a connection on the socket", () => {
   });
 
   test("is given no result of the host or of another asker, even with their key", async () => {
-    const host = await startSidecar();
+    const host = await serveHere();
     const [owner, other] = await Promise.all([connectToSocket(host.socket), connectToSocket(host.socket)]);
     for (const [asker, origin] of [[host], [owner, "owner"]]) {
       const asked = asker.ask(database(), { key: "shared", origin });
@@ -75,7 +75,7 @@ describe("a connection on the socket", () => {
   });
 
   test("is told when auto mode changes", async () => {
-    const host = await startSidecar();
+    const host = await serveHere();
     const child = await connectToSocket(host.socket);
     await host.request("configure", { auto: true });
     expect(await child.nextNotification("configured")).toMatchObject({ auto: true });

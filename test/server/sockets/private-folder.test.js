@@ -5,13 +5,13 @@ import { SocketAsker } from "../../../client/sidecar/socket-asker.ts";
 import { privacyFault, socketPath } from "../../../protocol/wire/socket-paths.ts";
 import { database, picked } from "../../support/calls.js";
 import { makeScratch } from "../../support/scratch.js";
-import { startSidecar } from "../../support/sidecar.js";
+import { serveHere, startSidecar } from "../../support/sidecar.js";
 
 const FOLDER = `ask-sidecar-${process.getuid()}`;
 
 describe("the socket's folder", () => {
   test("is made with mode 0700", async () => {
-    const { socket, scratch } = await startSidecar();
+    const { socket, scratch } = await serveHere();
     expect(dirname(socket)).toBe(join(scratch.tmp, FOLDER));
     expect(statSync(dirname(socket)).mode & 0o777).toBe(0o700);
   });
@@ -37,7 +37,7 @@ describe("the socket's folder", () => {
     const [folder, elsewhere] = [join(scratch.tmp, FOLDER), join(scratch.root, "elsewhere")];
     mkdirSync(elsewhere, { mode: 0o700 });
     prepare(folder, elsewhere);
-    const host = await startSidecar({ scratch });
+    const host = await serveHere({ scratch });
     expect(host.socket).toBeUndefined();
     expect((await host.nextNotification("warning")).message).toMatch(cause);
     expect(readdirSync(folder)).toEqual([]);
@@ -47,7 +47,7 @@ describe("the socket's folder", () => {
   });
 
   test("is refused by an asker too, when it is open to others or belongs to another user", async () => {
-    const { socket } = await startSidecar();
+    const { socket } = await serveHere();
     const asker = new SocketAsker(socket, "child");
     expect(await asker.probe()).toEqual({ auto: false });
     chmodSync(dirname(socket), 0o750);
