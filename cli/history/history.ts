@@ -1,6 +1,7 @@
 import { SharedLink } from "../../client/inbox/shared-link.ts";
 import { sharedAnnouncement } from "../../client/sidecar/shared-process.ts";
 import { Sidecar } from "../../client/sidecar/sidecar.ts";
+import { LIMITS } from "../../protocol/constants.ts";
 import type { PastQuestionnaire } from "../../protocol/schemas/journal.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
 import { codeOf } from "../../protocol/wire/errors.ts";
@@ -21,8 +22,6 @@ type Journal = Pick<Sidecar, "searchJournal" | "dismiss">;
 type Search = Params<"journal/search">;
 
 const EVERYTHING: Search = { words: [], limit: Number.MAX_SAFE_INTEGER };
-/** The most that `journal/dismiss` takes. */
-const DISMISSED_AT_ONCE = 1000;
 const WHERE_IDS_ARE = "`ask-sidecar history --missed` shows the ids.";
 
 /** JSON leaves these as they are, and a terminal would act on them. */
@@ -61,7 +60,7 @@ async function dismissNamed(journal: Journal, starts: string[], search: Search):
   const named = starts.flatMap((start) => (start === "all" ? matching : namedBy(start, every)));
   const byId = new Map(named.map((item) => [item.id ?? "", item]));
   const ids = [...byId.keys()];
-  while (ids.length > 0) await journal.dismiss(ids.splice(0, DISMISSED_AT_ONCE));
+  while (ids.length > 0) await journal.dismiss(ids.splice(0, LIMITS.dismissals));
   return [...byId.values()];
 }
 
