@@ -3,8 +3,6 @@ import { sharedSettingsPath } from "../protocol/settings/shared.ts";
 import { fields, isValid } from "./settings.generated.js";
 import type { Settings } from "./settings-schema.ts";
 
-export type { Settings };
-
 function adviceOn(name: string): string | undefined {
   // Auto mode belongs to a session, so that no file can turn it on unnoticed.
   if (/^auto/i.test(name)) return "use /ask-user auto on";

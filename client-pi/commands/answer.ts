@@ -1,10 +1,9 @@
 import { BorderedLoader } from "@mariozechner/pi-coding-agent";
 import { readReply } from "../../protocol/call/read-reply.ts";
 import { extractionPrompt } from "../../protocol/call/tool.ts";
-import { askModel } from "../model-call.ts";
 import { askAndSend } from "../recovery/outside-tool-calls.ts";
 import type { Session } from "../session.ts";
-import { lastReply } from "../transcript/last-reply.ts";
+import { askModel, lastReply } from "../transcript/conversation.ts";
 
 const WAITING = "Looking for questions in the last reply…";
 
@@ -22,7 +21,7 @@ async function extract(session: Session, reply: string): Promise<string | undefi
       return loader;
     });
   } else {
-    session.notices.tell(WAITING);
+    session.tell(WAITING);
   }
   try {
     const text = await askModel(ctx, extractionPrompt(reply), signal);
@@ -37,16 +36,14 @@ async function extract(session: Session, reply: string): Promise<string | undefi
 
 export async function answer(session: Session): Promise<void> {
   const reply = lastReply(session.ctx);
-  if (!reply) return session.notices.tell("There is no assistant message to answer yet.");
+  if (!reply) return session.tell("There is no assistant message to answer yet.");
   const extracted = await extract(session, reply);
-  if (extracted === undefined) return session.notices.tell("/answer was cancelled.");
-  if (extracted.trim() === "") return session.notices.warn("The model sent an empty reply. Try /answer again.");
+  if (extracted === undefined) return session.tell("/answer was cancelled.");
+  if (extracted.trim() === "") return session.warn("The model sent an empty reply. Try /answer again.");
   const reading = readReply(extracted);
-  if (reading.kind === "none") return session.notices.tell("No question was found in the last assistant message.");
+  if (reading.kind === "none") return session.tell("No question was found in the last assistant message.");
   if (reading.kind === "refused") {
-    return session.notices.warn(
-      `The model's reply could not be read as questions. ${reading.firstCause} Try /answer again.`,
-    );
+    return session.warn(`The model's reply could not be read as questions. ${reading.firstCause} Try /answer again.`);
   }
   // The user asked for this questionnaire, so neither auto mode nor a time-out may answer it.
   const call = { questions: reading.call.questions, requiresHuman: true };

@@ -4,11 +4,12 @@ import type { Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { PairingNotice } from "../../client/inbox/pairing-notice.ts";
+import { NODE_VARIABLES } from "../../protocol/background/processes.ts";
 import { paragraphs } from "../../protocol/clean-text.ts";
-import { noticeWidth } from "../notices.ts";
 import type { Session } from "../session.ts";
 
 const STDERR_KEPT = 1000;
+const NO_ROOM = "The QR code does not fit. Widen the window and run /ask-user web again.";
 
 /**
  * Runs `ask-sidecar web`, which ends at once if another is running. Otherwise it serves until its channel to this
@@ -19,7 +20,7 @@ function pairingNotice(): Promise<PairingNotice> {
   const child = spawn(process.execPath, [join(__dirname, "cli.js"), "web"], {
     stdio: ["ignore", "ignore", "pipe", "ipc"],
     // As for a sidecar: Bun must run a script, and must not load the project's .env.
-    env: { ...process.env, BUN_BE_BUN: "1" },
+    env: { ...process.env, ...NODE_VARIABLES },
     cwd: process.versions.bun ? tmpdir() : undefined,
     // A Ctrl+C or Ctrl+Z at pi's terminal is not for it.
     detached: process.platform !== "win32",
@@ -48,24 +49,18 @@ function linkLines(link: string, width: number): string[] {
 }
 
 export async function showPairingLink(session: Session): Promise<void> {
-  const { ctx, notices } = session;
-  if (!ctx.hasUI) return notices.warn("/ask-user web needs pi's own screen. Run `ask-sidecar web` instead.");
+  if (!session.ctx.hasUI) return session.warn("/ask-user web needs pi's own screen. Run `ask-sidecar web` instead.");
   const { link, notes, qrCode, isNew } = await pairingNotice();
   const said = [...notes, ...(isNew ? ["The page is served until this pi quits."] : [])].join("\n");
-  const width = noticeWidth();
-  if (!session.hasTerminal || width === undefined) return notices.tell(paragraphs(link, said));
-  if (session.ended.aborted) return;
-  const { theme } = ctx.ui;
-  const widen = (what: string): string => `${what}. Widen the window and run /ask-user web again.`;
-  const text = paragraphs(
-    said,
-    qrCode.columns <= width ? qrCode.lines.join("\n") : widen("The QR code does not fit"),
-    // Last, so that it and the code stay in view in a short window.
-    linkLines(link, width)
-      .map((line) => theme.fg("accent", line))
-      .join("\n"),
-    link.length > width && "The link is broken over lines: click it, or join them.",
+  session.tellDrawn(paragraphs(link, said), (width, theme) =>
+    paragraphs(
+      said,
+      qrCode.columns <= width ? qrCode.lines.join("\n") : NO_ROOM,
+      // Last, so that it and the code stay in view in a short window.
+      linkLines(link, width)
+        .map((line) => theme.fg("accent", line))
+        .join("\n"),
+      link.length > width && "The link is broken over lines: click it, or join them.",
+    ),
   );
-  // Not through `notices`, which would take the colours out.
-  ctx.ui.notify(text, "info");
 }

@@ -1,6 +1,5 @@
 // The components behind pi's `select` and `input`.
 import { type Component, type Input, type TUI, wrapTextWithAnsi } from "@mariozechner/pi-tui";
-import type { HostDialog } from "../../client/panel/dialog-keys.ts";
 import { patchMethod } from "./patch-method.ts";
 import { focusedIn, focusIn, isSuspended } from "./pi-tui.ts";
 
@@ -12,23 +11,12 @@ type DialogComponent = Component & {
   listContainer?: Component;
 };
 
-/** Draws a list in at most `rows` rows. */
-type DrawList = (list: { options: string[]; cursor: number; width: number; rows: number }) => string[];
-
-/** Draws over a dialog's lines in at most `rows` rows, and is offered its keys first. */
-interface Cover {
-  draw(dialog: string[], width: number, rows: number): string[];
-  take(data: string): boolean;
-}
-
-interface PiDialog extends HostDialog {
-  /** `draw` takes over whenever the list is too tall for the terminal. */
-  shortenList(draw: DrawList): void;
-  /** `draw` gives the line under the list, from what has been typed at it. */
-  drawTypedWith(draw: (typed: string, width: number) => string): void;
-  coverWith(cover: Cover): void;
-  /** False if its text stays visible. */
-  mask(): boolean;
+/** A list that is to be drawn in at most `rows` rows. */
+export interface TallList {
+  options: string[];
+  cursor: number;
+  width: number;
+  rows: number;
 }
 
 /** The footer with its statuses, and one row of the transcript. */
@@ -40,42 +28,17 @@ export const fitsInDialog = (tui: TUI | undefined, text: string): boolean =>
   !tui ||
   wrapTextWithAnsi(text, Math.max(2, tui.terminal.columns - FRAME.columns)).length + FRAME.rows <= tui.terminal.rows;
 
-function shortenList(tui: TUI | undefined, component: DialogComponent | undefined, draw: DrawList): void {
-  const { listContainer, titleText, options, selectedIndex } = component ?? {};
-  const isKnown =
-    Array.isArray(options) && typeof selectedIndex === "number" && typeof titleText?.render === "function";
-  if (!tui || !listContainer || !isKnown) return;
-  patchMethod(listContainer, "render", (render, width) => {
-    const lines = render(width) as string[];
-    const rows = tui.terminal.rows - FRAME.rows - titleText.render(width).length;
-    return lines.length <= rows ? lines : draw({ options, cursor: Number(component?.selectedIndex), width, rows });
-  });
-}
-
-/** The box holds dots while it is drawn, as many as keep its cursor in place. */
-function mask(input: Input | undefined): boolean {
-  if (typeof input?.getValue !== "function" || typeof input.setValue !== "function") return false;
-  const patch = patchMethod(input, "render", (render, width) => {
-    const text = input.getValue();
-    input.setValue("•".repeat(text.length));
-    try {
-      return render(width);
-    } finally {
-      input.setValue(text);
-    }
-  });
-  return patch !== undefined;
+function patchRender(part: Component | undefined, draw: (render: () => string[], width: number) => string[]): boolean {
+  return Boolean(part && patchMethod(part, "render", (render, width) => draw(() => render(width) as string[], width)));
 }
 
 /** Runs `show`. pi returns only a promise, so the dialog is whatever has just got the keys. */
-export function openDialog<Reply>(tui: TUI | undefined, show: () => Reply): { dialog: PiDialog; replied: Reply } {
+export function openDialog<Reply>(tui: TUI | undefined, show: () => Reply) {
   const before = focusedIn(tui);
   const replied = show();
   const component: DialogComponent | undefined = focusedIn(tui) === before ? undefined : focusedIn(tui);
-  const cursor = (): number => (typeof component?.selectedIndex === "number" ? component.selectedIndex : Number.NaN);
-  let cover: Cover | undefined;
-  let [typed, showsTyped] = ["", false];
-  const dialog: PiDialog = {
+  const { input, listContainer, titleText, options } = component ?? {};
+  const dialog = {
     isFound: component !== undefined,
     get focus() {
       return focusIn(tui, component);
@@ -84,43 +47,44 @@ export function openDialog<Reply>(tui: TUI | undefined, show: () => Reply): { di
       return isSuspended(tui);
     },
     get text() {
-      const text: unknown = typeof component?.input?.getValue === "function" && component.input.getValue();
+      const text: unknown = typeof input?.getValue === "function" && input.getValue();
       return typeof text === "string" ? text : undefined;
     },
-    handleInput: (data) => component?.handleInput?.(data),
     get cursor() {
-      return Number.isNaN(cursor()) ? undefined : cursor();
+      return typeof component?.selectedIndex === "number" ? component.selectedIndex : undefined;
     },
-    showTyped(text) {
-      typed = text;
-      return showsTyped;
-    },
-    drawTypedWith(draw) {
-      const patch =
-        component &&
-        patchMethod(component, "render", (render, width) => {
-          const lines = render(width) as string[];
-          const line = draw(typed, width);
-          // In the place of the blank line above the lower border.
-          return line ? [...lines.slice(0, lines.at(-2) === "" ? -2 : -1), line, ...lines.slice(-1)] : lines;
-        });
-      showsTyped = patch !== undefined;
-    },
+    handleInput: (data: string) => component?.handleInput?.(data),
     // pi's list has no key that jumps. Unlike the arrows, these two can't be rebound.
-    moveCursor(row) {
-      const distance = row - cursor();
+    moveCursor(row: number): void {
+      const distance = row - (dialog.cursor ?? row);
       for (let step = 0; step < Math.abs(distance); step++) dialog.handleInput(distance > 0 ? "j" : "k");
     },
-    shortenList: (draw) => shortenList(tui, component, draw),
-    coverWith(given) {
-      if (!tui || !component) return;
-      const patch = patchMethod(component, "render", (render, width) =>
-        given.draw(render(width) as string[], width, tui.terminal.rows - ROWS_OUTSIDE),
-      );
-      if (patch) cover = given;
+    /** `draw` gets the dialog's lines, and returns those to show in at most `rows` rows. False if it is never called. */
+    drawOver: (draw: (lines: string[], width: number, rows: number) => string[]): boolean =>
+      tui !== undefined &&
+      patchRender(component, (render, width) => draw(render(), width, tui.terminal.rows - ROWS_OUTSIDE)),
+    /** `draw` takes over whenever the list is too tall for the terminal. */
+    shortenList(draw: (list: TallList) => string[]): void {
+      if (!tui || !Array.isArray(options) || typeof titleText?.render !== "function") return;
+      patchRender(listContainer, (render, width) => {
+        const [lines, cursor] = [render(), dialog.cursor];
+        const rows = tui.terminal.rows - FRAME.rows - titleText.render(width).length;
+        return lines.length <= rows || cursor === undefined ? lines : draw({ options, cursor, width, rows });
+      });
     },
-    scroll: (data) => cover?.take(data) ?? false,
-    mask: () => mask(component?.input),
+    /** The box holds dots while it is drawn, as many as keep its cursor in place. False if its text stays visible. */
+    mask(): boolean {
+      if (typeof input?.getValue !== "function" || typeof input.setValue !== "function") return false;
+      return patchRender(input, (render) => {
+        const text = input.getValue();
+        input.setValue("•".repeat(text.length));
+        try {
+          return render();
+        } finally {
+          input.setValue(text);
+        }
+      });
+    },
   };
   return { dialog, replied };
 }

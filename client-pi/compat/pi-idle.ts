@@ -6,7 +6,7 @@ import { isNewLine } from "./pi-versions.ts";
 const BUSY_MS = { prompt: 5000, summary: 180_000, afterRun: 100 };
 
 /** Returns the function that tells whether a turn may start now. */
-export function watchIdleness(pi: ExtensionAPI): (ctx: ExtensionContext) => boolean {
+export function watchIdleness(pi: ExtensionAPI, ctx: ExtensionContext): () => boolean {
   let busyUntil = -Infinity;
   const busyFor = (milliseconds: number): void => {
     busyUntil = performance.now() + milliseconds;
@@ -22,5 +22,5 @@ export function watchIdleness(pi: ExtensionAPI): (ctx: ExtensionContext) => bool
   pi.on("agent_end", () => busyFor(BUSY_MS.afterRun));
   pi.on("session_compact", () => busyFor(2 * BUSY_MS.afterRun));
   pi.on("session_tree", () => busyFor(0));
-  return (ctx) => ctx.isIdle() && (isNewLine(ctx) || performance.now() >= busyUntil);
+  return () => ctx.isIdle() && (isNewLine(ctx) || performance.now() >= busyUntil);
 }

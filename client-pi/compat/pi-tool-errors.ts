@@ -1,8 +1,8 @@
 // Calls that pi rejects before the tool sees them. Only the English of its errors says why.
 import type { AssistantMessage, ToolCall, ToolResultMessage } from "@mariozechner/pi-ai";
+import type { ContextEvent } from "@mariozechner/pi-coding-agent";
 import { isRecord } from "../../protocol/plain-data.ts";
 import { nobodyToAsk, refusal } from "../../protocol/wire/errors.ts";
-import type { Message } from "../transcript/tool-calls.ts";
 
 function decoded(value: unknown): unknown {
   try {
@@ -43,7 +43,7 @@ export const wasNeverShown = (result: ToolResultMessage): boolean =>
   isNotFound(result) || [refusal([]), nobodyToAsk()].some(({ message }) => failsWith(result, message));
 
 /** A model that has used the tool may call it after it is withdrawn. pi would only say that it was not found. */
-export const withNobodyToAsk = (messages: Message[], toolName: string): Message[] =>
+export const withNobodyToAsk = (messages: ContextEvent["messages"], toolName: string): ContextEvent["messages"] =>
   messages.map((message) => {
     if (message.role !== "toolResult" || message.toolName !== toolName) return message;
     return isNotFound(message) ? { ...message, content: [{ type: "text", text: nobodyToAsk().message }] } : message;

@@ -1,9 +1,9 @@
 // Where the public API of pi's two lines differs. What only the new one has is detected, and checked against its types.
 
-import type { AssistantMessageEventStream, Context } from "@mariozechner/pi-ai";
-import { streamSimple } from "@mariozechner/pi-ai";
+import { type AssistantMessageEventStream, type Context, streamSimple } from "@mariozechner/pi-ai";
 import type {
   BeforeAgentStartEvent,
+  CustomEntry,
   ExtensionAPI,
   ExtensionContext,
   Theme,
@@ -15,7 +15,7 @@ import { isRecord } from "../../protocol/plain-data.ts";
 import { tuiOf } from "./pi-tui.ts";
 
 export type ToolRenderers = Pick<ToolDefinition, "renderShell" | "renderCall" | "renderResult">;
-type EntryRenderer = (entry: { data?: unknown }, options: { expanded: boolean }, theme: Theme) => Component | undefined;
+type EntryRenderer = (entry: CustomEntry, options: { expanded: boolean }, theme: Theme) => Component | undefined;
 
 interface NewApi extends Pick<ExtensionAPI, "on"> {
   getSettings?(): { terminal?: { showTerminalProgress?: boolean }; externalEditor?: string };

@@ -1,25 +1,19 @@
 // Answers that no running tool call waits for reach the model as a message.
-import type { ExtensionAPI, ExtensionContext } from "@mariozechner/pi-coding-agent";
+import type { ExtensionAPI } from "@mariozechner/pi-coding-agent";
+import { isRecord } from "../../protocol/plain-data.ts";
 import { messageFor } from "../../protocol/result/result.ts";
 import { plainLine } from "../../protocol/rich-text/plain-text.ts";
 import type { AskResult } from "../../protocol/schemas/details.ts";
-import { emitActions } from "../tool/actions.ts";
-import { contentForPi } from "../tool/content.ts";
+import { watchIdleness } from "../compat/pi-idle.ts";
+import { isNewLine } from "../compat/pi-versions.ts";
+import type { SessionContext } from "../session-context.ts";
+import { contentForPi, emitActions } from "../tool/result.ts";
+import type { Message } from "../transcript/calls.ts";
 import { ANSWERS_MESSAGE } from "../transcript/entries.ts";
 
 /** pi tells no extension when it has become idle. */
 const LOOK_MS = 50;
 const QUESTION_CHARACTERS = 80;
-
-interface OutboxOptions {
-  pi: ExtensionAPI;
-  ctx: ExtensionContext;
-  toolName: string;
-  tell(message: string): void;
-  isIdle(): boolean;
-  /** pi may have stored something. */
-  sent(): void;
-}
 
 interface Letter {
   result: AskResult;
@@ -27,8 +21,8 @@ interface Letter {
   content: Parameters<ExtensionAPI["sendMessage"]>[0]["content"];
   /** How often pi was found busy. */
   waits: number;
-  /** Its images have been read. */
-  ready: Promise<void>;
+  /** Until its images have been read. */
+  reading?: Promise<void>;
   /** Set once it has been in pi's queue, which may or may not still hold it after an abort. */
   delivery?: string;
 }
@@ -37,33 +31,65 @@ const heldNotice = ({ details: { ending, questions } }: AskResult): string =>
   `${ending === "declined" ? "Declined" : "Answered"}: ${plainLine(questions[0]?.question ?? "", QUESTION_CHARACTERS)}\n` +
   "The model gets this before its next step. /ask-user reopen takes it back.";
 
+export function deliveryOf(message: Message): string | undefined {
+  const details = message.role === "custom" && message.customType === ANSWERS_MESSAGE ? message.details : undefined;
+  return isRecord(details) && typeof details.delivery === "string" ? details.delivery : undefined;
+}
+
 /** Holds each result until the last moment, because pi drops what it has queued when a turn is aborted. */
 export class Outbox {
-  readonly #options: OutboxOptions;
+  readonly #session: SessionContext;
+  readonly #isIdle: () => boolean;
   #letters: Letter[] = [];
   /** In pi's queue, and not yet in its session. */
-  #queued: Letter[] = [];
+  #queued: Letter | undefined;
   #looking: NodeJS.Timeout | undefined;
 
-  constructor(options: OutboxOptions) {
-    this.#options = options;
-  }
-
-  get isEmpty(): boolean {
-    return this.#letters.length === 0;
+  constructor(session: SessionContext) {
+    const { pi, ctx } = session;
+    this.#session = session;
+    this.#isIdle = watchIdleness(pi, ctx);
+    // Old pi lets a turn run on after its session has ended, when a context can't be read.
+    const mayHandOver = (): boolean => this.#letters.length > 0 && !ctx.signal?.aborted;
+    const steer = (): Promise<void> | undefined => (mayHandOver() ? this.#steer() : undefined);
+    // Each of these hooks is the last one that pi waits for before a model call that is due anyway.
+    if (isNewLine(ctx)) {
+      pi.on("turn_end", async ({ toolResults }) => {
+        if (!mayHandOver() || (toolResults.length === 0 && !ctx.hasPendingMessages())) return;
+        await this.#ready();
+        for (const letter of this.#letters.splice(0)) this.#send(letter, { triggerTurn: false });
+      });
+      // A retry starts a run with no turn's end before it.
+      pi.on("agent_start", steer);
+    } else {
+      pi.on("tool_result", steer);
+    }
+    pi.on("message_end", ({ message }) => {
+      const delivery = deliveryOf(message);
+      if (!delivery) return;
+      if (this.#queued?.delivery === delivery) this.#queued = undefined;
+      this.#letters = this.#letters.filter((letter) => letter.delivery !== delivery);
+    });
+    // What pi did not take is ours again.
+    pi.on("agent_end", () => {
+      if (this.#queued) this.#letters.unshift(this.#queued);
+      this.#queued = undefined;
+      this.#lookIn(LOOK_MS);
+    });
   }
 
   get newest(): AskResult | undefined {
-    return (this.#letters.at(-1) ?? this.#queued.at(-1))?.result;
+    return (this.#letters.at(-1) ?? this.#queued)?.result;
   }
 
   add(result: AskResult, startsTurn: boolean): void {
-    const { ctx, toolName } = this.#options;
-    const text = messageFor(result, toolName);
-    const ready = contentForPi({ ...result, text }, ctx.cwd).then((parts) => {
+    const { ctx, settings } = this.#session;
+    const text = messageFor(result, settings.toolName);
+    const letter: Letter = { result, startsTurn, content: text, waits: 0 };
+    letter.reading = contentForPi({ ...result, text }, ctx.cwd).then((parts) => {
       if (parts.length > 1) letter.content = parts;
+      letter.reading = undefined;
     });
-    const letter: Letter = { result, startsTurn, content: text, waits: 0, ready };
     this.#letters.push(letter);
     this.#lookIn(0);
   }
@@ -78,63 +104,41 @@ export class Outbox {
   /** The branch or the session has been left. */
   clear(): void {
     clearTimeout(this.#looking);
-    [this.#queued, this.#letters] = [[], []];
-  }
-
-  /** New pi stores these as its turn ends, ahead of the next model call. */
-  async appendToTurn(): Promise<void> {
-    await this.#ready();
-    for (const letter of this.#letters.splice(0)) this.#send(letter, { triggerTurn: false });
+    [this.#queued, this.#letters] = [undefined, []];
   }
 
   /** Through pi's queue, from which it takes one message for each model call. */
-  async steer(): Promise<void> {
+  async #steer(): Promise<void> {
     await this.#ready();
-    const letter = this.#queued.length === 0 ? this.#letters.shift() : undefined;
-    if (!letter) return;
-    this.#queued.push(letter);
-    this.#send(letter, { deliverAs: "steer" }, letter.delivery ?? crypto.randomUUID());
-  }
-
-  stored(delivery: string): void {
-    const isOther = (letter: Letter): boolean => letter.delivery !== delivery;
-    [this.#queued, this.#letters] = [this.#queued.filter(isOther), this.#letters.filter(isOther)];
-  }
-
-  /** The run has ended, so what pi did not take is ours again. */
-  reclaimQueued(): void {
-    this.#letters.unshift(...this.#queued.splice(0));
-    this.#lookIn(LOOK_MS);
+    if (this.#queued) return;
+    this.#queued = this.#letters.shift();
+    if (this.#queued) this.#send(this.#queued, { deliverAs: "steer" }, this.#queued.delivery ?? crypto.randomUUID());
   }
 
   async #ready(): Promise<void> {
-    let last: Letter | undefined;
-    while (last !== this.#letters.at(-1)) {
-      last = this.#letters.at(-1);
-      await Promise.all(this.#letters.map(({ ready }) => ready));
-    }
+    while (this.#letters.some(({ reading }) => reading)) await Promise.all(this.#letters.map(({ reading }) => reading));
   }
 
   #lookIn(milliseconds: number): void {
     clearTimeout(this.#looking);
-    if (!this.isEmpty) this.#looking = setTimeout(() => void this.#sendIfIdle(), milliseconds);
+    if (this.#letters.length > 0) this.#looking = setTimeout(() => void this.#sendIfIdle(), milliseconds);
   }
 
   async #sendIfIdle(): Promise<void> {
     await this.#ready();
-    if (this.isEmpty || !this.#options.isIdle()) {
+    if (this.#letters.length === 0 || !this.#isIdle()) {
       // The transcript has nothing of it until then, so it would seem lost.
-      for (const letter of this.#letters) if (++letter.waits === 2) this.#options.tell(heldNotice(letter.result));
+      for (const letter of this.#letters) if (++letter.waits === 2) this.#session.tell(heldNotice(letter.result));
       return this.#lookIn(LOOK_MS);
     }
     const letters = this.#letters.splice(0);
     const startsTurn = letters.some((letter) => letter.startsTurn);
     for (const letter of letters) this.#send(letter, { triggerTurn: startsTurn && letter === letters.at(-1) });
-    this.#options.sent();
+    this.#session.acknowledgeStored();
   }
 
   #send(letter: Letter, how: Parameters<ExtensionAPI["sendMessage"]>[1], delivery = letter.delivery): void {
-    const { pi } = this.#options;
+    const { pi } = this.#session;
     const { details } = letter.result;
     // A subagent's mode-switch is not this session's.
     if (!details.origin && !letter.delivery) emitActions(pi, details);

@@ -1,37 +1,54 @@
-import type { ExtensionContext } from "@mariozechner/pi-coding-agent";
+import { dirname, join } from "node:path";
+import { type ExtensionContext, getAgentDir } from "@mariozechner/pi-coding-agent";
 import type { OnPending } from "../../client/sidecar/asker.ts";
 import type { Router } from "../../client/sidecar/router.ts";
 import { isFinal } from "../../protocol/result/result.ts";
 import type { AskResult, Details } from "../../protocol/schemas/details.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
 import { isKeyTaken, messageOf } from "../../protocol/wire/errors.ts";
-import { InAnotherPi, keysOfAnotherPi } from "../recovery/another-pi.ts";
-import { howToGoOn } from "../recovery/how-to-go-on.ts";
-import { stillPending } from "../recovery/left-open.ts";
-
-interface PendingOptions {
-  ctx: ExtensionContext;
-  router: Router;
-  answered(result: AskResult): void;
-  warn(message: string): void;
-}
+import { keysOfAnotherPi, stillPending } from "../recovery/left-open.ts";
+import type { SessionContext } from "../session-context.ts";
 
 interface Followed {
-  key: string;
   stop: AbortController;
   /** Its result has come, though the session may not have it yet. */
   hasEnded: boolean;
 }
 
 const COMES_BACK = "A question for later is off the screen, with its drafts kept. /ask-user open brings it back.";
+/** The sidecar refuses an ask with a longer sentence on how to go on. */
+const MAX_CHARACTERS = 500;
+
+/** Two pis can have one session open. The sidecar gives each question to the first, and the second leaves it alone. */
+export class InAnotherPi extends Error {
+  override message =
+    "This session's question is open in another pi, or was answered there. " +
+    "Go on in that pi or in `ask-sidecar inbox`, or close both and resume the session again.";
+}
+
+/** What the person reads beside a missed question of this session. A session with no file can't be resumed. */
+function howToGoOn({ sessionManager }: ExtensionContext): string | undefined {
+  const file = sessionManager.getSessionFile();
+  if (!file) return undefined;
+  // Without flags, pi looks for a session only in its own folder for each project.
+  const isFound = dirname(dirname(file)) === join(getAgentDir(), "sessions");
+  const sentence = isFound
+    ? `Run \`pi -c\` in that folder. If you have used another session there since, run \`pi --session ${sessionManager.getSessionId()}\`.`
+    : `Run \`pi --session '${file.replaceAll("'", "'\\''")}'\` in that folder.`;
+  return sentence.length <= MAX_CHARACTERS ? sentence : undefined;
+}
 
 /** Keeps an ask open for each pending questionnaire of the branch. Only the session says which those are. */
 export class PendingQuestions {
-  readonly #options: PendingOptions;
+  readonly #session: SessionContext;
+  readonly #router: Router;
+  readonly #answered: (result: AskResult) => void;
   readonly #followed = new Map<string, Followed>();
 
-  constructor(options: PendingOptions) {
-    this.#options = options;
+  constructor(session: SessionContext, router: Router, answered: (result: AskResult) => void) {
+    this.#session = session;
+    this.#router = router;
+    this.#answered = answered;
   }
 
   isOpen(key: string): boolean {
@@ -50,7 +67,7 @@ export class PendingQuestions {
         const { key = "" } = pending.details;
         // It joined one that has an ask open already.
         if (this.isOpen(key)) withdraw();
-        else this.#follow({ key, stop, hasEnded: false }, outcome);
+        else this.#follow(key, stop, outcome);
         resolve(pending);
       });
       outcome.then(resolve, reject);
@@ -65,7 +82,7 @@ export class PendingQuestions {
 
   /** Asks again for those that a reload, a crash or a visit to another branch has left without an ask. Returns all. */
   resume(): Details[] {
-    const { ctx } = this.#options;
+    const { ctx } = this.#session;
     // Print mode is gone before anybody answers.
     const pending = ctx.hasUI ? stillPending(ctx) : [];
     for (const details of pending) if (!this.#followed.has(details.key ?? "")) this.askAgain(details);
@@ -77,7 +94,7 @@ export class PendingQuestions {
     const stop = new AbortController();
     const params = { arguments: { title, description, questions }, key, origin, pending: true, reopen };
     const outcome = this.#send(params, stop.signal, () => {});
-    this.#follow({ key, stop, hasEnded: false }, outcome);
+    this.#follow(key, stop, outcome);
   }
 
   /** Withdraws all but the open ones among `kept`. */
@@ -90,34 +107,33 @@ export class PendingQuestions {
   }
 
   async #send(params: Params<"ask">, signal: AbortSignal, onPending: OnPending): Promise<AskResult> {
-    const { ctx, router } = this.#options;
+    const { ctx } = this.#session;
     const refused = keysOfAnotherPi(ctx);
     // Only the person asks again under a refused key, with /ask-user reopen.
     refused.delete(params.key);
     // A key leads elsewhere on a socket than in pi's own sidecar. This takes `pi -c` to what a `pi -p` left.
     const findsDrafts = { pid: process.pid, scope: params.key };
-    return router.ask({ ...params, findsDrafts, howToGoOn: howToGoOn(ctx) }, signal, onPending).catch((error) => {
+    return this.#router.ask({ ...params, findsDrafts, howToGoOn: howToGoOn(ctx) }, signal, onPending).catch((error) => {
       if (!isKeyTaken(error)) throw error;
       refused.add(params.key);
       throw new InAnotherPi();
     });
   }
 
-  #follow(followed: Followed, outcome: Promise<AskResult>): void {
-    const { answered, warn } = this.#options;
-    const { key } = followed;
+  #follow(key: string, stop: AbortController, outcome: Promise<AskResult>): void {
+    const followed = { stop, hasEnded: false };
     this.#followed.set(key, followed);
     const isOurs = (): boolean => this.#followed.get(key) === followed && !followed.hasEnded;
     const drop = (message: string): void => {
       this.#followed.delete(key);
-      warn(message);
+      this.#session.warn(message);
     };
     outcome.then(
       (result) => {
         if (!isOurs()) return;
         if (!isFinal(result.details)) return drop(COMES_BACK);
         followed.hasEnded = true;
-        answered(result);
+        this.#answered(result);
       },
       (error) => isOurs() && drop(error instanceof InAnotherPi ? error.message : `${COMES_BACK} ${messageOf(error)}`),
     );

@@ -4,85 +4,78 @@ import { readCall } from "../../protocol/call/read-call.ts";
 import { isFinal } from "../../protocol/result/result.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
 import { wasSkippedByAbort } from "../compat/pi-tool-errors.ts";
-import { type Asked, askedIn, toolResultOf } from "../transcript/asked.ts";
-import { dataOf, detailsIn, toldIn } from "../transcript/entries.ts";
-import { isFinishedReply, messagesIn } from "../transcript/tool-calls.ts";
-import { keysOfAnotherPi } from "./another-pi.ts";
+import type { SessionContext } from "../session-context.ts";
+import { type Asked, isFinishedReply, readBranch } from "../transcript/calls.ts";
+import { dataOf, detailsIn, storedResults } from "../transcript/entries.ts";
 
-/** The model that waited for an answer has spoken again. */
-const movedOn = ({ kind }: Asked, later: SessionEntry[]): boolean =>
-  kind === "tool" && messagesIn(later).some(isFinishedReply);
+// The session's file is the other pi's too, so it can't hold the keys. A module's variable would not outlast /reload.
+const REFUSED = Symbol.for("pi-ask-sidecar.refused-keys");
 
-/** A call that failed has been answered with its error. One that pi never ran, after an abort, has not. */
-function failed(asked: Asked, later: SessionEntry[]): boolean {
-  const result = toolResultOf(asked, later);
-  return result?.isError === true && !wasSkippedByAbort(result);
+/** The keys that another pi has. This pi never reads that pi's results, so they last until it reads the session again. */
+export function keysOfAnotherPi({ sessionManager }: ExtensionContext): Set<string | undefined> {
+  const processWide = globalThis as { [REFUSED]?: WeakMap<object, Set<string | undefined>> };
+  processWide[REFUSED] ??= new WeakMap();
+  // pi makes a new header each time that it reads a session.
+  const header = sessionManager.getHeader() ?? sessionManager;
+  const keys = processWide[REFUSED].get(header) ?? new Set();
+  processWide[REFUSED].set(header, keys);
+  return keys;
 }
 
-function pendingIn(entry: SessionEntry): Details | undefined {
-  const details = detailsIn(entry);
-  return details?.ending === "pending" && details.key !== undefined ? details : undefined;
-}
+type Test = (later: SessionEntry) => boolean;
 
-function ends(entry: SessionEntry, key: string | undefined): boolean {
-  // A questionnaire that was opened again is that entry's from then on.
-  if (dataOf(entry, "ask-user-opened")?.key === key) return true;
-  const details = detailsIn(entry);
-  return details !== undefined && details.key === key && isFinal(details);
-}
-
-/** It is not to take the screen again. */
-function settles(entry: SessionEntry, { kind, key }: Asked): boolean {
-  if (kind === "tool" && dataOf(entry, "ask-user-aborted")?.key === key) return true;
-  if (dataOf(entry, "ask-user-joined")?.key === key) return true;
-  return ends(entry, key) || pendingIn(entry)?.key === key;
-}
-
-const after = (entries: SessionEntry[], { id }: SessionEntry): SessionEntry[] =>
-  entries.slice(entries.findLastIndex((entry) => entry.id === id) + 1);
-
-/** A fork starts with copies of older entries, whose questions belong to the session that it came from. */
-function ownEntries({ sessionManager }: ExtensionContext, entries: SessionEntry[]): SessionEntry[] {
-  const begun = sessionManager.getHeader()?.timestamp ?? "";
-  return entries.filter(({ timestamp }) => timestamp >= begun);
+/** Whether this pi is still to ask what `entry` left open: it is nobody else's, and nothing later ends or `settles` it. */
+function isStillOurs(ctx: ExtensionContext, entry: SessionEntry, key: string | undefined, settles?: Test): boolean {
+  const { sessionManager } = ctx;
+  // A fork starts with copies of older entries, whose questions belong to the session that it came from.
+  if (entry.timestamp < (sessionManager.getHeader()?.timestamp ?? "") || keysOfAnotherPi(ctx).has(key)) return false;
+  // A result on any branch counts, or going back in the tree would ask again.
+  const all = sessionManager.getEntries();
+  return !all.slice(all.findLastIndex(({ id }) => id === entry.id) + 1).some((later) => {
+    const details = detailsIn(later);
+    // A questionnaire that was opened again is that entry's from then on.
+    const ends = details ? details.key === key && isFinal(details) : dataOf(later, "ask-user-opened")?.key === key;
+    return ends || settles?.(later);
+  });
 }
 
 /** Those of this branch that were left for later, and that have no result on any branch. */
 export function stillPending(ctx: ExtensionContext): Details[] {
-  const { sessionManager } = ctx;
-  const latest = new Map<string | undefined, { entry: SessionEntry; details: Details }>();
-  for (const entry of ownEntries(ctx, sessionManager.getBranch())) {
-    const details = pendingIn(entry);
-    if (details && !keysOfAnotherPi(ctx).has(details.key)) latest.set(details.key, { entry, details });
-  }
-  return [...latest.values()].flatMap(({ entry, details }) =>
-    after(sessionManager.getEntries(), entry).some((later) => ends(later, details.key)) ? [] : details,
-  );
+  const pending = storedResults(ctx).filter(({ details }) => details.ending === "pending" && details.key !== undefined);
+  const latest = new Map(pending.map((stored) => [stored.details.key, stored]));
+  return [...latest.values()].flatMap(({ entry, details }) => (isStillOurs(ctx, entry, details.key) ? details : []));
 }
 
 /** Whether the model asked this and has no result yet. It did not ask what a command opened. */
-export function modelAwaits({ sessionManager }: ExtensionContext, key: string | undefined): boolean {
-  const branch = sessionManager.getBranch();
-  if (!branch.some((entry) => dataOf(entry, "ask-user-opened")?.key === key)) return true;
-  const told = branch.flatMap((entry) => toldIn(entry) ?? []);
+export function modelAwaits(ctx: ExtensionContext, key: string | undefined): boolean {
+  if (!ctx.sessionManager.getBranch().some((entry) => dataOf(entry, "ask-user-opened")?.key === key)) return true;
+  const told = storedResults(ctx).flatMap(({ details, isTold }) => (isTold ? details : []));
   return told.findLast((details) => details.key === key && details.ending !== "interrupted")?.ending === "pending";
 }
 
+/** It has no result, and yet is not to take the screen again. */
+function putsAway(entry: SessionEntry, { callId, key }: Asked): boolean {
+  if (callId !== undefined && dataOf(entry, "ask-user-aborted")?.key === key) return true;
+  const details = detailsIn(entry);
+  return (details?.ending === "pending" ? details : dataOf(entry, "ask-user-joined"))?.key === key;
+}
+
+/** A call that failed has been answered with its error. One that pi never ran, after an abort, has not. */
+const failed = ({ result }: Asked): boolean => result?.isError === true && !wasSkippedByAbort(result);
+
 /** Those asked since the user last spoke, in order. */
-export function leftOpen(ctx: ExtensionContext, toolName: string): Asked[] {
-  const { sessionManager } = ctx;
-  const branch = sessionManager.getBranch();
-  const spoke = branch.findLastIndex((entry) => entry.type === "message" && entry.message.role === "user");
-  const tail = ownEntries(ctx, branch.slice(spoke + 1));
-  return tail.flatMap((entry) =>
-    askedIn(ctx, entry, toolName).filter(
-      (asked) =>
-        !keysOfAnotherPi(ctx).has(asked.key) &&
-        !movedOn(asked, after(tail, entry)) &&
-        !failed(asked, after(tail, entry)) &&
-        // A result on any branch counts, or going back in the tree would ask again.
-        !after(sessionManager.getEntries(), entry).some((later) => settles(later, asked)) &&
-        readCall(asked.call).kind === "call",
+export function leftOpen(session: SessionContext): Asked[] {
+  const branch = readBranch(session);
+  const tail = branch.slice(branch.findLastIndex(({ message }) => message?.role === "user") + 1);
+  const lastReply = tail.findLast(({ message }) => isFinishedReply(message))?.entry;
+  return tail.flatMap(({ entry, asked }) =>
+    asked.filter(
+      (one) =>
+        // A model that has spoken again has moved on from its question.
+        (one.callId === undefined || entry === lastReply) &&
+        !failed(one) &&
+        isStillOurs(session.ctx, entry, one.key, (later) => putsAway(later, one)) &&
+        readCall(one.call).kind === "call",
     ),
   );
 }

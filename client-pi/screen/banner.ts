@@ -1,6 +1,7 @@
 import type { ExtensionContext, Theme } from "@mariozechner/pi-coding-agent";
-import { getKeybindings, isKeyRelease, isKeyRepeat, type TUI } from "@mariozechner/pi-tui";
-import { isCollapseKey, type Keyboard } from "../../client/panel/index.ts";
+import { getKeybindings, isKeyRelease, isKeyRepeat } from "@mariozechner/pi-tui";
+import type { DialogKeysOptions } from "../../client/panel/dialog-keys.ts";
+import { isCollapseKey } from "../../client/panel/index.ts";
 import { KEY_TIMES } from "../../protocol/key-times.ts";
 import { focusIn, isSuspended } from "../compat/pi-tui.ts";
 import { stacksDialogs } from "../compat/pi-versions.ts";
@@ -20,11 +21,9 @@ const mayJustBeBack = ({ keyboard: { lastKey } }: PiTerminal): boolean =>
 export const isUserBusy = (terminal: PiTerminal): boolean =>
   !terminal.keyboard.isOpening && (isInUse(terminal) || !terminal.keyboard.isQuiet || mayJustBeBack(terminal));
 
-export interface PiTerminal {
+/** `tui` is undefined if pi does not hand it out. The focus is then unknown. */
+export interface PiTerminal extends DialogKeysOptions {
   ctx: ExtensionContext;
-  /** Undefined if pi does not hand it out. The focus is then unknown. */
-  tui: TUI | undefined;
-  keyboard: Keyboard;
   collapseKey: string;
 }
 

@@ -1,24 +1,13 @@
 import { truncateToWidth } from "@mariozechner/pi-tui";
-import {
-  DialogKeys,
-  type DialogKeysOptions,
-  type DialogList,
-  type DialogTraits,
-} from "../../client/panel/dialog-keys.ts";
+import { DialogKeys, type DialogList, type DialogTraits } from "../../client/panel/dialog-keys.ts";
 import { paragraphs } from "../../protocol/clean-text.ts";
 import type { Closing } from "../../protocol/schemas/waiting.ts";
 import { openDialog } from "../compat/pi-dialogs.ts";
 import { stacksDialogs } from "../compat/pi-versions.ts";
 import { isUserBusy, LOOK_MS, type PiTerminal, showBanner } from "./banner.ts";
-import { drawShortList, drawTyped } from "./dialog-list.ts";
-import { DialogReader } from "./dialog-reader.ts";
+import { drawInto } from "./dialog-drawing.ts";
 
 const CANNOT_MASK = "This version of pi can't mask its text box, so the secret is visible as you type it.";
-
-const typingHint = ({ ownAnswer }: { ownAnswer?: number }): string =>
-  ownAnswer === undefined ? "Type an option's name to pick it" : "Type an option's name, or your own answer";
-
-type GuardOptions = PiTerminal & DialogKeysOptions;
 
 /** Without `list` it is a text box. `show` can ask for the own answer that was typed at the list. */
 export interface Dialog<Reply> {
@@ -33,12 +22,12 @@ type Outcome<Reply> = { kind: "replied"; reply: Reply } | { kind: "closed" | "as
 /** Shows one questionnaire in pi's terminal dialogs. It waits until the user is free, and returns when displaced. */
 export class DialogGuard {
   readonly #keys: DialogKeys;
-  readonly #options: GuardOptions;
+  readonly #options: PiTerminal;
   /** What the open dialog has no room for. */
   #overflow = "";
   #told = "";
 
-  constructor(options: GuardOptions) {
+  constructor(options: PiTerminal) {
     this.#options = options;
     const notices = { tell: (message: string) => this.#tell(message) };
     this.#keys = new DialogKeys({ ...options, notices }, (listener) => options.ctx.ui.onTerminalInput(listener));
@@ -107,10 +96,7 @@ export class DialogGuard {
     const closing = new AbortController();
     this.#overflow = "";
     const { dialog, replied } = openDialog(tui, () => show(closing.signal, () => this.#keys.ownAnswer));
-    dialog.shortenList((shown) => drawShortList(shown, ctx.ui.theme));
-    const hint = list?.typing && !this.#overflow ? typingHint(list.typing) : "";
-    if (list) dialog.drawTypedWith((typed, width) => drawTyped(typed, hint, width, ctx.ui.theme));
-    if (this.#overflow) dialog.coverWith(new DialogReader(this.#overflow, ctx.ui.theme));
+    const drawn = drawInto(dialog, list, this.#overflow, ctx.ui.theme);
     this.#tell(isSecret && !dialog.mask() ? CANNOT_MASK : undefined);
     let stopWatching = (): void => {};
     const outcome = new Promise<Outcome<Reply>>((resolve, reject) => {
@@ -131,7 +117,7 @@ export class DialogGuard {
         withdrawal.removeEventListener("abort", giveUp);
       };
       replied.then((reply) => resolve({ kind: "replied", reply }), reject);
-      this.#keys.opened(dialog, list, traits);
+      this.#keys.opened(drawn, list, traits);
     });
     return outcome.finally(stopWatching);
   }

@@ -1,43 +1,65 @@
-import type { ExtensionAPI } from "@mariozechner/pi-coding-agent";
+import type { Theme } from "@mariozechner/pi-coding-agent";
 import type { WaitingRow } from "../../client/inbox/waiting-everywhere.ts";
 import { DesktopNotifier } from "../../client/notifications/desktop-notifier.ts";
-import type { Sidecar } from "../../client/sidecar/sidecar.ts";
+import { collapseKeyNames, pendingRow } from "../../client/panel/index.ts";
+import { PENDING_MARK } from "../../protocol/result/waiting-words.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
 import type { Waiting } from "../../protocol/schemas/waiting.ts";
-import { holdAttention } from "./attention.ts";
-import type { PiTerminal } from "./banner.ts";
-import { PendingRow } from "./pending-row.ts";
+import { markTitle, pauseSpinner, titleOf } from "../compat/pi-terminal.ts";
+import { tuiOf } from "../compat/pi-tui.ts";
+import { showsProgress } from "../compat/pi-versions.ts";
+import type { SessionContext } from "../session-context.ts";
+import { type PiTerminal, showBanner } from "./banner.ts";
 
-interface QueueOptions {
-  pi: ExtensionAPI;
-  ctx: PiTerminal["ctx"];
-  sidecar: Sidecar;
-  bell: boolean;
-  hasTerminal: boolean;
-  terminal(): PiTerminal;
+/** Not the banner's, which may still be leaving when the row of pending questionnaires comes. */
+const WIDGET = "ask-user-pending";
+
+export const howToOpen = ({ hasTerminal, settings }: SessionContext): string =>
+  `${hasTerminal ? `Press ${collapseKeyNames(settings.collapseKey)}` : "Send /ask-user open"} to answer it.`;
+
+/** Shows that pi waits for the user. Returns the function that undoes it all. */
+function holdAttention({ pi, ctx }: SessionContext, label: string, bell: boolean): () => void {
+  const terminal = tuiOf(ctx)?.terminal;
+  pi.events.emit("herdr:blocked", { active: true, label });
+  const unblock = (): void => pi.events.emit("herdr:blocked", { active: false });
+  if (!terminal) return unblock;
+  const unmarkTitle = markTitle(terminal, titleOf(pi, ctx));
+  const resumeSpinner = pauseSpinner(terminal, showsProgress(pi, ctx));
+  if (bell) terminal.write("\x07");
+  ctx.ui.setWorkingVisible(false);
+  return () => {
+    unblock();
+    ctx.ui.setWorkingVisible(true);
+    unmarkTitle();
+    resumeSpinner(!ctx.isIdle() && !ctx.signal?.aborted);
+  };
 }
 
 /** This pi's open questionnaires: the signs that they wait, and taking one out of turn. */
 export class PiQueue {
   rows: WaitingRow[] = [];
-  readonly #options: QueueOptions;
-  readonly #pendingRow: PendingRow;
+  readonly #session: SessionContext;
+  readonly #terminal: () => PiTerminal;
   readonly #notifier: DesktopNotifier | undefined;
   #shown: Params<"attention"> | undefined;
   #releaseAttention: (() => void) | undefined;
+  /** The pending questionnaire that the key opens, if it is not the first. */
+  #nextId: string | undefined;
+  #pendingRow: { drawn?: string; hide(): void } | undefined;
 
-  constructor(options: QueueOptions) {
-    this.#options = options;
-    const { terminal, hasTerminal } = options;
-    const open = (id: string): Promise<void> => this.open(id).catch(() => {});
-    this.#pendingRow = new PendingRow(() => ({ ...terminal(), hasTerminal, open }));
-    if (hasTerminal && process.stdout.isTTY)
+  constructor(session: SessionContext, terminal: () => PiTerminal) {
+    this.#session = session;
+    this.#terminal = terminal;
+    if (session.hasTerminal && process.stdout.isTTY)
       this.#notifier = new DesktopNotifier((sequence) => terminal().tui?.terminal.write(sequence));
   }
 
   attend(attention: Params<"attention">): void {
     const { id, active, pending } = attention;
-    if (!active) this.#pendingRow.left(id, pending === true && this.#shown?.pending === true);
+    // What was collapsed comes back first. One that is left for later a second time gives way to the others.
+    const givesWay = pending && this.#shown?.pending;
+    const items = this.rows.filter((row) => row.pending);
+    if (!active) this.#nextId = givesWay ? items[items.findIndex((item) => item.id === id) + 1]?.id : id;
     this.#shown = active ? attention : undefined;
     this.#release();
     this.#showSigns();
@@ -51,31 +73,54 @@ export class PiQueue {
 
   /** Rejects for one that no longer waits. With no id, puts the open one away. */
   open(id?: string): Promise<void> {
-    const { sidecar, terminal, hasTerminal } = this.#options;
+    const { sidecar, keyboard } = this.#terminal();
     const opened = sidecar.openWaiting(id);
-    if (id !== undefined && hasTerminal) void terminal().keyboard.opening(opened);
+    if (id !== undefined && this.#session.hasTerminal) void keyboard.opening(opened);
     return opened;
   }
 
   /** Resolves with whether there was one. */
   async openPending(id?: string): Promise<boolean> {
-    const { items } = await this.#options.sidecar.listWaiting();
-    const pending = items.filter((item) => item.pending && (id === undefined || item.id === id));
-    const next = this.#pendingRow.nextAmong(pending);
+    const { items } = await this.#terminal().sidecar.listWaiting();
+    const next = this.#nextAmong(items.filter((item) => item.pending && (id === undefined || item.id === id)));
     if (next && next.id !== this.#shown?.id) await this.open(next.id);
     return next !== undefined;
   }
 
+  #nextAmong(items: Waiting[]): Waiting | undefined {
+    return items.find(({ id }) => id === this.#nextId) ?? items[0];
+  }
+
   /** pi waits for the user only while a call does, be that the one on the screen or one behind it. */
   #showSigns(): void {
-    const { pi, ctx, bell } = this.#options;
     const shown = this.#shown;
     const label = shown?.pending ? this.rows.find(({ pending }) => !pending)?.question : shown?.label;
     const isNews = shown?.pending === true || !shown?.byRequest;
     if (label === undefined) this.#release();
-    else this.#releaseAttention ??= holdAttention(pi, ctx, label, bell && isNews);
-    const pending = this.rows.filter((row) => row.pending);
-    this.#pendingRow.follow(pending, shown !== undefined);
+    else this.#releaseAttention ??= holdAttention(this.#session, label, this.#session.settings.bell && isNews);
+    const pending = shown ? [] : this.rows.filter((row) => row.pending);
+    const next = this.#nextAmong(pending);
+    const drawn = next && `${pending.length} ${next.id}`;
+    if (drawn === this.#pendingRow?.drawn) return;
+    this.#pendingRow?.hide();
+    this.#pendingRow = next && { drawn, hide: this.#showPending(pending.length, next) };
+  }
+
+  /** One row above pi's editor for all pending questionnaires, while nothing else of ours is on the screen. */
+  #showPending(count: number, next: Waiting): () => void {
+    const { ctx, hasTerminal, settings } = this.#session;
+    if (!hasTerminal) {
+      ctx.ui.setWidget(WIDGET, [`? ${count} ${PENDING_MARK}: ${next.question} · ${howToOpen(this.#session)}`]);
+      return () => ctx.ui.setWidget(WIDGET, undefined);
+    }
+    const row = (theme: Theme, width: number): string => pendingRow(count, next, settings.collapseKey, theme, width);
+    const open = (): void => {
+      this.#pendingRow = undefined;
+      // The row comes back if the questionnaire does not open.
+      const showSigns = (): void => this.#showSigns();
+      this.open(next.id).then(showSigns, showSigns);
+    };
+    return showBanner({ ...this.#terminal(), widget: WIDGET, opensItself: false, row, open });
   }
 
   #release(): void {

@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { ExtensionAPI, ExtensionContext } from "@mariozechner/pi-coding-agent";
 import { Keyboard } from "../../client/panel/index.ts";
 import { input, type PlainUi, select } from "../../client/plain-dialogs.ts";
 import type { AttachedScreen } from "../../client/sidecar/detachable-sidecar.ts";
@@ -14,49 +13,43 @@ import { messageOf, nobodyToAsk } from "../../protocol/wire/errors.ts";
 import { trace } from "../../protocol/wire/trace.ts";
 import { fitsInDialog } from "../compat/pi-dialogs.ts";
 import { tuiOf } from "../compat/pi-tui.ts";
-import { askModel, recentConversation } from "../model-call.ts";
-import type { Notices } from "../notices.ts";
-import type { Settings } from "../settings.ts";
-import type { Records } from "../transcript/records.ts";
-import { SCREEN_NAME } from "../transcript/screen-name.ts";
+import type { SessionContext } from "../session-context.ts";
+import { askModel, recentConversation } from "../transcript/conversation.ts";
+import { SCREEN_NAME } from "../transcript/entries.ts";
 import { LOOK_MS, type PiTerminal } from "./banner.ts";
 import { type Dialog, DialogGuard } from "./dialog-guard.ts";
 import { PiQueue } from "./pi-queue.ts";
-import { showPanel } from "./show-panel.ts";
+import { type ShownPanel, showPanel } from "./show-panel.ts";
 
 /** Another extension may hold a message up, or keep it for itself. */
 const MESSAGE_MS = 2000;
 
-interface ScreenOptions {
-  pi: ExtensionAPI;
-  ctx: ExtensionContext;
-  settings: Settings;
-  notices: Notices;
-  records: Records;
-  sidecar: Sidecar;
-  hasTerminal: boolean;
-}
-
 /** What one session of pi shows for the sidecar: the panel or dialogs, and that a question waits. */
 export class PiScreen implements AttachedScreen {
-  readonly #options: ScreenOptions;
+  readonly #session: SessionContext;
+  /** Asks pi for its TUI each time. */
+  readonly #terminal: () => PiTerminal;
+  readonly #sidecar: Sidecar;
   readonly #cleared = new AbortController();
   presenter: Presenter;
-  isPanelOpen = false;
   /** For a message that waits for the end of this turn. The turn's other calls must not hold it up either. */
   hasMadeWay = false;
   readonly queue: PiQueue;
   readonly #keyboard: Keyboard;
-  #isPutAside = false;
-  #shown: ShownView | undefined;
+  #panel: ShownPanel | undefined;
   #dialogGuard: DialogGuard | undefined;
   /** pi's RPC client has given a reply to this questionnaire that shows a person is there. */
   #isAttended = false;
 
-  constructor(options: ScreenOptions) {
-    const { pi, ctx, settings, notices, sidecar, hasTerminal } = options;
-    this.#options = options;
-    this.queue = new PiQueue({ pi, ctx, sidecar, bell: settings.bell, hasTerminal, terminal: () => this.#terminal() });
+  constructor(session: SessionContext, sidecar: Sidecar) {
+    const { pi, ctx, settings, hasTerminal } = session;
+    this.#session = session;
+    this.#sidecar = sidecar;
+    const { collapseKey } = settings;
+    const keyboard = new Keyboard(session.warn);
+    this.#keyboard = keyboard;
+    this.#terminal = () => ({ ctx, tui: tuiOf(ctx), keyboard, collapseKey, notices: session, sidecar });
+    this.queue = new PiQueue(session, this.#terminal);
     const presents = settings.panel && hasTerminal ? "view" : "dialogs";
     this.presenter = {
       presents,
@@ -72,37 +65,36 @@ export class PiScreen implements AttachedScreen {
       listsPending: true,
       screenName: SCREEN_NAME,
     };
-    const keyboard = new Keyboard(notices.warn);
-    this.#keyboard = keyboard;
     if (!hasTerminal) return;
     // The guard must know of the keys that come before a questionnaire and after it. One on screen feeds it itself.
     const stopListening = ctx.ui.onTerminalInput((data) =>
       !keyboard.hasTarget && keyboard.feed(data) ? { consume: true } : undefined,
     );
     this.#cleared.signal.addEventListener("abort", stopListening);
+    pi.on("input", ({ source }) => {
+      if (source !== "extension" && !ctx.isIdle()) void this.#makeWayForMessage();
+    });
+    pi.on("turn_end", () => {
+      this.hasMadeWay = false;
+    });
+  }
+
+  get isPanelOpen(): boolean {
+    return this.#panel?.place === "open";
   }
 
   show(shown: ShownView): void {
-    const { pi, notices, sidecar } = this.#options;
-    const onOpen = (isOpen: boolean): void => {
-      this.isPanelOpen = isOpen;
-      this.#isPutAside = false;
-    };
-    const onPutAside = (): void => {
-      this.#isPutAside = true;
-    };
+    const { pi, warn } = this.#session;
     const failed = (error: unknown): void => {
       trace("panel failed", { error: error instanceof Error ? error.name : undefined });
-      notices.warn(`The question panel can't open (${messageOf(error)}), so pi's dialogs are used.`);
+      warn(`The question panel can't open (${messageOf(error)}), so pi's dialogs are used.`);
       this.presenter = { ...this.presenter, presents: "dialogs", listsWaiting: false };
-      sidecar.configure({ presenter: this.presenter });
+      this.#sidecar.configure({ presenter: this.presenter });
     };
     try {
       const { tui, ...terminal } = this.#terminal();
       if (!tui) throw new Error("pi did not hand out its terminal");
-      [this.#shown, this.#isPutAside] = [shown, false];
-      const { queue } = this;
-      showPanel({ ...terminal, pi, tui, shown, queue, onOpen, onPutAside, failed, cleared: this.#cleared.signal });
+      this.#panel = showPanel({ ...terminal, pi, tui, shown, failed }, this.queue, this.#cleared.signal);
     } catch (error) {
       failed(error);
     }
@@ -129,35 +121,35 @@ export class PiScreen implements AttachedScreen {
   }
 
   async explain({ id, prompt }: Params<"explain">, signal: AbortSignal): Promise<Result<"explain">> {
-    const { ctx, sidecar } = this.#options;
-    const onText = (text: string): void => sidecar.reportExplanation({ id, text });
+    const { ctx } = this.#session;
+    const onText = (text: string): void => this.#sidecar.reportExplanation({ id, text });
     return { text: await askModel(ctx, `${recentConversation(ctx)}\n\n${prompt}`, signal, onText) };
   }
 
   warning({ message }: Params<"warning">): void {
-    this.#options.notices.warn(message);
+    this.#session.warn(message);
   }
 
   record(details: Details): void {
-    this.#options.records.add(details, this.#options.notices);
+    this.#session.record(details);
   }
 
   list(waiting: Waiting[]): void {
     // With one question, `w` lists nothing, and a key should cost no second paint.
     const mayBeListed = Math.max(waiting.length, this.queue.rows.length) > 1;
     this.queue.list(waiting);
-    if (this.isPanelOpen && mayBeListed) this.#shown?.onChange?.();
+    if (this.isPanelOpen && mayBeListed) this.#panel?.shown.onChange?.();
   }
 
   /** A message would be stuck behind pi's own call. Whoever collapsed that and wrote on has said "later". */
-  async makeWayForMessage(): Promise<void> {
-    const shown = this.#shown;
+  async #makeWayForMessage(): Promise<void> {
+    const panel = this.#panel;
     const isInTheWay = (): boolean =>
-      this.#isPutAside && shown?.closed.aborted === false && !shown.view.asker && !this.#cleared.signal.aborted;
+      panel?.place === "putAside" && !panel.shown.closed.aborted && !panel.shown.view.asker;
     // The message must be in pi's queue when the call returns, or the model would go on without it.
     for (let waited = 0; waited < MESSAGE_MS && isInTheWay(); waited += LOOK_MS) {
-      this.hasMadeWay = this.#options.ctx.hasPendingMessages();
-      if (this.hasMadeWay) return shown?.send({ kind: "later", confirmed: true });
+      this.hasMadeWay = this.#session.ctx.hasPendingMessages();
+      if (this.hasMadeWay) return panel?.shown.send({ kind: "later", confirmed: true });
       await sleep(LOOK_MS);
     }
   }
@@ -169,13 +161,8 @@ export class PiScreen implements AttachedScreen {
     this.#keyboard.stop();
   }
 
-  #terminal(): PiTerminal {
-    const { ctx, settings } = this.#options;
-    return { ctx, tui: tuiOf(ctx), keyboard: this.#keyboard, collapseKey: settings.collapseKey };
-  }
-
   #plainUi(signal: AbortSignal): PlainUi {
-    const { ctx } = this.#options;
+    const { ctx } = this.#session;
     return {
       name: "pi's client",
       select: (title, options) => ctx.ui.select(title, options, { signal }),
@@ -186,15 +173,15 @@ export class PiScreen implements AttachedScreen {
   }
 
   async #dialog<Reply>(dialog: Dialog<Reply>, withdrawal: AbortSignal): Promise<Reply> {
-    const { notices, sidecar, hasTerminal } = this.#options;
+    const { warn, hasTerminal } = this.#session;
     const signal = AbortSignal.any([withdrawal, this.#cleared.signal]);
     signal.throwIfAborted();
     if (hasTerminal) {
-      this.#dialogGuard ??= new DialogGuard({ ...this.#terminal(), notices, sidecar });
+      this.#dialogGuard ??= new DialogGuard(this.#terminal());
       return this.#dialogGuard.show(dialog, signal);
     }
     // pi's RPC mode can't take a dialog back from its client.
-    const tellClient = (): void => notices.warn("That dialog was withdrawn, so a reply to it no longer counts.");
+    const tellClient = (): void => warn("That dialog was withdrawn, so a reply to it no longer counts.");
     signal.addEventListener("abort", tellClient);
     const shownAt = performance.now();
     const reply = await dialog

@@ -1,33 +1,146 @@
-import { type ExtensionAPI, getMarkdownTheme, type Theme } from "@mariozechner/pi-coding-agent";
-import type { TUI } from "@mariozechner/pi-tui";
-import type { WaitingRow } from "../../client/inbox/waiting-everywhere.ts";
-import { collapsedRow, Panel, paintNow, WaitingList } from "../../client/panel/index.ts";
+import { join } from "node:path";
+import { type ExtensionAPI, getAgentDir, getMarkdownTheme, type Theme } from "@mariozechner/pi-coding-agent";
+import { type Component, type Focusable, getKeybindings, type OverlayHandle, type TUI } from "@mariozechner/pi-tui";
+import { collapsedRow, type HostTools, Panel, paintNow, WaitingList } from "../../client/panel/index.ts";
 import type { ShownView } from "../../client/sidecar/shown-view.ts";
 import { cleanLine, clip } from "../../protocol/clean-text.ts";
-import { isSuspended } from "../compat/pi-tui.ts";
-import { isUserBusy, type PiTerminal, showBanner } from "./banner.ts";
-import { hostToolsIn } from "./host-tools.ts";
-import { MountedPanel } from "./mounted-panel.ts";
+import { focusIn, isSuspended } from "../compat/pi-tui.ts";
+import { blockedOn, newApi, stacksDialogs } from "../compat/pi-versions.ts";
+import { isUserBusy, LOOK_MS, type PiTerminal, showBanner } from "./banner.ts";
 import type { PiQueue } from "./pi-queue.ts";
 
 interface ShowOptions extends PiTerminal {
   pi: ExtensionAPI;
   tui: TUI;
   shown: ShownView;
-  queue: PiQueue;
-  /** Aborts when the session leaves pi's screen. */
-  cleared: AbortSignal;
-  /** The panel has taken the place of pi's editor, or given it back. */
-  onOpen(isOpen: boolean): void;
-  /** The user has seen the panel, and collapsed it. */
-  onPutAside(): void;
   failed(error: unknown): void;
 }
 
-/** Keeps a questionnaire in pi's terminal, open or collapsed, until it is done. */
-export function showPanel(options: ShowOptions): void {
-  const { pi, ctx, tui, keyboard, shown, collapseKey, cleared, onOpen } = options;
-  let mounted: MountedPanel | undefined;
+export interface ShownPanel {
+  shown: ShownView;
+  /** `open` is in the place of pi's editor. `putAside` if the user has seen the panel, and collapsed it. */
+  place: "open" | "putAside" | "away";
+}
+
+/** The folder, the editor and the `fd` of pi's own prompt. */
+const hostToolsIn = ({ pi, ctx, tui }: ShowOptions): HostTools => ({
+  cwd: ctx.cwd,
+  editorCommand: () => newApi(pi).getSettings?.().externalEditor,
+  toolsFolder: join(getAgentDir(), "bin"),
+  async lendTerminal(work) {
+    tui.stop();
+    try {
+      return await work("inherit");
+    } finally {
+      tui.start();
+      tui.requestRender(true);
+    }
+  },
+});
+
+/** The panel in the place of pi's editor, until `remove`. `outOfSight` if pi put its editor back over it, or may have. */
+function mount({ ctx, tui, shown, failed }: ShowOptions, panel: Panel, outOfSight: () => void) {
+  const { ui } = ctx;
+  let done: (() => void) | undefined;
+  let looking: NodeJS.Timeout | undefined;
+  let isRemoved = false;
+  let wasCovered = false;
+  /** As pi last told it. The panel gives up its own focus before it is removed. */
+  let hasFocus = false;
+  let zoom: OverlayHandle | undefined;
+  /** Of the panel in its own place. */
+  let height = 0;
+
+  const drawn = {
+    render: (width: number) => panel.render(width),
+    invalidate: () => panel.invalidate(),
+    handleMouse: panel.handleMouse.bind(panel),
+  };
+  const component: Component & Focusable & Pick<Panel, "capturesViewportInput"> = {
+    ...drawn,
+    get capturesViewportInput() {
+      return panel.capturesViewportInput;
+    },
+    get focused() {
+      return panel.focused && !isRemoved;
+    },
+    set focused(focused) {
+      hasFocus = focused;
+      if (isRemoved) {
+        if (focused) queueMicrotask(giveEditorBack);
+        return;
+      }
+      clearInterval(looking);
+      if (focused) {
+        panel.focus(wasCovered);
+        queueMicrotask(() => paintNow(tui));
+      } else {
+        wasCovered = true;
+        looking = setInterval(() => focusIn(tui) !== "other" && outOfSight(), LOOK_MS);
+        panel.focused = false;
+      }
+      // pi is in the middle of moving its focus.
+      queueMicrotask(followZoom);
+    },
+    render(width) {
+      if (isRemoved) return [];
+      // At its old height, so that the transcript stays where it is.
+      const lines = panel.isZoomed ? Array<string>(height).fill("") : panel.render(width);
+      height = lines.length;
+      return lines;
+    },
+    handleInput(data) {
+      if (isRemoved) return;
+      // What the question is about is often in a tool's folded output.
+      if (getKeybindings().matches(data, "app.tools.expand")) ui.setToolsExpanded(!ui.getToolsExpanded());
+      else panel.handleInput(data);
+    },
+  };
+
+  /** A zoomed panel is drawn over all of pi, and keeps its place and the keys underneath. */
+  function followZoom(): void {
+    if (component.focused && panel.isZoomed) {
+      zoom ??= tui.showOverlay(drawn, { nonCapturing: true, width: "100%", row: 0, col: 0 });
+    } else {
+      zoom?.hide();
+      zoom = undefined;
+    }
+  }
+
+  /** pi restores the text that its editor had when the panel opened, which may be older than what it holds now. */
+  function giveEditorBack(): void {
+    const text = ui.getEditorText();
+    done?.();
+    if (ui.getEditorText() !== text) ui.setEditorText(text);
+  }
+
+  function remove(): void {
+    if (isRemoved) return;
+    const mayCloseAnother = !hasFocus && !stacksDialogs(ctx) && focusIn(tui) !== "editor";
+    isRemoved = true;
+    panel.focused = false;
+    followZoom();
+    clearInterval(looking);
+    if (!mayCloseAnother) giveEditorBack();
+  }
+
+  const fail = (error: unknown) => isRemoved || failed(error);
+  // Nobody waits for the answer to a pending one.
+  const blocked = shown.view.pending ? undefined : blockedOn(clip(cleanLine(shown.view.title), 120));
+  const show = async (): Promise<void> =>
+    ui.custom<void>((_tui, _theme, _keys, close) => {
+      done = close;
+      return component;
+    }, blocked);
+  show().then(() => fail("pi did not show it"), fail);
+  return { followZoom, remove };
+}
+
+/** Keeps a questionnaire in pi's terminal, open or collapsed, until it is done or the screen is `cleared`. */
+export function showPanel(options: ShowOptions, queue: PiQueue, cleared: AbortSignal): ShownPanel {
+  const { ctx, tui, keyboard, shown, collapseKey } = options;
+  const state: ShownPanel = { shown, place: "away" };
+  let followZoom = (): void => {};
   let leave = (): void => {};
   const panel = new Panel({
     tui,
@@ -35,10 +148,10 @@ export function showPanel(options: ShowOptions): void {
     markdownTheme: getMarkdownTheme(),
     shown,
     keyboard,
-    hostTools: hostToolsIn(pi, ctx, tui),
+    hostTools: hostToolsIn(options),
     collapseKey,
     onCollapse: () => collapse(false),
-    onZoom: () => mounted?.followZoom(),
+    onZoom: () => followZoom(),
     onList: list,
     onDone: remove,
     onFault: failed,
@@ -46,11 +159,11 @@ export function showPanel(options: ShowOptions): void {
 
   function leaveFor(id?: string): void {
     panel.leave();
-    options.queue.open(id).catch(() => panel.leave(false));
+    queue.open(id).catch(() => panel.leave(false));
   }
 
   function list(): void {
-    const rows = (): WaitingRow[] => options.queue.rows;
+    const rows = () => queue.rows;
     const back = (): void => panel.showList(undefined);
     const open = (id: string): void => (id === shown.id ? back() : leaveFor(id));
     const requestRender = (): void => tui.requestRender();
@@ -61,6 +174,7 @@ export function showPanel(options: ShowOptions): void {
     cleared.removeEventListener("abort", remove);
     shown.onChange = undefined;
     panel.dispose();
+    state.place = "away";
     leave();
   }
 
@@ -72,18 +186,13 @@ export function showPanel(options: ShowOptions): void {
   function open(): void {
     // The theme may have changed while the panel was away.
     panel.invalidate();
-    const label = shown.view.pending ? undefined : clip(cleanLine(shown.view.title), 120);
-    onOpen(true);
-    mounted = new MountedPanel(ctx, tui, panel, label, { outOfSight: () => collapse(true), failed });
-    leave = () => {
-      onOpen(false);
-      mounted?.remove();
-    };
+    state.place = "open";
+    ({ followZoom, remove: leave } = mount({ ...options, failed }, panel, () => collapse(true)));
   }
 
   function collapse(opensItself: boolean): void {
+    state.place = opensItself ? "away" : "putAside";
     leave();
-    if (!opensItself) options.onPutAside();
     // It must not hold up a call that waits.
     if (shown.view.pending) leaveFor();
     const row = (theme: Theme, width: number): string => collapsedRow(shown.view, collapseKey, theme, width);
@@ -95,4 +204,5 @@ export function showPanel(options: ShowOptions): void {
   shown.onChange = () => (panel.focused && !panel.isAway && isSuspended(tui) ? collapse(true) : paintNow(tui));
   if (isUserBusy(options)) collapse(true);
   else open();
+  return state;
 }

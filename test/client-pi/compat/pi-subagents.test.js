@@ -4,7 +4,7 @@ import { registerSubagentCapabilityCeiling } from "pi-subagents/capability-ceili
 import { registerRequiredChildExtensions } from "pi-subagents/required-child-extensions";
 import { afterEach, describe, expect, test } from "vitest";
 import { loadIntoChildren } from "../../../client-pi/compat/pi-subagents.ts";
-import { originOf } from "../../../client-pi/origin.ts";
+import { originOf } from "../../../client-pi/transcript/conversation.ts";
 import { resolveCurrentSubagentCapabilityCeiling } from "../../../node_modules/pi-subagents/src/runs/shared/capability-ceiling.js";
 import { resolveRequiredChildExtensions } from "../../../node_modules/pi-subagents/src/shared/required-child-extensions.js";
 import { ROOT } from "../../support/scratch.js";

@@ -1,6 +1,7 @@
-import { createReadTool, SettingsManager } from "@mariozechner/pi-coding-agent";
+// What a result does in pi, whether a tool call or a message carries it.
+import { createReadTool, type ExtensionAPI, SettingsManager } from "@mariozechner/pi-coding-agent";
 import { contentOf } from "../../protocol/result/content.ts";
-import type { AskResult } from "../../protocol/schemas/details.ts";
+import type { AskResult, Details } from "../../protocol/schemas/details.ts";
 
 /**
  * A provider refuses a large image, and with it every later turn. Only the new line of pi scales those of a tool result,
@@ -15,3 +16,7 @@ export const contentForPi = (result: AskResult, cwd: string): ReturnType<typeof 
       return undefined;
     }
   });
+
+export function emitActions(pi: ExtensionAPI, { actions = [] }: Details): void {
+  for (const { mode } of actions) pi.events.emit("pi-ask:mode-switch", { mode });
+}
