@@ -14,8 +14,8 @@ import { registerRenderers } from "./transcript/renderers.ts";
 /** Long enough for pi to have painted its first screen. */
 const START_DELAY_MS = 200;
 const REPLACED =
-  "This is another build of pi-ask-sidecar, so its sidecar was replaced. Any subagent whose question was open is told " +
-  "that nobody answered, and what you had typed stays in the journal (`ask-sidecar doctor`).";
+  "This is another build of pi-ask-sidecar, so its sidecar was replaced. A subagent's open question goes on to an inbox, " +
+  "or else `ask-sidecar history --missed` has it, with what you had typed.";
 
 async function warmUp(session: Session, ownsTool: boolean): Promise<void> {
   if (session.ended.aborted) return;

@@ -1,14 +1,12 @@
 // The link lets its holder answer, so it goes to pi's screen only: a notice is in no session file and no context.
 import { spawn } from "node:child_process";
 import type { Socket } from "node:net";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { PairingNotice } from "../../client/inbox/pairing-notice.ts";
-import { NODE_VARIABLES } from "../../protocol/background/processes.ts";
+import { besideHost, followStderr } from "../../client/sidecar/sidecar-process.ts";
 import { paragraphs } from "../../protocol/clean-text.ts";
 import type { Session } from "../session.ts";
 
-const STDERR_KEPT = 1000;
 const NO_ROOM = "The QR code does not fit. Widen the window and run /ask-user web again.";
 
 /**
@@ -18,25 +16,15 @@ const NO_ROOM = "The QR code does not fit. Widen the window and run /ask-user we
 function pairingNotice(): Promise<PairingNotice> {
   // This code runs from the bundle in dist/.
   const child = spawn(process.execPath, [join(__dirname, "cli.js"), "web"], {
+    ...besideHost(),
     stdio: ["ignore", "ignore", "pipe", "ipc"],
-    // As for a sidecar: Bun must run a script, and must not load the project's .env.
-    env: { ...process.env, ...NODE_VARIABLES },
-    cwd: process.versions.bun ? tmpdir() : undefined,
-    // A Ctrl+C or Ctrl+Z at pi's terminal is not for it.
-    detached: process.platform !== "win32",
-    windowsHide: true,
   });
-  let stderr = "";
-  child.stderr?.on("data", (chunk: Buffer) => {
-    stderr = (stderr + chunk.toString()).slice(-STDERR_KEPT);
-  });
+  const lastWords = followStderr(child);
   return new Promise<PairingNotice>((resolve, reject) => {
     const fail = (cause: string): void => reject(new Error(`The page can't be served. ${cause}`));
     child.once("message", (notice) => resolve(notice as PairingNotice));
     child.on("error", ({ message }) => fail(message));
-    child.once("close", () =>
-      fail(stderr.replace(/^ask-sidecar: /gm, "").trim() || "Run `ask-sidecar web` to see why."),
-    );
+    child.once("close", () => fail(lastWords().replace(/^ask-sidecar: /gm, "") || "Run `ask-sidecar web` to see why."));
   }).finally(() => {
     for (const handle of [child, child.channel, child.stderr as Socket | null]) handle?.unref?.();
   });

@@ -6,13 +6,12 @@ import { plainLine } from "../../protocol/rich-text/plain-text.ts";
 import type { AskResult } from "../../protocol/schemas/details.ts";
 import { watchIdleness } from "../compat/pi-idle.ts";
 import { isNewLine } from "../compat/pi-versions.ts";
+import { LOOK_MS } from "../screen/banner.ts";
 import type { SessionContext } from "../session-context.ts";
 import { contentForPi, emitActions } from "../tool/result.ts";
 import type { Message } from "../transcript/calls.ts";
 import { ANSWERS_MESSAGE } from "../transcript/entries.ts";
 
-/** pi tells no extension when it has become idle. */
-const LOOK_MS = 50;
 const QUESTION_CHARACTERS = 80;
 
 interface Letter {

@@ -7,7 +7,7 @@ import { focusIn, isSuspended } from "../compat/pi-tui.ts";
 import { stacksDialogs } from "../compat/pi-versions.ts";
 
 const WIDGET = "ask-user";
-/** pi tells no extension when its editor is emptied or gets the focus back, so we look. */
+/** pi tells no extension when it becomes idle, or when its editor is emptied or gets the focus back, so we look. */
 export const LOOK_MS = 50;
 
 /** Taking the keys now might take them from something else. */

@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import type { Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { NODE_VARIABLES } from "../../protocol/background/processes.ts";
@@ -14,7 +14,7 @@ import { trace, traceFile } from "../../protocol/wire/trace.ts";
 import { cluesIn } from "../../protocol/wire/trace-fields.ts";
 
 const EXIT_GRACE_MS = 1000;
-const STDERR_KEPT = 600;
+const STDERR_KEPT = 1000;
 const FROZEN_AFTER_CHECKS = { running: 3, starting: 20 };
 
 /** NODE_OPTIONS names a module by a relative path, and the sidecar starts in another folder than its host did. */
@@ -54,30 +54,35 @@ function livenessCheck(connection: Connection, ready: Promise<unknown>, kill: Si
   };
 }
 
+/** How a host spawns any script of ours. */
+export const besideHost = (env?: NodeJS.ProcessEnv) => ({
+  env: { ...process.env, ...NODE_VARIABLES, ...env },
+  // Bun would load the project's .env from the working directory.
+  cwd: process.versions.bun ? tmpdir() : undefined,
+  // In a process group of its own, it is spared the host's Ctrl+C, and outlasts a hang-up long enough to save drafts.
+  detached: process.platform !== "win32",
+  windowsHide: true,
+});
+
+/** Returns the function that gives the end of what the child has written to stderr. */
+export function followStderr(child: ChildProcess): () => string {
+  let stderr = "";
+  child.stderr?.on("data", (chunk: Buffer) => {
+    stderr = (stderr + chunk.toString()).slice(-STDERR_KEPT);
+  });
+  return () => stderr.trim();
+}
+
 /** Starts one sidecar. It does not keep the host alive, and it exits when the host's end of its stdin closes. */
 export function spawnSidecar(script: string, hello: Params<"initialize">, handlers: Handlers): SidecarProcess {
   // First, so that a trace which can't be written is not handed on for a second warning.
   trace("sidecar start", { withoutNodeOptions: preloadIsMissing || undefined });
-  const child = spawn(process.execPath, [script], {
-    env: {
-      ...process.env,
-      ...NODE_VARIABLES,
-      ASK_SIDECAR_LOG: traceFile() ?? "",
-      ...(preloadIsMissing && { NODE_OPTIONS: "" }),
-    },
-    // Bun would load the project's .env from the working directory.
-    cwd: process.versions.bun ? tmpdir() : undefined,
-    // In a process group of its own, it outlasts a hang-up long enough to save drafts and tell its askers.
-    detached: process.platform !== "win32",
-    windowsHide: true,
-  });
+  const env = { ASK_SIDECAR_LOG: traceFile() ?? "", ...(preloadIsMissing && { NODE_OPTIONS: "" }) };
+  const child = spawn(process.execPath, [script], besideHost(env));
   child.unref();
   for (const pipe of child.stdio) (pipe as Socket | null)?.unref?.();
 
-  let stderr = "";
-  child.stderr.on("data", (chunk: Buffer) => {
-    stderr = (stderr + chunk.toString()).slice(-STDERR_KEPT);
-  });
+  const lastWords = followStderr(child);
   let killedFor: { cause: string; detail?: string } | undefined;
   const kill = (cause: string, detail?: string): void => {
     killedFor ??= { cause, detail };
@@ -85,9 +90,10 @@ export function spawnSidecar(script: string, hello: Params<"initialize">, handle
   };
   const exited = new Promise<string>((resolve) => {
     function report(cause: string, detail?: string): void {
+      const stderr = lastWords();
       trace("sidecar end", { sidecar: child.pid, cause, clues: cluesIn(`${detail} ${stderr}`) });
       preloadIsMissing ||= stderr.includes("MODULE_NOT_FOUND");
-      resolve(`${cause}${detail ? ` (${detail})` : ""}${stderr.trim() ? `: ${stderr.trim()}` : ""}`);
+      resolve(`${cause}${detail ? ` (${detail})` : ""}${stderr && `: ${stderr}`}`);
     }
     child.on("error", (error) => report("it could not start", error.message));
     child.on("close", (code, signal) => {
