@@ -29,6 +29,9 @@ export const DEFAULT_LINES = process.env.ASK_TEST_BOTH_LINES ? LINES : [NEW];
 
 export { waitForPanel };
 
+/** A pi lives for seconds, which is too short for V8's optimisers, or a full collection, to earn their cost. */
+const FOR_A_SHORT_RUN = ["--no-opt", "--no-wasm-tier-up", "--no-wasm-dynamic-tiering", "--initial-old-space-size=256"];
+
 /** For what pi compiles after its start. jiti, which loads extensions, takes no other folder than this one in TMPDIR. */
 function sharedCaches({ tmp, env }) {
   const folder = env.ASK_TEST_PRECOMPILED;
@@ -65,7 +68,8 @@ export async function preparePi(line, options = {}) {
   const loaded = [...extensions, ...(ours ? [ROOT] : [])].flatMap((path) => ["-e", path]);
   const [command, ...leading] = line.command;
   const env = { ...scratch.env, ...sharedCaches(scratch), ...options.env };
-  return { scratch, model, command, args: [...leading, ...loaded, ...args], cwd: scratch.cwd, env };
+  const flags = env.ASK_TEST_PRECOMPILED ? FOR_A_SHORT_RUN : [];
+  return { scratch, model, command, args: [...flags, ...leading, ...loaded, ...args], cwd: scratch.cwd, env };
 }
 
 /** The entries of the session that was written last. */
