@@ -10,7 +10,17 @@ describe.each(DEFAULT_LINES)("on $name pi", (line) => {
     const pi = await startPi(line, { cols: 80, rows: 24 });
     await pi.ask(call(DROP));
     pi.type("\x1b[I");
-    for (const place of ["1. Yes", "1. Yes", "Chat about this", "Chat about this"]) pi.click(place);
+    for (const [place, effect] of [
+      ["1. Yes", "▸ ◉ 1. Yes"],
+      ["1. Yes", "▸ ◉ 1. Yes"],
+      ["Chat about this", /▸ +Chat about this/],
+      ["Chat about this", "What do you want to talk over?"],
+    ]) {
+      pi.click(place);
+      await pi.waitFor(effect);
+    }
+    pi.press("esc");
+    await pi.waitForGone("What do you want to talk over?");
     pi.press("2", "enter");
     expect(await pi.result()).toEqual({ cancelled: false, answers: [{ tab: "Drop", answer: "No" }] });
   });
