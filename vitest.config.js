@@ -9,22 +9,37 @@ const ON_NEW_PI_TUI = "test/**/new-pi-tui.test.js";
 const OTHER_SUITES = ["test/agents/**", "test/editors/**", "test/install/**", "test/web/**"];
 const CORES = Math.min(availableParallelism(), 8);
 
-/** A case that waits long has a small file to itself. Started last, as vitest would, it holds up the end of the run. */
+const WITHOUT_PI = { env: { ASK_TEST_NO_PI: "1" } };
+const PROJECTS = [
+  // It replaces a module, so it needs a worker of its own.
+  { ...WITHOUT_PI, name: "unit-new-pi-tui", include: [ON_NEW_PI_TUI], isolate: true },
+  { name: "pi", include: [WITH_PI], exclude: OTHER_SUITES },
+  {
+    ...WITHOUT_PI,
+    name: "unit",
+    include: ["test/**/*.test.{js,ts}"],
+    exclude: [WITH_PI, ON_NEW_PI_TUI, ...OTHER_SUITES],
+  },
+];
+
+/**
+ * A worker runs files of one project only, so the projects go in turn. A case that waits long has a small file to
+ * itself. Started last, as vitest would, it holds up the end of the run.
+ */
 class SmallestFirst extends BaseSequencer {
   async sort(files) {
+    const turnOf = ({ project }) => PROJECTS.findIndex(({ name }) => name === project.name);
     const sizeOf = ({ moduleId }) => statSync(moduleId).size;
-    return files.toSorted((a, b) => sizeOf(a) - sizeOf(b));
+    return files.toSorted((a, b) => turnOf(a) - turnOf(b) || sizeOf(a) - sizeOf(b));
   }
 }
-
-// Most of a test is waiting for a real process, so a core has room for several.
-const UNIT = { env: { ASK_TEST_NO_PI: "1" }, maxWorkers: 4 * CORES, sequence: { groupOrder: 0 } };
-const PI = { maxWorkers: 3 * CORES, sequence: { groupOrder: 1 } };
 
 export default defineConfig(({ mode }) => ({
   test: {
     testTimeout: 60_000,
     hookTimeout: 60_000,
+    // Most of a test is waiting for a real process, so a core has room for several.
+    maxWorkers: 4 * CORES,
     // A worker runs one file after another, so a test must put back any global that it changes.
     isolate: false,
     globalSetup: "test/support/precompile.js",
@@ -33,16 +48,6 @@ export default defineConfig(({ mode }) => ({
     unstubEnvs: true,
     restoreMocks: true,
     sequence: { sequencer: SmallestFirst },
-    projects: [
-      {
-        ...UNIT,
-        name: "unit",
-        include: ["test/**/*.test.{js,ts}"],
-        exclude: [WITH_PI, ON_NEW_PI_TUI, ...OTHER_SUITES],
-      },
-      // It replaces a module, so it needs a worker of its own.
-      { ...UNIT, name: "unit-new-pi-tui", include: [ON_NEW_PI_TUI], isolate: true },
-      { ...PI, name: "pi", include: [WITH_PI], exclude: OTHER_SUITES },
-    ].map((test) => ({ extends: true, test })),
+    projects: PROJECTS.map((test) => ({ extends: true, test })),
   },
 }));
