@@ -1,7 +1,8 @@
 // Runs the built sidecar with no process of its own. Each run evaluates the bundle anew and hands it a `process` with
 // its own streams and environment, so that runs share no state, and nothing that one leaves behind reaches another.
-import { EventEmitter, once } from "node:events";
+import { EventEmitter } from "node:events";
 import { readFileSync } from "node:fs";
+import files from "node:fs/promises";
 import { createRequire, Module } from "node:module";
 import os from "node:os";
 import { PassThrough } from "node:stream";
@@ -29,9 +30,21 @@ function standInProcess(path, cwd, env) {
     cwd: () => cwd,
     on: events.on.bind(events),
     once: events.once.bind(events),
-    exit: (code) => events.emit("exit", code) && events.removeAllListeners(),
+    hasExited: false,
+    exit(code) {
+      own.hasExited = true;
+      events.emit("exit", code);
+      events.removeAllListeners();
+    },
   };
   return Object.setPrototypeOf(own, process);
+}
+
+/** Work that is under way at the exit stops at its next step, and so does not make the removed scratch again. */
+function filesUntilExit(own) {
+  const untilExit = (call) => (own.hasExited ? new Promise(() => {}) : call());
+  const guarded = (value) => (typeof value === "function" ? (...given) => untilExit(() => value(...given)) : value);
+  return Object.fromEntries(Object.entries(files).map(([name, value]) => [name, guarded(value)]));
 }
 
 /** Gives the host's ends of its stdin and stdout. It ends with the test, as it does when a host has gone. */
@@ -39,12 +52,18 @@ export function runInThisProcess(path, scratch, moreEnv) {
   if (served.has(scratch.root)) throw new Error("Two sidecars in one scratch need a pid each. Use startSidecar.");
   served.add(scratch.root);
   const env = { ...scratch.env, ...moreEnv };
+  const hasOwnPreload = env.NODE_OPTIONS && !env.NODE_OPTIONS.includes("precompiled.cjs");
+  if (hasOwnPreload) throw new Error("A preload needs a process. Use startSidecar.");
   const own = standInProcess(path, scratch.cwd, env);
-  const builtIn = { process: own, os: { ...os, homedir: () => env.HOME, tmpdir: () => env.TMPDIR } };
+  const builtIn = {
+    process: own,
+    "fs/promises": filesUntilExit(own),
+    os: { ...os, homedir: () => env.HOME, tmpdir: () => env.TMPDIR },
+  };
   const requireHere = createRequire(path);
   (compiled.get(path) ?? compile(path))(own, (name) => builtIn[name.replace(/^node:/, "")] ?? requireHere(name));
 
-  const ended = once(own.stdin, "close");
+  const ended = new Promise((resolve) => own.stdin.on("close", resolve));
   onCleanUp(async () => {
     own.stdout.resume();
     own.stdin.end();

@@ -12,7 +12,7 @@ export const SYSTEM_NODE = process.env.npm_node_execpath ?? process.execPath;
 /** Nothing else is inherited, so no test meets the user's keys, settings, terminal or sidecar. */
 const INHERITED = ["PATH", "SystemRoot"];
 
-/** See precompile.js. A test that sets NODE_OPTIONS itself runs its programs as installed. */
+/** See precompile.js. A test that sets NODE_OPTIONS itself does without it. */
 function precompiled() {
   const { ASK_TEST_PRECOMPILED } = process.env;
   const preload = JSON.stringify(join(ROOT, "test/support/fixtures/precompiled.cjs"));
