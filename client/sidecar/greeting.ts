@@ -33,7 +33,8 @@ class OtherRelease extends Error {
   constructor(theirs: string, server?: Result<"initialize">["server"]) {
     super(
       `it is of another release of pi-ask-sidecar (${quoted(theirs)}; this program is ${VERSION}). ` +
-        "Restart the program that started it. If that does not help, install the same release for both",
+        "Its questions are still on its own screen. Restart that pi, editor, `inbox` or `web`, and if that does not " +
+        "help, install the same release for both",
     );
     this.server = server;
   }

@@ -33,7 +33,7 @@ export type Purpose =
 
 type Flags = "arguments" | "reopen" | "joins" | "startsFrom" | "takesLateAnswer" | "pending" | "origin" | "shownAs";
 
-/** An `ask` whose flags have been read. The fields that need no reading are as they came. */
+/** An `ask` whose flags have been read. Its other fields are as protocol/schemas/asker.ts describes them. */
 export type Ask = Purpose &
   Omit<Params<"ask">, Flags> & {
     side: Side;
@@ -42,9 +42,10 @@ export type Ask = Purpose &
     /** Absent where the saved call is meant. */
     call: Call | undefined;
     /** Whether its asker can go on without the answers, and whether it has. */
-    asker: "waits" | "mayGoOn" | "hasGoneOn";
+    waitMode: "waits" | "mayGoOn" | "hasGoneOn";
     origin: Origin | undefined;
     shownAs: Origin;
+    /** With `findsDrafts`: what leads to a missed questionnaire with the same questions. */
     same: Entry["same"];
   };
 
@@ -66,7 +67,7 @@ export interface SidecarFacts {
   now: number;
 }
 
-interface Facts extends SidecarFacts {
+export interface Candidates {
   own: Candidate;
   related?: Candidate;
   /** A host's own key, as a headless run of the same session would use it on a socket. */
@@ -75,14 +76,16 @@ interface Facts extends SidecarFacts {
   missed?: Candidate;
 }
 
+type Facts = SidecarFacts & Candidates;
+
 /** The questionnaire that an ask is for. */
 interface Target {
   found: Candidate;
   /** For `details.key`. */
   key: string | undefined;
   saved: Entry | undefined;
-  /** The questionnaire that it starts from. */
-  earlier?: Entry;
+  /** The earlier questionnaire whose answers it starts from. */
+  startsFrom?: Entry;
   /** The missed questionnaire whose place it takes. */
   replaces?: { id: string; entry: Entry };
 }
@@ -95,8 +98,8 @@ type Decision =
 
 export type Admission = Pick<Target, "found" | "key" | "replaces"> & {
   entry: Entry;
-  /** A missed entry that this one would overwrite. */
-  displaced?: Entry;
+  /** A missed entry that has this id. It must be saved under another, or it would be lost. */
+  overwritten?: Entry;
 } & (
     | { kind: "ask" | "resume"; waits: boolean }
     | { kind: "nobody" }
@@ -112,7 +115,7 @@ export function admit(ask: Ask, facts: Facts): Admission {
   const entry = firstEntry(ask, target, decision, facts);
   const former = ask.kind === "reopen" ? undefined : target.found.entry;
   const isOverwritten = former && (former.acknowledged || !sameQuestions(former.call, entry.call));
-  const admitted = { ...target, entry, displaced: isOverwritten && missedCause(former) ? former : undefined };
+  const admitted = { ...target, entry, overwritten: isOverwritten && missedCause(former) ? former : undefined };
   if ("waits" in decision) return { ...admitted, kind: decision.kind, waits: decision.waits };
   const closed = { ...entry, endedAt: Math.round(facts.now) };
   return decision.kind === "nobody"
@@ -124,15 +127,15 @@ const latest = ({ open, entry }: Candidate): Entry | undefined => open ?? entry;
 
 /** A host that takes late answers may keep a result for minutes, and a second run of it must not get that too. */
 const isElsewhere = (ask: Ask, { open, isOpenElsewhere, isAwaitedElsewhere }: Candidate): boolean =>
-  !open && Boolean(isOpenElsewhere || (isAwaitedElsewhere && ask.asker !== "waits"));
+  !open && Boolean(isOpenElsewhere || (isAwaitedElsewhere && ask.waitMode !== "waits"));
 
 const isInUse = ({ open, isOpenElsewhere, isAwaitedElsewhere }: Candidate): boolean =>
   Boolean(open || isOpenElsewhere || isAwaitedElsewhere);
 
-function mayShare({ call, asker }: Ask, candidate: Candidate, auto: boolean): boolean {
+function mayShare({ call, waitMode }: Ask, candidate: Candidate, auto: boolean): boolean {
   const entry = latest(candidate);
-  if (!entry?.pending || entry.acknowledged || !call || asker === "waits") return false;
-  const needsPerson = asker === "hasGoneOn" || entry.call.requiresHuman === true;
+  if (!entry?.pending || entry.acknowledged || !call || waitMode === "waits") return false;
+  const needsPerson = waitMode === "hasGoneOn" || entry.call.requiresHuman === true;
   return sameQuestions(entry.call, call) && (needsPerson || !auto || !isForAutoMode(call));
 }
 
@@ -140,12 +143,12 @@ function refuseTakenKey(ask: Ask, { own, twin, isKeyInUse, auto }: Facts): void 
   // A headless run waits for this very call, or has its result.
   const isWithTwin =
     twin && latest(twin)?.same?.topic === ask.same?.topic && (isInUse(twin) || twin.entry?.acknowledged);
-  // An ask that joined may be all that keeps the questionnaire open, and then the first key can come back to it.
+  // A key may return to its own open questionnaire, if only the asks that joined it have kept it open.
   if (isKeyInUse || isWithTwin || isElsewhere(ask, own) || (own.open && !mayShare(ask, own, auto))) {
     throw refusal([{ path: "key", message: "A call with this key is still open. Wait for it, or use another key." }]);
   }
   // Starting afresh here would erase the history, and give the asker a second result.
-  if (own.entry?.acknowledged && (ask.draftsOnly || (ask.asker === "hasGoneOn" && ask.kind !== "reopen"))) {
+  if (own.entry?.acknowledged && (ask.draftsOnly || (ask.waitMode === "hasGoneOn" && ask.kind !== "reopen"))) {
     throw refusal([{ path: "key", message: "Another call has this key, or has had its result. Use another key." }]);
   }
 }
@@ -158,7 +161,7 @@ function targetOf(ask: Ask, { own, related, missed, auto }: Facts): Target {
   if (!related || own.open) return target;
   switch (ask.kind) {
     case "call":
-      return { ...target, earlier: related.entry };
+      return { ...target, startsFrom: related.entry };
     case "reopen":
       return { ...target, saved: own.entry ?? related.entry };
     case "join":
@@ -186,8 +189,8 @@ function isWorthRestoring(missed: Entry, { readByModel = true }: Ask): boolean {
 }
 
 function decide(ask: Ask, target: Target, { auto, canPresent }: Facts): Decision {
-  const { found, saved, earlier, replaces } = target;
-  const hasGoneOn = ask.asker === "hasGoneOn";
+  const { found, saved, startsFrom, replaces } = target;
+  const hasGoneOn = ask.waitMode === "hasGoneOn";
   if (ask.kind === "reopen") {
     const last = saved ? resumed(saved) : begin(readOrRefuse(ask.arguments));
     if (!canPresent) throw nobodyToAsk();
@@ -197,7 +200,7 @@ function decide(ask: Ask, target: Target, { auto, canPresent }: Facts): Decision
   }
 
   const call = ask.call ?? saved?.call ?? readOrRefuse(undefined);
-  const waits = ask.asker === "waits" || (!hasGoneOn && call.wait !== false);
+  const waits = ask.waitMode === "waits" || (!hasGoneOn && call.wait !== false);
   const unfinished = saved && !saved.acknowledged && sameQuestions(saved.call, call) ? saved : undefined;
   if (unfinished?.ending && !ask.draftsOnly && !isStale(ask, unfinished, found) && !lacksSecret(unfinished)) {
     return { kind: "undelivered", entry: unfinished, ending: unfinished.ending };
@@ -212,10 +215,10 @@ function decide(ask: Ask, target: Target, { auto, canPresent }: Facts): Decision
     if (problems.length > 0) throw refusal(problems);
     return { kind: "auto", questionnaire: begin(call) };
   }
-  if (canPresent) return { kind: "ask", questionnaire: afresh(ask, call, earlier), waits };
+  if (canPresent) return { kind: "ask", questionnaire: afresh(ask, call, startsFrom), waits };
   // It is listed as missed already, with all that it holds.
   if (unfinished && !unfinished.dismissed) throw nobodyToAsk();
-  return { kind: "nobody", questionnaire: draftsFor(call, unfinished) ?? drafts ?? afresh(ask, call, earlier) };
+  return { kind: "nobody", questionnaire: draftsFor(call, unfinished) ?? drafts ?? afresh(ask, call, startsFrom) };
 }
 
 /** Its ending is old, was dismissed or was given in another folder, so only the person may send it again. */
@@ -241,7 +244,8 @@ function goOnFrom(saved: Entry, ask: Ask, call: Call, found: Candidate, waits: b
   const hasDraftsOfAnother = ask.findsDrafts && saved.call.timeoutSeconds === undefined;
   const questionnaire = { ...(saved.ending ? reopen(last) : last), call: hasDraftsOfAnother ? untimed(rules) : rules };
   // A crash may have kept `ask/pending` from its asker.
-  const wasLeft = ask.asker !== "waits" && saved.pending && (ask.kind !== "join" || saved.lastLeft?.includes(ask.id));
+  const wasLeft =
+    ask.waitMode !== "waits" && saved.pending && (ask.kind !== "join" || saved.lastLeft?.includes(ask.id));
   return { kind: "resume", questionnaire, waits: waits && !wasLeft };
 }
 
@@ -264,10 +268,11 @@ function firstEntry(
   const offered = kind === "auto" ? questionnaire : omitting(questionnaire, ask.omit);
   const { call, answers, explanations, chat, ending, place } = offered;
   const reopened = ask.kind === "reopen" ? saved : undefined;
-  // After a restart, a host replays its keys only on a state whose sequence has reached that of their view. So the
-  // sequence goes on when reopening, and starts past any in a file that the next sidecar may be able to read.
+  // A host numbers its intents. After a restart it sends them again, unless the saved number is lower than the one that
+  // its view opened with. So a reopening keeps the number. If the file could not be read, the number starts above any
+  // in that file, so that no intent is replayed on the file's stale state.
   const sequence = found.isUnread && found.id !== stillShown ? Math.round(now) : (reopened?.places[HOST].sequence ?? 0);
-  // The host's reopening of another asker's call is a file of its own, beside the one that has that ending.
+  // A reopening keeps the ending in its own file. The ending of another asker's call stays in that asker's file.
   const earlier = reopened && found.entry && standingEnding(found.entry);
   const before = kind === "resume" ? saved : undefined;
   const byPerson = ask.byPerson || undefined;

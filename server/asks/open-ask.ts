@@ -61,7 +61,7 @@ export class OpenAsk implements QueuedAsk {
   readonly #screens: Screens;
   readonly #journal: Journal;
   readonly #introduction: AskIntroduction;
-  readonly #opening: Sheet;
+  readonly #asAsked: Sheet;
   readonly #row = new Latest<Waiting>();
   /** Images are attached in the order asked, each against the count that the last one left. */
   #attaching: Promise<unknown> = Promise.resolve();
@@ -80,7 +80,7 @@ export class OpenAsk implements QueuedAsk {
     this.#screens = screens;
     this.#journal = journal;
     this.#introduction = introduction;
-    this.#opening = entry;
+    this.#asAsked = entry;
   }
 
   get isPending(): boolean {
@@ -131,7 +131,10 @@ export class OpenAsk implements QueuedAsk {
     return this.#requests.some(({ ask }) => ask.id === id);
   }
 
-  /** The first request puts it in the queue, and a later one brings its own rules. Rejects if the ask fails. */
+  /**
+   * Resolves at the ending, and rejects if the ask fails. The first request puts the questionnaire in the queue, from
+   * which a screen takes it and calls `enter`. A later request joins, and brings its own rules.
+   */
   run(request: AskRequest): Promise<Outcome> {
     this.#queue.checkRoom(this.#requests.length);
     return new Promise((resolve, reject) => {
@@ -153,10 +156,10 @@ export class OpenAsk implements QueuedAsk {
     });
   }
 
-  /** It comes on a screen, whose presenter gets what this returns. */
+  /** A screen begins to show it. That screen's presenter gets what this returns, and reports input through `act`. */
   enter(screen: Screen, listener: { acted(): void; failed(fault: PresenterFault): void }): ShownAsk {
     const { place } = screen;
-    // Lower than any that a lost place of this screen had, so that its keys are not replayed on a new one.
+    // A new place starts at a very low intent number, which tells a screen that lost its old place to replay no keys.
     this.entry = entered(this.entry, place, -Date.now(), this.#openPlaces);
     const { showsAllQuestions, picksTexts, presents } = screen.presenter;
     if (presents === "view")
@@ -166,7 +169,7 @@ export class OpenAsk implements QueuedAsk {
     const seen = new Latest<Questionnaire>();
     return {
       id: this.id,
-      opening: Object.keys(this.entry.places).length > 1 ? this.#opening : this.entry,
+      opening: Object.keys(this.entry.places).length > 1 ? this.#asAsked : this.entry,
       get questionnaire() {
         return seen.get([ask.entry], () => seenFrom(ask.entry, place));
       },
@@ -244,7 +247,7 @@ export class OpenAsk implements QueuedAsk {
     this.#close();
   }
 
-  /** The last request is interrupted with its questionnaire, and any other alone. */
+  /** Cancelling the last request interrupts the questionnaire. While others remain, only that request ends. */
   #cancel(request: HeldRequest): void {
     if (!this.#requests.includes(request)) return;
     if (this.#requests.length === 1) {
@@ -283,7 +286,7 @@ export class OpenAsk implements QueuedAsk {
   }
 
   get #takesLateAnswers(): boolean {
-    return this.#requests.every(({ ask }) => ask.asker !== "waits");
+    return this.#requests.every(({ ask }) => ask.waitMode !== "waits");
   }
 
   /** The host's model explains for every screen. */

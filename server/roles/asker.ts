@@ -12,7 +12,7 @@ import { digest } from "../../protocol/state-folder/folders.ts";
 import { startOf } from "../../protocol/state-folder/is-running.ts";
 import type { Connection } from "../../protocol/wire/connection.ts";
 import { nobodyToAsk } from "../../protocol/wire/errors.ts";
-import { type Admission, type Ask, admit, type Purpose, type Side } from "../asks/admission.ts";
+import { type Admission, type Ask, admit, type Candidates, type Purpose, type Side } from "../asks/admission.ts";
 import type { AskService } from "../asks/ask-service.ts";
 import { introductionOf } from "../asks/introduction.ts";
 import { OpenAsk } from "../asks/open-ask.ts";
@@ -51,31 +51,17 @@ export class ServedAsker {
 
   async ask(params: Params<"ask">, signal: AbortSignal): Promise<AskResult> {
     const service = this.#service;
-    const { journal, queue } = service;
     service.followSettings();
     const ask = readAsk(this, params);
-    const { id, key, call, same, shownAs } = ask;
-    if (key !== undefined) this.#ids.set(key, id);
+    if (ask.key !== undefined) this.#ids.set(ask.key, ask.id);
     if (this.#ids.size > KEYS_REMEMBERED) this.#ids.delete(this.#ids.keys().next().value ?? "");
-
-    let lastTimes: Recalled["lastTimes"] = [];
-    const recalling = call && journal.recall(call, shownAs.cwd, same, (other) => queue.find(other) !== undefined);
-    const missedId = recalling?.then((recalled) => {
-      lastTimes = recalled.lastTimes;
-      return recalled.replaces;
-    });
-    const twinId = same && key !== undefined && this.side === "host" ? entryId("socket", key, shownAs) : undefined;
     try {
-      // An ask with no key has a new id, under which nothing is stored.
-      return await journal.inOrder([key === undefined ? undefined : id, ask.relatedId, twinId, missedId], (found) => {
-        const [own = { id }, related, twin, missed] = found.map((lookup) =>
-          lookup.id === undefined ? undefined : { ...lookup, id: lookup.id, open: queue.find(lookup.id)?.entry },
-        );
-        const admission = admit(ask, { own, related, twin, missed, ...service.factsFor(ask) });
+      return await this.#lookUp(ask, (candidates, lastTimes) => {
+        const admission = admit(ask, { ...candidates, ...service.factsFor(ask) });
         switch (admission.kind) {
           case "nobody":
             this.#beginEntry(admission, () => service.saveClosed(admission.found.id, admission.entry));
-            journal.tidy();
+            service.journal.tidy();
             throw nobodyToAsk();
           case "auto":
           case "undelivered":
@@ -86,7 +72,7 @@ export class ServedAsker {
         }
       });
     } finally {
-      await journal.saved();
+      await service.journal.saved();
     }
   }
 
@@ -96,6 +82,30 @@ export class ServedAsker {
     if (cancelled) return this.#service.markCancelled(id);
     this.#ids.delete(key);
     return this.#service.deliveries.acknowledge(id);
+  }
+
+  /** Runs `step` with what the journal has for this ask. Steps run in the order in which their asks came. */
+  #lookUp(
+    { id, key, call, same, shownAs, relatedId }: Ask,
+    step: (candidates: Candidates, lastTimes: Recalled["lastTimes"]) => AskResult | Promise<AskResult>,
+  ): AskResult | Promise<AskResult> {
+    const { journal, queue } = this.#service;
+    // The index knows what was answered last time, and which missed entry has the same questions.
+    let recalled: Recalled = { lastTimes: [] };
+    const recalling = call && journal.recall(call, shownAs.cwd, same, (other) => queue.find(other) !== undefined);
+    const missedId = recalling?.then((found) => {
+      recalled = found;
+      return found.replaces;
+    });
+    // An ask with no key has a new id, under which nothing is stored.
+    const ownId = key === undefined ? undefined : id;
+    const twinId = same && key !== undefined && this.side === "host" ? entryId("socket", key, shownAs) : undefined;
+    return journal.inOrder([ownId, relatedId, twinId, missedId], (lookups) => {
+      const [own = { id }, related, twin, missed] = lookups.map((lookup) =>
+        lookup.id === undefined ? undefined : { ...lookup, id: lookup.id, open: queue.find(lookup.id)?.entry },
+      );
+      return step({ own, related, twin, missed }, recalled.lastTimes);
+    });
   }
 
   #answerAtOnce(ask: Ask, admission: Extract<Admission, { ending: Ending }>): AskResult {
@@ -137,7 +147,7 @@ export class ServedAsker {
       throw error;
     });
     // What was left for later stays the person's until they send it.
-    const isKeptBack = ending === "interrupted" && open.entry.pending && ask.asker !== "waits";
+    const isKeptBack = ending === "interrupted" && open.entry.pending && ask.waitMode !== "waits";
     const ended = isKeptBack ? { ...open.entry, ...begin(entry.call) } : open.entry;
     const result = resultFor(ask, { key, entry: ended }, ending);
     if (!reports) return result;
@@ -172,9 +182,9 @@ export class ServedAsker {
   }
 
   /** Makes way in the journal for a new entry. The disk must have its drafts before it loses the one that it replaces. */
-  #beginEntry({ found, displaced, replaces }: Admission, save: () => void): void {
+  #beginEntry({ found, overwritten, replaces }: Admission, save: () => void): void {
     const { journal, deliveries } = this.#service;
-    if (displaced) this.#service.saveClosed(newId(), displaced);
+    if (overwritten) this.#service.saveClosed(newId(), overwritten);
     deliveries.forget(found.id);
     journal.begin(found.id, found);
     save();
@@ -219,7 +229,7 @@ export function readAsk(asker: Identity, params: Params<"ask">): Ask {
     ...purpose,
     ...{ side, id: idOf(key), call, origin, shownAs, same: call && sameOf(call, shownAs, params) },
     // Without a key, a late result could not be found again.
-    asker: !takesLateAnswer || key === undefined ? "waits" : pending ? "hasGoneOn" : "mayGoOn",
+    waitMode: !takesLateAnswer || key === undefined ? "waits" : pending ? "hasGoneOn" : "mayGoOn",
     byPerson: reopen || params.byPerson,
   };
 }
