@@ -24,13 +24,16 @@ const PROJECTS = [
 
 /**
  * A worker runs files of one project only, so the projects go in turn. A case that waits long has a small file to
- * itself. Started last, as vitest would, it holds up the end of the run.
+ * itself. Started last, as vitest would, it holds up the end of the run. So do the large files that run commands.
  */
 class SmallestFirst extends BaseSequencer {
   async sort(files) {
     const turnOf = ({ project }) => PROJECTS.findIndex(({ name }) => name === project.name);
     const sizeOf = ({ moduleId }) => statSync(moduleId).size;
-    return files.toSorted((a, b) => turnOf(a) - turnOf(b) || sizeOf(a) - sizeOf(b));
+    const runsCommands = ({ moduleId }) => /\/test\/(cli|soak)\//.test(moduleId);
+    return files.toSorted(
+      (a, b) => turnOf(a) - turnOf(b) || runsCommands(b) - runsCommands(a) || sizeOf(a) - sizeOf(b),
+    );
   }
 }
 
