@@ -9,6 +9,7 @@ import { fixture } from "../fixture.js";
 import {
   answerAcrossCrash,
   answerRest,
+  crash,
   lateResultsIn,
   lateTurn,
   startHalfAnswered,
@@ -19,7 +20,7 @@ import {
 const DIES_ON_RESULT = fixture("dies-on-result");
 const CLOSES_SLOWLY = { ours: false, extensions: [ROOT, fixture("closes-slowly")] };
 const DEATHS = {
-  "kill -9": (pi) => pi.kill("SIGKILL"),
+  "kill -9": crash,
   "a closed terminal": (pi) => pi.hangUp(),
   SIGTERM: (pi) => pi.kill("SIGTERM"),
 };
@@ -28,7 +29,7 @@ const DEATHS = {
 describe.each(LINES)("on $name pi", (line) => {
   test.each(Object.keys(DEATHS))("after %s, pi -c has it all, and the answers start one turn", async (death) => {
     const dying = await startHalfAnswered(line, CLOSES_SLOWLY);
-    DEATHS[death](dying);
+    await DEATHS[death](dying);
     await dying.exited;
     await waitUntilNothingIsLeft(dying.scratch);
 
