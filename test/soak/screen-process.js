@@ -24,7 +24,9 @@ export class ScreenProcess {
     const env = { ...scratch.env, NODE_OPTIONS, NODE_COMPILE_CACHE: join(scratch.root, "compiled") };
     this.#child = fork(join(import.meta.dirname, `fixtures/${name}.js`), [argument], { env });
     this.pid = this.#child.pid;
-    this.#child.on("exit", (code) => this.#end(new Error(`The ${name} exited by itself, with ${code}.`)));
+    this.#child.on("exit", (code, signal) =>
+      this.#end(new Error(`The ${name} exited by itself, with ${code ?? signal}.`)),
+    );
     this.#child.on("message", (message) => {
       if (message.event === "shown") this.showing = message.number;
       if (message.event === "closed") this.showing = undefined;
