@@ -2,6 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+import { asAscii } from "./ascii.mjs";
 import { askingBundle } from "./asking-bundle.mjs";
 import { generate } from "./generate.mjs";
 import { leanLibraries } from "./lean-libraries.mjs";
@@ -82,12 +83,6 @@ const bundles = [
   },
 ];
 
-/** esbuild leaves regular expressions unescaped, and one wide character makes V8 keep the whole source at twice its size. */
-function escapeToAscii(path) {
-  const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  writeFileSync(path, readFileSync(path, "utf8").replace(/[\u0080-\uffff]/g, escaped));
-}
-
 function emitTypes() {
   const compiler = "node_modules/typescript/bin/tsc";
   if (!existsSync(compiler)) return;
@@ -98,6 +93,7 @@ function emitTypes() {
 rmSync("dist", { recursive: true, force: true });
 await generate();
 await Promise.all(bundles.map(build));
-for (const name of ["sidecar", "extension", "asking"]) escapeToAscii(`dist/${name}.cjs`);
+for (const path of ["dist/sidecar.cjs", "dist/extension.cjs", "dist/asking.cjs"])
+  writeFileSync(path, asAscii(readFileSync(path, "utf8")));
 chmodSync("dist/cli.js", 0o755);
 emitTypes();

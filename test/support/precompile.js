@@ -6,6 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
+import { asAscii } from "../../scripts/ascii.mjs";
 
 const ROOT = join(import.meta.dirname, "../..");
 const OURS = ["dist/cli.js", "dist/cli-main.js", "dist/sidecar.cjs", "dist/extension.cjs"];
@@ -52,9 +53,7 @@ async function writeScript(entry, folder) {
     plugins: [{ name: "load", setup: ({ onLoad }) => onLoad({ filter: /\.m?js$/ }, load) }],
     logLevel: "error",
   });
-  // One wide character would make V8 keep the whole source at twice its size.
-  const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  writeFileSync(outfile, outputFiles[0].text.replace(/[\u0080-\uffff]/g, escaped));
+  writeFileSync(outfile, asAscii(outputFiles[0].text));
 }
 
 /** vitest's `globalSetup`, for each project in turn. The other suites, the soak and the benchmark run without it. */
