@@ -7,6 +7,7 @@ import { besideHost, followStderr } from "../../client/sidecar/sidecar-process.t
 import { paragraphs } from "../../protocol/clean-text.ts";
 import type { Session } from "../session.ts";
 
+const STDERR_KEPT = 1000;
 const NO_ROOM = "The QR code does not fit. Widen the window and run /ask-user web again.";
 
 /**
@@ -19,7 +20,7 @@ function pairingNotice(): Promise<PairingNotice> {
     ...besideHost(),
     stdio: ["ignore", "ignore", "pipe", "ipc"],
   });
-  const lastWords = followStderr(child);
+  const lastWords = followStderr(child, STDERR_KEPT);
   return new Promise<PairingNotice>((resolve, reject) => {
     const fail = (cause: string): void => reject(new Error(`The page can't be served. ${cause}`));
     child.once("message", (notice) => resolve(notice as PairingNotice));

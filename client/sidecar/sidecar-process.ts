@@ -14,7 +14,7 @@ import { trace, traceFile } from "../../protocol/wire/trace.ts";
 import { cluesIn } from "../../protocol/wire/trace-fields.ts";
 
 const EXIT_GRACE_MS = 1000;
-const STDERR_KEPT = 1000;
+const STDERR_KEPT = 600;
 const FROZEN_AFTER_CHECKS = { running: 3, starting: 20 };
 
 /** NODE_OPTIONS names a module by a relative path, and the sidecar starts in another folder than its host did. */
@@ -65,10 +65,10 @@ export const besideHost = (env?: NodeJS.ProcessEnv) => ({
 });
 
 /** Returns the function that gives the end of what the child has written to stderr. */
-export function followStderr(child: ChildProcess): () => string {
+export function followStderr(child: ChildProcess, characters: number): () => string {
   let stderr = "";
   child.stderr?.on("data", (chunk: Buffer) => {
-    stderr = (stderr + chunk.toString()).slice(-STDERR_KEPT);
+    stderr = (stderr + chunk.toString()).slice(-characters);
   });
   return () => stderr.trim();
 }
@@ -82,7 +82,7 @@ export function spawnSidecar(script: string, hello: Params<"initialize">, handle
   child.unref();
   for (const pipe of child.stdio) (pipe as Socket | null)?.unref?.();
 
-  const lastWords = followStderr(child);
+  const lastWords = followStderr(child, STDERR_KEPT);
   let killedFor: { cause: string; detail?: string } | undefined;
   const kill = (cause: string, detail?: string): void => {
     killedFor ??= { cause, detail };
