@@ -8,10 +8,20 @@ import { waitForPanel } from "../../support/waits.js";
 
 const LIST = /^─ \d+ waiting/m;
 
-export async function openInTerminal(inbox, { text, kind }) {
+/** Until the list has had a key, a lone question may open in its place, and then ignores keys for a moment. */
+async function goToList(inbox) {
   await inbox.waitFor((screen) => LIST.test(screen) || screen.includes("Enter submit"));
-  await pastTheLastKey();
-  if (!LIST.test(inbox.screen())) inbox.press("f3");
+  if (LIST.test(inbox.screen())) {
+    inbox.press("down");
+    await pastTheLastKey();
+  }
+  if (LIST.test(inbox.screen())) return;
+  await waitForPanel(inbox, "Enter submit", { followsAnother: true });
+  inbox.press("f3");
+}
+
+export async function openInTerminal(inbox, { text, kind }) {
+  await goToList(inbox);
   const row = new RegExp(`(\\d+)\\. ${text.replace("?", "\\?")}`);
   const [, number] = row.exec(await inbox.waitFor((screen) => LIST.test(screen) && row.test(screen)));
   inbox.press(number, "enter");
