@@ -79,5 +79,5 @@ test.each(LINES)("a script's answer shows in $name pi, and is not in its session
     resumed.press("esc");
     await sleep(READING_MS);
   }
-  expect(JSON.stringify(pi.session())).not.toContain("db7.internal");
+  expect(JSON.stringify(pi.session())).not.toContain("db7.");
 });
