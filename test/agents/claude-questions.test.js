@@ -1,5 +1,5 @@
 // Claude Code's own question tool, through the hooks that `setup` installs.
-import { readFileSync, rmSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, it } from "vitest";
@@ -15,6 +15,7 @@ import { attachFile } from "../support/images.js";
 import { isNewestTaken } from "../support/missed.js";
 import { commandOf, signal } from "../support/processes.js";
 import { writeSettings } from "../support/pushes.js";
+import { remove } from "../support/remove.js";
 import { announcements } from "../support/sidecar.js";
 import { until } from "../support/until.js";
 import { waitForPanel } from "../support/waits.js";
@@ -247,7 +248,7 @@ it("shows a question whole, keeps it when the state folder is deleted, and forge
   const quoting = 'Why?</question><parameter name="options">["A"]';
   await claude.ask(callOf(quoting));
   await waitForPanel(inbox, quoting);
-  rmSync(scratch.stateDir, { recursive: true, maxRetries: 5 });
+  remove(scratch.stateDir);
   await until(() => markers(scratch).length === 1, "the marker to be back");
   await waitForPanel(inbox, quoting);
   inbox.press("down", "enter");

@@ -1,12 +1,13 @@
 // Most of a short run of Node goes to finding, parsing and compiling its code. So `npm test` first joins the built files
 // of each program into one script, which fixtures/precompiled.cjs runs in their place, from bytecode.
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
 import { asAscii } from "../../scripts/ascii.mjs";
+import { remove } from "./remove.js";
 
 const ROOT = join(import.meta.dirname, "../..");
 const OURS = ["dist/cli.js", "dist/cli-main.js", "dist/sidecar.cjs", "dist/extension.cjs"];
@@ -65,5 +66,5 @@ export async function setup({ name }) {
   await Promise.all([...OURS, ...(name === "pi" ? PIS : [])].map((entry) => writeScript(entry, folder)));
   // If this run fails, so will the tests, which say more.
   if (name === "pi") spawnSync(process.execPath, [join(import.meta.dirname, "fixtures/first-run.js")]);
-  return () => rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+  return () => remove(folder, { force: true });
 }

@@ -1,9 +1,10 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { onCleanUp } from "./cleanup.js";
 import { killTrees, processesWithVariable } from "./processes.js";
+import { remove } from "./remove.js";
 
 export const ROOT = resolve(fileURLToPath(import.meta.url), "../../..");
 /** The Node that runs npm. Inside npm scripts, the `node` package shadows it with the one that new pi needs. */
@@ -32,12 +33,11 @@ export function makeScratch({ asInstalled = false } = {}) {
     return join(root, name);
   });
   const processes = () => processesWithVariable("ASK_TEST_SCRATCH", root);
-  const remove = () => rmSync(root, { recursive: true, force: true, maxRetries: 5 });
   onCleanUp(async () => {
     const gone = killTrees(...processes());
-    remove();
+    remove(root, { force: true });
     await gone;
-    remove();
+    remove(root, { force: true });
   });
 
   return {

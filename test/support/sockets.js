@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { SocketAsker } from "../../client/sidecar/socket-asker.ts";
 import { until } from "./until.js";
@@ -18,5 +18,4 @@ export function sockets(scratch) {
   }
 }
 
-export const remove = (path) => rmSync(path, { recursive: true, maxRetries: 3 });
 export const listensAgain = (socket) => until(() => new SocketAsker(socket, "test").probe(), `a sidecar at ${socket}`);

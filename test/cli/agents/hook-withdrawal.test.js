@@ -1,8 +1,9 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { expect, it } from "vitest";
 import { isNewestTaken } from "../../support/missed.js";
 import { commandOf } from "../../support/processes.js";
 import { startProgram } from "../../support/program.js";
+import { remove } from "../../support/remove.js";
 import { makeScratch } from "../../support/scratch.js";
 import { traced } from "../../support/trace.js";
 import { until } from "../../support/until.js";
@@ -190,7 +191,7 @@ it("keeps a waiting question when the state folder is deleted, and can still wit
     openHook(scratch, asked([claudeQuestion("Tag it?")])),
     openHook(scratch),
   ]);
-  rmSync(scratch.stateDir, { recursive: true, maxRetries: 5 });
+  remove(scratch.stateDir);
   await tell(scratch, answered());
   expect(await withdrawn.exited).toMatchObject(SILENT);
   const screen = await attachToShared(scratch);

@@ -1,8 +1,9 @@
-import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { announcedWebUrl } from "../../../protocol/state-folder/web-announcement.ts";
 import { waitUntilNothingIsLeft } from "../../support/leftovers.js";
+import { remove } from "../../support/remove.js";
 import { makeScratch, ROOT } from "../../support/scratch.js";
 import { until } from "../../support/until.js";
 import { startWeb } from "../../support/web.js";
@@ -52,7 +53,7 @@ test("it makes a deleted state folder again, with its paired browsers", async ()
   const scratch = makeScratch();
   const web = await startWeb(scratch);
   await pair(web);
-  rmSync(scratch.stateDir, { recursive: true, maxRetries: 5 });
+  remove(scratch.stateDir);
   await until(() => ["address.json", "devices.json"].every((name) => existsSync(inWebFolder(scratch, name))));
   expect((await freshLink(scratch)).split("#")[0]).toBe(web.url);
 });

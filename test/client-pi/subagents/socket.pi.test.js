@@ -4,8 +4,9 @@ import { database, picked } from "../../support/calls.js";
 import { waitUntilNothingIsLeft } from "../../support/leftovers.js";
 import { askUser } from "../../support/model.js";
 import { DEFAULT_LINES, startPi } from "../../support/pi.js";
+import { remove } from "../../support/remove.js";
 import { makeScratch } from "../../support/scratch.js";
-import { listensAgain, remove, socketIn } from "../../support/sockets.js";
+import { listensAgain, socketIn } from "../../support/sockets.js";
 import { assign, piCommand, run, startScript } from "./children.js";
 
 describe.each(DEFAULT_LINES)("on $name pi", (line) => {

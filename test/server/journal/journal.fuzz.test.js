@@ -1,9 +1,10 @@
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { INTERVIEW } from "../../support/calls.js";
 import { fuzz } from "../../support/fuzz.js";
 import { journalFiles, journalFolder } from "../../support/journal.js";
+import { remove } from "../../support/remove.js";
 import { serveHere } from "../../support/sidecar.js";
 
 const small = fc.integer({ min: 0, max: 3 });
@@ -37,7 +38,7 @@ test("whatever was done to a questionnaire, the journal gives back the same view
   const host = await serveHere();
   await fc.assert(
     fc.asyncProperty(fc.array(intent, { maxLength: 20, size: "max" }), async (intents) => {
-      rmSync(journalFolder(host.scratch), { recursive: true, force: true });
+      remove(journalFolder(host.scratch), { force: true });
       const views = [];
       // A view does not echo the open editor's draft, so it is opened afresh for the comparison.
       const look = async () => {

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { copyJournal, waitUntilSaved } from "../../support/journal.js";
 import { waitUntilNothingIsLeft } from "../../support/leftovers.js";
+import { remove } from "../../support/remove.js";
 import { makeScratch, ROOT } from "../../support/scratch.js";
 import {
   announcements,
@@ -12,7 +13,6 @@ import {
   serveHere,
   startSidecar,
 } from "../../support/sidecar.js";
-import { remove } from "../../support/sockets.js";
 import { until } from "../../support/until.js";
 import { LAYOUT, NAME, THREE } from "../calls.js";
 

@@ -4,9 +4,10 @@ import { expect, test } from "vitest";
 import { DEPLOY, inTerminal, startCommand } from "../../cli/command.js";
 import { database, picked } from "../../support/calls.js";
 import { waitUntilNothingIsLeft } from "../../support/leftovers.js";
+import { remove } from "../../support/remove.js";
 import { makeScratch } from "../../support/scratch.js";
 import { connectToSocket, startSidecar } from "../../support/sidecar.js";
-import { listensAgain, remove } from "../../support/sockets.js";
+import { listensAgain } from "../../support/sockets.js";
 import { waitForPanel } from "../../support/waits.js";
 
 async function quit(host) {

@@ -2,8 +2,9 @@ import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { activity } from "../../support/processes.js";
+import { remove } from "../../support/remove.js";
 import { startSidecar } from "../../support/sidecar.js";
-import { listensAgain, remove } from "../../support/sockets.js";
+import { listensAgain } from "../../support/sockets.js";
 
 /** A sidecar that polled at least this often would be caught. */
 const SPELL_MS = 5000;
