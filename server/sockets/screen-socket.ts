@@ -46,7 +46,11 @@ export class ScreenSocket extends PeerSocket {
     this.disconnectAll();
     if (access === "closed") return undefined;
     const name = newAnnouncementName();
-    const write = (): void => announce(name, this.service.isShared || undefined);
+    const write = (): void => {
+      announce(name, this.service.isShared || undefined);
+      // If the announcement went with the state folder, so did the journal.
+      for (const { id, entry } of this.service.queue.asks) this.service.journal.saveSoon(id, entry);
+    };
     setImmediate(() => sweepAnnouncements().catch(() => {}));
     return this.open({
       path: screenSocketPath(name),

@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { INTERVIEW, pick, text } from "../../support/calls.js";
 import { journalFiles, journalFolder, waitUntilSaved } from "../../support/journal.js";
 import { waitUntilNothingIsLeft } from "../../support/leftovers.js";
+import { remove } from "../../support/remove.js";
 import { makeScratch } from "../../support/scratch.js";
 import { connectToSocket, serveHere, startSidecar } from "../../support/sidecar.js";
 import { until } from "../../support/until.js";
@@ -49,6 +50,16 @@ test.each([
   const next = await startSidecar({ scratch: host.scratch });
   next.ask(undefined, { key: "k" });
   expect((await next.waitForView()).editor.text).toBe("the last keys");
+});
+
+test("an open draft is saved again when the state folder is deleted, and so outlasts a crash", async () => {
+  const host = await leaveDraft({}, "typed before");
+  await waitUntilSaved(host.scratch, "typed before");
+  remove(host.scratch.stateDir);
+  await waitUntilSaved(host.scratch, "typed before");
+  const next = await crash(host);
+  next.ask(undefined, { key: "k" });
+  expect((await next.waitForView()).editor.text).toBe("typed before");
 });
 
 test("the host reopens what was answered for an asker that gave no name, and no time-out runs", async () => {
