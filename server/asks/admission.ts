@@ -188,6 +188,7 @@ function isWorthRestoring(missed: Entry, { readByModel = true }: Ask): boolean {
   return holdsDrafts(missed) && (readByModel || !isLoneChoice);
 }
 
+/** The first that applies wins: a reopening, a result not yet taken, saved drafts, auto mode, a fresh start, nobody. */
 function decide(ask: Ask, target: Target, { auto, canPresent }: Facts): Decision {
   const { found, saved, startsFrom, replaces } = target;
   const hasGoneOn = ask.waitMode === "hasGoneOn";

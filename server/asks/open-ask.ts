@@ -242,6 +242,7 @@ export class OpenAsk implements QueuedAsk {
   /** No screen is left. That is never an answer or a decline. */
   fail({ error, deliversInput }: PresenterFault): void {
     this.entry = { ...this.entry, left: "nobody", endedAt: Date.now() };
+    // An interruption hands the input over, and leaves no request to reject.
     if (deliversInput && holdsInput(this.entry)) this.interrupt("nobody");
     for (const { reject } of this.#requests) reject(error);
     this.#close();
@@ -388,6 +389,7 @@ export class OpenAsk implements QueuedAsk {
     this.entry = { ...this.entry, endedAt: Date.now(), ...(!isWithdrawal({ ending }) && { answeredOn: screen?.name }) };
     // The person has closed a form.
     if (screen && ending === "interrupted") this.entry = { ...this.entry, byPerson: true };
+    // The askers go on only after `#close` has returned, so they find its witnesses and its save.
     for (const [index, { resolve }] of this.#requests.entries()) resolve({ ending, reports: index === 0 });
     this.#close(screen);
   }
