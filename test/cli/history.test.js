@@ -70,6 +70,7 @@ test("marks what no person chose", async () => {
   await finish(host, INTERVIEW, () => host.send("confirm", "leave", { kind: "goTo", page: 2 }, "confirm"));
   await host.request("configure", { auto: true });
   await host.ask(database(), { key: "auto" });
+  await waitUntilSaved(host.scratch, '"ending":"auto"');
   const sections = (await history(host.scratch)).stdout.split(/^### .*\n\n/m).slice(1);
   expect(sections.map((section) => section.match(/^- .*|\S+ in test\.$|\*Timed out\*\.$/gm))).toEqual([
     ["- *Auto mode, so no person chose.* Default: 2. Postgres"],

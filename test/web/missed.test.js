@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { runCommand } from "../cli/command.js";
+import { waitUntilSaved } from "../support/journal.js";
 import { makeScratch } from "../support/scratch.js";
 import { startSidecar } from "../support/sidecar.js";
 import { until } from "../support/until.js";
@@ -170,6 +171,7 @@ test("a question says what the person chose last time and selects nothing, and a
   const shownAs = { name: "pi", cwd: "/srv/shop" };
   await agent.request("configure", { auto: true, timeouts: true });
   expect((await agent.ask(ROLL_BACK, { key: "auto", shownAs })).details.ending).toBe("auto");
+  await waitUntilSaved(scratch, '"ending":"auto"');
   await page.clock.setSystemTime(Date.now() + 3 * 3_600_000);
   await page.reload();
   await page.hit("link", "Back to the list");

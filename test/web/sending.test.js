@@ -1,6 +1,7 @@
 // The page sends what it shows, and shows what was sent.
 import { expect, test } from "vitest";
 import { png } from "../support/images.js";
+import { waitUntilSaved } from "../support/journal.js";
 import { NEW, startPi } from "../support/pi.js";
 import { until } from "../support/until.js";
 import { DESKTOP, openAsked, openOverLine, openPaired, PHONE, startAgent } from "./support/browser.js";
@@ -272,6 +273,7 @@ test.each([
     .waitFor();
   await (isAdded ? box(page) : page.getByLabel("Note to assistant")).press("ControlOrMeta+End");
   await page.keyboard.type(added);
+  await waitUntilSaved(agent.scratch, saved);
   agent.kill("SIGKILL");
   const { details } = await (await startAgent(agent.scratch, { questions: [NAME, SIZE], timeoutSeconds: 1 })).asked;
   expect(details).toMatchObject({ ending: "timedOut", answers: [{ custom: saved }, {}] });
