@@ -1,4 +1,4 @@
-// Holds the source below the working folder to docs/architecture.md. Biome refuses cycles, and knip unused code.
+// Holds the source below the working folder to docs/contributing/architecture.md. Biome refuses cycles, and knip unused code.
 import { globSync, readFileSync } from "node:fs";
 import { posix } from "node:path";
 

@@ -4,13 +4,17 @@ import { expect, test } from "vitest";
 import { ROOT } from "../support/scratch.js";
 
 const SOURCE = ["protocol", "server", "client", "client-pi", "client-web", "cli", "editors"];
-const PAGES = ["README.md", "CONTRIBUTING.md", ...readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`)];
+const PAGES = [
+  "README.md",
+  "CONTRIBUTING.md",
+  ...readdirSync(join(ROOT, "docs"), { recursive: true }).map((name) => `docs/${name}`),
+];
 
 const read = (page) => readFileSync(join(ROOT, page), "utf8");
 const quotedIn = (text) => [...text.matchAll(/`([^`\s]+)`/g)].map(([, quoted]) => quoted);
 
 test.each(SOURCE)("the architecture's row for %s/ names just the folders in it", (folder) => {
-  const row = read("docs/architecture.md")
+  const row = read("docs/contributing/architecture.md")
     .split("\n")
     .find((line) => line.startsWith(`| \`${folder}/\` |`));
   const [, ...named] = quotedIn(row).filter((name) => name.endsWith("/"));

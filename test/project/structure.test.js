@@ -1,4 +1,4 @@
-// The checks of `npm run check` that hold the tree to docs/architecture.md, each on a small tree that breaks its rule.
+// The checks of `npm run check` that hold the tree to docs/contributing/architecture.md, each on a small tree that breaks its rule.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
