@@ -1,9 +1,7 @@
 import { rm } from "node:fs/promises";
-import { join } from "node:path";
 import { isRecord } from "../../protocol/plain-data.ts";
-import { FIX_THE_FOLDER } from "../../protocol/state-folder/folders.ts";
+import { FIX_THE_FOLDER, lastingPaths } from "../../protocol/state-folder/folders.ts";
 import { readStored, writeStored } from "../../protocol/state-folder/stored-file.ts";
-import { webDirectory } from "../../protocol/state-folder/web-announcement.ts";
 import { messageOf } from "../../protocol/wire/errors.ts";
 import { holderOf, newCredential } from "./credentials.ts";
 import { WEB_LIMITS } from "./limits.ts";
@@ -24,7 +22,11 @@ interface StoredDevices {
   devices: Device[];
 }
 
-export const devicesPath = (): string => join(webDirectory(), "devices.json");
+const devicesPaths = (): [string, ...string[]] => lastingPaths("web", "devices.json");
+
+export async function removeStoredDevices(paths: string[] = devicesPaths()): Promise<void> {
+  for (const path of paths) await rm(path, { force: true });
+}
 
 const isDevice = (value: unknown): value is Device =>
   isRecord(value) &&
@@ -35,6 +37,15 @@ const isDevice = (value: unknown): value is Device =>
 const isStored = (value: unknown): value is StoredDevices =>
   isRecord(value) && value.version === 1 && Array.isArray(value.devices) && value.devices.every(isDevice);
 
+/** Throws rather than return none, since a browser that is told it is unpaired stays so. */
+async function readDevices(path: string): Promise<Device[]> {
+  const reading = await readStored(path, isStored);
+  if (reading.kind === "found") return reading.stored.devices;
+  if (reading.kind === "missing") return [];
+  const fix = "Fix that, or run `ask-sidecar web --forget` and pair again.";
+  throw new Error(`The paired browsers in ${reading.path} can't be read: ${reading.cause}. ${fix}`);
+}
+
 /** The browsers that are paired. */
 export class Devices {
   #all: Device[];
@@ -44,13 +55,16 @@ export class Devices {
     this.#all = all;
   }
 
-  /** Throws rather than start with none, since a browser that is told it is unpaired stays so. */
+  /**
+   * Also moves those that release 0.1 paired to their lasting place. The caller has the control socket, so no server of
+   * that release is writing there.
+   */
   static async load(): Promise<Devices> {
-    const reading = await readStored(devicesPath(), isStored);
-    if (reading.kind === "found") return new Devices(reading.stored.devices);
-    if (reading.kind === "missing") return new Devices([]);
-    const fix = "Fix that, or run `ask-sidecar web --forget` and pair again.";
-    throw new Error(`The paired browsers in ${reading.path} can't be read: ${reading.cause}. ${fix}`);
+    const [kept = [], former = []] = await Promise.all(devicesPaths().map(readDevices));
+    const devices = new Devices([...kept, ...former.filter(({ hash }) => !kept.some((each) => each.hash === hash))]);
+    // After a failure the former file stays, and the next save moves it.
+    if (former.length > 0) await devices.save().catch(() => {});
+    return devices;
   }
 
   has(device: Device): boolean {
@@ -84,10 +98,12 @@ export class Devices {
 
   /** One write at a time, so that the last one has the last change. */
   async save(): Promise<void> {
-    const write = (): Promise<void> => {
+    const write = async (): Promise<void> => {
       const stored: StoredDevices = { version: 1, devices: this.#all };
-      if (stored.devices.length === 0) return rm(devicesPath(), { force: true });
-      return writeStored(devicesPath(), stored);
+      if (stored.devices.length === 0) return removeStoredDevices();
+      const [path, ...former] = devicesPaths();
+      await writeStored(path, stored, { syncs: former.length > 0 });
+      await removeStoredDevices(former);
     };
     this.#saved = this.#saved.then(write, write);
     await this.#saved.catch((error) => {

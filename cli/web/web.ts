@@ -1,4 +1,3 @@
-import { rm } from "node:fs/promises";
 import { SharedLink } from "../../client/inbox/shared-link.ts";
 import { readRunningService } from "../../protocol/background/service-state.ts";
 import { loadSharedSettings } from "../../protocol/settings/shared.ts";
@@ -8,7 +7,7 @@ import { Interruption } from "../interruption.ts";
 import { STARTER } from "../own-sidecar.ts";
 import { type PageFlags, readAddress, type WantedAddress } from "./address.ts";
 import { askRunningServer } from "./control-socket.ts";
-import { devicesPath } from "./devices.ts";
+import { removeStoredDevices } from "./devices.ts";
 import { DEFAULT_PORT } from "./limits.ts";
 import { outliveReaders, printLink, say } from "./pairing-link.ts";
 import { linkOfRunningServer, type ServedPage, servePage } from "./served-page.ts";
@@ -18,7 +17,7 @@ const ATTEMPTS = 10;
 
 async function forget(): Promise<void> {
   // First, so that a server which is starting just now reads none.
-  await rm(devicesPath(), { force: true });
+  await removeStoredDevices();
   await askRunningServer("forget");
   say("Every browser is unpaired, and no link that was printed works any more.");
 }

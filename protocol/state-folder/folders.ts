@@ -6,6 +6,7 @@ import envPaths, { type Paths } from "env-paths";
 
 const systemFolders = (): Paths => envPaths("ask-sidecar", { suffix: "" });
 
+/** For what running programs share, such as sockets. They make it again if it is deleted. */
 export const stateDirectory = (): string => resolve(process.env.ASK_SIDECAR_STATE_DIR || systemFolders().log);
 
 export const configDirectory = (): string => systemFolders().config;
@@ -16,11 +17,16 @@ const isStateDisposable = (): boolean => process.platform === "darwin" && !proce
 /** For what must outlast a cleaner. */
 export const lastingDirectory = (): string => (isStateDisposable() ? systemFolders().data : stateDirectory());
 
-export const journalDirectory = (): string => join(lastingDirectory(), "journal");
+/** Where a lasting file or folder belongs. On macOS, its place in the state folder follows, where release 0.1 kept it. */
+export const lastingPaths = (...names: string[]): [string, ...string[]] => [
+  join(lastingDirectory(), ...names),
+  ...(isStateDisposable() ? [join(stateDirectory(), ...names)] : []),
+];
 
-/** The journal's folder, then the one where release 0.1 kept it, if that is another. Both are read and pruned. */
-export const journalDirectories = (): string[] =>
-  isStateDisposable() ? [journalDirectory(), join(stateDirectory(), "journal")] : [journalDirectory()];
+/** Each is read and pruned. */
+export const journalDirectories = (): [string, ...string[]] => lastingPaths("journal");
+
+export const journalDirectory = (): string => journalDirectories()[0];
 
 /** Its files are empty. Each is named `TOPIC.ID.NUMBER`, and leads to the journal's entry with that id. */
 export const indexDirectory = (): string => join(lastingDirectory(), "index");

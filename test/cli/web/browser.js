@@ -9,6 +9,9 @@ import { onCleanUp } from "../../support/cleanup.js";
 import { Arrivals, until } from "../../support/until.js";
 import { runCommand } from "../command.js";
 
+/** `test/fixtures/web-v1/devices.json` has the hash of this token. */
+export const SAMPLE_TOKEN = "sample-token-that-pairs-nothing-real-000000";
+
 export const HELLO = {
   protocolVersion: 1,
   client: { name: "page" },

@@ -8,11 +8,9 @@ import { makeScratch, ROOT } from "../../support/scratch.js";
 import { until } from "../../support/until.js";
 import { startWeb } from "../../support/web.js";
 import { inTerminal, runCommand } from "../command.js";
-import { freshLink, openPage, Page, pair, pairedPage } from "./browser.js";
+import { freshLink, openPage, Page, pair, pairedPage, SAMPLE_TOKEN } from "./browser.js";
 
 const SAMPLES = join(ROOT, "test/fixtures/web-v1");
-/** Whose hash the sample has. */
-const SAMPLE_TOKEN = "sample-token-that-pairs-nothing-real-000000";
 
 const inWebFolder = (scratch, name = "") => join(scratch.stateDir, "web", name);
 const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));

@@ -5,18 +5,10 @@ import { expect, test } from "vitest";
 import { inTerminal, runCommand } from "../../cli/command.js";
 import { pick, text } from "../../support/calls.js";
 import { journalFiles, waitUntilSaved } from "../../support/journal.js";
-import { makeScratch, ROOT } from "../../support/scratch.js";
+import { makeMac } from "../../support/mac.js";
+import { ROOT } from "../../support/scratch.js";
 import { connectToSocket, startSidecar } from "../../support/sidecar.js";
 import { until } from "../../support/until.js";
-
-function makeMac() {
-  const scratch = makeScratch();
-  const preload = scratch.write("darwin.cjs", 'Object.defineProperty(process, "platform", { value: "darwin" });');
-  scratch.env.NODE_OPTIONS = `--require ${JSON.stringify(preload)}`;
-  delete scratch.env.ASK_SIDECAR_STATE_DIR;
-  const below = (folder) => ({ stateDir: join(scratch.env.HOME, "Library", folder, "ask-sidecar") });
-  return { scratch, support: below("Application Support"), logs: below("Logs") };
-}
 
 async function leaveDraft(scratch, typed, where) {
   const host = await startSidecar({ scratch, env: where && { ASK_SIDECAR_STATE_DIR: where.stateDir } });
