@@ -1,4 +1,4 @@
-// The defaults and bounds of `ask-sidecar web`. docs/web.md lists them.
+// The defaults and bounds of `ask-sidecar web`. docs/contributing/web-page.md lists them.
 
 export const DEFAULT_HOST = "127.0.0.1";
 export const DEFAULT_PORT = 8275;
