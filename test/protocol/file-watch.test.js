@@ -1,4 +1,5 @@
-import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import fs, { mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { ANY_FILE, FileWatch } from "../../protocol/file-watch.ts";
@@ -54,4 +55,20 @@ test("an urgent watch reports any file of its folder without waiting", async () 
   const folder = dirname(scratch.write("folder/first", ""));
   const reportOf = watching(scratch, join(folder, ANY_FILE), { isUrgent: true, settleMs: 3_600_000 });
   expect(await reportOf(() => write(join(folder, "second")))).toBe("changed");
+});
+
+test("a folder that is named through a link is watched by its real name, and its move is reported", async () => {
+  const scratch = makeScratch();
+  const real = dirname(scratch.write("real/file", ""));
+  symlinkSync(real, join(scratch.root, "link"));
+  const watch = vi.spyOn(fs, "watch");
+  syncBuiltinESMExports();
+  onTestFinished(() => {
+    watch.mockRestore();
+    syncBuiltinESMExports();
+  });
+  const reportOf = watching(scratch, join(scratch.root, "link/file"));
+  expect(watch.mock.calls.map(([folder]) => folder)).toEqual([real]);
+  expect(await reportOf(() => write(join(real, "file")))).toBe("changed");
+  expect(await reportOf(() => renameSync(real, join(scratch.root, "trash")))).toBe("changed");
 });
