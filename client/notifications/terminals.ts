@@ -18,13 +18,21 @@ export interface NotifyingTerminal {
   /** One that it sets, and that outlasts tmux. */
   variable?: string;
   osc: keyof typeof SEQUENCES;
+  /** The terminal cuts a longer text itself, and shows nothing if that cut splits a character. */
+  maxBytes?: Record<keyof DesktopNotice, number>;
 }
 
 /** A new terminal is one row here. */
 export const TERMINALS: NotifyingTerminal[] = [
   { name: "iTerm2", pattern: /^iterm/i, variable: "ITERM_SESSION_ID", osc: 9 },
   { name: "kitty", pattern: /^(?:xterm-)?kitty/i, variable: "KITTY_WINDOW_ID", osc: 99 },
-  { name: "Ghostty", pattern: /^(?:xterm-)?ghostty/i, variable: "GHOSTTY_RESOURCES_DIR", osc: 777 },
+  {
+    name: "Ghostty",
+    pattern: /^(?:xterm-)?ghostty/i,
+    variable: "GHOSTTY_RESOURCES_DIR",
+    osc: 777,
+    maxBytes: { title: 63, body: 255 },
+  },
   { name: "WezTerm", pattern: /^wezterm/i, variable: "WEZTERM_PANE", osc: 777 },
   { name: "foot", pattern: /^foot/i, osc: 777 },
 ];
@@ -48,5 +56,18 @@ export function identify({ term, program }: TerminalClues, env: NodeJS.ProcessEn
 /** A model wrote it. With no control character it can't end the sequence, and with no `;` it can't add a field. */
 const asField = (text: string): string => cleanLine(text).replaceAll(";", ",");
 
-export const sequenceFor = (terminal: NotifyingTerminal, { title, body }: DesktopNotice, id: string): string =>
-  SEQUENCES[terminal.osc]({ title: asField(title), body: asField(body) }, id);
+/** At most `limit` bytes of UTF-8, with a mark where it was cut. A letter keeps its accents, and an emoji its parts. */
+function clipBytes(text: string, limit = Number.POSITIVE_INFINITY): string {
+  if (Buffer.byteLength(text) <= limit) return text;
+  let kept = "";
+  for (const { segment } of new Intl.Segmenter().segment(text)) {
+    if (Buffer.byteLength(`${kept}${segment}…`) > limit) break;
+    kept += segment;
+  }
+  return `${kept}…`;
+}
+
+export function sequenceFor(terminal: NotifyingTerminal, notice: DesktopNotice, id: string): string {
+  const field = (name: keyof DesktopNotice): string => clipBytes(asField(notice[name]), terminal.maxBytes?.[name]);
+  return SEQUENCES[terminal.osc]({ title: field("title"), body: field("body") }, id);
+}

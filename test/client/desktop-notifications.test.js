@@ -36,3 +36,18 @@ test.each([
   expect(notices.all).toEqual(read);
   expect(emulator.buffer.active.cursorX).toBe(0);
 });
+
+test.each([
+  ["at its limits", "a".repeat(63), `${"я".repeat(127)}a`, "a".repeat(63), `${"я".repeat(127)}a`],
+  ["past them", "я".repeat(32), "語".repeat(86), `${"я".repeat(30)}…`, `${"語".repeat(84)}…`],
+  [
+    "of several code points",
+    "e\u0301a".repeat(16),
+    "👩‍💻".repeat(24),
+    `${"e\u0301a".repeat(15)}…`,
+    `${"👩‍💻".repeat(22)}…`,
+  ],
+])("Ghostty gets at most 63 and 255 bytes of whole characters: %s", async (_, title, body, ...sent) => {
+  const { sequence } = await findDesktopRoute({ TERM_PROGRAM: "ghostty" });
+  expect(sequence({ title, body })).toBe(`\x1b]777;notify;${sent.join(";")}\x1b\\`);
+});
