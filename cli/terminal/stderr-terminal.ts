@@ -11,8 +11,6 @@ import { closeKeyboard, openKeyboard, terminalOutput } from "./tty.ts";
 const KITTY = { usual: 1 | 4, releases: 1 | 2 | 4 | 8 };
 const ASK_FOR_FLAGS = "\x1b[?u";
 const FLAGS_REPLY = /^.\[\?\d+u$/;
-/** Under that protocol F1 to F4 are spelled in ways that pi-tui does not know, and carry Caps Lock and Num Lock. */
-const KITTY_FUNCTION_KEY = /^.\[(?:(?:1;(?:65|129|193))?([PQS])|13(?:;(?:65|129|193))?~)$/;
 /** A tap is over by then, and no repeat has come yet. */
 const TAP_MS = 180;
 const REPLY_MS = 500;
@@ -24,11 +22,6 @@ const MODES_OFF = "\x1b[>4;0m\x1b[<u\x1b[?2004l\x1b[?25h";
 const WIPE = "\x1b[2J\x1b[H\x1b[3J";
 
 const TITLE = { save: "\x1b[22;2t", restore: "\x1b[23;2t" };
-
-function inUsualSpelling(key: string): string {
-  const match = KITTY_FUNCTION_KEY.exec(key);
-  return match ? `\x1bO${match[1] ?? "R"}` : key;
-}
 
 /** pi-tui's terminal on stderr and the keyboard, which leaves stdin for the call and stdout for the result. */
 export class StderrTerminal implements Terminal {
@@ -64,7 +57,7 @@ export class StderrTerminal implements Terminal {
       }
       noteKey(matchesKey(key, "enter") && !isKeyRelease(key));
       if (isKeyRelease(key)) this.#reports.emit("release");
-      else onInput(inUsualSpelling(key));
+      else onInput(key);
     };
     this.#keys.on("data", take).on("paste", (text) => take(`\x1b[200~${text}\x1b[201~`));
     this.#onResize = onResize;

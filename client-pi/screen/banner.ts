@@ -1,7 +1,7 @@
 import type { ExtensionContext, Theme } from "@mariozechner/pi-coding-agent";
-import { getKeybindings, isKeyRelease, isKeyRepeat } from "@mariozechner/pi-tui";
+import { getKeybindings } from "@mariozechner/pi-tui";
 import type { DialogKeysOptions } from "../../client/panel/dialog-keys.ts";
-import { isCollapseKey } from "../../client/panel/index.ts";
+import { isCollapseKey, keystrokesOf } from "../../client/panel/index.ts";
 import { KEY_TIMES } from "../../protocol/key-times.ts";
 import { focusIn, isSuspended } from "../compat/pi-tui.ts";
 import { stacksDialogs } from "../compat/pi-versions.ts";
@@ -47,9 +47,10 @@ export function showBanner(options: BannerOptions): () => void {
   };
   ctx.ui.setWidget(widget, (_, theme) => ({ render: (width) => [row(theme, width)], invalidate() {} }));
   const stopListening = ctx.ui.onTerminalInput((data) => {
-    if (isKeyRelease(data) || !isCollapseKey(data, collapseKey)) return undefined;
+    const [stroke] = keystrokesOf(data);
+    if (stroke?.kind !== "key" || !isCollapseKey(stroke.data, collapseKey)) return undefined;
     const losesDialog = !stacksDialogs(ctx) && focusIn(tui) === "other";
-    if (!isKeyRepeat(data) && !losesDialog) {
+    if (!stroke.isRepeat && !losesDialog) {
       void keyboard.opening();
       enter();
     }

@@ -1,4 +1,4 @@
-import { type Component, type Focusable, isKeyRepeat, type TUI } from "@mariozechner/pi-tui";
+import type { Component, Focusable, TUI } from "@mariozechner/pi-tui";
 import { cleanText } from "../../protocol/clean-text.ts";
 import { Latest } from "../../protocol/plain-data.ts";
 import { whatHappened } from "../../protocol/result/summary.ts";
@@ -194,7 +194,7 @@ export class Panel implements Component, Focusable, KeyTarget {
   take(stroke: Keystroke): void {
     const { collapseKey, onCollapse, tui } = this.#options;
     if (stroke.kind === "key" && collapseKey && isCollapseKey(stroke.data, collapseKey)) {
-      if (!isKeyRepeat(stroke.data) && !this.#withdrawnView) onCollapse?.();
+      if (!stroke.isRepeat && !this.#withdrawnView) onCollapse?.();
       return;
     }
     this.#safely(() => this.#reader.read(stroke));

@@ -30,7 +30,7 @@ function keyName(id: string): string {
 }
 
 const namesOf = (row: Key, characters: Iterable<string> = row.typed ?? ""): string[] =>
-  [...keyIdsOf(row).slice(0, 1), ...characters].map(keyName);
+  row.isReliable?.() === false ? [] : [...keyIdsOf(row).slice(0, 1), ...characters].map(keyName);
 
 /** The view's notice, with the keys that this user has for the actions that it names. */
 export function noticeIn({ notice, noticeParts }: View): string | undefined {
@@ -92,9 +92,9 @@ export function hintsFor(view: View, keyConditions: KeyConditions): Hint[] {
       continue;
     if (row.isSpare && !typingStarts && !view.editor) continue;
     if (row.action === "filter" && view.typing?.becomes === "filter") continue;
-    if (row.isHinted?.() === false || (isBareChoice(view) && !BARE_ACTIONS.includes(row.action))) continue;
+    if (isBareChoice(view) && !BARE_ACTIONS.includes(row.action)) continue;
     const [name, word] = [namesOf(row, shortcutsOf(row, view))[0], live[row.action]];
-    if (row.rank === undefined || !name || !word || named.has(name)) continue;
+    if (row.rank === undefined || !name || !word || named.has(name) || (row.isSpare && hints.has(word))) continue;
     named.add(name);
     const partner = hints.get(word)?.keys;
     const keys = partner ? `${partner}/${name}`.replace("↑/↓", "↑↓") : name;

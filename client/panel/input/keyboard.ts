@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { getKeybindings, isKeyRepeat, parseKey } from "@mariozechner/pi-tui";
+import { getKeybindings, parseKey } from "@mariozechner/pi-tui";
 import { cleanText, clip } from "../../../protocol/clean-text.ts";
 import { KEY_TIMES } from "../../../protocol/key-times.ts";
 import { isWithdrawal, whatHappened } from "../../../protocol/result/summary.ts";
@@ -49,7 +49,7 @@ function pressOf(stroke: Keystroke, target: KeyTarget | undefined): StrokePress 
         ? !target.isEditing
         : text === "\n"
       : DECIDING.some((binding) => getKeybindings().matches(data, binding));
-  return { stroke, key: parseKey(data) ?? data, text, decides, isMarkedRepeat: isKeyRepeat(data) };
+  return { stroke, key: parseKey(data) ?? data, text, decides, isMarkedRepeat: stroke.isRepeat };
 }
 
 /** One terminal's keys. It runs the guard on the real clock, and hands each key to its owner. */

@@ -41,11 +41,14 @@ export interface Key {
   only?: "list" | "editor";
   /** Gives the key a hint, with the word of its action. The lowest ranks stay when the line is short. */
   rank?: number | ((view: View, keyConditions: KeyConditions) => number);
-  /** It gets a hint only where typing is text. */
+  /** It gets a hint only where typing is text, and only if no earlier key of its action has one. */
   isSpare?: boolean;
-  /** Without kitty's protocol, many terminals send Shift+Enter as Enter, so the hint must name another key. */
-  isHinted?(): boolean;
+  /** False where the terminal may send something else for this key. No hint and no list of keys names it there. */
+  isReliable?(): boolean;
 }
+
+/** By default, most of a Mac's terminals type a character for Option and a letter. iTerm2 is also known through ssh. */
+const sendsAlt = (): boolean => process.platform !== "darwin" && process.env.LC_TERMINAL !== "iTerm2";
 
 const move = (by: number): Command => ({ kind: "move", by, wrap: true });
 const turn = (by: number, wrap: boolean): Command => ({ kind: "turn", by, wrap });
@@ -69,8 +72,9 @@ export const KEYS: Key[] = [
   // Before `save`, because most terminals send Ctrl+J as a kind of Enter.
   { ...does("breakLine"), key: "ctrl+j" },
   { ...does("save"), binding: "tui.input.submit", rank: 1 },
-  { ...does("breakLine"), binding: "tui.input.newLine", rank: 4, isHinted: isKittyProtocolActive },
-  { ...does("breakLine"), key: "ctrl+j", rank: 4, isHinted: () => !isKittyProtocolActive() },
+  // Without kitty's protocol, many terminals send Shift+Enter as Enter, which may submit.
+  { ...does("breakLine"), binding: "tui.input.newLine", rank: 4, isReliable: isKittyProtocolActive },
+  { ...does("breakLine"), key: "ctrl+j", rank: 4, isSpare: true },
   { action: "turn", command: turn(1, true), key: "tab", rank: ({ editor }) => (editor ? 3 : 3.8) },
   { action: "turn", command: turn(-1, true), key: "shift+tab" },
   { action: "turn", command: turn(1, false), key: "right", only: "list" },
@@ -80,14 +84,15 @@ export const KEYS: Key[] = [
   { action: "scroll", command: { kind: "scroll", by: 1 }, binding: "tui.editor.pageDown", only: "editor", rank: 3 },
   { action: "scroll", command: { kind: "scroll", by: -1 }, binding: "tui.editor.pageUp", only: "editor" },
   { ...does("zoom"), typed: "z", rank: zoomRank },
-  { ...does("zoom"), key: "alt+z", rank: 13, isSpare: true },
+  { ...does("zoom"), key: "alt+z", rank: 13, isSpare: true, isReliable: sendsAlt },
+  { ...does("zoom"), key: "f5", rank: 13, isSpare: true },
   { ...does("list"), typed: "w", rank: listRank },
-  { ...does("list"), key: "alt+w", rank: listRank, isSpare: true },
-  { ...does("list"), key: "f3" },
+  { ...does("list"), key: "alt+w", rank: listRank, isSpare: true, isReliable: sendsAlt },
+  { ...does("list"), key: "f3", rank: listRank, isSpare: true },
   // With a missed Shift, the Enter that follows must not choose a row.
   { ...does("later"), typed: "Ll", rank: 3.9 },
-  { ...does("later"), key: "alt+l", rank: 4.2, isSpare: true },
-  { ...does("later"), key: "f4" },
+  { ...does("later"), key: "alt+l", rank: 4.2, isSpare: true, isReliable: sendsAlt },
+  { ...does("later"), key: "f4", rank: 4.2, isSpare: true },
   { ...does("note"), typed: "na", rank: 6 },
   { ...does("explain"), typed: "?", rank: 7 },
   { ...does("filter"), typed: "/", rank: 10 },

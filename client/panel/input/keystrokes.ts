@@ -1,7 +1,8 @@
-import { decodeKittyPrintable, isKeyRelease, type KeyId, matchesKey } from "@mariozechner/pi-tui";
+import { decodeKittyPrintable, isKeyRelease, isKeyRepeat, type KeyId, matchesKey } from "@mariozechner/pi-tui";
 
 /** `isPasted` marks a key that came in one burst with text, as the line breaks of a paste without brackets do. */
-export type Keystroke = { kind: "key"; data: string; isPasted?: boolean } | { kind: "paste"; text: string };
+export type Keystroke =
+  { kind: "key"; data: string; isPasted?: boolean; isRepeat?: true } | { kind: "paste"; text: string };
 
 const ESC = "\\x1b";
 const PASTE = `${ESC}\\[200~(?<pasted>.*?)(?:${ESC}\\[201~|$)`;
@@ -13,6 +14,27 @@ const SHIFTED_BY_XTERM = new RegExp(`^${ESC}\\[27;2;(\\d+)~$`);
 /** tmux spells the control characters of a paste, line breaks included, as Ctrl+letter. */
 const CONTROL_BY_TMUX = new RegExp(`${ESC}\\[(9[7-9]|1[01]\\d|12[0-2]);5u`, "g");
 
+/**
+ * F1 to F5 under kitty's protocol, which pi-tui 0.73 does not know: the key's number or letter, Caps Lock and Num Lock,
+ * and whether it is a press, a repeat or a release.
+ */
+const KITTY_FUNCTION_KEY = new RegExp(`^${ESC}\\[(1[35]?)?(?:;(?:1|65|129|193)(?::([123]))?)?([PQS~])$`);
+const USUAL_SPELLINGS: Record<string, string> = {
+  "1P": "\x1bOP",
+  "1Q": "\x1bOQ",
+  "13~": "\x1bOR",
+  "1S": "\x1bOS",
+  "15~": "\x1b[15~",
+};
+
+/** A press, spelled as every pi-tui reads it. A release or a report is none. */
+function pressesIn(data: string): Keystroke[] {
+  const [, number = "1", event, ending] = KITTY_FUNCTION_KEY.exec(data) ?? [];
+  if (event === "3" || isKeyRelease(data) || REPORT.test(data)) return [];
+  const isRepeat = event === "2" || isKeyRepeat(data);
+  return [{ kind: "key", data: USUAL_SPELLINGS[`${number}${ending}`] ?? data, ...(isRepeat && { isRepeat }) }];
+}
+
 export const pastedText = (pasted: string): string =>
   pasted.replace(CONTROL_BY_TMUX, (_, code) => String.fromCharCode(Number(code) - 96)).replace(/\r\n?/g, "\n");
 
@@ -20,7 +42,7 @@ export const pastedText = (pasted: string): string =>
 export const keystrokesOf = (chunk: string): Keystroke[] =>
   [...chunk.matchAll(KEYSTROKE)].flatMap(({ 0: data, groups }): Keystroke[] => {
     if (groups?.pasted !== undefined) return [{ kind: "paste", text: pastedText(groups.pasted) }];
-    return isKeyRelease(data) || REPORT.test(data) ? [] : [{ kind: "key", data }];
+    return pressesIn(data);
   });
 
 /** The character that a key types, however the terminal encodes it. */

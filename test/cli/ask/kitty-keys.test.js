@@ -43,12 +43,15 @@ it("F4 offers to leave a question for later in the inbox", async () => {
   await inbox.waitFor("leaves this for later");
 });
 
-it("Ctrl+C on a Cyrillic layout quits the inbox", async () => {
-  const terminal = startShell('ask-sidecar inbox; echo "exit $?"');
+it.each([
+  ["inbox", "The inbox is open.", /exit 0$/],
+  ["input Name?", "Name?", /exit 130$/],
+])("Ctrl+C on a Cyrillic layout quits `%s`", async (command, shown, ending) => {
+  const terminal = startShell(`trap : INT; ask-sidecar ${command}; echo "exit $?"`);
   const stack = speakKitty(terminal);
-  await terminal.waitFor("The inbox is open.");
+  await terminal.waitFor(shown);
   terminal.type(stack.at(-1) & ALTERNATE_KEYS ? "\x1b[1089::99;5u" : "\x1b[1089;5u");
-  expect(await leftBy(terminal)).toMatch(/exit 0$/);
+  expect(await leftBy(terminal)).toMatch(ending);
   expect(stack).toEqual([0]);
 });
 

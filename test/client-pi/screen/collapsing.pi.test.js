@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { DEFAULT_LINES, startPi } from "../../support/pi.js";
+import { DEFAULT_LINES, LINES, startPi } from "../../support/pi.js";
 import { READING_MS } from "../../support/waits.js";
 import { call, DROP, NAME } from "../calls.js";
 import { askLater, COLLAPSED } from "./arrival.js";
@@ -50,4 +50,16 @@ describe.each(DEFAULT_LINES)("on $name pi", (line) => {
     pi.press("ctrl+\\", "down", "enter");
     expect((await pi.result()).answers).toEqual([{ tab: "Drop", answer: "No" }]);
   });
+});
+
+test.each(LINES)("on $name pi, F2 collapses and opens the panel as kitty's protocol spells it", async (line) => {
+  const pi = await startPi(line);
+  await pi.ask(call(DROP));
+  const pressAndRelease = "\x1b[Q\x1b[1;1:3Q";
+  pi.type(pressAndRelease);
+  await pi.waitFor(COLLAPSED);
+  pi.type(pressAndRelease);
+  await pi.waitForPanel();
+  pi.press("enter");
+  expect((await pi.result()).answers).toEqual([{ tab: "Drop", answer: "Yes" }]);
 });

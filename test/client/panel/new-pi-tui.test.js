@@ -6,6 +6,7 @@ vi.mock("@mariozechner/pi-tui", () => import("@earendil-works/pi-tui"));
 describe("on the new pi-tui", async () => {
   await import("./list-keys.test.js");
   await import("./editor-keys.test.js");
+  await import("./terminal-keys.test.js");
   await import("./writing.test.js");
   await import("./stray-keys.test.js");
   await import("./mouse.test.js");
