@@ -8,8 +8,9 @@ import { expect, test } from "vitest";
 import { readFrames } from "../../protocol/wire/frames.ts";
 import { startProgram } from "../support/program.js";
 import { makeScratch, ROOT, SYSTEM_NODE } from "../support/scratch.js";
-import { connectToSocket, SIDECAR, startRawSidecar } from "../support/sidecar.js";
+import { connectToSocket, SIDECAR, screenSocketOf, serveHere, startRawSidecar } from "../support/sidecar.js";
 import { until } from "../support/until.js";
+import { openSocketWire } from "../support/wire.js";
 
 const schema = JSON.parse(readFileSync(join(ROOT, "dist/protocol.schema.json"), "utf8"));
 const manual = readFileSync(join(ROOT, "docs/protocol.md"), "utf8");
@@ -116,14 +117,45 @@ test("the published schema rejects what the sidecar would", () => {
   expect(faultsIn("dialog/select", "result", { indices: ["1"] })).toHaveLength(1);
 });
 
-test("the session in the manual is what a real sidecar does", async () => {
-  const wire = startRawSidecar();
-  const lines = manual.match(/^[→←] .*/gm);
-  expect(lines.length).toBeGreaterThan(4);
+/** By the heading of a session in the manual: a connection in that role, with whatever stands at the other end. */
+const SESSIONS = {
+  async Askers() {
+    const host = await serveHere({ presents: "dialogs", handlers: { "dialog/select": () => ({ indices: [1] }) } });
+    return openSocketWire(host.socket);
+  },
+  Dialogs: startRawSidecar,
+  Forms: startRawSidecar,
+  Views: startRawSidecar,
+  async "Other screens"() {
+    const host = await serveHere();
+    const asker = await connectToSocket(host.socket);
+    asker.ask({ question: "Which queue?", options: ["Redis", "SQS"] }, { origin: "deployer" });
+    await host.waitForView();
+    return openSocketWire(await until(() => screenSocketOf(host), "an announcement"));
+  },
+};
+
+const sessions = manual
+  .split(/^## /m)
+  .map((part) => [part.split("\n")[0], part.match(/^[→←] .*/gm)])
+  .filter(([, lines]) => lines);
+
+test("the manual shows a session for each role", () => {
+  expect(sessions.map(([heading]) => heading)).toEqual(Object.keys(SESSIONS));
+});
+
+test.each(sessions)("the session under %s in the manual is what a real sidecar does", async (heading, lines) => {
+  const wire = await SESSIONS[heading]();
+  // The manual writes "ID" for the questionnaire's id, which is random.
+  let id;
+  const messageIn = (line) => JSON.parse(line.slice(2).replaceAll('"ID"', JSON.stringify(id)));
   for (const line of lines) {
-    const message = JSON.parse(line.slice(2));
-    if (line.startsWith("→")) wire.send(message);
-    else expect(await wire.next(() => true)).toMatchObject(message);
+    if (line.startsWith("→")) wire.send(messageIn(line));
+    else {
+      const received = await wire.next(() => true);
+      id ??= received.params?.id ?? received.params?.items?.[0].id;
+      expect(received).toMatchObject(messageIn(line));
+    }
   }
 });
 
