@@ -7,7 +7,7 @@ import { PageState } from "./state/page-state.ts";
 const root = document.getElementById("app") as HTMLElement;
 let isDue = false;
 
-/** Within the same tap, since iOS opens its keyboard only for a focus made there. */
+/** Draws within the same tap, since iOS opens its keyboard only for a focus that is set during a tap. */
 function drawSoon(): void {
   if (isDue) return;
   isDue = true;

@@ -24,7 +24,7 @@ type Search = Params<"journal/search">;
 const EVERYTHING: Search = { words: [], limit: Number.MAX_SAFE_INTEGER };
 const WHERE_IDS_ARE = "`ask-sidecar history --missed` shows the ids.";
 
-/** JSON leaves these as they are, and a terminal would act on them. */
+/** Characters that `JSON.stringify` leaves unescaped, and that a terminal would act on. */
 const UNESCAPED = /[\x7f-\x9f\p{Bidi_Control}\u2028\u2029]/gu;
 
 const jsonOf = (items: PastQuestionnaire[]): string =>
@@ -32,7 +32,7 @@ const jsonOf = (items: PastQuestionnaire[]): string =>
 
 async function withJournal<Outcome>(work: (journal: Journal) => Promise<Outcome>): Promise<Outcome> {
   const own = new Sidecar({ ...STARTER, presenter: { presents: "nothing" } });
-  // The shared sidecar tells the open inboxes, and one of this command's own would not.
+  // Dismiss through the shared sidecar if it runs, because only that sidecar tells the open inboxes.
   async function dismiss(ids: string[]): Promise<void> {
     const shared = (await sharedAnnouncement()) && new SharedLink(STARTER, { warn: complain });
     await (shared ?? own).dismiss(ids).finally(() => shared?.close());
@@ -52,7 +52,7 @@ function namedBy(start: string, missed: PastQuestionnaire[]): PastQuestionnaire 
   return only;
 }
 
-/** Resolves with those that it dismissed. */
+/** Resolves with the questions that it dismissed. */
 async function dismissNamed(journal: Journal, starts: string[], search: Search): Promise<PastQuestionnaire[]> {
   const missed = async (filters: Search): Promise<PastQuestionnaire[]> =>
     (await journal.searchJournal({ ...filters, missed: true })).items;

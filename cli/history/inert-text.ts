@@ -3,9 +3,12 @@
 import { cleanLine, cleanText } from "../../protocol/clean-text.ts";
 
 const CODE = /`[^`]+`/g;
-/** Inline code belongs to its word, spaces and all. */
+/** Matches a word. Inline code counts as part of its word, even if it holds spaces. */
 const WORD = /(?:`[^`]+`|[^\s`]+|`)+/g;
-/** Emphasis, links, HTML, maths and mentions; entities; issue numbers; a heading's end; addresses; emoji. */
+/**
+ * What GitHub would act on: emphasis, links, HTML, maths, mentions, entities, issue numbers, a heading's closing `#`,
+ * addresses and emoji.
+ */
 const ACTIVE = /[\\`*_~[\]<$@]|&\w+;|&#|#\d|\bGH-\d|^#|:\/\/|\bwww\.|:[\w+-]+:/i;
 const PUNCTUATED = /^([("“]{0,3})(.+?)([.,:;!?)"”]{0,3})$/s;
 
@@ -24,10 +27,10 @@ function inertWord(word: string): string {
   return before + code(middle) + after;
 }
 
-/** On one line. It must not begin a line, where a digit or a dash would begin a list. */
+/** The text as one inert line. Don't put it at the start of a line, where a digit or a dash would begin a list. */
 export const inline = (text: string): string => cleanLine(text).replace(WORD, inertWord);
 
-/** With its line breaks and indents. */
+/** The text in a fenced block, which keeps its line breaks and indents. */
 export function fenced(text: string): string {
   const body = cleanText(text).replace(/^\n+/, "").trimEnd();
   const fence = backticksBeyond(body, 3);

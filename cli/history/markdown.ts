@@ -10,7 +10,7 @@ import type { PastQuestionnaire } from "../../protocol/schemas/journal.ts";
 import { withTilde } from "../../protocol/state-folder/folders.ts";
 import { code, fenced, inline } from "./inert-text.ts";
 
-/** For a reader who was not there. */
+/** Each ending, in words that make sense to a reader who was not there. */
 const ENDINGS: Record<Details["ending"], string> = {
   submitted: "Answered",
   declined: "Declined",
@@ -39,7 +39,7 @@ function item(label: string, text: string): string {
 
 const imageItems = (images: Image[] = []): string[] => images.map(({ name }) => item("Image", cleanLine(name)));
 
-/** An asker that takes no partial result gets nothing from a time-out. */
+/** Whether the choices never reached the asker. An asker that takes no partial result gets them only on a submit. */
 const isUnsent = ({ ending, questions }: Details): boolean =>
   ending === "interrupted" || (ending !== "submitted" && !offers(questions[0], "partial"));
 

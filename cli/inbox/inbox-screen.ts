@@ -19,16 +19,22 @@ export class InboxScreen {
   readonly screen: TerminalScreen;
   readonly waiting: WaitingEverywhere;
   readonly #notifier = new DesktopNotifier((sequence) => this.screen.terminal.write(sequence));
-  /** None while a questionnaire is open, or nothing waits. */
+  /** The list of who waits. Undefined while a questionnaire is open, or nothing waits. */
   #list: WaitingList | undefined;
   readonly #missed: MissedQuestions;
-  /** While there is one, it stands in the place of `#list`. */
+  /** When set, this list is shown in place of `#list`. */
   #missedList: MissedList | undefined;
   #isReady = false;
   #isPanelUsed = false;
-  /** The key of the row that last opened without being picked. Untouched and pending, it gives way to a call that waits. */
+  /**
+   * The key of the last question that opened by itself. If it is pending and untouched, a blocking question replaces
+   * it.
+   */
   #selfOpened: string | undefined;
-  /** Someone who works through the list gets it after every answer, or their Enter to open would answer the last one. */
+  /**
+   * The person opened a question from the list, so each answer returns to the list. If the last question opened by
+   * itself, the Enter that was meant to open it would answer it.
+   */
   #worksThroughList = false;
   /** The person went from the questions that wait to the missed ones, and none has come since. */
   #prefersMissed = false;
@@ -59,7 +65,7 @@ export class InboxScreen {
         leftForLater: (key) => this.#showList(key),
         show: (shown) => {
           this.#isPanelUsed = false;
-          // In the place of a list that nobody used, it is unexpected.
+          // The question comes unexpected if it replaces the missed questions, or a list that nobody has used.
           void this.screen.show(shown, this.#list?.isUsed === false || this.#missedList !== undefined);
         },
         ended: ({ details }, isEndedHere) => {
@@ -84,7 +90,10 @@ export class InboxScreen {
     });
   }
 
-  /** Until then, the first question to be heard of would pass for the only one. */
+  /**
+   * Call this once the first list is complete. Before that, the first question to arrive would open as if it were the
+   * only one.
+   */
   ready(): void {
     this.#isReady = true;
     this.#missed.refresh();
@@ -103,11 +112,14 @@ export class InboxScreen {
     const panel = (this.screen as TerminalScreen | undefined)?.panel;
     if (panel && !panel.showsList && this.waiting.openKey !== undefined) this.#list = undefined;
     if (panel && this.waiting.openKey !== undefined) this.#closeMissed();
-    // One that opened by itself may have nobody at it.
+    // Only a panel that was used pauses countdowns, since nobody may be at a question that opened by itself.
     this.waiting.hold(this.#isPanelUsed && panel?.holdsCountdown === true);
   }
 
-  /** A letter shows the list at once, and leaves the questionnaire only when it has not begun a word such as `wait`. */
+  /**
+   * Shows the list at once. After the letter `w`, the questionnaire is left only once the letter has not become a word
+   * such as `wait`.
+   */
   #goToList(panel: Panel, mayBeUndone: boolean): void {
     const { waiting } = this;
     const key = waiting.openKey;
@@ -128,7 +140,7 @@ export class InboxScreen {
     this.waiting.leave();
   }
 
-  /** Nothing opens by itself in the place of a list that the person went to. */
+  /** Marks the list as used, so that no question opens by itself over a list that the person asked for. */
   #showList(key: string | undefined): void {
     this.#list = this.#newList(key);
     this.#list.isUsed = true;
@@ -204,10 +216,10 @@ export class InboxScreen {
       waiting.leave();
     }
     const { openKey } = waiting;
-    // Pending ones are no rivals to a call that waits.
+    // A blocking question counts as alone if all the others are pending.
     const isLone = !second || (second.pending && !first?.pending);
     this.#missed.follow(rows);
-    // A key that is meant for the missed questions must not open or answer one that has just come.
+    // A key that is meant for the missed list must not open or answer a question that has just arrived.
     const missedInUseFor = this.#missedList?.inUseFor ?? 0;
     const expectedFor = Math.max(screen.keyboard.expectedFor, missedInUseFor);
     const opensItself =

@@ -9,7 +9,7 @@ import { CLIENT } from "../own-sidecar.ts";
 export const whoseQuestions = (): string =>
   `${loadSharedSettings().settings.share ? "Every agent's" : "Sharing is off, so only headless agents'"} questions`;
 
-/** The lines that say what waits without this screen. None if nothing does. */
+/** The lines that list what still waits after this screen closes. Empty if nothing waits. */
 export async function whatStillWaits(): Promise<string[]> {
   const { items, headless } = await listWaiting(CLIENT).catch(() => ({ items: [], headless: [] }));
   if (items.length === 0) return [];

@@ -12,12 +12,12 @@ import { withTilde } from "../../protocol/state-folder/folders.ts";
 import { theme } from "../terminal/themes.ts";
 import type { MissedRow } from "./missed-questions.ts";
 
-/** Of what the person had typed or chosen. Enter prints the rest. */
+/** How many lines of the person's text or choices a row shows. Enter prints the rest. */
 const INPUT_LINES = 3;
 
 export const endOf = ({ endedAt, askedAt }: MissedRow): number => endedAt ?? askedAt;
 
-/** The start of the unsent texts. Where there is none, the answers that the person had chosen. */
+/** The start of the unsent texts, or if there are none, the options that the person had chosen. */
 function inputLines(row: MissedRow, width: number): string[] {
   const texts = unsentTexts(row).map(({ text }) => text);
   const chosen = row.details.answers.filter(isByUser).map(choicesIn).join("; ");
@@ -33,7 +33,7 @@ function inputLines(row: MissedRow, width: number): string[] {
   return lines;
 }
 
-/** `number` is as wide as that of every other row. */
+/** The caller pads `number`, so that all rows line up. */
 export function missedLines(row: Listed<MissedRow>, number: string, isFocused: boolean, width: number): string[] {
   const { asker, details, isGone } = row;
   const lead = `${isFocused ? "▸" : " "} ${number}. `;

@@ -11,11 +11,11 @@ interface MissedListOptions extends Pick<RowListOptions<MissedRow>, "keyboard" |
   missed: MissedQuestions;
   print(row: MissedRow): void;
   countWaiting(): number;
-  /** To the questions that wait. */
+  /** Goes back to the questions that wait. */
   back(): void;
 }
 
-/** What was missed, the newest first. No letter dismisses a row, so neither does a stray word. */
+/** The list of missed questions, newest first. Dismissing takes Ctrl+X, so that a stray word can't dismiss a row. */
 export class MissedList extends RowList<MissedRow> {
   readonly #options: MissedListOptions;
   #top = 0;
@@ -48,7 +48,7 @@ export class MissedList extends RowList<MissedRow> {
     if (isKey(stroke, "tab")) back();
     if (!this.focused || !isKey(stroke, "ctrl+x")) return;
     this.dropText();
-    // No list will have its text after this, so the terminal keeps it.
+    // Print the unsent text first, since no list shows it once the row is dismissed.
     if (this.focused.unsent?.length && missed.rows.some(({ key }) => key === this.focused?.key)) print(this.focused);
     missed.dismiss(this.focused.key);
   }

@@ -3,7 +3,7 @@ import type { PastQuestionnaire } from "../../protocol/schemas/journal.ts";
 import type { Waiting } from "../../protocol/schemas/waiting.ts";
 import { Disconnected, messageOf } from "../../protocol/wire/errors.ts";
 
-/** Older ones move up as these are dismissed. */
+/** How many missed questions are listed. Older ones appear as these are dismissed. */
 const LISTED = 100;
 
 export type MissedRow = PastQuestionnaire & { key: string };
@@ -36,7 +36,10 @@ export class MissedQuestions {
     this.#lastRead = this.#lastRead.then(() => this.#read()).catch((error) => this.#complain("listed", error));
   }
 
-  /** A question that waits again is not missed. One that stops waiting may be, though its sidecar can't say so. */
+  /**
+   * Drops the rows whose questions wait again. Reads the journal when a question stops waiting, since a sidecar that
+   * died can't report that its question was missed.
+   */
   follow(waiting: Waiting[]): void {
     const ids = new Set<string | undefined>(waiting.map(({ id }) => id));
     if (this.#waiting.some((id) => !ids.has(id))) this.refresh();

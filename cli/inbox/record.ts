@@ -19,11 +19,11 @@ function linesOf(time: string, { asker, details }: Pick<PastQuestionnaire, "aske
   return [heading, ...lines.map((line) => line && INDENT + line)];
 }
 
-/** What stays in the terminal of a questionnaire that has ended. */
+/** The record that an ended questionnaire leaves in the terminal. */
 export const recordOf = (details: Details): string =>
   [...linesOf(new Date().toTimeString().slice(0, 5), { asker: details.origin, details }, "questions"), ""].join("\n");
 
-/** All of a missed questionnaire. Its unsent texts get no indent and no line break of ours, so that they can be copied. */
+/** A missed questionnaire in full. Its unsent texts are neither indented nor wrapped, so that they can be copied. */
 export function missedRecordOf(past: PastQuestionnaire): string {
   const time = new Date(past.askedAt).toLocaleString("sv").slice(0, -3);
   const texts = unsentTexts(past).flatMap(({ label, text }) => [

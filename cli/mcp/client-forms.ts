@@ -15,7 +15,7 @@ export interface ToolCall {
   arguments: unknown;
   request: ServerContext["mcpReq"];
   client: McpClient;
-  /** Only from a client whose sessions share one server. */
+  /** The session's id. Only a client whose sessions share one server sends it. */
   session: string | undefined;
   /** Aborted when the client stops waiting. The reason is `BY_THE_PERSON` if that is known to be by Esc. */
   signal: AbortSignal;
@@ -32,7 +32,7 @@ export interface ClientForms {
   stop(): Promise<void>;
 }
 
-/** Each client starts a server in its session's folder. Codex's daemon shares one only within a folder. */
+/** Our folder is the asker's, since each client starts its server there. Codex shares a server only within a folder. */
 export const askerOf = ({ client }: ToolCall): Origin => ({ name: client.name, cwd: process.cwd() });
 
 export const presenterFor = ({ name, layout }: McpClient, revisionHasArrays = true): Presenter => ({
@@ -52,7 +52,7 @@ function withSettingsWarning(form: FormDialog): FormDialog {
   return { ...warned(form), overall: form.overall && warned(form.overall) };
 }
 
-/** A sidecar that presents through a form. It starts with the first question, so one that is never needed is free. */
+/** A sidecar that shows questions as forms. Its process starts only with the first question. */
 export const formSidecar = (showForm: Required<Handlers>["dialog/form"], share = true): Sidecar =>
   new Sidecar({
     script: SIDECAR_SCRIPT,

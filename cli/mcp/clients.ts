@@ -9,23 +9,26 @@ import { oneLineEach } from "./layouts/one-line-each.ts";
 import { plain } from "./layouts/plain.ts";
 
 export interface McpClient {
-  /** As people call it. */
+  /** The name that screens show for the client. */
   name: string;
   toolName: string;
   layout: Layout;
-  /** It cancels no call whose result it took. Others, such as opencode, cancel every call once it has returned. */
+  /**
+   * A cancellation from this client means that it lacks the result. opencode cancels every call, even after it
+   * returned.
+   */
   cancelsOnlyLostCalls: boolean;
-  /** The `reason` of its cancellation for the person's Esc, if it gives that for no time-out and no exit. */
+  /** The `reason` with which the client cancels on Esc. Unset if a time-out or an exit gives the same reason. */
   reasonForEsc?: string;
-  /** It sends no cancellation for Esc, and drops the result when that comes. */
+  /** The client sends no cancellation on Esc, and drops the result when it arrives. */
   isSilentOnEsc?: true;
   /** The field of a call's `_meta` that names its session, if its sessions share one server. */
   sessionField?: string;
-  /** A sentence for the person, should a question be missed. The sidecar has one for any other client. */
+  /** Tells the person how to go on after a missed question. With none, the sidecar uses a general sentence. */
   howToGoOn(session: string | undefined, env: NodeJS.ProcessEnv): string | undefined;
-  /** It shows its user nothing of a call's progress, so only its model can say where to answer. */
+  /** The client shows no progress messages, so only its model can tell the user where to answer. */
   hidesProgress: boolean;
-  /** Whether this run of it has a question tool of its own, which `ask-sidecar hook` sends to the inbox. */
+  /** Whether this run of the client has a question tool of its own, which `ask-sidecar hook` sends to the inbox. */
   asksByHook(env: NodeJS.ProcessEnv): boolean;
 }
 
@@ -35,7 +38,10 @@ const resumedBy = (command: string): string =>
 /** Claude Code sets this anew for its own servers, so a `claude -p` in an interactive one's shell has `sdk-cli`. */
 const isInteractiveClaude = (env: NodeJS.ProcessEnv): boolean => env.CLAUDE_CODE_ENTRYPOINT === "cli";
 
-/** `-c` skips the sessions of `claude -p`. The id is of the session that started the server, which `/clear` replaces. */
+/**
+ * `claude -c` skips the sessions of `claude -p`, so those are resumed by id. An interactive session is not, because
+ * `/clear` replaces it while our variable keeps the old id.
+ */
 function resumeClaude(env: NodeJS.ProcessEnv): string {
   const session = isInteractiveClaude(env) ? undefined : sessionIdIn(env.CLAUDE_CODE_SESSION_ID);
   return session ? `claude --resume ${session}` : "claude -c";
@@ -65,7 +71,7 @@ const CLIENTS = new Map<string, Partial<McpClient>>([
       howToGoOn: (session = "--last") => resumedBy(`codex resume ${session}`),
     },
   ],
-  // Headless, it hides every tool named `ask_user` along with its own.
+  // Headless Gemini CLI hides every tool named `ask_user`, since its own tool has that name.
   [
     "gemini-cli-mcp-client",
     {

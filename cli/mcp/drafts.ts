@@ -8,13 +8,15 @@ import type { ToolCall } from "./client-forms.ts";
 
 type AnyAsker = Asker & Partial<Pick<SocketAsker, "abandon">>;
 
-/** Until a result is acknowledged, the same call would take its answers for drafts. */
+/** Each call waits for this. Otherwise a repeated call would take an unacknowledged result's answers as its drafts. */
 let acknowledging: Promise<unknown> = Promise.resolve();
 
-/** Asks so that the same call again finds what the person wrote, and never a result. */
+/** Asks in such a way that a repeated call gets the person's drafts back, but never an old result. */
 export class Drafts {
   readonly #afterChat: boolean;
-  /** It was acknowledged, and yet its answers come back: after a chat, or because the client never took them. */
+  /**
+   * An acknowledged call whose answers still return as drafts: it ended in a chat, or the client never took the result.
+   */
   #comesBack: { call: ToolCall; details: Details } | undefined;
   #lastAnswered: { call: ToolCall; details: Details } | undefined;
 

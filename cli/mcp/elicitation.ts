@@ -39,7 +39,7 @@ export function replyOf({ properties }: LaidOutForm, { action, content = {} }: E
   const filled =
     action === "accept" ? properties.flatMap((property) => filledIn(property, content[property.name])) : [];
   const values: Record<string, Value> = {};
-  // Only a text can be spread over several properties.
+  // Several properties can fill one text field: the pages of a long question each take typed text.
   for (const [field, value] of filled) values[field] = field in values ? `${values[field]}, ${value}` : value;
   const isUnseen = afterMs < TIME_TO_READ_MS && Object.values(values).every(isBlank);
   trace("form reply", { action: ACTIONS[action], afterMs: Math.round(afterMs), isUnseen });

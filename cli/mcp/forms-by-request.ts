@@ -38,7 +38,8 @@ export function formsByRequest(server: Server): ClientForms {
     async ask(call) {
       const seenBefore = formsSeen;
       const result = await drafts.ask(sidecar, call, { shownAs: askerOf(call) });
-      // A form that nobody saw ends as interrupted if there are answers, and those may be an earlier call's.
+      // A form that nobody saw still ends as interrupted if it holds an earlier call's drafts. Treat that as nobody to
+      // ask.
       const wasUnseen = result.details.ending === "interrupted" && formsSeen === seenBefore && !call.isGivenUp();
       if (wasUnseen) throw nobodyToAsk();
       return result;

@@ -15,7 +15,10 @@ import type { LaidOutForm, Layout } from "./layouts/layout.ts";
 
 const INPUT_NAME = "answers";
 
-/** The state that the client hands back: the questionnaire, when its form was sent, and whether a person saw one before. */
+/**
+ * The state that the client returns: the questionnaire's id, when its form was sent, and whether a person saw an
+ * earlier form.
+ */
 function readState(state: string): { id: string; sentAt: number; wasSeen: boolean } {
   const [id = "", sentAt, wasSeen] = state.split("@");
   return { id, sentAt: Number(sentAt) || 0, wasSeen: wasSeen === "true" };
@@ -61,7 +64,8 @@ export function formsByRetry(): ClientForms {
     if (!withdrawn.aborted) await once(withdrawn, "abort");
     return { action: "dismiss" };
   };
-  // The server has no way to take such a form back, so another screen or a countdown would be a false promise.
+  // The server can't withdraw this kind of form. So the question is not shared with other screens, and has no
+  // countdown.
   const sidecar = formSidecar(showForm, false);
   sidecar.configure({ timeouts: false });
 
@@ -81,9 +85,10 @@ export function formsByRetry(): ClientForms {
       return inputRequired({ inputRequests, requestState: `${id}@${Date.now()}@${round.wasSeen}` });
     }
     if (result.details.ending !== "interrupted") return result;
-    // The form was closed, so the questionnaire rests no longer.
+    // The person closed the form, so stop keeping the questionnaire for another round.
     await sidecar.acknowledge({ key, cancelled: true });
-    // A form that nobody saw ends as interrupted if there are answers, and those are then an earlier call's.
+    // A form that nobody saw still ends as interrupted if it holds an earlier call's drafts. Treat that as nobody to
+    // ask.
     if (!round.wasSeen) throw nobodyToAsk();
     return result;
   }
@@ -95,7 +100,7 @@ export function formsByRetry(): ClientForms {
       // An empty capability means forms, as it did before there were other modes.
       return elicitation !== undefined && (elicitation.form !== undefined || elicitation.url === undefined);
     },
-    /** No round waits for a person, and taking them in turn tells whose form the sidecar sends. */
+    /** Rounds run one at a time, so each form from the sidecar belongs to `current`. No round waits for a person. */
     ask(call) {
       const arrivedAt = Date.now();
       const round = lastRound.then(() => play(call, arrivedAt));

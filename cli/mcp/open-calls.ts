@@ -1,4 +1,4 @@
-// Which tool calls still have somebody waiting for them. MCP has only the cancellation, and clients use it differently.
+// Tracks which tool calls a client still waits for. MCP's only sign is a cancellation, which clients use differently.
 import { BY_THE_PERSON } from "../../client/sidecar/asker.ts";
 import { readCall } from "../../protocol/call/read-call.ts";
 import { TIME_TO_READ_MS } from "../../protocol/constants.ts";
@@ -7,7 +7,7 @@ import type { ToolCall } from "./client-forms.ts";
 type Arrival = Pick<ToolCall, "arguments" | "request" | "client" | "session">;
 
 interface OpenCall {
-  /** Only for a client that is silent about Esc. */
+  /** The call's questions, for recognising a repeat. Set only for a client that does not report Esc. */
   questions: string | undefined;
   arrivedAt: number;
   givenUp: AbortController;
@@ -19,14 +19,17 @@ function questionsOf({ arguments: raw, client }: Arrival): string | undefined {
   return reading?.kind === "call" ? JSON.stringify(reading.call.questions) : undefined;
 }
 
-/** The SDK writes a result in the turn of the event loop in which it gets it. */
+/**
+ * Runs the listener once the result is on stdout. The SDK writes a result in the same turn of the event loop that it
+ * gets it.
+ */
 const afterWriting = (listener: () => void): void => void setImmediate(() => process.stdout.write("", listener));
 
 export class OpenCalls {
   readonly #open = new Set<OpenCall>();
   readonly #cancelledIds = new Set<unknown>();
 
-  /** The SDK drops a cancellation that crossed the result on its way. */
+  /** Records each cancellation, because the SDK ignores one that arrives after the result was sent. */
   noteCancellation(requestId: unknown): void {
     this.#cancelledIds.add(requestId);
   }

@@ -7,7 +7,7 @@ const WHERE_TO_ANSWER = {
   parent: "Answer in the pi or editor that started this agent",
 };
 
-/** A call's progress. It is all that extends a client's own timer, and all that a client shows its user meanwhile. */
+/** Reports a call's progress. Nothing else can extend a client's time-out, or tell its user where to answer. */
 export class ProgressReporter {
   readonly #request: ToolCall["request"];
   readonly #timer = setInterval(() => this.#send(), KEEP_ALIVE_MS);
@@ -18,7 +18,7 @@ export class ProgressReporter {
     this.#request = request;
   }
 
-  /** At once, and from now on. */
+  /** Says where to answer, both now and in every later report. */
   pointTo(screen: keyof typeof WHERE_TO_ANSWER): void {
     this.#message = WHERE_TO_ANSWER[screen];
     this.#send();

@@ -22,7 +22,7 @@ export interface RoutingOptions {
 
 type Asked = ReturnType<ClientForms["ask"]>;
 
-/** A process serves one client. */
+/** One instance is enough, since a process serves one client. */
 const drafts = new Drafts({ afterChat: true });
 
 const noFormForSecrets = (): Error =>
@@ -61,7 +61,7 @@ export async function askWhoeverIsThere(
   const names = { origin: askerOf(call) };
   const isSecret = asksForSecret(call);
 
-  /** A client may declare forms and show them to nobody. */
+  /** A client may declare forms and show them to nobody. The question then goes on to the next screen. */
   function askInForm(): Asked {
     const asked = forms.ask(call).then((result) => sayingWhoDeclined(result, client));
     return orElse(asked, () => ask(false));

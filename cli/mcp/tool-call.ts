@@ -8,9 +8,12 @@ import type { ToolCall } from "./client-forms.ts";
 import { ProgressReporter } from "./progress-reporter.ts";
 import { askWhoeverIsThere, type RoutingOptions } from "./routing.ts";
 
-/** In base64. The SDK's clients drop the connection, and the answers with it, on a message over 10 MiB. */
+/**
+ * The limit for all images, in base64. The SDK's clients drop the connection, and the answers with it, on a message
+ * over 10 MiB.
+ */
 const ALL_IMAGES_CHARACTERS = 8 * 1024 * 1024;
-/** Anthropic's API refuses a larger one, and a client need not scale it. */
+/** The limit for one image. Anthropic's API refuses a larger image, and a client may not scale it down. */
 const IMAGE_CHARACTERS = 5_000_000;
 const howToBeAsked = (): string =>
   `Tell the user that your questions reach them while \`ask-sidecar inbox\` or \`ask-sidecar web\` runs. ${howToWait()}`;

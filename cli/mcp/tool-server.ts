@@ -24,7 +24,7 @@ import { OpenCalls } from "./open-calls.ts";
 
 type Handler = (request: JSONRPCRequest, context: ServerContext) => Promise<Result>;
 
-/** How each era of MCP begins. */
+/** The first request in each era of MCP. */
 const GREETINGS = ["initialize", "server/discover"];
 
 const SAY_WHERE =
@@ -37,11 +37,11 @@ const toolFor = ({ toolName, hidesProgress }: McpClient): Tool => ({
   description: hidesProgress ? `${TOOL.description} ${SAY_WHERE}` : TOOL.description,
   inputSchema: { ...TOOL.inputSchema, type: "object" },
   annotations: { readOnlyHint: true },
-  // Claude Code would otherwise show it to the model only after a search.
+  // Without this, Claude Code shows the tool to its model only after a tool search.
   _meta: { "anthropic/alwaysLoad": true },
 });
 
-/** The low-level server, because the other one would refuse garbled calls before the sidecar could read them. */
+/** Extends the SDK's low-level `Server`, because `McpServer` would refuse a garbled call that the sidecar can read. */
 export class ToolServer extends Server {
   readonly #besideHook: boolean;
   readonly #calls = new OpenCalls();
@@ -78,7 +78,10 @@ export class ToolServer extends Server {
     return clientNamed((envelope?.[CLIENT_INFO_META_KEY] ?? this.getClientVersion())?.name);
   }
 
-  /** The SDK takes its instructions before the client has said who it is. */
+  /**
+   * Adds the instructions to the greeting. They depend on the client, and the SDK's own option is set before the client
+   * is known.
+   */
   protected override _wrapHandler(method: string, handler: Handler): Handler {
     const wrapped = super._wrapHandler(method, handler);
     if (!GREETINGS.includes(method)) return wrapped;

@@ -16,13 +16,13 @@ export interface PageFlags {
 }
 
 export interface WantedAddress {
-  /** It takes the first that is free. */
+  /** The server listens on the first of these that is free. */
   ports: number[];
   host: string;
   url: URL | undefined;
 }
 
-/** Those of containers and virtual machines, which no phone reaches. */
+/** The network interfaces of containers and virtual machines, which no phone can reach. */
 const VIRTUAL_INTERFACE = /^(docker|br-|veth|virbr|vmnet|vboxnet|lx[cd]br|podman|cni|bridge\d|vEthernet)/;
 
 const parseUrl = (text: string): URL | undefined => (URL.canParse(text) ? new URL(text) : undefined);
@@ -30,7 +30,7 @@ const inUrl = (host: string): string => (isIPv6(host) ? `[${host}]` : host);
 const withoutBrackets = (host: string): string => host.replace(/^\[(.*)\]$/, "$1");
 const isLoopback = (hostname: string): boolean => /^(localhost|\[::1\]|127(\.\d+){3})$/.test(hostname);
 
-/** Of a name or an address with an optional port, and nothing else. */
+/** The host name in `NAME` or `NAME:PORT`. Undefined for any other text. */
 const hostnameIn = (authority: string): string | undefined =>
   /^[\w.:[\]-]+$/.test(authority) ? parseUrl(`http://${authority}`)?.hostname : undefined;
 
@@ -94,7 +94,7 @@ const NAME_THE_PROXY = "If that is your proxy, end `ask-sidecar web` and start i
 const foreign = (cause: string, request: string): ProxyFault =>
   new ProxyFault(403, `${cause} ${NAME_THE_PROXY}`, `A request ${request} was refused. ${NAME_THE_PROXY}`);
 
-/** Of a server that listens. */
+/** The address of a server that is listening. */
 export class PageAddress {
   readonly #wanted: WantedAddress;
   readonly #bound: AddressInfo;
@@ -117,7 +117,7 @@ export class PageAddress {
     throw new Error(fault);
   }
 
-  /** As a browser reaches the page. Worked out each time, since a laptop changes its network. */
+  /** The URL at which a browser reaches the page. It is worked out each time, since a laptop changes networks. */
   get url(): URL {
     if (this.#wanted.url) return this.#wanted.url;
     const { address, port } = this.#bound;
@@ -160,7 +160,9 @@ export class PageAddress {
       throw foreign("The server takes this address for another site.", `from the site ${quoted(origin)}`);
   }
 
-  /** No other site can make one of these its own, as DNS rebinding would. Any port will do, for `ssh -L`. */
+  /**
+   * Whether the name is safe from DNS rebinding, because no other site can own it. The port is ignored, for `ssh -L`.
+   */
   #isOwnName(hostname: string): boolean {
     if (isLoopback(hostname) || hostname === hostnameIn(inUrl(this.#wanted.host))) return true;
     return !isLoopback(inUrl(this.#bound.address)) && isIP(withoutBrackets(hostname)) !== 0;

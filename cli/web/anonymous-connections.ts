@@ -16,7 +16,7 @@ export class AnonymousConnections {
     socket.once("close", () => this.release(socket));
   }
 
-  /** It has shown a token, so the bounds of pages or of uploads apply instead. */
+  /** Call this once a connection has shown a token. The bounds for pages or uploads then apply to it instead. */
   release(socket: Duplex): void {
     clearTimeout(this.#deadlines.get(socket));
     this.#deadlines.delete(socket);

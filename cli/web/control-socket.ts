@@ -15,7 +15,7 @@ import { complain, withFolderFix } from "../exit.ts";
 import { HTTP_OPTIONS } from "./limits.ts";
 import { failedReply, jsonReply, sendReply } from "./replies.ts";
 
-/** The running one may itself be starting. */
+/** Allows for a server that is still starting. */
 const REPLY_MS = 10_000;
 const RESTART_IT = "The server that runs is of another release. Restart it.";
 
@@ -42,7 +42,7 @@ export async function askRunningServer(what: ControlRequest): Promise<Record<str
     throw new Error(isRecord(reply) ? `${reply.message}` : RESTART_IT);
   } catch (error) {
     if (signal.aborted) throw new Error("`ask-sidecar web` is running and does not reply. Continue it, or end it.");
-    // One that hangs up is quitting.
+    // A server that hangs up is quitting, so it counts as not running.
     if (isNobodyListening(error) || ["ECONNRESET", "EPIPE"].includes(codeOf(error) ?? "")) return undefined;
     throw new Error(withFolderFix(error));
   }

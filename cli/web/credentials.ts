@@ -8,7 +8,7 @@ export function newCredential(bytes: number): { credential: string; hash: string
   return { credential, hash: hashOf(credential) };
 }
 
-/** Compares with each of them, in constant time. */
+/** Finds the holder of a credential. It compares with every holder, in constant time. */
 export function holderOf<Holder extends { hash: string }>(credential: string, holders: Holder[]): Holder | undefined {
   const given = Buffer.from(hashOf(credential));
   return holders.filter(({ hash }) => timingSafeEqual(Buffer.from(hash), given))[0];

@@ -7,7 +7,7 @@ import { holderOf, newCredential } from "./credentials.ts";
 import { WEB_LIMITS } from "./limits.ts";
 
 const TOKEN_BYTES = 32;
-/** A phone connects each time that it wakes, which is not worth a write. */
+/** `usedAt` is saved at most this often, since a phone connects each time that it wakes. */
 const USE_IS_NEWS_MS = 3_600_000;
 
 export interface Device {
@@ -71,7 +71,7 @@ export class Devices {
     return this.#all.includes(device);
   }
 
-  /** The one with this token, which counts as a use of it. */
+  /** Finds the device with this token, and notes that it was used. */
   recognize(token: string): Device | undefined {
     const device = holderOf(token, this.#all);
     if (device && Date.now() - device.usedAt > USE_IS_NEWS_MS) {
@@ -81,7 +81,7 @@ export class Devices {
     return device;
   }
 
-  /** Resolves with its token. Past the limit, the one that was used longest ago is unpaired. */
+  /** Pairs a device, and resolves with its token. Past the limit, the device that was used longest ago is unpaired. */
   async add(): Promise<string> {
     const { credential, hash } = newCredential(TOKEN_BYTES);
     const kept = this.#all.toSorted((a, b) => a.usedAt - b.usedAt).slice(1 - WEB_LIMITS.devices);
@@ -90,13 +90,13 @@ export class Devices {
     return credential;
   }
 
-  /** Takes effect before it resolves. */
+  /** Unpairs every device at once, and resolves when that is saved. */
   clear(): Promise<void> {
     this.#all = [];
     return this.save();
   }
 
-  /** One write at a time, so that the last one has the last change. */
+  /** Writes run one after another, so that the file ends up with the latest change. */
   async save(): Promise<void> {
     const write = async (): Promise<void> => {
       const stored: StoredDevices = { version: 1, devices: this.#all };

@@ -9,7 +9,7 @@ export const WEB_LIMITS = {
   wrongCodesInAMinute: 20,
   pairingBytes: 1024,
   devices: 64,
-  /** Half of what a sidecar takes, since each page is a screen of every one. */
+  /** Half of the screens that a sidecar accepts, since each page is a screen of every sidecar. */
   pages: 32,
   /** Connections that have shown no token. */
   anonymousConnections: 128,
@@ -18,7 +18,7 @@ export const WEB_LIMITS = {
   stalledUploadMs: 30_000,
   /** A page is dropped within this time of its last reply to a ping. */
   silentPageMs: 20_000,
-  /** Different ones that the terminal is told of. Any site can cause one. */
+  /** How many different proxy faults are printed in the terminal. Any website can cause such a fault. */
   proxyFaults: 8,
   pastAnswers: 20,
 } as const;

@@ -31,5 +31,5 @@ export async function openInBrowser(link: string): Promise<void> {
   }
 }
 
-/** Call it when the server ends. A file that stays holds only a code that pairs nothing any more. */
+/** Call this when the server ends. If the file stays, it is harmless, since its code no longer pairs anything. */
 export const removeRedirect = (): Promise<void> => rm(redirectPath(), { force: true }).catch(() => {});

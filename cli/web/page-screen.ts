@@ -12,13 +12,13 @@ const SCREEN_NAME = "browser";
 
 const notWaiting = (): Error => failure("refused", "This question no longer waits. It may have just ended.");
 
-/** Not a refusal, so that the page keeps what it sent. */
+/** The error for a sidecar that is away. It is not a refusal, so the page keeps the edits that it sent. */
 const away = ({ asker }: InboxRow): Error =>
   failure("internal", `The connection to ${asker} was lost. Try again in a moment.`);
 
 const stalled = ({ asker }: InboxRow): string => `${asker} does not reply. Its question waits until it does.`;
 
-/** A feed sends an item again unless it is the same object. */
+/** Keeps one item for each row, since a feed resends any item that is not the same object as before. */
 const items = new WeakMap<InboxRow, Waiting>();
 
 function itemOf(row: InboxRow): Waiting {
@@ -34,9 +34,9 @@ export class PageScreen {
   readonly #page: Connection;
   /** None until the page is sent its first list. */
   #feed: WaitingFeed | undefined;
-  /** Of the last view, whose result comes once its row has gone. */
+  /** The row of the last view. It is kept because the result arrives after the row has left the list. */
   #shown: InboxRow | undefined;
-  /** The warnings that the page has of sidecars that do not reply. */
+  /** The warnings that the page now shows about sidecars that do not reply. */
   #stalls: string[] = [];
   /** The page's view is from a sidecar that has gone. A new intent would overtake those that it must send again. */
   #isViewStale = false;
@@ -44,13 +44,13 @@ export class PageScreen {
   constructor(page: Connection, hello: Params<"initialize"> & { screenId: string }) {
     this.#page = page;
     const { showsAllQuestions, editsAnswers, attachesImages, reportsVisibility } = hello;
-    // No other kind of screen has such an id, so a page can't take its place.
+    // The prefix keeps a page from taking the id, and so the place, of another kind of screen.
     const screenId = `page-${digest(hello.screenId)}`;
     const presenter = { showsAllQuestions, editsAnswers, attachesImages, reportsVisibility, screenName: SCREEN_NAME };
     this.rows = new WaitingRows(
       { client: { name: CLIENT }, screenId, ...presenter },
       {
-        // After the `view/close` that comes with it, as from a sidecar.
+        // Deferred, so that the page gets `view/close` before the list's change, as it would from a sidecar.
         changed: () => queueMicrotask(() => this.#sendChanges()),
         removed: ({ uniqueId }, { ending, answeredOn } = {}) => this.#feed?.remove(uniqueId, { ending, answeredOn }),
         ended: ({ id, details, unsent, applied, awaited }) =>
@@ -92,7 +92,7 @@ export class PageScreen {
 
   async open({ id }: Params<"waiting/open">): Promise<void> {
     const row = id === undefined ? undefined : this.#rowOf(id);
-    // Also for the one that is open: a sidecar gives a new view each time.
+    // Leave first even if this questionnaire is already open, since a sidecar sends a new view for each `waiting/open`.
     this.rows.leave();
     this.#isViewStale = false;
     if (row && !(await this.rows.open(row.key))) throw notWaiting();

@@ -57,7 +57,7 @@ export class PageServer {
     return this.#changeDevices(this.devices.clear());
   }
 
-  /** The port is free at once. The pages go first, so that none sees its questions leave. */
+  /** Frees the port at once. The pages are closed before the inbox, so that no page sees its questions disappear. */
   close(): void {
     this.#http.close();
     this.#pages.closeAll();
@@ -70,7 +70,7 @@ export class PageServer {
     return this.#changeDevices(this.devices.add());
   }
 
-  /** The change has been made, and is only being saved. */
+  /** Disconnects the pages of unpaired devices at once, without waiting for the change to be saved. */
   #changeDevices<Outcome>(saving: Promise<Outcome>): Promise<Outcome> {
     this.#pages.closeUnpaired((device) => this.devices.has(device));
     return saving;

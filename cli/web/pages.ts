@@ -12,7 +12,7 @@ import { PageScreen } from "./page-screen.ts";
 import { streamsOf } from "./socket-streams.ts";
 import type { WebInbox } from "./web-inbox.ts";
 
-/** The standard's own, after which a page connects again. */
+/** Close codes from the WebSocket standard. A page connects again after either. */
 const GOING_AWAY = 1001;
 const TRY_LATER = 1013;
 
@@ -20,7 +20,7 @@ interface OpenPage {
   device: Device;
   socket: WebSocket;
   connection: Connection;
-  /** From its `initialize` on. */
+  /** Set once the page has sent `initialize`. */
   screenId?: string;
   screen?: PageScreen;
 }
@@ -58,7 +58,7 @@ export class Pages {
     for (const page of this.#open) this.#close(page, GOING_AWAY);
   }
 
-  /** The oldest page of the device that has the most, so that no device keeps another out. */
+  /** Closes the oldest page of the device that has the most, so that no device keeps another out. */
   #makeRoom(): void {
     const pages = [...this.#open];
     const siblings = ({ device }: OpenPage): number => pages.filter((other) => other.device === device).length;
@@ -66,7 +66,7 @@ export class Pages {
     if (page) this.#close(page, TRY_LATER);
   }
 
-  /** It is no screen from here on, however long the browser takes to close its end. */
+  /** The page stops being a screen at once, however long the browser takes to close its end. */
   #close(page: OpenPage, code: number): void {
     if (!this.#open.delete(page)) return;
     page.socket.close(code);
@@ -106,7 +106,7 @@ export class Pages {
     Object.assign(page, { screenId, screen });
     const { server, tool, auto, features } = await this.#inbox.attach(screen.rows);
     screen.startListing();
-    // The server may have said so long before this page opened, and to no terminal.
+    // Repeat any fault in the settings. The server may have reported it long ago, or had no terminal to report it to.
     const { warning } = loadSharedSettings();
     if (warning) screen.warn(warning);
     return { protocolVersion, server, tool, auto, features, now: Date.now() };

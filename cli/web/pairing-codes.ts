@@ -14,12 +14,12 @@ export class PairingCodes {
   issue(): string {
     const { credential, hash } = newCredential(CODE_BYTES);
     this.#open = [...this.#open, { hash, issuedAt: Date.now() }].slice(-WEB_LIMITS.openCodes);
-    // Only the user gets here, and somebody else's guesses should not keep them waiting.
+    // Only the user can issue a code, so lift any block that somebody else's wrong guesses have caused.
     this.#failedAt = [];
     return credential;
   }
 
-  /** Throws unless the code is open. After that it is not. */
+  /** Uses up a code. Throws if the code is wrong, used or expired. */
   redeem(code: string): void {
     const isWithin = (minutes: number, time: number): boolean => Math.abs(Date.now() - time) < minutes * MINUTE_MS;
     this.#failedAt = this.#failedAt.filter((time) => isWithin(1, time));

@@ -9,13 +9,13 @@ export interface PairingLink {
   notes: string[];
 }
 
-/** From the fixed part of the palette, which no theme changes. */
+/** Colours from the fixed part of the 256-colour palette, which no theme changes. */
 const BLACK_ON_WHITE = "\x1b[38;5;16;48;5;231m";
 const RESET = "\x1b[39;49m";
 
 async function qrCodeOf(link: string): Promise<PairingNotice["qrCode"]> {
   const { renderUnicodeCompact } = await import("uqr");
-  // Inverted, the dark modules are the ones that it draws.
+  // With `invert`, uqr draws the dark modules, which suits black text on white.
   const rows = renderUnicodeCompact(link, { border: 2, invert: true }).split("\n");
   return { columns: rows[0]?.length ?? 0, lines: rows.map((row) => `${BLACK_ON_WHITE}${row}${RESET}`) };
 }
@@ -28,7 +28,7 @@ export function outliveReaders(): void {
 }
 
 interface PrintOptions {
-  /** Said after the notes, except to a host, which has its own words. */
+  /** A sentence to print after the notes. A host that started this command does not get it, and uses its own words. */
   status: string;
   isNew: boolean;
   opens: boolean | undefined;

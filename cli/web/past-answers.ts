@@ -13,7 +13,7 @@ const TEXT_CHARACTERS = 2000;
 
 type Clip = (text: string | undefined) => string | undefined;
 
-/** The schema requires a path. */
+/** The page is not told an image's path. The schema requires the field, so it is left empty. */
 const briefImage = ({ id, name, mimeType, bytes }: Image): Image => ({ id, name, mimeType, bytes, path: "" });
 
 const briefQuestion = ({ question, tab, options, multiSelect, allowSkip, secret, omit }: Question): Question => ({
@@ -46,7 +46,7 @@ export function briefDetails(details: Details, isWhole = false): Details {
   };
 }
 
-/** With `isWhole` or if it was missed, it has the text that its asker lacks. The journal holds no secret. */
+/** Unsent text is included only with `isWhole`, or for a missed questionnaire. The journal holds no secret. */
 function briefPast(past: PastQuestionnaire, isWhole: boolean): PastQuestionnaire {
   const { id, askedAt, endedAt, asker, details, unsent, applied, awaited, isNotTaken, missed } = past;
   return {
@@ -63,7 +63,7 @@ function briefPast(past: PastQuestionnaire, isWhole: boolean): PastQuestionnaire
 export class PastAnswers {
   readonly #sidecar: Pick<SharedLink, "searchJournal" | "dismiss">;
   #reading: Promise<unknown> = Promise.resolve();
-  /** By what they look for. */
+  /** The searches that wait for their turn, keyed by their parameters. */
   readonly #next = new Map<string, Promise<Result<"journal/search">>>();
 
   constructor(sidecar: Pick<SharedLink, "searchJournal" | "dismiss">) {

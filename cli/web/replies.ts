@@ -49,7 +49,7 @@ const HEADERS = {
   "cross-origin-opener-policy": "same-origin",
   "cross-origin-resource-policy": "same-origin",
   "cache-control": "no-store",
-  // One request on each, so that a token vouches for its whole connection, even one from a proxy.
+  // One request per connection, so that a token vouches for its whole connection, even a proxy's.
   connection: "close",
 };
 

@@ -24,7 +24,7 @@ import {
 import { staticFiles } from "./static-files.ts";
 import { UploadReceiver } from "./uploads.ts";
 
-/** For the other end's part of closing a socket. A phone that sleeps never does it. */
+/** How long to wait for a browser to confirm a close. A sleeping phone never confirms it. */
 const CLOSING_MS = 1000;
 const CLOSE_FRAME_BYTES = 125;
 
@@ -96,7 +96,8 @@ export function serveRoutes(server: Server, { address, devices, pages, pair }: S
     throw new HttpError(426, "This address takes only a WebSocket. Check that your proxy passes those on.");
   });
 
-  // A page says so when its socket has failed again, since a proxy may refuse one without a word to the server.
+  // A page posts here when its socket keeps failing, since a proxy may refuse a WebSocket without the server ever
+  // seeing it.
   routes.set(`POST ${WEB_PATHS.socket}`, () => {
     throw new ProxyFault(426, NO_WEBSOCKETS);
   });
@@ -140,14 +141,14 @@ export function serveRoutes(server: Server, { address, devices, pages, pair }: S
     });
   }
 
-  // A failed accept concerns that one peer.
+  // A failed accept affects only that peer, so the server goes on.
   server.on("error", () => {});
   server.on("connection", (socket) => anonymous.add(socket));
   server.on("request", async (request, response) => {
     sendReply(request, response, await respond(request).catch((error) => refusal(error, request)));
   });
   server.on("upgrade", (request, socket, head) => {
-    // Node has taken its own listener off.
+    // Node removes its own error listener from an upgraded socket.
     socket.on("error", () => {});
     try {
       upgrade(request, socket, head);

@@ -34,7 +34,7 @@ function staticFile(name: string): StaticFile {
   };
 }
 
-/** By the path relative to the page, which is itself at the empty one. */
+/** The files, keyed by their path relative to the page. The page itself has the empty path. */
 export function staticFiles(): Map<string, StaticFile> {
   const files = new Map(readdirSync(FOLDER).map((name) => [name, staticFile(name)]));
   return files.set("", staticFile("index.html"));

@@ -58,7 +58,7 @@ export class UploadReceiver {
     const content = await readBody(request, LIMITS.imageBytes);
     if (!content)
       throw new HttpError(413, `${name} is over ${LIMITS.imageBytes / 2 ** 20} MB: crop it or scale it down.`);
-    // Only now, since the page may have connected anew meanwhile.
+    // Look the screen up only now, since the page may have reconnected during the upload.
     const screen = this.#pages.screenNamed(screenId);
     if (!screen) throw new HttpError(409, "The page is offline. Attach the image again once it has reconnected.");
     await withPrivateFile(content, (path) =>

@@ -11,11 +11,11 @@ import { type PageFlags, readAddress } from "./address.ts";
 import { PageServer } from "./page-server.ts";
 import { outliveReaders, printLink, say } from "./pairing-link.ts";
 
-/** For the page to fetch and show the last ending, before it says that it is offline. */
+/** Time for the page to fetch and show the last ending, before the server quits. */
 const LAST_LOOK_MS = 3000;
 
 const FOR_THE_PAGE: DemoWording = {
-  // It counts down in the list too, and the page opens nothing by itself.
+  // A long time-out, since the countdown runs while the question is still in the list, and the page does not open it.
   timeoutSeconds: 20,
   howToTimeOut: "Touch nothing for twenty seconds.",
   howToChat: 'press "Chat about this"',
@@ -51,11 +51,12 @@ export async function runWebDemo(flags: PageFlags): Promise<void> {
   const wanted = readAddress(flags, [0]);
   const interruption = new Interruption();
   outliveReaders();
-  // In a state folder of its own it meets no real question or server, and its browser is paired with nothing else.
+  // With a state folder of its own, the demo meets no real question or server, and its pairing gives access to nothing
+  // else.
   const folder = mkdtempSync(join(tmpdir(), "ask-sidecar-demo-"));
   process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
   process.env.ASK_SIDECAR_STATE_DIR = folder;
-  // No settings are there either, so it sends no push.
+  // That folder has no settings either, so the demo sends no push.
   process.env.ASK_SIDECAR_CONFIG = join(folder, "settings.json");
   const sidecar = new Sidecar({ ...STARTER, presenter: { presents: "nothing" }, hello: { waitsForScreens: true } });
   let server: PageServer | undefined;

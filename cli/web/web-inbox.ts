@@ -11,13 +11,13 @@ const FIRST_LIST_MS = 1500;
 /** The shared sidecar, or for the demo one of its own. */
 export type PageSidecar = Pick<SharedLink, "start" | "searchJournal" | "dismiss"> & Partial<Pick<SharedLink, "watch">>;
 
-/** What stands behind the pages, whether or not one is open. */
+/** The server's link to the sidecars, which lasts whether or not a page is open. */
 export class WebInbox {
   readonly past: PastAnswers;
   /** Resolves once it takes questions. */
   readonly started: Promise<unknown>;
   readonly #sidecar: PageSidecar;
-  /** It opens nothing. While it is attached, a sidecar knows that a question can still reach the person. */
+  /** A screen that opens no question. It only tells each sidecar that a question can still reach the person. */
   readonly #screen: WaitingRows | undefined;
 
   /** The service's page counts as an inbox only while a browser has it open. */

@@ -12,11 +12,11 @@ import { DEFAULT_PORT } from "./limits.ts";
 import { outliveReaders, printLink, say } from "./pairing-link.ts";
 import { linkOfRunningServer, type ServedPage, servePage } from "./served-page.ts";
 
-/** Each is lost only to a server that then quits before it replies. */
+/** How often to try. An attempt fails only if another server holds the socket and then quits before it replies. */
 const ATTEMPTS = 10;
 
 async function forget(): Promise<void> {
-  // First, so that a server which is starting just now reads none.
+  // Remove the file first, so that a server which is starting right now reads no devices.
   await removeStoredDevices();
   await askRunningServer("forget");
   say("Every browser is unpaired, and no link that was printed works any more.");
@@ -26,7 +26,7 @@ async function forget(): Promise<void> {
 async function serve(wanted: WantedAddress, opens: boolean | undefined): Promise<boolean> {
   const interruption = new Interruption();
   const quit = new Promise((resolve) => interruption.signal.addEventListener("abort", resolve));
-  // A host that started it has ended, in whatever way.
+  // If a host such as pi started this server, end when that host ends, in whatever way.
   process.once("disconnect", () => interruption.interrupt("SIGHUP"));
   if (process.connected === false && process.send) interruption.interrupt("SIGHUP");
   let isDisplaced = false;
@@ -55,7 +55,7 @@ async function serve(wanted: WantedAddress, opens: boolean | undefined): Promise
 
 export async function runWeb({ forget: forgets, ...flags }: PageFlags & { forget?: boolean }): Promise<void> {
   if (forgets) return forget();
-  // Somebody who starts it from a host has no flag to name another port with.
+  // Fall back to a free port under a host, since `/ask-user web` has no flag for the port.
   const wanted = readAddress(flags, process.send ? [DEFAULT_PORT, 0] : [DEFAULT_PORT]);
   const [status, change] = readRunningService()?.page
     ? ["The service serves the page already.", "Give your flags to `ask-sidecar service start --web` to change it."]

@@ -17,7 +17,7 @@ export class Activity {
     for (const event of INPUT_EVENTS) addEventListener(event, () => this.#touch(), { capture: true, passive: true });
   }
 
-  /** No countdown runs meanwhile. */
+  /** Pauses every countdown, or lets them run again. */
   hold(holds: boolean): void {
     if (holds === this.#holds) return;
     this.#holds = holds;

@@ -6,7 +6,7 @@ const PAIRING_MS = 10_000;
 
 export const savedToken = (): string | undefined => localStorage.getItem(TOKEN_KEY) ?? undefined;
 
-/** Another tab may have paired anew since this token was refused. */
+/** Forgets the token only if it is still the refused one, since another tab may have paired meanwhile. */
 export function forgetToken(refused: string): void {
   if (savedToken() === refused) localStorage.removeItem(TOKEN_KEY);
 }

@@ -7,13 +7,13 @@ import { type Notifications, openSocket, type PageSocket } from "./socket.ts";
 const RETRY_MS = { first: 200, longest: 2000 };
 const PING_EVERY_MS = 5000;
 const SILENCE_MS = 10_000;
-/** A socket that slept with its phone looks open, and the person is about to use it. */
+/** A short wait for a ping after waking. A socket may be dead yet look open, and the person is about to use it. */
 const SILENCE_ON_WAKING_MS = 2000;
 const SCREEN_KEY = "ask-sidecar screen";
 
 export type LinkStatus = "connecting" | "online" | "offline" | "unpaired";
 
-/** One for each tab, which gets it its place back after a reload. Plain HTTP has no `randomUUID`. */
+/** This tab's id, with which it gets its place back after a reload. Plain HTTP has no `randomUUID`. */
 export function screenId(): string {
   const id = sessionStorage.getItem(SCREEN_KEY) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
   sessionStorage.setItem(SCREEN_KEY, id);
@@ -38,7 +38,7 @@ export class ServerLink {
   #heardAt = 0;
   #retry: number | undefined;
   #pause = RETRY_MS.first;
-  /** It has replied over HTTP since a socket last got through. */
+  /** Whether the server has replied over HTTP since a socket last got through. */
   #isServerUp = false;
 
   constructor(notifications: Notifications, onStatus: () => void) {
@@ -53,7 +53,7 @@ export class ServerLink {
     addEventListener("storage", () => this.status === "unpaired" && this.connect());
   }
 
-  /** None unless it is online. */
+  /** Undefined unless the page is online. */
   get socket(): PageSocket | undefined {
     return this.status === "online" ? this.#socket : undefined;
   }
@@ -62,7 +62,7 @@ export class ServerLink {
     this.#heardAt = Date.now();
   }
 
-  /** A countdown goes on without this page, and nothing that is done here pauses it. */
+  /** Estimates a countdown while the page is offline. The real countdown goes on, and input here can't pause it. */
   reckoned<Timed extends Pick<Waiting, "countdown">>(timed: Timed): Timed {
     if (!timed.countdown || this.status !== "offline") return timed;
     const seconds = Math.max(0, timed.countdown.seconds - Math.floor((Date.now() - this.#heardAt) / 1000));
@@ -99,7 +99,7 @@ export class ServerLink {
     }, socket.close);
     const code = await socket.closed;
     if (socket !== this.#socket) return;
-    // A copy of this tab has the same id.
+    // A duplicate of this tab has taken its id, so make a new one.
     if (code === CLOSE_CODES.screenIdTaken) sessionStorage.removeItem(SCREEN_KEY);
     if (code === CLOSE_CODES.unpaired) forgetToken(token);
     if (savedToken() === undefined) return this.#report("unpaired");

@@ -16,9 +16,9 @@ export interface PageSocket {
   /** Rejects when the socket closes first. */
   request<Method extends RequestName>(method: Method, params: Params<Method>): Promise<Result<Method>>;
   notify<Method extends NotificationName>(method: Method, params: Params<Method>): void;
-  /** False for as long as nothing on the way has let it through. */
+  /** Whether the socket ever opened. It does not if the server is down, or a proxy blocks it. */
   hasOpened(): boolean;
-  /** Gives it up at once, since a dead network never completes a close. */
+  /** Abandons the socket at once, since a dead network never completes a close. */
   close(): void;
   /** Resolves with the server's close code, if it gave one. */
   closed: Promise<number | undefined>;

@@ -6,7 +6,7 @@ import type { Intent } from "../../protocol/schemas/intent.ts";
 
 const KEY_PREFIX = "ask-sidecar unsent ";
 
-/** `begunAt` is that of the answers on which it was made. */
+/** `begunAt` comes from the answers that the edit was made on, and tells one run of a questionnaire from another. */
 export type KeptEdit = LoggedEdit & { begunAt: number };
 /** Version 1 stored intents, which can be made into edits only once the questions are known. */
 export type FormerEdit = Extract<Intent, { kind: "check" | "checkNone" | "clearQuestion" | "type" }>;
@@ -24,7 +24,7 @@ function read(key: string): (Log & { savedAt: number }) | undefined {
   return found?.version === 2 ? found : undefined;
 }
 
-/** Drops those that are too old on the way. */
+/** Reads the stored logs, and deletes those that are too old. */
 export function storedLogs(isWanted: (id: string) => boolean): (Log & { key: string; id: string; savedAt: number })[] {
   const idOf = (key: string): string => key.slice(KEY_PREFIX.length).split(" ")[0] ?? "";
   const keys = Object.keys(localStorage).filter((key) => key.startsWith(KEY_PREFIX) && isWanted(idOf(key)));
@@ -58,12 +58,12 @@ export class StoredLog {
     this.#key = `${KEY_PREFIX}${id} ${name}`;
   }
 
-  /** Another tab has taken it over since it was last saved. */
+  /** Whether another tab has taken this log over since it was last saved. */
   get isTaken(): boolean {
     return this.#isSaved && localStorage.getItem(this.#key) === null;
   }
 
-  /** Save what this returns at once, since it is removed. */
+  /** Removes the other tabs' logs from storage and returns their edits. Save those at once. */
   takeOthers(): Log {
     const others = storedLogs((id) => id === this.#id).filter(({ key }) => key !== this.#key);
     for (const { key } of others) localStorage.removeItem(key);

@@ -4,7 +4,10 @@ import { LIST_LINK, questionLink } from "../state/route.ts";
 
 let isRefused = false;
 
-/** Android has the class, and throws on its use. With a mouse, it passes for a desktop. */
+/**
+ * Android has `Notification`, but its constructor throws. With a mouse attached, nothing else tells Android from a
+ * desktop.
+ */
 function tryNotice(title: string, options?: NotificationOptions): Notification | undefined {
   try {
     return new Notification(title, options);
@@ -14,10 +17,13 @@ function tryNotice(title: string, options?: NotificationOptions): Notification |
   }
 }
 
-// Without permission this shows nothing, and it tells whether permission is worth asking for.
+// Try the constructor before offering to ask for permission. Without permission, this shows nothing.
 if (window.Notification?.permission === "default") tryNotice("");
 
-/** Plain HTTP has none. A phone drops its connection in the background, and allows a page none of its own. */
+/**
+ * Undefined where the page can't notify: over plain HTTP, and on a phone, which forbids it and disconnects a background
+ * page.
+ */
 export const noticePermission = (): NotificationPermission | undefined =>
   "Notification" in window &&
   !isRefused &&
@@ -26,7 +32,7 @@ export const noticePermission = (): NotificationPermission | undefined =>
     ? Notification.permission
     : undefined;
 
-/** Those that arrive together become one, which replaces the last. */
+/** Shows one notification for all the questions that arrive together. It replaces the previous notification. */
 export function tellOfArrivals(arrivals: Waiting[]): void {
   const [first, ...others] = arrivals.filter(({ notification }) => notification);
   if (!first?.notification || document.hasFocus() || noticePermission() !== "granted") return;

@@ -6,7 +6,7 @@ import { questionLink } from "../state/route.ts";
 export function useListFocus(openId: string | undefined): RefObject<HTMLDivElement | null> {
   const list = useRef<HTMLDivElement>(null);
   const lastOpenId = useRef(openId);
-  // Read before this drawing removes it.
+  // Read the focus now, before this render removes the focused element.
   const focused = document.activeElement;
   const wasOurs = openId === undefined ? focused !== document.body : list.current?.contains(focused);
   useLayoutEffect(() => {
@@ -15,13 +15,13 @@ export function useListFocus(openId: string | undefined): RefObject<HTMLDivEleme
     if (document.activeElement !== document.body || (leftId === undefined && !wasOurs)) return;
     const rows = [...(list.current?.querySelectorAll<HTMLAnchorElement>(".row:not(.gone)") ?? [])];
     const left = rows.find(({ hash }) => hash === questionLink(leftId ?? ""));
-    // A finger's scrolling is not undone. A keyboard's focus is brought into view by `revealFocus`.
+    // Don't undo the person's scrolling. `revealFocus` brings a keyboard's focus into view.
     (left ?? rows[0] ?? list.current?.querySelector<HTMLElement>(".top [tabindex]"))?.focus({ preventScroll: !left });
   });
   return list;
 }
 
-/** A browser leaves a focus where it is while any part of it is in view. */
+/** Scrolls a keyboard's focus fully into view. A browser does not scroll while any part of the element shows. */
 export function revealFocus({ target }: FocusEvent): void {
   if (target instanceof Element && target.matches(":focus-visible")) target.scrollIntoView({ block: "nearest" });
 }

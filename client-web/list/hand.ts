@@ -1,6 +1,6 @@
 // Whether a finger or a pointer is on the list. While one is, nothing there changes its place.
 
-/** A finger that has just scrolled or lifted is about to tap. */
+/** How long a finger counts as still on the list. A finger that has just scrolled or lifted is about to tap. */
 const LINGERS_MS = 3000;
 
 let seenAt = -Infinity;

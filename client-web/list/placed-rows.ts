@@ -9,7 +9,7 @@ import { inHeldPlaces } from "./held-places.ts";
 const GONE_SHOWN_MS = 4000;
 const SWEEP_EVERY_MS = 500;
 
-/** With a `closing`, it has gone and only holds its place. */
+/** A row with a `closing` no longer waits, and only holds its place. */
 export type PlacedRow = Waiting & { closing?: Closing; goneAt?: number };
 
 export class PlacedRows {
@@ -45,7 +45,7 @@ export class PlacedRows {
     this.all = undefined;
   }
 
-  /** For a moment when the person can't be aiming at a row. */
+  /** Removes the rows that have gone. Call it only when the person can't be aiming at a row. */
   tidy(): void {
     if (this.all) this.#show(this.#mirror.items);
   }

@@ -1,6 +1,6 @@
 const DOUBLE_TAP = { milliseconds: 400, pixels: 24 };
 
-/** The first tap of two may move the page. The second then acts on nothing but the control that the first was for. */
+/** Guards against double taps. The first tap may move the page, so the second can act only on the same control. */
 export function watchTaps(): void {
   let last: { event: MouseEvent; control: Element; scrollY: number } | undefined;
   function follow(event: MouseEvent): void {

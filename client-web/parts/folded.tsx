@@ -17,7 +17,7 @@ export function Folded({ lines, keeps = "start", children }: Props): JSX.Element
   useLayoutEffect(() => {
     const element = content.current;
     if (!element) return;
-    // To hide a line or two would save no more room than the button takes.
+    // Don't fold away just a line or two, since the button would take as much room.
     const measure = (): void =>
       setLong(element.offsetHeight > (lines + 2) * Number.parseFloat(getComputedStyle(element).lineHeight));
     measure();
@@ -27,7 +27,7 @@ export function Folded({ lines, keeps = "start", children }: Props): JSX.Element
   }, [lines]);
   function flip(): void {
     setOpen(!isOpen);
-    // Folding can take away many screens above the button.
+    // Keep the button in view, since folding can remove many screens of content above it.
     if (isOpen) requestAnimationFrame(() => toggle.current?.scrollIntoView({ block: "nearest" }));
   }
   const button = isLong && (

@@ -17,7 +17,7 @@ import "prismjs/components/prism-rust.js";
 import "prismjs/components/prism-c.js";
 import "prismjs/components/prism-java.js";
 
-// Its language files find it as a global.
+// Prism's language files expect it as a global.
 declare const Prism: typeof import("prismjs");
 
 const DIFF_CLASSES: [RegExp, string][] = [

@@ -1,7 +1,7 @@
 import type { RefObject } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useReducer, useRef, useState } from "preact/hooks";
 
-/** Longer than a double tap, and than a finger that is already on its way. */
+/** Longer than a double tap, and than a finger takes to land once it is moving. */
 const TAP_GUARD_MS = 600;
 
 /** The class that lets no tap through for a moment, after something has appeared or its `place` has changed. */

@@ -8,7 +8,7 @@ import { columnsOf, highlighted, isDiff } from "./highlight.tsx";
 
 type Fixed = Extract<Block, { lines: string[] }>;
 
-/** A corner or an upright of a box. A level line alone is more often a rule in a comment. */
+/** A corner or a vertical line of a box. A horizontal line alone is more often a rule in a comment. */
 const BOX_LINE = /[\u2502\u2503\u250c-\u254b\u2551-\u2570]/;
 const COLUMNS = /\S {3,}\S|^\s*\|.*\|$/;
 /** A longer first line of a question is a paragraph, and tiring in bold. */
@@ -64,7 +64,7 @@ function drawProse({ kind, lead, spans }: Prose): JSX.Element {
   );
 }
 
-/** For what can't wrap. It scrolls only sideways, and can be reached by keyboard for that. */
+/** A box for content that can't wrap. It scrolls sideways, and takes the focus so that a keyboard can scroll it. */
 const Scroller = ({ kind, children }: { kind: string; children: ComponentChildren }): JSX.Element => (
   // biome-ignore lint/a11y/noNoninteractiveTabindex: Safari gives a scrolling box no tab stop by itself
   <div class={`boxed scroller ${kind}`} tabIndex={0}>
@@ -102,7 +102,7 @@ function drawTable(parts: Table[]): JSX.Element {
 
 const languageOf = (block: Block): string => (block.kind === "code" ? block.language : "");
 
-/** Whether its lines stand in relation to each other, so that wrapping one would spoil the picture. */
+/** Whether the block's lines must stay aligned, so that wrapping a line would spoil the picture. */
 function isPicture(block: Fixed): boolean {
   const language = languageOf(block);
   if (block.kind === "sketch") return true;
@@ -134,7 +134,7 @@ function drawFixed(parts: Fixed[]): JSX.Element {
   );
 }
 
-/** The reader gives a long block in parts, which belong in one box. */
+/** The rich-text reader splits a long block into parts. This groups them, since they belong in one box. */
 function wholeBlocks(text: string): Block[][] {
   const groups: Block[][] = [];
   for (const block of blocksOf(text)) {

@@ -6,7 +6,10 @@ const MOST_BYTES = 3_750_000;
 const JPEG_QUALITY = 0.85;
 
 const PNG_GIF_OR_WEBP = /^(?:.PNG|GIF8|RIFF.{4}WEBP)/s;
-/** EXIF or XMP. A short name counts only beside the top byte of its chunk's length, or pixels would match by chance. */
+/**
+ * Finds EXIF or XMP data. A short chunk name must stand beside the top byte of its chunk's length, or pixels would
+ * match by chance.
+ */
 const METADATA = /\0.{3}eXIf|(?:EXIF|XMP ).{3}\0|Raw profile type|XML:com\.adobe\.xmp|XMP DataXMP/s;
 
 const charactersOf = async (blob: Blob): Promise<string> => new TextDecoder("latin1").decode(await blob.arrayBuffer());
@@ -20,7 +23,7 @@ function redrawn(bitmap: ImageBitmap, longSide: number, type: string): Promise<B
   const context = canvas.getContext("2d");
   if (!context) throw new Error("No canvas");
   context.imageSmoothingQuality = "high";
-  // What is transparent would turn black.
+  // Paint a white background, or transparent pixels would turn black.
   context.fillStyle = "#fff";
   if (type === "image/jpeg") context.fillRect(0, 0, width, height);
   context.drawImage(bitmap, 0, 0, width, height);

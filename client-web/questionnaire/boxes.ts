@@ -1,4 +1,5 @@
-// What each text box shows. That is its field's text, but for a secret and for text that came apart from the field's.
+// What each text box shows. That is usually its field's text. A secret is kept only here, and so is this page's text
+// when another screen wrote a different one.
 import { editsOf, type Gesture, withEdits } from "../../protocol/answers/gestures.ts";
 import { asInBoxes, isPartOfAnswer } from "../../protocol/answers/sending.ts";
 import { isSecretSlot, rivalsIn, type Sheet, slotKey, slotOf, textIn } from "../../protocol/answers/sheet.ts";
@@ -7,7 +8,7 @@ import type { Edit, Slot } from "../../protocol/schemas/answers.ts";
 export class Boxes {
   /** What was last typed here, by slot. With `wasApart`, the box showed a rival until it was emptied. */
   readonly #typed = new Map<string, { text: string; wasApart: boolean }>();
-  /** Ends the revision of a secret that was typed here. */
+  /** The revision of a secret that was typed on this page ends with this signature. */
   readonly #signature: string;
 
   constructor(signature: string) {
@@ -21,7 +22,7 @@ export class Boxes {
     return reply?.custom && reply.secretRevision?.endsWith(this.#signature) ? own : "";
   }
 
-  /** The edits for a key. */
+  /** The edits for a key press in a box. */
   type(sheet: Sheet, slot: Slot, text: string): Edit[] {
     const from = this.textOf(sheet, slot);
     this.#typed.set(slotKey(slot), { text, wasApart: this.#isApart(sheet, slot) && !text.trim() });

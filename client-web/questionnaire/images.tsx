@@ -5,7 +5,7 @@ import { useMedia } from "../parts/hooks.ts";
 import { Icon, type IconName } from "../parts/icon.tsx";
 import type { OpenQuestionnaire } from "../state/open-questionnaire.ts";
 
-/** iOS turns a photo into one of these. */
+/** The types of image that are accepted. iOS converts a photo to one of them. */
 const KINDS = "image/png,image/jpeg,image/gif,image/webp";
 
 interface Props {

@@ -5,7 +5,7 @@ import type { LastTime } from "../../protocol/schemas/view.ts";
 import { Icon } from "../parts/icon.tsx";
 
 export function LastTimeLine({ lastTime, clockOffset }: { lastTime: LastTime; clockOffset: number }): JSX.Element {
-  // The age stays as it was first drawn. A longer one could wrap, and move the options.
+  // The age is not updated, since longer words could wrap and move the options.
   const [now] = useState(Date.now() + clockOffset);
   return (
     <p class="last-time">

@@ -25,10 +25,13 @@ interface Props {
   isHidden?: boolean;
 }
 
-/** There, a focus would raise the keyboard for a question that most leave empty. */
+/** On a touch screen, focusing the box under an explanation would raise the keyboard, though most leave it empty. */
 const hasTouch = (): boolean => matchMedia("(pointer: coarse)").matches;
 
-/** No view has a secret, so the box of one that was typed elsewhere is empty. */
+/**
+ * A view never holds a secret, so the box is empty if the secret was typed elsewhere. The placeholder says that it is
+ * kept.
+ */
 export const placeholderIn = ({ answers }: Sheet, page: number, question: ShownQuestion): string | undefined =>
   question.secret && answers.replies[page]?.custom ? SECRET_KEPT : question.placeholder;
 
@@ -66,7 +69,8 @@ function Option({ open, sheet, page, question, row, isWide, isHidden }: Props): 
   const showsExplanation = explains ?? Boolean(row.explanation || has("explain"));
   if (noteFocus === undefined && (has("note") || (isChecked && row.wantsNote))) setNoteFocus(0);
 
-  // Nothing may draw between the click and this, or the input would be put back and no change would come.
+  // Nothing may render between the click and this handler. A render would reset the input, and no change event would
+  // fire.
   function change(checked: boolean): void {
     open.perform({ kind: "check", page, row: row.id, checked });
     if (!checked || !isByPointer.current) return;

@@ -1,7 +1,7 @@
 // Moving among the cards of a questionnaire. Review's page follows the last question's.
 import { useEffect, useState } from "preact/hooks";
 
-/** Below the header, where the eye is. */
+/** Where the person is taken to be reading, as a fraction of the window's height. */
 const READING_LINE = 0.3;
 
 export function goToPage(page: number): void {
@@ -55,7 +55,7 @@ function pageInView(): number {
   );
 }
 
-/** Of what was pasted or dropped on. */
+/** The page on which something was pasted or dropped. */
 export const pageOfEvent = ({ target }: Event): number => pageOf(target as Element) ?? pageInView();
 
 export function usePageInView(): number {

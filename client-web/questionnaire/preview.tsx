@@ -9,7 +9,7 @@ import { RichLine, RichText } from "../parts/rich-text.tsx";
 
 /** A longer preview starts folded. */
 const SHORT_LINES = { narrow: 5, wide: 28 };
-/** For two columns of styles/previews.css. */
+/** The width that two columns need in styles/previews.css. */
 const ROOM_TO_COMPARE = "(min-width: 900px)";
 
 const nameOf = ({ number, label }: Row): JSX.Element => (
@@ -18,7 +18,7 @@ const nameOf = ({ number, label }: Row): JSX.Element => (
   </bdi>
 );
 
-/** Of several previews, the person picks those that stand side by side. */
+/** Shows previews on the whole screen. If there are several, the person picks which stand side by side. */
 function WholePreviews({ rows, onClose }: { rows: Row[]; onClose(): void }): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
   const id = useId();
@@ -87,7 +87,7 @@ export function Preview({ row, isWide }: { row: Row; isWide: boolean }): JSX.Ele
   );
 }
 
-/** Nothing, unless there are two previews and room for them. */
+/** The button that compares previews. It shows only if there are two previews, and room for them. */
 export function ComparePreviews({ rows }: { rows: Row[] }): JSX.Element {
   const [isOpen, setOpen] = useState(false);
   const hasRoom = useMedia(ROOM_TO_COMPARE);

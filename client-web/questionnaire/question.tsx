@@ -109,7 +109,7 @@ function TextAnswer({ open, sheet, page, question }: Props): JSX.Element {
         rows={3}
         onEnter={() => afterSecret(page, sheet.call.questions.length)}
       />
-      {/* Only another screen starts one, since the box has room for all there is to say. */}
+      {/* A note shows only if another screen started it, since the answer's box has room for everything. */}
       {(sheet.answers.replies[page]?.notes[0] ?? sheet.answers.drafts[`note:${page}:0`]) !== undefined && (
         <TextBox {...common} slot={note} label="Note" />
       )}
@@ -118,7 +118,7 @@ function TextAnswer({ open, sheet, page, question }: Props): JSX.Element {
 }
 
 export function clearQuestion(open: OpenQuestionnaire, page: number): void {
-  // The button is about to go.
+  // Move the focus to the card, since the Clear button is about to disappear.
   document.getElementById(`page-${page}`)?.focus({ preventScroll: true });
   open.perform({ kind: "clearQuestion", page });
 }

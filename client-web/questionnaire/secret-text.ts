@@ -1,4 +1,5 @@
-// A password box drops line breaks, and a key file needs them. So the box shows a secret without, and this keeps them.
+// A password box drops line breaks, but a key file needs them. The box shows a secret without them, and this file keeps
+// them.
 
 export const withoutBreaks = (secret: string): string => secret.replaceAll("\n", "");
 
@@ -18,6 +19,6 @@ export function typedOn(secret: string, { value, selectionEnd }: HTMLInputElemen
   const caret = selectionEnd ?? value.length;
   const from = Math.min(start, caret);
   const next = spliced(secret, from, withoutBreaks(secret).length - (value.length - caret), value.slice(from, caret));
-  // An undo or a password manager may change it anywhere.
+  // If an undo or a password manager has changed the box elsewhere, take the box's value as it is.
   return withoutBreaks(next) === value ? next : value;
 }

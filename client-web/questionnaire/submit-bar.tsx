@@ -32,7 +32,7 @@ interface Props {
   onDecline(): void;
 }
 
-/** What a Submit stops at. Unless it `blocks`, it does so only once. */
+/** A problem that stops a Submit. Unless it `blocks`, a second Submit goes ahead. */
 interface Stop {
   key: string;
   text: string;
@@ -76,7 +76,7 @@ function saidOn(sheet: Sheet, page: number): string {
   return clip(cleanLine([...parts, ...images].join(" · ")), SAID_CHARACTERS);
 }
 
-/** A secret is only named. */
+/** Describes how the answers differ. A secret's text is never shown. */
 function differencesIn(before: Sheet, now: Sheet): string[] {
   return differingPages(sentParts(now), sentParts(before)).map((page) => {
     const question = now.call.questions[page];
@@ -134,7 +134,7 @@ export function SubmitBar(props: Props): JSX.Element {
   const unanswered = pagesOf(shown).flatMap(({ question, reply }) =>
     isAnswered(reply) ? [] : plainLine(shortTab(question)),
   );
-  // A warning asks for a second look, which the second half of a double tap has not had.
+  // After a warning, ignore taps for a moment, so that the second half of a double tap can't confirm it unread.
   const warning = useRef<unknown>(undefined);
   if (attempt?.kind === "refused") warning.current = attempt;
   const guard = useTapGuard(warning.current);

@@ -123,7 +123,7 @@ export function TextBox(props: Props): JSX.Element {
           }
         />
       ) : (
-        // Its copy of the text makes it grow.
+        // `data-text` holds a hidden copy of the text, which makes the box grow.
         <div class="growing" data-text={text || placeholder}>
           <textarea {...common} ref={field} rows={rows} dir="auto" />
         </div>

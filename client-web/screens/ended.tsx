@@ -64,14 +64,17 @@ function Result({ details: { questions, answers, message, images = [] } }: { det
   );
 }
 
-/** The sidecar says what it left out, and only this browser knows what never got there. A withdrawal sends nothing. */
+/**
+ * All the unsent text: what the sidecar left out, and what never left this browser. After a withdrawal, all text is
+ * unsent.
+ */
 function unsentOf({ sheet, log, result }: OpenQuestionnaire, { ending = "interrupted", pending }: Closing): SlotText[] {
   if (pending) return [];
   const known = ending === "interrupted" && sheet ? allTexts(sheet) : result?.unsent;
   return [...(known ?? []), ...log.strandedTexts()];
 }
 
-/** It may have been missed before any screen showed it. */
+/** Shows the questions of a missed questionnaire, which no screen may have shown yet. */
 const Asked = ({ questions }: Pick<Details, "questions">): JSX.Element => (
   <section class="card was-asked">
     <h3 class="eyebrow">What was asked</h3>

@@ -4,18 +4,18 @@ import { choicesIn } from "../../protocol/result/summary.ts";
 import type { Details } from "../../protocol/schemas/details.ts";
 import type { IconName } from "../parts/icon.tsx";
 
-/** Of a question or an answer in a list. */
+/** The most characters that a list shows of a question or an answer. */
 export const LINE_CHARACTERS = 200;
 
 interface Look {
   icon: IconName;
   title: string;
-  /** For whoever ended it here. */
+  /** What happens next, for a person who ended the questionnaire on this page. */
   next?: string;
 }
 
 const LOOKS: Record<Details["ending"], Look> = {
-  // A tick would read as a Yes.
+  // The icon is not a tick, which would read as a Yes.
   submitted: { icon: "sent", title: "Answered" },
   declined: { icon: "close", title: "Declined", next: "You agreed to nothing." },
   redirected: { icon: "chat", title: "Would rather chat", next: "The agent replies in its own conversation." },
@@ -39,7 +39,7 @@ const LOOKS: Record<Details["ending"], Look> = {
 
 export const NOT_TAKEN: Look = { icon: "warning", title: "Not delivered" };
 
-/** One that left without an ending counts as interrupted. */
+/** A questionnaire that left without an ending counts as interrupted. */
 export const lookOf = ({ ending, pending }: { ending?: Details["ending"]; pending?: boolean }): Look =>
   LOOKS[pending ? "pending" : (ending ?? "interrupted")];
 

@@ -70,7 +70,7 @@ function WaitingRow({
   );
 }
 
-/** Any answer that the person did not give and have delivered starts with what happened. */
+/** Sums up a past answer. Unless the person gave it and the asker took it, the summary starts with what happened. */
 function saidIn({ details, isNotTaken }: PastQuestionnaire): string {
   const given = givenIn(details);
   if (isNotTaken) return [NOT_TAKEN.title, ...given].join(" · ");
@@ -113,7 +113,10 @@ function RecentRow({
   );
 }
 
-/** It is brief above missed questions, which must be in view on a phone. Until those are known, it fades in late. */
+/**
+ * Says that nothing waits. It is brief above missed questions, which must be in view on a phone, and fades in late
+ * while they load.
+ */
 const Empty = ({ look }: { look: "brief" | "slow" | "" }): JSX.Element => (
   <div class={`empty ${look}`}>
     <span class="emblem">
@@ -130,7 +133,7 @@ const Empty = ({ look }: { look: "brief" | "slow" | "" }): JSX.Element => (
 export function Inbox({ state }: { state: PageState }): JSX.Element {
   const { rows, waiting, open, link } = state;
   const isOver = ({ id }: { id?: string }): boolean => !waiting.some((row) => row.id === id);
-  // The open one changes with each key while it waits, and shows its own.
+  // Leave out the open questionnaire while it waits. Its log changes with each key, and it shows its own unsent text.
   const logs = storedLogs((id) => id !== open?.id || open.result !== undefined || !open.view);
   const missed = rows ? missedEntries(state, logs) : [];
   const recent = state.past.recent.filter((past) => isOver(past) && !missed.some(({ id }) => id === past.id));
@@ -138,7 +141,7 @@ export function Inbox({ state }: { state: PageState }): JSX.Element {
   const guard = useTapGuard(`${rows?.length} ${missed.length} ${recent[0]?.id} ${open === undefined}`);
   const list = useListFocus(open?.id);
   const folders = [...(rows ?? []).map(({ folder }) => folder), ...recent.map(({ asker }) => asker?.cwd)];
-  // Beside an open questionnaire, that is the main thing.
+  // An open questionnaire is the page's main content, and the list is then only complementary.
   const [Landmark, Heading] = open ? (["complementary", "h2"] as const) : (["main", "h1"] as const);
   return (
     // biome-ignore lint/a11y/useAriaPropsSupportedByRole: both roles take a name

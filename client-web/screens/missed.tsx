@@ -78,7 +78,7 @@ export function MissedList({ state, entries, now }: Props): JSX.Element | null {
   const guard = useTapGuard(`${state.rows?.map(({ id }) => id)} ${state.open === undefined} ${places}`);
 
   function dismiss({ id }: MissedEntry, { detail }: MouseEvent): void {
-    // A key pressed the button, which is about to go.
+    // If a key pressed the button, move the focus, since the button is about to disappear.
     if (detail === 0) heading.current?.focus();
     void state.dismiss([id]);
   }
@@ -101,7 +101,7 @@ export function MissedList({ state, entries, now }: Props): JSX.Element | null {
           </button>
         )}
       </div>
-      {/* The list itself takes the pointer, so that it knows of a hand while its entries take no tap. */}
+      {/* The list still gets pointer events while its entries ignore taps, so it knows that a hand is near. */}
       <ul class={guard && "moving"}>
         {placed.map((entry) => (
           <MissedCard

@@ -1,10 +1,12 @@
-// The edits of one questionnaire on their way to its sidecar. But for secrets, they outlast the tab.
+// The edits of one questionnaire on their way to its sidecar. All except secrets are stored, and outlast the tab.
 import { hasArrived } from "../../protocol/answers/edit.ts";
 import { slotKey } from "../../protocol/answers/sheet.ts";
 import type { Answers, Edit, SlotText } from "../../protocol/schemas/answers.ts";
 import { type FormerEdit, type KeptEdit, StoredLog, textsOfLog } from "../link/stored-logs.ts";
 
-/** The journal lags behind a reply, so a sidecar that is started again may lack what it confirmed. */
+/**
+ * How long a confirmed edit is kept. The journal is written after the reply, so a restarted sidecar may lack that edit.
+ */
 const KEEP_ARRIVED_MS = 10_000;
 
 /** A sealed edit may have reached the sidecar, so no later one is merged into it. */
@@ -21,9 +23,9 @@ function merged(earlier: Edit, later: Edit): Edit | undefined {
 export class EditLog {
   /** Plain HTTP has no `randomUUID`. */
   readonly name = crypto.getRandomValues(new Uint32Array(2)).join("-");
-  /** Replaced and never changed. */
+  /** This array is replaced on each change, so its identity shows whether it has changed. */
   entries: readonly LogEntry[] = [];
-  /** For the list, once the questionnaire is in no other. */
+  /** The start of the first question. The missed list shows it when the server no longer lists the questionnaire. */
   question = "";
   readonly #stored: StoredLog;
   #former: FormerEdit[] = [];
@@ -56,7 +58,7 @@ export class EditLog {
     this.#keep([...this.entries.filter((each) => !whole || each !== last), added]);
   }
 
-  /** Those that these answers lack. */
+  /** The edits that these answers lack. */
   pendingFor(answers: Answers): LogEntry[] {
     return this.entries.filter((each) => each.begunAt === answers.begunAt && !hasArrived(answers, each));
   }
@@ -68,13 +70,15 @@ export class EditLog {
     if (arrived.length > 0) this.#keep(this.entries.filter(isKept));
   }
 
-  /** The text that has reached no sidecar. With `begunAt`, only that of other runs, which never will. */
+  /**
+   * The text that has reached no sidecar. With `begunAt`, only the text from other runs, which can never be delivered.
+   */
   strandedTexts(begunAt?: number): SlotText[] {
     const stranded = this.entries.filter((each) => !each.arrivedAt && each.begunAt !== begunAt);
     return textsOfLog({ edits: stranded, former: this.#former });
   }
 
-  /** With `begunAt`, the edits of that run stay. */
+  /** Deletes the edits. With `begunAt`, the edits of that run stay. */
   discard(begunAt?: number): void {
     this.#former = [];
     this.#keep(this.entries.filter((each) => each.begunAt === begunAt));

@@ -48,17 +48,20 @@ export class OpenQuestionnaire {
   overruled: Sheet | undefined;
   /** The box that has the focus, or had it when the questionnaire closed. */
   box: { slot: Slot; isTypedIn?: boolean } | undefined;
-  /** Once it has left the screen. One without an ending may come back. */
+  /** Set once the questionnaire has left the screen. If it left without an ending, it may come back. */
   closing: Closing | undefined;
   /** The sidecar's word on what was sent, and what was not. */
   result: Outcome | undefined;
   /** From `journal/changed`, which may overtake a reading of the journal that still says `awaited`. */
   isTaken: boolean | undefined;
-  /** A choice made here had not arrived when it ended. */
+  /** Whether the questionnaire ended before a choice from this page reached the sidecar. */
   hasLateChoice = false;
   readonly #changed: () => void;
   readonly #memo = { call: new Latest<Call>(), sheet: new Latest<Sheet>() };
-  /** From a `view/open` until anything fails. A new object each time, so that a late reply changes nothing. */
+  /**
+   * The connection, from a `view/open` until anything fails. Each is a new object, so that a late reply changes
+   * nothing.
+   */
   #line: { socket: PageSocket; revision: number; sent: WeakSet<LogEntry>; travelling: number } | undefined;
   #lastChange: { at: number; before: Sheet } | undefined;
 
@@ -85,7 +88,7 @@ export class OpenQuestionnaire {
     return this.#line !== undefined;
   }
 
-  /** An ending may be on its way, and can't be changed. */
+  /** Whether a request to end the questionnaire may be on its way. That request can't be changed. */
   get isEnding(): boolean {
     return this.attempt?.kind === "sending" || this.attempt?.kind === "unconfirmed";
   }
@@ -118,7 +121,7 @@ export class OpenQuestionnaire {
 
   patch({ revision, patch }: Params<"view/patch">): void {
     if (!this.view || !this.#line) return;
-    // After a gap, connecting again brings the whole view.
+    // If a patch was skipped, reconnect to get the whole view.
     if (revision !== ++this.#line.revision) this.#line.socket.close();
     else this.#follow(patched(this.view, patch), this.sheet);
   }
@@ -145,20 +148,22 @@ export class OpenQuestionnaire {
     if (this.result) this.result = { ...this.result, awaited, isNotTaken, missed, unsent };
   }
 
-  /** With `begunAt`, only those of other runs. */
+  /** Deletes the unsent texts. With `begunAt`, it deletes only those from other runs. */
   discardTexts(begunAt?: number): void {
     this.log.discard(begunAt);
     this.#changed();
   }
 
-  /** The person goes elsewhere. What is sent now arrives before the next `waiting/open`. */
+  /**
+   * Call this when the person leaves the questionnaire. Edits that are sent now arrive before the next `waiting/open`.
+   */
   leave(): void {
     this.leaveBox();
     this.#flush(true);
     [this.#line, this.box] = [undefined, undefined];
   }
 
-  /** Takes the edits that a control makes of the answers as it drew them. */
+  /** Applies a control's edits. `make` gets the answers as the page has drawn them. */
   edit(make: (sheet: Sheet) => Edit[]): void {
     if (this.attempt?.kind === "refused") this.attempt = undefined;
     this.overruled = undefined;
@@ -175,7 +180,7 @@ export class OpenQuestionnaire {
     this.box = { slot, isTypedIn: true };
     const isMore = box?.isTypedIn && text.trim() !== "" && edits.every(({ kind }) => kind === "text");
     if (isMore && !this.attempt && !this.overruled) {
-      // The box shows such a key by itself. Review and the sidecar can wait until that is painted.
+      // The browser already shows this key in its box. Update Review and the sidecar only after that is painted.
       for (const edit of edits) this.log.add(edit, sheet?.answers.begunAt ?? 0);
       requestAnimationFrame(() => setTimeout(() => this.#add([])));
     } else this.edit(() => edits);
@@ -188,13 +193,19 @@ export class OpenQuestionnaire {
     this.#add(isSameSlot(this.sheet?.answers.unfinished, slot) ? [{ kind: "finish", slot }] : []);
   }
 
-  /** For an intent that makes sense only now. It follows the edits, and resolves with whether it was taken. */
+  /**
+   * Sends an intent that is never queued or repeated. It goes after the edits. Resolves with whether the sidecar took
+   * it.
+   */
   send(intent: Intent): Promise<boolean> {
     this.#flush(true);
     return this.#request(intent);
   }
 
-  /** It carries the answers as they are drawn, unless another screen changed them too lately to have been seen. */
+  /**
+   * Asks to end the questionnaire, with the answers as drawn. If another screen changed them too recently for the
+   * person to have seen it, the answers from before that change are sent, and the sidecar refuses them.
+   */
   async end(intent: FinalIntent): Promise<void> {
     const { sheet, boxes } = this;
     if (this.isEnding || !sheet || this.closing) return;
@@ -241,7 +252,7 @@ export class OpenQuestionnaire {
     this.#changed();
   }
 
-  /** Edits wait while others travel, unless they must go `now`. */
+  /** Sends the pending edits. Unless `now` is set, they wait until the earlier edits have been confirmed. */
   #flush(now = false): void {
     const [line, answers] = [this.#line, this.view?.answers];
     if (!line || !answers || (line.travelling > 0 && !now)) return;
@@ -250,7 +261,7 @@ export class OpenQuestionnaire {
       line.sent.add(entry);
       line.travelling++;
       void this.#request({ kind: "edit", log: entry.log, number: entry.number, edit: entry.edit }).then((isTaken) => {
-        // No patch says so once the person has gone elsewhere.
+        // Note the arrival here, since no patch reports it once the person has left the questionnaire.
         if (isTaken && !this.#line) this.log.noteArrivals({ applied: { [entry.log]: entry.number } });
         if (!this.#line) this.#changed();
         line.travelling--;
@@ -265,7 +276,7 @@ export class OpenQuestionnaire {
       await line?.socket.request("intent", { id: this.id, intent });
       return line !== undefined;
     } catch {
-      // Its view has closed, or its sidecar is away. Either will be told.
+      // The view has closed, or its sidecar is away. The server reports either in a message of its own.
       if (line === this.#line) this.disconnected();
       this.#changed();
       return false;

@@ -82,7 +82,10 @@ export class PageState {
     this.changed();
   }
 
-  /** For one that has closed and waits again. The address already names it, so following its link does nothing. */
+  /**
+   * Reopens a questionnaire that has closed and waits again. The address already names it, so its link would do
+   * nothing.
+   */
   openAgain(id: string): void {
     if (this.open?.id !== id || !this.open.closing) return;
     this.open = undefined;
@@ -101,7 +104,7 @@ export class PageState {
     this.warn({ message: NOT_DISMISSED, isOver: isDone });
   }
 
-  /** Resolves with whether it held a pairing code. */
+  /** Shows what the address names. Resolves with whether the address held a pairing code. */
   async #followAddress(): Promise<boolean> {
     const code = takePairingCode();
     this.#show(routedId());
@@ -130,7 +133,7 @@ export class PageState {
     this.changed();
   }
 
-  /** One that still waits is kept, with its last view and the images that are on their way. */
+  /** Reuses the state of a questionnaire that still waits, with its last view and its unfinished uploads. */
   #questionnaireFor(id: string): OpenQuestionnaire {
     for (const [keptId, kept] of this.#kept) {
       if (!kept.closing && this.waiting.some((row) => row.id === keptId)) continue;
@@ -153,7 +156,7 @@ export class PageState {
     link.socket?.request("waiting/open", { id: open?.id }).catch(() => open && this.#findEnding(open));
   }
 
-  /** It no longer waits, and this page may not have been there to be told how it ended. */
+  /** Looks up how a questionnaire ended, since this page may have been offline or closed at the time. */
   async #findEnding(open: OpenQuestionnaire): Promise<void> {
     const [past] = (await this.past.search({ id: open.id, limit: 1 }))?.items ?? [];
     if (!this.link.socket || open.isConnected) return;
@@ -205,14 +208,14 @@ export class PageState {
     const arrivals = this.#list.follow(changes, this.link.status !== "online");
     const [first, second] = arrivals;
     if (before) tellOfArrivals(arrivals);
-    // Whoever opens the page has come for it. Later, nothing opens by itself.
+    // A lone question opens when the page loads, since the person has come for it. After that, nothing opens by itself.
     else if (first && !second && location.hash === "") location.hash = questionLink(first.id);
     const closing = changes.gone.find(({ id }) => id === open?.id);
     if (open && closing && (closing.ending || !open.closing) && !open.closing?.ending) {
       open.closed(closing);
       void this.#findEnding(open);
     }
-    // It is back from its agent's restart. If it had ended, this is another run.
+    // The open questionnaire is listed again, as after its agent's restart. If it had ended, this is a new run of it.
     const isBack = open && !open.isConnected && arrivals.some(({ id }) => id === open.id);
     if (isBack && (open.closing?.ending ?? "interrupted") !== "interrupted") this.openAgain(open.id);
     else if (isBack) this.#requestView();

@@ -53,7 +53,10 @@ export class PastLists {
     void this.load();
   }
 
-  /** The ids of all that are missed, listed or not. One that ended after `newest` has not been seen, and is left out. */
+  /**
+   * The ids of all missed questions, listed or not. Those that ended after `newest` are left out, since the person has
+   * not seen them.
+   */
   async missedUpTo(newest: number): Promise<string[]> {
     const { total, items: listed } = this.missed;
     const all = total > listed.length ? await this.search({ limit: LIMITS.dismissals, missed: true }) : undefined;

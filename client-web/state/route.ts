@@ -10,7 +10,7 @@ const inFragment = (name: keyof typeof FRAGMENT): string | undefined =>
 
 export const routedId = (): string | undefined => inFragment("question");
 
-/** It must stay in no history and on no screen. */
+/** Reads the pairing code and removes it from the address, so that it is neither shown nor kept in the history. */
 export function takePairingCode(): string | undefined {
   const code = inFragment("code");
   if (code) history.replaceState(null, "", location.pathname);

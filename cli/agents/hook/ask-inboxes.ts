@@ -24,11 +24,11 @@ function howToGoOn({ sessionId }: ClaudeCall): string {
   return `Answer in Claude Code. If it has quit, run \`${resume}\` in that folder.`;
 }
 
-/** Puts the marker back if it is deleted. The signal says that Claude has moved on, or is gone. */
+/** Keeps the marker on disk, even if it is deleted. The signal aborts when Claude has moved on, or is gone. */
 function keepMarker(marker: Marker, { folder }: ClaudeCall): { signal: AbortSignal; stop(): void } {
   const over = new AbortController();
   const check = (): void => {
-    // A Claude that is killed signals nobody.
+    // Check the process too, since a killed Claude sends no signal.
     if (notesIn(marker)?.isOver || !isRunning(marker.claudePid)) over.abort();
   };
   addNotes(marker, { folder });
@@ -52,7 +52,9 @@ function keepMarker(marker: Marker, { folder }: ClaudeCall): { signal: AbortSign
   };
 }
 
-/** A Claude that is ending waits for this hook, so another process must see whether it ends. */
+/**
+ * Starts a process that finds out whether Claude is quitting. This hook can't, since a quitting Claude waits for it.
+ */
 function handOverAfterSignal({ name }: Marker): void {
   const child = spawn(process.execPath, [CLI_SCRIPT, "hook", AFTER_SIGNAL], {
     detached: true,
@@ -68,7 +70,8 @@ export async function askInboxes(call: ClaudeCall): Promise<object | undefined> 
   const { settings, warning } = loadSharedSettings();
   if (!settings.share) {
     trace("hook ignored", { cause: "sharing is off" });
-    // The documented way to warn the person. Claude Code 2.1 drops it for this event, so the next hook says it too.
+    // `systemMessage` is the documented way to warn the person. Claude Code 2.1 drops it for this event, so the next
+    // hook repeats the warning.
     return warning ? { systemMessage: `ask-sidecar: ${cleanLine(warning)}` } : undefined;
   }
   const { questions, folder, conversation } = call;
@@ -79,7 +82,7 @@ export async function askInboxes(call: ClaudeCall): Promise<object | undefined> 
   const [asker, ask] = [hookAsker(), askOf(marker, { folder })];
   let isNeededLater = false;
   try {
-    // Or it would ring in every inbox for a question that is over.
+    // Asking now would ring every inbox for a question that is already over.
     if (signal.aborted) return undefined;
     const params = {
       ...ask,

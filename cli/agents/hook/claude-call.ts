@@ -3,7 +3,10 @@ import { bareLabel, saysRecommended } from "../../../protocol/call/labels.ts";
 import { readCall } from "../../../protocol/call/read-call.ts";
 import type { ClaudeQuestion } from "./claude-input.ts";
 
-/** No longer that of a built-in row or of another option, and without the mark that only one option may have. */
+/**
+ * Rewords a label so that it differs from the built-in rows and the other options. It loses the mark "(Recommended)",
+ * which only one option may have.
+ */
 const distinctLabel = (label: string, index: number): string =>
   `${bareLabel(label)} (option ${index + 1}${saysRecommended(label) ? ", recommended" : ""})`.trim();
 
@@ -25,7 +28,10 @@ function callWith(questions: ClaudeQuestion[], refusedPaths: string[]): object {
   };
 }
 
-/** Claude takes labels that we refuse, such as "Other". Its model would never hear of that, so they are reworded. */
+/**
+ * Claude allows labels that we refuse, such as "Other". A refusal would never reach its model, so those labels are
+ * reworded.
+ */
 export function callOf(questions: ClaudeQuestion[]): object {
   const reading = readCall(callWith(questions, []));
   return callWith(questions, reading.kind === "refused" ? reading.problems.map(({ path }) => path) : []);

@@ -1,5 +1,8 @@
 export const QUESTION_TOOL = "AskUserQuestion";
-/** In the place of an agent's name, for the process that a signalled hook starts. Its stdin is the name of a marker. */
+/**
+ * Given to `hook` in place of an agent's name, by a hook that got a signal. The new process reads a marker's name on
+ * stdin.
+ */
 export const AFTER_SIGNAL = "claude-signalled";
 
 /**
@@ -7,7 +10,7 @@ export const AFTER_SIGNAL = "claude-signalled";
  * Esc and quitting need no row, since Claude then signals the hook that waits.
  */
 export const CLAUDE_HOOKS: { event: string; matcher?: string; timeoutSeconds: number; async?: true }[] = [
-  // It runs beside Claude's dialog, for as long as the question is in the inboxes.
+  // This hook runs beside Claude's dialog, for as long as the question is in the inboxes.
   { event: "PermissionRequest", matcher: QUESTION_TOOL, timeoutSeconds: 7 * 86_400 },
   // Claude has its answers, which may or may not be those that the first hook printed.
   { event: "PostToolUse", matcher: QUESTION_TOOL, timeoutSeconds: 30, async: true },

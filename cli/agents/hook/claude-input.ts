@@ -54,7 +54,7 @@ const isQuestion = (value: unknown): value is ClaudeQuestion =>
 
 const ignored = (cause: string): ClaudeEvent => ({ kind: "ignored", cause });
 
-/** Equal for two inputs of the tool that hold the same answers and notes. */
+/** Two inputs of the tool get the same digest if they hold the same answers and notes. */
 export function digestOfAnswers(
   questions: ClaudeQuestion[],
   { answers, annotations }: Record<string, unknown>,
@@ -72,7 +72,7 @@ export function readClaudeEvent(stdin: string): ClaudeEvent {
   const conversation = JSON.stringify([sessionId, input.agent_id]);
   if (event === "Stop") return { kind: "turnEnded", conversation };
   if (event !== "PermissionRequest" && event !== "PostToolUse") return ignored("unknown event");
-  // An answer is also a permission, so a wider matcher must get none.
+  // Our reply also grants permission, so never reply for another tool, even if the user has widened the matcher.
   if (input.tool_name !== QUESTION_TOOL) return ignored("another tool");
   const toolInput = isRecord(given) ? given : {};
   const { questions } = toolInput;

@@ -7,7 +7,7 @@ interface Choice {
   note: string | undefined;
 }
 
-/** By position, since our screens may have shown a label in other words. */
+/** Looks up Claude's labels by position, since our screens may have reworded a label. */
 function choicesIn({ options, custom, customNote }: Answer, question: ClaudeQuestion): Choice[] {
   const chosen = options.map(({ number, label, note }) => ({
     text: question.options[number - 1]?.label ?? label,
@@ -16,7 +16,7 @@ function choicesIn({ options, custom, customNote }: Answer, question: ClaudeQues
   return custom || customNote ? [...chosen, { text: custom ?? "", note: customNote }] : chosen;
 }
 
-/** As Claude's own dialog writes the items of a multi-select. */
+/** Quotes an item of a multi-select as Claude's own dialog does. */
 const listItem = (text: string): string => (/, |"/.test(text) ? JSON.stringify(text) : text);
 
 const imageLines = (images: Image[] = []): string[] => images.map(({ path }) => `Attached image: ${path}`);

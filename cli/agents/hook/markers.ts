@@ -7,12 +7,15 @@ import { isRunning } from "../../../protocol/state-folder/is-running.ts";
 import { PRIVATE_FILE, PRIVATE_FOLDER } from "../../../protocol/state-folder/stored-file.ts";
 import type { ClaudeCall } from "./claude-input.ts";
 
-/** The digests of the conversation and of the questions, when the hook started, its process id, and Claude's. */
+/**
+ * A marker's name: the digests of the conversation and of the questions, the hook's start time, its pid, and Claude's
+ * pid.
+ */
 const FILE_NAME = /^[0-9a-f]{32}-[0-9a-f]{32}-(\d+)-(\d+)-(\d+)$/;
 const STARTED_AT = Math.round(performance.timeOrigin);
 
 export interface Marker {
-  /** It is also the key of the hook's ask. */
+  /** The file's name, which is also the key of the hook's ask. */
   name: string;
   startedAt: number;
   hookPid: number;
@@ -31,7 +34,7 @@ const markersDirectory = (): string => join(stateDirectory(), "hooks");
 
 export const pathOf = ({ name }: Marker): string => join(markersDirectory(), name);
 
-/** How the markers of this call begin. */
+/** The start of the name of every marker for this call. */
 export function prefixOf({ conversation, questions }: ClaudeCall): string {
   const words = questions.map(({ question, options }) => [question, options.map(({ label }) => label)]);
   return `${digest(conversation)}-${digest(JSON.stringify(words))}`;
@@ -68,7 +71,10 @@ export function removeMarker(marker: Marker): boolean {
   }
 }
 
-/** The newest comes first. A hook that started after this one has a later question, even in the same words. */
+/**
+ * The markers of hooks that started before this process, newest first. A later hook has a later question, even in the
+ * same words.
+ */
 export function earlierMarkers(prefix: string): Marker[] {
   const folder = markersDirectory();
   return (existsSync(folder) ? readdirSync(folder) : [])

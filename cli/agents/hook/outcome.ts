@@ -8,10 +8,12 @@ import { STARTER } from "../../own-sidecar.ts";
 import type { ClaudeAnswers } from "./claude-input.ts";
 import { earlierMarkers, type Marker, type MarkerNotes, notesIn, prefixOf, removeMarker, withdraw } from "./markers.ts";
 
-/** Claude's dialog can be answered before the hook that asks has got as far as its marker. */
+/**
+ * How long to wait for the asking hook. The person can answer Claude's dialog before that hook has written its marker.
+ */
 const PATIENCE_MS = 5000;
 const LOOK_AGAIN_MS = 50;
-/** A Claude that is ending has gone by then. The sidecar waits longer than this before it lists a question as missed. */
+/** A quitting Claude is gone within this time. The sidecar waits longer before it lists a question as missed. */
 const CLAUDE_EXIT_MS = 2500;
 
 export const hookAsker = (): SocketAsker => sharedAsker(STARTER);
@@ -29,7 +31,7 @@ async function waitUntil(isDone: () => boolean): Promise<void> {
 async function endedInClaude(marker: Marker, { byPerson }: { byPerson: boolean }): Promise<void> {
   const ask = askOf(marker, notesIn(marker));
   withdraw(marker);
-  // Until then, the sidecar may not have the ask yet.
+  // Wait for the hook to exit. While it runs, its ask may not have reached the sidecar yet.
   await waitUntil(() => !isRunning(marker.hookPid));
   removeMarker(marker);
   if (byPerson) await hookAsker().acknowledge({ ...ask, cancelled: true });
@@ -46,7 +48,7 @@ async function acknowledgeReply(markers: Marker[], answersDigest: string): Promi
   return undefined;
 }
 
-/** Claude has answers to this call, from one of our hooks or from its own dialog. */
+/** Runs once Claude has answers to this call, whether from one of our hooks or from its own dialog. */
 export async function afterAnswers(call: ClaudeAnswers): Promise<void> {
   const prefix = prefixOf(call);
   await waitUntil(() => earlierMarkers(prefix).length > 0);

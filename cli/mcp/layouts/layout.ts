@@ -11,7 +11,10 @@ export type Value = NonNullable<FormReply["values"]>[string];
 export interface Property {
   name: string;
   schema: PrimitiveSchemaDefinition;
-  /** None for a property that is only there to be read. `read` gives undefined for a value that was not offered. */
+  /**
+   * The field that this property fills, unless it is only there to be read. `read` gives undefined for a value that was
+   * not offered.
+   */
   fills?: { field: string; read(given: unknown): Value | undefined };
 }
 
@@ -21,7 +24,7 @@ export interface LaidOutForm {
 }
 
 export interface Layout {
-  /** Otherwise the sidecar has the choices of a multi-select typed. */
+  /** Whether the client can show a multi-select. If not, the person types their choices. */
   picksSeveral: boolean;
   of(form: FormDialog): LaidOutForm;
 }

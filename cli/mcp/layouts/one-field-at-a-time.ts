@@ -25,7 +25,7 @@ const NO_CHOICE = "none";
 
 const fits = (text: string | undefined, lines: number): boolean => linesOf(text, COLUMNS).length <= lines;
 
-/** Sorts by `position`, and a field's pages before it. */
+/** A property name that sorts by `position`. A field's pages have numbers for names, so they sort before the field. */
 const sortable = (position: number, name: string): string => `${`${position}`.padStart(2, "0")}_${name}`;
 
 /** Each text starts a page if it does not fit on the one before, and is cut only if it is longer than a page. */
@@ -43,7 +43,10 @@ function pagesOf(texts: string[]): string[] {
   return pages;
 }
 
-/** The pages of a typed answer take it too. A digit would otherwise turn the page, and be missing from the answer. */
+/**
+ * Pages of text to read before a field. If the field is typed, its pages take text too: on a page with a choice, a
+ * typed digit would turn the page and be missing from the answer.
+ */
 const toRead = (position: number, title: string, texts: string[], field?: FormField): Property[] =>
   pagesOf(texts).map((description, at, { length }) => {
     const name = sortable(position, `${at}`.padStart(`${length}`.length, "0"));
@@ -59,7 +62,7 @@ const toRead = (position: number, title: string, texts: string[], field?: FormFi
 
 const paragraphsIn = (text: string | undefined): string[] => text?.split("\n\n") ?? [];
 
-/** The first choice is always the one that says nothing. */
+/** Codex takes the first choice on Enter, so the first choice never gives an answer. */
 function propertyOf(field: FormField, description: string | undefined): Property {
   const { title, position = 0 } = field;
   const name = sortable(position, field.name);
@@ -85,7 +88,7 @@ function propertiesOf(field: FormField): Property[] {
   const previews = previewsOf(field);
   const isShort = fits(body, LINES.description);
   if (!isShort && field.lastTime) return propertiesOf(withoutLastTime(field));
-  // The question leads its pages. The rest of what the field keeps in view needs none.
+  // The pages start with the question. They leave out the rest of `brief`, which the field itself shows.
   const texts = paragraphsIn(body).filter((text) => !brief.includes(text, 1));
   const pages = isShort && previews.length === 0 ? [] : toRead(position, title, [...texts, ...previews], field);
   const kept = brief.join("\n");

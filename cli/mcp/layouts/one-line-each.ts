@@ -48,7 +48,7 @@ const choicesOf = ({ items }: Select): { const: string; title: string }[] =>
 
 function propertyOf(field: FormField): Property {
   const property = plainProperty(field);
-  // The longest title sets the width of their column.
+  // Keep this title short, since the longest title sets the width of the column of titles.
   const labels = { title: field.partOf ? "↳ text" : field.title, description: field.body && oneLine(field.body) };
   if (field.kind !== "select") return { ...property, schema: { ...property.schema, ...labels } };
   const choices = choicesOf(field);
@@ -60,7 +60,7 @@ function propertyOf(field: FormField): Property {
   };
 }
 
-/** All about a question, if its field and the message cut any of it. */
+/** A row with a question's whole text, options and previews. It is added only if the form cuts some of them. */
 function detailsOf(field: FormField, message: string): Property[] {
   const { name, body = "", brief } = withoutLastTime(field);
   const options = optionsOf(field).map((item) => described(item.label, item));

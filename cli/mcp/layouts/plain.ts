@@ -1,4 +1,5 @@
-// For a client that we have not seen: the names and shapes that programs rely on, and that every revision of MCP has.
+// The layout for an unknown client. It keeps the documented field names, and uses only shapes that every revision of
+// MCP has.
 
 import { paragraphs } from "../../../protocol/clean-text.ts";
 import type { FormField } from "../../../protocol/schemas/dialog.ts";
