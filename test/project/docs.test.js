@@ -48,6 +48,6 @@ test("every link between pages leads to a file, and to a heading in it", () => {
   );
   const isBroken = ({ target, anchor }) =>
     !existsSync(join(ROOT, target)) || (anchor !== undefined && !anchorsOf(target).includes(anchor));
-  expect(links).toContainEqual({ page: "docs/guide.md", target: "docs/reference.md", anchor: "keys" });
+  expect(links).toContainEqual({ page: "docs/agents.md", target: "docs/pi.md", anchor: "keys" });
   expect(links.filter(isBroken)).toEqual([]);
 });
