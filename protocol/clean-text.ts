@@ -31,5 +31,5 @@ export function clip(text: string, length: number): string {
 export const clipStart = (text: string, length: number): string =>
   text.length <= length ? text : `…${text.slice(text.length - length + 1).replace(/^[\udc00-\udfff]/, "")}`;
 
-/** Those that are there, with a blank line between them. */
+/** Joins the texts that are not empty, with a blank line between them. */
 export const paragraphs = (...texts: (string | false | undefined)[]): string => texts.filter(Boolean).join("\n\n");

@@ -32,7 +32,7 @@ export const JOURNAL_KEPT_MS = 14 * 24 * 60 * 60 * 1000;
 /** A client with no person at it dismisses a question by itself, in a fraction of this. */
 export const TIME_TO_READ_MS = 1000;
 
-/** What stands for a secret. Of one length, so that it tells nothing. */
+/** Shown in place of a secret. Its length is fixed, so that it reveals nothing. */
 export const MASK = "••••••••";
 
 /** An asker that has no name, and whose result no model reads. */

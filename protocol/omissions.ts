@@ -3,6 +3,6 @@
 export const OMISSIONS = ["chat", "custom", "note", "message", "explain", "attach", "partial"] as const;
 export type Omission = (typeof OMISSIONS)[number];
 
-/** Of a question, or of a view. */
+/** Whether a question or a view offers this part, which it does unless the asker omitted it. */
 export const offers = (subject: { omit?: string[] } | undefined, part: Omission): boolean =>
   !subject?.omit?.includes(part);

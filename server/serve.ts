@@ -31,7 +31,7 @@ export function serve(streams: Streams, { isInHost = false }: ServeOptions = {})
     host: { connection: () => host, output: streams.output, place: HOST, client: () => hello?.client.name ?? "" },
     warn,
     followSettings,
-    // No host is left to send its keys again, so each is saved as it comes.
+    // A kill ends the host too, so nobody could resend its keys. Each key is therefore saved at once.
     writeDelayMs: isInHost ? 0 : undefined,
   });
   const { screens, journal } = service;
@@ -62,10 +62,10 @@ export function serve(streams: Streams, { isInHost = false }: ServeOptions = {})
 
   /** Each question goes by the settings as they are when it is asked. */
   function followSettings(): void {
-    // A command has only just read them.
+    // A command that runs its sidecar inside itself has only just read the settings.
     if (isInHost || !screens.takesAsks) return;
     const access = reach();
-    // Such a host's only screens are on that socket, and it would not learn the path of a new one.
+    // A host that waits for screens keeps its socket: its only screens are there, and it would not learn a new path.
     if (!screens.waitsForScreens) void screenSocket.offer(access);
   }
 
@@ -103,7 +103,7 @@ export function serve(streams: Streams, { isInHost = false }: ServeOptions = {})
     return presenter ? usePresenter(presenter).then(({ socket }) => ({ ...configuration, socket })) : configuration;
   }
 
-  /** Behind the asks that came first, and that wait for the journal. Keys never wait for it. */
+  /** Runs a step after the earlier asks, which may be waiting for the journal. Intents do not go through here. */
   const afterEarlierAsks = <T>(step: () => T | Promise<T>): T | Promise<T> => journal.inOrder([], step);
 
   const methods: Methods<"host"> = {

@@ -24,11 +24,11 @@ import { ScreenSocket } from "./sockets/screen-socket.ts";
 const LINGER_MS = { unvisited: 10_000, visited: 1000 };
 /** After a crash, the open inboxes attach again well within this. */
 const SCREENS_RETURN_MS = 1000;
-/** A process closes its connections just before its own sockets. */
+/** A dying service closes its connections just before its own sockets, so wait this long before checking on it. */
 const DYING_MS = 100;
 const WARNINGS_KEPT = 5;
 
-/** It presents nothing, and what it is told goes nowhere. */
+/** Stands in for the host that the shared sidecar lacks. It presents nothing, and drops what it is sent. */
 const NO_HOST: ScreenLink = {
   connection: () => ({ request: () => new Promise(() => {}), notify() {}, close() {}, closed: new Promise(() => {}) }),
   output: { cork() {}, uncork() {} },
@@ -43,7 +43,7 @@ export class SharedSidecarServer {
   readonly #settingsWatch = settingsWatch(() => this.#followSettings());
   /** Since when each ask has had nobody who could see it. */
   #unwatchedSince = new Map<OpenAsk, number>();
-  /** For the next inbox, since none was open. */
+  /** Warnings that arose while no inbox was open. The next inbox gets them. */
   #unseenWarnings: string[] = [];
   #screensMayReturn = existsSync(inboxPath());
   #isVisited = false;
@@ -71,9 +71,9 @@ export class SharedSidecarServer {
   /** Throws the reason why it can't listen. */
   async start(): Promise<void> {
     setTimeout(() => (this.#screensMayReturn = false), SCREENS_RETURN_MS).unref();
-    // Whoever waits here finds the other sidecar, as after a death.
+    // If another shared sidecar takes the socket, this one exits. Its askers reconnect to the other, as after a crash.
     const isListening = await this.#askers.listen(inboxPath(), () => process.exit());
-    // It is announced also where nothing is shared, since the inboxes are its only screens.
+    // The shared sidecar announces itself even with sharing off, since the inboxes are its only screens.
     if (!isListening || !(await this.#screens.offer("announced"))) {
       this.#askers.stopListening();
       throw new Error(`${this.#unseenWarnings.join(" ")} ${FIX_THE_FOLDER}`);
@@ -115,7 +115,7 @@ export class SharedSidecarServer {
     this.#service.pushes.settings = settings.share ? settings.notify : undefined;
   }
 
-  /** Ends what nobody has come for, and at last the process. It holds a timer only while one of those lies ahead. */
+  /** Fails the asks that no screen has come for, and exits once idle. A timer runs only while either lies ahead. */
   #follow(): void {
     const { queue, deliveries } = this.#service;
     clearTimeout(this.#timer);

@@ -20,7 +20,10 @@ import {
   tidy,
 } from "./sheet.ts";
 
-/** Past these, the oldest rivals are joined, and the oldest of the others are forgotten. */
+/**
+ * Past these counts, the oldest rivals are joined into one text, and the oldest passed-over texts and logs are
+ * forgotten.
+ */
 const KEPT = { rivals: 8, passedOver: 32, logs: 32 };
 
 type EditOf<Kind> = Extract<AnyEdit, { kind: Kind }>;
@@ -98,12 +101,12 @@ function withText(before: Answers, { slot, to, as }: EditOf<"text" | "pick">): A
 const finished = (answers: Answers, slot: Slot): Answers =>
   isSameSlot(answers.unfinished, slot) ? defined({ ...answers, unfinished: undefined }) : answers;
 
-/** The text of an overtaken edit is kept apart, where the later keys in its box find it. */
+/** Keeps the text of an overtaken edit as a rival. Later edits from the same box then update that rival. */
 function keptApart(answers: Answers, { slot, from, to, as }: EditOf<"text">): Answers {
   const rivals = rivalsIn(answers, slot);
   const at = rivals.findIndex((text) => isSameText(text, from));
   if (at >= 0) return withRivals(answers, slot, rivals.with(at, to));
-  // Text that nobody typed anew counts only if the person saves it, and the other screen did more than add to it.
+  // An unchanged text becomes a rival only if the person saves it, and the other screen did more than add to it.
   const isNew = !isSameText(from, to) || (as === "saved" && !textIn(answers, slot).startsWith(tidy(to)));
   return isNew ? withRivals(answers, slot, [...rivals, to]) : answers;
 }
@@ -166,7 +169,7 @@ export function applyEdit(answers: Answers, edit: AnyEdit): Answers {
   }
 }
 
-/** Those that would be overtaken, if all were applied in turn. */
+/** The edits that would be overtaken if all were applied in turn. */
 export function overtakenAmong(first: Answers, edits: Edit[]): Edit[] {
   let answers = first;
   return edits.filter((edit) => {

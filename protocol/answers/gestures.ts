@@ -57,7 +57,8 @@ function write(sheet: Sheet, gesture: Extract<Gesture, { kind: "write" }>): Edit
   const shown = pageAt(sheet, page);
   if (isSecretSlot(sheet.call, slot)) {
     const hasText = withoutStrayBreaks(text) !== "";
-    // An editor for a secret starts empty, so saving nothing keeps the secret. A box that is emptied holds none.
+    // An editor for a secret starts empty, so saving it empty keeps the secret. Emptying a box while typing drops the
+    // secret.
     if (!hasText && as === "saved" && shown?.reply.custom) return check(sheet, page, row, true);
     return [secret(sheet, page, text, by), ...(hasText ? check(sheet, page, row, true) : [])];
   }
@@ -114,7 +115,7 @@ export const withEdits = <Any extends Sheet>(sheet: Any, edits: AnyEdit[]): Any 
   answers: edits.reduce(applyEdit, sheet.answers),
 });
 
-/** What does not fit the call is left out. */
+/** The edits for these gestures, without any that the call does not allow. */
 export function editsOf(sheet: Sheet, ...gestures: Gesture[]): Edit[] {
   const [gesture, ...later] = gestures;
   if (!gesture) return [];

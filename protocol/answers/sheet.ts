@@ -25,7 +25,7 @@ export const offersCustom = (question: Question): boolean => isTextQuestion(ques
 /** A note is stored and shown, and on a secret question it would be taken for the place to type the secret. */
 export const offersNotes = (question: Question): boolean => !question.secret && offers(question, "note");
 export const offersMessage = ({ questions }: Call): boolean => offers(questions[0], "message");
-/** "None of them" is an answer only where no answer is one too. */
+/** "None of them" is offered only for a multi-select that may be skipped. */
 export const offersNone = (question: Question): boolean => question.multiSelect && question.allowSkip;
 
 export function offersRow(question: Question, row: number): boolean {
@@ -74,7 +74,7 @@ export const pagesOf = (sheet: Sheet): Page[] => sheet.call.questions.flatMap((_
 export const hasChoice = (reply: Reply): boolean => reply.selected.length > 0 || reply.none;
 export const isAnswered = (reply: Reply): boolean => hasChoice(reply) || reply.images !== undefined;
 
-/** It blocks the way forward. */
+/** Whether the question lacks an answer that it needs, which keeps the person from going on. */
 export const isMissing = ({ question, reply }: Page): boolean =>
   reply.secretLost ?? (!question.allowSkip && !isAnswered(reply));
 
@@ -94,7 +94,7 @@ export const customSlot = (question: Question, page: number): Slot & { field: "c
   row: customRow(question),
 });
 
-/** Its `page` names no question. */
+/** Whether the slot belongs to the whole call, in which case its `page` means nothing. */
 export const isOfWholeCall = ({ field }: Slot): boolean => field === "message" || field === "point";
 
 export const slotKey = ({ field, page, row }: Slot): string => `${field}:${page}:${row}`;

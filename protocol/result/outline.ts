@@ -142,18 +142,18 @@ function digestOf(answer: Answer, question: Question | undefined, extent: Outlin
   ];
 }
 
-/** Our own screens have common nouns for names. */
+/** Our own screens are named by common nouns, such as "inbox", which need an article. */
 export const answeredWhere = (screen: string): string =>
   `in ${["inbox", "terminal", "browser"].includes(screen) ? "the " : ""}${cleanLine(screen)}`;
 
-/** For the screen of this name, where it goes without saying that a question was answered there. */
+/** Drops `answeredOn` if it names this screen, where it would go without saying. */
 export const asSeenOn = (screen: string, details: Details): Details =>
   details.answeredOn === screen ? { ...details, answeredOn: undefined } : details;
 
 function statusOf(details: Details): string {
   const { answers, ending } = details;
   const count = isPartial(details) ? ` · partial: ${answers.filter(isGiven).length} of ${answers.length} answered` : "";
-  // The chat itself is not to be held on that screen.
+  // "said" keeps the line from reading as if the chat were to be held on that screen.
   const joint = ending === "redirected" ? " · said " : " ";
   const where = details.answeredOn ? joint + answeredWhere(details.answeredOn) : "";
   const about = details.about !== undefined && answers.length > 1 ? ` about ${plainLine(details.about)}` : "";

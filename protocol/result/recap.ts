@@ -53,7 +53,7 @@ export function recapOf(results: Details[], toolName: string): string | undefine
   let room = RECAP_CHARACTERS - FRAME_CHARACTERS;
   for (const said of all) {
     const line = lineOf(said);
-    // An older answer must not stand in for a newer one that changed it.
+    // Stop at the first result that does not fit. An older answer must not appear without a newer one that changed it.
     if (line.length >= room) break;
     lines.push(line);
     room -= line.length + 1;

@@ -71,13 +71,13 @@ export function resultOf(
 const noAnswers = (questions: Question[]): Answer[] =>
   questions.map(({ tab }) => ({ tab, kind: "unanswered", source: "user", options: [] }));
 
-/** For a host whose sidecar can't say so itself. */
+/** The result of an interrupted call, for a host whose sidecar can't send it. */
 export function interruptedResult(call: unknown, key: string): AskResult {
   const { questions } = readOrRefuse(call);
   return resultOf({ version: 1, questions, ending: "interrupted", source: "user", answers: noAnswers(questions), key });
 }
 
-/** It is made from the call alone: a tentative Yes is no approval. */
+/** The pending result is made from the call alone, so that the model can't take a tentative Yes for an approval. */
 export function pendingResult(
   { title, description, questions }: Call,
   asker: Pick<Details, "key" | "origin">,
@@ -94,7 +94,7 @@ export const LAPSED_TEXT = JSON.stringify({
   guidance: "No answer to this will come in this conversation: assume none, and ask again if you need one.",
 });
 
-/** No other result is to come. */
+/** Whether this is the questionnaire's last result. */
 export const isFinal = ({ ending }: Details): boolean => ending !== "interrupted" && ending !== "pending";
 
 /** As much of a question as a model needs to know it again. */

@@ -42,11 +42,11 @@ export function timeLeft({ seconds, paused }: NonNullable<Waiting["countdown"]>)
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}${paused ? " paused" : ""}`;
 }
 
-/** How much of a hurry there is, if that is worth a word. */
+/** A word on the countdown or the pending state, if the questionnaire has either. */
 export const urgencyOf = ({ pending, countdown }: Waiting): string | undefined =>
   pending ? PENDING_MARK : countdown && timeLeft(countdown);
 
-/** On whichever system that is. The root is an empty part. */
+/** Splits a path of any system, last part first. The root is an empty part. */
 const partsFromEnd = (folder: string): string[] =>
   folder
     .split(/[\\/]+/)

@@ -28,7 +28,7 @@ const NO_LANGUAGE = /^(?:|te?xt|plain(?:text)?|ascii)$/;
 const LEAD = /^(?:(#{1,6} +)|([ \t]*(?:[-*+•]|\d{1,9}[.)]) +)|[ \t]*)/;
 const DRAWING = /[\u2500-\u259f]|\+[-=]{2}|[-=]{2}\+/;
 const ALIGNED = /\S(?: {3}| *\t)|^\|.*\|$/;
-/** Some put two spaces after a sentence. */
+/** Two spaces suggest aligned columns, except after a sentence, where some writers put two. */
 const SPACED = /[^\s.?!] {2}\S/;
 /** Code that has backticks of its own and no indent to tell it by: an assignment, a call, a statement's end. */
 const STATEMENT = /\w[=(]`|^(?:const|let|var) \w+ = |[;{]$/;

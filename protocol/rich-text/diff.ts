@@ -16,7 +16,10 @@ function hasBoldOrLink(line: string): boolean {
   return false;
 }
 
-/** Pros and cons have both signs too. They are known by their markup, and look well as a diff without any. */
+/**
+ * A list of pros and cons has both signs too. Markup tells it from a diff, and a list without markup looks fine as a
+ * diff.
+ */
 const isProsAndCons = (lines: string[]): boolean => lines.every((line) => ITEM.test(line)) && lines.some(hasBoldOrLink);
 
 /** Where the diff is among lines with no blank one between them. A blank line does not end a diff that came before. */

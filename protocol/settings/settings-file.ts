@@ -32,7 +32,7 @@ const SWITCH_WORDS = new Map([
   ...["false", "no", "off", "0"].map((word) => [word, false] as const),
 ]);
 
-/** What a person meant by a value, for the schema to judge. */
+/** Converts a value to what the person probably meant, before the schema checks it. */
 function meant(value: unknown, { type, ignoresCase }: Field): unknown {
   if (type === "boolean" && typeof value !== "object")
     return SWITCH_WORDS.get(`${value}`.trim().toLowerCase()) ?? value;

@@ -27,13 +27,13 @@ export interface Connection {
 }
 
 export interface SupervisedConnection extends Connection {
-  /** What it closed with, if that was a notification which this host could not take. */
+  /** The error that closed the connection, if the cause was a notification that this host could not handle. */
   readonly fault: Error | undefined;
 }
 
 /** Requests that a host may also send without an id, since it can do without their results. */
 const REPLY_IS_OPTIONAL = new Set<string>(["configure", "ask/ack", "intent", "shutdown"] satisfies RequestName[]);
-/** A host that missed one of these no longer shows what the sidecar waits on. */
+/** If a host fails to handle one of these, it no longer shows the question that the sidecar is waiting on. */
 const DRAWS_THE_VIEW = new Set<string>(["view/open", "view/patch"] satisfies NotificationName[]);
 
 function problemsIn(value: unknown, validate: Validator | undefined): Problem[] {

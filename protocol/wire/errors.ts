@@ -61,7 +61,7 @@ export const unreachable = (fault: string): Error =>
     `Nobody could be asked. ${fault}`,
   );
 
-/** The same where plain text is no way out either. `cause` is a clause. */
+/** The same error for a secret question, which must not be asked in plain text either. `cause` is a clause. */
 export const unfitForSecret = (cause: string, fix: string): Error =>
   twiceWorded(
     "nobodyToAsk",

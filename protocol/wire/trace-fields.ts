@@ -18,7 +18,7 @@ export function cluesIn(text: string): string | undefined {
   return [...CLUES.filter((clue) => text.includes(clue)), ...place].join(", ") || undefined;
 }
 
-/** Ours are digests. */
+/** Our ids are digests. Any other id might be typed text, so it stays out of the trace. */
 const questionnaire = (id: string): string | undefined => (/^[0-9a-f]{32}$/.test(id) ? id : undefined);
 
 const OF_PARAMS: { [Method in MethodName]?: (params: Params<Method>) => TraceFields } = {

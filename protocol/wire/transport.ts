@@ -29,14 +29,16 @@ export interface Serving {
   cleanUp(): void;
 }
 
-/** An asker on the socket is a host here. */
+/** The two ends of a connection. Every peer of a sidecar counts as "host", even an asker on the socket. */
 export type End = "host" | "sidecar";
 
 type Outgoing = TracedMessage & { jsonrpc: string; method?: string };
 type Id = string | number;
 const isId = (value: unknown): value is Id => typeof value === "string" || typeof value === "number";
 
-/** What vscode-jsonrpc asks of a reader and a writer, and has no use here: `onEnd` reports every ending. */
+/**
+ * vscode-jsonrpc requires these events of a reader and a writer. They are unused, since `onEnd` reports every ending.
+ */
 const SILENT = { onError: Event.None, onClose: Event.None, onPartialMessage: Event.None, end() {}, dispose() {} };
 
 /** A misshapen reply must fail its request, which would otherwise wait for ever. */

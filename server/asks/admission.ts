@@ -24,11 +24,11 @@ export type Side = "host" | "socket";
 
 /** What an ask is for. `relatedId` names the one other questionnaire that it may draw on. */
 export type Purpose =
-  /** The related one is the earlier ask whose answers it starts from. */
+  /** `relatedId` is the earlier ask whose answers this call starts from. */
   | { kind: "call"; relatedId: string | undefined }
-  /** The related one is pending under `joinedKey`. An ask that may not share it is a plain call. */
+  /** `relatedId` is pending under `joinedKey`. An ask that may not share that questionnaire is a plain call. */
   | { kind: "join"; relatedId: string; joinedKey: string }
-  /** The person opens it again. A host's related one is what its person answered for an asker on a socket. */
+  /** The person reopens a questionnaire. For a host, `relatedId` is what the same key names on the socket. */
   | { kind: "reopen"; relatedId: string | undefined; arguments: unknown };
 
 type Flags = "arguments" | "reopen" | "joins" | "startsFrom" | "takesLateAnswer" | "pending" | "origin" | "shownAs";
@@ -62,7 +62,7 @@ export interface SidecarFacts {
   auto: boolean;
   canPresent: boolean;
   isShared: boolean;
-  /** The id that the host still shows from the sidecar before. */
+  /** The questionnaire that the host still shows from before the sidecar was restarted. */
   stillShown?: string;
   now: number;
 }
@@ -70,7 +70,7 @@ export interface SidecarFacts {
 export interface Candidates {
   own: Candidate;
   related?: Candidate;
-  /** A host's own key, as a headless run of the same session would use it on a socket. */
+  /** The entry that a headless run of the host's session would have, if it used the same key on a socket. */
   twin?: Candidate;
   /** The missed questionnaire with the same questions. */
   missed?: Candidate;
@@ -125,7 +125,10 @@ export function admit(ask: Ask, facts: Facts): Admission {
 
 const latest = ({ open, entry }: Candidate): Entry | undefined => open ?? entry;
 
-/** A host that takes late answers may keep a result for minutes, and a second run of it must not get that too. */
+/**
+ * Whether another sidecar has the questionnaire. A host that takes late answers may hold a result for minutes, and a
+ * second run of that host must not get the same result.
+ */
 const isElsewhere = (ask: Ask, { open, isOpenElsewhere, isAwaitedElsewhere }: Candidate): boolean =>
   !open && Boolean(isOpenElsewhere || (isAwaitedElsewhere && ask.waitMode !== "waits"));
 
@@ -154,7 +157,7 @@ function refuseTakenKey(ask: Ask, { own, twin, isKeyInUse, auto }: Facts): void 
 }
 
 function targetOf(ask: Ask, { own, related, missed, auto }: Facts): Target {
-  // The missed one may have been taken since the index led to it.
+  // Another ask may have taken the missed questionnaire since the index was read.
   const isFree = !own.entry && missed?.entry && !isInUse(missed) && isReplaceable(missed.entry);
   const replaces = isFree && missed.entry ? { id: missed.id, entry: missed.entry } : undefined;
   const target = { found: own, key: ask.key, saved: latest(own), replaces };
@@ -181,7 +184,10 @@ function draftsFor(call: Call, earlier: Entry | undefined): Questionnaire | unde
   return reopen({ ...resumed(earlier), call: untimed(call) });
 }
 
-/** A lone choice takes one key to make again. Restored at a script's prompt, it would take the place of the default. */
+/**
+ * A script does not get a lone choice back: it would replace the script's default, and takes only one key to make
+ * again.
+ */
 function isWorthRestoring(missed: Entry, { readByModel = true }: Ask): boolean {
   const [first, second] = missed.call.questions;
   const isLoneChoice = !second && !first?.multiSelect && withoutFilters(allTexts(missed)).length === 0;
@@ -217,7 +223,7 @@ function decide(ask: Ask, target: Target, { auto, canPresent }: Facts): Decision
     return { kind: "auto", questionnaire: begin(call) };
   }
   if (canPresent) return { kind: "ask", questionnaire: afresh(ask, call, startsFrom), waits };
-  // It is listed as missed already, with all that it holds.
+  // The saved questionnaire is already listed as missed, with its drafts, so no new entry is needed.
   if (unfinished && !unfinished.dismissed) throw nobodyToAsk();
   return { kind: "nobody", questionnaire: draftsFor(call, unfinished) ?? drafts ?? afresh(ask, call, startsFrom) };
 }
@@ -244,7 +250,7 @@ function goOnFrom(saved: Entry, ask: Ask, call: Call, found: Candidate, waits: b
   }
   const hasDraftsOfAnother = ask.findsDrafts && saved.call.timeoutSeconds === undefined;
   const questionnaire = { ...(saved.ending ? reopen(last) : last), call: hasDraftsOfAnother ? untimed(rules) : rules };
-  // A crash may have kept `ask/pending` from its asker.
+  // If the person had put the question off, it stays pending, even if a crash kept `ask/pending` from its asker.
   const wasLeft =
     ask.waitMode !== "waits" && saved.pending && (ask.kind !== "join" || saved.lastLeft?.includes(ask.id));
   return { kind: "resume", questionnaire, waits: waits && !wasLeft };
@@ -273,7 +279,8 @@ function firstEntry(
   // its view opened with. So a reopening keeps the number. If the file could not be read, the number starts above any
   // in that file, so that no intent is replayed on the file's stale state.
   const sequence = found.isUnread && found.id !== stillShown ? Math.round(now) : (reopened?.places[HOST].sequence ?? 0);
-  // A reopening keeps the ending in its own file. The ending of another asker's call stays in that asker's file.
+  // A reopened entry remembers its earlier ending. If the call was another asker's, that ending stays in the other
+  // file.
   const earlier = reopened && found.entry && standingEnding(found.entry);
   const before = kind === "resume" ? saved : undefined;
   const byPerson = ask.byPerson || undefined;

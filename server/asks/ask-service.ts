@@ -40,7 +40,7 @@ export class AskService {
     this.#accepts = accepts;
     this.pushes = new Pushes(this.queue, warn, () => this.journal.inOrder([], followSettings));
     this.screens = new Screens(host, this.queue, this.pushes);
-    // A screen forgets its keys when their view closes, so it hears nothing until the journal has them.
+    // A screen drops its unsaved intents when their view closes, so its output is held until the journal has them.
     const waiting = (saved: Promise<void>, closedId: string | undefined): void => {
       for (const screen of this.screens.all) {
         if (closedId === undefined || screen.shownAsk?.id === closedId) screen.holdOutputUntil(saved);
@@ -68,7 +68,10 @@ export class AskService {
     };
   }
 
-  /** The person has cancelled it or answered elsewhere. Its asker may say so before it withdraws the ask, or after. */
+  /**
+   * The person cancelled the question or answered elsewhere. The asker may report this before or after it withdraws the
+   * ask.
+   */
   async markCancelled(id: string): Promise<void> {
     const open = this.queue.find(id);
     if (open) open.entry = { ...open.entry, byPerson: true };
@@ -92,7 +95,7 @@ export class AskService {
     return auto !== before.auto || timeouts !== before.timeouts;
   }
 
-  /** The host still shows this ask from the sidecar before. */
+  /** Keeps the host's screen for an ask that it still shows from before the sidecar was restarted. */
   expectBack(id: string): void {
     this.#stillShown = id;
     if (this.screens.host.canPresent) this.screens.host.hold(id);

@@ -14,7 +14,7 @@ import { codeOf, failure } from "../../protocol/wire/errors.ts";
 
 const NAME_CHARACTERS = 80;
 
-/** Each is worded for the person. */
+/** The message of a refusal is shown to the person. */
 const refused = (sentence: string): Error => failure("refused", cleanLine(sentence));
 
 export const nowhereToAttach = (): Error =>

@@ -9,7 +9,7 @@ import { askerLabel } from "./introduction.ts";
 
 /** An asker may hang up, and then acknowledge on a new connection. */
 const ACKNOWLEDGE_MS = 500;
-/** Beside an agent's own dialog, it is a later process that learns whether the agent took the answer. */
+/** With `besideDialog`, the acknowledgement comes from a later process, which needs longer. */
 const ACKNOWLEDGE_LATER_MS = 5000;
 
 /** One object for as long as its connection lasts. */
@@ -20,7 +20,7 @@ interface AskerIdentity {
 interface Delivery {
   asker: AskerIdentity;
   besideDialog: boolean | undefined;
-  /** They are told if the result is not taken. */
+  /** The screens that get a warning if the asker does not take the result. */
   witnesses: Screen[];
   givingUp?: NodeJS.Timeout;
 }

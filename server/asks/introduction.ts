@@ -26,7 +26,7 @@ export interface AskIntroduction {
 export const askerLabel = (origin: Origin | undefined): string | undefined =>
   askerIn({ name: origin?.name, cwd: origin?.cwd && withTilde(origin.cwd) });
 
-/** Where the asker's files are. A name that a screen can't be sent as it is would lead to another folder. */
+/** The asker's folder. It is left out if cleaning would change its name, which would then lead to another folder. */
 const folderOf = ({ cwd }: Origin = {}): string | undefined => (cwd && cleanLine(cwd) === cwd ? cwd : undefined);
 
 /** The end of the agent's last message, which leads to the question. */

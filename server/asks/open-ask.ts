@@ -38,7 +38,7 @@ interface AskRequest {
 
 interface Outcome {
   ending: Ending;
-  /** Of the requests for one questionnaire, just one tells the screens of its result. */
+  /** When several requests share a questionnaire, only one of them reports the result to the screens. */
   reports: boolean;
 }
 
@@ -198,13 +198,13 @@ export class OpenAsk implements QueuedAsk {
     };
   }
 
-  /** It has left this screen. */
+  /** Call it when the questionnaire has left this screen. */
   leave({ place }: Screen): void {
     this.#change(place, leaveScreen);
     if (this.#screens.showing(this).length === 0) this.explainer.stop();
   }
 
-  /** The image goes where the person is now, wherever they are once it is copied. */
+  /** The image goes to the page that the person is on now, even if they move on while it is being copied. */
   attach(screen: Screen, params: Params<"image/attach">): Promise<void> {
     const page = imageOwner(seenFrom(this.entry, screen.place), params.page);
     if (page === undefined) throw nowhereToAttach();
@@ -219,7 +219,7 @@ export class OpenAsk implements QueuedAsk {
     return attached;
   }
 
-  /** For what the person on a screen did not do, and so does not restart the countdown. */
+  /** Applies an event that is not the person's input, and therefore does not restart the countdown. */
   apply(event: Event, place: string = HOST): void {
     this.#reduce(place, [event]);
     if (this.entry.ending) this.#end();
@@ -227,7 +227,7 @@ export class OpenAsk implements QueuedAsk {
     this.#screens.update();
   }
 
-  /** Resolves once a restart would find it so. */
+  /** Resolves once the mark is on disk, so that a restarted sidecar does not push again. */
   async markNotified(): Promise<void> {
     this.entry = { ...this.entry, notified: true };
     this.#journal.saveNow(this.id, this.entry);
@@ -239,7 +239,7 @@ export class OpenAsk implements QueuedAsk {
     this.apply({ kind: "end", ending: "interrupted" });
   }
 
-  /** No screen is left. That is never an answer or a decline. */
+  /** Fails the ask because no screen is left to show it. A failure never counts as an answer or a decline. */
   fail({ error, deliversInput }: PresenterFault): void {
     this.entry = { ...this.entry, left: "nobody", endedAt: Date.now() };
     // An interruption hands the input over, and leaves no request to reject.
@@ -271,7 +271,7 @@ export class OpenAsk implements QueuedAsk {
     this.witnesses = this.#screens.others.filter(
       ({ shownAsk, use }) => shownAsk === this || (ending === "timedOut" && use.listsWaiting),
     );
-    // What no person ended stays open, for the next ask with this key.
+    // An interrupted or failed questionnaire is saved without an ending, so that the next ask with its key resumes it.
     const kept = ending && ending !== "interrupted" ? entry : changeOn(entry, HOST, [], reopen);
     const delivery = this.isAwaited ? { deliversIn: process.pid } : { acknowledged: kept.ending !== undefined };
     const journal = this.#journal;
@@ -299,7 +299,10 @@ export class OpenAsk implements QueuedAsk {
     return this.#screens.showing(this).map(({ place }) => place);
   }
 
-  /** A call that joins must not collect, by a time-out, what the person put off or has only begun. */
+  /**
+   * Whether a time-out only makes the questionnaire pending again. A call that joins must not use its time-out to
+   * collect answers that the person put off or has only begun.
+   */
   get #outlastsTimeout(): boolean {
     const { pending = false, lastLeft } = this.entry;
     return pending && this.#takesLateAnswers && (lastLeft !== undefined || holdsInput(this.entry));
@@ -329,7 +332,7 @@ export class OpenAsk implements QueuedAsk {
     const before = this.entry;
     this.#reduce(screen.place, events, sequence, screen.presenter);
     if (this.entry.ending) {
-      // This input too restarts the countdowns of those that wait behind.
+      // The input that ended this questionnaire also restarts the countdowns of those that wait behind it.
       this.#screens.followCountdowns(screen);
       this.#end(screen);
       return;
@@ -363,7 +366,7 @@ export class OpenAsk implements QueuedAsk {
     else this.#screens.update();
   }
 
-  /** The journal has it first, so that it is still pending after a crash. */
+  /** Saves the pending state before the askers hear of it, so that the question is still pending after a crash. */
   #tellPending(requests: AskRequest[]): void {
     this.entry = { ...this.entry, pending: true };
     this.#journal.saveNow(this.id, this.entry);
@@ -376,7 +379,7 @@ export class OpenAsk implements QueuedAsk {
     this.entry = { ...this.entry, call };
   }
 
-  /** A request that waited has stopped. Once none waits, the host's screen is free for those who do. */
+  /** Call it when a request stops waiting. Once none waits, the questionnaire gives up the host's screen. */
   #followRequests(leftOn?: Screen): void {
     this.#takeRules();
     if (this.isPending) this.#screens.host.putAway(this, leftOn);

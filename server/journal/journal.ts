@@ -118,7 +118,7 @@ export class Journal {
     return isChanged;
   }
 
-  /** What came of these questions before. On a slow disk, nothing did. */
+  /** Looks up the earlier answers and drafts of these questions. On a slow disk, it gives up and finds nothing. */
   async recall(
     call: Call,
     folder: string | undefined,
@@ -168,7 +168,7 @@ export class Journal {
     if (this.#endings++ % ENDINGS_BETWEEN_PRUNES === 0) void prune();
   }
 
-  /** In a moment, nobody waits for the disk any more. Writing goes on. */
+  /** After a short delay, releases everyone who waits for the disk. The writes themselves go on. */
   close(): void {
     setTimeout(() => this.#closing.abort(), CLOSING_MS).unref();
   }
@@ -182,7 +182,7 @@ export class Journal {
     const entry = storedEntry(live);
     this.#recent.delete(id);
     this.#recent.set(id, { entry, number: ++this.#saves });
-    // A step that waits may need any of them.
+    // Nothing is forgotten while a step waits, since that step may need any recent entry.
     if (this.#lastStep || this.#recent.size <= RECENT_KEPT) return entry;
     for (const old of [...this.#recent.keys()].slice(0, -RECENT_KEPT)) this.#recent.delete(old);
     return entry;
@@ -200,7 +200,7 @@ export class Journal {
   async #lookUp(id: string, savesBefore: number): Promise<() => Lookup> {
     const inMemory = (entry: Entry): Lookup => ({ entry, isUnread: this.#writer.isSpared(id) });
     const held = this.#writer.unwritten(id);
-    // A file that was passed over gets another chance, unless the person has done something since.
+    // A file that could not be read is tried again, unless the person has entered something since.
     const prefersFile = !held || (this.#writer.isSpared(id) && !held.ending && !holdsInput(held));
     const reading = prefersFile ? await unlessSlow(this.#read(id), this.#closing.signal) : undefined;
     const found = typeof reading === "object" && reading.kind === "found" && (await this.#dated(id, reading.stored));
@@ -222,7 +222,10 @@ export class Journal {
     };
   }
 
-  /** Adds what follows from the file's age. If the disk is too slow to tell, both doubts count. */
+  /**
+   * Adds what follows from the file's age. If the disk is too slow to give the age, the answers count as old, and the
+   * file as fresh when judging whether another sidecar has it.
+   */
   async #dated(id: string, entry: Entry): Promise<Lookup> {
     const savedAt = await unlessSlow(savedAtOfEntry(id), this.#closing.signal);
     const isElsewhere = (pid: number | undefined): boolean =>

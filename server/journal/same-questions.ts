@@ -17,7 +17,7 @@ import type { Entry } from "./format.ts";
 import { holdsDrafts, isReplaceable } from "./missed.ts";
 import { standingEnding } from "./stored-entry.ts";
 
-/** So many entries are read for one topic at most. */
+/** The most entries that are read for one topic. */
 const ENTRIES_READ = 8;
 const ANSWER_CHARACTERS = 200;
 
@@ -99,7 +99,10 @@ async function lastTimeOf(question: Question, leads: Lead[], reader: Reader): Pr
   return undefined;
 }
 
-/** The asker's own comes first, then one with drafts, then the newest. Another run keeps its drafts while it lives. */
+/**
+ * Picks the missed entry to replace: this process's own, else one with drafts, else the newest. The entry of another
+ * process is left alone while that process runs.
+ */
 async function replacedBy(pid: number, leads: Lead[], reader: Reader): Promise<string | undefined> {
   const closed = leads.filter(({ id }) => !reader.isOpen(id));
   const own = closed.filter(({ number }) => number === pid);

@@ -25,7 +25,7 @@ function withMasks(sheet: Sheet): Sheet {
   return { ...sheet, answers: { ...sheet.answers, replies } };
 }
 
-/** An older entry has only the time of its file for that of its ending. */
+/** An entry from an older release has no `endedAt`, so the time of its file stands in. */
 function pastOf(entry: Entry, savedAt: number, search: Search): PastQuestionnaire | undefined {
   const { call, origin, shownAs } = entry;
   const endings = search.endings || search.missed;
@@ -80,16 +80,19 @@ function holdsAll({ asker, details, unsent = [] }: PastQuestionnaire, words: str
   return words.every((word) => text.includes(word));
 }
 
-/** Of a name that is in the former folder too, the newer file. */
+/** The journal's files by id. If the former folder has the same id too, the newer file wins. */
 async function entryFiles(): Promise<Map<string, { path: string; savedAt: number }>> {
   const oldestFirst = (await journalFiles()).filter(({ path }) => path.endsWith(".json")).reverse();
   return new Map(oldestFirst.map((file) => [basename(file.path, ".json"), file]));
 }
 
-/** When each entry was saved that was not missed then. An inbox looks for the missed ones after every ending. */
+/**
+ * The save times of entries that are known not to be missed. An inbox searches for missed entries after every ending,
+ * and these need not be read again.
+ */
 let settled = new Map<string, number>();
 
-/** With `onlyShared`, it leaves out all that has a screen of its own. */
+/** With `onlyShared`, it leaves out the questionnaires that a host showed on its own screen. */
 export async function searchJournal(params: Search, onlyShared = false): Promise<Result<"journal/search">> {
   const wanted = params.words.map(folded);
   const found: PastQuestionnaire[] = [];

@@ -23,7 +23,7 @@ export function storedEntry(entry: Entry): Entry {
   };
 }
 
-/** The ending that the asker goes by. A reopening replaces it only once it has ended, and not if it was declined. */
+/** The ending that counts for the asker. A reopened questionnaire replaces it only by ending, and not by a decline. */
 export function standingEnding(entry: Entry): Entry["earlier"] {
   const { askedAt, endedAt, answeredOn, answers, chat, ending, earlier } = entry;
   if (!ending || (earlier && ending === "declined")) return earlier;

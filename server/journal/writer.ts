@@ -15,7 +15,10 @@ export interface WriterEvents {
   done(id: string): void;
 }
 
-/** Whether `entry` may replace a file that it was begun without. An ending that stayed would be delivered later. */
+/**
+ * Whether `entry` may replace a file that was unreadable when the entry began. Any ending replaces an older ending,
+ * which would otherwise be delivered later.
+ */
 const supersedes = ({ askedAt, ending }: Entry, older: Entry): boolean =>
   askedAt === older.askedAt || ending === "submitted" || Boolean(ending && older.ending);
 
@@ -58,7 +61,10 @@ export class Writer {
     return this.#spared.has(id);
   }
 
-  /** A spared file could not be read. It is replaced only once it has been, and only by what supersedes it. */
+  /**
+   * Protects a file that could not be read. It is replaced only after a successful read, by an entry that supersedes
+   * it.
+   */
   spare(id: string, isSpared: boolean): void {
     if (isSpared) this.#spared.add(id);
     else this.#spared.delete(id);

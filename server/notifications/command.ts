@@ -9,7 +9,7 @@ import { codeOf } from "../../protocol/wire/errors.ts";
 import type { PushEvent } from "./event.ts";
 
 const STDERR_KEPT = 300;
-/** So that what it started can be killed with it. */
+/** The command gets its own process group, so that its children can be killed with it. */
 const hasOwnGroup = process.platform !== "win32";
 
 export class CommandFailed extends Error {

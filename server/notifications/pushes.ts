@@ -18,7 +18,7 @@ interface PushedAsk {
   markNotified(): Promise<void>;
 }
 
-/** Whoever left a question for later knows of it. One that was asked with `wait: false` may be news. */
+/** A question that the person put off needs no push. A question that was asked with `wait: false` still does. */
 const needsPush = ({ entry, isPending }: PushedAsk): boolean =>
   !entry.notified && !(isPending && entry.lastLeft !== undefined);
 
@@ -31,7 +31,7 @@ export class Pushes {
   readonly #stopped = new AbortController();
   /** The targets whose last push failed, which the person has been told. */
   readonly #failing = new Set<string>();
-  /** Each ask that needs a push, and since when nothing has been done. */
+  /** For each ask that needs a push: the time since which there has been no input. */
   #quietSince = new Map<PushedAsk, number>();
   #settings: NotifySettings | undefined;
   #timer: NodeJS.Timeout | undefined;
@@ -80,7 +80,10 @@ export class Pushes {
     this.#stopped.abort();
   }
 
-  /** The first that is due takes the others along. Each is marked first: a crash loses a push, and never repeats it. */
+  /**
+   * One push covers every ask that needs one. The asks are marked first, so a crash may lose a push but never repeats
+   * it.
+   */
   async #push(): Promise<void> {
     await this.#catchUp();
     clearTimeout(this.#timer);

@@ -10,7 +10,10 @@ import type { AskStatus } from "../questionnaire/view.ts";
 /** What becomes of an ask that a screen could not show, once no other screen is left. */
 export interface PresenterFault {
   error: Error;
-  /** If the person has given anything, it ends as interrupted instead, so that the asker gets that. */
+  /**
+   * If the person has entered anything, the ask ends as interrupted instead of failing, so that the asker gets the
+   * input.
+   */
   deliversInput?: boolean;
 }
 
@@ -18,7 +21,7 @@ export interface PresenterFault {
 export interface ShownAsk {
   readonly id: string;
   readonly questionnaire: Questionnaire;
-  /** As it came on this screen, but for what other screens have changed since it was asked. */
+  /** The questionnaire as it was when this screen began to show it, without the changes of other screens. */
   readonly opening: Sheet;
   /** Of this screen's last intent. */
   readonly sequence: number;
@@ -28,7 +31,7 @@ export interface ShownAsk {
   readonly offersLater: boolean;
   /** The user acted. It restarts the countdown, and may end the ask. */
   act(events: Event[], sequence?: number): void;
-  /** The screen could not show it. That is never an answer or a decline. */
+  /** Reports that the screen could not show the ask. A fault never counts as an answer or a decline. */
   fail(fault: PresenterFault): void;
 }
 

@@ -52,7 +52,10 @@ export function presentView({ ask, connection, presenter }: PresenterInput): Pre
   let view = project();
   let projected = ask.questionnaire;
   let revision = 0;
-  /** The first revision that has all that other screens have changed, and the one that this screen's last reply followed. */
+  /**
+   * `changedAt` is the first revision with all the changes of other screens. `repliedAt` is the revision at the reply
+   * to this screen's last intent.
+   */
   let [changedAt, repliedAt] = [projected.place.change === "unseen" ? 0 : Number.NEGATIVE_INFINITY, 0];
   let isActing = false;
 
@@ -71,7 +74,7 @@ export function presentView({ ask, connection, presenter }: PresenterInput): Pre
   return {
     refresh,
     receive({ intent, sequence, seen = repliedAt }) {
-      // A change may not even have been sent yet.
+      // Another screen's change may not have been sent to this screen yet.
       if (ask.questionnaire.answers !== projected.answers) refresh();
       const hasSeen = seen >= changedAt;
       const isDue = hasSeen ? ask.questionnaire.place.change === "unseen" : intent.kind === "submit";

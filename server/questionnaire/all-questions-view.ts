@@ -26,7 +26,7 @@ import {
 
 const blanks = new WeakMap<Call, Answers>();
 
-/** The same each time, so that no row is made again for a key. */
+/** Returns the same object each time, so that a key press does not rebuild the rows. */
 function blankOf(call: Call): Answers {
   const blank = blanks.get(call) ?? begin(call).answers;
   blanks.set(call, blank);

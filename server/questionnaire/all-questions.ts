@@ -39,14 +39,14 @@ export function asShownInBoxes(questionnaire: Questionnaire, picksTexts = false)
   return asInBoxes(perform(questionnaire, ...joins));
 }
 
-/** The person has left the open box. A screen that takes up the work later starts on this page. */
+/** Closes the open box and goes to `page`, where any screen that takes over will start. */
 function at(questionnaire: Questionnaire, page: number = questionnaire.place.page): Questionnaire {
   const { call, place } = questionnaire;
   const left = place.editor ? withEdits(questionnaire, [{ kind: "finish", slot: place.editor }]) : questionnaire;
   return withPlace(closeEditor(left), { page: call.questions[page] ? page : place.page, revising: false, filter: "" });
 }
 
-/** The box showed its text cleaned, and perhaps joined with others. */
+/** The box showed its text cleaned and perhaps joined with others, so `from` is first matched to the stored text. */
 function type(before: Questionnaire, { field, page, row, ...box }: IntentOf<"type">): Questionnaire {
   const slot = field === "message" ? MESSAGE_SLOT : { field, page, row };
   if (!offersField(before.call, slot)) return before;
@@ -100,7 +100,8 @@ export function endFromBoxes(
   }
   const submitted = submit(saved);
   if (!submitted.ending) return { ...questionnaire, place: submitted.place };
-  // With nothing in it, it may have been a stray tap. But a lone text that may stay empty has no other way to be skipped.
+  // An empty submit may be a stray tap, so it warns first. The exception is a lone optional text question, which has no
+  // other way to be skipped.
   const { call } = saved;
   const isMeant =
     notice === "none" || (call.questions.length === 1 && call.questions.every(isTextQuestion) && emptyTextSkips(call));

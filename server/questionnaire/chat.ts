@@ -19,7 +19,10 @@ function withoutMessage(questionnaire: Questionnaire): Questionnaire {
   return perform(withEdits(questionnaire, removals), { kind: "write", slot: MESSAGE_SLOT, text: "" });
 }
 
-/** The answers stay. The point has been talked over, and an Enter must not ask for the chat again. */
+/**
+ * The questionnaire after a chat. It keeps its answers, but loses the point that was talked over. The cursor leaves the
+ * chat row, so that Enter does not ask for the chat again.
+ */
 export function afterChat(questionnaire: Questionnaire): Questionnaire {
   const { chat, place } = questionnaire;
   const pages = pagesOf(questionnaire);

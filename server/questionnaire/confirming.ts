@@ -29,7 +29,7 @@ import { meaningOf, type PhraseEditor, phraseIn, typePhrase, wordsOf } from "./p
 import { cursorOf, isTextBox, openPage, opensNote, pageCount, type Questionnaire, withPlace } from "./state.ts";
 import type { OpenEditor, Place } from "./state-schema.ts";
 
-/** `notice` is the one that this intent answers. */
+/** `notice` is the notice that was on screen when this intent was sent. */
 export interface KeyContext {
   notice: Place["notice"];
   picksTexts?: boolean;
@@ -97,7 +97,8 @@ const written = (open: Questionnaire, editor: OpenEditor): Questionnaire =>
 export function save(before: Questionnaire, editor: OpenEditor, text: string, context: KeyContext): Questionnaire {
   const page = openPage(before);
   if (editor.field === "filter") {
-    // It stays open then, or the next Enter would pick an option that was not searched for.
+    // A filter that matches nothing keeps its editor open. Otherwise the next Enter would pick an option that was not
+    // searched for.
     return setFilter(page && leavesNoRow(page.question, text) ? before : closeEditor(before), text.trim());
   }
   const open = typeInto(before, editor, text);

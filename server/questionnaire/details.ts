@@ -21,10 +21,10 @@ import { withoutSecrets } from "./secrets.ts";
 import { recommendedRows } from "./state.ts";
 import type { Progress } from "./state-schema.ts";
 
-/** What stands for a question that the user left open. With `isBegun`, they were putting it in their own words. */
+/** The answer for a question that the user left open. `isBegun` says that they had begun to type their own answer. */
 function fallback(call: Call, { question, reply }: Page, ending: Ending, source: Source, isBegun: boolean): Answer {
   const empty = { tab: question.tab, source, options: [] };
-  // They did answer it, so it is neither skipped nor open to a default.
+  // The person did answer this secret question, so it is not skipped and gets no default.
   if (reply.secretLost) return { ...empty, kind: "unanswered" };
   if (source === "user") return { ...empty, kind: ending === "submitted" ? "skipped" : "unanswered" };
   if (call.requiresHuman || question.secret || isTextQuestion(question) || isBegun)
@@ -56,7 +56,10 @@ function withoutUnfinished(sheet: Sheet): Sheet {
   ]);
 }
 
-/** What the result of this ending may hold. Only a submit sends a secret, and only a person an unfinished text. */
+/**
+ * What the result of this ending may hold. Only a submit sends a secret. Only an ending by a person sends unfinished
+ * text.
+ */
 function sentBy(ending: Ending, sheet: Sheet): Sheet {
   if (ending === "submitted") return sheet;
   const rest = { call: sheet.call, answers: withoutSecrets(sheet) };

@@ -52,7 +52,7 @@ export function openEditor(
 export const closeEditor = (questionnaire: Questionnaire): Questionnaire =>
   withPlace(questionnaire, { editor: undefined, typed: "" });
 
-/** A draft that says nothing new goes. */
+/** Drops the editor's draft if it is empty or equals the saved text. */
 export function withoutIdleDraft(questionnaire: Questionnaire, editor: OpenEditor): Questionnaire {
   const { answers } = questionnaire;
   const [from, to] = [textIn(answers, editor), savedText(answers, editor)];
@@ -66,7 +66,7 @@ export function writtenElsewhere({ call, answers, place: { editor, typed } }: Qu
   return textsIn(answers, editor).filter((text) => !isSameText(text, typed));
 }
 
-/** To type on in one of several texts, or to save it, picks it. */
+/** While the person picks among several texts, typing in a text or saving it picks that text. */
 function settled(questionnaire: Questionnaire, editor: OpenEditor): Questionnaire {
   if (!editor.among) return questionnaire;
   const pick = { kind: "pick", slot: slotIn(editor), from: editor.among, to: editor.text, as: "draft" } as const;
@@ -81,7 +81,10 @@ export function typeInto(before: Questionnaire, editor: OpenEditor, text: string
   return perform(questionnaire, { kind: "write", slot: slotIn(editor), from, text, as: "draft" });
 }
 
-/** The editor opens anew: on its own text or the correction of it, to pick from, or else on all of them. */
+/**
+ * Reopens the editor on a field that has several texts. With `picks`, it shows the person's own text, or another
+ * screen's correction of it, and `move` shows the others. Otherwise it shows all the texts joined.
+ */
 export function offerTexts(before: Questionnaire, editor: OpenEditor, picks: boolean): Questionnaire {
   const [slot, { typed }] = [slotIn(editor), before.place];
   // Its own text may be one that another screen has since corrected.
@@ -95,7 +98,7 @@ export function offerTexts(before: Questionnaire, editor: OpenEditor, picks: boo
   return isPick ? opened : settled(opened, opened.place.editor ?? editor);
 }
 
-/** For an editor that has just opened, and so holds nothing new. */
+/** Offers all the texts of the field, if it has several. Call it only on an editor that has just opened. */
 export function withAllTexts(questionnaire: Questionnaire, picks = false): Questionnaire {
   const { editor } = questionnaire.place;
   const isContested = editor && !editor.among && !editor.phrase && rivalsIn(questionnaire.answers, editor).length > 0;

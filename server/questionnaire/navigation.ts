@@ -57,7 +57,7 @@ export function submit(questionnaire: Questionnaire): Questionnaire {
 /** To the next unanswered question, then to Review. From Review, or a lone question, it submits. */
 export function advance(before: Questionnaire): Questionnaire {
   const { call, place, answers } = before;
-  // Text that another screen's box still has open is meant, now that the person has confirmed it here.
+  // Confirming the page also finishes a text that another screen's box still has open.
   const slot = answers.unfinished;
   const questionnaire = slot?.page === place.page ? withEdits(before, [{ kind: "finish", slot }]) : before;
   if (pageCount(call) === 1 || place.page === reviewPage(call)) return submit(questionnaire);

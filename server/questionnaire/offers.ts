@@ -5,7 +5,7 @@ import type { Place } from "./state-schema.ts";
 
 const GOES_ON = ["confirm", "save"];
 const GOES_BACK = ["leave", "decline", "clearFilter", "stopExplaining"];
-/** What the person did not aim at the offer. */
+/** Events that leave an offer standing, because the person did not aim them at it. */
 const PASSES = ["touch", "collapse", "lateDraft", "edits"];
 
 type OfferEvent = { kind: string; confirmed?: true; offered?: true };

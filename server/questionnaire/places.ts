@@ -20,14 +20,14 @@ export function seenFrom(shared: SharedQuestionnaire, screen: string): Questionn
   return { call, answers, explanations, chat, ending, place: places[screen] ?? places[HOST] };
 }
 
-/** Where a screen starts that takes up another's work. */
+/** The starting place of a screen that takes over from another screen. */
 const following = ({ page, cursors, revising, editor, editorsOpened }: Place, own: Partial<Place>): Place => ({
   ...{ sequence: 0, page, cursors, revising, editorsOpened, typed: "", filter: "", collapsed: false },
   editor: editor && editor.field !== "filter" ? { ...editor, among: undefined, wasLeft: true } : undefined,
   ...own,
 });
 
-/** As the host's screen takes it up, which is where the person last was. */
+/** The questionnaire for the host's screen, at the place where the person last was on any screen. */
 export function resumed(shared: SharedQuestionnaire): Questionnaire {
   const questionnaire = seenFrom(shared, HOST);
   const { sequence, change } = questionnaire.place;

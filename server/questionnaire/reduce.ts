@@ -90,7 +90,7 @@ function act(
       return warnOfUnsent(saved, context);
     }
     case "leave":
-      // A name that is cleared takes the cursor back with it, so that the next Enter does not pick what was taken back.
+      // Leaving a typed name moves the cursor back, so that the next Enter does not pick the option that was named.
       return editor ? focus(leave(questionnaire, editor), editor.phrase?.from) : questionnaire;
     case "clearFilter":
       return setFilter(questionnaire, "");
@@ -181,7 +181,10 @@ export function reduce(before: Questionnaire, event: Event, abilities: Abilities
   return hasOpened ? withAllTexts(after, abilities.picksTexts) : after;
 }
 
-/** Text from an editor whose view has closed. The editor opens anew, so that a view that shows it already has it. */
+/**
+ * Saves text that was typed after its view closed. The editor is reopened, so that a view that is already back shows
+ * the text.
+ */
 export function keepLateDraft(questionnaire: Questionnaire, editorId: number, text: string): Questionnaire {
   const { editor, editorsOpened, typed } = questionnaire.place;
   if (!editor || editor.field === "filter" || editorId !== editorsOpened) return questionnaire;

@@ -40,7 +40,9 @@ const unsentOn = (questionnaire: Questionnaire, page: number): Unsent[] =>
     ({ slot }) => page === (slot.field === "message" ? reviewPage(questionnaire.call) : slot.page),
   );
 
-/** The drafts are new with each key that is typed, and their texts are in no row. */
+/**
+ * The key for memoizing rows. It leaves out the drafts' texts, which change with each key press and appear in no row.
+ */
 const keyOf = (unsent: Unsent[]): string => JSON.stringify(unsent.map(({ slot, cause }) => [slot, cause]));
 
 function questionRow(

@@ -1,4 +1,4 @@
-// A secret lives in one field of its reply that only the result reads, or in the place of the editor that has it open.
+// A secret is kept in only two places: a field of its reply that only the result reads, and an open editor's place.
 import { customRow, isSecretSlot, type Sheet } from "../../protocol/answers/sheet.ts";
 import { defined } from "../../protocol/plain-data.ts";
 import type { Answers } from "../../protocol/schemas/answers.ts";
@@ -8,7 +8,7 @@ import type { Progress } from "./state-schema.ts";
 /** For each question, what only the asker gets. */
 export const secretsOf = ({ replies }: Answers): (string | undefined)[] => replies.map(({ secretText }) => secretText);
 
-/** An open editor counts, since the host may hold a text that has not come yet. */
+/** An open editor for a secret counts too, since the host may hold text that the sidecar has not received yet. */
 export const holdsSecret = ({ call, answers, place: { editor } }: Questionnaire): boolean =>
   (editor !== undefined && isSecretSlot(call, editor)) || secretsOf(answers).some(Boolean);
 

@@ -36,7 +36,7 @@ import type { OpenEditor } from "./state-schema.ts";
 
 export const REVIEW_TITLE = "Review your answers";
 
-/** The star says "recommended", so the label need not. */
+/** Drops "(Recommended)" from the label, since the star already says that. */
 export const shownLabel = ({ label }: Option): string => cleanLine(bareLabel(label));
 
 export const effectOf = ({ action }: Option): string | undefined =>
@@ -47,7 +47,7 @@ export const cleanOptional = (text: string | undefined): string | undefined => (
 /** A box saves its text untrimmed. */
 export const shownText = (text = ""): string | undefined => cleanOptional(tidy(text));
 
-/** Stands for a whole call where there is one line. */
+/** A label for a whole call, where there is room for only one line. */
 export const callLabel = ({ questions }: Call): string => clip(cleanLine(questions[0]?.question ?? ""), 120);
 
 /** For a secret question, unless its asker said that no model reads the result. */
@@ -71,7 +71,7 @@ export function editorLabel(questionnaire: Questionnaire, slot: Slot & Pick<Open
 export const placeholderOf = ({ question, reply }: Page): string | undefined =>
   question.secret && reply.custom ? SECRET_KEPT : cleanLine(question.placeholder ?? "") || undefined;
 
-/** The text in this screen's open editor is not unsent yet. */
+/** The unsent texts, without the text that the person is still typing in this screen's editor. */
 export const unsentHere = (questionnaire: Questionnaire): Unsent[] =>
   memoize(questionnaire.answers, [], () => unsentIn(questionnaire)).filter(
     ({ slot }) => !isSameSlot(questionnaire.place.editor, slot),
@@ -106,7 +106,7 @@ const QUOTED_CHARACTERS = 120;
 
 type NoticeParts = (string | { action: keyof typeof DEFAULT_KEYS })[];
 
-/** The end of it, where the person is typing. */
+/** Quotes the end of the other screen's text, since that is where the person is typing. */
 export function quotedFromElsewhere(questionnaire: Questionnaire): string | undefined {
   const texts = writtenElsewhere(questionnaire).map((text) => cleanLine(clipStart(text, QUOTED_CHARACTERS)));
   return texts.join("” and “") || undefined;

@@ -221,7 +221,7 @@ export function readAsk(asker: Identity, params: Params<"ask">): Ask {
       ? { kind: "join", joinedKey: joins, relatedId: idOf(joins) }
       : { kind: "call", relatedId: startsFrom === undefined ? undefined : idOf(startsFrom) };
   const call = reopen || raw === undefined ? undefined : readOrRefuse(raw);
-  // Away from its own screen, even a host needs a name. It shares its folder with its sidecar.
+  // Other screens need a name and a folder even for the host's own ask. The host runs in the sidecar's folder.
   const { name, cwd } = { ...origin, ...params.shownAs };
   const shownAs = clipped({ name: name || client, cwd: cwd || (side === "host" ? ownFolder() : undefined) });
   return {
@@ -243,7 +243,7 @@ function originOf({ side, client }: Identity, given: Params<"ask">["origin"]): O
   return name || cwd ? clipped({ name: name || undefined, cwd }) : undefined;
 }
 
-/** It may have been deleted. */
+/** Undefined if the working folder has been deleted. */
 function ownFolder(): string | undefined {
   try {
     return process.cwd();

@@ -35,7 +35,7 @@ async function dismiss(service: AskService, ids: string[]): Promise<void> {
 function attachImage({ queue }: AskService, screen: Screen, params: Params<"image/attach">): Promise<void> {
   const open = queue.find(params.id);
   if (!open) throw attachedTooLate();
-  // An upload names its page, and may take longer than the person stays.
+  // An upload may finish after the person has left the questionnaire. It still counts, since it names its page.
   const hasLeft = params.page !== undefined && open.entry.places[screen.place] !== undefined;
   if ((open !== screen.shownAsk && !hasLeft) || screen.presenter.presents !== "view") throw nowhereToAttach();
   return open.attach(screen, params);
@@ -49,7 +49,7 @@ function saveLateDraft(
   { editor, text }: { editor: number; text: string },
 ): void | Promise<void> {
   return service.journal.inOrder([id], ([{ entry, isOpenElsewhere } = {}]) => {
-    // Its asker may be back already.
+    // The asker may have asked again by now, in which case the questionnaire is open.
     const open = service.queue.find(id);
     if (place !== HOST && !(open?.entry ?? entry)?.places[place]) return;
     const keep = (questionnaire: Questionnaire): Questionnaire => keepLateDraft(questionnaire, editor, text);

@@ -5,7 +5,7 @@ export interface ScreenUse {
   /** The id of the questionnaire that it shows. */
   showing: string | undefined;
   listsWaiting: boolean;
-  /** What is in front there is held back, or being typed in. */
+  /** The screen's open questionnaire is hidden or being typed in, which pauses countdowns. */
   holds: boolean;
 }
 

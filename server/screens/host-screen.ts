@@ -33,7 +33,7 @@ export class HostScreen extends Screen {
     super.release(id, closing);
   }
 
-  /** Nobody waits for this ask any more. It stays where it would only be shown again at once. */
+  /** Takes an ask that has become pending off the screen, unless it would only be shown again at once. */
   putAway(ask: QueuedAsk, leftOn?: Screen): void {
     if (this.listsPending || this.#next?.isPending === false)
       this.release(ask.id, { pending: true, answeredOn: leftOn?.name, byItself: leftOn ? undefined : true });

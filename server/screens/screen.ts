@@ -49,10 +49,10 @@ export interface AllScreens {
 interface Showing {
   ask: QueuedAsk;
   shown: ShownAsk;
-  /** The one that it was shown with. */
+  /** The presenter that was in force when the ask was shown. */
   presenter: Presenter;
   presentation?: Presentation;
-  /** The screen's last word on whether the person can see it. None before it has first been in view. */
+  /** What the screen last reported. Undefined until the questionnaire has first been in view. */
   visibility?: "visible" | "hidden";
   /** The person has done something with it here. */
   isUsed: boolean;
@@ -65,7 +65,7 @@ export interface ScreenLink {
   /** Names its place in each questionnaire. */
   place: string;
   client(): string;
-  /** It has not read what it was sent, so changes wait and are sent as one. */
+  /** Whether the screen has unread output. Changes then wait, and are sent together. */
   isBehind?(): boolean;
 }
 
@@ -80,7 +80,10 @@ export class Screen {
   #faults = new WeakMap<QueuedAsk, PresenterFault>();
   #showing: Showing | undefined;
   #feed: WaitingFeed | undefined;
-  /** By its own word, for a questionnaire of another sidecar. */
+  /**
+   * The screen asked in `waiting/touch` to pause countdowns, because the person is busy with another sidecar's
+   * question.
+   */
   #holds = false;
 
   constructor(link: ScreenLink, screens: AllScreens) {
@@ -119,7 +122,10 @@ export class Screen {
     return this.screens.queue.asks.map(({ waiting }) => waiting).sort(inTurn);
   }
 
-  /** The person can find a questionnaire again that has left it, since it opens only what it lists. */
+  /**
+   * Whether the person can reopen a pending questionnaire from a list. Any screen but the host's opens only from its
+   * list.
+   */
   get listsPending(): boolean {
     return true;
   }
@@ -138,7 +144,10 @@ export class Screen {
     this.#faults.delete(ask);
   }
 
-  /** What is shown moves to the new presenter. With none, it stays until it is released, and nothing follows it. */
+  /**
+   * The open questionnaire moves to the new presenter. If that presents nothing, the questionnaire stays until it is
+   * released, and no other is shown.
+   */
   usePresenter(presenter: Presenter): void {
     this.presenter = presenter;
     this.#faults = new WeakMap();
@@ -195,7 +204,7 @@ export class Screen {
       // Visibility is this screen's, not the questionnaire's, so it is neither replayed nor saved.
       const isArriving = showing.visibility === undefined;
       if (!isArriving || !intent.collapsed) showing.visibility = intent.collapsed ? "hidden" : "visible";
-      // Coming into view is nobody's doing, so a countdown that ran in the queue goes on from where it was.
+      // Coming into view is not input, so it does not restart a countdown that was running in the queue.
       this.screens.update(isArriving ? undefined : this);
     } else if (sequence === undefined || sequence > showing.shown.sequence) {
       // A screen replays its intents to a restarted sidecar, which skips those that its journal had.
@@ -216,7 +225,10 @@ export class Screen {
     return synced;
   }
 
-  /** Another screen may open a question with nobody at it, which is no reason to wait. */
+  /**
+   * Whether the open questionnaire pauses countdowns. On a screen other than the host's, text in the editor counts only
+   * once the person has acted there, since such a screen may open a question while nobody is at it.
+   */
   get #holdsWhatItShows(): boolean {
     const showing = this.#showing;
     if (!showing) return false;

@@ -7,14 +7,14 @@ import { concerns, isPaused } from "./countdown.ts";
 import { HostScreen } from "./host-screen.ts";
 import { type AllScreens, type QueuedAsk, Screen, type ScreenLink } from "./screen.ts";
 
-/** Time for the screen that had the key to paint first, on a machine with few cores. */
+/** Other screens are updated this much later, so that the screen with the key press paints first even on few cores. */
 const OTHERS_AFTER_MS = 10;
 
 /** Every screen that may show the queue. No other screen ever stands between the host and its reply. */
 export class Screens implements AllScreens {
   readonly queue: AllScreens["queue"];
   readonly host: HostScreen;
-  /** Asks wait though no screen is there. */
+  /** Whether asks are accepted, and wait, while no screen is attached. */
   waitsForScreens = false;
   timeouts = true;
   /** Called after a question or a screen may have come or gone. */
@@ -68,7 +68,9 @@ export class Screens implements AllScreens {
     this.update();
   }
 
-  /** They hear no more, so that each waits for its questionnaire to come back elsewhere. */
+  /**
+   * Stops telling the other screens anything, so that each waits for its questionnaire to come back in another sidecar.
+   */
   dropOthers(): void {
     this.#catchUp();
     this.#others = [];
@@ -87,19 +89,22 @@ export class Screens implements AllScreens {
   failWhatHasNoScreen(): void {
     if (this.waitsForScreens) return;
     for (const ask of this.queue.asks) {
-      // One that is pending holds nobody up, and can be opened again from a list.
+      // A pending ask blocks nobody and can be opened again from a list, so a fault in showing it does not fail it.
       const mayShow = (screen: Screen): boolean => !screen.faultWith(ask) || (ask.isPending && screen.listsPending);
       const hasScreen = this.all.some((screen) => screen.canPresent && mayShow(screen));
       if (!hasScreen) ask.fail(this.host.faultWith(ask) ?? { error: nobodyAnswered() });
     }
   }
 
-  /** Somebody waits for it now, so it is shown or fails. */
+  /** An asker now waits for this ask, so every screen gets another try at showing it. */
   forgetFaults(ask: QueuedAsk): void {
     for (const screen of this.all) screen.forgetFault(ask);
   }
 
-  /** It has left the queue. `endedOn` is not told where it was answered. */
+  /**
+   * Takes an ask that has left the queue off every screen. `endedOn` is the screen that ended it, and gets no
+   * `answeredOn`.
+   */
   remove(ask: QueuedAsk, { ending, answeredOn }: Closing, endedOn?: Screen): void {
     for (const screen of this.all) screen.remove(ask.id, screen === endedOn ? { ending } : { ending, answeredOn });
     this.update();

@@ -12,7 +12,7 @@ export class AskingSocket extends PeerSocket {
   readonly #askers = new Set<ServedAsker>();
   readonly #audience: (() => Promise<Audience>) | undefined;
 
-  /** Only the shared sidecar has an `audience` to tell of. */
+  /** Only the shared sidecar passes `audience`, which it reports in its reply to `initialize`. */
   constructor(service: AskService, audience?: () => Promise<Audience>) {
     super(service, 4 * LIMITS.waitingCalls);
     this.#audience = audience;

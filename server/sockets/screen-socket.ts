@@ -20,10 +20,12 @@ import { PeerSocket } from "./peer-socket.ts";
 /** `unlisted` is for a host whose own screen attaches, and that shares with no other. */
 export type ScreenSocketAccess = "closed" | "unlisted" | "announced";
 
-/** Apart from any other key of an object, whatever the id. */
+/**
+ * The prefix keeps a screen's id from clashing with the host's place, or with a built-in property such as `__proto__`.
+ */
 const placeNamed = (screenId: string): string => `screen ${screenId}`;
 
-/** For when no inbox runs that would. */
+/** Removes the announcements of dead sidecars. An inbox does the same, but none may be running. */
 async function sweepAnnouncements(): Promise<void> {
   for (const name of announcedNames()) {
     if (!isRunning(Number.parseInt(name, 10)) && !(await isLive(screenSocketPath(name)))) removeAnnouncement(name);

@@ -27,7 +27,7 @@ export type DialogPosition =
   /** One text box from Review. */
   | { kind: "text"; slot: Slot };
 
-/** The gestures come first. */
+/** The gestures in a list of steps are applied before its other steps. */
 export type DialogStep = Gesture | Step;
 
 const isGesture = (step: DialogStep): step is Gesture =>
@@ -70,7 +70,7 @@ export function menu(top: Heading, choices: Choice[], active: number): ListPromp
   };
 }
 
-/** A dialog can't offer a pick, so its box has all the field's texts. */
+/** A dialog can't let the person pick among the texts of several screens, so its box holds all of them. */
 export const boxText = ({ call, answers }: Questionnaire, slot: Slot): string =>
   isSecretSlot(call, slot) ? "" : joined(textsIn(answers, slot));
 

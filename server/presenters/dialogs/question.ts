@@ -189,7 +189,10 @@ export function noteBox(at: AtQuestion, [row = 0, ...rest]: number[]): Prompt {
   );
 }
 
-/** Cancelling is no consent. A list asks instead, so that a client with no text boxes can still answer. */
+/**
+ * Dismissing a note must not submit. A list asks what to do instead, so that a client with no text boxes can still
+ * answer.
+ */
 export function afterDismissedNote(at: AtQuestion, row: number): Prompt {
   const choices: Choice[] = [
     { label: "Send it", outcome: take({ kind: "advance" }) },
