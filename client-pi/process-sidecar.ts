@@ -3,7 +3,10 @@ import { DetachableSidecar } from "../client/sidecar/detachable-sidecar.ts";
 import { VERSION } from "../protocol/constants.ts";
 import { SOCKET_VARIABLE } from "../protocol/wire/socket-paths.ts";
 
-/** All that one version may use of another's instance. Frozen, as is the symbol. */
+/**
+ * What one version of the extension may use of another version's instance. Never change this shape, or the symbol
+ * below.
+ */
 interface AnyVersion {
   sidecar: { stop(): Promise<void> };
 }
@@ -46,7 +49,10 @@ export class ProcessSidecar {
     await current?.sidecar.stop();
   }
 
-  /** Resolves with whether there were any. Ours then listens at their socket, so running subagents can still ask. */
+  /**
+   * Resolves with whether another version was running. Our sidecar then takes over its socket, so running subagents can
+   * still ask.
+   */
   async stopOtherVersions(): Promise<boolean> {
     const others = [...this.#instances].filter(([version]) => version !== this.#version);
     for (const [version] of others) this.#instances.delete(version);

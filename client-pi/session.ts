@@ -48,7 +48,8 @@ export class Session extends SessionContext {
     pi.on("context", this.acknowledgeStored);
     pi.on("message_start", this.acknowledgeStored);
     pi.on("turn_end", this.acknowledgeStored);
-    // With a handler here, old pi also stores the model's message before it runs the tool, whose key names that entry.
+    // Any handler on this event makes old pi store the model's message before it runs the tool. The call's key needs
+    // that entry.
     pi.on("tool_call", this.acknowledgeStored);
   }
 

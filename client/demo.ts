@@ -161,7 +161,7 @@ export async function runDemo({
   for (const [index, { title, call }] of stops.entries()) {
     const report = (text: string): string =>
       `Demo ${index + 1}/${stops.length}: ${title}. The model would get:\n${text}`;
-    // It may follow the last report at once, and a host may show only its newest notice.
+    // A host may show only its newest notice, and this report can follow the last at once. The last is then repeated.
     const onPending: OnPending = ({ text }) => show(paragraphs(!keepsReports && last, `${report(text)}\n${howToOpen}`));
     // The tour is for a person, so auto mode must not take it. But with `requiresHuman` a time-out picks nothing.
     const showsTimeOut = "timeoutSeconds" in call && !isAuto?.();

@@ -55,7 +55,8 @@ function addScriptCommand(program: Command, name: string): Command {
     .option("--timeout <seconds>", "after this long, print nothing and exit with 5", secondsIn)
     .hook("preAction", refuseBytesThatAreNotText)
     .showHelpAfterError(`Put -- before words that start with -. See \`ask-sidecar help ${name}\`.`);
-  // Both print and exit with 0, which a script whose words happen to spell them would take for an answer.
+  // `--version` and `--help` would print and exit with 0. If a script's question spelled either, the script would take
+  // that for an answer.
   (program as Command & EventEmitter).prependListener("option:version", () => {
     if (process.argv[2] === name) command.error("error: -V and --version go before the command");
   });

@@ -52,7 +52,10 @@ async function keyOfFormerRelease({ given, name }: KeyedRun): Promise<string | u
   return isRecord(shownAs) && shownAs.cwd === process.cwd() ? key : undefined;
 }
 
-/** For a folder in which nothing has been printed yet. On a socket, the sidecar keeps the folders apart. */
+/**
+ * The key for a folder in which nothing has been printed yet. On a socket the given key will do, since the sidecar
+ * tells folders apart.
+ */
 async function firstKey(run: KeyedRun): Promise<string> {
   if (!run.isHere) return run.given;
   return (await keyOfFormerRelease(run)) ?? digest(JSON.stringify([run.given, process.cwd()]));
@@ -78,7 +81,7 @@ export async function unspentKey(run: KeyedRun, warn: (message: string) => void)
   const spend = async (): Promise<void> => void (await moveOn());
 
   const reading = await readStored(path, isPrinted);
-  // A new file is what makes the folder grow, and the sidecar may be pruning another.
+  // A new file makes the folder grow, so the command prunes it. The sidecar may be pruning a different folder.
   if (reading.kind === "missing") return { key: await firstKey(run), spend: () => spend().then(prune) };
   if (reading.kind === "found") {
     // Pruning goes by age, and this file must last as long as the drafts that it leads to.

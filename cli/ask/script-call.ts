@@ -36,7 +36,7 @@ function asRead(question: string): Question | undefined {
   return reading.kind === "call" ? reading.call.questions[0] : undefined;
 }
 
-/** Inline code stays marked as such, and loses no character by it. */
+/** The question's text for the call. Inline code is left as it is, since showing it as code loses no character. */
 function questionFor(given: string): string {
   const question = cleanText(given).trim();
   if (!isVisible(question)) throw refused('The question is empty. Give its text first, such as "Deploy now?".');
@@ -79,7 +79,7 @@ function optionsFor(given: string[]): Option[] {
   return options;
 }
 
-/** Auto mode leaves it to a person, and a time-out picks nothing for it. */
+/** The call has `requiresHuman`, so that neither auto mode nor a time-out picks an answer. */
 export function scriptCall({ question, options = [], optional, ...rest }: ScriptQuestion): Call {
   if (jsonBytes([question, options], LIMITS.callBytes) > LIMITS.callBytes) throw tooLarge();
   const asked = { ...rest, question: questionFor(question), options: optionsFor(options), required: !optional };

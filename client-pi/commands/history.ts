@@ -26,7 +26,10 @@ const TITLES: Record<Purpose, string> = {
   show: "Questions on this branch, newest first",
   reopen: "Reopen which call?",
 };
-/** Changes what Enter does. No letter, since a sentence that was meant for pi's editor would hold it. */
+/**
+ * Switches Enter between showing and reopening. It is not a letter, which a sentence meant for pi's editor could
+ * contain.
+ */
 const SWITCH_KEY = "tab";
 const PAGE = { most: 20, fewest: 3 };
 /** What a page needs besides its calls: pi's frame and footer, and the rows below. */

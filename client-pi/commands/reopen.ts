@@ -8,13 +8,15 @@ import { askAndSend } from "../recovery/outside-tool-calls.ts";
 import type { Session } from "../session.ts";
 import { lastSeen } from "../transcript/calls.ts";
 
-/** A slow disk costs the notice, not the question. */
+/**
+ * How long to wait for the journal. On a slow disk the question opens without the warning that its answers are lost.
+ */
 const LOOK_MS = 500;
 
 /** Shows a pending questionnaire: the one with this id, or the one whose turn it is. */
 export async function openPending(session: Session, id?: string): Promise<void> {
   session.pending.resume();
-  // Behind the asks that this has made.
+  // `resume` has sent its asks, and this waits for the sidecar so that the request below comes after them.
   await session.router.prepare();
   if (session.ended.aborted) return;
   if (!(await session.screen?.queue.openPending(id))) session.tell("No question is left for later.");

@@ -12,7 +12,9 @@ const shared = globalThis as { [REQUIRED]?: { version?: unknown; bySession?: unk
 const allows = (registration: Registration): boolean =>
   registration?.ceiling?.version === 1 && registration.ceiling.denyExtensions === false;
 
-/** What can't be read may be a ban. So may a missing registry, since pi-subagents makes it before any launch. */
+/**
+ * Anything unreadable counts as a ban. A missing registry does too, since pi-subagents creates it before any launch.
+ */
 function allowsExtensions(sessionId: string): boolean {
   const ceilings = shared[CEILINGS];
   if (!(ceilings instanceof Map) || [...ceilings.keys()].some((id) => typeof id !== "string")) return false;

@@ -19,7 +19,7 @@ export function markTitle(terminal: Terminal, title: string): () => void {
   if (patch) terminal.setTitle(title);
   return () => {
     patch?.undo();
-    // It has been through any later patch already.
+    // `latest` has already passed through any patch on top of ours, so it goes straight to the original method.
     patch?.original(latest);
   };
 }

@@ -38,7 +38,10 @@ const isNotFound = (result: ToolResultMessage): boolean => failsWith(result, `To
 /** New pi gives this result to the calls that it had not started when the turn was aborted. */
 export const wasSkippedByAbort = (result: ToolResultMessage): boolean => failsWith(result, "Operation aborted");
 
-/** pi stores only the text of an error. After any other, the user may have seen the questions and left drafts. */
+/**
+ * Known by the error's text, which is all that pi stores. After any other error, the user may have seen the questions
+ * and left drafts.
+ */
 export const wasNeverShown = (result: ToolResultMessage): boolean =>
   isNotFound(result) || [refusal([]), nobodyToAsk()].some(({ message }) => failsWith(result, message));
 

@@ -9,7 +9,7 @@ interface PrivateFields {
   stopped?: unknown;
 }
 
-/** pi hands it only to a widget's factory, which it calls at once, and only on a terminal. */
+/** pi hands its TUI only to a widget's factory. It calls the factory at once, and only on a terminal. */
 export function tuiOf({ ui }: ExtensionContext): TUI | undefined {
   let found: TUI | undefined;
   ui.setWidget("ask-user-probe", (tui) => {

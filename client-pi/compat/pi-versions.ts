@@ -45,7 +45,7 @@ export const isNewLine = (ctx: ExtensionContext): boolean => "mode" in ctx;
 /** The old line replaces an open dialog with the next one, and closing either brings the editor back. */
 export const stacksDialogs = (ctx: ExtensionContext): boolean => isNewLine(ctx);
 
-/** The new line says so. On the old one, only its TUI tells a terminal from RPC mode. */
+/** New pi has `ctx.mode`. On old pi, only the presence of a TUI tells a terminal from RPC mode. */
 export const hasTerminal = (ctx: ExtensionContext): boolean =>
   ctx.hasUI && (("mode" in ctx && ctx.mode === "tui") || tuiOf(ctx) !== undefined);
 

@@ -20,7 +20,7 @@ interface Letter {
   content: Parameters<ExtensionAPI["sendMessage"]>[0]["content"];
   /** How often pi was found busy. */
   waits: number;
-  /** Until its images have been read. */
+  /** Set while the result's images are being read. */
   reading?: Promise<void>;
   /** Set once it has been in pi's queue, which may or may not still hold it after an abort. */
   delivery?: string;
@@ -69,7 +69,7 @@ export class Outbox {
       if (this.#queued?.delivery === delivery) this.#queued = undefined;
       this.#letters = this.#letters.filter((letter) => letter.delivery !== delivery);
     });
-    // What pi did not take is ours again.
+    // If the run ended before pi took the queued letter, the letter goes back to the front of the outbox.
     pi.on("agent_end", () => {
       if (this.#queued) this.#letters.unshift(this.#queued);
       this.#queued = undefined;
@@ -93,7 +93,7 @@ export class Outbox {
     this.#lookIn(0);
   }
 
-  /** For a tool call that will carry the result itself, or a user who takes it back. */
+  /** Removes an unsent result from the outbox, because a tool call will carry it or the user has taken it back. */
   take(key: string): AskResult | undefined {
     const letter = this.#letters.find(({ result, delivery }) => result.details.key === key && !delivery);
     this.#letters = this.#letters.filter((other) => other !== letter);
@@ -106,7 +106,7 @@ export class Outbox {
     [this.#queued, this.#letters] = [undefined, []];
   }
 
-  /** Through pi's queue, from which it takes one message for each model call. */
+  /** Sends the next letter through pi's queue, from which pi takes one message for each model call. */
   async #steer(): Promise<void> {
     await this.#ready();
     if (this.#queued) return;
@@ -126,7 +126,7 @@ export class Outbox {
   async #sendIfIdle(): Promise<void> {
     await this.#ready();
     if (this.#letters.length === 0 || !this.#isIdle()) {
-      // The transcript has nothing of it until then, so it would seem lost.
+      // An answer is not in the transcript until it is sent, so without a notice it would seem lost.
       for (const letter of this.#letters) if (++letter.waits === 2) this.#session.tell(heldNotice(letter.result));
       return this.#lookIn(LOOK_MS);
     }

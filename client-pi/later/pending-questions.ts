@@ -65,7 +65,7 @@ export class PendingQuestions {
       const outcome = this.#send(params, stop.signal, (pending) => {
         if (stop.signal.aborted) return;
         const { key = "" } = pending.details;
-        // It joined one that has an ask open already.
+        // The call joined a pending questionnaire that already has an open ask, so this second ask is not needed.
         if (this.isOpen(key)) withdraw();
         else this.#follow(key, stop, outcome);
         resolve(pending);
@@ -80,7 +80,10 @@ export class PendingQuestions {
     if (followed) followed.hasEnded = true;
   }
 
-  /** Asks again for those that a reload, a crash or a visit to another branch has left without an ask. Returns all. */
+  /**
+   * Asks again for each pending questionnaire whose ask was lost to a reload, a crash or a change of branch. Returns
+   * all that are pending.
+   */
   resume(): Details[] {
     const { ctx } = this.#session;
     // Print mode is gone before anybody answers.
@@ -97,7 +100,7 @@ export class PendingQuestions {
     this.#follow(key, stop, outcome);
   }
 
-  /** Withdraws all but the open ones among `kept`. */
+  /** Withdraws every pending questionnaire, except those that are in `kept` and still open. */
   leave(kept: Details[] = []): void {
     for (const [key, { stop }] of this.#followed) {
       if (this.isOpen(key) && kept.some((details) => details.key === key)) continue;
@@ -111,7 +114,8 @@ export class PendingQuestions {
     const refused = keysOfAnotherPi(ctx);
     // Only the person asks again under a refused key, with /ask-user reopen.
     refused.delete(params.key);
-    // A key leads elsewhere on a socket than in pi's own sidecar. This takes `pi -c` to what a `pi -p` left.
+    // The same key names different entries on a socket and in pi's own sidecar. `findsDrafts` lets `pi -c` find what a
+    // `pi -p` left.
     const findsDrafts = { pid: process.pid, scope: params.key };
     return this.#router.ask({ ...params, findsDrafts, howToGoOn: howToGoOn(ctx) }, signal, onPending).catch((error) => {
       if (!isKeyTaken(error)) throw error;

@@ -8,10 +8,14 @@ import type { SessionContext } from "../session-context.ts";
 import { type Asked, isFinishedReply, readBranch } from "../transcript/calls.ts";
 import { dataOf, detailsIn, storedResults } from "../transcript/entries.ts";
 
-// The session's file is the other pi's too, so it can't hold the keys. A module's variable would not outlast /reload.
+// The keys are kept on `globalThis`. The other pi shares the session's file, and a module's variable would not outlast
+// /reload.
 const REFUSED = Symbol.for("pi-ask-sidecar.refused-keys");
 
-/** The keys that another pi has. This pi never reads that pi's results, so they last until it reads the session again. */
+/**
+ * The keys of the questionnaires that another pi has open. This pi can't see that pi's results, so a key stays until
+ * the session is read again.
+ */
 export function keysOfAnotherPi({ sessionManager }: ExtensionContext): Set<string | undefined> {
   const processWide = globalThis as { [REFUSED]?: WeakMap<object, Set<string | undefined>> };
   processWide[REFUSED] ??= new WeakMap();
@@ -24,7 +28,10 @@ export function keysOfAnotherPi({ sessionManager }: ExtensionContext): Set<strin
 
 type Test = (later: SessionEntry) => boolean;
 
-/** Whether this pi is still to ask what `entry` left open: it is nobody else's, and nothing later ends or `settles` it. */
+/**
+ * Whether this pi must still ask what `entry` left open: no other session or pi owns it, and no later entry ends or
+ * `settles` it.
+ */
 function isStillOurs(ctx: ExtensionContext, entry: SessionEntry, key: string | undefined, settles?: Test): boolean {
   const { sessionManager } = ctx;
   // A fork starts with copies of older entries, whose questions belong to the session that it came from.
@@ -33,7 +40,7 @@ function isStillOurs(ctx: ExtensionContext, entry: SessionEntry, key: string | u
   const all = sessionManager.getEntries();
   return !all.slice(all.findLastIndex(({ id }) => id === entry.id) + 1).some((later) => {
     const details = detailsIn(later);
-    // A questionnaire that was opened again is that entry's from then on.
+    // If a later entry opened the questionnaire again, that later entry owns it.
     const ends = details ? details.key === key && isFinal(details) : dataOf(later, "ask-user-opened")?.key === key;
     return ends || settles?.(later);
   });
@@ -53,14 +60,19 @@ export function modelAwaits(ctx: ExtensionContext, key: string | undefined): boo
   return told.findLast((details) => details.key === key && details.ending !== "interrupted")?.ending === "pending";
 }
 
-/** It has no result, and yet is not to take the screen again. */
+/**
+ * Whether `entry` keeps a questionnaire that has no result off the screen: it was aborted, left for later, or joined to
+ * another.
+ */
 function putsAway(entry: SessionEntry, { callId, key }: Asked): boolean {
   if (callId !== undefined && dataOf(entry, "ask-user-aborted")?.key === key) return true;
   const details = detailsIn(entry);
   return (details?.ending === "pending" ? details : dataOf(entry, "ask-user-joined"))?.key === key;
 }
 
-/** A call that failed has been answered with its error. One that pi never ran, after an abort, has not. */
+/**
+ * A failed call needs no other result than its error. A call that pi skipped after an abort does not count as failed.
+ */
 const failed = ({ result }: Asked): boolean => result?.isError === true && !wasSkippedByAbort(result);
 
 /** Those asked since the user last spoke, in order. */

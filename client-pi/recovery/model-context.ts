@@ -76,7 +76,7 @@ function summarisedResults(ctx: ExtensionContext): Details[] {
   return [...results.values()].filter(({ ending, key }) => ending !== "pending" || pending.includes(key));
 }
 
-/** It reads the same on each call, so a provider's cache holds. */
+/** The recap's text must be the same for each model call, so that the provider's prompt cache stays valid. */
 const recap = new Latest<string | undefined>();
 
 /** pi cuts a tool result short before it summarises it, so the user's answers follow the summary. */

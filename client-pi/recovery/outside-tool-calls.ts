@@ -9,7 +9,9 @@ import { keysOfAnotherPi, leftOpen } from "./left-open.ts";
 /** A pi that aborts its turn because it is closing has closed long before this. */
 const STILL_ALIVE_MS = 1000;
 
-/** One that is left for later is recorded at once, since only the session brings it back. */
+/**
+ * If the questionnaire is left for later, that is recorded at once, since only the session's record can bring it back.
+ */
 async function ask(session: Session, { call, key, reopen, origin, callId }: Asked): Promise<AskResult> {
   const { pending, branchLeft } = session;
   const byPerson = callId === undefined || undefined;
@@ -41,7 +43,7 @@ export async function recover(session: Session): Promise<void> {
       if (branchLeft.aborted) return;
     }
   } catch (error) {
-    // The pi that has one call of a turn goes on to the others.
+    // The other pi has one call of this turn and will go on to the rest, so this pi leaves all of them alone.
     if (error instanceof InAnotherPi) for (const { key } of open) refused.add(key);
     throw error;
   }

@@ -16,7 +16,7 @@ export interface Dialog<Reply> {
   traits: DialogTraits;
 }
 
-/** `closed` is a withdrawal, or pi's editor in its place. */
+/** `closed` means that the dialog was withdrawn, or that pi's editor took its place. */
 type Outcome<Reply> = { kind: "replied"; reply: Reply } | { kind: "closed" | "askedForAgain" };
 
 /** Shows one questionnaire in pi's terminal dialogs. It waits until the user is free, and returns when displaced. */
@@ -108,7 +108,8 @@ export class DialogGuard {
       const giveUp = (): void => close("closed");
       const look = (): void => (dialog.focus === "editor" ? giveUp() : this.#keys.followFocus());
       const looking = dialog.isFound ? setInterval(look, LOOK_MS) : undefined;
-      // Nothing tells whether a dialog that was not found is still on the screen, so the key opens it again.
+      // If the dialog's component was not found, we can't tell whether it is still on screen. A banner offers a key
+      // that opens it again.
       const hideBanner = dialog.isFound ? undefined : this.#showBanner(false, () => close("askedForAgain"));
       withdrawal.addEventListener("abort", giveUp);
       stopWatching = () => {

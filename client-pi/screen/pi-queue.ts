@@ -11,7 +11,10 @@ import { showsProgress } from "../compat/pi-versions.ts";
 import type { SessionContext } from "../session-context.ts";
 import { type PiTerminal, showBanner } from "./banner.ts";
 
-/** Not the banner's, which may still be leaving when the row of pending questionnaires comes. */
+/**
+ * This key differs from the banner's, since the banner may still be closing when the row of pending questionnaires
+ * appears.
+ */
 const WIDGET = "ask-user-pending";
 
 export const howToOpen = ({ hasTerminal, settings }: SessionContext): string =>
@@ -56,7 +59,8 @@ export class PiQueue {
 
   attend(attention: Params<"attention">): void {
     const { id, active, pending } = attention;
-    // What was collapsed comes back first. One that is left for later a second time gives way to the others.
+    // The key reopens the questionnaire that was collapsed. If it was left for later a second time, the key opens the
+    // next pending one.
     const givesWay = pending && this.#shown?.pending;
     const items = this.rows.filter((row) => row.pending);
     if (!active) this.#nextId = givesWay ? items[items.findIndex((item) => item.id === id) + 1]?.id : id;
@@ -91,7 +95,10 @@ export class PiQueue {
     return items.find(({ id }) => id === this.#nextId) ?? items[0];
   }
 
-  /** pi waits for the user only while a call does, be that the one on the screen or one behind it. */
+  /**
+   * Shows that pi waits for the user only while a call waits, whether that call is on the screen or behind a pending
+   * questionnaire.
+   */
   #showSigns(): void {
     const shown = this.#shown;
     const label = shown?.pending ? this.rows.find(({ pending }) => !pending)?.question : shown?.label;

@@ -32,7 +32,7 @@ export class PiScreen implements AttachedScreen {
   readonly #sidecar: Sidecar;
   readonly #cleared = new AbortController();
   presenter: Presenter;
-  /** For a message that waits for the end of this turn. The turn's other calls must not hold it up either. */
+  /** A question was put off to let the user's message through. The turn's other calls must then not wait either. */
   hasMadeWay = false;
   readonly queue: PiQueue;
   readonly #keyboard: Keyboard;
@@ -66,7 +66,8 @@ export class PiScreen implements AttachedScreen {
       screenName: SCREEN_NAME,
     };
     if (!hasTerminal) return;
-    // The guard must know of the keys that come before a questionnaire and after it. One on screen feeds it itself.
+    // The guard must also see the keys before and after a questionnaire. A questionnaire that is on screen feeds the
+    // guard itself.
     const stopListening = ctx.ui.onTerminalInput((data) =>
       !keyboard.hasTarget && keyboard.feed(data) ? { consume: true } : undefined,
     );
@@ -141,7 +142,10 @@ export class PiScreen implements AttachedScreen {
     if (this.isPanelOpen && mayBeListed) this.#panel?.shown.onChange?.();
   }
 
-  /** A message would be stuck behind pi's own call. Whoever collapsed that and wrote on has said "later". */
+  /**
+   * Leaves a collapsed question for later when the user sends a message, which would otherwise be stuck behind the
+   * call.
+   */
   async #makeWayForMessage(): Promise<void> {
     const panel = this.#panel;
     const isInTheWay = (): boolean =>

@@ -45,10 +45,10 @@ function mount({ ctx, tui, shown, failed }: ShowOptions, panel: Panel, outOfSigh
   let looking: NodeJS.Timeout | undefined;
   let isRemoved = false;
   let wasCovered = false;
-  /** As pi last told it. The panel gives up its own focus before it is removed. */
+  /** The focus as pi last set it. `panel` can't tell, since it gives up its own focus before it is removed. */
   let hasFocus = false;
   let zoom: OverlayHandle | undefined;
-  /** Of the panel in its own place. */
+  /** The panel's height when it is not zoomed. */
   let height = 0;
 
   const drawn = {
@@ -193,7 +193,7 @@ export function showPanel(options: ShowOptions, queue: PiQueue, cleared: AbortSi
   function collapse(opensItself: boolean): void {
     state.place = opensItself ? "away" : "putAside";
     leave();
-    // It must not hold up a call that waits.
+    // A collapsed pending questionnaire is put away, so that it does not hold up a call that waits.
     if (shown.view.pending) leaveFor();
     const row = (theme: Theme, width: number): string => collapsedRow(shown.view, collapseKey, theme, width);
     leave = showBanner({ ...options, opensItself, row, open });

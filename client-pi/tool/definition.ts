@@ -12,7 +12,10 @@ import { append, storedResults } from "../transcript/entries.ts";
 import { callIn, prepareCall } from "./prepared-call.ts";
 import { contentForPi, emitActions } from "./result.ts";
 
-/** Asks for a tool call. The same questions as a pending one's join it, and those of a chat start from its answers. */
+/**
+ * Asks a tool call's questions. A repeat of a pending questionnaire joins it, and a repeat after a chat starts from the
+ * earlier answers.
+ */
 async function askForModel(session: Session, given: unknown, key: string, stop: AbortSignal): Promise<AskResult> {
   const { pi, ctx, pending, outbox, screen } = session;
   const call = screen?.hasMadeWay && ctx.hasPendingMessages() ? { ...readOrRefuse(given), wait: false } : given;
@@ -30,7 +33,7 @@ async function askForModel(session: Session, given: unknown, key: string, stop: 
 
   const joins = joined.key;
   append(pi, "ask-user-joined", { key, joins });
-  // It has just been answered. If pi has the message already, that follows this result.
+  // The joined questionnaire has just been answered. If pi already has its message, the message follows this result.
   if (!pending.isOpen(joins)) return outbox.take(joins) ?? resultOf(joined);
   const result = await pending.ask({ arguments: call, key, joins }, stop);
   if (result.details.key === joins && isFinal(result.details)) {
@@ -43,7 +46,7 @@ async function askForModel(session: Session, given: unknown, key: string, stop: 
 /** Before each run: offers the tool only when somebody or auto mode can answer, and says how to use it. */
 function guideRuns({ pi, settings, router, autoMode }: Session): void {
   const { toolName } = settings;
-  /** So that a tool which the user turned off is not turned on again. */
+  /** Whether we turned the tool off. Only then do we turn it on again, so a tool that the user turned off stays off. */
   let isWithdrawn = false;
   pi.on("before_agent_start", async (event) => {
     const route = await router.prepare();

@@ -71,7 +71,7 @@ function outcomeOf({ call, key, origin, result }: Asked): Details[] {
 /** Oldest first: every result but a pending one that another followed, and each call that a crash or a fault left without one. */
 export function pastCalls(session: SessionContext): { timestamp: string; details: Details }[] {
   const branch = readBranch(session);
-  // A call that joined another is listed as that one.
+  // A call that joined another questionnaire is listed only as that questionnaire.
   const listed = new Set(branch.map(({ entry }) => (detailsIn(entry) ?? dataOf(entry, "ask-user-joined"))?.key));
   // Any other result is listed in its own place, or is another extension's.
   const lacksResult = ({ key, result }: Asked) => (!result || result.isError) && !listed.has(key) && listed.add(key);

@@ -62,7 +62,7 @@ const renderResult: ToolRenderers["renderResult"] = ({ content, details }, { exp
 const renderDetails = (details: unknown, { expanded }: { expanded: boolean }, theme: Theme) =>
   isDetails(details) ? drawDetails(asSeenInPi(details), expanded, theme, getMarkdownTheme()) : undefined;
 
-/** Returns those that the tool's definition takes. */
+/** Returns the renderers that belong in the tool's definition. */
 export function registerRenderers(pi: ExtensionAPI, toolName: string, isPanelOpen: () => boolean): ToolRenderers {
   // Without pi's padded box or a title, an open call leaves the end of the reply in view on a short terminal.
   const ofTool: ToolRenderers = { renderShell: "self", renderCall: callRenderer(toolName, isPanelOpen), renderResult };

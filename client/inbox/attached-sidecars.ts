@@ -15,7 +15,7 @@ export interface AttachmentListener {
   attached(): void;
   detached(sidecar: Connection): void;
   warn(message: string): void;
-  /** What this warning said is no longer so. */
+  /** The problem that an earlier warning reported with this `message` is over. */
   recovered?(message: string): void;
 }
 
@@ -23,9 +23,9 @@ export interface AttachmentListener {
 export class AttachedSidecars {
   readonly #hello: ScreenHello;
   readonly #listener: AttachmentListener;
-  /** By socket. None yet while it connects. */
+  /** The connection to each sidecar, by its socket. The value is undefined while it connects. */
   readonly #connections = new Map<string, Connection | undefined>();
-  /** By announcement. One that is here is attached, on its way, or given up. */
+  /** The names of the announcements whose sidecars are attached, being attached, or given up on. */
   readonly #taken = new Set<string>();
   readonly #failures = new Map<string, number>();
   readonly #watch = new FileWatch({
@@ -73,7 +73,8 @@ export class AttachedSidecars {
       throw error;
     }
     this.#listener.attached();
-    // It may only have cut this screen off. If it has died, this sweeps its announcement.
+    // A closed connection does not prove that the sidecar died. The retry attaches again, or removes a dead sidecar's
+    // announcement.
     void connection.closed.then(() => this.#retry(name));
   }
 
@@ -117,7 +118,7 @@ export class AttachedSidecars {
     }
   }
 
-  /** Not at once, or a sidecar that hangs up on every screen would cause a busy loop. */
+  /** The retry comes after a delay, or a sidecar that hangs up on every screen would cause a busy loop. */
   #retry(name: string): void {
     this.#taken.delete(name);
     this.#watch.reportSoon();

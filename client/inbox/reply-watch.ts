@@ -3,7 +3,10 @@ import type { Connection } from "../../protocol/wire/connection.ts";
 /** Longer than a sidecar waits for a slow disk. */
 const SILENT_AFTER_MS = 1500;
 
-/** Tells a frozen sidecar from a quiet one. It asks only when the person needs one, so nothing polls. */
+/**
+ * Tells a frozen sidecar from a quiet one. It checks a sidecar only when the person needs that sidecar, so nothing
+ * polls.
+ */
 export class ReplyWatch {
   readonly #asked = new Set<Connection>();
   readonly #report: (sidecar: Connection, isSilent: boolean) => void;

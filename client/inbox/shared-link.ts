@@ -14,7 +14,7 @@ const PAUSE_MS = { usual: 50, afterQuickDeaths: 60_000 };
 
 interface SharedLinkListener {
   warn(message: string): void;
-  /** Of the shared sidecar, for a program that hears them on no other connection. */
+  /** Gets the shared sidecar's own warnings, for a program that has no other connection on which to hear them. */
   warned?(message: string): void;
 }
 

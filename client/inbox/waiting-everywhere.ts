@@ -33,7 +33,7 @@ export class WaitingEverywhere extends WaitingRows {
         detached: () => mirror?.detach(),
         stalled: ({ asker }) => {
           if (mirror) listener.warn(`${asker} does not reply. Your keys wait for it; F3 lists the others.`);
-          // It must not come up by itself, whenever that sidecar wakes.
+          // The view has not come yet. Leaving keeps it from opening by surprise when the sidecar wakes.
           else this.leave();
         },
         closed(closing) {

@@ -11,7 +11,9 @@ import type { ScreenHello } from "./sidecar-link.ts";
 
 /** A held key must not wake every sidecar thirty times a second. */
 const TOUCH_MS = 200;
-/** A sidecar with no countdown only puts off a push, which waits a second at least. */
+/**
+ * A sidecar with no countdown uses a touch only to delay a push. A push waits at least a second, so fewer touches do.
+ */
 const UNTIMED_TOUCH_MS = 800;
 
 /** `key` tells rows apart, since two sidecars may have one id. It lasts through a restart and a move. */
@@ -24,7 +26,7 @@ export interface WaitingRow extends Waiting {
 }
 
 export interface InboxRow extends WaitingRow {
-  /** Its `id`, unless another row had that when this one came. Unlike a key, it can stand in a link. */
+  /** The row's `id`, unless another row already had the same id. Unlike `key`, this value can be used in a link. */
   uniqueId: string;
 }
 
@@ -50,11 +52,14 @@ export interface RowsListener extends Pick<AttachmentListener, "warn" | "recover
   journalChanged?(change: Params<"journal/changed">): void;
   /** A sidecar has attached or detached. It may have changed the journal unheard. */
   sidecarsChanged?(): void;
-  /** Comes before its view is closed. With no `closing`, it was only a second row for a questionnaire that has moved. */
+  /**
+   * Called before the row's view is closed. `closing` is absent if the row was a duplicate of a questionnaire that has
+   * moved.
+   */
   removed?(row: InboxRow, closing?: Closing): void;
   /** The person has left the open one for later. */
   leftForLater?(key: string): void;
-  /** Of a questionnaire that was open here, or timed out. */
+  /** Called when a questionnaire ends, if it was open on this screen or has timed out. */
   ended?(ended: Params<"ask/ended">, isEndedHere: boolean): void;
 }
 
@@ -80,7 +85,7 @@ export class WaitingRows {
   readonly #listener: RowsListener;
   readonly #view: OpenViewListener | undefined;
   readonly #tracked = new Set<Tracked>();
-  /** Those that were last told to hold their countdowns. */
+  /** The sidecars that were last told to pause their countdowns. */
   readonly #holding = new Set<Connection>();
   #rows: InboxRow[] | undefined;
   readonly #replies = new ReplyWatch((sidecar, isSilent) => this.#markSilent(sidecar, isSilent));
@@ -197,9 +202,9 @@ export class WaitingRows {
         const open = openOne(id);
         this.#isLastEndedHere = !isWithdrawal(closing);
         if (open && closing.pending) this.#listener.leftForLater?.(open.tracked.row.key);
-        // At once, or it would count among those that are left.
+        // The row is removed at once, or it would be counted among the questions that still wait.
         if (open && closing.ending) this.#remove(open.tracked, closing);
-        // Before the reply, it closes the view of an earlier request.
+        // A close that comes before the reply to `waiting/open` belongs to an earlier request, and is ignored.
         else if (open?.isConfirmed) this.#close(closing);
       },
       "ask/ended": (ended) => this.#listener.ended?.(ended, this.#isLastEndedHere),

@@ -45,7 +45,7 @@ export class DesktopNotifier {
     const isInBurst = last && this.#listed.has(last.id) && performance.now() - last.at < BURST_MS;
     if (id === undefined || !notification || isInBurst) return;
     this.#last = { id, at: performance.now() };
-    // After the question has been drawn. It is in view whether or not this works.
+    // The notification waits until the question is drawn. A failure is ignored, since the question is on screen anyway.
     setImmediate(() => this.#notify(id, notification).catch(() => {}));
   }
 

@@ -15,7 +15,7 @@ export interface NotifyingTerminal {
   name: string;
   /** Matches its TERM, its TERM_PROGRAM and the version that it reports. */
   pattern: RegExp;
-  /** One that it sets, and that outlasts tmux. */
+  /** An environment variable that the terminal sets, and that is still there inside tmux. */
   variable?: string;
   osc: keyof typeof SEQUENCES;
   /** The terminal cuts a longer text itself, and shows nothing if that cut splits a character. */
@@ -53,7 +53,7 @@ export function identify({ term, program }: TerminalClues, env: NodeJS.ProcessEn
   return named(env.LC_TERMINAL) ?? TERMINALS.find(({ variable }) => variable && env[variable]);
 }
 
-/** A model wrote it. With no control character it can't end the sequence, and with no `;` it can't add a field. */
+/** A model wrote the text. A control character in it could end the escape sequence, and a `;` could add a field. */
 const asField = (text: string): string => cleanLine(text).replaceAll(";", ",");
 
 /** At most `limit` bytes of UTF-8, with a mark where it was cut. A letter keeps its accents, and an emoji its parts. */

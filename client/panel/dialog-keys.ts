@@ -21,7 +21,7 @@ export type Focus = "ours" | "editor" | "other" | "unknown";
 
 /** A list or a text box that the host has opened. */
 export interface HostDialog {
-  /** If not, the focus is never `ours`, and the host gives it the keys itself. */
+  /** Whether the dialog's component was found. If not, `focus` is never `ours`, and the host passes it the keys. */
   readonly isFound: boolean;
   readonly focus: Focus;
   /** The host has given its terminal away. */
@@ -57,7 +57,7 @@ export interface DialogKeysOptions {
   tui: TUI | undefined;
   keyboard: Keyboard;
   notices: { tell(message: string): void };
-  /** Its countdown is told what the dialogs' replies don't tell. */
+  /** Is told when a dialog is out of view or holds text, which its countdown can't learn from the dialogs' replies. */
   sidecar: Sidecar;
 }
 
@@ -100,7 +100,7 @@ export class DialogKeys implements KeyTarget {
   readonly #options: DialogKeysOptions;
   readonly #typedAhead: Keystroke[] = [];
   readonly #stopListening: () => void;
-  /** None before the user has the questionnaire in front of them. */
+  /** The dialog that opened last. Undefined until the user has the questionnaire in front of them. */
   #latest: LatestDialog | undefined;
   #keys: "never had" | "has" | "lost" = "never had";
   #isSecret = false;
@@ -133,7 +133,9 @@ export class DialogKeys implements KeyTarget {
     return this.#latest?.line.text || undefined;
   }
 
-  /** Until the next box opens, since the rest of a secret may land on the list that follows its box. */
+  /**
+   * Stays true until the next text box opens, since the rest of a secret may be typed at the list that follows its box.
+   */
   get isSecret(): boolean {
     return this.#isSecret;
   }
@@ -283,7 +285,10 @@ export class DialogKeys implements KeyTarget {
     this.#report();
   }
 
-  /** Each report restarts the countdown. The sidecar can't see text in a box, so that holds it from here. */
+  /**
+   * Each report restarts the countdown. The sidecar can't see text in a box, so a box with text is reported as
+   * collapsed.
+   */
   #report(): void {
     if (this.#closed) return;
     this.#options.sidecar.reportIntent({ kind: "collapse", collapsed: !this.hasKeys || Boolean(this.text) });

@@ -27,7 +27,7 @@ export interface PanelOptions extends Themes {
   shown: ShownView;
   keyboard: Keyboard;
   hostTools: HostTools;
-  /** Without one, the panel can't be collapsed. */
+  /** If this is absent, the panel can't be collapsed. */
   collapseKey?: string;
   onCollapse?(): void;
   /** For a host with a transcript, which the panel leaves in view until it is zoomed. */
@@ -198,7 +198,7 @@ export class Panel implements Component, Focusable, KeyTarget {
       return;
     }
     this.#safely(() => this.#reader.read(stroke));
-    // The guard may have held the key past the frame that the host draws after it.
+    // The guard may have delayed the key until after the host drew its frame, so another frame is requested.
     if (!this.#drawn) tui.requestRender();
   }
 
@@ -219,7 +219,8 @@ export class Panel implements Component, Focusable, KeyTarget {
     if (wasLeft && !this.#withdrawnView && this.isSecret && text && editor !== undefined) {
       keyboard.tellUnsent("You left the question.", SECRET_DROPPED);
     }
-    // One that is left for later has all that was typed until then, and another screen may have written on.
+    // A questionnaire that is left for later keeps what was typed before it closed, so that text is not shown as
+    // unsent.
     const isKept = shown.closing.pending && !this.isSecret && text === this.#textAtClose;
     if (!this.#withdrawnView || isKept) return;
     if (shown.view.unsent) keyboard.tellUnsent(whatHappened(shown.closing), `${shown.view.unsent}.`);
@@ -244,7 +245,7 @@ export class Panel implements Component, Focusable, KeyTarget {
     this.#options.keyboard.hide(this);
     this.#options.shown.reportVisible(false);
     if (this.#reader.notice === TOO_SOON) this.#reader.notify(undefined);
-    // One that was withdrawn leaves with the keys, once the host has finished moving its focus.
+    // A withdrawn panel closes when it loses the keys. The microtask lets the host finish moving its focus first.
     queueMicrotask(() => this.release());
   }
 

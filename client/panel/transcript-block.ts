@@ -70,7 +70,7 @@ export function drawDetails(
   markdownTheme: MarkdownTheme,
 ): Component | undefined {
   if (!isDetails(details)) return undefined;
-  // Its call, if it had one, may be far above.
+  // The questions are repeated, since the call may be far above in the transcript, or not in it at all.
   const extent: OutlineDepth = expanded ? "everything" : "questions";
   const heading: BlockLine = { tone: "title", text: headingOf(details) };
   return kept((width) => [

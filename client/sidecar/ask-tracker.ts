@@ -22,12 +22,12 @@ export class AskTracker {
     if (key === undefined) return asker.ask(params, signal, onPending);
     this.#open.add(key);
     const result = await asker.ask(params, signal, onPending).finally(() => this.#open.delete(key));
-    // An ask that joined another has that one's key in its result.
+    // If the ask joined another questionnaire, its result carries that questionnaire's key.
     if (isFinal(result.details)) this.#unacknowledged.set(result.details.key ?? key, { asker, origin });
     return result;
   }
 
-  /** Tells the sidecars of each result that is now the last stored one for its key, if any is due. */
+  /** Acknowledges each result to its sidecar, once the last result that the host has stored for its key is final. */
   async acknowledge(readStored: () => { details: Details }[]): Promise<void> {
     if (this.#unacknowledged.size === 0) return;
     const isStored = new Map(readStored().map(({ details }) => [details.key, isFinal(details)]));

@@ -7,7 +7,10 @@ import type { Params } from "../../protocol/schemas/methods.ts";
 
 const GRACE_MS = 1500;
 
-/** As the reason of an abort: the person has cancelled the question, so it is missed only if it holds their text. */
+/**
+ * The reason of an abort when the person cancelled the question. It is then listed as missed only if it holds their
+ * text.
+ */
 export const BY_THE_PERSON = "by the person";
 
 /** For an asker that can go on without the answers. It gets what the model is told meanwhile. */

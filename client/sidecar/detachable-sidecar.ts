@@ -40,7 +40,8 @@ export class DetachableSidecar {
       show: (shown) => this.#screen?.show(shown),
       attention: (attention) => {
         this.#attention = attention.active ? attention : undefined;
-        // The list would say so a moment later.
+        // An ended questionnaire leaves the list at once, since the sidecar's own update of the list comes a moment
+        // later.
         if (attention.ending && this.#waiting.remove(attention.id)) this.#list();
         this.#screen?.attention(attention);
       },

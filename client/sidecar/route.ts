@@ -34,7 +34,7 @@ function routeAt(
   if (presence.kind === "faulty") return { kind, asker, auto: false, fault: presence.fault };
   const audience = audienceAt(presence);
   if (presence.kind === "absent" || audience === "nobody") return undefined;
-  // An asker that has a sidecar of its own gets this warning from there.
+  // This asker starts no sidecar that would warn of a fault in the settings, so the route carries the warning.
   const { warning } = loadSharedSettings();
   return { kind: audience === "service" ? audience : kind, asker, auto: presence.auto, warning };
 }

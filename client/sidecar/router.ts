@@ -62,7 +62,8 @@ export class Router {
   /** Only a host that has its own sidecar stays long enough to take a late answer. */
   async ask(given: Params<"ask">, signal: AbortSignal | undefined, onPending?: OnPending): Promise<AskResult> {
     const { asks, autoMode, ownSidecar, origin, background } = this.#options;
-    // A call that comes back keeps its asker's name, and is not what the last message leads to.
+    // A reopened or pending call keeps its first asker's name. It gets no background, since the last message is
+    // unrelated.
     const params =
       given.reopen || given.pending
         ? { ...given, shownAs: given.origin ? undefined : origin() }

@@ -41,7 +41,7 @@ function isUnfit(presence: Presence): boolean {
 export async function reachShared({ client, script }: Starter): Promise<Presence> {
   const presence = await inspect(inboxPath(), client);
   const suspect = isUnfit(presence) ? await sharedAnnouncement() : undefined;
-  // One that is only busy with a crowd of askers still replies on its socket for screens.
+  // A sidecar that is only busy with many askers still replies on its socket for screens, and is not replaced.
   const isToReplace = suspect && isUnfit(await inspect(suspect.socket, client, SECOND_LOOK_MS));
   const isDying = presence.kind === "faulty" && presence.mayPass && !presence.isSilent;
   if (presence.kind !== "absent" && !isToReplace && !isDying) return presence;

@@ -28,9 +28,9 @@ export interface SidecarOptions extends ScreenListener {
   /** Where to listen. By default the sidecar picks a private path. */
   socket?: string;
   hello?: Pick<HostFields, "share" | "waitsForScreens" | "isHeadless">;
-  /** Of each sidecar, the first and those that replace it. */
+  /** Called for the first sidecar, and for each that replaces it. */
   started?(initialized: Result<"initialize">): void;
-  /** No other takes its place, until something is asked of it again. */
+  /** The sidecar died and is not replaced. The next request starts another. */
   gaveUp?(): void;
   handlers?: Pick<Handlers, Exclude<keyof Handlers, "attention" | "ask/pending" | `view/${string}`>>;
 }
@@ -42,7 +42,7 @@ interface Running extends SidecarProcess {
 
 class KeepsDying extends Error {}
 
-/** The advice is for whoever asked: `doctor` itself prints the error of `start`. */
+/** Adds the advice for an asker. `start` leaves the advice out, because `doctor` itself prints the error of `start`. */
 function explainToAsker(error: unknown): never {
   if (!(error instanceof KeepsDying)) throw error;
   const advice = process.versions.bun ? "" : " Run `ask-sidecar doctor`.";
@@ -129,7 +129,7 @@ export class Sidecar implements Asker {
     await this.#retrying((connection) => connection.request("journal/dismiss", { ids }));
   }
 
-  /** Asks that were sent before are in it, since a ping waits for them. */
+  /** The ping returns only after the asks that were sent before it, so the list includes those asks. */
   listWaiting(): Promise<Result<"waiting/list">> {
     return this.#retrying((connection) =>
       connection.request("ping", {}).then(() => connection.request("waiting/list", {})),
@@ -216,7 +216,7 @@ export class Sidecar implements Asker {
     const drained = child.connection.closed.then(() => {
       const { fault } = child.connection;
       if (!fault) return this.#screen.suspend();
-      // Another sidecar would meet the same handler, so its asks have failed and nothing stays on the screen.
+      // One of the host's handlers failed, and would fail for a new sidecar too. The asks fail, and the screen is cleared.
       this.#clearScreen();
       if (this.#requests === 0) this.#warn(fault.message);
     });

@@ -22,7 +22,7 @@ import { Nobody } from "./nobody.ts";
 import { audienceAt, findShared, reachShared, type Starter } from "./shared-process.ts";
 
 const RETRY_PAUSE_MS = 50;
-/** So many sidecars that die under one ask, each soon after the one before, will not be the last. */
+/** An ask gives up after this many sidecars have died under it, each within `HEALTHY_MS` of the one before. */
 const DEATHS_IN_A_ROW = 10;
 const HEALTHY_MS = 10_000;
 
@@ -40,7 +40,9 @@ export class SocketAsker implements Asker {
   path: string;
   readonly #client: string;
   readonly #options: SocketAskerOptions;
-  /** By key. While one is open, the sidecar takes the result to be on its way. */
+  /**
+   * The connection that brought each result, by key. While it is open, the sidecar takes the result to be on its way.
+   */
   readonly #delivering = new Map<string, Connection>();
 
   constructor(path: string, client: string, options: SocketAskerOptions = {}) {
@@ -112,7 +114,8 @@ export class SocketAsker implements Asker {
           return await this.#askOn(greeted, attempt, signal);
         } catch (error) {
           greeted.connection.close();
-          // A parent that quits on a slow disk has the questionnaire until its process is gone.
+          // A parent that quits on a slow disk keeps its claim on the key until its process is gone, so the ask is
+          // tried again.
           if (hasLeftParent && isKeyTaken(error)) {
             await sleep(RETRY_PAUSE_MS);
             continue;

@@ -195,7 +195,8 @@ export class ViewMirror implements ShownView {
       this.#hasWarnedOfSize = false;
     } catch (error) {
       if (error instanceof Disconnected) return false;
-      // A view shows no errors, so an intent that is too large to send gets a warning. Of drafts in a row, the first.
+      // A view can't show an error, so an intent that is too large to send gets a warning. A run of drafts gets only
+      // one.
       if (!isFailure(error, "invalidRequest")) return true;
       if (!this.#hasWarnedOfSize || intent.kind !== "draft") this.#listener.warn(messageOf(error));
       this.#hasWarnedOfSize = true;

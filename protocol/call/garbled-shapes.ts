@@ -69,7 +69,9 @@ function addMember(members: Members, key: string, child: unknown): void {
 }
 
 export interface Item extends Found {
-  /** As the model counted, which differs from the position where a null or a gap comes before. */
+  /**
+   * The index as the model counted it. It differs from the item's position if a null or a gap comes before the item.
+   */
   index: number;
 }
 

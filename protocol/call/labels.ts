@@ -8,7 +8,7 @@ export const CHAT_LABEL = "Chat about this";
 export const LINE_BREAK = /[\n\r\u2028\u2029]/;
 const RECOMMENDED_WORDS =
   "recommended|recomendad[oa]|recommandée?|empfohlen|consigliat[oa]|рекомендуется|推[荐薦奨]|おすすめ|권장|추천";
-/** Not before a closing quotation mark, where it is a word that the label talks about. */
+/** A mark before a closing quotation mark does not count, since the label is then quoting the word. */
 const RECOMMENDED = new RegExp(`[(（\\[](?:${RECOMMENDED_WORDS})[)）\\]](?![\`"'])`, "i");
 const PLAIN_ASCII = /^[ -~]*$/;
 /** Normalizing takes quadratic time on a long run of combining marks. */

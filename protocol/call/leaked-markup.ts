@@ -74,7 +74,10 @@ function leakIn(text: string): { meant: string; fields: [name: string, value: st
   return { meant: text.slice(0, first.start).trimEnd(), fields };
 }
 
-/** For a text that was put together from several, which a second reading must find as it is. */
+/**
+ * Removes leaked markup from a text that was joined from several, so that reading the call again does not change the
+ * text.
+ */
 export const withoutLeak = (text: string): string => leakIn(text)?.meant ?? text;
 
 const holdsNothing = (value: unknown): boolean => isAbsent(value) || (Array.isArray(value) && value.length === 0);

@@ -42,7 +42,7 @@ const OPERATOR_END = /[\s/([=^+<]$/;
 /** `src\new`, `lib\nUnit` and `data\n-grams` are paths, and `a \neq b` is a formula. */
 const mayBeInName = ({ before, after }: Run): boolean => /[\p{L}\p{N}_\s)-]$/u.test(before) && /^-?[\w.]/.test(after);
 
-/** Nothing but a line break stands there. */
+/** Whether this run of `\n` can only be a line break. */
 function isCertain({ before, breaks, after }: Run): boolean {
   const endsSentence = SENTENCE_END.test(before);
   if (OPERATOR_END.test(before) && !endsSentence) return false;
@@ -53,7 +53,7 @@ function isCertain({ before, breaks, after }: Run): boolean {
   return after === "" ? /\p{L}[.?!]$/u.test(before) : isBlankLine && WORD_START.test(after);
 }
 
-/** A line break, given that the text has a certain one. */
+/** Whether this run is probably a line break. It applies only if the text also has a run that `isCertain`. */
 const isLikely = (run: Run): boolean => !OPERATOR_END.test(run.before) && !mayBeInName(run);
 
 /** Turns `\n` into a line break in a text that has no real one, where it can't be part of a path or of code. */

@@ -10,7 +10,7 @@ export interface Refusal {
   firstCause: string;
 }
 
-/** Collects the faults of one call. The model pays for the list, so it has an end. */
+/** Collects the faults of one call. The list is capped, since the model pays for every token of it. */
 export class Problems {
   readonly #listed: Problem[] = [];
   #count = 0;

@@ -17,5 +17,8 @@ export const emptyTextSkips = ({ questions }: Asked): boolean =>
 
 const wordsOf = ({ questions }: Asked): string => JSON.stringify(questions.map(({ omit: _, ...asked }) => asked));
 
-/** Reading puts their fields in one order. What an asker omits is no part of a question. */
+/**
+ * Comparing JSON is enough, since reading puts the fields in one order. `omit` belongs to the asker, and is not
+ * compared.
+ */
 export const sameQuestions = (a: Asked, b: Asked): boolean => wordsOf(a) === wordsOf(b);

@@ -23,7 +23,9 @@ export function readWording(fields: Fields, repairs: Repairs): { question: strin
   return { question: repairs.withLineBreaks(question), tab: name && onOneLine(name), context };
 }
 
-/** Each may say something that the others don't, so all are shown. */
+/**
+ * Joins the texts that came under several spellings of one field, since each may say something that the others don't.
+ */
 export const joined = (texts: string[], { withLineBreaks, withoutLeak }: Repairs): string | undefined =>
   withLineBreaks(withoutLeak([...new Set(texts.map(withLineBreaks))].join("\n\n"))) || undefined;
 

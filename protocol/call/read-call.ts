@@ -54,7 +54,7 @@ function questionFields(call: Fields, problems: Problems, repairs: Repairs): Fie
 
 function readQuestions(call: Fields, objects: Fields[], problems: Problems, repairs: Repairs): UntabbedQuestion[] {
   const firstPathOf = new Map<string, string>();
-  // Put beside the questions, it holds for each: the safe reading.
+  // `secret` on the call holds for every question, which is the safe reading.
   const allAreSecret = !objects.includes(call) && isSecret(call);
   return objects.map((fields) => {
     const question = readQuestion(fields, objects.length === 1 ? call : undefined, problems, repairs);
@@ -114,7 +114,7 @@ function read(raw: unknown, problems: Problems): Call | undefined {
     ...readHeading(call, objects.includes(call) ? questions[0] : undefined, repairs),
     questions: withUniqueTabs(questions),
     timeoutSeconds: readTimeout(call, problems),
-    // Put on one question, it holds for the call: the safe reading.
+    // `requiresHuman` on one question holds for the whole call, which is the safe reading.
     requiresHuman:
       [...new Set([call, ...objects])].filter((each) => each.flag("requiresHuman")).length > 0 || undefined,
     wait: readWait(call, objects),

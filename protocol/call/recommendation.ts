@@ -86,7 +86,7 @@ export function readRecommendation(
   const options = [...indexed].flatMap(([index, option]): Option[] => {
     if (!option) return [];
     if (!named.has(index)) return [option];
-    // In the order that a second reading gives, since calls are compared as JSON.
+    // The fields keep the order that reading the call again would give, since calls are compared as JSON.
     const { value, action, ...wording } = option;
     return [defined({ ...wording, recommended: true, value, action })];
   });

@@ -16,7 +16,7 @@ const SPACED_FROM_HEIGHT = 14;
 export const ROWS_MEASURED = 12;
 /** A list that shows all its text leaves this much for a pane below it. */
 const KEPT_FOR_DETAIL = 4;
-/** A list that cuts some leaves this much, in which to scroll through it. */
+/** A list that cuts some of its text leaves this many lines below it, in which to scroll through that text. */
 const KEPT_FOR_CUT_TEXT = 2;
 /** So that adding a note does not turn a roomy list dense. */
 const NOTE_SLACK = 2;
@@ -129,7 +129,7 @@ class Arranger {
     return withCap(cap);
   }
 
-  /** The start of a description is worth its columns only where it is most of it. */
+  /** Dense rows show the start of their descriptions only if about two thirds of the descriptions' text fits. */
   #showsDescriptions(listWidth: number, column: number): boolean {
     const room = listWidth - indentOf(this.#options.style) - column - GAP;
     const widths = this.#view.rows.slice(0, ROWS_MEASURED).map((row) => this.#asideWidth(row, true));

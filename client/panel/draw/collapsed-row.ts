@@ -15,7 +15,7 @@ const ROOMY_WIDTH = 60;
 interface RowParts {
   lead: string;
   title: string;
-  /** The first to go where the row is short. */
+  /** These parts are dropped first when the terminal is too narrow for the row. */
   status: (string | undefined | false)[];
   hint: string;
 }

@@ -177,7 +177,7 @@ export class Drawing {
     const heights = this.#heights.get(
       [page, frame.fills, widened, view.waiting > 0, view.actions, view.editor, ...lengths],
       () => {
-        // Those of the first row, since the height must not follow the cursor.
+        // The hints are measured for the first row, since the panel's height must not change as the cursor moves.
         const hints = hintsFor({ ...view, cursor: 0 }, { ...this.keyConditions, canScroll: false });
         return heightsOf(frame, page, extras, size.isWide ? 1 : hintsHeight(hints, width + RIGHT_MARGIN), widened);
       },

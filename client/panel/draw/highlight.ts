@@ -48,7 +48,9 @@ function parsed(lines: string[], base: Style): StyledPiece[][] {
   );
 }
 
-/** Nothing if the host can't, fails, or changes a character. */
+/**
+ * The host's highlighting. Undefined if the host has no highlighter, or its highlighter fails or changes a character.
+ */
 function byHost(
   lines: string[],
   language: string,

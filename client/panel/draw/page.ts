@@ -41,7 +41,7 @@ export interface PageDrawing {
 function* questionLines(view: View, width: number, themes: Themes): Generator<string> {
   const { theme } = themes;
   const mark = " (required)";
-  // Where there is no other page, and no answer but an option, skipping does not come to mind.
+  // The mark is left off a lone question that takes only an option, since nobody would think of skipping it.
   const required = view.required && (view.tabs.length > 1 || view.kind === "multi" || offers(view, "custom"));
   let line: string | undefined;
   for (const next of richText(view.title, width, themes, (text) => theme.bold(text))) {
@@ -79,7 +79,7 @@ const asksTheSame = (a: View, b: View): boolean =>
 export const stillShows = ({ view }: PageDrawing, next: View): boolean =>
   view.rows === next.rows && view.reason === next.reason && view.kind === next.kind && asksTheSame(view, next);
 
-/** What `before` drew of the question is kept. */
+/** Reuses the question's text as `before` drew it, if the question is the same. */
 export function setPage(
   view: View,
   size: Size,

@@ -10,14 +10,14 @@ import { BOX_COLUMNS, boxLines } from "./text-box.ts";
 const STAR = " ★";
 export const GAP = 2;
 const MIN_ASIDE = 6;
-/** More lines than this are one long note, and not one for each option. */
+/** A note of up to this many lines is drawn as one note for each line. A longer note is drawn as a single text. */
 const SEPARATE_NOTES = 8;
 
 /** What all the rows of a page share. */
 export interface RowStyle {
   themes: Themes;
   kind: View["kind"];
-  /** Of the highest number. None where no number is shown. */
+  /** The number of digits in the highest row number, or 0 if the rows have no numbers. */
   digits: number;
 }
 

@@ -4,7 +4,7 @@ import type { PanelTheme } from "../theme.ts";
 
 const URGENT_SECONDS = 10;
 
-/** How much of a hurry there is. */
+/** The time that is left, or the mark of a pending questionnaire. */
 export function clockOf(
   { countdown, pending }: Pick<View, "countdown" | "pending">,
   theme: PanelTheme,

@@ -59,7 +59,10 @@ export const anywhere: Break = (text, width) => {
   return [end, end];
 };
 
-/** Keeps every space, and puts one at the start of the next line, where it shows. Unless half the line would be empty. */
+/**
+ * Breaks before a space, so that the space shows at the start of the next line. If that would leave half the line
+ * empty, it breaks at the width.
+ */
 export const beforeSpace: Break = (text, width) => {
   const [limit] = anywhere(text, width);
   const space = limit < text.length ? text.slice(0, limit + 1).search(/(?<=\S) +\S*$/) : -1;

@@ -9,7 +9,7 @@ export const BOX_COLUMNS = 6;
 interface Box {
   width: number;
   focused: boolean;
-  /** Of the top and the bottom. A very short panel has no lines for them. */
+  /** Whether the top and bottom borders are drawn. A very short panel has no lines for them. */
   hasBorders: boolean;
 }
 

@@ -18,7 +18,7 @@ type ListedRow = Listed<WaitingRow>;
 
 interface ListLayout {
   width: number;
-  /** Of the first of `rows`, and of the last that there is. */
+  /** `first` is the number of the first row in view, and `last` the number of the whole list's last row. */
   first: number;
   last: number;
   /** Of every row, in view or not. */

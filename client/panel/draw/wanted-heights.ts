@@ -117,7 +117,7 @@ export function heightsOf(
   };
   const forField = 1 + Math.min(FIELD_LINES_ASSURED, fieldInList?.lines.length ?? 0);
   const assured = restHeight > 0 ? list + 1 + restHeight : arrangement.hasOneLineRows ? forField : list;
-  // Whatever scrolls needs a line in which to do so. What does not scroll needs its own.
+  // Each part that scrolls needs at least one line. A part that does not scroll needs all of its lines.
   const scrolling = [needs.field, needs.detail, needs.context, needs.intro, needs.background].filter(Boolean).length;
   const fixed = Math.min(Math.floor(height / 3), needs.notice + needs.saved + needs.images);
   const elsewhere = FRAME_LINES + scrolling + fixed;

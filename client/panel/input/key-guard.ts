@@ -12,21 +12,23 @@ type Phase =
   | { kind: "host" }
   /** `reaction` is undefined for a question that the person opened. */
   | { kind: "shown"; reaction: number | undefined; paintedAt: number; ignoresUntil: number }
-  /** It has closed under someone who may still press keys for it. */
+  /** The questionnaire closed by itself, and the person may still be pressing keys for it. */
   | { kind: "withdrawn"; isEditing: boolean; until: number };
 
 export class KeyGuard<P extends Press> {
   readonly #presses: PressQueue<P>;
   readonly #hostTakesText: boolean;
   #phase: Phase = { kind: "host" };
-  /** A key whose repeats belong to something that came before. With `renews`, each one starts the wait again. */
+  /**
+   * A key that was already used, so its repeats don't count before `until`. With `renews`, each repeat extends `until`.
+   */
   #spent: { key: string; until: number; renews: boolean } | undefined;
   /** The person has asked for a questionnaire, and their keys wait for it. */
   #openingUntil = -Infinity;
   #withdrawnAt = -Infinity;
   /** The last key that was typed ahead of the questionnaire that is to come. */
   #typedAheadAt: number | undefined;
-  /** How much the host has been typed since a withdrawal. Undefined once an Enter has come. */
+  /** How many characters have been typed at the host since a withdrawal. Undefined once an Enter has come. */
   #typedSince: number | undefined;
   /** From then on a questionnaire may take the keys without cutting into a sentence. */
   quietAt = -Infinity;
@@ -48,7 +50,7 @@ export class KeyGuard<P extends Press> {
     return this.#typedAheadAt !== undefined;
   }
 
-  /** When `next` has more to say, if no key comes first. */
+  /** The time at which `next` must be called again, if no key comes first. */
   get wakeAt(): number | undefined {
     return this.#decidedAt ?? (this.#phase.kind === "withdrawn" ? this.#phase.until : undefined);
   }
@@ -82,7 +84,7 @@ export class KeyGuard<P extends Press> {
     const { last } = this.#presses;
     if (!isOpened && last?.isAgain) this.#spend(last.press.key, last.at);
     const reaction = isOpened ? undefined : wasCovered ? MS.interruption : MS.reaction;
-    // An Enter that was meant to follow the keys that it missed would take its first row.
+    // The questionnaire missed the keys that were typed ahead. The Enter that follows them must not pick its first row.
     if (this.hasTypedAhead) this.#spent = { key: ANY_KEY, until: now + MS.quiet, renews: true };
     const ignoresUntil = (this.#typedAheadAt ?? -Infinity) + MS.quiet;
     this.#typedAheadAt = undefined;
@@ -156,7 +158,9 @@ export class KeyGuard<P extends Press> {
     return { press: timed.press, owner, isPasted: timed.burst === "pasted" };
   }
 
-  /** When the first waiting press has a questionnaire to go to, and is known for what it is. */
+  /**
+   * The time at which the first waiting press can be told from a repeat or a paste, and has a questionnaire to go to.
+   */
   get #decidedAt(): number | undefined {
     const { decidedAt } = this.#presses;
     return decidedAt === undefined ? undefined : Math.max(this.#openingUntil, decidedAt);
@@ -182,7 +186,8 @@ export class KeyGuard<P extends Press> {
     const spent = press.decides && this.#isSpent(press.key, at) ? this.#spent : undefined;
     const isHeld = kind === "held" && (isTaken || !this.#hostTakesText);
     const isForList = phase.kind === "host" && !this.#hostTakesText && !isHeld && !isTaken;
-    // Enter always opens a row, and stays spent for that question, so that Enter alone runs through no queue.
+    // At a list, Enter always opens a row. A repeated Enter stays spent for that question, so that it can't answer a
+    // whole queue.
     if (isForList && spent?.key !== ANY_KEY) {
       if (spent) this.#spend(press.key, at);
       else this.#spent = undefined;

@@ -30,7 +30,7 @@ const PASTE_TOO_LARGE = `Nothing was pasted: ${TOO_LARGE}. Save it to a file and
 type TimedStroke = Keystroke & { at: number; isText?: boolean };
 type Input = TimedStroke | { kind: "intent"; intent: Intent } | { kind: "editOutside" } | { kind: "openEditor" };
 
-/** What a phrase goes back to. */
+/** The state before the first shortcut. It is restored if the shortcut turns out to be the start of a phrase. */
 interface Before {
   view: View;
   isZoomed: boolean;
@@ -116,7 +116,7 @@ export class KeyReader {
     void this.#options.shown.send({ kind: "touch" });
   }
 
-  /** A list of several sidecars needs nothing of this one, which may be frozen. */
+  /** Whether the key opens the inbox's list while this sidecar seems frozen. The list works without this sidecar. */
   #isWayOut(data: string): boolean {
     const isStuck = this.#isInFlight && performance.now() - this.#sentAt > KEY_TIMES.quiet;
     return isStuck && this.#options.drawing.keyConditions.lists === "always" && this.#commandFor(data)?.kind === "list";
@@ -298,7 +298,7 @@ export class KeyReader {
   #editOutside(): void {
     const { field } = this;
     if (!field) return;
-    // Sent any later, it would start the countdown behind the editor.
+    // The draft is sent first. If it were sent once the external editor is open, it would restart the countdown.
     this.#report();
     this.#waitFor(this.#options.editOutside(field));
   }
@@ -355,7 +355,9 @@ export class KeyReader {
     return goesOn && this.#failure !== undefined && at < this.#failure.at + KEY_TIMES.quiet;
   }
 
-  /** The keys that waited were meant for an answer that had what failed. */
+  /**
+   * Drops the waiting keys except those that type text, since they were meant for an answer with the part that failed.
+   */
   #keepOnlyTyping(): void {
     const typing = this.#takeKeys().filter((stroke) => typedIn(stroke) !== undefined);
     if (this.field) this.#held.push(...typing);

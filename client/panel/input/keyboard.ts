@@ -59,13 +59,13 @@ export class Keyboard {
   readonly #guard: KeyGuard<StrokePress>;
   readonly #takeIdle: ((stroke: Keystroke) => void) | undefined;
   readonly #tell: (message: string) => void;
-  /** The list of who waits sets this. */
+  /** Whether a secret question is among those that wait. The list of who waits replaces this function. */
   listsSecret = (): boolean => false;
   #target: KeyTarget | undefined;
   #stray = "";
-  /** Of the last target. The rest of a password may come after it has closed. */
+  /** Whether the last target asked for a secret. The rest of a password may be typed after the target has closed. */
   #isSecret = false;
-  /** All of it may, from someone who went to fetch it. */
+  /** Until this time any typing may be a password, from someone who went to fetch it. */
   #secretUntil = -Infinity;
   #hasHiddenText = false;
   #readAt: number | undefined;

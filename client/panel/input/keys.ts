@@ -18,7 +18,7 @@ type Live = Actions & Partial<Record<OwnAction | "scroll" | "unzoom" | "back" | 
 
 /** What the host adds. */
 export interface HostKeys {
-  /** Without one, the panel can't be collapsed. */
+  /** If this is absent, the panel can't be collapsed. */
   collapseKey?: string;
   canZoom?: boolean;
   /** When there is a list of what waits to go to. */
@@ -89,7 +89,7 @@ export const KEYS: Key[] = [
   { ...does("list"), typed: "w", rank: listRank },
   { ...does("list"), key: "alt+w", rank: listRank, isSpare: true, isReliable: sendsAlt },
   { ...does("list"), key: "f3", rank: listRank, isSpare: true },
-  // With a missed Shift, the Enter that follows must not choose a row.
+  // A plain `l` works too. Otherwise, after a missed Shift, the Enter that follows would choose a row.
   { ...does("later"), typed: "Ll", rank: 3.9 },
   { ...does("later"), key: "alt+l", rank: 4.2, isSpare: true, isReliable: sendsAlt },
   { ...does("later"), key: "f4", rank: 4.2, isSpare: true },
@@ -110,7 +110,7 @@ export const KEYS: Key[] = [
   { action: "back", command: { kind: "list" }, binding: "tui.select.cancel", rank: 2 },
   { ...does("decline"), binding: "tui.select.cancel", rank: 2 },
   { action: "offerDecline", command: { kind: "decline", offered: true }, typed: "D", rank: 4.4 },
-  // It leads to all the others, so it outranks Esc.
+  // The list of keys leads to every other key, so its hint outranks the hint for Esc.
   { ...does("help"), typed: "H", rank: 1.8 },
   { ...does("help"), key: "f1", rank: 2.5, isSpare: true },
 ];

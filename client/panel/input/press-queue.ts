@@ -15,7 +15,7 @@ export interface Press {
   text?: string;
   /** Enter, Esc and their like, each use of which needs a press of its own. */
   decides: boolean;
-  /** Few terminals say so, and none for Enter. */
+  /** The terminal marked the key as a repeat. Few terminals do that, and none does for Enter. */
   isMarkedRepeat?: boolean;
 }
 

@@ -4,7 +4,7 @@ import { homedir } from "node:os";
 import { isAbsolute, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
-/** With kinds that can't be attached, so that the person is told why. */
+/** This includes kinds of image that can't be attached, so that the person is told why they are refused. */
 const IMAGE_NAME = /\.(?:png|jpe?g|gif|webp|bmp|tiff?|heic|avif)$/i;
 const LONGEST_PASTE = 16_000;
 /** On Windows a backslash is part of the path. */

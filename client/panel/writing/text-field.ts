@@ -6,7 +6,7 @@ import { typedBy } from "../input/keystrokes.ts";
 import { NOTHING, signsOnly, withOriginals, withSigns } from "./control-characters.ts";
 import { mentionBefore } from "./file-completion.ts";
 
-/** Past either, pi-tui shows a paste as a marker. */
+/** pi-tui shows a paste as a marker if it exceeds either limit. */
 const INLINE_PASTE = { lines: 10, characters: 1000 };
 /** pi-tui lays out all of its text for each key, so a longer text reopens as a marker too. */
 const INLINE_TEXT_CHARACTERS = 20_000;
@@ -45,7 +45,7 @@ const UNSTYLED = {
 
 export interface FieldLines {
   lines: string[];
-  /** The one to keep in view. */
+  /** The index of the line with the cursor, which must be kept in view. */
   cursorLine: number;
   isCompleting?: boolean;
 }
@@ -74,7 +74,7 @@ export class TextField {
     this.#isSecret = secret;
     this.#editor = new Editor(tui, UNSTYLED);
     this.#editor.disableSubmit = true;
-    // So that it always marks the line with the cursor.
+    // The editor marks the cursor's line only while it is focused, and that line is always needed.
     this.#editor.focused = true;
     if (completion) this.#editor.setAutocompleteProvider(completion);
     this.replace(text);

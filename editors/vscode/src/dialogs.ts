@@ -18,7 +18,7 @@ interface OpenDialog {
   show(): void;
   hide(): void;
   escape(): void;
-  /** The user has picked another questionnaire, so the sidecar's taking this one back is no news. */
+  /** The user has picked another questionnaire, so no message is needed when the sidecar withdraws this dialog. */
   isReplaced: boolean;
 }
 

@@ -20,7 +20,7 @@ export class PendingStatus implements vscode.Disposable {
   }
 
   follow(changes: Params<"waiting/changed">): void {
-    // Only a new sidecar reports no change.
+    // Only a new sidecar sends a report with no changes, so such a report starts the list afresh.
     this.#waiting.follow(changes, changes.items.length + changes.gone.length === 0);
     this.#draw();
   }

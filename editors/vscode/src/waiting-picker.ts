@@ -41,7 +41,10 @@ export class WaitingPicker implements vscode.Disposable {
     void bindEscape(false);
   }
 
-  /** This one has ended. A list with nothing left to pick would only hold later questions back. */
+  /**
+   * Called when a questionnaire ends. The list closes once it has nothing left to pick, or it would hold later
+   * questions back.
+   */
   drop(id: string): void {
     this.#list?.stillWaiting.delete(id);
     if (this.#list?.stillWaiting.size === 0) this.#list.back();

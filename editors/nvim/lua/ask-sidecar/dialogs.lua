@@ -8,9 +8,9 @@ local waiting = require("ask-sidecar.waiting")
 
 local REASON_MS = 200
 local M, current, questionnaire, suspended = {}, nil, {}, false
--- No dialog opens from the call of :AskWaiting until the sidecar has given what was picked.
+-- True from the call of :AskWaiting until the sidecar has sent the picked questionnaire. No dialog opens meanwhile.
 local listing = false
--- A built-in prompt covers messages, so the one that follows at once repeats why the last one went.
+-- Why the last dialog went away. A built-in prompt covers messages, so a prompt that follows at once repeats this text.
 local news = nil
 
 local function is_open(dialog) return dialog.prompt ~= nil and not dialog.prompt.closed end
@@ -38,7 +38,8 @@ local function tell_closed(closing, text)
   if current or listing then news = words end
 end
 
---- It was left for later, so the last box that closed with no reply gets its text back when it is next shown.
+--- For a questionnaire that was left for later: keeps the text of its last unanswered box, for when that box is next
+--- shown.
 local function keep_unsent(left)
   if left.unsent then drafts.keep(left.id, left.unsent.box, left.unsent.text) end
   left.unsent = nil
@@ -193,7 +194,7 @@ function M.show(request, rpc)
   vim.schedule_wrap(open)(current)
 end
 
---- Also when the dialog seems to be open: a picker may have closed without a word.
+--- Reopens the dialog even if it seems to be open, since a picker may have closed without calling back.
 function M.show_again(rpc)
   if not current and waiting.count_pending() > 0 then return M.list_waiting(rpc) end
   if not current then return notices.tell("no question is waiting.") end

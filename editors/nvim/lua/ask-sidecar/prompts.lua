@@ -4,10 +4,11 @@ local api = vim.api
 local READ_ALL = { label = "Read the whole text (q comes back)" }
 local LIST_WAITING = { label = "List the waiting questions (:AskWaiting)" }
 local DECLINE = { label = "Decline to answer" }
--- A built-in prompt takes no command. It can't change when another question arrives, so it always names the key.
+-- A built-in prompt takes no command, so it gets a key. It can't be redrawn when another question arrives, so it always
+-- shows the hint.
 local LIST_KEY, LIST_KEY_HINT = "\15", "Ctrl+O lists the waiting questions (:AskWaiting).\n"
 local LIST_COMMAND_HINT = ":AskWaiting lists the waiting questions."
--- A long list starts in the pager, so that one's keys may come first.
+-- A long list starts in Neovim's pager, so the pager's keys may come before the number.
 local PLAIN_NUMBER = "^[%c Gbdfgjku]*[%d%c]+$"
 -- What a built-in prompt adds to our text: its own lines, and a number before each item.
 local PROMPT_ROWS, NUMBER_COLUMNS = 2, 4
