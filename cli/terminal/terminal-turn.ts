@@ -3,13 +3,15 @@
 import { mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stateDirectory } from "../../protocol/state-folder/folders.ts";
-import { isRunning, statOf } from "../../protocol/state-folder/is-running.ts";
+import { isRunning } from "../../protocol/state-folder/is-running.ts";
+import { statusOf } from "../../protocol/state-folder/process-status.ts";
 import { PRIVATE_FILE, PRIVATE_FOLDER } from "../../protocol/state-folder/stored-file.ts";
 import { complain } from "../exit.ts";
 import type { Interruption } from "../interruption.ts";
 import { keepTerminalModesAtExit, terminalDevice } from "./tty.ts";
 
-const LOOK_MS = 100;
+/** On macOS each look runs `ps`. */
+const LOOK_MS = process.platform === "darwin" ? 300 : 100;
 /**
  * A claim is empty while its process sets up the terminal, and again while it exits. After this long, the system has
  * stopped that process, or its parent has not waited for it.
@@ -23,12 +25,6 @@ let isOurs = false;
 
 export const hasTurn = (): boolean => isOurs;
 
-/** Only Linux tells this without a child process. Other systems stop a background process when it sets raw mode. */
-function processGroup(): { id: string; isInBackground: boolean } | undefined {
-  const [, , id, , , foreground] = statOf("self");
-  return id === undefined ? undefined : { id, isInBackground: foreground !== "-1" && foreground !== id };
-}
-
 /** A folder that can't be written must not keep a question from being asked. The sidecar warns of that folder. */
 function ifPossible<Value>(work: () => Value): Value | undefined {
   try {
@@ -41,8 +37,14 @@ function ifPossible<Value>(work: () => Value): Value | undefined {
 /** A file named for the terminal and this process. */
 class Claim {
   readonly #folder = join(stateDirectory(), "terminals");
-  readonly #terminal = processGroup()?.id ?? `${terminalDevice()}`;
-  readonly #path = join(this.#folder, `${this.#terminal}-${process.pid}`);
+  readonly #terminal: string;
+  readonly #path: string;
+
+  /** The process group names the terminal best, since /dev/tty has the same device number on every terminal. */
+  constructor(group: string | undefined) {
+    this.#terminal = group ?? `${terminalDevice()}`;
+    this.#path = join(this.#folder, `${this.#terminal}-${process.pid}`);
+  }
 
   /** Each process writes its claim before it looks for others, so two can both fail but never both succeed. */
   make(): boolean {
@@ -77,10 +79,12 @@ class Claim {
 
 /** Calls `setUp` when the turn comes, which is usually before this returns. */
 export function onTurn(interruption: Interruption, setUp: () => void): { stopWaiting(): void } {
-  const claim = new Claim();
+  // Without a status, the system itself stops a process in the background when it sets raw mode.
+  const atFirst = statusOf(process.pid);
+  const claim = new Claim(atFirst?.group);
   let timer: NodeJS.Timeout | undefined;
-  const look = (): void => {
-    if (processGroup()?.isInBackground || !claim.make()) {
+  const look = (status = statusOf(process.pid)): void => {
+    if (status?.isInBackground || !claim.make()) {
       // The pauses differ, so that two processes do not claim at the same moment for ever.
       timer = setTimeout(look, LOOK_MS * (0.5 + Math.random()));
       return;
@@ -90,7 +94,7 @@ export function onTurn(interruption: Interruption, setUp: () => void): { stopWai
     claim.keep();
   };
   keepTerminalModesAtExit();
-  look();
-  if (!isOurs && processGroup()?.isInBackground) complain(IN_BACKGROUND);
+  look(atFirst);
+  if (atFirst?.isInBackground) complain(IN_BACKGROUND);
   return { stopWaiting: () => clearTimeout(timer) };
 }

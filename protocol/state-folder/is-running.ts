@@ -1,21 +1,6 @@
-import { readFileSync } from "node:fs";
 import { uptime } from "node:os";
 import { codeOf } from "../wire/errors.ts";
-
-/** The fields of `/proc/PID/stat` after the name, which may hold spaces. Only Linux has them. */
-export function statOf(pid: number | "self"): string[] {
-  try {
-    return readFileSync(`/proc/${pid}/stat`, "utf8").split(") ").at(-1)?.split(" ") ?? [];
-  } catch {
-    return [];
-  }
-}
-
-/** A process that has ended keeps its id until it is reaped, and a container may never do that. */
-const isZombie = (pid: number): boolean => statOf(pid)[0] === "Z";
-
-/** In ticks since the boot, which no change of the clock moves. It tells a process from a later one with its id. */
-export const startOf = (pid: number): number | undefined => Number(statOf(pid)[19]) || undefined;
+import { isZombie, startOf } from "./process-status.ts";
 
 export function isRunning(pid: number): boolean {
   try {

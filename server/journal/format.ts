@@ -23,7 +23,7 @@ export const Entry = z.object({
   notified: z.literal(true).optional().describe("No push is due: one was sent, or the person opened it."),
   openIn: z.int().min(1).optional().describe("The process id of the sidecar, while an asker waits there."),
   deliversIn: z.int().min(1).optional().describe("The process id of the sidecar, while an asker may take the result."),
-  sidecarStart: z.int().optional().describe("On Linux, when that sidecar started, since its id may be used again."),
+  sidecarStart: z.int().optional().describe("When that sidecar started, since its id may be used again."),
   left: z.enum(["nobody", "withdrawn", "died"]).optional().describe("Why it closed with no ending."),
   byPerson: z.literal(true).optional().describe("The person opened or cancelled it, so only its text can be missed."),
   dismissed: z

@@ -9,7 +9,7 @@ import type { AskResult, Ending } from "../../protocol/schemas/details.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
 import { entryId } from "../../protocol/state-folder/entry-id.ts";
 import { digest } from "../../protocol/state-folder/folders.ts";
-import { startOf } from "../../protocol/state-folder/is-running.ts";
+import { startOf } from "../../protocol/state-folder/process-status.ts";
 import type { Connection } from "../../protocol/wire/connection.ts";
 import { nobodyToAsk } from "../../protocol/wire/errors.ts";
 import { type Admission, type Ask, admit, type Candidates, type Purpose, type Side } from "../asks/admission.ts";

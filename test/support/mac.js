@@ -12,3 +12,10 @@ export function makeMac() {
   const below = (folder) => ({ stateDir: join(scratch.env.HOME, "Library", folder, "ask-sidecar") });
   return { scratch, support: below("Application Support"), logs: below("Logs") };
 }
+
+/** The same as one scratch. Its state folder is named, so it holds the journal too, as on Linux. */
+export function makeMacScratch() {
+  const { scratch } = makeMac();
+  scratch.env.ASK_SIDECAR_STATE_DIR = scratch.stateDir;
+  return scratch;
+}

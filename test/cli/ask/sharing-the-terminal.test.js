@@ -4,6 +4,7 @@ import { constants } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, it } from "vitest";
+import { makeMacScratch } from "../../support/mac.js";
 import { makeScratch, SYSTEM_NODE } from "../../support/scratch.js";
 import { CLI, startSidecar } from "../../support/sidecar.js";
 import { hold, typeSlowly } from "../../support/typist.js";
@@ -164,15 +165,18 @@ describe("two prompts at once", () => {
   });
 });
 
-describe.runIf(process.platform === "linux")("in the background", () => {
-  it("under `timeout` it exits with 124, and sends the terminal no escape sequence", async () => {
-    const terminal = startShell('timeout 3 ask-sidecar confirm Go?; echo "exit $?"');
+describe.runIf(process.platform === "linux").each([
+  ["/proc", makeScratch],
+  ["`ps`, as on macOS", makeMacScratch],
+])("who has the foreground, going by %s", (_, makeFolders) => {
+  it("in the background of `timeout` it exits with 124, and sends the terminal no escape sequence", async () => {
+    const terminal = startShell('timeout 3 ask-sidecar confirm Go?; echo "exit $?"', { scratch: makeFolders() });
     expect(await leftBy(terminal)).toMatch(/runs in the background.*exit 124$/s);
     expect(terminal.output).not.toContain("\x1b");
   });
 
-  it("it leaves the keys to the shell, and asks after `fg`", async () => {
-    const terminal = startShell();
+  it("in the background it leaves the keys to the shell, and asks after `fg`", async () => {
+    const terminal = startShell(undefined, { scratch: makeFolders() });
     terminal.type("ask-sidecar confirm Go? &\r");
     await terminal.waitFor("runs in the background");
     terminal.type("echo $((6 * 7)); fg\r");
@@ -181,16 +185,23 @@ describe.runIf(process.platform === "linux")("in the background", () => {
     await terminal.waitFor("Go? → Yes");
   });
 
-  it("an inbox can answer it", async () => {
-    const inbox = await openInbox();
+  it("in the background an inbox can answer it", async () => {
+    const inbox = await openInbox(makeFolders());
     const terminal = startShell('echo "[$(timeout 60 ask-sidecar confirm Go?)]"', { scratch: inbox.scratch });
     await waitForPanel(inbox, /Go\?.*Yes/s);
     inbox.press("down", "enter");
     expect(await leftBy(terminal)).toMatch(/\[Yes\]$/);
   });
+
+  it("two terminals ask at once, though each draws on /dev/tty", async () => {
+    const scratch = makeFolders();
+    for (const question of ["First?", "Second?"]) {
+      await waitForPanel(startShell(`ask-sidecar confirm ${question} 2>/dev/tty`, { scratch }), question);
+    }
+  });
 });
 
-describe("in the background on a system without /proc", () => {
+describe("in the background on a system that tells nothing of a process", () => {
   function withoutProc(script) {
     const scratch = makeScratch();
     const preload = scratch.write(

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { pick, text } from "../../support/calls.js";
 import { waitUntilSaved } from "../../support/journal.js";
+import { makeMacScratch } from "../../support/mac.js";
 import { makeScratch } from "../../support/scratch.js";
 import { attachScreen, connectToSocket, serveHere, startSidecar } from "../../support/sidecar.js";
 import { until } from "../../support/until.js";
@@ -60,14 +61,19 @@ test("each ending without the person's answer is missed, with its text, until it
 });
 
 // In a container that is started again, each process id is soon in use again.
-test.runIf(process.platform === "linux")("another process with a dead sidecar's id keeps no question", async () => {
-  const dying = await startSidecar();
+test.runIf(process.platform === "linux").each([
+  ["/proc", makeScratch],
+  ["`ps`, as on macOS", makeMacScratch],
+])("another process with a dead sidecar's id keeps no question, going by %s", async (_, makeFolders) => {
+  const dying = await startSidecar({ scratch: makeFolders() });
   dying.ask(text("Name?"), { key: "1" });
   await dying.waitForView();
   await dying.draft("half a name");
   const path = await waitUntilSaved(dying.scratch, "half a name");
+  expect(await missed(await startSidecar({ scratch: dying.scratch }))).toEqual({});
   const host = await crash(dying);
-  host.scratch.write(path, { ...JSON.parse(readFileSync(path, "utf8")), openIn: process.pid });
+  // `ps` gives whole seconds, so the other process must be one that started long before.
+  host.scratch.write(path, { ...JSON.parse(readFileSync(path, "utf8")), openIn: 1 });
   expect(await missed(host)).toEqual({ "Name?": ["died", "half a name"] });
   expect(await withdraw(host, "Name?", undefined, { key: "1" })).toBe("half a name");
 });

@@ -1,0 +1,59 @@
+// What the system tells of a process. Linux has /proc for that, and macOS has `ps`.
+import { readFileSync } from "node:fs";
+
+interface ProcessStatus {
+  group: string;
+  /** Another group has the foreground of its terminal. */
+  isInBackground: boolean;
+  /** It tells a process from a later one with its id, and no change of the clock moves it. */
+  start: number;
+}
+
+const PS_MS = 2000;
+
+/** The fields of `/proc/PID/stat` after the name, which may hold spaces. */
+function statOf(pid: number): string[] {
+  try {
+    return readFileSync(`/proc/${pid}/stat`, "utf8").split(") ").at(-1)?.split(" ") ?? [];
+  } catch {
+    return [];
+  }
+}
+
+/** A process that has ended keeps its id until it is reaped, and a container may never do that. */
+export const isZombie = (pid: number): boolean => statOf(pid)[0] === "Z";
+
+function statusFrom(group?: string, foreground?: string, start?: number): ProcessStatus | undefined {
+  return group && start ? { group, isInBackground: Number(foreground) > 0 && foreground !== group, start } : undefined;
+}
+
+function statusFromProc(pid: number): ProcessStatus | undefined {
+  const fields = statOf(pid);
+  return statusFrom(fields[2], fields[5], Number(fields[19]));
+}
+
+function statusFromPs(pid: number): ProcessStatus | undefined {
+  // BSD's `ps` takes all that follows a `=` as the heading, so each field has a flag of its own.
+  const args = ["-o", "pgid=", "-o", "tpgid=", "-o", "lstart=", "-p", `${pid}`];
+  try {
+    // Loaded only here, since it would slow every start on Linux.
+    const { execFileSync } = process.getBuiltinModule("node:child_process");
+    const options = { encoding: "utf8", env: { TZ: "UTC0", LC_ALL: "C" }, stdio: "pipe", timeout: PS_MS } as const;
+    const [group, foreground, ...date] = execFileSync("/bin/ps", args, options).trim().split(/\s+/);
+    return statusFrom(group, foreground, Date.parse(`${date.join(" ")} UTC`));
+  } catch {
+    // The process is gone, or a sandbox forbids `ps`.
+    return undefined;
+  }
+}
+
+let ownStart: number | undefined;
+
+/** Undefined where the system does not tell. On macOS each call runs a program. */
+export function statusOf(pid: number): ProcessStatus | undefined {
+  const status = process.platform === "darwin" ? statusFromPs(pid) : statusFromProc(pid);
+  if (pid === process.pid) ownStart ??= status?.start;
+  return status;
+}
+
+export const startOf = (pid: number): number | undefined => (pid === process.pid && ownStart) || statusOf(pid)?.start;
