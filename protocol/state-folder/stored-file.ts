@@ -1,12 +1,12 @@
 // Reads and replaces one file. Only `writeStoredAtOnce` blocks, so a slow disk never freezes the process.
 // Libraries such as `atomically` install signal handlers when they are loaded, which must not happen inside a host.
-import { mkdirSync, renameSync, rmSync, type Stats, writeFileSync } from "node:fs";
-import { chmod, chown, mkdir, open, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
+import { mkdirSync, rmSync, type Stats, writeFileSync } from "node:fs";
+import { chmod, chown, mkdir, open, readFile, rm, stat, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, messageOf } from "../wire/errors.ts";
+import { renamePatiently, renamePatientlySync, withRetries } from "./retries.ts";
 
-const RETRY_PAUSES_MS = [10, 50, 150];
+const READ_PAUSES_MS = [10, 50, 150];
 /** Of any format in the folder. */
 const NEWEST_VERSION = 3;
 export const PRIVATE_FOLDER = { recursive: true, mode: 0o700 };
@@ -22,18 +22,6 @@ export type FileReading<Stored> =
 
 export const isMissing = (error: unknown): boolean => ["ENOENT", "ENOTDIR"].includes(codeOf(error) ?? "");
 
-async function withRetries<Value>(attempt: () => Promise<Value>, mayPass: (error: unknown) => boolean): Promise<Value> {
-  for (const pause of RETRY_PAUSES_MS) {
-    try {
-      return await attempt();
-    } catch (error) {
-      if (!mayPass(error)) throw error;
-      await sleep(pause);
-    }
-  }
-  return attempt();
-}
-
 export async function readStored<Stored>(
   path: string,
   isValid: (value: unknown) => value is Stored,
@@ -43,6 +31,7 @@ export async function readStored<Stored>(
     const text = await withRetries(
       () => readFile(path, "utf8"),
       (error) => !isMissing(error),
+      READ_PAUSES_MS,
     );
     const stored = upgraded(JSON.parse(text));
     if (isValid(stored)) return { kind: "found", stored };
@@ -81,10 +70,6 @@ const bytesOf = (content: Content): string | Buffer =>
 
 const temporaryFor = (path: string, ending = "tmp"): string => path.replace(/\w*$/, `${process.pid}.${ending}`);
 
-/** Windows refuses to replace a file while a reader or a virus scanner has it open. */
-const isHeldOpen = (error: unknown): boolean =>
-  process.platform === "win32" && ["EPERM", "EACCES", "EBUSY"].includes(codeOf(error) ?? "");
-
 interface WriteOptions {
   /** The new file outlasts a power cut, which takes the disk longer. */
   syncs?: boolean;
@@ -104,7 +89,7 @@ export async function writeStored(path: string, content: Content, { syncs, acces
       await chown(temporary, access.uid, access.gid).catch(() => {});
       await chmod(temporary, access.mode).catch(() => {});
     }
-    await withRetries(() => rename(temporary, path), isHeldOpen);
+    await renamePatiently(temporary, path);
     // The new name is in the folder. Windows can't sync a folder.
     if (syncs && process.platform !== "win32") await syncToDisk(dirname(path), "r");
   } catch (error) {
@@ -121,7 +106,7 @@ export function writeStoredAtOnce(path: string, content: Content): void {
     writeFileSync(temporary, bytesOf(content), PRIVATE_FILE);
     // Without its file, a rename that is still under way can't put an older state over this one.
     rmSync(halfway, { force: true });
-    renameSync(temporary, path);
+    renamePatientlySync(temporary, path);
   } finally {
     for (const leftover of [temporary, halfway]) rmSync(leftover, { force: true });
   }

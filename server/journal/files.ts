@@ -1,7 +1,8 @@
 // The journal's files. Only `writeEntryAtExit` blocks, so a slow disk never freezes the process.
-import { rename, rm } from "node:fs/promises";
+import { rm } from "node:fs/promises";
 import type { Call } from "../../protocol/schemas/call.ts";
 import { entryPath, entryPaths } from "../../protocol/state-folder/entry-id.ts";
+import { renamePatiently } from "../../protocol/state-folder/retries.ts";
 import {
   type FileReading,
   readStored,
@@ -39,7 +40,7 @@ export async function savedAtOfEntry(id: string): Promise<number> {
 /** Keeps a damaged file from being overwritten, since it may hold typed text. Returns where it is now. */
 export function setAside(path: string): Promise<string> {
   const aside = path.replace(/json$/, "unreadable");
-  return rename(path, aside).then(
+  return renamePatiently(path, aside).then(
     () => aside,
     () => path,
   );
