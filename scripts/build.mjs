@@ -45,6 +45,7 @@ const bundles = [
     outdir: "dist",
     splitting: true,
     chunkNames: "cli-[name]-[hash]",
+    plugins: [leanLibraries],
     alias: { "@mariozechner/pi-tui": "pi-tui-standalone" },
     external: [
       "pi-tui-standalone",

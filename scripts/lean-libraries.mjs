@@ -19,7 +19,7 @@ const ENTRIES = {
     export const { createMessageConnection } = require("./connection.js");
     export const { Event } = require("./events.js");
     export const { ResponseError } = require("./messages.js");`,
-  // To import it, esbuild would look at each of its properties, which has Node read the title of the process.
+  // An import of this module reads each of its properties. Reading `title` is slow, and can abort Node on Windows.
   "node:process": "export default process;",
 };
 

@@ -1,7 +1,8 @@
 // The trace that a bug report can attach: one line of JSON for each event, from every process of ours.
-import { closeSync, constants, fchmodSync, fstatSync, openSync, renameSync, writeSync } from "node:fs";
+import { closeSync, constants, fchmodSync, fstatSync, openSync, writeSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { LIMITS, VERSION } from "../constants.ts";
+import { renamePatientlySync } from "../state-folder/retries.ts";
 
 export type TraceFields = Record<string, string | number | boolean | undefined>;
 
@@ -56,12 +57,15 @@ function append(path: string, line: string): void {
 
 function setAside(path: string): void {
   try {
-    renameSync(path, `${path}.old`);
+    renamePatientlySync(path, `${path}.old`);
   } catch (error) {
     // Another process was quicker.
     if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
   }
 }
+
+/** Reading the title aborts Node on Windows, in a console that has none: https://github.com/libuv/libuv/issues/2667 */
+const hostName = (): string => basename(process.platform === "win32" ? process.execPath : process.title);
 
 const clipped = (_: string, value: unknown): unknown =>
   typeof value === "string" ? value.slice(0, VALUE_CHARACTERS) : value;
@@ -72,7 +76,7 @@ const clipped = (_: string, value: unknown): unknown =>
  */
 export function trace(event: string, fields?: TraceFields): void {
   if (file === undefined) return;
-  const line = { time: new Date().toISOString(), pid: process.pid, who: who ?? basename(process.title), event };
+  const line = { time: new Date().toISOString(), pid: process.pid, who: who ?? hostName(), event };
   try {
     append(file, `${JSON.stringify({ ...line, ...fields, ...line }, clipped)}\n`);
   } catch (error) {
