@@ -60,7 +60,8 @@ export const besideHost = (env?: NodeJS.ProcessEnv) => ({
   // Bun would load the project's .env from the working directory.
   cwd: process.versions.bun ? tmpdir() : undefined,
   // In a process group of its own, it is spared the host's Ctrl+C, and outlasts a hang-up long enough to save drafts.
-  detached: process.platform !== "win32",
+  // Windows would otherwise kill it together with its host.
+  detached: true,
   windowsHide: true,
 });
 
@@ -97,7 +98,8 @@ export function spawnSidecar(script: string, hello: Params<"initialize">, handle
     }
     child.on("error", (error) => report("it could not start", error.message));
     child.on("close", (code, signal) => {
-      if (signal) removeAnnouncementsOf(child.pid);
+      // On Windows, a kill by another process shows only as an exit code.
+      if (code !== 0) removeAnnouncementsOf(child.pid);
       const ending = signal ? `it was killed by ${signal}` : `it exited with code ${code}`;
       report(killedFor?.cause ?? ending, killedFor?.detail);
     });
