@@ -9,6 +9,7 @@ import { isRecord } from "../../protocol/plain-data.ts";
 import { digest, FIX_THE_FOLDER } from "../../protocol/state-folder/folders.ts";
 import { webAnnouncementPath, webDirectory } from "../../protocol/state-folder/web-announcement.ts";
 import { codeOf, isNobodyListening } from "../../protocol/wire/errors.ts";
+import { connectPrivately } from "../../protocol/wire/pipe-owner.ts";
 import { PrivateSocket } from "../../protocol/wire/private-socket.ts";
 import { folderFault, privacyFault, socketIn } from "../../protocol/wire/socket-paths.ts";
 import { complain, withFolderFix } from "../exit.ts";
@@ -35,7 +36,8 @@ export async function askRunningServer(what: ControlRequest): Promise<Record<str
   checkPrivacy();
   const signal = AbortSignal.timeout(REPLY_MS);
   try {
-    const asking = request({ socketPath: controlPath(), method: "POST", path: `/${what}`, agent: false, signal });
+    const createConnection = () => connectPrivately(controlPath());
+    const asking = request({ createConnection, method: "POST", path: `/${what}`, signal });
     const [response] = (await once(asking.end(), "response")) as [IncomingMessage];
     const reply = await json(response);
     if (response.statusCode === 200 && isRecord(reply)) return reply;

@@ -1,7 +1,6 @@
 // A screen's connection to one sidecar that is not its own.
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { createConnection } from "node:net";
 import type { Params, Result } from "../../protocol/schemas/methods.ts";
 import type { ScreenFields } from "../../protocol/schemas/screen.ts";
 import {
@@ -14,6 +13,7 @@ import {
 import { FIX_THE_FOLDER } from "../../protocol/state-folder/folders.ts";
 import { type Connection, connect, type Handlers } from "../../protocol/wire/connection.ts";
 import { isNobodyListening } from "../../protocol/wire/errors.ts";
+import { connectPrivately } from "../../protocol/wire/pipe-owner.ts";
 import { folderFault, privacyFault } from "../../protocol/wire/socket-paths.ts";
 import { shakeHands } from "../sidecar/greeting.ts";
 
@@ -49,7 +49,7 @@ export async function openLink(
 ): Promise<SidecarLink | undefined> {
   const fault = existsSync(path) && privacyFault(path);
   if (fault) throw new Error(fault);
-  const socket = createConnection(path);
+  const socket = connectPrivately(path);
   try {
     await once(socket, "connect");
   } catch (error) {

@@ -1,11 +1,12 @@
 // The handshake with a sidecar that another program started.
 import { existsSync } from "node:fs";
-import { createConnection, type Socket } from "node:net";
+import type { Socket } from "node:net";
 import { cleanLine, clip } from "../../protocol/clean-text.ts";
 import { FEATURES, PROTOCOL_VERSION, VERSION } from "../../protocol/constants.ts";
 import type { Params, Result } from "../../protocol/schemas/methods.ts";
 import { type Connection, connect } from "../../protocol/wire/connection.ts";
 import { Disconnected, isFailure, isNobodyListening, messageOf } from "../../protocol/wire/errors.ts";
+import { connectPrivately } from "../../protocol/wire/pipe-owner.ts";
 import { privacyFault } from "../../protocol/wire/socket-paths.ts";
 
 const HANDSHAKE_MS = 5000;
@@ -63,7 +64,7 @@ export async function greet(path: string, client: string, patienceMs = HANDSHAKE
   const refused = privacyFault(path);
   if (refused)
     return existsSync(path) ? { kind: "faulty", fault: `${path} is refused: ${refused}.` } : { kind: "absent" };
-  const stream = createConnection(path);
+  const stream = connectPrivately(path);
   let cause: unknown;
   let isSilent = false;
   stream.once("error", (error) => {

@@ -21,7 +21,7 @@ const FILE_NAME = /^(\d+-[0-9a-f]+)\.json$/;
 
 export const screensDirectory = (): string => join(stateDirectory(), "screens");
 
-/** A pipe's name is all that protects it. */
+/** All users share the names of pipes, so no other must be able to take this one first. */
 export const newAnnouncementName = (): string => `${process.pid}-${randomBytes(USES_PIPES ? 16 : 4).toString("hex")}`;
 export const announcementPath = (name: string): string => join(screensDirectory(), `${name}.json`);
 export const screenSocketPath = (name: string): string => socketIn(screensDirectory(), name, name);

@@ -31,6 +31,9 @@ export const journalDirectory = (): string => journalDirectories()[0];
 /** Its files are empty. Each is named `TOPIC.ID.NUMBER`, and leads to the journal's entry with that id. */
 export const indexDirectory = (): string => join(lastingDirectory(), "index");
 
+/** For held-files.ts. It is not in the state folder, since an asker may have another state folder than its parent. */
+export const heldDirectory = (): string => join(systemFolders().cache, "held");
+
 export const FIX_THE_FOLDER = "Fix that, or name another folder in ASK_SIDECAR_STATE_DIR.";
 
 /** A short, stable file name for any content. */

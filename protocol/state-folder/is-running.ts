@@ -1,6 +1,6 @@
 import { uptime } from "node:os";
 import { codeOf } from "../wire/errors.ts";
-import { isZombie, startOf } from "./process-status.ts";
+import { hasStart, isZombie } from "./process-status.ts";
 
 export function isRunning(pid: number): boolean {
   try {
@@ -15,5 +15,5 @@ export const isSinceBoot = (time: number): boolean => time > Date.now() - uptime
 /** Whether the process that a file names still runs. After a reboot, or with another start, the id is another's. */
 export function isOpenIn(pid: number | undefined, savedAt: number, start?: number): boolean {
   if (pid === undefined || !isSinceBoot(savedAt) || !isRunning(pid)) return false;
-  return start === undefined || start === (startOf(pid) ?? start);
+  return start === undefined || hasStart(pid, start);
 }

@@ -1,5 +1,6 @@
-// What the system tells of a process. Linux has /proc for that, and macOS has `ps`.
+// What the system tells of a process. Linux has /proc for that, and macOS has `ps`. Windows tells nothing.
 import { readFileSync } from "node:fs";
+import { hold, isHeld } from "./held-files.ts";
 
 interface ProcessStatus {
   group: string;
@@ -56,4 +57,23 @@ export function statusOf(pid: number): ProcessStatus | undefined {
   return status;
 }
 
-export const startOf = (pid: number): number | undefined => (pid === process.pid && ownStart) || statusOf(pid)?.start;
+/** On Windows a process shows its own start, by holding a file that is named for it. */
+function holdOwnStart(): number | undefined {
+  const start = Math.round(performance.timeOrigin);
+  try {
+    hold(`${process.pid}-${start}`);
+    return start;
+  } catch {
+    return undefined;
+  }
+}
+
+/** On Windows it is known only of this process. */
+export function startOf(pid: number): number | undefined {
+  if (pid === process.pid && process.platform === "win32") ownStart ??= holdOwnStart();
+  return (pid === process.pid && ownStart) || statusOf(pid)?.start;
+}
+
+/** Whether the process with this id is the one that gave `start` as its own. True where the system does not tell. */
+export const hasStart = (pid: number, start: number): boolean =>
+  process.platform === "win32" ? isHeld(`${pid}-${start}`) : start === (startOf(pid) ?? start);

@@ -3,6 +3,7 @@ import type { Server } from "node:net";
 import { dirname, sep } from "node:path";
 import { FileWatch } from "../file-watch.ts";
 import { codeOf, messageOf } from "./errors.ts";
+import { listenAtPipe } from "./pipe-owner.ts";
 import { bind, closeSparing, identityOf, isTaken, sweepBeside } from "./socket-file.ts";
 import { removeEmptySocketFolder, USES_PIPES } from "./socket-paths.ts";
 
@@ -32,6 +33,7 @@ export class PrivateSocket {
   });
   /** Of the file that the server is bound to. Another sidecar's may have taken its place. */
   #identity: string | undefined;
+  #releasePipe: (() => void) | undefined;
   /** The highest folder that had to be made again. */
   #remade: string | undefined;
   #restored: Promise<void> = Promise.resolve();
@@ -73,6 +75,8 @@ export class PrivateSocket {
   }
 
   #unbind(): void {
+    this.#releasePipe?.();
+    this.#releasePipe = undefined;
     if (this.#isBound) this.#server.close();
     else if (this.#server.listening) closeSparing(this.#server, this.#path);
   }
@@ -80,7 +84,8 @@ export class PrivateSocket {
   /** Resolves with the highest folder that it made. */
   async #bind(): Promise<string | undefined> {
     try {
-      const made = await bind(this.#server, this.#path);
+      if (USES_PIPES) this.#releasePipe = await listenAtPipe(this.#server, this.#path);
+      const made = USES_PIPES ? undefined : await bind(this.#server, this.#path);
       this.#identity = identityOf(this.#path);
       this.#lastWarning = undefined;
       if (this.#isClosed) this.close();

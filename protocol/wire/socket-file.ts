@@ -29,10 +29,10 @@ const replaceDead = (server: Server, path: string): Promise<unknown> =>
   });
 
 async function bindOnce(server: Server, path: string): Promise<string | undefined> {
-  const made = USES_PIPES ? undefined : mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  const made = mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   const fault = privacyFault(path);
   if (fault) throw new Error(fault);
-  const existing = USES_PIPES ? undefined : lstatSync(path, { throwIfNoEntry: false });
+  const existing = lstatSync(path, { throwIfNoEntry: false });
   if (existing && !existing.isSocket()) throw new Error(`${path} exists and is not a socket`);
   await (existing ? replaceDead : listen)(server, path);
   return made;
