@@ -6,7 +6,7 @@ import { BaseSequencer } from "vitest/node";
 const WITH_PI = "test/**/*.pi.test.js";
 const ON_NEW_PI_TUI = "test/**/new-pi-tui.test.js";
 // These need more than Node and npm, or the registry, so each has a command of its own.
-const OTHER_SUITES = ["test/agents/**", "test/editors/**", "test/install/**", "test/web/**"];
+const OTHER_SUITES = ["test/agents/**", "test/editors/**", "test/install/**", "test/web/**", "test/windows/**"];
 const CORES = Math.min(availableParallelism(), 8);
 
 const WITHOUT_PI = { env: { ASK_TEST_NO_PI: "1" } };

@@ -75,17 +75,18 @@ export const findNtfy = () =>
 
 export const findGeckodriver = () => onPath("geckodriver") ?? fromCondaForge("geckodriver", "0.37", "geckodriver");
 
-/** `name` is Debian's package, and `names` are those that its program may have on PATH. */
-function fromDebian(name, names = [name]) {
+/** `name` is Debian's package, `names` are those that its program may have on PATH, and `others` are packages it needs. */
+function fromDebian(name, names = [name], others = []) {
+  const packages = [name, ...others];
   const find = () => names.map(onPath).find(Boolean);
   if (find()) return find();
   if (process.getuid?.() !== 0 || !onPath("apt-get")) {
-    throw new Error(`Put ${names[0]} on PATH. On Debian: sudo apt-get install ${name}`);
+    throw new Error(`Put ${names[0]} on PATH. On Debian: sudo apt-get install ${packages.join(" ")}`);
   }
   console.log(`Installing Debian's ${name}`);
   const options = { env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" } };
   run("apt-get", ["update"], options);
-  run("apt-get", ["-o", "DPkg::Lock::Timeout=300", "install", "-y", "--no-install-recommends", name], options);
+  run("apt-get", ["-o", "DPkg::Lock::Timeout=300", "install", "-y", "--no-install-recommends", ...packages], options);
   return find();
 }
 
@@ -95,3 +96,4 @@ export const findWebKitDriver = () => fromDebian("webkit2gtk-driver", ["WebKitWe
 export const findXvfb = () => fromDebian("xvfb", ["Xvfb"]);
 export const findCaddy = () => fromDebian("caddy");
 export const findTmux = () => fromDebian("tmux");
+export const findWine = () => fromDebian("wine", ["wine"], ["wine64"]);
