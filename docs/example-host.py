@@ -5,6 +5,7 @@ Usage: python3 example-host.py CALL.json [SIDECAR COMMAND...]
 
 import getpass
 import json
+import shutil
 import subprocess
 import sys
 
@@ -69,7 +70,8 @@ if len(sys.argv) < 2:
 with open(sys.argv[1], encoding="utf-8-sig") as file:
     call = file.read()
 
-command = sys.argv[2:] or ["ask-sidecar"]
+# On Windows the command is a .cmd file, which Popen finds only by its full name.
+command = sys.argv[2:] or [shutil.which("ask-sidecar") or "ask-sidecar"]
 with subprocess.Popen([*command, "serve", "--stdio"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as sidecar:
     presenter = {"presents": "dialogs", "masksSecrets": sys.stdin.isatty()}
     request("initialize", {"protocolVersion": 1, "client": {"name": "example"}, **presenter})

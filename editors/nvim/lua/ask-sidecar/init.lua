@@ -32,6 +32,8 @@ local function start()
       ("`%s` was not found. Install it, or name the sidecar's command with setup({ cmd = … })."):format(cmd[1])
     )
   end
+  -- On Windows npm installs a .cmd file, which is found only by its full name.
+  if vim.fn.has("win32") == 1 then cmd = { vim.fn.exepath(cmd[1]), unpack(cmd, 2) } end
   local born, rpc, ok = vim.uv.now(), nil, nil
   ok, rpc = pcall(require("ask-sidecar.rpc"), cmd, {
     message = function(message)

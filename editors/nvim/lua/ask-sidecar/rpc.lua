@@ -47,7 +47,10 @@ return function(cmd, on)
     end
   end
 
-  child = vim.system(cmd, { stdin = true, stdout = read, detach = vim.fn.has("win32") == 0 }, function(exit)
+  -- Detached, the sidecar outlasts a killed Neovim long enough to save drafts. A sidecar that a batch file starts does so
+  -- anyway, and would get a console window of its own if the batch file were detached.
+  local is_batch = vim.list_contains({ ".cmd", ".bat" }, cmd[1]:sub(-4):lower())
+  child = vim.system(cmd, { stdin = true, stdout = read, detach = not is_batch }, function(exit)
     local ending = exit.signal ~= 0 and "it was killed by signal " .. exit.signal or "it exited with code " .. exit.code
     local cause = vim.trim((killed_for or ending) .. ". " .. (exit.stderr or ""):sub(-600))
     on.exit(cause)
