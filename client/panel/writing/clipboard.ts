@@ -1,5 +1,6 @@
 // A terminal pastes only text, so an image is fetched from the system's clipboard.
 import { execFile } from "node:child_process";
+import { homedir } from "node:os";
 import { promisify } from "node:util";
 import { LIMITS } from "../../../protocol/constants.ts";
 import { codeOf } from "../../../protocol/wire/errors.ts";
@@ -20,7 +21,9 @@ const POWERSHELL = [
 type Reading = Uint8Array | null | undefined;
 
 async function output(command: string, ...args: string[]): Promise<Buffer | null | undefined> {
-  const options = { encoding: "buffer", timeout: TIMEOUT_MS, maxBuffer: OUTPUT_BYTES } as const;
+  // Windows looks for a program in the working folder first, so that must not be the project.
+  const cwd = process.platform === "win32" ? homedir() : undefined;
+  const options = { cwd, encoding: "buffer", timeout: TIMEOUT_MS, maxBuffer: OUTPUT_BYTES } as const;
   try {
     return (await promisify(execFile)(command, args, options)).stdout;
   } catch (error) {

@@ -22,8 +22,13 @@ const commandOf = ({ editorCommand }: HostTools): string =>
 
 /** Through a shell, as git does, since the command may have arguments and quotes. Returns how it failed, if it did. */
 async function run(command: string, file: string, stdio: StdioOptions): Promise<string | undefined> {
+  // Without this variable, cmd.exe would prefer a `notepad.bat` in the project to the editor on the PATH.
   const editor = IS_WINDOWS
-    ? spawn(`${command} "${file}"`, { stdio, shell: true })
+    ? spawn(`${command} "${file}"`, {
+        stdio,
+        shell: true,
+        env: { ...process.env, NoDefaultCurrentDirectoryInExePath: "1" },
+      })
     : spawn("/bin/sh", ["-c", `${command} "$1"`, "sh", file], { stdio });
   const [code, signal] = await once(editor, "close");
   if (code === NOT_FOUND) return `${command} was not found: set EDITOR to your editor.`;
