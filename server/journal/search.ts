@@ -55,10 +55,15 @@ function pastOf(entry: Entry, savedAt: number, search: Search): PastQuestionnair
   return defined({ askedAt: Math.round(askedAt), asker: shownAs ?? origin, details, isNotTaken, ...more });
 }
 
+/** Windows ignores case, and VS Code writes the drive's letter in lower case where a shell does not. */
+function comparable(folder: string): string {
+  const closed = folder.endsWith(sep) || folder === "" ? folder : folder + sep;
+  return process.platform === "win32" ? closed.toLowerCase() : closed;
+}
+
 function isWithin(entry: Entry, savedAt: number, { folder, since = 0 }: Search): boolean {
   const { cwd = "" } = entry.shownAs ?? entry.origin ?? {};
-  const isInFolder =
-    folder === undefined || cwd === folder || cwd.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+  const isInFolder = folder === undefined || comparable(cwd).startsWith(comparable(folder));
   return isInFolder && Math.max(entry.askedAt, entry.endedAt ?? savedAt) >= since;
 }
 

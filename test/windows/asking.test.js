@@ -4,7 +4,7 @@ import { pairedPage } from "../cli/web/browser.js";
 import { waitUntilNothingIsLeft } from "../support/leftovers.js";
 import { announcements } from "../support/sidecar.js";
 import { until } from "../support/until.js";
-import { CLI, NODE } from "./support/paths.js";
+import { CLI, NODE, onWindows } from "./support/paths.js";
 import { makeWindowsUser, pageOf } from "./support/windows.js";
 
 const CALL = { questions: [{ tab: "Deploy", question: "Deploy now?", options: ["Yes", "No"] }] };
@@ -39,7 +39,9 @@ test("a script and an MCP client with no form are answered on the page", async (
   await page.open("Deploy now?");
   await page.answer(0);
   expect((await asked).answers).toMatchObject([{ answer: "Yes" }]);
-  expect((await user.runCommand(["history"])).stdout).toMatch(/Deploy now\?.*東京|東京.*Deploy now\?/s);
+  // VS Code writes the drive's letter in lower case.
+  const { stdout } = await user.runCommand(["history", "--here"], { cwd: onWindows(user.cwd).replace("Z:", "z:") });
+  expect(stdout).toMatch(/Deploy now\?.*東京|東京.*Deploy now\?/s);
 });
 
 test("the service keeps a question through a kill of the shared sidecar, and leaves nothing when stopped", async () => {

@@ -35,9 +35,9 @@ export function makeWindowsUser() {
   let started = 0;
 
   /** The Linux command that runs this Windows command. stderr goes to a file, since every descendant inherits it. */
-  function relayed([command, ...args], env) {
+  function relayed([command, ...args], env, cwd = onWindows(scratch.cwd)) {
     const log = scratch.write(`stderr-${started++}`, "");
-    const order = JSON.stringify({ command, args, cwd: onWindows(scratch.cwd), env: { ...windowsEnv, ...env } });
+    const order = JSON.stringify({ command, args, cwd, env: { ...windowsEnv, ...env } });
     return {
       command: "sh",
       args: ["-c", 'exec "$@" 2>>"$0"', log, wine, NODE, fixture("relay.cjs"), order],
@@ -48,8 +48,8 @@ export function makeWindowsUser() {
   }
 
   /** As `startProgram`. `kill()` ends the program as Task Manager does. */
-  function start(words, { env, ...options } = {}) {
-    const { command, args, log, ...place } = relayed(words, env);
+  function start(words, { env, cwd, ...options } = {}) {
+    const { command, args, log, ...place } = relayed(words, env, cwd);
     const program = startProgram(command, args, { ...place, ...options });
     const stderr = () => textSoFar(log);
     return { ...program, stderr, exited: program.exited.then((ended) => ({ ...ended, stderr: stderr() })) };
