@@ -5,6 +5,9 @@ import { closeKeyboard, openKeyboard } from "./tty.ts";
 /** The first repeat comes within `delay` of the press, and each later one within `gap` of the one before. */
 const REPEAT_MS = { delay: 700, gap: 250 };
 
+/** A Windows console gives an unfinished line to whoever is reading, so a read in line mode would drop it in silence. */
+const READS_KEYS = process.platform === "win32";
+
 let mayRepeatUntil = Number.NEGATIVE_INFINITY;
 
 /** Any other key, or the release of Enter, ends a hold. */
@@ -25,6 +28,7 @@ export async function takeRepeats(signal: AbortSignal): Promise<void> {
   const left = mayRepeatUntil - performance.now();
   if (left <= 0 || signal.aborted) return;
   const keyboard = openKeyboard();
+  if (READS_KEYS) keyboard.setRawMode(true);
   let timer: NodeJS.Timeout | undefined;
   await new Promise<void>((resolve) => {
     const waitFor = (ms: number): void => {
@@ -46,5 +50,6 @@ export async function takeRepeats(signal: AbortSignal): Promise<void> {
     keyboard.on("data", take).on("end", resolve).on("error", resolve).resume();
   });
   clearTimeout(timer);
+  if (READS_KEYS) keyboard.setRawMode(false);
   closeKeyboard(keyboard);
 }
