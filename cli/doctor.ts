@@ -6,7 +6,7 @@ import { findRoute, type Route } from "../client/sidecar/route.ts";
 import { Sidecar } from "../client/sidecar/sidecar.ts";
 import { reviveService } from "../protocol/background/service.ts";
 import { cleanLine, clip } from "../protocol/clean-text.ts";
-import { PROTOCOL_VERSION, VERSION } from "../protocol/constants.ts";
+import { isNewer, PROTOCOL_VERSION, VERSION } from "../protocol/constants.ts";
 import { askerIn } from "../protocol/result/summary.ts";
 import type { JournalItem } from "../protocol/schemas/journal.ts";
 import type { Result } from "../protocol/schemas/methods.ts";
@@ -71,6 +71,14 @@ async function examineSidecar(): Promise<{ finding: Finding; saved: string[] }> 
   }
 }
 
+function nodeFinding(): Finding {
+  const { versions, platform, arch, execPath } = process;
+  const text = `${versions.node} on ${platform} ${arch}, ${execPath}`;
+  // Node turns on the console's VT input from libuv 1.51 on, and has no other way to do it.
+  if (platform !== "win32" || !isNewer("1.51.0", versions.uv)) return { text };
+  return { text: `${text}. It reads Shift+Tab as Tab in a console. Install Node.js 22.17, or 24.2 or later` };
+}
+
 function journalFinding(): Finding {
   const folder = journalDirectory();
   let nearest = folder;
@@ -126,7 +134,7 @@ export async function runDoctor({ notify = false }: { notify?: boolean }): Promi
   const sidecar = await examineSidecar();
   const findings: NamedFinding[] = [
     ["ask-sidecar", { text: `${VERSION}, protocol ${PROTOCOL_VERSION}` }],
-    ["Node.js", { text: `${process.versions.node} on ${process.platform} ${process.arch}, ${process.execPath}` }],
+    ["Node.js", nodeFinding()],
     ["Sidecar", sidecar.finding],
     ["Settings", settingsFinding()],
     ["Journal", journalFinding()],
