@@ -5,7 +5,7 @@ import { waitUntilNothingIsLeft } from "../support/leftovers.js";
 import { announcements } from "../support/sidecar.js";
 import { until } from "../support/until.js";
 import { CLI, NODE, onWindows } from "./support/paths.js";
-import { makeWindowsUser, pageOf } from "./support/windows.js";
+import { makeWindowsUser, pageOf, userWithPage } from "./support/windows.js";
 
 const CALL = { questions: [{ tab: "Deploy", question: "Deploy now?", options: ["Yes", "No"] }] };
 
@@ -27,8 +27,7 @@ test("an MCP client answers in its own form", async () => {
 });
 
 test("a script and an MCP client with no form are answered on the page", async () => {
-  const user = makeWindowsUser();
-  const page = await pairedPage(await pageOf(user.startCommand(["web", "--port", "0"])));
+  const { user, page } = await userWithPage();
   const script = user.startCommand(["choose", "Which région?", "Zürich", "東京"]);
   await page.open("Which région?");
   expect((await user.runCommand(["list"])).stdout).toContain("Which région?");

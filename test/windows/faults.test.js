@@ -2,18 +2,14 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { pairedPage } from "../cli/web/browser.js";
 import { waitUntilSaved } from "../support/journal.js";
 import { announcements } from "../support/sidecar.js";
 import { textSoFar } from "../support/text-so-far.js";
 import { until } from "../support/until.js";
 import { CLI, NODE, onWindows } from "./support/paths.js";
-import { fixture, makeWindowsUser, pageOf } from "./support/windows.js";
+import { fixture, makeWindowsUser, missedBy, pageOf, typeDraft, userWithPage } from "./support/windows.js";
 
 const NAME = { questions: [{ tab: "Name", question: "Which name?" }] };
-
-const typeDraft = (page, text) => page.act({ kind: "type", field: "custom", page: 0, row: 0, from: "", text });
-const missedBy = async (user) => JSON.parse((await user.runCommand(["history", "--missed", "--json"])).stdout);
 
 async function startFixture(user, name, argument) {
   const program = user.start([NODE, fixture(name), argument], { input: "" });
@@ -21,13 +17,8 @@ async function startFixture(user, name, argument) {
   return program;
 }
 
-async function withPage() {
-  const user = makeWindowsUser();
-  return { user, page: await pairedPage(await pageOf(user.startCommand(["web", "--port", "0"]))) };
-}
-
 test("the sidecar of a killed host ends by itself, and the next call finds the draft", async () => {
-  const { user, page } = await withPage();
+  const { user, page } = await userWithPage();
   const trace = join(user.root, "trace.log");
   async function askThroughForm() {
     const options = { capabilities: { elicitation: {} }, env: { ASK_SIDECAR_LOG: onWindows(trace) } };
@@ -49,7 +40,7 @@ test("the sidecar of a killed host ends by itself, and the next call finds the d
 });
 
 test("the draft of a killed sidecar is listed, even once another process has its process id", async () => {
-  const { user, page } = await withPage();
+  const { user, page } = await userWithPage();
   const script = user.startCommand(["input", "Which name?"]);
   await page.open("Which name?");
   await typeDraft(page, "Atlas");
@@ -93,7 +84,7 @@ test("a stranger who takes the inbox's pipe, or a parent's, is sent nothing", as
 });
 
 test("a stranger who takes the pipe of a killed sidecar is sent nothing by a screen", async () => {
-  const { user } = await withPage();
+  const { user } = await userWithPage();
   const [{ socket }] = announcements(user);
   await user.killAll();
   const stranger = await startFixture(user, "stranger.cjs", socket);

@@ -55,7 +55,7 @@ export function setup({ provide }) {
     run(wine, ["wineboot", "--init"], options);
     run(wine, ["winecfg", "-v", "win10"], options);
     cpSync(node, onDisk(env, NODE));
-    for (const path of ["dist", "package.json"]) {
+    for (const path of ["dist", "package.json", "client-pi/ask-sidecar.ts"]) {
       const filter = (from) => !from.endsWith(".cache");
       cpSync(join(ROOT, path), join(onDisk(env, PACKAGE), path), { recursive: true, filter });
     }

@@ -3,6 +3,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { inject } from "vitest";
 import { OLD } from "../../cli/mcp/client.js";
+import { pairedPage } from "../../cli/web/browser.js";
 import { onCleanUp } from "../../support/cleanup.js";
 import { killTrees } from "../../support/processes.js";
 import { startProgram } from "../../support/program.js";
@@ -86,3 +87,13 @@ export async function pageOf(program) {
   const link = await until(() => /^(http\S+)\n/.exec(program.stdout())?.[1], what);
   return { link, port: Number(new URL(link).port) };
 }
+
+/** A user who runs `ask-sidecar web`, and has paired a browser. */
+export async function userWithPage() {
+  const user = makeWindowsUser();
+  return { user, page: await pairedPage(await pageOf(user.startCommand(["web", "--port", "0"]))) };
+}
+
+export const typeDraft = (page, text) => page.act({ kind: "type", field: "custom", page: 0, row: 0, from: "", text });
+
+export const missedBy = async (user) => JSON.parse((await user.runCommand(["history", "--missed", "--json"])).stdout);
