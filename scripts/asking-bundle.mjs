@@ -48,6 +48,4 @@ export const askingBundle = (common) => ({
   banner: { js: '(function (require, bundleUrl, wantedCache) { "use strict";' },
   footer: { js: "})" },
   supported: { "dynamic-import": false },
-  // client/panel/pi-tui-compat.ts looks for exports that only another pi-tui has.
-  logOverride: { "import-is-undefined": "silent" },
 });

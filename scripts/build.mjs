@@ -1,11 +1,12 @@
-// Builds dist/. It runs as `prepare` where pi installs without devDependencies, so it needs none of them.
-import { spawnSync } from "node:child_process";
-import { chmodSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+// Builds dist/. It needs only what libraries/package.json names, and bundles all that runs.
+import { chmodSync, cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { asAscii } from "./ascii.mjs";
 import { askingBundle } from "./asking-bundle.mjs";
 import { generate } from "./generate.mjs";
 import { leanLibraries } from "./lean-libraries.mjs";
+import { writeLicences } from "./licences.mjs";
+import { emitTypes } from "./types.mjs";
 
 const { version } = JSON.parse(readFileSync("package.json", "utf8"));
 const common = {
@@ -15,6 +16,8 @@ const common = {
   mainFields: ["module", "main"],
   define: { PACKAGE_VERSION: JSON.stringify(version) },
   logLevel: "warning",
+  // client/panel/pi-tui-compat.ts looks for exports that only another pi-tui has.
+  logOverride: { "import-is-undefined": "silent" },
 };
 const esm = {
   ...common,
@@ -33,7 +36,7 @@ const onlyEnd = (end) => ({
 const bundles = [
   // CommonJS starts faster than a module, and the sidecar's start is on the path of the first question.
   { ...onlyEnd("sidecar"), entryPoints: ["server/main.ts"], outfile: "dist/sidecar.cjs", minify: true },
-  { ...esm, entryPoints: ["protocol/index.ts"], outfile: "dist/protocol.js", external: ["vscode-jsonrpc"] },
+  { ...esm, entryPoints: ["protocol/index.ts"], outfile: "dist/protocol.js" },
   {
     ...esm,
     entryPoints: ["launcher/cli.ts"],
@@ -47,17 +50,8 @@ const bundles = [
     chunkNames: "cli-[name]-[hash]",
     plugins: [leanLibraries],
     alias: { "@mariozechner/pi-tui": "pi-tui-standalone" },
-    external: [
-      "pi-tui-standalone",
-      "commander",
-      "zod",
-      "@modelcontextprotocol/*",
-      "open",
-      "uqr",
-      "ws",
-      "@decimalturn/toml-patch",
-      "jsonc-parser",
-    ],
+    minifyWhitespace: true,
+    minifySyntax: true,
   },
   askingBundle(common),
   {
@@ -84,17 +78,12 @@ const bundles = [
   },
 ];
 
-function emitTypes() {
-  const compiler = "node_modules/typescript/bin/tsc";
-  if (!existsSync(compiler)) return;
-  const { status } = spawnSync(process.execPath, [compiler, "-p", "protocol/tsconfig.json"], { stdio: "inherit" });
-  if (status !== 0) process.exit(1);
-}
-
 rmSync("dist", { recursive: true, force: true });
 await generate();
-await Promise.all(bundles.map(build));
+writeLicences(await Promise.all(bundles.map((bundle) => build({ ...bundle, metafile: true }))));
 for (const path of ["dist/sidecar.cjs", "dist/extension.cjs", "dist/asking.cjs"])
   writeFileSync(path, asAscii(readFileSync(path, "utf8")));
+// `open` looks for this script beside its own code.
+cpSync("node_modules/open/xdg-open", "dist/xdg-open");
 chmodSync("dist/cli.js", 0o755);
 emitTypes();

@@ -45,7 +45,7 @@ async function writeScript(entry, folder) {
     platform: "node",
     minifyWhitespace: true,
     // These load files from their own folders, in ways that esbuild can't follow.
-    external: ["jsonc-parser", "koffi", "@mariozechner/clipboard", "@silvia-odwyer/photon-node"],
+    external: ["koffi", "@mariozechner/clipboard", "@silvia-odwyer/photon-node"],
     // A script that comes from bytecode has no `import()`.
     supported: { "dynamic-import": false },
     inject: [join(ROOT, "launcher/lazy-unicode.ts")],
