@@ -8,7 +8,7 @@ export default {
     ".": {
       // A `!` marks the product, in which a file that only tests import is unused too.
       entry: [
-        "{protocol/index,server/main,cli/main,launcher/{cli,asking,lazy-unicode},client-pi/ask-sidecar,client-pi/extension,editors/vscode/src/extension}.ts!",
+        "{protocol/index,server/main,cli/main,launcher/{cli,asking,start,lazy-unicode},client-pi/ask-sidecar,client-pi/extension,editors/vscode/src/extension}.ts!",
         // The build loads these by their paths.
         "client-web/page.tsx!",
         "{protocol/schemas/methods,server/journal/format,client-pi/settings-schema,protocol/settings/shared-schema}.ts!",

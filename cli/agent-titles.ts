@@ -1,5 +1,6 @@
-/** Other vendors' agents as people call them, by the names of their programs. */
+/** The agents as people call them, by the names of their programs. */
 export const AGENT_TITLES = {
+  pi: "pi",
   claude: "Claude Code",
   codex: "Codex",
   gemini: "Gemini CLI",

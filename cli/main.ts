@@ -82,13 +82,14 @@ program
 
 program
   .command("setup")
-  .description("make another vendor's agent ask here; with no name, list the agents and their state")
-  .argument("[agent]", Object.keys(AGENT_TITLES).join(", "))
+  .description("make your agents ask here; with no name, list them and their state")
+  .argument("[agents...]", Object.keys(AGENT_TITLES).join(", "))
+  .option("--all", "every agent that is found; with --remove, also stop the service")
   .option("--dry-run", "say what would change, and change nothing")
   .option("--remove", "take out what setup added")
   .option("--no-hook", "Claude Code: leave its own questions alone, and give it ask_user everywhere")
   .option("--no-prefer-inbox", "use the agent's own form even while an inbox runs")
-  .action(async (agent, options) => (await import("./agents/setup/setup.ts")).runSetup(agent, options));
+  .action(async (names, options) => (await import("./agents/setup/setup.ts")).runSetup(names, options));
 
 program
   .command("hook")

@@ -4,6 +4,7 @@ import type { Serve } from "../client/sidecar/inner-sidecar.ts";
 
 /** Holds from the source in cli/ and from the bundle in dist/ alike. */
 export const SIDECAR_SCRIPT = fileURLToPath(new URL("../dist/sidecar.cjs", import.meta.url));
+export const CLI_SCRIPT = fileURLToPath(new URL("../dist/cli.js", import.meta.url));
 
 /** launcher/asking.ts sets this, for a question on the command's own terminal. No host may import server/. */
 export const innerSidecar: { serve?: Serve } = {};

@@ -9,7 +9,8 @@ import * as tui from "@mariozechner/pi-tui";
 type Activate = (pi: agent.ExtensionAPI, sidecar: string, entry: string) => void;
 type Build = { load(require: (name: string) => unknown): { activate: Activate } };
 
-export default function askSidecar(pi: agent.ExtensionAPI): void {
+/** `entry` is the file that pi loaded, which is the launcher's after `ask-sidecar setup pi`. */
+export default function askSidecar(pi: agent.ExtensionAPI, entry = fileURLToPath(import.meta.url)): void {
   const inPackage = (path: string): string => fileURLToPath(new URL(`../${path}`, import.meta.url));
   const build = inPackage("dist/extension.cjs");
   if (!existsSync(build)) throw new Error(`pi-ask-sidecar is not built. Run \`npm ci\` in ${inPackage("")}`);
@@ -20,5 +21,5 @@ export default function askSidecar(pi: agent.ExtensionAPI): void {
     "@mariozechner/pi-tui": tui,
   };
   const { activate } = (requireHere(build) as Build).load((name) => hosted[name] ?? requireHere(name));
-  activate(pi, inPackage("dist/sidecar.cjs"), fileURLToPath(import.meta.url));
+  activate(pi, inPackage("dist/sidecar.cjs"), entry);
 }

@@ -53,6 +53,7 @@ const bundles = [
     minifyWhitespace: true,
     minifySyntax: true,
   },
+  { ...common, plugins: [leanLibraries], entryPoints: ["launcher/start.ts"], outfile: "dist/start.cjs", minify: true },
   askingBundle(common),
   {
     // A function of `require`, so that client-pi/ask-sidecar.ts can hand in the running pi's own modules.

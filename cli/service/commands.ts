@@ -22,10 +22,10 @@ import { isNewer, VERSION } from "../../protocol/constants.ts";
 import { loadSharedSettings, sharedSettingsPath } from "../../protocol/settings/shared.ts";
 import { writeStoredAtOnce } from "../../protocol/state-folder/stored-file.ts";
 import { removeSocket } from "../../protocol/wire/socket-paths.ts";
-import { CLI_SCRIPT } from "../agents/setup/server-command.ts";
 import { withFolderFix } from "../exit.ts";
 import { whatStillWaits } from "../inbox/inbox-words.ts";
-import { CLIENT, SIDECAR_SCRIPT } from "../own-sidecar.ts";
+import { IS_IN_RUNNER_CACHE, installLauncher, launchedCopy } from "../install/launcher.ts";
+import { CLI_SCRIPT, CLIENT, SIDECAR_SCRIPT } from "../own-sidecar.ts";
 import { type PageFlags, readAddress } from "../web/address.ts";
 import { outliveReaders, printLink, say } from "../web/pairing-link.ts";
 import { linkOfRunningServer } from "../web/served-page.ts";
@@ -38,7 +38,7 @@ function print(lines: string[]): void {
   process.stdout.on("error", () => {}).write(lines.map((line) => `${cleanLine(line)}\n`).join(""));
 }
 
-async function turnOff(): Promise<void> {
+export async function turnOff(): Promise<void> {
   rmSync(serviceStatePath(), { force: true });
   await endService();
   // A service that was killed leaves these.
@@ -78,6 +78,15 @@ async function turnOn(web: ServiceState["web"], isRestart = false): Promise<bool
   }
 }
 
+/** A job that runs at login needs a command whose path lasts. The service itself runs without one. */
+function offerLauncher(): void {
+  try {
+    if (!IS_IN_RUNNER_CACHE && !launchedCopy()) installLauncher();
+  } catch {
+    // The home folder may be read-only, as in a container.
+  }
+}
+
 function pushAdvice(): string {
   const { settings, warning } = loadSharedSettings();
   if (!settings.share) return warning ?? 'No push is sent while "share" is false in the settings.';
@@ -92,6 +101,7 @@ export async function startService({ web, ...flags }: PageFlags & { web?: boolea
   // A bad flag must not disturb a service that runs.
   readAddress(flags, []);
   const isNew = await changeService(() => turnOn(web ? { port, host, url } : undefined));
+  offerLauncher();
   const { pageFault } = (await runningService()) ?? {};
   const status = [
     `The service is ${isNew ? "on" : "on already"}, so headless agents wait for you with no window open.`,

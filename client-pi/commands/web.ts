@@ -5,6 +5,7 @@ import { join } from "node:path";
 import type { PairingNotice } from "../../client/inbox/pairing-notice.ts";
 import { besideHost, followStderr } from "../../client/sidecar/sidecar-process.ts";
 import { paragraphs } from "../../protocol/clean-text.ts";
+import { ownCommand } from "../../protocol/install/own-command.ts";
 import type { Session } from "../session.ts";
 
 const STDERR_KEPT = 1000;
@@ -16,7 +17,7 @@ const NO_ROOM = "The QR code does not fit. Widen the window and run /ask-user we
  */
 function pairingNotice(): Promise<PairingNotice> {
   // This code runs from the bundle in dist/.
-  const child = spawn(process.execPath, [join(__dirname, "cli.js"), "web"], {
+  const child = spawn(...ownCommand(join(__dirname, "cli.js"), "web"), {
     ...besideHost(),
     stdio: ["ignore", "ignore", "pipe", "ipc"],
   });

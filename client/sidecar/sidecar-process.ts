@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import type { Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { NODE_VARIABLES } from "../../protocol/background/processes.ts";
+import { ownCommand } from "../../protocol/install/own-command.ts";
 import type { Params, Result } from "../../protocol/schemas/methods.ts";
 import { removeAnnouncementsOf } from "../../protocol/state-folder/announcements.ts";
 import {
@@ -79,7 +80,7 @@ export function spawnSidecar(script: string, hello: Params<"initialize">, handle
   // First, so that a trace which can't be written is not handed on for a second warning.
   trace("sidecar start", { withoutNodeOptions: preloadIsMissing || undefined });
   const env = { ASK_SIDECAR_LOG: traceFile() ?? "", ...(preloadIsMissing && { NODE_OPTIONS: "" }) };
-  const child = spawn(process.execPath, [script], besideHost(env));
+  const child = spawn(...ownCommand(script), besideHost(env));
   child.unref();
   for (const pipe of child.stdio) (pipe as Socket | null)?.unref?.();
 

@@ -3,6 +3,7 @@ import { closeSync, mkdirSync, openSync, readdirSync, readFileSync } from "node:
 import { devNull } from "node:os";
 import { dirname, join, parse } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { ownCommand } from "../install/own-command.ts";
 import { sharedSettingsPath } from "../settings/shared.ts";
 import { FIX_THE_FOLDER, stateDirectory } from "../state-folder/folders.ts";
 import { isRunning } from "../state-folder/is-running.ts";
@@ -70,16 +71,16 @@ function openLog(name: BackgroundName): number {
   }
 }
 
-/** Runs Node with these arguments, apart from this process. Resolves once `isUp`, or throws the reason why it is not. */
+/** Runs a script of ours, apart from this process. Resolves once `isUp`, or throws the reason why it is not. */
 export async function startInBackground(
   name: BackgroundName,
-  args: string[],
+  args: [script: string, ...string[]],
   isUp: () => Promise<boolean>,
   env: NodeJS.ProcessEnv = environment(),
 ): Promise<void> {
   const { spawn } = await import("node:child_process");
   const [log, nothing] = [openLog(name), openSync(devNull, "r")];
-  const child = spawn(process.execPath, args, {
+  const child = spawn(...ownCommand(...args), {
     cwd: parse(stateDirectory()).root,
     env,
     stdio: ["ignore", "ignore", log, ...covering(nothing)],

@@ -11,6 +11,9 @@ export const stateDirectory = (): string => resolve(process.env.ASK_SIDECAR_STAT
 
 export const configDirectory = (): string => systemFolders().config;
 
+/** Agents' settings name this folder, so no variable of ours moves it. */
+export const launcherDirectory = (): string => systemFolders().data;
+
 /** On macOS the state folder is in ~/Library/Logs, which cleaners empty. */
 const isStateDisposable = (): boolean => process.platform === "darwin" && !process.env.ASK_SIDECAR_STATE_DIR;
 

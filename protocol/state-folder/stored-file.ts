@@ -99,11 +99,11 @@ export async function writeStored(path: string, content: Content, { syncs, acces
 }
 
 /** Replaces a file atomically before anything else can happen in this process, even if a `writeStored` is halfway. */
-export function writeStoredAtOnce(path: string, content: Content): void {
+export function writeStoredAtOnce(path: string, content: Content, mode = PRIVATE_FILE.mode): void {
   const [halfway, temporary] = [temporaryFor(path), temporaryFor(path, "now.tmp")];
   mkdirSync(dirname(path), PRIVATE_FOLDER);
   try {
-    writeFileSync(temporary, bytesOf(content), PRIVATE_FILE);
+    writeFileSync(temporary, bytesOf(content), { mode });
     // Without its file, a rename that is still under way can't put an older state over this one.
     rmSync(halfway, { force: true });
     renamePatientlySync(temporary, path);

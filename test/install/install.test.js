@@ -1,4 +1,4 @@
-import { readFileSync, realpathSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { cleanUp } from "../support/cleanup.js";
@@ -103,11 +103,12 @@ describe.each([
     expect(JSON.parse(stdout).result.capabilities).toHaveProperty("tools");
   });
 
-  test("`ask-sidecar setup` finds its libraries, and names this copy", async () => {
+  test("`ask-sidecar setup` finds its libraries, and has agents start this copy", async () => {
     // Gemini CLI's set-up starts no program, so it can't meet one of the machine's.
     expect(await runProgram("ask-sidecar", ["setup", "gemini"], project)).toMatchObject({ code: 0, stderr: "" });
     const { mcpServers } = JSON.parse(readFileSync(join(project.env.HOME, ".gemini/settings.json"), "utf8"));
-    expect(mcpServers["ask-user"].args).toEqual([join(project.cwd, "node_modules/pi-ask-sidecar/dist/cli.js"), "mcp"]);
+    const { stdout } = await runProgram(mcpServers["ask-user"].command, ["doctor"], project);
+    expect(stdout).toContain(join(project.cwd, "node_modules/pi-ask-sidecar/dist/sidecar.cjs"));
   });
 
   test("a host written against `pi-ask-sidecar/protocol` compiles strictly, and runs", async () => {
@@ -127,18 +128,69 @@ describe.each([
   });
 });
 
-test("`npm install --global` of the tarball gives a command that finds its sidecar", async () => {
-  const { root, cwd, env } = makeScratch();
-  await install(cwd, ["npm", "install", "--global", "--prefix", root, sources.tarball]);
-  const options = { cwd, env: { ...env, PATH: pathWith() } };
-  const terminal = new Terminal(join(root, "bin/ask-sidecar"), ["demo"], options);
+/** The npm of Node.js 20 and 22, this machine's, and the first that refuses a git address unless it is allowed. */
+const NPMS = [
+  { name: "npm 10", version: "10.9.4" },
+  { name: "this npm" },
+  { name: "npm 12", version: "12.2.3", flags: ["--allow-git=all"] },
+];
+
+async function npmCommand({ version, flags = [] }) {
+  if (!version) return ["npm"];
+  const { root, write } = makeScratch();
+  write("package.json", {});
+  await install(root, ["npm", "install", `npm@${version}`]);
+  return [NEW.command[0], join(root, "node_modules/npm/bin/npm-cli.js"), ...flags];
+}
+
+/** Installs globally, and takes the two commands of the README to an agent that is set up. */
+async function expectToInstallGlobally(npm, source, { root, cwd, env, write } = makeScratch()) {
+  await install(cwd, [...npm, "install", "--global", "--prefix", root, source]);
+  write("bin/gemini", "");
+  const options = { cwd, env: { ...env, PATH: join(root, "bin") } };
+  const command = join(root, "bin/ask-sidecar");
+  const { stdout } = await runProgram(SYSTEM_NODE, [command, "setup", "--all"], options);
+  expect(stdout).toMatch(/^Gemini CLI is (already )?set up\..*\nNext, run `ask-sidecar inbox`.*\n$/ms);
+  const terminal = new Terminal(command, ["demo"], { cwd, env: { ...env, PATH: pathWith() } });
+  expect(await waitForPanel(terminal)).toContain("Where should the filters go?");
+
+  const modules = join(root, "lib/node_modules");
+  expect(readdirSync(modules)).toEqual(["pi-ask-sidecar"]);
+  const blocks = readdirSync(modules, { recursive: true }).map((path) => lstatSync(join(modules, path)).blocks);
+  expect(blocks.reduce((sum, count) => sum + count * 512, 0)).toBeLessThan(10_000_000);
+}
+
+describe("`npm install --global` takes under 10 MB, and `setup --all` follows it", () => {
+  test("from the tarball", () => expectToInstallGlobally(["npm"], sources.tarball));
+
+  test.each(NPMS)("from a git address, with $name, also over an earlier install", async (npm) => {
+    const [command, scratch] = [await npmCommand(npm), makeScratch()];
+    await expectToInstallGlobally(command, sources.tarball, scratch);
+    await expectToInstallGlobally(command, sources.gitUrl, scratch);
+  });
+
+  test("from a git address, as the first install", () => expectToInstallGlobally(["npm"], sources.gitUrl));
+});
+
+test("the README's command to try it installs no test tools", async () => {
+  const [command] = readFileSync(join(ROOT, "README.md"), "utf8").match(/^npm ci.*(?= && npm run demo)/m);
+  const { root, env } = makeScratch();
+  const cwd = join(root, "clone");
+  await install(root, ["git", "clone", sources.repository, cwd]);
+  await install(cwd, command.split(" "));
+  const { devDependencies } = JSON.parse(readFileSync(join(cwd, "package.json"), "utf8"));
+  const isInstalled = (name) => existsSync(join(cwd, "node_modules", name, "package.json"));
+  expect(Object.keys(devDependencies).filter(isInstalled)).toEqual([]);
+  const terminal = new Terminal("npm", ["run", "demo"], { cwd, env: { ...env, PATH: pathWith() } });
   expect(await waitForPanel(terminal)).toContain("Where should the filters go?");
 });
 
-test("the tarball holds only what runs, and is under 1 MB", () => {
-  const { files, size } = sources.packed;
-  const shipped =
-    /^(package\.json|README\.md|CHANGELOG\.md|LICENSE|client-pi\/ask-sidecar\.ts|dist\/[\w.-]+\.(c?js|json)|dist\/types\/.*\.d\.ts|dist\/web\/\w+\.\w+)$/;
-  expect(files.map(({ path }) => path).filter((path) => !shipped.test(path))).toEqual([]);
-  expect(size).toBeLessThan(1_000_000);
+test("the tarball holds what runs, the manual, and what pi's gallery shows", () => {
+  const paths = sources.packed.files.map(({ path }) => path);
+  const shipped = /^(package\.json|README\.md|CHANGELOG\.md|LICENSE|client-pi\/ask-sidecar\.ts|docs\/.*|dist\/.*)$/;
+  expect(paths.filter((path) => !shipped.test(path) || path.endsWith(".cache"))).toEqual([]);
+  const { name, keywords, pi } = JSON.parse(readFileSync(join(sources.built, "package.json"), "utf8"));
+  expect(keywords).toContain("pi-package");
+  const named = [...pi.extensions, pi.changelogPath, pi.image.split(`/${name}/`)[1]].map((path) => join(path));
+  expect(paths).toEqual(expect.arrayContaining([...named, "dist/licences.txt"]));
 });

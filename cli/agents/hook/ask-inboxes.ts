@@ -2,12 +2,13 @@
 import { spawn } from "node:child_process";
 import { cleanLine } from "../../../protocol/clean-text.ts";
 import { FileWatch } from "../../../protocol/file-watch.ts";
+import { ownCommand } from "../../../protocol/install/own-command.ts";
 import { loadSharedSettings } from "../../../protocol/settings/shared.ts";
 import { isRunning } from "../../../protocol/state-folder/is-running.ts";
 import { trace } from "../../../protocol/wire/trace.ts";
 import { Interruption } from "../../interruption.ts";
+import { CLI_SCRIPT } from "../../own-sidecar.ts";
 import { sessionIdIn } from "../session-id.ts";
-import { CLI_SCRIPT } from "../setup/server-command.ts";
 import { callOf } from "./claude-call.ts";
 import { AFTER_SIGNAL } from "./claude-events.ts";
 import { type ClaudeCall, digestOfAnswers } from "./claude-input.ts";
@@ -56,7 +57,7 @@ function keepMarker(marker: Marker, { folder }: ClaudeCall): { signal: AbortSign
  * Starts a process that finds out whether Claude is quitting. This hook can't, since a quitting Claude waits for it.
  */
 function handOverAfterSignal({ name }: Marker): void {
-  const child = spawn(process.execPath, [CLI_SCRIPT, "hook", AFTER_SIGNAL], {
+  const child = spawn(...ownCommand(CLI_SCRIPT, "hook", AFTER_SIGNAL), {
     detached: true,
     windowsHide: true,
     stdio: ["pipe", "ignore", "ignore"],

@@ -1,21 +1,28 @@
 // How an agent stands, for `setup` with no name and for `doctor`. It only reads files.
-import { existsSync, realpathSync } from "node:fs";
-import { delimiter, isAbsolute, join } from "node:path";
+import { existsSync } from "node:fs";
 import { withTilde } from "../../../protocol/state-folder/folders.ts";
 import { messageOf } from "../../../protocol/wire/errors.ts";
 import type { Finding, NamedFinding } from "../../findings.ts";
+import { launchedCopy, namesLauncher, OWN_COPY } from "../../install/launcher.ts";
+import { pathsOnPath } from "../../install/on-path.ts";
 import { AGENTS, type Agent } from "./agents.ts";
-import { type FoundServer, findServers, planFile, tasksToAdd } from "./plan.ts";
-import { CHOICES, CLI_SCRIPT, SERVER_NAME } from "./server-command.ts";
+import { type FileTask, type FoundServer, findServers, planFile, tasksToAdd, tasksToRemove } from "./plan.ts";
+import { CHOICES, SERVER_NAME } from "./server-command.ts";
 
-export function isOnPath({ name }: Agent): boolean {
-  const endings = ["", ...(process.env.PATHEXT?.split(delimiter) ?? [])];
-  const folders = process.env.PATH?.split(delimiter).filter(Boolean) ?? [];
-  return folders.some((folder) => endings.some((ending) => existsSync(join(folder, name + ending))));
-}
+/** An agent that runs in an editor or as an app may have settings, and no command. */
+export const isFound = (agent: Agent): boolean =>
+  pathsOnPath(agent.name).length > 0 || tasksToRemove(agent, []).some(({ file }) => existsSync(file.path));
 
 export const nameIsTaken = ({ file }: FoundServer): string =>
   `${withTilde(file.path)} has a server named ${SERVER_NAME} that is not ours`;
+
+function wouldChange(task: FileTask): boolean {
+  try {
+    return planFile(task).changes.length > 0;
+  } catch {
+    return false;
+  }
+}
 
 function findingOf(agent: Agent): Finding {
   const servers = findServers(agent);
@@ -24,32 +31,27 @@ function findingOf(agent: Agent): Finding {
   const flags = agent.choices.filter((choice) => !chosen.includes(choice)).map((choice) => CHOICES[choice].off);
   const setup = `\`${["ask-sidecar setup", agent.name, ...flags].join(" ")}\``;
   if (server && !server.ourProgram) return { text: `not set up: ${nameIsTaken(server)}` };
+  /** The file with our entry. Without that, nothing says that the user wants this agent to ask here. */
+  const path = (agent.server ? server : tasksToRemove(agent, []).find(wouldChange))?.file.path;
 
   const missing: string[] = [];
   for (const task of tasksToAdd(agent, chosen, servers)) {
     try {
       missing.push(...planFile(task).changes.map(({ name }) => name));
     } catch (error) {
-      // Without our entry, nothing says that the user wants this agent to ask here.
-      return { text: `${withTilde(task.file.path)}: ${messageOf(error)}. Mend it`, isFault: server && true };
+      return { text: `${withTilde(task.file.path)}: ${messageOf(error)}. Mend it`, isFault: path ? true : undefined };
     }
   }
-  if (!server?.ourProgram) return { text: isOnPath(agent) ? `not set up. Run ${setup}` : "not found on PATH" };
+  if (!path) return { text: isFound(agent) ? `not set up. Run ${setup}` : "not found on PATH" };
+  const isLaunched = namesLauncher(path);
+  // pi loads a copy that `pi install` added without the launcher.
+  if (missing.length > 0 && (agent.server || isLaunched))
+    return { text: `these need a change: ${missing.join(", ")}. Run ${setup}`, isFault: true };
 
-  const [node = ""] = server.command;
-  const programs: [string, string][] = [
-    [server.ourProgram, CLI_SCRIPT],
-    [node, process.execPath],
-  ];
-  const [gone] = programs.find(([path]) => isAbsolute(path) && !existsSync(path)) ?? [];
-  if (gone) return { text: `it starts ${withTilde(gone)}, which is gone. Run ${setup}`, isFault: true };
-  // That copy works, and what it needs is for its own `doctor` to say.
-  const [other] = programs.find(([path, own]) => isAbsolute(path) && realpathSync(path) !== own) ?? [];
-  if (other && isAbsolute(node) && node !== server.ourProgram) {
-    return { text: `set up with another copy, ${withTilde(other)}. To use this one, run ${setup}` };
-  }
-  if (missing.length > 0) return { text: `these need a change: ${missing.join(", ")}. Run ${setup}`, isFault: true };
-  return { text: `set up${flags.length > 0 ? ` with ${flags.join(" ")}` : ""}, in ${withTilde(server.file.path)}` };
+  const copy = isLaunched ? launchedCopy() : OWN_COPY;
+  if (!copy) return { text: `its launcher, or the copy that it started, is gone. Run ${setup}`, isFault: true };
+  if (copy !== OWN_COPY) return { text: `set up with another copy, ${withTilde(copy)}. To use this one, run ${setup}` };
+  return { text: `set up${flags.length > 0 ? ` with ${flags.join(" ")}` : ""}, in ${withTilde(path)}` };
 }
 
 export const agentFindings = (): NamedFinding[] => AGENTS.map((agent) => [agent.title, findingOf(agent)]);

@@ -7,22 +7,28 @@ import { SOCKET_VARIABLE } from "../../../protocol/wire/socket-paths.ts";
 import { AGENT_TITLES } from "../../agent-titles.ts";
 import { hookSettings } from "./claude-hooks.ts";
 import { json } from "./json-text.ts";
+import { ourPiPackage, withoutTilde } from "./pi-package.ts";
 import { absent, atLeast, exactly, including, notOff, type Rule, type SettingRule, unlessSet } from "./rules.ts";
 import { SERVER_NAME, type SetupChoice } from "./server-command.ts";
 import type { SettingsFile } from "./settings-file.ts";
 import { toml } from "./toml-text.ts";
+
+interface McpSettings {
+  /** Where it looks for servers. A new entry goes into the first that is there, or else the first. */
+  files(): [SettingsFile, ...SettingsFile[]];
+  key: string;
+  fields(command: [string, ...string[]]): Record<string, Rule>;
+  /** What it needs outside the server's entry, in the same file. */
+  beside?: SettingRule[];
+}
 
 export interface Agent {
   /** Of its program too. */
   name: string;
   title: string;
   choices: SetupChoice[];
-  /** Where it looks for servers. A new entry goes into the first that is there, or else the first. */
-  serverFiles(): [SettingsFile, ...SettingsFile[]];
-  serversKey: string;
-  serverFields(command: [string, ...string[]]): Record<string, Rule>;
-  /** What it needs outside the server's entry, in the same file. */
-  besideServer?: SettingRule[];
+  /** Absent for pi, which loads an extension. */
+  server?: McpSettings;
   /** What it needs in another file. */
   otherFile?: {
     file(): SettingsFile;
@@ -50,6 +56,8 @@ const OUR_VARIABLES = [
 
 const folder = (variable: string, inHome = ""): string => resolve(process.env[variable] || join(homedir(), inHome));
 const claudeFolder = (): string => folder("CLAUDE_CONFIG_DIR", ".claude");
+/** pi expands a tilde there itself. */
+const piFolder = (): string => withoutTilde(process.env.PI_CODING_AGENT_DIR || "~/.pi/agent", process.cwd());
 const opencodeFile = (name: string): SettingsFile => ({
   path: join(folder("XDG_CONFIG_HOME", ".config"), "opencode", name),
   syntax: json({ comments: true, trailingCommas: true }),
@@ -61,21 +69,33 @@ const commandAndArgs = ([command, ...args]: string[]): Record<string, Rule> => (
 
 export const AGENTS: Agent[] = [
   {
+    name: "pi",
+    title: AGENT_TITLES.pi,
+    choices: [],
+    otherFile: {
+      file: () => ({ path: join(piFolder(), "settings.json"), syntax: json() }),
+      permissions: [],
+      settings: () => [[["packages"], ourPiPackage(piFolder())]],
+    },
+  },
+  {
     name: "claude",
     title: AGENT_TITLES.claude,
     choices: ["preferInbox", "hook"],
-    serverFiles() {
-      const older = join(claudeFolder(), ".config.json");
-      const isOlderUsed = existsSync(older) && statSync(older).size > 0;
-      return [{ path: isOlderUsed ? older : join(folder("CLAUDE_CONFIG_DIR"), ".claude.json"), syntax: json() }];
+    server: {
+      files() {
+        const older = join(claudeFolder(), ".config.json");
+        const isOlderUsed = existsSync(older) && statSync(older).size > 0;
+        return [{ path: isOlderUsed ? older : join(folder("CLAUDE_CONFIG_DIR"), ".claude.json"), syntax: json() }];
+      },
+      key: "mcpServers",
+      fields: (command) => ({
+        type: exactly("stdio"),
+        ...commandAndArgs(command),
+        timeout: atLeast(DAY_MS),
+        alwaysLoad: unlessSet(true),
+      }),
     },
-    serversKey: "mcpServers",
-    serverFields: (command) => ({
-      type: exactly("stdio"),
-      ...commandAndArgs(command),
-      timeout: atLeast(DAY_MS),
-      alwaysLoad: unlessSet(true),
-    }),
     otherFile: {
       file: () => ({ path: join(claudeFolder(), "settings.json"), syntax: json() }),
       permissions: [[["permissions", "allow"], including(`mcp__${SERVER_NAME}__${TOOL.name}`)]],
@@ -93,41 +113,47 @@ export const AGENTS: Agent[] = [
     name: "codex",
     title: AGENT_TITLES.codex,
     choices: ["preferInbox"],
-    serverFiles: () => [{ path: join(folder("CODEX_HOME", ".codex"), "config.toml"), syntax: toml }],
-    serversKey: "mcp_servers",
-    serverFields: (command) => ({
-      ...commandAndArgs(command),
-      env_vars: including(...OUR_VARIABLES),
-      tool_timeout_sec: atLeast(DAY_SECONDS),
-      // Codex refuses to start when a required server can't, as after Node.js or this package has moved.
-      required: absent(exactly(true)),
-      omit_tools_from: including("code_mode", "deferred"),
-      enabled: notOff,
-    }),
-    // Codex begins a turn without the tools of a server that takes over a second to start.
-    besideServer: [[["mcp_optional_startup_grace_ms"], unlessSet(toldApart(5000))]],
+    server: {
+      files: () => [{ path: join(folder("CODEX_HOME", ".codex"), "config.toml"), syntax: toml }],
+      key: "mcp_servers",
+      fields: (command) => ({
+        ...commandAndArgs(command),
+        env_vars: including(...OUR_VARIABLES),
+        tool_timeout_sec: atLeast(DAY_SECONDS),
+        // Codex refuses to start when a required server can't, as after Node.js or this package has moved.
+        required: absent(exactly(true)),
+        omit_tools_from: including("code_mode", "deferred"),
+        enabled: notOff,
+      }),
+      // Codex begins a turn without the tools of a server that takes over a second to start.
+      beside: [[["mcp_optional_startup_grace_ms"], unlessSet(toldApart(5000))]],
+    },
   },
   {
     name: "gemini",
     title: AGENT_TITLES.gemini,
     choices: [],
-    serverFiles: () => [
-      { path: join(folder("GEMINI_CLI_HOME"), ".gemini", "settings.json"), syntax: json({ comments: true }) },
-    ],
-    serversKey: "mcpServers",
-    serverFields: (command) => ({ ...commandAndArgs(command), timeout: atLeast(DAY_MS), trust: unlessSet(true) }),
+    server: {
+      files: () => [
+        { path: join(folder("GEMINI_CLI_HOME"), ".gemini", "settings.json"), syntax: json({ comments: true }) },
+      ],
+      key: "mcpServers",
+      fields: (command) => ({ ...commandAndArgs(command), timeout: atLeast(DAY_MS), trust: unlessSet(true) }),
+    },
   },
   {
     name: "opencode",
     title: AGENT_TITLES.opencode,
     choices: [],
-    serverFiles: () => [opencodeFile("opencode.jsonc"), opencodeFile("opencode.json"), opencodeFile("config.json")],
-    serversKey: "mcp",
-    serverFields: (command) => ({
-      type: exactly("local"),
-      command: exactly(command),
-      timeout: atLeast(DAY_MS),
-      enabled: notOff,
-    }),
+    server: {
+      files: () => [opencodeFile("opencode.jsonc"), opencodeFile("opencode.json"), opencodeFile("config.json")],
+      key: "mcp",
+      fields: (command) => ({
+        type: exactly("local"),
+        command: exactly(command),
+        timeout: atLeast(DAY_MS),
+        enabled: notOff,
+      }),
+    },
   },
 ];

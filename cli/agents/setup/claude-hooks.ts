@@ -1,28 +1,34 @@
 // Our hooks among the user's own, in Claude Code's settings.
+
+import { shellQuoted } from "../../../protocol/install/find-node.ts";
 import { defined, isRecord } from "../../../protocol/plain-data.ts";
+import { launcherCommand } from "../../install/launcher.ts";
 import { CLAUDE_HOOKS } from "../hook/claude-events.ts";
 import { absent, atLeast, listIn, type Rule, type SettingRule, valueAt } from "./rules.ts";
-import { CLI_SCRIPT } from "./server-command.ts";
-
-const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
+import { commandIn, isOurProgram } from "./server-command.ts";
 
 /**
- * Claude would show an error at each event once the install has moved, so the shell checks first. `exec` lets Claude's
- * signals reach the hook. The comment names it for the user and for `isOurs`, wherever the package is.
+ * Claude would show an error at each event if the launcher were deleted, so the shell checks first. `exec` lets Claude's
+ * signals reach the hook. The comment names the hook for the user and for `isOurs`.
  */
-function hookCommand(): string {
-  const [node, cli] = [process.execPath, CLI_SCRIPT].map(quoted);
-  return `if [ -x ${node} ] && [ -f ${cli} ]; then exec ${node} ${cli} hook claude; fi # ask-sidecar`;
+function hookCommand(): { command: string; args?: string[] } {
+  const [command, ...args] = launcherCommand("hook", "claude");
+  // There Claude's shell may be PowerShell or Bash. With `args`, it uses none.
+  if (process.platform === "win32") return { command, args };
+  const quoted = shellQuoted(command);
+  return { command: `if [ -x ${quoted} ]; then exec ${quoted} ${args.join(" ")}; fi # ask-sidecar`, args: undefined };
 }
 
 const QUOTED = String.raw`(?:'[^']*'|\\')+`;
+/** Release 0.1 named Node.js and the package, and checked both. */
 const AS_WRITTEN = new RegExp(
-  String.raw`^if \[ -x (${QUOTED}) \] && \[ -f (${QUOTED}) \]; then exec \1 \2 hook claude; fi # ask-sidecar$`,
+  String.raw`^if \[ -x (${QUOTED}) \](?: && \[ -f (${QUOTED}) \])?; then exec \1 ?\2 hook claude; fi # ask-sidecar$`,
 );
 
 /** A command that does anything more than run our hook is the user's. */
 function isOurs(hook: unknown): boolean {
-  const command = String(valueAt(hook, ["command"]));
+  const [command = "", program = "", ...args] = commandIn(hook);
+  if (args.join(" ") === "hook claude") return isOurProgram(program);
   return AS_WRITTEN.test(command) || command === "ask-sidecar hook claude";
 }
 
@@ -43,7 +49,7 @@ function groupFor({ matcher, timeoutSeconds, async }: (typeof CLAUDE_HOOKS)[numb
   const timeout = atLeast(timeoutSeconds).wanted(earlier?.timeout);
   return defined({
     matcher,
-    hooks: [defined({ ...earlier, type: "command", command: hookCommand(), timeout, async })],
+    hooks: [defined({ ...earlier, type: "command", ...hookCommand(), timeout, async })],
   });
 }
 

@@ -3,7 +3,7 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { isRecord } from "../../../protocol/plain-data.ts";
-import { digest, stateDirectory } from "../../../protocol/state-folder/folders.ts";
+import { digest, lastingDirectory } from "../../../protocol/state-folder/folders.ts";
 import { readStored, writeStored } from "../../../protocol/state-folder/stored-file.ts";
 
 /** The stored format, for one settings file. */
@@ -15,7 +15,7 @@ interface FilledLists {
 const isFilledLists = (value: unknown): value is FilledLists =>
   isRecord(value) && value.version === 1 && Array.isArray(value.paths) && value.paths.every(Array.isArray);
 
-const recordOf = (settingsPath: string): string => join(stateDirectory(), "setup", `${digest(settingsPath)}.json`);
+const recordOf = (settingsPath: string): string => join(lastingDirectory(), "setup", `${digest(settingsPath)}.json`);
 
 export async function readFilledLists(settingsPath: string): Promise<string[][]> {
   const reading = await readStored(recordOf(settingsPath), isFilledLists);

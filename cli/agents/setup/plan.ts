@@ -37,28 +37,28 @@ interface FilePlan {
 
 const WHOLE_ENTRY: Rule = absent({ ...exactly(undefined), removed: () => undefined, shown: "" });
 
-const entryPath = ({ serversKey }: Agent): string[] => [serversKey, SERVER_NAME];
-
 /** The entries that have our name. A file that can't be read has none here, and fails in `planFile`. */
-export const findServers = (agent: Agent): FoundServer[] =>
-  agent.serverFiles().flatMap((file) => {
+export const findServers = ({ server }: Agent): FoundServer[] =>
+  server?.files().flatMap((file) => {
     try {
-      const entry = valueAt(readSettings(file).values, entryPath(agent));
+      const entry = valueAt(readSettings(file).values, [server.key, SERVER_NAME]);
       const command = commandIn(entry);
       return entry === undefined ? [] : { file, command, ourProgram: ourProgramIn(command) };
     } catch {
       return [];
     }
-  });
+  }) ?? [];
 
-export function tasksToAdd(agent: Agent, chosen: SetupChoice[], servers: FoundServer[]): FileTask[] {
-  const { otherFile, besideServer = [] } = agent;
-  const known = agent.serverFiles();
-  const files = servers.map(({ file }) => file);
-  if (files.length === 0) files.push(known.find(({ path }) => existsSync(path)) ?? known[0]);
-  const fields = Object.entries(agent.serverFields(serverCommand(chosen)));
-  const entry = fields.map(([name, rule]): SettingRule => [[...entryPath(agent), name], rule]);
-  const tasks = files.map((file): FileTask => ({ file, settings: () => [...entry, ...besideServer] }));
+export function tasksToAdd({ server, otherFile }: Agent, chosen: SetupChoice[], servers: FoundServer[]): FileTask[] {
+  const tasks: FileTask[] = [];
+  if (server) {
+    const known = server.files();
+    const files = servers.map(({ file }) => file);
+    if (files.length === 0) files.push(known.find(({ path }) => existsSync(path)) ?? known[0]);
+    const fields = Object.entries(server.fields(serverCommand(chosen)));
+    const entry = fields.map(([name, rule]): SettingRule => [[server.key, SERVER_NAME, name], rule]);
+    tasks.push(...files.map((file) => ({ file, settings: () => [...entry, ...(server.beside ?? [])] })));
+  }
   if (otherFile)
     tasks.push({
       file: otherFile.file(),
@@ -67,17 +67,16 @@ export function tasksToAdd(agent: Agent, chosen: SetupChoice[], servers: FoundSe
   return tasks;
 }
 
-const removalsOf = (settings: SettingRule[]): SettingRule[] => settings.map(([path, rule]) => [path, absent(rule)]);
+const removalsOf = (settings: SettingRule[] = []): SettingRule[] =>
+  settings.map(([path, rule]) => [path, absent(rule)]);
 
-export function tasksToRemove(agent: Agent, servers: FoundServer[]): FileTask[] {
-  const { otherFile, besideServer = [] } = agent;
+export function tasksToRemove({ server, otherFile }: Agent, servers: FoundServer[]): FileTask[] {
   const foreign = servers.filter(({ ourProgram }) => !ourProgram).map(({ file }) => file.path);
-  const tasks = agent
-    .serverFiles()
-    .filter(({ path }) => !foreign.includes(path))
-    .map(
-      (file): FileTask => ({ file, settings: () => [[entryPath(agent), WHOLE_ENTRY], ...removalsOf(besideServer)] }),
-    );
+  const tasks: FileTask[] = [];
+  if (server) {
+    const settings = (): SettingRule[] => [[[server.key, SERVER_NAME], WHOLE_ENTRY], ...removalsOf(server.beside)];
+    tasks.push(...server.files().flatMap((file) => (foreign.includes(file.path) ? [] : { file, settings })));
+  }
   if (!otherFile) return tasks;
   const permissions = foreign.length > 0 ? [] : otherFile.permissions;
   const settings: FileTask["settings"] = (values) => removalsOf([...permissions, ...otherFile.settings([], values)]);

@@ -1,11 +1,12 @@
 // The command line by which an agent starts our server, and what one found in its settings says.
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { launcherCommand } from "../../install/launcher.ts";
 import { SIDECAR_SCRIPT } from "../../own-sidecar.ts";
 import { valueAt } from "./rules.ts";
 
 export const SERVER_NAME = "ask-user";
-export const CLI_SCRIPT = join(dirname(SIDECAR_SCRIPT), "cli.js");
+const WINDOWS_LAUNCHER = /[\\/]ask-sidecar[\\/]Data[\\/]start\.cjs$/;
 
 /** What the user can turn off: the flag of `setup` that does so, and the flag of `mcp` while it is on. */
 export const CHOICES = {
@@ -14,19 +15,14 @@ export const CHOICES = {
 };
 export type SetupChoice = keyof typeof CHOICES;
 
-/** Absolute, because an agent that an editor or a service starts has another PATH. */
-export const serverCommand = (chosen: SetupChoice[]): [string, ...string[]] => [
-  process.execPath,
-  CLI_SCRIPT,
-  "mcp",
-  ...chosen.map((choice) => CHOICES[choice].on),
-];
+export const serverCommand = (chosen: SetupChoice[]): [string, ...string[]] =>
+  launcherCommand("mcp", ...chosen.map((choice) => CHOICES[choice].on));
 
 export const commandIn = (entry: unknown): string[] =>
   [valueAt(entry, ["command"]), valueAt(entry, ["args"])].flat().filter((word) => typeof word === "string");
 
-function isOurProgram(word: string): boolean {
-  if (/^(?:pi-)?ask-sidecar\b/.test(basename(word))) return true;
+export function isOurProgram(word: string): boolean {
+  if (/^(?:pi-)?ask-sidecar\b/.test(basename(word)) || WINDOWS_LAUNCHER.test(word)) return true;
   // Other packages have a dist/cli.js too. One that is gone can only be told by its arguments, and serves nobody.
   const hasSidecar = existsSync(join(dirname(word), basename(SIDECAR_SCRIPT)));
   return /(?:^|[\\/])dist[\\/]cli\.js$/.test(word) && (hasSidecar || !existsSync(word));

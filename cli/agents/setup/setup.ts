@@ -1,107 +1,91 @@
-// `ask-sidecar setup`: edits an agent's settings in place. The vendors' `mcp add` commands rewrite other lines too.
-import { cleanLine } from "../../../protocol/clean-text.ts";
-import { withTilde } from "../../../protocol/state-folder/folders.ts";
-import { messageOf } from "../../../protocol/wire/errors.ts";
-import { complain } from "../../exit.ts";
+// `ask-sidecar setup`: which agents it is for, and what it says at the end.
+import { isServiceOn } from "../../../protocol/background/service-state.ts";
+import { launcherDirectory, withTilde } from "../../../protocol/state-folder/folders.ts";
 import { findingLines } from "../../findings.ts";
-import { agentFindings, isOnPath, nameIsTaken } from "./agent-state.ts";
+import { IS_IN_RUNNER_CACHE, launchedCopy, OWN_COPY, releaseLauncher } from "../../install/launcher.ts";
+import { agentFindings, isFound } from "./agent-state.ts";
 import { AGENTS, type Agent } from "./agents.ts";
-import { readFilledLists, saveFilledLists } from "./filled-lists.ts";
-import {
-  type FileTask,
-  type FoundServer,
-  findServers,
-  linesToAdd,
-  planFile,
-  type SettingChange,
-  tasksToAdd,
-  tasksToRemove,
-} from "./plan.ts";
-import { CHOICES, CLI_SCRIPT, SERVER_NAME, type SetupChoice } from "./server-command.ts";
-import { checkWritable, writeSettings } from "./settings-file.ts";
+import { changeAgent, type SetupOptions, type SetupOutcome, say } from "./change-agent.ts";
+import { CHOICES, type SetupChoice } from "./server-command.ts";
 
-type SetupOptions = { dryRun?: boolean; remove?: boolean } & Record<SetupChoice, boolean>;
-type Outcome = "changed" | "unchanged" | "failed";
+type ByOutcome = Record<SetupOutcome, Agent[]>;
 
 const NAMES = AGENTS.map(({ name }) => name).join(", ");
-/** Where npx, pnpm dlx, yarn dlx and bunx keep a package for a while. */
-const RUNNER_CACHE = /[\\/](?:_npx|dlx|dlx-\d+|bunx-[^\\/]+)[\\/]/;
-const SIGNS = { add: "+", change: "~", remove: "-" };
+const NEXT_STEP = "Next, run `ask-sidecar inbox` in a terminal of its own, or `ask-sidecar web`, and answer there.";
 
-const say = (...lines: string[]): void => void process.stdout.write(`${lines.join("\n")}\n`);
+const titlesOf = (agents: Agent[]): string => new Intl.ListFormat("en-GB").format(agents.map(({ title }) => title));
 
-function changeLine({ kind, name, shown, replaced }: SettingChange): string {
-  const was = replaced.length > 0 ? ` (in place of ${replaced.join(" ")})` : "";
-  return `  ${SIGNS[kind]} ${cleanLine(`${name}${shown && `: ${shown}`}${was}`)}`;
-}
+/** A sentence about these agents, in the form for one or for several. Nothing if there is none. */
+const about = (agents: Agent[], one: string, several: string): string[] =>
+  agents.length === 0 ? [] : [`${titlesOf(agents)} ${agents.length === 1 ? one : several}`];
 
-async function runTask(task: FileTask, { dryRun, remove }: SetupOptions): Promise<Outcome> {
-  const { path } = task.file;
-  try {
-    const { changes, content, filledLists } = planFile(task, await readFilledLists(path));
-    if (changes.length === 0) return "unchanged";
-    checkWritable(path);
-    if (!dryRun) {
-      await writeSettings(path, content);
-      await saveFilledLists(path, filledLists);
-    }
-    say(`${dryRun ? "Would change" : "Changed"} ${cleanLine(withTilde(path))}:`, ...changes.map(changeLine), "");
-    return "changed";
-  } catch (error) {
-    const byHand = remove
-      ? `take out what names ${SERVER_NAME} or ask-sidecar by hand.\n`
-      : `merge these lines into it by hand:\n\n${linesToAdd(task)}`;
-    complain(`${withTilde(path)} is left as it was: ${messageOf(error)}.\nMend it and run this again, or ${byHand}`);
-    return "failed";
-  }
-}
-
-function tasksFor(agent: Agent, servers: FoundServer[], options: SetupOptions): FileTask[] {
-  const chosen = agent.choices.filter((choice) => options[choice]);
-  return options.remove ? tasksToRemove(agent, servers) : tasksToAdd(agent, chosen, servers);
-}
-
-function checkCanStart(agent: Agent, servers: FoundServer[], { remove }: SetupOptions): void {
-  const foreign = servers.find(({ ourProgram }) => !ourProgram);
-  if (remove) {
-    if (foreign) say(cleanLine(`${nameIsTaken(foreign)}. It stays.`));
-    return;
-  }
-  if (foreign) throw new Error(`${nameIsTaken(foreign)}. Rename or remove it, and run this again.`);
-  if (RUNNER_CACHE.test(CLI_SCRIPT)) {
-    const fix = "Install the package for good, as with `npm install -g`, and run that copy.";
-    throw new Error(`${agent.title} would start ${CLI_SCRIPT}, which is in a cache that gets cleared. ${fix}`);
-  }
-}
-
-function closingLines(agent: Agent, hasChanged: boolean, { dryRun, remove }: SetupOptions): string[] {
-  const { name, title } = agent;
-  if (!hasChanged) return [remove ? `${title} has nothing of ours to remove.` : `${title} is already set up.`];
-  if (dryRun) return ["Nothing was changed, since this is a dry run."];
-  if (remove) return [`${title} no longer asks here, once you restart it.`];
-  return [
-    `${title} is set up. Restart it, and answer its questions in \`ask-sidecar inbox\` or \`ask-sidecar web\`.`,
-    ...(isOnPath(agent) ? [] : [`There is no \`${name}\` on your PATH. The settings hold once you install it.`]),
-  ];
-}
-
-export async function runSetup(name: string | undefined, options: SetupOptions): Promise<void> {
-  const turnedOff = (Object.keys(CHOICES) as SetupChoice[]).filter((choice) => !options[choice]);
-  if (name === undefined) {
-    if (options.remove || turnedOff.length > 0) throw new Error(`Name the agent: ${NAMES}.`);
-    say(...findingLines(agentFindings()));
-    return;
-  }
+function agentNamed(name: string): Agent {
   const agent = AGENTS.find((each) => each.name === name);
   if (!agent) throw new Error(`There is no agent named "${name}". These can be set up: ${NAMES}.`);
+  return agent;
+}
 
-  const unfit = turnedOff.find((choice) => !agent.choices.includes(choice));
-  if (unfit) throw new Error(`${CHOICES[unfit].off} does not apply to ${agent.title}. Leave it out.`);
+const turnedOff = (options: SetupOptions): SetupChoice[] =>
+  (Object.keys(CHOICES) as SetupChoice[]).filter((choice) => !options[choice]);
 
-  const servers = findServers(agent);
-  checkCanStart(agent, servers, options);
-  const outcomes: Outcome[] = [];
-  for (const task of tasksFor(agent, servers, options)) outcomes.push(await runTask(task, options));
-  if (outcomes.includes("failed")) throw new Error(`${agent.title} is ${options.remove ? "still" : "not yet"} set up.`);
-  say(...closingLines(agent, outcomes.includes("changed"), options));
+function chooseAgents(names: string[], options: SetupOptions): Agent[] {
+  if (options.all && names.length > 0) throw new Error("Give either --all or the names of agents.");
+  if (options.all) return AGENTS.filter(isFound);
+  if (names.length === 0) throw new Error(`Name the agent: ${NAMES}. For every agent, add --all.`);
+  const agents = [...new Set(names.map(agentNamed))];
+  const unfit = turnedOff(options).find((choice) => !agents.some(({ choices }) => choices.includes(choice)));
+  if (unfit) throw new Error(`${CHOICES[unfit].off} does not apply to ${titlesOf(agents)}. Leave it out.`);
+  return agents;
+}
+
+async function changeEach(agents: Agent[], options: SetupOptions): Promise<ByOutcome> {
+  const outcomes: ByOutcome = { changed: [], unchanged: [], failed: [] };
+  for (const agent of agents) outcomes[await changeAgent(agent, options)].push(agent);
+  return outcomes;
+}
+
+async function add(agents: Agent[], options: SetupOptions): Promise<ByOutcome> {
+  if (IS_IN_RUNNER_CACHE) {
+    const fix = "Install the package for good, as with `npm install -g`, and run that copy.";
+    throw new Error(`Agents would start ${OWN_COPY}, which is in a cache that gets cleared. ${fix}`);
+  }
+  const absent = AGENTS.filter((agent) => !isFound(agent) && (options.all || agents.includes(agent)));
+  const formerCopy = launchedCopy();
+  const outcomes = await changeEach(agents, options);
+  const { changed, unchanged } = outcomes;
+  const isAnySetUp = changed.length + unchanged.length > 0;
+  if (isAnySetUp && formerCopy !== OWN_COPY)
+    say(
+      `The launcher in ${withTilde(launcherDirectory())} ${options.dryRun ? "would start" : "starts"} ${withTilde(OWN_COPY)}.`,
+      "",
+    );
+  say(...about(unchanged, "is already set up.", "are already set up."));
+  if (options.dryRun) return outcomes;
+  say(...about(changed, "is set up. Restart it if it is running.", "are set up. Restart any that is running."));
+  if (options.all) say(...about(absent, "was not found.", "were not found."));
+  else say(...absent.map(({ name }) => `There is no \`${name}\` on your PATH. The settings hold once you install it.`));
+  if (agents.length === 0) say("Next, install an agent and run this again, or try `ask-sidecar demo`.");
+  else if (changed.length > 0 || (options.all && isAnySetUp)) say(NEXT_STEP);
+  return outcomes;
+}
+
+async function remove(agents: Agent[], options: SetupOptions): Promise<ByOutcome> {
+  const outcomes = await changeEach(agents, options);
+  const { changed, unchanged } = outcomes;
+  if (!options.all) say(...about(unchanged, "has nothing of ours to remove.", "have nothing of ours to remove."));
+  if (options.dryRun) return outcomes;
+  say(...about(changed, "no longer asks here, once you restart it.", "no longer ask here, once you restart them."));
+  if (options.all) say(...(await (await import("../../install/remove-all.ts")).removeTheRest()));
+  else if (!isServiceOn()) releaseLauncher();
+  return outcomes;
+}
+
+export async function runSetup(names: string[], options: SetupOptions): Promise<void> {
+  const wantsChange = names.length > 0 || options.all || options.remove || turnedOff(options).length > 0;
+  if (!wantsChange) return say(...findingLines(agentFindings()));
+  const { changed, failed } = await (options.remove ? remove : add)(chooseAgents(names, options), options);
+  if (options.dryRun && (changed.length > 0 || options.all)) say("Nothing was changed, since this is a dry run.");
+  const state = `${options.remove ? "still" : "not yet"} set up.`;
+  const [failure] = about(failed, `is ${state}`, `are ${state}`);
+  if (failure) throw new Error(failure);
 }

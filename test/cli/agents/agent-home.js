@@ -1,5 +1,5 @@
 // A scratch HOME for `setup`, with nothing of this machine on its PATH.
-import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { runProgram } from "../../support/program.js";
 import { makeScratch, ROOT, SYSTEM_NODE } from "../../support/scratch.js";
@@ -11,18 +11,18 @@ export const FILES = {
   gemini: ".gemini/settings.json",
   opencode: ".config/opencode/opencode.jsonc",
 };
+export const LAUNCHER = ".local/share/ask-sidecar/ask-sidecar";
 export const CLAUDE_SETTINGS = ".claude/settings.json";
 
 /** A second install of the package. Returns its command. */
 export function copyInstall(scratch, name) {
   const folder = join(scratch.root, name);
-  for (const path of ["dist", "package.json"]) {
+  for (const path of ["dist", "package.json", "client-pi/ask-sidecar.ts"]) {
     cpSync(join(ROOT, path), join(folder, path), {
       recursive: true,
       filter: (from) => !/dist.(?:web|types)$/.test(from),
     });
   }
-  symlinkSync(join(ROOT, "node_modules"), join(folder, "node_modules"));
   return join(folder, "dist", "cli.js");
 }
 

@@ -1,7 +1,7 @@
-import { chmodSync, realpathSync, rmSync } from "node:fs";
+import { chmodSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { SYSTEM_NODE } from "../../support/scratch.js";
-import { CLAUDE_SETTINGS, copyInstall, FILES, makeHome } from "./agent-home.js";
+import { CLAUDE_SETTINGS, copyInstall, FILES, LAUNCHER, makeHome } from "./agent-home.js";
 
 describe("setup with no name", () => {
   it("lists each agent's state, and starts none", async () => {
@@ -9,6 +9,7 @@ describe("setup with no name", () => {
     chmodSync(home.scratch.write("bin/codex", '#!/bin/sh\n: >"$HOME/started"\n'), 0o755);
     await home.setup("claude", "--no-hook");
     expect((await home.setup()).stdout.split("\n")).toEqual([
+      "pi           not found on PATH",
       "Claude Code  set up with --no-hook, in ~/.claude.json",
       "Codex        not set up. Run `ask-sidecar setup codex`",
       "Gemini CLI   not found on PATH",
@@ -27,10 +28,13 @@ describe("doctor", () => {
     const cli = copyInstall(home.scratch, "copy");
     await home.run(cli, "setup", name);
     const other = await home.doctor();
-    expect(other).toMatchObject({ code: 0, stdout: expect.stringContaining(`set up with another copy, ${cli}`) });
+    expect(other).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining(`set up with another copy, ${join(cli, "../..")}.`),
+    });
 
     rmSync(cli);
-    const gone = `✗ it starts ${cli}, which is gone. Run \`ask-sidecar setup ${name}\``;
+    const gone = `✗ its launcher, or the copy that it started, is gone. Run \`ask-sidecar setup ${name}\``;
     expect(await home.doctor()).toMatchObject({ code: 1, stdout: expect.stringContaining(gone) });
 
     await home.setup(name);
@@ -40,11 +44,11 @@ describe("doctor", () => {
     });
   });
 
-  it("finds that Node is gone, and keeps the user's flags in its advice", async () => {
+  it("finds that the launcher is gone, and keeps the user's flags in its advice", async () => {
     const home = makeHome();
     await home.setup("codex", "--no-prefer-inbox");
-    home.write(FILES.codex, home.read(FILES.codex).replace(realpathSync(SYSTEM_NODE), "/gone/node"));
-    const advice = "/gone/node, which is gone. Run `ask-sidecar setup codex --no-prefer-inbox`";
+    rmSync(home.path(LAUNCHER));
+    const advice = "is gone. Run `ask-sidecar setup codex --no-prefer-inbox`";
     expect(await home.doctor()).toMatchObject({ code: 1, stdout: expect.stringContaining(advice) });
   });
 

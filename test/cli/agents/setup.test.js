@@ -1,15 +1,14 @@
-import { chmodSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { parse as parseToml } from "@decimalturn/toml-patch";
 import { describe, expect, it } from "vitest";
 import { CLAUDE_HOOKS } from "../../../cli/agents/hook/claude-events.ts";
 import { digest } from "../../../protocol/state-folder/folders.ts";
 import { runProgram } from "../../support/program.js";
-import { ROOT, SYSTEM_NODE } from "../../support/scratch.js";
+import { ROOT } from "../../support/scratch.js";
 import { CLI } from "../../support/sidecar.js";
-import { CLAUDE_SETTINGS, copyInstall, FILES, makeHome } from "./agent-home.js";
+import { CLAUDE_SETTINGS, copyInstall, FILES, LAUNCHER, makeHome } from "./agent-home.js";
 
-const NODE = realpathSync(SYSTEM_NODE);
 const DAY_MS = 86_400_000;
 const BACKGROUND = "CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS";
 const NAMES = Object.keys(FILES);
@@ -48,32 +47,32 @@ describe.each(NAMES)("setup %s", (name) => {
 });
 
 describe("the server's entry", () => {
-  it("names Node and the command by their full paths, and waits a day", async () => {
+  it("names the launcher by its full path, and waits a day", async () => {
     const home = makeHome();
-    await Promise.all(NAMES.map((name) => home.setup(name)));
-    const args = [CLI, "mcp"];
+    await home.setup(...NAMES);
+    const [command, args] = [home.path(LAUNCHER), ["mcp"]];
     expect(claudeEntry(home)).toEqual({
       type: "stdio",
       alwaysLoad: true,
-      command: NODE,
+      command,
       args: [...args, "--prefer-inbox", "--beside-hook"],
       timeout: DAY_MS,
     });
     expect(codexEntry(home)).toMatchObject({
-      command: NODE,
+      command,
       args: [...args, "--prefer-inbox"],
       tool_timeout_sec: 86_400,
     });
     expect(codexEntry(home)).not.toHaveProperty("required");
     expect(home.json(FILES.gemini).mcpServers["ask-user"]).toEqual({
-      command: NODE,
+      command,
       args,
       timeout: DAY_MS,
       trust: true,
     });
     expect(home.json(FILES.opencode).mcp["ask-user"]).toEqual({
       type: "local",
-      command: [NODE, ...args],
+      command: [command, ...args],
       timeout: DAY_MS,
     });
   });
@@ -98,11 +97,11 @@ describe("the server's entry", () => {
     });
     expect((await home.setup("codex", "--no-prefer-inbox")).stdout).toContain("(in place of ask-sidecar)");
     expect(home.read(FILES.codex)).toContain(own);
-    expect(codexEntry(home)).toMatchObject({ command: NODE, args: [CLI, "mcp"], enabled: true });
+    expect(codexEntry(home)).toMatchObject({ command: home.path(LAUNCHER), args: ["mcp"], enabled: true });
     expect(codexEntry(home).env_vars.slice(0, 2)).toEqual(["DISPLAY", "ASK_SIDECAR_SOCKET"]);
 
     expect((await home.setup("claude")).stdout).toContain("~ mcpServers.ask-user.timeout: 86400000 (in place of 5000)");
-    expect(claudeEntry(home)).toMatchObject({ command: NODE, env: { A: "1" } });
+    expect(claudeEntry(home)).toMatchObject({ command: home.path(LAUNCHER), env: { A: "1" } });
   });
 
   it("loses the `required` that release 63f4105 wrote, and nothing around it", async () => {
@@ -146,7 +145,7 @@ describe("Claude Code's settings", () => {
     const settings = home.json(CLAUDE_SETTINGS);
     expect(settings.permissions.allow).toEqual(["Read", "mcp__ask-user__ask_user"]);
     for (const { event, matcher, timeoutSeconds: timeout, async } of CLAUDE_HOOKS) {
-      const ours = { type: "command", command: expect.stringContaining(CLI), timeout, async };
+      const ours = { type: "command", command: expect.stringContaining(LAUNCHER), timeout, async };
       expect(settings.hooks[event][0]).toEqual({ hooks: [theirs] });
       expect(settings.hooks[event]).toContainEqual({ matcher, hooks: [ours] });
     }
@@ -181,7 +180,7 @@ describe("Claude Code's settings", () => {
       permissions: withHook.permissions,
       env: { [BACKGROUND]: "86400017" },
     });
-    expect(claudeEntry(home).args).toEqual([CLI, "mcp", "--prefer-inbox"]);
+    expect(claudeEntry(home).args).toEqual(["mcp", "--prefer-inbox"]);
     await home.setup("claude");
     expect(home.json(CLAUDE_SETTINGS)).toEqual(withHook);
   });
@@ -240,24 +239,37 @@ describe("Claude Code's settings", () => {
 
   it("have a hook that runs from any path, and is silent once that is gone", async () => {
     const home = makeHome();
-    const cli = copyInstall(home.scratch, `it's "my" $HOME; \`copy\``);
+    const awkward = `it's "my" $HOME; \`copy\``;
+    home.scratch.env.XDG_DATA_HOME = home.path(awkward);
+    const cli = copyInstall(home.scratch, awkward);
     await home.run(cli, "setup", "claude");
     const runHook = () => runProgram("/bin/sh", ["-c", hookCommands(home)[0]], home.scratch);
     home.scratch.write(cli, "console.log(process.argv.slice(2).join())");
     expect((await runHook()).stdout).toBe("hook,claude\n");
     rmSync(cli);
     expect(await runHook()).toMatchObject({ code: 0, stdout: "", stderr: "" });
+    rmSync(home.path(awkward), { recursive: true });
+    expect(await runHook()).toMatchObject({ code: 0, stdout: "", stderr: "" });
 
     await home.setup("claude");
-    expect(hookCommands(home)).toEqual(CLAUDE_HOOKS.map(() => expect.stringContaining(CLI)));
+    expect(hookCommands(home)).toHaveLength(CLAUDE_HOOKS.length);
+  });
+
+  it("have the hook of release 63f4105 replaced, and not a second one added", async () => {
+    const [node, cli] = ["'/old/it'\\''s/node'", "'/old/dist/cli.js'"];
+    const command = `if [ -x ${node} ] && [ -f ${cli} ]; then exec ${node} ${cli} hook claude; fi # ask-sidecar`;
+    const home = makeHome({ [CLAUDE_SETTINGS]: { hooks: { Stop: [{ hooks: [{ type: "command", command }] }] } } });
+    await home.setup("claude");
+    expect(hookCommands(home)).toEqual(CLAUDE_HOOKS.map(() => expect.stringContaining(LAUNCHER)));
   });
 });
 
 describe("setup refuses", () => {
   it.each([
     [["cursor"], /no agent named "cursor".*claude, codex, gemini, opencode/],
-    [["--remove"], /Name the agent: claude, codex/],
-    [["--no-hook"], /Name the agent: claude, codex/],
+    [["--remove"], /Name the agent: pi, claude, codex/],
+    [["--no-hook"], /Name the agent: pi, claude, codex/],
+    [["codex", "--all"], /either --all or the names/],
   ])("%j", async (args, message) => {
     expect(await makeHome().setup(...args)).toMatchObject({ code: 1, stderr: expect.stringMatching(message) });
   });

@@ -28,10 +28,10 @@ export const NEW = {
   call: (client, params, options) => client.callTool(params, options),
 };
 
-/** The SDK's own client on the real command. */
+/** The SDK's own client on the real command, or on the `command` and `args` in `launch`. */
 export async function startMcp(
   sdk,
-  { elicits = true, scratch = makeScratch(), env, name, flags = [], cwd = scratch.cwd } = {},
+  { elicits = true, scratch = makeScratch(), env, name, flags = [], cwd = scratch.cwd, launch } = {},
 ) {
   const client = sdk.create(elicits ? { elicitation: {} } : {}, name);
   const forms = new Arrivals("an elicitation");
@@ -43,6 +43,7 @@ export async function startMcp(
   const command = {
     command: SYSTEM_NODE,
     args: [CLI, "mcp", ...flags],
+    ...launch,
     cwd,
     env: { ...scratch.env, ...env },
   };

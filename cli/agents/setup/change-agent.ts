@@ -1,0 +1,71 @@
+// Edits one agent's settings in place, and prints each change. The vendors' `mcp add` commands rewrite other lines too.
+import { cleanLine, cleanText } from "../../../protocol/clean-text.ts";
+import { withTilde } from "../../../protocol/state-folder/folders.ts";
+import { messageOf } from "../../../protocol/wire/errors.ts";
+import { complain } from "../../exit.ts";
+import { installLauncher } from "../../install/launcher.ts";
+import { nameIsTaken } from "./agent-state.ts";
+import type { Agent } from "./agents.ts";
+import { readFilledLists, saveFilledLists } from "./filled-lists.ts";
+import {
+  type FileTask,
+  findServers,
+  linesToAdd,
+  planFile,
+  type SettingChange,
+  tasksToAdd,
+  tasksToRemove,
+} from "./plan.ts";
+import { SERVER_NAME, type SetupChoice } from "./server-command.ts";
+import { checkWritable, writeSettings } from "./settings-file.ts";
+
+export type SetupOptions = { all?: boolean; dryRun?: boolean; remove?: boolean } & Record<SetupChoice, boolean>;
+export type SetupOutcome = "changed" | "unchanged" | "failed";
+
+const SIGNS = { add: "+", change: "~", remove: "-" };
+
+export const say = (...lines: string[]): void =>
+  void process.stdout.write(lines.map((line) => `${cleanText(line)}\n`).join(""));
+
+function changeLine({ kind, name, shown, replaced }: SettingChange): string {
+  const was = replaced.length > 0 ? ` (in place of ${replaced.join(" ")})` : "";
+  return `  ${SIGNS[kind]} ${cleanLine(`${name}${shown && `: ${shown}`}${was}`)}`;
+}
+
+async function runTask(task: FileTask, { dryRun, remove }: SetupOptions): Promise<SetupOutcome> {
+  const { path } = task.file;
+  try {
+    const { changes, content, filledLists } = planFile(task, await readFilledLists(path));
+    if (changes.length === 0) return "unchanged";
+    checkWritable(path);
+    if (!dryRun) {
+      await writeSettings(path, content);
+      await saveFilledLists(path, filledLists);
+    }
+    say(`${dryRun ? "Would change" : "Changed"} ${withTilde(path)}:`, ...changes.map(changeLine), "");
+    return "changed";
+  } catch (error) {
+    const byHand = remove
+      ? `take out what names ${SERVER_NAME} or ask-sidecar by hand.\n`
+      : `merge these lines into it by hand:\n\n${linesToAdd(task)}`;
+    complain(`${withTilde(path)} is left as it was: ${messageOf(error)}.\nMend it and run this again, or ${byHand}`);
+    return "failed";
+  }
+}
+
+export async function changeAgent(agent: Agent, options: SetupOptions): Promise<SetupOutcome> {
+  const servers = findServers(agent);
+  const foreign = servers.find(({ ourProgram }) => !ourProgram);
+  if (foreign && !options.remove) {
+    complain(`${nameIsTaken(foreign)}. Rename or remove it, and run this again.`);
+    return "failed";
+  }
+  if (foreign) say(`${nameIsTaken(foreign)}. It stays.`);
+  const chosen = agent.choices.filter((choice) => options[choice]);
+  const tasks = options.remove ? tasksToRemove(agent, servers) : tasksToAdd(agent, chosen, servers);
+  // First, so that no settings name a launcher that is not there.
+  if (!options.remove && !options.dryRun) installLauncher(tasks.map(({ file }) => file.path));
+  const outcomes: SetupOutcome[] = [];
+  for (const task of tasks) outcomes.push(await runTask(task, options));
+  return outcomes.includes("failed") ? "failed" : outcomes.includes("changed") ? "changed" : "unchanged";
+}

@@ -1,0 +1,27 @@
+// What `setup --all --remove` does once the agents' settings are clean.
+import { sharedAnnouncement } from "../../client/sidecar/shared-process.ts";
+import { endProcess } from "../../protocol/background/processes.ts";
+import { changeService } from "../../protocol/background/service.ts";
+import { readServiceState } from "../../protocol/background/service-state.ts";
+import { lastingDirectory, withTilde } from "../../protocol/state-folder/folders.ts";
+import { whatStillWaits } from "../inbox/inbox-words.ts";
+import { turnOff } from "../service/commands.ts";
+import { releaseLauncher } from "./launcher.ts";
+
+/** Ends what runs in the background, and deletes the launcher. Resolves with the lines to print. */
+export async function removeTheRest(): Promise<string[]> {
+  const wasOn = readServiceState() !== undefined;
+  if (wasOn) await changeService(turnOff);
+  const shared = await sharedAnnouncement();
+  // An asker that waits would start the shared sidecar again. That ends by itself once its questions have.
+  const waiting = await whatStillWaits();
+  if (shared && waiting.length === 0) await endProcess(shared.pid);
+  const users = releaseLauncher();
+  return [
+    ...(wasOn ? ["The service is off."] : []),
+    ...waiting,
+    ...users.map((path) => `The launcher stays, because ${withTilde(path)} still names it.`),
+    `Past questions stay in ${withTilde(lastingDirectory())}, until you delete that folder.`,
+    "Next, quit any open `inbox` or `web`. To delete the package too, run `npm uninstall -g pi-ask-sidecar`.",
+  ];
+}
