@@ -25,7 +25,7 @@ beforeAll(async () => {
     join(root, (await install(folder, ["npm", "pack", "--ignore-scripts", "--pack-destination", root])).trim());
   tarball = await pack(ROOT);
   await install(root, ["tar", "xf", tarball]);
-  await install(join(root, "package"), ["npm", "pkg", "set", "version=99.0.0", "scripts.prepare="]);
+  await install(join(root, "package"), ["npm", "pkg", "set", "version=99.0.0", "scripts.prepare=true"]);
   appendFileSync(join(root, "package/dist/start.cjs"), MARK);
   upgrade = await pack(join(root, "package"));
 });
