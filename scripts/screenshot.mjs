@@ -1,11 +1,12 @@
 // Writes docs/panel.svg and docs/phone.png: one half-answered interview, in real pi and on the real page.
-import { mkdirSync, writeFileSync } from "node:fs";
+// docs/cover.png is the panel again, for pi's gallery, which takes no SVG.
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { cleanUp } from "../test/support/cleanup.js";
 import { askUser } from "../test/support/model.js";
 import { NEW, startPi } from "../test/support/pi.js";
 import { makeScratch, ROOT } from "../test/support/scratch.js";
-import { openPaired, PHONE } from "../test/web/support/browser.js";
+import { openBrowser, openPaired, PHONE } from "../test/web/support/browser.js";
 import { terminalSvg } from "./terminal-svg.mjs";
 
 const SIDEBAR = `\
@@ -81,5 +82,9 @@ await page.hit("button", /Layout/, page.getByRole("navigation"));
 await page.waitForTimeout(1000);
 refusePaths(await page.innerText("body"));
 await page.screenshot({ path: join(ROOT, "docs/phone.png") });
+
+const sheet = await openBrowser({ viewport: { width: 1200, height: 900 } });
+await sheet.setContent(readFileSync(file, "utf8"));
+await sheet.locator("svg").screenshot({ path: join(ROOT, "docs/cover.png") });
 console.log(screen);
 await cleanUp();

@@ -58,7 +58,8 @@ function environment(): NodeJS.ProcessEnv {
 
 /** A child inherits what a shell left open, such as the lock of `flock`, unless something else takes that number. */
 function covering(nothing: number): (number | "ignore")[] {
-  const open = process.platform === "win32" ? [] : readdirSync("/dev/fd").map(Number);
+  // On Windows and macOS, libuv passes on only the files that it is given.
+  const open = ["win32", "darwin"].includes(process.platform) ? [] : readdirSync("/dev/fd").map(Number);
   return Array.from({ length: Math.max(...open) - 2 }, (_, at) => (open.includes(at + 3) ? nothing : "ignore"));
 }
 

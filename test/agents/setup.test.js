@@ -2,15 +2,18 @@ import { cpSync, mkdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, it } from "vitest";
-import { copyInstall, FILES, homeOf } from "../cli/agents/agent-home.js";
+import { CLAUDE_SETTINGS, copyInstall, FILES, homeOf, LAUNCHER } from "../cli/agents/agent-home.js";
 import { runProgram } from "../support/program.js";
 import { ROOT, SYSTEM_NODE } from "../support/scratch.js";
 import { CLI } from "../support/sidecar.js";
+import { until } from "../support/until.js";
 import { READING_MS } from "../support/waits.js";
 import { addAgent } from "./support/agents.js";
 import { OUR_TOOL } from "./support/model.js";
 
 const AWKWARD_FOLDER = `it's a "copy"`;
+const YES_OR_NO = ["Yes", "No"].map((label) => ({ label, description: label }));
+const GO_ON = { questions: [{ question: "Go on?", header: "Go", options: YES_OR_NO, multiSelect: false }] };
 
 /** Runs one prompt, and says whether the model was offered our tool. */
 async function offersOurTool({ model, startHeadless }) {
@@ -31,6 +34,7 @@ it.each([
   for (const [from, to] of Object.entries(moves)) renameSync(home.path(from), join(folder, to));
   agent.scratch.env[variable] = folder;
 
+  agent.scratch.env.XDG_DATA_HOME = home.path(AWKWARD_FOLDER);
   const cli = copyInstall(agent.scratch, AWKWARD_FOLDER);
   await home.run(cli, "setup", name);
   expect(await offersOurTool(agent)).toBe(true);
@@ -43,10 +47,7 @@ it("Claude Code asks in its own dialog, with no word of a hook, once the install
   const cli = copyInstall(agent.scratch, AWKWARD_FOLDER);
   await homeOf(agent.scratch).run(cli, "setup", "claude");
   rmSync(cli);
-  const options = ["Yes", "No"].map((label) => ({ label, description: label }));
-  agent.model.call(/^AskUserQuestion$/, {
-    questions: [{ question: "Go on?", header: "Go", options, multiSelect: false }],
-  });
+  agent.model.call(/^AskUserQuestion$/, GO_ON);
   const terminal = await agent.openTerminal();
   await terminal.send();
   await terminal.waitFor("enter to select");
@@ -54,7 +55,7 @@ it("Claude Code asks in its own dialog, with no word of a hook, once the install
   terminal.press("enter");
   expect(await agent.model.nextResultText()).toContain('"Go on?"="Yes"');
   // Until the turn is over, its spinner may name the hook.
-  expect(await terminal.waitFor(/Done\..*· done/s)).not.toMatch(/hook/i);
+  expect(await terminal.waitFor(/Done\..*· done/s)).not.toMatch(/hook|MCP/i);
 });
 
 const NAMES = Object.keys(FILES);
@@ -69,14 +70,16 @@ async function setUpFromCopies({ scratch }, name) {
   return copies;
 }
 
-it.each(NAMES.flatMap((name) => ["Node.js", "the package"].map((gone) => [name, gone])))(
-  "%s runs without our tool once %s is gone",
-  async (name, gone) => {
-    const agent = await addAgent(name);
-    rmSync((await setUpFromCopies(agent, name))[gone]);
-    expect(await offersOurTool(agent)).toBe(false);
-  },
-);
+it.each(NAMES)("%s keeps our tool once its Node.js is gone, and runs as before once the package is", async (name) => {
+  const agent = await addAgent(name);
+  const copies = await setUpFromCopies(agent, name);
+  rmSync(copies["Node.js"]);
+  expect(await offersOurTool(agent)).toBe(true);
+  rmSync(copies["the package"]);
+  expect(await offersOurTool(agent)).toBe(false);
+  const { stdout, stderr } = await agent.start(["mcp", "list"]).exited;
+  expect(stdout + stderr).not.toMatch(/fail|disconnected|error/i);
+});
 
 it("Codex starts in its terminal once setup has run again on the entry of release 63f4105", async () => {
   const agent = await addAgent("codex");
@@ -86,10 +89,23 @@ it("Codex starts in its terminal once setup has run again on the entry of releas
   const refusal = /required MCP servers failed to initialize: ask-user/;
   expect(await agent.startHeadless().exited).toMatchObject({ code: 1, stderr: expect.stringMatching(refusal) });
 
-  rmSync((await setUpFromCopies(agent, "codex"))["Node.js"]);
+  rmSync((await setUpFromCopies(agent, "codex"))["the package"]);
   const terminal = await agent.openTerminal();
   await terminal.send();
-  await terminal.waitFor("Done.");
+  expect(await terminal.waitFor("Done.")).not.toMatch(/MCP|ask-user/);
+});
+
+it("Claude Code runs a hook in the form that `setup` writes on Windows, with no shell", async () => {
+  const agent = await addAgent("claude");
+  const home = homeOf(agent.scratch);
+  await agent.setUp();
+  const settings = home.json(CLAUDE_SETTINGS);
+  const args = [home.path(join(LAUNCHER, "../start.cjs")), "hook", "claude"];
+  Object.assign(settings.hooks.PermissionRequest[0].hooks[0], { command: SYSTEM_NODE, args });
+  home.write(CLAUDE_SETTINGS, settings);
+  agent.model.call(/^AskUserQuestion$/, GO_ON);
+  await (await agent.openTerminal()).send();
+  await until(async () => (await home.run(CLI, "list")).stdout.includes("Go on?"));
 });
 
 it("Claude Code reads our entry from its older .config.json", async () => {

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { NODE } from "./support/paths.js";
@@ -27,8 +27,12 @@ test("the command that `setup` stores starts the MCP server, and `--remove` take
   const { client } = await user.connectMcp([command, ...args], { env });
   expect((await client.listTools()).tools.map(({ name }) => name)).toContain("ask_user");
   await client.close();
-  expect((await user.runCommand(["doctor"])).stdout).toMatch(/^Claude Code +set up/m);
+  expect((await user.runCommand(["doctor"])).stdout).toMatch(/^Claude Code +set up, in/m);
+  const [hook] = readJson(user, ".claude/settings.json").hooks.Stop[0].hooks;
+  expect(hook).toMatchObject({ command: NODE, args: [args[0], "hook", "claude"] });
 
   expect(await user.runCommand(["setup", "claude", "--remove"])).toMatchObject({ code: 0, stderr: "" });
   expect(readJson(user, ".claude.json")).toEqual({ mcpServers: { other } });
+  expect(readJson(user, ".claude/settings.json")).toEqual({});
+  expect(existsSync(join(user.home, "AppData/Local/ask-sidecar/Data"))).toBe(false);
 });

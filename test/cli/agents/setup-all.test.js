@@ -4,6 +4,7 @@ import { describe, expect, it } from "vitest";
 import { anyVersionOf } from "../../../protocol/install/places.ts";
 import { runProgram } from "../../support/program.js";
 import { ROOT } from "../../support/scratch.js";
+import { openInSharedSidecar } from "../../support/sidecar.js";
 import { until } from "../../support/until.js";
 import { runCommand, startCommand } from "../command.js";
 import { copyInstall, FILES, LAUNCHER, makeHome } from "./agent-home.js";
@@ -49,25 +50,34 @@ describe("setup --all", () => {
     });
   });
 
-  it("with --remove leaves no setting, no launcher and no process, and loses no waiting question", async () => {
+  it("with --remove leaves no setting, no launcher and no process", async () => {
     const home = homeWith("pi", ...Object.keys(FILES));
     const { scratch } = home;
     await home.setup("--all");
     await runCommand(scratch, ["service", "start", "--web", "--port", "0"]);
-    const script = startCommand(scratch, ["confirm", "Deploy?"]);
-    await until(async () => (await runCommand(scratch, ["list"])).stdout.includes("Deploy?"));
     const written = home.all();
     await home.setup("--all", "--remove", "--dry-run");
     expect(home.all()).toEqual(written);
     expect((await runCommand(scratch, ["service", "status"])).code).toBe(0);
 
-    const removed = await home.setup("--all", "--remove");
-    expect(removed).toMatchObject({ code: 0, stdout: expect.stringContaining("history --missed") });
-    expect((await script.exited).code).toBe(3);
-    await expect.poll(scratch.processes).toEqual([]);
+    expect(await home.setup("--all", "--remove")).toMatchObject({ code: 0, stderr: "" });
+    expect(scratch.processes()).toEqual([]);
     expect(JSON.stringify([home.all(), piSettings(home)])).not.toMatch(/ask.(user|sidecar)/);
     expect((await runCommand(scratch, ["service", "status"])).code).toBe(3);
-    expect((await runCommand(scratch, ["history", "--missed"])).stdout).toContain("Deploy?");
+  });
+
+  it("with --remove names a question that waits, and nothing runs once that is answered", async () => {
+    const home = makeHome();
+    const { scratch } = home;
+    await runCommand(scratch, ["service", "start"]);
+    const script = startCommand(scratch, ["confirm", "Deploy?"]);
+    await until(async () => (await runCommand(scratch, ["list"])).stdout.includes("Deploy?"));
+    expect((await home.setup("--all", "--remove")).stdout).toMatch(/1 question still waits:\n.*Deploy\?/);
+    const screen = await openInSharedSidecar(scratch);
+    await screen.send("decline");
+    expect((await script.exited).code).toBe(4);
+    screen.socket.destroy();
+    await until(() => scratch.processes().length === 0);
   });
 });
 
