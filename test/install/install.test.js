@@ -128,15 +128,14 @@ describe.each([
   });
 });
 
-/** The npm of Node.js 20 and 22, this machine's, and the first that refuses a git address unless it is allowed. */
+/** Each prepares a git address in its own way; see scripts/prepare.mjs. */
 const NPMS = [
-  { name: "npm 10", version: "10.9.4" },
-  { name: "this npm" },
+  { name: "npm 10", version: "10.9.4", mustUninstall: true },
+  { name: "npm 11", version: "11.19.1" },
   { name: "npm 12", version: "12.2.3", flags: ["--allow-git=all"] },
 ];
 
 async function npmCommand({ version, flags = [] }) {
-  if (!version) return ["npm"];
   const { root, write } = makeScratch();
   write("package.json", {});
   await install(root, ["npm", "install", `npm@${version}`]);
@@ -166,6 +165,13 @@ describe("`npm install --global` takes under 10 MB, and `setup --all` follows it
   test.each(NPMS)("from a git address, with $name, also over an earlier install", async (npm) => {
     const [command, scratch] = [await npmCommand(npm), makeScratch()];
     await expectToInstallGlobally(command, sources.tarball, scratch);
+    if (npm.mustUninstall) {
+      // npm fails before it runs any script of ours, and must leave the earlier install whole (npm/cli#6984).
+      const run = (...args) => install(scratch.cwd, [...command, ...args, "--global", "--prefix", scratch.root]);
+      await expect(run("install", sources.gitUrl)).rejects.toThrow("ENOTEMPTY");
+      expect((await runProgram(SYSTEM_NODE, [join(scratch.root, "bin/ask-sidecar"), "list"], scratch)).code).toBe(0);
+      await run("uninstall", "pi-ask-sidecar");
+    }
     await expectToInstallGlobally(command, sources.gitUrl, scratch);
   });
 

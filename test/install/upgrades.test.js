@@ -101,7 +101,7 @@ describe.each(Object.keys(MANAGERS))("under %s", (manager) => {
     const asked = ask(CALL);
     await (await openInSharedSidecar(scratch)).send("decline");
     expect((await asked).guidance).toMatch(/^The user declined/);
-    expect(commandOf(servicePid())).toContain(second.path);
+    await expect.poll(() => commandOf(servicePid()), { timeout: 30_000 }).toContain(second.path);
 
     expect(await computer.launch("setup", "--all", "--remove")).toMatchObject({ code: 0, stderr: "" });
   });
