@@ -27,11 +27,7 @@ function replaceLinkToClone() {
 }
 
 const isTemporaryClone = basename(process.cwd()).startsWith("git-clone");
-// pacote, which fetches for npm, sets this for that second install. It then runs this script again, just before it packs.
-const isBeforePacking = !process.env._PACOTE_NO_PREPARE_;
-
-if (!isTemporaryClone || isBeforePacking) {
-  if (isTemporaryClone) replaceLinkToClone();
-  if (!existsSync("node_modules/esbuild")) installLibraries();
-  await import("./build.mjs");
-}
+// npm sets this variable for that second install, which still needs the link. It then runs this script once more.
+if (isTemporaryClone && !process.env._PACOTE_NO_PREPARE_) replaceLinkToClone();
+if (!existsSync("node_modules/esbuild")) installLibraries();
+await import("./build.mjs");

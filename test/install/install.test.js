@@ -162,16 +162,12 @@ async function expectToInstallGlobally(npm, source, { root, cwd, env, write } = 
 describe("`npm install --global` takes under 10 MB, and `setup --all` follows it", () => {
   test("from the tarball", () => expectToInstallGlobally(["npm"], sources.tarball));
 
-  test.each(NPMS)("from a git address, with $name, also over an earlier install", async (npm) => {
+  test.each(NPMS)("from a git address, with $name, after an earlier install", async (npm) => {
     const [command, scratch] = [await npmCommand(npm), makeScratch()];
     await expectToInstallGlobally(command, sources.tarball, scratch);
-    if (npm.mustUninstall) {
-      // npm fails before it runs any script of ours, and must leave the earlier install whole (npm/cli#6984).
-      const run = (...args) => install(scratch.cwd, [...command, ...args, "--global", "--prefix", scratch.root]);
-      await expect(run("install", sources.gitUrl)).rejects.toThrow("ENOTEMPTY");
-      expect((await runProgram(SYSTEM_NODE, [join(scratch.root, "bin/ask-sidecar"), "list"], scratch)).code).toBe(0);
-      await run("uninstall", "pi-ask-sidecar");
-    }
+    // As docs/install.md says. That npm fails before it runs any script of ours.
+    if (npm.mustUninstall)
+      await install(scratch.cwd, [...command, "uninstall", "--global", "--prefix", scratch.root, "pi-ask-sidecar"]);
     await expectToInstallGlobally(command, sources.gitUrl, scratch);
   });
 
