@@ -10,7 +10,7 @@ const LAYERS = {
   "protocol/": ["node:", "env-paths", "fast-json-patch", "jsonc-parser", "vscode-jsonrpc", "zod"],
   "server/questionnaire/": ["protocol/", "zod"],
   "server/screens/": ["protocol/", "node:", ...inServer("journal", "notifications", "presenters", "questionnaire")],
-  "server/": ["protocol/", "node:", "zod"],
+  "server/": ["protocol/", "node:", "cross-spawn", "zod"],
   "client/panel/": [...SHARED, "@mariozechner/pi-tui"],
   "client/": SHARED,
   "client-pi/": [...SHARED, "@mariozechner/pi-", "zod"],

@@ -32,7 +32,8 @@ function cannotStart(error: unknown): never {
 }
 
 export async function runCommand(command: string[], event: PushEvent, signal: AbortSignal): Promise<void> {
-  const { spawn } = await import("node:child_process");
+  // Node's own `spawn` can't start a .cmd file on Windows, which is what npm installs a command as.
+  const { spawn } = await import("cross-spawn");
   signal.throwIfAborted();
   const [program = "", ...args] = command.map(withoutTilde);
   // These are for the sidecar's own start. Two of them would make a Bun or Electron program run a script.
