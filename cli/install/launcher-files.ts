@@ -1,10 +1,11 @@
 // The launcher: a few files in a folder that never moves. Agents start it, and it finds Node.js and the package.
-import { cpSync, existsSync, readFileSync, realpathSync, renameSync, rmSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { type Installed, spareIn } from "../../protocol/install/find-copy.ts";
 import { findNodeScript, shellQuoted } from "../../protocol/install/find-node.ts";
 import { hasVersion, nodeBeside, PACKAGE_NAME } from "../../protocol/install/places.ts";
 import { isRecord } from "../../protocol/plain-data.ts";
+import { renamePatientlySync } from "../../protocol/state-folder/retries.ts";
 import { writeStoredAtOnce } from "../../protocol/state-folder/stored-file.ts";
 
 export const LAUNCHER_FILES = { command: "ask-sidecar", start: "start.cjs", pi: "pi", record: "installed.json" };
@@ -61,7 +62,7 @@ function keepSpare(folder: string, copy: string): void {
   try {
     for (const path of SPARE_PATHS) cpSync(join(copy, path), join(staged, path), { recursive: true });
     removeSpare(folder);
-    renameSync(staged, spareIn(folder));
+    renamePatientlySync(staged, spareIn(folder));
   } finally {
     rmSync(staged, { recursive: true, force: true });
   }

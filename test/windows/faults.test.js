@@ -98,7 +98,7 @@ test("no program of ours reads the title of its process", async () => {
   const preload = `--require ${JSON.stringify(fixture("no-title.cjs"))}`;
   const env = { NODE_OPTIONS: preload, ASK_SIDECAR_LOG: "trace.log" };
   await pageOf(user.startCommand(["web", "--port", "0"], { env }));
-  for (const args of [["doctor"], ["setup", "codex"]]) {
+  for (const args of [["doctor"], ["mcp"], ["setup", "codex"]]) {
     expect(await user.runCommand(args, { env }), args[0]).toMatchObject({ code: 0, stderr: "" });
   }
   expect(await user.runCommand(["confirm", "Deploy?", "--timeout", "1"], { env })).toMatchObject({ code: 5 });

@@ -1,5 +1,5 @@
 // Installs Wine and Windows' own Node if they are missing, and makes a Windows that lasts for one run of the suite.
-import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { findWine, run } from "../../support/installed-programs.js";
@@ -59,7 +59,6 @@ export function setup({ provide }) {
       const filter = (from) => !from.endsWith(".cache");
       cpSync(join(ROOT, path), join(onDisk(env, PACKAGE), path), { recursive: true, filter });
     }
-    symlinkSync(join(ROOT, "node_modules"), join(onDisk(env, PACKAGE), "node_modules"));
   } catch (error) {
     teardown();
     throw error;
