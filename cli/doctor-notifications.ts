@@ -41,7 +41,7 @@ function pushFinding({ ntfy, ntfyTokenFile, command, afterSeconds, text }: Notif
   return { text: `${targets}, after ${afterSeconds} s with no input${text ? "" : ", without text"}` };
 }
 
-/** Through a sidecar, as a real push goes. */
+/** The test goes through a sidecar, as a real push does. */
 async function testTargets(): Promise<NamedFinding[]> {
   const hello = { protocolVersion: PROTOCOL_VERSION, client: { name: CLIENT }, presents: "nothing" } as const;
   const { connection, ready, checkAlive } = spawnSidecar(SIDECAR_SCRIPT, hello, {});

@@ -7,7 +7,7 @@ export const ENDING_CODES = { submitted: 0, declined: 4, redirected: 4, timedOut
 
 export const complain = (message: string): void => void process.stderr.write(`ask-sidecar: ${cleanText(message)}\n`);
 
-/** Resolves once stdout has taken it. */
+/** Resolves once stdout has taken the text. */
 export const printResult = (text: string): Promise<void> =>
   new Promise<void>((resolve, reject) => {
     process.stdout.on("error", reject).write(`${text}\n`, (error) => (error ? reject(error) : resolve()));

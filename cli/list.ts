@@ -16,11 +16,11 @@ export function lineOf(item: Waiting, index: number): string {
   return `${index + 1}. ${who}: ${cleanLine(question)} [${status.join(", ")}]`;
 }
 
-/** One line for each on stdout and no other, so that `wc -l` counts them. */
+/** Prints one line on stdout for each questionnaire and nothing else, so that `wc -l` counts them. */
 export async function runList({ json }: { json?: boolean }): Promise<void> {
   const { items: all, headless, faults } = await listWaiting(CLIENT);
   const { settings, warning } = loadSharedSettings();
-  // The inboxes are the own screen of a headless asker's question, and a status bar is not.
+  // With `share` off, a headless asker's question still shows in the inboxes, but not in a status bar.
   const items = settings.share ? all : all.filter((item) => !headless.includes(item));
   for (const fault of [warning ?? [], faults].flat()) complain(fault);
   if (!json && items.length === 0 && process.stdout.isTTY) process.stderr.write("No question waits.\n");

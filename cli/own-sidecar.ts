@@ -1,8 +1,8 @@
-// Apart from the code that uses a sidecar, so that `serve` starts without loading that.
+// Where our scripts are. This is a file of its own, so that `serve` starts without the code that uses a sidecar.
 import { fileURLToPath } from "node:url";
 import type { Serve } from "../client/sidecar/inner-sidecar.ts";
 
-/** Holds from the source in cli/ and from the bundle in dist/ alike. */
+/** The relative path is right both from the source in cli/ and from the bundle in dist/. */
 export const SIDECAR_SCRIPT = fileURLToPath(new URL("../dist/sidecar.cjs", import.meta.url));
 export const CLI_SCRIPT = fileURLToPath(new URL("../dist/cli.js", import.meta.url));
 

@@ -31,7 +31,7 @@ import { outliveReaders, printLink, say } from "../web/pairing-link.ts";
 import { linkOfRunningServer } from "../web/served-page.ts";
 import { serviceFinding } from "./status.ts";
 
-/** As for `systemctl status`, and for a question that finds nobody. */
+/** `systemctl status` uses the same code for a service that is off. */
 const OFF_CODE = 3;
 
 function print(lines: string[]): void {
@@ -56,7 +56,7 @@ function isAsWanted(
   return JSON.stringify([state.web, state.settings]) === JSON.stringify([former.web, former.settings]);
 }
 
-/** Resolves with whether it had to be started. If it can't be started as wanted, it is left as it was. */
+/** Resolves with whether the service had to be started. If it can't start as wanted, it is left as it was. */
 async function turnOn(web: ServiceState["web"], isRestart = false): Promise<boolean> {
   const former = readServiceState();
   const own = { cli: CLI_SCRIPT, release: VERSION, settings: sharedSettingsPath() };

@@ -11,7 +11,7 @@ import { closeKeyboard, openKeyboard, terminalOutput } from "./tty.ts";
 const KITTY = { usual: 1 | 4, releases: 1 | 2 | 4 | 8 };
 const ASK_FOR_FLAGS = "\x1b[?u";
 const FLAGS_REPLY = /^.\[\?\d+u$/;
-/** A tap is over by then, and no repeat has come yet. */
+/** After this time a short press of Enter has ended, and a held Enter has not begun to repeat. */
 const TAP_MS = 180;
 const REPLY_MS = 500;
 

@@ -27,7 +27,7 @@ export interface TerminalOwner extends Pick<PanelOptions, "onList" | "countWaiti
   failed(): void;
   /** A panel has come or gone, or been drawn. */
   changed?(): void;
-  /** Of any key, whoever gets it. */
+  /** Called for every key, whichever component takes it. */
   touched?(): void;
   /** What stands in the panel's place, and takes the keys, while there is none. Without it they are typed ahead. */
   idle?(): { draw(width: number, height: number): string[]; take: Panel["take"] } | undefined;
@@ -91,7 +91,7 @@ export class TerminalScreen {
   async release(): Promise<void> {
     this.#turn.stopWaiting();
     if (!hasTurn()) return;
-    // The shell would run the rest of a sentence. Ctrl+C and a hang-up don't wait.
+    // Wait until the typing stops, or the shell would run the rest of a sentence. Ctrl+C and a hang-up don't wait.
     while ((this.panel?.isAway || this.#unprinted || this.keyboard.awaitsLateKeys) && !this.#isLeaving)
       await sleep(LOOK_MS);
     this.panel?.dispose();

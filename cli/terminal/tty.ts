@@ -22,7 +22,7 @@ export const hasTerminal = (): boolean => isatty(2) && (isatty(0) || hasControll
 /** Whether a person may be at the terminal, although stderr goes elsewhere, such as to a log. */
 export const hasTerminalOnStdin = (): boolean => isatty(0) && hasControllingTerminal();
 
-/** Such a terminal prints escape sequences instead of obeying them. */
+/** A dumb terminal prints escape sequences instead of obeying them. */
 export const isDumbTerminal = (): boolean => process.env.TERM === "dumb";
 
 /** The number of the device that questions are drawn on. */
@@ -39,7 +39,7 @@ export const closeKeyboard = (keyboard: ReadStream): void =>
 
 function openScreen(): WriteStream {
   const stream: WriteStream & { _refreshSize?(): void } = new WriteStream(openSync(SCREEN, "r+"));
-  // Node does this for stdout and stderr alone, and has no public way to read a stream's size again.
+  // Node follows a resize only for stdout and stderr, and has no public way to read a stream's size again.
   process.on("SIGWINCH", () => stream._refreshSize?.());
   return stream;
 }

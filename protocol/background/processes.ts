@@ -46,7 +46,7 @@ export function lastWordsOf(name: BackgroundName): string {
   }
 }
 
-/** Its paths are absolute, since it runs in another folder. */
+/** The paths are made absolute, since a background process runs in another folder. */
 function environment(): NodeJS.ProcessEnv {
   return {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !OF_THE_STARTER.includes(name))),
@@ -96,7 +96,7 @@ export async function startInBackground(
     (code, signal) => (ending = signal ? `It was killed by ${signal}.` : `It exited with code ${code}.`),
   );
   for (const deadline = Date.now() + START_MS; ; await sleep(LOOK_MS)) {
-    // Read first: a process also ends when it finds that another is up.
+    // Note the failure before asking `isUp`, because our process also exits when it finds another one running.
     const failure = ending ?? (Date.now() > deadline ? `It was not ready after ${START_MS / 1000} s.` : undefined);
     if (await isUp()) return;
     if (failure === undefined) continue;
@@ -107,7 +107,7 @@ export async function startInBackground(
   }
 }
 
-/** Resolves once it is gone, even if it is frozen. */
+/** Resolves once the process is gone, even if it was frozen. */
 export async function endProcess(pid: number): Promise<void> {
   for (const signal of ["SIGTERM", "SIGKILL"]) {
     try {

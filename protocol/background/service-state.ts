@@ -6,7 +6,7 @@ import { digest, lastingDirectory, stateDirectory } from "../state-folder/folder
 import { isSinceBoot } from "../state-folder/is-running.ts";
 import { socketIn } from "../wire/socket-paths.ts";
 
-/** It exists from `service start` until `service stop`. */
+/** This file exists from `service start` until `service stop`. */
 export interface ServiceState {
   version: 1;
   /** The `dist/cli.js` that turned it on, its release, and the settings file that it would read. */
@@ -37,7 +37,7 @@ const serviceDirectory = (): string => join(stateDirectory(), "service");
 export const serviceStatePath = (): string => join(lastingDirectory(), "service", "service.json");
 export const runningServicePath = (): string => join(serviceDirectory(), "running.json");
 
-/** Nothing is said there. The one process that can listen there is the service. */
+/** The socket carries no messages. Only one process can listen there, and that process is the service. */
 export const serviceSocketPath = (): string =>
   socketIn(serviceDirectory(), "service", `service-${digest(serviceDirectory()).slice(0, 16)}`);
 
@@ -61,7 +61,7 @@ export function readRunningService(): RunningService | undefined {
   return Number(stored.pid) > 0 ? (stored as unknown as RunningService) : undefined;
 }
 
-/** Why it is no longer started again. A reboot gives it another chance. */
+/** Why the service is no longer restarted. A reboot gives it another chance. */
 export const crashLoopOf = ({ gaveUp }: ServiceState): string | undefined =>
   gaveUp && isSinceBoot(gaveUp.at) ? gaveUp.cause : undefined;
 

@@ -34,7 +34,7 @@ export async function endService(): Promise<void> {
   if (running) await endProcess(running.pid);
 }
 
-/** Resolves once it is ready. Throws the reason why it is not. */
+/** Resolves once the service is ready. Throws the reason why it is not. */
 export async function launchService(state: ServiceState): Promise<void> {
   await endService();
   // A service that was killed left its file.
@@ -43,14 +43,14 @@ export async function launchService(state: ServiceState): Promise<void> {
   await startInBackground("service", [state.cli, "service", "run"], async () => Boolean(await runningService()));
 }
 
-/** The newer of two copies runs it. An editor's extension has a sidecar and no command. */
+/** The newer copy of the package runs the service, unless it has no cli.js, as in an editor's extension. */
 function withNewestCopy(state: ServiceState, sidecarScript: string): ServiceState {
   const cli = join(dirname(sidecarScript), "cli.js");
   const isBetter = (isNewer(VERSION, state.release) || !existsSync(state.cli)) && existsSync(cli);
   return isBetter ? { ...state, cli, release: VERSION } : state;
 }
 
-/** The state to start it with, if it is on, and is gone or outdated. */
+/** The state to start the service with, if the service is on but is not running or is outdated. */
 async function due(sidecarScript: string): Promise<ServiceState | undefined> {
   const stored = readServiceState();
   if (!stored || !isServiceOn(stored)) return undefined;

@@ -14,25 +14,25 @@ import type { SettingsFile } from "./settings-file.ts";
 import { toml } from "./toml-text.ts";
 
 interface McpSettings {
-  /** Where it looks for servers. A new entry goes into the first that is there, or else the first. */
+  /** Where the agent looks for servers. A new entry goes into the first file that exists, or else into the first. */
   files(): [SettingsFile, ...SettingsFile[]];
   key: string;
   fields(command: [string, ...string[]]): Record<string, Rule>;
-  /** What it needs outside the server's entry, in the same file. */
+  /** What the agent needs outside the server's entry, in the same file. */
   beside?: SettingRule[];
 }
 
 export interface Agent {
-  /** Of its program too. */
+  /** The agent's command has the same name. */
   name: string;
   title: string;
   choices: SetupChoice[];
   /** Absent for pi, which loads an extension. */
   server?: McpSettings;
-  /** What it needs in another file. */
+  /** What the agent needs in another file. */
   otherFile?: {
     file(): SettingsFile;
-    /** These go by the server's name, so they are another server's where that has the name. */
+    /** Permissions name a server. If another server has our name, they belong to that server and must stay. */
     permissions: SettingRule[];
     settings(chosen: SetupChoice[], values: Record<string, unknown>): SettingRule[];
   };
@@ -41,7 +41,7 @@ export interface Agent {
 const DAY_SECONDS = 24 * 60 * 60;
 const DAY_MS = DAY_SECONDS * 1000;
 
-/** A time that nobody picks by hand, so that taking ours out never takes the user's own value of that setting. */
+/** An odd time that nobody would pick by hand, so that `--remove` can tell our value from the user's. */
 const toldApart = (milliseconds: number): number => milliseconds + 17;
 
 /** What we read to find sockets, state, settings and the trace. Codex passes on HOME and TMPDIR unasked. */
@@ -56,7 +56,7 @@ const OUR_VARIABLES = [
 
 const folder = (variable: string, inHome = ""): string => resolve(process.env[variable] || join(homedir(), inHome));
 const claudeFolder = (): string => folder("CLAUDE_CONFIG_DIR", ".claude");
-/** pi expands a tilde there itself. */
+/** pi expands a tilde in its variable. */
 const piFolder = (): string => withoutTilde(process.env.PI_CODING_AGENT_DIR || "~/.pi/agent", process.cwd());
 const opencodeFile = (name: string): SettingsFile => ({
   path: join(folder("XDG_CONFIG_HOME", ".config"), "opencode", name),
@@ -120,7 +120,7 @@ export const AGENTS: Agent[] = [
         ...commandAndArgs(command),
         env_vars: including(...OUR_VARIABLES),
         tool_timeout_sec: atLeast(DAY_SECONDS),
-        // Codex refuses to start when a required server can't, as after Node.js or this package has moved.
+        // Codex refuses to start when a required server can't, as when no Node.js is installed.
         required: absent(exactly(true)),
         omit_tools_from: including("code_mode", "deferred"),
         enabled: notOff,

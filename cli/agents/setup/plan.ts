@@ -12,7 +12,7 @@ export interface SettingChange {
   kind: "add" | "change" | "remove";
   name: string;
   shown: string;
-  /** The words and numbers that gave way to ours. */
+  /** The user's values that ours replace. */
   replaced: unknown[];
 }
 
@@ -24,7 +24,7 @@ export interface FileTask {
 export interface FoundServer {
   file: SettingsFile;
   command: string[];
-  /** Undefined if it is another's server. */
+  /** Undefined if the server is not ours. */
   ourProgram: string | undefined;
 }
 

@@ -1,4 +1,4 @@
-// The command line by which an agent starts our server, and what one found in its settings says.
+// The command line that starts our server, and how to recognise such a line in an agent's settings.
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { launcherCommand } from "../../install/launcher.ts";
@@ -23,7 +23,7 @@ export const commandIn = (entry: unknown): string[] =>
 
 export function isOurProgram(word: string): boolean {
   if (/^(?:pi-)?ask-sidecar\b/.test(basename(word)) || WINDOWS_LAUNCHER.test(word)) return true;
-  // Other packages have a dist/cli.js too. One that is gone can only be told by its arguments, and serves nobody.
+  // Other packages have a dist/cli.js too. If the file is gone, we take it for ours, since the entry can't work anyway.
   const hasSidecar = existsSync(join(dirname(word), basename(SIDECAR_SCRIPT)));
   return /(?:^|[\\/])dist[\\/]cli\.js$/.test(word) && (hasSidecar || !existsSync(word));
 }
