@@ -84,9 +84,9 @@ program
   .command("setup")
   .description("make your agents ask here; with no name, list them and their state")
   .argument("[agents...]", Object.keys(AGENT_TITLES).join(", "))
-  .option("--all", "every agent that is found; with --remove, also stop the service")
+  .option("--all", "every agent that is found, each with its earlier flags; with --remove, also stop the service")
   .option("--dry-run", "say what would change, and change nothing")
-  .option("--remove", "take out what setup added")
+  .option("--remove", "take ask-sidecar out of the agent's settings")
   .option("--no-hook", "Claude Code: leave its own questions alone, and give it ask_user everywhere")
   .option("--no-prefer-inbox", "use the agent's own form even while an inbox runs")
   .action(async (names, options) => (await import("./agents/setup/setup.ts")).runSetup(names, options));

@@ -36,7 +36,7 @@ function run([command]: string[]): void {
   else if (command === "mcp") void serveNoTools();
   // An agent would show a failed hook at every turn.
   else if (command !== "hook") {
-    console.error("ask-sidecar: the package is no longer installed. Install it again with `npm install -g`.");
+    console.error("ask-sidecar: the npm package pi-ask-sidecar is no longer installed. Install it again.");
     process.exitCode = GONE_CODE;
   }
 }

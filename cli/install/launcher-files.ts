@@ -52,9 +52,11 @@ export const saveInstalled = (folder: string, installed: Installed): void =>
 export const removeSpare = (folder: string): void => rmSync(spareIn(folder), { recursive: true, force: true });
 
 /** nvm and fnm keep global packages in the folder of one version of Node.js, and delete them with it. */
+export const needsSpare = (copy: string): boolean => hasVersion(copy) && existsSync(nodeBeside(copy));
+
 function keepSpare(folder: string, copy: string): void {
   if (existsSync(spareIn(folder)) && realpathSync(spareIn(folder)) === copy) return;
-  if (!hasVersion(copy) || !existsSync(nodeBeside(copy))) {
+  if (!needsSpare(copy)) {
     removeSpare(folder);
     return;
   }

@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { findCopy } from "../../protocol/install/find-copy.ts";
 import { hasVersion } from "../../protocol/install/places.ts";
 import { launcherDirectory } from "../../protocol/state-folder/folders.ts";
+import { messageOf } from "../../protocol/wire/errors.ts";
 import { SIDECAR_SCRIPT } from "../own-sidecar.ts";
 import { LAUNCHER_FILES, readInstalled, removeLauncher, saveInstalled, writeLauncher } from "./launcher-files.ts";
 import { pathsOnPath } from "./on-path.ts";
@@ -42,7 +43,12 @@ export function installLauncher(users: string[] = []): void {
   const usedBy = [...new Set([...(former?.usedBy ?? []), ...users])];
   const isSame = former && launchedCopy() === OWN_COPY && former.copy === OWN_COPY;
   const at = isSame ? former.at : Date.now();
-  writeLauncher(launcherDirectory(), { version: 1, copy: OWN_COPY, node: process.execPath, at, usedBy });
+  try {
+    writeLauncher(launcherDirectory(), { version: 1, copy: OWN_COPY, node: process.execPath, at, usedBy });
+  } catch (error) {
+    const fix = "Make that folder writable, and run this again.";
+    throw new Error(`The launcher can't be written to ${launcherDirectory()} (${messageOf(error)}). ${fix}`);
+  }
 }
 
 export function namesLauncher(settingsPath: string): boolean {

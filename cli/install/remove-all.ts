@@ -1,10 +1,13 @@
 // What `setup --all --remove` does once the agents' settings are clean.
+import { existsSync } from "node:fs";
+import { listWaiting } from "../../client/inbox/list-waiting.ts";
 import { sharedAnnouncement } from "../../client/sidecar/shared-process.ts";
 import { endProcess } from "../../protocol/background/processes.ts";
 import { changeService } from "../../protocol/background/service.ts";
 import { readServiceState } from "../../protocol/background/service-state.ts";
-import { lastingDirectory, withTilde } from "../../protocol/state-folder/folders.ts";
-import { whatStillWaits } from "../inbox/inbox-words.ts";
+import { journalDirectory, lastingDirectory, withTilde } from "../../protocol/state-folder/folders.ts";
+import { lineOf } from "../list.ts";
+import { CLIENT } from "../own-sidecar.ts";
 import { turnOff } from "../service/commands.ts";
 import { releaseLauncher } from "./launcher.ts";
 
@@ -14,14 +17,15 @@ export async function removeTheRest(): Promise<string[]> {
   if (wasOn) await changeService(turnOff);
   const shared = await sharedAnnouncement();
   // An asker that waits would start the shared sidecar again. That ends by itself once its questions have.
-  const waiting = await whatStillWaits();
+  const { headless: waiting } = await listWaiting(CLIENT);
   if (shared && waiting.length === 0) await endProcess(shared.pid);
   const users = releaseLauncher();
   return [
     ...(wasOn ? ["The service is off."] : []),
-    ...waiting,
+    ...(waiting.length > 0 ? ["A background process stays until these are answered or withdrawn:"] : []),
+    ...waiting.map(lineOf),
     ...users.map((path) => `The launcher stays, because ${withTilde(path)} still names it.`),
-    `Past questions stay in ${withTilde(lastingDirectory())}, until you delete that folder.`,
+    ...(existsSync(journalDirectory()) ? [`Past questions stay in ${withTilde(lastingDirectory())}.`] : []),
     "Next, quit any open `inbox` or `web`. To delete the package too, run `npm uninstall -g pi-ask-sidecar`.",
   ];
 }

@@ -1,5 +1,6 @@
 // The service's own process. It keeps the shared sidecar running, and the page if that was asked for.
 import { once } from "node:events";
+import { rmSync } from "node:fs";
 import { createServer } from "node:net";
 import { SharedLink } from "../../client/inbox/shared-link.ts";
 import {
@@ -18,6 +19,7 @@ import { Interruption } from "../interruption.ts";
 import { STARTER } from "../own-sidecar.ts";
 import { DEFAULT_PORT } from "../web/limits.ts";
 import type { ServedPage } from "../web/served-page.ts";
+import { whenUninstalled } from "./when-uninstalled.ts";
 
 const WEB_RUNS = "`ask-sidecar web` is serving the page. End it, and run `ask-sidecar service start --web` again.";
 
@@ -85,6 +87,11 @@ export async function runService(): Promise<void> {
     running.page = page && { url: page.server.address.url.href, port: page.server.address.port };
     isReady = true;
     save();
+    whenUninstalled(() => {
+      isReady = false;
+      rmSync(serviceStatePath(), { force: true });
+      end();
+    });
     await quit;
   } finally {
     isReady = false;

@@ -15,7 +15,8 @@ function currentNode(): string {
   return spawnSync("/bin/sh", ["-c", script], { encoding: "utf8" }).stdout || process.execPath;
 }
 
-function currentScript(script: string): string {
+/** The script itself, or the same script in another copy of the package if this copy is gone. */
+export function currentScript(script: string): string {
   if (existsSync(script)) return script;
   const copy = findCopy({ copy: join(script, "../.."), node: process.execPath, at: 0 }, launcherDirectory());
   return copy ? join(copy, "dist", basename(script)) : script;

@@ -56,9 +56,10 @@ describe("after `pi install`, pi starts with no warning and a question is answer
     await expectToServeThePage(await expectToAskAndAnswer(NEW, scratch));
   });
 
-  test("a pi that is one Bun executable runs the sidecar itself, with no Node on the PATH", async () => {
+  test("also after `setup pi`, on a pi that is one Bun executable and has no Node on its PATH", async () => {
     const line = await compilePi();
-    const scratch = await piInstall(line, sources.built);
+    const scratch = makeScratch();
+    await runProgram(SYSTEM_NODE, [join(sources.built, "dist/cli.js"), "setup", "pi"], scratch);
     const pi = await expectToAskAndAnswer(line, scratch, { PATH: "" });
     const sidecar = await pi.sidecarPid();
     expect(commandOf(sidecar)).toContain(line.command[0]);

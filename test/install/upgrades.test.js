@@ -1,6 +1,7 @@
 // What `setup` wrote, and what is running, after Node.js or the package has changed under it.
-import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "@modelcontextprotocol/client";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { info, NEW as NEW_ERA, OLD as OLD_ERA, startMcp } from "../cli/mcp/client.js";
@@ -15,6 +16,8 @@ import { install } from "./installing.js";
 import { FIRST, MANAGERS, makeComputer, SECOND } from "./node-managers.js";
 
 const CALL = { questions: [{ question: "Fruit?", tab: "fruit", options: [{ label: "Apple" }, { label: "Pear" }] }] };
+/** In the place of the five minutes for which the service allows an upgrade to take. */
+const UPGRADE_MS = 1000;
 const MARK = "// The upgraded package.";
 
 let tarball;
@@ -118,6 +121,27 @@ test.each([
   await expectToRun(computer, computer.first, second.copy);
   computer.first.remove();
   await expectToRun(computer, second, second.copy);
+});
+
+test("the service outlasts an upgrade and a waiting question, and turns itself off once the package is gone", async () => {
+  const { scratch, first } = await setUp("Homebrew", "claude");
+  const preload = `const real = setTimeout;
+    globalThis.setTimeout = (work, ms, ...rest) => real(work, ms === 300_000 ? ${UPGRADE_MS} : ms, ...rest);`;
+  scratch.env.NODE_OPTIONS = `--require ${scratch.write("sooner.cjs", preload)}`;
+  const isOn = () => existsSync(join(scratch.stateDir, "service/service.json"));
+  await first.run("service", "start");
+  const script = first.run("confirm", "Deploy?");
+  const screen = await openInSharedSidecar(scratch);
+  await first.installPackage(upgrade);
+  await first.uninstallPackage();
+  await sleep(2 * UPGRADE_MS);
+  expect(isOn()).toBe(true);
+
+  await screen.send("decline");
+  screen.socket.destroy();
+  expect((await script).code).toBe(4);
+  await until(() => scratch.processes().length === 0);
+  expect(isOn()).toBe(false);
 });
 
 test("a Node.js that no longer starts, or that is too old, is passed over", async () => {

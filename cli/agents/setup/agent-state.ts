@@ -7,7 +7,7 @@ import { launchedCopy, namesLauncher, OWN_COPY } from "../../install/launcher.ts
 import { pathsOnPath } from "../../install/on-path.ts";
 import { AGENTS, type Agent } from "./agents.ts";
 import { type FileTask, type FoundServer, findServers, planFile, tasksToAdd, tasksToRemove } from "./plan.ts";
-import { CHOICES, SERVER_NAME } from "./server-command.ts";
+import { CHOICES, SERVER_NAME, type SetupChoice } from "./server-command.ts";
 
 /** An agent that runs in an editor or as an app may have settings, and no command. */
 export const isFound = (agent: Agent): boolean =>
@@ -15,6 +15,10 @@ export const isFound = (agent: Agent): boolean =>
 
 export const nameIsTaken = ({ file }: FoundServer): string =>
   `${withTilde(file.path)} has a server named ${SERVER_NAME} that is not ours`;
+
+/** The choices that our entry has. Without an entry, all are on. */
+export const chosenBefore = ({ choices }: Agent, [server]: FoundServer[]): SetupChoice[] =>
+  choices.filter((choice) => !server || server.command.includes(CHOICES[choice].on));
 
 function wouldChange(task: FileTask): boolean {
   try {
@@ -27,7 +31,7 @@ function wouldChange(task: FileTask): boolean {
 function findingOf(agent: Agent): Finding {
   const servers = findServers(agent);
   const [server] = servers;
-  const chosen = agent.choices.filter((choice) => !server || server.command.includes(CHOICES[choice].on));
+  const chosen = chosenBefore(agent, servers);
   const flags = agent.choices.filter((choice) => !chosen.includes(choice)).map((choice) => CHOICES[choice].off);
   const setup = `\`${["ask-sidecar setup", agent.name, ...flags].join(" ")}\``;
   if (server && !server.ourProgram) return { text: `not set up: ${nameIsTaken(server)}` };

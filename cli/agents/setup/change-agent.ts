@@ -4,7 +4,7 @@ import { withTilde } from "../../../protocol/state-folder/folders.ts";
 import { messageOf } from "../../../protocol/wire/errors.ts";
 import { complain } from "../../exit.ts";
 import { installLauncher } from "../../install/launcher.ts";
-import { nameIsTaken } from "./agent-state.ts";
+import { chosenBefore, nameIsTaken } from "./agent-state.ts";
 import type { Agent } from "./agents.ts";
 import { readFilledLists, saveFilledLists } from "./filled-lists.ts";
 import {
@@ -61,7 +61,7 @@ export async function changeAgent(agent: Agent, options: SetupOptions): Promise<
     return "failed";
   }
   if (foreign) say(`${nameIsTaken(foreign)}. It stays.`);
-  const chosen = agent.choices.filter((choice) => options[choice]);
+  const chosen = (options.all ? chosenBefore(agent, servers) : agent.choices).filter((choice) => options[choice]);
   const tasks = options.remove ? tasksToRemove(agent, servers) : tasksToAdd(agent, chosen, servers);
   // First, so that no settings name a launcher that is not there.
   if (!options.remove && !options.dryRun) installLauncher(tasks.map(({ file }) => file.path));

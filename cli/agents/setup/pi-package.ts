@@ -3,7 +3,6 @@ import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { PACKAGE_NAME } from "../../../protocol/install/places.ts";
-import { withTilde } from "../../../protocol/state-folder/folders.ts";
 import { inLauncher } from "../../install/launcher.ts";
 import { listIn, type Rule, valueAt } from "./rules.ts";
 
@@ -44,6 +43,6 @@ export function ourPiPackage(piFolder: string): Rule {
       });
     },
     removed: (current) => (Array.isArray(current) ? current.filter((entry) => !isOurs(entry, piFolder)) : current),
-    shown: `${PACKAGE_NAME}, through ${withTilde(launcher)}`,
+    shown: PACKAGE_NAME,
   };
 }

@@ -3,6 +3,7 @@ import { isServiceOn } from "../../../protocol/background/service-state.ts";
 import { launcherDirectory, withTilde } from "../../../protocol/state-folder/folders.ts";
 import { findingLines } from "../../findings.ts";
 import { IS_IN_RUNNER_CACHE, launchedCopy, OWN_COPY, releaseLauncher } from "../../install/launcher.ts";
+import { needsSpare } from "../../install/launcher-files.ts";
 import { agentFindings, isFound } from "./agent-state.ts";
 import { AGENTS, type Agent } from "./agents.ts";
 import { changeAgent, type SetupOptions, type SetupOutcome, say } from "./change-agent.ts";
@@ -21,7 +22,7 @@ const about = (agents: Agent[], one: string, several: string): string[] =>
 
 function agentNamed(name: string): Agent {
   const agent = AGENTS.find((each) => each.name === name);
-  if (!agent) throw new Error(`There is no agent named "${name}". These can be set up: ${NAMES}.`);
+  if (!agent) throw new Error(`There is no agent named "${name}". These can be set up: ${NAMES}, or --all.`);
   return agent;
 }
 
@@ -44,6 +45,15 @@ async function changeEach(agents: Agent[], options: SetupOptions): Promise<ByOut
   return outcomes;
 }
 
+function launcherLines(formerCopy: string | undefined, { dryRun }: SetupOptions): string[] {
+  const inPlace = formerCopy ? `, in place of ${withTilde(formerCopy)}` : "";
+  return [
+    `${dryRun ? "Would write" : "Wrote"} the launcher in ${withTilde(launcherDirectory())}.`,
+    `Through it, every agent starts ${withTilde(OWN_COPY)}${inPlace}.`,
+    ...(needsSpare(OWN_COPY) ? ["It keeps a spare copy, so that agents still ask if you remove this Node.js."] : []),
+  ];
+}
+
 async function add(agents: Agent[], options: SetupOptions): Promise<ByOutcome> {
   if (IS_IN_RUNNER_CACHE) {
     const fix = "Install the package for good, as with `npm install -g`, and run that copy.";
@@ -54,11 +64,7 @@ async function add(agents: Agent[], options: SetupOptions): Promise<ByOutcome> {
   const outcomes = await changeEach(agents, options);
   const { changed, unchanged } = outcomes;
   const isAnySetUp = changed.length + unchanged.length > 0;
-  if (isAnySetUp && formerCopy !== OWN_COPY)
-    say(
-      `The launcher in ${withTilde(launcherDirectory())} ${options.dryRun ? "would start" : "starts"} ${withTilde(OWN_COPY)}.`,
-      "",
-    );
+  if (isAnySetUp && formerCopy !== OWN_COPY) say(...launcherLines(formerCopy, options), "");
   say(...about(unchanged, "is already set up.", "are already set up."));
   if (options.dryRun) return outcomes;
   say(...about(changed, "is set up. Restart it if it is running.", "are set up. Restart any that is running."));
@@ -73,6 +79,8 @@ async function remove(agents: Agent[], options: SetupOptions): Promise<ByOutcome
   const outcomes = await changeEach(agents, options);
   const { changed, unchanged } = outcomes;
   if (!options.all) say(...about(unchanged, "has nothing of ours to remove.", "have nothing of ours to remove."));
+  else if (unchanged.length === agents.length) say("No agent has anything of ours to remove.");
+  if (options.all && options.dryRun) say("Would also stop the service if it is on, and delete the launcher.");
   if (options.dryRun) return outcomes;
   say(...about(changed, "no longer asks here, once you restart it.", "no longer ask here, once you restart them."));
   if (options.all) say(...(await (await import("../../install/remove-all.ts")).removeTheRest()));
@@ -85,7 +93,7 @@ export async function runSetup(names: string[], options: SetupOptions): Promise<
   if (!wantsChange) return say(...findingLines(agentFindings()));
   const { changed, failed } = await (options.remove ? remove : add)(chooseAgents(names, options), options);
   if (options.dryRun && (changed.length > 0 || options.all)) say("Nothing was changed, since this is a dry run.");
-  const state = `${options.remove ? "still" : "not yet"} set up.`;
-  const [failure] = about(failed, `is ${state}`, `are ${state}`);
-  if (failure) throw new Error(failure);
+  if (failed.length === 0) return;
+  if (options.remove) throw new Error(`${titlesOf(failed)} may still be set up.`);
+  throw new Error(about(failed, "is not yet set up.", "are not yet set up.").join());
 }

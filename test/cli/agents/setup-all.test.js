@@ -33,6 +33,19 @@ describe("setup --all", () => {
     expect(lastLine(await home.setup("--all"))).toBe(lastLine(ran));
   });
 
+  it("keeps the flags that each agent was set up with", async () => {
+    const home = homeWith("gemini");
+    await home.setup("claude", "codex", "--no-hook", "--no-prefer-inbox");
+    expect((await home.setup("--all")).stdout).toContain("Claude Code and Codex are already set up.");
+  });
+
+  it("changes no settings if it can't write the launcher, and says why", async () => {
+    const home = homeWith("codex");
+    home.write(".local/share", "");
+    expect(await home.setup("--all")).toMatchObject({ code: 1, stderr: expect.stringContaining("Make that folder") });
+    expect(home.read(FILES.codex)).toBeUndefined();
+  });
+
   it("says what to do, and writes nothing, where it finds no agent", async () => {
     const home = makeHome();
     expect(lastLine(await home.setup("--all"))).toMatch(/^Next, install an agent/);
@@ -56,7 +69,7 @@ describe("setup --all", () => {
     await home.setup("--all");
     await runCommand(scratch, ["service", "start", "--web", "--port", "0"]);
     const written = home.all();
-    await home.setup("--all", "--remove", "--dry-run");
+    expect((await home.setup("--all", "--remove", "--dry-run")).stdout).toContain("stop the service");
     expect(home.all()).toEqual(written);
     expect((await runCommand(scratch, ["service", "status"])).code).toBe(0);
 
@@ -72,7 +85,7 @@ describe("setup --all", () => {
     await runCommand(scratch, ["service", "start"]);
     const script = startCommand(scratch, ["confirm", "Deploy?"]);
     await until(async () => (await runCommand(scratch, ["list"])).stdout.includes("Deploy?"));
-    expect((await home.setup("--all", "--remove")).stdout).toMatch(/1 question still waits:\n.*Deploy\?/);
+    expect((await home.setup("--all", "--remove")).stdout).toMatch(/answered or withdrawn:\n.*Deploy\?/);
     const screen = await openInSharedSidecar(scratch);
     await screen.send("decline");
     expect((await script.exited).code).toBe(4);
@@ -148,6 +161,13 @@ describe("the launcher", () => {
     await runCommand(home.scratch, ["service", "start"]);
     await home.setup("codex", "--remove");
     expect((await runProgram(home.path(LAUNCHER), ["service", "status"], home.scratch)).code).toBe(0);
+  });
+
+  it("says so when setting one agent up moves all of them to another copy", async () => {
+    const home = makeHome();
+    const other = copyInstall(home.scratch, "other");
+    await home.run(other, "setup", "codex");
+    expect((await home.setup("gemini")).stdout).toMatch(/every agent starts .*, in place of .*other\./);
   });
 
   it("reads the stored sample, and finds the package under the next version of Node.js", async () => {
