@@ -2,9 +2,10 @@
 import { cpSync, existsSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { type Installed, spareIn } from "../../protocol/install/find-copy.ts";
-import { findNodeScript, shellQuoted } from "../../protocol/install/find-node.ts";
+import { findNodeScript } from "../../protocol/install/find-node.ts";
 import { hasVersion, nodeBeside, PACKAGE_NAME } from "../../protocol/install/places.ts";
 import { isRecord } from "../../protocol/plain-data.ts";
+import { shellQuoted } from "../../protocol/shell-quoted.ts";
 import { renamePatientlySync } from "../../protocol/state-folder/retries.ts";
 import { writeStoredAtOnce } from "../../protocol/state-folder/stored-file.ts";
 

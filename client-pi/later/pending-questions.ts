@@ -5,6 +5,7 @@ import type { Router } from "../../client/sidecar/router.ts";
 import { isFinal } from "../../protocol/result/result.ts";
 import type { AskResult, Details } from "../../protocol/schemas/details.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
+import { shellQuoted } from "../../protocol/shell-quoted.ts";
 import { isKeyTaken, messageOf } from "../../protocol/wire/errors.ts";
 import { keysOfAnotherPi, stillPending } from "../recovery/left-open.ts";
 import type { SessionContext } from "../session-context.ts";
@@ -34,7 +35,7 @@ function howToGoOn({ sessionManager }: ExtensionContext): string | undefined {
   const isFound = dirname(dirname(file)) === join(getAgentDir(), "sessions");
   const sentence = isFound
     ? `Run \`pi -c\` in that folder. If you have used another session there since, run \`pi --session ${sessionManager.getSessionId()}\`.`
-    : `Run \`pi --session '${file.replaceAll("'", "'\\''")}'\` in that folder.`;
+    : `Run \`pi --session ${shellQuoted(file)}\` in that folder.`;
   return sentence.length <= MAX_CHARACTERS ? sentence : undefined;
 }
 

@@ -1,7 +1,6 @@
 // Finding Node.js is written for the shell, since the launcher has to do it before any Node.js runs.
+import { shellQuoted } from "../shell-quoted.ts";
 import { anyVersionOf, usualNodePlaces } from "./places.ts";
-
-export const shellQuoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
 
 const shellPattern = (place: string): string => place.split("*").map(shellQuoted).join("*");
 

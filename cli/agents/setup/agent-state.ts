@@ -34,7 +34,7 @@ function findingOf(agent: Agent): Finding {
   const chosen = chosenBefore(agent, servers);
   const flags = agent.choices.filter((choice) => !chosen.includes(choice)).map((choice) => CHOICES[choice].off);
   const setup = `\`${["ask-sidecar setup", agent.name, ...flags].join(" ")}\``;
-  if (server && !server.ourProgram) return { text: `not set up: ${nameIsTaken(server)}` };
+  if (server && !server.isOurs) return { text: `not set up: ${nameIsTaken(server)}` };
   /** The file with our entry. Without that, nothing says that the user wants this agent to ask here. */
   const path = (agent.server ? server : tasksToRemove(agent, []).find(wouldChange))?.file.path;
 

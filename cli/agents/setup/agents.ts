@@ -3,11 +3,12 @@ import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { TOOL } from "../../../protocol/call/tool.ts";
+import { withoutTilde } from "../../../protocol/settings/shared.ts";
 import { SOCKET_VARIABLE } from "../../../protocol/wire/socket-paths.ts";
 import { AGENT_TITLES } from "../../agent-titles.ts";
 import { hookSettings } from "./claude-hooks.ts";
 import { json } from "./json-text.ts";
-import { ourPiPackage, withoutTilde } from "./pi-package.ts";
+import { ourPiPackage } from "./pi-package.ts";
 import { absent, atLeast, exactly, including, notOff, type Rule, type SettingRule, unlessSet } from "./rules.ts";
 import { SERVER_NAME, type SetupChoice } from "./server-command.ts";
 import type { SettingsFile } from "./settings-file.ts";
@@ -57,7 +58,7 @@ const OUR_VARIABLES = [
 const folder = (variable: string, inHome = ""): string => resolve(process.env[variable] || join(homedir(), inHome));
 const claudeFolder = (): string => folder("CLAUDE_CONFIG_DIR", ".claude");
 /** pi expands a tilde in its variable. */
-const piFolder = (): string => withoutTilde(process.env.PI_CODING_AGENT_DIR || "~/.pi/agent", process.cwd());
+const piFolder = (): string => resolve(withoutTilde(process.env.PI_CODING_AGENT_DIR || "~/.pi/agent"));
 const opencodeFile = (name: string): SettingsFile => ({
   path: join(folder("XDG_CONFIG_HOME", ".config"), "opencode", name),
   syntax: json({ comments: true, trailingCommas: true }),

@@ -3,12 +3,12 @@ import { cleanLine, cleanText } from "../../../protocol/clean-text.ts";
 import { withTilde } from "../../../protocol/state-folder/folders.ts";
 import { messageOf } from "../../../protocol/wire/errors.ts";
 import { complain } from "../../exit.ts";
-import { installLauncher } from "../../install/launcher.ts";
 import { chosenBefore, nameIsTaken } from "./agent-state.ts";
 import type { Agent } from "./agents.ts";
 import { readFilledLists, saveFilledLists } from "./filled-lists.ts";
 import {
   type FileTask,
+  type FoundServer,
   findServers,
   linesToAdd,
   planFile,
@@ -21,6 +21,13 @@ import { checkWritable, writeSettings } from "./settings-file.ts";
 
 export type SetupOptions = { all?: boolean; dryRun?: boolean; remove?: boolean } & Record<SetupChoice, boolean>;
 export type SetupOutcome = "changed" | "unchanged" | "failed";
+
+export interface AgentPlan {
+  agent: Agent;
+  /** Another server that has our name. */
+  foreign: FoundServer | undefined;
+  tasks: FileTask[];
+}
 
 const SIGNS = { add: "+", change: "~", remove: "-" };
 
@@ -53,18 +60,20 @@ async function runTask(task: FileTask, { dryRun, remove }: SetupOptions): Promis
   }
 }
 
-export async function changeAgent(agent: Agent, options: SetupOptions): Promise<SetupOutcome> {
+export function planAgent(agent: Agent, options: SetupOptions): AgentPlan {
   const servers = findServers(agent);
-  const foreign = servers.find(({ ourProgram }) => !ourProgram);
+  const foreign = servers.find(({ isOurs }) => !isOurs);
+  if (options.remove) return { agent, foreign, tasks: tasksToRemove(agent, servers) };
+  const chosen = (options.all ? chosenBefore(agent, servers) : agent.choices).filter((choice) => options[choice]);
+  return { agent, foreign, tasks: foreign ? [] : tasksToAdd(agent, chosen, servers) };
+}
+
+export async function changeAgent({ foreign, tasks }: AgentPlan, options: SetupOptions): Promise<SetupOutcome> {
   if (foreign && !options.remove) {
     complain(`${nameIsTaken(foreign)}. Rename or remove it, and run this again.`);
     return "failed";
   }
   if (foreign) say(`${nameIsTaken(foreign)}. It stays.`);
-  const chosen = (options.all ? chosenBefore(agent, servers) : agent.choices).filter((choice) => options[choice]);
-  const tasks = options.remove ? tasksToRemove(agent, servers) : tasksToAdd(agent, chosen, servers);
-  // First, so that no settings name a launcher that is not there.
-  if (!options.remove && !options.dryRun) installLauncher(tasks.map(({ file }) => file.path));
   const outcomes: SetupOutcome[] = [];
   for (const task of tasks) outcomes.push(await runTask(task, options));
   return outcomes.includes("failed") ? "failed" : outcomes.includes("changed") ? "changed" : "unchanged";

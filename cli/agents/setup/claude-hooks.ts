@@ -1,7 +1,7 @@
 // Our hooks among the user's own, in Claude Code's settings.
 
-import { shellQuoted } from "../../../protocol/install/find-node.ts";
 import { defined, isRecord } from "../../../protocol/plain-data.ts";
+import { shellQuoted } from "../../../protocol/shell-quoted.ts";
 import { launcherCommand } from "../../install/launcher.ts";
 import { CLAUDE_HOOKS } from "../hook/claude-events.ts";
 import { absent, atLeast, listIn, type Rule, type SettingRule, valueAt } from "./rules.ts";

@@ -1,8 +1,8 @@
 // Our entry among pi's packages.
 import { readFileSync } from "node:fs";
-import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { PACKAGE_NAME } from "../../../protocol/install/places.ts";
+import { withoutTilde } from "../../../protocol/settings/shared.ts";
 import { inLauncher } from "../../install/launcher.ts";
 import { listIn, type Rule, valueAt } from "./rules.ts";
 
@@ -11,9 +11,6 @@ const REMOTE = /^(?:npm|git|https?|ssh):/;
 /** The last name in a path or an address, before any version. */
 const OUR_NAME = new RegExp(String.raw`(?:^npm:|[\\/])${PACKAGE_NAME}(?:\.git)?/?(?:[@#].*)?$`);
 
-export const withoutTilde = (path: string, from: string): string =>
-  resolve(from, path.replace(/^~(?=$|[\\/])/, homedir));
-
 /** An entry is a source, or an object with a source and filters. */
 const sourceOf = (entry: unknown): string => String(valueAt(entry, ["source"]) ?? entry);
 
@@ -21,7 +18,9 @@ function isOurs(entry: unknown, piFolder: string): boolean {
   const source = sourceOf(entry);
   if (OUR_NAME.test(source) || source === inLauncher("pi")) return true;
   try {
-    return JSON.parse(readFileSync(join(withoutTilde(source, piFolder), "package.json"), "utf8")).name === PACKAGE_NAME;
+    return (
+      JSON.parse(readFileSync(resolve(piFolder, withoutTilde(source), "package.json"), "utf8")).name === PACKAGE_NAME
+    );
   } catch {
     return false;
   }

@@ -5,7 +5,7 @@ import { isRecord } from "../../../protocol/plain-data.ts";
 import { messageOf } from "../../../protocol/wire/errors.ts";
 import type { Agent } from "./agents.ts";
 import { absent, exactly, type Rule, type SettingRule, valueAt, withValueAt } from "./rules.ts";
-import { commandIn, ourProgramIn, SERVER_NAME, type SetupChoice, serverCommand } from "./server-command.ts";
+import { commandIn, SERVER_NAME, type SetupChoice, serverCommand, startsOurServer } from "./server-command.ts";
 import { NO_SETTINGS, readSettings, type SettingsFile, type SettingsText, withValues } from "./settings-file.ts";
 
 export interface SettingChange {
@@ -24,8 +24,7 @@ export interface FileTask {
 export interface FoundServer {
   file: SettingsFile;
   command: string[];
-  /** Undefined if the server is not ours. */
-  ourProgram: string | undefined;
+  isOurs: boolean;
 }
 
 interface FilePlan {
@@ -43,7 +42,7 @@ export const findServers = ({ server }: Agent): FoundServer[] =>
     try {
       const entry = valueAt(readSettings(file).values, [server.key, SERVER_NAME]);
       const command = commandIn(entry);
-      return entry === undefined ? [] : { file, command, ourProgram: ourProgramIn(command) };
+      return entry === undefined ? [] : { file, command, isOurs: startsOurServer(command) };
     } catch {
       return [];
     }
@@ -71,7 +70,7 @@ const removalsOf = (settings: SettingRule[] = []): SettingRule[] =>
   settings.map(([path, rule]) => [path, absent(rule)]);
 
 export function tasksToRemove({ server, otherFile }: Agent, servers: FoundServer[]): FileTask[] {
-  const foreign = servers.filter(({ ourProgram }) => !ourProgram).map(({ file }) => file.path);
+  const foreign = servers.filter(({ isOurs }) => !isOurs).map(({ file }) => file.path);
   const tasks: FileTask[] = [];
   if (server) {
     const settings = (): SettingRule[] => [[[server.key, SERVER_NAME], WHOLE_ENTRY], ...removalsOf(server.beside)];

@@ -28,6 +28,6 @@ export function isOurProgram(word: string): boolean {
   return /(?:^|[\\/])dist[\\/]cli\.js$/.test(word) && (hasSidecar || !existsSync(word));
 }
 
-/** The word that names a copy of this package, also in an entry written by hand. Undefined for another server. */
-export const ourProgramIn = (command: string[]): string | undefined =>
-  command.find((word, index) => command[index + 1] === "mcp" && isOurProgram(word));
+/** Whether the command starts a copy of this package, also in an entry written by hand. */
+export const startsOurServer = (command: string[]): boolean =>
+  command.some((word, index) => command[index + 1] === "mcp" && isOurProgram(word));

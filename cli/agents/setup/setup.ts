@@ -2,11 +2,17 @@
 import { isServiceOn } from "../../../protocol/background/service-state.ts";
 import { launcherDirectory, withTilde } from "../../../protocol/state-folder/folders.ts";
 import { findingLines } from "../../findings.ts";
-import { IS_IN_RUNNER_CACHE, launchedCopy, OWN_COPY, releaseLauncher } from "../../install/launcher.ts";
+import {
+  IS_IN_RUNNER_CACHE,
+  installLauncher,
+  launchedCopy,
+  OWN_COPY,
+  releaseLauncher,
+} from "../../install/launcher.ts";
 import { needsSpare } from "../../install/launcher-files.ts";
 import { agentFindings, isFound } from "./agent-state.ts";
 import { AGENTS, type Agent } from "./agents.ts";
-import { changeAgent, type SetupOptions, type SetupOutcome, say } from "./change-agent.ts";
+import { type AgentPlan, changeAgent, planAgent, type SetupOptions, type SetupOutcome, say } from "./change-agent.ts";
 import { CHOICES, type SetupChoice } from "./server-command.ts";
 
 type ByOutcome = Record<SetupOutcome, Agent[]>;
@@ -39,9 +45,9 @@ function chooseAgents(names: string[], options: SetupOptions): Agent[] {
   return agents;
 }
 
-async function changeEach(agents: Agent[], options: SetupOptions): Promise<ByOutcome> {
+async function changeEach(plans: AgentPlan[], options: SetupOptions): Promise<ByOutcome> {
   const outcomes: ByOutcome = { changed: [], unchanged: [], failed: [] };
-  for (const agent of agents) outcomes[await changeAgent(agent, options)].push(agent);
+  for (const plan of plans) outcomes[await changeAgent(plan, options)].push(plan.agent);
   return outcomes;
 }
 
@@ -61,7 +67,11 @@ async function add(agents: Agent[], options: SetupOptions): Promise<ByOutcome> {
   }
   const absent = AGENTS.filter((agent) => !isFound(agent) && (options.all || agents.includes(agent)));
   const formerCopy = launchedCopy();
-  const outcomes = await changeEach(agents, options);
+  const plans = agents.map((agent) => planAgent(agent, options));
+  const paths = plans.flatMap(({ tasks }) => tasks.map(({ file }) => file.path));
+  // First, so that no settings name a launcher that is not there.
+  if (paths.length > 0 && !options.dryRun) installLauncher(paths);
+  const outcomes = await changeEach(plans, options);
   const { changed, unchanged } = outcomes;
   const isAnySetUp = changed.length + unchanged.length > 0;
   if (isAnySetUp && formerCopy !== OWN_COPY) say(...launcherLines(formerCopy, options), "");
@@ -76,7 +86,8 @@ async function add(agents: Agent[], options: SetupOptions): Promise<ByOutcome> {
 }
 
 async function remove(agents: Agent[], options: SetupOptions): Promise<ByOutcome> {
-  const outcomes = await changeEach(agents, options);
+  const plans = agents.map((agent) => planAgent(agent, options));
+  const outcomes = await changeEach(plans, options);
   const { changed, unchanged } = outcomes;
   if (!options.all) say(...about(unchanged, "has nothing of ours to remove.", "have nothing of ours to remove."));
   else if (unchanged.length === agents.length) say("No agent has anything of ours to remove.");
