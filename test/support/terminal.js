@@ -14,6 +14,15 @@ const BETWEEN_FRAMES_MS = 25;
 /** Before and after a frame, and before a title. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are escape sequences
 const FRAME_EDGE = /(?=\x1b\[\?2026h|\x1b\][02];)|(?<=\x1b\[\?2026l)/;
+const [FRAME_START, FRAME_END] = ["\x1b[?2026h", "\x1b[?2026l"];
+
+/** Where the frame that `output` leaves unfinished starts, or else its length. A read may end inside either mark. */
+function unfinishedAt(output) {
+  const start = output.indexOf(FRAME_START, output.lastIndexOf(FRAME_END));
+  if (start >= 0) return start;
+  const lastEscape = output.lastIndexOf("\x1b");
+  return lastEscape >= 0 && FRAME_START.startsWith(output.slice(lastEscape)) ? lastEscape : output.length;
+}
 
 function matches(expected, text) {
   if (typeof expected === "function") return expected(text);
@@ -33,6 +42,7 @@ export class Terminal {
   #rows = [];
   #scrollback = [];
   #stale = false;
+  #unfinished = "";
   #lagMs;
   #lagging = Promise.resolve();
   #hands = new Hands(
@@ -61,7 +71,7 @@ export class Terminal {
           this.exit = { code: exitCode, signal };
           resolve(this.exit);
         };
-        this.#afterLag(() => this.emulator.write("", end));
+        this.#afterLag(() => this.#show(this.#unfinished).then(end));
       });
     });
     onCleanUp(() => this.exit ?? killTrees(this.pid));
@@ -73,9 +83,19 @@ export class Terminal {
     this.#lagging = shown.then(() => sleep(BETWEEN_FRAMES_MS));
   }
 
-  /** Takes the program's output. Resolves when it is on the screen. */
+  /**
+   * Takes the program's output, and resolves when it is on the screen. Like a real terminal, it keeps showing the last
+   * whole frame while the next is being drawn.
+   */
   receive(data) {
     this.output += data;
+    const unseen = this.#unfinished + data;
+    const at = unfinishedAt(unseen);
+    this.#unfinished = unseen.slice(at);
+    return this.#show(unseen.slice(0, at));
+  }
+
+  #show(data) {
     return new Promise((resolve) => {
       this.emulator.write(data, () => {
         this.#stale = true;
@@ -84,9 +104,8 @@ export class Terminal {
     });
   }
 
-  /** Like a real terminal, it keeps showing the last whole frame while the next is being drawn. */
   #read() {
-    if (!this.#stale || (this.emulator.modes.synchronizedOutputMode && !this.exit)) return;
+    if (!this.#stale) return;
     this.#stale = false;
     const buffer = this.emulator.buffer.active;
     const all = Array.from({ length: buffer.length }, (_, y) => buffer.getLine(y).translateToString(true).trimEnd());

@@ -17,6 +17,17 @@ test("a lagging terminal shows two frames of one write apart, and `eventually` w
   expect(seen).toContain("notice");
 });
 
+test("while a frame is being drawn, the screen is the one before it, wherever a read ends", async () => {
+  const frame = (text) => `\x1b[?2026h\x1b[2J\x1b[H${text}\x1b[?2026l`;
+  const terminal = new Terminal("cat");
+  for (let cut = 0; cut < frame("next").length; cut++) {
+    await terminal.receive(frame(`before ${cut}`) + frame("next").slice(0, cut));
+    expect(terminal.screen()).toBe(`before ${cut}`);
+    await terminal.receive(frame("next").slice(cut));
+    expect(terminal.screen()).toBe("next");
+  }
+});
+
 test("a check that never passes fails with its own words and the screen", async () => {
   const terminal = new Terminal(process.execPath, TWO_FRAMES);
   const checked = terminal.eventually((screen) => expect(screen).toContain("other"));
