@@ -1,17 +1,16 @@
 import { listWaiting } from "../client/inbox/list-waiting.ts";
 import { cleanLine } from "../protocol/clean-text.ts";
 import { askerIn } from "../protocol/result/summary.ts";
-import { ageOf, progressOf, urgencyOf } from "../protocol/result/waiting-words.ts";
+import { ageOf, progressOf, runOf, urgencyOf } from "../protocol/result/waiting-words.ts";
 import type { Waiting } from "../protocol/schemas/waiting.ts";
 import { loadSharedSettings } from "../protocol/settings/shared.ts";
 import { withTilde } from "../protocol/state-folder/folders.ts";
 import { complain } from "./exit.ts";
 import { CLIENT } from "./own-sidecar.ts";
 
-export function lineOf(item: Waiting, index: number): string {
+export function lineOf(item: Waiting, index: number, listed: Waiting[]): string {
   const { asker, folder, question } = item;
-  const urgency = urgencyOf(item);
-  const status = [ageOf(item, Date.now()), progressOf(item), ...(urgency ? [urgency] : [])];
+  const status = [runOf(item, listed), ageOf(item, Date.now()), progressOf(item), urgencyOf(item)].filter(Boolean);
   const who = askerIn({ name: asker, cwd: folder && withTilde(folder) });
   return `${index + 1}. ${who}: ${cleanLine(question)} [${status.join(", ")}]`;
 }
@@ -28,5 +27,5 @@ export async function runList({ json }: { json?: boolean }): Promise<void> {
   // A reader such as `head` may leave early.
   process.stdout
     .on("error", () => {})
-    .write(json ? `${JSON.stringify(entries)}\n` : items.map((item, at) => `${lineOf(item, at)}\n`).join(""));
+    .write(json ? `${JSON.stringify(entries)}\n` : items.map((item, at) => `${lineOf(item, at, items)}\n`).join(""));
 }

@@ -35,6 +35,7 @@ export function serve(streams: Streams, { isInHost = false }: ServeOptions = {})
     writeDelayMs: isInHost ? 0 : undefined,
   });
   const { screens, journal } = service;
+  screens.hostPid = isInHost ? process.pid : process.ppid;
   const [askingSocket, screenSocket] = [new AskingSocket(service), new ScreenSocket(service)];
   const handshake = new Handshake(service, ({ client, isHeadless }) => ({
     asker: new ServedAsker(service, host, isHeadless ? "socket" : "host", client.name),

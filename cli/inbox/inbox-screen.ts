@@ -1,3 +1,4 @@
+import { matchesKey } from "@mariozechner/pi-tui";
 import type { SharedLink } from "../../client/inbox/shared-link.ts";
 import { WaitingEverywhere } from "../../client/inbox/waiting-everywhere.ts";
 import { DesktopNotifier } from "../../client/notifications/desktop-notifier.ts";
@@ -11,6 +12,7 @@ import { theme } from "../terminal/themes.ts";
 import { MissedList } from "./missed-list.ts";
 import { MissedQuestions } from "./missed-questions.ts";
 import { missedRecordOf, recordOf } from "./record.ts";
+import { WayToTerminal } from "./way-to-terminal.ts";
 
 const SCREEN_NAME = "inbox";
 
@@ -19,6 +21,11 @@ export class InboxScreen {
   readonly screen: TerminalScreen;
   readonly waiting: WaitingEverywhere;
   readonly #notifier = new DesktopNotifier((sequence) => this.screen.terminal.write(sequence));
+  readonly #way = new WayToTerminal({
+    keyboard: () => this.screen.keyboard,
+    rows: () => this.waiting.rows,
+    changed: () => this.screen.repaint(),
+  });
   /** The list of who waits. Undefined while a questionnaire is open, or nothing waits. */
   #list: WaitingList | undefined;
   readonly #missed: MissedQuestions;
@@ -86,6 +93,7 @@ export class InboxScreen {
         this.#isPanelUsed = true;
         this.waiting.touch();
       },
+      intercept: (data) => this.#way.takes(data) || this.#takesEscapeAndG(data),
       changed: () => this.#followPanel(),
     });
   }
@@ -102,6 +110,7 @@ export class InboxScreen {
 
   async close(): Promise<void> {
     this.#isReady = false;
+    this.#way.stop();
     this.#closeMissed();
     await this.screen.release();
     this.waiting.close();
@@ -135,6 +144,15 @@ export class InboxScreen {
     else leave();
   }
 
+  /** tmux turns Esc and a quick `g` into Alt+G. If that did nothing, the Enter that follows would answer the question. */
+  #takesEscapeAndG(data: string): boolean {
+    const { panel } = this.screen;
+    if (!matchesKey(data, "alt+g") || this.#missedList || (panel && this.waiting.openKey === undefined)) return false;
+    if (panel) this.#goToList(panel, false);
+    this.#list?.take({ kind: "key", data: "g" });
+    return true;
+  }
+
   #leaveForList(): void {
     this.#showList(this.waiting.openKey);
     this.waiting.leave();
@@ -164,6 +182,8 @@ export class InboxScreen {
       rows: () => waiting.rows,
       key,
       open,
+      goTo: (row) => void this.#way.go(row),
+      noticeFor: (focused) => this.#way.noticeFor(focused),
       back: key === undefined ? undefined : () => open(key),
       missed: { count: () => this.#missed.total, show: () => this.#goToMissed() },
       requestRender: () => screen.repaint(),

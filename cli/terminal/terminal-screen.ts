@@ -29,6 +29,8 @@ export interface TerminalOwner extends Pick<PanelOptions, "onList" | "countWaiti
   changed?(): void;
   /** Called for every key, whichever component takes it. */
   touched?(): void;
+  /** Gets each key but Ctrl+C before anything else does, and returns whether it has used the key. */
+  intercept?(data: string): boolean;
   /** What stands in the panel's place, and takes the keys, while there is none. Without it they are typed ahead. */
   idle?(): { draw(width: number, height: number): string[]; take: Panel["take"] } | undefined;
 }
@@ -62,6 +64,7 @@ export class TerminalScreen {
     this.#tui.addInputListener((data) => {
       if (keystrokesOf(data).length > 0) owner.touched?.();
       if (matchesKey(data, "ctrl+c")) leave("SIGINT");
+      else if (owner.intercept?.(data)) this.repaint();
       else if (this.keyboard.hasTarget) return undefined;
       else this.keyboard.feed(data);
       return { consume: true };

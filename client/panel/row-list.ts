@@ -17,10 +17,15 @@ export interface RowListOptions<Row> {
   /** The row that the cursor starts on. By default, the first. */
   key?: string;
   open(key: string): void;
+  /** What `g` and Enter do. Without it, `g` is text like any other. */
+  goTo?(row: Row): void;
   /** Without it, there is nothing to go back to. */
   back?(): void;
   requestRender(): void;
 }
+
+/** `g`, alone or straight after the keys that lead to a row. */
+const GO = /^([jk]*|\d+) ?g$/;
 
 /** A row that has gone stays for as long as the cursor is on it. */
 export type Listed<Row> = Row & { isGone?: boolean };
@@ -49,24 +54,42 @@ export abstract class RowList<Row extends { key: string }> {
     this.isUsed = true;
     this.#isSecret = this.#options.keyboard.expectsSecret || (this.#isSecret && typed.text !== "");
     if (typed.take(stroke, command !== undefined, this.focused)) {
-      this.focused = this.#named ?? typed.before;
+      this.focused = this.#named ?? (this.saysGo ? this.focused : typed.before);
       return;
     }
     if (!command) return;
-    const hadWords = typed.text !== "" && !this.#named;
+    const { saysGo } = this;
+    const hadWords = typed.text !== "" && (saysGo || !this.#named);
     this.dropText();
-    if (command.kind === "move" || command.kind === "page" || command.kind === "focus") this.#run(command);
+    const row = saysGo && command.kind === "confirm" ? this.current : undefined;
+    if (row) this.#options.goTo?.(row);
+    else if (command.kind === "move" || command.kind === "page" || command.kind === "focus") this.#run(command);
     else if (command.kind === "confirm" && !hadWords) this.#run(command);
     else if (!hadWords) this.#options.back?.();
   }
 
   /** Words that were typed here answer nothing, so they are shown as unsent. */
   dropText(): void {
-    const isNumber = this.#named !== undefined;
+    const isTaken = this.#named !== undefined || this.saysGo;
     const text = this.#typed.clear();
     const { keyboard } = this.#options;
     // The keyboard hides a text only while it expects a secret.
-    if (!isNumber && (keyboard.expectsSecret || !this.#isSecret)) keyboard.keep([{ kind: "paste", text }]);
+    if (!isTaken && (keyboard.expectsSecret || !this.#isSecret)) keyboard.keep([{ kind: "paste", text }]);
+  }
+
+  /** Whether these keys are `g`, perhaps after others that only move the cursor. */
+  readsAsGo(text: string): boolean {
+    const [isGo, number] = GO.exec(text.normalize("NFKC").trim().toLowerCase()) ?? [];
+    return Boolean(this.#options.goTo && isGo) && (!/\d/.test(number ?? "") || Number(number) - 1 in this.listed());
+  }
+
+  protected get saysGo(): boolean {
+    return this.readsAsGo(this.#typed.text);
+  }
+
+  /** The row under the cursor, unless it has gone. */
+  protected get current(): Row | undefined {
+    return this.listed().find(({ key, isGone }) => key === this.focused?.key && !isGone);
   }
 
   /** The row under the cursor keeps its place after it has gone, so that the cursor lands on no other. */
@@ -81,11 +104,12 @@ export abstract class RowList<Row extends { key: string }> {
   }
 
   protected typedLines(width: number): string[] {
-    const { theme } = this.#options;
+    const { theme, goTo } = this.#options;
     const { text } = this.#typed;
     if (!text) return [];
     const shown = this.#isSecret ? MASK : clipStart(cleanLine(text), width - 2);
-    const notice = this.#named ? [] : [theme.fg("warning", shortened("! This list takes only a row's number.", width))];
+    const refusal = `! This list takes only a row's number${goTo ? ", or g" : ""}.`;
+    const notice = this.#named || this.saysGo ? [] : [theme.fg("warning", shortened(refusal, width))];
     return [theme.fg("accent", "› ") + shown, ...notice];
   }
 
@@ -106,7 +130,7 @@ export abstract class RowList<Row extends { key: string }> {
   /** The row whose number has been typed. */
   get #named(): Row | undefined {
     const number = this.#typed.text.normalize("NFKC").trim();
-    return /^\d+$/.test(number) ? this.listed()[Number(number) - 1] : undefined;
+    return /^\d+$/.test(number) || this.saysGo ? this.listed()[Number.parseInt(number, 10) - 1] : undefined;
   }
 
   #run(command: Command): void {
@@ -118,7 +142,7 @@ export abstract class RowList<Row extends { key: string }> {
     if (command.kind === "move") moveTo((at + command.by + rows.length) % rows.length);
     if (command.kind === "page") moveTo(Math.max(0, Math.min(rows.length - 1, at + command.by * this.rowsInView)));
     if (command.kind === "focus") moveTo(command.row);
-    const row = rows[at];
-    if (command.kind === "confirm" && row && !row.isGone) this.#options.open(row.key);
+    const row = this.current;
+    if (command.kind === "confirm" && row) this.#options.open(row.key);
   }
 }

@@ -1,15 +1,18 @@
 import { inTurn } from "../../protocol/result/waiting-words.ts";
 import type { WaitingRow } from "../inbox/waiting-everywhere.ts";
+import { wrapped } from "./draw/columns.ts";
 import { captioned } from "./draw/header.ts";
 import { withArrows } from "./draw/pane.ts";
 import { linesPerRow, waitingLines } from "./draw/waiting-rows.ts";
-import { waitingHints } from "./input/key-hints.ts";
+import { goHints, waitingHints } from "./input/key-hints.ts";
 import { isKey, type Keystroke } from "./input/keystrokes.ts";
 import { RowList, type RowListOptions } from "./row-list.ts";
 
 interface WaitingListOptions extends RowListOptions<WaitingRow> {
   /** For a host that also lists what was missed. Tab leads there. */
   missed?: { count(): number; show(): void };
+  /** What `goTo` has to say about this row. */
+  noticeFor?(key: string | undefined): string | undefined;
 }
 
 /** Who waits, the oldest first. */
@@ -32,11 +35,12 @@ export class WaitingList extends RowList<WaitingRow> {
   }
 
   draw(width: number, height: number): string[] {
-    const { theme, back, missed } = this.#options;
+    const { theme, back, missed, goTo, noticeFor } = this.#options;
     const rows = this.listed();
     const count = this.#options.rows().length;
     const room = Math.max(8, width - 3);
-    const notice = this.typedLines(room);
+    const told = noticeFor?.(this.focused?.key);
+    const notice = [...(told ? wrapped(told, room, (line) => theme.fg("accent", line)) : []), ...this.typedLines(room)];
     const inView = Math.max(1, Math.floor((height - 2 - notice.length) / linesPerRow(room)));
     const at = rows.findIndex(({ key }) => key === this.focused?.key);
     this.rowsInView = inView;
@@ -45,7 +49,7 @@ export class WaitingList extends RowList<WaitingRow> {
     const now = Date.now();
     const setting = { width: room, first: this.#top + 1, last: rows.length, cursor: this.focused?.key, now, theme };
     const lines = withArrows(
-      waitingLines(shown, { ...setting, folders: rows.map(({ folder }) => folder) }),
+      waitingLines(shown, { ...setting, listed: rows }),
       room,
       this.#top > 0,
       this.#top + inView < rows.length,
@@ -57,7 +61,11 @@ export class WaitingList extends RowList<WaitingRow> {
     const canGoBack = back !== undefined && rows.some(({ key, isGone }) => key === this.#options.key && !isGone);
     const other = missed?.count() ? theme.fg("warning", `${missed.count()} missed (Tab)`) : "";
     const title = captioned(theme.fg("accent", theme.bold(`${count} waiting`)), other, width, theme);
-    const hints = waitingHints(!rows[at]?.isGone && !rows[at]?.isSilent, canGoBack);
+    const row = this.current;
+    const hints =
+      row && this.saysGo
+        ? goHints()
+        : waitingHints({ open: row && !row.isSilent, go: row && goTo !== undefined, back: canGoBack });
     return this.framed(title, [...lines, ...notice], hints, width);
   }
 }

@@ -4,6 +4,7 @@ import { READ_CALL_BYTES } from "../../protocol/call/size.ts";
 import { interruptedResult } from "../../protocol/result/result.ts";
 import type { AskResult } from "../../protocol/schemas/details.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
+import { ownSystem } from "../../protocol/state-folder/process-terminal.ts";
 
 const GRACE_MS = 1500;
 
@@ -49,7 +50,8 @@ export async function askWithKey(
   attempts: (params: Params<"ask"> & { key: string }, withdrawn: AbortSignal) => Promise<AskResult>,
 ): Promise<AskResult> {
   const key = params.key ?? crypto.randomUUID();
-  const keyed = { ...params, key, arguments: sendable(params.arguments) };
+  const where = { pid: process.pid, system: ownSystem(), ...params.process };
+  const keyed = { ...params, key, arguments: sendable(params.arguments), process: where };
   let timer: NodeJS.Timeout | undefined;
   let giveUpSoon = (): void => {};
   const gaveUp = new Promise<undefined>((resolve) => {

@@ -67,3 +67,25 @@ export function projectOf(folder = "", listed: (string | undefined)[] = []): str
     .reverse()
     .join("/");
 }
+
+type Run = Pick<Waiting, "asker" | "folder" | "terminal" | "pid" | "run">;
+
+/** A list may cut a name this short. */
+const TELLING_CHARACTERS = 12;
+
+/** From the word that means most to a person, to the one that always differs. */
+const RUN_WORDS: ((row: Run) => string | undefined)[] = [
+  ({ terminal }) => terminal?.replace("/dev/", ""),
+  ({ pid }) => (pid ? `pid ${pid}` : undefined),
+  ({ run }) => run && `run ${run}`,
+];
+
+/** What tells a row from those of other runs with its folder and a name like its own, such as `pts/3`. */
+export function runOf(row: Run, listed: Run[]): string | undefined {
+  const name = row.asker.slice(0, TELLING_CHARACTERS);
+  const others = listed.filter(
+    ({ run, folder, asker }) => run !== row.run && folder === row.folder && asker.slice(0, TELLING_CHARACTERS) === name,
+  );
+  if (others.length === 0) return undefined;
+  return RUN_WORDS.find((wordOf) => wordOf(row) && others.every((other) => wordOf(other) !== wordOf(row)))?.(row);
+}

@@ -42,6 +42,18 @@ export const requests = {
         })
         .optional()
         .describe("The same questions, missed before by this asker in this folder, give this call their drafts."),
+      process: z
+        .object({
+          pid: z.int().min(1).optional().describe("The process whose terminal the person would answer in."),
+          system: z
+            .string()
+            .max(500)
+            .optional()
+            .describe("Where that id holds. On a socket, `pid` counts only if this is the sidecar's own."),
+          session: key.optional().describe("Tells apart the runs that share the process, or that have none."),
+        })
+        .optional()
+        .describe("Where the asker is, for the lists. A host that leaves it out is taken to be the sidecar's parent."),
       howToGoOn: z.string().max(500).optional().describe("A sentence for the person, should the question be missed."),
       accepted: z.boolean().optional().describe("The shared sidecar died under this ask, so it needs no screen now."),
       besideDialog: z

@@ -12,6 +12,13 @@ export const Waiting = z
     id: z.string().describe("The same as its view's, and the same again after a restart or a move."),
     asker: z.string(),
     folder: z.string().optional(),
+    pid: z.int().optional().describe("The process that has `terminal`, or else the asker's. Never one in a container."),
+    terminal: z.string().optional().describe("Such as `/dev/pts/3`."),
+    pane: z.string().optional().describe("If that terminal is a pane of tmux: its id, such as `%5`."),
+    run: z
+      .string()
+      .optional()
+      .describe("The same for the rows of one run of an asker. A host gets none of these four."),
     question: z.string().describe("The start of the first question, on one line, with its marks read."),
     askedAt: z.number().describe("Milliseconds since 1970."),
     questions: z.int(),

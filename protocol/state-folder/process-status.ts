@@ -13,7 +13,7 @@ interface ProcessStatus {
 const PS_MS = 2000;
 
 /** The fields of `/proc/PID/stat` after the name, which may hold spaces. */
-function statOf(pid: number): string[] {
+export function statOf(pid: number): string[] {
   try {
     return readFileSync(`/proc/${pid}/stat`, "utf8").split(") ").at(-1)?.split(" ") ?? [];
   } catch {
@@ -33,19 +33,23 @@ function statusFromProc(pid: number): ProcessStatus | undefined {
   return statusFrom(fields[2], fields[5], Number(fields[19]));
 }
 
-function statusFromPs(pid: number): ProcessStatus | undefined {
+/** The words that `ps` prints for these fields. There are none if the process is gone, or a sandbox forbids `ps`. */
+export function psFields(pid: number, fields: string[], flags: string[] = []): string[] {
   // BSD's `ps` takes all that follows a `=` as the heading, so each field has a flag of its own.
-  const args = ["-o", "pgid=", "-o", "tpgid=", "-o", "lstart=", "-p", `${pid}`];
+  const args = [...flags, ...fields.flatMap((field) => ["-o", `${field}=`]), "-p", `${pid}`];
   try {
     // Loaded only here, since it would slow every start on Linux.
     const { execFileSync } = process.getBuiltinModule("node:child_process");
     const options = { encoding: "utf8", env: { TZ: "UTC0", LC_ALL: "C" }, stdio: "pipe", timeout: PS_MS } as const;
-    const [group, foreground, ...date] = execFileSync("/bin/ps", args, options).trim().split(/\s+/);
-    return statusFrom(group, foreground, Date.parse(`${date.join(" ")} UTC`));
+    return execFileSync("/bin/ps", args, options).trim().split(/\s+/);
   } catch {
-    // The process is gone, or a sandbox forbids `ps`.
-    return undefined;
+    return [];
   }
+}
+
+function statusFromPs(pid: number): ProcessStatus | undefined {
+  const [group, foreground, ...date] = psFields(pid, ["pgid", "tpgid", "lstart"]);
+  return statusFrom(group, foreground, Date.parse(`${date.join(" ")} UTC`));
 }
 
 let ownStart: number | undefined;

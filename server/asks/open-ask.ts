@@ -25,6 +25,7 @@ import type { Ask } from "./admission.ts";
 import { attachedTooLate, copyImage, nowhereToAttach } from "./attachments.ts";
 import { Explainer } from "./explainer.ts";
 import type { AskIntroduction } from "./introduction.ts";
+import { type Whereabouts, whereaboutsOf } from "./whereabouts.ts";
 
 /** One `ask`, for as long as it has no reply. */
 interface AskRequest {
@@ -63,6 +64,8 @@ export class OpenAsk implements QueuedAsk {
   readonly #introduction: AskIntroduction;
   readonly #asAsked: Sheet;
   readonly #row = new Latest<Waiting>();
+  readonly #locatedRow = new Latest<Waiting>();
+  #whereabouts: Whereabouts | undefined;
   /** Images are attached in the order asked, each against the count that the last one left. */
   #attaching: Promise<unknown> = Promise.resolve();
   /** The request that opened it, and those that joined it. There are none once it has ended. */
@@ -118,6 +121,13 @@ export class OpenAsk implements QueuedAsk {
       pending: isPending || undefined,
       secret: hasSecret(entry.call) || undefined,
     }));
+  }
+
+  /** The row with where its asker is. That is looked up only for another screen, so the host's never waits for it. */
+  get locatedRow(): Waiting {
+    this.#whereabouts ??= whereaboutsOf(this.ask, this.#screens.hostPid);
+    const { waiting } = this;
+    return this.#locatedRow.get([waiting], () => ({ ...waiting, ...this.#whereabouts }));
   }
 
   /** For a screen that shows how it ended. */

@@ -31,6 +31,7 @@ export interface QueuedAsk {
   readonly entry: Entry;
   readonly isPending: boolean;
   readonly waiting: Waiting;
+  readonly locatedRow: Waiting;
   readonly countdown: Countdown;
   readonly deadline: number | undefined;
   enter(screen: Screen, listener: { acted(): void; failed(fault: PresenterFault): void }): ShownAsk;
@@ -119,7 +120,7 @@ export class Screen {
   }
 
   get waiting(): Waiting[] {
-    return this.screens.queue.asks.map(({ waiting }) => waiting).sort(inTurn);
+    return this.screens.queue.asks.map((ask) => (this.isHost ? ask.waiting : ask.locatedRow)).sort(inTurn);
   }
 
   /**

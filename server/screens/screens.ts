@@ -17,6 +17,8 @@ export class Screens implements AllScreens {
   /** Whether asks are accepted, and wait, while no screen is attached. */
   waitsForScreens = false;
   timeouts = true;
+  /** The shared sidecar has no host. */
+  hostPid: number | undefined;
   /** Called after a question or a screen may have come or gone. */
   onChange: (() => void) | undefined;
   readonly #pushes: Pick<Pushes, "follow">;

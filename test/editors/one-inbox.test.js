@@ -50,6 +50,11 @@ test("three pi processes, Neovim, a subagent and a script are answered from one 
   expect(rowOf("child")).toContain(`pi “${SUBTASK}”`);
   expect(rowOf("the editor")).toMatch(/5\. Neovim /);
   expect(rowOf("the script")).toMatch(/6\. deploy\.sh /);
+  const rows = JSON.parse((await runCommand(scratch, ["list", "--json"])).stdout);
+  const terminalOf = (name) => rows.find(({ question }) => question === questionOf(name)).terminal;
+  expect(["alpha", "beta", "child", "the editor", "the script"].map(terminalOf)).toEqual(
+    [alpha, beta, gamma, nvim.terminal, undefined].map((terminal) => terminal?.pty.ptsName),
+  );
 
   for (const name of ["the editor", "beta", "the script", "child", "alpha", "gamma"]) {
     inbox.type((await until(() => rowOf(name), `the row of ${name}`)).match(/\d/)[0]);

@@ -1,7 +1,7 @@
 // The list of who waits: one line for each on a wide screen, and two on a narrow one.
 import { visibleWidth } from "@mariozechner/pi-tui";
 import { clipStart } from "../../../protocol/clean-text.ts";
-import { ageOf, progressOf, projectOf } from "../../../protocol/result/waiting-words.ts";
+import { ageOf, progressOf, projectOf, runOf } from "../../../protocol/result/waiting-words.ts";
 import { withTilde } from "../../../protocol/state-folder/folders.ts";
 import type { WaitingRow } from "../../inbox/waiting-everywhere.ts";
 import type { Listed } from "../row-list.ts";
@@ -21,8 +21,8 @@ interface ListLayout {
   /** `first` is the number of the first row in view, and `last` the number of the whole list's last row. */
   first: number;
   last: number;
-  /** Of every row, in view or not. */
-  folders: (string | undefined)[];
+  /** Every row, in view or not. */
+  listed: ListedRow[];
   cursor: string | undefined;
   now: number;
   theme: PanelTheme;
@@ -31,11 +31,20 @@ interface ListLayout {
 export const linesPerRow = (width: number): number => (width >= ONE_LINE_FROM ? 1 : 2);
 
 /** The end of a path says the most, unless another row's path ends alike. */
-function folderOf({ folder = "" }: ListedRow, width: number, { folders }: ListLayout): string {
+function folderOf({ folder = "" }: ListedRow, width: number, { listed }: ListLayout): string {
   if (width < MIN_FOLDER / 2) return "";
+  const folders = listed.map((row) => row.folder);
   const [path, project] = [withTilde(folder), projectOf(folder, folders)];
   const needsProject = visibleWidth(path) > width && project !== projectOf(folder);
   return shortened(needsProject ? project : clipStart(path, width), width);
+}
+
+/** The asker's name gives way to what tells its run from another. */
+function askerOf(row: ListedRow, width: number, { listed }: ListLayout): string {
+  const run = runOf(row, listed);
+  return run
+    ? joined([width > run.length + 2 && shortened(row.asker, width - run.length - 1), run], " ")
+    : shortened(row.asker, width);
 }
 
 function statusOf(row: ListedRow, { now, theme }: ListLayout, separator: string): string {
@@ -51,7 +60,7 @@ export function waitingLines(rows: ListedRow[], layout: ListLayout): string[] {
   const room = width - indent;
   const widest = (texts: string[]): number => Math.max(0, ...texts.map(visibleWidth));
   const statuses = rows.map((row) => statusOf(row, layout, spaces(GAP)));
-  const askerWidth = Math.min(MOST.asker, widest(rows.map(({ asker }) => asker)));
+  const askerWidth = widest(rows.map((row) => askerOf(row, MOST.asker, layout)));
   const folderWidth = widest(rows.map((row) => folderOf(row, MOST.folder, layout)));
 
   return rows.flatMap((row, at) => {
@@ -68,7 +77,7 @@ export function waitingLines(rows: ListedRow[], layout: ListLayout): string[] {
       const status = statuses[at] ?? "";
       const columns = room - askerWidth - folderWidth - widest(statuses) - 3 * GAP;
       const cells = [
-        padded(theme.bold(shortened(row.asker, askerWidth)), askerWidth),
+        padded(theme.bold(askerOf(row, MOST.asker, layout)), askerWidth),
         padded(theme.fg("dim", folderOf(row, MOST.folder, layout)), folderWidth),
         padded(question(columns), columns),
         spaces(widest(statuses) - visibleWidth(status)) + status,
@@ -78,9 +87,12 @@ export function waitingLines(rows: ListedRow[], layout: ListLayout): string[] {
     const separator = theme.fg("dim", " · ");
     const status = statusOf(row, layout, separator);
     const left = room - visibleWidth(status) - 3;
-    const forFolder = Math.max(left - 3 - visibleWidth(row.asker), left < 2 * MIN_FOLDER ? 0 : Math.floor(left / 2));
+    const forFolder = Math.max(
+      left - 3 - visibleWidth(askerOf(row, room, layout)),
+      left < 2 * MIN_FOLDER ? 0 : Math.floor(left / 2),
+    );
     const folder = folderOf(row, forFolder, layout);
-    const asker = shortened(row.asker, left - (folder ? visibleWidth(folder) + 3 : 0));
+    const asker = askerOf(row, left - (folder ? visibleWidth(folder) + 3 : 0), layout);
     const about = [asker && theme.fg("muted", asker), folder && theme.fg("dim", folder), status];
     return [lead + question(room), spaces(indent) + joined(about, separator)];
   });

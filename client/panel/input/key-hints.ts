@@ -121,10 +121,17 @@ export function helpHints(keyConditions: KeyConditions): Hint[] {
   ];
 }
 
-export const waitingHints = (canOpen: boolean, canGoBack: boolean): Hint[] => [
+export const waitingHints = (can: Partial<Record<"open" | "go" | "back", boolean>>): Hint[] => [
   { keys: "↑↓", word: "move", rank: 2 },
-  ...(canOpen ? [{ keys: namesFor("confirm").join("/"), word: "open", rank: 1 }] : []),
-  ...(canGoBack ? [{ keys: [...namesFor("leave"), "w"].join("/"), word: "back", rank: 3 }] : []),
+  ...(can.open ? [{ keys: namesFor("confirm").join("/"), word: "open", rank: 1 }] : []),
+  ...(can.go ? [{ keys: "g", word: "go to terminal", rank: 1.5 }] : []),
+  ...(can.back ? [{ keys: [...namesFor("leave"), "w"].join("/"), word: "back", rank: 3 }] : []),
+];
+
+/** For a list at which `g` has been typed. */
+export const goHints = (): Hint[] => [
+  { keys: namesFor("confirm").join("/"), word: "go to its terminal", rank: 1 },
+  { keys: namesFor("leave").join("/"), word: "cancel", rank: 2 },
 ];
 
 const PLACES = ["In a list", "In an editor", "Anywhere"] as const;

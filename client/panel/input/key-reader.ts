@@ -184,6 +184,7 @@ export class KeyReader {
     const { shown, drawing } = this.#options;
     const { view } = shown;
     if (drawing.waitingList ? !run : this.field && !run && !drawing.showsHelp) return false;
+    if (run?.text.startsWith("w") && drawing.waitingList?.readsAsGo(run.text.slice(1) + text)) return false;
     if (this.field && run) return !run.before.isNote || this.#namesOption(run.text + text);
     if (stroke.kind === "paste") return run !== undefined || this.typingOpensEditor || !this.#attachPasted(text);
     const command = this.#commandFor(stroke.data);

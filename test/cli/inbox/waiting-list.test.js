@@ -24,7 +24,7 @@ test("an inbox that starts later lists who waits, wide and narrow", async () => 
      ▸ 1. api   /srv/api   Where do the filters go?                                                          just now  1/3
        2. ops   /srv/ops   Production is down: roll back?                                       1:30 paused  just now  0/1
        3. docs  /srv/docs  Publish?                                                                          just now  0/1
-     ↑↓ move · Enter open"
+     ↑↓ move · Enter open · g go to terminal"
   `);
   inbox.resize(50, 20);
   await inbox.waitFor("api · ");
@@ -37,7 +37,7 @@ test("an inbox that starts later lists who waits, wide and narrow", async () => 
           ops · 1:30 paused · just now · 0/1
        3. Publish?
           docs · /srv/docs · just now · 0/1
-     ↑↓ move · Enter open"
+     ↑↓ move · Enter open · g go to terminal"
   `);
   await inbox.eventually(() => expect(inbox.title).toBe("3 waiting · inbox"));
 });

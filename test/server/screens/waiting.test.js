@@ -18,7 +18,7 @@ describe("the list", () => {
     await host.waitForView(({ waiting }) => waiting === 1);
     const phone = await attachScreen(host);
     const row = { id: expect.any(String), askedAt: expect.any(Number), notification: expect.any(Object), answered: 0 };
-    expect((await phone.nextNotification("waiting/changed")).items).toEqual([
+    expect((await phone.nextNotification("waiting/changed")).items).toMatchObject([
       { ...row, asker: "test", folder: host.scratch.cwd, question: LAYOUT.question, questions: 3 },
       { ...row, asker: "ops", folder: "/srv", question: "Roll back?", questions: 1 },
     ]);

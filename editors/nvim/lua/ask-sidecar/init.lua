@@ -95,6 +95,15 @@ function M.setup(options)
   if not start() then warn(failure) end
 end
 
+--- Neovim's terminal belongs to the process of its interface, and not to the one that runs this code.
+local function terminal_process()
+  for _, ui in ipairs(vim.api.nvim_list_uis()) do
+    local attributes = ui.stdout_tty and vim.tbl_get(vim.api.nvim_get_chan_info(ui.chan), "client", "attributes")
+    local pid = attributes and tonumber(attributes.pid)
+    if pid then return { pid = pid } end
+  end
+end
+
 --- Asks the user. The callback runs once, with an error or a result.
 ---@param call table|string the arguments of `ask_user`, as a table or as JSON
 ---@param callback fun(err?: { message: string, code?: integer, data?: table }, result?: { text: string, details: table })
@@ -107,6 +116,7 @@ function M.ask(call, callback)
     return function() end
   end
   local params = { arguments = call, key = new_key(), shownAs = { name = "Neovim", cwd = vim.uv.cwd() } }
+  params.process = terminal_process()
   local id = rpc.request("ask", params, function(err, result)
     callback(err, result)
     if result then rpc.send({ method = "ask/ack", params = { key = params.key } }) end
