@@ -145,7 +145,7 @@ export async function runDoctor({ notify = false }: { notify?: boolean }): Promi
     ["`ask` here asks", { text: who(here) }],
     ["A headless agent asks", { text: who(headless) }],
     ...notifications,
-    ...agentFindings(),
+    ...(await agentFindings()),
   ];
   process.stdout.write([...findingLines(findings), "", ...sidecar.saved, "", BUG_REPORT, ""].join("\n"));
   if (findings.some(([, { isFault }]) => isFault)) process.exitCode = 1;

@@ -1,6 +1,6 @@
 // Each command loads only its own code, so that none pays for another's start-up.
 import type { Command } from "commander";
-import { AGENT_TITLES } from "./agent-titles.ts";
+import { AGENT_TITLES } from "./agents/titles.ts";
 import { addAskingCommands } from "./ask/commands.ts";
 import { SIDECAR_SCRIPT } from "./own-sidecar.ts";
 import { newProgram, runProgram } from "./program.ts";
@@ -78,6 +78,7 @@ program
   .description("serve ask_user to an MCP client on stdio")
   .option("--prefer-inbox", "skip the client's form while an inbox runs")
   .option("--beside-hook", "offer no tool where the client's own question tool reaches the inbox by a hook")
+  .option("--approvals", "`setup --approvals` adds this")
   .action(async (options) => (await import("./mcp/mcp.ts")).runMcp(options));
 
 program
@@ -87,15 +88,17 @@ program
   .option("--all", "every agent that is found, each with its earlier flags; with --remove, also stop the service")
   .option("--dry-run", "say what would change, and change nothing")
   .option("--remove", "take ask-sidecar out of the agent's settings")
+  .option("--approvals", "let your screens allow commands and approve plans, which they otherwise only show")
   .option("--no-hook", "Claude Code: leave its own questions alone, and give it ask_user everywhere")
   .option("--no-prefer-inbox", "use the agent's own form even while an inbox runs")
   .action(async (names, options) => (await import("./agents/setup/setup.ts")).runSetup(names, options));
 
 program
   .command("hook")
-  .description("send an agent's own questions to every inbox; `setup` installs it")
-  .argument("<agent>", "claude")
-  .action(async (agent) => (await import("./agents/hook/hook.ts")).runHook(agent));
+  .description("send what an agent waits for to every inbox; `setup` installs it")
+  .argument("<agent>", "as for `setup`")
+  .option("--approvals", "`setup --approvals` adds this")
+  .action(async (agent, options) => (await import("./agents/hook.ts")).runHook(agent, options));
 
 program
   .command("serve")

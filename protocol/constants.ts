@@ -15,7 +15,18 @@ export function isNewer(a: string, b: string): boolean {
  * What a sidecar of this release can do. Our programs use no sidecar that lacks any of it, so add a name whenever they
  * come to rely on something new.
  */
-export const FEATURES = ["images", "secrets", "screens", "history", "later", "omit", "draftsOnly", "edits", "missed"];
+export const FEATURES = [
+  "images",
+  "secrets",
+  "screens",
+  "history",
+  "later",
+  "omit",
+  "draftsOnly",
+  "edits",
+  "missed",
+  "agentWaits",
+];
 
 /** How long an asker, and its place on the screen, wait for a sidecar that vanished to be started again. */
 export const RETRY_MS = 3000;
@@ -51,6 +62,9 @@ export const LIMITS = {
   /** In one questionnaire. */
   images: 8,
   backgroundBytes: 16 * 1024,
+  /** Of a plan, or of an approval's input. */
+  waitCharacters: 100_000,
+  waitParts: 200,
   frameBytes: 4 * MIB,
   /** Output that a peer has not read. Past this it is cut off. */
   backlogBytes: 32 * MIB,

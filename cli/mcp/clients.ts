@@ -1,8 +1,8 @@
 // What differs between MCP clients. Each row was checked against the real program: see test/agents/.
 
 import { TOOL } from "../../protocol/call/tool.ts";
-import { AGENT_TITLES } from "../agent-titles.ts";
 import { sessionIdIn } from "../agents/session-id.ts";
+import { AGENT_TITLES } from "../agents/titles.ts";
 import type { Layout } from "./layouts/layout.ts";
 import { oneFieldAtATime } from "./layouts/one-field-at-a-time.ts";
 import { oneLineEach } from "./layouts/one-line-each.ts";

@@ -3,7 +3,7 @@ import { readOrRefuse } from "../../protocol/call/read-call.ts";
 import { READ_CALL_BYTES } from "../../protocol/call/size.ts";
 import { interruptedResult } from "../../protocol/result/result.ts";
 import type { AskResult } from "../../protocol/schemas/details.ts";
-import type { Params } from "../../protocol/schemas/methods.ts";
+import type { Params, Result } from "../../protocol/schemas/methods.ts";
 import { ownSystem } from "../../protocol/state-folder/process-terminal.ts";
 
 const GRACE_MS = 1500;
@@ -48,7 +48,7 @@ export async function askWithKey(
   params: Params<"ask">,
   signal: AbortSignal | undefined,
   attempts: (params: Params<"ask"> & { key: string }, withdrawn: AbortSignal) => Promise<AskResult>,
-): Promise<AskResult> {
+): Promise<Result<"ask">> {
   const key = params.key ?? crypto.randomUUID();
   const where = { pid: process.pid, system: ownSystem(), ...params.process };
   const keyed = { ...params, key, arguments: sendable(params.arguments), process: where };

@@ -4,7 +4,7 @@ import { isBuildServer } from "../../protocol/background/service-state.ts";
 import { RETRY_MS } from "../../protocol/constants.ts";
 import { isFinal } from "../../protocol/result/result.ts";
 import type { AskResult } from "../../protocol/schemas/details.ts";
-import type { Params } from "../../protocol/schemas/methods.ts";
+import type { Params, Result } from "../../protocol/schemas/methods.ts";
 import { loadSharedSettings } from "../../protocol/settings/shared.ts";
 import type { Connection } from "../../protocol/wire/connection.ts";
 import {
@@ -58,7 +58,7 @@ export class SocketAsker implements Asker {
   }
 
   /** If a parent goes away, the question is a new one for the shared sidecar. Its key brings the drafts along. */
-  ask(params: Params<"ask">, signal?: AbortSignal): Promise<AskResult> {
+  ask(params: Params<"ask">, signal?: AbortSignal): Promise<Result<"ask">> {
     return askWithKey(this, params, signal, async (keyed, withdrawn) => {
       const attempt = { ...keyed, skipsService: isBuildServer() || undefined };
       try {

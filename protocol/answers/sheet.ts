@@ -1,5 +1,5 @@
 // Reads a call together with its answers. A question's rows are its options, then the custom row, then the chat row.
-import { isCatchAll } from "../call/labels.ts";
+import { CUSTOM_LABEL, isCatchAll } from "../call/labels.ts";
 import { offers } from "../omissions.ts";
 import type { Answers, Reply, Slot, SlotText } from "../schemas/answers.ts";
 import type { Call, Question } from "../schemas/call.ts";
@@ -24,6 +24,7 @@ export const isTextQuestion = (question: Question): boolean => question.options.
 export const offersCustom = (question: Question): boolean => isTextQuestion(question) || offers(question, "custom");
 /** A note is stored and shown, and on a secret question it would be taken for the place to type the secret. */
 export const offersNotes = (question: Question): boolean => !question.secret && offers(question, "note");
+export const customLabelOf = ({ customLabel = CUSTOM_LABEL }: Question): string => customLabel;
 export const offersMessage = ({ questions }: Call): boolean => offers(questions[0], "message");
 /** "None of them" is offered only for a multi-select that may be skipped. */
 export const offersNone = (question: Question): boolean => question.multiSelect && question.allowSkip;
@@ -35,7 +36,7 @@ export function offersRow(question: Question, row: number): boolean {
 
 /** An option or the custom row, where that is offered. */
 export const isChoosable = (question: Question, row: number): boolean =>
-  row <= customRow(question) && offersRow(question, row);
+  row <= customRow(question) && offersRow(question, row) && !question.readOnly;
 
 export function offersField(call: Call, { field, page, row }: Slot): boolean {
   const question = call.questions[page];

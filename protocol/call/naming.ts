@@ -3,8 +3,10 @@ import { cleanLine } from "../clean-text.ts";
 import { plainLine } from "../rich-text/plain-text.ts";
 import { bareLabel } from "./labels.ts";
 
-const YES = "yes ja oui sí si sì sim tak evet да так 是 是的 はい 예 네".split(" ");
-const NO = "no nein non não nee nej nei nie hayır нет ні 否 不是 いいえ 아니요 아니오".split(" ");
+const YES = "yes ja oui sí si sì sim tak evet да так 是 是的 はい 예 네".split(" ").concat("allow", "approve");
+const NO = "no nein non não nee nej nei nie hayır нет ні 否 不是 いいえ 아니요 아니오"
+  .split(" ")
+  .concat("deny", "send back");
 /** A longer text is a paste and no name. Normalizing it could take quadratic time. */
 const LONGEST_NAME = 1000;
 /** Where a label's remark starts. The mark in `2,500` or `10:30` is part of a number. */
@@ -58,6 +60,7 @@ export function labelFinder(labels: string[]): (text: string) => number | undefi
     forms.map((each) => each.map((form) => form.toLowerCase())),
     shown.map((form) => [headOf(form)]),
     shown.map(letterOfHead),
+    shown.map((form) => letterOfHead(form).map((letter) => (letter === "y" ? "yes" : "no"))),
   ].map(byName);
   return (text) => {
     if (text.length > LONGEST_NAME) return undefined;

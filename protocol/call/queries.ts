@@ -1,6 +1,6 @@
 // What askers and the sidecar both need to know of a call that has been read.
 import { offers } from "../omissions.ts";
-import type { Call } from "../schemas/call.ts";
+import type { Call, Question } from "../schemas/call.ts";
 
 type Asked = Pick<Call, "questions">;
 
@@ -22,3 +22,9 @@ const wordsOf = ({ questions }: Asked): string => JSON.stringify(questions.map((
  * compared.
  */
 export const sameQuestions = (a: Asked, b: Asked): boolean => wordsOf(a) === wordsOf(b);
+
+/** Defined where the agent has its own dialog or prompt for the call. Declining such a call only dismisses it. */
+export const waitKindOf = ({ questions }: Asked): Question["waitKind"] => questions[0]?.waitKind;
+
+/** An approval, a plan or a reply. A day brings hundreds, so only those with the person's text are remembered. */
+export const isPassing = (call: Asked): boolean => (waitKindOf(call) ?? "question") !== "question";

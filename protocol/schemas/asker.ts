@@ -1,5 +1,6 @@
 // The asker's role: it sends calls, and gets their results.
 import { z } from "zod";
+import { AgentWait, WaitAnswer } from "./agent-wait.ts";
 import { Origin, Start } from "./call.ts";
 import { AskResult } from "./details.ts";
 
@@ -76,8 +77,9 @@ export const requests = {
       origin,
       shownAs: Origin.optional().describe("Names the asker in lists and on other screens. It is no part of the key."),
       background: z.string().optional().describe("The agent's last message. Its last 16 KB are shown."),
+      agentWait: AgentWait.optional().describe("What the agent waits for by itself. Only a person can answer it."),
     }),
-    result: AskResult,
+    result: AskResult.extend({ answer: WaitAnswer.optional() }),
   },
   "ask/ack": {
     from: "host",

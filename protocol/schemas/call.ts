@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { WaitKind } from "./agent-wait.ts";
 
 const Identifier = z.union([z.string(), z.number(), z.boolean()]);
 
@@ -30,6 +31,9 @@ export const Question = z
     placeholder: z.string().optional().describe("Shown in the empty editor. Never an answer."),
     secret: z.literal(true).optional().describe("What is typed is masked, and reaches only the asker."),
     omit: z.array(z.string()).optional().describe("The `omit` of its `ask`. It is never read from a call."),
+    waitKind: WaitKind.optional().describe("Of its `agentWait`. Only such a question has this and the next two."),
+    customLabel: z.string().optional().describe("Says what the person's own text does, in place of `Type something.`"),
+    readOnly: z.literal(true).optional().describe("Its one option says where to answer, and can't be chosen."),
   })
   .meta({ id: "Question" });
 export type Question = z.infer<typeof Question>;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { WaitKind } from "./agent-wait.ts";
 import { Answers } from "./answers.ts";
 
 const hint = z.string().optional();
@@ -121,6 +122,8 @@ export const View = z
     callDescription: z.string().optional().describe("Of the whole call. Only on its first page."),
     background: z.string().optional().describe("The agent's last message, for a screen that lacks its transcript."),
     omit: z.array(z.string()).optional().describe("The `omit` of its `ask`, for text that is the screen's own."),
+    waitKind: WaitKind.optional().describe("The agent has its own dialog or prompt, so `decline` only dismisses it."),
+    readOnly: z.boolean().optional().describe("It can't be submitted. Its one row says where to answer."),
     waiting: z.int().describe("Questionnaires queued behind this one."),
     pending: z.boolean().optional().describe("Its asker has gone on, and takes the answers whenever they come."),
     countdown: z

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { WaitKind } from "./agent-wait.ts";
 import { Ending } from "./details.ts";
 import { View } from "./view.ts";
 
@@ -10,6 +11,8 @@ export type DesktopNotice = z.infer<typeof DesktopNotice>;
 export const Waiting = z
   .object({
     id: z.string().describe("The same as its view's, and the same again after a restart or a move."),
+    kind: WaitKind,
+    readOnly: z.boolean().optional().describe("It must be answered in its agent. `decline` dismisses it."),
     asker: z.string(),
     folder: z.string().optional(),
     pid: z.int().optional().describe("The process that has `terminal`, or else the asker's. Never one in a container."),

@@ -25,6 +25,10 @@ export type NotifySettings = z.infer<typeof Notify>;
 
 export const SharedSettings = z.object({
   share: isOn,
+  waits: z
+    .object({ approval: isOn, plan: isOn, reply: isOn, question: isOn })
+    .prefault({})
+    .meta({ description: 'an object, such as {"reply": false}' }),
   notify: Notify.prefault({}).meta({ description: 'an object, such as {"afterSeconds": 30}', isPrivate: true }),
 });
 export type SharedSettings = z.infer<typeof SharedSettings>;

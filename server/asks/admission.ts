@@ -1,7 +1,7 @@
 // What becomes of an ask: which questionnaire it is for, how that starts, and the entry that is saved for it. Pure.
 
 import { allTexts, holdsInput } from "../../protocol/answers/sheet.ts";
-import { isForAutoMode, sameQuestions } from "../../protocol/call/queries.ts";
+import { isForAutoMode, isPassing, sameQuestions } from "../../protocol/call/queries.ts";
 import { readOrRefuse } from "../../protocol/call/read-call.ts";
 import type { Call, Origin } from "../../protocol/schemas/call.ts";
 import type { Ending } from "../../protocol/schemas/details.ts";
@@ -19,6 +19,7 @@ import { HOST, resumed } from "../questionnaire/places.ts";
 import { reopen } from "../questionnaire/reduce.ts";
 import { lacksSecret } from "../questionnaire/secrets.ts";
 import type { Questionnaire } from "../questionnaire/state.ts";
+import type { UnstoredText } from "./agent-waits.ts";
 
 export type Side = "host" | "socket";
 
@@ -47,6 +48,7 @@ export type Ask = Purpose &
     shownAs: Origin;
     /** With `findsDrafts`: what leads to a missed questionnaire with the same questions. */
     same: Entry["same"];
+    unstored?: UnstoredText;
   };
 
 /** What the journal has for an id. */
@@ -287,7 +289,17 @@ function firstEntry(
   const startTexts = start?.some(({ text }) => text) ? start.map(({ text = "" }) => text) : undefined;
   return {
     ...(before ?? { version: 3, origin, askedAt: now, acknowledged: false, earlier }),
-    ...{ call, explanations, chat, ending, shownAs, same, howToGoOn, startTexts, byPerson },
+    ...{
+      call,
+      explanations,
+      chat,
+      ending,
+      shownAs,
+      same,
+      howToGoOn,
+      startTexts,
+      byPerson: byPerson || isPassing(call) || undefined,
+    },
     ...{ notified: before?.notified || byPerson, inShared: isShared || kind === "nobody" || undefined },
     ...{ answeredOn: undefined, endedAt: undefined, wentTo: undefined },
     ...{ left: undefined, dismissed: undefined, deliversIn: undefined },

@@ -1,4 +1,5 @@
 // What screens are told about an ask besides its questions.
+import { waitKindOf } from "../../protocol/call/queries.ts";
 import { cleanLine, cleanText, clip } from "../../protocol/clean-text.ts";
 import { LIMITS } from "../../protocol/constants.ts";
 import { askerIn } from "../../protocol/result/summary.ts";
@@ -19,7 +20,9 @@ type OnScreen = Pick<AskStatus, "asker" | "folder" | "background" | "readByModel
 export interface AskIntroduction {
   onHost: OnScreen;
   elsewhere: OnScreen;
-  inList: Pick<Waiting, "asker" | "folder" | "question" | "notification">;
+  inList: Pick<Waiting, "kind" | "readOnly" | "asker" | "folder" | "question" | "notification">;
+  /** What a notification may tell. */
+  inNotice: Pick<Waiting, "asker" | "folder" | "question">;
 }
 
 /** An asker's name, as the person sees it. */
@@ -41,7 +44,7 @@ function backgroundOf(message: string): string | undefined {
 
 /** Without `notify`, it gets no desktop notification. */
 export function introductionOf(
-  { side, readByModel, background: message = "" }: Ask,
+  { side, readByModel, background: message = "", unstored }: Ask,
   { origin, shownAs, call }: Entry,
   notify: NotifySettings | undefined,
   lastTimes: AskStatus["lastTimes"],
@@ -62,6 +65,13 @@ export function introductionOf(
         ? { asker: askerLabel(origin), folder: origin?.cwd ? folderOf(origin) : ".", ...everywhere }
         : elsewhere,
     elsewhere,
-    inList: { ...row, notification: notify && noticeOf([subjectOf(row, call, notify, readByModel)]) },
+    inList: {
+      ...row,
+      kind: waitKindOf(call) ?? "question",
+      readOnly: call.questions[0]?.readOnly,
+      question: clip(cleanLine(unstored?.line ?? ""), QUESTION_CHARACTERS) || row.question,
+      notification: notify && noticeOf([subjectOf(row, call, notify, readByModel)]),
+    },
+    inNotice: row,
   };
 }

@@ -1,5 +1,5 @@
 import { holdsInput, isAnswered, pagesOf, type Sheet } from "../../protocol/answers/sheet.ts";
-import { hasSecret } from "../../protocol/call/queries.ts";
+import { hasSecret, isPassing } from "../../protocol/call/queries.ts";
 import { Latest } from "../../protocol/plain-data.ts";
 import { isWithdrawal } from "../../protocol/result/summary.ts";
 import type { Call } from "../../protocol/schemas/call.ts";
@@ -63,6 +63,7 @@ export class OpenAsk implements QueuedAsk {
   readonly #journal: Journal;
   readonly #introduction: AskIntroduction;
   readonly #asAsked: Sheet;
+  readonly #shownCall = new Latest<Call>();
   readonly #row = new Latest<Waiting>();
   readonly #locatedRow = new Latest<Waiting>();
   #whereabouts: Whereabouts | undefined;
@@ -94,6 +95,10 @@ export class OpenAsk implements QueuedAsk {
     return this.ask.readByModel;
   }
 
+  get inNotice(): AskIntroduction["inNotice"] {
+    return this.#introduction.inNotice;
+  }
+
   get deadline(): number | undefined {
     return this.ask.deadline;
   }
@@ -105,7 +110,8 @@ export class OpenAsk implements QueuedAsk {
   get isAwaited(): boolean {
     const { ending } = this.entry;
     const { key, besideDialog, rests } = this.ask;
-    return key !== undefined && ending !== undefined && (ending !== "interrupted" || Boolean(besideDialog || rests));
+    const mayBeExplained = Boolean(besideDialog || rests) && !isPassing(this.entry.call);
+    return key !== undefined && ending !== undefined && (ending !== "interrupted" || mayBeExplained);
   }
 
   get waiting(): Waiting {
@@ -179,9 +185,9 @@ export class OpenAsk implements QueuedAsk {
     const seen = new Latest<Questionnaire>();
     return {
       id: this.id,
-      opening: Object.keys(this.entry.places).length > 1 ? this.#asAsked : this.entry,
+      opening: this.#asShown(Object.keys(this.entry.places).length > 1 ? this.#asAsked : this.entry),
       get questionnaire() {
-        return seen.get([ask.entry], () => seenFrom(ask.entry, place));
+        return seen.get([ask.entry], () => ask.#asShown(seenFrom(ask.entry, place)));
       },
       get sequence() {
         return seenFrom(ask.entry, place).place.sequence;
@@ -316,6 +322,15 @@ export class OpenAsk implements QueuedAsk {
   get #outlastsTimeout(): boolean {
     const { pending = false, lastLeft } = this.entry;
     return pending && this.#takesLateAnswers && (lastLeft !== undefined || holdsInput(this.entry));
+  }
+
+  /** The entry is stored, so the text that must not be is added only on the way to a screen. */
+  #asShown<Shown extends Sheet>(sheet: Shown): Shown {
+    const { context } = this.ask.unstored ?? {};
+    if (context === undefined) return sheet;
+    const { call } = sheet;
+    const shown = (): Call => ({ ...call, questions: call.questions.map((question) => ({ ...question, context })) });
+    return { ...sheet, call: this.#shownCall.get([call], shown) };
   }
 
   #offersLater(screen: Screen): boolean {

@@ -1,5 +1,7 @@
 // The journal's files. Only `writeEntryAtExit` blocks, so a slow disk never freezes the process.
 import { rm } from "node:fs/promises";
+import { allTexts } from "../../protocol/answers/sheet.ts";
+import { isPassing } from "../../protocol/call/queries.ts";
 import type { Call } from "../../protocol/schemas/call.ts";
 import { entryPath, entryPaths } from "../../protocol/state-folder/entry-id.ts";
 import { renamePatiently } from "../../protocol/state-folder/retries.ts";
@@ -14,7 +16,7 @@ import {
 import { HOST, seenFrom } from "../questionnaire/places.ts";
 import { isConsistent } from "../questionnaire/state.ts";
 import type { Entry } from "./format.ts";
-import { missedCause, missedTexts } from "./missed.ts";
+import { missedCause, missedTexts, withoutFilters } from "./missed.ts";
 import { updateIndex, updateIndexAtExit } from "./same-questions.ts";
 import { upgraded } from "./upgrade.ts";
 import { isEntry } from "./validators.generated.js";
@@ -60,8 +62,17 @@ function serialised(entry: Entry): Buffer {
 /** No asker waits for it any more, so it has ended in one way or another. */
 export const isClosed = ({ openIn }: Entry): boolean => openIn === undefined;
 
+/** A passing wait that is over, and that holds nothing of the person's. It would push real answers out of the journal. */
+const isSpent = (entry: Entry): boolean =>
+  isPassing(entry.call) &&
+  isClosed(entry) &&
+  entry.deliversIn === undefined &&
+  !missedCause(entry) &&
+  withoutFilters(allTexts(entry)).length === 0;
+
 /** An ending is synced, with its images. A draft is not, since the next key replaces it. */
 export async function writeEntry(id: string, entry: Entry): Promise<void> {
+  if (isSpent(entry)) return rm(entryPath(id), { force: true });
   const syncs = isClosed(entry);
   const images = syncs ? [entry.answers, ...entry.answers.replies].flatMap(({ images = [] }) => images) : [];
   // An image that is gone must not cost the answers.

@@ -25,7 +25,10 @@ export const Entry = z.object({
   deliversIn: z.int().min(1).optional().describe("The process id of the sidecar, while an asker may take the result."),
   sidecarStart: z.int().optional().describe("When that sidecar started, since its id may be used again."),
   left: z.enum(["nobody", "withdrawn", "died"]).optional().describe("Why it closed with no ending."),
-  byPerson: z.literal(true).optional().describe("The person opened or cancelled it, so only its text can be missed."),
+  byPerson: z
+    .literal(true)
+    .optional()
+    .describe("The person opened or cancelled it, or it is a passing wait, so only its text can be missed."),
   dismissed: z
     .literal(true)
     .optional()

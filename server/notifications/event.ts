@@ -3,7 +3,7 @@ import type { DesktopNotice, Waiting } from "../../protocol/schemas/waiting.ts";
 import type { NotifySettings } from "../../protocol/settings/shared-schema.ts";
 import { linkTo } from "../../protocol/web.ts";
 import type { Entry } from "../journal/format.ts";
-import { type NoticeSubject, noticeOf, subjectOf } from "./words.ts";
+import { type Names, type NoticeSubject, noticeOf, subjectOf } from "./words.ts";
 
 export interface PushEvent extends DesktopNotice {
   version: 1;
@@ -14,13 +14,13 @@ export interface PushEvent extends DesktopNotice {
 }
 
 export function waitingEvent(
-  asks: { entry: Entry; waiting: Waiting; readByModel?: boolean }[],
+  asks: { entry: Entry; waiting: Waiting; inNotice: Names; readByModel?: boolean }[],
   settings: NotifySettings,
   webUrl: string | undefined,
 ): PushEvent {
-  const questionnaires = asks.map(({ entry, waiting, readByModel }) => {
+  const questionnaires = asks.map(({ entry, waiting, inNotice, readByModel }) => {
     const { id, askedAt, pending } = waiting;
-    return { id, askedAt, pending, ...subjectOf(waiting, entry.call, settings, readByModel) };
+    return { id, askedAt, pending, ...subjectOf(inNotice, entry.call, settings, readByModel) };
   });
   const [first, second] = questionnaires;
   const url = webUrl && first && !second ? linkTo(webUrl, "question", first.id) : webUrl;

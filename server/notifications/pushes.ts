@@ -5,6 +5,7 @@ import { announcedWebUrl } from "../../protocol/state-folder/web-announcement.ts
 import type { Entry } from "../journal/format.ts";
 import { type PushEvent, testEvent, waitingEvent } from "./event.ts";
 import { type Delivery, deliver, targetsIn } from "./targets.ts";
+import type { Names } from "./words.ts";
 
 /** However short the wait is set, calls that come together make one push. */
 const BURST_MS = 1000;
@@ -14,6 +15,7 @@ interface PushedAsk {
   readonly entry: Entry;
   readonly isPending: boolean;
   readonly waiting: Waiting;
+  readonly inNotice: Names;
   readonly readByModel: boolean | undefined;
   markNotified(): Promise<void>;
 }

@@ -13,7 +13,7 @@ const LINES = 5;
 const LINE_CHARACTERS = 240;
 const FOLDER_CHARACTERS = 32;
 
-type Names = Pick<Waiting, "asker" | "folder" | "question">;
+export type Names = Pick<Waiting, "asker" | "folder" | "question">;
 
 /** All that a notification may tell of one questionnaire. */
 export interface NoticeSubject extends Partial<Names> {

@@ -9,6 +9,7 @@ import {
   type Page,
   replacesChoice,
 } from "../../protocol/answers/sheet.ts";
+import { waitKindOf } from "../../protocol/call/queries.ts";
 import { offers } from "../../protocol/omissions.ts";
 import type { Call, Question } from "../../protocol/schemas/call.ts";
 import type { Actions } from "../../protocol/schemas/view.ts";
@@ -79,13 +80,13 @@ export function pageActions(questionnaire: Questionnaire): Actions {
   if (place.editor) return editorActions(questionnaire, place.editor);
   const page = openPage(questionnaire);
   return {
-    move: "move",
+    ...(!page?.question.readOnly && { move: "move" }),
     ...turnAction(call),
     ...(page && clearAction(page)),
     ...(page && page.question.options.length > 1 && !isBareYesOrNo(page.question) && { filter: "filter" }),
     ...(offersMessage(call) && { message: "message" }),
     ...escapeAction(questionnaire),
-    decline: "decline",
+    decline: waitKindOf(call) ? "dismiss" : "decline",
   };
 }
 
@@ -95,7 +96,7 @@ export const REVIEW_ROW_ACTIONS: Actions = { select: "edit", confirm: "submit" }
 export function rowActions(call: Call, page: Page | undefined, row: number, explains: boolean): Actions {
   if (!page) return REVIEW_ROW_ACTIONS;
   const { question, reply } = page;
-  if (!offersRow(question, row)) return {};
+  if (!offersRow(question, row) || question.readOnly) return {};
   const replaces = !question.multiSelect && replacesChoice(page, row);
   const confirm = replaces ? `choose ${rowName(question, row)} instead` : advanceWord(call);
   const note = offersNotes(question) && { note: "note" };

@@ -2,6 +2,7 @@ import { answerOf, type Unsent } from "../../protocol/answers/sending.ts";
 import {
   asksWhat,
   chatRow,
+  customLabelOf,
   hasChoice,
   isAnswered,
   offersMessage,
@@ -10,7 +11,7 @@ import {
   reviewPage,
 } from "../../protocol/answers/sheet.ts";
 import { ifUnanswered, MESSAGE_LABEL, unsentMark, unsentSummary } from "../../protocol/answers/words.ts";
-import { CHAT_LABEL, CUSTOM_LABEL } from "../../protocol/call/labels.ts";
+import { CHAT_LABEL } from "../../protocol/call/labels.ts";
 import { cleanLine, cleanText } from "../../protocol/clean-text.ts";
 import { defined } from "../../protocol/plain-data.ts";
 import { choicesIn, notesIn } from "../../protocol/result/summary.ts";
@@ -56,6 +57,8 @@ function questionRow(
   const isNumbered = hasNumbers(question);
   const actions = rowActions(call, page, id, explains);
   if (id === chatRow(question)) return { id, kind: "chat", label: CHAT_LABEL, actions };
+  const [first] = question.options;
+  if (question.readOnly && first) return defined({ id, kind: "option", ...optionText(first), actions });
   const common = {
     id,
     number: isNumbered ? id + 1 : undefined,
@@ -65,7 +68,8 @@ function questionRow(
     actions,
   };
   const option = question.options[id];
-  if (!option) return defined({ ...common, kind: "custom", label: CUSTOM_LABEL, text: shownText(reply.custom) });
+  if (!option)
+    return defined({ ...common, kind: "custom", label: customLabelOf(question), text: shownText(reply.custom) });
   const latest = explanations.findLast(({ page, row }) => page === place.page && row === id);
   const explanation = latest && {
     status: latest.status,

@@ -113,11 +113,14 @@ export function viewOf(questionnaire: Questionnaire, status: AskStatus, explains
   const focused = cursorOf(questionnaire);
   const cursor = rows.findIndex(({ id }) => id === focused);
   const { notice, noticeParts } = noticeOf(questionnaire, true, status.picksTexts);
+  const { omit, waitKind, readOnly } = questionnaire.call.questions[0] ?? {};
   const { readByModel: _, outlastsTimeout: _outlasts, picksTexts: _picks, lastTimes, ...shownStatus } = status;
   return defined({
     ...shownStatus,
     ...wholeCallText(questionnaire),
-    omit: questionnaire.call.questions[0]?.omit,
+    omit,
+    waitKind,
+    readOnly,
     lastTime: lastTimes?.[place.page],
     secret: page?.question.secret,
     secretWarning: page && secretWarning(page.question, status),

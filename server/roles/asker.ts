@@ -1,18 +1,20 @@
 // Serves an asker. A call is read here, admitted by `admit`, held by its `OpenAsk`, and gets its result here.
 import { randomUUID } from "node:crypto";
+import { isPassing } from "../../protocol/call/queries.ts";
 import { readOrRefuse } from "../../protocol/call/read-call.ts";
 import { clip } from "../../protocol/clean-text.ts";
 import { pendingResult, resultOf } from "../../protocol/result/result.ts";
 import { isWithdrawal } from "../../protocol/result/summary.ts";
 import type { Origin } from "../../protocol/schemas/call.ts";
 import type { AskResult, Ending } from "../../protocol/schemas/details.ts";
-import type { Params } from "../../protocol/schemas/methods.ts";
+import type { Params, Result } from "../../protocol/schemas/methods.ts";
 import { entryId } from "../../protocol/state-folder/entry-id.ts";
 import { digest } from "../../protocol/state-folder/folders.ts";
 import { startOf } from "../../protocol/state-folder/process-status.ts";
 import type { Connection } from "../../protocol/wire/connection.ts";
 import { nobodyToAsk } from "../../protocol/wire/errors.ts";
 import { type Admission, type Ask, admit, type Candidates, type Purpose, type Side } from "../asks/admission.ts";
+import { answerTo, askFor } from "../asks/agent-waits.ts";
 import type { AskService } from "../asks/ask-service.ts";
 import { introductionOf } from "../asks/introduction.ts";
 import { OpenAsk } from "../asks/open-ask.ts";
@@ -92,7 +94,8 @@ export class ServedAsker {
     const { journal, queue } = this.#service;
     // The index knows what was answered last time, and which missed entry has the same questions.
     let recalled: Recalled = { lastTimes: [] };
-    const recalling = call && journal.recall(call, shownAs.cwd, same, (other) => queue.find(other) !== undefined);
+    const isOpen = (other: string): boolean => queue.find(other) !== undefined;
+    const recalling = call && !isPassing(call) ? journal.recall(call, shownAs.cwd, same, isOpen) : undefined;
     const missedId = recalling?.then((found) => {
       recalled = found;
       return found.replaces;
@@ -199,9 +202,14 @@ export class ServedAsker {
   }
 }
 
-function resultFor({ origin }: Ask, { key, entry }: Pick<Admission, "key" | "entry">, ending: Ending): AskResult {
+function resultFor(
+  { origin, agentWait }: Ask,
+  { key, entry }: Pick<Admission, "key" | "entry">,
+  ending: Ending,
+): Result<"ask"> {
   const { answeredOn, answers } = entry;
-  return resultOf({ ...detailsOf(entry, ending), answeredOn, origin, key }, secretsOf(answers));
+  const result = resultOf({ ...detailsOf(entry, ending), answeredOn, origin, key }, secretsOf(answers));
+  return { ...result, answer: agentWait && answerTo(agentWait, result.details) };
 }
 
 type Identity = Pick<ServedAsker, "side" | "client">;
@@ -220,12 +228,15 @@ export function readAsk(asker: Identity, params: Params<"ask">): Ask {
     : joins !== undefined
       ? { kind: "join", joinedKey: joins, relatedId: idOf(joins) }
       : { kind: "call", relatedId: startsFrom === undefined ? undefined : idOf(startsFrom) };
-  const call = reopen || raw === undefined ? undefined : readOrRefuse(raw);
   // Other screens need a name and a folder even for the host's own ask. The host runs in the sidecar's folder.
   const { name, cwd } = { ...origin, ...params.shownAs };
   const shownAs = clipped({ name: name || client, cwd: cwd || (side === "host" ? ownFolder() : undefined) });
+  const { call, ...ofWait } = params.agentWait
+    ? askFor(params.agentWait, params, shownAs.name ?? "")
+    : { call: reopen || raw === undefined ? undefined : readOrRefuse(raw) };
   return {
     ...fields,
+    ...ofWait,
     ...purpose,
     ...{ side, id: idOf(key), call, origin, shownAs, same: call && sameOf(call, shownAs, params) },
     // Without a key, a late result could not be found again.

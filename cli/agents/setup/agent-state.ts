@@ -1,11 +1,12 @@
 // How an agent stands, for `setup` with no name and for `doctor`. It only reads files.
 import { existsSync } from "node:fs";
+import { recentFault } from "../../../client/waits/adapter-faults.ts";
 import { withTilde } from "../../../protocol/state-folder/folders.ts";
 import { messageOf } from "../../../protocol/wire/errors.ts";
 import type { Finding, NamedFinding } from "../../findings.ts";
 import { launchedCopy, namesLauncher, OWN_COPY } from "../../install/launcher.ts";
 import { pathsOnPath } from "../../install/on-path.ts";
-import { AGENTS, type Agent } from "./agents.ts";
+import { type Agent, loadAgents } from "./agents.ts";
 import { type FileTask, type FoundServer, findServers, planFile, tasksToAdd, tasksToRemove } from "./plan.ts";
 import { CHOICES, SERVER_NAME, type SetupChoice } from "./server-command.ts";
 
@@ -16,9 +17,9 @@ export const isFound = (agent: Agent): boolean =>
 export const nameIsTaken = ({ file }: FoundServer): string =>
   `${withTilde(file.path)} has a server named ${SERVER_NAME} that is not ours`;
 
-/** The choices that our entry has. Without an entry, all are on. */
+/** The choices that our entry has. Without an entry, they are the defaults. */
 export const chosenBefore = ({ choices }: Agent, [server]: FoundServer[]): SetupChoice[] =>
-  choices.filter((choice) => !server || server.command.includes(CHOICES[choice].on));
+  choices.filter((choice) => (server ? server.command.includes(CHOICES[choice].on) : CHOICES[choice].isDefault));
 
 function wouldChange(task: FileTask): boolean {
   try {
@@ -32,7 +33,9 @@ function findingOf(agent: Agent): Finding {
   const servers = findServers(agent);
   const [server] = servers;
   const chosen = chosenBefore(agent, servers);
-  const flags = agent.choices.filter((choice) => !chosen.includes(choice)).map((choice) => CHOICES[choice].off);
+  const flags = agent.choices
+    .filter((choice) => chosen.includes(choice) !== CHOICES[choice].isDefault)
+    .map((choice) => CHOICES[choice].flag);
   const setup = `\`${["ask-sidecar setup", agent.name, ...flags].join(" ")}\``;
   if (server && !server.isOurs) return { text: `not set up: ${nameIsTaken(server)}` };
   /** The file with our entry. Without that, nothing says that the user wants this agent to ask here. */
@@ -58,4 +61,17 @@ function findingOf(agent: Agent): Finding {
   return { text: `set up${flags.length > 0 ? ` with ${flags.join(" ")}` : ""}, in ${withTilde(path)}` };
 }
 
-export const agentFindings = (): NamedFinding[] => AGENTS.map((agent) => [agent.title, findingOf(agent)]);
+/** What stands between an agent that is set up and the inbox. */
+function adapterFindings({ name, findings }: Agent, { text }: Finding): Finding[] {
+  const fault = recentFault(name);
+  const faults: Finding[] = fault
+    ? [{ text: `${fault.at.toLocaleString()}: ${fault.cause} The agent went on without us.`, isFault: true }]
+    : [];
+  return [...((text.startsWith("set up") && findings?.()) || []), ...faults];
+}
+
+export const agentFindings = async (): Promise<NamedFinding[]> =>
+  (await loadAgents()).flatMap((agent) => {
+    const finding = findingOf(agent);
+    return [finding, ...adapterFindings(agent, finding)].map((each): NamedFinding => [agent.title, each]);
+  });

@@ -16,10 +16,12 @@ import {
   tasksToAdd,
   tasksToRemove,
 } from "./plan.ts";
-import { SERVER_NAME, type SetupChoice } from "./server-command.ts";
+import { CHOICES, SERVER_NAME, type SetupChoice } from "./server-command.ts";
 import { checkWritable, writeSettings } from "./settings-file.ts";
 
-export type SetupOptions = { all?: boolean; dryRun?: boolean; remove?: boolean } & Record<SetupChoice, boolean>;
+export type SetupOptions = { all?: boolean; dryRun?: boolean; remove?: boolean } & Partial<
+  Record<SetupChoice, boolean>
+>;
 export type SetupOutcome = "changed" | "unchanged" | "failed";
 
 export interface AgentPlan {
@@ -60,11 +62,18 @@ async function runTask(task: FileTask, { dryRun, remove }: SetupOptions): Promis
   }
 }
 
+/** The choices whose default a flag reverses. */
+export const flaggedIn = (options: SetupOptions): SetupChoice[] =>
+  (Object.keys(CHOICES) as SetupChoice[]).filter((choice) => Boolean(options[choice]) !== CHOICES[choice].isDefault);
+
 export function planAgent(agent: Agent, options: SetupOptions): AgentPlan {
   const servers = findServers(agent);
   const foreign = servers.find(({ isOurs }) => !isOurs);
   if (options.remove) return { agent, foreign, tasks: tasksToRemove(agent, servers) };
-  const chosen = (options.all ? chosenBefore(agent, servers) : agent.choices).filter((choice) => options[choice]);
+  const [before, flagged] = [chosenBefore(agent, options.all ? servers : []), flaggedIn(options)];
+  const chosen = agent.choices.filter((choice) =>
+    flagged.includes(choice) ? options[choice] : before.includes(choice),
+  );
   return { agent, foreign, tasks: foreign ? [] : tasksToAdd(agent, chosen, servers) };
 }
 

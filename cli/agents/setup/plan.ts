@@ -48,7 +48,11 @@ export const findServers = ({ server }: Agent): FoundServer[] =>
     }
   }) ?? [];
 
-export function tasksToAdd({ server, otherFile }: Agent, chosen: SetupChoice[], servers: FoundServer[]): FileTask[] {
+export function tasksToAdd(
+  { server, otherFiles = [] }: Agent,
+  chosen: SetupChoice[],
+  servers: FoundServer[],
+): FileTask[] {
   const tasks: FileTask[] = [];
   if (server) {
     const known = server.files();
@@ -58,28 +62,26 @@ export function tasksToAdd({ server, otherFile }: Agent, chosen: SetupChoice[], 
     const entry = fields.map(([name, rule]): SettingRule => [[server.key, SERVER_NAME, name], rule]);
     tasks.push(...files.map((file) => ({ file, settings: () => [...entry, ...(server.beside ?? [])] })));
   }
-  if (otherFile)
-    tasks.push({
-      file: otherFile.file(),
-      settings: (it) => [...otherFile.permissions, ...otherFile.settings(chosen, it)],
-    });
+  for (const { file, permissions = [], settings } of otherFiles)
+    tasks.push({ file: file(), settings: (values) => [...permissions, ...settings(chosen, values)] });
   return tasks;
 }
 
 const removalsOf = (settings: SettingRule[] = []): SettingRule[] =>
   settings.map(([path, rule]) => [path, absent(rule)]);
 
-export function tasksToRemove({ server, otherFile }: Agent, servers: FoundServer[]): FileTask[] {
+export function tasksToRemove({ server, otherFiles = [] }: Agent, servers: FoundServer[]): FileTask[] {
   const foreign = servers.filter(({ isOurs }) => !isOurs).map(({ file }) => file.path);
   const tasks: FileTask[] = [];
   if (server) {
     const settings = (): SettingRule[] => [[[server.key, SERVER_NAME], WHOLE_ENTRY], ...removalsOf(server.beside)];
     tasks.push(...server.files().flatMap((file) => (foreign.includes(file.path) ? [] : { file, settings })));
   }
-  if (!otherFile) return tasks;
-  const permissions = foreign.length > 0 ? [] : otherFile.permissions;
-  const settings: FileTask["settings"] = (values) => removalsOf([...permissions, ...otherFile.settings([], values)]);
-  return [...tasks, { file: otherFile.file(), settings }];
+  for (const { file, permissions = [], settings } of otherFiles) {
+    const ours = foreign.length > 0 ? [] : permissions;
+    tasks.push({ file: file(), settings: (values) => removalsOf([...ours, ...settings([], values)]) });
+  }
+  return tasks;
 }
 
 const isEmpty = (value: unknown): boolean =>

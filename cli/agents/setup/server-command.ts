@@ -8,10 +8,11 @@ import { valueAt } from "./rules.ts";
 export const SERVER_NAME = "ask-user";
 const WINDOWS_LAUNCHER = /[\\/]ask-sidecar[\\/]Data[\\/]start\.cjs$/;
 
-/** What the user can turn off: the flag of `setup` that does so, and the flag of `mcp` while it is on. */
+/** What the user can choose. `flag` of `setup` reverses the default, and `mcp` has the flag `on` while it is on. */
 export const CHOICES = {
-  preferInbox: { off: "--no-prefer-inbox", on: "--prefer-inbox" },
-  hook: { off: "--no-hook", on: "--beside-hook" },
+  preferInbox: { isDefault: true, flag: "--no-prefer-inbox", on: "--prefer-inbox" },
+  hook: { isDefault: true, flag: "--no-hook", on: "--beside-hook" },
+  approvals: { isDefault: false, flag: "--approvals", on: "--approvals" },
 };
 export type SetupChoice = keyof typeof CHOICES;
 

@@ -1,4 +1,5 @@
 // `ask-sidecar setup`: which agents it is for, and what it says at the end.
+import { forgetFault } from "../../../client/waits/adapter-faults.ts";
 import { isServiceOn } from "../../../protocol/background/service-state.ts";
 import { launcherDirectory, withTilde } from "../../../protocol/state-folder/folders.ts";
 import { findingLines } from "../../findings.ts";
@@ -10,14 +11,23 @@ import {
   releaseLauncher,
 } from "../../install/launcher.ts";
 import { needsSpare } from "../../install/launcher-files.ts";
+import { AGENT_TITLES } from "../titles.ts";
 import { agentFindings, isFound } from "./agent-state.ts";
-import { AGENTS, type Agent } from "./agents.ts";
-import { type AgentPlan, changeAgent, planAgent, type SetupOptions, type SetupOutcome, say } from "./change-agent.ts";
-import { CHOICES, type SetupChoice } from "./server-command.ts";
+import { type Agent, loadAgents } from "./agents.ts";
+import {
+  type AgentPlan,
+  changeAgent,
+  flaggedIn,
+  planAgent,
+  type SetupOptions,
+  type SetupOutcome,
+  say,
+} from "./change-agent.ts";
+import { CHOICES } from "./server-command.ts";
 
 type ByOutcome = Record<SetupOutcome, Agent[]>;
 
-const NAMES = AGENTS.map(({ name }) => name).join(", ");
+const NAMES = Object.keys(AGENT_TITLES).join(", ");
 const NEXT_STEP = "Next, run `ask-sidecar inbox` in a terminal of its own, or `ask-sidecar web`, and answer there.";
 
 const titlesOf = (agents: Agent[]): string => new Intl.ListFormat("en-GB").format(agents.map(({ title }) => title));
@@ -26,22 +36,25 @@ const titlesOf = (agents: Agent[]): string => new Intl.ListFormat("en-GB").forma
 const about = (agents: Agent[], one: string, several: string): string[] =>
   agents.length === 0 ? [] : [`${titlesOf(agents)} ${agents.length === 1 ? one : several}`];
 
-function agentNamed(name: string): Agent {
-  const agent = AGENTS.find((each) => each.name === name);
+const whatApprovalsMean = (agents: Agent[]): string =>
+  `With --approvals, your screens can allow the commands and approve the plans of ${titlesOf(agents)}. ` +
+  "Any program that runs as you can act as a screen, and so can every paired browser. " +
+  "A command that you allow could therefore allow the next ones. To undo this, run `setup` by name without the flag.";
+
+function agentNamed(name: string, known: Agent[]): Agent {
+  const agent = known.find((each) => each.name === name);
   if (!agent) throw new Error(`There is no agent named "${name}". These can be set up: ${NAMES}, or --all.`);
   return agent;
 }
 
-const turnedOff = (options: SetupOptions): SetupChoice[] =>
-  (Object.keys(CHOICES) as SetupChoice[]).filter((choice) => !options[choice]);
-
-function chooseAgents(names: string[], options: SetupOptions): Agent[] {
+async function chooseAgents(names: string[], options: SetupOptions): Promise<Agent[]> {
+  const known = await loadAgents();
   if (options.all && names.length > 0) throw new Error("Give either --all or the names of agents.");
-  if (options.all) return AGENTS.filter(isFound);
+  if (options.all) return known.filter(isFound);
   if (names.length === 0) throw new Error(`Name the agent: ${NAMES}. For every agent, add --all.`);
-  const agents = [...new Set(names.map(agentNamed))];
-  const unfit = turnedOff(options).find((choice) => !agents.some(({ choices }) => choices.includes(choice)));
-  if (unfit) throw new Error(`${CHOICES[unfit].off} does not apply to ${titlesOf(agents)}. Leave it out.`);
+  const agents = [...new Set(names.map((name) => agentNamed(name, known)))];
+  const unfit = flaggedIn(options).find((choice) => !agents.some(({ choices }) => choices.includes(choice)));
+  if (unfit) throw new Error(`${CHOICES[unfit].flag} does not apply to ${titlesOf(agents)}. Leave it out.`);
   return agents;
 }
 
@@ -65,7 +78,7 @@ async function add(agents: Agent[], options: SetupOptions): Promise<ByOutcome> {
     const fix = "Install the package for good, as with `npm install -g`, and run that copy.";
     throw new Error(`Agents would start ${OWN_COPY}, which is in a cache that gets cleared. ${fix}`);
   }
-  const absent = AGENTS.filter((agent) => !isFound(agent) && (options.all || agents.includes(agent)));
+  const absent = (options.all ? await loadAgents() : agents).filter((agent) => !isFound(agent));
   const formerCopy = launchedCopy();
   const plans = agents.map((agent) => planAgent(agent, options));
   const paths = plans.flatMap(({ tasks }) => tasks.map(({ file }) => file.path));
@@ -76,7 +89,10 @@ async function add(agents: Agent[], options: SetupOptions): Promise<ByOutcome> {
   const isAnySetUp = changed.length + unchanged.length > 0;
   if (isAnySetUp && formerCopy !== OWN_COPY) say(...launcherLines(formerCopy, options), "");
   say(...about(unchanged, "is already set up.", "are already set up."));
+  const answerable = [...changed, ...unchanged].filter(({ choices }) => choices.includes("approvals"));
+  if (options.approvals && answerable.length > 0) say(whatApprovalsMean(answerable), "");
   if (options.dryRun) return outcomes;
+  for (const { name } of [...changed, ...unchanged]) forgetFault(name);
   say(...about(changed, "is set up. Restart it if it is running.", "are set up. Restart any that is running."));
   if (options.all) say(...about(absent, "was not found.", "were not found."));
   else say(...absent.map(({ name }) => `There is no \`${name}\` on your PATH. The settings hold once you install it.`));
@@ -100,9 +116,9 @@ async function remove(agents: Agent[], options: SetupOptions): Promise<ByOutcome
 }
 
 export async function runSetup(names: string[], options: SetupOptions): Promise<void> {
-  const wantsChange = names.length > 0 || options.all || options.remove || turnedOff(options).length > 0;
-  if (!wantsChange) return say(...findingLines(agentFindings()));
-  const { changed, failed } = await (options.remove ? remove : add)(chooseAgents(names, options), options);
+  const wantsChange = names.length > 0 || options.all || options.remove || flaggedIn(options).length > 0;
+  if (!wantsChange) return say(...findingLines(await agentFindings()));
+  const { changed, failed } = await (options.remove ? remove : add)(await chooseAgents(names, options), options);
   if (options.dryRun && (changed.length > 0 || options.all)) say("Nothing was changed, since this is a dry run.");
   if (failed.length === 0) return;
   if (options.remove) throw new Error(`${titlesOf(failed)} may still be set up.`);

@@ -1,4 +1,4 @@
-// The four APIs that the agents speak to a model. Each reads a request, and streams a text or some tool calls.
+// The four APIs that the agents speak to a model. Each reads a request, and streams a text, some tool calls, or both.
 
 const named = (events) => events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join("");
 const unnamed = (events) => events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join("");
@@ -13,17 +13,15 @@ const anthropic = {
       .filter(({ type }) => type === "tool_result")
       .map((block) => ({ id: block.tool_use_id, text: textOf(block.content), isError: block.is_error })),
   stream({ text, calls, id }) {
-    const blocks = calls
-      ? calls.map(({ id, name, args }) => [
-          { type: "tool_use", id, name, input: {} },
-          { type: "input_json_delta", partial_json: JSON.stringify(args) },
-        ])
-      : [
-          [
-            { type: "text", text: "" },
-            { type: "text_delta", text },
-          ],
-        ];
+    const said = [
+      { type: "text", text: "" },
+      { type: "text_delta", text },
+    ];
+    const called = (calls ?? []).map(({ id, name, args }) => [
+      { type: "tool_use", id, name, input: {} },
+      { type: "input_json_delta", partial_json: JSON.stringify(args) },
+    ]);
+    const blocks = text ? [said, ...called] : called;
     const usage = { input_tokens: 1, output_tokens: 1 };
     const message = { id, type: "message", role: "assistant", model: "scripted", content: [], usage };
     return named([
@@ -48,13 +46,15 @@ const responses = {
       .filter(({ type }) => type === "function_call_output")
       .map((item) => ({ id: item.call_id, text: textOf(item.output) })),
   stream({ text, calls, id }) {
-    const items = calls?.map(({ id, name, namespace, args }) => ({
+    const called = (calls ?? []).map(({ id, name, namespace, args }) => ({
       type: "function_call",
       call_id: id,
       namespace,
       name,
       arguments: JSON.stringify(args),
-    })) ?? [{ type: "message", role: "assistant", id, content: [{ type: "output_text", text }] }];
+    }));
+    const said = { type: "message", role: "assistant", id, content: [{ type: "output_text", text }] };
+    const items = text ? [said, ...called] : called;
     return named([
       { type: "response.created", response: { id } },
       ...items.map((item) => ({ type: "response.output_item.done", item })),
@@ -76,7 +76,8 @@ const gemini = {
         isError: "error" in response,
       })),
   stream({ text, calls }) {
-    const parts = calls?.map(({ id, name, args }) => ({ functionCall: { id, name, args } })) ?? [{ text }];
+    const called = (calls ?? []).map(({ id, name, args }) => ({ functionCall: { id, name, args } }));
+    const parts = text ? [{ text }, ...called] : called;
     return unnamed([{ candidates: [{ content: { role: "model", parts }, finishReason: "STOP" }] }]);
   },
 };

@@ -32,6 +32,16 @@ class AgentModel {
     this.#messages.push({ tool, calls });
   }
 
+  /** The same, in a message that begins with this text. */
+  callAfter(text, tool, ...calls) {
+    this.#messages.push({ text, tool, calls });
+  }
+
+  /** Queues a message that ends the turn. It waits for a request that offers tools. */
+  say(text) {
+    this.#messages.push({ text });
+  }
+
   nextRequest(matches) {
     return this.#requests.next(matches);
   }
@@ -56,12 +66,14 @@ class AgentModel {
     }
     const id = `reply_${++this.#count}`;
     const [next] = this.#messages;
-    const tool = next && offered.find((each) => fullName(each)?.match(next.tool));
+    if (next && !next.tool && offered.length > 0) return api.stream({ id, text: this.#messages.shift().text });
+    const tool = next?.tool && offered.find((each) => fullName(each)?.match(next.tool));
     if (!tool) return api.stream({ id, text: "Done." });
     this.#messages.shift();
     const { name, namespace } = tool;
     return api.stream({
       id,
+      text: next.text,
       calls: next.calls.map((args) => ({ id: `call_${++this.#count}`, name, namespace, args })),
     });
   }

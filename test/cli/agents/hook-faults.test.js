@@ -19,7 +19,7 @@ import {
 } from "./claude-events.js";
 
 const ignored = (cause) => ({ event: "hook ignored", cause });
-const failed = (clue) => ({ event: "hook failure", clues: expect.stringContaining(clue) });
+const failed = (clue) => ({ event: "adapter fault", cause: expect.stringContaining(clue) });
 
 it.each([
   ["no input", "", failed("SyntaxError")],
@@ -50,7 +50,7 @@ it.each([
       mkdirSync(join(stateDir, "screens"));
       chmodSync(join(stateDir, "screens"), 0o777);
     },
-    { event: "hook failure" },
+    { event: "adapter fault" },
   ],
 ])("leaves Claude alone when %s", async (_, arrange, line) => {
   const { scratch, lines } = traced();
@@ -87,5 +87,5 @@ it("keeps the question when the shared sidecar is killed", async () => {
 it("says what it is for on a terminal", async () => {
   const terminal = inTerminal(makeScratch(), ["hook", "claude"], { cols: 200 });
   expect((await terminal.exited).code).toBe(1);
-  expect(terminal.screen()).toContain("Install it with `ask-sidecar setup claude`");
+  expect(terminal.screen()).toContain("Install it with `ask-sidecar setup`");
 });

@@ -2,7 +2,7 @@ import { chmodSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { parse as parseToml } from "@decimalturn/toml-patch";
 import { describe, expect, it } from "vitest";
-import { CLAUDE_HOOKS } from "../../../cli/agents/hook/claude-events.ts";
+import { CLAUDE_HOOKS } from "../../../cli/agents/claude/claude-events.ts";
 import { digest } from "../../../protocol/state-folder/folders.ts";
 import { runProgram } from "../../support/program.js";
 import { ROOT } from "../../support/scratch.js";

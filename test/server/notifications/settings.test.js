@@ -4,6 +4,7 @@ import { expect, test, vi } from "vitest";
 import { loadSharedSettings } from "../../../protocol/settings/shared.ts";
 import { makeScratch } from "../../support/scratch.js";
 
+const WAITS = { question: true, reply: true, approval: true, plan: true };
 const DEFAULTS = { terminal: true, afterSeconds: 60, text: true };
 
 function load(content) {
@@ -19,7 +20,7 @@ test.each([
   ],
   [{ ntfy: " http://[::1]:8080/push/a_b-c/ " }, { ntfy: "http://[::1]:8080/push/a_b-c/" }],
 ])("notify: %j is read, and the rest keeps its defaults", (notify, read) => {
-  expect(load({ notify })).toEqual({ settings: { share: true, notify: { ...DEFAULTS, ...read } } });
+  expect(load({ notify })).toEqual({ settings: { share: true, waits: WAITS, notify: { ...DEFAULTS, ...read } } });
 });
 
 test.each([
@@ -39,13 +40,13 @@ test.each([
   ['{"notify": {"text": false},\n"notify": {"ntfy": "https://example.test/hunter2"}}', "a second time in line 2"],
   ['{"notify": {"text": false, "text": true}}', "a second time in line 1"],
   ['{"share": true} {"share": false}', "end of file expected"],
-  [{ Share: false }, '"Share" is not a setting (there are share, notify)'],
+  [{ Share: false }, '"Share" is not a setting (there are share, waits, notify)'],
   [{ text: false }, '"text" is not a setting (it goes inside "notify")'],
   [{ share: "never" }, "share must be true or false"],
   [[], "it must hold one object"],
 ])("%j turns sharing off, with a warning that holds no password", (content, fault) => {
   const { settings, warning } = load(content);
-  expect(settings).toEqual({ share: false, notify: DEFAULTS });
+  expect(settings).toEqual({ share: false, waits: WAITS, notify: DEFAULTS });
   expect(warning).toContain("each question stays on its own screen");
   expect(warning).toContain(fault);
   expect(warning).not.toContain("nter2");
@@ -56,11 +57,11 @@ test.each([
   '// Not at work\n{"share": /* ever */ false} // really',
   '\ufeff{\r\n  // "share": true,\r\n  "share": false,\r\n  "notify": {"text": true,},\r\n}\r\n',
 ])("comments and trailing commas are read: %j", (content) => {
-  expect(load(content)).toEqual({ settings: { share: false, notify: DEFAULTS } });
+  expect(load(content)).toEqual({ settings: { share: false, waits: WAITS, notify: DEFAULTS } });
 });
 
 test("a file of comments alone has no fault, and the slashes of an address start no comment", () => {
-  expect(load('// {"share": false}\n')).toEqual({ settings: { share: true, notify: DEFAULTS } });
+  expect(load('// {"share": false}\n')).toEqual({ settings: { share: true, waits: WAITS, notify: DEFAULTS } });
   expect(load('{"notify": {"ntfy": "https://a.test/b"}} // mine').settings.notify.ntfy).toBe("https://a.test/b");
 });
 
@@ -77,10 +78,10 @@ test.each([
 
 test("a file where the config folder would be holds no settings", () => {
   vi.stubEnv("ASK_SIDECAR_CONFIG", join(makeScratch().write("config", ""), "settings.json"));
-  expect(loadSharedSettings()).toEqual({ settings: { share: true, notify: DEFAULTS } });
+  expect(loadSharedSettings()).toEqual({ settings: { share: true, waits: WAITS, notify: DEFAULTS } });
 });
 
 test("the sound settings beside a faulty one still apply", () => {
   const { settings } = load({ notify: { afterSeconds: -1, command: ["say"] }, share: false });
-  expect(settings).toEqual({ share: false, notify: { ...DEFAULTS, command: ["say"] } });
+  expect(settings).toEqual({ share: false, waits: WAITS, notify: { ...DEFAULTS, command: ["say"] } });
 });

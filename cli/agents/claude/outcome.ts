@@ -3,8 +3,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type SocketAsker, sharedAsker } from "../../../client/sidecar/socket-asker.ts";
 import type { Origin } from "../../../protocol/schemas/call.ts";
 import { isRunning } from "../../../protocol/state-folder/is-running.ts";
-import { AGENT_TITLES } from "../../agent-titles.ts";
 import { STARTER } from "../../own-sidecar.ts";
+import { AGENT_TITLES } from "../titles.ts";
 import type { ClaudeAnswers } from "./claude-input.ts";
 import { earlierMarkers, type Marker, type MarkerNotes, notesIn, prefixOf, removeMarker, withdraw } from "./markers.ts";
 
@@ -16,7 +16,7 @@ const LOOK_AGAIN_MS = 50;
 /** A quitting Claude is gone within this time. The sidecar waits longer before it lists a question as missed. */
 const CLAUDE_EXIT_MS = 2500;
 
-export const hookAsker = (): SocketAsker => sharedAsker(STARTER);
+const hookAsker = (): SocketAsker => sharedAsker(STARTER);
 
 export const askOf = ({ name }: Marker, { folder }: MarkerNotes = {}): { key: string; origin: Origin } => ({
   key: `claude/${name}`,

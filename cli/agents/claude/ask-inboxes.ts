@@ -1,5 +1,6 @@
 // The hook that waits beside Claude's dialog. Its question is in the shared sidecar, to which every inbox attaches.
 import { spawn } from "node:child_process";
+import { reportWait } from "../../../client/waits/report-wait.ts";
 import { cleanLine } from "../../../protocol/clean-text.ts";
 import { FileWatch } from "../../../protocol/file-watch.ts";
 import { ownCommand } from "../../../protocol/install/own-command.ts";
@@ -7,18 +8,16 @@ import { loadSharedSettings } from "../../../protocol/settings/shared.ts";
 import { isRunning } from "../../../protocol/state-folder/is-running.ts";
 import { trace } from "../../../protocol/wire/trace.ts";
 import { Interruption } from "../../interruption.ts";
-import { CLI_SCRIPT } from "../../own-sidecar.ts";
+import { CLI_SCRIPT, STARTER } from "../../own-sidecar.ts";
 import { sessionIdIn } from "../session-id.ts";
 import { callOf } from "./claude-call.ts";
 import { AFTER_SIGNAL } from "./claude-events.ts";
 import { type ClaudeCall, digestOfAnswers } from "./claude-input.ts";
 import { answeredInput, replyWith } from "./claude-reply.ts";
 import { addNotes, type Marker, notesIn, ownMarker, pathOf, removeMarker } from "./markers.ts";
-import { askOf, hookAsker } from "./outcome.ts";
+import { askOf } from "./outcome.ts";
 
 const CHECK_CLAUDE_MS = 500;
-/** Only a submit reaches Claude. Any other ending would have to be a denial, which its model reads as an error. */
-const UNDELIVERABLE = ["chat", "partial"];
 
 function howToGoOn({ sessionId }: ClaudeCall): string {
   const resume = sessionIdIn(sessionId) ? `claude --resume ${sessionId}` : "claude --resume";
@@ -57,12 +56,12 @@ function keepMarker(marker: Marker, { folder }: ClaudeCall): { signal: AbortSign
  * Starts a process that finds out whether Claude is quitting. This hook can't, since a quitting Claude waits for it.
  */
 function handOverAfterSignal({ name }: Marker): void {
-  const child = spawn(...ownCommand(CLI_SCRIPT, "hook", AFTER_SIGNAL), {
+  const child = spawn(...ownCommand(CLI_SCRIPT, "hook", "claude"), {
     detached: true,
     windowsHide: true,
     stdio: ["pipe", "ignore", "ignore"],
   });
-  child.stdin.end(name);
+  child.stdin.end(AFTER_SIGNAL + name);
   child.unref();
 }
 
@@ -80,30 +79,29 @@ export async function askInboxes(call: ClaudeCall): Promise<object | undefined> 
   const marker = ownMarker(call);
   const kept = keepMarker(marker, call);
   const signal = AbortSignal.any([signalled, kept.signal]);
-  const [asker, ask] = [hookAsker(), askOf(marker, { folder })];
   let isNeededLater = false;
   try {
     // Asking now would ring every inbox for a question that is already over.
     if (signal.aborted) return undefined;
-    const params = {
-      ...ask,
-      arguments: callOf(questions),
-      omit: UNDELIVERABLE,
-      besideDialog: true,
+    const report = {
+      ...askOf(marker, { folder }),
+      agent: "claude",
+      pid: marker.claudePid,
+      wait: { kind: "question" as const, arguments: callOf(questions) },
       findsDrafts: { pid: marker.claudePid, scope: conversation },
       howToGoOn: howToGoOn(call),
     };
-    const { details } = await asker.ask(params, signal);
+    const answered = await reportWait(STARTER, report, signal);
     if (signal.aborted) {
       isNeededLater = isRunning(marker.claudePid);
       if (isNeededLater && signalled.aborted) handOverAfterSignal(marker);
-    } else if (details.ending === "submitted") {
+    } else if (answered) {
       // Claude may ignore the reply, so it is the hook after Claude's answer that acknowledges it.
-      const input = answeredInput(questions, details);
+      const input = answeredInput(questions, answered.details);
       addNotes(marker, { folder, reply: { digest: digestOfAnswers(questions, input), at: Date.now() } });
       isNeededLater = true;
       return replyWith(input);
-    } else await asker.acknowledge(ask);
+    }
     return undefined;
   } finally {
     kept.stop();

@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 import { PACKAGE_NAME } from "../../../protocol/install/places.ts";
 import { withoutTilde } from "../../../protocol/settings/shared.ts";
 import { inLauncher } from "../../install/launcher.ts";
-import { listIn, type Rule, valueAt } from "./rules.ts";
+import { listIn, type Rule, valueAt } from "../setup/rules.ts";
 
 /** pi fetches and updates such a package itself. */
 const REMOTE = /^(?:npm|git|https?|ssh):/;

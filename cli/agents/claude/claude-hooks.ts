@@ -3,9 +3,9 @@
 import { defined, isRecord } from "../../../protocol/plain-data.ts";
 import { shellQuoted } from "../../../protocol/shell-quoted.ts";
 import { launcherCommand } from "../../install/launcher.ts";
-import { CLAUDE_HOOKS } from "../hook/claude-events.ts";
-import { absent, atLeast, listIn, type Rule, type SettingRule, valueAt } from "./rules.ts";
-import { commandIn, isOurProgram } from "./server-command.ts";
+import { absent, atLeast, listIn, type Rule, type SettingRule, valueAt } from "../setup/rules.ts";
+import { commandIn, isOurProgram } from "../setup/server-command.ts";
+import { CLAUDE_HOOKS } from "./claude-events.ts";
 
 /**
  * Claude would show an error at each event if the launcher were deleted, so the shell checks first. `exec` lets Claude's

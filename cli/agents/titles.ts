@@ -6,3 +6,5 @@ export const AGENT_TITLES = {
   gemini: "Gemini CLI",
   opencode: "opencode",
 } as const;
+
+export type AgentName = keyof typeof AGENT_TITLES;

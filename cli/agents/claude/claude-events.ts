@@ -1,8 +1,5 @@
 export const QUESTION_TOOL = "AskUserQuestion";
-/**
- * Given to `hook` in place of an agent's name, by a hook that got a signal. The new process reads a marker's name on
- * stdin.
- */
+/** A hook that got a signal starts another, and writes this and a marker's name to its stdin. */
 export const AFTER_SIGNAL = "claude-signalled";
 
 /**
