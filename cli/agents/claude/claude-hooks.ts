@@ -1,9 +1,10 @@
 // Our hooks among the user's own, in Claude Code's settings.
 
-import { defined, isRecord } from "../../../protocol/plain-data.ts";
+import { isRecord } from "../../../protocol/plain-data.ts";
 import { shellQuoted } from "../../../protocol/shell-quoted.ts";
 import { launcherCommand } from "../../install/launcher.ts";
-import { absent, atLeast, listIn, type Rule, type SettingRule, valueAt } from "../setup/rules.ts";
+import { hooksRule } from "../setup/hooks-rule.ts";
+import { absent, type Rule, type SettingRule } from "../setup/rules.ts";
 import { commandIn, isOurProgram } from "../setup/server-command.ts";
 import { CLAUDE_HOOKS } from "./claude-events.ts";
 
@@ -32,40 +33,13 @@ function isOurs(hook: unknown): boolean {
   return AS_WRITTEN.test(command) || command === "ask-sidecar hook claude";
 }
 
-/** A group may hold hooks of the user's too. */
-function withoutOurs(group: unknown): unknown[] {
-  if (!isRecord(group) || !Array.isArray(group.hooks) || !group.hooks.some(isOurs)) return [group];
-  const hooks = group.hooks.filter((hook) => !isOurs(hook));
-  return hooks.length > 0 ? [{ ...group, hooks }] : [];
-}
-
-/** What the user has added to our hook stays, and so does a longer time-out. */
-function groupFor({ matcher, timeoutSeconds, async }: (typeof CLAUDE_HOOKS)[number], groups: unknown[]): object {
-  const earlier = groups
-    .filter((group) => valueAt(group, ["matcher"]) === matcher)
-    .flatMap((group) => valueAt(group, ["hooks"]))
-    .filter(isRecord)
-    .find(isOurs);
-  const timeout = atLeast(timeoutSeconds).wanted(earlier?.timeout);
-  return defined({
+function ruleFor(rows: typeof CLAUDE_HOOKS): Rule {
+  const hooks = rows.map(({ matcher, timeoutSeconds, async }) => ({
     matcher,
-    hooks: [defined({ ...earlier, type: "command", ...hookCommand(), timeout, async })],
-  });
-}
-
-function hooksRule(rows: typeof CLAUDE_HOOKS): Rule {
-  const matchers = rows.flatMap(({ matcher }) => matcher ?? []).join(", ");
-  return {
-    wanted(current) {
-      // Ours keep their place, so that a repeat changes nothing.
-      const all = listIn(current);
-      const first = all.findIndex((group) => withoutOurs(group)[0] !== group);
-      const others = all.flatMap(withoutOurs);
-      return others.toSpliced(first < 0 ? others.length : first, 0, ...rows.map((row) => groupFor(row, all)));
-    },
-    removed: (current) => (Array.isArray(current) ? current.flatMap(withoutOurs) : current),
-    shown: `\`ask-sidecar hook claude\`${matchers && `, for ${matchers}`}`,
-  };
+    timeout: timeoutSeconds,
+    fields: { ...hookCommand(), async },
+  }));
+  return hooksRule("claude", hooks, isOurs);
 }
 
 /** Also for the events in the file, since another release may have used one that this one does not. */
@@ -76,6 +50,6 @@ export function hookSettings(isWanted: boolean, values: Record<string, unknown>)
   ];
   return [...new Set(events)].map((event) => {
     const rows = CLAUDE_HOOKS.filter((row) => row.event === event);
-    return [["hooks", event], isWanted && rows.length > 0 ? hooksRule(rows) : absent(hooksRule(rows))];
+    return [["hooks", event], isWanted && rows.length > 0 ? ruleFor(rows) : absent(ruleFor(rows))];
   });
 }
