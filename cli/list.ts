@@ -1,7 +1,7 @@
 import { listWaiting } from "../client/inbox/list-waiting.ts";
 import { cleanLine } from "../protocol/clean-text.ts";
 import { askerIn } from "../protocol/result/summary.ts";
-import { ageOf, progressOf, runOf, urgencyOf } from "../protocol/result/waiting-words.ts";
+import { ageOf, factsOf, runOf } from "../protocol/result/waiting-words.ts";
 import type { Waiting } from "../protocol/schemas/waiting.ts";
 import { loadSharedSettings } from "../protocol/settings/shared.ts";
 import { withTilde } from "../protocol/state-folder/folders.ts";
@@ -10,7 +10,7 @@ import { CLIENT } from "./own-sidecar.ts";
 
 export function lineOf(item: Waiting, index: number, listed: Waiting[]): string {
   const { asker, folder, question } = item;
-  const status = [runOf(item, listed), ageOf(item, Date.now()), progressOf(item), urgencyOf(item)].filter(Boolean);
+  const status = [runOf(item, listed), ageOf(item, Date.now()), ...factsOf(item)].filter(Boolean);
   const who = askerIn({ name: asker, cwd: folder && withTilde(folder) });
   return `${index + 1}. ${who}: ${cleanLine(question)} [${status.join(", ")}]`;
 }

@@ -1,10 +1,11 @@
 import { matchesKey } from "@mariozechner/pi-tui";
 import type { SharedLink } from "../../client/inbox/shared-link.ts";
-import { WaitingEverywhere } from "../../client/inbox/waiting-everywhere.ts";
+import { WaitingEverywhere, type WaitingRow } from "../../client/inbox/waiting-everywhere.ts";
 import { DesktopNotifier } from "../../client/notifications/desktop-notifier.ts";
 import { type Panel, WaitingList } from "../../client/panel/index.ts";
 import { KEY_TIMES } from "../../protocol/key-times.ts";
 import { asSeenOn } from "../../protocol/result/outline.ts";
+import { isReply, runOf } from "../../protocol/result/waiting-words.ts";
 import type { Interruption } from "../interruption.ts";
 import { CLIENT } from "../own-sidecar.ts";
 import { TerminalScreen } from "../terminal/terminal-screen.ts";
@@ -46,6 +47,7 @@ export class InboxScreen {
   /** The person went from the questions that wait to the missed ones, and none has come since. */
   #prefersMissed = false;
   #hasNews = false;
+  #lastKeyAt = -Infinity;
   /** Looks again once a question may open by itself. */
   #lookingAgain: NodeJS.Timeout | undefined;
   #leaving: NodeJS.Timeout | undefined;
@@ -63,8 +65,11 @@ export class InboxScreen {
         changed,
         journalChanged: () => this.#missed.refresh(),
         sidecarsChanged: () => this.#missed.refresh(),
-        arrived: () => {
+        arrived: (row) => {
           this.#hasNews = true;
+          // A reply opens nothing, so it changes nothing about what opens.
+          if (isReply(row)) return;
+          this.#makeWayFor(row);
           this.#worksThroughList = false;
           this.#prefersMissed = false;
         },
@@ -88,9 +93,15 @@ export class InboxScreen {
       idle: () => this.#missedList ?? this.#list,
       onList: (panel, mayBeUndone) => this.#goToList(panel, mayBeUndone),
       countWaiting: () => Math.max(0, this.waiting.rows.length - 1),
+      nameRun: () => {
+        const { rows, openKey } = this.waiting;
+        const open = rows.find(({ key }) => key === openKey);
+        return open && runOf(open, rows);
+      },
       failed: () => this.#leaveForList(),
       touched: () => {
         this.#isPanelUsed = true;
+        this.#lastKeyAt = performance.now();
         this.waiting.touch();
       },
       intercept: (data) => this.#way.takes(data) || this.#takesEscapeAndG(data),
@@ -183,11 +194,28 @@ export class InboxScreen {
       key,
       open,
       goTo: (row) => void this.#way.go(row),
+      dismiss: (picked) => void this.#dismiss(picked),
       noticeFor: (focused) => this.#way.noticeFor(focused),
       back: key === undefined ? undefined : () => open(key),
       missed: { count: () => this.#missed.total, show: () => this.#goToMissed() },
       requestRender: () => screen.repaint(),
     });
+  }
+
+  async #dismiss(key: string): Promise<void> {
+    const { id = "" } = this.waiting.rows.find((row) => row.key === key) ?? {};
+    const replied = this.waiting.sidecarOf(key)?.request("waiting/dismiss", { id });
+    const reply = await replied?.catch(() => undefined);
+    const whyNot = reply ? reply.whyNot : "It was not dismissed, because its sidecar has gone.";
+    if (whyNot) this.screen.warn(whyNot);
+  }
+
+  /** Replies may stay listed for hours. A list of only those, which nobody is using now, makes way like an empty one. */
+  #makeWayFor(arrived: WaitingRow): void {
+    const list = this.#list;
+    const isAtRest = performance.now() - this.#lastKeyAt > KEY_TIMES.sentence && !list?.hasText;
+    const hadOnlyReplies = this.waiting.rows.every((row) => row.key === arrived.key || isReply(row));
+    if (list && isAtRest && hadOnlyReplies && !isReply(arrived)) list.isUsed = false;
   }
 
   #goToMissed(): void {
@@ -229,9 +257,10 @@ export class InboxScreen {
     if (!this.#isReady) return;
     const { screen, waiting } = this;
     const { rows } = waiting;
-    const [first, second] = rows;
+    const [first, second] = rows.filter((row) => !isReply(row));
+    const isEmpty = rows.length === 0;
     const open = rows.find(({ key }) => key === waiting.openKey);
-    if (open?.pending && !first?.pending && open.key === this.#selfOpened && !this.#isPanelUsed) {
+    if (open?.pending && first && !first.pending && open.key === this.#selfOpened && !this.#isPanelUsed) {
       screen.keyboard.noteWithdrawal(false);
       waiting.leave();
     }
@@ -246,16 +275,16 @@ export class InboxScreen {
       isLone && !first?.isSilent && !this.#list?.isUsed && !this.#worksThroughList && expectedFor === 0;
     clearTimeout(this.#lookingAgain);
     if (expectedFor > 0) this.#lookingAgain = setTimeout(() => this.#update(), expectedFor + 1).unref();
-    if (!first) this.#list?.dropText();
-    if (!first) this.#list = undefined;
-    else if (openKey === undefined && opensItself) this.#openByItself(first.key);
+    if (isEmpty) this.#list?.dropText();
+    if (isEmpty) this.#list = undefined;
+    else if (openKey === undefined && first && opensItself) this.#openByItself(first.key);
     else if (openKey === undefined) this.#list ??= this.#newList();
     // A question that is opening closes the list once it is drawn.
-    const wantsMissed = !first || this.#prefersMissed || missedInUseFor > 0;
+    const wantsMissed = isEmpty || this.#prefersMissed || missedInUseFor > 0;
     if (wantsMissed && this.#missed.rows.length > 0) this.#missedList ??= this.#newMissedList();
     else if (waiting.openKey === undefined) this.#closeMissed();
-    screen.terminal.showTitle(first ? `${rows.length} waiting · ${SCREEN_NAME}` : SCREEN_NAME);
-    if (this.#hasNews && first) screen.terminal.write("\x07");
+    screen.terminal.showTitle(isEmpty ? SCREEN_NAME : `${rows.length} waiting · ${SCREEN_NAME}`);
+    if (this.#hasNews && !isEmpty) screen.terminal.write("\x07");
     this.#hasNews = false;
     this.#notifier.follow(rows);
     screen.repaint();

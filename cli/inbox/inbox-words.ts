@@ -6,8 +6,11 @@ import { loadSharedSettings } from "../../protocol/settings/shared.ts";
 import { lineOf } from "../list.ts";
 import { CLIENT } from "../own-sidecar.ts";
 
-export const whoseQuestions = (): string =>
-  `${loadSharedSettings().settings.share ? "Every agent's" : "Sharing is off, so only headless agents'"} questions`;
+/** `place` is "here" or "there". */
+export const whatAppears = (place: string): string =>
+  loadSharedSettings().settings.share
+    ? `What pi, scripts and the agents that you have set up wait for appears ${place}.`
+    : `Sharing is off, so only headless agents' questions appear ${place}.`;
 
 /** The lines that list what still waits after this screen closes. Empty if nothing waits. */
 export async function whatStillWaits(): Promise<string[]> {

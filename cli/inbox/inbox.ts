@@ -9,7 +9,7 @@ import { STARTER } from "../own-sidecar.ts";
 import { theme } from "../terminal/themes.ts";
 import { hasTerminal, hasTerminalOnStdin, isDumbTerminal, terminalOutput } from "../terminal/tty.ts";
 import type { InboxScreen } from "./inbox-screen.ts";
-import { whatStillWaits, whoseQuestions } from "./inbox-words.ts";
+import { whatAppears, whatStillWaits } from "./inbox-words.ts";
 
 /** A frozen sidecar must not keep the others' questions off the screen. */
 const FIRST_LIST_MS = 700;
@@ -36,7 +36,7 @@ export async function runInbox(): Promise<void> {
       .catch((error) => {
         throw new Error(`The inbox can't open. ${withFolderFix(error)}`);
       });
-    screen.print(`${theme.bold("The inbox is open.")} ${whoseQuestions()} appear here. Ctrl+C quits.\n`);
+    screen.print(`${theme.bold("The inbox is open.")} Ctrl+C quits.\n${whatAppears("here")}\n`);
     const { warning } = loadSharedSettings();
     if (warning) screen.warn(warning);
     inbox.ready();

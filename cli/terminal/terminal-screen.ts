@@ -22,7 +22,7 @@ import { withTerminalStdio } from "./tty.ts";
 const LOOK_MS = 50;
 
 /** What a command adds to the panel. */
-export interface TerminalOwner extends Pick<PanelOptions, "onList" | "countWaiting"> {
+export interface TerminalOwner extends Pick<PanelOptions, "onList" | "countWaiting" | "nameRun"> {
   /** The panel could not be drawn, and is gone. */
   failed(): void;
   /** A panel has come or gone, or been drawn. */
@@ -114,7 +114,7 @@ export class TerminalScreen {
     const { keyboard } = this;
     while (!(hasTurn() && (keyboard.isQuiet || keyboard.isOpening)) && !shown.closed.aborted) await sleep(LOOK_MS);
     if (shown.closed.aborted) return;
-    const { onList, countWaiting } = this.#owner;
+    const { onList, countWaiting, nameRun } = this.#owner;
     const panel: Panel = new Panel({
       tui: this.#tui,
       theme,
@@ -124,6 +124,7 @@ export class TerminalScreen {
       hostTools: { cwd: process.cwd(), lendTerminal: (work) => this.#lend(work) },
       onList,
       countWaiting,
+      nameRun,
       onDone: () => this.panel === panel && this.#mount(undefined),
       onFault: (error) => this.#fail(panel, error),
     });

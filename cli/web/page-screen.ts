@@ -104,7 +104,7 @@ export class PageScreen {
   }
 
   /** Settles as the questionnaire's sidecar replies. */
-  async forward<Method extends "intent" | "view/sync" | "image/attach">(
+  async forward<Method extends "intent" | "view/sync" | "image/attach" | "waiting/dismiss">(
     method: Method,
     params: Params<Method> & { id: string },
   ): Promise<Result<Method>> {

@@ -85,6 +85,7 @@ export class Pages {
       ping: () => null,
       "waiting/list": () => screen().list(),
       "waiting/open": (params) => screen().open(params),
+      "waiting/dismiss": (params) => screen().forward("waiting/dismiss", params),
       "waiting/touch": (params) => screen().touch(params),
       intent: (params) => screen().forward("intent", params),
       "view/sync": (params) => screen().forward("view/sync", params),

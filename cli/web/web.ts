@@ -2,7 +2,7 @@ import { SharedLink } from "../../client/inbox/shared-link.ts";
 import { readRunningService } from "../../protocol/background/service-state.ts";
 import { loadSharedSettings } from "../../protocol/settings/shared.ts";
 import { complain } from "../exit.ts";
-import { whatStillWaits, whoseQuestions } from "../inbox/inbox-words.ts";
+import { whatAppears, whatStillWaits } from "../inbox/inbox-words.ts";
 import { Interruption } from "../interruption.ts";
 import { STARTER } from "../own-sidecar.ts";
 import { type PageFlags, readAddress, type WantedAddress } from "./address.ts";
@@ -39,7 +39,7 @@ async function serve(wanted: WantedAddress, opens: boolean | undefined): Promise
   try {
     page = await servePage(wanted, { sidecar, isInbox: true, displaced });
     if (!page) return false;
-    const status = `${whoseQuestions()} appear there. Run this again for a new link.`;
+    const status = `${whatAppears("there")} Run this again for a new link.`;
     await printLink(page.server.newPairingLink(), { status, isNew: true, opens });
     const { warning } = loadSharedSettings();
     if (warning) complain(warning);

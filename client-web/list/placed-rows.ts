@@ -1,4 +1,5 @@
 // The list as the person sees it. A row keeps its place, so that none comes under a finger that aimed at another.
+import { isReply } from "../../protocol/result/waiting-words.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
 import type { Closing, Waiting } from "../../protocol/schemas/waiting.ts";
 import { WaitingMirror } from "../../protocol/waiting-changes.ts";
@@ -36,7 +37,9 @@ export class PlacedRows {
       const closing = closings.get(row.id) ?? row.closing ?? {};
       return closing === row.closing ? row : { ...row, closing, goneAt: performance.now() };
     };
-    this.#show(inHeldPlaces(this.all ?? [], this.#mirror.items, asGone));
+    const held = inHeldPlaces(this.all ?? [], this.#mirror.items, asGone);
+    // Replies may stay for hours, and must not keep a new approval out of view.
+    this.#show(isHandNear() ? held : held.toSorted((a, b) => Number(isReply(a)) - Number(isReply(b))));
     return arrivals;
   }
 

@@ -1,7 +1,16 @@
 import type { JSX } from "preact";
 import { cleanLine, cleanText } from "../../protocol/clean-text.ts";
 import { choicesIn, whatHappened } from "../../protocol/result/summary.ts";
-import { ageOf, MINUTE_MS, progressOf, projectOf, urgencyOf } from "../../protocol/result/waiting-words.ts";
+import {
+  ageOf,
+  isDismissible,
+  MINUTE_MS,
+  progressOf,
+  projectOf,
+  READ_ONLY_MARK,
+  runOf,
+  urgencyOf,
+} from "../../protocol/result/waiting-words.ts";
 import { plainLine } from "../../protocol/rich-text/plain-text.ts";
 import type { PastQuestionnaire } from "../../protocol/schemas/journal.ts";
 import { storedLogs } from "../link/stored-logs.ts";
@@ -33,8 +42,10 @@ function WaitingRow({
   now: number;
   isStored: boolean;
 }): JSX.Element {
-  const { id, asker, folder, question, questions, closing } = row;
-  const urgency = urgencyOf(row);
+  const { id, asker, folder, question, questions, closing, kind } = row;
+  const urgency = row.readOnly ? READ_ONLY_MARK : urgencyOf(row);
+  const run = runOf(row, state.rows ?? []);
+  const hasButton = !closing && isDismissible(row);
   return (
     <li class={useTapGuard(`${place} ${state.open === undefined}`)}>
       <a
@@ -44,6 +55,7 @@ function WaitingRow({
         onClick={() => state.openAgain(id)}
       >
         <span class="who">
+          {kind !== "question" && <span class={`pill kind ${kind}`}>{kind}</span>}
           <b>{asker || "An agent"}</b>
           <time>{ageOf(row, now)}</time>
         </span>
@@ -56,6 +68,7 @@ function WaitingRow({
           ) : (
             <>
               <span title={folder}>{project}</span>
+              {run && <span class="pill">{run}</span>}
               {id !== state.open?.id && (isStored || state.hasUploads(id)) ? (
                 <span class="pill urgent">Not saved yet</span>
               ) : (
@@ -66,6 +79,11 @@ function WaitingRow({
           )}
         </span>
       </a>
+      {hasButton && (
+        <button type="button" class="action" onClick={() => state.dismissRow(id)}>
+          Dismiss
+        </button>
+      )}
     </li>
   );
 }
@@ -124,7 +142,8 @@ const Empty = ({ look }: { look: "brief" | "slow" | "" }): JSX.Element => (
     </span>
     <h2>No question waits</h2>
     <p>
-      When one of your agents asks something, it appears here at once: from pi, an editor, an MCP client or a script.
+      A question, an approval or a plan appears here at once: from pi, an editor, a script, or an agent that you have
+      set up.
     </p>
   </div>
 );

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { cleanLine } from "../../protocol/clean-text.ts";
-import { MINUTE_MS, PENDING_MARK, timeLeft } from "../../protocol/result/waiting-words.ts";
+import { MINUTE_MS, PENDING_MARK, runOf, timeLeft } from "../../protocol/result/waiting-words.ts";
 import type { View } from "../../protocol/schemas/view.ts";
 import { useFirstFocus, useNow } from "../parts/hooks.ts";
 import { Icon } from "../parts/icon.tsx";
@@ -56,6 +56,7 @@ export function Opened(props: Props): JSX.Element {
   const [name, folder] = [row?.asker ?? open.asker?.name, row?.folder ?? open.asker?.cwd].map((text) =>
     cleanLine(text ?? ""),
   );
+  const run = row && runOf(row, state.waiting);
   const others = state.waiting.filter(({ id }) => id !== open.id).length;
   return (
     <main class="opened">
@@ -75,6 +76,7 @@ export function Opened(props: Props): JSX.Element {
               </p>
             )}
           </div>
+          {run && <span class="pill">{run}</span>}
           <Status {...props} view={view} />
         </div>
         {view && sheet && view.tabs.length > 1 && <Tabs tabs={view.tabs} shown={open.boxes.shown(sheet)} />}

@@ -1,4 +1,5 @@
 import { COMES_BACK_MS } from "../../protocol/constants.ts";
+import { isReply } from "../../protocol/result/waiting-words.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
 import { Activity } from "../link/activity.ts";
 import { pair, ServerRefusal, savedToken } from "../link/pairing.ts";
@@ -104,6 +105,13 @@ export class PageState {
     this.warn({ message: NOT_DISMISSED, isOver: isDone });
   }
 
+  /** Takes a reply or a read-only row off every list. */
+  async dismissRow(id: string): Promise<void> {
+    const reply = await this.link.socket?.request("waiting/dismiss", { id }).catch(() => undefined);
+    this.warn({ message: NOT_DISMISSED, isOver: reply !== undefined });
+    if (reply?.whyNot) this.warn({ message: reply.whyNot });
+  }
+
   /** Shows what the address names. Resolves with whether the address held a pairing code. */
   async #followAddress(): Promise<boolean> {
     const code = takePairingCode();
@@ -206,7 +214,7 @@ export class PageState {
     const { rows: before, open } = this;
     this.link.hear();
     const arrivals = this.#list.follow(changes, this.link.status !== "online");
-    const [first, second] = arrivals;
+    const [first, second] = arrivals.filter((row) => !isReply(row));
     if (before) tellOfArrivals(arrivals);
     // A lone question opens when the page loads, since the person has come for it. After that, nothing opens by itself.
     else if (first && !second && location.hash === "") location.hash = questionLink(first.id);
@@ -220,7 +228,7 @@ export class PageState {
     if (isBack && (open.closing?.ending ?? "interrupted") !== "interrupted") this.openAgain(open.id);
     else if (isBack) this.#requestView();
     // A question that arrives may be one that was missed.
-    if (changes.gone.length > 0 || (first && this.past.missed.total > 0)) void this.past.load();
+    if (changes.gone.length > 0 || (arrivals.length > 0 && this.past.missed.total > 0)) void this.past.load();
     this.changed();
   }
 }

@@ -39,6 +39,8 @@ export interface PanelOptions extends Themes {
   onList?(panel: Panel, mayBeUndone: boolean): void;
   /** For a host that lists more than this sidecar's queue: how many others wait. Its list is always offered. */
   countWaiting?(): number;
+  /** For the same host: what tells this asker from another with its name and folder. */
+  nameRun?(): string | undefined;
   /** Take it off the screen. After a withdrawal, that waits until the person has stopped typing in it. */
   onDone(): void;
   /** Something threw, and the panel is of no more use. */
@@ -283,9 +285,13 @@ export class Panel implements Component, Focusable, KeyTarget {
   }
 
   #draw(width: number): string[] {
-    const { tui, onZoom, shown, countWaiting } = this.#options;
+    const { tui, onZoom, shown, countWaiting, nameRun } = this.#options;
     const [own, waiting] = [this.#withdrawnView ?? shown.view, countWaiting?.()];
-    const view = waiting === undefined ? own : this.#counted.get([own, waiting], () => ({ ...own, waiting }));
+    const run = nameRun?.();
+    // The run comes first, since a header cuts the end of a name.
+    const asker = run ? `${run}: ${own.asker}` : own.asker;
+    const view =
+      waiting === undefined ? own : this.#counted.get([own, waiting, asker], () => ({ ...own, waiting, asker }));
     const { rows } = tui.terminal;
     const conditions = `${width} ${rows} ${this.#focused}`;
     if (this.#drawn?.view !== view || this.#drawn.conditions !== conditions || this.#drawing.waitingList) {

@@ -83,6 +83,10 @@ export abstract class RowList<Row extends { key: string }> {
     return Boolean(this.#options.goTo && isGo) && (!/\d/.test(number ?? "") || Number(number) - 1 in this.listed());
   }
 
+  get hasText(): boolean {
+    return this.#typed.text !== "";
+  }
+
   protected get saysGo(): boolean {
     return this.readsAsGo(this.#typed.text);
   }

@@ -1,4 +1,4 @@
-import { inTurn } from "../../protocol/result/waiting-words.ts";
+import { inTurn, isDismissible } from "../../protocol/result/waiting-words.ts";
 import type { WaitingRow } from "../inbox/waiting-everywhere.ts";
 import { wrapped } from "./draw/columns.ts";
 import { captioned } from "./draw/header.ts";
@@ -11,6 +11,8 @@ import { RowList, type RowListOptions } from "./row-list.ts";
 interface WaitingListOptions extends RowListOptions<WaitingRow> {
   /** For a host that also lists what was missed. Tab leads there. */
   missed?: { count(): number; show(): void };
+  /** What Ctrl+X does, on a row that can be dismissed. */
+  dismiss?(key: string): void;
   /** What `goTo` has to say about this row. */
   noticeFor?(key: string | undefined): string | undefined;
 }
@@ -28,14 +30,19 @@ export class WaitingList extends RowList<WaitingRow> {
 
   override take(stroke: Keystroke): void {
     super.take(stroke);
-    const { missed } = this.#options;
+    const { missed, dismiss } = this.#options;
+    const row = isKey(stroke, "ctrl+x") ? this.current : undefined;
+    if (dismiss && row && isDismissible(row)) {
+      this.dropText();
+      dismiss(row.key);
+    }
     if (!missed?.count() || !isKey(stroke, "tab")) return;
     this.dropText();
     missed.show();
   }
 
   draw(width: number, height: number): string[] {
-    const { theme, back, missed, goTo, noticeFor } = this.#options;
+    const { theme, back, missed, goTo, noticeFor, dismiss } = this.#options;
     const rows = this.listed();
     const count = this.#options.rows().length;
     const room = Math.max(8, width - 3);
@@ -65,7 +72,12 @@ export class WaitingList extends RowList<WaitingRow> {
     const hints =
       row && this.saysGo
         ? goHints()
-        : waitingHints({ open: row && !row.isSilent, go: row && goTo !== undefined, back: canGoBack });
+        : waitingHints({
+            open: row && !row.isSilent,
+            go: row && goTo !== undefined,
+            dismiss: row && dismiss && isDismissible(row),
+            back: canGoBack,
+          });
     return this.framed(title, [...lines, ...notice], hints, width);
   }
 }

@@ -19,6 +19,8 @@ export interface WaitReport extends Pick<Params<"ask">, "key" | "howToGoOn" | "o
   origin: Origin;
   /** The agent's process that has the terminal. */
   pid?: number;
+  /** Tells apart the runs of an agent that share a process. */
+  session?: string;
   lastMessage?: string;
   /** A question has its call in `arguments`. */
   wait: AgentWait & { arguments?: unknown };
@@ -49,14 +51,16 @@ export async function reportWait(
   report: WaitReport,
   signal: AbortSignal,
 ): Promise<AnsweredWait | undefined> {
-  const { agent, origin, pid, lastMessage, wait, key = randomUUID(), ...flags } = report;
+  const { agent, origin, pid, session, lastMessage, wait, key = randomUUID(), ...flags } = report;
   const { arguments: call, ...agentWait } = wait;
   const asker = sharedAsker(starter);
   try {
     if (signal.aborted || !isListed(report)) return undefined;
     const background = lastMessage?.slice(-LIMITS.callBytes / 8);
     const params = { ...flags, key, origin, background, arguments: call, agentWait: withinLimits(agentWait) };
-    const { details, answer } = await asker.ask({ ...params, process: { pid }, besideDialog: true }, signal);
+    // With no process and no session, each wait may be another run's.
+    const where = { pid, session: session ?? (pid === undefined ? key : undefined) };
+    const { details, answer } = await asker.ask({ ...params, process: where, besideDialog: true }, signal);
     const taken = (): Promise<void> => acknowledgeSoon(asker, { key, origin });
     const notTaken = (): void => asker.abandon(key);
     if (answer && !signal.aborted) return { answer, details, taken, notTaken };

@@ -30,13 +30,31 @@ export function withoutLastTime<Shown extends { body?: string; lastTime?: string
 
 export const PENDING_MARK = "for later";
 
-type Queued = Pick<Waiting, "askedAt" | "pending">;
+export const READ_ONLY_MARK = "answer in agent";
 
-/** The order of every list: the oldest first, and a call that waits before any that is pending. */
+type Queued = Pick<Waiting, "askedAt" | "pending" | "kind">;
+
+/** A turn that has ended with a question blocks nothing, so its row never opens by itself. */
+export const isReply = ({ kind }: Pick<Waiting, "kind">): boolean => kind === "reply";
+
+const blocksNothing = (row: Queued): boolean => row.pending === true || isReply(row);
+
+/** The order of every list: the oldest first, and whatever blocks an agent before the pending calls and the replies. */
 export const inTurn = (a: Queued, b: Queued): number =>
-  Number(a.pending ?? false) - Number(b.pending ?? false) || a.askedAt - b.askedAt;
+  Number(blocksNothing(a)) - Number(blocksNothing(b)) || a.askedAt - b.askedAt;
 
-export const progressOf = ({ answered, questions }: Waiting): string => `${answered}/${questions}`;
+/** Whether a list may decline the row unopened. Its agent then hears nothing. */
+export const isDismissible = (row: Waiting): boolean => isReply(row) || row.readOnly === true;
+
+/** Only questions that can be answered here are counted. */
+export const progressOf = ({ kind, readOnly, answered, questions }: Waiting): string | undefined =>
+  kind === "question" && !readOnly ? `${answered}/${questions}` : undefined;
+
+/** The row's kind or progress, and what else a list in plain text says of it. */
+export const factsOf = (row: Waiting): (string | undefined)[] => [
+  progressOf(row) ?? row.kind,
+  row.readOnly ? READ_ONLY_MARK : urgencyOf(row),
+];
 
 export function timeLeft({ seconds, paused }: NonNullable<Waiting["countdown"]>): string {
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}${paused ? " paused" : ""}`;

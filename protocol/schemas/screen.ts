@@ -112,6 +112,13 @@ export const requests = {
     params: z.object({ id: id.optional().describe("Absent to leave the open one, and open no other.") }),
     result: nothing,
   },
+  "waiting/dismiss": {
+    from: "host",
+    params: z.object({
+      id: id.describe("Of a reply or a read-only row. It is declined, unless it holds the person's text."),
+    }),
+    result: z.object({ whyNot: z.string().optional().describe("A sentence for the person, if the row stays.") }),
+  },
   ping: { from: "host", params: nothing, result: nothing },
   "dialog/select": { from: "sidecar", params: SelectDialog, result: SelectReply },
   "dialog/input": { from: "sidecar", params: InputDialog, result: InputReply },

@@ -243,6 +243,12 @@ export class OpenAsk implements QueuedAsk {
     this.#screens.update();
   }
 
+  /** For a screen that has not opened it. */
+  decline(screen: Screen): void {
+    this.#reduce(HOST, [{ kind: "end", ending: "declined" }]);
+    this.#end(screen);
+  }
+
   /** Resolves once the mark is on disk, so that a restarted sidecar does not push again. */
   async markNotified(): Promise<void> {
     this.entry = { ...this.entry, notified: true };

@@ -1,5 +1,7 @@
 // Serves a screen: the host's, or another on the socket for screens.
-import type { Params } from "../../protocol/schemas/methods.ts";
+import { holdsInput } from "../../protocol/answers/sheet.ts";
+import { isDismissible } from "../../protocol/result/waiting-words.ts";
+import type { Params, Result } from "../../protocol/schemas/methods.ts";
 import { loadSharedSettings } from "../../protocol/settings/shared.ts";
 import type { AskService } from "../asks/ask-service.ts";
 import { attachedTooLate, nowhereToAttach } from "../asks/attachments.ts";
@@ -22,6 +24,7 @@ export const screenMethods = (service: AskService, screen: () => Screen): Method
   "view/sync": ({ id }) => screen().sync(id),
   "waiting/list": () => ({ items: screen().waiting }),
   "waiting/open": (params) => screen().open(params),
+  "waiting/dismiss": ({ id }) => dismissRow(service, screen(), id),
   "waiting/touch": (params) => screen().touch(params),
   "journal/search": (params) => searchJournal(params, !screen().isHost && !loadSharedSettings().settings.share),
   "journal/dismiss": ({ ids }) => screen() && dismiss(service, ids),
@@ -30,6 +33,15 @@ export const screenMethods = (service: AskService, screen: () => Screen): Method
 
 async function dismiss(service: AskService, ids: string[]): Promise<void> {
   for (const id of ids) await service.changeClosed(id, (entry) => missedCause(entry) && { ...entry, dismissed: true });
+}
+
+function dismissRow({ queue }: AskService, screen: Screen, id: string): Result<"waiting/dismiss"> {
+  const open = queue.find(id);
+  if (!open) return {};
+  if (!isDismissible(open.waiting)) return { whyNot: "Its agent waits for an answer. Open it to decline it." };
+  if (holdsInput(open.entry)) return { whyNot: "It holds text that you have not sent. Open it to dismiss it." };
+  open.decline(screen);
+  return {};
 }
 
 function attachImage({ queue }: AskService, screen: Screen, params: Params<"image/attach">): Promise<void> {

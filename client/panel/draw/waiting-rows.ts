@@ -1,7 +1,7 @@
 // The list of who waits: one line for each on a wide screen, and two on a narrow one.
 import { visibleWidth } from "@mariozechner/pi-tui";
 import { clipStart } from "../../../protocol/clean-text.ts";
-import { ageOf, progressOf, projectOf, runOf } from "../../../protocol/result/waiting-words.ts";
+import { ageOf, progressOf, projectOf, READ_ONLY_MARK, runOf } from "../../../protocol/result/waiting-words.ts";
 import { withTilde } from "../../../protocol/state-folder/folders.ts";
 import type { WaitingRow } from "../../inbox/waiting-everywhere.ts";
 import type { Listed } from "../row-list.ts";
@@ -12,6 +12,9 @@ import { clockOf, joined } from "./status.ts";
 const ONE_LINE_FROM = 116;
 const GAP = 2;
 const MIN_FOLDER = 12;
+/** On a narrower line, a read-only row's age would leave no room for its asker. */
+const MARK_AND_AGE_FROM = 56;
+const KIND_COLOURS = { question: "muted", reply: "muted", approval: "warning", plan: "success" } as const;
 const MOST = { asker: 26, folder: 24 };
 
 type ListedRow = Listed<WaitingRow>;
@@ -47,11 +50,19 @@ function askerOf(row: ListedRow, width: number, { listed }: ListLayout): string 
     : shortened(row.asker, width);
 }
 
-function statusOf(row: ListedRow, { now, theme }: ListLayout, separator: string): string {
+/** The progress is padded to `progressWidth`, so that the ages line up. */
+function statusOf(row: ListedRow, { now, theme, width }: ListLayout, separator: string, progressWidth = 0): string {
   const trouble = row.isGone ? "no longer waits" : row.isAway ? "reconnecting" : row.isSilent && "does not reply";
   if (trouble) return theme.fg("warning", trouble);
-  const progress = theme.fg(row.answered > 0 ? "success" : "dim", progressOf(row));
-  return joined([clockOf(row, theme), theme.fg("muted", ageOf(row, now)), progress], separator);
+  const progress = (progressOf(row) ?? "").padStart(progressWidth);
+  return joined(
+    [
+      row.readOnly ? theme.fg("warning", READ_ONLY_MARK) : clockOf(row, theme),
+      (!row.readOnly || width >= MARK_AND_AGE_FROM) && theme.fg("muted", ageOf(row, now)),
+      progress && theme.fg(row.answered > 0 ? "success" : "dim", progress),
+    ],
+    separator,
+  );
 }
 
 export function waitingLines(rows: ListedRow[], layout: ListLayout): string[] {
@@ -59,7 +70,11 @@ export function waitingLines(rows: ListedRow[], layout: ListLayout): string[] {
   const indent = `▸ ${last}. `.length;
   const room = width - indent;
   const widest = (texts: string[]): number => Math.max(0, ...texts.map(visibleWidth));
-  const statuses = rows.map((row) => statusOf(row, layout, spaces(GAP)));
+  const progressWidth = widest(rows.map((row) => progressOf(row) ?? ""));
+  const statuses = rows.map((row) => statusOf(row, layout, spaces(GAP), progressWidth));
+  // A list of nothing but questions need not say so.
+  const namesKinds = layout.listed.some(({ kind }) => kind !== "question");
+  const kindWidth = namesKinds ? widest(layout.listed.map(({ kind }) => kind)) + GAP : 0;
   const askerWidth = widest(rows.map((row) => askerOf(row, MOST.asker, layout)));
   const folderWidth = widest(rows.map((row) => folderOf(row, MOST.folder, layout)));
 
@@ -69,20 +84,21 @@ export function waitingLines(rows: ListedRow[], layout: ListLayout): string[] {
       isFocused ? "accent" : "dim",
       `${isFocused ? "▸" : " "} ${`${first + at}. `.padStart(indent - 2)}`,
     );
+    const kind = namesKinds ? padded(theme.fg(row.isGone ? "dim" : KIND_COLOURS[row.kind], row.kind), kindWidth) : "";
     const question = (columns: number): string => {
       const text = shortened(row.question, columns);
       return row.isGone ? theme.fg("dim", text) : isFocused ? theme.fg("accent", theme.bold(text)) : text;
     };
     if (linesPerRow(width) === 1) {
       const status = statuses[at] ?? "";
-      const columns = room - askerWidth - folderWidth - widest(statuses) - 3 * GAP;
+      const columns = room - kindWidth - askerWidth - folderWidth - widest(statuses) - 3 * GAP;
       const cells = [
         padded(theme.bold(askerOf(row, MOST.asker, layout)), askerWidth),
         padded(theme.fg("dim", folderOf(row, MOST.folder, layout)), folderWidth),
         padded(question(columns), columns),
         spaces(widest(statuses) - visibleWidth(status)) + status,
       ];
-      return [lead + cells.join(spaces(GAP))];
+      return [lead + kind + cells.join(spaces(GAP))];
     }
     const separator = theme.fg("dim", " · ");
     const status = statusOf(row, layout, separator);
@@ -94,6 +110,6 @@ export function waitingLines(rows: ListedRow[], layout: ListLayout): string[] {
     const folder = folderOf(row, forFolder, layout);
     const asker = askerOf(row, left - (folder ? visibleWidth(folder) + 3 : 0), layout);
     const about = [asker && theme.fg("muted", asker), folder && theme.fg("dim", folder), status];
-    return [lead + question(room), spaces(indent) + joined(about, separator)];
+    return [lead + kind + question(room - kindWidth), spaces(indent) + joined(about, separator)];
   });
 }

@@ -121,10 +121,11 @@ export function helpHints(keyConditions: KeyConditions): Hint[] {
   ];
 }
 
-export const waitingHints = (can: Partial<Record<"open" | "go" | "back", boolean>>): Hint[] => [
+export const waitingHints = (can: Partial<Record<"open" | "go" | "dismiss" | "back", boolean>>): Hint[] => [
   { keys: "↑↓", word: "move", rank: 2 },
   ...(can.open ? [{ keys: namesFor("confirm").join("/"), word: "open", rank: 1 }] : []),
   ...(can.go ? [{ keys: "g", word: "go to terminal", rank: 1.5 }] : []),
+  ...(can.dismiss ? [{ keys: "Ctrl+X", word: "dismiss", rank: 1.7 }] : []),
   ...(can.back ? [{ keys: [...namesFor("leave"), "w"].join("/"), word: "back", rank: 3 }] : []),
 ];
 

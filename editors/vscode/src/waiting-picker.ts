@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { Sidecar } from "../../../client/sidecar/sidecar.ts";
-import { ageOf, progressOf, urgencyOf } from "../../../protocol/result/waiting-words.ts";
+import { ageOf, factsOf } from "../../../protocol/result/waiting-words.ts";
 import type { Waiting } from "../../../protocol/schemas/waiting.ts";
 import { withTilde } from "../../../protocol/state-folder/folders.ts";
 import type { Dialogs } from "./dialogs.ts";
@@ -18,7 +18,7 @@ const bindEscape = (on: boolean): Thenable<void> =>
 
 function rowOf(item: Waiting): Row {
   const { id, question, asker, folder } = item;
-  const status = [ageOf(item, Date.now()), progressOf(item), urgencyOf(item)];
+  const status = [ageOf(item, Date.now()), ...factsOf(item)];
   const about = [asker, folder && withTilde(folder), ...status];
   return { id, label: plainLine(question), detail: plainLine(about.filter(Boolean).join(" · ")) };
 }

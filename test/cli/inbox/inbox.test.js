@@ -31,7 +31,8 @@ describe("inbox", () => {
         .replace(/\d\d:\d\d/g, "12:00")
         .replaceAll(scratch.cwd, "/project"),
     ).toMatchInlineSnapshot(`
-      "The inbox is open. Every agent's questions appear here. Ctrl+C quits.
+      "The inbox is open. Ctrl+C quits.
+      What pi, scripts and the agents that you have set up wait for appears here.
 
       12:00 builder (/project) asked:
         ? Deploy now?
