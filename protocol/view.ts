@@ -26,7 +26,7 @@ export function predictedCursor(view: View, intent: Intent): number | undefined 
 }
 
 /** The questions of a view that has them all, as far as edits and Review need them. */
-export const callIn = ({ questions = [], tabs, omit }: View): Call => ({
+export const callIn = ({ questions = [], tabs, omit, waitKind, readOnly }: View): Call => ({
   questions: questions.map(
     ({ title, rows, kind, none, required, secret }, page): Question => ({
       question: title,
@@ -36,6 +36,8 @@ export const callIn = ({ questions = [], tabs, omit }: View): Call => ({
       allowSkip: !required,
       secret: secret || undefined,
       omit,
+      waitKind,
+      readOnly: readOnly || undefined,
     }),
   ),
 });

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { unsentIn } from "../../protocol/answers/sending.ts";
 import { imagesOn, offersMessage, POINT_SLOT, type Sheet } from "../../protocol/answers/sheet.ts";
-import { POINT_LABEL, unsentSummary } from "../../protocol/answers/words.ts";
+import { AFTER_DISMISSAL, POINT_LABEL, unsentSummary } from "../../protocol/answers/words.ts";
 import { offers } from "../../protocol/omissions.ts";
 import { butNoSecret } from "../../protocol/result/summary.ts";
 import type { View } from "../../protocol/schemas/view.ts";
@@ -30,12 +30,15 @@ export function AskFirst({ open, view, sheet, shown, asking, onClose }: Props): 
   );
   if (asking.kind === "decline") {
     const run = (): unknown => open.end({ kind: "decline", confirmed: true });
+    const [title, name] = view.waitKind ? ["Take this off the list?", "Dismiss"] : ["Decline to answer?", "Decline"];
     return (
-      <Dialog title="Decline to answer?" action={{ name: "Decline", isDanger: true, run }} onClose={onClose}>
+      <Dialog title={title} action={{ name, isDanger: true, run }} onClose={onClose}>
         <p>
-          {offers(view, "partial")
-            ? `The asker is told that you declined, and that this is no consent. It gets your answers so far${butNoSecret(view)}.`
-            : "The question leaves your inboxes, and nothing that you chose or typed is sent."}
+          {view.waitKind
+            ? AFTER_DISMISSAL
+            : offers(view, "partial")
+              ? `The asker is told that you declined, and that this is no consent. It gets your answers so far${butNoSecret(view)}.`
+              : "The question leaves your inboxes, and nothing that you chose or typed is sent."}
         </p>
         {leftOut}
       </Dialog>

@@ -4,6 +4,7 @@ import { asInBoxes } from "../../protocol/answers/sending.ts";
 import { isAnswered, isMissing, pageAt, type Sheet } from "../../protocol/answers/sheet.ts";
 import { whyMissing } from "../../protocol/answers/words.ts";
 import { optionsMatching } from "../../protocol/call/naming.ts";
+import { isPassing } from "../../protocol/call/queries.ts";
 import type { ShownQuestion } from "../../protocol/schemas/view.ts";
 import { Alert } from "../parts/alert.tsx";
 import { Icon } from "../parts/icon.tsx";
@@ -117,6 +118,15 @@ function TextAnswer({ open, sheet, page, question }: Props): JSX.Element {
   );
 }
 
+function WhereToAnswer({ question: { rows } }: Props): JSX.Element {
+  const { label = "", description = "" } = rows[0] ?? {};
+  return (
+    <Alert tone="quiet">
+      <b>{label}.</b> <RichLine text={description} />
+    </Alert>
+  );
+}
+
 export function clearQuestion(open: OpenQuestionnaire, page: number): void {
   // Move the focus to the card, since the Clear button is about to disappear.
   document.getElementById(`page-${page}`)?.focus({ preventScroll: true });
@@ -129,7 +139,8 @@ export function Question(props: Props): JSX.Element {
   const shown = pageAt(asInBoxes(sheet), page);
   const { selected = [], images, secretLost } = sheet.answers.replies[page] ?? {};
   const missing = shown && (showsMissing || secretLost) && isMissing(shown) && whyMissing(shown);
-  const traits = [kind === "multi" && "Pick any", required && "Required"].filter(Boolean);
+  const { waitKind, readOnly } = sheet.call.questions[page] ?? {};
+  const traits = [kind === "multi" && "Pick any", required && !isPassing(sheet.call) && "Required"].filter(Boolean);
   const chat = rows.find((row) => row.kind === "chat");
   // A text box is cleared by deleting its text.
   const canClear =
@@ -149,7 +160,7 @@ export function Question(props: Props): JSX.Element {
         </p>
       )}
       <RichTitle id={`question-${page}-title`} text={title} />
-      {context && <RichText text={context} kind="context" />}
+      {context && <RichText text={context} kind={isPassing(sheet.call) ? waitKind : "context"} />}
       {reason && !rows.some(({ recommended }) => recommended) && <RichText text={reason} kind="context" />}
       {lastTime && <LastTimeLine lastTime={lastTime} clockOffset={clockOffset} />}
       {secret && (
@@ -159,7 +170,7 @@ export function Question(props: Props): JSX.Element {
       )}
       {missing && <span class="tag danger">{missing}</span>}
       <ComparePreviews rows={rows} />
-      {kind === "text" ? <TextAnswer {...props} /> : <Options {...props} />}
+      {readOnly ? <WhereToAnswer {...props} /> : kind === "text" ? <TextAnswer {...props} /> : <Options {...props} />}
       <Images open={open} page={page} images={images} />
       <div class="actions">
         {"attach" in actions && <ImagePickers open={open} page={page} />}

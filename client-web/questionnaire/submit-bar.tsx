@@ -115,6 +115,7 @@ function obstacleIn({ open, view, shown }: Props, stop: Stop | undefined): strin
 function statusIn(shown: Sheet, unanswered: string[]): string {
   const [only, second] = pagesOf(shown);
   if (second || !only) return unanswered.length > 0 ? `Still open: ${unanswered.join(", ")}` : "All answered";
+  if (only.question.readOnly) return "Answer it in the agent's terminal";
   const { length } = only.reply.selected;
   return isAnswered(only.reply)
     ? `${length > 1 ? `${length} picked` : "Sends"}: ${saidOn(shown, 0)}`
@@ -170,17 +171,21 @@ export function SubmitBar(props: Props): JSX.Element {
         </div>
       </div>
       <div class={`buttons endings ${guard}`}>
-        <button type="button" class="button primary" id="submit" aria-describedby="submit-status" onClick={submit}>
-          {attempt?.kind === "sending" && attempt.intent.kind === "submit" && <span class="spinner" />} Submit
-          {view.tabs.length > 1 && unanswered.length > 0 && <small aria-hidden="true"> {unanswered.length} open</small>}
-        </button>
+        {!view.readOnly && (
+          <button type="button" class="button primary" id="submit" aria-describedby="submit-status" onClick={submit}>
+            {attempt?.kind === "sending" && attempt.intent.kind === "submit" && <span class="spinner" />} Submit
+            {view.tabs.length > 1 && unanswered.length > 0 && (
+              <small aria-hidden="true"> {unanswered.length} open</small>
+            )}
+          </button>
+        )}
         {"later" in view.actions && (
           <button type="button" class="button" onClick={() => guard || open.end({ kind: "later", confirmed: true })}>
             Later
           </button>
         )}
         <button type="button" class="button" onClick={() => open.isEnding || onDecline()}>
-          Decline
+          {view.waitKind ? "Dismiss" : "Decline"}
         </button>
       </div>
     </div>

@@ -87,7 +87,11 @@ const Asked = ({ questions }: Pick<Details, "questions">): JSX.Element => (
 );
 
 /** The heading, and the sentences under it. Nothing counts as sent until the asker has taken it. */
-function wordsOf(closing: Closing, delivery: DeliveryState, sendsAnswers: boolean): { title: string; lines: string[] } {
+function wordsOf(
+  closing: Closing & Partial<Pick<Details, "questions">>,
+  delivery: DeliveryState,
+  sendsAnswers: boolean,
+): { title: string; lines: string[] } {
   const { ending, answeredOn } = closing;
   const { title, next = "" } = lookOf(closing);
   const where = answeredOn ? [whatHappened(closing)] : [];
@@ -117,7 +121,8 @@ export function Ended({
   // Without a result nothing is on its way, and auto mode's answers are not the person's.
   const delivery = hasResult && closing.ending !== "auto" ? open.delivery : "taken";
   const { icon } = delivery === "notTaken" ? NOT_TAKEN : lookOf(closing);
-  const { title, lines } = wordsOf(closing, delivery, sendsAnswers);
+  const questions = open.result?.details.questions ?? open.sheet?.call.questions;
+  const { title, lines } = wordsOf({ ...closing, questions }, delivery, sendsAnswers);
   const missed = open.result?.missed;
   const guard = useTapGuard(`${delivery} ${missed?.why}`);
   return (
@@ -158,7 +163,7 @@ export function Ended({
       <UnsentTexts
         title={result ? "Typed, and not sent" : "What you had typed"}
         texts={unsentOf(open, closing)}
-        questions={open.result?.details.questions ?? open.sheet?.call.questions}
+        questions={questions}
         onDiscard={open.log.strandedTexts().length > 0 ? () => open.discardTexts() : undefined}
       />
       {result ? <Result details={result} /> : open.result && !open.box && <Asked {...open.result.details} />}

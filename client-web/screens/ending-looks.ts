@@ -1,3 +1,5 @@
+import { AFTER_DISMISSAL } from "../../protocol/answers/words.ts";
+import { waitKindOf } from "../../protocol/call/queries.ts";
 import { offers } from "../../protocol/omissions.ts";
 import { isByUser } from "../../protocol/result/outline.ts";
 import { choicesIn } from "../../protocol/result/summary.ts";
@@ -37,11 +39,26 @@ const LOOKS: Record<Details["ending"], Look> = {
   },
 };
 
+/** For what an agent waits for in its own terminal. */
+const LOOKS_OF_WAIT: Partial<typeof LOOKS> = {
+  declined: { icon: "close", title: "Dismissed", next: AFTER_DISMISSAL },
+  interrupted: {
+    icon: "dash",
+    title: "No longer waiting",
+    next: "It was settled in the agent, or the agent has quit.",
+  },
+};
+
 export const NOT_TAKEN: Look = { icon: "warning", title: "Not delivered" };
 
 /** A questionnaire that left without an ending counts as interrupted. */
-export const lookOf = ({ ending, pending }: { ending?: Details["ending"]; pending?: boolean }): Look =>
-  LOOKS[pending ? "pending" : (ending ?? "interrupted")];
+export function lookOf({
+  ending = "interrupted",
+  pending,
+  questions = [],
+}: Partial<Details> & { pending?: boolean }): Look {
+  return (waitKindOf({ questions }) && LOOKS_OF_WAIT[ending]) ?? LOOKS[pending ? "pending" : ending];
+}
 
 /** The person's own answers that an ending holds for the asker. A Submit also holds those that they skipped. */
 export function givenIn({ ending, questions, answers }: Details): string[] {

@@ -7,6 +7,7 @@ import type { Unsent } from "./sending.ts";
 import { customRow, type Page } from "./sheet.ts";
 
 export const MESSAGE_LABEL = "Note to assistant";
+export const AFTER_DISMISSAL = "Nothing is sent, and the agent goes on waiting in its terminal.";
 export const POINT_LABEL = "What do you want to talk over?";
 export const SECRET_LOST = "A secret is never saved, so type this answer again.";
 export const SECRET_KEPT = `${MASK} is kept unless you type another`;

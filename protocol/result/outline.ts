@@ -1,5 +1,6 @@
 // A stored result laid out as lines, for any screen to draw with or without styles. All of its text is cleaned.
 import { areNumbered } from "../call/naming.ts";
+import { waitKindOf } from "../call/queries.ts";
 import { cleanLine, cleanText } from "../clean-text.ts";
 import { MASK } from "../constants.ts";
 import { offers } from "../omissions.ts";
@@ -30,6 +31,9 @@ const STATUS: Partial<Record<Details["ending"], string>> = {
   interrupted: "Interrupted",
   pending: "Left for later",
 };
+
+/** The agent may have had its answer in its own terminal, or may still be waiting there. */
+const STATUS_OF_WAIT: typeof STATUS = { declined: "Dismissed", interrupted: "No longer waiting" };
 
 const rich = (text: string, tone: Tone): Phrase => ({ text: cleanText(text), tone, isRich: true });
 const literal = (text: string, tone: Tone): Phrase => ({ text: cleanText(text), tone, isRich: false });
@@ -158,7 +162,8 @@ function statusOf(details: Details): string {
   const where = details.answeredOn ? joint + answeredWhere(details.answeredOn) : "";
   const about = details.about !== undefined && answers.length > 1 ? ` about ${plainLine(details.about)}` : "";
   const rest = isUnsent(details) ? " · none of this was sent" : count;
-  return STATUS[ending] ? STATUS[ending] + about + where + rest : where && `Answered${where}`;
+  const status = (waitKindOf(details) ? STATUS_OF_WAIT : STATUS)[ending];
+  return status ? status + about + where + rest : where && `Answered${where}`;
 }
 
 export function outlineOf(details: Details, wanted: OutlineDepth): OutlineEntry[] {

@@ -3,6 +3,7 @@
 import type { Gesture } from "../../protocol/answers/gestures.ts";
 import {
   asksWhat,
+  customLabelOf,
   customRow,
   customSlot,
   holdsInput,
@@ -15,7 +16,7 @@ import {
   pagesOf,
 } from "../../protocol/answers/sheet.ts";
 import { MESSAGE_LABEL, shortTab } from "../../protocol/answers/words.ts";
-import { CHAT_LABEL, CUSTOM_LABEL } from "../../protocol/call/labels.ts";
+import { CHAT_LABEL } from "../../protocol/call/labels.ts";
 import { cleanText, paragraphs } from "../../protocol/clean-text.ts";
 import { LIMITS } from "../../protocol/constants.ts";
 import type { Answers } from "../../protocol/schemas/answers.ts";
@@ -121,11 +122,11 @@ function choicePart(at: AtQuestion): Part {
   const { question, page, presenter } = at;
   const { multiSelect, allowSkip } = question;
   const field = top(at);
-  const lastRow = multiSelect ? allowSkip && "None of them" : offersCustom(question) && CUSTOM_LABEL;
+  const lastRow = multiSelect ? allowSkip && "None of them" : offersCustom(question) && customLabelOf(question);
   const items = [...optionItems(question, [], presenter), ...(lastRow ? [{ label: lastRow }] : [])];
   const textName = `${field.name}_text`;
   const body = textMeaning(question);
-  const title = `${shortTab(question)}: ${CUSTOM_LABEL}`;
+  const title = `${shortTab(question)}: ${customLabelOf(question)}`;
   const beside = { name: textName, title, body, position: positionOf(page) + 1, partOf: field.name };
   return {
     fields: [

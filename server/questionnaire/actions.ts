@@ -39,7 +39,7 @@ function phraseActions(questionnaire: Questionnaire, editor: PhraseEditor): Acti
     : question.multiSelect
       ? "save"
       : pageCount(call) === 1
-        ? "submit your words"
+        ? ((question.customLabel && question.options[1]?.label.toLowerCase()) ?? "submit your words")
         : "answer with your words";
   const meaning = meaningOf(questionnaire, editor);
   const save = { empty: advanceWord(call), name: picks, filter: picks, words, nothing: "" }[meaning];
@@ -80,7 +80,7 @@ export function pageActions(questionnaire: Questionnaire): Actions {
   if (place.editor) return editorActions(questionnaire, place.editor);
   const page = openPage(questionnaire);
   return {
-    ...(!page?.question.readOnly && { move: "move" }),
+    move: page?.question.readOnly ? "" : "move",
     ...turnAction(call),
     ...(page && clearAction(page)),
     ...(page && page.question.options.length > 1 && !isBareYesOrNo(page.question) && { filter: "filter" }),

@@ -39,7 +39,7 @@ function withOffer(view: View, word: string, more: Actions): View {
  * only that: it may be replayed from before a restart, when the offer stood.
  */
 export function withOffers(view: View, { later, declining }: Place, offersLater: boolean): View {
-  if (declining) return withOffer(view, "decline", {});
+  if (declining) return withOffer(view, view.waitKind ? "dismiss" : "decline", {});
   if (later === undefined) {
     return offersLater && view.editor?.field !== "filter"
       ? { ...view, actions: { ...view.actions, later: "later" } }

@@ -34,7 +34,7 @@ export const isBareYesOrNo = (question: Question): boolean =>
 function typingAt(question: Question): ListTyping {
   const labels = labelsOf(question);
   return memoize(labels, [question.omit], () => ({
-    becomes: offersCustom(question) ? "answer" : isBareYesOrNo(question) ? "nothing" : "filter",
+    becomes: offersCustom(question) ? "answer" : isBareYesOrNo(question) || question.readOnly ? "nothing" : "filter",
     answerKeys: question.secret ? "" : answerLetters(labels) + (hasNumbers(question) ? "" : "0123456789"),
     ...(!question.secret && areYesAndNo(labels) && { isYesOrNo: true }),
   }));

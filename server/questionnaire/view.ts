@@ -14,6 +14,7 @@ import { cursorOf, openPage, pageCount, type Questionnaire } from "./state.ts";
 import {
   cleanOptional,
   editorLabel,
+  NOT_HERE,
   noticeOf,
   placeholderOf,
   REVIEW_TITLE,
@@ -103,6 +104,7 @@ function unmatchedNotice(questionnaire: Questionnaire): string | undefined {
     ? meaningOf(questionnaire, phrase) === "nothing"
     : page && filter !== "" && optionsMatching(page.question, filter).length === 0;
   if (!isUnmatched) return undefined;
+  if (page?.question.readOnly) return NOT_HERE;
   return page ? "No option matches." : "This page takes no text.";
 }
 

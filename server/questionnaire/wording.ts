@@ -12,6 +12,7 @@ import {
   tidy,
 } from "../../protocol/answers/sheet.ts";
 import {
+  AFTER_DISMISSAL,
   POINT_LABEL,
   SECRET_KEPT,
   SECRET_LOST,
@@ -21,6 +22,7 @@ import {
   whatIsMissing,
 } from "../../protocol/answers/words.ts";
 import { bareLabel } from "../../protocol/call/labels.ts";
+import { waitKindOf } from "../../protocol/call/queries.ts";
 import { cleanLine, cleanText, clip, clipStart } from "../../protocol/clean-text.ts";
 import { offers } from "../../protocol/omissions.ts";
 import { butNoSecret, choicesIn } from "../../protocol/result/summary.ts";
@@ -35,6 +37,7 @@ import { openPage, type Questionnaire } from "./state.ts";
 import type { OpenEditor } from "./state-schema.ts";
 
 export const REVIEW_TITLE = "Review your answers";
+export const NOT_HERE = "This can't be answered here.";
 
 /** Drops "(Recommended)" from the label, since the star already says that. */
 export const shownLabel = ({ label }: Option): string => cleanLine(bareLabel(label));
@@ -145,13 +148,15 @@ function declineEffects(questionnaire: Questionnaire): string {
 
 function noticeParts(questionnaire: Questionnaire): NoticeParts {
   const { notice, change, declining, editor } = questionnaire.place;
-  if (declining) return [{ action: "confirm" }, ` declines to answer.${declineEffects(questionnaire)}`];
+  const dismisses = waitKindOf(questionnaire.call) && `dismisses this. ${AFTER_DISMISSAL}`;
+  if (declining)
+    return [{ action: "confirm" }, ` ${dismisses ?? "declines to answer."}${declineEffects(questionnaire)}`];
   if (editor?.among) return pickParts(questionnaire, editor);
   if (change === "told") return ["This was changed on another screen. Look it over, then go on."];
   if (openPage(questionnaire)?.reply.secretLost && (!notice || notice === "required")) return [SECRET_LOST];
   switch (notice) {
     case "decline":
-      return [{ action: "decline" }, ` again declines.${declineEffects(questionnaire)}`];
+      return [{ action: "decline" }, ` again ${dismisses ?? "declines."}${declineEffects(questionnaire)}`];
     case "secret":
       return ["A secret was typed on another screen. ", { action: "save" }, " again replaces it with this one."];
     case "unsent":
@@ -160,6 +165,7 @@ function noticeParts(questionnaire: Questionnaire): NoticeParts {
       if (!openPage(questionnaire)) return ["Nothing is answered. Submit again to skip."];
       return ["Nothing is checked. ", { action: "select" }, " checks; ", { action: "confirm" }, " again means none."];
     case "required":
+      if (questionnaire.call.questions[0]?.readOnly) return [NOT_HERE];
       if (openPage(questionnaire)) return ["This question is required. Answer it to go on."];
       return [whatIsMissing(pagesOf(questionnaire).filter(isMissing))];
     case undefined:

@@ -14,7 +14,7 @@ import { LateColours } from "./late-colours.ts";
 import { LazyLines } from "./lazy-lines.ts";
 import { List } from "./list.ts";
 import { type Line, plain, type Target, type Zone } from "./mouse-zones.ts";
-import { type PageDrawing, type Size, setPage, stillShows } from "./page.ts";
+import { isAboutContext, type PageDrawing, type Size, setPage, stillShows } from "./page.ts";
 import { Pane } from "./pane.ts";
 import { Panes } from "./panes.ts";
 import { RowCache } from "./row-cache.ts";
@@ -61,6 +61,10 @@ export class Drawing {
 
   get rowsInView(): number {
     return this.#list.rowsInView;
+  }
+
+  get isContextUnread(): boolean {
+    return this.#panes.named.context.isEndUnread;
   }
 
   /** What the keys' meaning depends on, besides the view. */
@@ -173,7 +177,8 @@ export class Drawing {
     const lengths = [fieldInList?.lines, fieldBelow?.lines, lastTime, images, saved, notice].map(
       (lines) => lines?.length,
     );
-    const widened = this.#panes.widenedAt(`${view.page} ${view.cursor}`);
+    const widened =
+      this.#panes.widenedAt(`${view.page} ${view.cursor}`) ?? (isAboutContext(view) ? "context" : undefined);
     const heights = this.#heights.get(
       [page, frame.fills, widened, view.waiting > 0, view.actions, view.editor, ...lengths],
       () => {

@@ -38,11 +38,15 @@ export interface PageDrawing {
   reasonHeight: number;
 }
 
+/** The context of an approval or a plan is the very thing that the person decides on. */
+export const isAboutContext = ({ waitKind }: View): boolean => waitKind === "approval" || waitKind === "plan";
+
 function* questionLines(view: View, width: number, themes: Themes): Generator<string> {
   const { theme } = themes;
   const mark = " (required)";
-  // The mark is left off a lone question that takes only an option, since nobody would think of skipping it.
-  const required = view.required && (view.tabs.length > 1 || view.kind === "multi" || offers(view, "custom"));
+  // The mark is left off a lone question that takes only an option or is an agent's own, since nobody would think of skipping it.
+  const mayBeSkipped = view.kind === "multi" || (offers(view, "custom") && !view.waitKind);
+  const required = view.required && (view.tabs.length > 1 || mayBeSkipped);
   let line: string | undefined;
   for (const next of richText(view.title, width, themes, (text) => theme.bold(text))) {
     if (line !== undefined) yield line;
@@ -66,7 +70,10 @@ function textsOf(view: View, { width }: Size, themes: Themes): Texts {
     new LazyLines(text ? richText(text, width, themes, (part) => themes.theme.fg("muted", part)) : []);
   const question = new LazyLines(questionLines(view, width, themes));
   const background = new LazyLines(backgroundLines(view, width, themes));
-  return { background, intro: muted(view.callDescription), question, context: muted(view.context) };
+  const context = isAboutContext(view)
+    ? new LazyLines(richText(view.context ?? "", width, themes))
+    : muted(view.context);
+  return { background, intro: muted(view.callDescription), question, context };
 }
 
 const asksTheSame = (a: View, b: View): boolean =>

@@ -27,6 +27,8 @@ export class Pane {
   #subject = "";
   #top = 0;
   #height = 0;
+  /** The end of the furthest part that has been drawn. */
+  #drawnTo = 0;
 
   readonly #startsAtEnd: boolean;
 
@@ -38,6 +40,7 @@ export class Pane {
   show(subject: string, lines: LazyLines, height: number): void {
     const keepsEnd = this.#startsAtEnd && this.#lines.count(this.#top + this.#height + 1) <= this.#top + this.#height;
     if (subject !== this.#subject || keepsEnd) this.#top = this.#startsAtEnd ? Infinity : 0;
+    if (lines !== this.#lines) this.#drawnTo = 0;
     this.#subject = subject;
     this.#lines = lines;
     this.#height = height;
@@ -46,6 +49,10 @@ export class Pane {
 
   get overflows(): boolean {
     return this.#height > 0 && this.#lines.count(this.#height + 1) > this.#height;
+  }
+
+  get isEndUnread(): boolean {
+    return this.#lines.count(this.#drawnTo + 1) > this.#drawnTo;
   }
 
   get isCramped(): boolean {
@@ -72,6 +79,7 @@ export class Pane {
   draw(width: number, theme: PanelTheme): string[] {
     const end = this.#top + this.#height;
     const lines = this.#lines.slice(this.#top, end);
+    this.#drawnTo = Math.max(this.#drawnTo, end);
     return this.overflows ? withArrows(lines, width, this.#top > 0, this.#lines.count(end + 1) > end, theme) : lines;
   }
 }

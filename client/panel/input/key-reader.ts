@@ -4,6 +4,7 @@ import { Latest } from "../../../protocol/plain-data.ts";
 import type { Intent } from "../../../protocol/schemas/intent.ts";
 import type { View } from "../../../protocol/schemas/view.ts";
 import type { Drawing } from "../draw/drawing.ts";
+import { isAboutContext } from "../draw/page.ts";
 import { askersFolder } from "../host-tools.ts";
 import { attachFiles, attachFromClipboard } from "../writing/attaching.ts";
 import { imagePathsIn } from "../writing/image-paths.ts";
@@ -23,6 +24,7 @@ import {
 } from "./keys.ts";
 import { isPastedBreak, type Keystroke, typedIn } from "./keystrokes.ts";
 import { keepsToShortcuts, runWith, type ShortcutRun, stillRunning } from "./shortcut-run.ts";
+import { UNREAD, wouldAllow } from "./unread-input.ts";
 
 const PASTE_TOO_LARGE = `Nothing was pasted: ${TOO_LARGE}. Save it to a file and give the path.`;
 
@@ -264,7 +266,8 @@ export class KeyReader {
       case "breakLine":
         break;
       case "page":
-        this.#send({ kind: "move", by: command.by * drawing.rowsInView, wrap: false });
+        if (isAboutContext(shown.view)) this.#redraw({ kind: "scroll", by: command.by });
+        else this.#send({ kind: "move", by: command.by * drawing.rowsInView, wrap: false });
         break;
       case "attach":
         this.#waitFor(attachFromClipboard(shown));
@@ -288,6 +291,7 @@ export class KeyReader {
 
   #redraw(command: Command): void {
     const { drawing, changed, zoom, list } = this.#options;
+    if (this.#failure?.notice === UNREAD) this.#fail(undefined);
     if (command.kind === "scroll") drawing.scroll(command.by);
     else if (command.kind === "zoom") zoom();
     else if (command.kind === "list") list(this.#run !== undefined);
@@ -315,7 +319,7 @@ export class KeyReader {
 
   #send(intent: Intent): void {
     const { shown, changed } = this.#options;
-    if (shown.closed.aborted) return;
+    if (shown.closed.aborted || this.#warnsOfUnread(intent)) return;
     this.#fail(undefined);
     // Any intent restarts the countdown.
     if (this.#unreported) this.#unreported = "nothing";
@@ -325,6 +329,14 @@ export class KeyReader {
     const applied = shown.send(intent);
     if (shown.view === before) this.#waitFor(applied.then(() => undefined));
     else changed();
+  }
+
+  /** The end of a command may do what its start does not, so the first Enter allows nothing that was out of view. */
+  #warnsOfUnread(intent: Intent): boolean {
+    const { shown, drawing } = this.#options;
+    const warns = wouldAllow(shown.view, intent) && drawing.isContextUnread && this.#failure?.notice !== UNREAD;
+    if (warns) this.#fail(UNREAD);
+    return warns;
   }
 
   /** Holds the next keys until `work` is done. It resolves with a notice if it failed. */

@@ -3,6 +3,7 @@
 import type { Gesture } from "../../../protocol/answers/gestures.ts";
 import {
   asksWhat,
+  customLabelOf,
   customRow,
   customSlot,
   isTextQuestion,
@@ -10,7 +11,7 @@ import {
   offersNotes,
   reviewPage,
 } from "../../../protocol/answers/sheet.ts";
-import { CHAT_LABEL, CUSTOM_LABEL } from "../../../protocol/call/labels.ts";
+import { CHAT_LABEL } from "../../../protocol/call/labels.ts";
 import { emptyTextSkips } from "../../../protocol/call/queries.ts";
 import { clip } from "../../../protocol/clean-text.ts";
 import { offers } from "../../../protocol/omissions.ts";
@@ -56,7 +57,7 @@ function finish({ question, presenter }: AtQuestion, rows: number[], ...steps: D
 }
 
 const customItem = ({ question, reply }: AtQuestion): DialogItem => ({
-  label: CUSTOM_LABEL,
+  label: customLabelOf(question),
   description: cleanOptional(clip(reply.custom, 200)),
   selected: reply.selected.includes(customRow(question)) || undefined,
 });
