@@ -1,5 +1,6 @@
 // What both ends must agree on about a view.
 import jsonPatch from "fast-json-patch";
+import { CUSTOM_LABEL } from "./call/labels.ts";
 import { KEY_TIMES } from "./key-times.ts";
 import type { Call, Question } from "./schemas/call.ts";
 import type { Intent } from "./schemas/intent.ts";
@@ -37,6 +38,7 @@ export const callIn = ({ questions = [], tabs, omit, waitKind, readOnly }: View)
       secret: secret || undefined,
       omit,
       waitKind,
+      customLabel: rows.find(({ kind, label }) => kind === "custom" && label !== CUSTOM_LABEL)?.label,
       readOnly: readOnly || undefined,
     }),
   ),

@@ -52,6 +52,11 @@ export const kindOf = (question: Question): Answer["kind"] => (question.multiSel
 export function answerOf({ question, reply }: Page): Answer {
   const options = optionsAt(question, reply.selected, reply.notes);
   const typed = reply.selected.includes(customRow(question));
+  // Words such as "looks good" deny an approval, so no summary may show them without the label that says so.
+  if (typed && question.customLabel) {
+    const labelled = { number: customRow(question) + 1, label: question.customLabel, note: tidy(reply.custom) };
+    return { tab: question.tab, kind: "single", source: "user", options: [labelled] };
+  }
   const kind = options.length === 0 && !reply.none ? "custom" : kindOf(question);
   return defined({
     tab: question.tab,

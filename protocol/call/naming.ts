@@ -3,10 +3,10 @@ import { cleanLine } from "../clean-text.ts";
 import { plainLine } from "../rich-text/plain-text.ts";
 import { bareLabel } from "./labels.ts";
 
-const YES = "yes ja oui sí si sì sim tak evet да так 是 是的 はい 예 네".split(" ").concat("allow", "approve");
-const NO = "no nein non não nee nej nei nie hayır нет ні 否 不是 いいえ 아니요 아니오"
-  .split(" ")
-  .concat("deny", "send back");
+const YES = "yes ja oui sí si sì sim tak evet да так 是 是的 はい 예 네".split(" ");
+const NO = "no nein non não nee nej nei nie hayır нет ні 否 不是 いいえ 아니요 아니오".split(" ");
+/** The options of an approval or a plan, with the word that a person would type for each. */
+const VERDICTS = new Map(Object.entries({ allow: "yes", approve: "yes", deny: "no", "send back": "no" }));
 /** A longer text is a paste and no name. Normalizing it could take quadratic time. */
 const LONGEST_NAME = 1000;
 /** Where a label's remark starts. The mark in `2,500` or `10:30` is part of a number. */
@@ -31,7 +31,8 @@ function formsOf(label: string): string[] {
 const shownForm = (label: string): string => keyOf(plainLine(bareLabel(cleanLine(label))).replaceAll("`", ""));
 const headOf = (shown: string): string => (shown.toLowerCase().split(REMARK, 1)[0] ?? "").trim();
 const letterFor = (word: string): string[] => (YES.includes(word) ? ["y"] : NO.includes(word) ? ["n"] : []);
-const letterOfHead = (shown: string): string[] => letterFor(headOf(shown).replace(/[.!。]$/, ""));
+const verdictOf = (shown: string): string | undefined => VERDICTS.get(shown.toLowerCase());
+const letterOfHead = (shown: string): string[] => letterFor(verdictOf(shown) ?? headOf(shown).replace(/[.!。]$/, ""));
 
 /** The option of each name. A name that two options share stands for neither. */
 function byName(namesOfEach: string[][]): Map<string, number | undefined> {
@@ -60,7 +61,7 @@ export function labelFinder(labels: string[]): (text: string) => number | undefi
     forms.map((each) => each.map((form) => form.toLowerCase())),
     shown.map((form) => [headOf(form)]),
     shown.map(letterOfHead),
-    shown.map((form) => letterOfHead(form).map((letter) => (letter === "y" ? "yes" : "no"))),
+    shown.map((form) => [verdictOf(form) ?? ""]),
   ].map(byName);
   return (text) => {
     if (text.length > LONGEST_NAME) return undefined;

@@ -59,7 +59,9 @@ function answerable(wait: AgentWait, { arguments: raw, background = "", omit = [
     }
     case "approval": {
       const tool = clip(cleanLine(spelledOut(wait.tool)), TOOL_CHARACTERS);
-      const customLabel = wait.takesReason ? "Deny, and say why" : "Deny. This agent takes no reason, so none is sent";
+      const customLabel = wait.takesReason
+        ? "Deny, with your reason"
+        : "Deny. The agent takes no reason, so none is sent";
       return {
         call: lone("Approval", `Allow ${tool}?`, { options: options("Allow", "Deny"), customLabel }),
         omit: ALL_BUT_WORDS,
@@ -119,6 +121,6 @@ export function answerTo(wait: AgentWait, { ending, questions, answers: [given] 
     options: [chosen],
   } = given;
   if (wait.kind === "reply") return custom ? { kind: "text", text: custom } : undefined;
-  if (chosen?.number === 1 && !custom) return { kind: "allow" };
-  return { kind: "deny", reason: wait.kind === "plan" || wait.takesReason ? custom : undefined };
+  if (chosen?.number === 1) return { kind: "allow" };
+  return { kind: "deny", reason: wait.kind === "plan" || wait.takesReason ? chosen?.note : undefined };
 }

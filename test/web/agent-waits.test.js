@@ -30,6 +30,7 @@ test("a phone allows a command, sends a plan back, replies, and dismisses what i
 
   const plan = await open({ kind: "plan", plan: readFileSync(join(ROOT, "docs/agents.md"), "utf8") }, "one inbox");
   await page.getByPlaceholder("Send back, with your comments").fill("Back up first.");
+  await page.sees("Sends: 3. Send back, with your comments · Back up first.");
   expect(await flawsOf(page, "plan")).toEqual([]);
   await page.hit("button", "Submit");
   expect(await plan.taken()).toEqual({ kind: "deny", reason: "Back up first." });
