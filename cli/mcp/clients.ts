@@ -1,12 +1,19 @@
 // What differs between MCP clients. Each row was checked against the real program: see test/agents/.
 
 import { TOOL } from "../../protocol/call/tool.ts";
+import type { Params } from "../../protocol/schemas/methods.ts";
 import { sessionIdIn } from "../agents/session-id.ts";
 import { AGENT_TITLES } from "../agents/titles.ts";
 import type { Layout } from "./layouts/layout.ts";
 import { oneFieldAtATime } from "./layouts/one-field-at-a-time.ts";
 import { oneLineEach } from "./layouts/one-line-each.ts";
 import { plain } from "./layouts/plain.ts";
+
+interface ClientAdapter {
+  keepAdapter(): void;
+  /** What the lists show of the session that asks, as far as it can be found at once. */
+  aboutSession(session: string): Promise<Pick<Params<"ask">, "shownAs" | "background" | "process">>;
+}
 
 export interface McpClient {
   /** The name that screens show for the client. */
@@ -30,6 +37,8 @@ export interface McpClient {
   hidesProgress: boolean;
   /** Whether this run of the client has a question tool of its own, which `ask-sidecar hook` sends to the inbox. */
   asksByHook(env: NodeJS.ProcessEnv): boolean;
+  /** Our server starts this client's adapter, which can also fill in our forms. */
+  adapter?(): Promise<ClientAdapter>;
 }
 
 const resumedBy = (command: string): string =>
@@ -68,6 +77,7 @@ const CLIENTS = new Map<string, Partial<McpClient>>([
       cancelsOnlyLostCalls: true,
       hidesProgress: true,
       sessionField: "threadId",
+      adapter: () => import("../agents/codex/in-mcp-server.ts"),
       howToGoOn: (session = "--last") => resumedBy(`codex resume ${session}`),
     },
   ],

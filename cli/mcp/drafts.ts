@@ -34,8 +34,7 @@ export class Drafts {
       arguments: call.arguments,
       startsFrom: earlier?.key,
       findsDrafts: { pid: process.pid, scope: call.session },
-      // Codex's daemon has no terminal, so its sessions get none.
-      process: { pid: process.ppid, session: call.session },
+      process: more.process ?? { pid: process.ppid, session: call.session },
       howToGoOn: call.client.howToGoOn(call.session, process.env),
     };
     await acknowledging;

@@ -7,6 +7,7 @@ import {
 } from "@modelcontextprotocol/server";
 import type { Handlers } from "../../protocol/wire/connection.ts";
 import { nobodyToAsk } from "../../protocol/wire/errors.ts";
+import { FORM_CALL_FIELD, resultFromElsewhere } from "./answered-elsewhere.ts";
 import type { ClientForms, ToolCall } from "./client-forms.ts";
 import { askerOf, formSidecar, presenterFor } from "./client-forms.ts";
 import { Drafts } from "./drafts.ts";
@@ -76,12 +77,19 @@ export function formsByRetry(): ClientForms {
     const response = inputResponse(request.inputResponses, INPUT_NAME);
     const round: Round = { layout: client.layout, pause: new AbortController(), afterMs: arrivedAt - sentAt, wasSeen };
     if (resumed !== undefined && response.kind === "elicit") round.elicited = response;
+    const key = `mcp/${id}`;
+    const fromElsewhere = client.adapter && resultFromElsewhere(round.elicited);
+    if (fromElsewhere) {
+      await sidecar.acknowledge({ key, cancelled: true });
+      return fromElsewhere;
+    }
     current = round;
     sidecar.configure({ presenter: presenterFor(client) });
-    const key = `mcp/${id}`;
     const result = await drafts.ask(sidecar, call, { key, shownAs: askerOf(call), rests: true }, round.pause.signal);
     if (round.unanswered) {
-      const inputRequests = { [INPUT_NAME]: inputRequired.elicit(elicitationOf(round.unanswered)) };
+      const forAdapter = client.adapter && { _meta: { [FORM_CALL_FIELD]: JSON.stringify(call.arguments) } };
+      const form = { ...elicitationOf(round.unanswered), ...forAdapter };
+      const inputRequests = { [INPUT_NAME]: inputRequired.elicit(form) };
       return inputRequired({ inputRequests, requestState: `${id}@${Date.now()}@${round.wasSeen}` });
     }
     if (result.details.ending !== "interrupted") return result;

@@ -81,7 +81,8 @@ export async function askWhoeverIsThere(
     const askNext = mayUseForm ? askInForm : askNobody;
     if (!("asker" in route) || isFormFirst) return askNext();
     progress.pointTo(route.kind === "parent" ? "parent" : "inbox");
-    return orElse(drafts.ask(route.asker, call, names), (error) => {
+    const about = call.session && (await (await call.client.adapter?.())?.aboutSession(call.session));
+    return orElse(drafts.ask(route.asker, call, { ...names, ...about }), (error) => {
       if (mayUseForm) progress.pointTo("form");
       return orElse(askNext(), () => Promise.reject(error));
     });

@@ -88,6 +88,7 @@ export class ToolServer extends Server {
     return async (request, context) => {
       const greeting = await wrapped(request, context);
       const client = this.#clientOf(context.mcpReq);
+      void client.adapter?.().then(({ keepAdapter }) => keepAdapter());
       return this.#offersTool(client) ? { ...greeting, instructions: guidance(client.toolName) } : greeting;
     };
   }

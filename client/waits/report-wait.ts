@@ -29,6 +29,8 @@ export interface WaitReport extends Pick<Params<"ask">, "key" | "howToGoOn" | "o
 export interface AnsweredWait {
   answer: WaitAnswer;
   details: Details;
+  /** The result as our tool gives it to a model. Only this holds a secret answer. */
+  text: string;
   /** Call it once the agent has the answer. */
   taken(): Promise<void>;
   /** The person is told that their answer did not arrive, and their text is kept. */
@@ -36,7 +38,7 @@ export interface AnsweredWait {
 }
 
 /** Whether the person wants to see this wait. No process is started to find that out. */
-function isListed({ wait, lastMessage = "" }: Pick<WaitReport, "wait" | "lastMessage">): boolean {
+export function isListed({ wait, lastMessage = "" }: Pick<WaitReport, "wait" | "lastMessage">): boolean {
   if (wait.kind === "reply" && closingQuestionIn(lastMessage) === undefined) return false;
   const { share, waits } = loadSharedSettings().settings;
   return share && waits[wait.kind];
@@ -60,10 +62,10 @@ export async function reportWait(
     const params = { ...flags, key, origin, background, arguments: call, agentWait: withinLimits(agentWait) };
     // With no process and no session, each wait may be another run's.
     const where = { pid, session: session ?? (pid === undefined ? key : undefined) };
-    const { details, answer } = await asker.ask({ ...params, process: where, besideDialog: true }, signal);
+    const { details, text, answer } = await asker.ask({ ...params, process: where, besideDialog: true }, signal);
     const taken = (): Promise<void> => acknowledgeSoon(asker, { key, origin });
     const notTaken = (): void => asker.abandon(key);
-    if (answer && !signal.aborted) return { answer, details, taken, notTaken };
+    if (answer && !signal.aborted) return { answer, details, text, taken, notTaken };
     if (details.ending === "declined") await taken();
     else notTaken();
   } catch (error) {

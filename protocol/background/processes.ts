@@ -19,7 +19,7 @@ const EXIT_MS = 2000;
 const LOG_CHARACTERS = 600;
 const OF_THE_STARTER = [SOCKET_VARIABLE, "ASK_SIDECAR_LOG", "NODE_CHANNEL_FD", "CI", "PWD", "OLDPWD"];
 
-type BackgroundName = "shared" | "service";
+type BackgroundName = "shared" | "service" | "codex";
 
 /** For any process of ours that a host starts with its own `process.execPath`. */
 export const NODE_VARIABLES = {

@@ -3,10 +3,11 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, it } from "vitest";
+import { openInbox } from "../cli/inbox/open-inbox.js";
 import { startInbox } from "../cli/mcp/client.js";
 import { missedOn } from "../support/missed.js";
 import { until } from "../support/until.js";
-import { ATTENDED_MS } from "../support/waits.js";
+import { ATTENDED_MS, waitForPanel } from "../support/waits.js";
 import { addAgent } from "./support/agents.js";
 import { OUR_TOOL } from "./support/model.js";
 
@@ -130,7 +131,7 @@ it("Codex's form keeps its order, and Enter alone chooses nothing; with an inbox
 
   await terminal.waitFor("11 questions");
   await sleep(ATTENDED_MS);
-  const inbox = await startInbox(scratch);
+  const inbox = await openInbox(scratch);
   model.call(OUR_TOOL, { questions: [CACHE] });
   const titles = [
     "Tab 1",
@@ -145,9 +146,9 @@ it("Codex's form keeps its order, and Enter alone chooses nothing; with an inbox
   );
   expect(await model.nextResult()).toEqual(skipped(many));
 
-  expect((await inbox.waitForView()).asker).toBe(`Codex (${scratch.cwd})`);
+  await waitForPanel(inbox, `Codex “Ask me.” (${scratch.cwd}) asks · Cache`, { followsAnother: true });
   expect(terminal.screen()).not.toContain("Field 1/");
-  await inbox.send("confirm");
+  inbox.press("enter");
   expect((await model.nextResult()).answers).toEqual([{ tab: "Cache", answer: "Redis" }]);
 });
 

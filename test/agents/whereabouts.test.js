@@ -1,6 +1,4 @@
 // Where the lists say that an agent is, when it asks through our MCP server.
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect, it } from "vitest";
 import { runCommand } from "../cli/command.js";
 import { openInbox, yesOrNo } from "../cli/inbox/open-inbox.js";
@@ -29,18 +27,12 @@ it("opencode is listed with its own terminal", async () => {
   expect(row.terminal).toBe(path);
 });
 
-it("a second Codex, whose server the first one's daemon starts, is not listed with the first one's terminal", async () => {
+it("a second Codex, whose server the first one's daemon starts, is listed with its own terminal", async () => {
   const agent = await addAgent("codex");
   const { scratch } = agent;
-  const config = join(scratch.env.HOME, ".codex/config.toml");
-  writeFileSync(config, readFileSync(config, "utf8").replace("daemon_auto_start = false", "daemon_auto_start = true"));
-  scratch.write(join(scratch.env.HOME, ".codex/app-server-daemon/settings.json"), {
-    updater: { autoUpdateEnabled: false },
-    shutdownGraceSeconds: 0,
-  });
   await agent.setUp();
   await openInbox(scratch);
   const runs = [await askFromNewTerminal(agent, "First?"), await askFromNewTerminal(agent, "Second?")];
-  for (const { row, path } of runs) expect([undefined, path]).toContain(row.terminal);
+  for (const { row, path } of runs) expect(row.terminal).toBe(path);
   expect(runs[0].row.run).not.toBe(runs[1].row.run);
 });

@@ -14,10 +14,11 @@ function callWith(questions: ClaudeQuestion[], refusedPaths: string[]): object {
   return {
     asWritten: true,
     requiresHuman: true,
-    questions: questions.map(({ question, header, multiSelect, options }, at) => ({
+    questions: questions.map(({ question, header, multiSelect, options, secret }, at) => ({
       question,
       tab: header,
       multiSelect,
+      secret,
       options: options.map(({ label, description, preview }, index) => {
         const isRefused =
           refusedPaths.includes(`questions[${at}].options[${index}]`) ||

@@ -14,6 +14,7 @@ export interface ClaudeQuestion {
   header?: string;
   options: ClaudeOption[];
   multiSelect?: boolean;
+  secret?: boolean;
 }
 
 export interface ClaudeCall {

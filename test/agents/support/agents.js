@@ -6,6 +6,7 @@ import { runCommand } from "../../cli/command.js";
 import { startProgram } from "../../support/program.js";
 import { makeScratch, SYSTEM_NODE } from "../../support/scratch.js";
 import { Terminal } from "../../support/terminal.js";
+import { prepareCodexDaemon } from "./codex-daemon.js";
 import { installedProgram } from "./install.js";
 import { startAgentModel } from "./model.js";
 
@@ -39,7 +40,7 @@ const AGENTS = {
       ".codex/config.toml": `model = "scripted"
 model_provider = "mock"
 check_for_update_on_startup = false
-features = { daemon_auto_start = false, daemon_updates = false, plugins = false, apps = false }
+features = { plugins = false, apps = false }
 analytics = { enabled = false }
 feedback = { enabled = false }
 
@@ -52,7 +53,9 @@ wire_api = "responses"
 [projects.${JSON.stringify(cwd)}]
 trust_level = "trusted"
 `,
+      ".codex/app-server-daemon/settings.json": { updater: { autoUpdateEnabled: false }, shutdownGraceSeconds: 0 },
     }),
+    prepare: prepareCodexDaemon,
   },
   gemini: {
     headless: ["-p", PROMPT],
@@ -109,7 +112,7 @@ function linkPrograms(bin, name) {
 
 /** Puts an agent on the scratch's PATH, with a model of its own. Several agents can share a scratch. */
 export async function addAgent(name, scratch = makeScratch()) {
-  const { headless, ready, env, files } = AGENTS[name];
+  const { headless, ready, env, files, prepare } = AGENTS[name];
   const model = await startAgentModel();
   const bin = join(scratch.root, "bin");
   linkPrograms(bin, name);
@@ -117,6 +120,7 @@ export async function addAgent(name, scratch = makeScratch()) {
   for (const [path, content] of Object.entries(files(model.origin, scratch.cwd))) {
     scratch.write(join(scratch.env.HOME, path), content);
   }
+  prepare?.(scratch);
   const options = (more) => ({ cwd: scratch.cwd, ...more, env: { ...scratch.env, ...more?.env } });
   const start = (args, more) => startProgram(join(bin, name), args, { input: "", ...options(more) });
 

@@ -84,7 +84,9 @@ describe("the server's entry", () => {
       .flatMap((layer) => readdirSync(join(ROOT, layer), { recursive: true }).map((file) => join(ROOT, layer, file)))
       .filter((file) => file.endsWith(".ts"))
       .flatMap((file) => readFileSync(file, "utf8").match(/(?<=env\.|")ASK_SIDECAR_\w+/g) ?? []);
-    expect(new Set(codexEntry(home).env_vars)).toEqual(new Set([...read, "XDG_STATE_HOME", "XDG_CONFIG_HOME"]));
+    expect(new Set(codexEntry(home).env_vars)).toEqual(
+      new Set([...read, "XDG_STATE_HOME", "XDG_CONFIG_HOME", "CODEX_HOME"]),
+    );
   });
 
   it("takes over one written by hand, and keeps the user's keys, choices and longer time-out", async () => {
