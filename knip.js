@@ -11,6 +11,7 @@ export default {
         "{protocol/index,server/main,cli/main,launcher/{cli,asking,start,lazy-unicode},client-pi/ask-sidecar,client-pi/extension,editors/vscode/src/extension}.ts!",
         // The build loads these by their paths.
         "client-web/page.tsx!",
+        "cli/agents/opencode/plugin.ts!",
         "{protocol/schemas/methods,server/journal/format,client-pi/settings-schema,protocol/settings/shared-schema}.ts!",
         "editors/vscode/package.mjs",
         "test/**/*.test.js",
@@ -29,6 +30,8 @@ export default {
     "@juicesharp/rpiv-ask-user-question",
     // Tests must meet the copy that pi brings.
     "@mariozechner/pi-agent-core",
+    // opencode hands it to its plugins.
+    "solid-js",
     // In editors/vscode/package.json.
     "@vscode/vsce",
     "vscode",

@@ -54,6 +54,13 @@ const bundles = [
     minifySyntax: true,
   },
   { ...common, plugins: [leanLibraries], entryPoints: ["launcher/start.ts"], outfile: "dist/start.cjs", minify: true },
+  {
+    ...common,
+    format: "esm",
+    entryPoints: ["cli/agents/opencode/plugin.ts"],
+    outfile: "dist/opencode-plugin.js",
+    external: ["solid-js"],
+  },
   askingBundle(common),
   {
     // A function of `require`, so that client-pi/ask-sidecar.ts can hand in the running pi's own modules.

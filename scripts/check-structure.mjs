@@ -15,6 +15,7 @@ const LAYERS = {
   "client/": SHARED,
   "client-pi/": [...SHARED, "@mariozechner/pi-", "zod"],
   "cli/agents/setup/": [...SHARED, "cli/", "@decimalturn/toml-patch", "jsonc-parser"],
+  "cli/agents/opencode/": [...SHARED, "cli/", "solid-js"],
   "cli/": [...SHARED, "@mariozechner/pi-tui", "@modelcontextprotocol/server", "commander", "open", "uqr", "ws"],
   "launcher/": [...SHARED, "cli/", "server/serve.ts"],
   "client-web/": ["protocol/", "preact", "prismjs", "vscode-jsonrpc/browser"],

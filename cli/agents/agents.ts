@@ -18,5 +18,5 @@ export const AGENT_FOLDERS: Record<AgentName, AgentFolder> = {
   claude: { setup: () => import("./claude/setup.ts"), hook: () => import("./claude/hook.ts") },
   codex: { setup: () => import("./codex/setup.ts"), hook: () => import("./codex/hook.ts") },
   gemini: { setup: () => import("./gemini/setup.ts") },
-  opencode: { setup: () => import("./opencode/setup.ts") },
+  opencode: { setup: () => import("./opencode/setup.ts"), hook: () => import("./opencode/hook.ts") },
 };

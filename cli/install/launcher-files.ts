@@ -9,7 +9,13 @@ import { shellQuoted } from "../../protocol/shell-quoted.ts";
 import { renamePatientlySync } from "../../protocol/state-folder/retries.ts";
 import { writeStoredAtOnce } from "../../protocol/state-folder/stored-file.ts";
 
-export const LAUNCHER_FILES = { command: "ask-sidecar", start: "start.cjs", pi: "pi", record: "installed.json" };
+export const LAUNCHER_FILES = {
+  command: "ask-sidecar",
+  start: "start.cjs",
+  pi: "pi",
+  opencode: "opencode-plugin.js",
+  record: "installed.json",
+};
 /** As a shell's for a command that it can't find. */
 export const GONE_CODE = 127;
 
@@ -75,8 +81,8 @@ function keepSpare(folder: string, copy: string): void {
 export function writeLauncher(folder: string, installed: Installed): void {
   const write = (name: string, content: string | object, mode?: number): void =>
     writeStoredAtOnce(join(folder, name), content, mode);
-  const { command, start, pi } = LAUNCHER_FILES;
-  write(start, readFileSync(join(installed.copy, "dist", start)));
+  const { command, start, pi, opencode } = LAUNCHER_FILES;
+  for (const name of [start, opencode]) write(name, readFileSync(join(installed.copy, "dist", name)));
   if (process.platform !== "win32") write(command, commandScript(folder, installed.node), 0o700);
   write(`${pi}/ask-sidecar.ts`, PI_EXTENSION);
   write(`${pi}/package.json`, { name: PACKAGE_NAME, private: true, pi: { extensions: ["./ask-sidecar.ts"] } });

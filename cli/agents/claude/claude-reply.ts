@@ -21,7 +21,7 @@ const listItem = (text: string): string => (/, |"/.test(text) ? JSON.stringify(t
 
 const imageLines = (images: Image[] = []): string[] => images.map(({ path }) => `Attached image: ${path}`);
 
-function entryFor(answer: Answer, question: ClaudeQuestion): { answer: string; notes: string[] } {
+export function entryFor(answer: Answer, question: ClaudeQuestion): { answer: string; notes: string[] } {
   const choices = choicesIn(answer, question);
   const texts = choices.map(({ text }) => text).filter(Boolean);
   const notes = choices.flatMap(({ text, note }) => {
@@ -38,7 +38,7 @@ function entryFor(answer: Answer, question: ClaudeQuestion): { answer: string; n
 }
 
 /** Claude has no field for a note to the assistant, so it follows the notes of the last question. */
-function closingNotes({ message, images }: Details): string[] {
+export function closingNotes({ message, images }: Details): string[] {
   const lines = [...(message ? [message] : []), ...imageLines(images)];
   return lines.length > 0 ? [`On the questions as a whole: ${lines.join("\n")}`] : [];
 }
