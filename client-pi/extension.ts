@@ -10,6 +10,7 @@ import { Session } from "./session.ts";
 import { loadSettings } from "./settings.ts";
 import { offerTool } from "./tool/definition.ts";
 import { registerRenderers } from "./transcript/renderers.ts";
+import { listOtherDialogs } from "./waits/other-dialogs.ts";
 
 /** Long enough for pi to have painted its first screen. */
 const START_DELAY_MS = 200;
@@ -33,6 +34,7 @@ export function activate(pi: ExtensionAPI, sidecarScript: string, entry: string)
   let current: Session | undefined;
   const toolRenderers = registerRenderers(pi, toolName, () => current?.screen?.isPanelOpen ?? false);
   registerCommands(pi, () => current);
+  listOtherDialogs(pi, sidecarScript);
 
   pi.on("session_start", async (_, ctx) => {
     const replacesAnother = ctx.hasUI && (await shared.stopOtherVersions());

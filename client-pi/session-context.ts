@@ -5,6 +5,7 @@ import { AskTracker } from "../client/sidecar/ask-tracker.ts";
 import { cleanText } from "../protocol/clean-text.ts";
 import { summarise } from "../protocol/result/summary.ts";
 import type { Details } from "../protocol/schemas/details.ts";
+import { watchIdleness } from "./compat/pi-idle.ts";
 import { hasTerminal, newApi } from "./compat/pi-versions.ts";
 import type { Settings } from "./settings-schema.ts";
 import { append, asSeenInPi, recordOf, storedResults } from "./transcript/entries.ts";
@@ -19,6 +20,7 @@ export class SessionContext {
   readonly ctx: ExtensionContext;
   readonly settings: Settings;
   readonly hasTerminal: boolean;
+  readonly mayStartTurn: () => boolean;
   readonly asks = new AskTracker();
   protected readonly ending = new AbortController();
   /** Once it aborts, `pi` and `ctx` throw when used, and the user is told nothing more. */
@@ -31,6 +33,7 @@ export class SessionContext {
     this.ctx = ctx;
     this.settings = settings;
     this.hasTerminal = hasTerminal(ctx);
+    this.mayStartTurn = watchIdleness(pi, ctx);
     pi.on("message_start", () => void this.#recordNotices.splice(0));
   }
 

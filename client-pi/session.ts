@@ -12,6 +12,7 @@ import { SessionContext } from "./session-context.ts";
 import type { Settings } from "./settings-schema.ts";
 import { lastReply, originOf } from "./transcript/conversation.ts";
 import { append, isAutoOn } from "./transcript/entries.ts";
+import { ReplyRow } from "./waits/reply-row.ts";
 
 /** One session of pi, from its start to its end, and the parts that last as long. Each part has its own hooks in pi. */
 export class Session extends SessionContext {
@@ -21,6 +22,7 @@ export class Session extends SessionContext {
   readonly router: Router;
   readonly outbox = new Outbox(this);
   readonly pending: PendingQuestions;
+  readonly replyRow: ReplyRow = new ReplyRow(this);
   /** None until this session has used its own sidecar. */
   screen: PiScreen | undefined;
   #branch = new AbortController();

@@ -4,6 +4,7 @@ import { extractionPrompt } from "../../protocol/call/tool.ts";
 import { askAndSend } from "../recovery/outside-tool-calls.ts";
 import type { Session } from "../session.ts";
 import { askModel, lastReply } from "../transcript/conversation.ts";
+import { ownDialog } from "../waits/other-dialogs.ts";
 
 const WAITING = "Looking for questions in the last reply…";
 
@@ -14,12 +15,13 @@ async function extract(session: Session, reply: string): Promise<string | undefi
   const signal = AbortSignal.any([branchLeft, cancel.signal]);
   let closeLoader = (): void => {};
   if (session.hasTerminal) {
-    void ctx.ui.custom<void>((tui, theme, _keys, done) => {
+    const loading = ctx.ui.custom<void>((tui, theme, _keys, done) => {
       closeLoader = done;
       const loader = new BorderedLoader(tui, theme, WAITING);
       loader.onAbort = () => cancel.abort();
       return loader;
     });
+    void ownDialog(loading);
   } else {
     session.tell(WAITING);
   }
@@ -47,5 +49,6 @@ export async function answer(session: Session): Promise<void> {
   }
   // The user asked for this questionnaire, so neither auto mode nor a time-out may answer it.
   const call = { questions: reading.call.questions, requiresHuman: true };
+  session.replyRow.withdraw();
   await askAndSend(session, { key: crypto.randomUUID(), call });
 }

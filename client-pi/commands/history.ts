@@ -1,4 +1,5 @@
 // `/ask-user history`: a list that scrolls where the panel is used, and pages of pi's `select` elsewhere.
+
 import {
   DynamicBorder,
   getMarkdownTheme,
@@ -13,6 +14,7 @@ import { outlineOf } from "../../protocol/result/outline.ts";
 import { summarise } from "../../protocol/result/summary.ts";
 import type { Session } from "../session.ts";
 import { pastCalls } from "../transcript/calls.ts";
+import { ownDialog } from "../waits/other-dialogs.ts";
 import { reopenCall } from "./reopen.ts";
 
 type Purpose = "show" | "reopen";
@@ -97,7 +99,7 @@ export async function showHistory(session: Session): Promise<void> {
   if (history.length === 0) return tell("Nothing has been asked on this branch yet.");
   const lines = history.map(({ line }) => line);
   if (!ctx.hasUI) return tell(lines.join("\n"));
-  const picked = await (hasTerminal && settings.panel ? pickFromList : pickFromPages)(session, lines);
+  const picked = await ownDialog((hasTerminal && settings.panel ? pickFromList : pickFromPages)(session, lines));
   const call = picked && history[picked.index];
   if (!call || branchLeft.aborted) return;
   const { headline, details } = call;

@@ -3,6 +3,7 @@ import { runDemo } from "../../client/demo.ts";
 import { messageOf } from "../../protocol/wire/errors.ts";
 import { howToOpen } from "../screen/pi-queue.ts";
 import type { Session } from "../session.ts";
+import { ownDialog } from "../waits/other-dialogs.ts";
 import { answer } from "./answer.ts";
 import { showHistory } from "./history.ts";
 import { openPending, reopen } from "./reopen.ts";
@@ -30,7 +31,7 @@ async function pickMode(session: Session): Promise<void> {
   if (!session.ctx.hasUI) return showMode(session);
   // The present mode comes first, so that a stray Enter changes nothing.
   const options = session.autoMode.isOn ? [AUTO, MANUAL] : [MANUAL, AUTO];
-  const picked = await session.ctx.ui.select("Who answers the model's questions?", options);
+  const picked = await ownDialog(session.ctx.ui.select("Who answers the model's questions?", options));
   if (picked && options.includes(picked) && !session.ended.aborted) setMode(session, picked === AUTO);
 }
 

@@ -42,6 +42,27 @@ export function addToSystemPrompt(event: BeforeAgentStartEvent, text: string): {
 
 export const isNewLine = (ctx: ExtensionContext): boolean => "mode" in ctx;
 
+export interface NewEvents {
+  agent_settled: { aborted: boolean };
+  ui_prompt_start: { kind: string; title?: string };
+  ui_prompt_end: object;
+}
+
+/** The old line accepts a handler for an event that it lacks, and never calls it. */
+export function onNewEvent<Name extends keyof NewEvents>(
+  pi: ExtensionAPI,
+  name: Name,
+  handler: (event: NewEvents[Name], ctx: ExtensionContext) => void,
+): void {
+  (pi as unknown as { on(name: string, handler: unknown): void }).on(name, handler);
+}
+
+/** The old line only tells of the end of a run, which a retry or a compaction may follow. */
+export function onTurnOver(pi: ExtensionAPI, ctx: ExtensionContext, handler: () => void): void {
+  if (isNewLine(ctx)) onNewEvent(pi, "agent_settled", ({ aborted }) => aborted || handler());
+  else pi.on("agent_end", handler);
+}
+
 /** The old line replaces an open dialog with the next one, and closing either brings the editor back. */
 export const stacksDialogs = (ctx: ExtensionContext): boolean => isNewLine(ctx);
 

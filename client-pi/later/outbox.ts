@@ -4,7 +4,6 @@ import { isRecord } from "../../protocol/plain-data.ts";
 import { messageFor } from "../../protocol/result/result.ts";
 import { plainLine } from "../../protocol/rich-text/plain-text.ts";
 import type { AskResult } from "../../protocol/schemas/details.ts";
-import { watchIdleness } from "../compat/pi-idle.ts";
 import { isNewLine } from "../compat/pi-versions.ts";
 import { LOOK_MS } from "../screen/banner.ts";
 import type { SessionContext } from "../session-context.ts";
@@ -38,7 +37,6 @@ export function deliveryOf(message: Message): string | undefined {
 /** Holds each result until the last moment, because pi drops what it has queued when a turn is aborted. */
 export class Outbox {
   readonly #session: SessionContext;
-  readonly #isIdle: () => boolean;
   #letters: Letter[] = [];
   /** In pi's queue, and not yet in its session. */
   #queued: Letter | undefined;
@@ -47,7 +45,6 @@ export class Outbox {
   constructor(session: SessionContext) {
     const { pi, ctx } = session;
     this.#session = session;
-    this.#isIdle = watchIdleness(pi, ctx);
     // Old pi lets a turn run on after its session has ended, when a context can't be read.
     const mayHandOver = (): boolean => this.#letters.length > 0 && !ctx.signal?.aborted;
     const steer = (): Promise<void> | undefined => (mayHandOver() ? this.#steer() : undefined);
@@ -125,7 +122,7 @@ export class Outbox {
 
   async #sendIfIdle(): Promise<void> {
     await this.#ready();
-    if (this.#letters.length === 0 || !this.#isIdle()) {
+    if (this.#letters.length === 0 || !this.#session.mayStartTurn()) {
       // An answer is not in the transcript until it is sent, so without a notice it would seem lost.
       for (const letter of this.#letters) if (++letter.waits === 2) this.#session.tell(heldNotice(letter.result));
       return this.#lookIn(LOOK_MS);

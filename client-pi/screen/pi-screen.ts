@@ -16,6 +16,7 @@ import { tuiOf } from "../compat/pi-tui.ts";
 import type { SessionContext } from "../session-context.ts";
 import { askModel, recentConversation } from "../transcript/conversation.ts";
 import { SCREEN_NAME } from "../transcript/entries.ts";
+import { ownDialog } from "../waits/other-dialogs.ts";
 import { LOOK_MS, type PiTerminal } from "./banner.ts";
 import { type Dialog, DialogGuard } from "./dialog-guard.ts";
 import { PiQueue } from "./pi-queue.ts";
@@ -169,8 +170,8 @@ export class PiScreen implements AttachedScreen {
     const { ctx } = this.#session;
     return {
       name: "pi's client",
-      select: (title, options) => ctx.ui.select(title, options, { signal }),
-      input: (title, placeholder) => ctx.ui.input(title, placeholder, { signal }),
+      select: (title, options) => ownDialog(ctx.ui.select(title, options, { signal })),
+      input: (title, placeholder) => ownDialog(ctx.ui.input(title, placeholder, { signal })),
       fits: (text) => fitsInDialog(tuiOf(ctx), text),
       showAbove: (text) => this.#dialogGuard?.showAbove(text),
     };

@@ -6,6 +6,7 @@ import type { ShownView } from "../../client/sidecar/shown-view.ts";
 import { cleanLine, clip } from "../../protocol/clean-text.ts";
 import { focusIn, isSuspended } from "../compat/pi-tui.ts";
 import { blockedOn, newApi, stacksDialogs } from "../compat/pi-versions.ts";
+import { ownDialog } from "../waits/other-dialogs.ts";
 import { isUserBusy, LOOK_MS, type PiTerminal, showBanner } from "./banner.ts";
 import type { PiQueue } from "./pi-queue.ts";
 
@@ -128,10 +129,12 @@ function mount({ ctx, tui, shown, failed }: ShowOptions, panel: Panel, outOfSigh
   // Nobody waits for the answer to a pending one.
   const blocked = shown.view.pending ? undefined : blockedOn(clip(cleanLine(shown.view.title), 120));
   const show = async (): Promise<void> =>
-    ui.custom<void>((_tui, _theme, _keys, close) => {
-      done = close;
-      return component;
-    }, blocked);
+    ownDialog(
+      ui.custom<void>((_tui, _theme, _keys, close) => {
+        done = close;
+        return component;
+      }, blocked),
+    );
   show().then(() => fail("pi did not show it"), fail);
   return { followZoom, remove };
 }

@@ -17,7 +17,7 @@ const TASK_CHARACTERS = 36;
 const messagesOf = ({ sessionManager }: ExtensionContext) =>
   sessionManager.getBranch().flatMap((entry) => (entry.type === "message" ? [entry.message] : []));
 
-function textOf(message: Message | undefined): string {
+export function textOf(message: Message | undefined): string {
   const content = message?.role === "user" || message?.role === "assistant" ? message.content : "";
   return typeof content === "string" ? content : content.map((part) => ("text" in part ? part.text : "")).join("\n");
 }
@@ -25,6 +25,12 @@ function textOf(message: Message | undefined): string {
 /** The text of the last message in which the model said anything. */
 export const lastReply = (ctx: ExtensionContext): string | undefined =>
   textOf(messagesOf(ctx).findLast((it) => it.role === "assistant" && textOf(it).trim())).trim() || undefined;
+
+/** The text with which the model ended the last turn. A turn that failed or was aborted has none. */
+export function closingMessage(ctx: ExtensionContext): string | undefined {
+  const last = messagesOf(ctx).at(-1);
+  return last?.role === "assistant" && last.stopReason === "stop" ? textOf(last) : undefined;
+}
 
 /** How a pi is named on another's screen. With no name, its task tells it from its siblings. */
 export function originOf(pi: ExtensionAPI, ctx: ExtensionContext): Origin {
