@@ -17,6 +17,6 @@ export const AGENT_FOLDERS: Record<AgentName, AgentFolder> = {
   pi: { setup: () => import("./pi/setup.ts") },
   claude: { setup: () => import("./claude/setup.ts"), hook: () => import("./claude/hook.ts") },
   codex: { setup: () => import("./codex/setup.ts"), hook: () => import("./codex/hook.ts") },
-  gemini: { setup: () => import("./gemini/setup.ts") },
+  gemini: { setup: () => import("./gemini/setup.ts"), hook: () => import("./gemini/hook.ts") },
   opencode: { setup: () => import("./opencode/setup.ts"), hook: () => import("./opencode/hook.ts") },
 };

@@ -1,7 +1,19 @@
 import { join } from "node:path";
+import { launcherCommand } from "../../install/launcher.ts";
 import { type AgentSetup, commandAndArgs, DAY_MS, folderIn } from "../setup/agent-setup.ts";
+import { hooksRule } from "../setup/hooks-rule.ts";
 import { json } from "../setup/json-text.ts";
-import { atLeast, unlessSet } from "../setup/rules.ts";
+import { atLeast, type SettingRule, unlessSet, valueAt } from "../setup/rules.ts";
+import { hookCommand } from "./hook-command.ts";
+
+/** Gemini knows a hook by its name, which it also shows to the user. */
+const HOOK_NAME = "ask-sidecar";
+const HOOK_TIMEOUT_MS = 5000;
+
+function promptHook(): SettingRule {
+  const hook = { timeout: HOOK_TIMEOUT_MS, fields: { name: HOOK_NAME, command: hookCommand(launcherCommand()[0]) } };
+  return [["hooks", "Notification"], hooksRule("gemini", [hook], (it) => valueAt(it, ["name"]) === HOOK_NAME)];
+}
 
 export default {
   choices: [],
@@ -11,5 +23,7 @@ export default {
     ],
     key: "mcpServers",
     fields: (command) => ({ ...commandAndArgs(command), timeout: atLeast(DAY_MS), trust: unlessSet(true) }),
+    // On Windows, Gemini would start PowerShell before each prompt, and show the prompt that much later.
+    beside: process.platform === "win32" ? [] : [promptHook()],
   },
 } satisfies AgentSetup;

@@ -146,7 +146,7 @@ describe("a file stays untouched, and the lines to add are printed,", () => {
 
     const fresh = makeHome();
     await fresh.setup(name);
-    expect(stderr).toContain(fresh.read(FILES[name]).replace(fresh.path(""), home.path("")));
+    expect(stderr).toContain(fresh.read(FILES[name]).replaceAll(fresh.path(""), home.path("")));
   });
 
   it("while the agent's other file is changed, and a second run does the rest", async () => {
