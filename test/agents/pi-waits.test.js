@@ -16,7 +16,7 @@ import { until } from "../support/until.js";
 import { waitForPanel } from "../support/waits.js";
 import { listed, waitForKinds } from "./support/waits.js";
 
-const GATE = join(ROOT, "test/agents/support/pi-gate.ts");
+const GATE = join(ROOT, "test/client-pi/fixtures/gate.ts");
 const QUESTION = "The tests pass.\n\nShall I push the branch?";
 const SETTINGS = { compaction: { keepRecentTokens: 1 }, retry: { baseDelayMs: 10 } };
 
