@@ -178,6 +178,7 @@ export class InboxScreen {
   #newList(key?: string): WaitingList {
     const { screen, waiting } = this;
     const open = (picked: string): void => {
+      if (this.#way.hasEnter) return;
       this.#selfOpened = undefined;
       this.#worksThroughList = true;
       if (picked === waiting.openKey) {

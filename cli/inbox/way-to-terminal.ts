@@ -51,6 +51,11 @@ export class WayToTerminal {
     this.#options = options;
   }
 
+  /** An Enter that came in one burst with the first has already passed `takes`, and must not open the row either. */
+  get hasEnter(): boolean {
+    return this.#going !== undefined || this.#notice !== undefined;
+  }
+
   noticeFor(key: string | undefined): string | undefined {
     return this.#notice?.key === key ? this.#notice?.text : undefined;
   }

@@ -13,6 +13,7 @@ import {
 } from "../../protocol/result/waiting-words.ts";
 import { plainLine } from "../../protocol/rich-text/plain-text.ts";
 import type { PastQuestionnaire } from "../../protocol/schemas/journal.ts";
+import type { Closing } from "../../protocol/schemas/waiting.ts";
 import { storedLogs } from "../link/stored-logs.ts";
 import { noticePermission } from "../list/desktop-notices.ts";
 import { useListFocus } from "../list/focus.ts";
@@ -26,6 +27,11 @@ import { questionLink } from "../state/route.ts";
 import { givenIn, LINE_CHARACTERS, lookOf, NOT_TAKEN } from "./ending-looks.ts";
 import { MissedList } from "./missed.tsx";
 import { OfflineMark } from "./offline-mark.tsx";
+
+function whyGone(row: PlacedRow, closing: Closing): string {
+  if (closing.ending === "declined" && isDismissible(row)) return "Dismissed";
+  return closing.answeredOn ? whatHappened(closing) : lookOf(closing).title;
+}
 
 function WaitingRow({
   state,
@@ -43,7 +49,7 @@ function WaitingRow({
   isStored: boolean;
 }): JSX.Element {
   const { id, asker, folder, question, questions, closing, kind } = row;
-  const urgency = row.readOnly ? READ_ONLY_MARK : urgencyOf(row);
+  const urgency = urgencyOf(row);
   const run = runOf(row, state.rows ?? []);
   const hasButton = !closing && isDismissible(row);
   return (
@@ -60,11 +66,12 @@ function WaitingRow({
           <time>{ageOf(row, now)}</time>
         </span>
         <span class="asked" dir="auto">
-          <RichLine text={question} />
+          {/* Marks in a command are part of the command. */}
+          {kind === "approval" ? question : <RichLine text={question} />}
         </span>
         <span class="facts">
           {closing ? (
-            <span>{closing.answeredOn ? whatHappened(closing) : lookOf(closing).title}</span>
+            <span>{whyGone(row, closing)}</span>
           ) : (
             <>
               <span title={folder}>{project}</span>
@@ -78,6 +85,11 @@ function WaitingRow({
             </>
           )}
         </span>
+        {row.readOnly && (
+          <span class="facts">
+            <span>{!closing && <span class="pill urgent">{READ_ONLY_MARK}</span>}</span>
+          </span>
+        )}
       </a>
       {hasButton && (
         <button type="button" class="action" onClick={() => state.dismissRow(id)}>

@@ -14,13 +14,17 @@ test.each(DEVICES)(
     await page.reload();
     await page.sees("Shall I push?");
     expect(new URL(page.url()).hash).toBe("");
-    const readOnly = await reportTo(scratch, approval("rm -rf build", { readOnly: "needsFlag" }), from("Codex", "a"));
+    const readOnly = await reportTo(
+      scratch,
+      approval("rm -rf build `pwd`", { readOnly: "needsFlag" }),
+      from("Codex", "a"),
+    );
     await page.sees("rm -rf build");
     await reportTo(scratch, { kind: "plan", plan: "# Split the orders table" }, from("Codex", "b"));
     await page.sees("Split the orders table");
     const rows = page.locator(".rows > li");
     expect(await rows.allTextContents()).toEqual([
-      expect.stringMatching(/^approvalCodex.*run \w+.*answer in agentDismiss$/),
+      expect.stringMatching(/^approvalCodex.*`pwd`.*run \w+.*answer in agentDismiss$/),
       expect.stringMatching(/^planCodex.*run \w+$/),
       expect.stringMatching(/^replypi.*shopDismiss$/),
     ]);

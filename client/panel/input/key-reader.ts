@@ -22,7 +22,7 @@ import {
   liveActions,
   typingOpensEditor,
 } from "./keys.ts";
-import { isPastedBreak, type Keystroke, typedIn } from "./keystrokes.ts";
+import { isKey, isPastedBreak, type Keystroke, typedIn } from "./keystrokes.ts";
 import { keepsToShortcuts, runWith, type ShortcutRun, stillRunning } from "./shortcut-run.ts";
 import { UNREAD, wouldAllow } from "./unread-input.ts";
 
@@ -71,6 +71,7 @@ export class KeyReader {
   readonly #open: OpenField;
   #unreported: "touch" | "nothing" | undefined;
   #run: ShortcutRun<Before> | undefined;
+  #wasEscape = false;
   readonly #labels = new Latest<string[]>();
   /** What could not be added to the answer. It stays in view while the person types on. */
   #failure: { notice: string; at: number } | undefined;
@@ -153,9 +154,16 @@ export class KeyReader {
     const { shown, drawing, keyboard, changed } = this.#options;
     const run = stillRunning(this.#run, stroke.at);
     const text = typedIn(stroke);
+    const isEscapeAndG = this.#wasEscape && text === "g" && !this.field && !drawing.waitingList;
+    this.#wasEscape = isKey(stroke, "escape");
     this.#run = undefined;
     if (stroke.isText && !this.field) {
       keyboard.keep([stroke]);
+    } else if (isEscapeAndG && drawing.keyConditions.lists === "always") {
+      // Esc has only closed a text box, but `g` is meant for the inbox's list. More text undoes this, as after `w`.
+      this.#run = runWith(undefined, text, stroke.at, this.#before());
+      this.#redraw({ kind: "list" });
+      this.#options.drawing.waitingList?.take(stroke);
     } else if (isPastedBreak(stroke) && isLastStep(shown.view) && !drawing.waitingList) {
       this.notify(PASTED_BREAK);
     } else if (text !== undefined && !stroke.isText && this.#beginsPhrase(stroke, text, run)) {

@@ -2,9 +2,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { KEY_TIMES } from "../../../protocol/key-times.ts";
-import { waitForKinds } from "../../agents/support/waits.js";
+import { listed, waitForKinds } from "../../agents/support/waits.js";
+import { NAME } from "../../server/calls.js";
 import { approval, reportTo } from "../../server/waits/agent-waits.js";
-import { waitForPanel } from "../../support/waits.js";
+import { READING_MS, waitForPanel } from "../../support/waits.js";
 import { runCommand } from "../command.js";
 import { askFromHosts, openInbox, openRow, yesOrNo } from "./open-inbox.js";
 
@@ -100,4 +101,39 @@ test("Ctrl+X dismisses a reply or a read-only row, and neither an approval nor t
   await inbox.waitFor(/1 waiting.*Ctrl\+X dismiss/s);
   inbox.press("ctrl+x");
   expect(await untouched.asked).toMatchObject({ details: { ending: "declined" } });
+});
+
+test.each([
+  ["an approval", (scratch) => reportTo(scratch, approval("make")), "Allow Bash?"],
+  ["a read-only approval", (scratch) => reportTo(scratch, approval("make", { readOnly: "needsFlag" })), "Allow Bash?"],
+  ["a question with only a text box", (scratch) => askFromHosts(scratch, { api: NAME }), NAME.question],
+])("Esc, g and Enter at %s say where it is, and answer nothing", async (_, ask, question) => {
+  const inbox = await openInbox();
+  await ask(inbox.scratch);
+  await waitForPanel(inbox, question);
+  inbox.press("esc");
+  await inbox.waitFor(/g go to terminal|Esc list/);
+  await sleep(READING_MS);
+  inbox.burst("g\r\r");
+  await inbox.waitFor(/1 waiting.*(?:has no terminal that is known here|is in \/dev)/s);
+  expect(await listed(inbox.scratch)).toHaveLength(1);
+  expect(inbox.screen()).toContain("g go to terminal");
+});
+
+test("a word that starts with `wg` is still the person's answer", async () => {
+  const inbox = await openInbox();
+  const { taken } = await reportTo(inbox.scratch, approval("curl"));
+  await waitForPanel(inbox, "Allow Bash?");
+  inbox.type("wget is safer\r");
+  expect(await taken()).toEqual({ kind: "deny", reason: "wget is safer" });
+});
+
+test("a word that starts with `g`, after Esc has closed the text box, is the person's answer", async () => {
+  const inbox = await openInbox();
+  const { api } = await askFromHosts(inbox.scratch, { api: NAME });
+  await waitForPanel(inbox, NAME.question);
+  inbox.press("esc");
+  await inbox.waitFor("Esc list");
+  inbox.type("green\r");
+  expect((await api.asked).result.answers[0].custom).toBe("green");
 });
