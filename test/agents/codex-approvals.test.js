@@ -10,7 +10,7 @@ const TOKEN = "sk-abcdefghijklmnopqrstuvwxyz123456";
 const PATCH = `apply_patch <<'EOF'
 *** Begin Patch
 *** Add File: new.txt
-+fresh words
++fresh words ${TOKEN}
 *** Update File: old.txt
 *** Move to: moved.txt
 @@
@@ -49,7 +49,9 @@ it("lists a command or a patch whole, passes on Allow and Deny, and withdraws wh
   scratch.write("project/old.txt", "before\n");
   model.call("exec_command", { cmd: PATCH });
   await terminal.provoke("approval");
-  expect(await answer(/new\.txt.*fresh words.*old\.txt.*Move to.*moved\.txt.*-before.*\+after/s, "y")).toBe(true);
+  expect(await answer(/new\.txt.*fresh words sk-abc.*old\.txt.*Move to.*moved\.txt.*-before.*\+after/s, "y")).toBe(
+    true,
+  );
   await until(() => existsSync(join(scratch.cwd, "moved.txt")));
   expect(read("moved.txt")).toBe("after\n");
 
@@ -94,7 +96,7 @@ it("has one adapter for all terminals, which comes back when killed, and lists n
   const { scratch, model, rows, answer, running } = codex;
   const first = await codex.open();
   const second = await codex.open();
-  const nativeOf = ({ pid }) => descendants(pid).find((each) => commandOf(each).endsWith("bin/codex"));
+  const nativeOf = ({ pid }) => descendants(pid).find((each) => /bin\/codex( resume|$)/.test(commandOf(each)));
 
   await first.askToRun("echo > orphan");
   model.call("exec_command", escalated("echo >> second"));
@@ -125,6 +127,19 @@ it("has one adapter for all terminals, which comes back when killed, and lists n
   second.press("y");
   await until(() => existsSync(join(scratch.cwd, "unwatched")));
   signal(frozen, "SIGCONT");
+
+  // The dead terminal's request is still open, and its thread keeps that terminal's port.
+  const [, thread] = readdirSync(join(scratch.env.HOME, ".codex/sessions"), { recursive: true })
+    .sort()
+    .join()
+    .match(/-([0-9a-f-]{36})\.jsonl/);
+  const third = await codex.open(["resume", thread]);
+  await third.waitFor(APPROVAL_DIALOG);
+  // A terminal that is still starting drops keys.
+  await until(() => /› [23]\./.test(third.screen()) || third.press("down"));
+  model.call("exec_command", escalated("echo > resumed"));
+  third.press("y");
+  expect(await rows("approval")).toMatchObject([{ asker: "Codex “Step 1.”", pid: nativeOf(third) }]);
 
   await codex.start(["app-server", "daemon", "stop"]).exited;
   await waitUntilGone(frozen);

@@ -94,8 +94,9 @@ it("withdraws a reply at the next message, a new session and the end, and lists 
   expect(await codex.doctor()).not.toContain("✗");
 });
 
-it("lists our own question that opened in Codex's form, and another server's request only to read", async () => {
+it("lists our own question that opened in Codex's form, and other requests only to read", async () => {
   const codex = await setUpCodex({ flags: ["--approvals", "--no-prefer-inbox"] });
+  codex.changeConfig((text) => text.replace("features = { ", "features = { request_permissions_tool = true, "));
   const { scratch, model, rows, answer } = codex;
   const terminal = await codex.open();
   const call = { questions: [{ tab: "Go", question: "Deploy now?", options: ["Now", "Later"] }] };
@@ -117,9 +118,21 @@ it("lists our own question that opened in Codex's form, and another server's req
 
   model.call("codex_tui.create_thread", { prompt: "Look into the cache." });
   await terminal.provoke("approval");
+  model.call("request_permissions", { permissions: { network: { enabled: true } } });
   await codex.inInbox(/MCP server codex_tui.*Look into the cache.*Answer in Codex/s, () => {});
   terminal.press("esc");
-  await rows();
+  await terminal.waitFor("Would you like to grant these permissions?");
+  await codex.inInbox(/more permissions.*"network".*Answer in Codex/s, () => {});
+  model.say("Shall I go on?");
+  terminal.press("d");
+  await rows("reply");
+
+  // A side chat does not leave the conversation beside it.
+  await terminal.send("/side");
+  await terminal.waitFor("│›");
+  model.call("exec_command", escalated("echo > aside"));
+  await terminal.send("By the way");
+  await rows("reply", "approval");
 });
 
 it("leaves a Codex without its daemon as it is, and has doctor say what is missing", async () => {

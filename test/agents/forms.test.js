@@ -132,7 +132,7 @@ it("Codex's form keeps its order, and Enter alone chooses nothing; with an inbox
   await terminal.waitFor("11 questions");
   await sleep(ATTENDED_MS);
   const inbox = await openInbox(scratch);
-  model.call(OUR_TOOL, { questions: [CACHE] });
+  model.callAfter("One more thing.", OUR_TOOL, { questions: [CACHE] });
   const titles = [
     "Tab 1",
     "Tab 1: Type something.",
@@ -147,6 +147,7 @@ it("Codex's form keeps its order, and Enter alone chooses nothing; with an inbox
   expect(await model.nextResult()).toEqual(skipped(many));
 
   await waitForPanel(inbox, `Codex “Ask me.” (${scratch.cwd}) asks · Cache`, { followsAnother: true });
+  expect(inbox.screen()).toContain("One more thing.");
   expect(terminal.screen()).not.toContain("Field 1/");
   inbox.press("enter");
   expect((await model.nextResult()).answers).toEqual([{ tab: "Cache", answer: "Redis" }]);

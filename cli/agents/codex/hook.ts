@@ -33,7 +33,8 @@ export default async function runAdapter(): Promise<void> {
   async function withdrawEarlier(id: string): Promise<void> {
     const earlier = [...threads.values()].filter(({ idleTerminal }) => idleTerminal);
     const thread = earlier.length > 0 && (await readThread(daemon, id));
-    if (!thread || !isConversation(thread)) return;
+    // A side chat is attached to the conversation beside it.
+    if (!thread || !isConversation(thread) || thread.attachedToThreadId) return;
     const terminal = await terminalOfThread(daemon, thread);
     for (const each of earlier) if (each.idleTerminal === terminal) each.withdrawEndedTurn();
   }
@@ -45,7 +46,8 @@ export default async function runAdapter(): Promise<void> {
     if (id === undefined) return;
     if (!threads.has(id) && (isLoaded || method === "thread/started")) {
       watch(id);
-      withdrawEarlier(id).catch(failed);
+      // The daemon may not be ready to tell of a new thread. An earlier row then leaves when its thread is unloaded.
+      withdrawEarlier(id).catch(() => {});
     }
     threads.get(id)?.hear(message);
     if (method === "thread/status/changed" && !isLoaded && threads.delete(id)) endIfUnneeded();

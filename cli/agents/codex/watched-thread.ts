@@ -63,7 +63,8 @@ export class WatchedThread {
   constructor(daemon: Daemon, id: string, failed: (error: unknown) => void) {
     this.#daemon = daemon;
     this.#id = id;
-    this.#failed = failed;
+    // The daemon refuses a request about a thread that it has unloaded meanwhile.
+    this.#failed = (error) => this.#status?.type === "notLoaded" || failed(error);
   }
 
   /** The terminal that this thread's ended turn is listed for. */

@@ -23,7 +23,8 @@ export function prepareCodexDaemon(scratch) {
     // This is a link to a socket outside the scratch.
     const link = join(home, "app-server-control/app-server-control.sock");
     const socket = lstatSync(link, { throwIfNoEntry: false })?.isSymbolicLink() && readlinkSync(link);
-    await killTrees(...processesIn(scratch));
+    const gone = killTrees(...processesIn(scratch));
     if (socket) for (const path of [socket, `${socket}.lock`]) rmSync(path, { force: true });
+    await gone;
   });
 }

@@ -49,7 +49,7 @@ export async function setUpCodex({ flags = [], settings = "" } = {}) {
   async function inInbox(shown, use) {
     const inbox = await openInbox(scratch, { rows: 60 });
     // A reply does not open by itself.
-    if ((await inbox.waitFor(/Enter open| keys/)).includes("Enter open")) await openRow(inbox, 1, shown);
+    if ((await inbox.waitFor(/Enter open| asks\b/)).includes("Enter open")) await openRow(inbox, 1, shown);
     else await waitForPanel(inbox, shown);
     await use(inbox);
     inbox.kill("SIGTERM");
