@@ -12,6 +12,7 @@ export default {
         // The build loads these by their paths.
         "client-web/page.tsx!",
         "cli/agents/opencode/plugin.ts!",
+        "cli/agents/claude/mod.ts!",
         "{protocol/schemas/methods,server/journal/format,client-pi/settings-schema,protocol/settings/shared-schema}.ts!",
         "editors/vscode/package.mjs",
         "test/**/*.test.js",

@@ -61,6 +61,14 @@ const bundles = [
     outfile: "dist/opencode-plugin.js",
     external: ["solid-js"],
   },
+  // Claude Code reads a mod's code before it runs it, and shows the user what it calls, so it is not minified.
+  {
+    ...common,
+    platform: "neutral",
+    target: "es2023",
+    entryPoints: ["cli/agents/claude/mod.ts"],
+    outfile: "dist/claude-mod.js",
+  },
   askingBundle(common),
   {
     // A function of `require`, so that client-pi/ask-sidecar.ts can hand in the running pi's own modules.

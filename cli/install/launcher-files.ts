@@ -8,12 +8,15 @@ import { isRecord } from "../../protocol/plain-data.ts";
 import { shellQuoted } from "../../protocol/shell-quoted.ts";
 import { renamePatientlySync } from "../../protocol/state-folder/retries.ts";
 import { writeStoredAtOnce } from "../../protocol/state-folder/stored-file.ts";
+import { claudePluginFiles } from "../agents/claude/plugin-files.ts";
+import { pathsOnPath } from "./on-path.ts";
 
 export const LAUNCHER_FILES = {
   command: "ask-sidecar",
   start: "start.cjs",
   pi: "pi",
   opencode: "opencode-plugin.js",
+  claude: "claude",
   record: "installed.json",
 };
 /** As a shell's for a command that it can't find. */
@@ -42,6 +45,20 @@ export default async function (pi) {
   if (copy) (await import(join(copy, "client-pi/ask-sidecar.ts"))).default(pi, fileURLToPath(import.meta.url));
 }
 `;
+
+/** Windows can't start a script without a shell, so there an agent starts a Node.js whose path outlasts upgrades. */
+function lastingWindowsNode(): string {
+  const { FNM_DIR } = process.env;
+  const nodes = [process.execPath, ...pathsOnPath("node.exe"), FNM_DIR && join(FNM_DIR, "aliases/default/node.exe")];
+  const lasts = (node: string): boolean => existsSync(node) && !hasVersion(node) && !node.includes("fnm_multishells");
+  return nodes.find((node) => node && lasts(node)) ?? process.execPath;
+}
+
+/** Absolute, because an agent that the Dock, an editor or a service starts has a short PATH. */
+export const commandOfLauncher = (folder: string, args: string[]): [string, ...string[]] =>
+  process.platform === "win32"
+    ? [lastingWindowsNode(), join(folder, LAUNCHER_FILES.start), ...args]
+    : [join(folder, LAUNCHER_FILES.command), ...args];
 
 export function readInstalled(folder: string): Installed | undefined {
   try {
@@ -81,11 +98,13 @@ function keepSpare(folder: string, copy: string): void {
 export function writeLauncher(folder: string, installed: Installed): void {
   const write = (name: string, content: string | object, mode?: number): void =>
     writeStoredAtOnce(join(folder, name), content, mode);
-  const { command, start, pi, opencode } = LAUNCHER_FILES;
+  const { command, start, pi, opencode, claude } = LAUNCHER_FILES;
   for (const name of [start, opencode]) write(name, readFileSync(join(installed.copy, "dist", name)));
   if (process.platform !== "win32") write(command, commandScript(folder, installed.node), 0o700);
   write(`${pi}/ask-sidecar.ts`, PI_EXTENSION);
   write(`${pi}/package.json`, { name: PACKAGE_NAME, private: true, pi: { extensions: ["./ask-sidecar.ts"] } });
+  const plugin = claudePluginFiles(installed.copy, commandOfLauncher(folder, ["hook", "claude"]));
+  for (const [name, content] of Object.entries(plugin)) write(`${claude}/${name}`, content);
   keepSpare(folder, installed.copy);
   saveInstalled(folder, installed);
 }

@@ -2,12 +2,17 @@
 import { existsSync, readFileSync, rmdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { findCopy } from "../../protocol/install/find-copy.ts";
-import { hasVersion } from "../../protocol/install/places.ts";
 import { launcherDirectory } from "../../protocol/state-folder/folders.ts";
 import { messageOf } from "../../protocol/wire/errors.ts";
 import { SIDECAR_SCRIPT } from "../own-sidecar.ts";
-import { LAUNCHER_FILES, readInstalled, removeLauncher, saveInstalled, writeLauncher } from "./launcher-files.ts";
-import { pathsOnPath } from "./on-path.ts";
+import {
+  commandOfLauncher,
+  LAUNCHER_FILES,
+  readInstalled,
+  removeLauncher,
+  saveInstalled,
+  writeLauncher,
+} from "./launcher-files.ts";
 
 export const OWN_COPY = dirname(dirname(SIDECAR_SCRIPT));
 /** Where npx, pnpm dlx, yarn dlx and bunx keep a package for a while. */
@@ -16,19 +21,8 @@ export const IS_IN_RUNNER_CACHE = /[\\/](?:_npx|dlx|dlx-\d+|bunx-[^\\/]+)[\\/]/.
 export const inLauncher = (name: keyof typeof LAUNCHER_FILES): string =>
   join(launcherDirectory(), LAUNCHER_FILES[name]);
 
-/** Windows can't start a script without a shell, so there an agent starts a Node.js whose path outlasts upgrades. */
-function lastingWindowsNode(): string {
-  const { FNM_DIR } = process.env;
-  const nodes = [process.execPath, ...pathsOnPath("node.exe"), FNM_DIR && join(FNM_DIR, "aliases/default/node.exe")];
-  const lasts = (node: string): boolean => existsSync(node) && !hasVersion(node) && !node.includes("fnm_multishells");
-  return nodes.find((node) => node && lasts(node)) ?? process.execPath;
-}
-
-/** Absolute, because an agent that the Dock, an editor or a service starts has a short PATH. */
 export const launcherCommand = (...args: string[]): [string, ...string[]] =>
-  process.platform === "win32"
-    ? [lastingWindowsNode(), inLauncher("start"), ...args]
-    : [inLauncher("command"), ...args];
+  commandOfLauncher(launcherDirectory(), args);
 
 /** The copy that the launcher would run. Undefined if there is none, or if the launcher is not whole. */
 export function launchedCopy(): string | undefined {

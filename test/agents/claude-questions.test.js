@@ -1,78 +1,30 @@
 // Claude Code's own question tool, through the hooks that `setup` installs.
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, it } from "vitest";
 import {
   attachToShared,
   claudeQuestion,
-  markers,
   missedInTheEnd,
   waitUntilHooksLeftNothing,
 } from "../cli/agents/claude-events.js";
 import { openInbox } from "../cli/inbox/open-inbox.js";
 import { attachFile } from "../support/images.js";
 import { isNewestTaken } from "../support/missed.js";
-import { commandOf, signal } from "../support/processes.js";
+import { signal } from "../support/processes.js";
 import { writeSettings } from "../support/pushes.js";
 import { remove } from "../support/remove.js";
 import { announcements } from "../support/sidecar.js";
 import { until } from "../support/until.js";
 import { waitForPanel } from "../support/waits.js";
-import { addAgent } from "./support/agents.js";
+import { DIALOG, PAST_CLAUDES_GUARD_MS, setUpClaude } from "./support/claude.js";
 
-const DIALOG = "esc to cancel";
-/** Claude's dialog takes no keys just after it has opened. */
-const PAST_CLAUDES_GUARD_MS = 600;
 const DOWN = { kind: "move", by: 1, wrap: true };
 const NEXT = { kind: "turn", by: 1, wrap: true };
 
 const callOf = (...questions) => ({
   questions: questions.map((each) => (typeof each === "string" ? claudeQuestion(each) : each)),
 });
-
-async function setUpClaude() {
-  const agent = await addAgent("claude");
-  await agent.setUp();
-  const { scratch, model } = agent;
-  const hooks = () => scratch.processes().filter((pid) => commandOf(pid).includes(" hook claude"));
-  let lister;
-  async function waitForRows(count) {
-    lister ??= await attachToShared(scratch);
-    await until(async () => (await lister.waiting()).length === count, `${count} waiting questions`);
-  }
-  let prompts = 0;
-
-  async function open(...args) {
-    const claude = await agent.openTerminal(...args);
-    /** Resolves once the dialog takes keys. */
-    async function ask(...calls) {
-      model.call("AskUserQuestion", ...calls);
-      await claude.send(`Ask me, ${++prompts}.`);
-      await claude.waitFor(DIALOG);
-      await sleep(PAST_CLAUDES_GUARD_MS);
-    }
-    return Object.assign(claude, { ask });
-  }
-
-  /** A screen that has the one waiting question open. */
-  async function openScreen() {
-    await waitForRows(1);
-    const screen = await attachToShared(scratch);
-    await screen.open();
-    return screen;
-  }
-
-  function changeSettings(change) {
-    const path = join(scratch.env.HOME, ".claude/settings.json");
-    const settings = JSON.parse(readFileSync(path, "utf8"));
-    change(settings);
-    scratch.write(path, settings);
-  }
-
-  const waitForHooksToEnd = () => until(() => hooks().length === 0, "the hooks to end");
-  return { ...agent, hooks, open, changeSettings, openScreen, waitForRows, waitForHooksToEnd };
-}
 
 it.each([
   ["manual", "manual mode on"],
@@ -94,7 +46,7 @@ it.each([
   await claude.waitFor(footer);
 
   await claude.ask(callOf("Deploy now?"));
-  await waitForPanel(inbox, `Claude Code (${scratch.cwd}) asks`);
+  await waitForPanel(inbox, `Claude Code “Ask me, 1.” (${scratch.cwd}) asks`);
   inbox.press("down", "enter");
   expect(await model.nextResultText()).toContain('Your questions have been answered: "Deploy now?"="No"');
   await claude.waitFor("Deploy now? → No");
@@ -104,7 +56,6 @@ it.each([
   claude.press("enter");
   expect(await model.nextResultText()).toContain('"Tag it?"="Yes"');
   await waitForHooksToEnd();
-  expect(markers(scratch)).toEqual([]);
   await until(() => inbox.title === "inbox", "an empty inbox");
   expect((await claude.waitFor(footer)).match(/\w.*hook.*/gi)).toEqual(["Allowed by PermissionRequest hook"]);
   expect(JSON.stringify(model.requests.at(-1).body.messages)).not.toMatch(/PostToolUse|PermissionRequest|Stop hook/);
@@ -116,7 +67,7 @@ it("asks nobody in dontAsk mode, where Claude denies its own tool", async () => 
   model.call("AskUserQuestion", callOf("Deploy now?"));
   await claude.send();
   expect(await model.nextResultText()).toContain("has been denied");
-  expect(markers(scratch)).toEqual([]);
+  expect(announcements(scratch)).toEqual([]);
 });
 
 it("gives the model all that was written, and keeps its dialog after a decline", async () => {
@@ -242,26 +193,25 @@ it.each([
   await waitForHooksToEnd();
 });
 
-it("shows a question whole, keeps it when the state folder is deleted, and forgets one whose hook is killed", async () => {
+it("shows a question whole, keeps it when the state folder is deleted, and stays when our side is killed", async () => {
   const { scratch, model, hooks, open, waitForHooksToEnd } = await setUpClaude();
   const [claude, inbox] = await Promise.all([open(), openInbox(scratch)]);
   const quoting = 'Why?</question><parameter name="options">["A"]';
   await claude.ask(callOf(quoting));
   await waitForPanel(inbox, quoting);
   remove(scratch.stateDir);
-  await until(() => markers(scratch).length === 1, "the marker to be back");
+  await until(() => announcements(scratch).length === 1, "the shared sidecar to be back");
   await waitForPanel(inbox, quoting);
   inbox.press("down", "enter");
   expect(await model.nextResultText()).toContain('="No"');
   await waitForHooksToEnd();
 
-  const screen = await attachToShared(scratch);
   await claude.ask(callOf("Deploy now?"));
   await inbox.waitFor("Deploy now?");
-  signal(hooks()[0], "SIGKILL");
-  await until(async () => (await screen.missed()).length === 1, "a missed question");
+  for (const pid of hooks()) signal(pid, "SIGKILL");
+  await until(() => inbox.title === "inbox", "an empty inbox");
   claude.press("enter");
-  await until(async () => (await screen.missed()).length === 0, "the answered question to leave the list");
+  expect(await model.nextResultText()).toContain('"Deploy now?"="Yes"');
 });
 
 it("shows a fault in our settings to the person alone, and keeps the question in its own dialog", async () => {

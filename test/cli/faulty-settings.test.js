@@ -44,8 +44,7 @@ test("a running host neither lists nor pushes a question while the fault lasts, 
 });
 
 test("Claude's hook leaves the question to Claude's dialog, and has Claude show the fault", async () => {
-  const { code, stdout } = await startHook(faultyScratch(), asked()).exited;
-  expect([code, JSON.parse(stdout)]).toEqual([0, { systemMessage: expect.stringMatching(WARNING) }]);
+  expect(await startHook(faultyScratch(), asked()).exited).toMatchObject({ code: 0, stdout: "" });
   const next = await startHook(faultyScratch(), answered()).exited;
   expect(next).toMatchObject({ code: 1, stdout: "", stderr: expect.stringMatching(WARNING) });
 });

@@ -94,6 +94,8 @@ export const findChromium = () => fromDebian("chromium", ["chromium", "chromium-
 export const findFirefox = () => fromDebian("firefox-esr", ["firefox-esr", "firefox"]);
 export const findWebKitDriver = () => fromDebian("webkit2gtk-driver", ["WebKitWebDriver"]);
 export const findXvfb = () => fromDebian("xvfb", ["Xvfb"]);
+export const findBubblewrap = () => fromDebian("bubblewrap", ["bwrap"]);
+export const findSocat = () => onPath("socat") ?? fromCondaForge("socat", "1", "socat");
 export const findCaddy = () => fromDebian("caddy");
 export const findTmux = () => fromDebian("tmux");
 export const findWine = () => fromDebian("wine", ["wine"], ["wine64"]);

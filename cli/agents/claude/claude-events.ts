@@ -1,16 +1,36 @@
+// The events that `ask-sidecar hook claude` reads on stdin: Claude Code's own, and those that our mod sends.
 export const QUESTION_TOOL = "AskUserQuestion";
-/** A hook that got a signal starts another, and writes this and a marker's name to its stdin. */
-export const AFTER_SIGNAL = "claude-signalled";
+export const PLAN_TOOL = "ExitPlanMode";
 
-/**
- * The hooks that `setup` installs. Each runs `ask-sidecar hook claude`, which reads its event from stdin.
- * Esc and quitting need no row, since Claude then signals the hook that waits.
- */
+/** The hooks that `setup` installs. Esc and quitting need no row, since Claude then signals the hook that waits. */
 export const CLAUDE_HOOKS: { event: string; matcher?: string; timeoutSeconds: number; async?: true }[] = [
-  // This hook runs beside Claude's dialog, for as long as the question is in the inboxes.
-  { event: "PermissionRequest", matcher: QUESTION_TOOL, timeoutSeconds: 7 * 86_400 },
+  // Claude is about to show a dialog. If the person may answer in an inbox, this hook waits beside that dialog.
+  { event: "PermissionRequest", timeoutSeconds: 7 * 86_400 },
   // Claude has its answers, which may or may not be those that the first hook printed.
   { event: "PostToolUse", matcher: QUESTION_TOOL, timeoutSeconds: 30, async: true },
-  // The turn is over. No narrower event follows a call that was denied, as by another hook.
+  // The turn is over. No narrower event follows a question that was denied, as by another hook.
   { event: "Stop", timeoutSeconds: 30, async: true },
 ];
+
+/** A running Claude keeps its mod across an upgrade of ours, so a new release must go on reading these. */
+export type ModEvent = { session_id: string; agent_id?: string; at: number } & (
+  | {
+      /** A turn has ended. The hook waits, and prints the person's reply as `{text}`, or `{}` if nothing is asked. */
+      hook_event_name: "AskSidecarReply";
+      last_assistant_message: string;
+      cwd: string;
+      transcript_path: string;
+      /** Claude's setting of that name. */
+      sandbox: unknown;
+    }
+  /** Claude has taken the reply that the hook printed, or else has gone on without one. */
+  | { hook_event_name: "AskSidecarReplyTaken" | "AskSidecarReplyWithdrawn" }
+  | {
+      /** A call that needed permission has started, or was refused. */
+      hook_event_name: "AskSidecarSettled";
+      tool_name: string;
+      tool_input: unknown;
+      /** What the model is told in place of the call's result. */
+      refusal?: string;
+    }
+);

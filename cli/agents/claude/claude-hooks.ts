@@ -5,15 +5,15 @@ import { shellQuoted } from "../../../protocol/shell-quoted.ts";
 import { launcherCommand } from "../../install/launcher.ts";
 import { hooksRule } from "../setup/hooks-rule.ts";
 import { absent, type Rule, type SettingRule } from "../setup/rules.ts";
-import { commandIn, isOurProgram } from "../setup/server-command.ts";
+import { commandIn, isOurProgram, type SetupChoice } from "../setup/server-command.ts";
 import { CLAUDE_HOOKS } from "./claude-events.ts";
 
 /**
  * Claude would show an error at each event if the launcher were deleted, so the shell checks first. `exec` lets Claude's
  * signals reach the hook. The comment names the hook for the user and for `isOurs`.
  */
-function hookCommand(): { command: string; args?: string[] } {
-  const [command, ...args] = launcherCommand("hook", "claude");
+function hookCommand(flags: string[]): { command: string; args?: string[] } {
+  const [command, ...args] = launcherCommand("hook", "claude", ...flags);
   // There Claude's shell may be PowerShell or Bash. With `args`, it uses none.
   if (process.platform === "win32") return { command, args };
   const quoted = shellQuoted(command);
@@ -23,33 +23,35 @@ function hookCommand(): { command: string; args?: string[] } {
 const QUOTED = String.raw`(?:'[^']*'|\\')+`;
 /** Release 0.1 named Node.js and the package, and checked both. */
 const AS_WRITTEN = new RegExp(
-  String.raw`^if \[ -x (${QUOTED}) \](?: && \[ -f (${QUOTED}) \])?; then exec \1 ?\2 hook claude; fi # ask-sidecar$`,
+  String.raw`^if \[ -x (${QUOTED}) \](?: && \[ -f (${QUOTED}) \])?; then exec \1 ?\2 hook claude(?: --approvals)?; fi # ask-sidecar$`,
 );
 
 /** A command that does anything more than run our hook is the user's. */
 function isOurs(hook: unknown): boolean {
   const [command = "", program = "", ...args] = commandIn(hook);
-  if (args.join(" ") === "hook claude") return isOurProgram(program);
-  return AS_WRITTEN.test(command) || command === "ask-sidecar hook claude";
+  if (/^hook claude(?: --approvals)?$/.test(args.join(" "))) return isOurProgram(program);
+  return AS_WRITTEN.test(command) || /^ask-sidecar hook claude(?: --approvals)?$/.test(command);
 }
 
-function ruleFor(rows: typeof CLAUDE_HOOKS): Rule {
+function ruleFor(rows: typeof CLAUDE_HOOKS, flags: string[]): Rule {
   const hooks = rows.map(({ matcher, timeoutSeconds, async }) => ({
     matcher,
     timeout: timeoutSeconds,
-    fields: { ...hookCommand(), async },
+    fields: { ...hookCommand(flags), async },
   }));
-  return hooksRule("claude", hooks, isOurs);
+  return hooksRule(["claude", ...flags].join(" "), hooks, isOurs);
 }
 
 /** Also for the events in the file, since another release may have used one that this one does not. */
-export function hookSettings(isWanted: boolean, values: Record<string, unknown>): SettingRule[] {
+export function hookSettings(chosen: SetupChoice[], values: Record<string, unknown>): SettingRule[] {
+  const flags = chosen.includes("approvals") ? ["--approvals"] : [];
   const events = [
     ...CLAUDE_HOOKS.map(({ event }) => event),
     ...Object.keys(isRecord(values.hooks) ? values.hooks : {}),
   ];
   return [...new Set(events)].map((event) => {
     const rows = CLAUDE_HOOKS.filter((row) => row.event === event);
-    return [["hooks", event], isWanted && rows.length > 0 ? ruleFor(rows) : absent(ruleFor(rows))];
+    const rule = ruleFor(rows, flags);
+    return [["hooks", event], chosen.includes("hook") && rows.length > 0 ? rule : absent(rule)];
   });
 }

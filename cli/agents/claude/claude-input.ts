@@ -1,7 +1,7 @@
-// What Claude Code writes to a hook's stdin. Pure.
+// What Claude Code and our mod write to a hook's stdin. Pure.
 import { isRecord } from "../../../protocol/plain-data.ts";
 import { digest } from "../../../protocol/state-folder/folders.ts";
-import { QUESTION_TOOL } from "./claude-events.ts";
+import { PLAN_TOOL, QUESTION_TOOL } from "./claude-events.ts";
 
 interface ClaudeOption {
   label: string;
@@ -17,27 +17,43 @@ export interface ClaudeQuestion {
   secret?: boolean;
 }
 
-export interface ClaudeCall {
-  /** Names the session, or one agent in it. */
-  conversation: string;
-  sessionId: string;
-  folder: string | undefined;
-  /** As Claude sent them, with any fields that are not named here. */
-  questions: ClaudeQuestion[];
-}
+/** What Claude waits for. `input` and `questions` are as Claude sent them, with any fields that are not named here. */
+export type ClaudePrompt =
+  | { kind: "question"; questions: ClaudeQuestion[] }
+  | { kind: "plan"; plan: string; input: Record<string, unknown> }
+  | { kind: "approval"; tool: string; input: Record<string, unknown> }
+  | { kind: "reply"; message: string; sandbox?: unknown };
 
-export interface ClaudeAnswers extends ClaudeCall {
-  answersDigest: string;
-  /** Claude's own time-out ended its dialog. */
-  timedOut: boolean;
+export interface ClaudeSession {
+  sessionId: string;
+  agentId: string | undefined;
+  agentType: string | undefined;
+  folder: string | undefined;
+  transcriptPath: string | undefined;
 }
 
 export type ClaudeEvent =
-  | ({ kind: "asked" } & ClaudeCall)
-  | ({ kind: "answered" } & ClaudeAnswers)
-  | { kind: "turnEnded"; conversation: string }
-  /** `cause` is in our own words, for the trace. */
-  | { kind: "ignored"; cause: string };
+  | ({
+      session: ClaudeSession;
+      /** Only the mod dates its events. */
+      modAt: number | undefined;
+    } & (
+      | { kind: "asked"; prompt: ClaudePrompt; call: string }
+      | { kind: "settled"; call: string; outcome: string }
+      | { kind: "replyWithdrawn"; call: string }
+      | { kind: "turnEnded"; message: string }
+    ))
+  /** `cause` is in our own words, for `doctor`. */
+  | { kind: "unknown"; cause: string };
+
+/** In place of a call's digest. A session waits for one reply at most. */
+export const REPLY_CALL = "reply";
+/** The outcome of a call that was allowed, and of a reply that Claude took. */
+export const WENT_AHEAD = "ahead";
+/** The outcome of a question that Claude's own time-out ended. */
+export const TIMED_OUT = "timeout";
+
+const textIn = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
 
 const isTextOrAbsent = (value: unknown): value is string | undefined =>
   value === undefined || typeof value === "string";
@@ -53,10 +69,8 @@ const isQuestion = (value: unknown): value is ClaudeQuestion =>
   Array.isArray(value.options) &&
   value.options.every(isOption);
 
-const ignored = (cause: string): ClaudeEvent => ({ kind: "ignored", cause });
-
-/** Two inputs of the tool get the same digest if they hold the same answers and notes. */
-export function digestOfAnswers(
+/** Two inputs of the question tool have the same outcome if they hold the same answers and notes. */
+export function outcomeOfAnswers(
   questions: ClaudeQuestion[],
   { answers, annotations }: Record<string, unknown>,
 ): string {
@@ -65,21 +79,55 @@ export function digestOfAnswers(
   return digest(JSON.stringify(given));
 }
 
-/** Throws if it is not JSON. */
-export function readClaudeEvent(stdin: string): ClaudeEvent {
-  const input: unknown = JSON.parse(stdin);
-  if (!isRecord(input) || typeof input.session_id !== "string") return ignored("no session");
-  const { hook_event_name: event, session_id: sessionId, tool_input: given, tool_response: response, cwd } = input;
-  const conversation = JSON.stringify([sessionId, input.agent_id]);
-  if (event === "Stop") return { kind: "turnEnded", conversation };
-  if (event !== "PermissionRequest" && event !== "PostToolUse") return ignored("unknown event");
-  // Our reply also grants permission, so never reply for another tool, even if the user has widened the matcher.
-  if (input.tool_name !== QUESTION_TOOL) return ignored("another tool");
-  const toolInput = isRecord(given) ? given : {};
-  const { questions } = toolInput;
-  if (!Array.isArray(questions) || !questions.every(isQuestion)) return ignored("unknown shape of questions");
-  const call = { conversation, sessionId, folder: typeof cwd === "string" ? cwd : undefined, questions };
-  if (event === "PermissionRequest") return { kind: "asked", ...call };
-  const timedOut = isRecord(response) && typeof response.afkTimeoutMs === "number";
-  return { kind: "answered", ...call, answersDigest: digestOfAnswers(questions, toolInput), timedOut };
+export const outcomeOfRefusal = (message: string): string => digest(message.trim());
+
+function promptOf(tool: unknown, input: unknown): ClaudePrompt | undefined {
+  if (typeof tool !== "string" || !isRecord(input)) return undefined;
+  const { questions, plan } = input;
+  if (tool === QUESTION_TOOL)
+    return Array.isArray(questions) && questions.every(isQuestion) ? { kind: "question", questions } : undefined;
+  return tool === PLAN_TOOL ? { kind: "plan", plan: textIn(plan) ?? "", input } : { kind: "approval", tool, input };
+}
+
+const withSortedKeys = (_: string, value: unknown): unknown =>
+  isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+
+/** The part of a prompt that is the same in each event about it. Claude adds to a question and a plan on the way. */
+function identityOf(prompt: ClaudePrompt): unknown {
+  if (prompt.kind === "approval") return prompt;
+  if (prompt.kind !== "question") return prompt.kind;
+  return prompt.questions.map(({ question, options }) => [question, options.map(({ label }) => label)]);
+}
+
+export function readClaudeEvent(input: unknown): ClaudeEvent {
+  if (!isRecord(input) || typeof input.session_id !== "string") return { kind: "unknown", cause: "no session" };
+  const session = {
+    sessionId: input.session_id,
+    agentId: textIn(input.agent_id),
+    agentType: textIn(input.agent_type),
+    folder: textIn(input.cwd),
+    transcriptPath: textIn(input.transcript_path),
+  };
+  const name = textIn(input.hook_event_name) ?? "";
+  const from = { session, modAt: name.startsWith("AskSidecar") ? Number(input.at) : undefined };
+  const message = textIn(input.last_assistant_message) ?? "";
+  if (name === "Stop") return { ...from, kind: "turnEnded", message };
+  if (name === "AskSidecarReply")
+    return { ...from, kind: "asked", call: REPLY_CALL, prompt: { kind: "reply", message, sandbox: input.sandbox } };
+  if (name === "AskSidecarReplyTaken") return { ...from, kind: "settled", call: REPLY_CALL, outcome: WENT_AHEAD };
+  if (name === "AskSidecarReplyWithdrawn") return { ...from, kind: "replyWithdrawn", call: REPLY_CALL };
+  if (!["PermissionRequest", "PostToolUse", "AskSidecarSettled"].includes(name))
+    return { kind: "unknown", cause: "an unknown name" };
+
+  const { tool_input: toolInput, tool_response: response, refusal } = input;
+  const prompt = promptOf(input.tool_name, toolInput);
+  if (!prompt || !isRecord(toolInput)) return { kind: "unknown", cause: "a tool's input in an unknown shape" };
+  // The session's id keeps anyone from guessing a secret in the input by its digest.
+  const call = digest(JSON.stringify([session.sessionId, identityOf(prompt)], withSortedKeys));
+  if (name === "PermissionRequest") return { ...from, kind: "asked", call, prompt };
+  const settled = { ...from, kind: "settled", call } as const;
+  if (prompt.kind !== "question")
+    return { ...settled, outcome: typeof refusal === "string" ? outcomeOfRefusal(refusal) : WENT_AHEAD };
+  const hasTimedOut = isRecord(response) && typeof response.afkTimeoutMs === "number";
+  return { ...settled, outcome: hasTimedOut ? TIMED_OUT : outcomeOfAnswers(prompt.questions, toolInput) };
 }

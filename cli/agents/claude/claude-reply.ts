@@ -59,7 +59,3 @@ export function answeredInput(questions: ClaudeQuestion[], details: Details): Re
     annotations: Object.fromEntries(entries.filter(({ notes }) => notes).map(({ key, notes }) => [key, { notes }])),
   };
 }
-
-export const replyWith = (updatedInput: object): object => ({
-  hookSpecificOutput: { hookEventName: "PermissionRequest", decision: { behavior: "allow", updatedInput } },
-});

@@ -1,6 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { TOOL } from "../../../protocol/call/tool.ts";
+import { inLauncher } from "../../install/launcher.ts";
 import { type AgentSetup, commandAndArgs, DAY_MS, folderIn, toldApart } from "../setup/agent-setup.ts";
 import { json } from "../setup/json-text.ts";
 import { absent, atLeast, exactly, including, unlessSet } from "../setup/rules.ts";
@@ -34,9 +35,18 @@ export default {
         const staysInFront = unlessSet(String(toldApart(DAY_MS)));
         return [
           [["env", "CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS"], hasHook ? absent(staysInFront) : staysInFront],
-          ...hookSettings(hasHook, values),
+          ...hookSettings(chosen, values),
         ];
       },
+    },
+  ],
+  // Claude loads a plugin in this folder in place, and keeps no record of it. A marketplace would leave a record that
+  // breaks `/plugin` once we are gone, and an organisation can make Claude refuse to start with a plugin's path set.
+  links: (chosen) => [
+    {
+      path: join(claudeFolder(), "skills", "ask-sidecar"),
+      target: inLauncher("claude"),
+      isWanted: chosen.includes("hook"),
     },
   ],
 } satisfies AgentSetup;

@@ -2,6 +2,7 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import type { Finding } from "../../findings.ts";
+import type { FolderLink } from "./links.ts";
 import { exactly, type Rule, type SettingRule } from "./rules.ts";
 import type { SetupChoice } from "./server-command.ts";
 import type { SettingsFile } from "./settings-file.ts";
@@ -28,6 +29,7 @@ export interface AgentSetup {
   server?: McpSettings;
   /** What the agent needs besides the server's entry. */
   otherFiles?: OtherFile[];
+  links?(chosen: SetupChoice[]): FolderLink[];
   /** What else `doctor` says of the agent, once it is set up. */
   findings?(): Finding[];
 }

@@ -7,6 +7,7 @@ import type { Finding, NamedFinding } from "../../findings.ts";
 import { launchedCopy, namesLauncher, OWN_COPY } from "../../install/launcher.ts";
 import { pathsOnPath } from "../../install/on-path.ts";
 import { type Agent, loadAgents } from "./agents.ts";
+import { linkNeedsChange } from "./links.ts";
 import { type FileTask, type FoundServer, findServers, planFile, tasksToAdd, tasksToRemove } from "./plan.ts";
 import { CHOICES, SERVER_NAME, type SetupChoice } from "./server-command.ts";
 
@@ -49,6 +50,7 @@ function findingOf(agent: Agent): Finding {
       return { text: `${withTilde(task.file.path)}: ${messageOf(error)}. Mend it`, isFault: path ? true : undefined };
     }
   }
+  missing.push(...(agent.links?.(chosen) ?? []).filter(linkNeedsChange).map((link) => withTilde(link.path)));
   if (!path) return { text: isFound(agent) ? `not set up. Run ${setup}` : "not found on PATH" };
   const isLaunched = namesLauncher(path);
   // pi loads a copy that `pi install` added without the launcher.

@@ -6,6 +6,7 @@ import { complain } from "../../exit.ts";
 import { chosenBefore, nameIsTaken } from "./agent-state.ts";
 import type { Agent } from "./agents.ts";
 import { readFilledLists, saveFilledLists } from "./filled-lists.ts";
+import { changeLink, type FolderLink, linkNeedsChange } from "./links.ts";
 import {
   type FileTask,
   type FoundServer,
@@ -29,6 +30,7 @@ export interface AgentPlan {
   /** Another server that has our name. */
   foreign: FoundServer | undefined;
   tasks: FileTask[];
+  links: FolderLink[];
 }
 
 const SIGNS = { add: "+", change: "~", remove: "-" };
@@ -62,6 +64,19 @@ async function runTask(task: FileTask, { dryRun, remove }: SetupOptions): Promis
   }
 }
 
+function runLink(link: FolderLink, { dryRun }: SetupOptions): SetupOutcome {
+  if (!linkNeedsChange(link)) return "unchanged";
+  try {
+    if (!dryRun) changeLink(link);
+    const line = `  ${SIGNS[link.isWanted ? "add" : "remove"]} a link to ${withTilde(link.target)}`;
+    say(`${dryRun ? "Would change" : "Changed"} ${withTilde(link.path)}:`, line, "");
+    return "changed";
+  } catch (error) {
+    complain(`${withTilde(link.path)} is left as it was: ${messageOf(error)}. Mend it and run this again.`);
+    return "failed";
+  }
+}
+
 /** The choices whose default a flag reverses. */
 export const flaggedIn = (options: SetupOptions): SetupChoice[] =>
   (Object.keys(CHOICES) as SetupChoice[]).filter((choice) => Boolean(options[choice]) !== CHOICES[choice].isDefault);
@@ -69,15 +84,16 @@ export const flaggedIn = (options: SetupOptions): SetupChoice[] =>
 export function planAgent(agent: Agent, options: SetupOptions): AgentPlan {
   const servers = findServers(agent);
   const foreign = servers.find(({ isOurs }) => !isOurs);
-  if (options.remove) return { agent, foreign, tasks: tasksToRemove(agent, servers) };
+  const linksFor = (chosen: SetupChoice[]): FolderLink[] => agent.links?.(chosen) ?? [];
+  if (options.remove) return { agent, foreign, tasks: tasksToRemove(agent, servers), links: linksFor([]) };
   const [before, flagged] = [chosenBefore(agent, options.all ? servers : []), flaggedIn(options)];
   const chosen = agent.choices.filter((choice) =>
     flagged.includes(choice) ? options[choice] : before.includes(choice),
   );
-  return { agent, foreign, tasks: foreign ? [] : tasksToAdd(agent, chosen, servers) };
+  return { agent, foreign, tasks: foreign ? [] : tasksToAdd(agent, chosen, servers), links: linksFor(chosen) };
 }
 
-export async function changeAgent({ foreign, tasks }: AgentPlan, options: SetupOptions): Promise<SetupOutcome> {
+export async function changeAgent({ foreign, tasks, links }: AgentPlan, options: SetupOptions): Promise<SetupOutcome> {
   if (foreign && !options.remove) {
     complain(`${nameIsTaken(foreign)}. Rename or remove it, and run this again.`);
     return "failed";
@@ -85,5 +101,8 @@ export async function changeAgent({ foreign, tasks }: AgentPlan, options: SetupO
   if (foreign) say(`${nameIsTaken(foreign)}. It stays.`);
   const outcomes: SetupOutcome[] = [];
   for (const task of tasks) outcomes.push(await runTask(task, options));
+  // A plugin is of no use without its agent's settings, but one that is to go must go anyway.
+  const hasFailed = outcomes.includes("failed");
+  for (const link of links) if (!(hasFailed && link.isWanted)) outcomes.push(runLink(link, options));
   return outcomes.includes("failed") ? "failed" : outcomes.includes("changed") ? "changed" : "unchanged";
 }

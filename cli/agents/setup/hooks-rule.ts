@@ -22,7 +22,7 @@ function withoutOurs(group: unknown, isOurs: IsOurs): unknown[] {
 /** What the user has added to our hook stays, and so does a longer time-out. */
 function groupFor({ matcher, timeout, fields }: OurHook, groups: unknown[], isOurs: IsOurs): object {
   const earlier = groups
-    .filter((group) => valueAt(group, ["matcher"]) === matcher)
+    .filter((group) => matcher === undefined || valueAt(group, ["matcher"]) === matcher)
     .flatMap((group) => valueAt(group, ["hooks"]))
     .filter(isRecord)
     .find(isOurs);

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { entryId } from "../../../protocol/state-folder/entry-id.ts";
 import { waitUntilNothingIsLeft } from "../../support/leftovers.js";
 import { missedOn } from "../../support/missed.js";
+import { commandOf } from "../../support/processes.js";
 import { startProgram } from "../../support/program.js";
 import { SYSTEM_NODE } from "../../support/scratch.js";
 import { announcements, attachScreen, CLI, sharedSidecarIn, startSidecar } from "../../support/sidecar.js";
@@ -48,10 +49,10 @@ export const answered = (answer = "Yes") =>
 export const turnEnded = (more) => event("Stop", { stop_hook_active: false, last_assistant_message: "Done.", ...more });
 
 /** With no `input`, its stdin stays open. */
-export const startHook = (scratch, input, env) =>
-  startProgram(SYSTEM_NODE, [CLI, "hook", "claude"], {
+export const startHook = (scratch, input, env, flags = []) =>
+  startProgram(SYSTEM_NODE, [CLI, "hook", "claude", ...flags], {
     cwd: scratch.cwd,
-    env: { ...scratch.env, ...env },
+    env: { ...scratch.env, CLAUDE_CODE_SESSION_ATTENDED: "1", ...env },
     input: typeof input === "string" ? input : JSON.stringify(input),
   });
 
@@ -66,11 +67,11 @@ export async function attachToShared(scratch) {
 }
 
 /** A hook that waits, with a `screen` that has its question open. */
-export async function openHook(scratch, input = asked(), env = undefined) {
-  const hook = startHook(scratch, input, env);
+export async function openHook(scratch, input = asked(), env = undefined, flags = []) {
+  const hook = startHook(scratch, input, env, flags);
   const screen = await attachToShared(scratch);
-  const marker = await until(() => markers(scratch).find((name) => name.split("-")[3] === `${hook.pid}`), "a marker");
-  const id = entryId("socket", `claude/${marker}`, { name: "Claude Code", cwd: input.cwd });
+  const opened = await until(() => notes(scratch).find((name) => name.endsWith(`_${hook.pid}`)), "its note");
+  const id = entryId("socket", `claude/${opened.split("_")[5]}`, { name: "Claude Code", cwd: input.cwd });
   await until(async () => (await screen.waiting()).some((row) => row.id === id), "its question");
   await screen.request("waiting/open", { id });
   return { ...hook, screen };
@@ -81,10 +82,13 @@ export async function updatedInputOf(hook) {
   return JSON.parse((await hook.exited).stdout).hookSpecificOutput.decision.updatedInput;
 }
 
-export function markers({ stateDir }) {
+export function notes({ stateDir }) {
   const folder = join(stateDir, "hooks");
   return existsSync(folder) ? readdirSync(folder) : [];
 }
+
+/** The pids of the hooks, and of the processes that hold their waits. */
+export const hooksIn = (scratch) => scratch.processes().filter((pid) => commandOf(pid).includes(" hook claude"));
 
 /** A screen keeps the shared sidecar running. */
 function detachScreens(scratch) {
@@ -101,5 +105,4 @@ export async function missedInTheEnd(scratch) {
 export async function waitUntilHooksLeftNothing(scratch) {
   detachScreens(scratch);
   await waitUntilNothingIsLeft(scratch);
-  await until(() => markers(scratch).length === 0, "the markers to go");
 }

@@ -134,7 +134,7 @@ it("takes no answer, time-out or secret from the model's call", async () => {
 it("prints nothing on a decline, whatever was selected", async () => {
   const scratch = makeScratch();
   const hook = await openHook(scratch, asked([DEPLOY, claudeQuestion("Tag it?")]));
-  expect((await hook.screen.send("confirm", "decline")).notice).toBe("Esc again declines.");
+  expect((await hook.screen.send("confirm", "decline")).notice).toContain("Esc again dismisses");
   await hook.screen.send("decline");
   expect(await hook.exited).toMatchObject(SILENT);
   expect(await isNewestTaken(hook.screen)).toBe(true);

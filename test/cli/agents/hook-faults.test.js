@@ -24,10 +24,9 @@ const failed = (clue) => ({ event: "adapter fault", cause: expect.stringContaini
 it.each([
   ["no input", "", failed("SyntaxError")],
   ["broken JSON", `{"${MARKER}`, failed("SyntaxError")],
-  ["JSON that is no event", "null", ignored("no session")],
-  ["another event", asked([DEPLOY], { hook_event_name: "PreToolUse" }), ignored("unknown event")],
-  ["another tool", asked([DEPLOY], { tool_name: "Bash" }), ignored("another tool")],
-  ["questions in a new shape", asked([{ question: MARKER }]), ignored("unknown shape of questions")],
+  ["JSON that is no event", "null", failed("no session")],
+  ["another event", asked([DEPLOY], { hook_event_name: "PreToolUse" }), failed("an unknown name")],
+  ["questions in a new shape", asked([{ question: MARKER }]), failed("an unknown shape")],
   ["a call that we refuse", asked([claudeQuestion(MARKER), claudeQuestion(`${MARKER} `)]), failed("was refused")],
 ])("leaves Claude alone on %s, and says why in the trace", async (_, input, line) => {
   const { scratch, lines, read } = traced();
@@ -38,7 +37,6 @@ it.each([
 });
 
 it.each([
-  ["sharing is off", (scratch) => writeSettings(scratch, { share: false }), ignored("sharing is off")],
   [
     "the state folder can't be made",
     (scratch) => Object.assign(scratch.env, { ASK_SIDECAR_STATE_DIR: join(scratch.write("file", ""), "state") }),
@@ -60,9 +58,16 @@ it.each([
   await waitUntilHooksLeftNothing(scratch);
 });
 
+it("leaves Claude alone when sharing is off", async () => {
+  const scratch = makeScratch();
+  writeSettings(scratch, { share: false });
+  expect(await startHook(scratch, asked()).exited).toMatchObject(SILENT);
+  await waitUntilHooksLeftNothing(scratch);
+});
+
 it("ignores an agent that it does not know", async () => {
   const { scratch, lines } = traced();
-  expect(await runCommand(scratch, ["hook", "codex"], { input: JSON.stringify(asked()) })).toMatchObject(SILENT);
+  expect(await runCommand(scratch, ["hook", "nonesuch"], { input: JSON.stringify(asked()) })).toMatchObject(SILENT);
   expect(lines()).toContainEqual(entry(ignored("unknown agent")));
 });
 

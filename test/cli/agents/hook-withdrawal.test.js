@@ -13,7 +13,6 @@ import {
   attachToShared,
   claudeQuestion,
   DEPLOY,
-  markers,
   missedInTheEnd,
   openHook,
   SILENT,
@@ -24,7 +23,8 @@ import {
   waitUntilHooksLeftNothing,
 } from "./claude-events.js";
 
-const tell = async (scratch, event) => expect(await startHook(scratch, event).exited).toMatchObject(SILENT);
+const tell = async (scratch, event, env) => expect(await startHook(scratch, event, env).exited).toMatchObject(SILENT);
+const tellTwice = ({ scratch, env }, event) => Promise.all([tell(scratch, event, env), tell(scratch, event, env)]);
 
 async function expectStillAnswerable(hook) {
   await hook.screen.send("confirm");
@@ -36,10 +36,10 @@ const WITH_TEXT = { asker: { name: "Claude Code", cwd: "/srv/shop" }, texts: ["h
 const RESUME = "run `claude --resume 29f25ab2-b61e-4385-82ae-e523f31ccc66` in that folder";
 
 it.each([
-  ["Claude has its answer", false, ({ scratch }) => tell(scratch, answered())],
+  ["Claude has its answers", false, (running) => tellTwice(running, answered())],
   ["Claude signals the hook for Esc", false, ({ hooks }) => hooks.map((hook) => hook.kill("SIGTERM"))],
-  ["Claude's dialog times out", true, ({ scratch }) => tell(scratch, TIMED_OUT)],
-  ["the turn ends with no answer", true, ({ scratch }) => tell(scratch, turnEnded())],
+  ["Claude's dialog times out", true, (running) => tellTwice(running, TIMED_OUT)],
+  ["the turn ends with no answer", true, ({ scratch, env }) => tell(scratch, turnEnded(), env)],
   ["Claude is killed", true, ({ claude }) => claude.kill()],
   [
     "Claude signals the hook, and ends after it",
@@ -53,12 +53,13 @@ it.each([
 ])("withdraws the question when %s. Without typed text it is missed: %s", async (_, isMissed, end) => {
   const scratch = makeScratch();
   const claude = startProgram("sleep", ["600"]);
-  const open = () => openHook(scratch, asked(), { CLAUDE_PID: `${claude.pid}` });
+  const env = { CLAUDE_PID: `${claude.pid}` };
+  const open = () => openHook(scratch, asked(), env);
   const hooks = await Promise.all([open(), open()]);
   const { screen } = hooks[0];
   await screen.send("select", "note");
   await screen.draft("half a thought");
-  await end({ scratch, hooks, claude });
+  await end({ scratch, env, hooks, claude });
   expect(await Promise.all(hooks.map(({ exited }) => exited))).toMatchObject([SILENT, SILENT]);
   expect(await screen.nextNotification("view/close")).toMatchObject({ ending: "interrupted" });
   await until(() => !scratch.processes().some((pid) => commandOf(pid).includes(" hook ")), "every hook to end");
@@ -70,7 +71,6 @@ it.each([
   expect(missed[0].howToGoOn).toContain(RESUME);
   claude.kill();
   await claude.exited;
-  if (markers(scratch).length > 0) await tell(scratch, turnEnded({ session_id: "another" }));
   await waitUntilHooksLeftNothing(scratch);
 });
 
@@ -85,7 +85,7 @@ it("takes an answer as delivered only once Claude has run its tool with it", asy
   await tell(scratch, turnEnded());
   expect(await isNewestTaken(taken.screen)).toBe(false);
   await tell(scratch, took(input));
-  expect(await isNewestTaken(taken.screen)).toBe(true);
+  await until(() => isNewestTaken(taken.screen), "the answer to count as taken");
 
   const ignored = await openHook(scratch);
   await ignored.screen.send("select", "note");
@@ -113,19 +113,15 @@ it("has the drafts of a withdrawn question when that session asks it again", asy
   expect((await updatedInputOf(again)).annotations).toEqual({ [DEPLOY.question]: { notes: "only staging" } });
 });
 
-it("leaves another question of the same message, and the same one in another session or agent", async () => {
+it("leaves another question of the same message, and the same one in another session", async () => {
   const scratch = makeScratch();
-  const others = [
-    asked([claudeQuestion("Tag it?")]),
-    asked([DEPLOY], { session_id: "another" }),
-    asked([DEPLOY], { agent_id: "a2f92e39c72ba62a8" }),
-  ];
-  const [hook, sibling, ...strangers] = await Promise.all([asked(), ...others].map((each) => openHook(scratch, each)));
+  const others = [asked([claudeQuestion("Tag it?")]), asked([DEPLOY], { session_id: "another" })];
+  const [hook, sibling, stranger] = await Promise.all([asked(), ...others].map((each) => openHook(scratch, each)));
   await tell(scratch, answered());
   expect(await hook.exited).toMatchObject(SILENT);
   await expectStillAnswerable(sibling);
   await tell(scratch, turnEnded());
-  for (const stranger of strangers) await expectStillAnswerable(stranger);
+  await expectStillAnswerable(stranger);
 });
 
 it("leaves the twin of a call that was answered here", async () => {
@@ -164,25 +160,26 @@ it("leaves a later question in the same words to hooks that are late", async () 
   await expectStillAnswerable(hook);
 });
 
-it("lists no question of a killed hook once Claude has its answer, also if it is asked again", async () => {
+it("lists the twin of a call that was answered in Claude only to be read, since its hook may be the other's", async () => {
   const scratch = makeScratch();
-  const killed = await openHook(scratch);
-  const { screen } = killed;
-  killed.kill();
-  await until(async () => (await screen.missed()).length === 1, "a missed question");
-  await tell(scratch, turnEnded({ session_id: "another" }));
+  const hooks = await Promise.all([openHook(scratch), openHook(scratch)]);
   await tell(scratch, answered());
-  expect(await screen.missed()).toEqual([]);
-
-  // After Esc in Claude, no hook runs. One of these was killed, and Claude ignored the reply of the other.
-  const [second, ignored] = await Promise.all([openHook(scratch), openHook(scratch)]);
-  second.kill();
-  await expectStillAnswerable(ignored);
-  const again = await openHook(scratch);
-  await tell(scratch, answered("Yes"));
-  expect(await again.exited).toMatchObject(SILENT);
-  expect(await screen.waiting()).toEqual([]);
+  expect(await Promise.all(hooks.map(({ exited }) => exited))).toMatchObject([SILENT, SILENT]);
+  const { screen } = hooks[0];
+  await until(async () => (await screen.waiting()).map(({ readOnly }) => readOnly).join() === "true", "one row");
+  await tell(scratch, answered());
   expect(await missedInTheEnd(scratch)).toEqual([]);
+});
+
+it("never keeps a subagent's dialog waiting, and lists its question to be read", async () => {
+  const scratch = makeScratch();
+  const subagent = { agent_id: "a2f92e39c72ba62a8", agent_type: "Explore" };
+  await tell(scratch, asked([DEPLOY], subagent));
+  const screen = await attachToShared(scratch);
+  const row = await until(async () => (await screen.waiting())[0], "its row");
+  expect(row).toMatchObject({ asker: "Claude Code, subagent Explore", readOnly: true });
+  await tell(scratch, { ...answered(), ...subagent });
+  await waitUntilHooksLeftNothing(scratch);
 });
 
 it("keeps a waiting question when the state folder is deleted, and can still withdraw it", async () => {

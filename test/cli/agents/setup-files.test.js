@@ -157,6 +157,9 @@ describe("a file stays untouched, and the lines to add are printed,", () => {
 
     home.write(CLAUDE_SETTINGS, {});
     const second = await home.setup("claude");
-    expect(second.stdout.match(/^Changed .*/gm)).toEqual(["Changed ~/.claude/settings.json:"]);
+    expect(second.stdout.match(/^Changed .*/gm)).toEqual([
+      "Changed ~/.claude/settings.json:",
+      "Changed ~/.claude/skills/ask-sidecar:",
+    ]);
   });
 });

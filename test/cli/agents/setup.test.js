@@ -84,7 +84,8 @@ describe("the server's entry", () => {
       .flatMap((layer) => readdirSync(join(ROOT, layer), { recursive: true }).map((file) => join(ROOT, layer, file)))
       .filter((file) => file.endsWith(".ts"))
       .flatMap((file) => readFileSync(file, "utf8").match(/(?<=env\.|")ASK_SIDECAR_\w+/g) ?? []);
-    expect(new Set(codexEntry(home).env_vars)).toEqual(
+    // Only a hook of Claude Code's reads this one.
+    expect(new Set([...codexEntry(home).env_vars, "ASK_SIDECAR_CLAUDE_MOD"])).toEqual(
       new Set([...read, "XDG_STATE_HOME", "XDG_CONFIG_HOME", "CODEX_HOME"]),
     );
   });

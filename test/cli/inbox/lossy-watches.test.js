@@ -7,7 +7,7 @@ import { remove } from "../../support/remove.js";
 import { announcements, startSidecar } from "../../support/sidecar.js";
 import { listensAgain } from "../../support/sockets.js";
 import { until } from "../../support/until.js";
-import { answered, markers, openHook, SILENT, startHook } from "../agents/claude-events.js";
+import { answered, openHook, SILENT, startHook } from "../agents/claude-events.js";
 import { askFromHosts, openInbox, yesOrNo } from "./open-inbox.js";
 
 describe.each([
@@ -42,11 +42,10 @@ describe.each([
     await until(() => announcements(scratch).length === 1, "the announcement");
   });
 
-  test("Claude's hook puts back its marker, and withdraws its question once Claude has the answer", async () => {
+  test("Claude's hook withdraws its question once Claude has the answer, also after its notes were deleted", async () => {
     const scratch = makeScratch();
     const hook = await openHook(scratch);
     remove(join(scratch.stateDir, "hooks"));
-    await until(() => markers(scratch).length === 1, "the marker");
     await startHook(scratch, answered()).exited;
     expect(await hook.exited).toMatchObject(SILENT);
   });

@@ -1,0 +1,356 @@
+// Claude Code's permission prompts, plans and closing questions, through the hooks and the mod that `setup` installs.
+import { existsSync, readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { runCommand } from "../cli/command.js";
+import { openInbox } from "../cli/inbox/open-inbox.js";
+import { filesHolding } from "../server/waits/agent-waits.js";
+import { findBubblewrap, findSocat } from "../support/installed-programs.js";
+import { signal } from "../support/processes.js";
+import { announcements } from "../support/sidecar.js";
+import { until } from "../support/until.js";
+import { waitForPanel } from "../support/waits.js";
+import { setUpClaude } from "./support/claude.js";
+import { listed, waitForKinds } from "./support/waits.js";
+
+/** It runs until the file `name.done` exists, and leaves a line in `name.log` each time that it starts. */
+const longCommand = (name) => ({ command: `echo x >> ${name}.log; until [ -e ${name}.done ]; do sleep 0.1; done` });
+const quickCommand = (name) => ({ command: `echo x >> ${name}.log` });
+const PLAN_DIALOG = /Would you like to proceed/;
+
+async function start(flags, args = [], prepare = () => {}) {
+  const agent = await setUpClaude(...flags);
+  const { scratch, model } = agent;
+  prepare(agent);
+  // With a mode in its settings too, Claude would first ask about its default mode.
+  if (args.length > 0) agent.changeSettings(({ permissions }) => delete permissions.defaultMode);
+  const [claude, inbox] = await Promise.all([agent.open(args), openInbox(scratch, { rows: 50 })]);
+  const log = (name) => join(scratch.cwd, `${name}.log`);
+  return {
+    ...agent,
+    claude,
+    inbox,
+    runsOf: (name) => (existsSync(log(name)) ? readFileSync(log(name), "utf8").length / 2 : 0),
+    finish: (name) => scratch.write(`project/${name}.done`, ""),
+    /** Resolves with the rows, once Claude's dialog takes keys. */
+    async provoke(tool, ...calls) {
+      model.callAfter("I need this.", tool, ...calls);
+      await claude.prompt();
+      await claude.waitForDialog(/Do you want/);
+      return until(async () => (await listed(scratch))[0], "a row");
+    },
+    async answer(shown, text) {
+      await waitForPanel(inbox, shown);
+      inbox.type(text);
+      await inbox.waitFor(text);
+      inbox.press("enter");
+    },
+    /** A reply's row never opens by itself. */
+    async openReply(shown) {
+      await waitForPanel(inbox, shown);
+      await inbox.waitFor("Enter open");
+      inbox.press("enter");
+      await inbox.waitForGone("Enter open");
+    },
+    async endTurn(text) {
+      model.say(text);
+      await claude.prompt();
+      await claude.waitFor(text);
+    },
+    /** Every wait has ended, and nobody was told that an answer was lost. */
+    async expectAllSettled() {
+      await agent.waitForHooksToEnd();
+      expect(await listed(scratch)).toEqual([]);
+      expect(JSON.parse((await runCommand(scratch, ["history", "--missed", "--json"])).stdout)).toEqual([]);
+    },
+  };
+}
+
+const userTextsOf = ({ body }) =>
+  body.messages
+    .filter(({ role }) => role === "user")
+    .flatMap(({ content }) => content)
+    .map((block) => block.text ?? block);
+
+it("lists a permission prompt to be read, and withdraws it however it ends in Claude", async () => {
+  const { scratch, model, claude, inbox, provoke, finish, runsOf, startHeadless, expectAllSettled } = await start([]);
+  expect(await provoke("Bash", longCommand("hunter2"))).toMatchObject({
+    kind: "approval",
+    asker: "Claude Code “Ask me, 1.”",
+    pid: claude.pid,
+  });
+  const panel = await waitForPanel(inbox, "--approvals");
+  for (const text of ["I need this.", longCommand("hunter2").command, scratch.cwd]) expect(panel).toContain(text);
+  inbox.press("y", "enter");
+  claude.press("enter");
+  await waitForKinds(scratch, []);
+  expect(model.results).toEqual([]);
+  finish("hunter2");
+  await claude.waitFor("Done.");
+  expect(runsOf("hunter2")).toBe(1);
+  expect(filesHolding(scratch.stateDir, "hunter2")).toEqual([]);
+
+  for (const keys of [["esc"], ["up", "enter"]]) {
+    await provoke("Bash", quickCommand("no"));
+    claude.press(...keys);
+    await waitForKinds(scratch, []);
+  }
+  expect(runsOf("no")).toBe(0);
+
+  // `claude -p` refuses the call at once, and its closing question awaits nobody.
+  model.call("Bash", quickCommand("no"));
+  model.say("Shall I try again?");
+  expect(await startHeadless().exited).toMatchObject({ stdout: "Shall I try again?\n" });
+  await expectAllSettled();
+
+  await provoke("Bash", quickCommand("no"));
+  claude.kill();
+  await expectAllSettled();
+});
+
+it("allows and denies each tool's call from the inbox, with --approvals", async () => {
+  const { scratch, model, claude, inbox, provoke, answer, finish, runsOf, hooks, expectAllSettled } = await start(
+    ["--approvals"],
+    [],
+    ({ changeSettings }) => changeSettings((settings) => Object.assign(settings, { skipWebFetchPreflight: true })),
+  );
+  await provoke("Bash", longCommand("a"), quickCommand("b"));
+  await answer("a.done", "y");
+  // The answer counts as taken while its command still runs.
+  await until(() => runsOf("a") === 1);
+  await expectAllSettled();
+  finish("a");
+  await answer("b.log", "not on Friday");
+  await model.nextResultText();
+  expect(await model.nextResultText()).toBe("The user denied this tool call. The user said:\nnot on Friday");
+  expect([runsOf("a"), runsOf("b")]).toEqual([1, 0]);
+
+  const file_path = join(scratch.cwd, "notes.txt");
+  expect(await provoke("Write", { file_path: "notes.txt", content: "one\ntwo\n" })).toMatchObject({
+    question: `Write: ${file_path}`,
+  });
+  await answer(/one\s+.*two/, "y");
+  await model.nextResultText();
+  await provoke("Edit", { file_path, old_string: "two", new_string: "three" });
+  await answer(/-two\s+.*\+three/, "y");
+  await model.nextResultText();
+  expect(readFileSync(file_path, "utf8")).toBe("one\nthree\n");
+
+  model.call("ToolSearch", { query: "select:WebFetch" });
+  await provoke("WebFetch", { url: model.origin, prompt: "Read it all." });
+  await answer("Read it all.", "n");
+  await until(() => model.results.length === 6, "the fetch to be denied");
+  await provoke("WebFetch", { url: model.origin, prompt: "Sum it up." });
+  await answer("Sum it up.", "y");
+  await until(() => model.results.length === 7, "the fetch to end");
+  await expectAllSettled();
+
+  expect((await runCommand(scratch, ["doctor"])).stdout).not.toContain("without us");
+
+  await provoke("Bash", quickCommand("c"));
+  await inbox.waitFor("c.log");
+  for (const pid of hooks()) signal(pid, "SIGKILL");
+  await waitForKinds(scratch, []);
+  expect(runsOf("c")).toBe(0);
+  claude.press("enter");
+  await until(() => runsOf("c") === 1);
+});
+
+it("keeps the prompts of one message apart, and never hides a subagent's", async () => {
+  const { scratch, model, claude, provoke, answer, finish, runsOf, expectAllSettled } = await start(["--approvals"]);
+  const [one, two] = ["one", "two"].map((name) => ({ file_path: scratch.write(`${name}.txt`, `text ${name}`) }));
+  await provoke("Read", one, two);
+  await waitForKinds(scratch, ["approval", "approval"]);
+  claude.press("enter");
+  expect(await waitForKinds(scratch, ["approval"])).toMatchObject([{ question: `Read: ${two.file_path}` }]);
+  claude.press("esc");
+  await expectAllSettled();
+
+  // Nothing says which of two equal prompts Claude's dialog has answered, so the other can only be read.
+  await provoke("Read", two, two);
+  await waitForKinds(scratch, ["approval", "approval"]);
+  claude.press("enter");
+  await until(async () => (await listed(scratch)).map((row) => row.readOnly).join() === "true", "one row to read");
+  await claude.waitForDialog(/Do you want/);
+  claude.press("enter");
+  await expectAllSettled();
+
+  await provoke("Bash", quickCommand("twice"), quickCommand("twice"));
+  await answer("twice.log", "y");
+  await until(() => runsOf("twice") === 1);
+  await answer("twice.log", "n");
+  await until(() => model.results.at(-1).text === "The user denied this tool call.");
+  await expectAllSettled();
+  expect(runsOf("twice")).toBe(1);
+
+  model.call("Agent", { description: "Helper", prompt: "Run it.", run_in_background: true });
+  // Both the subagent and the main agent ask the model next, in either order.
+  for (const _ of [1, 2]) model.call("Bash", longCommand("sub"));
+  await claude.prompt();
+  await claude.waitForDialog("1 of 2");
+  const rows = await waitForKinds(scratch, ["approval", "approval"]);
+  expect(rows.filter(({ readOnly }) => readOnly)).toMatchObject([{ asker: expect.stringContaining("subagent") }]);
+  claude.press("enter");
+  await waitForKinds(scratch, ["approval"]);
+  await claude.waitForDialog(/Do you want/);
+  claude.press("enter");
+  await expectAllSettled();
+  finish("sub");
+  // If a subagent gets the question tool one day, its questions need a test here.
+  const subagentsTools = model.requests.find((request) => userTextsOf(request).includes("Run it.")).tools;
+  expect(subagentsTools).not.toContain("AskUserQuestion");
+});
+
+it("takes only the first of two answers, and follows another hook's", async () => {
+  const allow = { hookSpecificOutput: { hookEventName: "PermissionRequest", decision: { behavior: "allow" } } };
+  const command = `case $(cat) in *trusted*) echo '${JSON.stringify(allow)}';; esac`;
+  const { scratch, model, claude, inbox, provoke, answer, runsOf, finish, hooks, expectAllSettled } = await start(
+    ["--approvals"],
+    [],
+    ({ changeSettings }) =>
+      changeSettings(({ hooks }) => hooks.PermissionRequest.push({ hooks: [{ type: "command", command }] })),
+  );
+  model.call("Bash", longCommand("trusted"));
+  await claude.prompt();
+  await until(() => runsOf("trusted") === 1);
+  await expectAllSettled();
+  finish("trusted");
+  await claude.waitFor("Done.");
+
+  // While our side is frozen, the row stays and Claude's dialog works.
+  await provoke("Bash", quickCommand("both"));
+  await waitForPanel(inbox, "both.log");
+  const frozen = hooks();
+  for (const pid of frozen) signal(pid, "SIGSTOP");
+  claude.press("enter");
+  await until(() => runsOf("both") === 1);
+  await answer("both.log", "not now");
+  await waitForKinds(scratch, []);
+  for (const pid of frozen) signal(pid, "SIGCONT");
+  await until(() => /did\s+not\s+take/.test(inbox.scrollback()), inbox.screen.bind(inbox));
+  expect(runsOf("both")).toBe(1);
+  expect(JSON.stringify(model.requests)).not.toContain("not now");
+});
+
+it("sends a plan back with comments, and approves it into the mode that asks first", async () => {
+  const { scratch, model, claude, answer, expectAllSettled } = await start(
+    ["--approvals"],
+    ["--permission-mode", "acceptEdits"],
+  );
+  await claude.waitFor("accept edits on");
+  claude.press("shift+tab");
+  await claude.waitFor("plan mode on");
+  await claude.prompt();
+  const [planFile] = /\/[^\s"]*\/plans\/[\w-]+\.md/.exec(JSON.stringify((await model.nextRequest()).body));
+  await claude.waitFor("Done.");
+  model.call("Write", { file_path: planFile, content: "# Move the orders\n\n1. Add the column.\n" });
+  model.call("ToolSearch", { query: "select:ExitPlanMode" });
+  for (const _ of [1, 2, 3]) model.call("ExitPlanMode", {});
+  await claude.prompt();
+  await claude.waitForDialog(PLAN_DIALOG);
+  expect(await waitForKinds(scratch, ["plan"])).toMatchObject([{ question: "Move the orders" }]);
+  await answer("Add the column.", "Back it up first");
+  await until(() => model.results.length === 3);
+  expect(model.results[2].text).toBe("The user did not approve this plan. The user said:\nBack it up first");
+
+  await waitForKinds(scratch, ["plan"]);
+  await answer("Add the column.", "Approve");
+  await until(() => model.results.length >= 4);
+  expect(model.results[3].text).toContain("approved your plan");
+  await claude.waitFor("manual mode on");
+  await expectAllSettled();
+});
+
+it("sends a reply once, as the user's own message, and keeps the mode and the draft", async () => {
+  const { scratch, model, claude, inbox, endTurn, openReply, answer, expectAllSettled } = await start(
+    [],
+    ["--permission-mode", "plan"],
+  );
+  await endTurn("There are two ways. Which one do you prefer?");
+  await waitForKinds(scratch, ["reply"]);
+  claude.type("half a draft");
+  await claude.waitFor("half a draft");
+  model.say("Good. Shall I start now?");
+  await openReply("Which one");
+  await answer("There are two ways.", "The second");
+  await openReply("Shall I start");
+  await answer("Shall I start now?", "!clear the table first");
+  await claude.waitFor("Done.");
+  const texts = userTextsOf(model.requests.at(-1));
+  expect(texts.filter((text) => /second|the table/.test(text))).toEqual(["The second", "!clear the table first"]);
+  expect(claude.screen()).toMatch(/half a draft.*plan mode on/s);
+  await expectAllSettled();
+  claude.press("ctrl+u");
+
+  for (const end of ["Go on.", "/clear"]) {
+    await endTurn(`Shall I deploy build ${model.requests.length}?`);
+    await waitForKinds(scratch, ["reply"]);
+    await claude.send(end);
+    await expectAllSettled();
+  }
+
+  // Claude takes no message from a mod that it would read as a command.
+  await endTurn("Which folder shall I use?");
+  await openReply("Which folder");
+  await answer("Which folder", "/srv/shop");
+  await until(() => /did\s+not\s+take/.test(inbox.scrollback()), inbox.screen.bind(inbox));
+  expect(await waitForKinds(scratch, ["reply"])).toMatchObject([{ readOnly: true }]);
+  await claude.send("/exit");
+  await waitForKinds(scratch, []);
+});
+
+it("lists a prompt and a closing question to be read where the mod does not load", async () => {
+  const { scratch, model, claude, provoke, endTurn, finish, expectAllSettled } = await start(
+    ["--approvals"],
+    [],
+    ({ changeSettings }) =>
+      changeSettings((settings) => Object.assign(settings, { enabledPlugins: { "ask-sidecar@skills-dir": false } })),
+  );
+  expect(await provoke("Bash", longCommand("a"))).toMatchObject({ readOnly: true });
+  claude.press("enter");
+  await waitForKinds(scratch, []);
+  expect(model.results).toEqual([]);
+  finish("a");
+  await claude.waitFor("Done.");
+
+  await endTurn("Shall I deploy?");
+  expect(await waitForKinds(scratch, ["reply"])).toMatchObject([{ readOnly: true }]);
+  // The next turn waits, so no Stop hook can withdraw the reply.
+  await provoke("Bash", quickCommand("no"));
+  await waitForKinds(scratch, ["approval"]);
+  claude.press("esc");
+  await expectAllSettled();
+
+  await endTurn("Shall I tag it?");
+  await waitForKinds(scratch, ["reply"]);
+  await claude.send("/clear");
+  await expectAllSettled();
+  expect((await runCommand(scratch, ["doctor"])).stdout).toContain("Our mod did not load");
+});
+
+it.each([
+  ["can't reach a screen's socket, so a reply needs no flag", undefined, "EPERM", undefined],
+  ["that may use every socket can, so a reply needs --approvals", { allowAllUnixSockets: true }, "connected", true],
+])("a command in Claude's sandbox %s", async (_, network, result, readOnly) => {
+  const { scratch, model, claude } = await start([], [], ({ scratch, changeSettings }) => {
+    symlinkSync(findBubblewrap(), join(scratch.root, "bin/bwrap"));
+    symlinkSync(findSocat(), join(scratch.root, "bin/socat"));
+    changeSettings((settings) => {
+      settings.sandbox = { enabled: true, failIfUnavailable: true, network };
+      settings.permissions.allow.push("Bash");
+    });
+  });
+  const { socket } = await until(() => announcements(scratch)[0], "the shared sidecar");
+  scratch.write(
+    "project/connect.cjs",
+    `const socket = require("net").connect(${JSON.stringify(socket)});
+    socket.on("connect", () => { console.log("connected"); socket.destroy(); });
+    socket.on("error", ({ code }) => console.log(code));`,
+  );
+  model.call("Bash", { command: "node connect.cjs" });
+  model.say("Shall I go on?");
+  await claude.prompt();
+  expect(await model.nextResultText()).toBe(result);
+  const [reply] = await waitForKinds(scratch, ["reply"]);
+  expect(reply.readOnly).toBe(readOnly);
+});
