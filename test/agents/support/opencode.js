@@ -25,7 +25,10 @@ export async function setUpOpencode({ flags = [], config = {} } = {}) {
   const { scratch, model } = agent;
   const path = join(scratch.env.HOME, ".config/opencode/opencode.json");
   const base = JSON.parse(readFileSync(path, "utf8"));
-  base.provider.mock.models.second = { variants: { deep: { reasoningEffort: "high" } } };
+  Object.assign(base.provider.mock.models, {
+    "gpt-5": {},
+    second: { variants: { deep: { reasoningEffort: "high" } } },
+  });
   scratch.write(path, { ...base, permission: { bash: "ask", edit: "ask", webfetch: "ask" }, ...config });
   await agent.setUp(...flags);
 
