@@ -132,7 +132,13 @@ it("replies once to a turn that asks, in its agent, model and variant", async ()
   await opencode.waitFor("interrupted");
   await opencode.settle();
 
-  await endAsking("Anything else?");
+  await endAsking("Was that wrong?");
+  await opencode.send("/undo");
+  await opencode.waitFor("message reverted");
+  await opencode.settle();
+  opencode.press("ctrl+c");
+
+  await endAsking("Which column?");
   await opencode.send("/new");
   await opencode.waitFor("Ask anything");
   await opencode.settle();

@@ -20,7 +20,7 @@ export interface OpencodeWait extends Pick<WaitReport, "wait"> {
   give(answered: AnsweredWait): Promise<boolean>;
 }
 
-/** A rejection with no message would end the turn, whereas every other agent goes on after Deny. */
+/** A rejection with no message ends the turn, and would leave a person at the inbox with no row to go on from. */
 const NO_REASON = "No reason was given.";
 const PLAN_QUESTION = /^Plan at (.+) is complete\./s;
 
