@@ -52,7 +52,7 @@ export default {
     }),
   },
   otherFiles: TUI_FILES.map((name) => ({
-    file: () => opencodeFile(name),
+    file: () => ({ ...opencodeFile(name), goesWhenEmpty: name === TUI_FILES[0] }),
     settings: (chosen) => [[["plugin"], name === fileForPlugin() ? ourPlugin(chosen) : absent(ourPlugin(chosen))]],
   })),
   findings: () =>

@@ -50,7 +50,7 @@ async function runTask(task: FileTask, { dryRun, remove }: SetupOptions): Promis
     if (changes.length === 0) return "unchanged";
     checkWritable(path);
     if (!dryRun) {
-      await writeSettings(path, content);
+      await writeSettings(task.file, content);
       await saveFilledLists(path, filledLists);
     }
     say(`${dryRun ? "Would change" : "Changed"} ${withTilde(path)}:`, ...changes.map(changeLine), "");

@@ -1,5 +1,6 @@
 // Reads and replaces one file of an agent's settings.
 import { accessSync, constants, lstatSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { isDeepStrictEqual } from "node:util";
 import { isRecord } from "../../../protocol/plain-data.ts";
 import { isMissing, writeStored } from "../../../protocol/state-folder/stored-file.ts";
@@ -15,6 +16,8 @@ export interface FileSyntax {
 export interface SettingsFile {
   path: string;
   syntax: FileSyntax;
+  /** Few users have this file before `setup` makes it, so it is deleted once nothing is left in it. */
+  goesWhenEmpty?: boolean;
 }
 
 export interface SettingsText {
@@ -69,7 +72,11 @@ export function checkWritable(path: string): void {
 }
 
 /** In one step, since the agent may be reading. A link stays a link, and the file keeps its mode and owner. */
-export function writeSettings(path: string, { byteOrderMark, text }: SettingsText): Promise<void> {
+export function writeSettings(
+  { path, goesWhenEmpty }: SettingsFile,
+  { byteOrderMark, text }: SettingsText,
+): Promise<void> {
+  if (goesWhenEmpty && text.trim() === "{}" && lstatSync(path).isFile()) return rm(path);
   const access = statSync(path, { throwIfNoEntry: false });
   return writeStored(access ? realpathSync(path) : path, byteOrderMark + text, { syncs: true, access });
 }

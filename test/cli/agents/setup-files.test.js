@@ -107,7 +107,7 @@ describe("setup writes", () => {
     home.write(FILES.opencode, "{}");
     expect((await home.setup("opencode")).stdout).toContain("already set up");
     await home.setup("opencode", "--remove");
-    expect(home.all()).toEqual({ [other]: "{}", [FILES.opencode]: "{}", ".config/opencode/tui.jsonc": "{}\n" });
+    expect(home.all()).toEqual({ [other]: "{}", [FILES.opencode]: "{}" });
   });
 });
 
