@@ -1,6 +1,7 @@
 import { against, median, quantile, spread, table, verdict, within } from "./figures.js";
 import { WATCHED_MS } from "./idle-run.js";
 import { SERVICE_WATCH } from "./service-run.js";
+import { TOOL_CALLS, WAITING_MS } from "./waits-run.js";
 
 const JUDGED = ["Ratio", "Target", "Verdict"];
 const CHARACTER_BUDGET = 1500;
@@ -202,4 +203,35 @@ export function serviceTable(watched) {
     [`Idle over ${SERVICE_WATCH.watchedMs / 1000} s`, "Process", "Memory", "Ratio", "CPU", "Wake-ups", "Uses no CPU"],
     rows,
   );
+}
+
+const WAIT_TIMES = { turn: `Enter → closing message, ${TOOL_CALLS} tool calls`, prompt: "Enter → permission dialog" };
+const WAIT_USAGE = [
+  ["turn cpu", "CPU time of a turn", "ms"],
+  ["prompt cpu", "CPU time until a prompt is listed", "ms"],
+  ["waiting cpu", `CPU time while it waits for ${WAITING_MS / 1000} s`, "ms"],
+  ["turn memory", "Memory after a turn", "MB"],
+  ["waiting memory", "Memory while a prompt waits", "MB"],
+];
+
+export function waitsTables(of, agents) {
+  const sides = ["without us", "with us"];
+  function cells(agent, figure, unit) {
+    const [without, withUs] = sides.map((side) => of(`${agent} ${side}`, figure));
+    // An idle agent may use next to no CPU time, and a ratio to that says nothing.
+    return [spread(without, unit), spread(withUs, unit), median(without) < 1 ? "" : against(withUs, without)[0]];
+  }
+  const times = Object.entries(WAIT_TIMES).flatMap(([figure, title]) =>
+    agents.map((agent) => [title, agent, ...cells(agent, figure, "ms")]),
+  );
+  const usage = WAIT_USAGE.flatMap(([figure, title, unit]) =>
+    agents.map((agent) => [
+      title,
+      agent,
+      ...cells(agent, figure, unit),
+      spread(of(`${agent} with us`, `${figure}, ours`), unit),
+    ]),
+  );
+  const head = ["Agent", "Without us", "With us", "Ratio"];
+  return `${table(["Time", ...head], times)}\n\n${table(["All processes", ...head, "In our processes"], usage)}`;
 }

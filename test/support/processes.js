@@ -5,7 +5,7 @@ import { until } from "./until.js";
 const HAS_PROC = existsSync("/proc/self/stat");
 
 /** Empty once the process is gone. */
-function readProc(pid, file) {
+export function readProc(pid, file) {
   try {
     return readFileSync(`/proc/${pid}/${file}`, "utf8");
   } catch {
@@ -14,9 +14,9 @@ function readProc(pid, file) {
 }
 
 /** The fields of /proc/PID/stat after the name, which may hold spaces. */
-const statOf = (pid) => readProc(pid, "stat").split(") ").at(-1).split(" ");
+export const statOf = (pid) => readProc(pid, "stat").split(") ").at(-1).split(" ");
 
-const pidsInProc = () => readdirSync("/proc").map(Number).filter(Number.isInteger);
+export const pidsInProc = () => readdirSync("/proc").map(Number).filter(Number.isInteger);
 
 function ps(...args) {
   return execFileSync("ps", args, { encoding: "utf8", maxBuffer: 2 ** 26 });
@@ -111,12 +111,24 @@ export const privateMemory = (pid) =>
   1024 *
   (HAS_PROC ? numberAfter("Anonymous", readProc(pid, "smaps_rollup")) : Number(ps("-o", "rss=", "-p", `${pid}`)));
 
+/** `[thread, ms]`: the CPU time so far of each thread that still runs. Linux only. */
+export function threadTimes(pid) {
+  try {
+    return readdirSync(`/proc/${pid}/task`).flatMap((thread) => {
+      const [nanoseconds] = readProc(pid, `task/${thread}/schedstat`).split(" ");
+      return nanoseconds ? [[thread, nanoseconds / 1e6]] : [];
+    });
+  } catch {
+    return [];
+  }
+}
+
 /** CPU time and wake-ups so far, over all threads. Linux only. */
 export function activity(pid) {
   const threads = readdirSync(`/proc/${pid}/task`);
   const total = (read) => threads.reduce((sum, thread) => sum + read(`task/${thread}`), 0);
   return {
-    cpuMs: total((task) => Number(readProc(pid, `${task}/schedstat`).split(" ")[0])) / 1e6,
+    cpuMs: threadTimes(pid).reduce((sum, [, ms]) => sum + ms, 0),
     wakeUps: total((task) => numberAfter("voluntary_ctxt_switches", readProc(pid, `${task}/status`))),
   };
 }
