@@ -39,18 +39,16 @@ async function start(flags, args = [], prepare = () => {}) {
       await claude.waitForDialog(/Do you want/);
       return until(async () => (await listed(scratch))[0], "a row");
     },
+    /** A reply's row never opens by itself, and no row does once the list has been shown. */
     async answer(shown, text) {
-      await waitForPanel(inbox, shown);
+      if ((await waitForPanel(inbox, shown)).includes("Enter open")) {
+        inbox.press("1", "enter");
+        await inbox.waitForGone("Enter open");
+        await waitForPanel(inbox, shown);
+      }
       inbox.type(text);
       await inbox.waitFor(text);
       inbox.press("enter");
-    },
-    /** A reply's row never opens by itself. */
-    async openReply(shown) {
-      await waitForPanel(inbox, shown);
-      await inbox.waitFor("Enter open");
-      inbox.press("enter");
-      await inbox.waitForGone("Enter open");
     },
     async endTurn(text) {
       model.say(text);
@@ -157,7 +155,9 @@ it("allows and denies each tool's call from the inbox, with --approvals", async 
 });
 
 it("keeps the prompts of one message apart, and never hides a subagent's", async () => {
-  const { scratch, model, claude, provoke, answer, finish, runsOf, expectAllSettled } = await start(["--approvals"]);
+  const { scratch, model, claude, inbox, provoke, answer, finish, runsOf, expectAllSettled } = await start([
+    "--approvals",
+  ]);
   const [one, two] = ["one", "two"].map((name) => ({ file_path: scratch.write(`${name}.txt`, `text ${name}`) }));
   await provoke("Read", one, two);
   await waitForKinds(scratch, ["approval", "approval"]);
@@ -177,7 +177,7 @@ it("keeps the prompts of one message apart, and never hides a subagent's", async
 
   await provoke("Bash", quickCommand("twice"), quickCommand("twice"));
   await answer("twice.log", "y");
-  await until(() => runsOf("twice") === 1);
+  await until(() => runsOf("twice") === 1, inbox.screen.bind(inbox));
   await answer("twice.log", "n");
   await until(() => model.results.at(-1).text === "The user denied this tool call.");
   await expectAllSettled();
@@ -253,16 +253,22 @@ it("sends a plan back with comments, and approves it into the mode that asks fir
   await until(() => model.results.length === 3);
   expect(model.results[2].text).toBe("The user did not approve this plan. The user said:\nBack it up first");
 
+  await claude.waitForDialog(PLAN_DIALOG);
+  await waitForKinds(scratch, ["plan"]);
+  claude.press("esc");
+  await waitForKinds(scratch, []);
+
+  await claude.prompt();
   await waitForKinds(scratch, ["plan"]);
   await answer("Add the column.", "Approve");
-  await until(() => model.results.length >= 4);
-  expect(model.results[3].text).toContain("approved your plan");
+  await until(() => model.results.length === 5);
+  expect(model.results[4].text).toContain("approved your plan");
   await claude.waitFor("manual mode on");
   await expectAllSettled();
 });
 
 it("sends a reply once, as the user's own message, and keeps the mode and the draft", async () => {
-  const { scratch, model, claude, inbox, endTurn, openReply, answer, expectAllSettled } = await start(
+  const { scratch, model, claude, inbox, endTurn, answer, expectAllSettled } = await start(
     [],
     ["--permission-mode", "plan"],
   );
@@ -271,9 +277,7 @@ it("sends a reply once, as the user's own message, and keeps the mode and the dr
   claude.type("half a draft");
   await claude.waitFor("half a draft");
   model.say("Good. Shall I start now?");
-  await openReply("Which one");
-  await answer("There are two ways.", "The second");
-  await openReply("Shall I start");
+  await answer("Which one do you prefer?", "The second");
   await answer("Shall I start now?", "!clear the table first");
   await claude.waitFor("Done.");
   const texts = userTextsOf(model.requests.at(-1));
@@ -291,7 +295,6 @@ it("sends a reply once, as the user's own message, and keeps the mode and the dr
 
   // Claude takes no message from a mod that it would read as a command.
   await endTurn("Which folder shall I use?");
-  await openReply("Which folder");
   await answer("Which folder", "/srv/shop");
   await until(() => /did\s+not\s+take/.test(inbox.scrollback()), inbox.screen.bind(inbox));
   expect(await waitForKinds(scratch, ["reply"])).toMatchObject([{ readOnly: true }]);
