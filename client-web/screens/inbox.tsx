@@ -61,7 +61,7 @@ function WaitingRow({
         onClick={() => state.openAgain(id)}
       >
         <span class="who">
-          {kind !== "question" && <span class={`pill kind ${kind}`}>{kind}</span>}
+          {kind && kind !== "question" && <span class={`pill kind ${kind}`}>{kind}</span>}
           <b>{asker || "An agent"}</b>
           <time>{ageOf(row, now)}</time>
         </span>

@@ -35,6 +35,14 @@ export const notesIn = (answer: Answer): string[] => notePhrases(answer).map(wor
 /** As `answeredOn` has it. */
 export const screenNameOf = (given: string): string => clip(cleanLine(given), NAME_CHARACTERS);
 
+/** An agent's name with its session's title, cut so that `askerIn` keeps the closing quote. */
+export function withTitle(agent: string, title = ""): string {
+  const shown = clip(cleanLine(title), NAME_CHARACTERS - agent.length - 3);
+  return shown ? `${agent} “${shown}”` : agent;
+}
+
+export const withoutTitle = (name: string): string => cleanLine(name.split(" “", 1).join());
+
 export function askerIn(origin: Origin | undefined): string | undefined {
   const name = clip(cleanLine(origin?.name ?? ""), NAME_CHARACTERS);
   const cwd = cleanLine(origin?.cwd ?? "");

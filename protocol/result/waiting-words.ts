@@ -48,11 +48,11 @@ export const isDismissible = (row: Waiting): boolean => isReply(row) || row.read
 
 /** Only questions that can be answered here are counted. */
 export const progressOf = ({ kind, readOnly, answered, questions }: Waiting): string | undefined =>
-  kind === "question" && !readOnly ? `${answered}/${questions}` : undefined;
+  kindOfRow({ kind }) === "question" && !readOnly ? `${answered}/${questions}` : undefined;
 
 /** The row's kind or progress, and what else a list in plain text says of it. */
 export const factsOf = (row: Waiting): (string | undefined)[] => [
-  progressOf(row) ?? row.kind,
+  progressOf(row) ?? kindOfRow(row),
   row.readOnly ? READ_ONLY_MARK : urgencyOf(row),
 ];
 
@@ -107,3 +107,5 @@ export function runOf(row: Run, listed: Run[]): string | undefined {
   if (others.length === 0) return undefined;
   return RUN_WORDS.find((wordOf) => wordOf(row) && others.every((other) => wordOf(other) !== wordOf(row)))?.(row);
 }
+
+export const kindOfRow = ({ kind = "question" }: Pick<Waiting, "kind">): NonNullable<Waiting["kind"]> => kind;

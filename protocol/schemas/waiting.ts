@@ -11,7 +11,7 @@ export type DesktopNotice = z.infer<typeof DesktopNotice>;
 export const Waiting = z
   .object({
     id: z.string().describe("The same as its view's, and the same again after a restart or a move."),
-    kind: WaitKind,
+    kind: WaitKind.optional().describe("Release 0.1 leaves it out, and has only questions."),
     readOnly: z.boolean().optional().describe("It must be answered in its agent. `decline` dismisses it."),
     asker: z.string(),
     folder: z.string().optional(),

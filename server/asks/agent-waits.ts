@@ -2,6 +2,7 @@
 import { readOrRefuse } from "../../protocol/call/read-call.ts";
 import { cleanLine, clip, paragraphs } from "../../protocol/clean-text.ts";
 import { OMISSIONS, type Omission } from "../../protocol/omissions.ts";
+import { withoutTitle } from "../../protocol/result/summary.ts";
 import { plainLine } from "../../protocol/rich-text/plain-text.ts";
 import type { AgentWait, WaitAnswer } from "../../protocol/schemas/agent-wait.ts";
 import type { Call, Question, Start } from "../../protocol/schemas/call.ts";
@@ -102,12 +103,12 @@ function onlyToRead({ call: { questions }, unstored }: WaitAsAsk, why: string, a
   return { call: lone(tab, question, { context, options: [row], readOnly: true }), omit: [...OMISSIONS], unstored };
 }
 
-/** `asker` is the agent's name, which may be followed by its session's title in quotes. */
 export function askFor(given: AgentWait, params: Params<"ask">, asker: string): WaitAsAsk {
   const wait = withinLimits(given);
-  const agent = cleanLine(asker.split(" “", 1).join());
   const whole = answerable(wait, params);
-  const { call, ...rest } = wait.readOnly ? onlyToRead(whole, WHY_READ_ONLY[wait.readOnly], agent) : whole;
+  const { call, ...rest } = wait.readOnly
+    ? onlyToRead(whole, WHY_READ_ONLY[wait.readOnly], withoutTitle(asker))
+    : whole;
   const questions = call.questions.map((question) => ({ ...question, waitKind: wait.kind }));
   return { start: undefined, ...rest, call: { ...call, questions, requiresHuman: true } };
 }

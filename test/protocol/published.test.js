@@ -106,6 +106,7 @@ test("the export drives a real sidecar, and all of their traffic fits the publis
   }
   expect(Object.keys(schema["x-methods"]).filter((method) => !seen.has(method))).toEqual([
     "image/attach",
+    "waiting/dismiss",
     "configured",
     "journal/changed",
     "warning",

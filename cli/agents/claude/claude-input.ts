@@ -1,25 +1,12 @@
 // What Claude Code and our mod write to a hook's stdin. Pure.
 import { isRecord } from "../../../protocol/plain-data.ts";
 import { digest } from "../../../protocol/state-folder/folders.ts";
+import type { OwnOption, OwnQuestion } from "../own-questions/call.ts";
 import { PLAN_TOOL, QUESTION_TOOL } from "./claude-events.ts";
-
-interface ClaudeOption {
-  label: string;
-  description?: string;
-  preview?: string;
-}
-
-export interface ClaudeQuestion {
-  question: string;
-  header?: string;
-  options: ClaudeOption[];
-  multiSelect?: boolean;
-  secret?: boolean;
-}
 
 /** What Claude waits for. `input` and `questions` are as Claude sent them, with any fields that are not named here. */
 export type ClaudePrompt =
-  | { kind: "question"; questions: ClaudeQuestion[] }
+  | { kind: "question"; questions: OwnQuestion[] }
   | { kind: "plan"; plan: string; input: Record<string, unknown> }
   | { kind: "approval"; tool: string; input: Record<string, unknown> }
   | { kind: "reply"; message: string; sandbox?: unknown };
@@ -58,10 +45,10 @@ const textIn = (value: unknown): string | undefined => (typeof value === "string
 const isTextOrAbsent = (value: unknown): value is string | undefined =>
   value === undefined || typeof value === "string";
 
-const isOption = (value: unknown): value is ClaudeOption =>
+const isOption = (value: unknown): value is OwnOption =>
   isRecord(value) && typeof value.label === "string" && [value.description, value.preview].every(isTextOrAbsent);
 
-const isQuestion = (value: unknown): value is ClaudeQuestion =>
+const isQuestion = (value: unknown): value is OwnQuestion =>
   isRecord(value) &&
   typeof value.question === "string" &&
   isTextOrAbsent(value.header) &&
@@ -70,10 +57,7 @@ const isQuestion = (value: unknown): value is ClaudeQuestion =>
   value.options.every(isOption);
 
 /** Two inputs of the question tool have the same outcome if they hold the same answers and notes. */
-export function outcomeOfAnswers(
-  questions: ClaudeQuestion[],
-  { answers, annotations }: Record<string, unknown>,
-): string {
+export function outcomeOfAnswers(questions: OwnQuestion[], { answers, annotations }: Record<string, unknown>): string {
   const at = (record: unknown, name: string): unknown => (isRecord(record) ? record[name] : undefined);
   const given = questions.map(({ question }) => [at(answers, question), at(at(annotations, question), "notes")]);
   return digest(JSON.stringify(given));

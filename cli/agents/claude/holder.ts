@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { BY_THE_PERSON } from "../../../client/sidecar/asker.ts";
 import { sharedAsker } from "../../../client/sidecar/socket-asker.ts";
 import { type AnsweredWait, reportWait, type WaitReport } from "../../../client/waits/report-wait.ts";
-import { cleanLine, clip } from "../../../protocol/clean-text.ts";
 import { ANY_FILE, FileWatch } from "../../../protocol/file-watch.ts";
+import { withTitle } from "../../../protocol/result/summary.ts";
 import { isRunning } from "../../../protocol/state-folder/is-running.ts";
 import { STARTER } from "../../own-sidecar.ts";
 import { sessionIdIn } from "../session-id.ts";
@@ -22,16 +22,14 @@ import { lastMessageOf, titleOf } from "./transcript.ts";
 const CHECK_CLAUDE_MS = 1000;
 /** If Claude has not acted on an answer by then, it has ignored it. */
 const TAKING_MS = 5000;
-const TITLE_CHARACTERS = 36;
 
 /** Lets the hook exit, with this output or with none. The hook reads only the first line. */
 const releaseHook = (printed?: object): void =>
   void process.stdout.write(`${printed ? JSON.stringify(printed) : ""}\n`);
 
 function nameOf(session: ClaudeSession): string {
-  const title = clip(cleanLine(titleOf(session) ?? ""), TITLE_CHARACTERS);
   const subagent = session.agentId === undefined ? "" : `, subagent ${session.agentType ?? ""}`.trimEnd();
-  return `${AGENT_TITLES.claude}${title && ` “${title}”`}${subagent}`;
+  return withTitle(AGENT_TITLES.claude, titleOf(session)) + subagent;
 }
 
 function reportOf({ prompt, session, claudePid, readOnly, opened }: HeldWait): WaitReport & { key: string } {

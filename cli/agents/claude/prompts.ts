@@ -1,7 +1,7 @@
 // A prompt of Claude's as a wait of ours, and the person's answer as what the hook prints. Pure.
 import type { AnsweredWait, WaitReport } from "../../../client/waits/report-wait.ts";
 import type { InputPart } from "../../../protocol/schemas/agent-wait.ts";
-import { callOf } from "./claude-call.ts";
+import { callOf } from "../own-questions/call.ts";
 import { type ClaudePrompt, outcomeOfAnswers, outcomeOfRefusal, WENT_AHEAD } from "./claude-input.ts";
 import { answeredInput } from "./claude-reply.ts";
 

@@ -2,7 +2,7 @@
 import type { AnsweredWait, WaitReport } from "../../../client/waits/report-wait.ts";
 import type { AgentWait, InputPart } from "../../../protocol/schemas/agent-wait.ts";
 import { FORM_CALL_FIELD, formReplyWith } from "../../mcp/answered-elsewhere.ts";
-import { callOf } from "../claude/claude-call.ts";
+import { callOf } from "../own-questions/call.ts";
 import { type DaemonFields, fieldsIn, recordsIn, textIn } from "./daemon.ts";
 import type { OurEntry } from "./our-entry.ts";
 import { answersFor, questionsIn } from "./questions.ts";

@@ -1,12 +1,12 @@
 // What the daemon tells of a thread: its name, its terminal, its last turn and its sandbox.
-import { cleanLine, clip } from "../../../protocol/clean-text.ts";
+
 import { isRecord } from "../../../protocol/plain-data.ts";
+import { withTitle } from "../../../protocol/result/summary.ts";
 import { AGENT_TITLES } from "../titles.ts";
 import { type Daemon, type DaemonFields, fieldsIn, recordsIn, textIn } from "./daemon.ts";
 import { codexProcesses, listenerAt } from "./processes.ts";
 
 export const LAST_TURN = { limit: 1, itemsView: "full" };
-const TITLE_CHARACTERS = 40;
 /** Each terminal serves its threads some tools of its own, as the MCP server with this name. */
 const TERMINALS_SERVER = "codex_tui";
 
@@ -34,9 +34,8 @@ export function lastTextOf(turn: DaemonFields, itemType: "agentMessage" | "plan"
 }
 
 export function originOfThread(thread: DaemonFields): { name: string; cwd: string | undefined } {
-  const agent = AGENT_TITLES.codex;
   const title = [thread.agentNickname, thread.name ?? thread.preview].filter(textIn).join(": ");
-  return { name: title ? `${agent} “${clip(cleanLine(title), TITLE_CHARACTERS)}”` : agent, cwd: textIn(thread.cwd) };
+  return { name: withTitle(AGENT_TITLES.codex, title), cwd: textIn(thread.cwd) };
 }
 
 /** Codex's sandbox refuses a command every socket, ours among them, only while it has no network access. */

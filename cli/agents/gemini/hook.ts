@@ -5,7 +5,7 @@ import { json } from "node:stream/consumers";
 import { BY_THE_PERSON } from "../../../client/sidecar/asker.ts";
 import { noteFault } from "../../../client/waits/adapter-faults.ts";
 import { reportWait } from "../../../client/waits/report-wait.ts";
-import { cleanLine, clip } from "../../../protocol/clean-text.ts";
+import { withTitle } from "../../../protocol/result/summary.ts";
 import { isRunning } from "../../../protocol/state-folder/is-running.ts";
 import { STARTER } from "../../own-sidecar.ts";
 import { AGENT_TITLES } from "../titles.ts";
@@ -19,18 +19,12 @@ import { typeOf } from "./waits.ts";
 const AGENT = "gemini";
 /** No event tells that another process has exited or started a child. */
 const LOOK_MS = 500;
-const TITLE_CHARACTERS = 36;
 
 /** The model names its plan from the project's folder or from that of the plans, and it must be in the latter. */
 function readPlan(name: string, cwd: string): string | undefined {
   const plans = process.env.GEMINI_PLANS_DIR;
   const path = plans && [cwd, plans].map((from) => resolve(from, name)).find((it) => it.startsWith(join(plans, sep)));
   return path && existsSync(path) ? readFileSync(path, "utf8") : undefined;
-}
-
-function nameOf({ firstRequest }: Transcript): string {
-  const title = AGENT_TITLES.gemini;
-  return firstRequest ? `${title} “${clip(cleanLine(firstRequest), TITLE_CHARACTERS)}”` : title;
 }
 
 /** Returns the function that tells whether the conversation has moved since the prompt, as after No or Esc. */
@@ -67,7 +61,7 @@ async function listPrompt(prompt: GeminiPrompt, pid: number): Promise<void> {
   const looking = setInterval(look, LOOK_MS);
   const report = {
     agent: AGENT,
-    origin: { name: nameOf(main), cwd: prompt.cwd },
+    origin: { name: withTitle(AGENT_TITLES.gemini, main.firstRequest), cwd: prompt.cwd },
     pid,
     lastMessage: asking.lastMessage ?? main.lastMessage,
     wait: type.wait(prompt, callsIn(asking), readPlan),

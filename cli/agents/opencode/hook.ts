@@ -2,6 +2,7 @@
 import { BY_THE_PERSON } from "../../../client/sidecar/asker.ts";
 import { noteFault } from "../../../client/waits/adapter-faults.ts";
 import { reportWait } from "../../../client/waits/report-wait.ts";
+import { withTitle } from "../../../protocol/result/summary.ts";
 import { STARTER } from "../../own-sidecar.ts";
 import { sessionIdIn } from "../session-id.ts";
 import { AGENT_TITLES } from "../titles.ts";
@@ -45,10 +46,9 @@ async function list(link: PluginLink, start: HookStart, approvals: boolean, sett
   const needsFlag = !approvals && (wait.kind === "approval" || wait.kind === "plan");
   const readOnly = wait.readOnly ?? (needsFlag ? "needsFlag" : undefined);
   const root = await session.root();
-  const title = titleOf(root.info);
   const report = {
     agent: AGENT,
-    origin: { name: `${AGENT_TITLES.opencode}${title ? ` “${title}”` : ""}`, cwd: session.info.directory },
+    origin: { name: withTitle(AGENT_TITLES.opencode, titleOf(root.info)), cwd: session.info.directory },
     pid,
     lastMessage: lastMessageIn(await session.messages()) ?? lastMessageIn(await root.messages()),
     wait: { ...wait, readOnly },

@@ -1,7 +1,7 @@
 // opencode's questions as a call of ours, and a person's answers as its lists of texts. Pure.
 import type { Details } from "../../../protocol/schemas/details.ts";
-import { callOf } from "../claude/claude-call.ts";
-import { closingNotes, entryFor } from "../claude/claude-reply.ts";
+import { closingNotes, entryFor } from "../own-questions/answers.ts";
+import { callOf } from "../own-questions/call.ts";
 import type { OpencodeQuestion } from "./sdk-data.ts";
 
 export const callFor = (questions: OpencodeQuestion[]): object =>

@@ -1,7 +1,14 @@
 // The list of who waits: one line for each on a wide screen, and two on a narrow one.
 import { visibleWidth } from "@mariozechner/pi-tui";
 import { clipStart } from "../../../protocol/clean-text.ts";
-import { ageOf, progressOf, projectOf, READ_ONLY_MARK, runOf } from "../../../protocol/result/waiting-words.ts";
+import {
+  ageOf,
+  kindOfRow,
+  progressOf,
+  projectOf,
+  READ_ONLY_MARK,
+  runOf,
+} from "../../../protocol/result/waiting-words.ts";
 import { withTilde } from "../../../protocol/state-folder/folders.ts";
 import type { WaitingRow } from "../../inbox/waiting-everywhere.ts";
 import type { Listed } from "../row-list.ts";
@@ -73,8 +80,9 @@ export function waitingLines(rows: ListedRow[], layout: ListLayout): string[] {
   const progressWidth = widest(rows.map((row) => progressOf(row) ?? ""));
   const statuses = rows.map((row) => statusOf(row, layout, spaces(GAP), progressWidth));
   // A list of nothing but questions need not say so.
-  const namesKinds = layout.listed.some(({ kind }) => kind !== "question");
-  const kindWidth = namesKinds ? widest(layout.listed.map(({ kind }) => kind)) + GAP : 0;
+  const kinds = layout.listed.map(kindOfRow);
+  const namesKinds = kinds.some((kind) => kind !== "question");
+  const kindWidth = namesKinds ? widest(kinds) + GAP : 0;
   const askerWidth = widest(rows.map((row) => askerOf(row, MOST.asker, layout)));
   const folderWidth = widest(rows.map((row) => folderOf(row, MOST.folder, layout)));
 
@@ -84,7 +92,8 @@ export function waitingLines(rows: ListedRow[], layout: ListLayout): string[] {
       isFocused ? "accent" : "dim",
       `${isFocused ? "▸" : " "} ${`${first + at}. `.padStart(indent - 2)}`,
     );
-    const kind = namesKinds ? padded(theme.fg(row.isGone ? "dim" : KIND_COLOURS[row.kind], row.kind), kindWidth) : "";
+    const word = kindOfRow(row);
+    const kind = namesKinds ? padded(theme.fg(row.isGone ? "dim" : KIND_COLOURS[word], word), kindWidth) : "";
     const question = (columns: number): string => {
       const text = shortened(row.question, columns);
       return row.isGone ? theme.fg("dim", text) : isFocused ? theme.fg("accent", theme.bold(text)) : text;

@@ -1,7 +1,20 @@
-// Claude's questions as a call of ours, with every question and option in its place. Pure.
+// The questions of an agent's built-in tool as a call of ours, with every question and option in its place. Pure.
 import { bareLabel, saysRecommended } from "../../../protocol/call/labels.ts";
 import { readCall } from "../../../protocol/call/read-call.ts";
-import type { ClaudeQuestion } from "./claude-input.ts";
+
+export interface OwnOption {
+  label: string;
+  description?: string;
+  preview?: string;
+}
+
+export interface OwnQuestion {
+  question: string;
+  header?: string;
+  options: OwnOption[];
+  multiSelect?: boolean;
+  secret?: boolean;
+}
 
 /**
  * Rewords a label so that it differs from the built-in rows and the other options. It loses the mark "(Recommended)",
@@ -10,7 +23,7 @@ import type { ClaudeQuestion } from "./claude-input.ts";
 const distinctLabel = (label: string, index: number): string =>
   `${bareLabel(label)} (option ${index + 1}${saysRecommended(label) ? ", recommended" : ""})`.trim();
 
-function callWith(questions: ClaudeQuestion[], refusedPaths: string[]): object {
+function callWith(questions: OwnQuestion[], refusedPaths: string[]): object {
   return {
     asWritten: true,
     requiresHuman: true,
@@ -30,10 +43,10 @@ function callWith(questions: ClaudeQuestion[], refusedPaths: string[]): object {
 }
 
 /**
- * Claude allows labels that we refuse, such as "Other". A refusal would never reach its model, so those labels are
+ * An agent allows labels that we refuse, such as "Other". A refusal would never reach its model, so those labels are
  * reworded.
  */
-export function callOf(questions: ClaudeQuestion[]): object {
+export function callOf(questions: OwnQuestion[]): object {
   const reading = readCall(callWith(questions, []));
   return callWith(questions, reading.kind === "refused" ? reading.problems.map(({ path }) => path) : []);
 }
