@@ -21,6 +21,8 @@ export interface ToolCall {
   signal: AbortSignal;
   /** The client has stopped waiting. That can become known after the result has gone out. */
   isGivenUp(): boolean;
+  /** Another open call has the same arguments. */
+  hasTwin(): boolean;
   /** Runs the listener once the result is written, or has been dropped. */
   afterResult(listener: () => void): void;
 }

@@ -2,6 +2,10 @@
 
 import { TOOL } from "../../protocol/call/tool.ts";
 import type { Params } from "../../protocol/schemas/methods.ts";
+import type { SessionFinder } from "../agents/asking-session.ts";
+import { findClaudeSessions } from "../agents/claude/find-sessions.ts";
+import { findGeminiSessions } from "../agents/gemini/find-sessions.ts";
+import { findOpencodeSessions } from "../agents/opencode/find-sessions.ts";
 import { sessionIdIn } from "../agents/session-id.ts";
 import { AGENT_TITLES } from "../agents/titles.ts";
 import type { Layout } from "./layouts/layout.ts";
@@ -31,6 +35,8 @@ export interface McpClient {
   isSilentOnEsc?: true;
   /** The field of a call's `_meta` that names its session, if its sessions share one server. */
   sessionField?: string;
+  /** Finds the session of a call, if the client does not name it. */
+  findSessions?: SessionFinder;
   /** Tells the person how to go on after a missed question. With none, the sidecar uses a general sentence. */
   howToGoOn(session: string | undefined, env: NodeJS.ProcessEnv): string | undefined;
   /** The client shows no progress messages, so only its model can tell the user where to answer. */
@@ -67,6 +73,7 @@ const CLIENTS = new Map<string, Partial<McpClient>>([
       reasonForEsc: "AbortError: user-cancel",
       howToGoOn: (_, env) => resumedBy(resumeClaude(env)),
       asksByHook: isInteractiveClaude,
+      findSessions: findClaudeSessions,
     },
   ],
   [
@@ -89,10 +96,19 @@ const CLIENTS = new Map<string, Partial<McpClient>>([
       toolName: "ask_questions",
       cancelsOnlyLostCalls: true,
       isSilentOnEsc: true,
+      findSessions: findGeminiSessions,
       howToGoOn: () => resumedBy("gemini --resume"),
     },
   ],
-  ["opencode", { name: AGENT_TITLES.opencode, hidesProgress: true, howToGoOn: () => resumedBy("opencode -c") }],
+  [
+    "opencode",
+    {
+      name: AGENT_TITLES.opencode,
+      hidesProgress: true,
+      findSessions: findOpencodeSessions,
+      howToGoOn: () => resumedBy("opencode -c"),
+    },
+  ],
 ]);
 
 export const clientNamed = (name = "MCP client"): McpClient => ({

@@ -1,4 +1,5 @@
 // Tracks which tool calls a client still waits for. MCP's only sign is a cancellation, which clients use differently.
+import { isDeepStrictEqual } from "node:util";
 import { BY_THE_PERSON } from "../../client/sidecar/asker.ts";
 import { readCall } from "../../protocol/call/read-call.ts";
 import { TIME_TO_READ_MS } from "../../protocol/constants.ts";
@@ -7,6 +8,7 @@ import type { ToolCall } from "./client-forms.ts";
 type Arrival = Pick<ToolCall, "arguments" | "request" | "client" | "session">;
 
 interface OpenCall {
+  call: ToolCall;
   /** The call's questions, for recognising a repeat. Set only for a client that does not report Esc. */
   questions: string | undefined;
   arrivedAt: number;
@@ -45,11 +47,13 @@ export class OpenCalls {
       ...arrival,
       signal: givenUp.signal,
       isGivenUp: () => givenUp.signal.aborted || (client.cancelsOnlyLostCalls && this.#cancelledIds.has(request.id)),
+      hasTwin: () =>
+        [...this.#open].some((it) => it.call !== call && isDeepStrictEqual(it.call.arguments, call.arguments)),
       afterResult: (listener) => void listeners.push(listener),
     };
     const [questions, arrivedAt] = [questionsOf(arrival), performance.now()];
     const ended = this.#endEarlier(questions, arrivedAt).then(() => answer(call));
-    const open = { questions, arrivedAt, givenUp, ended };
+    const open = { call, questions, arrivedAt, givenUp, ended };
     this.#open.add(open);
     try {
       return await ended;

@@ -11,6 +11,7 @@ import { isFailure, unfitForSecret } from "../../protocol/wire/errors.ts";
 import { trace } from "../../protocol/wire/trace.ts";
 import { complain } from "../exit.ts";
 import { SIDECAR_SCRIPT } from "../own-sidecar.ts";
+import { aboutCall } from "./about-call.ts";
 import { askerOf, type ClientForms, type ToolCall } from "./client-forms.ts";
 import { Drafts } from "./drafts.ts";
 import type { ProgressReporter } from "./progress-reporter.ts";
@@ -81,7 +82,7 @@ export async function askWhoeverIsThere(
     const askNext = mayUseForm ? askInForm : askNobody;
     if (!("asker" in route) || isFormFirst) return askNext();
     progress.pointTo(route.kind === "parent" ? "parent" : "inbox");
-    const about = call.session && (await (await call.client.adapter?.())?.aboutSession(call.session));
+    const about = await aboutCall(call);
     return orElse(drafts.ask(route.asker, call, { ...names, ...about }), (error) => {
       if (mayUseForm) progress.pointTo("form");
       return orElse(askNext(), () => Promise.reject(error));

@@ -234,11 +234,13 @@ export function readAsk(asker: Identity, params: Params<"ask">): Ask {
   const { call, ...ofWait } = params.agentWait
     ? askFor(params.agentWait, params, shownAs.name ?? "")
     : { call: reopen || raw === undefined ? undefined : readOrRefuse(raw) };
+  // On a socket, `shownAs` may add a session's title. A title can change, and the drafts must still be found.
+  const draftsOf = side === "socket" ? { ...shownAs, name: origin?.name } : shownAs;
   return {
     ...fields,
     ...ofWait,
     ...purpose,
-    ...{ side, id: idOf(key), call, origin, shownAs, same: call && sameOf(call, shownAs, params) },
+    ...{ side, id: idOf(key), call, origin, shownAs, same: call && sameOf(call, draftsOf, params) },
     // Without a key, a late result could not be found again.
     waitMode: !takesLateAnswer || key === undefined ? "waits" : pending ? "hasGoneOn" : "mayGoOn",
     byPerson: reopen || params.byPerson,

@@ -10,6 +10,7 @@ import { until } from "../support/until.js";
 import { ATTENDED_MS, waitForPanel } from "../support/waits.js";
 import { addAgent } from "./support/agents.js";
 import { OUR_TOOL } from "./support/model.js";
+import { sendUntilOffered } from "./support/send-until-offered.js";
 
 const SMALL = { cols: 80, rows: 24 };
 const CACHE = {
@@ -42,15 +43,6 @@ const ANSWERED = {
   ],
 };
 const skipped = (questions) => ({ cancelled: false, answers: questions.map(({ tab }) => ({ tab, skipped: true })) });
-
-/** Claude Code takes a prompt before its servers are up, and the model then has no tool of ours. */
-async function sendUntilOffered(terminal, model) {
-  for (let turn = 1; ; turn++) {
-    await terminal.send(`Ask me, try ${turn}.`);
-    if ((await model.nextRequest()).tools.some((name) => OUR_TOOL.test(name))) return;
-    await terminal.waitFor(new RegExp(`try ${turn}\\.\\s+● Done.*· done`, "s"));
-  }
-}
 
 /** Each step waits for its screen, and then presses a key. */
 async function walk(terminal, steps) {
@@ -166,7 +158,7 @@ it("beside the hook, interactive Claude Code has only its own tool, and a claude
     () => terminal.screen(),
     90_000,
   );
-  expect(inbox.view.asker).toBe(`Claude Code (${scratch.cwd})`);
+  expect(inbox.view.asker).toBe(`Claude Code “Ask me.” (${scratch.cwd})`);
   await inbox.send("confirm");
   expect((await model.nextResult()).answers).toEqual([{ tab: "Cache", answer: "Redis" }]);
 

@@ -50,6 +50,7 @@ async function list(link: PluginLink, start: HookStart, approvals: boolean, sett
     agent: AGENT,
     origin: { name: withTitle(AGENT_TITLES.opencode, titleOf(root.info)), cwd: session.info.directory },
     pid,
+    session: root.info.id,
     lastMessage: lastMessageIn(await session.messages()) ?? lastMessageIn(await root.messages()),
     wait: { ...wait, readOnly },
     findsDrafts: wait.kind === "question" ? { pid, scope: session.info.id } : undefined,

@@ -13,6 +13,7 @@ export interface OpencodeEvent {
     requestID?: string;
     status?: { type: string };
     info?: { revert?: unknown };
+    part?: { id: string; sessionID: string; tool?: string; state?: { status: string; input: unknown } };
   };
 }
 

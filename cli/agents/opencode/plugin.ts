@@ -1,9 +1,12 @@
 // All that runs inside opencode. It starts a hook for each wait, tells the hook of events, and makes the hook's calls.
+// It also tells our MCP server which session has called it.
 // opencode shows what a plugin throws or prints, so every callback is guarded and nothing is logged.
 import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 import type { Writable } from "node:stream";
 import { createEffect, createRoot } from "solid-js";
+import type { AskingSession } from "../asking-session.ts";
+import { offerSession } from "./call-sockets.ts";
 import {
   type ClientCall,
   type ClientResult,
@@ -15,6 +18,7 @@ import {
   type PluginMessage,
   SESSION_LEFT,
 } from "./plugin-messages.ts";
+import { lastMessageIn, type SessionInfo, type SessionMessage, titleOf } from "./sdk-data.ts";
 
 type ClientMethod = (parameters: object) => Promise<{ data?: unknown; response: Response }>;
 
@@ -26,8 +30,10 @@ interface PluginApi {
   route: { current: { name: string; params?: { sessionID?: string } } };
   state: {
     session: Record<"permission" | "question", (sessionID: string) => PendingRequest[]> & {
-      get(sessionID: string): { parentID?: string } | undefined;
+      get(sessionID: string): SessionInfo | undefined;
+      messages(sessionID: string): SessionMessage["info"][];
     };
+    part(messageID: string): SessionMessage["parts"];
   };
 }
 
@@ -42,6 +48,9 @@ const FORWARDED_EVENTS = [
   "server.instance.disposed",
 ];
 
+/** opencode names an MCP tool after its server, which the user may have named. */
+const OUR_TOOL = /_ask_user$/;
+
 const ignore = (): void => {};
 const send = (stdin: Writable, message: HookStart | PluginMessage): void =>
   void stdin.write(`${JSON.stringify(message)}\n`);
@@ -50,6 +59,15 @@ async function resultOf({ client }: PluginApi, line: string): Promise<ClientResu
   const { group, method, parameters }: ClientCall = JSON.parse(line);
   const { data, response } = (await client[group]?.[method]?.(parameters)) ?? {};
   return { isOk: response?.ok ?? false, status: response?.status, data };
+}
+
+/** A subagent's call has its own last message, and the id and title of the session that the person started. */
+function askingSession(api: PluginApi, id: string): AskingSession {
+  const { session, part } = api.state;
+  const lastMessage = lastMessageIn(session.messages(id).map((info) => ({ info, parts: part(info.id) })));
+  const info = session.get(id);
+  const root = info?.parentID ? askingSession(api, info.parentID) : { id, title: info && titleOf(info) };
+  return { ...root, ...(lastMessage && { lastMessage }) };
 }
 
 async function tui(api: PluginApi, options?: { command?: string[] }): Promise<void> {
@@ -61,6 +79,8 @@ async function tui(api: PluginApi, options?: { command?: string[] }): Promise<vo
   const busy = new Set<string>();
   const askers = new Set<string>();
   const started = new Set<string>();
+  /** For each running call of our MCP tool, the function that closes its socket. */
+  const offers = new Map<string, () => void>();
   let hasFailed = false;
 
   function startHook(occasion: Occasion): void {
@@ -123,6 +143,15 @@ async function tui(api: PluginApi, options?: { command?: string[] }): Promise<vo
     else if (busy.delete(sessionID) && shown.has(sessionID)) startHook({ kind: "turnEnded", sessionID });
   }
 
+  function onPart({ properties: { part } }: OpencodeEvent): void {
+    if (!part?.tool?.match(OUR_TOOL)) return;
+    const { id, sessionID, state } = part;
+    if (state?.status !== "running") {
+      offers.get(id)?.();
+      offers.delete(id);
+    } else if (!offers.has(id)) offers.set(id, offerSession(id, state.input, askingSession(api, sessionID)));
+  }
+
   let current: string | undefined;
   function onRoute(): void {
     const { name, params } = api.route.current;
@@ -140,12 +169,14 @@ async function tui(api: PluginApi, options?: { command?: string[] }): Promise<vo
     on("permission.asked", onAsked);
     on("question.asked", onAsked);
     on("session.status", onStatus);
+    on("message.part.updated", onPart);
     createRoot((dispose) => {
       api.lifecycle.onDispose(dispose);
       createEffect(() => guarded(onRoute));
     });
     api.lifecycle.onDispose(() => {
       for (const stdin of hooks.keys()) guarded(() => stdin.end());
+      for (const close of offers.values()) guarded(close);
     });
   });
 }
