@@ -1,5 +1,5 @@
 // An adapter must not disturb its agent, so it leaves its faults here for `doctor`. Only each agent's latest is kept.
-import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { stateDirectory } from "../../protocol/state-folder/folders.ts";
 import { PRIVATE_FILE, PRIVATE_FOLDER } from "../../protocol/state-folder/stored-file.ts";
@@ -29,8 +29,10 @@ export function noteError(agent: string, whatFailed: string, error: unknown): vo
 
 /** The adapter's latest fault, if it was within the last day. */
 export function recentFault(agent: string): { cause: string; at: Date } | undefined {
-  const at = statSync(logOf(agent), { throwIfNoEntry: false })?.mtime;
+  const at = existsSync(logOf(agent)) && statSync(logOf(agent)).mtime;
   return at && Date.now() - at.getTime() < SHOWN_MS ? { cause: readFileSync(logOf(agent), "utf8"), at } : undefined;
 }
 
-export const forgetFault = (agent: string): void => rmSync(logOf(agent), { force: true });
+export function forgetFault(agent: string): void {
+  if (existsSync(logOf(agent))) rmSync(logOf(agent), { force: true });
+}
