@@ -8,16 +8,20 @@ import { absent, type Rule, type SettingRule } from "../setup/rules.ts";
 import { commandIn, isOurProgram, type SetupChoice } from "../setup/server-command.ts";
 import { CLAUDE_HOOKS } from "./claude-events.ts";
 
+/** The mod sets its variable to its session's id. */
+const MOD_IS_ABSENT = ` && [ "\${ASK_SIDECAR_CLAUDE_MOD:-none}" != "$CLAUDE_CODE_SESSION_ID" ]`;
+
 /**
  * Claude would show an error at each event if the launcher were deleted, so the shell checks first. `exec` lets Claude's
  * signals reach the hook. The comment names the hook for the user and for `isOurs`.
  */
-function hookCommand(flags: string[]): { command: string; args?: string[] } {
+function hookCommand(flags: string[], onlyWithoutMod = false): { command: string; args?: string[] } {
   const [command, ...args] = launcherCommand("hook", "claude", ...flags);
   // There Claude's shell may be PowerShell or Bash. With `args`, it uses none.
   if (process.platform === "win32") return { command, args };
   const quoted = shellQuoted(command);
-  return { command: `if [ -x ${quoted} ]; then exec ${quoted} ${args.join(" ")}; fi # ask-sidecar`, args: undefined };
+  const condition = `[ -x ${quoted} ]${onlyWithoutMod ? MOD_IS_ABSENT : ""}`;
+  return { command: `if ${condition}; then exec ${quoted} ${args.join(" ")}; fi # ask-sidecar`, args: undefined };
 }
 
 const QUOTED = String.raw`(?:'[^']*'|\\')+`;
@@ -30,14 +34,16 @@ const AS_WRITTEN = new RegExp(
 function isOurs(hook: unknown): boolean {
   const [command = "", program = "", ...args] = commandIn(hook);
   if (/^hook claude(?: --approvals)?$/.test(args.join(" "))) return isOurProgram(program);
-  return AS_WRITTEN.test(command) || /^ask-sidecar hook claude(?: --approvals)?$/.test(command);
+  return (
+    AS_WRITTEN.test(command.replace(MOD_IS_ABSENT, "")) || /^ask-sidecar hook claude(?: --approvals)?$/.test(command)
+  );
 }
 
 function ruleFor(rows: typeof CLAUDE_HOOKS, flags: string[]): Rule {
-  const hooks = rows.map(({ matcher, timeoutSeconds, async }) => ({
+  const hooks = rows.map(({ matcher, timeoutSeconds, async, onlyWithoutMod }) => ({
     matcher,
     timeout: timeoutSeconds,
-    fields: { ...hookCommand(flags), async },
+    fields: { ...hookCommand(flags, onlyWithoutMod), async },
   }));
   return hooksRule(["claude", ...flags].join(" "), hooks, isOurs);
 }

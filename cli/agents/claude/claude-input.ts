@@ -2,13 +2,14 @@
 import { isRecord } from "../../../protocol/plain-data.ts";
 import { digest } from "../../../protocol/state-folder/folders.ts";
 import type { OwnOption, OwnQuestion } from "../own-questions/call.ts";
-import { PLAN_TOOL, QUESTION_TOOL } from "./claude-events.ts";
+import { type OtherDialog, PLAN_TOOL, QUESTION_TOOL } from "./claude-events.ts";
 
 /** What Claude waits for. `input` and `questions` are as Claude sent them, with any fields that are not named here. */
 export type ClaudePrompt =
   | { kind: "question"; questions: OwnQuestion[] }
   | { kind: "plan"; plan: string; input: Record<string, unknown> }
   | { kind: "approval"; tool: string; input: Record<string, unknown> }
+  | ({ kind: "dialog" } & OtherDialog)
   | { kind: "reply"; message: string; sandbox?: unknown };
 
 export interface ClaudeSession {
@@ -35,6 +36,8 @@ export type ClaudeEvent =
 
 /** In place of a call's digest. A session waits for one reply at most. */
 export const REPLY_CALL = "reply";
+/** Likewise for a dialog that has no hook. The mod reports one such dialog at a time. */
+export const DIALOG_CALL = "dialog";
 /** The outcome of a call that was allowed, and of a reply that Claude took. */
 export const WENT_AHEAD = "ahead";
 /** The outcome of a question that Claude's own time-out ended. */
@@ -95,11 +98,14 @@ export function readClaudeEvent(input: unknown): ClaudeEvent {
   const name = textIn(input.hook_event_name) ?? "";
   const from = { session, modAt: name.startsWith("AskSidecar") ? Number(input.at) : undefined };
   const message = textIn(input.last_assistant_message) ?? "";
-  if (name === "Stop") return { ...from, kind: "turnEnded", message };
+  if (name === "Stop" || name === "AskSidecarTurnEnded") return { ...from, kind: "turnEnded", message };
   if (name === "AskSidecarReply")
     return { ...from, kind: "asked", call: REPLY_CALL, prompt: { kind: "reply", message, sandbox: input.sandbox } };
   if (name === "AskSidecarReplyTaken") return { ...from, kind: "settled", call: REPLY_CALL, outcome: WENT_AHEAD };
   if (name === "AskSidecarReplyWithdrawn") return { ...from, kind: "replyWithdrawn", call: REPLY_CALL };
+  if (name === "AskSidecarDialog")
+    return { ...from, kind: "asked", call: DIALOG_CALL, prompt: { ...(input.dialog as OtherDialog), kind: "dialog" } };
+  if (name === "AskSidecarDialogClosed") return { ...from, kind: "settled", call: DIALOG_CALL, outcome: WENT_AHEAD };
   if (!["PermissionRequest", "PostToolUse", "AskSidecarSettled"].includes(name))
     return { kind: "unknown", cause: "an unknown name" };
 

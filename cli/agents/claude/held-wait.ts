@@ -36,6 +36,7 @@ export function whyReadOnly(
 ): AgentWait["readOnly"] {
   // Claude shows a background subagent's dialog only once every hook has exited, so no hook may wait for an answer.
   if (session.agentId !== undefined) return "agentCannot";
+  if (prompt.kind === "dialog") return "agentCannot";
   if (prompt.kind === "question") return undefined;
   // Only the mod can send a reply, or see whether Claude took an Allow or a Deny.
   if (!hasMod) return "agentCannot";

@@ -8,7 +8,7 @@ import { ownCommand } from "../../../protocol/install/own-command.ts";
 import { isRecord } from "../../../protocol/plain-data.ts";
 import { digest } from "../../../protocol/state-folder/folders.ts";
 import { CLI_SCRIPT } from "../../own-sidecar.ts";
-import { type ClaudeEvent, type ClaudePrompt, REPLY_CALL, readClaudeEvent } from "./claude-input.ts";
+import { type ClaudeEvent, type ClaudePrompt, DIALOG_CALL, REPLY_CALL, readClaudeEvent } from "./claude-input.ts";
 import { type HeldWait, whyReadOnly } from "./held-wait.ts";
 import { addNote } from "./notes.ts";
 
@@ -39,11 +39,11 @@ const hasMod = ({ session, modAt }: KnownEvent): boolean =>
 /** `claude -p` runs the same hooks, and waits for them. */
 const isAttended = (): boolean => process.env.CLAUDE_CODE_SESSION_ATTENDED === "1";
 
-/** The start of each note about an event. The mod's replies are kept apart, since `Stop` comes after they open. */
+/** The start of each note about an event. The mod's replies and dialogs are kept apart, since they outlive a turn. */
 function placeOf(event: KnownEvent): { conversation: string; at: number } {
   const { session, modAt } = event;
-  const isModsReply = event.kind !== "turnEnded" && event.call === REPLY_CALL;
-  const conversation = digest(JSON.stringify([claudePidFor(event), session.sessionId, session.agentId, isModsReply]));
+  const apart = event.kind !== "turnEnded" && [REPLY_CALL, DIALOG_CALL].includes(event.call) && event.call;
+  const conversation = digest(JSON.stringify([claudePidFor(event), session.sessionId, session.agentId, apart]));
   return { conversation, at: modAt ?? STARTED_AT };
 }
 
@@ -103,7 +103,7 @@ async function handle(event: KnownEvent, approvals: boolean): Promise<void> {
       const { prompt, call } = event;
       // The mod then knows that it has nothing to withdraw.
       if (prompt.kind === "reply" && !(await asksSomething(prompt.message))) return void process.stdout.write("{}\n");
-      if (prompt.kind === "question" || prompt.kind === "reply" || isAttended())
+      if (prompt.kind === "question" || event.modAt !== undefined || isAttended())
         await handOver(open(event, prompt, call, approvals));
       return;
     }

@@ -12,10 +12,18 @@ export interface ModApi {
   settings: { read(which: { key: string }): Promise<unknown> };
 }
 
+export interface ToolResult {
+  tool_use_id?: string;
+  is_error?: boolean;
+  content?: unknown;
+}
+
 interface Inputs {
   "session.start": { isInteractive: boolean };
-  "session.state": { status: "busy" | "waiting" | "idle" };
-  "session.append": { message: { content: { tool_use_id?: string; is_error?: boolean; content?: unknown }[] } };
+  "session.state": { waitingFor?: string };
+  "classic.Elicitation": { mcp_server_name: string; message: string };
+  "classic.Notification": { message: string };
+  "session.append": { message: { content: ToolResult[] } };
   "session.end": { reason: string };
   "prompt.submit": object;
   "turn.start": { agentId?: string };

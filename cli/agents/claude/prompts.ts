@@ -51,6 +51,13 @@ export function waitOf(prompt: ClaudePrompt, folder: string | undefined): WaitRe
         parts: partsOf(prompt.tool, prompt.input, folder),
         takesReason: true,
       };
+    case "dialog": {
+      const { name, message, isForm } = prompt;
+      if (!isForm)
+        return { kind: "approval", tool: name, parts: [{ text: message ?? "Claude's dialog has the details." }] };
+      const question = `The MCP server “${name}” asks: ${message}`;
+      return { kind: "question", arguments: callOf([{ question, header: "Form", options: [] }]) };
+    }
     case "reply":
       return { kind: "reply" };
   }
@@ -78,6 +85,7 @@ const ASK_BEFORE_EDITS = { type: "setMode", mode: "default", destination: "sessi
 
 /** Undefined if the answer is of a kind that this prompt does not take. */
 export function outputFor(prompt: ClaudePrompt, { answer, details }: AnsweredWait): ClaudeOutput | undefined {
+  if (prompt.kind === "dialog") return undefined;
   if (prompt.kind === "reply")
     return answer.kind === "text" ? { printed: { text: answer.text }, outcome: WENT_AHEAD } : undefined;
   if (prompt.kind === "question") {
