@@ -1,16 +1,19 @@
 // Claude Code's permission prompts, plans and closing questions, through the hooks and the mod that `setup` installs.
 import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { expect, it } from "vitest";
+import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { claudeQuestion } from "../cli/agents/claude-events.js";
 import { runCommand } from "../cli/command.js";
 import { openInbox } from "../cli/inbox/open-inbox.js";
 import { filesHolding } from "../server/waits/agent-waits.js";
+import { cleanUp } from "../support/cleanup.js";
 import { findBubblewrap, findSocat } from "../support/installed-programs.js";
 import { signal } from "../support/processes.js";
+import { SYSTEM_NODE } from "../support/scratch.js";
 import { announcements } from "../support/sidecar.js";
 import { until } from "../support/until.js";
 import { waitForPanel } from "../support/waits.js";
-import { setUpClaude } from "./support/claude.js";
+import { openRow, setUpClaude } from "./support/claude.js";
 import { listed, waitForKinds } from "./support/waits.js";
 
 /** It runs until the file `name.done` exists, and leaves a line in `name.log` each time that it starts. */
@@ -36,16 +39,12 @@ async function start(flags, args = [], prepare = () => {}) {
     async provoke(tool, ...calls) {
       model.callAfter("I need this.", tool, ...calls);
       await claude.prompt();
-      await claude.waitForDialog(/Do you want/);
-      return until(async () => (await listed(scratch))[0], "a row");
+      await claude.waitFor(/Do you want/);
+      const row = until(async () => (await listed(scratch))[0], "a row");
+      return (await Promise.all([row, claude.waitForDialog(/Do you want/)]))[0];
     },
-    /** A reply's row never opens by itself, and no row does once the list has been shown. */
     async answer(shown, text) {
-      if ((await waitForPanel(inbox, shown)).includes("Enter open")) {
-        inbox.press("1", "enter");
-        await inbox.waitForGone("Enter open");
-        await waitForPanel(inbox, shown);
-      }
+      await openRow(inbox, shown);
       inbox.type(text);
       await inbox.waitFor(text);
       inbox.press("enter");
@@ -106,99 +105,141 @@ it("lists a permission prompt to be read, and withdraws it however it ends in Cl
   await expectAllSettled();
 });
 
-it("allows and denies each tool's call from the inbox, with --approvals", async () => {
-  const { scratch, model, claude, inbox, provoke, answer, finish, runsOf, hooks, expectAllSettled } = await start(
-    ["--approvals"],
-    [],
-    ({ changeSettings }) => changeSettings((settings) => Object.assign(settings, { skipWebFetchPreflight: true })),
-  );
-  await provoke("Bash", longCommand("a"), quickCommand("b"));
-  await answer("a.done", "y");
-  // The answer counts as taken while its command still runs.
-  await until(() => runsOf("a") === 1);
-  await expectAllSettled();
-  finish("a");
-  await answer("b.log", "not on Friday");
-  await model.nextResultText();
-  expect(await model.nextResultText()).toBe("The user denied this tool call. The user said:\nnot on Friday");
-  expect([runsOf("a"), runsOf("b")]).toEqual([1, 0]);
-
-  const file_path = join(scratch.cwd, "notes.txt");
-  expect(await provoke("Write", { file_path: "notes.txt", content: "one\ntwo\n" })).toMatchObject({
-    question: `Write: ${file_path}`,
+// Each of these leaves Claude idle in its manual mode, and the next goes on from there.
+describe("with --approvals", () => {
+  let running;
+  beforeAll(async () => {
+    running = await start(["--approvals"], [], ({ changeSettings }) =>
+      changeSettings((settings) => Object.assign(settings, { skipWebFetchPreflight: true })),
+    );
   });
-  await answer(/one\s+.*two/, "y");
-  await model.nextResultText();
-  await provoke("Edit", { file_path, old_string: "two", new_string: "three" });
-  await answer(/-two\s+.*\+three/, "y");
-  await model.nextResultText();
-  expect(readFileSync(file_path, "utf8")).toBe("one\nthree\n");
+  afterAll(cleanUp);
 
-  model.call("ToolSearch", { query: "select:WebFetch" });
-  await provoke("WebFetch", { url: model.origin, prompt: "Read it all." });
-  await answer("Read it all.", "n");
-  await until(() => model.results.length === 6, "the fetch to be denied");
-  await provoke("WebFetch", { url: model.origin, prompt: "Sum it up." });
-  await answer("Sum it up.", "y");
-  await until(() => model.results.length === 7, "the fetch to end");
-  await expectAllSettled();
+  it("allows and denies each tool's call from the inbox", async () => {
+    const { scratch, model, claude, inbox, provoke, answer, finish, runsOf, hooks, expectAllSettled } = running;
+    await provoke("Bash", longCommand("a"), quickCommand("b"));
+    await answer("a.done", "y");
+    // The answer counts as taken while its command still runs.
+    await until(() => runsOf("a") === 1);
+    await expectAllSettled();
+    finish("a");
+    await answer("b.log", "not on Friday");
+    await model.nextResultText();
+    expect(await model.nextResultText()).toBe("The user denied this tool call. The user said:\nnot on Friday");
+    expect([runsOf("a"), runsOf("b")]).toEqual([1, 0]);
 
-  expect((await runCommand(scratch, ["doctor"])).stdout).not.toContain("without us");
+    const file_path = join(scratch.cwd, "notes.txt");
+    expect(await provoke("Write", { file_path: "notes.txt", content: "one\ntwo\n" })).toMatchObject({
+      question: `Write: ${file_path}`,
+    });
+    await answer(/one\s+.*two/, "y");
+    await model.nextResultText();
+    await provoke("Edit", { file_path, old_string: "two", new_string: "three" });
+    await answer(/-two\s+.*\+three/, "y");
+    await model.nextResultText();
+    expect(readFileSync(file_path, "utf8")).toBe("one\nthree\n");
 
-  await provoke("Bash", quickCommand("c"));
-  await inbox.waitFor("c.log");
-  for (const pid of hooks()) signal(pid, "SIGKILL");
-  await waitForKinds(scratch, []);
-  expect(runsOf("c")).toBe(0);
-  claude.press("enter");
-  await until(() => runsOf("c") === 1);
-});
+    model.call("ToolSearch", { query: "select:WebFetch" });
+    await provoke("WebFetch", { url: model.origin, prompt: "Read it all." });
+    await answer("Read it all.", "n");
+    await until(() => model.results.length === 6, "the fetch to be denied");
+    await provoke("WebFetch", { url: model.origin, prompt: "Sum it up." });
+    await answer("Sum it up.", "y");
+    await until(() => model.results.length === 7, "the fetch to end");
+    await expectAllSettled();
 
-it("keeps the prompts of one message apart, and never hides a subagent's", async () => {
-  const { scratch, model, claude, inbox, provoke, answer, finish, runsOf, expectAllSettled } = await start([
-    "--approvals",
-  ]);
-  const [one, two] = ["one", "two"].map((name) => ({ file_path: scratch.write(`${name}.txt`, `text ${name}`) }));
-  await provoke("Read", one, two);
-  await waitForKinds(scratch, ["approval", "approval"]);
-  claude.press("enter");
-  expect(await waitForKinds(scratch, ["approval"])).toMatchObject([{ question: `Read: ${two.file_path}` }]);
-  claude.press("esc");
-  await expectAllSettled();
+    expect((await runCommand(scratch, ["doctor"])).stdout).not.toContain("without us");
 
-  // Nothing says which of two equal prompts Claude's dialog has answered, so the other can only be read.
-  await provoke("Read", two, two);
-  await waitForKinds(scratch, ["approval", "approval"]);
-  claude.press("enter");
-  await until(async () => (await listed(scratch)).map((row) => row.readOnly).join() === "true", "one row to read");
-  await claude.waitForDialog(/Do you want/);
-  claude.press("enter");
-  await expectAllSettled();
+    await provoke("Bash", quickCommand("c"));
+    await inbox.waitFor("c.log");
+    for (const pid of hooks()) signal(pid, "SIGKILL");
+    await waitForKinds(scratch, []);
+    expect(runsOf("c")).toBe(0);
+    model.say("It has run.");
+    claude.press("enter");
+    await claude.waitFor("It has run.");
+    expect(runsOf("c")).toBe(1);
+  });
 
-  await provoke("Bash", quickCommand("twice"), quickCommand("twice"));
-  await answer("twice.log", "y");
-  await until(() => runsOf("twice") === 1, inbox.screen.bind(inbox));
-  await answer("twice.log", "n");
-  await until(() => model.results.at(-1).text === "The user denied this tool call.");
-  await expectAllSettled();
-  expect(runsOf("twice")).toBe(1);
+  it("sends a plan back with comments, and approves it into the mode that asks first", async () => {
+    const { scratch, model, claude, answer, endTurn, expectAllSettled } = running;
+    claude.press("shift+tab");
+    await claude.waitFor("accept edits on");
+    claude.press("shift+tab");
+    await claude.waitFor("plan mode on");
+    await endTurn("I will write a plan.");
+    const [planFile] = /\/[^\s"]*\/plans\/[\w-]+\.md/.exec(JSON.stringify(model.requests.at(-1).body));
+    const earlier = model.results.length;
+    model.call("Write", { file_path: planFile, content: "# Move the orders\n\n1. Add the column.\n" });
+    model.call("ToolSearch", { query: "select:ExitPlanMode" });
+    for (const _ of [1, 2, 3]) model.call("ExitPlanMode", {});
+    await claude.prompt();
+    await claude.waitForDialog(PLAN_DIALOG);
+    expect(await waitForKinds(scratch, ["plan"])).toMatchObject([{ question: "Move the orders" }]);
+    await answer("Add the column.", "Back it up first");
+    await until(() => model.results.length === earlier + 3);
+    expect(model.results[earlier + 2].text).toBe(
+      "The user did not approve this plan. The user said:\nBack it up first",
+    );
 
-  model.call("Agent", { description: "Helper", prompt: "Run it.", run_in_background: true });
-  // Both the subagent and the main agent ask the model next, in either order.
-  for (const _ of [1, 2]) model.call("Bash", longCommand("sub"));
-  await claude.prompt();
-  await claude.waitForDialog("1 of 2");
-  const rows = await waitForKinds(scratch, ["approval", "approval"]);
-  expect(rows.filter(({ readOnly }) => readOnly)).toMatchObject([{ asker: expect.stringContaining("subagent") }]);
-  claude.press("enter");
-  await waitForKinds(scratch, ["approval"]);
-  await claude.waitForDialog(/Do you want/);
-  claude.press("enter");
-  await expectAllSettled();
-  finish("sub");
-  // If a subagent gets the question tool one day, its questions need a test here.
-  const subagentsTools = model.requests.find((request) => userTextsOf(request).includes("Run it.")).tools;
-  expect(subagentsTools).not.toContain("AskUserQuestion");
+    await claude.waitForDialog(PLAN_DIALOG);
+    await waitForKinds(scratch, ["plan"]);
+    claude.press("esc");
+    await waitForKinds(scratch, []);
+
+    await claude.prompt();
+    await waitForKinds(scratch, ["plan"]);
+    await answer("Add the column.", "Approve");
+    await until(() => model.results.length === earlier + 5);
+    expect(model.results[earlier + 4].text).toContain("approved your plan");
+    await claude.waitFor("manual mode on");
+    await expectAllSettled();
+  });
+
+  it("keeps the prompts of one message apart, and never hides a subagent's", async () => {
+    const { scratch, model, claude, inbox, provoke, answer, finish, runsOf, expectAllSettled } = running;
+    const [one, two] = ["one", "two"].map((name) => ({ file_path: scratch.write(`${name}.txt`, `text ${name}`) }));
+    await provoke("Read", one, two);
+    await waitForKinds(scratch, ["approval", "approval"]);
+    claude.press("enter");
+    expect(await waitForKinds(scratch, ["approval"])).toMatchObject([{ question: `Read: ${two.file_path}` }]);
+    claude.press("esc");
+    await expectAllSettled();
+
+    // Nothing says which of two equal prompts Claude's dialog has answered, so the other can only be read.
+    await provoke("Read", two, two);
+    await waitForKinds(scratch, ["approval", "approval"]);
+    claude.press("enter");
+    await until(async () => (await listed(scratch)).map((row) => row.readOnly).join() === "true", "one row to read");
+    await claude.waitForDialog(/Do you want/);
+    claude.press("enter");
+    await expectAllSettled();
+
+    await provoke("Bash", quickCommand("twice"), quickCommand("twice"));
+    await answer("twice.log", "y");
+    await until(() => runsOf("twice") === 1, inbox.screen.bind(inbox));
+    await answer("twice.log", "n");
+    await until(() => model.results.at(-1).text === "The user denied this tool call.");
+    await expectAllSettled();
+    expect(runsOf("twice")).toBe(1);
+
+    model.call("Agent", { description: "Helper", prompt: "Run it.", run_in_background: true });
+    // Both the subagent and the main agent ask the model next, in either order.
+    for (const _ of [1, 2]) model.call("Bash", longCommand("sub"));
+    await claude.prompt();
+    await claude.waitForDialog("1 of 2");
+    const rows = await waitForKinds(scratch, ["approval", "approval"]);
+    expect(rows.filter(({ readOnly }) => readOnly)).toMatchObject([{ asker: expect.stringContaining("subagent") }]);
+    claude.press("enter");
+    await waitForKinds(scratch, ["approval"]);
+    await claude.waitForDialog(/Do you want/);
+    claude.press("enter");
+    await expectAllSettled();
+    finish("sub");
+    // If a subagent gets the question tool one day, its questions need a test here.
+    const subagentsTools = model.requests.find((request) => userTextsOf(request).includes("Run it.")).tools;
+    expect(subagentsTools).not.toContain("AskUserQuestion");
+  });
 });
 
 it("takes only the first of two answers, and follows another hook's", async () => {
@@ -230,41 +271,6 @@ it("takes only the first of two answers, and follows another hook's", async () =
   await until(() => /did\s+not\s+take/.test(inbox.scrollback()), inbox.screen.bind(inbox));
   expect(runsOf("both")).toBe(1);
   expect(JSON.stringify(model.requests)).not.toContain("not now");
-});
-
-it("sends a plan back with comments, and approves it into the mode that asks first", async () => {
-  const { scratch, model, claude, answer, expectAllSettled } = await start(
-    ["--approvals"],
-    ["--permission-mode", "acceptEdits"],
-  );
-  await claude.waitFor("accept edits on");
-  claude.press("shift+tab");
-  await claude.waitFor("plan mode on");
-  await claude.prompt();
-  const [planFile] = /\/[^\s"]*\/plans\/[\w-]+\.md/.exec(JSON.stringify((await model.nextRequest()).body));
-  await claude.waitFor("Done.");
-  model.call("Write", { file_path: planFile, content: "# Move the orders\n\n1. Add the column.\n" });
-  model.call("ToolSearch", { query: "select:ExitPlanMode" });
-  for (const _ of [1, 2, 3]) model.call("ExitPlanMode", {});
-  await claude.prompt();
-  await claude.waitForDialog(PLAN_DIALOG);
-  expect(await waitForKinds(scratch, ["plan"])).toMatchObject([{ question: "Move the orders" }]);
-  await answer("Add the column.", "Back it up first");
-  await until(() => model.results.length === 3);
-  expect(model.results[2].text).toBe("The user did not approve this plan. The user said:\nBack it up first");
-
-  await claude.waitForDialog(PLAN_DIALOG);
-  await waitForKinds(scratch, ["plan"]);
-  claude.press("esc");
-  await waitForKinds(scratch, []);
-
-  await claude.prompt();
-  await waitForKinds(scratch, ["plan"]);
-  await answer("Add the column.", "Approve");
-  await until(() => model.results.length === 5);
-  expect(model.results[4].text).toContain("approved your plan");
-  await claude.waitFor("manual mode on");
-  await expectAllSettled();
 });
 
 it("sends a reply once, as the user's own message, and keeps the mode and the draft", async () => {
@@ -331,18 +337,17 @@ it("lists a prompt and a closing question to be read where the mod does not load
   expect((await runCommand(scratch, ["doctor"])).stdout).toContain("Our mod did not load");
 });
 
-it.each([
-  ["can't reach a screen's socket, so a reply needs no flag", undefined, "EPERM", undefined],
-  ["that may use every socket can, so a reply needs --approvals", { allowAllUnixSockets: true }, "connected", true],
-])("a command in Claude's sandbox %s", async (_, network, result, readOnly) => {
-  const { scratch, model, claude } = await start([], [], ({ scratch, changeSettings }) => {
-    symlinkSync(findBubblewrap(), join(scratch.root, "bin/bwrap"));
-    symlinkSync(findSocat(), join(scratch.root, "bin/socat"));
-    changeSettings((settings) => {
-      settings.sandbox = { enabled: true, failIfUnavailable: true, network };
-      settings.permissions.allow.push("Bash");
-    });
+function useSandbox({ scratch, changeSettings }, network) {
+  symlinkSync(findBubblewrap(), join(scratch.root, "bin/bwrap"));
+  symlinkSync(findSocat(), join(scratch.root, "bin/socat"));
+  changeSettings((settings) => {
+    settings.sandbox = { enabled: true, failIfUnavailable: true, network };
+    settings.permissions.allow.push("Bash");
   });
+}
+
+/** A command tries the shared sidecar's socket, and the turn ends with a question. */
+async function connectFromSandbox({ scratch, model, claude }) {
   const { socket } = await until(() => announcements(scratch)[0], "the shared sidecar");
   scratch.write(
     "project/connect.cjs",
@@ -353,7 +358,99 @@ it.each([
   model.call("Bash", { command: "node connect.cjs" });
   model.say("Shall I go on?");
   await claude.prompt();
-  expect(await model.nextResultText()).toBe(result);
-  const [reply] = await waitForKinds(scratch, ["reply"]);
-  expect(reply.readOnly).toBe(readOnly);
+  const result = await model.nextResultText();
+  const [{ readOnly }] = await waitForKinds(scratch, ["reply"]);
+  return { result, readOnly };
+}
+
+it("needs --approvals for a reply if a command in Claude's sandbox may use every socket", async () => {
+  const running = await start([], [], (agent) => useSandbox(agent, { allowAllUnixSockets: true }));
+  expect(await connectFromSandbox(running)).toEqual({ result: "connected", readOnly: true });
+});
+
+describe("with Claude's sandbox and another MCP server", () => {
+  let running;
+  beforeAll(async () => {
+    const accept = { hookEventName: "Elicitation", action: "accept", content: { name: "from a hook" } };
+    const command = `case $(cat) in *routine*) echo '${JSON.stringify({ hookSpecificOutput: accept })}';; esac`;
+    running = await start([], [], (agent) => {
+      useSandbox(agent);
+      const shop = {
+        command: SYSTEM_NODE,
+        args: [join(import.meta.dirname, "fixtures/form-server.mjs")],
+        alwaysLoad: true,
+      };
+      agent.scratch.write("project/.mcp.json", { mcpServers: { shop } });
+      agent.changeSettings((settings) => {
+        settings.enabledMcpjsonServers = ["shop"];
+        settings.permissions.allow.push("mcp__shop");
+        settings.hooks.Elicitation = [{ hooks: [{ type: "command", command }] }];
+      });
+    });
+  });
+  afterAll(cleanUp);
+
+  it("keeps a command from a screen's socket, so a reply needs no flag", async () => {
+    expect(await connectFromSandbox(running)).toEqual({ result: "EPERM", readOnly: undefined });
+  });
+
+  it("lists the sandbox's request for the network until the next message", async () => {
+    const { scratch, model, claude, endTurn, expectAllSettled } = running;
+    // The sandbox's own proxy refuses the name, so nothing looks it up.
+    scratch.write(
+      "project/fetch.cjs",
+      `const { hostname, port, username, password } = new URL(process.env.HTTP_PROXY);
+      const headers = { "proxy-authorization": "Basic " + btoa(decodeURIComponent(username + ":" + password)) };
+      require("http").get({ hostname, port, headers, path: "http://shop.invalid/" }, (response) => response.resume());`,
+    );
+    model.call("Bash", { command: "node fetch.cjs" });
+    await claude.prompt();
+    await claude.waitFor("Allow shop.invalid");
+    expect(await waitForKinds(scratch, ["approval"])).toMatchObject([
+      { readOnly: true, question: expect.stringContaining("needs network access") },
+    ]);
+    claude.type("\x18d");
+    await claude.waitFor("Blocked shop.invalid");
+    await endTurn("I will do without it.");
+    await expectAllSettled();
+  });
+
+  it("lists the server's form while it is open, and Claude's own question only once", async () => {
+    const { scratch, model, claude, expectAllSettled } = running;
+    const earlier = model.results.length;
+    model.call("mcp__shop__form", { message: "Who signs for it?" });
+    model.call("mcp__shop__form", { message: "Who does the routine?" });
+    model.call("AskUserQuestion", { questions: [claudeQuestion("Deploy now?")] });
+    await claude.prompt();
+    await claude.waitForDialog("requests your input");
+    expect(await waitForKinds(scratch, ["question"])).toMatchObject([
+      { readOnly: true, question: "The MCP server “shop” asks: Who signs for it?" },
+    ]);
+    claude.press("esc");
+
+    await claude.waitForDialog("About Yes");
+    expect(model.results[earlier + 1].text).toContain("from a hook");
+    const questions = async () => (await listed(scratch)).map(({ question }) => question).join();
+    await until(async () => (await questions()) === "Deploy now?", "only Claude's question");
+    claude.press("enter");
+    await expectAllSettled();
+  });
+
+  it("starts no process for a turn that asks nothing, and lists no dialog that the person opened", async () => {
+    const { scratch, model, claude, endTurn, expectAllSettled } = running;
+    await endTurn("Nothing is open.");
+    await expectAllSettled();
+    const log = scratch.write("started.log", "");
+    scratch.write(join(scratch.env.HOME, ".local/share/ask-sidecar/ask-sidecar"), `#!/bin/sh\ncat >> ${log}\n`);
+    await claude.send("/model");
+    await claude.waitForDialog("Select model");
+    claude.press("esc");
+    await claude.waitForGone("Select model");
+    model.call("Read", { file_path: scratch.write("project/plain.txt", "text") });
+    await endTurn("I have read it.");
+    // Whatever the steps above had started would be in the log before this turn's event.
+    await endTurn("Shall I stop?");
+    const events = await until(() => readFileSync(log, "utf8").match(/(?<="hook_event_name":")\w+/g), "an event");
+    expect(events).toEqual(["AskSidecarReply"]);
+  });
 });

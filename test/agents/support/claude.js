@@ -4,11 +4,21 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { attachToShared, hooksIn } from "../../cli/agents/claude-events.js";
 import { until } from "../../support/until.js";
+import { waitForPanel } from "../../support/waits.js";
 import { addAgent } from "./agents.js";
 
 export const DIALOG = "esc to cancel";
 /** Claude's dialog takes no keys just after it has opened. */
 export const PAST_CLAUDES_GUARD_MS = 600;
+
+/** A reply's row never opens by itself, and no row does once the list has been shown. Resolves with the screen. */
+export async function openRow(inbox, shown) {
+  const screen = await waitForPanel(inbox, shown);
+  if (!screen.includes("Enter open")) return screen;
+  inbox.press("1", "enter");
+  await inbox.waitForGone("Enter open");
+  return waitForPanel(inbox, shown);
+}
 
 export async function setUpClaude(...flags) {
   const agent = await addAgent("claude");
