@@ -109,7 +109,7 @@ function Option({ open, sheet, page, question, row, isWide, isHidden }: Props): 
               label="Your answer"
               describedBy={`question-${page}-title`}
               placeholder={placeholderIn(sheet, page, question) ?? row.label}
-              mark={markFor("custom")}
+              mark={markFor("custom") ?? (has("custom") ? asked?.customLabel : undefined)}
               wrapper={ownText}
               onEnter={() => afterSecret(page, sheet.call.questions.length)}
             />

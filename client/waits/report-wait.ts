@@ -39,7 +39,7 @@ export interface AnsweredWait {
 
 /** Whether the person wants to see this wait. No process is started to find that out. */
 export function isListed({ wait, lastMessage = "" }: Pick<WaitReport, "wait" | "lastMessage">): boolean {
-  if (wait.kind === "reply" && closingQuestionIn(lastMessage) === undefined) return false;
+  if (wait.kind === "reply" && !wait.question && closingQuestionIn(lastMessage) === undefined) return false;
   const { share, waits } = loadSharedSettings().settings;
   return share && waits[wait.kind];
 }

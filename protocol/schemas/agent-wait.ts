@@ -19,7 +19,13 @@ export type InputPart = z.infer<typeof InputPart>;
 export const AgentWait = z
   .discriminatedUnion("kind", [
     z.object({ kind: z.literal("question"), readOnly }).describe("The questions are the ask's `arguments`."),
-    z.object({ kind: z.literal("reply"), readOnly }).describe("The message is the ask's `background`."),
+    z
+      .object({
+        kind: z.literal("reply"),
+        readOnly,
+        question: z.string().optional().describe("For a turn that waits though its message asks nothing."),
+      })
+      .describe("The message is the ask's `background`."),
     z.object({
       kind: z.literal("approval"),
       readOnly,

@@ -35,7 +35,7 @@ interface WaitAsAsk {
 }
 
 const WHY_READ_ONLY: Record<NonNullable<AgentWait["readOnly"]>, string> = {
-  needsFlag: "To answer here next time, add `--approvals` to this agent's `ask-sidecar setup`.",
+  needsFlag: "To answer here next time, run `ask-sidecar setup --all --approvals`.",
   agentCannot: "It takes no answer to this from another program.",
   notWhole: "Not all of it can be shown here.",
 };
@@ -55,7 +55,7 @@ function answerable(wait: AgentWait, { arguments: raw, background = "", omit = [
       return { call, omit: [...omit, ...UNDELIVERABLE] };
     }
     case "reply": {
-      const question = clip(closingQuestionIn(background) ?? "What is your reply?", LINE_CHARACTERS);
+      const question = clip(wait.question ?? closingQuestionIn(background) ?? "What is your reply?", LINE_CHARACTERS);
       return { call: lone("Reply", question), omit: ALL_BUT_WORDS };
     }
     case "approval": {

@@ -4,7 +4,7 @@ import { isPassing } from "../../protocol/call/queries.ts";
 import { readOrRefuse } from "../../protocol/call/read-call.ts";
 import { clip } from "../../protocol/clean-text.ts";
 import { pendingResult, resultOf } from "../../protocol/result/result.ts";
-import { isWithdrawal } from "../../protocol/result/summary.ts";
+import { isWithdrawal, withoutTitle } from "../../protocol/result/summary.ts";
 import type { Origin } from "../../protocol/schemas/call.ts";
 import type { AskResult, Ending } from "../../protocol/schemas/details.ts";
 import type { Params, Result } from "../../protocol/schemas/methods.ts";
@@ -157,7 +157,9 @@ export class ServedAsker {
     const witnesses = this.side === "host" ? open.witnesses : [screens.host, ...open.witnesses];
     if (open.isAwaited) deliveries.expect(open.id, { asker: this, besideDialog: ask.besideDialog, witnesses });
     this.#tellHost(ask, result);
-    const details = { ...result.details, origin: ask.shownAs, key: undefined };
+    // A screen's record says which command it was. Screens store no result.
+    const title = ask.unstored ? open.waiting.question : result.details.title;
+    const details = { ...result.details, title, origin: ask.shownAs, key: undefined };
     const awaited = (open.isAwaited && !isWithdrawal({ ending })) || undefined;
     for (const { connection, presenter } of open.witnesses) {
       connection.notify("ask/ended", {
@@ -234,8 +236,11 @@ export function readAsk(asker: Identity, params: Params<"ask">): Ask {
   const { call, ...ofWait } = params.agentWait
     ? askFor(params.agentWait, params, shownAs.name ?? "")
     : { call: reopen || raw === undefined ? undefined : readOrRefuse(raw) };
-  // On a socket, `shownAs` may add a session's title. A title can change, and the drafts must still be found.
-  const draftsOf = side === "socket" ? { ...shownAs, name: origin?.name } : shownAs;
+  // On a socket, `shownAs` or an adapter may add a session's title. A title can change, and the drafts must still be found.
+  const draftsOf =
+    side === "socket"
+      ? { ...shownAs, name: params.agentWait ? withoutTitle(origin?.name ?? "") : origin?.name }
+      : shownAs;
   return {
     ...fields,
     ...ofWait,

@@ -134,8 +134,8 @@ describe("with --approvals", () => {
     });
     await answer(/one\s+.*two/, "y");
     await model.nextResultText();
-    await provoke("Edit", { file_path, old_string: "two", new_string: "three" });
-    await answer(/-two\s+.*\+three/, "y");
+    await provoke("Edit", { file_path, old_string: "one\ntwo", new_string: "one\nthree" });
+    await answer(/ one\s+.*-two\s+.*\+three/, "y");
     await model.nextResultText();
     expect(readFileSync(file_path, "utf8")).toBe("one\nthree\n");
 
@@ -274,10 +274,7 @@ it("takes only the first of two answers, and follows another hook's", async () =
 });
 
 it("sends a reply once, as the user's own message, and keeps the mode and the draft", async () => {
-  const { scratch, model, claude, inbox, endTurn, answer, expectAllSettled } = await start(
-    [],
-    ["--permission-mode", "plan"],
-  );
+  const { scratch, model, claude, endTurn, answer, expectAllSettled } = await start([], ["--permission-mode", "plan"]);
   await endTurn("There are two ways. Which one do you prefer?");
   await waitForKinds(scratch, ["reply"]);
   claude.type("half a draft");
@@ -299,11 +296,12 @@ it("sends a reply once, as the user's own message, and keeps the mode and the dr
     await expectAllSettled();
   }
 
-  // Claude takes no message from a mod that it would read as a command.
   await endTurn("Which folder shall I use?");
-  await answer("Which folder", "/srv/shop");
-  await until(() => /did\s+not\s+take/.test(inbox.scrollback()), inbox.screen.bind(inbox));
-  expect(await waitForKinds(scratch, ["reply"])).toMatchObject([{ readOnly: true }]);
+  model.say("Shall I empty it?");
+  await answer("Which folder", "/clear is the folder");
+  await claude.waitFor("Shall I empty it?");
+  expect(userTextsOf(model.requests.at(-1))).toContain("`/clear` is the folder");
+  await waitForKinds(scratch, ["reply"]);
   await claude.send("/exit");
   await waitForKinds(scratch, []);
 });

@@ -45,6 +45,10 @@ it("lists a command or a patch whole, passes on Allow and Deny, and withdraws wh
   expect(await answer("echo > denied", "")).toBe(true);
   await terminal.waitFor("Conversation interrupted");
   expect(existsSync(join(scratch.cwd, "denied"))).toBe(false);
+  await rows("reply");
+  expect(await answer("What should it do instead?", "Use the staging database")).toBe(true);
+  await model.nextRequest(({ body }) => JSON.stringify(body).includes("Use the staging database"));
+  await terminal.waitFor(/Use the staging database.*Done\./s);
 
   scratch.write("project/old.txt", "before\n");
   model.call("exec_command", { cmd: PATCH });

@@ -1,9 +1,11 @@
 // What `setup` wrote, and what is running, after Node.js or the package has changed under it.
+
 import { appendFileSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "@modelcontextprotocol/client";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { turnEnded } from "../cli/agents/claude-events.js";
 import { info, NEW as NEW_ERA, OLD as OLD_ERA, startMcp } from "../cli/mcp/client.js";
 import { cleanUp, onCleanUp } from "../support/cleanup.js";
 import { LINES, startPi } from "../support/pi.js";
@@ -49,7 +51,11 @@ function claudeEntries({ inHome }) {
   return { server: { command, args }, hook: json(".claude/settings.json").hooks.Stop[0].hooks[0].command };
 }
 
-const runHook = (computer) => runProgram("/bin/sh", ["-c", claudeEntries(computer).hook], computer.scratch);
+const runHook = (computer) =>
+  runProgram("/bin/sh", ["-c", claudeEntries(computer).hook], {
+    ...computer.scratch,
+    input: JSON.stringify(turnEnded()),
+  });
 const startServer = (computer, era = OLD_ERA) =>
   startMcp(era, { scratch: computer.scratch, elicits: false, launch: claudeEntries(computer).server });
 

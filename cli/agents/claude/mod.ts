@@ -128,7 +128,7 @@ async function awaitReply($: ModApi, message: string, session: string): Promise<
   awaited = undefined;
   const { text }: { text?: string } = JSON.parse(printed);
   if (text === undefined) return;
-  // Claude refuses a text that starts with a slash, and a hook may drop any. The question then still waits.
+  // Claude may refuse the text, and a hook may drop it. The question then still waits.
   const submitted = await $.prompt.submit({ text, asUser: true }).catch(() => undefined);
   if (submitted?.text === undefined) awaited ??= turn;
   else await tell($, { hook_event_name: "AskSidecarReplyTaken", at: Date.now(), session_id: session });

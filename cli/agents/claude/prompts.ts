@@ -19,8 +19,22 @@ const partsOfFields = (fields: Record<string, unknown>): InputPart[] =>
       text: typeof value === "string" ? value : JSON.stringify(value, undefined, 2),
     }));
 
-const withSign = (sign: string, text: string): string[] =>
-  text === "" ? [] : text.split("\n").map((line) => sign + line);
+const linesIn = (text: string): string[] => (text === "" ? [] : text.split("\n"));
+
+/** Both texts whole. The lines that they share at the start and at the end are shown once, as unchanged. */
+function diffOf(before: string[], after: string[]): string {
+  const most = Math.min(before.length, after.length);
+  let [start, end] = [0, 0];
+  while (start < most && before[start] === after[start]) start++;
+  while (start + end < most && before.at(-1 - end) === after.at(-1 - end)) end++;
+  const signed = (sign: string, lines: string[]): string[] => lines.map((line) => sign + line);
+  return [
+    ...signed(" ", before.slice(0, start)),
+    ...signed("-", before.slice(start, before.length - end)),
+    ...signed("+", after.slice(start, after.length - end)),
+    ...signed(" ", before.slice(before.length - end)),
+  ].join("\n");
+}
 
 /** Every field of the input is shown, also those that we don't know. */
 function partsOf(tool: string, input: Record<string, unknown>, folder: string | undefined): InputPart[] {
@@ -31,7 +45,7 @@ function partsOf(tool: string, input: Record<string, unknown>, folder: string | 
   }
   const { old_string: before, new_string: after, ...besidesEdit } = input;
   if (tool === "Edit" && typeof before === "string" && typeof after === "string") {
-    const diff = [...withSign("-", before), ...withSign("+", after)].join("\n");
+    const diff = diffOf(linesIn(before), linesIn(after));
     return [...partsOfFields(besidesEdit), { text: diff, as: "diff" }];
   }
   return partsOfFields(input);
@@ -83,11 +97,14 @@ function denied(what: string, reason: string | undefined): ClaudeOutput {
 /** Without this, Claude may return to a wider mode that it had before the plan, and our screens show no mode. */
 const ASK_BEFORE_EDITS = { type: "setMode", mode: "default", destination: "session" };
 
+/** Claude refuses a mod's message that starts with a slash, even after a space. A path is therefore quoted. */
+const asMessage = (text: string): string => text.replace(/^\/\S*/, "`$&`");
+
 /** Undefined if the answer is of a kind that this prompt does not take. */
 export function outputFor(prompt: ClaudePrompt, { answer, details }: AnsweredWait): ClaudeOutput | undefined {
   if (prompt.kind === "dialog") return undefined;
   if (prompt.kind === "reply")
-    return answer.kind === "text" ? { printed: { text: answer.text }, outcome: WENT_AHEAD } : undefined;
+    return answer.kind === "text" ? { printed: { text: asMessage(answer.text) }, outcome: WENT_AHEAD } : undefined;
   if (prompt.kind === "question") {
     if (answer.kind !== "answers") return undefined;
     const updatedInput = answeredInput(prompt.questions, details);

@@ -47,6 +47,7 @@ export default {
       path: join(claudeFolder(), "skills", "ask-sidecar"),
       target: inLauncher("claude"),
       isWanted: chosen.includes("hook"),
+      withoutIt: "Without it, approvals, plans and replies can only be read",
     },
   ],
 } satisfies AgentSetup;

@@ -44,20 +44,26 @@ function textsOf(lines: Line[], role: string): string[] {
   return contents.map((block) => (isRecord(block) ? block.text : block)).filter(isText);
 }
 
+/** Claude stores a slash command and its output as the user's messages, in tags. */
+const isTyped = (text: string): boolean => !text.startsWith("<");
+
 /** A subagent has a transcript of its own. */
 export const ownTranscriptOf = ({ transcriptPath, agentId }: ClaudeSession): string | undefined =>
   transcriptPath && agentId
     ? join(transcriptPath.replace(/\.jsonl$/, ""), "subagents", `agent-${agentId}.jsonl`)
     : transcriptPath;
 
-export const lastMessageOf = (session: ClaudeSession): string | undefined =>
-  textsOf(linesAt("end", ownTranscriptOf(session)), "assistant").at(-1);
+/** Only of this turn, since an earlier message would seem to explain a command that it was not written for. */
+export function lastMessageOf(session: ClaudeSession): string | undefined {
+  const lines = linesAt("end", ownTranscriptOf(session));
+  const promptAt = lines.findLastIndex((line) => textsOf([line], "user").some(isTyped));
+  return textsOf(lines.slice(promptAt + 1), "assistant").at(-1);
+}
 
 /** The name that the person gave the session, or else Claude's title for it, or else its first prompt. */
 export function titleOf({ transcriptPath }: ClaudeSession): string | undefined {
   const first = linesAt("start", transcriptPath);
   const lines = [...first, ...linesAt("end", transcriptPath)];
   const latest = (field: string): string | undefined => lines.map((line) => line[field]).findLast(isText);
-  // Claude stores a slash command and its output as the user's messages, in tags.
-  return latest("customTitle") ?? latest("aiTitle") ?? textsOf(first, "user").find((text) => !text.startsWith("<"));
+  return latest("customTitle") ?? latest("aiTitle") ?? textsOf(first, "user").find(isTyped);
 }

@@ -25,6 +25,8 @@ import {
 const CHECK_TERMINAL_MS = 500;
 /** The daemon tells of a refusal within milliseconds of the answer. Of a command that runs, it may tell nothing. */
 const OUTCOME_MS = 1500;
+/** A denial ends Codex's turn, and the person who denied is not at its terminal. */
+const AFTER_DENIAL = "Codex stopped at your denial. What should it do instead?";
 
 /** A thread as it is this moment. Its turn also has the items that are not stored yet. */
 interface Snapshot {
@@ -59,6 +61,8 @@ export class WatchedThread {
   #status: DaemonFields | undefined;
   #endedTurn: { over: AbortController; terminal?: number } | undefined;
   #isFollowed = false;
+  /** The turn that a Deny from our screens has ended. */
+  #deniedTurn: unknown;
 
   constructor(daemon: Daemon, id: string, failed: (error: unknown) => void) {
     this.#daemon = daemon;
@@ -187,6 +191,7 @@ export class WatchedThread {
         const now = await readOurEntry(this.#daemon);
         if (over.aborted || !resultFor || !now || whyReadOnly(wait, snapshot.thread, now)) return false;
         const isRefused = new Promise<boolean>((resolve) => (open.hearOutcome = resolve));
+        if (answered.answer.kind === "deny") this.#deniedTurn = snapshot.turn.id;
         this.#daemon.respond(id, resultFor(answered));
         await settled;
         if (wait.kind !== "approval") return true;
@@ -216,10 +221,17 @@ export class WatchedThread {
     // A thread has no list of turns before its first message.
     if (!isConversation(thread) || !thread.preview) return;
     const turn = await readLastTurn(this.#daemon, this.#id);
-    const plan = lastTextOf(turn, "plan");
+    const isDenied = turn.status === "interrupted" && turn.id === this.#deniedTurn;
+    const plan = !isDenied && lastTextOf(turn, "plan");
     // "Implement this plan?" is the terminal's own question. It stays open whatever another client does.
-    const wait: WaitReport["wait"] = plan ? { kind: "plan", plan, readOnly: "agentCannot" } : { kind: "reply" };
-    if (turn.status !== "completed" || !isListed({ wait, lastMessage: lastTextOf(turn, "agentMessage") })) return;
+    const wait: WaitReport["wait"] = plan
+      ? { kind: "plan", plan, readOnly: "agentCannot" }
+      : { kind: "reply", question: isDenied ? AFTER_DENIAL : undefined };
+    if (
+      (turn.status !== "completed" && !isDenied) ||
+      !isListed({ wait, lastMessage: lastTextOf(turn, "agentMessage") })
+    )
+      return;
     const terminal = (await readOurEntry(this.#daemon)) && (await this.#terminal(thread));
     // A session that was resumed after its last turn has the person in front of it.
     if (!terminal || over.aborted || (Number(turn.completedAt) + 1) * 1000 < startedAt(terminal)) return;

@@ -26,7 +26,8 @@ function findings(): Finding[] {
   if (process.platform === "win32") return [{ text: "its prompts are not listed on Windows" }];
   const setting = (name: string): unknown => valueAt(readSettings(settingsFile()).values, ["hooksConfig", name]);
   const isOff = setting("enabled") === false || [setting("disabled")].flat().includes(HOOK_NAME);
-  return isOff ? [{ text: "its prompts are not listed, because hooksConfig in its settings turns our hook off" }] : [];
+  if (isOff) return [{ text: "its prompts are not listed, because hooksConfig in its settings turns our hook off" }];
+  return [{ text: "its prompts can only be read, and a question in its last message is not listed" }];
 }
 
 export default {

@@ -44,13 +44,15 @@ export function readTranscript(path: string): Transcript {
   const messages = recordsIn(lines.map(parsed)).filter(({ type }) => type === "user" || type === "gemini");
   const textsOf = (type: string): string[] => messages.filter((it) => it.type === type).map(textOf);
   const last = messages.at(-1);
+  // A message from before the person's last one says nothing of this turn's calls.
+  const lastSaid = messages.findLast((it) => textOf(it).trim());
   // Gemini writes a message again when its calls end, with a new time on each call.
   const calls = recordsIn(last?.toolCalls);
   const times = [last, ...calls].map((it) => Date.parse(String(it?.timestamp))).filter(Number.isFinite);
   return {
     path,
     firstRequest: textsOf("user").find((text) => text.trim() && !text.startsWith("<session_context>")),
-    lastMessage: textsOf("gemini").findLast((text) => text.trim()),
+    lastMessage: lastSaid?.type === "gemini" ? textOf(lastSaid) : undefined,
     openCalls: calls.flatMap(({ name, args, status }) =>
       status === "scheduled" && typeof name === "string" && isRecord(args) ? { name, args } : [],
     ),

@@ -50,7 +50,6 @@ function findingOf(agent: Agent): Finding {
       return { text: `${withTilde(task.file.path)}: ${messageOf(error)}. Mend it`, isFault: path ? true : undefined };
     }
   }
-  missing.push(...(agent.links?.(chosen) ?? []).filter(linkNeedsChange).map((link) => withTilde(link.path)));
   if (!path) return { text: isFound(agent) ? `not set up. Run ${setup}` : "not found on PATH" };
   const isLaunched = namesLauncher(path);
   // pi loads a copy that `pi install` added without the launcher.
@@ -60,7 +59,12 @@ function findingOf(agent: Agent): Finding {
   const copy = isLaunched ? launchedCopy() : OWN_COPY;
   if (!copy) return { text: `its launcher, or the copy that it started, is gone. Run ${setup}`, isFault: true };
   if (copy !== OWN_COPY) return { text: `set up with another copy, ${withTilde(copy)}. To use this one, run ${setup}` };
-  return { text: `set up${flags.length > 0 ? ` with ${flags.join(" ")}` : ""}, in ${withTilde(path)}` };
+  const unlinked = (agent.links?.(chosen) ?? [])
+    .filter((link) => link.isWanted && linkNeedsChange(link))
+    .map((link) => `. ${withTilde(link.path)} is missing. ${link.withoutIt}. Run ${setup}`);
+  return {
+    text: `set up${flags.length > 0 ? ` with ${flags.join(" ")}` : ""}, in ${withTilde(path)}${unlinked.join("")}`,
+  };
 }
 
 /** What stands between an agent that is set up and the inbox. */

@@ -72,6 +72,11 @@ function runLink(link: FolderLink, { dryRun }: SetupOptions): SetupOutcome {
     say(`${dryRun ? "Would change" : "Changed"} ${withTilde(link.path)}:`, line, "");
     return "changed";
   } catch (error) {
+    // The user can't mend a file system that has no links, and the rest of the set-up works without one.
+    if ((error as NodeJS.ErrnoException).code === "ENOTSUP") {
+      say(`${withTilde(link.path)} can't be a link on this file system. ${link.withoutIt}.`, "");
+      return "unchanged";
+    }
     complain(`${withTilde(link.path)} is left as it was: ${messageOf(error)}. Mend it and run this again.`);
     return "failed";
   }

@@ -6,6 +6,8 @@ export interface FolderLink {
   path: string;
   target: string;
   isWanted: boolean;
+  /** A sentence on what the person loses while the link is missing. */
+  withoutIt: string;
 }
 
 /** What is at the link's path. Whatever does not lead to our target is the user's. */

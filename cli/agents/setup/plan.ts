@@ -140,7 +140,7 @@ export function planFile(
     const kind = isRemoval ? "remove" : before === undefined || isLonger ? "add" : "change";
     const replaced = [kind === "change" ? before : []]
       .flat()
-      .filter((it) => !isRecord(it) && ![after].flat().includes(it));
+      .filter((it) => typeof it !== "object" && ![after].flat().includes(it));
     changes.push({ kind, name: path.join("."), shown, replaced });
     if (isRemoval) removals.push(path);
   }

@@ -12,7 +12,7 @@ import {
 } from "../../install/launcher.ts";
 import { needsSpare } from "../../install/launcher-files.ts";
 import { AGENT_TITLES } from "../titles.ts";
-import { agentFindings, isFound } from "./agent-state.ts";
+import { agentFindings, chosenBefore, isFound } from "./agent-state.ts";
 import { type Agent, loadAgents } from "./agents.ts";
 import {
   type AgentPlan,
@@ -23,6 +23,7 @@ import {
   type SetupOutcome,
   say,
 } from "./change-agent.ts";
+import { findServers } from "./plan.ts";
 import { CHOICES } from "./server-command.ts";
 
 type ByOutcome = Record<SetupOutcome, Agent[]>;
@@ -40,6 +41,10 @@ const whatApprovalsMean = (agents: Agent[]): string =>
   `With --approvals, your screens can allow the commands and approve the plans of ${titlesOf(agents)}. ` +
   "Any program that runs as you can act as a screen, and so can every paired browser. " +
   "A command that you allow could therefore allow the next ones. To undo this, run `setup` by name without the flag.";
+
+const howToAnswerApprovals = (agents: Agent[]): string =>
+  "Your screens show permission prompts and plans, but you answer them in the agent. " +
+  `To answer them on your screens, run \`ask-sidecar setup ${agents.map(({ name }) => name).join(" ")} --approvals\`.`;
 
 function agentNamed(name: string, known: Agent[]): Agent {
   const agent = known.find((each) => each.name === name);
@@ -90,6 +95,7 @@ async function add(agents: Agent[], options: SetupOptions): Promise<ByOutcome> {
   if (isAnySetUp && formerCopy !== OWN_COPY) say(...launcherLines(formerCopy, options), "");
   say(...about(unchanged, "is already set up.", "are already set up."));
   const answerable = [...changed, ...unchanged].filter(({ choices }) => choices.includes("approvals"));
+  const readOnly = answerable.filter((agent) => !chosenBefore(agent, findServers(agent)).includes("approvals"));
   if (options.approvals && answerable.length > 0) say(whatApprovalsMean(answerable), "");
   if (options.dryRun) return outcomes;
   for (const { name } of [...changed, ...unchanged]) forgetFault(name);
@@ -97,7 +103,8 @@ async function add(agents: Agent[], options: SetupOptions): Promise<ByOutcome> {
   if (options.all) say(...about(absent, "was not found.", "were not found."));
   else say(...absent.map(({ name }) => `There is no \`${name}\` on your PATH. The settings hold once you install it.`));
   if (agents.length === 0) say("Next, install an agent and run this again, or try `ask-sidecar demo`.");
-  else if (changed.length > 0 || (options.all && isAnySetUp)) say(NEXT_STEP);
+  else if (changed.length > 0 || (options.all && isAnySetUp))
+    say(...(readOnly.length > 0 ? [howToAnswerApprovals(readOnly)] : []), NEXT_STEP);
   return outcomes;
 }
 

@@ -100,7 +100,9 @@ export function hintsFor(view: View, keyConditions: KeyConditions): Hint[] {
     const keys = partner ? `${partner}/${name}`.replace("↑/↓", "↑↓") : name;
     hints.set(word, { keys, word, rank: typeof row.rank === "number" ? row.rank : row.rank(view, keyConditions) });
   }
-  return [...typingHints(view), ...hints.values(), ...hideHints(keyConditions)];
+  const goes = view.readOnly && keyConditions.lists === "always" && !view.editor;
+  const go = goes ? [{ keys: "Esc g", word: "go to terminal", rank: 1 }] : [];
+  return [...typingHints(view), ...go, ...hints.values(), ...hideHints(keyConditions)];
 }
 
 const namesFor = (wanted: Key["action"]): string[] =>
