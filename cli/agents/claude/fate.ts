@@ -1,5 +1,6 @@
 // What became of a wait, by the notes of its conversation. Claude tells a hook no id of its call, so a call is known by
 // a digest of its input, and one message may hold the same call twice. Pure.
+import { TIMED_OUT } from "./claude-input.ts";
 
 /** Notes of the same moment count in this order. */
 export const NOTE_KINDS = ["ended", "opened", "answered", "left", "settled"] as const;
@@ -47,7 +48,8 @@ function settle(waits: TrackedWait[], { call, outcome, at }: WaitNote): void {
   const open = twins.filter(({ endedAt }) => endedAt === undefined);
   const answered = twins.find(({ expected }) => expected !== undefined && expected === outcome);
   const wait = answered ?? open.find(({ expected }) => expected === undefined) ?? open[0] ?? twins.at(-1);
-  if (!answered) for (const twin of open) twin.isUnsure = true;
+  // An unsure wait is withdrawn as if the person had settled it, which would hide a missed question after a time-out.
+  if (!answered && outcome !== TIMED_OUT) for (const twin of open) twin.isUnsure = true;
   if (wait) wait.settled = { outcome };
 }
 
