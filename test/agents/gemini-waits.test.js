@@ -29,9 +29,12 @@ async function startGemini(change = () => {}, args = []) {
   scratch.write(path, settings);
   const terminal = await agent.openTerminal(args, { rows: 40 });
   let turns = 0;
+  /** The box shows during a turn too, and that turn would take the model's next message. */
+  const idle = () =>
+    terminal.waitFor((screen) => screen.includes("Type your message") && !/esc to cancel/i.test(screen));
   /** Starts a turn in which the model makes these calls, and waits for a row of each kind. */
   async function prompt(kinds, tool, ...calls) {
-    await terminal.waitFor("Type your message");
+    await idle();
     model.callAfter(`This is step ${++turns}.`, tool, ...calls);
     await terminal.send(`Take step ${turns}.`);
     await terminal.waitForGone("Type your message", 60_000);
@@ -41,7 +44,7 @@ async function startGemini(change = () => {}, args = []) {
     terminal.press(...keys);
     await waitForKinds(scratch, []);
   }
-  return { ...agent, terminal, prompt, settle };
+  return { ...agent, terminal, prompt, settle, idle };
 }
 
 /** All that a screen is sent of the oldest row. */
@@ -95,7 +98,7 @@ it("a permission prompt is shown whole, and leaves with Yes on a long command, N
 
 it("a plan, an MCP tool's arguments, a question and a subagent's prompts are listed", async () => {
   const server = join(ROOT, "test/client-pi/fixtures/mcp-server.mjs");
-  const { scratch, model, terminal, prompt, settle } = await startGemini(
+  const { scratch, model, terminal, prompt, settle, idle } = await startGemini(
     ({ mcpServers, general }) => {
       mcpServers.tides = { command: "node", args: [server] };
       general.plan = { directory: "plans", modelRouting: false };
@@ -112,6 +115,7 @@ it("a plan, an MCP tool's arguments, a question and a subagent's prompts are lis
   await prompt(["approval"], "next_tide", { harbour: "Dover" });
   expect(await shownOf(scratch)).toMatch(/next_tide.*Dover/);
   await settle("enter");
+  await until(() => model.results.length === 2, "the tool's result to reach the model");
 
   const options = ["Red", "Blue"].map((label) => ({ label, description: `Paint it ${label}` }));
   const questions = [
@@ -122,7 +126,7 @@ it("a plan, an MCP tool's arguments, a question and a subagent's prompts are lis
   expect(await shownOf(scratch)).toContain("Paint it Blue");
   await settle("esc");
 
-  await terminal.waitFor("Type your message");
+  await idle();
   model.call("invoke_agent", { agent_name: "generalist", prompt: "Write the notes." });
   model.callAfter("I am the subagent.", "write_file", { file_path: "notes.txt", content: "Notes\n" });
   model.call(SHELL, { command: "sleep 600" });
@@ -137,11 +141,12 @@ it("a plan, an MCP tool's arguments, a question and a subagent's prompts are lis
 });
 
 it("Gemini goes on as without us when our side is killed, frozen or uninstalled", async () => {
-  const { scratch, terminal, model, prompt } = await startGemini();
+  const { scratch, terminal, model, prompt, idle } = await startGemini();
   async function allow(folder) {
     await terminal.waitFor(ASKS);
     terminal.press("enter");
     await until(() => existsSync(join(scratch.cwd, folder)));
+    await model.nextResultText();
   }
   await prompt(["approval"], SHELL, { command: "git init killed" });
   for (const pid of hooksIn(scratch)) signal(pid, "SIGKILL");
@@ -159,7 +164,7 @@ it("Gemini goes on as without us when our side is killed, frozen or uninstalled"
     ["uninstalled", () => rmSync(launcher)],
   ]) {
     breakIt();
-    await terminal.waitFor("Type your message");
+    await idle();
     model.call(SHELL, { command: `git init ${folder}` });
     await terminal.send(`Make ${folder}.`);
     await allow(folder);

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { attachToShared, hooksIn } from "../../cli/agents/claude-events.js";
 import { until } from "../../support/until.js";
-import { waitForPanel } from "../../support/waits.js";
+import { READING_MS, waitForPanel } from "../../support/waits.js";
 import { addAgent } from "./agents.js";
 
 export const DIALOG = "esc to cancel";
@@ -13,11 +13,18 @@ export const PAST_CLAUDES_GUARD_MS = 600;
 
 /** A reply's row never opens by itself, and no row does once the list has been shown. Resolves with the screen. */
 export async function openRow(inbox, shown) {
-  const screen = await waitForPanel(inbox, shown);
+  // The records of earlier rows stand above the panel or the list, and may hold the same words.
+  const isShown = (screen) => {
+    const start = screen.search(/^─ .*(?: asks|\d waiting)/m);
+    return start >= 0 && (shown.test?.(screen.slice(start)) ?? screen.includes(shown, start));
+  };
+  const screen = await waitForPanel(inbox, isShown);
   if (!screen.includes("Enter open")) return screen;
   inbox.press("1", "enter");
   await inbox.waitForGone("Enter open");
-  return waitForPanel(inbox, shown);
+  // A lone row may have opened by itself just before those keys, and the panel then waits for a pause.
+  if ((await waitForPanel(inbox, isShown)).includes("too soon")) await sleep(READING_MS);
+  return inbox.screen();
 }
 
 export async function setUpClaude(...flags) {

@@ -24,7 +24,7 @@ it("has doctor name a link that is gone, and leaves a folder of the user's in it
   const home = makeHome();
   await home.setup("claude");
   rmSync(home.path(PLUGIN));
-  expect((await home.doctor()).stdout).toContain(`these need a change: ~/${PLUGIN}`);
+  expect((await home.doctor()).stdout).toContain(`~/${PLUGIN} is missing`);
   home.write(`${PLUGIN}/SKILL.md`, "Mine.");
   expect(await home.setup("claude")).toMatchObject({ code: 1, stderr: expect.stringContaining("not ours") });
   expect((await home.setup("claude", "--remove")).code).toBe(0);
