@@ -161,7 +161,7 @@ test("two sidecars with one id are two rows, and each answer reaches its own ask
   const asked = [];
   for (const [at, host] of hosts.entries()) {
     asked.push(host.ask(yesOrNo("Ship it?"), { key: "same", shownAs: { name: `agent ${at}` } }));
-    await until(() => page.rows.size === at + 1);
+    await Promise.all([host.waitForView(), until(() => page.rows.size === at + 1)]);
     // The journal gives a key one owner, unless somebody deletes its file.
     if (at === 0) rmSync(await waitUntilSaved(scratch, "agent 0"));
   }
