@@ -16,8 +16,17 @@ type Clip = (text: string | undefined) => string | undefined;
 /** The page is not told an image's path. The schema requires the field, so it is left empty. */
 const briefImage = ({ id, name, mimeType, bytes }: Image): Image => ({ id, name, mimeType, bytes, path: "" });
 
-const briefQuestion = ({ question, tab, options, multiSelect, allowSkip, secret, omit }: Question): Question => ({
-  ...{ tab, multiSelect, allowSkip, secret, omit },
+const briefQuestion = ({
+  question,
+  tab,
+  options,
+  multiSelect,
+  allowSkip,
+  secret,
+  omit,
+  waitKind,
+}: Question): Question => ({
+  ...{ tab, multiSelect, allowSkip, secret, omit, waitKind },
   question: clip(question, TEXT_CHARACTERS),
   options: options.map(({ label, recommended }) => ({ label, recommended })),
 });

@@ -51,5 +51,6 @@ test("a phone allows a command, sends a plan back, replies, and dismisses what i
   await page.sees("the agent goes on waiting");
   await page.locator("dialog").getByRole("button", { name: "Dismiss" }).click();
   expect(await toRead.taken()).toBeUndefined();
+  await page.sees("not answered");
   await page.sees("Dismissed");
 });
