@@ -18,12 +18,12 @@ export async function openRow(inbox, shown) {
     const start = screen.search(/^─ .*(?: asks|\d waiting)/m);
     return start >= 0 && (shown.test?.(screen.slice(start)) ?? screen.includes(shown, start));
   };
-  const screen = await waitForPanel(inbox, isShown);
-  if (!screen.includes("Enter open")) return screen;
-  inbox.press("1", "enter");
-  await inbox.waitForGone("Enter open");
+  if ((await inbox.waitFor(isShown)).includes("Enter open")) {
+    if ((await waitForPanel(inbox, isShown)).includes("Enter open")) inbox.press("1", "enter");
+    await inbox.waitForGone("Enter open");
+  }
   // A lone row may have opened by itself just before those keys, and the panel then waits for a pause.
-  if ((await waitForPanel(inbox, isShown)).includes("too soon")) await sleep(READING_MS);
+  if ((await waitForPanel(inbox, isShown, { followsAnother: true })).includes("too soon")) await sleep(READING_MS);
   return inbox.screen();
 }
 
