@@ -4,6 +4,12 @@
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   Object.prototype.toString.call(value) === "[object Object]";
 
+// These read JSON from outside. A value of another shape counts as empty.
+export const fieldsIn = (value: unknown): Record<string, unknown> => (isRecord(value) ? value : {});
+export const recordsIn = (value: unknown): Record<string, unknown>[] =>
+  Array.isArray(value) ? value.filter(isRecord) : [];
+export const stringIn = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
+
 /** The object as JSON would carry it, so that neither a comparison nor a diff sees an undefined field. */
 export function defined<const Fields extends object>(fields: Fields): { -readonly [Key in keyof Fields]: Fields[Key] } {
   // Built up, since an object that has had a field deleted is slow for all who read it.

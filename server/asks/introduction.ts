@@ -9,7 +9,7 @@ import type { Waiting } from "../../protocol/schemas/waiting.ts";
 import type { NotifySettings } from "../../protocol/settings/shared-schema.ts";
 import { withTilde } from "../../protocol/state-folder/folders.ts";
 import type { Entry } from "../journal/format.ts";
-import { noticeOf, subjectOf } from "../notifications/words.ts";
+import { type Names, noticeOf, subjectOf } from "../notifications/words.ts";
 import type { AskStatus } from "../questionnaire/view.ts";
 import type { Ask } from "./admission.ts";
 
@@ -22,7 +22,7 @@ export interface AskIntroduction {
   elsewhere: OnScreen;
   inList: Pick<Waiting, "kind" | "readOnly" | "asker" | "folder" | "question" | "notification">;
   /** What a notification may tell. */
-  inNotice: Pick<Waiting, "asker" | "folder" | "question">;
+  inNotice: Names;
 }
 
 /** An asker's name, as the person sees it. */

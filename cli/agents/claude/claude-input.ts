@@ -1,5 +1,6 @@
 // What Claude Code and our mod write to a hook's stdin. Pure.
-import { isRecord } from "../../../protocol/plain-data.ts";
+
+import { isRecord, stringIn } from "../../../protocol/plain-data.ts";
 import { digest } from "../../../protocol/state-folder/folders.ts";
 import type { OwnOption, OwnQuestion } from "../own-questions/call.ts";
 import { type OtherDialog, PLAN_TOOL, QUESTION_TOOL } from "./claude-events.ts";
@@ -43,8 +44,6 @@ export const WENT_AHEAD = "ahead";
 /** The outcome of a question that Claude's own time-out ended. */
 export const TIMED_OUT = "timeout";
 
-const textIn = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
-
 const isTextOrAbsent = (value: unknown): value is string | undefined =>
   value === undefined || typeof value === "string";
 
@@ -73,7 +72,7 @@ function promptOf(tool: unknown, input: unknown): ClaudePrompt | undefined {
   const { questions, plan } = input;
   if (tool === QUESTION_TOOL)
     return Array.isArray(questions) && questions.every(isQuestion) ? { kind: "question", questions } : undefined;
-  return tool === PLAN_TOOL ? { kind: "plan", plan: textIn(plan) ?? "", input } : { kind: "approval", tool, input };
+  return tool === PLAN_TOOL ? { kind: "plan", plan: stringIn(plan) ?? "", input } : { kind: "approval", tool, input };
 }
 
 const withSortedKeys = (_: string, value: unknown): unknown =>
@@ -90,14 +89,14 @@ export function readClaudeEvent(input: unknown): ClaudeEvent {
   if (!isRecord(input) || typeof input.session_id !== "string") return { kind: "unknown", cause: "no session" };
   const session = {
     sessionId: input.session_id,
-    agentId: textIn(input.agent_id),
-    agentType: textIn(input.agent_type),
-    folder: textIn(input.cwd),
-    transcriptPath: textIn(input.transcript_path),
+    agentId: stringIn(input.agent_id),
+    agentType: stringIn(input.agent_type),
+    folder: stringIn(input.cwd),
+    transcriptPath: stringIn(input.transcript_path),
   };
-  const name = textIn(input.hook_event_name) ?? "";
+  const name = stringIn(input.hook_event_name) ?? "";
   const from = { session, modAt: name.startsWith("AskSidecar") ? Number(input.at) : undefined };
-  const message = textIn(input.last_assistant_message) ?? "";
+  const message = stringIn(input.last_assistant_message) ?? "";
   if (name === "Stop" || name === "AskSidecarTurnEnded") return { ...from, kind: "turnEnded", message };
   if (name === "AskSidecarReply")
     return { ...from, kind: "asked", call: REPLY_CALL, prompt: { kind: "reply", message, sandbox: input.sandbox } };

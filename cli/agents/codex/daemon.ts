@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { connect } from "node:net";
 import { WebSocket } from "ws";
 import { VERSION } from "../../../protocol/constants.ts";
-import { isRecord } from "../../../protocol/plain-data.ts";
+import { fieldsIn, isRecord } from "../../../protocol/plain-data.ts";
 import { CLIENT } from "../../own-sidecar.ts";
 import { daemonSocketPath } from "./paths.ts";
 
@@ -26,10 +26,6 @@ const UNWANTED = [
   "item/commandExecution/outputDelta",
   "turn/diff/updated",
 ];
-
-export const fieldsIn = (value: unknown): DaemonFields => (isRecord(value) ? value : {});
-export const recordsIn = (value: unknown): DaemonFields[] => (Array.isArray(value) ? value.filter(isRecord) : []);
-export const textIn = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
 
 export class Daemon {
   readonly closed: Promise<void>;

@@ -1,8 +1,9 @@
 // `ask-sidecar hook codex`: the adapter. It is one more client of Codex's daemon, and serves all of its threads.
 import { createServer, type Socket } from "node:net";
 import { noteError, noteFault } from "../../../client/waits/adapter-faults.ts";
+import { fieldsIn, stringIn } from "../../../protocol/plain-data.ts";
 import { PrivateSocket } from "../../../protocol/wire/private-socket.ts";
-import { Daemon, type DaemonMessage, DaemonRefusal, fieldsIn, textIn } from "./daemon.ts";
+import { Daemon, type DaemonMessage, DaemonRefusal } from "./daemon.ts";
 import { adapterSocketPath } from "./paths.ts";
 import { isConversation, readThread, terminalOfThread } from "./threads.ts";
 import { WatchedThread } from "./watched-thread.ts";
@@ -41,7 +42,7 @@ export default async function runAdapter(): Promise<void> {
 
   function hear(message: DaemonMessage): void {
     const { method, params } = message;
-    const id = textIn(params.threadId ?? fieldsIn(params.thread).id);
+    const id = stringIn(params.threadId ?? fieldsIn(params.thread).id);
     const isLoaded = method === "thread/status/changed" && fieldsIn(params.status).type !== "notLoaded";
     if (id === undefined) return;
     if (!threads.has(id) && (isLoaded || method === "thread/started")) {

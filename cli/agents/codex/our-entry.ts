@@ -1,5 +1,6 @@
+import { fieldsIn } from "../../../protocol/plain-data.ts";
 import { CHOICES, commandIn, startsOurServer } from "../setup/server-command.ts";
-import { type Daemon, fieldsIn } from "./daemon.ts";
+import type { Daemon } from "./daemon.ts";
 
 export interface OurEntry {
   server: string;

@@ -1,7 +1,7 @@
 // The questions of Codex's own tool, request_user_input, and the answers as Codex takes them. Pure.
 import type { AnsweredWait } from "../../../client/waits/report-wait.ts";
+import { fieldsIn, recordsIn, stringIn } from "../../../protocol/plain-data.ts";
 import type { Answer, Image } from "../../../protocol/schemas/details.ts";
-import { fieldsIn, recordsIn, textIn } from "./daemon.ts";
 
 interface CodexQuestion {
   id: string;
@@ -14,10 +14,10 @@ interface CodexQuestion {
 function questionIn({ id, question, header, isSecret, options }: Record<string, unknown>): CodexQuestion | undefined {
   const listed = recordsIn(options);
   const labelled = listed.flatMap(({ label, description }) =>
-    typeof label === "string" ? { label, description: textIn(description) } : [],
+    typeof label === "string" ? { label, description: stringIn(description) } : [],
   );
   if (typeof id !== "string" || typeof question !== "string" || labelled.length < listed.length) return undefined;
-  return { id, question, header: textIn(header), secret: isSecret === true, options: labelled };
+  return { id, question, header: stringIn(header), secret: isSecret === true, options: labelled };
 }
 
 /** Codex's own dialog sends a note as one more answer, with this mark. */
@@ -39,7 +39,7 @@ export function answersFor(questions: CodexQuestion[], { text, details }: Answer
   const closing = asNotes([details.message && `On the questions as a whole: ${details.message}`], details.images);
   const answers = questions.map((question, at) => {
     const given = details.answers[at];
-    const typed = textIn(unmasked.find(({ tab }) => tab === given?.tab)?.custom);
+    const typed = stringIn(unmasked.find(({ tab }) => tab === given?.tab)?.custom);
     const lines = given ? linesOf(given, question, typed) : [];
     return [question.id, { answers: at === questions.length - 1 ? [...lines, ...closing] : lines }];
   });

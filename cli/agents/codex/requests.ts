@@ -1,9 +1,10 @@
 // Each request of the daemon as a wait of ours, and a person's answer as the daemon's result. Pure.
 import type { AnsweredWait, WaitReport } from "../../../client/waits/report-wait.ts";
+import { fieldsIn, recordsIn, stringIn } from "../../../protocol/plain-data.ts";
 import type { AgentWait, InputPart } from "../../../protocol/schemas/agent-wait.ts";
 import { FORM_CALL_FIELD, formReplyWith } from "../../mcp/answered-elsewhere.ts";
 import { callOf } from "../own-questions/call.ts";
-import { type DaemonFields, fieldsIn, recordsIn, textIn } from "./daemon.ts";
+import type { DaemonFields } from "./daemon.ts";
 import type { OurEntry } from "./our-entry.ts";
 import { answersFor, questionsIn } from "./questions.ts";
 
@@ -48,7 +49,7 @@ const partsOf = (fields: DaemonFields): InputPart[] =>
     .filter(([name, value]) => name !== "environmentId" || value !== "local")
     .map(([name, value]) => ({
       label: LABELS.get(name) ?? name,
-      text: textIn(value) ?? JSON.stringify(value, null, 2),
+      text: stringIn(value) ?? JSON.stringify(value, null, 2),
     }));
 
 const toRead = (tool: string, parts: InputPart[], readOnly: "agentCannot" | "notWhole"): CodexPrompt => ({
@@ -105,7 +106,7 @@ const readElicitation: Reader = ({ serverName, message, mode: _, _meta, ...other
     return { wait: { kind: "question", arguments: JSON.parse(call) }, resultFor: formReplyWith };
   }
   const parts = partsOf({ Message: message, ...others, Details: _meta });
-  return toRead(`a request of the MCP server ${textIn(serverName) ?? ""}`, parts, "agentCannot");
+  return toRead(`a request of the MCP server ${stringIn(serverName) ?? ""}`, parts, "agentCannot");
 };
 
 const READERS = new Map<string, Reader>([

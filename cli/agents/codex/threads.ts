@@ -1,9 +1,9 @@
 // What the daemon tells of a thread: its name, its terminal, its last turn and its sandbox.
 
-import { isRecord } from "../../../protocol/plain-data.ts";
+import { fieldsIn, isRecord, recordsIn, stringIn } from "../../../protocol/plain-data.ts";
 import { withTitle } from "../../../protocol/result/summary.ts";
 import { AGENT_TITLES } from "../titles.ts";
-import { type Daemon, type DaemonFields, fieldsIn, recordsIn, textIn } from "./daemon.ts";
+import type { Daemon, DaemonFields } from "./daemon.ts";
 import { codexProcesses, listenerAt } from "./processes.ts";
 
 export const LAST_TURN = { limit: 1, itemsView: "full" };
@@ -29,13 +29,13 @@ export function waitsForPerson(status: unknown): boolean {
 }
 
 export function lastTextOf(turn: DaemonFields, itemType: "agentMessage" | "plan"): string | undefined {
-  const texts = recordsIn(turn.items).map(({ type, text }) => (type === itemType ? textIn(text)?.trim() : ""));
+  const texts = recordsIn(turn.items).map(({ type, text }) => (type === itemType ? stringIn(text)?.trim() : ""));
   return texts.findLast(Boolean);
 }
 
 export function originOfThread(thread: DaemonFields): { name: string; cwd: string | undefined } {
-  const title = [thread.agentNickname, thread.name ?? thread.preview].filter(textIn).join(": ");
-  return { name: withTitle(AGENT_TITLES.codex, title), cwd: textIn(thread.cwd) };
+  const title = [thread.agentNickname, thread.name ?? thread.preview].filter(stringIn).join(": ");
+  return { name: withTitle(AGENT_TITLES.codex, title), cwd: stringIn(thread.cwd) };
 }
 
 /** Codex's sandbox refuses a command every socket, ours among them, only while it has no network access. */
@@ -50,7 +50,7 @@ export async function terminalOfThread(daemon: Daemon, thread: DaemonFields): Pr
   const threadId = conversationOf(thread);
   const params = { threadId, serverName: TERMINALS_SERVER, detail: "toolsAndAuthOnly" };
   const servers = recordsIn((await daemon.request("mcpServerStatus/list", params)).data);
-  const origin = textIn(servers.find(({ name }) => name === TERMINALS_SERVER)?.httpOrigin);
+  const origin = stringIn(servers.find(({ name }) => name === TERMINALS_SERVER)?.httpOrigin);
   const port = Number(/^http:\/\/127\.0\.0\.1:(\d+)$/.exec(origin ?? "")?.[1]);
   if (!port) return "unknown";
   const running = await codexProcesses();

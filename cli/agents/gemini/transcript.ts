@@ -2,7 +2,7 @@
 // required: a line in another shape is passed over.
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { isRecord } from "../../../protocol/plain-data.ts";
+import { isRecord, recordsIn } from "../../../protocol/plain-data.ts";
 import type { GeminiPrompt } from "./prompt.ts";
 
 export interface GeminiCall {
@@ -19,8 +19,6 @@ export interface Transcript {
   /** When the conversation last moved. Gemini also writes notices and summaries, which do not count. */
   movedAt: number;
 }
-
-const recordsIn = (value: unknown): Record<string, unknown>[] => (Array.isArray(value) ? value.filter(isRecord) : []);
 
 function parsed(line: string): unknown {
   try {
