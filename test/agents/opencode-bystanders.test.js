@@ -1,21 +1,11 @@
-// What in opencode does not wait for the person at this terminal, and an opencode whose hooks do not work.
-import { once } from "node:events";
 import { rmSync } from "node:fs";
-import { createServer } from "node:net";
 import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
 import { copyInstall, homeOf, LAUNCHER } from "../cli/agents/agent-home.js";
 import { until } from "../support/until.js";
+import { freePort } from "../web/support/network.js";
 import { bash, PERMISSION_DIALOG, setUpOpencode } from "./support/opencode.js";
 import { waitForKinds } from "./support/waits.js";
-
-async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
-}
 
 it("lists no turn of a headless run or a subagent, and withdraws what an abort drops", async () => {
   const { scratch, model, open, openWait, startHeadless } = await setUpOpencode({ config: { model: "mock/gpt-5" } });

@@ -1,6 +1,4 @@
 import { execFileSync } from "node:child_process";
-import { once } from "node:events";
-import { createServer } from "node:net";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { DEPLOY, runCommand } from "../cli/command.js";
@@ -10,16 +8,9 @@ import { announceWeb, SOON, TOPIC, writeSettings } from "../support/pushes.js";
 import { makeScratch } from "../support/scratch.js";
 import { startSidecar } from "../support/sidecar.js";
 import { until } from "../support/until.js";
+import { freePort } from "./support/network.js";
 
 const WEB = "https://desk.example.test/";
-
-async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
-}
 
 /** A real server. `settings` are lines of its configuration, and `ntfy` runs its command with the same. */
 async function startNtfy(scratch, settings = []) {
