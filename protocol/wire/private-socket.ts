@@ -4,7 +4,7 @@ import { dirname, sep } from "node:path";
 import { FileWatch } from "../file-watch.ts";
 import { codeOf, messageOf } from "./errors.ts";
 import { listenAtPipe } from "./pipe-owner.ts";
-import { bind, closeSparing, identityOf, isTaken, sweepBeside } from "./socket-file.ts";
+import { bind, closeSparing, identityOf, isSetAside, isTaken, sweepBeside } from "./socket-file.ts";
 import { removeEmptySocketFolder, USES_PIPES } from "./socket-paths.ts";
 
 interface PrivateSocketOptions {
@@ -120,6 +120,7 @@ export class PrivateSocket {
   /** Askers that are connected stay so. After a failure it watches on, since the obstacle may go. */
   async #restore(): Promise<void> {
     if (this.#isClosed) return;
+    if (isSetAside(this.#path)) return this.#watch.reportSoon();
     if (this.#isBound) return this.#announce();
     this.#unbind();
     const made = await this.#bind();

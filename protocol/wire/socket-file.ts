@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { lstatSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
 import type { Server } from "node:net";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { whileClaimed } from "../state-folder/claims.ts";
 import { digest } from "../state-folder/folders.ts";
 import { isRunning } from "../state-folder/is-running.ts";
@@ -73,6 +73,16 @@ export function closeSparing(server: Server, path: string): void {
   const wasTaken = moved(path, aside);
   server.close();
   if (wasTaken) moved(aside, path);
+}
+
+/** Whether a running process is in the middle of `closeSparing`, and will put the file back. */
+export function isSetAside(path: string): boolean {
+  try {
+    const asides = readdirSync(dirname(path)).filter((name) => name.startsWith(`${basename(path)}.`));
+    return asides.some((name) => isRunning(Number(name.split(".").at(-1))));
+  } catch {
+    return false;
+  }
 }
 
 /** Removes the sockets of hosts that were killed together with their sidecars. */
