@@ -4,6 +4,7 @@ import { runOf } from "../../protocol/result/waiting-words.ts";
 import { makeMacScratch } from "../support/mac.js";
 import { makeScratch } from "../support/scratch.js";
 import { until } from "../support/until.js";
+import { waitForPanel } from "../support/waits.js";
 import { DEPLOY, inShell, inTerminal, runCommand } from "./command.js";
 import { openInbox } from "./inbox/open-inbox.js";
 
@@ -39,8 +40,9 @@ test("runs that share a terminal are told apart by their processes", async () =>
   scratch.write("project/call.json", DEPLOY);
   inShell(scratch, `${HEADLESS} & ${HEADLESS}`);
   const rows = await listed(scratch, 2);
-  await inbox.waitFor(/(?:1 more|2) waiting/);
-  inbox.press("f3");
+  // Two questions that arrive together are listed. A first that arrives alone opens by itself.
+  if ((await waitForPanel(inbox, /(?:1 more|2) waiting/, { followsAnother: true })).includes("1 more"))
+    inbox.press("f3");
   for (const { pid } of rows) await inbox.waitFor(`. job pid ${pid}  `);
 });
 
