@@ -132,20 +132,24 @@ describe("with --approvals", () => {
     expect(await provoke("Write", { file_path: "notes.txt", content: "one\ntwo\n" })).toMatchObject({
       question: `Write: ${file_path}`,
     });
-    await answer(/one\s+.*two/, "y");
+    await answer(/content:\s+.*one\s+.*two/, "y");
     await model.nextResultText();
     await provoke("Edit", { file_path, old_string: "one\ntwo", new_string: "one\nthree" });
     await answer(/ one\s+.*-two\s+.*\+three/, "y");
     await model.nextResultText();
     expect(readFileSync(file_path, "utf8")).toBe("one\nthree\n");
+    await provoke("Write", { file_path, content: "four\n" });
+    await answer(/This replaces all that the file holds now:\s+.*four/, "y");
+    await model.nextResultText();
+    expect(readFileSync(file_path, "utf8")).toBe("four\n");
 
     model.call("ToolSearch", { query: "select:WebFetch" });
     await provoke("WebFetch", { url: model.origin, prompt: "Read it all." });
     await answer("Read it all.", "n");
-    await until(() => model.results.length === 6, "the fetch to be denied");
+    await until(() => model.results.length === 7, "the fetch to be denied");
     await provoke("WebFetch", { url: model.origin, prompt: "Sum it up." });
     await answer("Sum it up.", "y");
-    await until(() => model.results.length === 7, "the fetch to end");
+    await until(() => model.results.length === 8, "the fetch to end");
     await expectAllSettled();
 
     expect((await runCommand(scratch, ["doctor"])).stdout).not.toContain("without us");

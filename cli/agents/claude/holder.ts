@@ -1,5 +1,6 @@
 // The process that holds one wait in the shared sidecar. It outlives its hook, since Claude acts on a hook's answer only
 // once the hook has exited, and only then can anyone see whether Claude took that answer.
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { BY_THE_PERSON } from "../../../client/sidecar/asker.ts";
 import { sharedAsker } from "../../../client/sidecar/socket-asker.ts";
@@ -40,7 +41,7 @@ function reportOf({ prompt, session, claudePid, readOnly, opened }: HeldWait): W
     origin: { name: nameOf(session), cwd: session.folder },
     pid: claudePid,
     lastMessage: prompt.kind === "reply" ? prompt.message : lastMessageOf(session),
-    wait: { ...waitOf(prompt, session.folder), readOnly },
+    wait: { ...waitOf(prompt, { folder: session.folder, exists: existsSync }), readOnly },
     howToGoOn: `Answer in Claude Code. If it has quit, run \`${resume}\` in that folder.`,
     ...(prompt.kind === "question" && {
       findsDrafts: { pid: claudePid, scope: JSON.stringify([session.sessionId, session.agentId]) },

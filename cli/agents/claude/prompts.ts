@@ -36,8 +36,14 @@ function diffOf(before: string[], after: string[]): string {
   ].join("\n");
 }
 
+/** What a prompt does not say, and the person needs to judge it. */
+interface Surroundings {
+  folder: string | undefined;
+  exists(path: string): boolean;
+}
+
 /** Every field of the input is shown, also those that we don't know. */
-function partsOf(tool: string, input: Record<string, unknown>, folder: string | undefined): InputPart[] {
+function partsOf(tool: string, input: Record<string, unknown>, { folder, exists }: Surroundings): InputPart[] {
   const { command, ...besidesCommand } = input;
   if (SHELL_TOOLS.includes(tool) && typeof command === "string") {
     const where = folder === undefined ? [] : [{ label: "folder", text: folder }];
@@ -48,10 +54,13 @@ function partsOf(tool: string, input: Record<string, unknown>, folder: string | 
     const diff = diffOf(linesIn(before), linesIn(after));
     return [...partsOfFields(besidesEdit), { text: diff, as: "diff" }];
   }
+  const { content, ...besidesContent } = input;
+  if (tool === "Write" && typeof content === "string" && exists(String(input.file_path)))
+    return [...partsOfFields(besidesContent), { label: "This replaces all that the file holds now", text: content }];
   return partsOfFields(input);
 }
 
-export function waitOf(prompt: ClaudePrompt, folder: string | undefined): WaitReport["wait"] {
+export function waitOf(prompt: ClaudePrompt, surroundings: Surroundings): WaitReport["wait"] {
   switch (prompt.kind) {
     case "question":
       // Claude has no secret questions, so such a field could only be its model's invention.
@@ -62,7 +71,7 @@ export function waitOf(prompt: ClaudePrompt, folder: string | undefined): WaitRe
       return {
         kind: "approval",
         tool: prompt.tool,
-        parts: partsOf(prompt.tool, prompt.input, folder),
+        parts: partsOf(prompt.tool, prompt.input, surroundings),
         takesReason: true,
       };
     case "dialog": {
