@@ -3,23 +3,13 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { join } from "node:path";
 import { isRecord } from "../../../protocol/plain-data.ts";
+import { jsonLinesIn } from "../json-lines.ts";
 import type { ClaudeSession } from "./claude-input.ts";
 
 /** A transcript can have hundreds of megabytes, so only this much of each end is read. */
 const END_BYTES = 2 ** 20;
 
 type Line = Record<string, unknown>;
-
-function linesIn(text: string): Line[] {
-  return text.split("\n").flatMap((line) => {
-    try {
-      return [JSON.parse(line)].filter(isRecord);
-    } catch {
-      // The line was cut.
-      return [];
-    }
-  });
-}
 
 /** There are none if Claude keeps no transcript. */
 function linesAt(end: "start" | "end", path: string | undefined): Line[] {
@@ -29,7 +19,7 @@ function linesAt(end: "start" | "end", path: string | undefined): Line[] {
     const position = end === "start" ? 0 : Math.max(0, fstatSync(file).size - END_BYTES);
     const length = readSync(file, bytes, 0, END_BYTES, position);
     closeSync(file);
-    return linesIn(bytes.toString("utf8", 0, length));
+    return jsonLinesIn(bytes.toString("utf8", 0, length));
   } catch {
     return [];
   }

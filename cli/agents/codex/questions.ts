@@ -2,6 +2,7 @@
 import type { AnsweredWait } from "../../../client/waits/report-wait.ts";
 import { fieldsIn, recordsIn, stringIn } from "../../../protocol/plain-data.ts";
 import type { Answer, Image } from "../../../protocol/schemas/details.ts";
+import { imageLines } from "../own-questions/answers.ts";
 
 interface CodexQuestion {
   id: string;
@@ -21,10 +22,8 @@ function questionIn({ id, question, header, isSecret, options }: Record<string, 
 }
 
 /** Codex's own dialog sends a note as one more answer, with this mark. */
-const asNotes = (texts: (string | undefined)[], images: Image[] = []): string[] =>
-  [...texts, ...images.map(({ path }) => `Attached image: ${path}`)].flatMap((text) =>
-    text ? `user_note: ${text}` : [],
-  );
+const asNotes = (texts: (string | undefined)[], images?: Image[]): string[] =>
+  [...texts, ...imageLines(images)].flatMap((text) => (text ? `user_note: ${text}` : []));
 
 /** Looks up Codex's labels by position, since our screens may have reworded a label. */
 function linesOf(answer: Answer, { options }: CodexQuestion, typed: string | undefined): string[] {

@@ -3,6 +3,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { isRecord, recordsIn } from "../../../protocol/plain-data.ts";
+import { jsonLinesIn } from "../json-lines.ts";
 import type { GeminiPrompt } from "./prompt.ts";
 
 export interface GeminiCall {
@@ -20,14 +21,6 @@ export interface Transcript {
   movedAt: number;
 }
 
-function parsed(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
-  }
-}
-
 const textOf = ({ content }: Record<string, unknown>): string =>
   typeof content === "string"
     ? content
@@ -38,8 +31,8 @@ const textOf = ({ content }: Record<string, unknown>): string =>
 export const changedAt = (path: string): number => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 export function readTranscript(path: string): Transcript {
-  const lines = existsSync(path) ? readFileSync(path, "utf8").split("\n") : [];
-  const messages = recordsIn(lines.map(parsed)).filter(({ type }) => type === "user" || type === "gemini");
+  const lines = existsSync(path) ? jsonLinesIn(readFileSync(path, "utf8")) : [];
+  const messages = lines.filter(({ type }) => type === "user" || type === "gemini");
   const textsOf = (type: string): string[] => messages.filter((it) => it.type === type).map(textOf);
   const last = messages.at(-1);
   // A message from before the person's last one says nothing of this turn's calls.

@@ -19,7 +19,7 @@ function choicesIn({ options, custom, customNote }: Answer, question: OwnQuestio
 /** Quotes an item of a multi-select as Claude Code's own dialog does. */
 const listItem = (text: string): string => (/, |"/.test(text) ? JSON.stringify(text) : text);
 
-const imageLines = (images: Image[] = []): string[] => images.map(({ path }) => `Attached image: ${path}`);
+export const imageLines = (images: Image[] = []): string[] => images.map(({ path }) => `Attached image: ${path}`);
 
 export function entryFor(answer: Answer, question: OwnQuestion): { answer: string; notes: string[] } {
   const choices = choicesIn(answer, question);
