@@ -1,6 +1,10 @@
 // Codex's questions, plans and closing messages, through the adapter on its daemon.
+import { existsSync, readdirSync, rmSync, watch } from "node:fs";
+import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
+import { digest } from "../../protocol/state-folder/folders.ts";
 import { runCommand } from "../cli/command.js";
+import { signal } from "../support/processes.js";
 import { until } from "../support/until.js";
 import { APPROVAL_DIALOG, escalated, setUpCodex, userMessages } from "./support/codex.js";
 import { OUR_TOOL } from "./support/model.js";
@@ -147,4 +151,31 @@ it("leaves a Codex without its daemon as it is, and has doctor say what is missi
 
   codex.changeConfig((text) => text.replace("features = { ", "features = { daemon_auto_start = false, "));
   expect(await codex.doctor()).toContain("Remove daemon_auto_start = false");
+});
+
+it("lists a closing question whose turn ends while the adapter is starting", async () => {
+  const codex = await setUpCodex();
+  const { scratch, model } = codex;
+  const terminal = await codex.open();
+  model.call("exec_command", { cmd: "until [ -e go ]; do sleep 0.1; done", yield_time_ms: 30_000, login: false });
+  model.say("Shall I go on?");
+  await terminal.send();
+  await model.nextRequest();
+
+  // A new adapter greets the daemon, and then waits for this claim before it takes over the dead one's socket.
+  const first = await codex.adapter();
+  const folder = join(scratch.stateDir, "adapters");
+  const socket = await until(() => existsSync(folder) && readdirSync(folder).find((name) => name.endsWith(".sock")));
+  const name = digest(join(folder, socket));
+  const claim = scratch.write(join(scratch.stateDir, "claims", `${name}.${process.pid}.0`), "");
+  const claimants = [];
+  const watcher = watch(dirname(claim), (_, file) => claimants.push(file));
+  signal(first, "SIGKILL");
+  await until(() => claimants.some((file) => file.startsWith(name))).finally(() => watcher.close());
+
+  scratch.write("project/go", "");
+  await terminal.waitFor("Shall I go on?");
+  await terminal.waitForGone("esc to interrupt");
+  rmSync(claim);
+  expect(await codex.rows("reply")).toMatchObject([{ question: "Shall I go on?" }]);
 });

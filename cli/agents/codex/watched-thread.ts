@@ -80,9 +80,9 @@ export class WatchedThread {
   /** Lists what the thread was waiting for before the adapter started. */
   async catchUp(): Promise<void> {
     const status = fieldsIn((await readThread(this.#daemon, this.#id)).status);
-    if (this.#status) return;
-    this.#changeStatus(status);
-    if (status.type === "idle") await this.#listEndedTurn();
+    if (!this.#status) this.#changeStatus(status);
+    // A turn may have ended since the adapter connected, without its start having been heard.
+    if (this.#status?.type === "idle" && !this.#endedTurn) await this.#listEndedTurn();
   }
 
   hear(message: DaemonMessage): void {
