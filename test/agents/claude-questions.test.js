@@ -65,8 +65,11 @@ it("asks nobody in dontAsk mode, and is answered from the inbox and from its own
     expect(await model.nextResultText()).toContain(`"${second}"="Yes"`);
     await waitForHooksToEnd();
     await until(() => inbox.title === "inbox", "an empty inbox");
-    const aboutHooks = (await claude.waitFor(footer)).match(/\w.*hook.*/gi);
-    expect(new Set(aboutHooks)).toEqual(new Set(["Allowed by PermissionRequest hook"]));
+    await claude.waitFor(footer);
+    // Claude's spinner names the Stop hook while that runs.
+    await claude.eventually((screen) =>
+      expect(new Set(screen.match(/\w.*hook.*/gi))).toEqual(new Set(["Allowed by PermissionRequest hook"])),
+    );
   }
   expect(JSON.stringify(model.requests.at(-1).body.messages)).not.toMatch(/PostToolUse|PermissionRequest|Stop hook/);
 });

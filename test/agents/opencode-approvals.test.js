@@ -32,7 +32,7 @@ it("shows each kind of permission whole, and takes the inbox's answer", async ()
   model.callAfter("I will mark the folder.", "bash", bash("echo hunter2 >> marked", { workdir: "sub" }));
   await opencode.go();
   const [row] = await waitForKinds(scratch, ["approval"]);
-  expect(row).toMatchObject({ asker: "opencode “Done.”", folder: scratch.cwd, pid: opencode.pid });
+  expect(row).toMatchObject({ folder: scratch.cwd, pid: opencode.pid });
   expect(await waitForPanel(inbox, "echo hunter2 >> marked")).toMatch(/I will mark the folder.*In the folder.*sub/s);
   await opencode.waitFor(PERMISSION_DIALOG);
   inbox.press("y", "enter");

@@ -45,6 +45,10 @@ it("each session of opencode is listed with its terminal, and with no last messa
     await terminal.waitFor("Ask anything");
     return askFrom(terminal, agent, question, { message });
   }
+  // opencode has the model name a session while the first turn runs. The scripted model always says "Done.".
+  await terminal.send("Hello.");
+  await until(() => terminal.title.includes("Done.") && agent.model.requests.length > 0, "the session's title");
+  await terminal.waitForGone("esc interrupt");
   const first = await askFrom(terminal, agent, "First?", { message: "The build is green." });
   const second = await askFromNewSession("Second?", "The build is red.");
   const twin = await askFromNewSession("First?", "The build is slow.");
@@ -52,8 +56,7 @@ it("each session of opencode is listed with its terminal, and with no last messa
   const rows = [first, second, twin];
   for (const row of rows) expect(row.terminal).toBe(terminal.pty.ptsName);
   expect(new Set(rows.map(({ run }) => run)).size).toBe(3);
-  // The scripted model gives every session this title.
-  expect(second.asker).toBe("opencode “Done.”");
+  expect(first.asker).toBe("opencode “Done.”");
   const messages = await Promise.all(rows.map(async (row) => (await screenOn(agent, row)).view.background));
   expect(messages).toEqual(["The build is green.", "The build is red.", undefined]);
 
