@@ -34,7 +34,8 @@ const AGENTS = {
   },
   codex: {
     headless: ["exec", "--skip-git-repo-check", PROMPT],
-    ready: /scripted/,
+    // A resumed session may show a waiting dialog in place of the footer.
+    ready: /scripted|Press enter to confirm/,
     env: () => ({ MOCK_KEY: "x" }),
     files: (origin, cwd) => ({
       ".codex/config.toml": `model = "scripted"
