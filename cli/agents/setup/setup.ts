@@ -95,7 +95,6 @@ async function add(agents: Agent[], options: SetupOptions): Promise<ByOutcome> {
   if (isAnySetUp && formerCopy !== OWN_COPY) say(...launcherLines(formerCopy, options), "");
   say(...about(unchanged, "is already set up.", "are already set up."));
   const answerable = [...changed, ...unchanged].filter(({ choices }) => choices.includes("approvals"));
-  const readOnly = answerable.filter((agent) => !chosenBefore(agent, findServers(agent)).includes("approvals"));
   if (options.approvals && answerable.length > 0) say(whatApprovalsMean(answerable), "");
   if (options.dryRun) return outcomes;
   for (const { name } of [...changed, ...unchanged]) forgetFault(name);
@@ -103,8 +102,10 @@ async function add(agents: Agent[], options: SetupOptions): Promise<ByOutcome> {
   if (options.all) say(...about(absent, "was not found.", "were not found."));
   else say(...absent.map(({ name }) => `There is no \`${name}\` on your PATH. The settings hold once you install it.`));
   if (agents.length === 0) say("Next, install an agent and run this again, or try `ask-sidecar demo`.");
-  else if (changed.length > 0 || (options.all && isAnySetUp))
+  else if (changed.length > 0 || (options.all && isAnySetUp)) {
+    const readOnly = answerable.filter((agent) => !chosenBefore(agent, findServers(agent)).includes("approvals"));
     say(...(readOnly.length > 0 ? [howToAnswerApprovals(readOnly)] : []), NEXT_STEP);
+  }
   return outcomes;
 }
 
