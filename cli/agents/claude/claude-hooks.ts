@@ -1,6 +1,6 @@
 // Our hooks among the user's own, in Claude Code's settings.
 
-import { isRecord } from "../../../protocol/plain-data.ts";
+import { fieldsIn } from "../../../protocol/plain-data.ts";
 import { shellQuoted } from "../../../protocol/shell-quoted.ts";
 import { launcherCommand } from "../../install/launcher.ts";
 import { hooksRule } from "../setup/hooks-rule.ts";
@@ -51,10 +51,7 @@ function ruleFor(rows: typeof CLAUDE_HOOKS, flags: string[]): Rule {
 /** Also for the events in the file, since another release may have used one that this one does not. */
 export function hookSettings(chosen: SetupChoice[], values: Record<string, unknown>): SettingRule[] {
   const flags = chosen.includes("approvals") ? ["--approvals"] : [];
-  const events = [
-    ...CLAUDE_HOOKS.map(({ event }) => event),
-    ...Object.keys(isRecord(values.hooks) ? values.hooks : {}),
-  ];
+  const events = [...CLAUDE_HOOKS.map(({ event }) => event), ...Object.keys(fieldsIn(values.hooks))];
   return [...new Set(events)].map((event) => {
     const rows = CLAUDE_HOOKS.filter((row) => row.event === event);
     const rule = ruleFor(rows, flags);

@@ -1,7 +1,7 @@
 // Edits one agent's settings in place, and prints each change. The vendors' `mcp add` commands rewrite other lines too.
 import { cleanLine, cleanText } from "../../../protocol/clean-text.ts";
 import { withTilde } from "../../../protocol/state-folder/folders.ts";
-import { messageOf } from "../../../protocol/wire/errors.ts";
+import { codeOf, messageOf } from "../../../protocol/wire/errors.ts";
 import { complain } from "../../exit.ts";
 import { chosenBefore, nameIsTaken } from "./agent-state.ts";
 import type { Agent } from "./agents.ts";
@@ -73,7 +73,7 @@ function runLink(link: FolderLink, { dryRun }: SetupOptions): SetupOutcome {
     return "changed";
   } catch (error) {
     // The user can't mend a file system that has no links, and the rest of the set-up works without one.
-    if ((error as NodeJS.ErrnoException).code === "ENOTSUP") {
+    if (codeOf(error) === "ENOTSUP") {
       say(`${withTilde(link.path)} can't be a link on this file system. ${link.withoutIt}.`, "");
       return "unchanged";
     }

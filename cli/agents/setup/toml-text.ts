@@ -1,13 +1,13 @@
 // Changes TOML in place. The library counts the comments above a table as the end of the table before, and would
 // delete them with that or put new keys below them. So whole lines are added and cut here, and it does the rest.
 import { parse, parseDocument, patch, stringify } from "@decimalturn/toml-patch";
-import { isRecord } from "../../../protocol/plain-data.ts";
+import { fieldsIn, isRecord } from "../../../protocol/plain-data.ts";
 import { valueAt } from "./rules.ts";
 import { type FileSyntax, lineBreakOf } from "./settings-file.ts";
 
 type Item = ReturnType<typeof parseDocument>["cst"][number];
 
-const entriesOf = (table: unknown): [string, unknown][] => Object.entries(isRecord(table) ? table : {});
+const entriesOf = (table: unknown): [string, unknown][] => Object.entries(fieldsIn(table));
 
 function withHeader(text: string, path: string[]): string {
   const lineBreak = lineBreakOf(text);
