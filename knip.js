@@ -27,6 +27,8 @@ export default {
   },
   ignoreDependencies: [
     ...libraries,
+    "web-push-testing",
+    "@types/web-push",
     // The benchmark loads it into pi.
     "@juicesharp/rpiv-ask-user-question",
     // Tests must meet the copy that pi brings.

@@ -26,6 +26,7 @@ export const FEATURES = [
   "edits",
   "missed",
   "agentWaits",
+  "phone",
 ];
 
 /** How long an asker, and its place on the screen, wait for a sidecar that vanished to be started again. */

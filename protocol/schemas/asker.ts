@@ -21,6 +21,7 @@ export const requests = {
       key: key.optional().describe("Saves the questionnaire, so that asking again resumes it."),
       reopen: z.boolean().optional(),
       byPerson: z.boolean().optional().describe("The person opened it, so nobody is notified. `reopen` implies it."),
+      pushesAtOnce: z.boolean().optional().describe("Its push does not wait for `notify.afterSeconds`, as for a test."),
       takesLateAnswer: z
         .boolean()
         .optional()

@@ -22,6 +22,15 @@ const lastTime = z
 const secret = z.boolean().optional().describe("Mask the text, and keep it nowhere.");
 const submits = z.boolean().optional().describe("To a `typesAtLists` host: a reply may send the questionnaire.");
 
+const forChats = {
+  step: z
+    .string()
+    .optional()
+    .describe("To a `confirmsSubmit` screen: 12 characters, the same whenever a reply would mean the same."),
+  background: z.string().optional().describe("To such a screen, with the first question: the agent's last message."),
+  imagePage: z.int().optional().describe("To such a screen: the `page` for `image/attach`, if this takes images."),
+};
+
 export const SelectDialog = z.object({
   title: z.string().describe("One line."),
   body: z.string().optional().describe("May have line breaks."),
@@ -40,6 +49,7 @@ export const SelectDialog = z.object({
     .describe("Sent only to a `typesAtLists` host."),
   secret,
   submits,
+  ...forChats,
 });
 export type SelectDialog = z.infer<typeof SelectDialog>;
 
@@ -56,6 +66,7 @@ export const InputDialog = z.object({
   value: z.string().optional(),
   secret,
   submits,
+  ...forChats,
 });
 export type InputDialog = z.infer<typeof InputDialog>;
 

@@ -36,6 +36,18 @@ export const Presenter = z.object({
     .boolean()
     .optional()
     .describe("A host gets `waiting/changed`, offers `later`, and is shown a pending one only on `waiting/open`."),
+  takesPushes: z
+    .boolean()
+    .optional()
+    .describe("With `listsWaiting`: it is a target for pushes. It gets `waiting/push`, and its rows have `pushed`."),
+  confirmsSubmit: z
+    .boolean()
+    .optional()
+    .describe("Its dialogs end the questionnaire only by an item named `Submit`, and each has `step`."),
+  relayed: z
+    .object({ approvals: z.boolean().describe("The person chose to have approvals and plans here too.") })
+    .optional()
+    .describe("Somebody else's server can read this screen. What must not go there is `withheld` from it."),
   screenName: z.string().optional().describe("For `answeredOn`. By default, the client's name."),
 });
 export type Presenter = z.infer<typeof Presenter>;
@@ -175,6 +187,10 @@ export const notifications = {
       items: z.array(Waiting).describe("New or changed. The first notification has them all, even if that is none."),
       gone: z.array(Closing.extend({ id })),
     }),
+  },
+  "waiting/push": {
+    from: "sidecar",
+    params: DesktopNotice.extend({ ids: z.array(id).describe("Of the questionnaires that this push is about.") }),
   },
   "waiting/touch": {
     from: "host",

@@ -29,6 +29,13 @@ export const Waiting = z
     countdown: View.shape.countdown,
     pending: View.shape.pending,
     secret: z.boolean().optional().describe("One of its questions asks for a secret."),
+    pushed: z.boolean().optional().describe("To a `takesPushes` screen: its push is due, or was due earlier."),
+    withheld: z
+      .string()
+      .optional()
+      .describe(
+        "To a `relayed` screen: a sentence on why it can't be opened there. The row tells only what a push may.",
+      ),
     notification: DesktopNotice.optional().describe(
       "For when it first appears. Absent with sharing off, and where it is no news: it was resumed, or the person opened it.",
     ),
