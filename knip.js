@@ -27,7 +27,6 @@ export default {
   },
   ignoreDependencies: [
     ...libraries,
-    "web-push-testing",
     "@types/web-push",
     // The benchmark loads it into pi.
     "@juicesharp/rpiv-ask-user-question",

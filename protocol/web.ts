@@ -1,6 +1,23 @@
 // What the page and `ask-sidecar web` agree on, besides the protocol itself. Paths are relative to the page.
 
-export const WEB_PATHS = { pair: "pair", socket: "socket", images: "images" } as const;
+export const WEB_PATHS = { pair: "pair", socket: "socket", images: "images", push: "push" } as const;
+
+/** The reply to `GET push`. `PUT push` takes the browser's `subscription.toJSON()`, and `DELETE push` ends it. */
+export interface PushState {
+  /** The `applicationServerKey` to subscribe with, in base64url. */
+  publicKey: string;
+  /** Of the subscription that the server has for this device. */
+  endpoint?: string;
+}
+
+/** The JSON in a push. */
+export interface WebPush {
+  version: 1;
+  /** Absent if the push only removes notifications. `ids` are those of the rows, and a test push has none. */
+  show?: { tag: string; title: string; body: string; ids: string[] };
+  /** The tags of the notifications whose questions have all ended. */
+  gone: string[];
+}
 
 /** A browser can set no header on a WebSocket, and a proxy logs addresses. So the token is offered as a subprotocol. */
 export const SUBPROTOCOL = "ask-sidecar";
