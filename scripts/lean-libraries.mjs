@@ -1,8 +1,10 @@
-// Smaller entries into two modules, for the bundles that a person waits for. A name that is missing here fails the build.
+// Smaller entries into libraries, for the bundles that a person waits for. A name that is missing here fails the build.
 import { createRequire } from "node:module";
 import { dirname } from "node:path";
 
-const JSON_RPC_FILES = dirname(createRequire(import.meta.url).resolve("vscode-jsonrpc"));
+const filesOf = (library) => dirname(createRequire(import.meta.url).resolve(library));
+const JSON_RPC_FILES = filesOf("vscode-jsonrpc");
+const GRAMMY_FILES = filesOf("grammy");
 
 const ENTRIES = {
   // Its own entry is CommonJS, so all its streams and pipes would be bundled and run. protocol/wire/ uses none of them.
@@ -21,14 +23,35 @@ const ENTRIES = {
     export const { ResponseError } = require("./messages.js");`,
   // An import of this module reads each of its properties. Reading `title` is slow, and can abort Node on Windows.
   "node:process": "export default process;",
+  // Its client of the Bot API, without its framework for bots.
+  grammy: `
+    export const { Api } = require("./core/api.js");
+    export const { GrammyError, HttpError } = require("./core/error.js");
+    export const { InputFile } = require("./types.node.js");`,
 };
+
+/** In place of the packages that grammY requires. Node has the first two, and no debug output may come near a token. */
+const FOR_GRAMMY = {
+  "abort-controller": "exports.AbortController = AbortController;",
+  "node-fetch": "exports.default = (...given) => fetch(...given);",
+  debug: "exports.debug = () => () => {};",
+};
+
+const filterOf = (table) => new RegExp(`^(${Object.keys(table).join("|")})$`);
 
 export const leanLibraries = {
   name: "lean libraries",
   setup(build) {
     const namespace = "lean";
-    const filter = new RegExp(`^(${Object.keys(ENTRIES).join("|")})$`);
-    build.onResolve({ filter }, ({ path, kind }) => (kind === "import-statement" ? { path, namespace } : undefined));
-    build.onLoad({ filter: /^/, namespace }, ({ path }) => ({ contents: ENTRIES[path], resolveDir: JSON_RPC_FILES }));
+    build.onResolve({ filter: filterOf(ENTRIES) }, ({ path, kind }) =>
+      kind === "import-statement" ? { path, namespace } : undefined,
+    );
+    build.onResolve({ filter: filterOf(FOR_GRAMMY) }, ({ path, importer }) =>
+      importer.startsWith(GRAMMY_FILES) ? { path, namespace } : undefined,
+    );
+    build.onLoad({ filter: /^/, namespace }, ({ path }) => ({
+      contents: ENTRIES[path] ?? FOR_GRAMMY[path],
+      resolveDir: path === "grammy" ? GRAMMY_FILES : JSON_RPC_FILES,
+    }));
   },
 };
