@@ -1,4 +1,5 @@
 import { defineConfig } from "vitest/config";
+import { startingWith } from "../support/slow-first.js";
 
 const ON_EACH_NEOVIM = "test/editors/neovim*.test.js";
 
@@ -12,6 +13,7 @@ const TIME_LIMITS = { testTimeout: 120_000, hookTimeout: 1_200_000 };
 export default defineConfig({
   test: {
     globalSetup: "test/editors/support/install-neovim.js",
+    sequence: { sequencer: startingWith("neovim-guards.test.js") },
     projects: [
       ...["current", "oldest"].map((age) => ({
         ...SIDE_BY_SIDE,

@@ -6,5 +6,7 @@ export default defineConfig({
     // With an empty npm cache, one install downloads both lines of pi.
     testTimeout: 600_000,
     hookTimeout: 600_000,
+    // On two cores, vitest would run one file at a time.
+    maxWorkers: 2,
   },
 });

@@ -1,4 +1,5 @@
 import { defineConfig } from "vitest/config";
+import { startingWith } from "../support/slow-first.js";
 
 export default defineConfig({
   test: {
@@ -8,5 +9,6 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 120_000,
     maxWorkers: 2,
+    sequence: { sequencer: startingWith("random-use.fuzz.test.js") },
   },
 });
