@@ -15,7 +15,7 @@ export const cleanText = (text: string): string =>
     .replace(LONE_SURROGATE, "\ufffd")
     .replace(UNSAFE, "");
 
-/** The same, on one line. */
+/** Like `cleanText`, but on one line. */
 export const cleanLine = (text: string): string =>
   cleanText(text)
     .replace(/[\t\n]+/g, " ")
@@ -27,7 +27,7 @@ export function clip(text: string, length: number): string {
   return `${text.slice(0, Math.max(length - 1, 0)).replace(/[\ud800-\udbff]$/, "")}…`;
 }
 
-/** The same, keeping the end. */
+/** Like `clip`, but keeps the end of the text. */
 export const clipStart = (text: string, length: number): string =>
   text.length <= length ? text : `…${text.slice(text.length - length + 1).replace(/^[\udc00-\udfff]/, "")}`;
 

@@ -44,9 +44,9 @@ interface FileWatchOptions {
 /** Reports when files change, also after their folders were deleted, moved or made. It keeps no process alive. */
 export class FileWatch {
   readonly #options: FileWatchOptions;
-  /** Undefined while it is off. */
+  /** Undefined while the watch is off. */
   #watchers: FSWatcher[] | undefined;
-  /** They were missing, so their parents are watched in their place. */
+  /** The parent of each missing folder is watched in its place. */
   #missingFolders: string[] = [];
   #timer: NodeJS.Timeout | undefined;
   #nextLook: NodeJS.Timeout | undefined;

@@ -34,7 +34,7 @@ interface KeyedRun {
   given: string;
   /** From `--name`. */
   name: string | undefined;
-  /** It asks on its own terminal, where its `origin` names no folder. */
+  /** The script asks on its own terminal, where its `origin` names no folder. */
   isHere: boolean;
 }
 

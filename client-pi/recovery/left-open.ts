@@ -75,7 +75,7 @@ function putsAway(entry: SessionEntry, { callId, key }: Asked): boolean {
  */
 const failed = ({ result }: Asked): boolean => result?.isError === true && !wasSkippedByAbort(result);
 
-/** Those asked since the user last spoke, in order. */
+/** The open calls that were asked since the user last spoke, in order. */
 export function leftOpen(session: SessionContext): Asked[] {
   const branch = readBranch(session);
   const tail = branch.slice(branch.findLastIndex(({ message }) => message?.role === "user") + 1);

@@ -125,12 +125,12 @@ export class Panel implements Component, Focusable, KeyTarget {
     return this.#drawing.isZoomed;
   }
 
-  /** It has given the terminal to the person's editor. */
+  /** The panel has given the terminal to the person's editor. */
   get isAway(): boolean {
     return this.#isAway;
   }
 
-  /** It is out of view, or has text in its editor. */
+  /** The question is out of view, or the editor holds text. */
   get holdsCountdown(): boolean {
     return this.#isAway || this.#drawing.showsHelp || Boolean(this.text);
   }

@@ -12,7 +12,7 @@ export function startInnerSidecar(serve: Serve, hello: Params<"initialize">, han
   const { finished, cleanUp } = serve({ input: toSidecar, output: toHost });
   const connection = connectSupervised({ input: toHost, output: toSidecar }, handlers);
   process.on("exit", cleanUp);
-  // Not left to the exit, since a host may end itself by a signal.
+  // The clean-up runs here too, because a host that ends itself by a signal has no `exit` event.
   const exited = finished.then(() => {
     process.off("exit", cleanUp);
     cleanUp();

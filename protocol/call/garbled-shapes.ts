@@ -31,7 +31,7 @@ export function parsed(value: unknown): unknown {
   }
 }
 
-/** The same, with broken JSON reported. */
+/** Like `parsed`, but broken JSON is added to the problems. */
 export function decoded(found: Found, problems: Problems): Found | undefined {
   const value = parsed(found.value);
   if (value !== undefined || found.value === undefined) return { ...found, value };

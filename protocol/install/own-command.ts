@@ -1,18 +1,16 @@
 // How a running program starts another of ours, even after an upgrade has deleted its Node.js or its package.
 
 import { existsSync } from "node:fs";
-import { createRequire } from "node:module";
 import { basename, join } from "node:path";
+import { childProcess } from "../child-process.ts";
 import { launcherDirectory } from "../state-folder/folders.ts";
 import { findCopy } from "./find-copy.ts";
 import { findNodeScript } from "./find-node.ts";
 
 function currentNode(): string {
   if (existsSync(process.execPath)) return process.execPath;
-  // Loaded late, as it would add 3 ms to the start of every sidecar.
-  const { spawnSync }: typeof import("node:child_process") = createRequire(process.execPath)("node:child_process");
   const script = `${findNodeScript(process.execPath)}\nprintf %s "$node"`;
-  return spawnSync("/bin/sh", ["-c", script], { encoding: "utf8" }).stdout || process.execPath;
+  return childProcess().spawnSync("/bin/sh", ["-c", script], { encoding: "utf8" }).stdout || process.execPath;
 }
 
 /** The script itself, or the same script in another copy of the package if this copy is gone. */

@@ -4,7 +4,7 @@ import type { Details } from "../schemas/details.ts";
 import { answerForModel, reminderOf } from "./result.ts";
 
 const RECAP_CHARACTERS = 16_000;
-/** So that one long result leaves room for some others. */
+/** The limit for one result, so that a long result leaves room for some others. */
 const RESULT_CHARACTERS = 12_000;
 /** Each text of a result is cut to the first of these lengths with which the whole fits. */
 const TEXT_CHARACTERS = [Infinity, 10_000, 5000, 2500, 1200, 600, 300, 150];

@@ -32,7 +32,7 @@ export function choicesIn(answer: Answer): string {
 
 export const notesIn = (answer: Answer): string[] => notePhrases(answer).map(wordsOf);
 
-/** As `answeredOn` has it. */
+/** A screen's name, in the form that `answeredOn` stores. */
 export const screenNameOf = (given: string): string => clip(cleanLine(given), NAME_CHARACTERS);
 
 /** An agent's name with its session's title, cut so that `askerIn` keeps the closing quote. */

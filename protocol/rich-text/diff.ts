@@ -4,7 +4,7 @@ import { spansOf } from "./spans.ts";
 const HEADER = /^(?:@@ -\d|\+\+\+ \S)/;
 const STARTS_DIFF = /^(?:[-+ ]|@@|diff -)/;
 const CHANGE_OR_CONTEXT = /^[-+ ]/;
-/** Not a rule, the edge of a box, or an option such as `--force`. */
+/** An added or removed line. A rule, the edge of a box and an option such as `--force` do not match. */
 const CHANGE = /^[-+](?![-+=])/;
 const ITEM = /^(?:[-+] \S| )/;
 

@@ -43,7 +43,7 @@ function blockText(block: Block): string {
 export const plainText = (text: string): string =>
   isBareLine(text) ? text : Array.from(blocksOf(text), blockText).join("\n");
 
-/** The same on one line, which ends in `…` if it was cut. */
+/** Like `plainText`, but on one line, which ends in `…` if it was cut. */
 export function plainLine(text: string, maxCharacters = Number.POSITIVE_INFINITY): string {
   if (isBareLine(text)) return clip(text, maxCharacters);
   const { runs, isAll } = runsOnOneLine(blocksOf(text), (maxCharacters + 1) * READ_PER_CHARACTER);

@@ -1,25 +1,29 @@
 // What the system tells of a process. Linux has /proc for that, and macOS has `ps`. Windows tells nothing.
 import { readFileSync } from "node:fs";
+import { childProcess } from "../child-process.ts";
 import { hold, isHeld } from "./held-files.ts";
 
 interface ProcessStatus {
   group: string;
   /** Another group has the foreground of its terminal. */
   isInBackground: boolean;
-  /** It tells a process from a later one with its id, and no change of the clock moves it. */
+  /** Tells the process from a later one with the same id. A change of the clock does not move this number. */
   start: number;
 }
 
 const PS_MS = 2000;
 
-/** The fields of `/proc/PID/stat` after the name, which may hold spaces. */
-export function statOf(pid: number): string[] {
+/** A file below /proc. Undefined if its process has ended or is another user's, or the system has no /proc. */
+export function readProc(path: string): string | undefined {
   try {
-    return readFileSync(`/proc/${pid}/stat`, "utf8").split(") ").at(-1)?.split(" ") ?? [];
+    return readFileSync(`/proc/${path}`, "utf8");
   } catch {
-    return [];
+    return undefined;
   }
 }
+
+/** The fields of `/proc/PID/stat` after the name, which may hold spaces. */
+export const statOf = (pid: number): string[] => readProc(`${pid}/stat`)?.split(") ").at(-1)?.split(" ") ?? [];
 
 /** A process that has ended keeps its id until it is reaped, and a container may never do that. */
 export const isZombie = (pid: number): boolean => statOf(pid)[0] === "Z";
@@ -38,10 +42,8 @@ export function psFields(pid: number, fields: string[], flags: string[] = []): s
   // BSD's `ps` takes all that follows a `=` as the heading, so each field has a flag of its own.
   const args = [...flags, ...fields.flatMap((field) => ["-o", `${field}=`]), "-p", `${pid}`];
   try {
-    // Loaded only here, since it would slow every start on Linux.
-    const { execFileSync } = process.getBuiltinModule("node:child_process");
     const options = { encoding: "utf8", env: { TZ: "UTC0", LC_ALL: "C" }, stdio: "pipe", timeout: PS_MS } as const;
-    return execFileSync("/bin/ps", args, options).trim().split(/\s+/);
+    return childProcess().execFileSync("/bin/ps", args, options).trim().split(/\s+/);
   } catch {
     return [];
   }

@@ -2,7 +2,7 @@
 // programs that have long left that pane.
 import { readFileSync, readlinkSync, statSync } from "node:fs";
 import { hostname } from "node:os";
-import { psFields, statOf } from "./process-status.ts";
+import { psFields, readProc, statOf } from "./process-status.ts";
 
 export interface ProcessTerminal {
   /** Such as `/dev/pts/3`. */
@@ -21,7 +21,7 @@ const MOST_ANCESTORS = 32;
 
 let system: string | undefined;
 
-/** It is the same for two processes only if a process id and a terminal's name mean the same to both. */
+/** Names this system. Two processes get the same name only if a process id and a terminal mean the same to both. */
 export function ownSystem(): string {
   try {
     system ??= [
@@ -55,11 +55,7 @@ function ancestorAt(pid: number): Ancestor {
 /** The variables that the process was started with, each as `NAME=value`. */
 function variablesOf(pid: number): string[] {
   if (process.platform === "darwin") return psFields(pid, ["command"], ["-E", "-ww"]);
-  try {
-    return readFileSync(`/proc/${pid}/environ`, "utf8").split("\0");
-  } catch {
-    return [];
-  }
+  return readProc(`${pid}/environ`)?.split("\0") ?? [];
 }
 
 /** The pane that a process's variables name, if they name this server too. */

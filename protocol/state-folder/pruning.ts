@@ -58,7 +58,7 @@ async function useOf({ path, savedAt }: File): Promise<"open" | "pending" | unde
 }
 
 async function remove({ path, savedAt }: File): Promise<void> {
-  // It may have been saved again since it was listed.
+  // The file may have been saved again since it was listed.
   if ((await savedAtOf(path)) === savedAt) await rm(path, { force: true }).catch(() => {});
 }
 
@@ -68,7 +68,7 @@ async function namedByNone(images: File[], questionnaires: File[]): Promise<File
   for (const { path } of questionnaires) {
     if (unnamed.length === 0) break;
     const text = await readFile(path).catch((error) => (isMissing(error) ? "" : undefined));
-    // One that can't be read just now may name any.
+    // A questionnaire that can't be read just now may name any image, so every image stays.
     unnamed = text === undefined ? [] : unnamed.filter((image) => !text.includes(basename(image.path)));
   }
   return unnamed;

@@ -61,7 +61,7 @@ export const unreachable = (fault: string): Error =>
     `Nobody could be asked. ${fault}`,
   );
 
-/** The same error for a secret question, which must not be asked in plain text either. `cause` is a clause. */
+/** The "nobody to ask" error for a secret question, which must not be asked in plain text either. `cause` is a clause. */
 export const unfitForSecret = (cause: string, fix: string): Error =>
   twiceWorded(
     "nobodyToAsk",
@@ -69,7 +69,7 @@ export const unfitForSecret = (cause: string, fix: string): Error =>
     `Nobody was asked: ${cause}. ${fix}`,
   );
 
-/** The same error without its advice to a model. */
+/** The error without its advice to a model. */
 export function forPerson(error: unknown): unknown {
   if (!(error instanceof ResponseError)) return error;
   const sent: unknown = error.data?.forPerson;
@@ -81,7 +81,7 @@ export class Disconnected extends Error {}
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
-/** Of an error from the system, such as `ENOENT`. */
+/** The code of an error from the system, such as `ENOENT`. */
 export const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code;
 
 /** Whether a failed connection means that the socket is missing or dead. */

@@ -133,7 +133,7 @@ export class PrivateSocket {
       try {
         rmdirSync(folder);
       } catch {
-        // It is gone already, or something else has been put there.
+        // The folder is gone already, or something else has been put in it.
       }
     }
   }

@@ -3,6 +3,7 @@ import { closeSync, constants, fchmodSync, fstatSync, openSync, writeSync } from
 import { basename, resolve } from "node:path";
 import { LIMITS, VERSION } from "../constants.ts";
 import { renamePatientlySync } from "../state-folder/retries.ts";
+import { codeOf, messageOf } from "./errors.ts";
 
 export type TraceFields = Record<string, string | number | boolean | undefined>;
 
@@ -60,7 +61,7 @@ function setAside(path: string): void {
     renamePatientlySync(path, `${path}.old`);
   } catch (error) {
     // Another process was quicker.
-    if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
+    if (codeOf(error) !== "ENOENT") throw error;
   }
 }
 
@@ -81,11 +82,11 @@ export function trace(event: string, fields?: TraceFields): void {
     append(file, `${JSON.stringify({ ...line, ...fields, ...line }, clipped)}\n`);
   } catch (error) {
     unreportedFault =
-      `The trace can't be written to ${file} (${(error as Error).message}), so none is kept. ` +
+      `The trace can't be written to ${file} (${messageOf(error)}), so none is kept. ` +
       "Name another file in ASK_SIDECAR_LOG.";
     file = undefined;
     process.once("exit", () => onTraceFault((message) => console.error(`ask-sidecar: ${message}`)));
-    // Not now: the caller may be in the middle of a draw or a write.
+    // The warning is put off, since the caller may be in the middle of a draw or a write.
     setImmediate(reportFault);
   }
 }

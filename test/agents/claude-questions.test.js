@@ -19,7 +19,7 @@ import { remove } from "../support/remove.js";
 import { announcements } from "../support/sidecar.js";
 import { until } from "../support/until.js";
 import { waitForPanel } from "../support/waits.js";
-import { DIALOG, openRow, PAST_CLAUDES_GUARD_MS, setUpClaude } from "./support/claude.js";
+import { DIALOG, openRowShowing, PAST_CLAUDES_GUARD_MS, setUpClaude } from "./support/claude.js";
 import { waitForKinds } from "./support/waits.js";
 
 const DOWN = { kind: "move", by: 1, wrap: true };
@@ -55,7 +55,7 @@ it("asks nobody in dontAsk mode, and is answered from the inbox and from its own
     for (const question of [first, second]) model.call("AskUserQuestion", callOf(question));
     await claude.prompt();
     await claude.waitFor(first);
-    expect(await openRow(inbox, first)).toContain(`Claude Code “Ask me, 1.” (${scratch.cwd}) asks`);
+    expect(await openRowShowing(inbox, first)).toContain(`Claude Code “Ask me, 1.” (${scratch.cwd}) asks`);
     inbox.press("down", "enter");
     expect(await model.nextResultText()).toContain(`Your questions have been answered: "${first}"="No"`);
     await claude.waitFor(`${first} → No`);

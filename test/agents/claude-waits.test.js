@@ -13,7 +13,7 @@ import { SYSTEM_NODE } from "../support/scratch.js";
 import { announcements } from "../support/sidecar.js";
 import { until } from "../support/until.js";
 import { waitForPanel } from "../support/waits.js";
-import { openRow, setUpClaude } from "./support/claude.js";
+import { openRowShowing, setUpClaude } from "./support/claude.js";
 import { listed, waitForKinds } from "./support/waits.js";
 
 /** It runs until the file `name.done` exists, and leaves a line in `name.log` each time that it starts. */
@@ -44,7 +44,7 @@ async function start(flags, args = [], prepare = () => {}) {
       return (await Promise.all([row, claude.waitForDialog(/Do you want/)]))[0];
     },
     async answer(shown, text) {
-      await openRow(inbox, shown);
+      await openRowShowing(inbox, shown);
       inbox.type(text);
       await inbox.waitFor(text);
       inbox.press("enter");

@@ -27,7 +27,7 @@ export function noteNamed(name: string): WaitNote | undefined {
 export const namesOfNotes = (conversation: string): string[] =>
   namesOnDisk().filter((name) => name.startsWith(`${VERSION}_${conversation}_`));
 
-/** It also removes the old notes of every session. Returns the note's name. */
+/** Stores the note and returns its name. The old notes of every session are removed first. */
 export function addNote(note: WaitNote): string {
   for (const path of namesOnDisk().map((name) => join(notesDirectory(), name))) {
     const savedAt = statSync(path, { throwIfNoEntry: false })?.mtimeMs;

@@ -15,7 +15,7 @@ import { adapterSocketPath, daemonSocketPath } from "./paths.ts";
 import { codexProcesses } from "./processes.ts";
 import { lastTextOf, originOfThread, readLastTurn, readThread, terminalOfThread } from "./threads.ts";
 
-/** So many deaths within a minute are a crash loop. */
+/** An adapter that dies this often within a minute is in a crash loop. */
 const DEATHS = 5;
 /** A daemon that is stopping closes the adapter's connection before it ends our server. */
 const RESTART_MS = 250;

@@ -1,8 +1,8 @@
 // Codex's processes, as the system tells of them. Linux has /proc for that, and macOS has `ps` and `lsof`.
 import { execFile } from "node:child_process";
-import { readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { readdirSync, readlinkSync } from "node:fs";
 import { uptime } from "node:os";
-import { startOf } from "../../../protocol/state-folder/process-status.ts";
+import { readProc, startOf } from "../../../protocol/state-folder/process-status.ts";
 
 export interface CodexProcess {
   pid: number;
@@ -24,7 +24,7 @@ function unlessGone<Value>(read: () => Value, otherwise: Value): Value {
   }
 }
 
-const inProc = (path: string): string => unlessGone(() => readFileSync(`/proc/${path}`, "utf8"), "");
+const inProc = (path: string): string => readProc(path) ?? "";
 
 const linesFrom = (program: string, args: string[]): Promise<string[]> =>
   new Promise((resolve) => {

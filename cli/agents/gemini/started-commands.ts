@@ -1,18 +1,13 @@
 // Gemini CLI writes nothing between a Yes and the end of the command. The command's process is the only sign.
 import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readProc } from "../../../protocol/state-folder/process-status.ts";
 
 /** Linux has the text in a file, which costs less than a program. */
-function fromProc(path: string, program: string, ...args: string[]): string {
-  try {
-    return readFileSync(path, "utf8");
-  } catch {
-    return spawnSync(program, args, { encoding: "utf8" }).stdout ?? "";
-  }
-}
+const fromProc = (path: string, program: string, ...args: string[]): string =>
+  readProc(path) ?? spawnSync(program, args, { encoding: "utf8" }).stdout ?? "";
 
 const childrenOf = (pid: number): string[] =>
-  fromProc(`/proc/${pid}/task/${pid}/children`, "pgrep", "-P", `${pid}`).match(/\d+/g) ?? [];
+  fromProc(`${pid}/task/${pid}/children`, "pgrep", "-P", `${pid}`).match(/\d+/g) ?? [];
 
 /** Gemini gives each command a process group of its own, and its hooks none. */
 function leadsGroup(pid: string): boolean {
@@ -29,6 +24,6 @@ export function watchForCommand(geminiPid: number, command: string): () => boole
   // `ps` rewrites line breaks and other unprintable characters.
   const start = /[!-~][ -~]*/.exec(command)?.[0].trim() ?? "";
   const runsIt = (pid: string): boolean =>
-    fromProc(`/proc/${pid}/cmdline`, "ps", "-ww", "-o", "args=", "-p", pid).includes(start);
+    fromProc(`${pid}/cmdline`, "ps", "-ww", "-o", "args=", "-p", pid).includes(start);
   return () => childrenOf(geminiPid).some((pid) => !before.has(pid) && leadsGroup(pid) && runsIt(pid));
 }

@@ -15,7 +15,7 @@ const isSession = (value: unknown): value is AskingSession =>
   value.version === MESSAGES_VERSION &&
   [value.id, value.title, value.lastMessage].every((field) => field === undefined || typeof field === "string");
 
-/** It also removes the sockets of an opencode that was killed. */
+/** The search also removes the sockets of an opencode that was killed. */
 export const findOpencodeSessions: SessionFinder = async (call) => {
   if (folderFault(socketsFolder())) return [];
   const prefix = socketPrefix(process.ppid, call.arguments);

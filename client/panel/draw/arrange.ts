@@ -18,7 +18,7 @@ export const ROWS_MEASURED = 12;
 const KEPT_FOR_DETAIL = 4;
 /** A list that cuts some of its text leaves this many lines below it, in which to scroll through that text. */
 const KEPT_FOR_CUT_TEXT = 2;
-/** So that adding a note does not turn a roomy list dense. */
+/** Spare lines, so that adding a note does not turn a roomy list dense. */
 const NOTE_SLACK = 2;
 
 export interface ListArea {

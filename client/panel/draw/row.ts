@@ -98,7 +98,7 @@ interface RowLayout {
   showsDescriptions: boolean;
 }
 
-/** One line. */
+/** Draws the row on a single line. */
 export function denseRow(row: Row, style: RowStyle, layout: RowLayout, focused: boolean): DrawnRow {
   const room = layout.listWidth - indentOf(style);
   // What the user typed, and what a choice does, matter more than the description. That it won't be sent matters most.

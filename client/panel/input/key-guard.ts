@@ -95,7 +95,7 @@ export class KeyGuard<P extends Press> {
     if (this.#phase.kind === "shown") this.#phase.paintedAt = Math.min(this.#phase.paintedAt, now);
   }
 
-  /** It was collapsed or covered, or the person went to another. */
+  /** The questionnaire was collapsed or covered, or the person went to another questionnaire. */
   hide(): void {
     this.#phase = { kind: "host" };
   }

@@ -81,6 +81,10 @@ export const collapseKeyNames = (collapseKey: string): string => collapseKeysOf(
 const hideHints = ({ collapseKey }: HostKeys): Hint[] =>
   collapseKey ? [{ keys: collapseKeyNames(collapseKey), word: "hide", rank: -1 }] : [];
 
+/** A read-only wait is answered in its agent's terminal. `g` leads there from the list, so it has no row in `KEYS`. */
+const readOnlyHints = ({ readOnly, editor }: View, { lists }: HostKeys): Hint[] =>
+  readOnly && lists === "always" && !editor ? [{ keys: "Esc g", word: "go to terminal", rank: 1 }] : [];
+
 /** Keys that do the same share one hint. */
 export function hintsFor(view: View, keyConditions: KeyConditions): Hint[] {
   const live = liveActions(view, keyConditions);
@@ -100,9 +104,7 @@ export function hintsFor(view: View, keyConditions: KeyConditions): Hint[] {
     const keys = partner ? `${partner}/${name}`.replace("↑/↓", "↑↓") : name;
     hints.set(word, { keys, word, rank: typeof row.rank === "number" ? row.rank : row.rank(view, keyConditions) });
   }
-  const goes = view.readOnly && keyConditions.lists === "always" && !view.editor;
-  const go = goes ? [{ keys: "Esc g", word: "go to terminal", rank: 1 }] : [];
-  return [...typingHints(view), ...go, ...hints.values(), ...hideHints(keyConditions)];
+  return [...typingHints(view), ...readOnlyHints(view, keyConditions), ...hints.values(), ...hideHints(keyConditions)];
 }
 
 const namesFor = (wanted: Key["action"]): string[] =>

@@ -16,7 +16,7 @@ const DECIDING = ["tui.select.confirm", "tui.select.cancel", "tui.input.submit"]
 const NOT_SHOWN = "No question took what you typed. It may be the secret that was asked for, so it is not shown.";
 const TOLD_CHARACTERS = 20_000;
 
-/** One character, or a few that work a list, are not worth showing. */
+/** Stray text is not worth showing if it is one character, or a few keys that work a list. */
 const areOnlyKeys = (text: string): boolean => /^(?:.|[jk\d\s]{0,4})$/u.test(text);
 
 /** A questionnaire on the terminal: the panel, or pi's dialogs. */
@@ -32,7 +32,7 @@ export interface KeyTarget {
   take(stroke: Keystroke): void;
   /** A key came too soon to count. */
   refuse(): void;
-  /** It has closed, and no more keys are on their way to it. */
+  /** The questionnaire has closed, and no more keys are on their way to it. */
   release(): void;
 }
 
@@ -54,7 +54,7 @@ function pressOf(stroke: Keystroke, target: KeyTarget | undefined): StrokePress 
 
 /** One terminal's keys. It runs the guard on the real clock, and hands each key to its owner. */
 export class Keyboard {
-  /** As the terminal sent it. */
+  /** The bytes of the last key, as the terminal sent them. */
   lastKey = "";
   readonly #guard: KeyGuard<StrokePress>;
   readonly #takeIdle: ((stroke: Keystroke) => void) | undefined;

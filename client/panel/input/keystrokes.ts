@@ -58,7 +58,7 @@ export function typedBy(data: string): string | undefined {
 export const textOf = (stroke: Keystroke): string | undefined =>
   stroke.kind === "paste" ? stroke.text : /^[\r\n\t]$/.test(stroke.data) ? stroke.data : typedBy(stroke.data);
 
-/** The same without Enter and Tab. */
+/** Like `textOf`, but Enter and Tab are no text. */
 export const typedIn = (stroke: Keystroke): string | undefined =>
   stroke.kind === "paste" ? stroke.text : typedBy(stroke.data);
 

@@ -26,7 +26,7 @@ export interface TimedPress<P> {
   isTaken: boolean;
   /** Only what follows can tell whether a `doubtful` press was the first repeat of a hold. */
   kind: "pressed" | "doubtful" | "held";
-  /** It follows a press of the same key. */
+  /** The press before this one was of the same key. */
   isAgain: boolean;
   /** From its first line break or tab on, a burst waits for its end. A line break among text then counts as `pasted`. */
   burst?: "waits" | "pasted";

@@ -12,7 +12,7 @@ export const DIALOG = "esc to cancel";
 export const PAST_CLAUDES_GUARD_MS = 600;
 
 /** A reply's row never opens by itself, and no row does once the list has been shown. Resolves with the screen. */
-export async function openRow(inbox, shown) {
+export async function openRowShowing(inbox, shown) {
   // The records of earlier rows stand above the panel or the list, and may hold the same words.
   const isShown = (screen) => {
     const start = screen.search(/^─ .*(?: asks|\d waiting)/m);
