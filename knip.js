@@ -27,7 +27,6 @@ export default {
   },
   ignoreDependencies: [
     ...libraries,
-    "@types/web-push",
     // The benchmark loads it into pi.
     "@juicesharp/rpiv-ask-user-question",
     // Tests must meet the copy that pi brings.

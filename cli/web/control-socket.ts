@@ -20,7 +20,8 @@ import { failedReply, jsonReply, sendReply } from "./replies.ts";
 const REPLY_MS = 10_000;
 const RESTART_IT = "The server that runs is of another release. Restart it.";
 
-type ControlRequest = "link" | "forget";
+const REQUESTS = ["link", "forget", "unpair", "test-push"] as const;
+type ControlRequest = (typeof REQUESTS)[number];
 
 const controlPath = (): string => socketIn(webDirectory(), "control", `web-${digest(webDirectory()).slice(0, 16)}`);
 
@@ -31,13 +32,16 @@ function checkPrivacy(): void {
   if (fault) throw new Error(`${fault}. ${FIX_THE_FOLDER}`);
 }
 
-/** Resolves with the running server's reply, or with nothing if none runs. */
-export async function askRunningServer(what: ControlRequest): Promise<Record<string, unknown> | undefined> {
+/** Resolves with the running server's reply, or with nothing if none runs. `id` is for `unpair`. */
+export async function askRunningServer(
+  what: ControlRequest,
+  id?: string,
+): Promise<Record<string, unknown> | undefined> {
   checkPrivacy();
   const signal = AbortSignal.timeout(REPLY_MS);
   try {
     const createConnection = () => connectPrivately(controlPath());
-    const asking = request({ createConnection, method: "POST", path: `/${what}`, signal });
+    const asking = request({ createConnection, method: "POST", path: id ? `/${what}/${id}` : `/${what}`, signal });
     const [response] = (await once(asking.end(), "response")) as [IncomingMessage];
     const reply = await json(response);
     if (response.statusCode === 200 && isRecord(reply)) return reply;
@@ -52,7 +56,7 @@ export async function askRunningServer(what: ControlRequest): Promise<Record<str
 
 interface ControlListener {
   /** Resolves with nothing if this server is not going to run. */
-  reply(what: ControlRequest): Promise<object | undefined>;
+  reply(what: ControlRequest, id: string): Promise<object | undefined>;
   /** The file with the page's address is missing, as after the state folder was deleted. */
   restore(): void;
   /** Another server started while the state folder was gone. */
@@ -66,8 +70,9 @@ interface ControlListener {
 export async function openControlSocket(listener: ControlListener): Promise<{ close(): void } | undefined> {
   checkPrivacy();
   const server = createServer(HTTP_OPTIONS, async (asked, response) => {
-    const what = (["link", "forget"] as const).find((each) => asked.url === `/${each}`);
-    const outcome = what ? listener.reply(what) : Promise.reject(new Error(RESTART_IT));
+    const [, name, id = ""] = (asked.url ?? "").split("/");
+    const what = REQUESTS.find((each) => each === name);
+    const outcome = what ? listener.reply(what, id) : Promise.reject(new Error(RESTART_IT));
     const reply = await outcome.then((value) => value && jsonReply(200, value), failedReply);
     if (reply) sendReply(asked, response, reply);
     else response.destroy();

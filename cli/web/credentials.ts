@@ -1,7 +1,7 @@
 // Pairing codes and tokens are random, and only their hashes are kept.
 import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
 
-const hashOf = (credential: string): string => createHash("sha256").update(credential).digest("hex");
+export const hashOf = (credential: string): string => createHash("sha256").update(credential).digest("hex");
 
 export function newCredential(bytes: number): { credential: string; hash: string } {
   const credential = randomBytes(bytes).toString("base64url");

@@ -5,9 +5,11 @@ export const DEFAULT_PORT = 8275;
 
 export const WEB_LIMITS = {
   codeMinutes: 10,
+  /** Links that may be open at once, each with its short code. */
   openCodes: 16,
   wrongCodesInAMinute: 20,
   pairingBytes: 1024,
+  subscriptionBytes: 4096,
   devices: 64,
   /** Half of the screens that a sidecar accepts, since each page is a screen of every sidecar. */
   pages: 32,

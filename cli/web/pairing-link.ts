@@ -5,7 +5,9 @@ import { openInBrowser } from "./open-browser.ts";
 
 export interface PairingLink {
   link: string;
-  /** Sentences for the person. */
+  /** A short code for typing, which pairs one more browser. A running server of release 0.1 gives none. */
+  code?: string;
+  /** Sentences for the person. One of them has the code. */
   notes: string[];
 }
 

@@ -3,14 +3,17 @@ import type { IncomingMessage, Server } from "node:http";
 import type { Duplex } from "node:stream";
 import { type ServerOptions, WebSocketServer } from "ws";
 import { LIMITS } from "../../protocol/constants.ts";
-import { isRecord } from "../../protocol/plain-data.ts";
+import { fieldsIn, stringIn } from "../../protocol/plain-data.ts";
 import { CLOSE_CODES, SUBPROTOCOL, TOKEN_SUBPROTOCOL_PREFIX, WEB_PATHS } from "../../protocol/web.ts";
 import { complain } from "../exit.ts";
 import type { PageAddress } from "./address.ts";
 import { AnonymousConnections } from "./anonymous-connections.ts";
-import type { Devices } from "./devices.ts";
+import { deviceName } from "./device-name.ts";
+import type { Device, Devices } from "./devices.ts";
 import { WEB_LIMITS } from "./limits.ts";
 import type { Pages } from "./pages.ts";
+import { pushAddressIn } from "./push/subscription.ts";
+import type { WebPushes } from "./push/web-pushes.ts";
 import {
   failedReply,
   HttpError,
@@ -32,8 +35,10 @@ interface Served {
   address: PageAddress;
   devices: Devices;
   pages: Pages;
+  /** The demo has none. */
+  pushes: WebPushes | undefined;
   /** Resolves with a token. */
-  pair(code: string): Promise<string>;
+  pair(code: string, name: string): Promise<string>;
 }
 
 type Respond = (request: IncomingMessage, query: URLSearchParams) => HttpReply | Promise<HttpReply>;
@@ -60,16 +65,37 @@ function socketServer(maxPayload: number): WebSocketServer {
   );
 }
 
-async function codeIn(request: IncomingMessage): Promise<string> {
-  const body = await readBody(request, WEB_LIMITS.pairingBytes);
+/** What a request's JSON must hold. `read` gives nothing for any other JSON. */
+interface Body<Value> {
+  maxBytes: number;
+  read(sent: unknown): Value | undefined;
+  fault: string;
+}
+
+const CODE: Body<string> = {
+  maxBytes: WEB_LIMITS.pairingBytes,
+  read: (sent) => stringIn(fieldsIn(sent).code),
+  fault: "That is no pairing code. Open the whole link that `ask-sidecar web` prints.",
+};
+
+const SUBSCRIPTION = {
+  maxBytes: WEB_LIMITS.subscriptionBytes,
+  read: pushAddressIn,
+  fault: "That is no push subscription: it needs an `endpoint`, and `keys` with `p256dh` and `auth`.",
+};
+
+async function valueIn<Value>(request: IncomingMessage, { maxBytes, read, fault }: Body<Value>): Promise<Value> {
+  const body = await readBody(request, maxBytes);
   try {
-    const sent: unknown = JSON.parse(`${body}`);
-    if (isRecord(sent) && typeof sent.code === "string") return sent.code;
+    const value = read(JSON.parse(`${body}`));
+    if (value !== undefined) return value;
   } catch {
     // Refused below.
   }
-  throw new HttpError(body ? 400 : 413, "That is no pairing code. Open the whole link that `ask-sidecar web` prints.");
+  throw new HttpError(body ? 400 : 413, fault);
 }
+
+const nameOf = ({ headers }: IncomingMessage): string => deviceName(headers["user-agent"]);
 
 function offeredToken({ headers }: IncomingMessage): string {
   const offered = (headers["sec-websocket-protocol"] ?? "").split(",").map((each) => each.trim());
@@ -78,20 +104,39 @@ function offeredToken({ headers }: IncomingMessage): string {
   );
 }
 
-export function serveRoutes(server: Server, { address, devices, pages, pair }: Served): void {
+export function serveRoutes(server: Server, { address, devices, pages, pushes, pair }: Served): void {
   const anonymous = new AnonymousConnections();
   const uploads = new UploadReceiver(pages);
   const sockets = { paired: socketServer(LIMITS.frameBytes), unpaired: socketServer(CLOSE_FRAME_BYTES) };
 
+  function senderOf(request: IncomingMessage): Device {
+    const token = /^Bearer (\S+)$/i.exec(request.headers.authorization ?? "")?.[1] ?? "";
+    const device = devices.recognize(token, nameOf(request));
+    if (device) return device;
+    throw new HttpError(401, "This browser is not paired. Run `ask-sidecar web`, and open the link that it prints.");
+  }
+
   const routes = new Map<string, Respond>();
   for (const [path, file] of staticFiles()) routes.set(`GET ${path}`, ({ headers }) => file(headers));
-  routes.set(`POST ${WEB_PATHS.pair}`, async (request) => jsonReply(200, { token: await pair(await codeIn(request)) }));
+  routes.set(`POST ${WEB_PATHS.pair}`, async (request) =>
+    jsonReply(200, { token: await pair(await valueIn(request, CODE), nameOf(request)) }),
+  );
   routes.set(`POST ${WEB_PATHS.images}`, async (request, query) => {
-    if (!devices.recognize(/^Bearer (\S+)$/i.exec(request.headers.authorization ?? "")?.[1] ?? ""))
-      throw new HttpError(401, "This browser is not paired. Run `ask-sidecar web`, and open the link that it prints.");
+    senderOf(request);
     await uploads.receive(request, query, () => anonymous.release(request.socket));
     return { status: 204 };
   });
+  if (pushes) {
+    routes.set(`GET ${WEB_PATHS.push}`, async (request) => jsonReply(200, await pushes.stateOf(senderOf(request))));
+    routes.set(`PUT ${WEB_PATHS.push}`, async (request) => {
+      await pushes.subscribe(senderOf(request), await valueIn(request, SUBSCRIPTION));
+      return { status: 204 };
+    });
+    routes.set(`DELETE ${WEB_PATHS.push}`, async (request) => {
+      await pushes.unsubscribe(senderOf(request));
+      return { status: 204 };
+    });
+  }
   routes.set(`GET ${WEB_PATHS.socket}`, () => {
     throw new HttpError(426, "This address takes only a WebSocket. Check that your proxy passes those on.");
   });
@@ -130,7 +175,7 @@ export function serveRoutes(server: Server, { address, devices, pages, pair }: S
 
   function upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void {
     if (targetOf(request).path !== WEB_PATHS.socket) throw notFound();
-    const device = devices.recognize(offeredToken(request));
+    const device = devices.recognize(offeredToken(request), nameOf(request));
     sockets[device ? "paired" : "unpaired"].handleUpgrade(request, socket, head, (opened) => {
       // ws closes the socket itself, with the code that says why.
       opened.on("error", () => {});

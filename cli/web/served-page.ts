@@ -1,4 +1,5 @@
 // The one page of a state folder, as `ask-sidecar web` and the service serve it.
+import { stringIn } from "../../protocol/plain-data.ts";
 import { announceWeb } from "../../protocol/state-folder/web-announcement.ts";
 import { messageOf } from "../../protocol/wire/errors.ts";
 import { complain } from "../exit.ts";
@@ -22,8 +23,10 @@ export interface ServedPage {
 }
 
 export async function linkOfRunningServer(): Promise<PairingLink | undefined> {
-  const { link, notes } = (await askRunningServer("link")) ?? {};
-  return typeof link === "string" && Array.isArray(notes) ? { link, notes: notes.map(String) } : undefined;
+  const { link, code, notes } = (await askRunningServer("link")) ?? {};
+  return typeof link === "string" && Array.isArray(notes)
+    ? { link, code: stringIn(code), notes: notes.map(String) }
+    : undefined;
 }
 
 /** Resolves with nothing if another server has this state folder. */
@@ -36,13 +39,15 @@ export async function servePage(wanted: WantedAddress, options: PageOptions): Pr
     const server = await running();
     if (!server || isClosed) return;
     announceWeb(server.address.url.href);
-    await server.devices.save();
+    await server.restoreFiles();
   }
   const control = await openControlSocket({
-    async reply(what) {
+    async reply(what, id) {
       const server = await running();
-      if (what === "forget") return server?.forget().then(() => ({}));
-      return isClosed ? undefined : server?.newPairingLink();
+      if (what === "forget") return server?.forgetAll().then(() => ({}));
+      if (what === "unpair") return server?.forget(id).then(() => ({}));
+      if (!server || isClosed) return undefined;
+      return what === "link" ? server.newPairingLink() : { tested: await server.pushes?.test() };
     },
     restore: () => void restoreFiles().catch((error) => complain(messageOf(error))),
     displaced() {
@@ -60,7 +65,7 @@ export async function servePage(wanted: WantedAddress, options: PageOptions): Pr
   }
   try {
     starting = import("./page-server.ts").then(({ PageServer }) =>
-      PageServer.start(wanted, options.sidecar, options.isInbox),
+      PageServer.start(wanted, options.sidecar, { isInbox: options.isInbox, sendsPushes: true }),
     );
     const server = await starting;
     announceWeb(server.address.url.href);

@@ -61,7 +61,7 @@ export async function runWebDemo(flags: PageFlags): Promise<void> {
   const sidecar = new Sidecar({ ...STARTER, presenter: { presents: "nothing" }, hello: { waitsForScreens: true } });
   let server: PageServer | undefined;
   try {
-    server = await PageServer.start(wanted, sidecar);
+    server = await PageServer.start(wanted, sidecar, { isInbox: true, sendsPushes: false });
     await printLink(server.newPairingLink(), {
       status: "The demo waits on the page. Ctrl+C quits.",
       isNew: true,

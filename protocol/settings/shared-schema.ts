@@ -3,6 +3,9 @@ import { z } from "zod";
 
 /** The server, any path that it is served under, and a name that ntfy takes. */
 const TOPIC_URL = /^https?:\/\/(?:[\w.-]+|\[[\da-fA-F:.]+\])(?::\d{1,5})?(?:\/[^\s/?#]+)*\/[\w-]{1,64}\/?$/;
+/** A push holds a signed token, so only loopback may go without TLS. */
+const SERVICE_ORIGIN =
+  /^(?:https:\/\/(?:[\w.-]+|\[[\da-fA-F:.]+\])|http:\/\/(?:localhost|127(?:\.\d{1,3}){3}|\[::1\]))(?::\d{1,5})?\/?$/;
 const isOn = z.boolean().default(true).describe("true or false");
 
 const Notify = z.object({
@@ -19,6 +22,11 @@ const Notify = z.object({
     .min(1)
     .optional()
     .describe('a list of a program and its arguments, such as ["node", "~/notify.js"], since no shell runs it'),
+  pushService: z
+    .string()
+    .regex(SERVICE_ORIGIN)
+    .optional()
+    .describe("an address with no path, such as https://push.example.net, or one with http:// on this machine"),
   text: isOn,
 });
 export type NotifySettings = z.infer<typeof Notify>;

@@ -35,7 +35,7 @@ test("wrong codes stop pairing until the next link, and never a paired browser",
 
 test("only the newest codes are open", () => {
   const codes = new PairingCodes();
-  const [oldest, next] = Array.from({ length: WEB_LIMITS.openCodes + 1 }, () => codes.issue());
+  const [oldest, next] = Array.from({ length: WEB_LIMITS.openCodes + 1 }, () => codes.issue().inLink);
   expect(() => codes.redeem(oldest)).toThrow("has expired");
   codes.redeem(next);
 });
