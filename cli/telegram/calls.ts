@@ -10,7 +10,10 @@ const TELEGRAM = "https://api.telegram.org";
 export const POLL_SECONDS = 30;
 /** A connection that died in silence, as when a laptop sleeps, is noticed after this long. */
 const CALL_SECONDS = POLL_SECONDS + 15;
+/** For a call that a person waits for. */
+const PROMPT_CALL_SECONDS = 10;
 const FIRST_PAUSE_MS = 500;
+const SHORT_PAUSE_MS = 3_000;
 const LONGEST_PAUSE_MS = 15_000;
 export const LONGEST_CONFLICT_PAUSE_MS = 3_000;
 
@@ -35,7 +38,7 @@ export const isFault = (error: unknown, ...kinds: FaultKind[]): boolean =>
 /** Whether waiting is all that the fault needs. */
 export const isPassing = (fault: TelegramFault): boolean => ["network", "limited"].includes(fault.kind);
 
-export const webhookFault = (): TelegramFault =>
+const webhookFault = (): TelegramFault =>
   new TelegramFault(
     "webhook",
     "This bot has a webhook, so Telegram gives its messages to another program (409). Make a bot for ask-sidecar alone with /newbot at @BotFather, and pair it with `ask-sidecar phone telegram`.",
@@ -67,6 +70,8 @@ function faultOf(error: unknown, bot: Bot): TelegramFault {
       "token",
       "Telegram does not accept the bot's token (401): it is mistyped or was revoked. Get it with /token at @BotFather, and give it to `ask-sidecar phone telegram`.",
     );
+  if (code === 404 && error.method === "getMe")
+    return new TelegramFault("token", `${rootOf(bot)} knows no such bot (404). Check the token, and any --api-root.`);
   if (code === 403) return blockedFault();
   if (code === 409 && /webhook/i.test(description)) return webhookFault();
   if (code === 409)
@@ -96,10 +101,10 @@ export class BotCalls {
   readonly #api: RawApi;
   readonly #signal: AbortSignal;
 
-  constructor(bot: Bot, signal: AbortSignal) {
+  constructor(bot: Bot, signal: AbortSignal, timeoutSeconds = CALL_SECONDS) {
     this.#bot = bot;
     this.#signal = signal;
-    this.#api = new Api(bot.token, { apiRoot: rootOf(bot), timeoutSeconds: CALL_SECONDS, fetch: fetch as never }).raw;
+    this.#api = new Api(bot.token, { apiRoot: rootOf(bot), timeoutSeconds, fetch: fetch as never }).raw;
   }
 
   async once<Result>(call: Call<Result>): Promise<Result> {
@@ -139,4 +144,22 @@ export class BotCalls {
       throw new GrammyError("", refusal, "the download", {});
     };
   }
+}
+
+/** For a command. It tries once more only if Telegram asks for a short pause. */
+export function promptly<Result>(bot: Bot, call: Call<Result>, signal = new AbortController().signal): Promise<Result> {
+  let tries = 0;
+  const retries: Retries = ({ kind, waitMs }) => kind === "limited" && waitMs <= SHORT_PAUSE_MS && tries++ === 0;
+  return new BotCalls(bot, signal, PROMPT_CALL_SECONDS).patiently(call, retries);
+}
+
+/** Resolves with the bot's name if it can be polled. It changes nothing, and ends no other program's poll. */
+export async function checkBot(bot: Bot, signal?: AbortSignal): Promise<string> {
+  const { username } = await promptly(bot, (api, aborts) => api.getMe(aborts), signal);
+  // A server without this method has no webhooks, and a poll would name a webhook too.
+  const webhook = await promptly(bot, (api, aborts) => api.getWebhookInfo(aborts), signal).catch((error) => {
+    if (!isFault(error, "refused")) throw error;
+  });
+  if (webhook?.url) throw webhookFault();
+  return username;
 }

@@ -1,4 +1,6 @@
 // The one chat that is paired. Its file holds the bot's token, and only the user can read it.
+import { existsSync } from "node:fs";
+import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { fieldsIn } from "../../protocol/plain-data.ts";
 import { lastingDirectory, withTilde } from "../../protocol/state-folder/folders.ts";
@@ -46,3 +48,16 @@ export async function readPairedChat(): Promise<PairedChat | undefined> {
 }
 
 export const writePairedChat = (chat: PairedChat): Promise<void> => writeStored(chatPath(), chat, { syncs: true });
+
+/** Removes all but the pairing. The other files name messages, whose ids mean something else in another chat. */
+export async function forgetConversation(): Promise<void> {
+  const paths = (await readdir(telegramDirectory())).map((name) => join(telegramDirectory(), name));
+  for (const path of paths) if (path !== chatPath()) await rm(path, { recursive: true, force: true });
+}
+
+/** Removes the token, and all that is kept about the chat. Resolves with whether a chat was paired. */
+export async function removePairedChat(): Promise<boolean> {
+  const wasPaired = existsSync(chatPath());
+  await rm(telegramDirectory(), { recursive: true, force: true, maxRetries: 3 });
+  return wasPaired;
+}
