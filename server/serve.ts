@@ -56,7 +56,7 @@ export function serve(streams: Streams, { isInHost = false }: ServeOptions = {})
     if (warning && warning !== settingsWarning) warn(warning);
     settingsWarning = warning;
     const shares = settings.share && hello?.share !== false;
-    service.pushes.settings = shares ? settings.notify : undefined;
+    service.useNotifySettings(shares ? settings.notify : undefined);
     if (shares) return "announced";
     return screens.waitsForScreens ? "unlisted" : "closed";
   }

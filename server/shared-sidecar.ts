@@ -89,7 +89,7 @@ export class SharedSidecarServer {
   }
 
   get #hasInbox(): boolean {
-    return this.#service.screens.others.some(({ canPresent }) => canPresent);
+    return this.#service.screens.others.some(({ isWatched }) => isWatched);
   }
 
   #isWatched({ besideDialog, skipsService }: Ask, serviceIsOn = isServiceOn): boolean {
@@ -112,7 +112,7 @@ export class SharedSidecarServer {
     // An inbox reads the settings itself when it opens.
     if (warning && warning !== this.#settingsWarning && this.#hasInbox) this.#warn(warning);
     this.#settingsWarning = warning;
-    this.#service.pushes.settings = settings.share ? settings.notify : undefined;
+    this.#service.useNotifySettings(settings.share ? settings.notify : undefined);
   }
 
   /** Fails the asks that no screen has come for, and exits once idle. A timer runs only while either lies ahead. */

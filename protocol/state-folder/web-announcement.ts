@@ -25,6 +25,15 @@ export async function announcedWebUrl(): Promise<string | undefined> {
   return reading.kind === "found" && isOpenIn(reading.stored.pid, savedAt) ? reading.stored.url : undefined;
 }
 
+/** On any other device, such a name leads to that device itself. */
+export const isLoopback = (hostname: string): boolean => /^(localhost|\[::1\]|127(\.\d+){3})$/.test(hostname);
+
+/** The page's address, unless only this machine can open it. */
+export async function urlForPhones(): Promise<string | undefined> {
+  const url = await announcedWebUrl();
+  return url && URL.canParse(url) && !isLoopback(new URL(url).hostname) ? url : undefined;
+}
+
 export function announceWeb(url: string): void {
   const announcement: WebAnnouncement = { version: 1, url, pid: process.pid };
   writeStoredAtOnce(webAnnouncementPath(), announcement);

@@ -1,4 +1,5 @@
 import type { Configuration } from "../../protocol/schemas/asker.ts";
+import type { NotifySettings } from "../../protocol/settings/shared-schema.ts";
 import { nobodyAnswered } from "../../protocol/wire/errors.ts";
 import type { Entry } from "../journal/format.ts";
 import { Journal } from "../journal/journal.ts";
@@ -38,7 +39,12 @@ export class AskService {
     this.warn = warn;
     this.followSettings = followSettings;
     this.#accepts = accepts;
-    this.pushes = new Pushes(this.queue, warn, () => this.journal.inOrder([], followSettings));
+    this.pushes = new Pushes({
+      queue: this.queue,
+      screens: () => this.screens,
+      warn,
+      catchUp: () => this.journal.inOrder([], followSettings),
+    });
     this.screens = new Screens(host, this.queue, this.pushes);
     // A screen drops its unsaved intents when their view closes, so its output is held until the journal has them.
     const waiting = (saved: Promise<void>, closedId: string | undefined): void => {
@@ -53,6 +59,12 @@ export class AskService {
 
   get isShared(): boolean {
     return this.#accepts !== undefined;
+  }
+
+  /** Takes none while sharing is off. */
+  useNotifySettings(settings: NotifySettings | undefined): void {
+    this.pushes.settings = settings;
+    for (const screen of this.screens.others) if (screen.presenter.relayed) screen.catchUp();
   }
 
   factsFor(ask: Ask): SidecarFacts {

@@ -10,7 +10,7 @@ import type { Waiting } from "../../protocol/schemas/waiting.ts";
 import { Disconnected } from "../../protocol/wire/errors.ts";
 import type { Entry } from "../journal/format.ts";
 import type { Journal } from "../journal/journal.ts";
-import type { PresenterFault, ShownAsk } from "../presenters/presenter.ts";
+import type { Bookmark, PresenterFault, ShownAsk } from "../presenters/presenter.ts";
 import { unsentBy } from "../questionnaire/details.ts";
 import { closeEditor } from "../questionnaire/editor.ts";
 import { imageOwner } from "../questionnaire/images.ts";
@@ -66,6 +66,7 @@ export class OpenAsk implements QueuedAsk {
   readonly #shownCall = new Latest<Call>();
   readonly #row = new Latest<Waiting>();
   readonly #locatedRow = new Latest<Waiting>();
+  readonly #bookmarks = new Map<string, Bookmark>();
   #whereabouts: Whereabouts | undefined;
   /** Images are attached in the order asked, each against the count that the last one left. */
   #attaching: Promise<unknown> = Promise.resolve();
@@ -93,6 +94,10 @@ export class OpenAsk implements QueuedAsk {
 
   get readByModel(): boolean | undefined {
     return this.ask.readByModel;
+  }
+
+  get pushesAtOnce(): boolean | undefined {
+    return this.ask.pushesAtOnce;
   }
 
   get inNotice(): AskIntroduction["inNotice"] {
@@ -177,14 +182,15 @@ export class OpenAsk implements QueuedAsk {
     const { place } = screen;
     // A new place starts at a very low intent number, which tells a screen that lost its old place to replay no keys.
     this.entry = entered(this.entry, place, -Date.now(), this.#openPlaces);
-    const { showsAllQuestions, picksTexts, presents } = screen.presenter;
-    if (presents === "view")
-      this.#change(place, (seen) => (showsAllQuestions ? closeEditor(seen) : enterScreen(seen, picksTexts)));
+    const { showsAllQuestions, confirmsSubmit, picksTexts, presents } = screen.presenter;
+    if ((presents === "view" && showsAllQuestions) || confirmsSubmit) this.#change(place, closeEditor);
+    else if (presents === "view") this.#change(place, (seen) => enterScreen(seen, picksTexts));
     if (!screen.isHost) this.#journal.saveSoon(this.id, this.entry);
     const ask = this;
     const seen = new Latest<Questionnaire>();
     return {
       id: this.id,
+      bookmark: this.#bookmarkOf(place),
       opening: this.#asShown(Object.keys(this.entry.places).length > 1 ? this.#asAsked : this.entry),
       get questionnaire() {
         return seen.get([ask.entry], () => ask.#asShown(seenFrom(ask.entry, place)));
@@ -337,6 +343,13 @@ export class OpenAsk implements QueuedAsk {
     const { call } = sheet;
     const shown = (): Call => ({ ...call, questions: call.questions.map((question) => ({ ...question, context })) });
     return { ...sheet, call: this.#shownCall.get([call], shown) };
+  }
+
+  #bookmarkOf(place: string): Bookmark {
+    for (const other of this.#bookmarks.keys()) if (!this.entry.places[other]) this.#bookmarks.delete(other);
+    const bookmark = this.#bookmarks.get(place) ?? {};
+    this.#bookmarks.set(place, bookmark);
+    return bookmark;
   }
 
   #offersLater(screen: Screen): boolean {

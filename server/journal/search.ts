@@ -97,8 +97,10 @@ async function entryFiles(): Promise<Map<string, { path: string; savedAt: number
  */
 let settled = new Map<string, number>();
 
-/** With `onlyShared`, it leaves out the questionnaires that a host showed on its own screen. */
-export async function searchJournal(params: Search, onlyShared = false): Promise<Result<"journal/search">> {
+export async function searchJournal(
+  params: Search,
+  mayFind: (entry: Entry) => boolean = () => true,
+): Promise<Result<"journal/search">> {
   const wanted = params.words.map(folded);
   const found: PastQuestionnaire[] = [];
   const files = await entryFiles();
@@ -110,7 +112,7 @@ export async function searchJournal(params: Search, onlyShared = false): Promise
     if (reading.kind !== "found") continue;
     const { stored } = reading;
     if (!missedCause(stored) && stored.openIn === undefined) settled.set(id, savedAt);
-    const isWanted = (stored.inShared || !onlyShared) && isWithin(stored, savedAt, params);
+    const isWanted = mayFind(stored) && isWithin(stored, savedAt, params);
     const past = isWanted ? pastOf(stored, savedAt, params) : undefined;
     if (past && holdsAll(past, wanted)) found.push({ id, ...past });
   }

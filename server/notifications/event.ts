@@ -8,7 +8,7 @@ import { type Names, type NoticeSubject, noticeOf, subjectOf } from "./words.ts"
 export interface PushEvent extends DesktopNotice {
   version: 1;
   event: "waiting" | "test";
-  /** While `ask-sidecar web` runs: of the questionnaire, or of the list if there are several. */
+  /** While a phone can reach the page: of the questionnaire, or of the list if there are several. */
   url?: string;
   questionnaires: (NoticeSubject & Pick<Waiting, "id" | "askedAt" | "pending">)[];
 }

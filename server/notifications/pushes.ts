@@ -1,7 +1,7 @@
-import type { Result } from "../../protocol/schemas/methods.ts";
+import type { Params, Result } from "../../protocol/schemas/methods.ts";
 import type { Waiting } from "../../protocol/schemas/waiting.ts";
 import type { NotifySettings } from "../../protocol/settings/shared-schema.ts";
-import { announcedWebUrl } from "../../protocol/state-folder/web-announcement.ts";
+import { urlForPhones } from "../../protocol/state-folder/web-announcement.ts";
 import type { Entry } from "../journal/format.ts";
 import { type PushEvent, testEvent, waitingEvent } from "./event.ts";
 import { type Delivery, deliver, targetsIn } from "./targets.ts";
@@ -17,19 +17,31 @@ interface PushedAsk {
   readonly waiting: Waiting;
   readonly inNotice: Names;
   readonly readByModel: boolean | undefined;
+  readonly pushesAtOnce: boolean | undefined;
   markNotified(): Promise<void>;
+}
+
+/** The screens that are targets too, as the page's server and a chat are. */
+interface PushedScreens {
+  readonly takePushes: boolean;
+  push(push: Params<"waiting/push">): void;
+}
+
+interface PushesOptions {
+  queue: { readonly asks: readonly PushedAsk[] };
+  screens(): PushedScreens;
+  warn(message: string): void;
+  /** Reads the settings again, and resolves once the asks that have arrived are in the queue. */
+  catchUp(): void | Promise<void>;
 }
 
 /** A question that the person put off needs no push. A question that was asked with `wait: false` still does. */
 const needsPush = ({ entry, isPending }: PushedAsk): boolean =>
   !entry.notified && !(isPending && entry.lastLeft !== undefined);
 
-/** Tells ntfy and the command, once, of what has waited with no input. It holds a timer only while a push is ahead. */
+/** Tells each target, once, of what has waited with no input. It holds a timer only while a push is ahead. */
 export class Pushes {
-  readonly #queue: { readonly asks: readonly PushedAsk[] };
-  readonly #warn: (message: string) => void;
-  /** Reads the settings again, and resolves once the asks that have arrived are in the queue. */
-  readonly #catchUp: () => void | Promise<void>;
+  readonly #options: PushesOptions;
   readonly #stopped = new AbortController();
   /** The targets whose last push failed, which the person has been told. */
   readonly #failing = new Set<string>();
@@ -38,14 +50,8 @@ export class Pushes {
   #settings: NotifySettings | undefined;
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(
-    queue: { readonly asks: readonly PushedAsk[] },
-    warn: (message: string) => void,
-    catchUp: () => void | Promise<void>,
-  ) {
-    this.#catchUp = catchUp;
-    this.#queue = queue;
-    this.#warn = warn;
+  constructor(options: PushesOptions) {
+    this.#options = options;
   }
 
   /** None while sharing is off. */
@@ -62,17 +68,18 @@ export class Pushes {
   follow(isInput: boolean): void {
     clearTimeout(this.#timer);
     const { settings } = this;
-    if (!settings || this.#stopped.signal.aborted || targetsIn(settings).length === 0) return;
+    if (!settings || this.#stopped.signal.aborted || !this.#hasTarget(settings)) return;
     const now = performance.now();
     const since = (ask: PushedAsk): number => (isInput ? now : (this.#quietSince.get(ask) ?? now));
-    this.#quietSince = new Map(this.#queue.asks.filter(needsPush).map((ask) => [ask, since(ask)]));
+    this.#quietSince = new Map(this.#options.queue.asks.filter(needsPush).map((ask) => [ask, since(ask)]));
     if (this.#quietSince.size === 0) return;
-    const dueAt = Math.min(...this.#quietSince.values()) + Math.max(settings.afterSeconds * 1000, BURST_MS);
+    const waitMs = Math.max(settings.afterSeconds * 1000, BURST_MS);
+    const dueAt = Math.min(...[...this.#quietSince].map(([ask, quiet]) => (ask.pushesAtOnce ? now : quiet + waitMs)));
     this.#timer = setTimeout(() => void this.#push(), Math.max(dueAt - now, 1));
   }
 
   async test(settings: NotifySettings): Promise<Result<"notify/test">> {
-    const event = testEvent(await announcedWebUrl());
+    const event = testEvent(await urlForPhones());
     return { targets: await Promise.all(this.#deliver(settings, event)) };
   }
 
@@ -87,16 +94,21 @@ export class Pushes {
    * it.
    */
   async #push(): Promise<void> {
-    await this.#catchUp();
+    await this.#options.catchUp();
     clearTimeout(this.#timer);
     const { settings } = this;
-    if (!settings || targetsIn(settings).length === 0) return;
-    const marked = this.#queue.asks.filter(needsPush);
-    const [webUrl] = await Promise.all([announcedWebUrl(), ...marked.map((ask) => ask.markNotified())]);
-    const asks = marked.filter((ask) => this.#queue.asks.includes(ask));
+    if (!settings || !this.#hasTarget(settings)) return;
+    const marked = this.#options.queue.asks.filter(needsPush);
+    const [webUrl] = await Promise.all([urlForPhones(), ...marked.map((ask) => ask.markNotified())]);
+    const asks = marked.filter((ask) => this.#options.queue.asks.includes(ask));
     if (asks.length === 0) return;
-    for (const delivery of this.#deliver(settings, waitingEvent(asks, settings, webUrl)))
-      void delivery.then((outcome) => this.#report(outcome));
+    const event = waitingEvent(asks, settings, webUrl);
+    this.#options.screens().push({ title: event.title, body: event.body, ids: asks.map(({ waiting }) => waiting.id) });
+    for (const delivery of this.#deliver(settings, event)) void delivery.then((outcome) => this.#report(outcome));
+  }
+
+  #hasTarget(settings: NotifySettings): boolean {
+    return targetsIn(settings).length > 0 || this.#options.screens().takePushes;
   }
 
   #deliver(settings: NotifySettings, event: PushEvent): Promise<Delivery>[] {
@@ -107,6 +119,6 @@ export class Pushes {
     if (fault === undefined) this.#failing.delete(name);
     if (fault === undefined || this.#failing.has(name) || this.#stopped.signal.aborted) return;
     this.#failing.add(name);
-    this.#warn(`notify.${name} failed. ${fault} \`ask-sidecar doctor --notify\` tests it.`);
+    this.#options.warn(`notify.${name} failed. ${fault} \`ask-sidecar doctor --notify\` tests it.`);
   }
 }

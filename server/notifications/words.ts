@@ -13,6 +13,8 @@ const LINES = 5;
 const LINE_CHARACTERS = 240;
 const FOLDER_CHARACTERS = 32;
 
+export const UNNAMED = "An agent";
+
 export type Names = Pick<Waiting, "asker" | "folder" | "question">;
 
 /** All that a notification may tell of one questionnaire. */
@@ -33,7 +35,7 @@ export function subjectOf(
 }
 
 function whoAsks({ asker, folder }: NoticeSubject): string {
-  return askerIn({ name: asker, cwd: clip(projectOf(folder), FOLDER_CHARACTERS) }) ?? "An agent";
+  return askerIn({ name: asker, cwd: clip(projectOf(folder), FOLDER_CHARACTERS) }) ?? UNNAMED;
 }
 
 function whatIsAsked({ question, questions }: NoticeSubject): string {

@@ -4,6 +4,7 @@ import { lastTimeLine } from "../../protocol/result/waiting-words.ts";
 import type { Question } from "../../protocol/schemas/call.ts";
 import type { SelectDialog } from "../../protocol/schemas/dialog.ts";
 import type { Presenter } from "../../protocol/schemas/screen.ts";
+import type { Row } from "../../protocol/schemas/view.ts";
 import { reviewRows } from "../questionnaire/rows.ts";
 import { hasNumbers, pageCount, type Questionnaire } from "../questionnaire/state.ts";
 import type { AskStatus } from "../questionnaire/view.ts";
@@ -19,6 +20,7 @@ import {
 
 const TITLE_CHARACTERS = 160;
 const PREVIEW_CHARACTERS = 600;
+const QUESTION_CHARACTERS = 80;
 
 export type DialogItem = SelectDialog["items"][number];
 
@@ -47,24 +49,32 @@ interface HeadingParts {
   lastTime?: string;
 }
 
-/** These screens draw no image, and can't remove one that was attached on another. */
-function imagesSent(questionnaire: Questionnaire): string | undefined {
+/** These screens draw no image. */
+export function imagesSent(questionnaire: Questionnaire): string | undefined {
   const names = reviewRows(questionnaire).flatMap(({ label, images = [] }) =>
     images.map(({ name }) => `${name} (${clip(label, 40)})`),
   );
   return names.length > 0 ? `Images that will be sent: ${names.join(", ")}` : undefined;
 }
 
-/** All that a submit would send. */
-export function answersIn(questionnaire: Questionnaire): string {
+/** In a chat the questions have scrolled away, and a tab such as `Q2` would not say which one is meant. */
+function chatLabel({ call }: Questionnaire, { label, description }: Row): string {
+  if (!description) return label;
+  return pageCount(call) === 1 ? "Your answer" : `${label} (${clip(cleanLine(description), QUESTION_CHARACTERS)})`;
+}
+
+/** All that a submit would send. With `onlyGiven`, it says nothing of the questions that have no answer. */
+export function answersIn(questionnaire: Questionnaire, presenter?: Presenter, onlyGiven = false): string {
   const below = (sign: string, text: string | undefined): string =>
     text ? `\n  ${sign} ${text.replaceAll("\n", "\n    ")}` : "";
-  const answers = reviewRows(questionnaire).flatMap(({ label, text, warning, note, effect }) =>
-    text || warning
+  const answers = reviewRows(questionnaire).flatMap((row) => {
+    const { text, warning, note, effect } = row;
+    const label = presenter?.confirmsSubmit ? chatLabel(questionnaire, row) : row.label;
+    return text || (warning && !onlyGiven)
       ? [`${label}: ${text ?? warning}${effect ? ` (${effect})` : ""}${below("✎", note)}${below("!", text && warning)}`]
-      : [],
-  );
-  return answers.join("\n");
+      : [];
+  });
+  return answers.join(presenter?.confirmsSubmit ? "\n\n" : "\n");
 }
 
 /** A title of one line. The body has whatever did not fit in it, then `more`. */
@@ -91,7 +101,7 @@ export function heading(
   const unsent = pageCount(call) === 1 && whatIsUnsent(questionnaire);
   const outcome = timesOut && `${timeoutOutcome(questionnaire, status)}.`;
   const submits = place.page === pageCount(call) - 1;
-  const changed = pageCount(call) === 1 && place.change === "told" && answersIn(questionnaire);
+  const changed = pageCount(call) === 1 && place.change === "told" && answersIn(questionnaire, presenter);
   const urgent = [
     noticeOf(questionnaire, false).notice ?? unsent,
     changed,
@@ -99,7 +109,15 @@ export function heading(
     submits && imagesSent(questionnaire),
   ];
   const [callTitle, description] = isOpening ? [call.title, call.description] : [];
-  const body = paragraphs(...urgent, callTitle, description, line !== text && text, ...more, outcome, lastTime);
+  const body = paragraphs(
+    ...urgent,
+    callTitle,
+    description,
+    line !== text && text,
+    ...more.filter((part) => part !== changed),
+    outcome,
+    lastTime,
+  );
   const kept = [...urgent, outcome, ...brief, callTitle].flatMap((part) => (part ? cleanText(part) : []));
   return {
     title: title.filter(Boolean).join(" "),

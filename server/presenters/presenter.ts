@@ -6,6 +6,7 @@ import type { Connection } from "../../protocol/wire/connection.ts";
 import type { Event } from "../questionnaire/reduce.ts";
 import type { Questionnaire } from "../questionnaire/state.ts";
 import type { AskStatus } from "../questionnaire/view.ts";
+import type { DialogPosition } from "./dialogs/prompt.ts";
 
 /** What becomes of an ask that a screen could not show, once no other screen is left. */
 export interface PresenterFault {
@@ -17,9 +18,15 @@ export interface PresenterFault {
   deliversInput?: boolean;
 }
 
+/** Which dialog a screen was at. It lasts from one opening to the next, and is not saved. */
+export interface Bookmark {
+  position?: DialogPosition;
+}
+
 /** An open ask, as one screen has it. */
 export interface ShownAsk {
   readonly id: string;
+  readonly bookmark: Bookmark;
   readonly questionnaire: Questionnaire;
   /** The questionnaire as it was when this screen began to show it, without the changes of other screens. */
   readonly opening: Sheet;

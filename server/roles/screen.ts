@@ -5,8 +5,10 @@ import type { Params, Result } from "../../protocol/schemas/methods.ts";
 import { loadSharedSettings } from "../../protocol/settings/shared.ts";
 import type { AskService } from "../asks/ask-service.ts";
 import { attachedTooLate, nowhereToAttach } from "../asks/attachments.ts";
+import type { Entry } from "../journal/format.ts";
 import { missedCause } from "../journal/missed.ts";
 import { searchJournal } from "../journal/search.ts";
+import { whyWithheld } from "../notifications/withheld.ts";
 import { changeOn, HOST } from "../questionnaire/places.ts";
 import { keepLateDraft } from "../questionnaire/reduce.ts";
 import type { Questionnaire } from "../questionnaire/state.ts";
@@ -22,14 +24,28 @@ export const screenMethods = (service: AskService, screen: () => Screen): Method
   },
   "image/attach": (params) => attachImage(service, screen(), params),
   "view/sync": ({ id }) => screen().sync(id),
-  "waiting/list": () => ({ items: screen().waiting }),
-  "waiting/open": (params) => screen().open(params),
+  "waiting/list": () => ({ items: withSettingsRead(service, screen()).waiting }),
+  "waiting/open": (params) => withSettingsRead(service, screen()).open(params),
   "waiting/dismiss": ({ id }) => dismissRow(service, screen(), id),
   "waiting/touch": (params) => screen().touch(params),
-  "journal/search": (params) => searchJournal(params, !screen().isHost && !loadSharedSettings().settings.share),
+  "journal/search": (params) => searchJournal(params, entriesFor(screen())),
   "journal/dismiss": ({ ids }) => screen() && dismiss(service, ids),
   ping: () => null,
 });
+
+/** What a relayed screen is given leaves the machine, so it goes by the settings as they are now. */
+function withSettingsRead(service: AskService, screen: Screen): Screen {
+  if (screen.presenter.relayed) service.followSettings();
+  return screen;
+}
+
+/** With sharing off, another screen finds nothing that a host showed on its own screen. */
+function entriesFor({ isHost, presenter: { relayed } }: Screen): (entry: Entry) => boolean {
+  if (isHost) return () => true;
+  const { share, notify } = loadSharedSettings().settings;
+  if (relayed) return ({ call }) => share && !whyWithheld(call, relayed, notify);
+  return ({ inShared }) => share || inShared === true;
+}
 
 async function dismiss(service: AskService, ids: string[]): Promise<void> {
   for (const id of ids) await service.changeClosed(id, (entry) => missedCause(entry) && { ...entry, dismissed: true });
@@ -49,7 +65,8 @@ function attachImage({ queue }: AskService, screen: Screen, params: Params<"imag
   if (!open) throw attachedTooLate();
   // An upload may finish after the person has left the questionnaire. It still counts, since it names its page.
   const hasLeft = params.page !== undefined && open.entry.places[screen.place] !== undefined;
-  if ((open !== screen.shownAsk && !hasLeft) || screen.presenter.presents !== "view") throw nowhereToAttach();
+  const { presents, confirmsSubmit } = screen.presenter;
+  if ((open !== screen.shownAsk && !hasLeft) || !(presents === "view" || confirmsSubmit)) throw nowhereToAttach();
   return open.attach(screen, params);
 }
 

@@ -4,10 +4,10 @@ import { inTurn } from "../../protocol/result/waiting-words.ts";
 import type { Params, Result } from "../../protocol/schemas/methods.ts";
 import type { Presenter } from "../../protocol/schemas/screen.ts";
 import type { Closing, Waiting } from "../../protocol/schemas/waiting.ts";
+import type { NotifySettings } from "../../protocol/settings/shared-schema.ts";
 import { WaitingFeed } from "../../protocol/waiting-changes.ts";
 import type { Connection } from "../../protocol/wire/connection.ts";
 import { failure } from "../../protocol/wire/errors.ts";
-import type { Entry } from "../journal/format.ts";
 import { presentDialogs } from "../presenters/dialogs/index.ts";
 import { presentForm } from "../presenters/form.ts";
 import type { Presentation, PresenterFault, PresenterInput, ShownAsk } from "../presenters/presenter.ts";
@@ -17,6 +17,7 @@ import { HOST } from "../questionnaire/places.ts";
 import { callLabel } from "../questionnaire/wording.ts";
 import type { Countdown, ScreenUse } from "./countdown.ts";
 import type { Queue } from "./queue.ts";
+import { type ListedAsk, ScreenRows } from "./screen-rows.ts";
 
 const PRESENTERS: Record<Presenter["presents"], ((input: PresenterInput) => Presentation) | undefined> = {
   view: presentView,
@@ -26,12 +27,9 @@ const PRESENTERS: Record<Presenter["presents"], ((input: PresenterInput) => Pres
 };
 
 /** An open ask, as screens use it. */
-export interface QueuedAsk {
+export interface QueuedAsk extends ListedAsk {
   readonly id: string;
-  readonly entry: Entry;
   readonly isPending: boolean;
-  readonly waiting: Waiting;
-  readonly locatedRow: Waiting;
   readonly countdown: Countdown;
   readonly deadline: number | undefined;
   enter(screen: Screen, listener: { acted(): void; failed(fault: PresenterFault): void }): ShownAsk;
@@ -42,6 +40,8 @@ export interface QueuedAsk {
 /** What one screen needs of them all. */
 export interface AllScreens {
   readonly queue: Pick<Queue<QueuedAsk>, "asks" | "find">;
+  /** None while sharing is off. */
+  readonly notifySettings: NotifySettings | undefined;
   update(used?: Screen): void;
   followCountdowns(): void;
   failWhatHasNoScreen(): void;
@@ -78,6 +78,7 @@ export class Screen {
   presenter: Presenter = { presents: "nothing" };
   protected readonly screens: AllScreens;
   readonly #link: ScreenLink;
+  readonly #rows = new ScreenRows();
   #faults = new WeakMap<QueuedAsk, PresenterFault>();
   #showing: Showing | undefined;
   #feed: WaitingFeed | undefined;
@@ -115,12 +116,17 @@ export class Screen {
     return PRESENTERS[this.presenter.presents] !== undefined;
   }
 
+  /** Whether the person may be at it. A chat is attached all day, which says nothing of them. */
+  get isWatched(): boolean {
+    return this.canPresent && !this.presenter.relayed;
+  }
+
   get shownAsk(): QueuedAsk | undefined {
     return this.#showing?.ask;
   }
 
   get waiting(): Waiting[] {
-    return this.screens.queue.asks.map((ask) => (this.isHost ? ask.waiting : ask.locatedRow)).sort(inTurn);
+    return this.screens.queue.asks.flatMap((ask) => this.#rowOf(ask) ?? []).sort(inTurn);
   }
 
   /**
@@ -132,7 +138,7 @@ export class Screen {
   }
 
   get use(): ScreenUse {
-    const listsWaiting = this.canPresent && this.presenter.listsWaiting === true;
+    const listsWaiting = this.isWatched && this.presenter.listsWaiting === true;
     return { showing: this.shownAsk?.id, listsWaiting, holds: this.#holds || this.#holdsWhatItShows };
   }
 
@@ -177,8 +183,9 @@ export class Screen {
   open({ id }: Params<"waiting/open">): void {
     if (!this.canPresent) throw failure("invalidRequest", "This screen presents nothing. Declare a presenter first.");
     const ask = this.screens.queue.find(id);
-    if (id !== undefined && !ask)
-      throw failure("refused", "No questionnaire with this id waits. It may have just ended.");
+    const row = ask && this.#rowOf(ask);
+    if (id !== undefined && (!row || row.withheld))
+      throw failure("refused", row?.withheld ?? "No questionnaire with this id waits. It may have just ended.");
     this.release();
     if (ask) this.begin(ask, true);
     this.screens.update();
@@ -190,6 +197,7 @@ export class Screen {
 
   /** Sends all that has changed, unless the screen is not reading. */
   catchUp(): void {
+    if (this.presenter.relayed) this.#takeBackWithheld();
     if (this.#link.isBehind?.()) return;
     if (!this.isHost) this.refresh();
     this.#feed?.send(this.waiting);
@@ -238,6 +246,19 @@ export class Screen {
     // For any other screen, a questionnaire is visible from the start, and again with each intent.
     const isHidden = presenter.reportsVisibility ? visibility === "hidden" : questionnaire.place.collapsed;
     return isHidden || ((this.isHost || isUsed) && isBeingTypedIn(questionnaire));
+  }
+
+  #rowOf(ask: QueuedAsk): Waiting | undefined {
+    return this.isHost ? ask.waiting : this.#rows.of(ask, this.presenter, this.screens.notifySettings);
+  }
+
+  /** The settings may have changed since this screen was told of a questionnaire. */
+  #takeBackWithheld(): void {
+    for (const ask of this.screens.queue.asks) {
+      const row = this.#rowOf(ask);
+      if (!row) this.remove(ask.id, {});
+      else if (row.withheld) this.release(ask.id);
+    }
   }
 
   protected begin(ask: QueuedAsk, byRequest?: true): void {

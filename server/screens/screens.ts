@@ -21,11 +21,11 @@ export class Screens implements AllScreens {
   hostPid: number | undefined;
   /** Called after a question or a screen may have come or gone. */
   onChange: (() => void) | undefined;
-  readonly #pushes: Pick<Pushes, "follow">;
+  readonly #pushes: Pick<Pushes, "follow" | "settings">;
   #others: readonly Screen[] = [];
   #catchingUp: NodeJS.Timeout | undefined;
 
-  constructor(host: ScreenLink, queue: AllScreens["queue"], pushes: Pick<Pushes, "follow">) {
+  constructor(host: ScreenLink, queue: AllScreens["queue"], pushes: Pick<Pushes, "follow" | "settings">) {
     this.#pushes = pushes;
     this.queue = queue;
     this.host = new HostScreen(host, this);
@@ -45,7 +45,24 @@ export class Screens implements AllScreens {
 
   /** For the screens that list what was missed. Call it once the disk has the change. */
   tellOfJournal(change: Params<"journal/changed">): void {
-    for (const { connection, use } of this.#others) if (use.listsWaiting) connection.notify("journal/changed", change);
+    for (const { connection, canPresent, presenter } of this.#others)
+      if (canPresent && presenter.listsWaiting) connection.notify("journal/changed", change);
+  }
+
+  get notifySettings(): AllScreens["notifySettings"] {
+    return this.#pushes.settings;
+  }
+
+  get takePushes(): boolean {
+    return this.#others.some(({ presenter }) => presenter.takesPushes);
+  }
+
+  /** A screen gets its rows first, so that it knows each questionnaire that the push names. */
+  push(push: Params<"waiting/push">): void {
+    for (const screen of this.#others.filter(({ presenter }) => presenter.takesPushes)) {
+      screen.catchUp();
+      screen.connection.notify("waiting/push", push);
+    }
   }
 
   showing(ask: QueuedAsk): Screen[] {
@@ -93,7 +110,7 @@ export class Screens implements AllScreens {
     for (const ask of this.queue.asks) {
       // A pending ask blocks nobody and can be opened again from a list, so a fault in showing it does not fail it.
       const mayShow = (screen: Screen): boolean => !screen.faultWith(ask) || (ask.isPending && screen.listsPending);
-      const hasScreen = this.all.some((screen) => screen.canPresent && mayShow(screen));
+      const hasScreen = this.all.some((screen) => screen.isWatched && mayShow(screen));
       if (!hasScreen) ask.fail(this.host.faultWith(ask) ?? { error: nobodyAnswered() });
     }
   }

@@ -20,6 +20,7 @@ const RECORDED = [
   "ask/ended",
   "ask/pending",
   "waiting/changed",
+  "waiting/push",
   "journal/changed",
   "warning",
 ];

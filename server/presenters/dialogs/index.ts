@@ -1,9 +1,10 @@
 import type { Connection } from "../../../protocol/wire/connection.ts";
 import { presentByRequests } from "../by-requests.ts";
 import { plainSource } from "../plain-call.ts";
-import type { Presentation, PresenterInput } from "../presenter.ts";
+import type { Bookmark, Presentation, PresenterInput } from "../presenter.ts";
+import { forChat, withoutEarlyEnding } from "./chat.ts";
 import { promptAt } from "./next-prompt.ts";
-import { type DialogPosition, eventsOf, type Prompt, type PromptOutcome } from "./prompt.ts";
+import { eventsOf, type Prompt, type PromptOutcome } from "./prompt.ts";
 
 async function showPrompt(connection: Connection, prompt: Prompt, signal: AbortSignal): Promise<PromptOutcome> {
   if (prompt.kind === "input") {
@@ -20,17 +21,22 @@ async function showPrompt(connection: Connection, prompt: Prompt, signal: AbortS
 
 /** Walks the questionnaire through the screen's `select` and `input`. */
 export function presentDialogs(input: PresenterInput): Presentation {
-  const { ask, connection } = input;
+  const { ask, connection, presenter } = input;
+  const isChat = presenter.confirmsSubmit;
+  // A chat opens the questionnaire anew for each tap. Any other screen starts at the page's first dialog.
+  const bookmark: Bookmark = isChat ? ask.bookmark : {};
   return presentByRequests(ask, async (signal) => {
     const source = plainSource(input);
-    let position: DialogPosition = { kind: "page" };
     while (!signal.aborted) {
       const shown = source();
-      const outcome: PromptOutcome = await showPrompt(connection, promptAt(shown, position), signal);
+      const position = bookmark.position ?? { kind: "page" };
+      const prompt = promptAt(shown, position);
+      const outcome = await showPrompt(connection, isChat ? forChat(shown, position, prompt) : prompt, signal);
       if (signal.aborted) return;
-      const { events, next } = eventsOf(outcome, position, shown.questionnaire, ask.questionnaire);
+      const move = eventsOf(outcome, position, shown.questionnaire, ask.questionnaire);
+      const { events, next } = isChat ? withoutEarlyEnding(move, position, ask.questionnaire) : move;
+      bookmark.position = next;
       ask.act([{ kind: "touch" }, ...events]);
-      position = next;
     }
   });
 }

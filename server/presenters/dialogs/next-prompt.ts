@@ -4,21 +4,26 @@ import { isTextQuestion, offersCustom } from "../../../protocol/answers/sheet.ts
 import { slotLabel } from "../../../protocol/answers/words.ts";
 import { openPage } from "../../questionnaire/state.ts";
 import { heading, type PromptSource } from "../dialog-text.ts";
-import { type DialogPosition, type Prompt, take, textBox } from "./prompt.ts";
-import { afterDismissedNote, customBox, multiPick, noteBox, questionList, typedPick } from "./question.ts";
-import { noteList, review } from "./review.ts";
+import { type DialogPosition, type Prompt, textBox } from "./prompt.ts";
+import { afterDismissedNote, customBox, multiPick, noteBox, onlyToRead, questionList, typedPick } from "./question.ts";
+import { noteList, otherEnding, review, toReview } from "./review.ts";
 
 export function promptAt(source: PromptSource, position: DialogPosition): Prompt {
   const { questionnaire, presenter } = source;
   if (position.kind === "text") {
     const top = heading(source, slotLabel(questionnaire.call, position.slot));
-    return textBox(source, position.slot, top, (_, steps) => take(...steps));
+    return textBox(source, position.slot, top, (_, steps) => toReview(source, ...steps));
   }
   if (position.kind === "noteList") return noteList(source);
+  if (position.kind === "confirm")
+    return position.ending === "submitted" ? review(source) : otherEnding(source, position.ending);
   const page = openPage(questionnaire);
   if (!page) return review(source);
   const { place } = questionnaire;
-  const isOpening = position.kind === "page" && place.page === 0 && !place.revising;
+  const isOpening =
+    (position.kind === "page" || (position.kind === "list" && presenter.confirmsSubmit)) &&
+    place.page === 0 &&
+    !place.revising;
   const at = { ...source, ...page, page: place.page, isOpening };
   switch (position.kind) {
     case "list":
@@ -30,6 +35,8 @@ export function promptAt(source: PromptSource, position: DialogPosition): Prompt
     case "noteDismissed":
       return afterDismissedNote(at, position.row);
     case "page":
+      // Only a list has room for the buttons that a chat needs.
+      if (presenter.confirmsSubmit) return page.question.readOnly ? onlyToRead(at) : questionList(at);
       if (isTextQuestion(page.question)) return customBox(at, "list");
       if (page.question.multiSelect && presenter.multiPick) return multiPick(at);
       // A box that takes numbers too would show a secret, and would take text that the asker can't use.

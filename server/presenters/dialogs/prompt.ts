@@ -3,10 +3,12 @@
 import { overtakenAmong } from "../../../protocol/answers/edit.ts";
 import { editsOf, type Gesture } from "../../../protocol/answers/gestures.ts";
 import { sendsTheSame } from "../../../protocol/answers/sending.ts";
-import { isSecretSlot, joined, rivalsIn, slotKey, textsIn } from "../../../protocol/answers/sheet.ts";
+import { imagesOn, isSecretSlot, joined, rivalsIn, slotKey, textsIn } from "../../../protocol/answers/sheet.ts";
 import type { Slot } from "../../../protocol/schemas/answers.ts";
 import type { Option } from "../../../protocol/schemas/call.ts";
+import type { Ending } from "../../../protocol/schemas/details.ts";
 import type { InputDialog, SelectDialog } from "../../../protocol/schemas/dialog.ts";
+import type { Intent } from "../../../protocol/schemas/intent.ts";
 import type { Event, Step } from "../../questionnaire/reduce.ts";
 import { openPage, type Questionnaire } from "../../questionnaire/state.ts";
 import { cleanOptional, shownLabel } from "../../questionnaire/wording.ts";
@@ -22,13 +24,15 @@ export type DialogPosition =
   | { kind: "notes"; rows: number[] }
   /** The note on this row was dismissed, where going on would send the questionnaire. */
   | { kind: "noteDismissed"; row: number }
+  /** The last dialog of a `confirmsSubmit` screen, where the questionnaire has no Review or ends in another way. */
+  | { kind: "confirm"; ending: Ending }
   /** From Review: the list of the notes that can be written. */
   | { kind: "noteList" }
   /** One text box from Review. */
   | { kind: "text"; slot: Slot };
 
 /** The gestures in a list of steps are applied before its other steps. */
-export type DialogStep = Gesture | Step;
+export type DialogStep = Gesture | Step | Extract<Intent, { kind: "detach" }>;
 
 const isGesture = (step: DialogStep): step is Gesture =>
   ["choose", "checkNone", "write", "pickText"].includes(step.kind);
@@ -60,6 +64,20 @@ export function laterChoices({ offersLater }: PromptSource, options: Option[] = 
   const description = options.some((option) => shownLabel(option) === label) ? "Nothing is sent yet" : undefined;
   return offersLater ? [{ label, description, outcome: take({ kind: "later", confirmed: true }) }] : [];
 }
+
+/** Only a screen that can attach an image can remove one. */
+export const imageChoices = (
+  { questionnaire, presenter }: PromptSource,
+  page: number,
+  next: DialogPosition,
+): Choice[] =>
+  imagesOn(questionnaire.answers, page).flatMap(({ id, name }) =>
+    presenter.confirmsSubmit ? { label: `Remove ${name}`, outcome: go(next, { kind: "detach", image: id, page }) } : [],
+  );
+
+/** Whether the dialog at this position shows all that would be sent. */
+export const isLastDialog = (position: DialogPosition, questionnaire: Questionnaire): boolean =>
+  position.kind === "confirm" || (position.kind === "page" && !openPage(questionnaire));
 
 export function menu(top: Heading, choices: Choice[], active: number): ListPrompt {
   const items = withDistinctLabels(choices.map(({ outcome: _, ...item }) => item));
@@ -93,15 +111,21 @@ export function textBox(
   };
 }
 
+export interface Move {
+  events: Event[];
+  next: DialogPosition;
+}
+
 /** A dialog can't change while it is open, so its reply is read against what it showed. */
 export function eventsOf(
   { steps, next }: PromptOutcome,
   position: DialogPosition,
   shown: Questionnaire,
   now: Questionnaire,
-): { events: Event[]; next: DialogPosition } {
+): Move {
   const edits = editsOf(shown, ...steps.filter(isGesture));
-  if (overtakenAmong(now.answers, edits).length > 0) {
+  const isOutdated = position.kind === "confirm" && !sendsTheSame(shown, now) && edits.length === 0;
+  if (isOutdated || overtakenAmong(now.answers, edits).length > 0) {
     const texts = edits.filter(({ kind }) => kind === "text");
     return {
       events: [
@@ -111,8 +135,8 @@ export function eventsOf(
       next: position,
     };
   }
-  const isReviewed = position.kind === "page" && !openPage(shown) && sendsTheSame(shown, now);
+  const isReviewed = isLastDialog(position, shown) && sendsTheSame(shown, now);
   const sight: Event[] = isReviewed ? [{ kind: "sight", change: undefined }] : [];
-  const others = steps.filter((step): step is Step => !isGesture(step));
+  const others = steps.filter((step): step is Exclude<DialogStep, Gesture> => !isGesture(step));
   return { events: [...sight, { kind: "edits", edits }, ...others], next };
 }

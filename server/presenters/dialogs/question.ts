@@ -6,6 +6,7 @@ import {
   customLabelOf,
   customRow,
   customSlot,
+  isAnswered,
   isTextQuestion,
   offersCustom,
   offersNotes,
@@ -39,6 +40,7 @@ import {
   DECLINE,
   type DialogStep,
   go,
+  imageChoices,
   LIST,
   type ListPrompt,
   laterChoices,
@@ -56,9 +58,9 @@ function finish({ question, presenter }: AtQuestion, rows: number[], ...steps: D
   return noted.length > 0 ? go({ kind: "notes", rows: noted }, ...steps) : take(...steps, { kind: "advance" });
 }
 
-const customItem = ({ question, reply }: AtQuestion): DialogItem => ({
+const customItem = ({ question, reply, presenter }: AtQuestion): DialogItem => ({
   label: customLabelOf(question),
-  description: cleanOptional(clip(reply.custom, 200)),
+  description: cleanOptional(clip(reply.custom, 200) || (presenter.confirmsSubmit ? question.placeholder : undefined)),
   selected: reply.selected.includes(customRow(question)) || undefined,
 });
 
@@ -88,17 +90,30 @@ function done(at: AtQuestion): Choice {
   return { label: "Done", description: "Check at least one first", outcome: go(LIST, ...steps) };
 }
 
+/** Its one option can't be chosen, and only says where to answer. */
+export function onlyToRead(at: AtQuestion): Prompt {
+  const { question, context, options } = at.question;
+  const where = options.map(({ label, description = "" }) => `${label}. ${description}`);
+  return menu(heading(at, question, { more: [context, ...where] }), [{ label: "Dismiss", outcome: DECLINE }], 0);
+}
+
 export function questionList(at: AtQuestion, active = at.reply.selected[0] ?? cursorOf(at.questionnaire)): Prompt {
   const { page, question, questionnaire } = at;
+  const isChat = at.presenter.confirmsSubmit === true;
   const back = questionnaire.place.revising ? reviewPage(questionnaire.call) : page - 1;
   const choices: (Choice | false)[] = [
     ...optionChoices(at),
     offersCustom(question) && { ...customItem(at), outcome: go({ kind: "custom", from: "list" }) },
     question.multiSelect && done(at),
+    // An image answers a question too, and nothing else would lead on from it.
+    isChat && !question.multiSelect && isAnswered(at.reply) && { label: "Done", outcome: take({ kind: "advance" }) },
+    ...imageChoices(at, page, LIST),
     offers(question, "chat") && { label: CHAT_LABEL, outcome: take({ kind: "chat" }) },
     back >= 0 && { label: "Back", outcome: take({ kind: "visit", page: back }) },
     question.allowSkip && { label: "Skip", outcome: take({ kind: "choose", page, rows: [] }, { kind: "advance" }) },
     ...laterChoices(at, question.options),
+    // Other screens decline by dismissing the dialog.
+    isChat && { label: question.waitKind ? "Dismiss" : "Decline", outcome: DECLINE },
   ];
   const offered = choices.filter((choice) => choice !== false);
   const list = menu(listHeading(at), offered, Math.min(active, customRow(question)));
