@@ -79,7 +79,7 @@ export class FileWatch {
     }, this.#options.settleMs ?? SETTLE_MS);
   }
 
-  /** It keeps the watches open, since opening them again would lose more reports. */
+  /** The watches stay open meanwhile, since opening them again would lose more reports. */
   #lookAgainIn(pause: number): void {
     this.#nextLook = setTimeout(() => {
       this.#lookAgainIn(Math.min(2 * pause, LOOK_AGAIN_MS.longest));

@@ -67,7 +67,7 @@ export function patched(view: View, patch: Patch): View {
 /** The revisions that one screen has been sent, from a `view/open` on. */
 export class Revisions {
   latest = 0;
-  /** Those that came too lately to have been read, after the newest that has. */
+  /** The newest revision that the person has had time to read, followed by the revisions that came after it. */
   #arrivals: { revision: number; at: number }[] = [];
 
   constructor(opened: number) {

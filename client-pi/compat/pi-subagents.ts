@@ -1,5 +1,5 @@
 // The pi-subagents package loads no installed extension into a foreground child, only those in a registry of its own.
-// Its copies share that registry, and the one of limits on children, under these versioned symbols.
+// The package's copies share that registry, and a registry of limits on children, under these versioned symbols.
 import { realpathSync } from "node:fs";
 import { patchMethod } from "./patch-method.ts";
 

@@ -12,7 +12,7 @@ import type { SessionContext } from "../session-context.ts";
 
 interface Followed {
   stop: AbortController;
-  /** Its result has come, though the session may not have it yet. */
+  /** The question's result has come, though the session may not have it yet. */
   hasEnded: boolean;
 }
 

@@ -46,7 +46,7 @@ function isStillOurs(ctx: ExtensionContext, entry: SessionEntry, key: string | u
   });
 }
 
-/** Those of this branch that were left for later, and that have no result on any branch. */
+/** The calls of this branch that were left for later, and that have no result on any branch. */
 export function stillPending(ctx: ExtensionContext): Details[] {
   const pending = storedResults(ctx).filter(({ details }) => details.ending === "pending" && details.key !== undefined);
   const latest = new Map(pending.map((stored) => [stored.details.key, stored]));

@@ -75,7 +75,7 @@ export class PiQueue {
     this.#showSigns();
   }
 
-  /** Rejects for one that no longer waits. With no id, puts the open one away. */
+  /** Rejects if that questionnaire no longer waits. With no id, puts the open questionnaire away. */
   open(id?: string): Promise<void> {
     const { sidecar, keyboard } = this.#terminal();
     const opened = sidecar.openWaiting(id);

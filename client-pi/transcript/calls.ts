@@ -68,7 +68,7 @@ function outcomeOf({ call, key, origin, result }: Asked): Details[] {
   return [{ ...interruptedResult(call, key).details, title, description, origin }];
 }
 
-/** Oldest first: every result but a pending one that another followed, and each call that a crash or a fault left without one. */
+/** Oldest first: each result, and each call that a crash or fault left open. A later result replaces a pending one. */
 export function pastCalls(session: SessionContext): { timestamp: string; details: Details }[] {
   const branch = readBranch(session);
   // A call that joined another questionnaire is listed only as that questionnaire.

@@ -14,7 +14,7 @@ export interface HostTools {
   lendTerminal<Value>(work: (stdio: StdioOptions) => Promise<Value>): Promise<Value>;
 }
 
-/** Undefined where the asker gave none, or one that is not on this machine. */
+/** Undefined if the asker named no folder, or its folder is not on this machine. */
 export function askersFolder({ folder }: View, { cwd }: HostTools): string | undefined {
   try {
     return folder !== undefined && statSync(resolve(cwd, folder)).isDirectory() ? resolve(cwd, folder) : undefined;

@@ -141,7 +141,7 @@ export class Panel implements Component, Focusable, KeyTarget {
     return this.#options.shown.view.editor !== undefined || isListCut || showsHelp || waitingList !== undefined;
   }
 
-  /** In place of the questionnaire, until this is called with none. */
+  /** Shows the list in place of the questionnaire. `undefined` brings the questionnaire back. */
   showList(list: WaitingList | undefined): void {
     this.#drawing.waitingList = list;
     this.#drawn = undefined;

@@ -19,7 +19,7 @@ export type OnPending = (result: AskResult) => void;
 
 /** The asking half of the protocol, on a host's own sidecar or on another's socket. */
 export interface Asker {
-  /** Aborting resolves it as interrupted. One that takes no late answer never calls `onPending`. */
+  /** An abort resolves the ask as interrupted. `onPending` is called only if the ask takes a late answer. */
   ask(params: Params<"ask">, signal?: AbortSignal, onPending?: OnPending): Promise<AskResult>;
   /** Never rejects: an unacknowledged result is only kept for longer. */
   acknowledge(params: Params<"ask/ack">): Promise<void>;

@@ -17,7 +17,7 @@ const RESTART = "Restart the program that listens there.";
 export type Presence =
   | ({ kind: "listening" } & Result<"initialize">)
   | { kind: "absent" }
-  /** `fault` gives the cause and the fix. A sidecar that is being replaced has one that `mayPass`. */
+  /** `fault` gives the cause and the fix. `mayPass` is set while the sidecar is being replaced. */
   | { kind: "faulty"; fault: string; mayPass?: boolean; isSilent?: boolean; server?: Result<"initialize">["server"] };
 
 export type Greeted =

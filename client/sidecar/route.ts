@@ -8,7 +8,7 @@ interface SocketRoute {
   kind: "parent" | "inbox" | "service";
   asker: SocketAsker;
   auto: boolean;
-  /** It can't be asked, and nobody else is there. Asking fails with this cause. */
+  /** Set if this sidecar can't be asked and nobody else is there. Asking then fails with this cause. */
   fault?: string;
 }
 

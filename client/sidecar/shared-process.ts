@@ -29,7 +29,7 @@ export async function sharedAnnouncement(): Promise<(Announcement & { name: stri
   return undefined;
 }
 
-/** It is frozen, or of an earlier release. Two releases may share a state folder, so a later one is left alone. */
+/** Whether the sidecar is frozen or of an earlier release. A later release may share the folder, and is left alone. */
 function isUnfit(presence: Presence): boolean {
   if (presence.kind === "absent") return false;
   return presence.server

@@ -141,7 +141,7 @@ export class Sidecar implements Asker {
     await this.#retrying((connection) => connection.request("waiting/open", { id }));
   }
 
-  /** Holds for later sidecars too, and starts none. */
+  /** Later sidecars get this configuration too. Calling this starts no sidecar. */
   configure(params: Params<"configure">): void {
     this.#configuration = { ...this.#configuration, ...params };
     this.#running?.connection.request("configure", params).catch(() => {});

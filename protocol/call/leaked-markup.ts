@@ -82,7 +82,7 @@ export const withoutLeak = (text: string): string => leakIn(text)?.meant ?? text
 
 const holdsNothing = (value: unknown): boolean => isAbsent(value) || (Array.isArray(value) && value.length === 0);
 
-/** The members of a call or a question, with leaked ones taken out of the strings. One that was sent properly wins. */
+/** The fields of a call or question, with leaked fields taken out of the strings. A properly sent field wins. */
 export function withLeakedMembers(members: Members): Members {
   const mended = new Map(members);
   const leaked: [string, string][][] = [];

@@ -2,7 +2,7 @@ import { appearance } from "./labels.ts";
 
 type Tabbed<Question> = Omit<Question, "question" | "tab"> & { question: string; tab: string };
 
-/** Gives each question a tab of its own. A name that the model chose is never taken by one that is made up. */
+/** Gives each question a tab of its own. A made-up tab never takes a name that the model chose. */
 export function withUniqueTabs<Question extends { question: string; tab?: string }>(
   questions: Question[],
 ): Tabbed<Question>[] {

@@ -18,7 +18,7 @@ export interface Installed {
 export const cliIn = (copy: string): string => join(copy, "dist", "cli.js");
 export const spareIn = (launcherFolder: string): string => join(launcherFolder, "spare");
 
-/** Installers make the folder anew. Versions would not do, since two installs from git can have the same. */
+/** Each install makes the folder anew, so its time tells. Two installs from git can have the same version. */
 export const installedAt = (copy: string): number => statSync(copy).mtimeMs;
 
 /** The copy that was installed last. Undefined if the package was uninstalled. */

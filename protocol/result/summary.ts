@@ -55,7 +55,7 @@ export const butNoSecret = ({ questions = [] }: { questions?: { secret?: boolean
 
 const BY_THE_PERSON: (Ending | undefined)[] = ["submitted", "declined", "redirected"];
 
-/** It closed by itself or on another screen, perhaps under someone who was answering it here. */
+/** The question closed by itself or on another screen, perhaps under someone who was answering it here. */
 export const isWithdrawal = ({ ending, answeredOn, pending, byItself }: Closing): boolean =>
   answeredOn !== undefined || byItself === true || !(pending || BY_THE_PERSON.includes(ending));
 

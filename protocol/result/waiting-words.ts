@@ -91,7 +91,7 @@ type Run = Pick<Waiting, "asker" | "folder" | "terminal" | "pid" | "run">;
 /** A list may cut a name this short. */
 const TELLING_CHARACTERS = 12;
 
-/** From the word that means most to a person, to the one that always differs. */
+/** Ways to label a run. The first means most to a person, and the last always differs between runs. */
 const RUN_WORDS: ((row: Run) => string | undefined)[] = [
   ({ terminal }) => terminal?.replace("/dev/", ""),
   ({ pid }) => (pid ? `pid ${pid}` : undefined),

@@ -50,7 +50,7 @@ export function plainLine(text: string, maxCharacters = Number.POSITIVE_INFINITY
   return clip(joined(runs).trimEnd() + (isAll ? "" : "…"), maxCharacters);
 }
 
-/** A label on one line. One that is all code needs no backticks, and a script's label may be code only to stay as written. */
+/** A label on one line. If it is all code it loses its backticks, which may only be there to keep it as written. */
 export function plainLabel(label: string): string {
   const [run, next] = isBareLine(label) ? [] : runsOnOneLine(blocksOf(label), Number.POSITIVE_INFINITY).runs;
   return run?.role === "code" && !next ? run.text : plainLine(label);

@@ -13,7 +13,7 @@ export interface Announcement {
   /** The process ids of the sidecar, and of its host. */
   pid: number;
   host: number;
-  /** It has no host, and takes the headless askers. */
+  /** The sidecar has no host, and takes the headless askers. */
   shared?: true;
 }
 

@@ -46,7 +46,7 @@ export async function claim(name: string, patienceMs: number): Promise<Release |
       if (isInLine) await writeFile(join(folder, own), "", PRIVATE_FILE);
       const rivals = await rivalsOf(folder, name, own);
       if (isInLine && rivals.length === 0) return release;
-      // Of those that come together, all but the first by name step back, so that one of them gets through.
+      // When several claims come together, only the first by name stays in line, so that one of them succeeds.
       isInLine = rivals.every((rival) => own < rival);
       // On a busy machine, the time may pass in a look or two.
       const givesUp = rivals.length > 0 && looks > FEWEST_LOOKS && performance.now() > deadline;

@@ -11,7 +11,7 @@ import { isMissing, readStored, savedAtOf } from "./stored-file.ts";
 const KEPT_FILES = 500;
 /** Past those bounds, so many stay whose answers a model still expects, or that are recent and hold unsent text. */
 const KEPT_PENDING = 500;
-/** So many images stay so long though no file names them: their ask may have no key, or be about to be saved. */
+/** The newest images stay for a day even if no file names them: their ask may have no key, or be about to be saved. */
 const NEW_IMAGES = 100;
 const NEW_IMAGE_MS = 24 * 60 * 60 * 1000;
 const FILE_NAME = /^[0-9a-f]{32}\.(?:(json|unreadable)|(png|jpeg|gif|webp)|printed|(\d+)(?:\.[a-z]+)?\.tmp)$/;
@@ -47,7 +47,7 @@ export async function journalFiles(): Promise<File[]> {
   return found.sort((a, b) => b.savedAt - a.savedAt);
 }
 
-/** Reads only three fields, so that a newer version's entry is kept too. One that can't be read just now may be open. */
+/** Reads only three fields, so that a newer version's entry is kept too. An unreadable entry may be open. */
 async function useOf({ path, savedAt }: File): Promise<"open" | "pending" | undefined> {
   if (!path.endsWith(".json")) return undefined;
   const reading = await readStored(path, isRecord);
@@ -62,7 +62,7 @@ async function remove({ path, savedAt }: File): Promise<void> {
   if ((await savedAtOf(path)) === savedAt) await rm(path, { force: true }).catch(() => {});
 }
 
-/** Goes by a file's text, so that one which is damaged or of a newer version keeps its images too. */
+/** Searches each file as text, so that a damaged file, or a file of a newer version, keeps its images too. */
 async function namedByNone(images: File[], questionnaires: File[]): Promise<File[]> {
   let unnamed = images;
   for (const { path } of questionnaires) {

@@ -19,7 +19,7 @@ export const spelledOut = (text: string): string => text.replace(new RegExp(INVI
 export const longestRunOfBackticks = (text: string): number =>
   (text.match(/`+/g) ?? []).reduce((longest, { length }) => Math.max(longest, length), 0);
 
-/** A name may come from a model, as a field of a tool's input does. Only a plain one is read as prose. */
+/** A name may come from a model, as a field of a tool's input does. Only a plain name is read as prose. */
 function labelLine(label: string): string {
   const name = spelledOut(label).replace(/[\n\t`]/g, nameOf);
   return /^[A-Za-z][\w ,'-]*$/.test(name) ? `${name}:` : `\`${name}\`:`;

@@ -47,7 +47,7 @@ export function bind(server: Server, path: string): Promise<string | undefined> 
   return bindOnce(server, path).catch(() => bindOnce(server, path));
 }
 
-/** Tells one file at this path from the next. Undefined when there is none. */
+/** Changes when another file takes this path. Undefined when no file is there. */
 export function identityOf(path: string): string | undefined {
   if (USES_PIPES) return undefined;
   try {

@@ -18,7 +18,7 @@ function* explanationLines({ status, request, text }: Explanation, width: number
 
 export function reasonLines(reason: string, width: number, themes: Themes): Iterable<string> {
   const style: Style = (text) => themes.theme.fg("warning", text);
-  // A fence or a table is one only at the start of a line.
+  // A fence or a table is recognised only at the start of a line.
   const startsBlock = /^\s*(?:```|~~~|\|)/.test(reason);
   return richText(`${REASON_LEAD}${startsBlock ? "\n" : " "}${reason}`, width, themes, style);
 }

@@ -49,7 +49,7 @@ function folderOf({ folder = "" }: ListedRow, width: number, { listed }: ListLay
   return shortened(needsProject ? project : clipStart(path, width), width);
 }
 
-/** The asker's name gives way to what tells its run from another. */
+/** The asker's name is shortened to make room for the label of its run. */
 function askerOf(row: ListedRow, width: number, { listed }: ListLayout): string {
   const run = runOf(row, listed);
   return run

@@ -112,7 +112,7 @@ export class KeyGuard<P extends Press> {
     this.expectedUntil = Math.max(this.expectedUntil, now + (isSecret ? MS.secret : MS.sentence));
   }
 
-  /** It closed by itself. `text` is that of its open editor. With `lacksSecret`, the person may be fetching one. */
+  /** The question closed by itself, with `text` in its editor. `lacksSecret`: the person may be fetching a secret. */
   withdraw(now: number, text: string | undefined, lacksSecret: boolean): void {
     const lastAt = this.#presses.last?.at ?? -Infinity;
     const wasInUse = this.#phase.kind === "shown" && lastAt >= this.#phase.paintedAt;

@@ -41,7 +41,7 @@ export interface Key {
   only?: "list" | "editor";
   /** Gives the key a hint, with the word of its action. The lowest ranks stay when the line is short. */
   rank?: number | ((view: View, keyConditions: KeyConditions) => number);
-  /** It gets a hint only where typing is text, and only if no earlier key of its action has one. */
+  /** The key gets a hint only where typing is text, and only if no earlier key of its action has a hint. */
   isSpare?: boolean;
   /** False where the terminal may send something else for this key. No hint and no list of keys names it there. */
   isReliable?(): boolean;

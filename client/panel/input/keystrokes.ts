@@ -27,7 +27,7 @@ const USUAL_SPELLINGS: Record<string, string> = {
   "15~": "\x1b[15~",
 };
 
-/** A press, spelled as every pi-tui reads it. A release or a report is none. */
+/** Respells a press so that every pi-tui reads it. A key's release or a terminal's report gives no press. */
 function pressesIn(data: string): Keystroke[] {
   const [, number = "1", event, ending] = KITTY_FUNCTION_KEY.exec(data) ?? [];
   if (event === "3" || isKeyRelease(data) || REPORT.test(data)) return [];

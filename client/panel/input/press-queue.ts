@@ -22,7 +22,7 @@ export interface Press {
 export interface TimedPress<P> {
   press: P;
   at: number;
-  /** It came while a questionnaire had the keys, so the host can no longer be given it. */
+  /** The press came while a questionnaire had the keys, so it can no longer go to the host. */
   isTaken: boolean;
   /** Only what follows can tell whether a `doubtful` press was the first repeat of a hold. */
   kind: "pressed" | "doubtful" | "held";

@@ -1,6 +1,6 @@
 // pi-tui's editor drops or rewrites tabs and control characters, and some must never reach a screen. So while text is
 // in the editor, each is a visible sign followed by a variation selector that says which character it stands for.
-// So is `[`, or the editor would take typed text for the marker of a paste, and expand it.
+// `[` is replaced in the same way, or the editor would take typed text for the marker of a paste, and expand it.
 import { cleanText } from "../../../protocol/clean-text.ts";
 
 const FIRST_SELECTOR = 0xe0100;

@@ -18,7 +18,7 @@ export class OpenField {
   readonly #options: OpenFieldOptions;
   #field: TextField | undefined;
   #draft = "";
-  /** By page. No view holds a secret, so one that was left unsaved can only come back from here. */
+  /** The unsaved secret of each page. No view holds a secret, so these drafts can only come back from here. */
   readonly #secrets = new Map<number, string>();
 
   constructor(options: OpenFieldOptions) {
