@@ -26,9 +26,11 @@ function readLines<Value>(prompt: string, isHidden: boolean, take: (line: string
   return new Promise<Value>((resolve, reject) => {
     const onLine = (line: string): void => {
       const value = take(line);
-      if (value === undefined) return lines.prompt();
-      resolve(value);
-      lines.off("line", onLine).close();
+      if (value === undefined) lines.prompt();
+      else {
+        resolve(value);
+        lines.off("line", onLine).close();
+      }
     };
     lines.on("line", onLine).on("close", () => reject(new Error("Nothing was changed.")));
     // In raw mode Ctrl+C is only a key.

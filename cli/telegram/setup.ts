@@ -1,4 +1,5 @@
 // Pairs a chat, and undoes that. Nothing is stored before the chat has sent its code.
+import type { Update } from "grammy/types";
 import { cleanLine } from "../../protocol/clean-text.ts";
 import { defined } from "../../protocol/plain-data.ts";
 import { messageOf } from "../../protocol/wire/errors.ts";
@@ -15,7 +16,7 @@ export { removePairedChat as removeTelegram } from "./stored-chat.ts";
 export interface TelegramOptions {
   tokenFile?: string;
   apiRoot?: string;
-  /** For a chat that is paired, and with no other option, only this choice changes. */
+  /** Without it, a person at a terminal is asked. */
   approvals?: boolean;
   /** Ends the wait for the chat. */
   signal?: AbortSignal;
@@ -45,10 +46,14 @@ function readApiRoot(given: string): string {
 /** A token starts with its bot's id, which stays when the token is revoked. */
 const isSameBot = (one: Bot, other: Bot): boolean => one.token.split(":")[0] === other.token.split(":")[0];
 
-async function store(work: () => Promise<void>): Promise<void> {
-  await work().catch((error) => {
+async function store(chat: PairedChat, isSameChat: boolean, updates: Update[]): Promise<void> {
+  try {
+    await writePairedChat(chat);
+    if (!isSameChat) await forgetConversation();
+    await (await HandledUpdates.read()).add(...updates);
+  } catch (error) {
     throw new Error(withFolderFix(error));
-  });
+  }
 }
 
 /** The chat is paired even if this fails. */
@@ -75,11 +80,6 @@ export async function setUpTelegram(options: TelegramOptions = {}): Promise<void
   const earlier = await readPairedChat().catch(() => undefined);
   outliveReaders();
   say(NOTICE);
-  if (earlier && options.approvals !== undefined && tokenFile === undefined && apiRoot === undefined) {
-    const { approvals } = options;
-    await store(() => writePairedChat({ ...earlier, approvals }));
-    return say(aboutApprovals(approvals));
-  }
 
   const token = await readToken(tokenFile, earlier);
   const sameBot = earlier && isSameBot(earlier, { token }) ? earlier : undefined;
@@ -93,11 +93,7 @@ export async function setUpTelegram(options: TelegramOptions = {}): Promise<void
 
   const personName = cleanLine([person.first_name, person.last_name].filter(Boolean).join(" "));
   const chat: PairedChat = { version: 1, ...bot, botName, chatId, userId: person.id, personName, approvals };
-  await store(async () => {
-    await writePairedChat(chat);
-    if (sameBot?.chatId !== chatId) await forgetConversation();
-    await (await HandledUpdates.read()).add(...updates);
-  });
+  await store(chat, sameBot?.chatId === chatId, updates);
   say(`Paired @${botName} with ${personName}${person.username ? ` (@${person.username})` : ""}.`);
   say(aboutApprovals(approvals));
   await greet(chat, Math.max(...updates.map(({ update_id }) => update_id)) + 1);
