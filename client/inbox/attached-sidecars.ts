@@ -42,6 +42,10 @@ export class AttachedSidecars {
     this.#listener = listener;
   }
 
+  get connections(): Connection[] {
+    return [...this.#connections.values()].flatMap((connection) => connection ?? []);
+  }
+
   /** Throws if the folder can't be used. Resolves once each sidecar that runs now has said what waits there. */
   async start(): Promise<void> {
     if (this.#isClosed) return;
@@ -81,7 +85,7 @@ export class AttachedSidecars {
   close(): void {
     this.#isClosed = true;
     this.#watch.isOn = false;
-    for (const connection of this.#connections.values()) connection?.close();
+    for (const connection of this.connections) connection.close();
   }
 
   async #scan(): Promise<void> {

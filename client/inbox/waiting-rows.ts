@@ -48,6 +48,8 @@ export interface RowsListener extends Pick<AttachmentListener, "warn" | "recover
   /** `rows` or `openKey` has changed. */
   changed(): void;
   arrived?(row: InboxRow): void;
+  /** What else this screen serves on each connection, such as dialogs. */
+  handlersFor?(sidecar: () => Connection): Handlers;
   /** What was missed may have changed, or an asker has taken its result or left it. */
   journalChanged?(change: Params<"journal/changed">): void;
   /** A sidecar has attached or detached. It may have changed the journal unheard. */
@@ -75,7 +77,8 @@ export interface OpenViewListener {
   closed(closing: Closing, row: InboxRow): void;
 }
 
-export type RowsHello = Omit<ScreenHello, "presents" | "listsWaiting">;
+/** A screen that presents dialogs opens them itself, on the connection that `sidecarOf` gives. */
+export type RowsHello = Omit<ScreenHello, "presents" | "listsWaiting"> & { presents?: "dialogs" };
 
 /** What waits in all of this user's sidecars, and which of it one screen has open. It keeps no view. */
 export class WaitingRows {
@@ -99,7 +102,7 @@ export class WaitingRows {
     this.#listener = listener;
     this.#view = view;
     this.sidecars = new AttachedSidecars(
-      { ...hello, presents: "view", listsWaiting: true },
+      { presents: "view", ...hello, listsWaiting: true },
       {
         handlersFor: (sidecar) => this.#handlersFor(sidecar),
         attached: () => listener.sidecarsChanged?.(),
@@ -187,6 +190,7 @@ export class WaitingRows {
     const openOne = (id: string): Opening | undefined =>
       this.#open?.tracked.sidecar === sidecar() && this.#open.tracked.row.id === id ? this.#open : undefined;
     return {
+      ...this.#listener.handlersFor?.(sidecar),
       "waiting/changed": (changes) => this.#follow(sidecar(), changes),
       "view/open": (opened) => {
         const open = openOne(opened.id);

@@ -1,0 +1,92 @@
+// One dialog as the messages that show it. Pure.
+import { clip } from "../../../protocol/clean-text.ts";
+import type { SelectDialog } from "../../../protocol/schemas/dialog.ts";
+import type { Waiting } from "../../../protocol/schemas/waiting.ts";
+import { hasDescriptionOnButton, isOption, isSubmit, PAGE_ITEMS } from "./buttons.ts";
+import type { Dialog } from "./dialog-link.ts";
+import { type Block, fileOf, messagesOf, type StyledText, styled } from "./styled-text.ts";
+import { HINTS } from "./words.ts";
+
+/** More messages than this would bury the other questions, so the text goes into a file. */
+const MOST_MESSAGES = 4;
+/** A narrow phone cuts a button's label here. */
+const SEEN_ON_BUTTON = 28;
+/** A longer background is folded, so that the question stays in sight. */
+const OPEN_BACKGROUND = 500;
+const FOOTER_CHARACTERS = 300;
+
+/** `leading` and `file` are sent first, and only `last` has buttons. */
+export interface Post {
+  leading: StyledText[];
+  file?: string;
+  last: StyledText;
+}
+
+const blockOf = (text: string | undefined, more?: Omit<Block, "text">): Block[] => (text ? [{ text, ...more }] : []);
+
+function itemBlocks(dialog: SelectDialog, isRepeat: boolean): Block[] {
+  // Beside Submit, the body already says all that the descriptions do.
+  const isSummary = dialog.items.some(isSubmit);
+  const items = dialog.items.map((item) => {
+    const isKnown = isSummary || hasDescriptionOnButton(dialog, item) || (isRepeat && isOption(item));
+    return isKnown ? { ...item, description: undefined, preview: undefined } : item;
+  });
+  const told = items.filter(
+    ({ label, description, preview }) => description || preview || label.length > SEEN_ON_BUTTON,
+  );
+  // A list that left out some options would look whole.
+  const listsOptions = told.some(isOption) || items.filter(isOption).length > PAGE_ITEMS;
+  const listed = items.filter((item) => told.includes(item) || (listsOptions && isOption(item)));
+  return listed.flatMap(({ label, description, preview }, at) => {
+    const before = listed[at - 1];
+    const isBare = !(description || preview);
+    return [
+      {
+        text: dialog.typing?.toggles ? label.replace(/^\[[ x]\] /, "") : label,
+        style: isBare ? undefined : "bold",
+        isClose: isBare && before && !(before.description || before.preview),
+      },
+      ...blockOf(description, { isClose: true }),
+      ...blockOf(preview, { style: "pre", isClose: true }),
+    ];
+  });
+}
+
+function hintOf(dialog: Dialog): string | undefined {
+  if (!("items" in dialog)) return dialog.value ? HINTS.replace : HINTS.type;
+  if (dialog.typing?.ownAnswer === undefined) return undefined;
+  if (dialog.items.some(isSubmit)) return HINTS.note;
+  return dialog.items.some(isOption) ? HINTS.ownAnswer : HINTS.type;
+}
+
+/** With `isRepeat`, the message above has this question, so its background and its options' details are left out. */
+export function layOut(dialog: Dialog, { kind }: Pick<Waiting, "kind">, isRepeat = false): Post {
+  const { background = "", body } = dialog;
+  const title: Block = { text: dialog.title, style: "bold" };
+  const hint = blockOf(hintOf(dialog), { style: "italic" });
+  const isFolded = background.length > OPEN_BACKGROUND && kind !== "reply";
+  const content = [
+    title,
+    ...blockOf(isRepeat ? "" : background, { style: isFolded ? "expandable_blockquote" : "blockquote" }),
+    // In a command, every space counts.
+    ...blockOf(body, kind === "approval" && "typing" in dialog && !dialog.items.some(isSubmit) ? { style: "pre" } : {}),
+    ...("items" in dialog
+      ? itemBlocks(dialog, isRepeat)
+      : [...blockOf(dialog.placeholder), ...blockOf(dialog.value, { style: "blockquote" })]),
+  ];
+  const [whole, next] = messagesOf([...content, ...hint]);
+  if (whole && !next) return { leading: [], last: whole };
+  const leading = messagesOf(content);
+  const last = styled(title, ...hint);
+  if (leading.length <= MOST_MESSAGES) return { leading, last };
+  return { leading: [styled(title, { text: HINTS.inFile, style: "italic" })], file: fileOf(content), last };
+}
+
+/** The message as it stays in the chat: the footer takes the place of the hint on how to answer. */
+export function withFooter({ text, entities }: StyledText, footer: string): StyledText {
+  const hint = entities.findLast(({ type, offset, length }) => type === "italic" && offset + length === text.length);
+  const kept = hint ? text.slice(0, hint.offset) : text && `${text}\n\n`;
+  const added = styled({ text: clip(footer, FOOTER_CHARACTERS), style: "bold" });
+  const moved = added.entities.slice(0, 15).map((entity) => ({ ...entity, offset: kept.length + entity.offset }));
+  return { text: kept + added.text, entities: [...entities.filter(({ offset }) => offset < kept.length), ...moved] };
+}
