@@ -109,6 +109,7 @@ test("the export drives a real sidecar, and all of their traffic fits the publis
     "waiting/dismiss",
     "configured",
     "journal/changed",
+    "waiting/push",
     "warning",
   ]);
 });
