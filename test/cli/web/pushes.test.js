@@ -9,7 +9,10 @@ import { pairedPage } from "./browser.js";
 test("input in a page's list puts a push off, and the push leads to that row", async () => {
   const pushes = await startPushServer();
   const scratch = scratchWith({ afterSeconds: 4, ntfy: pushes.ntfy });
-  const [web, host] = await Promise.all([startWeb(scratch), serveHere({ scratch })]);
+  const [web, host] = await Promise.all([
+    startWeb(scratch, ["--port", "0", "--url", "https://desk.example.test/"]),
+    serveHere({ scratch }),
+  ]);
   const page = await pairedPage(web);
   host.ask(yesOrNo("Deploy now?"));
   const { id } = await page.row();

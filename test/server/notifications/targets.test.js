@@ -56,14 +56,14 @@ describe("the command", () => {
   ])("reads the event on stdin, with text %s, and what it prints goes nowhere", async (text, words, names) => {
     const command = script('printf "Content-Length: 1\\r\\n\\r\\n{"; cat > "$1"', "~/a b;$HOME");
     const scratch = scratchWith({ ...SOON, command, text });
-    announceWeb(scratch, "http://127.0.0.1:4000/");
+    announceWeb(scratch, "https://desk.example.test/");
     const host = await serveHere({ scratch });
     const asked = host.ask(DEPLOY, { shownAs: { name: "builder", cwd: "/srv/shop" } });
     expect(JSON.parse(await written(join(scratch.env.HOME, "a b;$HOME")))).toEqual({
       version: 1,
       event: "waiting",
       ...words,
-      url: `http://127.0.0.1:4000/#q=${host.id}`,
+      url: `https://desk.example.test/#q=${host.id}`,
       questionnaires: [{ id: host.id, askedAt: expect.any(Number), questions: 1, ...names }],
     });
     await host.send("confirm");
