@@ -9,8 +9,11 @@ import { announcedWebUrl } from "../protocol/state-folder/web-announcement.ts";
 import { messageOf } from "../protocol/wire/errors.ts";
 import type { Finding, NamedFinding } from "./findings.ts";
 import { CLIENT, SIDECAR_SCRIPT } from "./own-sidecar.ts";
+import { phoneFindings, phoneTargets } from "./phone/state.ts";
+import { testWebPush } from "./web/paired-devices.ts";
 
 const CHECK_MS = 1000;
+const NO_PHONE: NamedFinding = ["Phone", { text: "not set up (`ask-sidecar phone`)" }];
 const PASSTHROUGH = "Put `set -g allow-passthrough all` in ~/.tmux.conf (`on` for tmux 3.3), and load that file.";
 
 async function terminalFinding({ terminal: isOn }: NotifySettings, sendsTest: boolean): Promise<Finding> {
@@ -34,10 +37,10 @@ async function terminalFinding({ terminal: isOn }: NotifySettings, sendsTest: bo
   }
 }
 
-function pushFinding({ ntfy, ntfyTokenFile, command, afterSeconds, text }: NotifySettings): Finding {
+async function pushFinding({ ntfy, ntfyTokenFile, command, afterSeconds, text }: NotifySettings): Promise<Finding> {
   const server = ntfy && `ntfy at ${ntfy.split("/")[2]}${ntfyTokenFile ? " with a token" : ""}`;
-  const targets = [server, command && "a command"].filter(Boolean).join(" and ");
-  if (!targets) return { text: "none (set notify.ntfy or notify.command)" };
+  const targets = [...(await phoneTargets()), server, command && "a command"].filter(Boolean).join(" and ");
+  if (!targets) return { text: "none (run `ask-sidecar phone`, or set notify.ntfy or notify.command)" };
   return { text: `${targets}, after ${afterSeconds} s with no input${text ? "" : ", without text"}` };
 }
 
@@ -61,15 +64,33 @@ async function testTargets(): Promise<NamedFinding[]> {
   }
 }
 
+const testDevices = (): Promise<NamedFinding[]> =>
+  testWebPush().then(
+    (devices) =>
+      devices.map(({ name, fault }) => [`Test of ${name}`, fault ? { text: fault, isFault: true } : { text: "sent" }]),
+    (error) => [["Test of Web Push", { text: messageOf(error), isFault: true }]],
+  );
+
 export async function notificationFindings(sendsTest: boolean): Promise<NamedFinding[]> {
   const { settings, warning } = loadSharedSettings();
   const { share, notify } = settings;
   const web: NamedFinding = ["Web page", { text: (await announcedWebUrl()) ?? "not running (`ask-sidecar web`)" }];
-  if (warning) return [web, ["Notifications", { text: "none is sent until the fault in the settings is fixed" }]];
+  // This test comes first, since it clears or records the faults that the phone's line names.
+  const deviceTests = sendsTest && share ? await testDevices() : [];
+  const ways = await phoneFindings(sendsTest && share);
+  const screens = [web, ...(ways.length > 0 ? ways : [NO_PHONE])];
+  if (warning)
+    return [...screens, ["Notifications", { text: "none is sent until the fault in the settings is fixed" }]];
   if (!share) {
     const text = `none is sent while "share" is false${sendsTest ? ". Take that out of the settings" : ""}`;
-    return [web, ["Notifications", { text, isFault: sendsTest || undefined }]];
+    return [...screens, ["Notifications", { text, isFault: sendsTest || undefined }]];
   }
   const [terminal, tests] = await Promise.all([terminalFinding(notify, sendsTest), sendsTest ? testTargets() : []]);
-  return [web, ["Desktop notifications", terminal], ["Pushes", pushFinding(notify)], ...tests];
+  return [
+    ...screens,
+    ["Desktop notifications", terminal],
+    ["Pushes", await pushFinding(notify)],
+    ...deviceTests,
+    ...tests,
+  ];
 }

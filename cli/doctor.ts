@@ -5,6 +5,7 @@ import { inspect } from "../client/sidecar/greeting.ts";
 import { findRoute, type Route } from "../client/sidecar/route.ts";
 import { Sidecar } from "../client/sidecar/sidecar.ts";
 import { reviveService } from "../protocol/background/service.ts";
+import { isBuildServer } from "../protocol/background/service-state.ts";
 import { cleanLine, clip } from "../protocol/clean-text.ts";
 import { isNewer, PROTOCOL_VERSION, VERSION } from "../protocol/constants.ts";
 import { askerIn } from "../protocol/result/summary.ts";
@@ -34,8 +35,11 @@ const WHO: Record<Route["kind"], string> = {
   nobody: "nobody; run `ask-sidecar inbox`, `ask-sidecar web` or `ask-sidecar service start`",
 };
 
-const who = (route: Route): string =>
-  "fault" in route && route.fault ? "nobody, until the fault above is mended" : WHO[route.kind];
+function who(route: Route): string {
+  if ("fault" in route && route.fault) return "nobody, until the fault above is mended";
+  if (route.kind !== "nobody" || !isBuildServer()) return WHO[route.kind];
+  return "nobody, since CI is set and the service does not count then; run `ask-sidecar inbox` or `ask-sidecar web`";
+}
 
 function described(item: JournalItem): string {
   if (item.kind === "unreadable") return `unreadable: ${item.path} (${item.cause})`;

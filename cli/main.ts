@@ -3,6 +3,7 @@ import type { Command } from "commander";
 import { AGENT_TITLES } from "./agents/titles.ts";
 import { addAskingCommands } from "./ask/commands.ts";
 import { SIDECAR_SCRIPT } from "./own-sidecar.ts";
+import { addPhoneCommands } from "./phone/commands.ts";
 import { newProgram, runProgram } from "./program.ts";
 import { DEFAULT_HOST, DEFAULT_PORT } from "./web/limits.ts";
 
@@ -29,8 +30,11 @@ program
 
 withPageFlags(program.command("web"), DEFAULT_PORT)
   .description("answer for all of your agents in a browser; prints a link that pairs one")
-  .option("--forget", "unpair every browser, and exit")
+  .option("--devices", "list the paired browsers, and exit")
+  .option("--forget [id]", "unpair that browser, or every browser, and exit")
   .action(async (flags) => (await import("./web/web.ts")).runWeb(flags));
+
+addPhoneCommands(program);
 
 const service = program.command("service").description("have headless agents wait for you with no window open");
 const serviceCommands = (): Promise<typeof import("./service/commands.ts")> => import("./service/commands.ts");
@@ -85,7 +89,10 @@ program
   .command("setup")
   .description("make your agents ask here; with no name, list them and their state")
   .argument("[agents...]", Object.keys(AGENT_TITLES).join(", "))
-  .option("--all", "every agent that is found, each with its earlier flags; with --remove, also stop the service")
+  .option(
+    "--all",
+    "every agent that is found, each with its earlier flags; with --remove, also the phone and the service",
+  )
   .option("--dry-run", "say what would change, and change nothing")
   .option("--remove", "take ask-sidecar out of the agent's settings")
   .option("--approvals", "let your screens allow commands and approve plans, which they otherwise only show")
@@ -109,7 +116,7 @@ program
 program
   .command("doctor")
   .description("show versions, paths, who would be asked, each agent's set-up, and saved questionnaires")
-  .option("--notify", "also send a test notification to each target in the settings")
+  .option("--notify", "also send a test notification to your phone, and to each target in the settings")
   .action(async (options) => (await import("./doctor.ts")).runDoctor(options));
 
 void runProgram(program);

@@ -1,81 +1,25 @@
 // `ask-sidecar service start`, `stop` and `status`.
-import { rmSync } from "node:fs";
 import { listWaiting } from "../../client/inbox/list-waiting.ts";
-import {
-  changeService,
-  endService,
-  launchService,
-  reviveService,
-  runningService,
-} from "../../protocol/background/service.ts";
-import {
-  isServiceOn,
-  type RunningService,
-  readServiceState,
-  runningServicePath,
-  type ServiceState,
-  serviceSocketPath,
-  serviceStatePath,
-} from "../../protocol/background/service-state.ts";
+import { changeService, reviveService, runningService } from "../../protocol/background/service.ts";
+import { type PageWish, readServiceState } from "../../protocol/background/service-state.ts";
 import { cleanLine } from "../../protocol/clean-text.ts";
-import { isNewer, VERSION } from "../../protocol/constants.ts";
 import { loadSharedSettings, sharedSettingsPath } from "../../protocol/settings/shared.ts";
-import { writeStoredAtOnce } from "../../protocol/state-folder/stored-file.ts";
-import { removeSocket } from "../../protocol/wire/socket-paths.ts";
-import { withFolderFix } from "../exit.ts";
 import { whatStillWaits } from "../inbox/inbox-words.ts";
 import { IS_IN_RUNNER_CACHE, installLauncher, launchedCopy } from "../install/launcher.ts";
-import { CLI_SCRIPT, CLIENT, SIDECAR_SCRIPT } from "../own-sidecar.ts";
+import { CLIENT, SIDECAR_SCRIPT } from "../own-sidecar.ts";
+import { isPhoneSetUp, phoneFindings, phoneTargets } from "../phone/state.ts";
+import { pageOfPhone } from "../phone/stored-web.ts";
 import { type PageFlags, readAddress } from "../web/address.ts";
 import { outliveReaders, printLink, say } from "../web/pairing-link.ts";
 import { linkOfRunningServer } from "../web/served-page.ts";
 import { serviceFinding } from "./status.ts";
+import { isSamePage, turnOff, turnOn } from "./switch.ts";
 
 /** `systemctl status` uses the same code for a service that is off. */
 const OFF_CODE = 3;
 
 function print(lines: string[]): void {
   process.stdout.on("error", () => {}).write(lines.map((line) => `${cleanLine(line)}\n`).join(""));
-}
-
-export async function turnOff(): Promise<void> {
-  rmSync(serviceStatePath(), { force: true });
-  await endService();
-  // A service that was killed leaves these.
-  rmSync(runningServicePath(), { force: true });
-  removeSocket(serviceSocketPath());
-}
-
-function isAsWanted(
-  state: ServiceState,
-  former: ServiceState | undefined,
-  running: RunningService | undefined,
-): boolean {
-  if (!running || !former || !isServiceOn(former) || running.pageFault || isNewer(VERSION, running.release))
-    return false;
-  return JSON.stringify([state.web, state.settings]) === JSON.stringify([former.web, former.settings]);
-}
-
-/** Resolves with whether the service had to be started. If it can't start as wanted, it is left as it was. */
-async function turnOn(web: ServiceState["web"], isRestart = false): Promise<boolean> {
-  const former = readServiceState();
-  const own = { cli: CLI_SCRIPT, release: VERSION, settings: sharedSettingsPath() };
-  const state: ServiceState = { version: 1, ...own, web: web ?? former?.web, lastPort: former?.lastPort, restarts: [] };
-  if (!isRestart && isAsWanted(state, former, await runningService())) {
-    // An explicit start also forgives earlier crashes.
-    writeStoredAtOnce(serviceStatePath(), { ...former, restarts: [] });
-    return false;
-  }
-  try {
-    await launchService(state);
-    const { page, pageFault } = (await runningService()) ?? {};
-    if (web && pageFault) throw new Error(pageFault);
-    if (page) writeStoredAtOnce(serviceStatePath(), { ...state, lastPort: page.port });
-    return true;
-  } catch (error) {
-    await (former ? launchService(former) : turnOff()).catch(() => {});
-    throw new Error(`The service can't start. ${withFolderFix(error)}`);
-  }
 }
 
 /** A job that runs at login needs a command whose path lasts. The service itself runs without one. */
@@ -87,12 +31,17 @@ function offerLauncher(): void {
   }
 }
 
-function pushAdvice(): string {
+async function pushAdvice(): Promise<string> {
   const { settings, warning } = loadSharedSettings();
   if (!settings.share) return warning ?? 'No push is sent while "share" is false in the settings.';
-  if (settings.notify.ntfy ?? settings.notify.command) return "A push tells you of each question.";
-  return `No push tells you of them yet. For that, set notify.ntfy or notify.command in ${sharedSettingsPath()}.`;
+  if (settings.notify.ntfy || settings.notify.command || (await phoneTargets()).length > 0)
+    return "A push tells you of each question.";
+  if (await isPhoneSetUp()) return "No push tells you of them yet. `ask-sidecar phone` shows what is missing.";
+  return `No push tells you of them yet. For that, run \`ask-sidecar phone\`, or set notify.ntfy in ${sharedSettingsPath()}.`;
 }
+
+/** `service stop` forgets the page's flags, but the phone's page must come back. */
+const presentPage = async (): Promise<PageWish | undefined> => readServiceState()?.web ?? (await pageOfPhone());
 
 export async function startService({ web, ...flags }: PageFlags & { web?: boolean }): Promise<void> {
   const [flag] = Object.keys(flags);
@@ -100,13 +49,19 @@ export async function startService({ web, ...flags }: PageFlags & { web?: boolea
   const { port, host, url, open: opens } = flags;
   // A bad flag must not disturb a service that runs.
   readAddress(flags, []);
-  const isNew = await changeService(() => turnOn(web ? { port, host, url } : undefined));
+  const ofPhone = await pageOfPhone();
+  const given = ofPhone && (port ?? host ?? url) === undefined ? ofPhone : { port, host, url };
+  const isNew = await changeService(async () =>
+    turnOn({ web: web ? given : await presentPage(), isForPhone: undefined }, { needsPage: web }),
+  );
   offerLauncher();
   const { pageFault } = (await runningService()) ?? {};
+  const isPhoneLeft = ofPhone && !isSamePage(ofPhone, readServiceState()?.web);
   const status = [
     `The service is ${isNew ? "on" : "on already"}, so headless agents wait for you with no window open.`,
-    pushAdvice(),
+    await pushAdvice(),
     ...(pageFault ? [`Its page is not served. ${pageFault}`] : []),
+    ...(isPhoneLeft ? [`Your phone opens ${ofPhone.url}. If that now fails, run \`ask-sidecar phone web\`.`] : []),
   ];
   const link = web && (await linkOfRunningServer());
   if (!link) return print(status);
@@ -116,20 +71,30 @@ export async function startService({ web, ...flags }: PageFlags & { web?: boolea
 }
 
 export async function restartService(): Promise<void> {
-  await changeService(() => turnOn(undefined, true));
+  await changeService(async () => turnOn({ web: await presentPage() }, { isRestart: true }));
   await printServiceStatus();
 }
 
 export async function stopService(): Promise<void> {
   const wasOn = readServiceState() !== undefined;
   await changeService(turnOff);
-  print([wasOn ? "The service is off." : "The service was off already.", ...(await whatStillWaits())]);
+  const phone = "Your phone gets no questions until you run `ask-sidecar service start`.";
+  print([
+    wasOn ? "The service is off." : "The service was off already.",
+    ...((await isPhoneSetUp()) ? [phone] : []),
+    ...(await whatStillWaits()),
+  ]);
 }
 
 export async function printServiceStatus(): Promise<void> {
   await reviveService(SIDECAR_SCRIPT);
-  const [{ text, isOff, isFault }, { items }] = await Promise.all([serviceFinding(), listWaiting(CLIENT)]);
+  const [service, phone, { items }] = await Promise.all([serviceFinding(), phoneFindings(), listWaiting(CLIENT)]);
   const waiting = items.length === 1 ? "1 question waits" : `${items.length} questions wait`;
-  print([`The service is ${text}.`, ...(items.length > 0 ? [`${waiting}: see \`ask-sidecar list\`.`] : [])]);
-  process.exitCode = isOff ? OFF_CODE : isFault ? 1 : 0;
+  print([
+    `The service is ${service.text}.`,
+    ...phone.map(([name, { text }]) => `${name}: ${text}.`),
+    ...(items.length > 0 ? [`${waiting}: see \`ask-sidecar list\`.`] : []),
+  ]);
+  const isFault = service.isFault || phone.some(([, finding]) => finding.isFault);
+  process.exitCode = service.isOff ? OFF_CODE : isFault ? 1 : 0;
 }

@@ -1,4 +1,4 @@
-// The service's own process. It keeps the shared sidecar running, and the page if that was asked for.
+// The service's own process. It keeps the shared sidecar running, and the page and Telegram if those are set up.
 import { once } from "node:events";
 import { rmSync } from "node:fs";
 import { createServer } from "node:net";
@@ -19,6 +19,7 @@ import { Interruption } from "../interruption.ts";
 import { STARTER } from "../own-sidecar.ts";
 import { DEFAULT_PORT } from "../web/limits.ts";
 import type { ServedPage } from "../web/served-page.ts";
+import { serveTelegram } from "./telegram.ts";
 import { whenUninstalled } from "./when-uninstalled.ts";
 
 const WEB_RUNS = "`ask-sidecar web` is serving the page. End it, and run `ask-sidecar service start --web` again.";
@@ -55,13 +56,16 @@ export async function runService(): Promise<void> {
     if (isReady && state && !readServiceState()) writeStoredAtOnce(serviceStatePath(), state);
     save();
   }
-  function warn(message: string): void {
-    running.lastWarning = message;
+  function saveIfPossible(): void {
     try {
       save();
     } catch {
-      // The warning may be about that very folder.
+      // The news may be about that very folder.
     }
+  }
+  function warn(message: string): void {
+    running.lastWarning = message;
+    saveIfPossible();
   }
   const socket = new PrivateSocket(
     createServer((peer) => peer.destroy()).on("error", () => {}),
@@ -76,6 +80,7 @@ export async function runService(): Promise<void> {
   if (!(await socket.open())) throw new Error(running.lastWarning ?? "The service is running already.");
   const sidecar = new SharedLink(STARTER, { warn, warned: warn });
   let page: ServedPage | undefined;
+  let telegram: Awaited<ReturnType<typeof serveTelegram>>;
   try {
     await sidecar.start();
     // Questions must still wait and push where the page can't be served.
@@ -85,6 +90,13 @@ export async function runService(): Promise<void> {
       running.pageFault = messageOf(error);
     }
     running.page = page && { url: page.server.address.url.href, port: page.server.address.port };
+    telegram = await serveTelegram(sidecar, {
+      warn,
+      failed(cause) {
+        running.telegramFault = cause;
+        saveIfPossible();
+      },
+    });
     isReady = true;
     save();
     whenUninstalled(() => {
@@ -95,7 +107,7 @@ export async function runService(): Promise<void> {
     await quit;
   } finally {
     isReady = false;
-    await page?.close();
+    await Promise.all([page?.close(), telegram?.close()]);
     socket.close();
     sidecar.close();
   }

@@ -28,7 +28,7 @@ const VIRTUAL_INTERFACE = /^(docker|br-|veth|virbr|vmnet|vboxnet|lx[cd]br|podman
 const parseUrl = (text: string): URL | undefined => (URL.canParse(text) ? new URL(text) : undefined);
 const inUrl = (host: string): string => (isIPv6(host) ? `[${host}]` : host);
 const withoutBrackets = (host: string): string => host.replace(/^\[(.*)\]$/, "$1");
-const isLoopback = (hostname: string): boolean => /^(localhost|\[::1\]|127(\.\d+){3})$/.test(hostname);
+export const isLoopback = (hostname: string): boolean => /^(localhost|\[::1\]|127(\.\d+){3})$/.test(hostname);
 
 /** The host name in `NAME` or `NAME:PORT`. Undefined for any other text. */
 const hostnameIn = (authority: string): string | undefined =>

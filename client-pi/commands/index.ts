@@ -7,7 +7,7 @@ import { ownDialog } from "../waits/other-dialogs.ts";
 import { answer } from "./answer.ts";
 import { showHistory } from "./history.ts";
 import { openPending, reopen } from "./reopen.ts";
-import { showPairingLink } from "./web.ts";
+import { explainPhone, showPairingLink } from "./web.ts";
 
 interface Command {
   description: string;
@@ -42,7 +42,8 @@ const SUBCOMMANDS = new Map<string, Command>([
   ["history", { description: "List this branch's questions and answers", run: showHistory }],
   ["open", { description: "Answer a question that was left for later", run: openPending }],
   ["reopen", { description: "Bring back the last questionnaire", run: reopen }],
-  ["web", { description: "Pair a browser or a phone, to answer there", run: showPairingLink }],
+  ["web", { description: "Pair a browser, to answer there", run: showPairingLink }],
+  ["phone", { description: "Say how to answer on your phone", run: explainPhone }],
 ]);
 
 function demo(session: Session): Promise<void> {
@@ -73,7 +74,7 @@ export function registerCommands(pi: ExtensionAPI, current: () => Session | unde
     if (!session.ctx.hasUI) await running;
   };
   pi.registerCommand("ask-user", {
-    description: "Auto mode, history and reopening of the model's questions, and the web page",
+    description: "Auto mode, history and reopening of the model's questions, the web page and your phone",
     getArgumentCompletions: (prefix) =>
       [...SUBCOMMANDS]
         .filter(([value]) => value.startsWith(wordsOf(prefix)) && value !== wordsOf(prefix))

@@ -54,3 +54,14 @@ export async function showPairingLink(session: Session): Promise<void> {
     ),
   );
 }
+
+/** A user who installed only the extension has no `ask-sidecar` on PATH, so the script's own path is given too. */
+export function explainPhone({ tell }: Session): void {
+  tell(
+    paragraphs(
+      "To answer on your phone, run `ask-sidecar phone` in another terminal. It sets up the phone's browser or " +
+        "Telegram, and this pi needs no restart.",
+      `If that command is not found, run: node "${join(__dirname, "cli.js")}" phone`,
+    ),
+  );
+}

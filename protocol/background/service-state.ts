@@ -6,6 +6,13 @@ import { digest, lastingDirectory, stateDirectory } from "../state-folder/folder
 import { isSinceBoot } from "../state-folder/is-running.ts";
 import { socketIn } from "../wire/socket-paths.ts";
 
+/** The flags for the service's page. */
+export interface PageWish {
+  port?: string;
+  host?: string;
+  url?: string;
+}
+
 /** This file exists from `service start` until `service stop`. */
 export interface ServiceState {
   version: 1;
@@ -13,8 +20,10 @@ export interface ServiceState {
   cli: string;
   release: string;
   settings: string;
-  /** The flags for the page, if that is wanted. */
-  web?: { port?: string; host?: string; url?: string };
+  /** Absent if no page is wanted. */
+  web?: PageWish;
+  /** Only `phone` turned it on, so `phone --off` turns it off. */
+  isForPhone?: true;
   /** The port that the page last had, so that paired browsers find it again. */
   lastPort?: number;
   /** When it was last started again, in milliseconds since 1970. */
@@ -30,6 +39,8 @@ export interface RunningService {
   page?: { url: string; port: number };
   /** Why the page is not served, though it is wanted. */
   pageFault?: string;
+  /** Why the paired Telegram chat is not served. */
+  telegramFault?: string;
   lastWarning?: string;
 }
 
