@@ -26,7 +26,8 @@ export default {
     },
   },
   ignoreDependencies: [
-    ...libraries,
+    // The workspace `libraries` lists these. knip would call it needless to ignore zod and pi-tui-standalone.
+    ...libraries.filter((name) => name !== "zod" && name !== "pi-tui-standalone"),
     // The benchmark loads it into pi.
     "@juicesharp/rpiv-ask-user-question",
     // Tests must meet the copy that pi brings.
