@@ -91,7 +91,7 @@ export class Chat {
       text === undefined
         ? api.editMessageReplyMarkup(edit, signal)
         : api.editMessageText({ ...edit, text, entities, link_preview_options: NO_PREVIEW }, signal),
-    ).catch(unless(/message is not modified/));
+    ).catch(unless(/message is not modified/i));
   }
 
   /** Resolves with the message's id. */
@@ -110,7 +110,7 @@ export class Chat {
   /** `text` has at most 200 characters. A tap that waited for the service is too old to answer, which is no fault. */
   async answerTap(tapId: string, text?: string): Promise<void> {
     const answer = { callback_query_id: tapId, text };
-    await this.#inOrder((api, signal) => api.answerCallbackQuery(answer, signal)).catch(unless(/query is too old/));
+    await this.#inOrder((api, signal) => api.answerCallbackQuery(answer, signal)).catch(unless(/query is too old/i));
   }
 
   /** Telegram refuses a file of more than 20 MB. */
