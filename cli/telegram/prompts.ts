@@ -1,7 +1,9 @@
 // What `phone telegram` reads from the person: the bot's token, and whether approvals go to the chat.
 import { createInterface } from "node:readline";
+import { addAbortSignal } from "node:stream";
 import { readText } from "../ask/read-text.ts";
 import { say } from "../web/pairing-link.ts";
+import type { PairedChat } from "./stored-chat.ts";
 
 const BARE_TOKEN = /^\d+:[\w-]+$/;
 /** In a line such as `TOKEN="…"`, or in @BotFather's whole message. */
@@ -19,51 +21,55 @@ export const hasKeyboard = (): boolean => Boolean(process.stdin.isTTY && process
 const tokensIn = (text: string): string[] =>
   BARE_TOKEN.test(text.trim()) ? [text.trim()] : [...new Set(text.match(TOKEN_IN_TEXT))];
 
-/** Reads lines until `take` gives a value. The rest of a paste is dropped, so that it does not reach the shell. */
-function readLines<Value>(prompt: string, isHidden: boolean, take: (line: string) => Value | undefined) {
+interface Prompt {
+  prompt: string;
+  isHidden?: true;
+  signal: AbortSignal;
+}
+
+/** Reads lines until `take` gives a value. The rest of a paste is dropped, so that it answers nothing else. */
+function readLines<Value>({ prompt, isHidden, signal }: Prompt, take: (line: string) => Value | undefined) {
   const output = isHidden ? undefined : process.stderr;
-  const lines = createInterface({ input: process.stdin, output, prompt, terminal: true, historySize: 0 });
+  const lines = createInterface({ input: process.stdin, output, prompt, terminal: true, historySize: 0, signal });
   return new Promise<Value>((resolve, reject) => {
-    const onLine = (line: string): void => {
-      const value = take(line);
+    let value: Value | undefined;
+    lines.on("line", (line) => {
+      if (value !== undefined) return;
+      value = take(line);
       if (value === undefined) lines.prompt();
-      else {
-        resolve(value);
-        lines.off("line", onLine).close();
-      }
-    };
-    lines.on("line", onLine).on("close", () => reject(new Error("Nothing was changed.")));
-    // In raw mode Ctrl+C is only a key.
-    lines.on("SIGINT", () => {
-      lines.close();
-      process.stderr.write("\n");
-      process.kill(process.pid, "SIGINT");
+      else lines.close();
     });
+    lines.on("close", () => {
+      if (isHidden || value === undefined) process.stderr.write("\n");
+      if (value === undefined) reject(new Error("Nothing was changed."));
+      else resolve(value);
+    });
+    // In raw mode Ctrl+C is only a key.
+    lines.on("SIGINT", () => process.emit("SIGINT", "SIGINT") || lines.close());
     if (isHidden) process.stderr.write(prompt);
     else lines.prompt();
   });
 }
 
-async function askForToken(stored: { token: string; botName: string } | undefined): Promise<string> {
+function askForToken(stored: PairedChat | undefined, signal: AbortSignal): Promise<string> {
   for (const line of HOW_TO_MAKE_A_BOT) say(line);
   if (stored) say(`To keep @${stored.botName}, press Enter instead.`);
   const prompt = "Paste the token and press Enter (it stays hidden): ";
   let isFirstLine = true;
-  const token = await readLines(prompt, true, (line) => {
+  return readLines({ prompt, isHidden: true, signal }, (line) => {
     const found = isFirstLine && line.trim() === "" ? stored?.token : tokensIn(line)[0];
     if (!found && isFirstLine) process.stderr.write(`\nThat line has no token. ${SHAPE}\n${prompt}`);
     isFirstLine = false;
     return found;
   });
-  process.stderr.write("\n");
-  return token;
 }
 
 /** From the file, or else from the terminal or stdin. No error quotes what was read. */
-export async function readToken(file: string | undefined, stored?: { token: string; botName: string }) {
-  if (file === undefined && process.stdin.isTTY) return askForToken(stored);
+export async function readToken(file: string | undefined, stored: PairedChat | undefined, signal: AbortSignal) {
+  if (file === undefined && process.stdin.isTTY) return askForToken(stored, signal);
   if (file?.match(TOKEN_IN_TEXT))
     throw new Error("--token-file takes the path of a file that holds the token. Leave it out to paste the token.");
+  if (file === undefined) addAbortSignal(signal, process.stdin);
   const reading = await readText(file);
   if (reading.kind === "notText") throw new Error(reading.message);
   const [token, another] = reading.kind === "text" ? tokensIn(reading.text) : [];
@@ -73,9 +79,9 @@ export async function readToken(file: string | undefined, stored?: { token: stri
   throw new Error(`stdin holds no bot's token. Run this in a terminal, or give --token-file FILE. ${SHAPE}`);
 }
 
-export function askAboutApprovals(): Promise<boolean> {
+export function askAboutApprovals(signal: AbortSignal): Promise<boolean> {
   say("An approval or a plan shows an agent's commands and code, and lets whoever holds the phone allow them.");
-  return readLines("Send approvals and plans to this chat too? [y/N] ", false, (line) =>
+  return readLines({ prompt: "Send approvals and plans to this chat too? [y/N] ", signal }, (line) =>
     /^\s*(y|yes)\s*$/i.test(line) ? true : /^\s*(n|no)?\s*$/i.test(line) ? false : undefined,
   );
 }

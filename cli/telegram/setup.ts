@@ -18,8 +18,8 @@ export interface TelegramOptions {
   apiRoot?: string;
   /** Without it, a person at a terminal is asked. */
   approvals?: boolean;
-  /** Ends the wait for the chat. */
-  signal?: AbortSignal;
+  /** Ends a prompt, or the wait for the chat. */
+  signal: AbortSignal;
 }
 
 const NOTICE =
@@ -73,19 +73,19 @@ async function greet(chat: PairedChat, offset: number): Promise<void> {
 }
 
 /** No other program may poll the bot meanwhile, the service included. */
-export async function setUpTelegram(options: TelegramOptions = {}): Promise<void> {
-  const { tokenFile, signal = new AbortController().signal } = options;
+export async function setUpTelegram(options: TelegramOptions): Promise<void> {
+  const { tokenFile, signal } = options;
   const apiRoot = options.apiRoot === undefined ? undefined : readApiRoot(options.apiRoot);
   // A damaged file is what a new pairing mends.
   const earlier = await readPairedChat().catch(() => undefined);
   outliveReaders();
   say(NOTICE);
 
-  const token = await readToken(tokenFile, earlier);
+  const token = await readToken(tokenFile, earlier, signal);
   const sameBot = earlier && isSameBot(earlier, { token }) ? earlier : undefined;
   const bot = defined({ token, apiRoot: apiRoot ?? sameBot?.apiRoot });
   const botName = await checkBot(bot, signal);
-  const approvals = options.approvals ?? (hasKeyboard() && (await askAboutApprovals()));
+  const approvals = options.approvals ?? (hasKeyboard() && (await askAboutApprovals(signal)));
   const status = "Open the link on your phone, and press Start. It works once, within ten minutes.";
   const showCode = (code: string): Promise<void> =>
     printLink({ link: `https://t.me/${botName}?start=${code}`, notes: [] }, { status, isNew: true, opens: false });
