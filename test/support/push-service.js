@@ -45,6 +45,7 @@ export async function startPushService() {
 
   return Object.assign(service, {
     origin,
+    close: () => new Promise((closed) => server.close(closed).closeAllConnections()),
     /** Resolves with what a browser's `subscription.toJSON()` gives. `publicKey` is in base64url. */
     async subscribe(publicKey) {
       const { endpoint, keys } = await model.subscribe({ userVisibleOnly: "true", applicationServerKey: publicKey });
