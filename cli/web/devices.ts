@@ -7,7 +7,7 @@ import { messageOf } from "../../protocol/wire/errors.ts";
 import { holderOf, newCredential } from "./credentials.ts";
 import { UNKNOWN_BROWSER } from "./device-name.ts";
 import { WEB_LIMITS } from "./limits.ts";
-import { isSubscription, type PushFault, type Subscription } from "./push/subscription.ts";
+import { hasUnsent, isSubscription, type PushFault, type Subscription } from "./push/subscription.ts";
 
 const TOKEN_BYTES = 32;
 const ID_LENGTH = 6;
@@ -42,7 +42,8 @@ export const listed = ({ hash, name = UNKNOWN_BROWSER, usedAt, subscription, fau
   name,
   usedAt,
   isNotified: subscription !== undefined,
-  fault: fault?.text,
+  // A fault that may pass matters only while it holds up a notification.
+  fault: fault?.mayPass && !hasUnsent(subscription) ? undefined : fault?.text,
 });
 
 interface StoredDevices {

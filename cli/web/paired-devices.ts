@@ -32,8 +32,11 @@ export async function testWebPush(): Promise<ListedDevice[]> {
   const reply = await askRunningServer("test-push");
   if (reply) return reply.tested as ListedDevice[];
   // Only a server records the outcome, since one may start while the pushes are under way.
-  const [{ sendTestPush }, { readPushKey }] = await Promise.all([import("./push/send.ts"), import("./push/key.ts")]);
-  const key = async () => (await readPushKey()) ?? Promise.reject(new Error("The key for pushes was deleted."));
+  const [{ KEY_IS_DELETED, sendTestPush }, { readPushKey }] = await Promise.all([
+    import("./push/send.ts"),
+    import("./push/key.ts"),
+  ]);
+  const key = async () => (await readPushKey()) ?? Promise.reject(new Error(KEY_IS_DELETED));
   return Promise.all(
     devices.map(async (device) => {
       const fault = await sendTestPush(device, key);

@@ -5,7 +5,7 @@ import type { WebPush } from "../../../protocol/web.ts";
 import type { Device } from "../devices.ts";
 import { type SendFault, sendPush } from "./send.ts";
 import { pushServiceAt } from "./services.ts";
-import type { Notice, Subscription } from "./subscription.ts";
+import { hasUnsent, type Notice, type Subscription } from "./subscription.ts";
 
 const RETRY_MS = { first: 1000, longest: 60_000, longestAskedFor: 3_600_000 };
 /** A removal is then left for the next question, so that a machine with no network comes to rest. */
@@ -66,15 +66,9 @@ export class Outbox {
   /** A notification that was never sent needs no removal. */
   #dropNeedless(): void {
     const { notices } = this.#subscription;
-    const shown = notices.filter((notice) => hasEnded(notice) && !notice.unsent).slice(-ENDED_NOTICES);
-    this.#keep((notice) => !hasEnded(notice) || shown.includes(notice));
-    if (this.#subscription.notices.length === notices.length) return;
-    const { fault } = this.#device;
-    this.#owner.settled(fault?.mayPass && !this.#hasUnsent() ? undefined : fault);
-  }
-
-  #hasUnsent(): boolean {
-    return this.#subscription.notices.some(({ unsent }) => unsent);
+    const removable = notices.filter((notice) => hasEnded(notice) && !notice.unsent).slice(-ENDED_NOTICES);
+    this.#keep((notice) => !hasEnded(notice) || removable.includes(notice));
+    if (this.#subscription.notices.length < notices.length) this.#owner.settled(this.#device.fault);
   }
 
   /** The settings are read again, since a push may be hours late. */
@@ -110,7 +104,7 @@ export class Outbox {
   }
 
   #retryLater({ retryAfterMs = 0 }: SendFault): void {
-    if (this.#failures >= REMOVAL_ATTEMPTS && !this.#hasUnsent()) return;
+    if (this.#failures >= REMOVAL_ATTEMPTS && !hasUnsent(this.#subscription)) return;
     const pause = Math.min(RETRY_MS.first * 2 ** (this.#failures - 1), RETRY_MS.longest);
     const retry = (): void => {
       this.#retry = undefined;

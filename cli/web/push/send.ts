@@ -25,8 +25,9 @@ const REASON_BYTES = 1024;
 /** Microsoft's service throttles with 406. */
 const PASSING_STATUSES = [406, 408, 429];
 
-export const SUBSCRIBE_AGAIN =
+const SUBSCRIBE_AGAIN =
   "Open the page there and turn notifications on again, or unpair it with `ask-sidecar web --forget ID`.";
+export const KEY_IS_DELETED = `The key that the browser subscribed with was deleted. ${SUBSCRIBE_AGAIN}`;
 
 export interface SendFault extends PushFault {
   /** The subscription is over. */
@@ -69,7 +70,7 @@ async function faultIn(response: IncomingMessage, { name }: PushService): Promis
   const { statusCode: status = 0, headers } = response;
   if (status >= 200 && status < 300) return undefined;
   if (status === 404 || status === 410)
-    return { text: `${name} has ended its subscription. ${SUBSCRIBE_AGAIN}`, isEnded: true };
+    return { text: `${name} has ended the subscription. ${SUBSCRIBE_AGAIN}`, isEnded: true };
   if (status >= 500 || PASSING_STATUSES.includes(status)) {
     const text = `${name} is busy or down (HTTP ${status}). A push is tried again while its question waits.`;
     return { text, mayPass: true, retryAfterMs: delayIn(headers["retry-after"]) };

@@ -28,6 +28,9 @@ export interface PushFault {
   mayPass?: boolean;
 }
 
+export const hasUnsent = (subscription: Subscription | undefined): boolean =>
+  subscription?.notices.some(({ unsent }) => unsent) ?? false;
+
 const AUTH_BYTES = 16;
 const UNCOMPRESSED_POINT_BYTES = 65;
 

@@ -10,7 +10,7 @@ import { HttpError } from "../replies.ts";
 import { readPushKey, writePushKey } from "./key.ts";
 import { Outbox } from "./outbox.ts";
 import { PushScreen } from "./screen.ts";
-import { type SendFault, SUBSCRIBE_AGAIN, sendTestPush } from "./send.ts";
+import { KEY_IS_DELETED, type SendFault, sendTestPush } from "./send.ts";
 import { endpointFault } from "./services.ts";
 import type { PushAddress, Subscription } from "./subscription.ts";
 
@@ -60,8 +60,7 @@ export class WebPushes {
       const { subscription } = device;
       if (!subscription) return [];
       const fault = await sendTestPush(device, () => this.#signingKey());
-      // A test is not tried again, so nothing would clear a fault that passes.
-      if (!fault?.mayPass && device.subscription === subscription) await this.#settle(device, fault);
+      if (device.subscription === subscription) await this.#settle(device, fault);
       return [{ ...listed(device), fault: fault?.text }];
     });
     return Promise.all(tests).then((tested) => tested.flat());
@@ -111,7 +110,7 @@ export class WebPushes {
   async #makeKey(): Promise<VapidKeys> {
     const key = generateVAPIDKeys();
     await writePushKey(key);
-    const fault = { text: `The key that it subscribed with was deleted. ${SUBSCRIBE_AGAIN}`, isEnded: true };
+    const fault = { text: KEY_IS_DELETED, isEnded: true };
     for (const device of this.#devices.all) if (device.subscription) await this.#settle(device, fault);
     return key;
   }
