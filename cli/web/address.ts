@@ -4,6 +4,7 @@ import type { IncomingHttpHeaders, Server } from "node:http";
 import { type AddressInfo, isIP, isIPv6 } from "node:net";
 import { networkInterfaces } from "node:os";
 import { quoted } from "../../protocol/call/problems.ts";
+import { isLoopback } from "../../protocol/state-folder/web-announcement.ts";
 import { codeOf, messageOf } from "../../protocol/wire/errors.ts";
 import { DEFAULT_HOST } from "./limits.ts";
 import { ProxyFault } from "./replies.ts";
@@ -28,7 +29,8 @@ const VIRTUAL_INTERFACE = /^(docker|br-|veth|virbr|vmnet|vboxnet|lx[cd]br|podman
 const parseUrl = (text: string): URL | undefined => (URL.canParse(text) ? new URL(text) : undefined);
 const inUrl = (host: string): string => (isIPv6(host) ? `[${host}]` : host);
 const withoutBrackets = (host: string): string => host.replace(/^\[(.*)\]$/, "$1");
-export const isLoopback = (hostname: string): boolean => /^(localhost|\[::1\]|127(\.\d+){3})$/.test(hostname);
+
+export { isLoopback };
 
 /** The host name in `NAME` or `NAME:PORT`. Undefined for any other text. */
 const hostnameIn = (authority: string): string | undefined =>

@@ -31,7 +31,7 @@ interface Owed {
 const hasEnded = ({ ids }: Notice): boolean => ids.length === 0;
 
 /** Sends what one subscription is owed, one push at a time, and tries again after a fault that may pass. */
-export class Outbox {
+export class PushOutbox {
   readonly #subscription: Subscription;
   readonly #device: Device;
   readonly #owner: OutboxOwner;

@@ -8,7 +8,7 @@ import { complain } from "../../exit.ts";
 import { type Device, type Devices, type ListedDevice, listed } from "../devices.ts";
 import { HttpError } from "../replies.ts";
 import { readPushKey, writePushKey } from "./key.ts";
-import { Outbox } from "./outbox.ts";
+import { PushOutbox } from "./outbox.ts";
 import { PushScreen } from "./screen.ts";
 import { KEY_IS_DELETED, type SendFault, sendTestPush } from "./send.ts";
 import { endpointFault } from "./services.ts";
@@ -20,7 +20,7 @@ const TAG_BYTES = 12;
 /** The subscriptions of the paired browsers. While there is none, no sidecar is attached. */
 export class WebPushes {
   readonly #devices: Devices;
-  readonly #outboxes = new Map<Subscription, Outbox>();
+  readonly #outboxes = new Map<Subscription, PushOutbox>();
   #screen: PushScreen | undefined;
   #key: Promise<VapidKeys> | undefined;
   #isClosed = false;
@@ -117,7 +117,7 @@ export class WebPushes {
 
   #openOutbox(subscription: Subscription, device: Device): void {
     if (this.#outboxes.has(subscription)) return;
-    const outbox = new Outbox(subscription, device, {
+    const outbox = new PushOutbox(subscription, device, {
       key: () => this.#signingKey(),
       isWaiting: (id) => this.#screen?.isWaiting(id) ?? false,
       settled: (fault) => void this.#settle(device, fault),
