@@ -16,6 +16,8 @@ const LAYERS = {
   "client-pi/": [...SHARED, "@mariozechner/pi-", "zod"],
   "cli/agents/setup/": [...SHARED, "cli/", "@decimalturn/toml-patch", "jsonc-parser"],
   "cli/agents/opencode/": [...SHARED, "cli/", "solid-js"],
+  "cli/telegram/": [...SHARED, "cli/", "grammy"],
+  "cli/web/push/": [...SHARED, "cli/", "web-push"],
   "cli/": [...SHARED, "@mariozechner/pi-tui", "@modelcontextprotocol/server", "commander", "open", "uqr", "ws"],
   "launcher/": [...SHARED, "cli/", "server/serve.ts"],
   "client-web/": ["protocol/", "preact", "prismjs", "vscode-jsonrpc/browser"],
