@@ -17,12 +17,14 @@ export async function whatStillWaits(): Promise<string[]> {
   const { items, headless } = await listWaiting(CLIENT).catch(() => ({ items: [], headless: [] }));
   if (items.length === 0) return [];
   const limit =
-    `A headless asker gives up after ${UNWATCHED_MINUTES} minutes with no inbox open. To keep it waiting, run ` +
-    "`ask-sidecar service start`.";
+    `An asker that shows no dialog of its own gives up after ${UNWATCHED_MINUTES} minutes with no inbox open. To keep ` +
+    "it waiting, run `ask-sidecar service start`.";
+  // Only an agent's own dialog is read-only, or of another kind than a question.
+  const mayGiveUp = headless.some(({ kind = "question", readOnly }) => kind === "question" && !readOnly);
   return [
     items.length === 1 ? "1 question still waits:" : `${items.length} questions still wait:`,
     ...items.map(lineOf),
     "Answer in `ask-sidecar inbox` or `ask-sidecar web`.",
-    ...(headless.length > 0 && !isServiceOn() ? [limit] : []),
+    ...(mayGiveUp && !isServiceOn() ? [limit] : []),
   ];
 }

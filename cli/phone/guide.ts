@@ -27,7 +27,9 @@ const TEST = { tab: "Test", question: "This is a test. Are you reading it on you
 
 /** Resolves with nothing, and sets the exit code, if the person picks neither. */
 export async function chooseWay(interruption: Interruption): Promise<Way | undefined> {
-  const tunnel = hasTailscale() ? "Needs Tailscale on the phone too." : "Needs Tailscale, which is not installed here.";
+  const tunnel = hasTailscale()
+    ? "Needs Tailscale on the phone too."
+    : "Needs Tailscale, which is not installed here, or a tunnel of your own.";
   const options = [
     { label: "In its browser", description: `Private: only your own devices can read the questions. ${tunnel}` },
     { label: "In Telegram", description: "Needs only a bot of your own. Telegram can read the questions." },
@@ -42,6 +44,8 @@ export async function chooseWay(interruption: Interruption): Promise<Way | undef
     return way as Way | undefined;
   } finally {
     await route.close();
+    // The guard against a held Enter still listens, and would complain of what is typed at the next prompt.
+    process.stdin.removeAllListeners("data");
   }
 }
 
@@ -57,7 +61,7 @@ async function deviceThat(fits: (device: Device) => boolean, signal: AbortSignal
 
 /** Resolves with nothing if the person pressed Ctrl+C, or the link has expired. */
 export async function waitForPairing(before: Device[], { signal }: Interruption): Promise<Device | undefined> {
-  say("Scan the QR code with your phone. Waiting for it… (Ctrl+C leaves, and keeps the set-up)");
+  say("Scan the QR code with your phone. Ctrl+C stops waiting for it, and keeps the set-up.");
   const expired = AbortSignal.timeout(WEB_LIMITS.codeMinutes * MINUTE_MS);
   const isNew = ({ id }: Device): boolean => !before.some((each) => each.id === id);
   const device = await deviceThat(isNew, AbortSignal.any([signal, expired]));
@@ -72,7 +76,8 @@ export async function waitForNotifications(before: Device[], interruption: Inter
   // An iPhone's Home Screen has storage of its own, so the page there pairs once more.
   const { code } = (await linkOfRunningServer()) ?? {};
   say("Now tap Notify me on the page, and allow notifications.");
-  say(`On an iPhone, first tap Share and Add to Home Screen. Open the page from there, and type the code ${code}.`);
+  say("On an iPhone, first tap Share and Add to Home Screen. Open the page from there, and type:");
+  process.stderr.write(`\n    ${code}\n\n`);
   const [reader, over] = [new LineReader(interruption), new AbortController()];
   const signal = AbortSignal.any([interruption.signal, over.signal]);
   const end = (): void => over.abort();
@@ -92,7 +97,8 @@ export async function waitForNotifications(before: Device[], interruption: Inter
 export async function askTestQuestion(hint: string, { signal }: Interruption): Promise<void> {
   if (signal.aborted) return;
   if (isBuildServer()) return say("CI is set here, so no question from here waits for your phone, and none is tried.");
-  say(`${hint} Answer it there. (Ctrl+C skips the test, and keeps the set-up)`);
+  say(`${hint} Answer it there.`);
+  say("Ctrl+C skips the test, and keeps the set-up.");
   // However this command is ended, a test must not be listed as a missed question.
   const skipped = new AbortController();
   signal.addEventListener("abort", () => skipped.abort(BY_THE_PERSON));
@@ -102,7 +108,8 @@ export async function askTestQuestion(hint: string, { signal }: Interruption): P
   try {
     const params = { ...asked, arguments: call, omit: [...OMISSIONS], readByModel: false, pushesAtOnce: true };
     const result = await asker.ask(params, skipped.signal);
-    if (result.details.ending === "interrupted") return say(`${signal.aborted ? "\n" : ""}The test is skipped.`);
+    say("");
+    if (result.details.ending === "interrupted") return say("The test is skipped.");
     await acknowledgeSoon(asker, asked);
     if (bareAnswer(result, TEST.options)[0] === "Yes") say("Your answer has arrived.");
     else say("If the question did not reach your phone, `ask-sidecar doctor --notify` can tell why.");

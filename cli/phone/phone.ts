@@ -50,8 +50,8 @@ const unlessInterrupted = <Outcome>(work: Promise<Outcome>, interruption: Interr
 
 function whenPushed(): string {
   const { afterSeconds } = loadSharedSettings().settings.notify;
-  const when = afterSeconds > 0 ? `once you have left it alone for ${afterSeconds} s` : "at once";
-  return `A question goes to your phone ${when}. Agents that are running need no restart.`;
+  const when = afterSeconds > 0 ? `after ${afterSeconds} s with no input` : "at once";
+  return `A question goes to your phone ${when}. Running agents need no restart.`;
 }
 
 export async function runPhoneWeb(flags: WebFlags, interruption = new Interruption()): Promise<void> {
@@ -72,7 +72,7 @@ export async function runPhoneWeb(flags: WebFlags, interruption = new Interrupti
   // The server's notes name its port for the person's own proxy.
   const notes = [...done.news, ...link.notes.filter((note) => !mapping || !note.includes(mapping.target))];
   const status = mapping
-    ? `Tailscale serves the page at ${page.url}, so the phone must be in your tailnet too.`
+    ? "The link leads through Tailscale, so turn that on in the phone too."
     : (urlNote(url) ?? `The service serves the page for ${page.url}.`);
   await printLink({ ...link, notes }, { status, isNew: true, opens: false });
   if (!isAttended())
@@ -104,7 +104,9 @@ async function deviceLines(): Promise<string[]> {
   if (devices.length === 0) return ["To pair a phone, run `ask-sidecar phone web`."];
   return [
     ...devices.map(({ id, name, isNotified }) => `  ${id}  ${name}, ${isNotified ? "notified" : "not notified"}`),
-    "To pair another device, run `ask-sidecar phone web`. To remove one, run `ask-sidecar web --forget ID`.",
+    ...(devices.some(({ isNotified }) => isNotified) ? [] : ["To be notified, tap Notify me on the page."]),
+    "To pair another device, run `ask-sidecar phone web`.",
+    "To remove a device, run `ask-sidecar web --forget ID`.",
   ];
 }
 

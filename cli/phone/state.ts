@@ -3,6 +3,7 @@ import { runningService } from "../../protocol/background/service.ts";
 import { announcedWebUrl } from "../../protocol/state-folder/web-announcement.ts";
 import { messageOf } from "../../protocol/wire/errors.ts";
 import type { Finding, NamedFinding } from "../findings.ts";
+import { readCurrentFaults } from "../telegram/current-faults.ts";
 import { telegramFinding } from "../telegram/findings.ts";
 import { readPairedChat } from "../telegram/stored-chat.ts";
 import { listDevices } from "../web/paired-devices.ts";
@@ -79,8 +80,9 @@ export const isPhoneSetUp = async (): Promise<boolean> => (await pageOfPhone()) 
 /** Where a push would go now, besides the targets in the settings. */
 export async function phoneTargets(): Promise<string[]> {
   const devices = (await announcedWebUrl()) ? await listDevices().catch(() => []) : [];
-  const notified = devices.filter(({ isNotified }) => isNotified).length;
+  const notified = devices.filter(({ isNotified, fault }) => isNotified && !fault).length;
   const running = await runningService();
-  const isChatServed = running && !running.telegramFault && (await hasChat());
+  const isChatServed =
+    running && !running.telegramFault && (await hasChat()) && (await readCurrentFaults()).length === 0;
   return [...(notified > 0 ? [`Web Push to ${counted(notified)}`] : []), ...(isChatServed ? ["Telegram"] : [])];
 }

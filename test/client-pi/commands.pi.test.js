@@ -63,7 +63,11 @@ describe.each(DEFAULT_LINES)("on $name pi", (line) => {
   test("/ask-demo tours every kind and ending with no model, even in auto mode, and Tab completes arguments", async () => {
     const pi = await startPi(line, { cols: 200, rows: 40 });
     pi.send("/ask-user bogus");
-    await pi.waitFor('/ask-user has no "bogus". It takes auto on, auto off, status, history, open, reopen, web, phone.');
+    await pi.waitFor(
+      '/ask-user has no "bogus". It takes auto on, auto off, status, history, open, reopen, web, phone.',
+    );
+    pi.send("/ask-user phone");
+    await pi.waitFor(/run `ask-sidecar phone` in another terminal.*dist\/cli\.js" phone/s);
     pi.type("/ask-user au");
     await pi.waitFor(/auto on +Take.*\n +auto off +Answer/);
     pi.press("tab");

@@ -3,7 +3,8 @@ import { startBotApi, writePairedChat } from "../../support/bot-api.js";
 import { scratchWith } from "../../support/pushes.js";
 import { makeScratch } from "../../support/scratch.js";
 import { until } from "../../support/until.js";
-import { inTerminal, runCommand, startCommand } from "../command.js";
+import { waitForPanel } from "../../support/waits.js";
+import { inShell, inTerminal, runCommand, startCommand } from "../command.js";
 import { phone, runningService, serviceState, storedChat } from "./phone.js";
 
 const LINK = /^https:\/\/t\.me\/\w+\?start=\S+$/m;
@@ -52,6 +53,20 @@ describe.runIf(process.platform === "linux")("phone telegram", () => {
 
     expect((await phone(scratch, "--off")).stdout).toContain("The service stays on.");
     await until(() => !api.isPolled, "the end of the poll");
+  });
+
+  test("is offered in a plain prompt too, and Ctrl+C at the token changes nothing", async () => {
+    const scratch = makeScratch();
+    const terminal = inShell(scratch, "TERM=dumb ask_sidecar phone");
+    await waitForPanel(terminal, /2\. In Telegram.*Your choice/s);
+    terminal.type("2\r");
+    await terminal.waitFor(/Telegram can read what is sent.*Paste the token/s);
+    terminal.type("no token\r");
+    await terminal.waitFor("That line has no token.");
+    terminal.press("ctrl+c");
+    await terminal.exited;
+    expect(terminal.scrollback()).not.toContain("too soon");
+    expect([storedChat(scratch), serviceState(scratch)]).toEqual([undefined, undefined]);
   });
 
   test("never repeats a token that was given as an argument", async () => {
