@@ -117,7 +117,8 @@ export class Answers {
 
   #asking(id: string): Asking | undefined {
     const [thread, row] = [this.#parts.threads.get(id), this.#questions.sidecars.rowOf(id)];
-    return row && thread?.state.kind === "asking" ? { thread, row, ...thread.state } : undefined;
+    if (thread?.state.kind !== "asking" || row?.askedAt !== thread.askedAt) return undefined;
+    return { thread, row, ...thread.state };
   }
 
   /** Each photo of an album is a reply of its own to one message, which the first photo has made out of date. */

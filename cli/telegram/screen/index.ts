@@ -23,7 +23,8 @@ export async function runTelegramScreen(
   const threads = new Threads(paired, warn);
   await Promise.all([threads.read(), removePhotos()]);
   const chat = new Chat(paired, { warn });
-  const parts = { threads, posts: new Posts(chat, threads), warn };
+  const posts: Posts = new Posts(chat, threads, (id) => sidecars.rowOf(id));
+  const parts = { threads, posts, warn };
   const questions = new Questions(paired, service.sidecar, parts);
   const { sidecars } = questions;
   const answers = new Answers(chat, questions, parts);

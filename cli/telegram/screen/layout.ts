@@ -1,4 +1,5 @@
 // One dialog as the messages that show it. Pure.
+import { CUSTOM_LABEL } from "../../../protocol/call/labels.ts";
 import { clip } from "../../../protocol/clean-text.ts";
 import type { SelectDialog } from "../../../protocol/schemas/dialog.ts";
 import type { Waiting } from "../../../protocol/schemas/waiting.ts";
@@ -14,6 +15,7 @@ const SEEN_ON_BUTTON = 28;
 /** A longer background is folded, so that the question stays in sight. */
 const OPEN_BACKGROUND = 500;
 const FOOTER_CHARACTERS = 300;
+const FOOTER_ENTITIES = 15;
 
 /** `leading` and `file` are sent first, and only `last` has buttons. */
 export interface Post {
@@ -52,10 +54,13 @@ function itemBlocks(dialog: SelectDialog, isRepeat: boolean): Block[] {
   });
 }
 
-function hintOf(dialog: Dialog): string | undefined {
+function hintOf(dialog: Dialog, { kind }: Pick<Waiting, "kind">): string | undefined {
   if (!("items" in dialog)) return dialog.value ? HINTS.replace : HINTS.type;
-  if (dialog.typing?.ownAnswer === undefined) return undefined;
-  if (dialog.items.some(isSubmit)) return HINTS.note;
+  const own = dialog.items[dialog.typing?.ownAnswer ?? -1];
+  if (!own) return undefined;
+  // Text would turn an approval into a denial, which nobody means by "add".
+  if (dialog.items.some(isSubmit)) return kind === "approval" || kind === "plan" ? undefined : HINTS.add;
+  if (own.label !== CUSTOM_LABEL) return HINTS.countsAs(own.label);
   return dialog.items.some(isOption) ? HINTS.ownAnswer : HINTS.type;
 }
 
@@ -63,7 +68,7 @@ function hintOf(dialog: Dialog): string | undefined {
 export function layOut(dialog: Dialog, { kind }: Pick<Waiting, "kind">, isRepeat = false): Post {
   const { background = "", body } = dialog;
   const title: Block = { text: dialog.title, style: "bold" };
-  const hint = blockOf(hintOf(dialog), { style: "italic" });
+  const hint = blockOf(hintOf(dialog, { kind }), { style: "italic" });
   const isFolded = background.length > OPEN_BACKGROUND && kind !== "reply";
   const content = [
     title,
@@ -87,6 +92,8 @@ export function withFooter({ text, entities }: StyledText, footer: string): Styl
   const hint = entities.findLast(({ type, offset, length }) => type === "italic" && offset + length === text.length);
   const kept = hint ? text.slice(0, hint.offset) : text && `${text}\n\n`;
   const added = styled({ text: clip(footer, FOOTER_CHARACTERS), style: "bold" });
-  const moved = added.entities.slice(0, 15).map((entity) => ({ ...entity, offset: kept.length + entity.offset }));
+  const moved = added.entities
+    .slice(0, FOOTER_ENTITIES)
+    .map((entity) => ({ ...entity, offset: kept.length + entity.offset }));
   return { text: kept + added.text, entities: [...entities.filter(({ offset }) => offset < kept.length), ...moved] };
 }

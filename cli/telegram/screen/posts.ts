@@ -22,6 +22,7 @@ const noticeOf = (row: Waiting): StyledText => styled(...summaryOf(row), { text:
 export class Posts {
   readonly #chat: Chat;
   readonly #threads: Threads;
+  readonly #rowOf: (id: string) => Waiting | undefined;
   readonly #turns = new Turns();
   /**
    * What each thread's last message says. An edit must give the whole text again, and a bot can't read its messages.
@@ -29,7 +30,8 @@ export class Posts {
    */
   readonly #shown = new Map<string, { text: StyledText; buttons?: Buttons }>();
 
-  constructor(chat: Chat, threads: Threads) {
+  constructor(chat: Chat, threads: Threads, rowOf: (id: string) => Waiting | undefined) {
+    this.#rowOf = rowOf;
     this.#chat = chat;
     this.#threads = threads;
   }
@@ -99,16 +101,26 @@ export class Posts {
   /** One post's parts stay together, and its buttons go out only once all its text is in the chat. */
   #send(row: Waiting, state: State, { leading, file, last }: Post, isPush = false, buttons?: Buttons): Promise<void> {
     return this.#turns.run("", async () => {
-      const { id, pending, kind = "question", readOnly } = row;
-      const { closedUpTo = 0, hasRung = false } = this.#threads.get(id) ?? {};
-      const messages: number[] = [];
-      const silent = (): boolean => !isPush || hasRung || messages.length > 0;
-      for (const part of leading) messages.push(await this.#chat.send({ ...part, silent: silent() }));
-      if (file) messages.push(await this.#chat.sendDocument({ name: "question.txt", text: file, silent: true }));
-      messages.push(await this.#chat.send({ ...last, buttons, silent: silent() }));
+      const { id, askedAt, pending, kind = "question", readOnly } = row;
+      const before = this.#threads.get(id);
+      const [closedUpTo, hasRung] = [before?.closedUpTo ?? 0, before?.askedAt === askedAt && before.hasRung];
       const facts = { isPending: pending === true, isWait: kind !== "question" || readOnly === true };
-      this.#threads.set({ id, state, messages, closedUpTo, hasRung: hasRung || isPush, ...facts });
-      this.#shown.set(id, { text: last, buttons });
+      const messages: number[] = [];
+      for (const part of [...leading, ...(file ? [file] : []), last]) {
+        // Without a network a post may wait for hours, and its question may end or be withheld meanwhile.
+        const now = this.#rowOf(id);
+        if (now?.askedAt !== askedAt || now.withheld !== row.withheld) break;
+        const silent = !isPush || hasRung || messages.length > 0;
+        if (typeof part === "string") {
+          messages.push(await this.#chat.sendDocument({ name: "question.txt", text: part, silent }));
+        } else {
+          const own = part === last ? buttons : undefined;
+          messages.push(await this.#chat.send({ ...part, buttons: own, silent }));
+          this.#shown.set(id, { text: part, buttons: own });
+        }
+      }
+      if (messages.length > 0)
+        this.#threads.set({ id, askedAt, state, messages, closedUpTo, hasRung: hasRung || isPush, ...facts });
     });
   }
 }

@@ -33,8 +33,8 @@ const isUnsettled = ({ state }: Thread): boolean =>
   state.kind !== "ended" || state.delivery === "awaited" || state.delivery === "notTaken";
 
 /** A row changes with each second of a countdown, and only this much of it changes the chat. */
-const standingOf = ({ pushed, withheld, pending, isAway }: WaitingRow): string =>
-  [pushed, withheld, pending, isAway].join();
+const standingOf = ({ askedAt, pushed, withheld, pending, isAway }: WaitingRow): string =>
+  [askedAt, pushed, withheld, pending, isAway].join();
 
 function deliveryOf({ ending }: Closing, past?: PastQuestionnaire, isTaken?: boolean): Outcome["delivery"] {
   if (ending !== "submitted" && ending !== "redirected") return undefined;
@@ -99,6 +99,12 @@ export class Questions {
     return this.sidecars.isStarting && this.#parts.threads.get(id)?.state.kind === "asking";
   }
 
+  /** Whether a questionnaire that had no row has one by now, or may get one as the sidecars attach. */
+  #mayBeListed({ id, askedAt }: Thread): boolean {
+    const row = this.sidecars.rowOf(id);
+    return row ? row.askedAt === askedAt : this.sidecars.isStarting;
+  }
+
   #followRows(): void {
     const before = this.#standings;
     this.#standings = new Map(this.sidecars.rows.map((row) => [row.id, standingOf(row)]));
@@ -124,7 +130,8 @@ export class Questions {
     this.#news.delete(id);
     const [thread, row] = [this.#parts.threads.get(id), this.sidecars.rowOf(id)];
     // A questionnaire can end and be asked again within one turn.
-    if (thread && isUnsettled(thread) && (closing || !row)) await this.#followEnding(thread, closing, isTaken);
+    const hasLeft = closing !== undefined || row?.askedAt !== thread?.askedAt;
+    if (thread && isUnsettled(thread) && hasLeft) await this.#followEnding(thread, closing, isTaken);
     if (row && !row.isAway) await this.#followRow(row);
   }
 
@@ -149,20 +156,18 @@ export class Questions {
   }
 
   async #followEnding(thread: Thread, closing: Closing | undefined, isTaken: boolean | undefined): Promise<void> {
-    const { id, state, isWait } = thread;
-    const past = await this.sidecars.pastOf(id);
+    const { id, askedAt, state, isWait } = thread;
+    const found = await this.sidecars.pastOf(id);
+    const past = found?.askedAt === askedAt ? found : undefined;
     const { ending, answeredOn } = state.kind === "ended" ? state : closing?.ending ? closing : (past?.details ?? {});
-    if (ending === "pending") return;
-    const isFinal = ending !== undefined && ending !== "interrupted";
-    if (!isFinal && !closing && (this.sidecars.isStarting || this.#news.has(id) || this.sidecars.rowOf(id))) return;
+    const isOver = closing !== undefined || (ending !== undefined && ending !== "interrupted");
+    if (ending === "pending" || (!isOver && this.#mayBeListed(thread))) return;
     const outcome = { ending, answeredOn, delivery: deliveryOf({ ending }, past, isTaken) };
     if (state.kind === "ended" && [state.delivery, "awaited"].includes(outcome.delivery)) return;
     const { posts } = this.#parts;
     // Sharing may have been turned off, and then its text must not be sent once more.
     if (!ending) posts.forget(id);
-    // After a final ending, the same id is a new question, which rings again.
-    const ended: Thread = { ...thread, state: { kind: "ended", ...outcome }, hasRung: thread.hasRung && !isFinal };
-    await posts.close(ended, endingOf(outcome, isWait), summaryIn(past));
+    await posts.close(thread, endingOf(outcome, isWait), summaryIn(past), { kind: "ended", ...outcome });
     if (outcome.delivery !== "awaited") posts.forget(id);
   }
 }

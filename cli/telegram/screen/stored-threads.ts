@@ -30,6 +30,8 @@ export type State =
 /** One questionnaire in the chat. */
 export interface Thread {
   id: string;
+  /** A key that is used again gives a new questionnaire the same id, and only this tells the two apart. */
+  askedAt: number;
   state: State;
   /** The parts of its latest post. The last part has the buttons, and later the ending. */
   messages: number[];

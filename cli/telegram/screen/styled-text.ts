@@ -20,8 +20,8 @@ export interface StyledText {
 const WORD = /`[^`\n]+`|[^\s`"'()<>[\],;\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\u3000-\u303f\uff00-\uffef]+/gu;
 /** A command, a user's name, an address of any kind, or a file whose name reads as a domain, such as `setup.py`. */
 const TAPPABLE = /(?:^|\W)[/@]\w|[\p{L}\p{N}]\.\p{L}{2}|\d\.\d+\.\d+\.\d|:\/\/|\b(?:tg|ton|tonsite):\w/iu;
-/** Such a link shows where it leads. One to Telegram itself may act in the person's account. */
-const WEB_LINK = /^https?:\/\/(?!(?:[^/]*\.)?(?:t\.me|telegram\.(?:me|dog))\b)[\w.:-]+(?:[/?#]|$)/i;
+/** Such a link shows where it leads. A link to Telegram itself may act in the person's account, and a cut one is broken. */
+const WEB_LINK = /^https?:\/\/(?!(?:[^/]*\.)?(?:t\.me|telegram\.(?:me|dog))\b)[\w.:-]+(?:[/?#][^…]*)?$/i;
 
 /** Telegram makes links and commands of plain text by itself, except in code. */
 function codeIn({ text, style }: Block): Entity[] {
@@ -62,15 +62,21 @@ const EMPTY: StyledText = { text: "", entities: [] };
 /** One message, for blocks that are known to be short. */
 export const styled = (...blocks: Block[]): StyledText => blocks.reduce(appended, EMPTY);
 
-/** As many messages as it takes to hold all the text. */
+const fits = ({ text, entities }: StyledText): boolean =>
+  text.length <= MESSAGE_CHARACTERS && entities.length <= MESSAGE_ENTITIES;
+
+/** As many messages as it takes to hold all the text. Blocks that are close stay together if one message holds them. */
 export function messagesOf(blocks: Block[]): StyledText[] {
+  const groups: Block[][] = [];
+  for (const block of blocks) {
+    if (!block.isClose || groups.length === 0) groups.push([]);
+    groups.at(-1)?.push(...piecesOf(block));
+  }
   const messages: StyledText[] = [];
-  for (const piece of blocks.flatMap((block) => [...piecesOf(block)])) {
-    const last = messages.at(-1);
-    const joined = last && appended(last, piece);
-    const fits = joined && joined.text.length <= MESSAGE_CHARACTERS && joined.entities.length <= MESSAGE_ENTITIES;
-    if (fits) messages[messages.length - 1] = joined;
-    else messages.push(styled(piece));
+  for (const unit of groups.flatMap((group) => (fits(styled(...group)) ? [group] : group.map((piece) => [piece])))) {
+    const joined = unit.reduce(appended, messages.at(-1) ?? EMPTY);
+    if (fits(joined)) messages.splice(-1, 1, joined);
+    else messages.push(styled(...unit));
   }
   return messages;
 }

@@ -12,7 +12,8 @@ export const HINTS = {
   ownAnswer: "For an answer of your own, reply to this message.",
   type: "Reply to this message with your text.",
   replace: "Reply to this message to replace that text.",
-  note: "To add a note, reply to this message.",
+  add: "To add text before you submit, reply to this message.",
+  countsAs: (label: string): string => `A reply to this message counts as “${label}”.`,
   inFile: "This is too long for a message. All of it is in the file below.",
 };
 
@@ -52,7 +53,7 @@ export const whoAsks = ({ asker, folder }: Pick<Waiting, "asker" | "folder">, ot
 
 /** A question by its row alone. */
 export const summaryOf = (row: Pick<Waiting, "asker" | "folder" | "question">): Block[] => [
-  { text: `${whoAsks(row)} asks:`, style: "bold" },
+  { text: `${whoAsks(row)} asks`, style: "bold" },
   { text: cleanLine(row.question), isClose: true },
 ];
 
