@@ -6,7 +6,7 @@ export const MACHINE = "desk.tail1234.ts.net";
 
 /** Puts a stand-in for `tailscale` on the scratch's PATH, and nothing else, so that no test can meet the real one. */
 export function installTailscale(scratch, state = {}) {
-  const source = join(import.meta.dirname, "tailscale-program.cjs");
+  const source = join(import.meta.dirname, "fixtures/tailscale.cjs");
   const program = scratch.write("bin/tailscale", `#!/bin/sh\nNODE_OPTIONS= exec "${SYSTEM_NODE}" "${source}" "$@"\n`);
   chmodSync(program, 0o755);
   const path = scratch.write("tailscale.json", { name: MACHINE, backend: "Running", https: "on", ...state });
