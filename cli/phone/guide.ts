@@ -44,8 +44,6 @@ export async function chooseWay(interruption: Interruption): Promise<Way | undef
     return way as Way | undefined;
   } finally {
     await route.close();
-    // The guard against a held Enter still listens, and would complain of what is typed at the next prompt.
-    process.stdin.removeAllListeners("data");
   }
 }
 

@@ -30,6 +30,7 @@ export async function takeRepeats(signal: AbortSignal): Promise<void> {
   const keyboard = openKeyboard();
   if (READS_KEYS) keyboard.setRawMode(true);
   let timer: NodeJS.Timeout | undefined;
+  let take: (line: Buffer | string) => void = () => {};
   await new Promise<void>((resolve) => {
     const waitFor = (ms: number): void => {
       clearTimeout(timer);
@@ -37,7 +38,7 @@ export async function takeRepeats(signal: AbortSignal): Promise<void> {
       const set = setTimeout(() => setImmediate(() => set === timer && resolve()), ms);
       timer = set;
     };
-    const take = (line: Buffer | string): void => {
+    take = (line) => {
       if (/^[\r\n]*$/.test(`${line}`)) {
         waitFor(Math.max(REPEAT_MS.gap, mayRepeatUntil - performance.now()));
         return;
@@ -50,6 +51,8 @@ export async function takeRepeats(signal: AbortSignal): Promise<void> {
     keyboard.on("data", take).on("end", resolve).on("error", resolve).resume();
   });
   clearTimeout(timer);
+  // The same command may prompt again.
+  keyboard.off("data", take);
   if (READS_KEYS) keyboard.setRawMode(false);
   closeKeyboard(keyboard);
 }

@@ -30,8 +30,6 @@ const parseUrl = (text: string): URL | undefined => (URL.canParse(text) ? new UR
 const inUrl = (host: string): string => (isIPv6(host) ? `[${host}]` : host);
 const withoutBrackets = (host: string): string => host.replace(/^\[(.*)\]$/, "$1");
 
-export { isLoopback };
-
 /** The host name in `NAME` or `NAME:PORT`. Undefined for any other text. */
 const hostnameIn = (authority: string): string | undefined =>
   /^[\w.:[\]-]+$/.test(authority) ? parseUrl(`http://${authority}`)?.hostname : undefined;

@@ -115,7 +115,8 @@ async function remove(agents: Agent[], options: SetupOptions): Promise<ByOutcome
   const { changed, unchanged } = outcomes;
   if (!options.all) say(...about(unchanged, "has nothing of ours to remove.", "have nothing of ours to remove."));
   else if (unchanged.length === agents.length) say("No agent has anything of ours to remove.");
-  if (options.all && options.dryRun) say("Would also stop the service if it is on, and delete the launcher.");
+  if (options.all && options.dryRun)
+    say("Would also undo `phone`, stop the service if it is on, and delete the launcher.");
   if (options.dryRun) return outcomes;
   say(...about(changed, "no longer asks here, once you restart it.", "no longer ask here, once you restart them."));
   if (options.all) say(...(await (await import("../../install/remove-all.ts")).removeTheRest()));
