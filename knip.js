@@ -10,7 +10,7 @@ export default {
       entry: [
         "{protocol/index,server/main,cli/main,launcher/{cli,asking,start,lazy-unicode},client-pi/ask-sidecar,client-pi/extension,editors/vscode/src/extension}.ts!",
         // The build loads these by their paths.
-        "client-web/page.tsx!",
+        "client-web/{page.tsx,worker/worker.ts}!",
         "cli/agents/opencode/plugin.ts!",
         "cli/agents/claude/mod.ts!",
         "{protocol/schemas/methods,server/journal/format,client-pi/settings-schema,protocol/settings/shared-schema}.ts!",

@@ -1,5 +1,6 @@
 // Builds dist/. It needs only what libraries/package.json names, and bundles all that runs.
-import { chmodSync, cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { asAscii } from "./ascii.mjs";
 import { askingBundle } from "./asking-bundle.mjs";
@@ -82,9 +83,12 @@ const bundles = [
     footer: { js: "return module.exports; });" },
   },
   {
-    entryPoints: ["index.html", "icon.svg", "page.css", "page.tsx"].map((file) => `client-web/${file}`),
+    entryPoints: ["index.html", "manifest.webmanifest", "icons/*", "page.css", "page.tsx", "worker/worker.ts"].map(
+      (file) => `client-web/${file}`,
+    ),
     outdir: "dist/web",
-    loader: { ".html": "copy", ".svg": "copy" },
+    entryNames: "[name]",
+    loader: { ".html": "copy", ".webmanifest": "copy", ".svg": "copy", ".png": "copy" },
     bundle: true,
     minify: true,
     format: "iife",
@@ -94,11 +98,22 @@ const bundles = [
   },
 ];
 
+/** Names the page's build by its files, so that a browser can tell an old page or an old copy from the server's. */
+function stampPage(folder) {
+  const hash = createHash("sha256");
+  for (const name of readdirSync(folder).sort()) hash.update(readFileSync(`${folder}/${name}`));
+  const stamp = hash.digest("hex").slice(0, 16);
+  for (const path of [`${folder}/index.html`, `${folder}/worker.js`])
+    writeFileSync(path, readFileSync(path, "utf8").replaceAll("%BUILD%", stamp));
+  writeFileSync(`${folder}/build.txt`, stamp);
+}
+
 rmSync("dist", { recursive: true, force: true });
 await generate();
 writeLicences(await Promise.all(bundles.map((bundle) => build({ ...bundle, metafile: true }))));
 for (const path of ["dist/sidecar.cjs", "dist/extension.cjs", "dist/asking.cjs"])
   writeFileSync(path, asAscii(readFileSync(path, "utf8")));
+stampPage("dist/web");
 // `open` looks for this script beside its own code.
 cpSync("node_modules/open/xdg-open", "dist/xdg-open");
 chmodSync("dist/cli.js", 0o755);

@@ -1,6 +1,6 @@
 import { WEB_PATHS } from "../../protocol/web.ts";
 import { scaledImage } from "../parts/scaled-image.ts";
-import { post, ServerRefusal, savedToken } from "./pairing.ts";
+import { authorization, post, ServerRefusal } from "./pairing.ts";
 import { screenId } from "./server-link.ts";
 
 export interface Upload {
@@ -59,7 +59,7 @@ export class ImageUploads {
     }
     const query = new URLSearchParams({ screen: screenId(), id: this.#id, page: `${page}`, name: file.name });
     try {
-      await post(`${WEB_PATHS.images}?${query}`, { headers: { Authorization: `Bearer ${savedToken()}` }, body: file });
+      await post(`${WEB_PATHS.images}?${query}`, { headers: authorization(), body: file });
       this.#pictures.set(`${file.size} ${file.name}`, URL.createObjectURL(file));
       this.replace(upload);
     } catch (error) {

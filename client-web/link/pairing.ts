@@ -6,6 +6,8 @@ const PAIRING_MS = 10_000;
 
 export const savedToken = (): string | undefined => localStorage.getItem(TOKEN_KEY) ?? undefined;
 
+export const authorization = (): Record<string, string> => ({ Authorization: `Bearer ${savedToken()}` });
+
 /** Forgets the token only if it is still the refused one, since another tab may have paired meanwhile. */
 export function forgetToken(refused: string): void {
   if (savedToken() === refused) localStorage.removeItem(TOKEN_KEY);

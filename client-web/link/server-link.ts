@@ -3,6 +3,7 @@ import type { Waiting } from "../../protocol/schemas/waiting.ts";
 import { CLOSE_CODES, WEB_PATHS } from "../../protocol/web.ts";
 import { forgetToken, post, ServerRefusal, savedToken } from "./pairing.ts";
 import { type Notifications, openSocket, type PageSocket } from "./socket.ts";
+import { newerBuild } from "./upgrade.ts";
 
 const RETRY_MS = { first: 200, longest: 2000 };
 const PING_EVERY_MS = 5000;
@@ -32,8 +33,11 @@ export class ServerLink {
   obstacle: string | undefined;
   /** How many milliseconds the server's clock is ahead of this device's. */
   clockOffset = 0;
+  /** The server's build, if it is not this page's. */
+  newerBuild: string | undefined;
   readonly #notifications: Notifications;
   readonly #onStatus: () => void;
+  readonly #onUpgrade: () => void;
   #socket: PageSocket | undefined;
   #heardAt = 0;
   #retry: number | undefined;
@@ -41,9 +45,10 @@ export class ServerLink {
   /** Whether the server has replied over HTTP since a socket last got through. */
   #isServerUp = false;
 
-  constructor(notifications: Notifications, onStatus: () => void) {
+  constructor(notifications: Notifications, onStatus: () => void, onUpgrade: () => void) {
     this.#notifications = notifications;
     this.#onStatus = onStatus;
+    this.#onUpgrade = onUpgrade;
     setInterval(() => this.#check(SILENCE_MS), PING_EVERY_MS);
     const wake = (): void => (this.status === "offline" ? this.connect() : this.#check(SILENCE_ON_WAKING_MS));
     addEventListener("online", wake);
@@ -97,6 +102,8 @@ export class ServerLink {
       [this.#pause, this.#isServerUp, this.obstacle] = [RETRY_MS.first, false, undefined];
       this.#report("online");
     }, socket.close);
+    // A newer server may also refuse this page.
+    void Promise.allSettled([initialized]).then(() => this.#findUpgrade(socket));
     const code = await socket.closed;
     if (socket !== this.#socket) return;
     // A duplicate of this tab has taken its id, so make a new one.
@@ -123,6 +130,12 @@ export class ServerLink {
     if (obstacle === this.obstacle) return;
     this.obstacle = obstacle;
     this.#onStatus();
+  }
+
+  async #findUpgrade(socket: PageSocket): Promise<void> {
+    if (!socket.hasOpened()) return;
+    this.newerBuild = await newerBuild();
+    if (this.newerBuild) this.#onUpgrade();
   }
 
   #check(milliseconds: number): void {

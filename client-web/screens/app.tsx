@@ -12,7 +12,7 @@ export function App({ state }: { state: PageState }): JSX.Element {
   useLayoutEffect(() => {
     document.title = `${waiting.length > 0 ? `(${waiting.length}) ` : ""}Questions`;
   }, [waiting.length]);
-  if (link.status === "unpaired" || pairing?.kind === "running") return <Unpaired pairing={pairing} />;
+  if (link.status === "unpaired" || pairing?.kind === "linked") return <Unpaired state={state} />;
   return (
     <div class={`app ${open ? "has-open" : ""}`}>
       <Inbox state={state} />

@@ -15,10 +15,10 @@ import { plainLine } from "../../protocol/rich-text/plain-text.ts";
 import type { PastQuestionnaire } from "../../protocol/schemas/journal.ts";
 import type { Closing } from "../../protocol/schemas/waiting.ts";
 import { storedLogs } from "../link/stored-logs.ts";
-import { noticePermission } from "../list/desktop-notices.ts";
 import { useListFocus } from "../list/focus.ts";
 import { missedEntries } from "../list/missed-entries.ts";
 import type { PlacedRow } from "../list/placed-rows.ts";
+import { NotifyButton, NotifyInvitation } from "../notifications/controls.tsx";
 import { useNow, useTapGuard } from "../parts/hooks.ts";
 import { Icon } from "../parts/icon.tsx";
 import { RichLine } from "../parts/rich-text.tsx";
@@ -26,7 +26,7 @@ import type { PageState } from "../state/page-state.ts";
 import { questionLink } from "../state/route.ts";
 import { givenIn, LINE_CHARACTERS, lookOf, NOT_TAKEN } from "./ending-looks.ts";
 import { MissedList } from "./missed.tsx";
-import { OfflineMark } from "./offline-mark.tsx";
+import { OfflineMark, Unreached } from "./offline-mark.tsx";
 
 function whyGone(row: PlacedRow, closing: Closing): string {
   if (closing.ending === "declined" && isDismissible(row)) return "Dismissed";
@@ -53,7 +53,7 @@ function WaitingRow({
   const run = runOf(row, state.rows ?? []);
   const hasButton = !closing && isDismissible(row);
   return (
-    <li class={useTapGuard(`${place} ${state.open === undefined}`)}>
+    <li class={useTapGuard(`${place} ${state.open === undefined} ${state.notifyMe.invites}`)}>
       <a
         class={`row ${closing ? "gone" : ""}`}
         href={questionLink(id)}
@@ -162,14 +162,15 @@ const Empty = ({ look }: { look: "brief" | "slow" | "" }): JSX.Element => (
 
 /** Who waits, what was missed, and what was answered lately. */
 export function Inbox({ state }: { state: PageState }): JSX.Element {
-  const { rows, waiting, open, link } = state;
+  const { rows, waiting, open, link, notifyMe } = state;
+  const invites = rows !== undefined && notifyMe.invites;
   const isOver = ({ id }: { id?: string }): boolean => !waiting.some((row) => row.id === id);
   // Leave out the open questionnaire while it waits. Its log changes with each key, and it shows its own unsent text.
   const logs = storedLogs((id) => id !== open?.id || open.result !== undefined || !open.view);
   const missed = rows ? missedEntries(state, logs) : [];
   const recent = state.past.recent.filter((past) => isOver(past) && !missed.some(({ id }) => id === past.id));
   const now = useNow(link.status === "offline" ? 1000 : MINUTE_MS / 4) + link.clockOffset;
-  const guard = useTapGuard(`${rows?.length} ${missed.length} ${recent[0]?.id} ${open === undefined}`);
+  const guard = useTapGuard(`${rows?.length} ${missed.length} ${recent[0]?.id} ${open === undefined} ${invites}`);
   const list = useListFocus(open?.id);
   const folders = [...(rows ?? []).map(({ folder }) => folder), ...recent.map(({ asker }) => asker?.cwd)];
   // An open questionnaire is the page's main content, and the list is then only complementary.
@@ -188,15 +189,10 @@ export function Inbox({ state }: { state: PageState }): JSX.Element {
         )}
         <span class="spacer" />
         {link.status === "offline" && !open && <OfflineMark />}
-        {noticePermission() === "default" && (
-          <button type="button" class="action" onClick={() => Notification.requestPermission().then(state.changed)}>
-            <Icon name="bell" /> Notify me
-          </button>
-        )}
+        <NotifyButton notifyMe={notifyMe} />
       </div>
-      {link.status === "offline" && !rows && !link.obstacle && (
-        <p class="hint">The server can't be reached. This page keeps trying.</p>
-      )}
+      {!rows && !link.obstacle && <Unreached link={link} />}
+      {invites && <NotifyInvitation notifyMe={notifyMe} />}
       {rows?.length === 0 && <Empty look={missed.length > 0 ? "brief" : state.past.hasLoaded ? "" : "slow"} />}
       <ul class="rows">
         {rows?.map((row, place) => (

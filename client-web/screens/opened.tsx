@@ -10,7 +10,7 @@ import type { OpenQuestionnaire } from "../state/open-questionnaire.ts";
 import type { PageState } from "../state/page-state.ts";
 import { LIST_LINK } from "../state/route.ts";
 import { Ended } from "./ended.tsx";
-import { OfflineMark } from "./offline-mark.tsx";
+import { OfflineMark, Unreached } from "./offline-mark.tsx";
 
 interface Props {
   state: PageState;
@@ -36,14 +36,9 @@ function Status({ state: { link }, open, view }: Props & { view: View | undefine
   );
 }
 
-function absenceOf({ state }: Props): JSX.Element {
-  return (
-    <p class="hint slow">
-      {state.link.status === "offline"
-        ? "This question opens when the connection is back."
-        : "Waiting for its asker to reply…"}
-    </p>
-  );
+function absenceOf({ state: { link } }: Props): JSX.Element | null {
+  if (link.status === "online") return <p class="hint slow">Waiting for its asker to reply…</p>;
+  return link.obstacle ? null : <Unreached link={link} />;
 }
 
 /** The pane of one questionnaire: who asks, and its questions or how it ended. */

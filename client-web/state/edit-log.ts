@@ -46,6 +46,11 @@ export class EditLog {
     this.#keep([...this.entries, ...adopted]);
   }
 
+  /** Whether the person has changed anything on this page. */
+  get isUsed(): boolean {
+    return this.#count > 0;
+  }
+
   takeFormer(): FormerEdit[] {
     return this.#former.splice(0);
   }

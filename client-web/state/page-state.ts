@@ -5,12 +5,13 @@ import { Activity } from "../link/activity.ts";
 import { pair, ServerRefusal, savedToken } from "../link/pairing.ts";
 import { ServerLink } from "../link/server-link.ts";
 import { storedLogs } from "../link/stored-logs.ts";
-import { tellOfArrivals } from "../list/desktop-notices.ts";
+import { reloadFor } from "../link/upgrade.ts";
 import { type PlacedRow, PlacedRows } from "../list/placed-rows.ts";
+import { NotifyMe } from "../notifications/notify-me.ts";
 import { EditLog } from "./edit-log.ts";
 import { OpenQuestionnaire } from "./open-questionnaire.ts";
 import { PastLists } from "./past-lists.ts";
-import { questionLink, routedId, takePairingCode } from "./route.ts";
+import { LIST_LINK, questionLink, routedId, takePairingCode, typedCode } from "./route.ts";
 
 const WARNINGS_KEPT = 3;
 const NOT_DISMISSED = "Nothing was dismissed, because the server could not do it. Try again in a moment.";
@@ -19,9 +20,11 @@ const NOT_DISMISSED = "Nothing was dismissed, because the server could not do it
 export class PageState {
   open: OpenQuestionnaire | undefined;
   warnings: string[] = [];
-  pairing: { kind: "running" } | { kind: "failed"; message: string } | undefined;
+  /** A code from a link or from the box is being tried, or has failed. */
+  pairing: { kind: "linked" | "typed" } | { kind: "failed"; message: string } | undefined;
   readonly link: ServerLink;
   readonly past: PastLists;
+  readonly notifyMe: NotifyMe;
   readonly changed: () => void;
   readonly #list = new PlacedRows(() => this.changed());
   readonly #kept = new Map<string, OpenQuestionnaire>();
@@ -31,6 +34,7 @@ export class PageState {
   constructor(draw: () => void) {
     this.changed = () => {
       this.#activity.hold(Boolean(this.open?.isConnected && this.open.box?.isTypedIn));
+      this.#reloadIfOutdated();
       draw();
     };
     const ofOpen =
@@ -59,9 +63,11 @@ export class PageState {
         warning: (warning) => this.warn(warning),
       },
       () => this.#followLink(),
+      this.changed,
     );
     this.past = new PastLists(this.link, this.changed);
     this.#activity = new Activity(this.link);
+    this.notifyMe = new NotifyMe(this);
   }
 
   get rows(): PlacedRow[] | undefined {
@@ -93,6 +99,21 @@ export class PageState {
     this.#show(id);
   }
 
+  /** Opens what a notification is about. */
+  openTapped([id, ...others]: string[]): void {
+    const isLone = id !== undefined && others.length === 0;
+    location.hash = isLone ? questionLink(id) : LIST_LINK;
+    if (isLone && this.waiting.some((row) => row.id === id)) this.openAgain(id);
+  }
+
+  async pairTyped(text: string): Promise<void> {
+    if (this.pairing?.kind === "typed") return;
+    const typed = typedCode(text);
+    if ("code" in typed) return this.#pair(typed.code, "typed");
+    this.pairing = { kind: "failed", message: typed.fault };
+    this.changed();
+  }
+
   /** Takes these off the missed list, and deletes the text that this browser still holds for them. */
   async dismiss(ids: string[]): Promise<void> {
     const isDone = await this.past.dismiss(ids);
@@ -116,19 +137,37 @@ export class PageState {
   async #followAddress(): Promise<boolean> {
     const code = takePairingCode();
     this.#show(routedId());
-    if (code === undefined) return false;
-    this.pairing = { kind: "running" };
+    if (code !== undefined) await this.#pair(code, "linked");
+    return code !== undefined;
+  }
+
+  async #pair(code: string, kind: "linked" | "typed"): Promise<void> {
+    const unreached = `The computer can't be reached. ${kind === "linked" ? "Open the link" : "Try"} again.`;
+    this.pairing = { kind };
     this.changed();
     this.pairing = await pair(code).then(
       () => undefined,
       (error: unknown) => ({
         kind: "failed",
-        message: error instanceof ServerRefusal ? error.message : "The server can't be reached. Open the link again.",
+        message: error instanceof ServerRefusal ? error.message : unreached,
       }),
     );
     this.link.connect();
     this.changed();
-    return true;
+  }
+
+  /** The reload waits while it would interrupt the person, or lose a secret or an image, which only memory holds. */
+  #reloadIfOutdated(): void {
+    const { newerBuild } = this.link;
+    if (!newerBuild) return;
+    const isInUse = (each: OpenQuestionnaire): boolean => {
+      const row = this.waiting.find(({ id }) => id === each.id);
+      if (each === this.open && (each.log.isUsed || each.box || each.attempt)) return true;
+      return row !== undefined && (each.uploads.all.length > 0 || (row.secret === true && each.log.isUsed));
+    };
+    if ([...this.#kept.values()].some(isInUse)) return;
+    this.link.newerBuild = undefined;
+    reloadFor(newerBuild);
   }
 
   #show(id: string | undefined): void {
@@ -207,6 +246,7 @@ export class PageState {
       this.#list.forget();
       this.past.clear();
     }
+    this.notifyMe.followLink();
     this.changed();
   }
 
@@ -215,9 +255,9 @@ export class PageState {
     this.link.hear();
     const arrivals = this.#list.follow(changes, this.link.status !== "online");
     const [first, second] = arrivals.filter((row) => !isReply(row));
-    if (before) tellOfArrivals(arrivals);
+    this.notifyMe.followList(before ? arrivals : []);
     // A lone question opens when the page loads, since the person has come for it. After that, nothing opens by itself.
-    else if (first && !second && location.hash === "") location.hash = questionLink(first.id);
+    if (!before && first && !second && location.hash === "") location.hash = questionLink(first.id);
     const closing = changes.gone.find(({ id }) => id === open?.id);
     if (open && closing && (closing.ending || !open.closing) && !open.closing?.ending) {
       open.closed(closing);

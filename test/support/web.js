@@ -7,9 +7,9 @@ import { until } from "./until.js";
  * Starts `ask-sidecar web`, and waits for its link. `url` is the page's address, and `port` the one that it listens
  * on, also behind `--url`. `command` may be `["demo", "--web"]`.
  */
-export async function startWeb(scratch, args = ["--port", "0"], { env, command = ["web"] } = {}) {
+export async function startWeb(scratch, args = ["--port", "0"], { env, command = ["web"], cli = CLI } = {}) {
   const options = { cwd: scratch.cwd, env: { ...scratch.env, ...env }, input: "" };
-  const program = startProgram(SYSTEM_NODE, [CLI, ...command, ...args], options);
+  const program = startProgram(SYSTEM_NODE, [cli, ...command, ...args], options);
   const printed = (read) => until(read, () => `a link. The command printed: ${program.stdout()}${program.stderr()}`);
   const link = await printed(() => /^(.*)\n/.exec(program.stdout())?.[1]);
   const [url] = link.split("#");

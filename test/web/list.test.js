@@ -162,9 +162,10 @@ test.each(["default", "granted"])(
   async (permission) => {
     const scratch = makeScratch();
     const [web, page] = await Promise.all([startWeb(scratch), openBrowser(DESKTOP)]);
-    // As on Android with a mouse.
+    // As on Android with a mouse, in a browser that has no Web Push.
     await page.addInitScript((permission) => {
       document.hasFocus = () => false;
+      delete window.PushManager;
       window.Notification = class {
         static permission = permission;
         constructor() {

@@ -14,6 +14,7 @@ test("anybody gets the page's own files under a strict policy, and no other file
   expect(index.body).toEqual(built("index.html"));
   const policy =
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; connect-src 'self'; " +
+    "manifest-src 'self'; worker-src 'self'; " +
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
   const strict = {
     "content-security-policy": policy,

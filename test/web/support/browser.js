@@ -25,11 +25,21 @@ const PATIENCE_MS = Number(process.env.ASK_TEST_PATIENCE_MS ?? 30_000);
 /** Starting Chromium takes longer than many a test, so a file's tests share it. By its arguments. */
 const running = new Map();
 
+const launchOptions = (args) => ({
+  executablePath: findChromium(),
+  args: ["--disable-gpu", "--disable-quic", ...args],
+});
+
 function chromiumWith(args) {
-  const launch = () =>
-    chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic", ...args] });
-  if (!running.has(`${args}`)) running.set(`${args}`, launch());
+  if (!running.has(`${args}`)) running.set(`${args}`, chromium.launch(launchOptions(args)));
   return running.get(`${args}`);
+}
+
+/** Runs in the page. The real `subscribe` would contact Google's push service. */
+function withoutPushService() {
+  if (!window.PushManager) return;
+  PushManager.prototype.subscribe = (options) =>
+    window.subscribeLocally?.(options) ?? Promise.reject(new DOMException("No push service", "AbortError"));
 }
 
 export async function closeBrowsers() {
@@ -40,13 +50,17 @@ export async function closeBrowsers() {
 
 /**
  * A browser with a profile of its own, on a blank tab. `faults` collects what no page may do: throw, break its content
- * policy, open an alert, or ask another origin for anything. Such a request is stopped.
+ * policy, open an alert, or ask another origin for anything. Such a request is stopped. The profile is a private one, in
+ * which Chromium installs no page, unless `profile` names a folder for it.
  */
-export async function openBrowser({ name: _, args = [], ...options } = DESKTOP) {
+export async function openBrowser({ name: _, args = [], profile, ...options } = DESKTOP) {
   // In a test, close-browsers.js does it when the file ends.
   if (!process.env.VITEST) onCleanUp(closeBrowsers);
-  const context = await (await chromiumWith(args)).newContext(options);
+  const context = profile
+    ? await chromium.launchPersistentContext(profile, { ...launchOptions(args), ...options })
+    : await (await chromiumWith(args)).newContext(options);
   onCleanUp(() => context.close());
+  await context.addInitScript(withoutPushService);
   context.setDefaultTimeout(PATIENCE_MS);
   const faults = [];
   context.on("weberror", (error) => faults.push(error.error().stack));

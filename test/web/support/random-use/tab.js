@@ -116,7 +116,7 @@ export class Tab {
     await this.page.evaluate("dispatchEvent(new Event('online'))");
   }
 
-  /** The page can't be loaded with no connection, so a tab that is cut off leaves first, and is mended meanwhile. */
+  /** With no connection, a reloaded page has no question to show. So a tab that is cut off is mended first. */
   async reload() {
     if (!this.isCut) return void (await this.page.reload());
     const address = this.page.url();
