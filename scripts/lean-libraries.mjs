@@ -30,10 +30,10 @@ const ENTRIES = {
     export const { InputFile } = require("./types.node.js");`,
 };
 
-/** In place of the packages that grammY requires. Node has the first two, and no debug output may come near a token. */
+/** In place of grammY's own dependencies. It is given a `fetch`, and no debug output may come near a token. */
 const FOR_GRAMMY = {
   "abort-controller": "exports.AbortController = AbortController;",
-  "node-fetch": "exports.default = (...given) => fetch(...given);",
+  "node-fetch": "exports.default = undefined;",
   debug: "exports.debug = () => () => {};",
 };
 

@@ -1,9 +1,10 @@
 // One call to the Bot API, what can go wrong with it, and when it is tried again.
-// The token is part of every URL, so no error of grammY or of `fetch` leaves this file.
+// The token is part of every URL, so no error of grammY or of a request leaves this file.
 import { setTimeout as sleep } from "node:timers/promises";
 import { Api, GrammyError, HttpError, type RawApi } from "grammy";
 import { cleanLine } from "../../protocol/clean-text.ts";
 import { codeOf, messageOf } from "../../protocol/wire/errors.ts";
+import { fetchWhole } from "./http.ts";
 import type { Bot } from "./stored-chat.ts";
 
 const TELEGRAM = "https://api.telegram.org";
@@ -12,6 +13,7 @@ export const POLL_SECONDS = 30;
 const CALL_SECONDS = POLL_SECONDS + 15;
 /** For a call that a person waits for. */
 const PROMPT_CALL_SECONDS = 10;
+const DOWNLOAD_MS = 5 * 60_000;
 const FIRST_PAUSE_MS = 500;
 const SHORT_PAUSE_MS = 3_000;
 const LONGEST_PAUSE_MS = 15_000;
@@ -58,8 +60,7 @@ function faultOf(error: unknown, bot: Bot): TelegramFault {
   if (!(error instanceof GrammyError)) {
     const failure = error instanceof HttpError ? error.error : error;
     if (failure instanceof SyntaxError) return unreachable("what answers there is no Bot API");
-    const cause = (failure instanceof Error && failure.cause) || failure;
-    return unreachable(withoutToken(String(codeOf(cause) ?? messageOf(cause))));
+    return unreachable(withoutToken(codeOf(failure) ?? messageOf(failure)));
   }
   const { error_code: code, parameters } = error;
   const description = withoutToken(String(error.description));
@@ -87,7 +88,7 @@ function faultOf(error: unknown, bot: Bot): TelegramFault {
   return new TelegramFault("refused", `Telegram refused ${error.method} (${code}): ${description}.`);
 }
 
-/** grammY's types name polyfills of `fetch` and of the signal, and its code takes Node's own. */
+/** grammY's types name a polyfill of the signal, and its code takes Node's own. */
 type Signal = NonNullable<Parameters<Api["getMe"]>[0]> & AbortSignal;
 
 export type Call<Result> = (api: RawApi, signal: Signal) => Promise<Result>;
@@ -104,7 +105,7 @@ export class BotCalls {
   constructor(bot: Bot, signal: AbortSignal, timeoutSeconds = CALL_SECONDS) {
     this.#bot = bot;
     this.#signal = signal;
-    this.#api = new Api(bot.token, { apiRoot: rootOf(bot), timeoutSeconds, fetch: fetch as never }).raw;
+    this.#api = new Api(bot.token, { apiRoot: rootOf(bot), timeoutSeconds, fetch: fetchWhole as never }).raw;
   }
 
   async once<Result>(call: Call<Result>): Promise<Result> {
@@ -137,9 +138,9 @@ export class BotCalls {
   download(fileId: string): Call<Buffer> {
     return async (api, signal) => {
       const { file_path: path } = await api.getFile({ file_id: fileId }, signal);
-      const response = await fetch(`${rootOf(this.#bot)}/file/bot${this.#bot.token}/${path}`, { signal });
-      const bytes = Buffer.from(await response.arrayBuffer());
-      if (response.ok) return bytes;
+      const url = `${rootOf(this.#bot)}/file/bot${this.#bot.token}/${path}`;
+      const response = await fetchWhole(url, { signal: AbortSignal.any([signal, AbortSignal.timeout(DOWNLOAD_MS)]) });
+      if (response.status === 200) return response.bytes;
       const refusal = { ok: false, error_code: response.status, description: response.statusText } as const;
       throw new GrammyError("", refusal, "the download", {});
     };

@@ -7,7 +7,7 @@ import { Person } from "./bot-people.js";
 import { onCleanUp } from "./cleanup.js";
 
 export const TOKEN = "7012345678:AAHk3v-standIn_0123456789abcdefghijk";
-export const BOT = { id: 7012345678, is_bot: true, first_name: "Asks", username: "my_asks_bot" };
+const BOT = { id: 7012345678, is_bot: true, first_name: "Asks", username: "my_asks_bot" };
 
 /** The reference gives no number for entities, buttons or a row. Those three are what bot libraries assume. */
 const LIMITS = { text: 4096, caption: 1024, data: 64, toast: 200, entities: 100, buttons: 100, row: 8 };

@@ -42,10 +42,14 @@ describe.runIf(process.platform === "linux")("phone telegram", () => {
     expect(storedChat(scratch)).toEqual(chat);
   });
 
-  test("takes the token from stdin where that is no terminal", async () => {
+  test("takes the token from stdin where that is no terminal, and keeps it out of all debug output", async () => {
     const [scratch, api] = [makeScratch(), await startBotApi()];
-    const command = startCommand(scratch, ["phone", "telegram", "--api-root", api.url], { input: `${TOKEN}\r\n` });
+    const given = { input: `${TOKEN}\r\n`, env: { DEBUG: "*", NODE_DEBUG: "fetch,undici,http,https,net" } };
+    const command = startCommand(scratch, ["phone", "telegram", "--api-root", api.url], given);
     await until(() => LINK.test(command.stdout()), command.stderr);
     expect(command.stdout()).toMatch(/^https:/);
+    await until(() => command.stderr().includes("press Start"));
+    expect(command.stderr()).toContain("createConnection");
+    expect(command.stderr()).not.toContain(TOKEN.split(":")[1]);
   });
 });
