@@ -3,9 +3,9 @@ import { InputFile } from "grammy";
 import type { InlineKeyboardMarkup, MessageEntity, ReplyParameters, Update } from "grammy/types";
 import { messageOf } from "../../protocol/wire/errors.ts";
 import {
+  type BotCall,
   BotCalls,
   blockedFault,
-  type Call,
   isFault,
   isPassing,
   LONGEST_CONFLICT_PAUSE_MS,
@@ -142,7 +142,7 @@ export class Chat {
     for (const activity of ["listening", "sending"] as const) this.#faults.set(activity);
   }
 
-  #inOrder<Result>(call: Call<Result>): Promise<Result> {
+  #inOrder<Result>(call: BotCall<Result>): Promise<Result> {
     const retries = (fault: TelegramFault): boolean => {
       // The poll reports a bad token, and a refusal is about one message only.
       this.#faults.set("sending", isFault(fault, "refused", "token") ? undefined : fault.message);

@@ -91,7 +91,7 @@ function faultOf(error: unknown, bot: Bot): TelegramFault {
 /** grammY's types name a polyfill of the signal, and its code takes Node's own. */
 type Signal = NonNullable<Parameters<Api["getMe"]>[0]> & AbortSignal;
 
-export type Call<Result> = (api: RawApi, signal: Signal) => Promise<Result>;
+export type BotCall<Result> = (api: RawApi, signal: Signal) => Promise<Result>;
 
 /** Hears of each fault, and says whether to try again. */
 type Retries = (fault: TelegramFault) => boolean;
@@ -108,7 +108,7 @@ export class BotCalls {
     this.#api = new Api(bot.token, { apiRoot: rootOf(bot), timeoutSeconds, fetch: fetchWhole as never }).raw;
   }
 
-  async once<Result>(call: Call<Result>): Promise<Result> {
+  async once<Result>(call: BotCall<Result>): Promise<Result> {
     this.#signal.throwIfAborted();
     try {
       return await call(this.#api, this.#signal as Signal);
@@ -118,7 +118,7 @@ export class BotCalls {
     }
   }
 
-  async patiently<Result>(call: Call<Result>, retries: Retries): Promise<Result> {
+  async patiently<Result>(call: BotCall<Result>, retries: Retries): Promise<Result> {
     for (let pause = FIRST_PAUSE_MS; ; pause *= 2) {
       try {
         return await this.once(call);
@@ -135,7 +135,7 @@ export class BotCalls {
   }
 
   /** The call that fetches a file. The path that Telegram gives expires, so each try asks for a new path. */
-  download(fileId: string): Call<Buffer> {
+  download(fileId: string): BotCall<Buffer> {
     return async (api, signal) => {
       const { file_path: path } = await api.getFile({ file_id: fileId }, signal);
       const url = `${rootOf(this.#bot)}/file/bot${this.#bot.token}/${path}`;
@@ -148,7 +148,11 @@ export class BotCalls {
 }
 
 /** For a command. It tries once more only if Telegram asks for a short pause. */
-export function promptly<Result>(bot: Bot, call: Call<Result>, signal = new AbortController().signal): Promise<Result> {
+export function promptly<Result>(
+  bot: Bot,
+  call: BotCall<Result>,
+  signal = new AbortController().signal,
+): Promise<Result> {
   let tries = 0;
   const retries: Retries = ({ kind, waitMs }) => kind === "limited" && waitMs <= SHORT_PAUSE_MS && tries++ === 0;
   return new BotCalls(bot, signal, PROMPT_CALL_SECONDS).patiently(call, retries);
