@@ -11,8 +11,7 @@ import { choiceIn, isOption, type Press, type Reply, replyTo } from "./buttons.t
 import type { Dialog, Step, Visit } from "./dialog-link.ts";
 import type { ChatParts, Questions } from "./questions.ts";
 import type { Album, Thread } from "./stored-threads.ts";
-import { styled } from "./styled-text.ts";
-import { FOOTERS, SAYS, summaryOf } from "./words.ts";
+import { FOOTERS, SAYS } from "./words.ts";
 
 /** A sentence for the person, if what they did was not used, or not all of it. */
 export type Refusal = string | undefined;
@@ -150,11 +149,10 @@ export class Answers {
     if (effect.kind === "refused") return effect.refusal;
     if (effect.kind === "inPlace") return void (await posts.redraw(thread, effect.dialog, effect.index));
     const { next, footer, album, refusal } = effect;
-    const summary = styled(...summaryOf(row));
-    if (next.isPutOff) await posts.close(thread, FOOTERS.putOff, summary, { kind: "putOff" });
+    if (next.isPutOff) await posts.close(thread, FOOTERS.putOff, { kind: "putOff" });
     // With no dialog it has ended, and its row is about to say how.
     if (!next.dialog) return refusal;
-    await posts.close(thread, footer, summary);
+    await posts.close(thread, footer);
     const isRepeat = shown?.title === next.dialog.title && hasOptions(shown);
     await posts.sendDialog(row, next.dialog, { isRepeat, album });
     return refusal;

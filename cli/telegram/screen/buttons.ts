@@ -45,7 +45,8 @@ export function pressIn(data: string): Press | undefined {
 
 export const isOption = ({ number }: Item): boolean => number !== undefined;
 
-export const isSubmit = ({ label }: Item): boolean => label === "Submit";
+/** A model may give an option this label too. */
+export const isSubmit = (item: Item): boolean => item.label === "Submit" && !isOption(item);
 
 /** A multi-select's buttons change while its text stays, so what depends on the checks must be on a button. */
 export const hasDescriptionOnButton = ({ items, typing }: SelectDialog, item: Item): boolean =>

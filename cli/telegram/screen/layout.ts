@@ -33,9 +33,10 @@ function itemBlocks(dialog: SelectDialog, isRepeat: boolean): Block[] {
     const isKnown = isSummary || hasDescriptionOnButton(dialog, item) || (isRepeat && isOption(item));
     return isKnown ? { ...item, description: undefined, preview: undefined } : item;
   });
-  const told = items.filter(
-    ({ label, description, preview }) => description || preview || label.length > SEEN_ON_BUTTON,
-  );
+  // The hint has the label of the item for an own answer.
+  const isCut = ({ label }: { label: string }, at: number): boolean =>
+    label.length > SEEN_ON_BUTTON && (isSummary || at !== dialog.typing?.ownAnswer);
+  const told = items.filter((item, at) => item.description || item.preview || isCut(item, at));
   // A list that left out some options would look whole.
   const listsOptions = told.some(isOption) || items.filter(isOption).length > PAGE_ITEMS;
   const listed = items.filter((item) => told.includes(item) || (listsOptions && isOption(item)));

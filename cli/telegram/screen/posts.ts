@@ -69,9 +69,10 @@ export class Posts {
     if (shown) await this.#edit(thread, { ...withFooter(shown.text, footer), buttons: shown.buttons });
   }
 
-  /** The message loses its buttons and gets a footer. `otherwise` stands for a text that is no longer known. */
-  async close(thread: Thread, footer: string, otherwise: StyledText, state = thread.state): Promise<void> {
-    await this.#edit(thread, withFooter(this.#shown.get(thread.id)?.text ?? otherwise, footer));
+  /** The message loses its buttons. It gets the footer if its text is known, or if `otherwise` may replace that text. */
+  async close(thread: Thread, footer: string, state = thread.state, otherwise?: StyledText): Promise<void> {
+    const text = this.#shown.get(thread.id)?.text ?? otherwise;
+    await this.#edit(thread, text ? withFooter(text, footer) : {});
     this.#noteClosed(thread, state);
   }
 

@@ -88,7 +88,7 @@ export class Questions {
     const dialog = await this.sidecars.linkOf(row.id)?.visit(row.id, async ({ dialog }) => dialog);
     if (!dialog) return false;
     const thread = threads.get(row.id);
-    if (thread && thread.state.kind !== "ended") await posts.close(thread, FOOTERS.moved, styled(...summaryOf(row)));
+    if (thread && thread.state.kind !== "ended") await posts.close(thread, FOOTERS.moved);
     await posts.sendDialog(row, dialog, { isPush });
     return true;
   }
@@ -167,7 +167,7 @@ export class Questions {
     const { posts } = this.#parts;
     // Sharing may have been turned off, and then its text must not be sent once more.
     if (!ending) posts.forget(id);
-    await posts.close(thread, endingOf(outcome, isWait), summaryIn(past), { kind: "ended", ...outcome });
+    await posts.close(thread, endingOf(outcome, isWait), { kind: "ended", ...outcome }, summaryIn(past));
     if (outcome.delivery !== "awaited") posts.forget(id);
   }
 }

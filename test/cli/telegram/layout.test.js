@@ -44,6 +44,11 @@ describe("a dialog", () => {
     expect(buttonsOf("id", dialog)[0][0].text).toMatch(/^1\. A long.{40,60}…$/);
   });
 
+  test("describes an option that a model has named Submit", () => {
+    const items = [{ label: "Submit", number: 1, description: "Files the tax return." }];
+    expect(layOut({ title: "Which?", items }, {}).last.text).toContain("Files the tax return.");
+  });
+
   test("keeps an option with its description and preview where it is split", () => {
     const items = options(3, { description: "d".repeat(900), preview: "p".repeat(600) });
     const { leading, last } = layOut({ title: "Which?", items }, {});
