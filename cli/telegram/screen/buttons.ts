@@ -3,7 +3,7 @@ import { clip } from "../../../protocol/clean-text.ts";
 import type { InputReply, SelectDialog, SelectReply } from "../../../protocol/schemas/dialog.ts";
 import { digest } from "../../../protocol/state-folder/folders.ts";
 import type { Button } from "../bot-api.ts";
-import type { Dialog } from "./dialog-link.ts";
+import type { ChatDialog } from "./dialog-link.ts";
 
 /** Telegram takes 100 buttons, but a phone has no room for more than this beside their question. */
 export const PAGE_ITEMS = 20;
@@ -21,7 +21,7 @@ const BOX_LABELS = { keep: "Keep this text", clear: "Remove this text", back: "B
 const ACTIONS = ["pick", "check", "uncheck", "page", "show", "keep", "clear", "back"] as const;
 
 /** All that a button carries, in under 64 bytes. */
-export interface Press {
+export interface ButtonData {
   action: (typeof ACTIONS)[number];
   /** Stands for the questionnaire's id. */
   tag: string;
@@ -32,12 +32,12 @@ export interface Press {
 
 export const tagOf = (id: string): string => digest(id).slice(0, 16);
 
-export const buttonFor = (label: string, { action, tag, step = "", index = 0 }: Press): Button => ({
+export const buttonFor = (label: string, { action, tag, step = "", index = 0 }: ButtonData): Button => ({
   text: clip(label, BUTTON_CHARACTERS),
   data: [action, tag, step, index].join(":"),
 });
 
-export function pressIn(data: string): Press | undefined {
+export function pressIn(data: string): ButtonData | undefined {
   const [name, tag = "", step, index] = data.split(":");
   const action = ACTIONS.find((known) => known === name);
   return action && { action, tag, step, index: Number(index) };
@@ -64,7 +64,7 @@ function inRows(buttons: Button[]): Buttons {
 }
 
 /** Of many items, it has the page with the item at `index`. */
-export function buttonsOf(id: string, dialog: Dialog, index = 0): Buttons {
+export function buttonsOf(id: string, dialog: ChatDialog, index = 0): Buttons {
   const place = { tag: tagOf(id), step: dialog.step };
   if (!("items" in dialog)) {
     const actions = dialog.value ? (["keep", "clear", "back"] as const) : (["back"] as const);
@@ -92,10 +92,10 @@ export function buttonsOf(id: string, dialog: Dialog, index = 0): Buttons {
   return [...page, ...(turns.length > 0 ? [turns] : []), ...inRows(buttons.slice(paged))];
 }
 
-export type Reply = SelectReply | InputReply;
+export type DialogReply = SelectReply | InputReply;
 
 /** Undefined if the press leaves the dialog as it is, as the second tap on one box does. */
-export function replyTo(dialog: Dialog, { action, index = 0 }: Press): Reply | undefined {
+export function replyTo(dialog: ChatDialog, { action, index = 0 }: ButtonData): DialogReply | undefined {
   if (!("items" in dialog)) return action === "back" ? null : { text: (action === "keep" && dialog.value) || "" };
   const item = dialog.items[index];
   const changes = action === "pick" || action === (item?.selected ? "uncheck" : "check");
@@ -103,7 +103,7 @@ export function replyTo(dialog: Dialog, { action, index = 0 }: Press): Reply | u
 }
 
 /** What the person chose by this press, in words. */
-export function choiceIn(dialog: Dialog, { action, index = 0 }: Press): string {
+export function choiceIn(dialog: ChatDialog, { action, index = 0 }: ButtonData): string {
   if (!("items" in dialog)) return BOX_LABELS[action === "keep" || action === "clear" ? action : "back"];
   const { label = "" } = dialog.items[index] ?? {};
   const checked = dialog.items.filter((item) => dialog.typing?.toggles && item.selected);

@@ -8,18 +8,18 @@ import { Turns } from "./turns.ts";
 /** The chat's updates are handled in order, so a frozen sidecar holds them up for this long, once. */
 const SILENT_AFTER_MS = 4000;
 
-export type Dialog = SelectDialog | InputDialog;
+export type ChatDialog = SelectDialog | InputDialog;
 
 /** With no `dialog`, the questionnaire has left the screen. */
-export interface Step {
-  dialog?: Dialog;
+export interface NextDialog {
+  dialog?: ChatDialog;
   isPutOff?: boolean;
 }
 
 /** A questionnaire that is open. Call a method as soon as its dialog has come. Each resolves with the next step. */
 export interface Visit {
-  reply(reply: SelectReply | InputReply): Promise<Step>;
-  attach(image: Omit<Params<"image/attach">, "id">): Promise<Step>;
+  reply(reply: SelectReply | InputReply): Promise<NextDialog>;
+  attach(image: Omit<Params<"image/attach">, "id">): Promise<NextDialog>;
 }
 
 export class Silent extends Error {}
@@ -31,7 +31,7 @@ export class DialogLink {
   /** How many tasks have had no reply in time, and still have none. */
   #overdue = 0;
   /** Settles the wait for the next step. */
-  #next: { resolve(step: Step): void; reject(error: Error): void } | undefined;
+  #next: { resolve(step: NextDialog): void; reject(error: Error): void } | undefined;
   #reply: ((reply: SelectReply | InputReply) => void) | undefined;
 
   constructor(connection: Connection, silenceChanged: (isSilent: boolean) => void) {
@@ -42,7 +42,7 @@ export class DialogLink {
 
   /** A connection needs its handlers before there is a link for it. */
   static handlersFor(link: () => DialogLink): Handlers {
-    const take = <Reply>(dialog: Dialog, withdrawn: AbortSignal): Promise<Reply | null> =>
+    const take = <Reply>(dialog: ChatDialog, withdrawn: AbortSignal): Promise<Reply | null> =>
       new Promise((resolve) => {
         if (withdrawn.aborted) return resolve(null);
         withdrawn.addEventListener("abort", () => resolve(null));
@@ -59,7 +59,7 @@ export class DialogLink {
   }
 
   /** Opens the questionnaire for as long as `use` takes. Rejects with `Silent`, after which `use` is never begun. */
-  visit<Value>(id: string, use: (step: Step, visit: Visit) => Promise<Value>): Promise<Value> {
+  visit<Value>(id: string, use: (step: NextDialog, visit: Visit) => Promise<Value>): Promise<Value> {
     const visit: Visit = {
       reply: (reply) => this.#after(async () => this.#reply?.(reply)),
       attach: async (image) => {
@@ -86,14 +86,14 @@ export class DialogLink {
   }
 
   /** The step that follows what `act` does. */
-  #after(act: () => Promise<unknown>): Promise<Step> {
+  #after(act: () => Promise<unknown>): Promise<NextDialog> {
     return new Promise((resolve, reject) => {
       this.#next = { resolve, reject };
       act().catch(reject);
     });
   }
 
-  #open(id: string): Promise<Step> {
+  #open(id: string): Promise<NextDialog> {
     return this.#after(() => this.#connection.request("waiting/open", { id })).catch((error) =>
       isFailure(error, "refused") ? {} : Promise.reject(error),
     );

@@ -2,7 +2,7 @@
 import type { SharedLink } from "../../../client/inbox/shared-link.ts";
 import { Chat, type ChatEvent } from "../bot-api.ts";
 import type { PairedChat } from "../stored-chat.ts";
-import { Answers, type Refusal, removePhotos } from "./answers.ts";
+import { Answering, removePhotos, type WhyUnused } from "./answering.ts";
 import { pressIn, tagOf } from "./buttons.ts";
 import { Silent } from "./dialog-link.ts";
 import { listOf } from "./list.ts";
@@ -27,9 +27,9 @@ export async function runTelegramScreen(
   const parts = { threads, posts, warn };
   const questions = new Questions(paired, service.sidecar, parts);
   const { sidecars } = questions;
-  const answers = new Answers(chat, questions, parts);
+  const answers = new Answering(chat, questions, parts);
 
-  async function takeTap(messageId: number, data: string): Promise<Refusal> {
+  async function takeTap(messageId: number, data: string): Promise<WhyUnused> {
     const press = pressIn(data);
     if (!press) return SAYS.lateTap;
     const find = () => [...sidecars.rows, ...threads.all].find(({ id }) => tagOf(id) === press.tag);
@@ -42,7 +42,7 @@ export async function runTelegramScreen(
     });
   }
 
-  async function takeCommand(name: string): Promise<Refusal> {
+  async function takeCommand(name: string): Promise<WhyUnused> {
     // Unblocking a bot sends /start, and nothing could be sent while it was blocked.
     questions.followAll();
     if (name !== "list") return SAYS.help;
@@ -51,7 +51,7 @@ export async function runTelegramScreen(
     return undefined;
   }
 
-  async function take(event: ChatEvent): Promise<Refusal> {
+  async function take(event: ChatEvent): Promise<WhyUnused> {
     switch (event.kind) {
       case "tap":
         return takeTap(event.messageId, event.data);

@@ -4,8 +4,8 @@ import { clip } from "../../../protocol/clean-text.ts";
 import type { SelectDialog } from "../../../protocol/schemas/dialog.ts";
 import type { Waiting } from "../../../protocol/schemas/waiting.ts";
 import { hasDescriptionOnButton, isOption, isSubmit, PAGE_ITEMS } from "./buttons.ts";
-import type { Dialog } from "./dialog-link.ts";
-import { type Block, fileOf, messagesOf, type StyledText, styled } from "./styled-text.ts";
+import type { ChatDialog } from "./dialog-link.ts";
+import { fileOf, messagesOf, type Paragraph, type StyledText, styled } from "./styled-text.ts";
 import { HINTS } from "./words.ts";
 
 /** More messages than this would bury the other questions, so the text goes into a file. */
@@ -24,9 +24,10 @@ export interface Post {
   last: StyledText;
 }
 
-const blockOf = (text: string | undefined, more?: Omit<Block, "text">): Block[] => (text ? [{ text, ...more }] : []);
+const paragraphOf = (text: string | undefined, more?: Omit<Paragraph, "text">): Paragraph[] =>
+  text ? [{ text, ...more }] : [];
 
-function itemBlocks(dialog: SelectDialog, isRepeat: boolean): Block[] {
+function itemParagraphs(dialog: SelectDialog, isRepeat: boolean): Paragraph[] {
   // Beside Submit, the body already says all that the descriptions do.
   const isSummary = dialog.items.some(isSubmit);
   const items = dialog.items.map((item) => {
@@ -49,13 +50,13 @@ function itemBlocks(dialog: SelectDialog, isRepeat: boolean): Block[] {
         style: isBare ? undefined : "bold",
         isClose: isBare && before && !(before.description || before.preview),
       },
-      ...blockOf(description, { isClose: true }),
-      ...blockOf(preview, { style: "pre", isClose: true }),
+      ...paragraphOf(description, { isClose: true }),
+      ...paragraphOf(preview, { style: "pre", isClose: true }),
     ];
   });
 }
 
-function hintOf(dialog: Dialog, { kind }: Pick<Waiting, "kind">): string | undefined {
+function hintOf(dialog: ChatDialog, { kind }: Pick<Waiting, "kind">): string | undefined {
   if (!("items" in dialog)) return dialog.value ? HINTS.replace : HINTS.type;
   const own = dialog.items[dialog.typing?.ownAnswer ?? -1];
   if (!own) return undefined;
@@ -66,19 +67,22 @@ function hintOf(dialog: Dialog, { kind }: Pick<Waiting, "kind">): string | undef
 }
 
 /** With `isRepeat`, the message above has this question, so its background and its options' details are left out. */
-export function layOut(dialog: Dialog, { kind }: Pick<Waiting, "kind">, isRepeat = false): Post {
+export function layOut(dialog: ChatDialog, { kind }: Pick<Waiting, "kind">, isRepeat = false): Post {
   const { background = "", body } = dialog;
-  const title: Block = { text: dialog.title, style: "bold" };
-  const hint = blockOf(hintOf(dialog, { kind }), { style: "italic" });
+  const title: Paragraph = { text: dialog.title, style: "bold" };
+  const hint = paragraphOf(hintOf(dialog, { kind }), { style: "italic" });
   const isFolded = background.length > OPEN_BACKGROUND && kind !== "reply";
   const content = [
     title,
-    ...blockOf(isRepeat ? "" : background, { style: isFolded ? "expandable_blockquote" : "blockquote" }),
+    ...paragraphOf(isRepeat ? "" : background, { style: isFolded ? "expandable_blockquote" : "blockquote" }),
     // In a command, every space counts.
-    ...blockOf(body, kind === "approval" && "typing" in dialog && !dialog.items.some(isSubmit) ? { style: "pre" } : {}),
+    ...paragraphOf(
+      body,
+      kind === "approval" && "typing" in dialog && !dialog.items.some(isSubmit) ? { style: "pre" } : {},
+    ),
     ...("items" in dialog
-      ? itemBlocks(dialog, isRepeat)
-      : [...blockOf(dialog.placeholder), ...blockOf(dialog.value, { style: "blockquote" })]),
+      ? itemParagraphs(dialog, isRepeat)
+      : [...paragraphOf(dialog.placeholder), ...paragraphOf(dialog.value, { style: "blockquote" })]),
   ];
   const [whole, next] = messagesOf([...content, ...hint]);
   if (whole && !next) return { leading: [], last: whole };

@@ -3,7 +3,7 @@ import type { Waiting } from "../../../protocol/schemas/waiting.ts";
 import type { Chat } from "../bot-api.ts";
 import { isFault } from "../calls.ts";
 import { type Buttons, buttonsOf } from "./buttons.ts";
-import type { Dialog } from "./dialog-link.ts";
+import type { ChatDialog } from "./dialog-link.ts";
 import { layOut, type Post, withFooter } from "./layout.ts";
 import type { Album, State, Thread, Threads } from "./stored-threads.ts";
 import { type StyledText, styled } from "./styled-text.ts";
@@ -36,7 +36,7 @@ export class Posts {
     this.#threads = threads;
   }
 
-  sendDialog(row: Waiting, dialog: Dialog, { isPush, isRepeat, album }: Sending = {}): Promise<void> {
+  sendDialog(row: Waiting, dialog: ChatDialog, { isPush, isRepeat, album }: Sending = {}): Promise<void> {
     const state: State = { kind: "asking", step: dialog.step ?? "", album };
     return this.#send(row, state, layOut(dialog, row, isRepeat), isPush, buttonsOf(row.id, dialog));
   }
@@ -46,7 +46,7 @@ export class Posts {
   }
 
   /** The thread's message shows this dialog, which tells what it says if a restart has lost that. */
-  recall(row: Waiting, dialog: Dialog): void {
+  recall(row: Waiting, dialog: ChatDialog): void {
     if (!this.#shown.has(row.id))
       this.#shown.set(row.id, { text: layOut(dialog, row).last, buttons: buttonsOf(row.id, dialog) });
   }
@@ -56,7 +56,7 @@ export class Posts {
   }
 
   /** Changes only the buttons, to the page with the item at `index`. */
-  async redraw(thread: Thread, dialog: Dialog, index?: number): Promise<void> {
+  async redraw(thread: Thread, dialog: ChatDialog, index?: number): Promise<void> {
     const [shown, buttons] = [this.#shown.get(thread.id), buttonsOf(thread.id, dialog, index)];
     if (shown) shown.buttons = buttons;
     this.#threads.set({ ...thread, state: { kind: "asking", step: dialog.step ?? "" } });

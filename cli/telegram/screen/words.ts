@@ -4,7 +4,7 @@ import { askerIn, whatHappened } from "../../../protocol/result/summary.ts";
 import { projectOf } from "../../../protocol/result/waiting-words.ts";
 import type { Waiting } from "../../../protocol/schemas/waiting.ts";
 import type { Outcome } from "./stored-threads.ts";
-import type { Block } from "./styled-text.ts";
+import type { Paragraph } from "./styled-text.ts";
 
 export const SCREEN_NAME = "Telegram";
 
@@ -52,7 +52,7 @@ export const whoAsks = ({ asker, folder }: Pick<Waiting, "asker" | "folder">, ot
 };
 
 /** A question by its row alone. */
-export const summaryOf = (row: Pick<Waiting, "asker" | "folder" | "question">): Block[] => [
+export const summaryOf = (row: Pick<Waiting, "asker" | "folder" | "question">): Paragraph[] => [
   { text: `${whoAsks(row)} asks`, style: "bold" },
   { text: cleanLine(row.question), isClose: true },
 ];

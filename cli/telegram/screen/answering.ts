@@ -7,14 +7,14 @@ import { isFailure, messageOf } from "../../../protocol/wire/errors.ts";
 import type { Chat, ChatEvent } from "../bot-api.ts";
 import { isFault } from "../calls.ts";
 import { telegramDirectory } from "../stored-chat.ts";
-import { choiceIn, isOption, type Press, type Reply, replyTo } from "./buttons.ts";
-import type { Dialog, Step, Visit } from "./dialog-link.ts";
+import { type ButtonData, choiceIn, type DialogReply, isOption, replyTo } from "./buttons.ts";
+import type { ChatDialog, NextDialog, Visit } from "./dialog-link.ts";
 import type { ChatParts, Questions } from "./questions.ts";
 import type { Album, Thread } from "./stored-threads.ts";
 import { FOOTERS, SAYS } from "./words.ts";
 
 /** A sentence for the person, if what they did was not used, or not all of it. */
-export type Refusal = string | undefined;
+export type WhyUnused = string | undefined;
 
 type Photo = Extract<ChatEvent, { kind: "photo" }>;
 
@@ -30,27 +30,27 @@ interface Asking {
 type Effect =
   | { kind: "refused"; refusal: string }
   /** Only its buttons change. They show the page with the item at `index`. */
-  | { kind: "inPlace"; dialog: Dialog; index?: number }
-  | { kind: "over"; next: Step; footer: string; album?: Album; refusal?: string };
+  | { kind: "inPlace"; dialog: ChatDialog; index?: number }
+  | { kind: "over"; next: NextDialog; footer: string; album?: Album; refusal?: string };
 
 /** A photo is here from its download until the sidecar has copied it. */
 const photoFolder = (): string => join(telegramDirectory(), "photos");
 
 export const removePhotos = (): Promise<void> => rm(photoFolder(), { recursive: true, force: true });
 
-function replyWith(dialog: Dialog, text: string): Reply | undefined {
+function replyWith(dialog: ChatDialog, text: string): DialogReply | undefined {
   if (!("items" in dialog)) return { text };
   const own = dialog.typing?.ownAnswer;
   return own === undefined ? undefined : { indices: [own], text };
 }
 
-const hasOptions = (dialog: Dialog): boolean => "items" in dialog && dialog.items.some(isOption);
+const hasOptions = (dialog: ChatDialog): boolean => "items" in dialog && dialog.items.some(isOption);
 
 /** After a toggle, the same buttons are in the same places, and none of them sends anything. */
-const hasSameButtons = (before: Dialog, after: Dialog): boolean =>
+const hasSameButtons = (before: ChatDialog, after: ChatDialog): boolean =>
   "items" in before && "items" in after && after.typing?.toggles === true && before.items.length === after.items.length;
 
-export class Answers {
+export class Answering {
   readonly #chat: Chat;
   readonly #questions: Questions;
   readonly #parts: ChatParts;
@@ -61,7 +61,7 @@ export class Answers {
     this.#parts = parts;
   }
 
-  tap(id: string, messageId: number, press: Press): Promise<Refusal> {
+  tap(id: string, messageId: number, press: ButtonData): Promise<WhyUnused> {
     return this.#questions.inTurn(id, async () => {
       const [asking, thread] = [this.#asking(id), this.#parts.threads.get(id)];
       const isCurrent = thread?.messages.includes(messageId);
@@ -81,7 +81,7 @@ export class Answers {
     });
   }
 
-  text(text: string, repliedTo: number): Promise<Refusal> {
+  text(text: string, repliedTo: number): Promise<WhyUnused> {
     return this.#replying(repliedTo, false, (asking) =>
       this.#act(asking, async (dialog, visit) => {
         const reply = replyWith(dialog, text);
@@ -91,7 +91,7 @@ export class Answers {
     );
   }
 
-  photo({ messageId, fileId, name, caption }: Photo, replyTo: number): Promise<Refusal> {
+  photo({ messageId, fileId, name, caption }: Photo, replyTo: number): Promise<WhyUnused> {
     return this.#replying(replyTo, true, async (asking) => {
       const path = join(photoFolder(), String(messageId));
       try {
@@ -121,7 +121,7 @@ export class Answers {
   }
 
   /** Each photo of an album is a reply of its own to one message, which the first photo has made out of date. */
-  async #replying(replyTo: number, isPhoto: boolean, use: (asking: Asking) => Promise<Refusal>): Promise<Refusal> {
+  async #replying(replyTo: number, isPhoto: boolean, use: (asking: Asking) => Promise<WhyUnused>): Promise<WhyUnused> {
     const isMeant = ({ messages, state }: Thread): boolean =>
       messages.includes(replyTo) || (isPhoto && state.kind === "asking" && state.album?.replyTo === replyTo);
     const id = this.#parts.threads.all.find(isMeant)?.id;
@@ -135,9 +135,9 @@ export class Answers {
   }
 
   /** Calls `act` only if the sidecar is still at the step that the message shows. */
-  async #act(asking: Asking, act: (dialog: Dialog, visit: Visit) => Promise<Effect>): Promise<Refusal> {
+  async #act(asking: Asking, act: (dialog: ChatDialog, visit: Visit) => Promise<Effect>): Promise<WhyUnused> {
     const [{ thread, row, step }, { posts }] = [asking, this.#parts];
-    let shown: Dialog | undefined;
+    let shown: ChatDialog | undefined;
     const effect = await this.#questions.sidecars.linkOf(row.id)?.visit<Effect>(row.id, async (next, visit) => {
       if (!next.dialog) return { kind: "refused", refusal: SAYS.gone };
       if (next.dialog.step !== step) return { kind: "over", next, footer: FOOTERS.changed, refusal: SAYS.changed };
