@@ -47,6 +47,8 @@ interface HeadingParts {
   brief?: Texts;
   /** It comes last, so that a host that cuts the body cuts this first. */
   lastTime?: string;
+  /** The subject is our own question, which a chat must not put in the asker's mouth. */
+  isOurs?: boolean;
 }
 
 /** These screens draw no image. */
@@ -68,7 +70,8 @@ export function answersIn(questionnaire: Questionnaire, presenter?: Presenter, o
   const below = (sign: string, text: string | undefined): string =>
     text ? `\n  ${sign} ${text.replaceAll("\n", "\n    ")}` : "";
   const answers = reviewRows(questionnaire).flatMap((row) => {
-    const { text, warning, note, effect } = row;
+    const { warning, note, effect, images } = row;
+    const text = row.text ?? (presenter?.confirmsSubmit ? images?.map(({ name }) => name).join(", ") : undefined);
     const label = presenter?.confirmsSubmit ? chatLabel(questionnaire, row) : row.label;
     return text || (warning && !onlyGiven)
       ? [`${label}: ${text ?? warning}${effect ? ` (${effect})` : ""}${below("✎", note)}${below("!", text && warning)}`]
@@ -81,21 +84,24 @@ export function answersIn(questionnaire: Questionnaire, presenter?: Presenter, o
 export function heading(
   { questionnaire, status, presenter, isOpening }: PromptSource,
   subject: string,
-  { warnings = [], more = [], brief = [], lastTime }: HeadingParts = {},
+  { warnings = [], more = [], brief = [], lastTime, isOurs }: HeadingParts = {},
 ): Heading {
   const { call, place } = questionnaire;
   const { asker, waiting, countdown } = status;
   const text = cleanText(subject).trim();
-  const line = clip(cleanLine(text), TITLE_CHARACTERS);
+  const clipped = clip(cleanLine(text), TITLE_CHARACTERS);
+  // A chat shows title and body as one text, where a long question would stand twice. Its counts would also go stale.
+  const isChat = presenter.confirmsSubmit;
+  const line = isChat && asker && clipped !== text ? "" : clipped;
   const count = reviewPage(call);
   // Such a host holds the countdown until this dialog is in view, and the dialog can't be changed then.
   const timesOut = countdown && (!countdown.paused || presenter.reportsVisibility);
   const title = [
-    asker && `${clip(asker, 80)} asks:`,
+    asker && `${clip(asker, 80)}${isChat && isOurs ? "" : " asks"}:`,
     count > 1 && place.page < count && `[${place.page + 1}/${count}]`,
     line,
     timesOut && `(times out in ${countdown.seconds} s)`,
-    waiting > 0 && `(${waiting} more waiting)`,
+    waiting > 0 && !isChat && `(${waiting} more waiting)`,
   ];
   // With several questions, Review says this.
   const unsent = pageCount(call) === 1 && whatIsUnsent(questionnaire);

@@ -11,7 +11,7 @@ import { noteList, otherEnding, review, toReview } from "./review.ts";
 export function promptAt(source: PromptSource, position: DialogPosition): Prompt {
   const { questionnaire, presenter } = source;
   if (position.kind === "text") {
-    const top = heading(source, slotLabel(questionnaire.call, position.slot));
+    const top = heading(source, slotLabel(questionnaire.call, position.slot), { isOurs: true });
     return textBox(source, position.slot, top, (_, steps) => toReview(source, ...steps));
   }
   if (position.kind === "noteList") return noteList(source);

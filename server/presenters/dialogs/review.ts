@@ -53,9 +53,11 @@ const textChoice = ({ questionnaire }: PromptSource, slot: Slot, suffix = ""): C
 });
 
 const noteChoices = (source: PromptSource): Choice[] =>
-  pagesOf(source.questionnaire).flatMap(({ question, reply }, page) =>
+  pagesOf(source.questionnaire).flatMap(({ question, reply }, page, all) =>
     offersNotes(question)
-      ? reply.selected.map((row) => textChoice(source, { field: "note", page, row }, ` (${shortTab(question)})`))
+      ? reply.selected.map((row) =>
+          textChoice(source, { field: "note", page, row }, all.length > 1 ? ` (${shortTab(question)})` : ""),
+        )
       : [],
   );
 
@@ -64,7 +66,11 @@ export const toReview = ({ questionnaire }: PromptSource, ...steps: DialogStep[]
   pageCount(questionnaire.call) > 1 ? take(...steps) : go({ kind: "confirm", ending: "submitted" }, ...steps);
 
 export const noteList = (source: PromptSource): Prompt =>
-  menu(heading(source, NOTES_LABEL), [...noteChoices(source), { label: "Back", outcome: toReview(source) }], 0);
+  menu(
+    heading(source, NOTES_LABEL, { isOurs: true }),
+    [...noteChoices(source), { label: "Back", outcome: toReview(source) }],
+    0,
+  );
 
 /** Other questions may lie between a question and its last dialog. An approval is known only by its input. */
 function reminderOf({ question, context = "", waitKind }: Question): string {
@@ -116,7 +122,7 @@ export function review(source: PromptSource): Prompt {
     more: [lone && reminderOf(lone), answersIn(questionnaire, presenter)],
     brief: [whatIsUnsent(questionnaire)],
   };
-  const list = menu(heading(source, lone ? "Send this answer?" : REVIEW_TITLE, parts), choices, 0);
+  const list = menu(heading(source, lone ? "Send this answer?" : REVIEW_TITLE, { ...parts, isOurs: true }), choices, 0);
   return presenter.confirmsSubmit ? withTyping(source, list) : list;
 }
 
@@ -137,5 +143,9 @@ export function otherEnding(source: PromptSource, ending: Ending): Prompt {
     { label: SUBMIT, outcome: isChat ? take({ kind: "chat" }) : DECLINE },
     { label: "Back", outcome: take() },
   ];
-  return menu(heading(source, isChat ? "Ask the agent to talk this over?" : declines, { more, warnings }), choices, 1);
+  return menu(
+    heading(source, isChat ? "Ask the agent to talk this over?" : declines, { more, warnings, isOurs: true }),
+    choices,
+    1,
+  );
 }

@@ -21,7 +21,7 @@ test("a tap on a lone question's option selects it, and Submit sends it", async 
   expect((await chat.look()).background).toBe("The tests pass.");
   const last = await chat.tap("No");
   expect([last.title, last.body]).toEqual([
-    expect.stringMatching(/asks: Send this answer\?$/),
+    expect.stringMatching(/project\): Send this answer\?$/),
     "Deploy now?\n\nYour answer: 2. No",
   ]);
   await chat.tap("Change");
