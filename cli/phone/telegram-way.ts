@@ -1,5 +1,4 @@
 // Pairs a Telegram chat, and has the service serve it.
-import { constants } from "node:os";
 import { runningService } from "../../protocol/background/service.ts";
 import { whileHoldingBot } from "../service/telegram.ts";
 import { removeTelegram, setUpTelegram } from "../telegram/setup.ts";
@@ -33,10 +32,7 @@ export async function turnTelegramOn(flags: TelegramFlags, signal: AbortSignal):
   else
     await whileHoldingBot(async () => {
       if (former && (await runningService())) await useService();
-      // The prompt for the token ends at Ctrl+C and at a hang-up, but takes no signal.
-      const exit = (): void => process.exit(128 + constants.signals.SIGTERM);
-      process.once("SIGTERM", exit);
-      await setUpTelegram({ ...flags, signal }).finally(() => process.off("SIGTERM", exit));
+      await setUpTelegram({ ...flags, signal });
     });
   await serveChat(former);
   return !onlyChanges;
