@@ -114,7 +114,7 @@ export class NotifyMe {
     const notice = canTabNotify() && !document.hasFocus() && noticeOfArrivals(arrivals);
     if (!notice) return;
     // Only the worker knows whether a push has announced the same question.
-    if (this.#push === "subscribed") tellWorker({ kind: "show", notice });
+    if (isWanted() && this.#push !== "none") tellWorker({ kind: "show", notice });
     else showInTab(notice, (tapped) => this.#page.openTapped(tapped));
   }
 

@@ -75,7 +75,8 @@ export function MissedList({ state, entries, now }: Props): JSX.Element | null {
   const older = past.missed.total - past.missed.items.length;
   const count = entries.length + older;
   const places = placed.map(({ id, texts, why }) => `${id} ${texts.length} ${why}`);
-  const guard = useTapGuard(`${state.rows?.map(({ id }) => id)} ${state.open === undefined} ${places}`);
+  const above = `${state.notifyMe.invites} ${state.rows?.map(({ id }) => id)}`;
+  const guard = useTapGuard(`${above} ${state.open === undefined} ${places}`);
 
   function dismiss({ id }: MissedEntry, { detail }: MouseEvent): void {
     // If a key pressed the button, move the focus, since the button is about to disappear.

@@ -2,7 +2,7 @@
 // so the ids are stored. Storage that fails must never keep a notification from showing.
 
 const CACHE = "ask-sidecar told";
-const KEY = "told";
+const KEY = "told-v1";
 
 /** The tag of each id's notification. */
 type Told = Record<string, string>;

@@ -3,6 +3,9 @@ import { SYSTEM_NODE } from "./scratch.js";
 import { CLI } from "./sidecar.js";
 import { until } from "./until.js";
 
+/** The short code that is printed beside a link. */
+export const TYPED_CODE = /\b[A-Z\d]{4}-[A-Z\d]{4}\b/;
+
 /**
  * Starts `ask-sidecar web`, and waits for its link. `url` is the page's address, and `port` the one that it listens
  * on, also behind `--url`. `command` may be `["demo", "--web"]`.

@@ -7,7 +7,7 @@ import { expect, test } from "vitest";
 import { onCleanUp } from "../support/cleanup.js";
 import { makeScratch, ROOT } from "../support/scratch.js";
 import { until } from "../support/until.js";
-import { startWeb } from "../support/web.js";
+import { startWeb, TYPED_CODE } from "../support/web.js";
 import { flawsOf, openBrowser, PHONE, startAgent } from "./support/browser.js";
 import { TOKEN } from "./support/calls.js";
 import { freePort } from "./support/network.js";
@@ -113,13 +113,23 @@ test("below a path, the page installs, pairs from its box, opens with no server,
   expect(page.faults).toEqual([]);
 });
 
-test("on an iPhone outside the Home Screen, the page says how to get notifications", async () => {
+test("an iPhone is led to the Home Screen, except over plain HTTP, where the page works with no worker", async () => {
   const userAgent = "Mozilla/5.0 (iPhone; CPU iPhone OS 17_5 like Mac OS X) AppleWebKit/605.1.15 Safari/604.1";
-  const [web, page] = await Promise.all([startWeb(makeScratch()), openBrowser({ ...PHONE, userAgent })]);
+  const [scratch, port] = [makeScratch(), await freePort()];
+  const [web, page] = await Promise.all([
+    startWeb(scratch, ["--port", `${port}`, "--url", `http://desk.test:${port}/`]),
+    openBrowser({ ...PHONE, userAgent, args: ["--host-resolver-rules=MAP desk.test 127.0.0.1"] }),
+  ]);
   await page.addInitScript("delete window.PushManager; delete window.Notification");
-  await page.goto(web.url);
-  await page.sees("Add to Home Screen");
   await page.goto(web.link);
+  await page.sees("No question waits");
+  expect(await page.evaluate('"serviceWorker" in navigator')).toBe(false);
+  expect(await page.getByText(/Notify me|Home Screen/).count()).toBe(0);
+
+  await page.goto(`http://localhost:${port}/`);
+  await page.sees("Add to Home Screen");
+  await page.getByLabel("Code or link").fill(await until(() => TYPED_CODE.exec(web.stderr())?.[0]));
+  await page.hit("button", "Pair");
   await page.sees("It must be paired too");
   expect(await flawsOf(page, "home-screen")).toEqual([]);
   await page.hit("button", "Not now");

@@ -6,7 +6,7 @@ import { NEW, startPi } from "../support/pi.js";
 import { startPushService } from "../support/push-service.js";
 import { scratchWith } from "../support/pushes.js";
 import { until } from "../support/until.js";
-import { startWeb } from "../support/web.js";
+import { startWeb, TYPED_CODE } from "../support/web.js";
 import { DESKTOP, flawsOf, openBrowser, PHONE, startAgent } from "./support/browser.js";
 import { NAME, ROLL_BACK, SIZE } from "./support/calls.js";
 import { freePort } from "./support/network.js";
@@ -33,7 +33,8 @@ const askServer = (page, method) =>
     return (await fetch("push", { method, headers })).json().catch(() => {});
   }, method);
 const endpointOf = async (page) => (await askServer(page, "GET")).endpoint;
-const shows = (browser, expected) => expect.poll(browser.shown, { timeout: 30_000 }).toMatchObject(expected);
+/** Chromium on Linux takes a notification down after 25 seconds, which must not count as closing it. */
+const shows = (browser, expected) => expect.poll(browser.shown, { timeout: 20_000 }).toMatchObject(expected);
 const pushOf = (show, gone = []) =>
   JSON.stringify({ version: 1, show: show && { title: "T", body: "B", ...show }, gone });
 
@@ -50,7 +51,7 @@ test("after `phone web`, a running pi's question is pushed, tapped and answered,
     runCommand(scratch, ["phone", "web", "--url", url, "--port", `${port}`]),
   ]);
   await page.goto(url);
-  await page.getByLabel("Code or link").fill(/\b[A-Z\d]{4}-[A-Z\d]{4}\b/.exec(stderr)[0].toLowerCase());
+  await page.getByLabel("Code or link").fill(TYPED_CODE.exec(stderr)[0].toLowerCase());
   await page.hit("button", "Pair");
   await page.hit("button", "Notify me", page.locator(".invitation"));
   await page.sees("Notifying");
@@ -110,7 +111,7 @@ test("a phone subscribes, is told, renews what was lost, and is told no more onc
   // With the page closed, every push shows something, and nothing stale is left.
   await page.goto("about:blank");
   await browser.deliver(pushOf(undefined, [first.push.show.tag]));
-  await shows(browser, [{ title: "No longer waiting", silent: true }]);
+  await expect.poll(browser.lastShown, { timeout: 30_000 }).toEqual({ title: "No longer waiting", silent: true });
   await shows(browser, []);
   await browser.deliver("not JSON");
   await shows(browser, [{ title: "An agent asks" }]);
@@ -164,4 +165,13 @@ test("a desktop is told at once by its tab, and the push for that question alert
   await shows(browser, [{ title: "T", silent: true }]);
   await agent.send("decline");
   await shows(browser, []);
+
+  await page.hit("button", /Turn notifications off/);
+  await until(async () => !browser.subscription && !(await endpointOf(page)));
+  // Chromium denies whatever is not granted.
+  await page.context().clearPermissions();
+  await page.context().grantPermissions([]);
+  await page.evaluate("subscribeLocally = undefined");
+  await page.hit("button", "Notify me");
+  await page.sees("Notifications are not allowed for this page.");
 });

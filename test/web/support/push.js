@@ -19,9 +19,11 @@ function useLocalSubscriptions() {
 /** Runs in the worker. Chromium forgets a notification that is on its way to the screen when a test lists them. */
 function keepListingApart() {
   let last = Promise.resolve();
+  self.everShown = [];
   for (const name of ["showNotification", "getNotifications"]) {
     const real = registration[name].bind(registration);
     registration[name] = (...args) => {
+      if (name === "showNotification") everShown.push({ title: args[0], silent: args[1].silent });
       last = last.catch(() => {}).then(() => real(...args));
       return last;
     };
@@ -69,6 +71,7 @@ export async function connectPushService(page, service) {
         data,
       });
     },
+    lastShown: () => inWorker(() => everShown.at(-1)),
     shown: () =>
       inWorker(async () =>
         (await registration.getNotifications()).map(({ title, body, silent }) => ({ title, body, silent })),
