@@ -190,14 +190,14 @@ export function listingTable(of) {
 
 /** The first is the peer. It never wakes, so CPU time and wake-ups stand beside it with no ratio. */
 export function serviceTable(watched) {
-  const rows = watched.map(({ title, name, memory, cpu, wakeUps }) => [
+  const rows = watched.map(({ title, name, memory, cpu, wakeUps, isChecked }) => [
     title,
     name,
     `${(memory / 2 ** 20).toFixed(1)} MB`,
     `${(memory / watched[0].memory).toFixed(2)}×`,
     `${cpu.toFixed(1)} ms`,
     `${wakeUps}`,
-    verdict(cpu === 0 && wakeUps === 0),
+    isChecked ? "" : verdict(cpu === 0 && wakeUps === 0),
   ]);
   return table(
     [`Idle over ${SERVICE_WATCH.watchedMs / 1000} s`, "Process", "Memory", "Ratio", "CPU", "Wake-ups", "Uses no CPU"],

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { runCommand, startCommand } from "../cli/command.js";
+import { startBotApi, writePairedChat } from "../support/bot-api.js";
 import { commandOf, killTrees, signal } from "../support/processes.js";
 import { startProgram } from "../support/program.js";
 import { makeScratch, SYSTEM_NODE } from "../support/scratch.js";
@@ -25,16 +26,23 @@ async function startService(scratch, ...flags) {
   return { service, "shared sidecar": await sharedSidecarIn(scratch) };
 }
 
+async function startWithTelegram() {
+  const scratch = makeScratch();
+  writePairedChat(scratch, await startBotApi());
+  return startService(scratch);
+}
+
 const bareNode = (code) => startProgram(SYSTEM_NODE, ["-e", code], { env: makeScratch().env });
 
 /** The service runs for days, so it is watched for long enough to meet a slow timer. */
 export const SERVICE_WATCH = { quietAfterMs: 70_000, watchedMs: 60_000 };
 
-/** For `runIdle`. The first is the peer. */
+/** For `runIdle`. The first is the peer. `checked` names the process that has to poll. */
 export const IDLE_SERVICES = [
   { title: "Bare Node", start: () => ({ node: bareNode("process.stdin.resume()").pid }) },
   { title: "service start", start: () => startService(makeScratch()) },
   { title: "service start --web", start: () => startService(makeScratch(), "--web", "--port", "0") },
+  { title: "phone telegram", start: startWithTelegram, checked: "service" },
 ];
 
 async function soonAs(probe) {
