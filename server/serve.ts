@@ -48,6 +48,7 @@ export function serve(streams: Streams, { isInHost = false }: ServeOptions = {})
 
   let hello: Params<"initialize"> | undefined;
   let laterOffer: NodeJS.Timeout | undefined;
+  let hasPainted = false;
   let settingsWarning: string | undefined;
 
   /** Reads the settings again, and warns of a fault that is new. */
@@ -63,8 +64,8 @@ export function serve(streams: Streams, { isInHost = false }: ServeOptions = {})
 
   /** Each question goes by the settings as they are when it is asked. */
   function followSettings(): void {
-    // A command that runs its sidecar inside itself has only just read the settings.
-    if (isInHost || !screens.takesAsks) return;
+    // Until its first paint, a command that runs its sidecar inside itself has only just read the settings.
+    if ((isInHost && !hasPainted) || !screens.takesAsks) return;
     const access = reach();
     // A host that waits for screens keeps its socket: its only screens are there, and it would not learn a new path.
     if (!screens.waitsForScreens) void screenSocket.offer(access);
@@ -76,7 +77,10 @@ export function serve(streams: Streams, { isInHost = false }: ServeOptions = {})
     if (!screens.takesAsks) return {};
     if (isInHost) {
       const access = reach();
-      laterOffer ??= setTimeout(() => void screenSocket.offer(access), PAINT_FIRST_MS);
+      laterOffer ??= setTimeout(() => {
+        hasPainted = true;
+        void screenSocket.offer(access);
+      }, PAINT_FIRST_MS);
       return {};
     }
     // A new presenter has not shown the warning.

@@ -132,7 +132,8 @@ export class PageAddress {
     const isLocal = !url && isLoopback(this.url.hostname);
     return [
       url && `The server listens at http://${inUrl(host)}:${this.#bound.port}/. Lead your proxy there.`,
-      isLocal && "It reaches this machine only. For a phone, run `ask-sidecar phone`.",
+      isLocal &&
+        "The link opens only on this machine. For a phone, end any `ask-sidecar web` and run `ask-sidecar phone`.",
       isExposed &&
         "Warning: this connection is not encrypted. Whoever can watch the network can read it, and answer as you.",
     ].filter((note) => typeof note === "string");

@@ -43,6 +43,7 @@ export const SelectDialog = z.object({
     .object({
       labels: z.array(z.string()).describe("Of the options, for a typed text to name."),
       ownAnswer: z.int().optional().describe("The item to reply with, beside `text`, for a text that names none."),
+      adds: z.boolean().optional().describe("The text adds to the note to the assistant, and changes no answer."),
       toggles: z.boolean().optional().describe("A reply checks or unchecks an option, and the list comes again."),
     })
     .optional()

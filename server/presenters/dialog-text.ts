@@ -1,4 +1,4 @@
-import { type Page, reviewPage } from "../../protocol/answers/sheet.ts";
+import { type Page, reviewPage, type Sheet } from "../../protocol/answers/sheet.ts";
 import { cleanLine, cleanText, clip, paragraphs } from "../../protocol/clean-text.ts";
 import { lastTimeLine } from "../../protocol/result/waiting-words.ts";
 import type { Question } from "../../protocol/schemas/call.ts";
@@ -26,6 +26,8 @@ export type DialogItem = SelectDialog["items"][number];
 
 export interface PromptSource {
   readonly questionnaire: Questionnaire;
+  /** As it was asked, without what other screens have written since. */
+  readonly opening?: Sheet;
   readonly status: AskStatus;
   readonly offersLater?: boolean;
   readonly presenter: Presenter;
@@ -103,8 +105,8 @@ export function heading(
     timesOut && `(times out in ${countdown.seconds} s)`,
     waiting > 0 && !isChat && `(${waiting} more waiting)`,
   ];
-  // With several questions, Review says this.
-  const unsent = pageCount(call) === 1 && whatIsUnsent(questionnaire);
+  // With several questions, and in a chat, Review says this.
+  const unsent = pageCount(call) === 1 && !isChat && whatIsUnsent(questionnaire);
   const outcome = timesOut && `${timeoutOutcome(questionnaire, status)}.`;
   const submits = place.page === pageCount(call) - 1;
   const changed = pageCount(call) === 1 && place.change === "told" && answersIn(questionnaire, presenter);

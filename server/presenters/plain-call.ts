@@ -45,8 +45,8 @@ const plainCall = (call: Call): Call => ({
 export function plainSource({ ask, presenter }: PresenterInput): () => PromptSource {
   const plain = new Latest<Call>();
   return () => {
-    const { questionnaire, status, offersLater } = ask;
+    const { questionnaire, opening, status, offersLater } = ask;
     const call = plain.get([questionnaire.call], () => plainCall(questionnaire.call));
-    return { questionnaire: { ...questionnaire, call }, status, offersLater, presenter };
+    return { questionnaire: { ...questionnaire, call }, opening, status, offersLater, presenter };
   };
 }

@@ -2,6 +2,7 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { WaitingRow } from "../../../client/inbox/waiting-rows.ts";
+import { optionNamedBy } from "../../../protocol/call/naming.ts";
 import { writeStored } from "../../../protocol/state-folder/stored-file.ts";
 import { isFailure, messageOf } from "../../../protocol/wire/errors.ts";
 import type { Chat, ChatEvent } from "../bot-api.ts";
@@ -40,8 +41,11 @@ export const removePhotos = (): Promise<void> => rm(photoFolder(), { recursive: 
 
 function replyWith(dialog: ChatDialog, text: string): DialogReply | undefined {
   if (!("items" in dialog)) return { text };
-  const own = dialog.typing?.ownAnswer;
-  return own === undefined ? undefined : { indices: [own], text };
+  const { ownAnswer, labels = [] } = dialog.typing ?? {};
+  if (ownAnswer !== undefined) return { indices: [ownAnswer], text };
+  // Where a question takes no words of the person's own, a text can only mean the option that it names.
+  const named = optionNamedBy(text, labels);
+  return named === undefined ? undefined : { indices: [named] };
 }
 
 const hasOptions = (dialog: ChatDialog): boolean => "items" in dialog && dialog.items.some(isOption);
@@ -129,7 +133,8 @@ export class Answering {
     return this.#questions.inTurn(id, async () => {
       const asking = this.#asking(id);
       if (asking && isMeant(asking.thread)) return use(asking);
-      const withheld = this.#questions.sidecars.rowOf(id)?.withheld;
+      const { withheld, secret } = this.#questions.sidecars.rowOf(id) ?? {};
+      if (secret) return SAYS.noSecret;
       return withheld ? `That was not used. ${withheld}` : SAYS.lateReply;
     });
   }

@@ -81,6 +81,11 @@ export class DialogLink {
     );
   }
 
+  /** The sidecar reads the settings again before it replies. */
+  list(): Promise<Result<"waiting/list">> {
+    return this.#inTime(() => this.#connection.request("waiting/list", {}));
+  }
+
   search(id: string): Promise<Result<"journal/search">> {
     return this.#inTime(() => this.#connection.request("journal/search", { id, words: [], limit: 1, endings: true }));
   }

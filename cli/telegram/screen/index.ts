@@ -11,7 +11,7 @@ import { Questions } from "./questions.ts";
 import { Threads } from "./stored-threads.ts";
 import { SAYS } from "./words.ts";
 
-const COMMAND = /^\/(list|start|help)(?:@\w+)?(?:\s|$)/i;
+const COMMAND = /^\/(\w+)(?:@\w+)?(?:\s|$)/i;
 
 /** Resolves without waiting for Telegram or for any sidecar. */
 export async function runTelegramScreen(
@@ -46,8 +46,7 @@ export async function runTelegramScreen(
     // Unblocking a bot sends /start, and nothing could be sent while it was blocked.
     questions.followAll();
     if (name !== "list") return SAYS.help;
-    await sidecars.started;
-    for (const message of listOf(sidecars.rows, Date.now())) await chat.send({ ...message, silent: true });
+    for (const message of listOf(await sidecars.freshRows(), Date.now())) await chat.send({ ...message, silent: true });
     return undefined;
   }
 
@@ -58,7 +57,8 @@ export async function runTelegramScreen(
       case "text": {
         if (event.replyTo !== undefined) return answers.text(event.text, event.replyTo);
         const command = COMMAND.exec(event.text)?.[1];
-        return command ? takeCommand(command.toLowerCase()) : SAYS.noReply;
+        if (command) return takeCommand(command.toLowerCase());
+        return sidecars.rows.some(({ secret }) => secret) ? `${SAYS.noSecret} ${SAYS.noReply}` : SAYS.noReply;
       }
       case "photo":
         return event.replyTo === undefined ? SAYS.noReply : answers.photo(event, event.replyTo);

@@ -60,9 +60,11 @@ function hintOf(dialog: ChatDialog, { kind }: Pick<Waiting, "kind">): string | u
   if (!("items" in dialog)) return dialog.value ? HINTS.replace : HINTS.type;
   const own = dialog.items[dialog.typing?.ownAnswer ?? -1];
   if (!own) return undefined;
-  // Text would turn an approval into a denial, which nobody means by "add".
-  if (dialog.items.some(isSubmit)) return kind === "approval" || kind === "plan" ? undefined : HINTS.add;
+  if (dialog.typing?.adds) return HINTS.add;
+  // Text would turn an approval into a denial, which is no correction.
+  if (dialog.items.some(isSubmit)) return kind === "approval" || kind === "plan" ? undefined : HINTS.correct;
   if (own.label !== CUSTOM_LABEL) return HINTS.countsAs(own.label);
+  if (own.selected) return HINTS.replace;
   return dialog.items.some(isOption) ? HINTS.ownAnswer : HINTS.type;
 }
 

@@ -81,6 +81,18 @@ export class Sidecars {
     return this.#waiting.rows.filter(({ id }) => !seen.has(id) && seen.add(id));
   }
 
+  /** The rows that may be shown under the settings as they are now. A sidecar that can't say is left out. */
+  async freshRows(): Promise<WaitingRow[]> {
+    await this.#started;
+    const asked = this.#waiting.sidecars.connections.map((sidecar) => this.#linkTo(sidecar).list());
+    const lists = await Promise.all(asked.map((list) => list.catch(() => ({ items: [] }))));
+    const fresh = new Map(lists.flatMap(({ items }) => items.map((item) => [item.id, item])));
+    return this.rows.flatMap(({ id, key }) => {
+      const item = fresh.get(id);
+      return item ? { ...item, key } : [];
+    });
+  }
+
   rowOf(id: string): WaitingRow | undefined {
     return this.#waiting.rows.find((row) => row.id === id);
   }

@@ -12,7 +12,8 @@ export const HINTS = {
   ownAnswer: "For an answer of your own, reply to this message.",
   type: "Reply to this message with your text.",
   replace: "Reply to this message to replace that text.",
-  add: "To add text before you submit, reply to this message.",
+  add: "To add a note for the agent, reply to this message.",
+  correct: "To replace your answer, reply to this message.",
   countsAs: (label: string): string => `A reply to this message counts as “${label}”.`,
   inFile: "This is too long for a message. All of it is in the file below.",
 };
@@ -30,14 +31,17 @@ export const FOOTERS = {
 export const SAYS = {
   help:
     "When an agent waits for you, its question comes here: tap an option, or reply to its message with text or a photo. " +
-    "Nothing is sent until you tap Submit, and /list shows who waits.",
+    "Only Submit sends your answer, unless the question says that it times out. /list shows who waits.",
   nobodyWaits: "Nobody is waiting for you.",
   noReply: "That answered nothing: send it as a reply to the question's message, which /list can bring up.",
   edited: "An edit changes no answer: send the new text as a reply to the question's latest message.",
   other: "Only text and photos can be used: send one as a reply to the question's message.",
   gone: "That question no longer waits here: /list shows the ones that do.",
   lateTap: "That button is out of date: use the question's latest message, or /list.",
-  lateReply: "That was not used: reply to the latest message of a question that waits, which /list can bring up.",
+  lateReply:
+    "That was not used, because it replies to a message that is out of date. To change an earlier answer, first tap " +
+    "Back or Change. /list shows what waits.",
+  noSecret: "A secret can't be answered here. If you typed one, delete that message.",
   changed: "The question has changed since that message: check the new one, and answer there if yours is missing.",
   takesNoText: "That was not used, because this step takes no text: tap one of its buttons.",
   takesNoPhoto: "That photo was not used, because this step takes none.",

@@ -1,12 +1,21 @@
 // Which dialog comes next. Pure.
 
-import { isTextQuestion, offersCustom } from "../../../protocol/answers/sheet.ts";
+import { customSlot, isAnswered, isTextQuestion, offersCustom, textIn } from "../../../protocol/answers/sheet.ts";
 import { slotLabel } from "../../../protocol/answers/words.ts";
 import { openPage } from "../../questionnaire/state.ts";
-import { heading, type PromptSource } from "../dialog-text.ts";
-import { type DialogPosition, type Prompt, textBox } from "./prompt.ts";
+import { type AtQuestion, heading, type PromptSource } from "../dialog-text.ts";
+import { boxText, type DialogPosition, type Prompt, textBox } from "./prompt.ts";
 import { afterDismissedNote, customBox, multiPick, noteBox, onlyToRead, questionList, typedPick } from "./question.ts";
 import { noteList, otherEnding, review, toReview } from "./review.ts";
+
+/** Only a list has room for the buttons that a chat needs, but only a box can offer the text that its asker gave. */
+function firstInChat(at: AtQuestion): Prompt {
+  const { question, page, reply, questionnaire, opening } = at;
+  if (question.readOnly) return onlyToRead(at);
+  const slot = customSlot(question, page);
+  const text = isTextQuestion(question) && !isAnswered(reply) && boxText(questionnaire, slot);
+  return text && opening && text === textIn(opening.answers, slot) ? customBox(at, "list") : questionList(at);
+}
 
 export function promptAt(source: PromptSource, position: DialogPosition): Prompt {
   const { questionnaire, presenter } = source;
@@ -35,8 +44,7 @@ export function promptAt(source: PromptSource, position: DialogPosition): Prompt
     case "noteDismissed":
       return afterDismissedNote(at, position.row);
     case "page":
-      // Only a list has room for the buttons that a chat needs.
-      if (presenter.confirmsSubmit) return page.question.readOnly ? onlyToRead(at) : questionList(at);
+      if (presenter.confirmsSubmit) return firstInChat(at);
       if (isTextQuestion(page.question)) return customBox(at, "list");
       if (page.question.multiSelect && presenter.multiPick) return multiPick(at);
       // A box that takes numbers too would show a secret, and would take text that the asker can't use.

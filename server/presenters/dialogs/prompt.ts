@@ -92,6 +92,12 @@ export function menu(top: Heading, choices: Choice[], active: number): ListPromp
 export const boxText = ({ call, answers }: Questionnaire, slot: Slot): string =>
   isSecretSlot(call, slot) ? "" : joined(textsIn(answers, slot));
 
+/** A chat's reply takes the place of the slot's text, which it may not have shown. That text is kept as passed over. */
+export const replacing = (slot: Slot, text: string): Gesture[] => [
+  { kind: "pickText", slot, text },
+  { kind: "write", slot, text },
+];
+
 export function textBox(
   source: PromptSource,
   slot: Slot,

@@ -47,6 +47,7 @@ import {
   menu,
   type Prompt,
   type PromptOutcome,
+  replacing,
   take,
   textBox,
 } from "./prompt.ts";
@@ -58,10 +59,16 @@ function finish({ question, presenter }: AtQuestion, rows: number[], ...steps: D
   return noted.length > 0 ? go({ kind: "notes", rows: noted }, ...steps) : take(...steps, { kind: "advance" });
 }
 
-const customItem = ({ question, reply, presenter }: AtQuestion): DialogItem => ({
-  label: customLabelOf(question),
-  description: cleanOptional(clip(reply.custom, 200) || (presenter.confirmsSubmit ? question.placeholder : undefined)),
-  selected: reply.selected.includes(customRow(question)) || undefined,
+/** A draft from another screen goes to a chat only once the person asks for it there. */
+function customHint({ question, page, questionnaire }: AtQuestion): string | undefined {
+  if (boxText(questionnaire, customSlot(question, page))) return "You have a draft. Tap here to see it.";
+  return question.placeholder && `Hint: ${question.placeholder}`;
+}
+
+const customItem = (at: AtQuestion): DialogItem => ({
+  label: customLabelOf(at.question),
+  description: cleanOptional(clip(at.reply.custom, 200) || (at.presenter.confirmsSubmit ? customHint(at) : undefined)),
+  selected: at.reply.selected.includes(customRow(at.question)) || undefined,
 });
 
 const listHeading = (at: AtQuestion): Heading =>
@@ -130,7 +137,11 @@ function withTyping(at: AtQuestion, { dialog, read }: ListPrompt): ListPrompt {
     dialog: { ...dialog, typing, secret: question.secret },
     read(indices, text) {
       if (!text || ownAnswer === undefined || indices?.[0] !== ownAnswer) return read(indices);
-      return customBox(at, "list").read(withEarlier(boxText(questionnaire, customSlot(question, page)), text));
+      const [slot, box] = [customSlot(question, page), customBox(at, "list")];
+      if (!at.presenter.confirmsSubmit) return box.read(withEarlier(boxText(questionnaire, slot), text));
+      const { steps, next } = box.read(text);
+      const goingOn = steps.filter(({ kind }) => kind !== "pickText" && kind !== "write");
+      return go(next, ...replacing(slot, text), ...goingOn);
     },
   };
 }

@@ -23,9 +23,9 @@ import { openPage, pageCount } from "../../questionnaire/state.ts";
 import { REVIEW_TITLE, whatIsUnsent } from "../../questionnaire/wording.ts";
 import { answersIn, heading, imagesSent, type PromptSource } from "../dialog-text.ts";
 import {
-  boxText,
   type Choice,
   DECLINE,
+  type DialogPosition,
   type DialogStep,
   go,
   imageChoices,
@@ -34,8 +34,8 @@ import {
   menu,
   type Prompt,
   type PromptOutcome,
+  replacing,
   take,
-  textBox,
 } from "./prompt.ts";
 
 const SUBMIT = "Submit";
@@ -77,21 +77,20 @@ function reminderOf({ question, context = "", waitKind }: Question): string {
   return paragraphs(clip(question, REMINDER_CHARACTERS), waitKind && clip(context, REMINDER_CHARACTERS));
 }
 
-/** In a chat, text that is typed at Review adds to the note to the assistant, or else to a lone question's own answer. */
-function withTyping(source: PromptSource, list: ListPrompt): ListPrompt {
-  const { questionnaire } = source;
+/** In a chat, text at a last dialog adds to the note to the assistant, or else replaces a lone question's own answer. */
+function withTyping({ questionnaire }: PromptSource, list: ListPrompt, next: DialogPosition): ListPrompt {
   const { call } = questionnaire;
   const [lone, second] = call.questions;
-  const own = lone && !second && offersCustom(lone) ? customSlot(lone, 0) : undefined;
-  const slot = offersMessage(call) ? MESSAGE_SLOT : own;
+  const adds = offersMessage(call) || undefined;
+  const slot = adds ? MESSAGE_SLOT : lone && !second && offersCustom(lone) && customSlot(lone, 0);
   if (!slot) return list;
-  const box = textBox(source, slot, list.dialog, (_, steps) => toReview(source, ...steps));
+  const written = (text: string): string => (adds ? withEarlier(savedText(questionnaire.answers, slot), text) : text);
   // The reply names the item after Submit, so that it sends nothing even if its text is lost.
-  const ownAnswer = 1;
+  const typing = { labels: [], ownAnswer: 1, adds };
   return {
     kind: "select",
-    dialog: { ...list.dialog, typing: { labels: [], ownAnswer } },
-    read: (indices, text) => (text ? box.read(withEarlier(boxText(questionnaire, slot), text)) : list.read(indices)),
+    dialog: { ...list.dialog, typing },
+    read: (indices, text) => (text ? go(next, ...replacing(slot, written(text))) : list.read(indices)),
   };
 }
 
@@ -123,7 +122,7 @@ export function review(source: PromptSource): Prompt {
     brief: [whatIsUnsent(questionnaire)],
   };
   const list = menu(heading(source, lone ? "Send this answer?" : REVIEW_TITLE, { ...parts, isOurs: true }), choices, 0);
-  return presenter.confirmsSubmit ? withTyping(source, list) : list;
+  return presenter.confirmsSubmit ? withTyping(source, list, toReview(source).next) : list;
 }
 
 /** The last dialog before a chat or a decline, either of which sends the answers so far. */
@@ -138,14 +137,13 @@ export function otherEnding(source: PromptSource, ending: Ending): Prompt {
     ? ["Your answers so far are sent too.", answersIn(questionnaire, source.presenter, true)]
     : [];
   const more = [question && reminderOf(question), ...sent];
-  const warnings = pageCount(call) > 1 ? [whatIsUnsent(questionnaire), sendsAnswers && imagesSent(questionnaire)] : [];
+  // The heading of a lone question names its images.
+  const warnings = [whatIsUnsent(questionnaire), pageCount(call) > 1 && sendsAnswers && imagesSent(questionnaire)];
   const choices = [
     { label: SUBMIT, outcome: isChat ? take({ kind: "chat" }) : DECLINE },
     { label: "Back", outcome: take() },
   ];
-  return menu(
-    heading(source, isChat ? "Ask the agent to talk this over?" : declines, { more, warnings, isOurs: true }),
-    choices,
-    1,
-  );
+  const top = heading(source, isChat ? "Ask the agent to talk this over?" : declines, { more, warnings, isOurs: true });
+  const list = menu(top, choices, 1);
+  return isChat && offersMessage(call) ? withTyping(source, list, { kind: "confirm", ending }) : list;
 }

@@ -170,7 +170,7 @@ describe.runIf(process.platform === "linux")("the chat as a screen", () => {
     const notice = await person.sees("It asks for a secret");
     await person.sees("not set up for approvals");
     expect(await answerTo(person, person.reply(notice, "hunter2"))).toMatch(
-      /^That was not used\. It asks for a secret/,
+      /^A secret can.t be answered here.*delete that message/,
     );
     expect(withButtons(person)).toEqual([]);
     expect(JSON.stringify(api.calls)).not.toMatch(/password|rm -rf/);
@@ -255,7 +255,7 @@ describe.runIf(process.platform === "linux")("the chat as a screen", () => {
     const { api, person, host, ask, threadsPath } = await openChat({
       prepare: (scratch) => storeSample(scratch, { chatId: 7 }),
     });
-    expect(await answerTo(person, person.write("/help"))).toContain("Nothing is sent until you tap Submit");
+    expect(await answerTo(person, person.write("/help"))).toContain("Only Submit sends");
     person.write("/list");
     await person.sees("Nobody is waiting");
     ask(yesOrNo("Deploy?"), { pushesAtOnce: false });
@@ -270,5 +270,23 @@ describe.runIf(process.platform === "linux")("the chat as a screen", () => {
     await openStep(person, "asks: Deploy?");
     expect([rung(person), api.badRequests]).toEqual([[], []]);
     await until(() => JSON.parse(readFileSync(threadsPath, "utf8")).threads.length === 1);
+  });
+
+  test("lists by the settings as they are now, which a running agent has not read yet", async () => {
+    const { scratch, person, ask } = await openChat();
+    ask(yesOrNo("Deploy?"), { omit: ["custom"] });
+    const deploy = await openStep(person, "Deploy?");
+    ask(yesOrNo("Rotate hunter2?"), { pushesAtOnce: false });
+    // A question that takes no words of the person's own is answered by an option's name.
+    person.reply(deploy, "yes");
+    await openStep(person, "Your answer: 1. Yes");
+    async function listedUnder(settings) {
+      writeSettings(scratch, settings);
+      const asked = person.write("/list");
+      return (await person.sees(({ id, text }) => id > asked.id && /^(1\. |Nobody)/.test(text))).text;
+    }
+    expect(await listedUnder({ notify: { text: false } })).not.toMatch(/Deploy|hunter2/);
+    expect(await listedUnder({})).toContain("Rotate hunter2?");
+    expect(await listedUnder({ share: false })).toBe("Nobody is waiting for you.");
   });
 });

@@ -32,6 +32,37 @@ test("a tap on a lone question's option selects it, and Submit sends it", async 
   expect([answers[0].options[0].label, message]).toEqual(["Yes", "but not the database"]);
 });
 
+test("a reply replaces earlier text, and a draft from the desk is neither shown unasked nor lost", async () => {
+  const { host, asked, chat } = await start({ question: "Which branch?" }, { key: "k", omit: ["message"] });
+  await host.waitForView();
+  await host.draft("from the desk");
+  await chat.write("feat/lgoin");
+  await chat.tap("Change");
+  await chat.write("feat/logni");
+  await chat.write("feat/login");
+  await chat.tap("Submit");
+  expect((await asked).details.answers[0].custom).toBe("feat/login");
+  expect(JSON.stringify(chat.dialogs)).not.toContain("from the desk");
+  const { items } = await host.request("journal/search", { words: [], limit: 1, endings: true });
+  expect(items[0].unsent.map(({ text }) => text)).toContain("from the desk");
+});
+
+test("the text that an asker starts with is shown, to keep or replace", async () => {
+  const { asked, chat } = await start({ question: "Which branch?" }, { start: [{ text: "main" }] });
+  expect(await chat.look()).toMatchObject({ kind: "input", value: "main" });
+  await chat.write("develop");
+  await chat.tap("Submit");
+  expect((await asked).details.answers[0].custom).toBe("develop");
+});
+
+test("a chat about the question takes the person's words along", async () => {
+  const { asked, chat } = await start(DEPLOY);
+  await chat.tap("Chat about this");
+  expect((await chat.write("Why now?")).body).toContain("Why now?");
+  await chat.tap("Submit");
+  expect((await asked).details).toMatchObject({ ending: "redirected", message: "Why now?" });
+});
+
 test("the last dialog shows a long text whole", async () => {
   const text = `First line\n${"word ".repeat(2000)}END`;
   const { asked, chat } = await start({ question: "What is it called?" });
