@@ -18,7 +18,7 @@ const withPageFlags = (command: Command, defaultPort: number): Command =>
     .option("--open", "open the link in this machine's browser");
 
 withPageFlags(program.command("demo").option("--web", "in a browser, with the flags below"), 0)
-  .description("try every kind of question, with no model")
+  .description("try sample questions, with no model")
   .action(async ({ web, ...flags }) =>
     web ? (await import("./web/web-demo.ts")).runWebDemo(flags) : (await import("./demo.ts")).runTerminalDemo(flags),
   );

@@ -86,7 +86,7 @@ export function registerCommands(pi: ExtensionAPI, current: () => Session | unde
     handler: handlerOf(answer),
   });
   pi.registerCommand("ask-demo", {
-    description: "Try every kind of question, with no model",
+    description: "Try sample questions, with no model",
     handler: handlerOf(demo),
   });
 }
