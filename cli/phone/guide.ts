@@ -59,7 +59,7 @@ async function deviceThat(fits: (device: Device) => boolean, signal: AbortSignal
 
 /** Resolves with nothing if the person pressed Ctrl+C, or the link has expired. */
 export async function waitForPairing(before: Device[], { signal }: Interruption): Promise<Device | undefined> {
-  say("Scan the QR code with your phone. Ctrl+C stops waiting for it, and keeps the set-up.");
+  say("Scan the QR code with your phone. Ctrl+C leaves, and keeps the set-up.");
   const expired = AbortSignal.timeout(WEB_LIMITS.codeMinutes * MINUTE_MS);
   const isNew = ({ id }: Device): boolean => !before.some((each) => each.id === id);
   const device = await deviceThat(isNew, AbortSignal.any([signal, expired]));
@@ -70,12 +70,17 @@ export async function waitForPairing(before: Device[], { signal }: Interruption)
 }
 
 /** Resolves with whether a device is now notified that was not before. */
-export async function waitForNotifications(before: Device[], interruption: Interruption): Promise<boolean> {
-  // An iPhone's Home Screen has storage of its own, so the page there pairs once more.
-  const { code } = (await linkOfRunningServer()) ?? {};
+export async function waitForNotifications(
+  paired: Device,
+  before: Device[],
+  interruption: Interruption,
+): Promise<boolean> {
+  // An iPhone notifies only from its Home Screen, which has storage of its own and so pairs once more.
+  if (/iPhone|iPad/.test(paired.name)) {
+    const { code } = (await linkOfRunningServer()) ?? {};
+    say(`On an iPhone or iPad, tap Share and Add to Home Screen. Open the page from there, and type the code ${code}.`);
+  }
   say("Now tap Notify me on the page, and allow notifications.");
-  say("On an iPhone, first tap Share and Add to Home Screen. Open the page from there, and type:");
-  process.stderr.write(`\n    ${code}\n\n`);
   const [reader, over] = [new LineReader(interruption), new AbortController()];
   const signal = AbortSignal.any([interruption.signal, over.signal]);
   const end = (): void => over.abort();

@@ -77,8 +77,9 @@ export async function runPhoneWeb(flags: WebFlags, interruption = new Interrupti
   await printLink({ ...link, notes }, { status, isNew: true, opens: false });
   if (!isAttended())
     say(`The service is on.${canNotifyAt(url) ? " Once the phone is paired, tap Notify me there." : ""}`);
-  else if (await waitForPairing(before, interruption)) {
-    const isNotified = canNotifyAt(url) && (await waitForNotifications(before, interruption));
+  const paired = isAttended() && (await waitForPairing(before, interruption));
+  if (paired) {
+    const isNotified = canNotifyAt(url) && (await waitForNotifications(paired, before, interruption));
     const hint = isNotified
       ? "Notifications are on, and a test question is on its way."
       : "A test question is on the page.";
@@ -103,7 +104,7 @@ async function deviceLines(): Promise<string[]> {
   const devices = await listDevices().catch(() => []);
   if (devices.length === 0) return ["To pair a phone, run `ask-sidecar phone web`."];
   return [
-    ...devices.map(({ id, name, isNotified }) => `  ${id}  ${name}, ${isNotified ? "notified" : "not notified"}`),
+    ...devices.map(({ id, name, isNotified }) => `  ${id}  ${name}, notifications ${isNotified ? "on" : "off"}`),
     ...(devices.some(({ isNotified }) => isNotified) ? [] : ["To be notified, tap Notify me on the page."]),
     "To pair another device, run `ask-sidecar phone web`.",
     "To remove a device, run `ask-sidecar web --forget ID`.",

@@ -48,7 +48,7 @@ async function webFinding(): Promise<Finding | undefined> {
   const [devices, ...faults] = await Promise.all([listDevices(), pageFault(web), tailscaleFault(web).catch(messageOf)]);
   const notified = devices.filter(({ isNotified }) => isNotified).length;
   const paired =
-    devices.length === 0 ? "no device is paired" : `${counted(devices.length)} paired, ${notified} notified`;
+    devices.length === 0 ? "no device is paired" : `${counted(devices.length)} paired, ${notified} with notifications`;
   const text = `${web.page.url}${web.mapping ? " through Tailscale" : ""}, ${paired}`;
   const all = [...faults, ...devices.map(({ name, fault }) => fault && `${name}: ${fault}`)];
   return withFaults(

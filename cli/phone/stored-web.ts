@@ -20,12 +20,17 @@ export interface PhoneWeb {
 
 const storedPath = (): string => join(lastingDirectory(), "phone", "web.json");
 
+export function isMapping(value: unknown): value is Mapping {
+  const { httpsPort, target } = fieldsIn(value);
+  return Number.isInteger(httpsPort) && typeof target === "string";
+}
+
 function isPhoneWeb(value: unknown): value is PhoneWeb {
   const { version, page, formerPage = {}, mapping, formerDevices } = fieldsIn(value);
-  const [{ url, port }, { httpsPort, target }] = [fieldsIn(page), fieldsIn(mapping)];
+  const { url, port } = fieldsIn(page);
   const isPage = typeof url === "string" && URL.canParse(url) && typeof port === "string";
-  const isMapping = mapping === undefined || (Number.isInteger(httpsPort) && typeof target === "string");
-  return version === 1 && isPage && isMapping && isRecord(formerPage) && Array.isArray(formerDevices);
+  const isRouted = mapping === undefined || isMapping(mapping);
+  return version === 1 && isPage && isRouted && isRecord(formerPage) && Array.isArray(formerDevices);
 }
 
 export async function readPhoneWeb(): Promise<PhoneWeb | undefined> {

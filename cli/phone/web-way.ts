@@ -5,11 +5,11 @@ import { networkInterfaces } from "node:os";
 import { runningService } from "../../protocol/background/service.ts";
 import { type PageWish, readServiceState } from "../../protocol/background/service-state.ts";
 import { announcedWebUrl, isLoopback } from "../../protocol/state-folder/web-announcement.ts";
-import { messageOf } from "../../protocol/wire/errors.ts";
 import { isSamePage } from "../service/switch.ts";
 import { PageAddress, readAddress } from "../web/address.ts";
 import { DEFAULT_HOST, DEFAULT_PORT } from "../web/limits.ts";
 import { forgetDevice, listDevices } from "../web/paired-devices.ts";
+import { dropMappings } from "./left-mappings.ts";
 import { useService } from "./service-use.ts";
 import { type PhoneWeb, readPhoneWeb, storePhoneWeb } from "./stored-web.ts";
 import {
@@ -96,15 +96,6 @@ function ownUrl(flags: WebFlags, earlier: PhoneWeb | undefined, present: PageWis
   return readAddress({ url: flags.url ?? remembered }, []).url;
 }
 
-/** Resolves with a sentence for the person if the mapping has to stay. */
-const dropMapping = (mapping: Mapping): Promise<string | undefined> =>
-  removeMapping(mapping).then(
-    () => undefined,
-    (error) =>
-      `Tailscale still has the page's mapping. ${messageOf(error)} To remove the mapping, run ` +
-      `\`tailscale serve --https=${mapping.httpsPort} --set-path=/ off\`.`,
-  );
-
 /** Resolves with how many were unpaired. */
 async function forgetDevicesOf({ formerDevices }: PhoneWeb): Promise<number> {
   const devices = (await listDevices()).filter(({ id }) => !formerDevices.includes(id));
@@ -149,7 +140,7 @@ export async function turnWebOn(flags: WebFlags, options: RunOptions): Promise<{
     await storePhoneWeb(earlier);
     throw error;
   }
-  const stays = earlier?.mapping && !replaced && (await dropMapping(earlier.mapping));
+  const stays = await dropMappings(earlier?.mapping, mapping);
   const count = earlier && !isSameOrigin ? await forgetDevicesOf(earlier) : 0;
   const news = [stays, count > 0 && `The page has left ${earlier?.page.url}, so ${unpaired(count)}.`];
   return { web, news: news.filter((each) => typeof each === "string") };
@@ -164,6 +155,6 @@ export function pageWithout(web: PhoneWeb): PageWish | undefined {
 /** Undoes all but the service's part. A fault of Tailscale's must not keep a lost phone paired, so it stops nothing. */
 export async function takeWebDown(web: PhoneWeb): Promise<{ said: string; fault: string | undefined }> {
   const count = await forgetDevicesOf(web);
-  const fault = web.mapping && (await dropMapping(web.mapping));
+  const fault = await dropMappings(web.mapping);
   return { said: `The phone's page at ${web.page.url} is off${count > 0 ? `, and ${unpaired(count)}` : ""}.`, fault };
 }

@@ -39,13 +39,15 @@ interface PrintOptions {
 export async function printLink({ link, notes }: PairingLink, { status, isNew, opens }: PrintOptions): Promise<void> {
   const { stdout } = process;
   stdout.write(`${link}\n`);
+  // The notes come before the code, so that a terminal of 24 rows still shows all of the code.
+  for (const sentence of notes) say(sentence);
   if (stdout.isTTY) {
     const { columns, lines } = await qrCodeOf(link);
     // A terminal that does not know its size says 0.
     if (columns <= (stdout.columns || columns)) stdout.write(`\n${lines.join("\n")}\n\n`);
     else say(`The QR code needs ${columns} columns. Widen the terminal and run this again.`);
   }
-  for (const sentence of [...notes, status]) say(sentence);
+  say(status);
   if (process.connected) {
     const notice: PairingNotice = { link, notes, isNew, qrCode: await qrCodeOf(link) };
     await new Promise((sent) => process.send?.(notice, sent));

@@ -37,7 +37,7 @@ const HomeScreenSteps = (): JSX.Element => (
         Tap <b>Share</b>, then <b>Add to Home Screen</b>.
       </li>
       <li>
-        Open <b>Questions</b> there. It must be paired too, with the code beside the link on your computer.{" "}
+        Open <b>Questions</b> there. It must be paired too, with the code that your computer shows.{" "}
         <code>ask-sidecar web</code> prints a new one.
       </li>
       <li>

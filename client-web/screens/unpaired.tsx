@@ -24,7 +24,8 @@ function CodeForm({ state }: { state: PageState }): JSX.Element {
           onInput={({ currentTarget }) => setText(currentTarget.value)}
           autocomplete="off"
           autocapitalize="none"
-          autocorrect="off"
+          // In lower case, Preact would set the boolean property, for which "off" is true.
+          autoCorrect="off"
           spellcheck={false}
           enterkeyhint="go"
         />

@@ -17,7 +17,7 @@ export const storedWeb = (scratch) => stored(scratch, "phone/web.json");
 export const pairedCount = (scratch) => stored(scratch, "web/devices.json")?.devices.length ?? 0;
 
 /** Pairs a browser with the service's page, behind whatever tunnel the link names. Resolves with its token. */
-export const pairWith = (scratch, link) => pair(runningService(scratch).page, link.split("\n")[0]);
+export const pairWith = (scratch, link, headers) => pair(runningService(scratch).page, link.split("\n")[0], headers);
 
 /** What Notify me does. */
 export async function subscribe(scratch, token, pushes) {

@@ -16,6 +16,8 @@ import { pairedCount, pairWith, phone, runningService, serviceState, storedWeb, 
 import { installTailscale, MACHINE } from "./tailscale.js";
 
 const proxyTo = (port, path = "/") => ({ Handlers: { [path]: { Proxy: `http://127.0.0.1:${port}` } } });
+const IPHONE =
+  "Mozilla/5.0 (iPhone; CPU iPhone OS 18_0 like Mac OS X) AppleWebKit/605.1.15 (KHTML, like Gecko) Version/18.0 Mobile/15E148 Safari/604.1";
 const HTTPS = { HTTPS: true };
 const USERS_OWN = {
   TCP: { 443: HTTPS, 8276: { TCPForward: "127.0.0.1:5432" } },
@@ -82,6 +84,13 @@ describe.runIf(process.platform === "linux")("phone web", () => {
       stderr: expect.stringContaining("tailscale serve --https=8277 --set-path=/ off"),
     });
     expect([tailscale.config(), serviceState(scratch)]).toEqual([funnelled, undefined]);
+
+    tailscale.set({ serve: { ...funnelled, AllowFunnel: undefined } });
+    expect(await phone(scratch, "--off")).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining("mapping is gone"),
+    });
+    expect(Object.keys(tailscale.config().Web)).toEqual([`${MACHINE}:8276`]);
   });
 
   test("names each fault and its fix, and leaves everything as it was", async () => {
@@ -141,8 +150,8 @@ describe.runIf(process.platform === "linux")("phone web", () => {
     terminal.press("enter");
     await terminal.waitFor("https://login.tailscale.example/f/serve?node=n1");
     tailscale.set({ https: "on" });
-    const token = await pairWith(scratch, await linkOn(terminal));
-    await terminal.waitFor(/▀.*Paired: .*Notify me.*Home Screen.*Enter to go on/s);
+    const token = await pairWith(scratch, await linkOn(terminal), { "user-agent": IPHONE });
+    await terminal.waitFor(/▀.*Paired: Safari on iPhone.*Home Screen.*Notify me.*Enter to go on/s);
     await subscribe(scratch, token, pushes);
     expect((await pushes.next()).push.show.body).toContain("This is a test.");
     const page = await openPage(runningService(scratch).page, token);
@@ -154,7 +163,7 @@ describe.runIf(process.platform === "linux")("phone web", () => {
 
     const { stdout } = await runCommand(scratch, ["doctor", "--notify"]);
     expect(stdout).toMatch(
-      /Phone \(web\) +https.*1 notified\n.*Pushes +Web Push to 1 device, after 60 s.*Test of .* sent/s,
+      /Phone \(web\) +https.*1 with notifications\n.*Pushes +Web Push to 1 device, after 60 s.*Test of .* sent/s,
     );
     expect((await pushes.next(({ push }) => push.show)).push.show.ids).toEqual([]);
     expect((await runCommand(scratch, ["setup", "--all", "--remove"])).stdout).toContain("1 device is unpaired");
@@ -177,7 +186,7 @@ describe.runIf(process.platform === "linux")("phone web", () => {
 
   test("with no terminal says how to begin, and opens the sample of its stored format", async () => {
     const scratch = makeScratch();
-    installTailscale(scratch);
+    const tailscale = installTailscale(scratch);
     expect(await phone(scratch)).toMatchObject({
       code: 0,
       stdout: expect.stringMatching(/^No phone is set up\.\n.*phone web`.*\n.*phone telegram`/),
@@ -186,5 +195,7 @@ describe.runIf(process.platform === "linux")("phone web", () => {
     const { stdout } = await runCommand(scratch, ["doctor"], { env: { CI: "true" } });
     expect(stdout).toMatch(/Phone \(web\) +✗ https:\/\/desk\S+:8276\/ through Tailscale.*service is not running/);
     expect(stdout).toMatch(/Service +off\. CI is set.*agent asks +nobody, since CI is set/s);
+    tailscale.set({ backend: "none" });
+    expect((await phone(scratch, "--off")).stderr).toMatch(/--https=8277.*--https=8276/s);
   });
 });

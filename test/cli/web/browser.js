@@ -34,8 +34,8 @@ export const codeIn = (link) => new URLSearchParams(new URL(link).hash.slice(1))
 
 export const tryCode = (web, code, headers) => send(web, "/pair", { body: JSON.stringify({ code }), headers });
 
-export async function pair(web, link = web.link) {
-  const { json } = await tryCode(web, codeIn(link));
+export async function pair(web, link = web.link, headers = undefined) {
+  const { json } = await tryCode(web, codeIn(link), headers);
   if (!json.token) throw new Error(json.message);
   return json.token;
 }
