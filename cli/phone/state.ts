@@ -2,7 +2,7 @@
 import { runningService } from "../../protocol/background/service.ts";
 import { announcedWebUrl } from "../../protocol/state-folder/web-announcement.ts";
 import { messageOf } from "../../protocol/wire/errors.ts";
-import type { Finding, NamedFinding } from "../findings.ts";
+import { asFindingText, type Finding, type NamedFinding } from "../findings.ts";
 import { readCurrentFaults } from "../telegram/current-faults.ts";
 import { telegramFinding } from "../telegram/findings.ts";
 import { readPairedChat } from "../telegram/stored-chat.ts";
@@ -16,9 +16,8 @@ const AGAIN = "Run `ask-sidecar phone web`";
 const SERVICE_IS_OFF = "The service is not running. Run `ask-sidecar service start`";
 
 const asFault = (error: unknown): Finding => ({ text: messageOf(error), isFault: true });
-const joined = (sentences: string[]): string => sentences.map((each) => each.replace(/\.$/, "")).join(". ");
 const withFaults = ({ text, isFault }: Finding, faults: string[]): Finding => ({
-  text: joined([text, ...faults]),
+  text: asFindingText([text, ...faults]),
   isFault: faults.length > 0 || isFault,
 });
 const counted = (count: number): string => (count === 1 ? "1 device" : `${count} devices`);

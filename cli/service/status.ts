@@ -1,7 +1,7 @@
 // What `service status` and `doctor` say of the service.
 import { runningService } from "../../protocol/background/service.ts";
 import { crashLoopOf, isBuildServer, readServiceState } from "../../protocol/background/service-state.ts";
-import type { Finding } from "../findings.ts";
+import { asFindingText, type Finding } from "../findings.ts";
 
 const START = "`ask-sidecar service start`";
 const ON_BUILD_SERVER = "CI is set here, so no question from here waits for it";
@@ -25,6 +25,6 @@ export async function serviceFinding(): Promise<Finding & { isOff?: true }> {
     isBuildServer() && ON_BUILD_SERVER,
     lastWarning && `Its last warning: ${lastWarning}`,
   ];
-  const text = sentences.flatMap((each) => (each ? each.replace(/\.$/, "") : [])).join(". ");
+  const text = asFindingText(sentences);
   return { text, isFault: pageFault ? true : undefined };
 }

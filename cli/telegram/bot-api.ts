@@ -9,6 +9,7 @@ import {
   isFault,
   isPassing,
   LONGEST_CONFLICT_PAUSE_MS,
+  NO_PREVIEW,
   POLL_SECONDS,
   type TelegramFault,
 } from "./calls.ts";
@@ -40,7 +41,6 @@ const CONFLICT_POLL_SECONDS = LONGEST_CONFLICT_PAUSE_MS / 1000 + 2;
 /** For a server that does not hold a poll open. */
 const SHORTEST_EMPTY_POLL_MS = 500;
 const HANDLING_PAUSES_MS = [500, 2_000];
-const NO_PREVIEW = { is_disabled: true };
 
 const keyboardOf = (buttons: Button[][] = []): InlineKeyboardMarkup => ({
   inline_keyboard: buttons.map((row) => row.map(({ text, data }) => ({ text, callback_data: data }))),

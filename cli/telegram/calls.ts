@@ -8,6 +8,8 @@ import { fetchWhole } from "./http.ts";
 import type { Bot } from "./stored-chat.ts";
 
 const TELEGRAM = "https://api.telegram.org";
+/** Telegram would otherwise fetch each link in a message. */
+export const NO_PREVIEW = { is_disabled: true };
 export const POLL_SECONDS = 30;
 /** A connection that died in silence, as when a laptop sleeps, is noticed after this long. */
 const CALL_SECONDS = POLL_SECONDS + 15;

@@ -1,7 +1,7 @@
 // What `doctor` and `phone` say of Telegram.
 import { messageOf } from "../../protocol/wire/errors.ts";
 import type { Finding } from "../findings.ts";
-import { checkBot, promptly } from "./calls.ts";
+import { checkBot, NO_PREVIEW, promptly } from "./calls.ts";
 import { readCurrentFaults } from "./current-faults.ts";
 import { type PairedChat, readPairedChat } from "./stored-chat.ts";
 
@@ -9,7 +9,7 @@ const TEST = "This is a test. Questions can reach this chat.";
 
 async function tryBot(chat: PairedChat, sendsTest: boolean): Promise<void> {
   await checkBot(chat);
-  const test = { chat_id: chat.chatId, text: TEST, link_preview_options: { is_disabled: true } };
+  const test = { chat_id: chat.chatId, text: TEST, link_preview_options: NO_PREVIEW };
   if (sendsTest) await promptly(chat, (api, signal) => api.sendMessage(test, signal));
 }
 

@@ -5,7 +5,7 @@ import { defined } from "../../protocol/plain-data.ts";
 import { messageOf } from "../../protocol/wire/errors.ts";
 import { withFolderFix } from "../exit.ts";
 import { outliveReaders, printLink, say } from "../web/pairing-link.ts";
-import { BotCalls, checkBot, isPassing } from "./calls.ts";
+import { BotCalls, checkBot, isPassing, NO_PREVIEW } from "./calls.ts";
 import { waitForChat } from "./pairing.ts";
 import { askAboutApprovals, hasKeyboard, readToken } from "./prompts.ts";
 import { type Bot, forgetConversation, type PairedChat, readPairedChat, writePairedChat } from "./stored-chat.ts";
@@ -65,7 +65,7 @@ async function greet(chat: PairedChat, offset: number): Promise<void> {
     calls.once((api, signal) => api.getUpdates({ offset, limit: 1 }, signal)),
     calls.once((api, signal) => api.setMyCommands({ commands: COMMANDS, scope: { type: "chat", chat_id } }, signal)),
   ]);
-  const greeting = { chat_id, text: GREETING, link_preview_options: { is_disabled: true } };
+  const greeting = { chat_id, text: GREETING, link_preview_options: NO_PREVIEW };
   await calls
     .patiently((api, signal) => api.sendMessage(greeting, signal), isPassing)
     .catch((error) => say(`The chat could not be greeted: ${messageOf(error)}`));
